@@ -1,0 +1,1 @@
+//! The `patience` program, tried as its users run it.
