@@ -1,0 +1,71 @@
+//! The command line: one module for each command, with its arguments and its printing.
+
+mod console;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::course::Course;
+
+/// Learn Rust by writing two games against tests, or grade a class that did.
+#[derive(Parser)]
+#[command(name = "patience", version)]
+struct Cli {
+    #[command(flatten)]
+    location: Location,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Args)]
+struct Location {
+    /// The course's folder [default: the nearest one, from here up, with a course.toml]
+    #[arg(long, global = true, value_name = "DIR")]
+    course: Option<PathBuf>,
+}
+
+impl Location {
+    fn course(&self) -> Result<Course> {
+        Course::find(self.course.as_deref())
+    }
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How a command ended, if it could do its job. An `Err` is exit status 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Ending {
+    Done = 0,
+    /// Tests failed, or output differed.
+    Failed = 1,
+}
+
+/// Runs the `patience` command with these arguments, of which the first is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+        }
+    };
+    match dispatch(cli) {
+        Ok(ending) => ExitCode::from(ending as u8),
+        Err(error) => {
+            console::complain(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(Cli { location, command }: Cli) -> Result<Ending> {
+    let Some(command) = command else {
+        return location.course().map(|_| Ending::Done);
+    };
+    match command {}
+}

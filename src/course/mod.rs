@@ -1,0 +1,129 @@
+//! The course: its folder, and what `course.toml` says of it.
+
+mod manifest;
+mod points;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::{files, text};
+
+pub use manifest::{Assignment, Comparison, Exercise, Game, Limits};
+pub use points::Points;
+
+pub const MANIFEST: &str = "course.toml";
+/// The crate that a student works in.
+pub const EXERCISES: &str = "exercises";
+/// The reference crate. A handout has none.
+pub const SOLUTIONS: &str = "solutions";
+/// A handout's untouched copy of the `exercises` crate, in place of the reference.
+pub const STUBS: &str = "stubs";
+
+#[derive(Clone, Debug)]
+pub struct Course {
+    /// An absolute path.
+    pub root: PathBuf,
+    pub title: String,
+    pub limits: Limits,
+    /// In order: each comes after those that it builds on.
+    pub exercises: Vec<Exercise>,
+    pub assignments: Vec<Assignment>,
+}
+
+impl Course {
+    /// The course in `folder`, or else the nearest one at or above the current folder.
+    pub fn find(folder: Option<&Path>) -> Result<Course> {
+        let root = match folder {
+            Some(folder) if folder.join(MANIFEST).is_file() => folder.to_path_buf(),
+            Some(folder) => bail!(
+                "{} has no {MANIFEST}. Give --course the folder that holds that file.",
+                folder.display()
+            ),
+            None => Course::nearest_root()?.ok_or_else(outside_a_course)?,
+        };
+        Course::load(&root)
+    }
+
+    pub fn nearest_root() -> Result<Option<PathBuf>> {
+        let here = std::env::current_dir().context("cannot tell the current folder")?;
+        let root = here.ancestors().find(|dir| dir.join(MANIFEST).is_file());
+        Ok(root.map(Path::to_path_buf))
+    }
+
+    pub fn load(root: &Path) -> Result<Course> {
+        let path = root.join(MANIFEST);
+        let source = files::read_text(&path)?;
+        manifest::read(&source, std::path::absolute(root)?)
+            .map_err(|fault| fault.at(&path, &source))
+    }
+
+    pub fn has_reference(&self) -> bool {
+        self.root.join(SOLUTIONS).join("src").is_dir()
+    }
+
+    /// The crate that the given code and the stubs come from. Students never edit it.
+    pub fn pristine_crate(&self) -> PathBuf {
+        pristine_crate(&self.root)
+    }
+
+    /// Where the student's own copy of an exercise is.
+    pub fn work_file(&self, exercise: &Exercise) -> PathBuf {
+        self.root.join(exercise.work_path())
+    }
+
+    /// The exercise that a user means by `typed`: its name in any letter case, or its file.
+    pub fn exercise(&self, typed: &str) -> Result<&Exercise> {
+        let file_name = typed.rsplit(['/', '\\']).next().unwrap_or(typed);
+        let key = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+        let wanted = key(file_name.trim_end_matches(".rs"));
+        let exact = self.exercises.iter().find(|known| known.name == typed);
+        let near = || {
+            self.exercises
+                .iter()
+                .find(|known| key(&known.name) == wanted)
+        };
+        exact.or_else(near).ok_or_else(|| {
+            let names = self.exercises.iter().map(|known| known.name.as_str());
+            let advice = text::did_you_mean(typed, names);
+            anyhow!("there is no exercise `{typed}`. {advice}")
+        })
+    }
+
+    pub fn assignment(&self, typed: &str) -> Result<&Assignment> {
+        let mut all = self.assignments.iter();
+        all.find(|known| known.name.eq_ignore_ascii_case(typed))
+            .ok_or_else(|| {
+                let names = self.assignments.iter().map(|known| known.name.as_str());
+                let advice = text::did_you_mean(typed, names);
+                anyhow!("there is no assignment `{typed}`. {advice}")
+            })
+    }
+
+    /// The exercises of one assignment, or all of them, in the course's order.
+    pub fn exercises_of(&self, assignment: Option<&str>) -> Result<Vec<&Exercise>> {
+        let assignment = assignment.map(|name| self.assignment(name)).transpose()?;
+        let belongs = |exercise: &&Exercise| {
+            assignment.is_none_or(|assignment| assignment.exercises.contains(&exercise.name))
+        };
+        Ok(self.exercises.iter().filter(belongs).collect())
+    }
+}
+
+fn pristine_crate(root: &Path) -> PathBuf {
+    let solutions = root.join(SOLUTIONS);
+    if solutions.join("src").is_dir() || !root.join(STUBS).is_dir() {
+        solutions
+    } else {
+        root.join(STUBS)
+    }
+}
+
+fn outside_a_course() -> anyhow::Error {
+    let way_in = if cfg!(feature = "instructor") {
+        "Go into a course's folder, name one with --course DIR, or make one with `patience init DIR`."
+    } else {
+        "Go into the folder that your instructor handed out, or name it with --course DIR."
+    };
+    anyhow!("there is no {MANIFEST} in this folder or above it. {way_in}")
+}

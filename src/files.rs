@@ -1,0 +1,88 @@
+//! Reading and writing files, with errors that name the file.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use walkdir::WalkDir;
+
+use crate::text;
+
+/// The most that a source file, a script or a `course.toml` may hold.
+pub const MAX_TEXT_BYTES: u64 = 1 << 20;
+
+/// The text of a file, however an editor saved it (see [`text::decode`]).
+pub fn read_text(path: &Path) -> Result<String> {
+    read_text_up_to(path, MAX_TEXT_BYTES)
+}
+
+pub fn read_text_up_to(path: &Path, limit: u64) -> Result<String> {
+    let name = path.display().to_string();
+    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+    read_stream(file, &name, limit)
+}
+
+pub fn read_stream(stream: impl Read, name: &str, limit: u64) -> Result<String> {
+    let mut bytes = Vec::new();
+    stream
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {name}"))?;
+    if bytes.len() as u64 > limit {
+        bail!(
+            "{name} is over the limit of {} MiB. Check that it is the file you meant.",
+            limit >> 20
+        );
+    }
+    Ok(text::decode(&bytes))
+}
+
+/// Writes a file whole or not at all, and makes its folder if need be.
+pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let write = || -> std::io::Result<()> {
+        let folder = match path.parent() {
+            Some(parent) if !parent.as_os_str().is_empty() => parent,
+            _ => Path::new("."),
+        };
+        fs::create_dir_all(folder)?;
+        // Made as any other file is: `tempfile`'s own files are readable by their owner alone.
+        let mut draft = tempfile::Builder::new()
+            .prefix(".draft-")
+            .make_in(folder, |draft| File::create_new(draft))?;
+        draft.write_all(content.as_ref())?;
+        draft.as_file().sync_data()?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Like [`write_atomically`], but leaves a file alone that holds this already.
+pub fn write_if_changed(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == content.as_ref()) {
+        return Ok(());
+    }
+    write_atomically(path, content)
+}
+
+/// The files below `folder`, as sorted relative paths with `/`. Hidden files are left out.
+pub fn list(folder: &Path) -> Result<Vec<String>> {
+    let mut paths = Vec::new();
+    if !folder.is_dir() {
+        return Ok(paths);
+    }
+    let visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+    };
+    for entry in WalkDir::new(folder).into_iter().filter_entry(visible) {
+        let entry = entry.with_context(|| format!("cannot list {}", folder.display()))?;
+        if entry.path().is_file() {
+            let parts = entry.path().strip_prefix(folder)?.iter();
+            let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
+            paths.push(parts.join("/"));
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}

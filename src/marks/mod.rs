@@ -1,0 +1,3 @@
+//! From verdicts to marks, and the result files that hold them.
+
+pub mod result;

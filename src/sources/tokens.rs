@@ -1,0 +1,102 @@
+//! A source file as a flat list of tokens.
+//!
+//! The harness never parses a student's file: a parser recurses, so deep nesting would overflow the
+//! stack and end the grading of a whole class. Tokens are enough for what it needs to know.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A name or a keyword.
+    Word,
+    Literal,
+    /// One character of punctuation, or a bracket.
+    Mark,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub kind: Kind,
+    /// A raw name such as `r#fs` is given without its `r#`.
+    pub text: String,
+    pub line: usize,
+}
+
+/// The tokens of `source` without its comments and docs, or `None` if a bracket or quote is open.
+pub fn tokenize(source: &str) -> Option<Vec<Token>> {
+    // proc-macro2 keeps every source that a thread has read, for as long as the thread lives.
+    std::thread::scope(|scope| scope.spawn(|| flatten(source)).join().ok()?)
+}
+
+fn flatten(source: &str) -> Option<Vec<Token>> {
+    let stream: TokenStream = source.parse().ok()?;
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut open = vec![(stream.into_iter(), None)];
+    while let Some((trees, closer)) = open.last_mut() {
+        let Some(tree) = trees.next() else {
+            tokens.extend(closer.take());
+            open.pop();
+            continue;
+        };
+        let line = tree.span().start().line;
+        let token = |kind, text: &str, line| Token {
+            kind,
+            text: text.to_string(),
+            line,
+        };
+        match tree {
+            TokenTree::Ident(word) => {
+                let word = word.to_string();
+                tokens.push(token(Kind::Word, word.trim_start_matches("r#"), line));
+            }
+            TokenTree::Literal(literal) => {
+                tokens.push(token(Kind::Literal, &literal.to_string(), line))
+            }
+            TokenTree::Punct(mark) => tokens.push(token(Kind::Mark, &mark.to_string(), line)),
+            // A doc comment comes as `#[doc = "…"]`, with the comment's place for every part.
+            TokenTree::Group(group) if is_doc_comment(&group, source) => {
+                while tokens.pop().is_some_and(|token| token.text != "#") {}
+            }
+            TokenTree::Group(group) => {
+                let (opener, closer) = match group.delimiter() {
+                    Delimiter::Parenthesis | Delimiter::None => ("(", ")"),
+                    Delimiter::Brace => ("{", "}"),
+                    Delimiter::Bracket => ("[", "]"),
+                };
+                tokens.push(token(Kind::Mark, opener, line));
+                let closer = token(Kind::Mark, closer, group.span().end().line);
+                let inside = group.stream();
+                // Dropped first, so that the stream is handed over and not copied.
+                drop(group);
+                open.push((inside.into_iter(), Some(closer)));
+            }
+        }
+    }
+    Some(tokens)
+}
+
+fn is_doc_comment(group: &proc_macro2::Group, source: &str) -> bool {
+    group.delimiter() == Delimiter::Bracket
+        && source.as_bytes().get(group.span().byte_range().start) == Some(&b'/')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_and_docs_leave_no_tokens() {
+        let tokens =
+            tokenize("//! é unsafe\n/// fs\n#[test] fn r#fs() { /* é */ [\"x\"] }").unwrap();
+        let texts: Vec<_> = tokens.iter().map(|token| token.text.as_str()).collect();
+        assert_eq!(texts.join(" "), "# [ test ] fn fs ( ) { [ \"x\" ] }");
+        assert!(tokens.iter().all(|token| token.line == 3));
+    }
+
+    #[test]
+    fn deep_nesting_does_not_overflow_the_stack() {
+        let source = "(".repeat(50_000) + &")".repeat(50_000);
+        assert_eq!(tokenize(&source).unwrap().len(), 100_000);
+        assert_eq!(tokenize(&source[..75_000]), None);
+    }
+}

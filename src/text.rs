@@ -1,0 +1,144 @@
+//! Turning what people save, type or print into text that is safe to use.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// The encoding of a file, by its byte order mark or else by its bytes.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+        return encoding;
+    }
+    // Mostly Latin text in UTF-16 has a zero in every other byte.
+    let start = &bytes[..bytes.len().min(1024)];
+    let zeros = |offset| {
+        start
+            .iter()
+            .skip(offset)
+            .step_by(2)
+            .filter(|&&b| b == 0)
+            .count()
+    };
+    if zeros(1) > start.len() / 4 {
+        UTF_16LE
+    } else if zeros(0) > start.len() / 4 {
+        UTF_16BE
+    } else if str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        WINDOWS_1252
+    }
+}
+
+/// The text in `bytes`, without a byte order mark, and with `\n` for every kind of line end.
+pub fn decode(bytes: &[u8]) -> String {
+    let (text, _, _) = encoding_of(bytes).decode(bytes);
+    if !text.contains('\r') {
+        return text.into_owned();
+    }
+    // `\r\r\n` is what CRLF becomes when it is converted twice.
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
+    text.replace('\r', "\n")
+}
+
+/// `text` with each character that could steer a terminal, or reorder a line, spelled out.
+/// Newlines stay, and a tab becomes spaces.
+pub fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' => safe.push('\n'),
+            '\t' => safe.push_str("    "),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                safe.extend(character.escape_unicode());
+            }
+            _ if character.is_control() => safe.extend(character.escape_default()),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
+/// The start of `text`: at most `max_lines` lines of 200 characters, and a word on what was cut.
+pub fn excerpt(text: &str, max_lines: usize) -> String {
+    const MAX_CHARACTERS: usize = 200;
+    let mut kept = String::new();
+    let mut lines = text.split_inclusive('\n');
+    for line in lines.by_ref().take(max_lines) {
+        match line
+            .trim_end_matches('\n')
+            .char_indices()
+            .nth(MAX_CHARACTERS)
+        {
+            Some((cut, _)) => kept.extend([&line[..cut], "…\n"]),
+            None => kept.push_str(line),
+        }
+    }
+    match lines.count() {
+        0 => kept,
+        more => format!("{kept}… and {}", count(more, "more line")),
+    }
+}
+
+/// A number with its noun: `1 rule`, `2 rules`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// What to tell someone who typed an unknown name: the nearest one, or else all of them.
+pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let typed = typed.to_lowercase();
+    let nearest = known
+        .iter()
+        .map(|name| (strsim::jaro_winkler(&typed, name), name))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    match nearest {
+        Some((likeness, name)) if likeness > 0.8 => format!("Did you mean `{name}`?"),
+        _ => format!("Choose from: {}.", known.join(", ")),
+    }
+}
+
+/// A short hash of several texts, in which it matters where one ends and the next begins.
+pub fn fingerprint<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(&(part.as_ref().len() as u64).to_le_bytes());
+        hasher.update(part.as_ref());
+    }
+    hasher.finalize().to_hex()[..32].to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use pretty_assertions::assert_eq;
+    use rstest::rstest;
+
+    fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(bytes).collect()
+    }
+
+    #[rstest]
+    #[case::clean("// Zoë\nfn\n".into())]
+    #[case::bom_and_crlf("\u{feff}// Zoë\r\nfn\r\n".into())]
+    #[case::old_mac("// Zoë\rfn\r".into())]
+    #[case::converted_twice("// Zoë\r\r\nfn\r\r\n".into())]
+    #[case::windows_1252(b"// Zo\xeb\r\nfn\r\n".into())]
+    #[case::utf16_with_bom(utf16("\u{feff}// Zoë\r\nfn\r\n", u16::to_le_bytes))]
+    #[case::utf16_little_endian(utf16("// Zoë\nfn\n", u16::to_le_bytes))]
+    #[case::utf16_big_endian(utf16("// Zoë\nfn\n", u16::to_be_bytes))]
+    fn every_way_of_saving_gives_the_same_text(#[case] bytes: Vec<u8>) {
+        assert_eq!(decode(&bytes), "// Zoë\nfn\n");
+    }
+
+    #[test]
+    fn escape_codes_are_spelled_out() {
+        assert_eq!(printable("\x1b[2J李\r\n"), "\\u{1b}[2J李\\r\n");
+    }
+
+    #[test]
+    fn an_excerpt_says_what_was_cut() {
+        assert_eq!(excerpt("a\nb\n", 2), "a\nb\n");
+        assert_eq!(excerpt("a\nb\nc\nd", 2), "a\nb\n… and 2 more lines");
+        assert_eq!(excerpt(&"é".repeat(201), 2), "é".repeat(200) + "…\n");
+    }
+}

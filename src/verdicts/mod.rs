@@ -1,0 +1,5 @@
+//! The one runner: source files in, a verdict for each test out.
+
+mod model;
+
+pub use model::*;
