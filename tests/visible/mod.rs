@@ -4,3 +4,18 @@
 //! its cases pass. `subject` is the crate under test: your `exercises`.
 
 mod card;
+mod clear_cell_game_model;
+mod deck_of_cards;
+mod game_model;
+mod game_of_cards;
+mod over_pile;
+mod pile_of_cards;
+mod score_pile;
+mod solitaire;
+
+// These hold no rules. They set up what the tests need, and write down what came of it.
+pub mod boards;
+pub mod cards;
+pub mod outcomes;
+pub mod positions;
+pub mod tables;
