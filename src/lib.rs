@@ -9,6 +9,8 @@ mod explain;
 mod files;
 #[cfg(feature = "instructor")]
 mod marks;
+#[cfg(feature = "instructor")]
+mod reports;
 mod sources;
 mod text;
 mod verdicts;

@@ -7,6 +7,8 @@ use anyhow::anyhow;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+#[cfg(feature = "instructor")]
+use super::deadline::{Deadline, DeadlineEntry};
 use super::{Course, EXERCISES, Points, pristine_crate};
 use crate::text;
 
@@ -54,6 +56,8 @@ pub enum Game {
 pub struct Assignment {
     pub name: String,
     pub exercises: Vec<String>,
+    #[cfg(feature = "instructor")]
+    pub deadline: Option<Deadline>,
 }
 
 /// What one test, or one run of the compiler, may use.
@@ -115,6 +119,12 @@ struct ExerciseEntry {
 struct AssignmentEntry {
     name: Spanned<String>,
     exercises: Vec<Spanned<String>>,
+    #[cfg(feature = "instructor")]
+    deadline: Option<DeadlineEntry>,
+    /// Only grading needs it, and reading it takes the time zone database.
+    #[cfg(not(feature = "instructor"))]
+    #[serde(rename = "deadline")]
+    _deadline: Option<serde::de::IgnoredAny>,
 }
 
 /// What is wrong with a manifest, and where.
@@ -358,5 +368,11 @@ fn assignment(
     Ok(Assignment {
         name: name.clone(),
         exercises: exercises.collect::<Result<_, Fault>>()?,
+        #[cfg(feature = "instructor")]
+        deadline: entry
+            .deadline
+            .as_ref()
+            .map(DeadlineEntry::check)
+            .transpose()?,
     })
 }

@@ -1,5 +1,7 @@
 //! The course: its folder, and what `course.toml` says of it.
 
+#[cfg(feature = "instructor")]
+mod deadline;
 mod manifest;
 mod points;
 
@@ -9,6 +11,8 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use crate::{files, text};
 
+#[cfg(feature = "instructor")]
+pub use deadline::Penalty;
 pub use manifest::{Assignment, Comparison, Exercise, Game, Limits};
 pub use points::Points;
 

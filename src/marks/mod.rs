@@ -1,3 +1,4 @@
 //! From verdicts to marks, and the result files that hold them.
 
+pub mod lateness;
 pub mod result;

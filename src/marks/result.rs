@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
+use super::lateness::StudentDeadline;
 use crate::course::Points;
 use crate::sources::hand_in::Student;
 use crate::verdicts::{CompileFailure, Failure};
@@ -24,6 +25,9 @@ pub struct SubmissionResult {
     pub assignment: Option<String>,
     /// `K/N`, if this is part of a class that was split.
     pub shard: Option<String>,
+    /// From [`Course::deadline_for`](crate::course::Course::deadline_for).
+    #[serde(default)]
+    pub deadline: Option<StudentDeadline>,
     pub status: Status,
     /// Why the status is not `graded`. For the instructor.
     pub reasons: Vec<String>,

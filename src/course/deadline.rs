@@ -1,0 +1,132 @@
+//! An assignment's `[assignment.deadline]` table in `course.toml`.
+
+use std::collections::BTreeMap;
+
+use jiff::ZonedDateTime;
+use jiff::civil::time;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+use toml::{Spanned, Value};
+
+use super::manifest::Fault;
+
+#[derive(Clone, Debug)]
+pub struct Deadline {
+    /// Without one, the course system's own due time counts.
+    pub due: Option<ZonedDateTime>,
+    /// The name of a time zone that exists.
+    pub zone: Option<String>,
+    pub penalty: Penalty,
+    /// Later due times, by student id.
+    pub extensions: BTreeMap<String, ZonedDateTime>,
+}
+
+/// What late work loses, in percent of the mark that it earned. Part of a result file.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Penalty {
+    pub percent: f64,
+    /// Whether `percent` is charged for each 24 hours begun, and not just once.
+    pub per_day: bool,
+    pub max_percent: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DeadlineEntry {
+    due: Option<Spanned<Value>>,
+    zone: Option<Spanned<String>>,
+    penalty_percent: Option<Spanned<f64>>,
+    per_day: Option<Spanned<bool>>,
+    max_penalty_percent: Option<Spanned<f64>>,
+    #[serde(default)]
+    extensions: BTreeMap<String, Spanned<Value>>,
+}
+
+impl DeadlineEntry {
+    pub(super) fn check(&self) -> Result<Deadline, Fault> {
+        let zone = self.zone.as_ref().map(time_zone).transpose()?;
+        let read = |entry| moment(entry, zone.as_ref());
+        let due = self.due.as_ref().map(read).transpose()?;
+        let mut extensions = BTreeMap::new();
+        for (id, entry) in &self.extensions {
+            let extended = read(entry)?;
+            if due.as_ref().is_some_and(|due| extended < *due) {
+                let message = format!("the extension of `{id}` ends before `due`. Correct it.");
+                return Err(Fault::new(entry, message));
+            }
+            extensions.insert(id.clone(), extended);
+        }
+        Ok(Deadline {
+            due,
+            zone: self.zone.as_ref().map(|name| name.get_ref().clone()),
+            penalty: self.penalty()?,
+            extensions,
+        })
+    }
+
+    fn penalty(&self) -> Result<Penalty, Fault> {
+        if self.penalty_percent.is_none() {
+            let message = |key| format!("`{key}` needs a `penalty_percent`. Add one.");
+            if let Some(entry) = &self.per_day {
+                return Err(Fault::new(entry, message("per_day")));
+            }
+            if let Some(entry) = &self.max_penalty_percent {
+                return Err(Fault::new(entry, message("max_penalty_percent")));
+            }
+        }
+        let percent = percentage(self.penalty_percent.as_ref(), 0.0)?.unwrap_or(0.0);
+        let max_percent = percentage(self.max_penalty_percent.as_ref(), percent)?;
+        Ok(Penalty {
+            percent,
+            per_day: self.per_day.as_ref().is_some_and(|entry| *entry.get_ref()),
+            max_percent: max_percent.unwrap_or(100.0),
+        })
+    }
+}
+
+fn percentage(entry: Option<&Spanned<f64>>, least: f64) -> Result<Option<f64>, Fault> {
+    match entry {
+        Some(entry) if !(least..=100.0).contains(entry.get_ref()) => {
+            let message = format!("this percentage must be from {least} to 100. Correct it.");
+            Err(Fault::new(entry, message))
+        }
+        _ => Ok(entry.map(|entry| *entry.get_ref())),
+    }
+}
+
+fn time_zone(name: &Spanned<String>) -> Result<TimeZone, Fault> {
+    // These abbreviations are in the database, but as zones that have no summer time.
+    let is_misleading = ["EST", "MST"].contains(&name.get_ref().to_uppercase().as_str());
+    let zone = TimeZone::get(name.get_ref()).ok();
+    zone.filter(|_| !is_misleading).ok_or_else(|| {
+        let advice = "Name it by its city, like `America/New_York` or `Europe/Berlin`.";
+        Fault::new(name, format!("`{name}` is not a time zone. {advice}"))
+    })
+}
+
+/// A time, with or without quotes. A day alone means that day's last minute.
+fn moment(entry: &Spanned<Value>, zone: Option<&TimeZone>) -> Result<ZonedDateTime, Fault> {
+    let fault = |message: &str| Fault::new(entry, message.into());
+    let not_a_time = || fault("this is not a time. Write it like \"2027-03-01 23:59\".");
+    let written = match entry.get_ref() {
+        Value::String(text) => text.trim().to_string(),
+        Value::Datetime(datetime) => datetime.to_string(),
+        Value::Table(_) => return Err(fault("an id with a `.` needs quotes. Put it in quotes.")),
+        _ => return Err(not_a_time()),
+    };
+    let pieces = Pieces::parse(&written).map_err(|_| not_a_time())?;
+    let own_zone = pieces.to_time_zone().map_err(|_| not_a_time())?;
+    let zone = (pieces.to_numeric_offset().map(TimeZone::fixed))
+        .or(own_zone)
+        .or_else(|| zone.cloned())
+        .ok_or_else(|| {
+            fault(
+                "this time has no zone. Add one to the deadline, like `zone = \"Europe/Berlin\"`.",
+            )
+        })?;
+    let clock = pieces.time().unwrap_or(time(23, 59, 0, 0));
+    // When the clocks go back a time comes twice, and the student gets the later one.
+    let moment = zone.to_ambiguous_zoned_datetime(pieces.date().to_datetime(clock));
+    moment.later().map_err(|_| not_a_time())
+}

@@ -1,0 +1,167 @@
+//! A class as every report sees it: in a fixed order, with late penalties worked out.
+
+use crate::course::Points;
+use crate::marks::lateness::{Arrival, Evidence, Lateness, StudentDeadline, Terms};
+use crate::marks::result::{Confinement, ExerciseResult, Status, SubmissionResult};
+use crate::sources::hand_in::{CourseSystem, Student};
+use crate::text;
+
+pub struct Class<'a> {
+    /// In the order of their ids.
+    pub members: Vec<Member<'a>>,
+    /// The names of the exercises, in the course's order.
+    pub exercises: Vec<&'a str>,
+}
+
+pub struct Member<'a> {
+    pub result: &'a SubmissionResult,
+    pub lateness: Lateness,
+}
+
+impl<'a> Member<'a> {
+    pub fn new(result: &'a SubmissionResult, evidence: Evidence) -> Member<'a> {
+        let lateness = Lateness::judge(result.deadline.as_ref(), evidence);
+        Member { result, lateness }
+    }
+
+    pub fn student(&self) -> &'a Student {
+        &self.result.student
+    }
+
+    /// The mark that counts: after any late penalty.
+    pub fn total(&self) -> Option<Points> {
+        let earned = self.result.earned()?;
+        Some(earned - self.lateness.penalty(earned))
+    }
+
+    /// The result of one exercise, if the submission has marks.
+    pub fn marked(&self, name: &str) -> Option<&'a ExerciseResult> {
+        let mut exercises = self.result.exercises.iter();
+        exercises.find(|exercise| exercise.name == name && self.result.status.has_marks())
+    }
+
+    pub fn terms(&self) -> Option<&'a Terms> {
+        self.result.deadline.as_ref()?.terms()
+    }
+
+    /// The name, with the id if that is something else.
+    pub fn label(&self) -> String {
+        let Student { id, name, .. } = self.student();
+        if name == id || name.is_empty() {
+            one_line(id)
+        } else {
+            one_line(&format!("{name} ({id})"))
+        }
+    }
+
+    /// Why the instructor should look at this submission. Empty if there is no need.
+    pub fn concerns(&self) -> Vec<&'a str> {
+        let mut concerns = Vec::new();
+        if self.result.status != Status::Graded {
+            concerns.extend(self.result.reasons.iter().map(String::as_str));
+            if concerns.is_empty() {
+                concerns.push("No reason was recorded.");
+            }
+        }
+        concerns.extend(self.lateness.doubt.map(|doubt| doubt.in_words()));
+        concerns
+    }
+}
+
+impl<'a> Class<'a> {
+    pub fn new(mut members: Vec<Member<'a>>) -> Class<'a> {
+        members.sort_by_key(|member| {
+            let id = &member.student().id;
+            (id.parse().unwrap_or(u64::MAX), id)
+        });
+        let mut exercises = Vec::new();
+        for exercise in members.iter().flat_map(|member| &member.result.exercises) {
+            if !exercises.contains(&exercise.name.as_str()) {
+                exercises.push(&exercise.name);
+            }
+        }
+        Class { members, exercises }
+    }
+
+    pub fn count(&self, wanted: impl Fn(&Member) -> bool) -> usize {
+        self.members.iter().filter(|member| wanted(member)).count()
+    }
+
+    /// Whether these are only some parts of a class that was split.
+    pub fn is_partial(&self) -> bool {
+        let mut shards = self.members.iter().flat_map(|member| &member.result.shard);
+        shards.any(|shard| shard != "1/1")
+    }
+
+    /// What the instructor should know of the class as a whole.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let unconfined = self.count(|member| member.result.confinement == Confinement::None);
+        if unconfined > 0 {
+            warnings.push(format!(
+                "Graded without the sandbox: {}. Their code could read the reference and the \
+                 hidden tests, and change any result.",
+                text::count(unconfined, "submission")
+            ));
+        }
+        if self.is_partial() {
+            warnings.push(String::from(
+                "This is only a part of the class. Join all parts with `patience report`.",
+            ));
+        }
+        self.add_deadline_warnings(&mut warnings);
+        warnings
+    }
+
+    fn add_deadline_warnings(&self, warnings: &mut Vec<String>) {
+        if self.count(|member| member.result.deadline == Some(StudentDeadline::WholeCourse)) > 0 {
+            warnings.push(String::from(
+                "No late penalty was charged, as the whole course was graded at once and each \
+                 deadline belongs to one assignment. To charge it, grade with --assignment NAME.",
+            ));
+        }
+        let untimed = self.count(|member| {
+            let has_penalty = member.terms().is_some_and(|it| it.penalty.percent > 0.0);
+            has_penalty && member.total().is_some() && member.lateness.arrival == Arrival::Unknown
+        });
+        if untimed > 0 {
+            let is_moodle = self.count(|it| it.student().system == CourseSystem::Moodle) > 0;
+            let advice = if is_moodle {
+                "Moodle says so in its grading worksheet: give that with --gradebook, and with \
+                 --late-word if it is not in English."
+            } else {
+                "Only a course system's mark or time counts, never a file's date."
+            };
+            warnings.push(format!(
+                "No late penalty was charged for {} of which it is not known when the work came. \
+                 {advice}",
+                text::count(untimed, "submission")
+            ));
+        }
+        let charged_on_canvas = self.count(|member| {
+            member.student().system == CourseSystem::Canvas && member.lateness.penalty_percent > 0.0
+        });
+        if charged_on_canvas > 0 {
+            warnings.push(String::from(
+                "Canvas says only that work was late, so the penalty was charged once. If the \
+                 course has a late policy in Canvas, Canvas applies its own penalty as well: \
+                 turn one of the two off.",
+            ));
+        }
+        let all_terms = || self.members.iter().filter_map(Member::terms);
+        let granted = all_terms().map(|terms| terms.extensions_granted).max();
+        let used = all_terms().filter(|it| it.extension.is_some()).count();
+        if let Some(granted) = granted.filter(|&granted| granted > used && !self.is_partial()) {
+            warnings.push(format!(
+                "course.toml grants {}, and {used} matched a student here. Check the ids against \
+                 the `student` column of grades.csv.",
+                text::count(granted, "extension")
+            ));
+        }
+    }
+}
+
+/// Text from anyone, made safe to show on one line.
+pub fn one_line(text: &str) -> String {
+    text::printable(text).replace('\n', " ")
+}
