@@ -216,10 +216,14 @@ fn every_empty_row_collapses(#[case] board: &str, #[case] after: &str) {
 #[test]
 fn a_click_on_an_empty_cell_does_nothing() {
     let board = "GBG/Y.Y/GBG/.../YGY/...";
-    check_click(board, 1, 1, board);
     let mut game = game_of(board);
     click(&mut game, 1, 1);
-    assert!(game.score() == 0, "a click on an empty cell earned points");
+    assert_eq!(
+        format!("{}Score: {}\n", lines_of(game.grid()), game.score()),
+        lines(board) + "Score: 0\n",
+        "the board and the score after a click on (1, 1) of\n{}",
+        lines(board)
+    );
     fill(game.grid_mut(), "GBG/YRY");
     click(&mut game, 1, 1);
     assert!(

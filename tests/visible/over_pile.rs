@@ -94,6 +94,8 @@ fn an_added_card_lies_exposed_on_top(
     let asked = format!("add({code}) on {}", layout(&pile));
     assert_eq!(outcome(pile.add(card(code))), answer, "{asked}");
     assert_eq!(layout(&pile), after, "the pile after {asked}");
+    let top = after.rsplit(' ').next().unwrap();
+    assert_eq!(code_or_none(pile.top()), top, "top() after {asked}");
 }
 
 /// `take_top` removes the top card, and turns a hidden card over only if no exposed one is left.

@@ -23,13 +23,14 @@ fn game_after(cards: &str, rules: Rules, moves: &str) -> Solitaire {
     game
 }
 
-/// The easy deal, with all but the King of Spades scored.
-fn game_before_the_win() -> Solitaire {
+/// The easy deal, with every card scored.
+fn won_game() -> Solitaire {
     let mut game = deal(EASY_DEAL, Standard);
     for number in 1..=7 {
         make_moves(&mut game, &format!("{number} x score {number}"));
     }
     make_moves(&mut game, &"score waste, draw, ".repeat(23));
+    make_moves(&mut game, "score waste");
     game
 }
 
@@ -57,8 +58,9 @@ fn check_moves_left(cards: &str, rules: Rules, moves: &str, expected: &str) {
         let text = write_move(next);
         left.insert(left.partition_point(|other| *other < text), text);
     }
-    let asked = format!("moves_left(), by the {rules:?} rules, on\n{}", table(&game));
-    assert_eq!(left.join(", "), expected, "{asked}");
+    let on = format!("by the {rules:?} rules, on\n{}", table(&game));
+    assert_eq!(left.join(", "), expected, "moves_left(), {on}");
+    assert_eq!(game.is_over(), left.is_empty(), "is_over(), {on}");
 }
 
 /// `Solitaire::new` deals from a whole deck and from no other, and `rules` tells by which rules.
@@ -291,10 +293,10 @@ fn the_score_is_the_sum_of_the_four_piles() {
     assert_eq!(game.score(), 0, "score() of a new game");
     make_moves(&mut game, "score 1, 3 x score 3");
     assert_eq!(game.score(), 4, "score() with AH and AS 2S 3S scored");
-    let mut game = game_before_the_win();
-    make_moves(&mut game, "score waste");
+    let game = won_game();
     assert_eq!(game.score(), 52, "score() with every card scored");
     assert_eq!(game.winning_score(), 52, "winning_score()");
+    assert!(game.is_won(), "with every card scored, the game is not won");
 }
 
 /// `fmt` writes the deck and the waste, the score piles, and then a line for each position.
@@ -307,7 +309,5 @@ fn a_game_prints_its_table() {
     let game = game_after(cards, Standard, moves);
     assert_snapshot!("klondike_mid_game", game.to_string());
 
-    let mut game = game_before_the_win();
-    make_moves(&mut game, "score waste");
-    assert_snapshot!("klondike_won", game.to_string());
+    assert_snapshot!("klondike_won", won_game().to_string());
 }
