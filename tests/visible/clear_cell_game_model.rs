@@ -179,14 +179,20 @@ fn a_click_works_at_the_edges(
 /// `process_cell` adds one point to the `score` for each cell that it clears.
 #[test]
 fn each_cleared_cell_is_one_point() {
-    let mut game = game_of("GGGGGG/GRGBBG/GGGGGG/......");
-    assert_eq!(game.score(), 0, "score() before any click");
+    let board = "GGGGGG/GRGBBG/GGGGGG/......";
+    let mut game = game_of(board);
+    let mut scores = format!("at the start: {}\n", game.score());
     click(&mut game, 1, 1);
-    assert_eq!(game.score(), 1, "score() after a click cleared one cell");
+    scores += &format!("after a click on (1, 1): {}\n", game.score());
     click(&mut game, 1, 3);
-    assert_eq!(game.score(), 3, "score() after another cleared two more");
+    scores += &format!("after a click on (1, 3): {}\n", game.score());
     game.next_animation_step();
-    assert_eq!(game.score(), 3, "score() after a step, with 3 before it");
+    scores += &format!("after a step: {}\n", game.score());
+    let expected = "at the start: 0\n\
+                    after a click on (1, 1): 1\n\
+                    after a click on (1, 3): 3\n\
+                    after a step: 3\n";
+    assert_eq!(scores, expected, "score() in a game on\n{}", lines(board));
 }
 
 /// After `process_cell` has emptied a row, the rows under it move up, and single cells never fall.
