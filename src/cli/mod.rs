@@ -1,6 +1,8 @@
 //! The command line: one module for each command, with its arguments and its printing.
 
 mod console;
+#[cfg(feature = "instructor")]
+mod report;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -35,7 +37,11 @@ impl Location {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Write the reports again from saved results, and fill in a gradebook
+    #[cfg(feature = "instructor")]
+    Report(report::Arguments),
+}
 
 /// How a command ended, if it could do its job. An `Err` is exit status 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,5 +73,8 @@ fn dispatch(Cli { location, command }: Cli) -> Result<Ending> {
     let Some(command) = command else {
         return location.course().map(|_| Ending::Done);
     };
-    match command {}
+    match command {
+        #[cfg(feature = "instructor")]
+        Command::Report(arguments) => report::run(&location, &arguments),
+    }
 }

@@ -130,3 +130,104 @@ fn moment(entry: &Spanned<Value>, zone: Option<&TimeZone>) -> Result<ZonedDateTi
     let moment = zone.to_ambiguous_zoned_datetime(pieces.date().to_datetime(clock));
     moment.later().map_err(|_| not_a_time())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use pretty_assertions::assert_eq;
+    use rstest::rstest;
+
+    use crate::course::Course;
+    use crate::marks::lateness::StudentDeadline;
+    use crate::sources::hand_in::{CourseSystem, Student, Timing};
+
+    const START: &str = "format = 1\ntitle = 'T'\n\
+        [[exercise]]\nname = 'one'\nfile = 'one.rs'\npoints = 1\n\
+        [[assignment]]\nname = 'lab'\nexercises = ['one']\n[assignment.deadline]\n";
+
+    /// A course whose deadline has these lines, of which the first is line 11.
+    fn course(lines: &str) -> anyhow::Result<Course> {
+        let root = tempfile::tempdir()?;
+        fs::create_dir_all(root.path().join("solutions/src"))?;
+        fs::write(root.path().join("solutions/src/one.rs"), "")?;
+        fs::write(root.path().join("course.toml"), format!("{START}{lines}"))?;
+        Course::load(root.path())
+    }
+
+    fn deadline(course: &Course, assignment: Option<&str>, id: &str) -> StudentDeadline {
+        let student = Student {
+            id: id.into(),
+            name: "Sample".into(),
+            system: CourseSystem::None,
+            entries: Vec::new(),
+            timing: Timing::Unknown,
+        };
+        course.deadline_for(assignment, &student).unwrap()
+    }
+
+    #[rstest]
+    #[case::quoted("'2027-03-01 17:00'", "2027-03-01T17:00:00-05:00")]
+    #[case::bare("2027-03-01T17:00:00", "2027-03-01T17:00:00-05:00")]
+    #[case::day_alone("2027-03-01", "2027-03-01T23:59:00-05:00")]
+    #[case::summer_time("'2027-04-01 17:00'", "2027-04-01T17:00:00-04:00")]
+    #[case::time_that_comes_twice("'2027-11-07 01:30'", "2027-11-07T01:30:00-05:00")]
+    #[case::own_offset("2027-03-01T17:00:00+01:00", "2027-03-01T17:00:00+01:00")]
+    #[case::utc("2027-03-01T17:00:00Z", "2027-03-01T17:00:00+00:00")]
+    fn a_due_time_is_read_in_its_zone(#[case] written: &str, #[case] stored: &str) {
+        let course = course(&format!("due = {written}\nzone = 'America/New_York'")).unwrap();
+        let deadline = deadline(&course, Some("lab"), "501");
+        assert_eq!(deadline.terms().unwrap().own_due(), Some(stored));
+    }
+
+    #[test]
+    fn an_extension_belongs_to_one_student() {
+        let lines = "due = 2027-03-01\nzone = 'UTC'\nextensions = { 501 = 2027-03-04 }";
+        let course = course(lines).unwrap();
+        let due = |id| {
+            deadline(&course, None, id)
+                .terms()
+                .unwrap()
+                .own_due()
+                .unwrap()
+                .to_string()
+        };
+        assert_eq!(due("501"), "2027-03-04T23:59:00+00:00");
+        assert_eq!(due("50"), "2027-03-01T23:59:00+00:00");
+    }
+
+    #[test]
+    fn no_deadline_applies_to_several_assignments_at_once() {
+        let lines = "penalty_percent = 10\n[[assignment]]\nname = 'next'\nexercises = ['one']";
+        let deadline = deadline(&course(lines).unwrap(), None, "501");
+        assert_eq!(deadline, StudentDeadline::WholeCourse);
+    }
+
+    #[rstest]
+    #[case("due = '2027-03-01 17:00'", ":11: this time has no zone")]
+    #[case("zone = 'UTC'\ndue = '01/03/2027'", ":12: this is not a time")]
+    #[case("zone = 'UTC'\ndue = '2027-02-30'", ":12: this is not a time")]
+    #[case("zone = 'UTC'\ndue = '2027-03-01 11:59 PM'", ":12: this is not a time")]
+    #[case("zone = 'Mars/Olympus'", ":11: `Mars/Olympus` is not a time zone")]
+    #[case("zone = 'EST'", ":11: `EST` is not a time zone")]
+    #[case("penalty_percent = 101", ":11: this percentage must be from 0 to 100")]
+    #[case("penalty_percent = nan", ":11: this percentage must be")]
+    #[case(
+        "penalty_percent = 9\nmax_penalty_percent = 5",
+        ":12: this percentage must be from 9"
+    )]
+    #[case("per_day = true", ":11: `per_day` needs a `penalty_percent`")]
+    #[case("penalty = 10", ":11: unknown field `penalty`")]
+    #[case(
+        "zone = 'UTC'\nextensions = { a.b = 2027-03-04 }",
+        ":12: an id with a `.` needs quotes"
+    )]
+    #[case(
+        "zone = 'UTC'\ndue = 2027-03-04\nextensions = { 501 = 2027-03-01 }",
+        ":13: the extension of `501` ends before `due`"
+    )]
+    fn a_fault_is_reported_with_its_line(#[case] lines: &str, #[case] expected: &str) {
+        let error = course(lines).unwrap_err().to_string();
+        assert!(error.contains(&format!("course.toml{expected}")), "{error}");
+    }
+}

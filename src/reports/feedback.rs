@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::class::{Member, one_line};
 use crate::course::Points;
 use crate::explain::{self, Lines, Tone};
-use crate::marks::result::{ExerciseResult, RuleResult, Status};
+use crate::marks::result::{ExerciseResult, RuleResult, Status, SubmissionResult};
 use crate::text;
 use crate::verdicts::{Cause, Culprit};
 
@@ -20,9 +20,7 @@ type Loss<'a> = (&'a RuleResult, Points);
 pub(super) fn letter(member: &Member, release_hidden: bool) -> Lines {
     let mut lines = Lines::default();
     let (result, student) = (member.result, member.student());
-    let subject = result.assignment.iter().map(|name| format!(", {name}"));
-    let title = format!("{}{}", result.course, subject.collect::<String>());
-    let heading = format!("{title}: feedback for {}", student.name);
+    let heading = format!("{}: feedback for {}", title(result), student.name);
     lines.add(Tone::Heading, one_line(&heading));
     lines.add(Tone::Faint, format!("{ID_LABEL}{}", one_line(&student.id)));
     lines.gap();
@@ -34,6 +32,14 @@ pub(super) fn letter(member: &Member, release_hidden: bool) -> Lines {
         lines.append(details(&result.exercises, release_hidden));
     }
     lines
+}
+
+/// The course, and the assignment if there is one.
+pub(super) fn title(result: &SubmissionResult) -> String {
+    match &result.assignment {
+        Some(assignment) => one_line(&format!("{}, {assignment}", result.course)),
+        None => one_line(&result.course),
+    }
 }
 
 /// The mark before and after any late penalty, or why there is none, and the notes.
@@ -203,15 +209,11 @@ fn losses(exercise: &ExerciseResult, hidden: bool) -> Vec<Loss<'_>> {
 
 fn explain_losses(exercise: &ExerciseResult, losses: Vec<Loss>, noun: &str) -> Lines {
     let mut lines = Lines::default();
-    let is_uncompiled = |rule: &RuleResult| {
-        let did_not_compile = exercise.compile_failure.is_some() && exercise.stood_in.is_empty();
-        did_not_compile && rule.failed_case.is_none()
-    };
     let (mut unwritten, mut uncompiled) = (Vec::new(), Vec::new());
     for loss @ (rule, cost) in losses {
         if is_unwritten(rule) {
             unwritten.push(loss);
-        } else if is_uncompiled(rule) {
+        } else if is_uncompiled(exercise, rule) {
             uncompiled.push(loss);
         } else {
             lines.gap();
@@ -263,6 +265,10 @@ pub(super) fn in_words(rule: &RuleResult) -> String {
 pub(super) fn is_unwritten(rule: &RuleResult) -> bool {
     let mut causes = rule.failed_case.iter().map(|case| &case.failure.cause);
     causes.any(|cause| matches!(cause, Cause::NotWritten { .. }))
+}
+
+pub(super) fn is_uncompiled(exercise: &ExerciseResult, rule: &RuleResult) -> bool {
+    exercise.compile_failure.is_some() && exercise.stood_in.is_empty() && rule.failed_case.is_none()
 }
 
 fn places_to_write(unwritten: &[Loss]) -> Lines {

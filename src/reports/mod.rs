@@ -5,49 +5,92 @@
 pub mod class;
 mod delivery;
 pub mod feedback;
+mod gradebook;
 mod grades;
+mod page;
+pub mod parts;
 mod summary;
 
+use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use crate::explain::{Lines, Tone};
+use crate::explain::Lines;
 use crate::files;
 use crate::marks::result::SubmissionResult;
 use class::{Class, Member};
+use gradebook::{Gradebook, SheetOptions};
 
-/// The flags that `grade` and `report` share.
+// The flags that `grade` and `report` share. A doc comment here would replace their descriptions.
 #[derive(Clone, Debug, Default, clap::Args)]
+#[group(id = "reports")]
 pub struct Options {
     /// Show students the details of the hidden tests that they failed
     #[arg(long)]
     pub release_hidden: bool,
     /// Start grades.csv with a byte order mark, by which Excel knows UTF-8
     #[arg(long)]
-    pub bom: bool,
+    bom: bool,
+    #[command(flatten)]
+    sheet: SheetOptions,
 }
 
 impl Options {
-    /// Refuses options that [`write`] would refuse whatever the results.
+    /// Refuses a gradebook that [`write`] would refuse whatever the results.
     pub fn check(&self) -> Result<()> {
-        Ok(())
+        Gradebook::open(&self.sheet).map(drop)
     }
 }
 
 /// Writes every report into `out`, and returns a summary for the terminal.
 pub fn write(results: &[SubmissionResult], out: &Path, options: &Options) -> Result<Lines> {
-    let members = results.iter();
-    let members = members.map(|result| Member::new(result, (&result.student.timing).into()));
+    let gradebook = Gradebook::open(&options.sheet)?;
+    if let Some(original) = &options.sheet.gradebook {
+        protect(original, out)?;
+    }
+    let members = results.iter().map(|result| {
+        let on_sheet = gradebook.as_ref().and_then(|sheet| sheet.evidence(result));
+        Member::new(result, on_sheet.unwrap_or((&result.student.timing).into()))
+    });
     let class = Class::new(members.collect());
+    let filled = gradebook.map(|sheet| sheet.fill(&class)).transpose()?;
+    let account = filled.as_ref().map(|filled| &filled.account);
+
+    let mut warnings = class.warnings();
+    let mut written = vec![page::FILE, grades::FILE, "feedback/", delivery::ARCHIVE];
+    if let Some(filled) = &filled {
+        files::write_if_changed(&out.join(gradebook::FILE), &filled.content)?;
+        written.push(gradebook::FILE);
+        warnings.extend_from_slice(&filled.warnings);
+    } else if out.join(gradebook::FILE).exists() {
+        let name = gradebook::FILE;
+        warnings.push(format!(
+            "{name} is from an earlier run. Give --gradebook to renew it."
+        ));
+    }
+    delivery::write(&class, out, options.release_hidden)?;
+    let page = page::render(&class, &warnings, account)?;
+    files::write_if_changed(&out.join(page::FILE), page)?;
+    // Last, so that it shows that a run came to its end.
     files::write_if_changed(
         &out.join(grades::FILE),
         grades::render(&class, options.bom)?,
     )?;
-    delivery::write(&class, out, options.release_hidden)?;
-    let mut lines = summary::of_class(&class);
-    for warning in class.warnings() {
-        lines.add(Tone::Advice, format!("warning: {warning}"));
+    Ok(summary::render(&class, account, &warnings, out, &written))
+}
+
+/// Refuses to write a report over the instructor's own sheet.
+fn protect(original: &Path, out: &Path) -> Result<()> {
+    let real = fs::canonicalize(original).ok();
+    for name in [gradebook::FILE, grades::FILE] {
+        if fs::canonicalize(out.join(name)).is_ok_and(|report| Some(report) == real) {
+            bail!(
+                "{} would be overwritten by a report of that name. Rename it, or choose another \
+                 --out.",
+                original.display()
+            );
+        }
     }
-    Ok(lines)
+    Ok(())
 }

@@ -1,6 +1,9 @@
 //! What the terminal says when the reports are written.
 
+use std::path::Path;
+
 use super::class::{Class, one_line};
+use super::gradebook::Account;
 use crate::explain::{Lines, Tone};
 use crate::marks::result::Status;
 use crate::text;
@@ -8,8 +11,35 @@ use crate::text;
 /// The most students that one list names. The page names them all.
 const LONGEST_LIST: usize = 10;
 
+pub fn render(
+    class: &Class,
+    gradebook: Option<&Account>,
+    warnings: &[String],
+    out: &Path,
+    written: &[&str],
+) -> Lines {
+    let mut lines = of_class(class);
+    if let Some(account) = gradebook {
+        lines.gap();
+        lines.add(Tone::Heading, &account.headline);
+        for (title, students) in &account.lists {
+            add_list(&mut lines, title, students);
+        }
+    }
+    lines.gap();
+    for warning in warnings {
+        lines.add(Tone::Advice, format!("warning: {warning}"));
+    }
+    lines.gap();
+    lines.add(
+        Tone::Plain,
+        format!("In {}: {}", out.display(), written.join(", ")),
+    );
+    lines
+}
+
 /// How many have each status, and who needs a look.
-pub fn of_class(class: &Class) -> Lines {
+fn of_class(class: &Class) -> Lines {
     let mut lines = Lines::default();
     let statuses = [
         Status::Graded,
@@ -50,7 +80,7 @@ pub fn of_class(class: &Class) -> Lines {
     lines
 }
 
-pub fn add_list(lines: &mut Lines, title: &str, items: &[String]) {
+fn add_list(lines: &mut Lines, title: &str, items: &[String]) {
     if items.is_empty() {
         return;
     }

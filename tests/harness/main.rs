@@ -1,1 +1,7 @@
 //! The `patience` program, tried as its users run it.
+
+mod report;
+mod report_gradebook;
+mod report_lateness;
+mod report_parts;
+mod report_samples;

@@ -1,0 +1,59 @@
+//! Numbers as sheets spell them: `87.5`, `87,50`, `1,000.00`, `1.000,00`.
+
+/// The value of a cell, and its decimal mark if it has one.
+///
+/// `1,000` and `1.000` have none: each is one in some countries and a thousand in others.
+pub fn read(cell: &str) -> Option<(f64, Option<char>)> {
+    let is_spacing = |c: char| c.is_whitespace() || matches!(c, '\'' | '’');
+    let cell = cell.replace(is_spacing, "");
+    let unsigned = cell.strip_prefix('-').unwrap_or(&cell);
+    if !unsigned.chars().all(|c| matches!(c, '0'..='9' | '.' | ',')) {
+        return None;
+    }
+    let Some(at) = cell.rfind(['.', ',']) else {
+        return Some((cell.parse().ok()?, None));
+    };
+    let (whole, mark, fraction) = (
+        &cell[..at],
+        char::from(cell.as_bytes()[at]),
+        &cell[at + 1..],
+    );
+    let could_group = fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0');
+    if could_group || whole.contains(mark) {
+        return None;
+    }
+    let plain = format!("{}.{fraction}", whole.replace(['.', ','], ""));
+    Some((plain.parse().ok()?, Some(mark)))
+}
+
+/// With two decimals, as both course systems write marks.
+pub fn write(value: f64, decimal_mark: char) -> String {
+    format!("{value:.2}").replace('.', &decimal_mark.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    #[rstest]
+    #[case("100", Some((100.0, None)))]
+    #[case(" 87.50 ", Some((87.5, Some('.'))))]
+    #[case("87,5", Some((87.5, Some(','))))]
+    #[case("100.00000", Some((100.0, Some('.'))))]
+    #[case("1,000.00", Some((1000.0, Some('.'))))]
+    #[case("1.000,00", Some((1000.0, Some(','))))]
+    #[case("1\u{a0}000,00", Some((1000.0, Some(','))))]
+    #[case("1,000", None)]
+    #[case("1.000", None)]
+    #[case("1.3.2027", None)]
+    #[case("EX", None)]
+    #[case("inf", None)]
+    #[case("-", None)]
+    #[case("", None)]
+    fn a_number_is_read_only_if_it_has_one_meaning(
+        #[case] cell: &str,
+        #[case] expected: Option<(f64, Option<char>)>,
+    ) {
+        assert_eq!(super::read(cell), expected);
+    }
+}

@@ -1,0 +1,175 @@
+//! A CSV file as a course system or a spreadsheet saved it, and how to save it the same way.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::text;
+
+const MAX_BYTES: u64 = 64 << 20;
+/// How far down the header may be.
+const MAX_TITLE_ROWS: usize = 50;
+const SEPARATORS: [u8; 4] = *b",;\t|";
+
+/// The header and the rows below it. Title rows and blank rows are gone, as no system imports them.
+pub struct Sheet {
+    pub header: Vec<String>,
+    /// Each is as long as the header.
+    pub rows: Vec<Row>,
+    pub separator: u8,
+    encoding: &'static Encoding,
+    has_bom: bool,
+    has_crlf: bool,
+}
+
+pub struct Row {
+    pub line: usize,
+    pub cells: Vec<String>,
+}
+
+impl Sheet {
+    /// Reads the sheet whose first row is the first that `is_header`, if there is such a row.
+    pub fn read(path: &Path, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Sheet>> {
+        let bytes = read_bytes(path)?;
+        let encoding = text::encoding_of(&bytes);
+        let (content, _, is_damaged) = encoding.decode(&bytes);
+        if is_damaged {
+            let name = encoding.name();
+            bail!("it starts as {name} text, but does not go on so. Export it again.");
+        }
+        // What CRLF becomes when it is converted twice.
+        let content = content.replace("\r\r\n", "\r\n");
+        // A `sep=;` line needs no care: it is a title row, and the header shows the separator.
+        let found = SEPARATORS.into_iter().find_map(|separator| {
+            let mut start = rows(&content, separator).take(MAX_TITLE_ROWS + 1);
+            let title_rows = start.position(|row| is_header(&row.cells))?;
+            Some((separator, title_rows))
+        });
+        let Some((separator, title_rows)) = found else {
+            return Ok(None);
+        };
+        let mut rows: Vec<Row> = rows(&content, separator).skip(title_rows).collect();
+        let mut header = rows.remove(0).cells;
+        let first = header.iter().position(|cell| !is_blank(cell)).unwrap_or(0);
+        let last = header.iter().rposition(|cell| !is_blank(cell)).unwrap_or(0);
+        for row in &mut rows {
+            if !row.cells.iter().skip(last + 1).all(|cell| is_blank(cell)) {
+                bail!(
+                    "line {} has more cells than the header has names. Correct it, or export the \
+                     sheet again.",
+                    row.line
+                );
+            }
+            row.cells.resize(last + 1, String::new());
+            row.cells.drain(..first);
+        }
+        Ok(Some(Sheet {
+            header: header.drain(first..=last).collect(),
+            rows,
+            separator,
+            encoding,
+            has_bom: Encoding::for_bom(&bytes).is_some(),
+            has_crlf: (content.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r')),
+        }))
+    }
+
+    pub fn column(&self, name: &str) -> Option<usize> {
+        position(&self.header, name)
+    }
+
+    /// Like [`Sheet::column`], with an error that says which `flag` names another one.
+    pub fn require(&self, name: &str, flag: &str) -> Result<usize> {
+        let all = self.header.iter().map(|cell| cell.trim());
+        match all.clone().filter(|cell| same_name(cell, name)).count() {
+            0 | 1 => self.column(name).with_context(|| {
+                let all = all.collect::<Vec<_>>().join("`, `");
+                format!("it has no column `{name}`. Name one of these with {flag}: `{all}`.")
+            }),
+            _ => bail!("it has several columns called `{name}`. Remove all but one."),
+        }
+    }
+
+    /// Whether the course systems read this encoding and separator without being told.
+    pub fn is_ordinary(&self) -> bool {
+        self.encoding == UTF_8 && b",;".contains(&self.separator)
+    }
+
+    /// A file of these rows, saved as this sheet was.
+    pub fn save(&self, rows: &[Vec<String>]) -> Result<Vec<u8>> {
+        let line_end = if self.has_crlf {
+            csv::Terminator::CRLF
+        } else {
+            csv::Terminator::Any(b'\n')
+        };
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.separator)
+            .terminator(line_end)
+            .from_writer(Vec::from(if self.has_bom { "\u{feff}" } else { "" }));
+        for row in rows {
+            writer.write_record(row)?;
+        }
+        let content = String::from_utf8(writer.into_inner()?)?;
+        // `encoding_rs` reads UTF-16, but does not write it.
+        Ok(if self.encoding == UTF_16LE {
+            content.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            content.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            self.encoding.encode(&content).0.into_owned()
+        })
+    }
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(MAX_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        let limit = MAX_BYTES >> 20;
+        bail!("it is over the limit of {limit} MiB. Check that it is the file you meant.");
+    }
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        bail!("it is a workbook or an archive. Save the sheet as CSV, and give that file.");
+    }
+    Ok(bytes)
+}
+
+/// The rows that are not blank. Text of any shape is some CSV, so reading cannot fail.
+fn rows(content: &str, separator: u8) -> impl Iterator<Item = Row> {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(content.as_bytes());
+    let rows = reader.into_records().flatten().map(|record| {
+        let (line, byte) = record
+            .position()
+            .map_or((1, 0), |at| (at.line(), at.byte()));
+        // The reader's position is before the line ends that come ahead of the record.
+        let ahead = content.as_bytes()[byte as usize..].iter();
+        let skipped = ahead.take_while(|byte| b"\r\n".contains(byte));
+        Row {
+            line: line as usize + skipped.filter(|&&byte| byte == b'\n').count(),
+            cells: record.iter().map(String::from).collect(),
+        }
+    });
+    rows.filter(|row| !row.cells.iter().all(|cell| is_blank(cell)))
+}
+
+pub fn is_blank(cell: &str) -> bool {
+    cell.trim().is_empty()
+}
+
+/// Whether two names differ in no more than letter case and spaces.
+pub fn same_name(one: &str, other: &str) -> bool {
+    let key = |name: &str| name.split_whitespace().collect::<String>().to_lowercase();
+    key(one) == key(other)
+}
+
+pub fn position(cells: &[String], name: &str) -> Option<usize> {
+    cells.iter().position(|cell| same_name(cell, name))
+}
