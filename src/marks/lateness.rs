@@ -115,6 +115,18 @@ impl Arrival {
         }
     }
 
+    fn percent_lost(self, penalty: Penalty) -> f64 {
+        let charges = match self {
+            Arrival::Unknown | Arrival::OnTime => 0,
+            Arrival::Late {
+                minutes: Some(minutes),
+            } if penalty.per_day => minutes.div_ceil(MINUTES_A_DAY),
+            Arrival::Late { .. } => 1,
+        };
+        let percent = (penalty.percent * charges as f64).min(penalty.max_percent);
+        (percent * 100.0).round() / 100.0
+    }
+
     pub fn is_late(self) -> bool {
         matches!(self, Arrival::Late { .. })
     }
@@ -160,6 +172,7 @@ pub enum Doubt {
     ExtensionUnchecked,
     LateOnlyByCourse,
     LateOnlyBySystem,
+    DaysDiffer,
 }
 
 impl Doubt {
@@ -172,6 +185,10 @@ impl Doubt {
             Doubt::LateOnlyByCourse => {
                 "Charged as late by the due time in course.toml, though the course system does \
                  not mark the work late. Check the due time and its zone, or add an extension."
+            }
+            Doubt::DaysDiffer => {
+                "Charged by the due time in course.toml, though the course system counts another \
+                 number of days. Check the due time and its zone."
             }
             Doubt::LateOnlyBySystem => {
                 "On time by the due time in course.toml, though the course system marks the work \
@@ -193,6 +210,7 @@ impl Lateness {
         let is_extended = terms.extension.is_some();
         let due = terms.own_due().and_then(|due| due.parse().ok());
         let by_course = (evidence.handed_in.zip(due)).map(|(time, due)| Arrival::at(time, due));
+        let percent = |arrival: Arrival| arrival.percent_lost(terms.penalty);
         let (arrival, doubt) = match (by_course, evidence.arrival) {
             (Some(late @ Arrival::Late { .. }), Arrival::OnTime) => {
                 (late, Some(Doubt::LateOnlyByCourse))
@@ -200,25 +218,21 @@ impl Lateness {
             (Some(Arrival::OnTime), Arrival::Late { .. }) if !is_extended => {
                 (Arrival::OnTime, Some(Doubt::LateOnlyBySystem))
             }
+            (Some(ours), theirs @ Arrival::Late { minutes: Some(_) })
+                if !is_extended && percent(ours) != percent(theirs) =>
+            {
+                (ours, Some(Doubt::DaysDiffer))
+            }
             (Some(arrival), _) => (arrival, None),
             (None, Arrival::Late { .. }) if is_extended => {
                 (Arrival::OnTime, Some(Doubt::ExtensionUnchecked))
             }
             (None, arrival) => (arrival, None),
         };
-        let penalty = terms.penalty;
-        let charges = match arrival {
-            Arrival::Unknown | Arrival::OnTime => 0,
-            Arrival::Late {
-                minutes: Some(minutes),
-            } if penalty.per_day => minutes.div_ceil(MINUTES_A_DAY),
-            Arrival::Late { .. } => 1,
-        };
-        let percent = (penalty.percent * charges as f64).min(penalty.max_percent);
         Lateness {
             arrival,
-            penalty_percent: (percent * 100.0).round() / 100.0,
-            doubt: doubt.filter(|_| penalty.percent > 0.0),
+            penalty_percent: percent(arrival),
+            doubt: doubt.filter(|_| terms.penalty.percent > 0.0),
         }
     }
 

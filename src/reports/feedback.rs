@@ -218,6 +218,11 @@ fn explain_losses(exercise: &ExerciseResult, losses: Vec<Loss>, noun: &str) -> L
         } else {
             lines.gap();
             lines.append(for_rule(rule, cost));
+            if rule.failed_case.is_none() && !exercise.stood_in.is_empty() {
+                let why =
+                    "It failed with the reference standing in, and such a run gives no details.";
+                lines.add_indented(Tone::Plain, INDENT, why);
+            }
         }
     }
     if !uncompiled.is_empty() {

@@ -70,6 +70,8 @@ fn the_penalty_follows_the_course_system(#[case] result: Value, #[case] expected
 #[case(on_canvas(true).with("deadline", json!({"kind": "whole_course"})), "40 yes", "grade with --assignment")]
 #[case(on_canvas(true).with("deadline/extensions_granted", 1), "36 yes", "grants 1 extension, and 0 matched")]
 #[case(on_gradescope("2027-03-02T12:00:00Z").with("student/timing/due", EXTENSION), "36 yes", "does not mark the work late")]
+#[case(on_gradescope("2027-03-02T12:00:00Z").with("student/timing/due", "2027-03-01T06:00:00Z"), "36 yes", "counts another number of days")]
+#[case(on_gradescope("2027-03-01T12:00:00Z").with("student/timing/due", "2027-03-01T06:00:00Z"), "40 no", "Nothing was charged: check the due time")]
 #[case(due("none"), "40 ", "never a file's date")]
 #[case(due("moodle"), "40 ", "give that with --gradebook")]
 fn a_penalty_that_may_be_wrong_is_pointed_out(
