@@ -86,3 +86,41 @@ pub fn list(folder: &Path) -> Result<Vec<String>> {
     paths.sort();
     Ok(paths)
 }
+
+/// Whether `error` comes from a file that is not there.
+pub fn is_not_found(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<std::io::Error>();
+    cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::NotFound)
+}
+
+/// Removes a folder with all that is in it, if it is there.
+pub fn remove_folder(folder: &Path) -> Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+        other => other.with_context(|| format!("cannot remove {}", folder.display())),
+    }
+}
+
+pub fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))
+}
+
+/// Opens the file that stands for a lock. The system lets go of the lock when its holder ends.
+pub fn lock_file(path: &Path) -> Result<File> {
+    path.parent().map_or(Ok(()), make_folder)?;
+    let file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path);
+    file.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Whether the file is empty or starts with `magic`: a sign that it is ours to replace.
+pub fn is_empty_or_starts_with(path: &Path, magic: &[u8]) -> bool {
+    let mut start = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(magic.len() as u64).read_to_end(&mut start));
+    read.is_ok() && (start.is_empty() || start == magic)
+}

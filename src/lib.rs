@@ -3,15 +3,21 @@
 //! Its interface is the `patience` command; see the README. `docs/architecture.md` has a map of the
 //! modules.
 
+mod build;
 mod cli;
 mod course;
 mod explain;
 mod files;
 #[cfg(feature = "instructor")]
 mod marks;
+mod replay;
 #[cfg(feature = "instructor")]
 mod reports;
+mod run;
+mod sandbox;
 mod sources;
+mod student;
+mod terminal;
 mod text;
 mod verdicts;
 

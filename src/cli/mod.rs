@@ -1,8 +1,20 @@
 //! The command line: one module for each command, with its arguments and its printing.
 
+mod check;
+mod code;
+mod completions;
 mod console;
+mod hint;
+mod list;
+mod replay;
 #[cfg(feature = "instructor")]
 mod report;
+mod reset;
+mod setup;
+mod solution;
+#[cfg(feature = "instructor")]
+mod stubs;
+mod submit;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -38,6 +50,16 @@ impl Location {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Arguments),
+    List(list::Arguments),
+    Hint(hint::Arguments),
+    Reset(reset::Arguments),
+    Solution(solution::Arguments),
+    Replay(replay::Arguments),
+    Submit(submit::Arguments),
+    Completions(completions::Arguments),
+    #[cfg(feature = "instructor")]
+    Stubs(stubs::Arguments),
     /// Write the reports again from saved results, and fill in a gradebook
     #[cfg(feature = "instructor")]
     Report(report::Arguments),
@@ -71,9 +93,19 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 
 fn dispatch(Cli { location, command }: Cli) -> Result<Ending> {
     let Some(command) = command else {
-        return location.course().map(|_| Ending::Done);
+        return check::run(&location, &check::Arguments::default());
     };
     match command {
+        Command::Check(arguments) => check::run(&location, &arguments),
+        Command::List(_) => list::run(&location),
+        Command::Hint(arguments) => hint::run(&location, &arguments),
+        Command::Reset(arguments) => reset::run(&location, &arguments),
+        Command::Solution(arguments) => solution::run(&location, &arguments),
+        Command::Replay(arguments) => replay::run(&location, &arguments),
+        Command::Submit(arguments) => submit::run(&location, &arguments),
+        Command::Completions(arguments) => completions::run(&location, &arguments),
+        #[cfg(feature = "instructor")]
+        Command::Stubs(_) => stubs::run(&location),
         #[cfg(feature = "instructor")]
         Command::Report(arguments) => report::run(&location, &arguments),
     }

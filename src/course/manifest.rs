@@ -38,7 +38,7 @@ impl Exercise {
 }
 
 /// A hidden rule: on random games, the student's code must print what the reference prints.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Comparison {
     pub game: Game,

@@ -1,5 +1,6 @@
 //! The `patience` program, tried as its users run it.
 
+mod fixture;
 mod report;
 mod report_gradebook;
 mod report_lateness;

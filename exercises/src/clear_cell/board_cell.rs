@@ -7,7 +7,7 @@ use rand::Rng;
 /// One cell: a colour, or nothing. It prints as its letter.
 ///
 /// ```
-/// use solutions::clear_cell::BoardCell;
+/// use exercises::clear_cell::BoardCell;
 ///
 /// assert_eq!(BoardCell::from_letter('G'), Some(BoardCell::Green));
 /// assert_eq!(BoardCell::Empty.to_string(), ".");

@@ -15,7 +15,7 @@
 //!
 //! # Example
 //! ```
-//! use solutions::clear_cell::{BoardCell, BoardError, Grid};
+//! use exercises::clear_cell::{BoardCell, BoardError, Grid};
 //!
 //! let mut grid = Grid::new(2, 3).unwrap();
 //! grid.set(0, 2, BoardCell::Red).unwrap();
@@ -45,26 +45,18 @@ impl Grid {
     ///
     /// `vec![x; n]` makes a `Vec` of `n` copies of `x`.
     pub fn new(rows: usize, cols: usize) -> Result<Grid, BoardError> {
-        // stub: todo!("make {rows} rows of {cols} empty cells")
-        if rows == 0 || cols == 0 {
-            return Err(BoardError::ZeroSize);
-        }
-        Ok(Grid {
-            cells: vec![vec![BoardCell::Empty; cols]; rows],
-        })
+        todo!("make {rows} rows of {cols} empty cells")
     }
 
     /// How many rows there are.
     pub fn rows(&self) -> usize {
-        // stub: let _ = &self.cells;
-        // stub: todo!("count the rows")
-        self.cells.len()
+        let _ = &self.cells;
+        todo!("count the rows")
     }
 
     /// How many columns there are.
     pub fn cols(&self) -> usize {
-        // stub: todo!("count the columns")
-        self.cells[0].len()
+        todo!("count the columns")
     }
 
     /// The cell at `row` and `col`.
@@ -72,27 +64,12 @@ impl Grid {
     /// A row outside the grid gives [`BoardError::InvalidRow`], whatever the column is. Otherwise a
     /// column outside it gives [`BoardError::InvalidColumn`].
     pub fn get(&self, row: usize, col: usize) -> Result<BoardCell, BoardError> {
-        // stub: todo!("check row {row} and column {col}, then read the cell")
-        self.check_index(row, col)?;
-        Ok(self.cells[row][col])
+        todo!("check row {row} and column {col}, then read the cell")
     }
 
     /// Puts `cell` at `row` and `col`. A bad index gives the same error as in [`Grid::get`].
     pub fn set(&mut self, row: usize, col: usize, cell: BoardCell) -> Result<(), BoardError> {
-        // stub: todo!("check row {row} and column {col}, then store {cell:?}")
-        self.check_index(row, col)?;
-        self.cells[row][col] = cell;
-        Ok(())
-    }
-
-    fn check_index(&self, row: usize, col: usize) -> Result<(), BoardError> {
-        if row >= self.rows() {
-            Err(BoardError::InvalidRow)
-        } else if col >= self.cols() {
-            Err(BoardError::InvalidColumn)
-        } else {
-            Ok(())
-        }
+        todo!("check row {row} and column {col}, then store {cell:?}")
     }
 }
 
@@ -109,16 +86,8 @@ impl Grid {
 /// `write!(f, "...")?` and `writeln!(f, "...")?` work like `print!` and `println!`. End with `Ok(())`.
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // stub: let _ = f;
-        // stub: todo!("write the heading and the rows to f")
-        writeln!(f, "Board(Rows: {}, Cols: {})", self.rows(), self.cols())?;
-        for row in &self.cells {
-            for cell in row {
-                write!(f, "{cell}")?;
-            }
-            writeln!(f)?;
-        }
-        Ok(())
+        let _ = f;
+        todo!("write the heading and the rows to f")
     }
 }
 
@@ -152,22 +121,19 @@ pub trait GameModel: fmt::Display {
     /// How many rows the grid has.
     #[doc(alias = "getMaxRows")]
     fn max_rows(&self) -> usize {
-        // stub: todo!("ask self.grid() for its rows")
-        self.grid().rows()
+        todo!("ask self.grid() for its rows")
     }
 
     /// How many columns the grid has.
     #[doc(alias = "getMaxCols")]
     fn max_cols(&self) -> usize {
-        // stub: todo!("ask self.grid() for its columns")
-        self.grid().cols()
+        todo!("ask self.grid() for its columns")
     }
 
     /// The cell at `row` and `col`, or the error of [`Grid::get`].
     #[doc(alias = "getBoardCell")]
     fn board_cell(&self, row: usize, col: usize) -> Result<BoardCell, BoardError> {
-        // stub: todo!("ask the grid for row {row}, column {col}")
-        self.grid().get(row, col)
+        todo!("ask the grid for row {row}, column {col}")
     }
 
     /// Puts `cell` at `row` and `col`, or gives the error of [`Grid::set`].
@@ -180,7 +146,6 @@ pub trait GameModel: fmt::Display {
         col: usize,
         cell: BoardCell,
     ) -> Result<(), BoardError> {
-        // stub: todo!("have the grid store {cell:?} at row {row}, column {col}")
-        self.grid_mut().set(row, col, cell)
+        todo!("have the grid store {cell:?} at row {row}, column {col}")
     }
 }

@@ -11,7 +11,7 @@
 //!
 //! # Example
 //! ```
-//! use solutions::klondike::{Card, Suit};
+//! use exercises::klondike::{Card, Suit};
 //!
 //! let ten = Card::new(10, 3).unwrap();
 //! let jack = Card::new(11, 1).unwrap();
@@ -45,37 +45,24 @@ impl Card {
     /// number out of range is an error: [`CardError::InvalidValue`] or [`CardError::InvalidSuit`],
     /// holding that number. If both are out of range, the value is the one to report.
     pub fn new(value: i32, suit: i32) -> Result<Card, CardError> {
-        // stub: todo!("check {value} and {suit}, then make the card")
-        if value == -1 || suit == -1 {
-            return Ok(Card { face: None });
-        }
-        if !(1..=13).contains(&value) {
-            return Err(CardError::InvalidValue(value));
-        }
-        let suit = Suit::from_number(suit).ok_or(CardError::InvalidSuit(suit))?;
-        Ok(Card {
-            face: Some((value, suit)),
-        })
+        todo!("check {value} and {suit}, then make the card")
     }
 
     /// The value, from 1 (Ace) to 13 (King), or `None` for the empty card.
     #[doc(alias = "getValue")]
     pub fn value(self) -> Option<i32> {
-        // stub: todo!("take the value out of {:?}", self.face)
-        self.face.map(|(value, _)| value)
+        todo!("take the value out of {:?}", self.face)
     }
 
     /// The suit, or `None` for the empty card.
     #[doc(alias = "getSuit")]
     pub fn suit(self) -> Option<Suit> {
-        // stub: todo!("take the suit out of {:?}", self.face)
-        self.face.map(|(_, suit)| suit)
+        todo!("take the suit out of {:?}", self.face)
     }
 
     /// Whether this is the empty card.
     pub fn is_empty(self) -> bool {
-        // stub: todo!("tell whether {self:?} is the empty card")
-        self.face.is_none()
+        todo!("tell whether {self:?} is the empty card")
     }
 
     /// Whether one card is red (Diamonds, Hearts) and the other black (Clubs, Spades).
@@ -83,11 +70,7 @@ impl Card {
     /// Values do not matter. It is false if either card is empty.
     #[doc(alias = "oppositeColor")]
     pub fn opposite_color(self, other: Card) -> bool {
-        // stub: todo!("compare the colours of {self:?} and {other:?}")
-        match (self.suit(), other.suit()) {
-            (Some(mine), Some(theirs)) => is_red(mine) != is_red(theirs),
-            _ => false,
-        }
+        todo!("compare the colours of {self:?} and {other:?}")
     }
 
     /// Whether this card is exactly one lower than `other`, as a 10 is to a Jack.
@@ -96,11 +79,7 @@ impl Card {
     /// empty.
     #[doc(alias = "oneLess")]
     pub fn one_less(self, other: Card) -> bool {
-        // stub: todo!("compare the values of {self:?} and {other:?}")
-        match (self.value(), other.value()) {
-            (Some(mine), Some(theirs)) => mine + 1 == theirs,
-            _ => false,
-        }
+        todo!("compare the values of {self:?} and {other:?}")
     }
 
     /// The short code that boards show: `AS`, `2C`, `10H`, `JD`, `QC`, `KC`.
@@ -108,14 +87,7 @@ impl Card {
     /// It is `A`, the number, `J`, `Q` or `K`, and then [`Suit::letter`]. The code of the empty
     /// card is `Empty`.
     pub fn code(self) -> String {
-        // stub: todo!("make the short code of {self:?}")
-        let Some((value, suit)) = self.face else {
-            return String::from("Empty");
-        };
-        match value_name(value) {
-            Some(name) => format!("{}{}", &name[..1], suit.letter()),
-            None => format!("{value}{}", suit.letter()),
-        }
+        todo!("make the short code of {self:?}")
     }
 }
 
@@ -125,28 +97,7 @@ impl Card {
 /// `write!(f, "...")` works like `print!`, and gives the result that `fmt` must return.
 impl fmt::Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // stub: let _ = f;
-        // stub: todo!("write the long name of {self:?} to f")
-        let Some((value, suit)) = self.face else {
-            return write!(f, "Empty");
-        };
-        match value_name(value) {
-            Some(name) => write!(f, "{name} of {suit}"),
-            None => write!(f, "{value} of {suit}"),
-        }
-    }
-}
-
-fn is_red(suit: Suit) -> bool {
-    matches!(suit, Suit::Diamonds | Suit::Hearts)
-}
-
-fn value_name(value: i32) -> Option<&'static str> {
-    match value {
-        1 => Some("Ace"),
-        11 => Some("Jack"),
-        12 => Some("Queen"),
-        13 => Some("King"),
-        _ => None,
+        let _ = f;
+        todo!("write the long name of {self:?} to f")
     }
 }

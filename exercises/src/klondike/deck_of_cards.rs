@@ -13,7 +13,7 @@
 //! # Example
 //! ```
 //! use rand::{SeedableRng, rngs::ChaCha8Rng};
-//! use solutions::klondike::{DeckOfCards, Pile};
+//! use exercises::klondike::{DeckOfCards, Pile};
 //!
 //! let mut deck = DeckOfCards::new();
 //! assert_eq!(deck.draw().unwrap().code(), "AC");
@@ -28,11 +28,9 @@
 
 use rand::Rng;
 
-// stub: // For `rng.random_range(0..n)`, a number from 0 to n - 1, add: use rand::RngExt;
-use rand::RngExt;
+// For `rng.random_range(0..n)`, a number from 0 to n - 1, add: use rand::RngExt;
 
-// stub: // For `Suit::ALL`, add: use super::Suit;
-use super::Suit;
+// For `Suit::ALL`, add: use super::Suit;
 
 use super::{Card, DeckError, Pile, PileOfCards};
 
@@ -52,14 +50,7 @@ impl DeckOfCards {
     /// Drawing gives the Ace to the King of Clubs, then of Diamonds, of Hearts and of Spades. So
     /// the Ace of Clubs is on top, and the King of Spades at the bottom.
     pub fn new() -> DeckOfCards {
-        // stub: todo!("make the 52 cards, with the Ace of Clubs on top")
-        let mut cards = Vec::new();
-        for suit in Suit::ALL {
-            for value in 1..=13 {
-                cards.push(Card::new(value, suit.number()).expect("both numbers are in range"));
-            }
-        }
-        DeckOfCards::stacked(&cards).expect("these are 52 different cards")
+        todo!("make the 52 cards, with the Ace of Clubs on top")
     }
 
     /// A whole deck that will be drawn in the order of `cards`: `cards[0]` is on top.
@@ -69,26 +60,12 @@ impl DeckOfCards {
     /// 2. [`DeckError::EmptyCard`] if any of them is the empty card.
     /// 3. [`DeckError::RepeatedCard`] with the first card in `cards` that equals an earlier one.
     pub fn stacked(cards: &[Card]) -> Result<DeckOfCards, DeckError> {
-        // stub: todo!("check the {} cards, then pile them up", cards.len())
-        if cards.len() != DeckOfCards::SIZE {
-            return Err(DeckError::WrongCount(cards.len()));
-        }
-        let mut pile = PileOfCards::new();
-        for &card in cards.iter().rev() {
-            pile.add(card)?;
-        }
-        for (index, card) in cards.iter().enumerate() {
-            if cards[..index].contains(card) {
-                return Err(DeckError::RepeatedCard(*card));
-            }
-        }
-        Ok(DeckOfCards { pile })
+        todo!("check the {} cards, then pile them up", cards.len())
     }
 
     /// Removes the top card and returns it, or `None` if the deck has run out.
     pub fn draw(&mut self) -> Option<Card> {
-        // stub: todo!("take the top card")
-        self.pile.take()
+        todo!("take the top card")
     }
 
     /// Puts the cards that are still in the deck, if any, in a random order.
@@ -96,22 +73,15 @@ impl DeckOfCards {
     /// Every order must be equally likely, the present one too. Any method that achieves this with
     /// `rng` alone is right.
     pub fn shuffle(&mut self, rng: &mut impl Rng) {
-        // stub: let _ = rng;
-        // stub: todo!("put the cards in a random order, using rng")
-        let mut unpicked = self.cards().to_vec();
-        self.pile = PileOfCards::new();
-        while !unpicked.is_empty() {
-            let picked = unpicked.swap_remove(rng.random_range(0..unpicked.len()));
-            self.pile.add(picked).expect("it came from a pile");
-        }
+        let _ = rng;
+        todo!("put the cards in a random order, using rng")
     }
 }
 
 impl Pile for DeckOfCards {
     fn cards(&self) -> &[Card] {
-        // stub: let _ = &self.pile;
-        // stub: todo!("lend the cards of the pile inside")
-        self.pile.cards()
+        let _ = &self.pile;
+        todo!("lend the cards of the pile inside")
     }
 }
 

@@ -11,7 +11,7 @@
 //!
 //! # Example
 //! ```
-//! use solutions::klondike::{DeckOfCards, GameOfCards, Move, Rules, Solitaire};
+//! use exercises::klondike::{DeckOfCards, GameOfCards, Move, Rules, Solitaire};
 //!
 //! let mut game = Solitaire::new(DeckOfCards::new(), Rules::Standard).unwrap();
 //! let refused = game.play_all(&[Move::Draw; 30]).unwrap_err();
@@ -50,14 +50,12 @@ pub trait GameOfCards {
 
     /// Whether no move is left.
     fn is_over(&self) -> bool {
-        // stub: todo!("tell whether no move is left")
-        self.moves_left().is_empty()
+        todo!("tell whether no move is left")
     }
 
     /// Whether the score is the winning score or more, even if moves are left.
     fn is_won(&self) -> bool {
-        // stub: todo!("tell whether the score is enough to win")
-        self.score() >= self.winning_score()
+        todo!("tell whether the score is enough to win")
     }
 
     /// Plays `moves` in order, until one is refused.
@@ -66,12 +64,6 @@ pub trait GameOfCards {
     /// [`RefusedMove`] holds its `index` in `moves`, counted from 0, and the game's `error`. Only
     /// [`GameOfCards::play`] decides what is refused: a game that is won or over may still take moves.
     fn play_all(&mut self, moves: &[Self::Move]) -> Result<(), RefusedMove<Self::Error>> {
-        // stub: todo!("play the {} moves in order", moves.len())
-        for (index, &next) in moves.iter().enumerate() {
-            if let Err(error) = self.play(next) {
-                return Err(RefusedMove { index, error });
-            }
-        }
-        Ok(())
+        todo!("play the {} moves in order", moves.len())
     }
 }

@@ -13,7 +13,7 @@
 //!
 //! # Example
 //! ```
-//! use solutions::klondike::{Card, OverPile};
+//! use exercises::klondike::{Card, OverPile};
 //!
 //! let card = |code: &str| code.parse::<Card>().unwrap();
 //! let mut pile = OverPile::new(&[card("2C"), card("4D"), card("JD")]).unwrap();
@@ -48,42 +48,29 @@ impl OverPile {
     /// With no cards the pile is vacant. If any card is the empty card, the result is
     /// [`PileError::EmptyCard`].
     pub fn new(cards: &[Card]) -> Result<OverPile, PileError> {
-        // stub: todo!("hide all but the last of the {} cards", cards.len())
-        if cards.iter().any(|card| card.is_empty()) {
-            return Err(PileError::EmptyCard);
-        }
-        let mut pile = OverPile {
-            hidden: cards.to_vec(),
-            exposed: Vec::new(),
-        };
-        pile.turn_over_if_uncovered();
-        Ok(pile)
+        todo!("hide all but the last of the {} cards", cards.len())
     }
 
     /// How many cards are face down.
     pub fn hidden_count(&self) -> usize {
-        // stub: let _ = &self.hidden;
-        // stub: todo!("count the hidden cards")
-        self.hidden.len()
+        let _ = &self.hidden;
+        todo!("count the hidden cards")
     }
 
     /// The exposed stack, from its bottom card (the highest value) to its top one.
     pub fn exposed(&self) -> &[Card] {
-        // stub: let _ = &self.exposed;
-        // stub: todo!("lend the exposed cards")
-        &self.exposed
+        let _ = &self.exposed;
+        todo!("lend the exposed cards")
     }
 
     /// The top card, or `None` if the pile is vacant.
     pub fn top(&self) -> Option<Card> {
-        // stub: todo!("look at the top exposed card")
-        self.exposed.last().copied()
+        todo!("look at the top exposed card")
     }
 
     /// Whether the pile has no cards at all.
     pub fn is_vacant(&self) -> bool {
-        // stub: todo!("tell whether there are no cards")
-        self.exposed.is_empty()
+        todo!("tell whether there are no cards")
     }
 
     /// Whether `card` may go on top: `Ok(())` if so, or else the reason. Nothing changes.
@@ -91,31 +78,19 @@ impl OverPile {
     /// A vacant pile refuses with [`MoveError::NeedsKing`], and any other with
     /// [`MoveError::CannotGoOn`]. The empty card fits nowhere, and gets the same answers.
     pub fn check_add(&self, card: Card) -> Result<(), MoveError> {
-        // stub: todo!("decide whether {card:?} may go on this pile")
-        match self.top() {
-            None if card.value() == Some(KING) => Ok(()),
-            None => Err(MoveError::NeedsKing),
-            Some(top) if card.opposite_color(top) && card.one_less(top) => Ok(()),
-            Some(top) => Err(MoveError::CannotGoOn { card, top }),
-        }
+        todo!("decide whether {card:?} may go on this pile")
     }
 
     /// Puts `card` on top, exposed, or refuses it as [`OverPile::check_add`] does.
     pub fn add(&mut self, card: Card) -> Result<(), MoveError> {
-        // stub: todo!("put {card:?} on top if it may go there")
-        self.check_add(card)?;
-        self.exposed.push(card);
-        Ok(())
+        todo!("put {card:?} on top if it may go there")
     }
 
     /// Removes the top card and returns it, or `None` if the pile is vacant.
     ///
     /// If it was the last exposed card, the top hidden card turns over.
     pub fn take_top(&mut self) -> Option<Card> {
-        // stub: todo!("remove the top card, and keep rule 3")
-        let card = self.exposed.pop();
-        self.turn_over_if_uncovered();
-        card
+        todo!("remove the top card, and keep rule 3")
     }
 
     /// Removes the whole exposed stack and returns it, bottom card first. A vacant pile gives no
@@ -123,16 +98,7 @@ impl OverPile {
     ///
     /// The top hidden card, if there is one, turns over.
     pub fn take_exposed(&mut self) -> Vec<Card> {
-        // stub: todo!("remove all exposed cards, and keep rule 3")
-        let stack = std::mem::take(&mut self.exposed);
-        self.turn_over_if_uncovered();
-        stack
-    }
-
-    fn turn_over_if_uncovered(&mut self) {
-        if self.exposed.is_empty() {
-            self.exposed.extend(self.hidden.pop());
-        }
+        todo!("remove all exposed cards, and keep rule 3")
     }
 }
 
@@ -142,15 +108,7 @@ impl OverPile {
 /// A vacant pile is `Empty`. No space or newline follows.
 impl fmt::Display for OverPile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // stub: let _ = f;
-        // stub: todo!("write the hidden and the exposed cards to f")
-        if self.is_vacant() {
-            return write!(f, "Empty");
-        }
-        let mut words = vec![String::from("##"); self.hidden_count()];
-        words.extend(self.exposed.iter().map(|card| card.code()));
-        write!(f, "{}", words.join(" "))
+        let _ = f;
+        todo!("write the hidden and the exposed cards to f")
     }
 }
-
-const KING: i32 = 13;

@@ -11,7 +11,7 @@
 //!
 //! # Example
 //! ```
-//! use solutions::klondike::{Card, Pile, PileOfCards};
+//! use exercises::klondike::{Card, Pile, PileOfCards};
 //!
 //! let seven: Card = "7H".parse().unwrap();
 //! let mut waste = PileOfCards::new();
@@ -39,34 +39,26 @@ pub struct PileOfCards {
 impl PileOfCards {
     /// A pile with no cards.
     pub fn new() -> PileOfCards {
-        // stub: todo!("make a pile with no cards")
-        PileOfCards { cards: Vec::new() }
+        todo!("make a pile with no cards")
     }
 
     /// Puts `card` on top.
     ///
     /// The empty card is refused with [`PileError::EmptyCard`], and the pile stays as it was.
     pub fn add(&mut self, card: Card) -> Result<(), PileError> {
-        // stub: todo!("put {card:?} on top, unless it is the empty card")
-        if card.is_empty() {
-            return Err(PileError::EmptyCard);
-        }
-        self.cards.push(card);
-        Ok(())
+        todo!("put {card:?} on top, unless it is the empty card")
     }
 
     /// Removes the top card and returns it, or `None` if there are no cards.
     pub fn take(&mut self) -> Option<Card> {
-        // stub: todo!("remove the top card and return it")
-        self.cards.pop()
+        todo!("remove the top card and return it")
     }
 }
 
 impl Pile for PileOfCards {
     fn cards(&self) -> &[Card] {
-        // stub: let _ = &self.cards;
-        // stub: todo!("lend the cards, from the bottom one to the top one")
-        &self.cards
+        let _ = &self.cards;
+        todo!("lend the cards, from the bottom one to the top one")
     }
 }
 
@@ -80,19 +72,16 @@ pub trait Pile {
 
     /// How many cards there are.
     fn len(&self) -> usize {
-        // stub: todo!("count self.cards()")
-        self.cards().len()
+        todo!("count self.cards()")
     }
 
     /// Whether there are no cards.
     fn is_empty(&self) -> bool {
-        // stub: todo!("tell whether self.cards() has no cards")
-        self.cards().is_empty()
+        todo!("tell whether self.cards() has no cards")
     }
 
     /// The top card, which stays where it is, or `None` if there are no cards.
     fn top(&self) -> Option<Card> {
-        // stub: todo!("look at the top card of self.cards()")
-        self.cards().last().copied()
+        todo!("look at the top card of self.cards()")
     }
 }

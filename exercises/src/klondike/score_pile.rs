@@ -12,7 +12,7 @@
 //!
 //! # Example
 //! ```
-//! use solutions::klondike::{Card, ScorePile, Suit};
+//! use exercises::klondike::{Card, ScorePile, Suit};
 //!
 //! let card = |code: &str| code.parse::<Card>().unwrap();
 //! let mut hearts = ScorePile::new(Suit::Hearts);
@@ -42,57 +42,39 @@ pub struct ScorePile {
 impl ScorePile {
     /// A pile for `suit`, with no cards yet.
     pub fn new(suit: Suit) -> ScorePile {
-        // stub: todo!("make an empty pile for {suit}")
-        ScorePile {
-            suit,
-            pile: PileOfCards::new(),
-        }
+        todo!("make an empty pile for {suit}")
     }
 
     /// The suit that this pile collects.
     pub fn suit(&self) -> Suit {
-        // stub: let _ = self.suit;
-        // stub: todo!("return the suit")
-        self.suit
+        let _ = self.suit;
+        todo!("return the suit")
     }
 
     /// Whether `card` is the one that this pile needs next. The empty card never is.
     pub fn accepts(&self, card: Card) -> bool {
-        // stub: todo!("decide whether {card:?} is the next card")
-        let is_next = match self.top() {
-            None => card.value() == Some(ACE),
-            Some(top) => top.one_less(card),
-        };
-        is_next && card.suit() == Some(self.suit)
+        todo!("decide whether {card:?} is the next card")
     }
 
     /// Puts `card` on top if the pile [accepts](ScorePile::accepts) it.
     ///
     /// Any other card is refused with [`MoveError::NotNext`], which holds that card.
     pub fn add(&mut self, card: Card) -> Result<(), MoveError> {
-        // stub: todo!("put {card:?} on top if it is the next card")
-        if !self.accepts(card) {
-            return Err(MoveError::NotNext(card));
-        }
-        self.pile.add(card).expect("an accepted card is not empty");
-        Ok(())
+        todo!("put {card:?} on top if it is the next card")
     }
 
     /// The value of the top card: 0 with no cards, and 13 with the King on top.
     ///
     /// `number as u32` turns another kind of whole number into a `u32`.
     pub fn score(&self) -> u32 {
-        // stub: todo!("work out what the pile is worth")
-        // The values run up from 1 with no gaps, so the top one equals the count.
-        self.len() as u32
+        todo!("work out what the pile is worth")
     }
 }
 
 impl Pile for ScorePile {
     fn cards(&self) -> &[Card] {
-        // stub: let _ = &self.pile;
-        // stub: todo!("lend the cards of the pile inside")
-        self.pile.cards()
+        let _ = &self.pile;
+        todo!("lend the cards of the pile inside")
     }
 }
 
@@ -101,13 +83,7 @@ impl Pile for ScorePile {
 /// With no cards it is `Diamonds: Empty`. No newline follows.
 impl fmt::Display for ScorePile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // stub: let _ = f;
-        // stub: todo!("write the suit and the top card to f")
-        match self.top() {
-            Some(top) => write!(f, "{}: {}", self.suit, top.code()),
-            None => write!(f, "{}: Empty", self.suit),
-        }
+        let _ = f;
+        todo!("write the suit and the top card to f")
     }
 }
-
-const ACE: i32 = 1;

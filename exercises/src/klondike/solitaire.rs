@@ -17,7 +17,7 @@
 //!
 //! # Example
 //! ```
-//! use solutions::klondike::{DeckOfCards, GameOfCards, Rules, Solitaire, Source};
+//! use exercises::klondike::{DeckOfCards, GameOfCards, Rules, Solitaire, Source};
 //!
 //! let mut game = Solitaire::new(DeckOfCards::new(), Rules::Standard).unwrap();
 //! game.score_card(Source::Position(1)).unwrap(); // The Ace of Clubs.
@@ -34,8 +34,7 @@
 
 use std::fmt;
 
-// stub: // For `top()` and `len()` on the deck and the waste, add: use super::Pile;
-use super::Pile;
+// For `top()` and `len()` on the deck and the waste, add: use super::Pile;
 
 use super::{
     Card, DeckError, DeckOfCards, GameOfCards, Move, MoveError, OverPile, PileOfCards, Rules,
@@ -63,71 +62,43 @@ impl Solitaire {
     ///
     /// A deck that is not whole is refused with [`DeckError::WrongCount`], holding its count.
     pub fn new(deck: DeckOfCards, rules: Rules) -> Result<Solitaire, DeckError> {
-        // stub: let _ = deck;
-        // stub: todo!("deal a game by the {rules:?} rules")
-        if deck.len() != DeckOfCards::SIZE {
-            return Err(DeckError::WrongCount(deck.len()));
-        }
-        let mut deck = deck;
-        let positions = std::array::from_fn(|index| {
-            let cards: Vec<Card> = (0..=index).filter_map(|_| deck.draw()).collect();
-            OverPile::new(&cards).expect("a deck holds no empty card")
-        });
-        let mut game = Solitaire {
-            rules,
-            deck,
-            waste: PileOfCards::new(),
-            positions,
-            score_piles: Suit::ALL.map(ScorePile::new),
-        };
-        game.draw().expect("24 cards are left after the deal");
-        Ok(game)
+        let _ = deck;
+        todo!("deal a game by the {rules:?} rules")
     }
 
     /// The rules that this game is played by.
     pub fn rules(&self) -> Rules {
-        // stub: let _ = self.rules;
-        // stub: todo!("return the rules")
-        self.rules
+        let _ = self.rules;
+        todo!("return the rules")
     }
 
     /// How many cards have not been drawn yet.
     pub fn cards_in_deck(&self) -> usize {
-        // stub: let _ = &self.deck;
-        // stub: todo!("count the cards in the deck")
-        self.deck.len()
+        let _ = &self.deck;
+        todo!("count the cards in the deck")
     }
 
     /// The top card of the waste, or `None` if the waste has no cards.
     pub fn waste_top(&self) -> Option<Card> {
-        // stub: let _ = &self.waste;
-        // stub: todo!("look at the top card of the waste")
-        self.waste.top()
+        let _ = &self.waste;
+        todo!("look at the top card of the waste")
     }
 
     /// The position with this number, or [`MoveError::InvalidPosition`] unless it is 1 to 7.
     pub fn position(&self, number: usize) -> Result<&OverPile, MoveError> {
-        // stub: let _ = &self.positions;
-        // stub: todo!("lend position {number}, if there is one")
-        match number {
-            1..=7 => Ok(&self.positions[number - 1]),
-            _ => Err(MoveError::InvalidPosition(number)),
-        }
+        let _ = &self.positions;
+        todo!("lend position {number}, if there is one")
     }
 
     /// The score pile of `suit`.
     pub fn score_pile(&self, suit: Suit) -> &ScorePile {
-        // stub: let _ = &self.score_piles;
-        // stub: todo!("lend the score pile of {suit}")
-        &self.score_piles[suit.index()]
+        let _ = &self.score_piles;
+        todo!("lend the score pile of {suit}")
     }
 
     /// Turns the deck's top card onto the waste, or refuses with [`MoveError::DeckEmpty`].
     pub fn draw(&mut self) -> Result<(), MoveError> {
-        // stub: todo!("move the deck's top card to the waste")
-        let card = self.deck.draw().ok_or(MoveError::DeckEmpty)?;
-        self.waste.add(card).expect("a deck holds no empty card");
-        Ok(())
+        todo!("move the deck's top card to the waste")
     }
 
     /// Puts the top card of `from` on the score pile of its suit.
@@ -137,14 +108,7 @@ impl Solitaire {
     /// 2. [`MoveError::WasteEmpty`] or [`MoveError::VacantPosition`], if `from` has no card.
     /// 3. [`MoveError::NotNext`].
     pub fn score_card(&mut self, from: Source) -> Result<(), MoveError> {
-        // stub: todo!("score the top card of {from:?}")
-        let card = self.top_of(from)?;
-        self.score_piles[suit_of(card).index()].add(card)?;
-        match from {
-            Source::Waste => self.waste.take(),
-            Source::Position(number) => self.positions[number - 1].take_top(),
-        };
-        Ok(())
+        todo!("score the top card of {from:?}")
     }
 
     /// Puts the whole exposed stack of a position, or the waste's top card, on position `to`.
@@ -156,55 +120,7 @@ impl Solitaire {
     /// 4. [`MoveError::WasteEmpty`] or [`MoveError::VacantPosition`], if `from` has no card.
     /// 5. What [`OverPile::check_add`] says of the stack's bottom card, or of the waste's card.
     pub fn place(&mut self, from: Source, to: usize) -> Result<(), MoveError> {
-        // stub: todo!("move the cards of {from:?} to position {to}")
-        self.check_place(from, to)?;
-        let cards = match from {
-            Source::Waste => self.waste.take().into_iter().collect(),
-            Source::Position(number) => self.positions[number - 1].take_exposed(),
-        };
-        for card in cards {
-            self.positions[to - 1].add(card)?;
-        }
-        Ok(())
-    }
-
-    fn check_place(&self, from: Source, to: usize) -> Result<(), MoveError> {
-        let stack = match from {
-            Source::Waste if self.rules == Rules::Standard => {
-                return Err(MoveError::WasteOnlyScores);
-            }
-            Source::Waste => None,
-            Source::Position(number) => Some(self.position(number)?.exposed()),
-        };
-        let target = self.position(to)?;
-        if from == Source::Position(to) {
-            return Err(MoveError::OntoItself);
-        }
-        let top = self.top_of(from)?;
-        target.check_add(stack.map_or(top, |stack| stack[0]))
-    }
-
-    fn top_of(&self, source: Source) -> Result<Card, MoveError> {
-        match source {
-            Source::Waste => self.waste.top().ok_or(MoveError::WasteEmpty),
-            Source::Position(number) => {
-                let top = self.position(number)?.top();
-                top.ok_or(MoveError::VacantPosition(number))
-            }
-        }
-    }
-
-    fn can_score(&self, from: Source) -> bool {
-        self.top_of(from)
-            .is_ok_and(|card| self.score_pile(suit_of(card)).accepts(card))
-    }
-
-    /// Whether a legal placing would only slide a King that hides nothing to another vacancy.
-    fn is_idle_slide(&self, from: Source, to: usize) -> bool {
-        let Source::Position(number) = from else {
-            return false;
-        };
-        self.positions[number - 1].hidden_count() == 0 && self.positions[to - 1].is_vacant()
+        todo!("move the cards of {from:?} to position {to}")
     }
 }
 
@@ -214,12 +130,7 @@ impl GameOfCards for Solitaire {
 
     /// Does what [`Solitaire::draw`], [`Solitaire::score_card`] or [`Solitaire::place`] does.
     fn play(&mut self, next: Move) -> Result<(), MoveError> {
-        // stub: todo!("call the method that makes {next:?}")
-        match next {
-            Move::Draw => self.draw(),
-            Move::Score(from) => self.score_card(from),
-            Move::Place { from, to } => self.place(from, to),
-        }
+        todo!("call the method that makes {next:?}")
     }
 
     /// Every move that would not be refused now, each once, in any order: drawing, scoring and
@@ -228,34 +139,17 @@ impl GameOfCards for Solitaire {
     /// One kind is left out. A King's stack with no hidden card under it may slide from its position
     /// to a vacant one, but that does not count as a move left, or the game would never end.
     fn moves_left(&self) -> Vec<Move> {
-        // stub: todo!("list the moves that keep the game going")
-        let mut moves = Vec::new();
-        if !self.deck.is_empty() {
-            moves.push(Move::Draw);
-        }
-        for from in (1..=7).map(Source::Position).chain([Source::Waste]) {
-            if self.can_score(from) {
-                moves.push(Move::Score(from));
-            }
-            for to in 1..=7 {
-                if self.check_place(from, to).is_ok() && !self.is_idle_slide(from, to) {
-                    moves.push(Move::Place { from, to });
-                }
-            }
-        }
-        moves
+        todo!("list the moves that keep the game going")
     }
 
     /// The sum of what the four score piles are worth.
     fn score(&self) -> u32 {
-        // stub: todo!("add up the four score piles")
-        self.score_piles.iter().map(ScorePile::score).sum()
+        todo!("add up the four score piles")
     }
 
     /// 52: all four Kings have been scored.
     fn winning_score(&self) -> u32 {
-        // stub: todo!("return the score that wins")
-        52
+        todo!("return the score that wins")
     }
 }
 
@@ -278,19 +172,7 @@ impl GameOfCards for Solitaire {
 /// know how to print themselves, and `writeln!` adds the newline.
 impl fmt::Display for Solitaire {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // stub: let _ = f;
-        // stub: todo!("write the nine lines to f")
-        let waste = self.waste.top().map_or(String::from("Empty"), Card::code);
-        writeln!(f, "Deck: {}  Waste: {waste}", self.deck.len())?;
-        let [clubs, diamonds, hearts, spades] = &self.score_piles;
-        writeln!(f, "{clubs}  {diamonds}  {hearts}  {spades}")?;
-        for (number, position) in (1..).zip(&self.positions) {
-            writeln!(f, "{number}: {position}")?;
-        }
-        Ok(())
+        let _ = f;
+        todo!("write the nine lines to f")
     }
-}
-
-fn suit_of(card: Card) -> Suit {
-    card.suit().expect("no pile holds the empty card")
 }

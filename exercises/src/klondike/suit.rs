@@ -5,7 +5,7 @@ use std::fmt;
 /// A card's suit. It prints as its name: `Clubs`, `Diamonds`, `Hearts` or `Spades`.
 ///
 /// ```
-/// use solutions::klondike::Suit;
+/// use exercises::klondike::Suit;
 ///
 /// assert_eq!(Suit::from_number(2), Some(Suit::Hearts));
 /// assert_eq!(Suit::Hearts.letter(), 'H');

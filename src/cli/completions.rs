@@ -1,0 +1,40 @@
+//! `patience completions`
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap::builder::PossibleValuesParser;
+use clap_complete::Shell;
+
+use super::{Cli, Ending, Location, console};
+
+/// Print a script that makes your shell complete commands and exercise names
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  source <(patience completions bash)
+  patience completions fish > ~/.config/fish/completions/patience.fish
+
+Run it inside a course, and the script knows that course's exercises.")]
+pub struct Arguments {
+    shell: Shell,
+}
+
+pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
+    let mut command = Cli::command();
+    if let Ok(course) = location.course() {
+        let names: Vec<String> = course
+            .exercises
+            .into_iter()
+            .map(|exercise| exercise.name)
+            .collect();
+        command = command.mut_subcommands(|subcommand| {
+            subcommand.mut_args(|argument| match argument.get_id().as_str() {
+                "exercise" => argument.value_parser(PossibleValuesParser::new(names.clone())),
+                _ => argument,
+            })
+        });
+    }
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut command, "patience", &mut script);
+    console::print(&String::from_utf8_lossy(&script))?;
+    Ok(Ending::Done)
+}

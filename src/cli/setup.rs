@@ -1,0 +1,65 @@
+//! Getting ready to compile, which most commands start with.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use indicatif::ProgressBar;
+
+use super::console;
+use crate::build::{Toolchain, Tools};
+use crate::course::Course;
+use crate::explain::{Lines, Tone};
+use crate::sources::Kit;
+use crate::student::Checker;
+
+/// The course's code and the compiler. A first, long build shows its progress on standard error.
+pub fn kit_and_tools(course: Course) -> Result<(Arc<Kit>, Arc<Tools>)> {
+    kit_and_tools_telling(course, show_progress())
+}
+
+pub fn kit_and_tools_telling(
+    course: Course,
+    progress: impl Fn(&str) + Send + Sync + 'static,
+) -> Result<(Arc<Kit>, Arc<Tools>)> {
+    let root = course.root.clone();
+    // Asking rustup takes about as long as reading the course.
+    let toolchain = std::thread::spawn(move || Toolchain::find(&root));
+    let kit = Kit::load(course)?;
+    let toolchain = toolchain
+        .join()
+        .map_err(|_| anyhow!("cannot find the compiler"))??;
+    let tools = Tools::new(&kit, toolchain, progress)?;
+    Ok((Arc::new(kit), Arc::new(tools)))
+}
+
+pub fn checker(course: Course) -> Result<Checker> {
+    let (kit, tools) = kit_and_tools(course)?;
+    Checker::new(kit, tools)
+}
+
+/// A spinner in a terminal, and else one line at the start.
+fn show_progress() -> impl Fn(&str) + Send + Sync {
+    let spinner = std::sync::Mutex::new(None::<ProgressBar>);
+    move |message| {
+        let Ok(mut spinner) = spinner.lock() else {
+            return;
+        };
+        if message.is_empty() {
+            spinner.take().inspect(|spinner| spinner.finish_and_clear());
+            return;
+        }
+        let spinner = spinner.get_or_insert_with(|| {
+            if console::takes_color(&std::io::stderr()) {
+                let spinner = ProgressBar::new_spinner();
+                spinner.enable_steady_tick(Duration::from_millis(100));
+                return spinner;
+            }
+            let mut lines = Lines::default();
+            lines.add(Tone::Faint, format!("{message}…"));
+            console::remark(&lines);
+            ProgressBar::hidden()
+        });
+        spinner.set_message(message.to_string());
+    }
+}

@@ -1,0 +1,70 @@
+//! `patience solution`
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::{Ending, Location, console, setup};
+use crate::course::SOLUTIONS;
+use crate::explain::{self, Lines, Tone};
+use crate::sources::stubs;
+use crate::student::State;
+
+/// Compare your file with the reference, once its tests pass
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  patience solution card\n  patience solution card --force")]
+pub struct Arguments {
+    /// An exercise's name or file [default: the one that you last checked]
+    exercise: Option<String>,
+    /// Show it although the exercise does not pass yet
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
+    let mut checker = setup::checker(location.course()?)?;
+    let kit = Arc::clone(&checker.kit);
+    let reference = kit.need_reference("`solution`")?;
+    let name = arguments
+        .exercise
+        .clone()
+        .or_else(|| State::load(&kit.course).current);
+    let exercise = kit
+        .course
+        .exercise(&name.context("which exercise? Name one, as in `patience solution card`.")?)?;
+    let (name, work) = (&exercise.name, kit.read_work()?);
+
+    let mut lines = Lines::default();
+    if !arguments.force
+        && checker
+            .progress(&work, &[exercise])?
+            .unfinished()
+            .next()
+            .is_some()
+    {
+        lines.add(
+            Tone::Advice,
+            format!("{name} does not pass yet, and you will learn more by finishing it first."),
+        );
+        lines.add(Tone::Plain, format!("Try `patience hint {name}`, or see the reference anyway with `patience solution {name} --force`."));
+        console::show(&lines)?;
+        return Ok(Ending::Failed);
+    }
+    let (yours, theirs) = (
+        stubs::without_marks(kit.source(&work, name)),
+        stubs::without_marks(&reference[name]),
+    );
+    if yours == theirs {
+        lines.add(
+            Tone::Good,
+            format!("Your {name}.rs is the same as the reference."),
+        );
+    } else {
+        let reference_path = format!("{SOLUTIONS}/src/{}", exercise.file);
+        lines = explain::unified_diff(&exercise.work_path(), &yours, &reference_path, &theirs);
+        lines.gap();
+        lines.add(Tone::Faint, "Lines with - are yours, and lines with + the reference's. It is one right way of many.");
+    }
+    console::show(&lines)?;
+    Ok(Ending::Done)
+}

@@ -1,0 +1,82 @@
+//! `patience submit`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::{Ending, Location, console, setup};
+use crate::explain::Tone;
+use crate::student::{self, Progress, words};
+use crate::verdicts::Scope;
+use crate::{files, text};
+
+/// Write the .tar.gz file to hand in
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  patience submit\n  patience submit --assignment clear-cell --out lab2.tar.gz"
+)]
+pub struct Arguments {
+    /// The file to write [default: submission.tar.gz, in the course's folder]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Hand in only this assignment's exercises
+    #[arg(long, value_name = "NAME")]
+    assignment: Option<String>,
+}
+
+pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
+    let course = location.course()?;
+    let out = arguments
+        .out
+        .clone()
+        .unwrap_or_else(|| course.root.join("submission.tar.gz"));
+    ensure!(
+        !out.exists() || files::is_empty_or_starts_with(&out, GZIP_MAGIC),
+        "{} is there already, and is no .tar.gz file. Give --out another name.",
+        out.display()
+    );
+    let exercises = course.exercises_of(arguments.assignment.as_deref())?;
+    let mut checker = setup::checker(course.clone())?;
+    let kit = Arc::clone(&checker.kit);
+    let mut work = kit.read_work()?;
+    let warnings = student::unseen_by_grader(&kit, &work, &exercises)?;
+    work.retain(|name, _| {
+        exercises
+            .iter()
+            .any(|e| e.name == *name || e.builds_on.contains(name))
+    });
+    let checks = checker.check(&work, &exercises, Scope::Visible)?;
+
+    let mut lines = words::progress(&Progress(
+        checks.into_iter().map(|check| check.standing).collect(),
+    ));
+    lines.add(
+        Tone::Plain,
+        "Hidden tests of the same rules may follow, so your mark can differ.",
+    );
+    console::show(&lines)?;
+    warnings.iter().for_each(|warning| console::warn(warning));
+
+    files::write_atomically(&out, student::archive(&work, &exercises)?)?;
+    let count = text::count(
+        exercises
+            .iter()
+            .filter(|e| work.contains_key(&e.name))
+            .count(),
+        "exercise file",
+    );
+    let mut lines = crate::explain::Lines::default();
+    lines.add(
+        Tone::Good,
+        format!("\nWrote {}, with {count}.", out.display()),
+    );
+    lines.add(
+        Tone::Plain,
+        "Nothing has been sent: upload that file to your course system.",
+    );
+    console::show(&lines)?;
+    Ok(Ending::Done)
+}
+
+const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];

@@ -1,0 +1,129 @@
+//! Confinement on Linux: Landlock for files, and seccomp for everything else.
+
+mod paths;
+mod syscalls;
+
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use seccompiler::BpfProgram;
+
+use super::{Access, Sandbox};
+
+pub struct Confinement {
+    ruleset: Option<OwnedFd>,
+    filter: Option<BpfProgram>,
+    user: Option<(u32, u32)>,
+    /// The folders that `user` owns for now.
+    lent: Vec<PathBuf>,
+}
+
+/// One process's way into a [`Confinement`].
+pub struct Entry {
+    confinement: Arc<Confinement>,
+    /// A copy, as the process writes its own id into it.
+    filter: Option<BpfProgram>,
+}
+
+pub fn check(sandbox: Sandbox, secrets: &[&Path]) -> Result<()> {
+    match sandbox {
+        Sandbox::Open => {}
+        Sandbox::User { .. } => {
+            ensure!(
+                rustix::process::geteuid().is_root(),
+                "only root can run code as another user"
+            );
+        }
+        Sandbox::Landlock => {
+            paths::ruleset(None)?;
+            syscalls::try_out()?;
+            if let Some((secret, folder)) =
+                secrets.iter().find_map(|s| Some((s, paths::exposing(s)?)))
+            {
+                let (secret, folder) = (secret.display(), folder.display());
+                bail!("{secret} is inside {folder}, which the compiler must be able to read");
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Confinement {
+    pub fn prepare(sandbox: Sandbox, access: &Access) -> Result<Option<Confinement>> {
+        Ok(match sandbox {
+            Sandbox::Open => None,
+            Sandbox::Landlock => Some(Confinement {
+                ruleset: Some(paths::ruleset(Some(access))?),
+                filter: Some(syscalls::filter(access.role)?),
+                user: None,
+                lent: Vec::new(),
+            }),
+            Sandbox::User { uid, gid } => {
+                let lent: Vec<_> = access.read.iter().chain([&access.write]).cloned().collect();
+                lent.iter().try_for_each(|folder| hand_over(folder, uid))?;
+                Some(Confinement {
+                    ruleset: None,
+                    filter: syscalls::try_out()
+                        .and_then(|()| syscalls::filter(access.role))
+                        .ok(),
+                    user: Some((uid, gid)),
+                    lent,
+                })
+            }
+        })
+    }
+
+    pub fn entry(self: &Arc<Self>, command: &mut Command) -> Entry {
+        if let Some((uid, gid)) = self.user {
+            command.uid(uid).gid(gid);
+        }
+        Entry {
+            confinement: Arc::clone(self),
+            filter: self.filter.clone(),
+        }
+    }
+}
+
+impl Drop for Confinement {
+    fn drop(&mut self) {
+        for folder in &self.lent {
+            let _ = std::os::unix::fs::lchown(folder, Some(0), None);
+        }
+    }
+}
+
+impl Entry {
+    /// Confines the calling process. It runs between fork and exec, so it must not allocate.
+    pub fn enter(&mut self) -> io::Result<()> {
+        rustix::thread::set_no_new_privs(true)?;
+        if let Some(ruleset) = &self.confinement.ruleset {
+            // SAFETY: the call takes an open descriptor and flags, and touches no memory. The landlock
+            // crate's own function would use up the ruleset, which serves many processes.
+            #[allow(unsafe_code)]
+            let result =
+                unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) };
+            if result != 0 {
+                return Err(io::Error::last_os_error());
+            }
+        }
+        if let Some(filter) = &mut self.filter {
+            syscalls::fill_in_process_id(filter, std::process::id());
+            seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
+        }
+        Ok(())
+    }
+}
+
+fn hand_over(folder: &Path, uid: u32) -> Result<()> {
+    for entry in walkdir::WalkDir::new(folder) {
+        let entry = entry?;
+        std::os::unix::fs::lchown(entry.path(), Some(uid), None)
+            .with_context(|| format!("cannot give {} to user {uid}", entry.path().display()))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,135 @@
+//! Running other people's code: within limits always, and confined when grading.
+//!
+//! `docs/sandbox.md` says what this defends and what it does not.
+
+#[cfg(all(target_os = "linux", feature = "instructor"))]
+mod confine;
+mod meter;
+mod process;
+#[cfg(unix)]
+mod restrict;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::Result;
+
+pub use process::{Event, Process};
+
+/// What keeps a process in, beyond its limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sandbox {
+    /// Nothing: the code is the user's own, or they chose to trust it.
+    Open,
+    /// Landlock and seccomp.
+    #[cfg(feature = "instructor")]
+    Landlock,
+    /// This unprivileged user and group, and seccomp if the system has it. The user owns a step's
+    /// folders only while the step runs, so there must be one step at a time.
+    #[cfg(feature = "instructor")]
+    User { uid: u32, gid: u32 },
+}
+
+/// What a confined process may touch, besides the system's libraries.
+#[derive(Clone, Debug)]
+#[cfg_attr(
+    not(all(target_os = "linux", feature = "instructor")),
+    allow(dead_code)
+)]
+pub struct Access {
+    pub role: Role,
+    /// What anyone may read, such as the toolchain.
+    pub public: Vec<PathBuf>,
+    /// A private folder to read: what the step before has made.
+    pub read: Option<PathBuf>,
+    pub write: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Reads the student's code without running it, and starts a linker.
+    Compiler,
+    /// Runs the student's code.
+    Test,
+}
+
+/// A sandbox made ready for one [`Access`], to start any number of processes in.
+#[derive(Clone, Default)]
+pub struct Policy {
+    #[cfg(all(target_os = "linux", feature = "instructor"))]
+    confinement: Option<Arc<confine::Confinement>>,
+}
+
+impl Sandbox {
+    #[cfg(all(target_os = "linux", feature = "instructor"))]
+    pub fn policy(self, access: &Access) -> Result<Policy> {
+        let confinement = confine::Confinement::prepare(self, access)?.map(Arc::new);
+        Ok(Policy { confinement })
+    }
+
+    #[cfg(not(all(target_os = "linux", feature = "instructor")))]
+    pub fn policy(self, _: &Access) -> Result<Policy> {
+        anyhow::ensure!(self == Sandbox::Open, "only Linux can confine code");
+        Ok(Policy::default())
+    }
+
+    /// Whether this system can confine code in this way, and whether that would hide `secrets`.
+    #[cfg(feature = "instructor")]
+    pub fn check(self, secrets: &[&std::path::Path]) -> Result<()> {
+        #[cfg(target_os = "linux")]
+        return confine::check(self, secrets);
+        #[cfg(not(target_os = "linux"))]
+        {
+            let _ = secrets;
+            anyhow::ensure!(self == Sandbox::Open, "only Linux can confine code");
+            Ok(())
+        }
+    }
+}
+
+/// What a process may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    /// For each piece of work: see [`Process::next_task`].
+    pub time: Duration,
+    /// How many pieces of work there can be, for a limit that holds even if the harness is killed.
+    pub tasks: u32,
+    pub memory_mb: u64,
+}
+
+/// Lets one thread tell another to stop its run.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn set(&self, cancelled: bool) {
+        self.0.store(cancelled, Ordering::SeqCst);
+    }
+
+    /// An error that [`Cancelled::caused`] knows, if the run is to stop.
+    pub fn check(&self) -> Result<()> {
+        if self.0.load(Ordering::SeqCst) {
+            return Err(Cancelled.into());
+        }
+        Ok(())
+    }
+}
+
+#[derive(Debug)]
+pub struct Cancelled;
+
+impl Cancelled {
+    pub fn caused(error: &anyhow::Error) -> bool {
+        error.is::<Cancelled>()
+    }
+}
+
+impl std::fmt::Display for Cancelled {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the run was stopped")
+    }
+}
+
+impl std::error::Error for Cancelled {}
