@@ -1,0 +1,99 @@
+//! What kind of file this is, by its first bytes.
+
+use std::io::{self, Read};
+
+/// One tar header, which is the most that any format needs.
+const HEAD_BYTES: usize = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Zip,
+    Gzip,
+    Tar,
+    /// An archive that we cannot open, such as "a RAR archive".
+    OtherArchive(&'static str),
+    /// Something to read and not to compile, such as "a PDF".
+    Document(&'static str),
+    Other,
+}
+
+const SIGNATURES: &[(&[u8], Format)] = &[
+    (b"PK\x03\x04", Format::Zip),
+    (b"PK\x05\x06", Format::Zip),
+    (b"PK\x07\x08", Format::Zip),
+    (b"\x1f\x8b", Format::Gzip),
+    (b"Rar!\x1a\x07", Format::OtherArchive("a RAR archive")),
+    (b"7z\xbc\xaf\x27\x1c", Format::OtherArchive("a 7z archive")),
+    (b"\xfd7zXZ\0", Format::OtherArchive("an xz archive")),
+    (b"BZh", Format::OtherArchive("a bzip2 archive")),
+    (b"\x28\xb5\x2f\xfd", Format::OtherArchive("a zstd archive")),
+    (b"%PDF-", Format::Document("a PDF")),
+    (b"{\\rtf", Format::Document("an RTF document")),
+    (b"\xd0\xcf\x11\xe0", Format::Document("an Office document")),
+    (b"\x89PNG", Format::Document("a picture")),
+    (b"\xff\xd8\xff", Format::Document("a picture")),
+    (
+        b"L\0\0\0\x01\x14\x02",
+        Format::Document("a Windows shortcut"),
+    ),
+    (b"book\0\0\0\0mark", Format::Document("a macOS alias")),
+    (
+        b"version https://git-lfs",
+        Format::Document("a Git LFS pointer"),
+    ),
+];
+
+pub fn read_head(stream: &mut dyn Read) -> io::Result<Vec<u8>> {
+    let mut head = Vec::with_capacity(HEAD_BYTES);
+    stream.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+    Ok(head)
+}
+
+impl Format {
+    pub fn of(head: &[u8]) -> Format {
+        // First, as a tar starts with a file's name, which could pass for any signature.
+        if is_tar_header(head) {
+            return Format::Tar;
+        }
+        if let Some((_, format)) = SIGNATURES.iter().find(|(start, _)| head.starts_with(start)) {
+            return *format;
+        }
+        let start = head.trim_ascii_start().to_ascii_lowercase();
+        if start.starts_with(b"<!doctype html") || start.starts_with(b"<html") {
+            return Format::Document("a web page");
+        }
+        Format::Other
+    }
+
+    pub fn can_be_opened(self) -> bool {
+        matches!(self, Format::Zip | Format::Gzip | Format::Tar)
+    }
+}
+
+/// The oldest tars have no signature, but every header has a checksum.
+fn is_tar_header(head: &[u8]) -> bool {
+    if head.len() != HEAD_BYTES {
+        return false;
+    }
+    let header = tar::Header::from_byte_slice(head);
+    let mut summed = header.clone();
+    summed.set_cksum();
+    let is_signed = header.as_gnu().is_some() || header.as_ustar().is_some();
+    is_signed || header.cksum().ok() == summed.cksum().ok()
+}
+
+/// What a zip really is, if one of its entries marks it as a word processor's file.
+pub fn document_with_entry(name: &[u8]) -> Option<&'static str> {
+    match name {
+        b"word/document.xml" => Some("a Word document"),
+        b"xl/workbook.xml" | b"ppt/presentation.xml" => Some("an Office document"),
+        b"META-INF/manifest.xml" => Some("an OpenDocument file"),
+        b"Index/Document.iwa" => Some("a Pages document"),
+        _ => None,
+    }
+}
+
+pub fn is_binary(text: &str) -> bool {
+    let is_odd = |c: &char| c.is_control() && !c.is_whitespace();
+    text.chars().filter(is_odd).count() * 20 > text.chars().count()
+}

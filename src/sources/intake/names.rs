@@ -1,0 +1,182 @@
+//! What a file's name tells.
+
+use encoding_rs::WINDOWS_1252;
+
+use super::systems;
+use crate::course::Exercise;
+use crate::text;
+
+const ARCHIVE_ENDINGS: [&str; 12] = [
+    "zip", "tar", "gz", "tgz", "gzip", "rar", "7z", "xz", "txz", "bz2", "tbz2", "zst",
+];
+const BACKUP_ENDINGS: [&str; 9] = [
+    "bak", "backup", "bk", "old", "orig", "rej", "save", "swp", "tmp",
+];
+const CLUTTER: [&str; 5] = [
+    "__macosx",
+    "target",
+    "node_modules",
+    "thumbs.db",
+    "desktop.ini",
+];
+/// What file managers add to the name of a copy.
+const COPY_WORDS: [&str; 7] = ["copy", "of", "kopie", "copie", "copia", "cópia", "副本"];
+
+pub fn decode(name: &[u8]) -> String {
+    match str::from_utf8(name) {
+        Ok(name) => name.to_string(),
+        Err(_) => WINDOWS_1252.decode_without_bom_handling(name).0.into(),
+    }
+}
+
+/// A path from an archive, with `/` between its parts. It is only ever compared and shown.
+pub fn clean_path(path: &str) -> String {
+    let parts = path.split(['/', '\\']);
+    let parts: Vec<_> = parts
+        .filter(|part| !matches!(*part, "" | "." | ".."))
+        .collect();
+    parts.join("/")
+}
+
+pub fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// A name or path as part of a one-line message.
+pub fn shown(name: &str) -> String {
+    text::printable(name).replace('\n', "\\n")
+}
+
+/// The first few of `items`, and how many more there are.
+pub fn some_of(items: &[String], separator: &str) -> String {
+    const SHOWN: usize = 3;
+    let first = items[..items.len().min(SHOWN)].join(separator);
+    match items.len().saturating_sub(SHOWN) {
+        0 => first,
+        more => format!("{first}{separator}and {more} more"),
+    }
+}
+
+pub fn ending(name: &str) -> String {
+    let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
+    ending.to_lowercase()
+}
+
+/// Whether a file or folder is left by a tool, and never holds work.
+pub fn is_clutter(name: &str) -> bool {
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || name.ends_with(":Zone.Identifier")
+        || (name.starts_with('#') && name.ends_with('#'))
+        || CLUTTER.contains(&name.to_lowercase().as_str())
+        || BACKUP_ENDINGS.contains(&ending(name).as_str())
+}
+
+pub fn has_archive_ending(name: &str) -> bool {
+    without_archive_endings(name) != name
+}
+
+pub fn without_archive_endings(mut name: &str) -> &str {
+    while let Some((stem, ending)) = name.rsplit_once('.') {
+        // A second upload of `hw.tar.gz` may be `hw.tar-1.gz` or `hw.tar (1).gz`.
+        let ending = ending.to_lowercase();
+        let is_tar = ending.strip_prefix("tar").is_some_and(is_copy_suffix);
+        if stem.is_empty() || !(is_tar || ARCHIVE_ENDINGS.contains(&ending.as_str())) {
+            break;
+        }
+        name = stem;
+    }
+    name
+}
+
+/// How surely a file is an exercise's, from the least to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    /// `card.pdf`, `card.txt`
+    NotSource,
+    /// `card_final.rs`, `sam-card.rs`
+    Loose,
+    /// `Card.RS`, `card (1).rs`, `card.rs.txt`
+    Renamed,
+    Exact,
+}
+
+/// The exercise, by its index, that a file's name stands for.
+pub fn exercise_named(name: &str, exercises: &[&Exercise]) -> Option<(usize, Likeness)> {
+    let name = Some(systems::students_own_name(name)).filter(|name| !is_clutter(name))?;
+    let matches = exercises
+        .iter()
+        .enumerate()
+        .filter_map(|(index, exercise)| {
+            let likeness = likeness(name, exercise)?;
+            Some((likeness, exercise.name.len(), index))
+        });
+    // The longer name wins: `clear_cell_game_model` holds `game_model`.
+    matches.max().map(|(likeness, _, index)| (index, likeness))
+}
+
+fn likeness(name: &str, exercise: &Exercise) -> Option<Likeness> {
+    if name == last_part(&exercise.file) {
+        return Some(Likeness::Exact);
+    }
+    let name = name.to_lowercase();
+    let (stem, endings) = match name.find(".rs") {
+        Some(dot) => name.split_at(dot),
+        None => name.split_at(name.find('.').unwrap_or(name.len())),
+    };
+    let mut endings = words(endings).into_iter();
+    let is_source = endings.next() == Some("rs")
+        && endings.all(|word| is_copy_word(word) || matches!(word, "rs" | "txt" | "gz"));
+
+    let key = words(&exercise.name.to_lowercase()).concat();
+    let stem = words(stem);
+    let added = words_around(&stem, &key)?;
+    match (is_source, added.iter().all(|word| is_copy_word(word))) {
+        (true, true) => Some(Likeness::Renamed),
+        (false, true) => Some(Likeness::NotSource),
+        (true, false) if !added.iter().any(|word| word.starts_with("test")) => {
+            Some(Likeness::Loose)
+        }
+        _ => None,
+    }
+}
+
+/// The words that are left when those that spell `key` are taken out.
+fn words_around<'a>(words: &[&'a str], key: &str) -> Option<Vec<&'a str>> {
+    for start in 0..words.len() {
+        let mut rest = key;
+        for (end, word) in words.iter().enumerate().skip(start) {
+            match word.strip_prefix(rest) {
+                Some("") => return Some([&words[..start], &words[end + 1..]].concat()),
+                // `card2` is like `card`, but no file manager named it.
+                Some(number) if is_number(number) => return Some(words.to_vec()),
+                _ => {}
+            }
+            let Some(shorter) = rest.strip_prefix(word) else {
+                break;
+            };
+            rest = shorter;
+        }
+    }
+    None
+}
+
+fn words(text: &str) -> Vec<&str> {
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    words.filter(|word| !word.is_empty()).collect()
+}
+
+pub fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_copy_word(word: &str) -> bool {
+    let is_part_of_uuid =
+        matches!(word.len(), 4 | 8 | 12) && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_number(word) || is_part_of_uuid || COPY_WORDS.contains(&word)
+}
+
+fn is_copy_suffix(suffix: &str) -> bool {
+    words(suffix).into_iter().all(is_copy_word)
+}
