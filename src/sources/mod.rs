@@ -2,6 +2,8 @@
 
 #[cfg(feature = "instructor")]
 pub mod hand_in;
+#[cfg(feature = "instructor")]
+pub mod intake;
 mod kit;
 pub mod names;
 mod place;
