@@ -2,3 +2,4 @@
 
 pub mod lateness;
 pub mod result;
+pub mod review;

@@ -9,6 +9,7 @@ mod gradebook;
 mod grades;
 mod page;
 pub mod parts;
+pub mod similarity;
 mod summary;
 
 use std::fs;

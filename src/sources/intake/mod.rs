@@ -182,3 +182,6 @@ fn locate(path: &Path) -> Result<Entry> {
     };
     Ok(Entry { name, place })
 }
+
+#[cfg(test)]
+mod tests;
