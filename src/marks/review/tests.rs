@@ -148,34 +148,9 @@ fn solution_in(folder: &str) -> Work {
         .collect()
 }
 
-/// The reference with `todo!()` for each marked body. A learner may be at work in `exercises/`.
-fn stub_of(source: &str) -> String {
-    let (mut stub, mut end) = (String::new(), None);
-    for line in source.lines() {
-        let indent = line.len() - line.trim_start().len();
-        let is_private = line.starts_with("fn ") || line.starts_with("    fn ");
-        let is_helper = is_private
-            && !source[source.find(line).unwrap()..]
-                .lines()
-                .nth(1)
-                .unwrap()
-                .contains("// stub:");
-        match &end {
-            Some((closer, rest)) if line == closer => {
-                stub.push_str(rest);
-                end = None;
-            }
-            Some(_) => {}
-            None if is_helper && line.ends_with('{') => {
-                end = Some((" ".repeat(indent) + "}", String::new()))
-            }
-            None if indent > 0 && line.contains("// stub:") => {
-                end = Some((" ".repeat(indent - 4) + "}", "todo!() }\n".to_string()));
-            }
-            None => stub.extend([line, "\n"]),
-        }
-    }
-    stub
+/// Derived afresh, as a learner may be at work in `exercises/`.
+fn stub_of(reference: &str) -> String {
+    crate::sources::stubs::derive("reference.rs", reference).unwrap()
 }
 
 static REFERENCE: LazyLock<Work> = LazyLock::new(|| solution_in("solutions/src"));
