@@ -15,7 +15,7 @@ const LONG_BODY: usize = 30;
 const RUN: usize = 16;
 const COPIED_PERCENT: usize = 70;
 /// Less than this can match by chance, or by following the hints.
-const COPIED_TOKENS: usize = 350;
+const COPIED_TOKENS: usize = 400;
 
 const KEYWORDS: [&str; 18] = [
     "as", "break", "continue", "else", "false", "fn", "for", "if", "in", "let", "loop", "match",
@@ -36,7 +36,7 @@ pub struct Overlap {
     /// How many tokens of the reference are in the student's file.
     pub matched: usize,
     /// How many might have been: what the student wrote, but at most what the reference has.
-    pub possible: usize,
+    possible: usize,
     pub first_line: Option<usize>,
 }
 
