@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use flate2::bufread::GzDecoder;
-use zip::ZipArchive;
+use zip::{CompressionMethod, ZipArchive};
 
 use super::limits::{Fault, MAX_PATH_BYTES, Ration};
 use super::names;
@@ -98,6 +98,19 @@ pub fn zip_member<R: Read + Seek>(
         _ => ZipMember::File,
     };
     Ok((checked_path(&entry.name()?)?, kind))
+}
+
+pub fn zip_content<R: Read + Seek>(
+    zip: &mut ZipArchive<R>,
+    index: usize,
+) -> Result<impl Read, Fault> {
+    let content = zip.by_index(index)?;
+    match content.compression() {
+        CompressionMethod::Stored | CompressionMethod::Deflated => Ok(content),
+        _ => Err(Fault::File(
+            "is compressed in an unusual way, and only Deflate can be read".into(),
+        )),
+    }
 }
 
 /// Inflates every member of a gzip file. Unlike `MultiGzDecoder`, it accepts the padding that

@@ -175,7 +175,8 @@ impl Download {
                 read(Member::File(&mut BufReader::new(file)))
             }
             (Place::InZip(index), Store::Zip(zip)) => {
-                read(Member::File(&mut zip.clone().by_index(*index)?))
+                let mut zip = zip.clone();
+                read(Member::File(&mut archives::zip_content(&mut zip, *index)?))
             }
             (Place::Spilled(start, end), Store::Spill(spill)) => {
                 read(Member::File(&mut BufReader::new(spill.part(*start, *end))))

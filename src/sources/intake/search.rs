@@ -228,7 +228,7 @@ impl<'a> Search<'a> {
                 ZipMember::Folder => {}
                 ZipMember::Link => self.link(&spot.join(&path))?,
                 ZipMember::File => {
-                    let mut content = self.unpacked.meter(zip.by_index(index)?);
+                    let mut content = self.unpacked.meter(archives::zip_content(&mut zip, index)?);
                     self.member(&spot.join(&path), Member::File(&mut content))?;
                 }
             }

@@ -42,6 +42,20 @@ fn the_cause_is_named(#[case] name: &str, #[case] content: &[u8], #[case] expect
 }
 
 #[test]
+fn a_zip_with_another_compression_is_not_called_damaged() {
+    let mut bzipped = stored_zip(&[("card.rs", MINE)]);
+    let index = bzipped
+        .windows(4)
+        .position(|bytes| bytes == b"PK\x01\x02")
+        .unwrap();
+    (bzipped[8], bzipped[index + 10]) = (12, 12);
+    assert_eq!(
+        cause(hand_in_file("sam.zip", &bzipped)),
+        "sam.zip is compressed in an unusual way, and only Deflate can be read."
+    );
+}
+
+#[test]
 fn an_encrypted_zip_is_named_as_such() {
     let options = SimpleFileOptions::default().with_deprecated_encryption(b"secret");
     let locked = zip_with(TWO_FILES, options.unwrap());
