@@ -12,6 +12,9 @@ use crate::text;
 /// The most that a source file, a script or a `course.toml` may hold.
 pub const MAX_TEXT_BYTES: u64 = 1 << 20;
 
+/// How the name of a file starts while it is being written.
+const DRAFT: &str = ".draft-";
+
 /// The text of a file, however an editor saved it (see [`text::decode`]).
 pub fn read_text(path: &Path) -> Result<String> {
     read_text_up_to(path, MAX_TEXT_BYTES)
@@ -48,7 +51,7 @@ pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         fs::create_dir_all(folder)?;
         // Made as any other file is: `tempfile`'s own files are readable by their owner alone.
         let mut draft = tempfile::Builder::new()
-            .prefix(".draft-")
+            .prefix(DRAFT)
             .make_in(folder, |draft| File::create_new(draft))?;
         draft.write_all(content.as_ref())?;
         draft.as_file().sync_data()?;
@@ -56,6 +59,13 @@ pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Whether `path` is what a killed [`write_atomically`] has left.
+#[cfg(feature = "instructor")]
+pub fn is_draft(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.to_string_lossy().starts_with(DRAFT))
 }
 
 /// Like [`write_atomically`], but leaves a file alone that holds this already.

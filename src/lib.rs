@@ -10,6 +10,8 @@ mod explain;
 mod files;
 #[cfg(feature = "instructor")]
 mod marks;
+#[cfg(feature = "instructor")]
+mod parallel;
 mod replay;
 #[cfg(feature = "instructor")]
 mod reports;
@@ -20,5 +22,7 @@ mod student;
 mod terminal;
 mod text;
 mod verdicts;
+#[cfg(feature = "instructor")]
+mod verify;
 
 pub use cli::run;

@@ -78,6 +78,15 @@ pub fn excerpt(text: &str, max_lines: usize) -> String {
     }
 }
 
+/// The number, from 1, of the line that the byte at `offset` is in.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
+        + 1
+}
+
 /// A number with its noun: `1 rule`, `2 rules`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

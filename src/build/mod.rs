@@ -17,3 +17,5 @@ pub use diagnostics::Diagnostic;
 pub use failure::{CompileFailure, Culprit};
 pub use toolchain::Toolchain;
 pub use tools::Tools;
+#[cfg(feature = "instructor")]
+pub use tools::cache_folder;

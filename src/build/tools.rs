@@ -43,6 +43,12 @@ impl Tools {
         format!("{}-{}", env!("CARGO_PKG_VERSION"), self.recipe.key())
     }
 
+    /// Builds the dependencies now, if they are not in the cache.
+    #[cfg(feature = "instructor")]
+    pub fn prepare(&self) -> Result<()> {
+        self.dependencies().map(drop)
+    }
+
     pub(super) fn dependencies(&self) -> Result<Dependencies> {
         self.provide(false)
     }
@@ -68,7 +74,7 @@ impl Tools {
 }
 
 /// `PATIENCE_CACHE`, or else the user's cache folder, or else one in the course.
-fn cache_folder(course: &Path) -> Result<PathBuf> {
+pub fn cache_folder(course: &Path) -> Result<PathBuf> {
     let variable = |name| {
         std::env::var_os(name)
             .filter(|value| !value.is_empty())

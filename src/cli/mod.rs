@@ -4,6 +4,8 @@ mod check;
 mod code;
 mod completions;
 mod console;
+#[cfg(feature = "instructor")]
+mod grade;
 mod hint;
 mod list;
 mod replay;
@@ -15,6 +17,8 @@ mod solution;
 #[cfg(feature = "instructor")]
 mod stubs;
 mod submit;
+#[cfg(feature = "instructor")]
+mod verify;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -60,6 +64,10 @@ enum Command {
     Completions(completions::Arguments),
     #[cfg(feature = "instructor")]
     Stubs(stubs::Arguments),
+    #[cfg(feature = "instructor")]
+    Verify(verify::Arguments),
+    #[cfg(feature = "instructor")]
+    Grade(grade::Arguments),
     /// Write the reports again from saved results, and fill in a gradebook
     #[cfg(feature = "instructor")]
     Report(report::Arguments),
@@ -106,6 +114,10 @@ fn dispatch(Cli { location, command }: Cli) -> Result<Ending> {
         Command::Completions(arguments) => completions::run(&location, &arguments),
         #[cfg(feature = "instructor")]
         Command::Stubs(_) => stubs::run(&location),
+        #[cfg(feature = "instructor")]
+        Command::Verify(arguments) => verify::run(&location, &arguments),
+        #[cfg(feature = "instructor")]
+        Command::Grade(arguments) => grade::run(&location, &arguments),
         #[cfg(feature = "instructor")]
         Command::Report(arguments) => report::run(&location, &arguments),
     }

@@ -39,7 +39,7 @@ pub fn checker(course: Course) -> Result<Checker> {
 }
 
 /// A spinner in a terminal, and else one line at the start.
-fn show_progress() -> impl Fn(&str) + Send + Sync {
+pub fn show_progress() -> impl Fn(&str) + Send + Sync {
     let spinner = std::sync::Mutex::new(None::<ProgressBar>);
     move |message| {
         let Ok(mut spinner) = spinner.lock() else {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::{Ending, Location, console, setup};
-use crate::explain::Tone;
+use crate::explain::{Lines, Tone};
 use crate::student::{self, Progress, words};
 use crate::verdicts::Scope;
 use crate::{files, text};
@@ -41,11 +41,8 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
     let kit = Arc::clone(&checker.kit);
     let mut work = kit.read_work()?;
     let warnings = student::unseen_by_grader(&kit, &work, &exercises)?;
-    work.retain(|name, _| {
-        exercises
-            .iter()
-            .any(|e| e.name == *name || e.builds_on.contains(name))
-    });
+    let handed_in = course.with_bases(&exercises);
+    work.retain(|name, _| handed_in.iter().any(|exercise| exercise.name == *name));
     let checks = checker.check(&work, &exercises, Scope::Visible)?;
 
     let mut lines = words::progress(&Progress(
@@ -58,15 +55,9 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
     console::show(&lines)?;
     warnings.iter().for_each(|warning| console::warn(warning));
 
-    files::write_atomically(&out, student::archive(&work, &exercises)?)?;
-    let count = text::count(
-        exercises
-            .iter()
-            .filter(|e| work.contains_key(&e.name))
-            .count(),
-        "exercise file",
-    );
-    let mut lines = crate::explain::Lines::default();
+    files::write_atomically(&out, student::archive(&work, &handed_in)?)?;
+    let count = text::count(work.len(), "exercise file");
+    let mut lines = Lines::default();
     lines.add(
         Tone::Good,
         format!("\nWrote {}, with {count}.", out.display()),

@@ -140,8 +140,7 @@ impl Fault {
     }
 
     pub(super) fn at(self, path: &Path, source: &str) -> anyhow::Error {
-        let before = source.bytes().take(self.span.start);
-        let line = before.filter(|&byte| byte == b'\n').count() + 1;
+        let line = text::line_at(source, self.span.start);
         let quoted = text::excerpt(source.lines().nth(line - 1).unwrap_or(""), 1);
         let (path, message) = (path.display(), self.message);
         anyhow!("{path}:{line}: {message}\n  {line} | {quoted}")

@@ -104,6 +104,16 @@ impl Course {
             })
     }
 
+    /// `exercises` and all that they build on, in the course's order.
+    pub fn with_bases(&self, exercises: &[&Exercise]) -> Vec<&Exercise> {
+        let is_needed = |known: &&Exercise| {
+            exercises
+                .iter()
+                .any(|it| it.name == known.name || it.builds_on.contains(&known.name))
+        };
+        self.exercises.iter().filter(is_needed).collect()
+    }
+
     /// The exercises of one assignment, or all of them, in the course's order.
     pub fn exercises_of(&self, assignment: Option<&str>) -> Result<Vec<&Exercise>> {
         let assignment = assignment.map(|name| self.assignment(name)).transpose()?;

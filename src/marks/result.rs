@@ -118,6 +118,16 @@ pub struct FailedCase {
     pub failure: Failure,
 }
 
+/// A result file that a later release wrote. It must not be taken for a damaged one, and replaced.
+#[derive(Debug)]
+pub struct TooNew(String);
+
+impl std::fmt::Display for TooNew {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}, which is too new. Install a newer patience.", self.0)
+    }
+}
+
 impl ExerciseResult {
     pub fn earned(&self) -> Points {
         let passed = self.rules.iter().filter(|rule| rule.passed).count();
@@ -162,7 +172,7 @@ impl SubmissionResult {
                 .map(|found: Version| found.format),
         };
         if let Some(format) = format.filter(|&format| format > FORMAT) {
-            bail!("{name} is in format {format}, which is too new. Install a newer patience.");
+            bail!(TooNew(format!("{name} is in format {format}")));
         }
         result
             .with_context(|| format!("{name} is damaged; run `patience grade` again to remake it"))

@@ -60,6 +60,14 @@ impl Signatures {
         Ok(signatures)
     }
 
+    #[cfg(feature = "instructor")]
+    pub fn of(mistakes: Vec<Signature>) -> Signatures {
+        Signatures {
+            format: FORMAT,
+            mistakes,
+        }
+    }
+
     /// One mistake on each line, so that a change to one is a change to one line.
     #[cfg(feature = "instructor")]
     pub fn to_json(&self) -> Result<String> {
@@ -115,6 +123,10 @@ impl Signature {
             says: says.to_string(),
             symptoms: Observed::of(verdict).failed,
         }
+    }
+
+    pub fn looks_like(&self, other: &Signature) -> bool {
+        (&self.exercise, &self.symptoms) == (&other.exercise, &other.symptoms)
     }
 
     pub fn is_caught(&self) -> bool {

@@ -1,0 +1,35 @@
+//! Spreading work over the processor's cores.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+pub fn all_cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+/// `work` on each item, in the items' order. Each of the `jobs` threads keeps a `State` of its own.
+pub fn map<Item: Sync, State: Default, Output: Send>(
+    items: &[Item],
+    jobs: usize,
+    work: impl Fn(&mut State, &Item) -> Output + Sync,
+) -> Vec<Output> {
+    let next = AtomicUsize::new(0);
+    let worker = || {
+        let mut state = State::default();
+        let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let outputs = taken.map_while(|index| Some((index, work(&mut state, items.get(index)?))));
+        outputs.collect::<Vec<_>>()
+    };
+    let mut outputs: Vec<(usize, Output)> = thread::scope(|scope| {
+        let workers: Vec<_> = (0..jobs.min(items.len()))
+            .map(|_| scope.spawn(worker))
+            .collect();
+        let joined = workers.into_iter().map(|worker| worker.join());
+        joined
+            .flat_map(|outputs| outputs.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    outputs.sort_by_key(|(index, _)| *index);
+    outputs.into_iter().map(|(_, output)| output).collect()
+}
