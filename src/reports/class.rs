@@ -1,5 +1,8 @@
 //! A class as every report sees it: in a fixed order, with late penalties worked out.
 
+use std::collections::BTreeSet;
+
+use super::parts::part_and_parts;
 use crate::course::Points;
 use crate::marks::lateness::{Arrival, Evidence, Lateness, StudentDeadline, Terms};
 use crate::marks::result::{Confinement, ExerciseResult, Status, SubmissionResult};
@@ -89,8 +92,11 @@ impl<'a> Class<'a> {
 
     /// Whether these are only some parts of a class that was split.
     pub fn is_partial(&self) -> bool {
-        let mut shards = self.members.iter().flat_map(|member| &member.result.shard);
-        shards.any(|shard| shard != "1/1")
+        let shards = self.members.iter().flat_map(|member| &member.result.shard);
+        let shards: BTreeSet<_> = shards.filter_map(|shard| part_and_parts(shard)).collect();
+        shards
+            .iter()
+            .any(|&(_, parts)| parts as usize != shards.len())
     }
 
     /// What the instructor should know of the class as a whole.

@@ -181,7 +181,7 @@ fn missing_parts(all: &[Saved], empty_parts: usize) -> Result<Option<String>> {
     Ok(Some(words))
 }
 
-fn part_and_parts(shard: &str) -> Option<(u32, u32)> {
+pub(super) fn part_and_parts(shard: &str) -> Option<(u32, u32)> {
     let (part, parts) = shard.split_once('/')?;
     let (part, parts) = (part.parse().ok()?, parts.parse().ok()?);
     (1..=parts).contains(&part).then_some((part, parts))

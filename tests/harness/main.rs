@@ -5,4 +5,5 @@ mod report;
 mod report_gradebook;
 mod report_lateness;
 mod report_parts;
+mod report_round_trip;
 mod report_samples;
