@@ -24,5 +24,6 @@ mod text;
 mod verdicts;
 #[cfg(feature = "instructor")]
 mod verify;
+mod watch;
 
 pub use cli::run;

@@ -1,29 +1,53 @@
 //! Taking over the terminal for a full screen, and giving it back whatever happens.
 
 use std::io::{self, Stdout};
+use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Once};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use ratatui::crossterm::event::{
     self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEventKind, KeyModifiers,
 };
-use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use ratatui::crossterm::terminal::{
+    self, BeginSynchronizedUpdate, EndSynchronizedUpdate, EnterAlternateScreen,
+    LeaveAlternateScreen,
+};
 use ratatui::crossterm::{cursor, execute};
 use ratatui::prelude::CrosstermBackend;
+use ratatui::style::{Color, Stylize};
+use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Wrap};
 use ratatui::{Frame, Terminal};
 
 pub const MIN_WIDTH: u16 = 80;
 pub const MIN_HEIGHT: u16 = 24;
 
+/// A signal does not end a wait for input, so no wait is longer than this.
+pub const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 /// The terminal is as it was once this is dropped, or once any thread panics.
 pub struct Screen {
-    terminal: Terminal<CrosstermBackend<Stdout>>,
+    /// Its own `drop` would panic once the terminal's window has been closed.
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<Stdout>>>,
     told_to_end: Arc<AtomicBool>,
+    inputs: Receiver<io::Result<Input>>,
+    waker: Waker,
+}
+
+/// Lets another thread end a wait in [`Screen::input`].
+#[derive(Clone)]
+pub struct Waker(Sender<io::Result<Input>>);
+
+impl Waker {
+    pub fn wake(&self) {
+        let _ = self.0.send(Ok(Input::Nothing));
+    }
 }
 
 pub enum Input {
@@ -59,9 +83,12 @@ impl Screen {
             for &signal in signals {
                 signal_hook::flag::register(signal, Arc::clone(&told_to_end))?;
             }
+            let (sender, inputs) = mpsc::channel();
             let screen = Screen {
-                terminal: Terminal::new(CrosstermBackend::new(io::stdout()))?,
+                terminal: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::stdout()))?),
                 told_to_end,
+                inputs,
+                waker: Waker(sender.clone()),
             };
             IS_TAKEN.store(true, Ordering::SeqCst);
             terminal::enable_raw_mode()?;
@@ -69,9 +96,14 @@ impl Screen {
             if mouse == Mouse::Captured {
                 execute!(io::stdout(), EnableMouseCapture)?;
             }
+            thread::Builder::new().spawn(move || read_inputs(&sender))?;
             Ok(screen)
         };
         take().context("cannot use this terminal")
+    }
+
+    pub fn waker(&self) -> Waker {
+        self.waker.clone()
     }
 
     /// Whether there is room to draw. If not, [`Screen::draw`] shows a message instead.
@@ -82,39 +114,94 @@ impl Screen {
     }
 
     pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> Result<()> {
-        // After another thread's panic the terminal is the shell's again.
-        anyhow::ensure!(
-            IS_TAKEN.load(Ordering::SeqCst),
-            "a part of the program has crashed"
-        );
+        check_still_taken()?;
         let fits = self.is_large_enough();
-        let drawn = self.terminal.draw(|frame| {
-            if fits {
-                render(frame)
-            } else {
-                ask_for_room(frame)
-            }
-        });
-        drawn.map(drop).context("cannot draw on the terminal")
+        let draw = || -> io::Result<()> {
+            execute!(io::stdout(), BeginSynchronizedUpdate)?;
+            self.terminal.draw(|frame| {
+                if fits {
+                    render(frame)
+                } else {
+                    ask_for_room(frame)
+                }
+                if !wants_color() {
+                    for cell in &mut frame.buffer_mut().content {
+                        cell.set_fg(Color::Reset).set_bg(Color::Reset);
+                    }
+                }
+            })?;
+            execute!(io::stdout(), EndSynchronizedUpdate)
+        };
+        draw().context("cannot draw on the terminal")
     }
 
-    /// Waits for input, for no longer than `patience`. Keep that short, as a signal does not end the wait.
+    /// Waits for input, for no longer than `patience` or [`LONGEST_WAIT`].
     pub fn input(&mut self, patience: Duration) -> Result<Input> {
+        let input = self.inputs.recv_timeout(patience.min(LONGEST_WAIT));
+        check_still_taken()?;
         if self.told_to_end.load(Ordering::SeqCst) {
             return Ok(Input::Interrupt);
         }
-        let read = || event::poll(patience)?.then(event::read).transpose();
-        Ok(match read().context("cannot read the terminal")? {
-            None => Input::Nothing,
-            Some(Event::Key(key)) if key.kind == KeyEventKind::Release => Input::Nothing,
-            Some(Event::Key(key))
+        input
+            .unwrap_or(Ok(Input::Nothing))
+            .context("cannot read the terminal")
+    }
+}
+
+/// The bottom line of a screen: each key, and what it does.
+pub fn key_line(keys: &[(&'static str, &'static str)]) -> Line<'static> {
+    let spans = keys
+        .iter()
+        .flat_map(|&(key, job)| [key.bold().cyan(), format!(" {job}  ").into()]);
+    spans.collect()
+}
+
+/// A key as the screens know it: Caps Lock makes no difference, and Ctrl or Alt makes it no key.
+pub fn plain_key(event: &Event) -> Option<KeyCode> {
+    let key = event.as_key_event()?;
+    match key.code {
+        _ if key
+            .modifiers
+            .intersects(KeyModifiers::CONTROL | KeyModifiers::ALT) =>
+        {
+            None
+        }
+        KeyCode::Char(letter) => Some(KeyCode::Char(letter.to_ascii_lowercase())),
+        code => Some(code),
+    }
+}
+
+fn wants_color() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// After another thread's panic the terminal is the shell's again.
+fn check_still_taken() -> Result<()> {
+    anyhow::ensure!(
+        IS_TAKEN.load(Ordering::SeqCst),
+        "a part of the program has crashed"
+    );
+    Ok(())
+}
+
+/// This has a thread of its own, as crossterm never returns from reading a terminal that was closed.
+fn read_inputs(inputs: &Sender<io::Result<Input>>) {
+    while IS_TAKEN.load(Ordering::SeqCst) {
+        let read = || event::poll(LONGEST_WAIT)?.then(event::read).transpose();
+        let input = match read() {
+            Ok(None) => continue,
+            Ok(Some(Event::Key(key))) if key.kind == KeyEventKind::Release => continue,
+            Ok(Some(Event::Mouse(mouse))) if mouse.kind.is_moved() => continue,
+            Ok(Some(Event::Key(key)))
                 if key.code == KeyCode::Char('c')
                     && key.modifiers.contains(KeyModifiers::CONTROL) =>
             {
                 Input::Interrupt
             }
-            Some(event) => Input::Event(event),
-        })
+            Ok(Some(event)) => Input::Event(event),
+            Err(error) => return drop(inputs.send(Err(error))),
+        };
+        let _ = inputs.send(Ok(input));
     }
 }
 
@@ -128,7 +215,12 @@ fn give_back() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
         // Each step is tried even if another fails, as it does once the terminal has been closed.
         let _ = execute!(io::stdout(), DisableMouseCapture);
-        let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
+        let _ = execute!(
+            io::stdout(),
+            EndSynchronizedUpdate,
+            LeaveAlternateScreen,
+            cursor::Show
+        );
         let _ = terminal::disable_raw_mode();
     }
 }

@@ -19,6 +19,7 @@ mod stubs;
 mod submit;
 #[cfg(feature = "instructor")]
 mod verify;
+mod watch;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -101,7 +102,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 
 fn dispatch(Cli { location, command }: Cli) -> Result<Ending> {
     let Some(command) = command else {
-        return check::run(&location, &check::Arguments::default());
+        return watch::run(&location);
     };
     match command {
         Command::Check(arguments) => check::run(&location, &arguments),
