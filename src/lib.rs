@@ -12,6 +12,7 @@ mod files;
 mod marks;
 #[cfg(feature = "instructor")]
 mod parallel;
+mod play;
 mod replay;
 #[cfg(feature = "instructor")]
 mod reports;

@@ -8,6 +8,7 @@ mod console;
 mod grade;
 mod hint;
 mod list;
+mod play;
 mod replay;
 #[cfg(feature = "instructor")]
 mod report;
@@ -60,6 +61,7 @@ enum Command {
     Hint(hint::Arguments),
     Reset(reset::Arguments),
     Solution(solution::Arguments),
+    Play(play::Arguments),
     Replay(replay::Arguments),
     Submit(submit::Arguments),
     Completions(completions::Arguments),
@@ -110,6 +112,7 @@ fn dispatch(Cli { location, command }: Cli) -> Result<Ending> {
         Command::Hint(arguments) => hint::run(&location, &arguments),
         Command::Reset(arguments) => reset::run(&location, &arguments),
         Command::Solution(arguments) => solution::run(&location, &arguments),
+        Command::Play(arguments) => play::run(&location, &arguments),
         Command::Replay(arguments) => replay::run(&location, &arguments),
         Command::Submit(arguments) => submit::run(&location, &arguments),
         Command::Completions(arguments) => completions::run(&location, &arguments),
