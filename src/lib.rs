@@ -13,6 +13,7 @@ mod marks;
 #[cfg(feature = "instructor")]
 mod parallel;
 mod play;
+mod publish;
 mod replay;
 #[cfg(feature = "instructor")]
 mod reports;

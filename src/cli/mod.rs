@@ -1,12 +1,20 @@
 //! The command line: one module for each command, with its arguments and its printing.
 
+#[cfg(feature = "instructor")]
+mod autograde;
 mod check;
 mod code;
 mod completions;
 mod console;
 #[cfg(feature = "instructor")]
+mod export;
+#[cfg(feature = "instructor")]
 mod grade;
+#[cfg(feature = "instructor")]
+mod handout;
 mod hint;
+#[cfg(feature = "instructor")]
+mod init;
 mod list;
 mod play;
 mod replay;
@@ -18,6 +26,7 @@ mod solution;
 #[cfg(feature = "instructor")]
 mod stubs;
 mod submit;
+mod update;
 #[cfg(feature = "instructor")]
 mod verify;
 mod watch;
@@ -64,7 +73,12 @@ enum Command {
     Play(play::Arguments),
     Replay(replay::Arguments),
     Submit(submit::Arguments),
+    Update(update::Arguments),
     Completions(completions::Arguments),
+    #[cfg(feature = "instructor")]
+    Init(init::Arguments),
+    #[cfg(feature = "instructor")]
+    Handout(handout::Arguments),
     #[cfg(feature = "instructor")]
     Stubs(stubs::Arguments),
     #[cfg(feature = "instructor")]
@@ -74,6 +88,11 @@ enum Command {
     /// Write the reports again from saved results, and fill in a gradebook
     #[cfg(feature = "instructor")]
     Report(report::Arguments),
+    #[cfg(feature = "instructor")]
+    Export(export::Arguments),
+    #[cfg(feature = "instructor")]
+    #[command(hide = true)]
+    Autograde(autograde::Arguments),
 }
 
 /// How a command ended, if it could do its job. An `Err` is exit status 2.
@@ -115,6 +134,15 @@ fn dispatch(Cli { location, command }: Cli) -> Result<Ending> {
         Command::Play(arguments) => play::run(&location, &arguments),
         Command::Replay(arguments) => replay::run(&location, &arguments),
         Command::Submit(arguments) => submit::run(&location, &arguments),
+        Command::Update(arguments) => update::run(&location, &arguments),
+        #[cfg(feature = "instructor")]
+        Command::Init(arguments) => init::run(&arguments),
+        #[cfg(feature = "instructor")]
+        Command::Handout(arguments) => handout::run(&location, &arguments),
+        #[cfg(feature = "instructor")]
+        Command::Export(arguments) => export::run(&location, &arguments),
+        #[cfg(feature = "instructor")]
+        Command::Autograde(arguments) => autograde::run(&location, &arguments),
         Command::Completions(arguments) => completions::run(&location, &arguments),
         #[cfg(feature = "instructor")]
         Command::Stubs(_) => stubs::run(&location),

@@ -5,6 +5,7 @@ mod checker;
 mod state;
 mod submission;
 mod unseen;
+pub mod update;
 pub mod words;
 
 pub use backup::replace_keeping_backup;

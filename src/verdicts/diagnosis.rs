@@ -69,7 +69,6 @@ impl Signatures {
     }
 
     /// One mistake on each line, so that a change to one is a change to one line.
-    #[cfg(feature = "instructor")]
     pub fn to_json(&self) -> Result<String> {
         let lines = self.mistakes.iter().map(serde_json::to_string);
         let lines = lines.collect::<Result<Vec<_>, _>>()?.join(",\n");

@@ -1,0 +1,54 @@
+//! `patience handout`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Ending, Location, console, init};
+use crate::explain::{Lines, Tone};
+use crate::publish::destination::Destination;
+use crate::publish::handout;
+use crate::sources::Kit;
+use crate::text;
+
+/// Write the students' copy of the course, without the reference and the hidden tests
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  patience handout ../students\n  patience handout lab1.tar.gz --assignment klondike"
+)]
+pub struct Arguments {
+    /// A new or empty folder, or a file that ends in .tar.gz
+    #[arg(value_name = "DIR|FILE")]
+    to: PathBuf,
+    /// Hand out only this assignment's exercises, and those that they build on
+    #[arg(long, value_name = "NAME")]
+    assignment: Option<String>,
+    /// Where students install patience from, for the README: a git address or a folder
+    #[arg(long, value_name = "SOURCE")]
+    install_from: Option<String>,
+}
+
+pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
+    let kit = Kit::load(location.course()?)?;
+    kit.need_reference("`handout`")?;
+    let destination = Destination::for_handout(&arguments.to)?;
+    let home = option_env!("CARGO_PKG_REPOSITORY").filter(|address| !address.is_empty());
+    let install_from = arguments.install_from.as_deref().or(home);
+    let handout = handout::make(&kit, arguments.assignment.as_deref(), install_from)?;
+    destination.write(&handout.files)?;
+
+    let mut lines = Lines::default();
+    let count = text::count(handout.exercises.len(), "exercise");
+    let (to, names) = (arguments.to.display(), handout.exercises.join(", "));
+    lines.add(Tone::Good, format!("Wrote {to}, with {count}: {names}."));
+    if install_from.is_none() {
+        lines.add(
+            Tone::Advice,
+            "Its README leaves it to you to say where to install patience from. --install-from \
+             writes that in.",
+        );
+    }
+    console::show(&lines)?;
+    init::warn_of(handout.lock);
+    Ok(Ending::Done)
+}

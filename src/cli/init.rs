@@ -1,0 +1,49 @@
+//! `patience init`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Ending, console};
+use crate::explain::{Lines, Tone};
+use crate::publish::destination::Destination;
+use crate::publish::embedded;
+use crate::publish::workspace::{self, Lock};
+
+/// Write a complete copy of the course, with the reference and the hidden tests
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  patience init rust-course")]
+pub struct Arguments {
+    /// A new or empty folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Ending> {
+    let destination = Destination::folder(&arguments.folder)?;
+    let mut course = embedded::course()?;
+    let lock = workspace::trim_lock(&mut course)?;
+    destination.write(&course)?;
+
+    let mut lines = Lines::default();
+    let folder = arguments.folder.display();
+    lines.add(Tone::Good, format!("Wrote the course to {folder}."));
+    lines.add(
+        Tone::Plain,
+        "To learn, go into that folder and run `patience`.\n\
+         To teach, read docs/instructors.md there. It holds the answers, so give students a \
+         `patience handout`.",
+    );
+    console::show(&lines)?;
+    warn_of(lock);
+    Ok(Ending::Done)
+}
+
+pub(super) fn warn_of(lock: Lock) {
+    if lock == Lock::Untrimmed {
+        console::warn(
+            "cargo could not update Cargo.lock, perhaps for lack of a network. The first \
+             `cargo test` there does that, and must run without --locked.",
+        );
+    }
+}
