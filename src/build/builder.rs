@@ -10,11 +10,11 @@ use anyhow::{Context, Result, bail};
 use super::dependencies::Dependencies;
 use super::diagnostics::Diagnostic;
 use super::rustc::{self, Compiled, OUT};
-use super::slot::{Slot, link_folder};
+use super::slot::Slot;
 use super::tools::Tools;
 use crate::course::{EXERCISES, Limits};
 use crate::sandbox::{Access, Cancel, Policy, Role, Sandbox};
-use crate::sources::{Kit, TEST_ROOT, TestFile, Work};
+use crate::sources::{Harness, Kit, Service, TEST_ROOT, TestCrate, TestFile, Work};
 use crate::{files, text};
 
 /// The folders of a slot.
@@ -22,17 +22,14 @@ const CODE: &str = "code";
 const TESTS: &str = "tests";
 const PROGRAM: &str = "program";
 const SCRATCH: &str = "scratch";
-const WARM: &str = "warm";
-/// The compiler's cache, inside [`CODE`] and [`TESTS`].
-const INCREMENTAL: &str = "incremental";
+const FOLDERS: [&str; 4] = [CODE, TESTS, PROGRAM, SCRATCH];
 
 /// What goes into a test program.
 pub struct Plan<'a> {
     /// The exercises that are not in it are left out of the crate, as far as they can be.
     pub work: &'a Work,
     pub tests: Vec<TestFile>,
-    /// The name and the source of each further module of the test crate.
-    pub modules: Vec<(&'static str, &'static str)>,
+    pub services: Vec<Service>,
 }
 
 pub enum Built {
@@ -63,12 +60,13 @@ pub enum Stage {
 }
 
 /// What a build may reuse of earlier ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Reuse {
-    /// Everything, as all the code is one person's.
+    /// The compiler's incremental cache, as all the code is one person's.
     EarlierBuilds,
-    /// Only a cache made from the stubs with these tests, so nothing passes between students.
-    #[cfg(feature = "instructor")]
-    Stubs,
+    /// Nothing passes between students. Even a cache made from the stubs costs more than it saves.
+    #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
+    Nothing,
 }
 
 pub struct Builder {
@@ -110,8 +108,8 @@ impl Builder {
     #[cfg(feature = "instructor")]
     pub fn for_submissions(kit: Arc<Kit>, tools: Arc<Tools>, sandbox: Sandbox) -> Result<Builder> {
         let mut slot = Slot::take(&tools.cache.join("grading"))?;
-        slot.clear(&[CODE, TESTS, PROGRAM, SCRATCH])?;
-        Ok(Builder::new(kit, tools, sandbox, slot, Reuse::Stubs))
+        slot.clear(&FOLDERS)?;
+        Ok(Builder::new(kit, tools, sandbox, slot, Reuse::Nothing))
     }
 
     fn new(
@@ -139,13 +137,14 @@ impl Builder {
 
     /// An `Err` is never the code's fault.
     pub fn build(&mut self, plan: &Plan) -> Result<Built> {
-        let dependencies = self.tools.dependencies()?;
-        let cache = self.prepare_cache(plan, &dependencies)?;
-        match self.compile(plan, &dependencies, Some(&cache))? {
+        let tests = TestCrate::new(&self.kit.suite, &plan.tests, &plan.services)?;
+        let dependencies = self.tools.dependencies(tests.harness)?;
+        let cache = self.incremental_cache(plan, &dependencies);
+        match self.compile(plan.work, &tests, &dependencies, cache)? {
             Built::Refused(refusal) if refusal.is_doubtful => {
-                self.slot.clear(&[CODE, TESTS, WARM])?;
-                let dependencies = self.prove_tools()?;
-                self.compile(plan, &dependencies, None)
+                self.slot.clear(&FOLDERS)?;
+                let dependencies = self.prove_tools(tests.harness)?;
+                self.compile(plan.work, &tests, &dependencies, None)
             }
             built => Ok(built),
         }
@@ -160,87 +159,35 @@ impl Builder {
         } else {
             Command::new(&self.tools.toolchain.rustc)
         };
-        let dependencies = self.tools.dependencies()?;
+        let dependencies = self.tools.dependencies(Harness::Probe)?;
         match self.compile_code(linter, work, &dependencies, &["--emit=metadata".into()])? {
             Compiled::Fine(remarks) | Compiled::Errors(remarks) => Ok(remarks),
             Compiled::OutOfTime => Ok(Vec::new()),
         }
     }
 
-    /// Makes the incremental cache ready for `plan`, and gives its path inside each step's folder.
-    fn prepare_cache(&mut self, plan: &Plan, dependencies: &Dependencies) -> Result<String> {
-        let modules = plan.modules.iter().map(|(name, _)| name.to_string());
-        let selection = plan.tests.iter().map(TestFile::path).chain(modules);
-        let selection = text::fingerprint(selection.chain([dependencies.key.clone()]));
-        match self.reuse {
-            // One for each selection of tests, as a cache keeps only the last build.
-            Reuse::EarlierBuilds => Ok(format!("{INCREMENTAL}/{}", &selection[..12])),
-            #[cfg(feature = "instructor")]
-            Reuse::Stubs => {
-                self.restore_warm_cache(plan, dependencies, &selection)?;
-                Ok(INCREMENTAL.to_string())
-            }
-        }
-    }
-
-    #[cfg(feature = "instructor")]
-    fn restore_warm_cache(
-        &mut self,
-        plan: &Plan,
-        dependencies: &Dependencies,
-        selection: &str,
-    ) -> Result<()> {
-        let version = self.slot.folder(WARM)?.join(self.kit.fingerprint());
-        if !version.is_dir() {
-            self.slot.empty_folder(WARM)?;
-        }
-        let warm = version.join(selection);
-        let root = self.slot.root.clone();
-        let in_use = |step: &str| root.join(step).join(INCREMENTAL);
-        [CODE, TESTS]
-            .into_iter()
-            .try_for_each(|step| files::remove_folder(&in_use(step)))?;
-        if warm.is_dir() {
-            return [CODE, TESTS].into_iter().try_for_each(|step| {
-                self.slot.folder(step)?;
-                link_folder(&warm.join(step), &in_use(step))
-            });
-        }
-        let stubs = Plan {
-            work: &self.kit.stubs_for(plan.work),
-            tests: plan.tests.clone(),
-            modules: plan.modules.clone(),
+    /// The folder, inside each step's, of the incremental cache for `plan`. A cache keeps only the last
+    /// build, so each exercise has its own, and builds of several share one.
+    fn incremental_cache(&self, plan: &Plan, dependencies: &Dependencies) -> Option<String> {
+        let name = match (plan.tests.first(), plan.tests.last()) {
+            (Some(first), Some(last)) if first.exercise == last.exercise => &first.exercise,
+            (Some(_), _) => "several-exercises",
+            _ => "games-only",
         };
-        if let Built::Program(_) = self.compile(&stubs, dependencies, Some(INCREMENTAL))? {
-            // Put in place by a rename, so that a killed run leaves no half of one.
-            let draft = version.join("draft");
-            files::remove_folder(&draft)?;
-            [CODE, TESTS]
-                .into_iter()
-                .try_for_each(|step| link_folder(&in_use(step), &draft.join(step)))?;
-            fs::rename(&draft, &warm)
-                .with_context(|| format!("cannot write {}", warm.display()))?;
-        }
-        Ok(())
+        (self.reuse == Reuse::EarlierBuilds)
+            .then(|| format!("incremental/{name}-{}", &dependencies.key[..8]))
     }
 
     /// Builds the stubs, which must always work, and rebuilds the dependencies if it does not.
-    fn prove_tools(&mut self) -> Result<Dependencies> {
-        let tests = self
-            .kit
-            .suite
-            .test_files(&self.kit.course.exercises[0].name, false);
-        let stubs = Plan {
-            work: &self.kit.stubs.clone(),
-            tests,
-            modules: Vec::new(),
-        };
-        let dependencies = self.tools.dependencies()?;
-        if let Built::Program(_) = self.compile(&stubs, &dependencies, None)? {
+    fn prove_tools(&mut self, harness: Harness) -> Result<Dependencies> {
+        let stubs = self.kit.stubs.clone();
+        let tests = TestCrate::trial(harness);
+        let dependencies = self.tools.dependencies(harness)?;
+        if let Built::Program(_) = self.compile(&stubs, &tests, &dependencies, None)? {
             return Ok(dependencies);
         }
-        let dependencies = self.tools.rebuild_dependencies()?;
-        match self.compile(&stubs, &dependencies, None)? {
+        let dependencies = self.tools.rebuild_dependencies(harness)?;
+        match self.compile(&stubs, &tests, &dependencies, None)? {
             Built::Program(_) => Ok(dependencies),
             Built::Refused(refusal) => bail!(
                 "the compiler cannot build even the untouched stubs. Check that `cargo test` works \
@@ -252,20 +199,20 @@ impl Builder {
 
     fn compile(
         &mut self,
-        plan: &Plan,
+        work: &Work,
+        tests: &TestCrate,
         dependencies: &Dependencies,
-        cache: Option<&str>,
+        cache: Option<String>,
     ) -> Result<Built> {
-        let incremental = cache.map(|cache| format!("-Cincremental={cache}"));
         let mut flags = vec!["-Awarnings".to_string()];
-        flags.extend(incremental);
+        flags.extend(cache.map(|cache| format!("-Cincremental={cache}")));
         let compiler = Command::new(&self.tools.toolchain.rustc);
-        let code = self.compile_code(compiler, plan.work, dependencies, &flags)?;
-        if let Some(refusal) = Refusal::of(Stage::Code, code) {
+        let compiled = self.compile_code(compiler, work, dependencies, &flags)?;
+        if let Some(refusal) = Refusal::of(Stage::Code, compiled) {
             return Ok(Built::Refused(refusal));
         }
-        let tests = self.compile_tests(plan, dependencies, &flags)?;
-        if let Some(refusal) = Refusal::of(Stage::Tests, tests) {
+        let compiled = self.compile_tests(tests, dependencies, &flags)?;
+        if let Some(refusal) = Refusal::of(Stage::Tests, compiled) {
             return Ok(Built::Refused(refusal));
         }
         self.install_program().map(Built::Program)
@@ -292,23 +239,11 @@ impl Builder {
 
     fn compile_tests(
         &mut self,
-        plan: &Plan,
+        tests: &TestCrate,
         dependencies: &Dependencies,
         flags: &[String],
     ) -> Result<Compiled> {
-        let mut sources = self.kit.suite.crate_with(&plan.tests);
-        let mut additions =
-            String::from("\n#[macro_use]\nextern crate probe_attribute;\nmod hidden;\n");
-        for (name, source) in &plan.modules {
-            additions.push_str(&format!("mod {name};\n"));
-            sources.insert(format!("tests/{name}.rs"), source.to_string());
-        }
-        sources
-            .entry(TEST_ROOT.to_string())
-            .or_default()
-            .push_str(&additions);
-        let folder = self.slot.write(TESTS, "tests", sources)?;
-
+        let folder = self.slot.write(TESTS, "tests", tests.files.clone())?;
         let code = self.slot.root.join(CODE);
         let library = code.join(OUT).join(format!("lib{EXERCISES}.rlib"));
         let mut compiler = rustc::command(
@@ -316,13 +251,11 @@ impl Builder {
             &folder,
             dependencies,
         );
+        compiler.args((tests.harness == Harness::Standard).then_some("--test"));
+        // The standard library's debug information would be copied into the program otherwise.
+        compiler.args(cfg!(target_os = "linux").then_some("-Cstrip=symbols"));
         compiler
-            .args([
-                "--test",
-                "--crate-name=rules",
-                "--cap-lints=allow",
-                TEST_ROOT,
-            ])
+            .args(["--crate-name=rules", "--cap-lints=allow", TEST_ROOT])
             .args(flags);
         compiler
             .arg("--extern")
@@ -385,11 +318,10 @@ impl Builder {
 }
 
 /// Students' code does not stay behind in the cache.
-#[cfg(feature = "instructor")]
 impl Drop for Builder {
     fn drop(&mut self) {
-        if matches!(self.reuse, Reuse::Stubs) {
-            let _ = self.slot.clear(&[CODE, TESTS, PROGRAM, SCRATCH]);
+        if self.reuse == Reuse::Nothing {
+            let _ = self.slot.clear(&FOLDERS);
         }
     }
 }

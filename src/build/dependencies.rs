@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use toml::Table;
 
 use super::toolchain::Toolchain;
-use crate::sources::Kit;
+use crate::sources::{Harness, Kit};
 use crate::{files, text};
 
 const PROBE_RUNTIME: &str = include_str!("probe/runtime.rs");
@@ -46,7 +46,7 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn new(kit: &Kit, toolchain: &Toolchain) -> Result<Recipe> {
+    pub fn new(kit: &Kit, toolchain: &Toolchain, harness: Harness) -> Result<Recipe> {
         let path = kit.course.pristine_crate().join("Cargo.toml");
         let manifest: Table = toml::from_str(&kit.manifest)
             .with_context(|| format!("cannot read {}", path.display()))?;
@@ -59,6 +59,7 @@ impl Recipe {
         };
         let (for_code, mut for_tests) = (table("dependencies"), table("dev-dependencies"));
         for_tests.retain(|name, _| !NOT_NEEDED.contains(&name));
+        for_tests.retain(|name, _| name != "rstest" || harness == Harness::Standard);
         for_tests.extend(for_code.clone());
 
         let lock = files::read_text(&kit.course.root.join("Cargo.lock")).ok();

@@ -96,19 +96,3 @@ impl Slot {
             .try_for_each(|name| files::remove_folder(&self.root.join(name)))
     }
 }
-
-/// Gives `to` the files of `from`, as hard links where the file system has them. The compiler never
-/// changes a file of its incremental cache: it writes a new one.
-pub fn link_folder(from: &Path, to: &Path) -> Result<()> {
-    for entry in walkdir::WalkDir::new(from) {
-        let entry = entry?;
-        let target = to.join(entry.path().strip_prefix(from)?);
-        if entry.file_type().is_dir() {
-            files::make_folder(&target)?;
-        } else if fs::hard_link(entry.path(), &target).is_err() {
-            fs::copy(entry.path(), &target)
-                .with_context(|| format!("cannot write {}", target.display()))?;
-        }
-    }
-    Ok(())
-}

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::dependencies::{Dependencies, Recipe};
 use super::toolchain::Toolchain;
 use crate::files;
-use crate::sources::Kit;
+use crate::sources::{Harness, Kit};
 
 /// Hears what is going on during a long wait. An empty text means that the wait is over.
 type Progress = Box<dyn Fn(&str) + Send + Sync>;
@@ -17,9 +17,15 @@ pub struct Tools {
     pub toolchain: Toolchain,
     /// Holds only what can be made again.
     pub cache: PathBuf,
-    recipe: Recipe,
-    dependencies: Mutex<Option<Dependencies>>,
+    for_probe: Supply,
+    /// With rstest, which takes long to build, and which few courses need.
+    for_standard: Supply,
     progress: Progress,
+}
+
+struct Supply {
+    recipe: Recipe,
+    built: Mutex<Option<Dependencies>>,
 }
 
 impl Tools {
@@ -29,47 +35,56 @@ impl Tools {
         toolchain: Toolchain,
         progress: impl Fn(&str) + Send + Sync + 'static,
     ) -> Result<Tools> {
+        let supply = |harness| {
+            Recipe::new(kit, &toolchain, harness).map(|recipe| Supply {
+                recipe,
+                built: Mutex::new(None),
+            })
+        };
         Ok(Tools {
-            recipe: Recipe::new(kit, &toolchain)?,
+            for_probe: supply(Harness::Probe)?,
+            for_standard: supply(Harness::Standard)?,
             cache: cache_folder(&kit.course.root)?,
             toolchain,
-            dependencies: Mutex::new(None),
             progress: Box::new(progress),
         })
     }
 
     /// Changes with the compiler, the dependencies and this program.
     pub fn fingerprint(&self) -> String {
-        format!("{}-{}", env!("CARGO_PKG_VERSION"), self.recipe.key())
+        format!(
+            "{}-{}",
+            env!("CARGO_PKG_VERSION"),
+            self.for_standard.recipe.key()
+        )
     }
 
     /// Builds the dependencies now, if they are not in the cache.
     #[cfg(feature = "instructor")]
     pub fn prepare(&self) -> Result<()> {
-        self.dependencies().map(drop)
+        self.dependencies(Harness::Probe).map(drop)
     }
 
-    pub(super) fn dependencies(&self) -> Result<Dependencies> {
-        self.provide(false)
+    pub(super) fn dependencies(&self, harness: Harness) -> Result<Dependencies> {
+        self.provide(harness, false)
     }
 
-    pub(super) fn rebuild_dependencies(&self) -> Result<Dependencies> {
-        self.provide(true)
+    pub(super) fn rebuild_dependencies(&self, harness: Harness) -> Result<Dependencies> {
+        self.provide(harness, true)
     }
 
-    fn provide(&self, afresh: bool) -> Result<Dependencies> {
-        let mut kept = self
-            .dependencies
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        if let Some(dependencies) = kept.as_ref().filter(|kept| !afresh && kept.are_whole()) {
+    fn provide(&self, harness: Harness, afresh: bool) -> Result<Dependencies> {
+        let Supply { recipe, built } = match harness {
+            Harness::Probe => &self.for_probe,
+            Harness::Standard => &self.for_standard,
+        };
+        let mut built = built.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(dependencies) = built.as_ref().filter(|built| !afresh && built.are_whole()) {
             return Ok(dependencies.clone());
         }
-        let provided = self
-            .recipe
-            .provide(&self.cache, &self.toolchain, afresh, &self.progress);
+        let provided = recipe.provide(&self.cache, &self.toolchain, afresh, &self.progress);
         (self.progress)("");
-        Ok(kept.insert(provided?).clone())
+        Ok(built.insert(provided?).clone())
     }
 }
 

@@ -42,13 +42,20 @@ impl Marker<'_> {
             oracle: self.oracle,
             explain: true,
         };
-        let verdicts = self.runner.run(work, &links, exercises, scope)?;
+        let (untouched, written): (Vec<&Exercise>, Vec<&Exercise>) = exercises
+            .iter()
+            .partition(|it| self.runner.builder.kit.is_untouched(work, it));
+        let mut verdicts = self.runner.run(work, &links, &written, scope)?;
+        for exercise in untouched {
+            verdicts.push(self.runner.unwritten(exercise, scope)?);
+        }
+        verdicts.sort_by_key(|verdict| exercises.iter().position(|it| it.name == verdict.name));
         let mut marked = Marked {
             exercises: Vec::new(),
             concerns: Vec::new(),
         };
         for (exercise, own) in exercises.iter().zip(&verdicts) {
-            let retry = self.retry(work, &links, exercise, own)?;
+            let retry = self.retry(work, &links, exercise, own, &verdicts)?;
             marked.concerns.extend(concern(own, retry.as_ref(), &links));
             // Only on a sound footing can failures be read as this exercise's own.
             let sound = retry.as_ref().map_or(own, |retry| &retry.verdict);
@@ -83,9 +90,9 @@ impl Marker<'_> {
         links: &Links,
         exercise: &Exercise,
         own: &ExerciseVerdict,
+        all: &[ExerciseVerdict],
     ) -> Result<Option<Retry>> {
         let kit = Arc::clone(&self.runner.builder.kit);
-        // `verify` makes sure that a stub earns nothing, whatever stands beside it.
         if own.passed() || kit.is_untouched(work, exercise) {
             return Ok(None);
         }
@@ -100,7 +107,18 @@ impl Marker<'_> {
             others = work.clone();
             others.remove(&exercise.name);
         }
-        if others.is_empty() {
+        // Files that earn all their points have no mistake that could be costing points a second time.
+        let is_right = |name: &String| {
+            all.iter()
+                .any(|other| other.name == *name && other.passed())
+        };
+        let borrows = links
+            .helpers
+            .iter()
+            .any(|helper| helper.user == exercise.name);
+        let stands_on_right_code =
+            own.compile_failure.is_none() && !borrows && others.keys().all(is_right);
+        if others.is_empty() || stands_on_right_code {
             return Ok(None);
         }
         let mut mixed = kit.need_reference("grading")?.clone();

@@ -69,7 +69,7 @@ impl Grader {
         let signatures = Signatures::load(&kit.course.root)?;
         let drivers = exercises.iter().flat_map(|exercise| exercise.compare);
         let drivers =
-            drivers.map(|comparison| replay::driver_module(comparison.game).1.to_string());
+            drivers.map(|comparison| replay::driver_module(comparison.game).source.to_string());
         let names = exercises.iter().map(|exercise| exercise.name.clone());
         let parts = [kit.fingerprint(), signatures.to_json()?]
             .into_iter()

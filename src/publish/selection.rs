@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::modules;
 use crate::course::{EXERCISES, Exercise};
-use crate::sources::{Kit, Tree, Work};
+use crate::sources::{Kit, TestCrate, Tree, Work};
 
 /// The stubs, the given code and the visible tests of `exercises`, by their paths in the course.
 pub fn select(kit: &Kit, exercises: &[&Exercise]) -> Tree {
@@ -16,7 +16,7 @@ pub fn select(kit: &Kit, exercises: &[&Exercise]) -> Tree {
 fn tests(kit: &Kit, exercises: &[&Exercise]) -> Tree {
     let files = exercises.iter();
     let files = files.flat_map(|exercise| kit.suite.test_files(&exercise.name, false));
-    let needed = kit.suite.crate_with(&files.collect::<Vec<_>>());
+    let needed = TestCrate::sources(&kit.suite, &files.collect::<Vec<_>>());
     let mut whole = kit.suite.files.clone();
     whole.retain(|path, _| !path.starts_with("tests/hidden/"));
     let mut part = whole.clone();

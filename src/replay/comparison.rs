@@ -94,7 +94,7 @@ impl Oracle {
         let plan = Plan {
             work: self.kit.need_reference("comparing games")?,
             tests: Vec::new(),
-            modules: vec![driver_module(comparison.game)],
+            services: vec![driver_module(comparison.game)],
         };
         let program = match builder.build(&plan)? {
             Built::Program(program) => program,

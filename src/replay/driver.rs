@@ -8,16 +8,18 @@ use super::Command;
 use crate::build::Program;
 use crate::course::{Course, Exercise, Game};
 use crate::run::{Cause, Failure, Probe, Report};
+use crate::sources::Service;
 
 /// A game may be played for hours, so the limit on all its time together is far off.
 const MAX_TASKS: u32 = 10_000;
 
-/// The name and the source of the module that drives `game`, for a [`crate::build::Plan`].
-pub fn driver_module(game: Game) -> (&'static str, &'static str) {
-    match game {
+/// The module that drives `game`, for a [`crate::build::Plan`].
+pub fn driver_module(game: Game) -> Service {
+    let (name, source) = match game {
         Game::Klondike => ("klondike_driver", include_str!("drivers/klondike.rs")),
         Game::ClearCell => ("clear_cell_driver", include_str!("drivers/clear_cell.rs")),
-    }
+    };
+    Service { name, source }
 }
 
 /// The exercise in which `game` is written.
@@ -52,7 +54,7 @@ pub struct Driver {
 impl Driver {
     /// `program` must have been built with the [`driver_module`] of `game`.
     pub fn start(program: &Program, game: Game) -> Result<Driver> {
-        let test = format!("{}::serve", driver_module(game).0);
+        let test = driver_module(game).test_name();
         let time = Duration::from_secs_f64(program.limits.test_seconds);
         let mut probe = Probe::start(program, &[&test], time, MAX_TASKS)?;
         probe.greet()?;

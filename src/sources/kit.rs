@@ -108,14 +108,6 @@ impl Kit {
         tree
     }
 
-    /// The stubs of the exercises in `work`.
-    #[cfg(feature = "instructor")]
-    pub fn stubs_for(&self, work: &Work) -> Work {
-        work.keys()
-            .map(|name| (name.clone(), self.stubs[name].clone()))
-            .collect()
-    }
-
     /// Changes with anything in the course that can change a verdict, and with nothing else.
     pub fn fingerprint(&self) -> String {
         let exercises = self.course.exercises.iter();

@@ -1,13 +1,13 @@
 //! The course's tests, and the rules in them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, bail};
 use syn::{Expr, ExprLit, Item, Lit, Meta};
 
 use super::kit::read_tree;
-use super::{Tree, stubs};
+use super::{Tree, stubs, unfolding};
 use crate::course::Course;
 use crate::files;
 
@@ -19,7 +19,14 @@ pub struct Suite {
     /// By paths relative to the course.
     pub files: Tree,
     /// Parsed on demand, as a save needs only one file's.
-    rules: BTreeMap<TestFile, OnceLock<Result<Vec<Rule>, String>>>,
+    parsed: BTreeMap<TestFile, OnceLock<Result<Parsed, String>>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Parsed {
+    rules: Vec<Rule>,
+    /// See [`unfolding`].
+    pub unfolded: Option<String>,
 }
 
 /// The visible or the hidden tests of one exercise.
@@ -62,13 +69,13 @@ impl Suite {
             let tree = read_tree(&course.root.join(folder))?.into_iter();
             files.extend(tree.map(|(path, text)| (format!("{folder}/{path}"), text)));
         }
-        let mut rules = BTreeMap::new();
+        let mut parsed = BTreeMap::new();
         for exercise in &course.exercises {
             for hidden in [false, true] {
                 let exercise = exercise.name.clone();
                 let file = TestFile { exercise, hidden };
                 if files.contains_key(&file.path()) {
-                    rules.insert(file, OnceLock::new());
+                    parsed.insert(file, OnceLock::new());
                 } else if !hidden {
                     let path = course.root.join(file.path());
                     bail!(
@@ -78,66 +85,46 @@ impl Suite {
                 }
             }
         }
-        Ok(Suite { files, rules })
+        Ok(Suite { files, parsed })
     }
 
     /// The test files of an exercise: the visible one, and the hidden one if it is wanted and there.
     pub fn test_files(&self, exercise: &str, with_hidden: bool) -> Vec<TestFile> {
         let wanted = |file: &&TestFile| file.exercise == exercise && (with_hidden || !file.hidden);
-        self.rules.keys().filter(wanted).cloned().collect()
+        self.parsed.keys().filter(wanted).cloned().collect()
     }
 
     /// The rules in one of [`Suite::test_files`], in the file's order.
     pub fn rules(&self, file: &TestFile) -> Result<&[Rule]> {
-        let path = file.path();
-        let parse = || parse_rules(&path, &self.files[&path]).map_err(|error| error.to_string());
-        let rules = self.rules[file].get_or_init(parse);
-        rules.as_deref().map_err(|message| anyhow!("{message}"))
+        Ok(&self.parse(file)?.rules)
     }
 
-    /// The files of a test crate with just these tests: they, and the shared modules that they name.
-    pub fn crate_with(&self, tests: &[TestFile]) -> Tree {
-        let mut modules: BTreeSet<String> = tests.iter().map(TestFile::path).collect();
-        let mut unread: Vec<String> = modules.iter().cloned().collect();
-        while let Some(user) = unread.pop() {
-            for (path, name) in self.shared_modules() {
-                if names_module(&self.files[&user], name) && modules.insert(path.to_string()) {
-                    unread.push(path.to_string());
-                }
-            }
-        }
-        let has_hidden = tests.iter().any(|file| file.hidden);
-        let is_needed = |path: &String| match module_of(path) {
-            Some(_) => modules.contains(path),
-            None => has_hidden || !path.starts_with("tests/hidden/"),
+    pub(super) fn parse(&self, file: &TestFile) -> Result<&Parsed> {
+        let path = file.path();
+        let parse = || -> Result<Parsed> {
+            let source = &self.files[&path];
+            let syntax = stubs::parse(&path, source)?;
+            Ok(Parsed {
+                rules: rules_in(&path, &syntax)?,
+                unfolded: unfolding::unfold(source, &syntax),
+            })
         };
-        let files = self.files.iter().filter(|(path, _)| is_needed(path));
-        let mut tree: Tree = files
-            .map(|(path, text)| (path.clone(), text.clone()))
-            .collect();
-        for folder in ["visible", "hidden"] {
-            let inside = modules.iter().filter_map(|path| module_of(path));
-            let inside = inside.filter(|(found, _)| *found == folder);
-            let list = inside
-                .map(|(_, name)| format!("pub mod {name};\n"))
-                .collect();
-            tree.insert(format!("tests/{folder}/mod.rs"), list);
-        }
-        tree
+        let parsed = self.parsed[file].get_or_init(|| parse().map_err(|error| error.to_string()));
+        parsed.as_ref().map_err(|message| anyhow!("{message}"))
     }
 
     /// The path and the name of each module that holds no exercise's tests.
-    pub fn shared_modules(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub(super) fn shared_modules(&self) -> impl Iterator<Item = (&str, &str)> {
         self.files.keys().filter_map(|path| {
             let (_, name) = module_of(path)?;
-            let is_exercise = self.rules.keys().any(|file| file.exercise == name);
+            let is_exercise = self.parsed.keys().any(|file| file.exercise == name);
             (name != "mod" && !is_exercise).then_some((path.as_str(), name))
         })
     }
 }
 
 /// `tests/visible/cards.rs` as `("visible", "cards")`.
-fn module_of(path: &str) -> Option<(&str, &str)> {
+pub(super) fn module_of(path: &str) -> Option<(&str, &str)> {
     let (folder, name) = path
         .strip_prefix("tests/")?
         .strip_suffix(".rs")?
@@ -145,20 +132,9 @@ fn module_of(path: &str) -> Option<(&str, &str)> {
     (!name.contains('/')).then_some((folder, name))
 }
 
-/// Whether `source` has `name` as a whole word in a `use` or in a path.
-fn names_module(source: &str, name: &str) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    source.match_indices(name).any(|(start, _)| {
-        let (before, after) = (&source[..start], &source[start + name.len()..]);
-        let line = before.rsplit('\n').next().unwrap_or("").trim_start();
-        let is_path = after.starts_with("::") || line.starts_with("use ");
-        is_path && !before.ends_with(is_word) && !after.starts_with(is_word)
-    })
-}
-
-fn parse_rules(path: &str, source: &str) -> Result<Vec<Rule>> {
+fn rules_in(path: &str, file: &syn::File) -> Result<Vec<Rule>> {
     let mut rules = Vec::new();
-    for item in stubs::parse(path, source)?.items {
+    for item in &file.items {
         let Item::Fn(function) = item else { continue };
         let has = |name: &str| {
             let mut last_names = function

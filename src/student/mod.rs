@@ -9,7 +9,7 @@ pub mod update;
 pub mod words;
 
 pub use backup::replace_keeping_backup;
-pub use checker::{Check, Checker, Progress, Stage, Standing};
+pub use checker::{Check, Checker, Progress, Stage};
 pub use state::State;
 pub use submission::archive;
 pub use unseen::unseen_by_grader;

@@ -206,7 +206,8 @@ fn short_hash(parts: &[&str]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::verdicts::{CaseVerdict, Failure, RuleVerdict};
+    use crate::run::CaseVerdict;
+    use crate::verdicts::{Failure, RuleVerdict};
     use pretty_assertions::assert_eq;
     use rstest::rstest;
 

@@ -3,11 +3,10 @@
 mod blame;
 pub mod diagnosis;
 mod model;
+mod part;
 mod runner;
 
 pub use crate::build::{CompileFailure, Culprit};
-pub use crate::run::{CaseVerdict, Cause, Failure, Outcome};
-#[cfg(test)]
-pub use crate::sources::Place;
+pub use crate::run::{Cause, Failure, Outcome};
 pub use model::{ExerciseVerdict, RuleVerdict};
 pub use runner::{Runner, Scope};

@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::part::{Part, blank_verdict, parts_of, plan};
 use super::{ExerciseVerdict, RuleVerdict, blame};
 use crate::build::{Builder, Built, CompileFailure, Culprit, Plan, Program, Refusal, Stage};
-use crate::course::{Comparison, Exercise, Game};
+use crate::course::{Exercise, Game};
 use crate::replay::{self, Oracle};
 use crate::run::{self, CaseVerdict, Cause, Outcome};
 use crate::sources::names::{self, Links};
-use crate::sources::{Kit, Place, Rule, TestFile, Work};
+use crate::sources::{Kit, Place, Rule, Work};
 
 /// After an exercise's first time-out, its other rules get this part of the time. That is still many
 /// times what a test needs, and it bounds the time for code that loops everywhere.
@@ -33,13 +34,6 @@ pub enum Scope<'a> {
 
 pub struct Runner {
     pub builder: Builder,
-}
-
-/// What compiles, or fails to, as one piece.
-#[derive(Clone)]
-enum Part<'a> {
-    Tests(&'a Exercise, TestFile),
-    Comparison(&'a Exercise, Comparison),
 }
 
 /// One call of [`Runner::run`].
@@ -77,7 +71,10 @@ impl Runner {
         };
         let mut parts = Vec::new();
         for exercise in exercises {
-            parts.extend(job.enter(exercise)?);
+            let own = parts_of(&kit, exercise, scope);
+            job.verdicts
+                .insert(&exercise.name, blank_verdict(&kit, exercise, &own)?);
+            parts.extend(own);
         }
         // Code that the compiler refused by itself is refused in any company, so it is not tried again.
         let mut refused: Vec<(Work, CompileFailure)> = Vec::new();
@@ -121,6 +118,34 @@ impl Runner {
             .context("an exercise was named twice")
     }
 
+    /// The verdict of an exercise that is still its stub, with nothing built: no rule is written yet.
+    #[cfg(feature = "instructor")]
+    pub fn unwritten(&self, exercise: &Exercise, scope: Scope) -> Result<ExerciseVerdict> {
+        let kit = &self.builder.kit;
+        let mut verdict = blank_verdict(kit, exercise, &parts_of(kit, exercise, scope))?;
+        let stub = &kit.stubs[&exercise.name];
+        let line = stub
+            .find("todo!(")
+            .map_or(1, |offset| crate::text::line_at(stub, offset));
+        let failure = run::Failure {
+            cause: Cause::NotWritten {
+                task: String::new(),
+            },
+            place: Some(Place {
+                path: exercise.work_path(),
+                line,
+            }),
+            output: String::new(),
+        };
+        for rule in &mut verdict.rules {
+            rule.cases.push(CaseVerdict {
+                name: String::new(),
+                outcome: Outcome::Failed(failure.clone()),
+            });
+        }
+        Ok(verdict)
+    }
+
     /// Builds what [`replay::Driver`] needs to play `games` on `work`, or says why it cannot.
     pub fn build_drivers(
         &mut self,
@@ -133,7 +158,7 @@ impl Runner {
             .map(|&game| replay::exercise_of(&kit.course, game));
         let needed =
             Links::find(&kit, work).needed(&kit, work, &exercises.collect::<Result<Vec<_>>>()?);
-        let modules = games
+        let services = games
             .iter()
             .map(|&game| replay::driver_module(game))
             .collect();
@@ -141,7 +166,7 @@ impl Runner {
             match self.builder.build(&Plan {
                 work: &needed,
                 tests: Vec::new(),
-                modules,
+                services,
             })? {
                 Built::Program(program) => Ok(program),
                 Built::Refused(refusal) => Err(blame::in_work(&kit.course, &needed, &refusal)
@@ -151,95 +176,7 @@ impl Runner {
     }
 }
 
-fn plan<'a>(work: &'a Work, parts: &[Part]) -> Plan<'a> {
-    let mut plan = Plan {
-        work,
-        tests: Vec::new(),
-        modules: Vec::new(),
-    };
-    for part in parts {
-        match part {
-            Part::Tests(_, file) => plan.tests.push(file.clone()),
-            Part::Comparison(_, comparison) => {
-                plan.modules.push(replay::driver_module(comparison.game))
-            }
-        }
-    }
-    plan.modules.sort_unstable();
-    plan.modules.dedup();
-    plan
-}
-
-impl<'a> Part<'a> {
-    fn exercise(&self) -> &'a Exercise {
-        match self {
-            Part::Tests(exercise, _) | Part::Comparison(exercise, _) => exercise,
-        }
-    }
-
-    fn is_hidden(&self) -> bool {
-        !matches!(self, Part::Tests(_, file) if !file.hidden)
-    }
-
-    fn path(&self) -> String {
-        match self {
-            Part::Tests(_, file) => file.path(),
-            Part::Comparison(_, comparison) => {
-                format!("tests/{}.rs", replay::driver_module(comparison.game).0)
-            }
-        }
-    }
-
-    fn rules(&self, kit: &Kit) -> Result<Vec<Rule>> {
-        Ok(match self {
-            Part::Tests(_, file) => kit.suite.rules(file)?.to_vec(),
-            Part::Comparison(..) => vec![Rule {
-                name: String::from("plays_random_games_by_the_rules"),
-                sentence: String::from("Whole games of random moves go by the rules."),
-            }],
-        })
-    }
-}
-
 impl<'a> Job<'a> {
-    /// Starts an exercise's verdict, with rules that have no cases yet, and gives its parts.
-    fn enter(&mut self, exercise: &'a Exercise) -> Result<Vec<Part<'a>>> {
-        let with_hidden = matches!(self.scope, Scope::All { .. });
-        let files = self
-            .kit
-            .suite
-            .test_files(&exercise.name, with_hidden)
-            .into_iter();
-        let comparison = exercise
-            .compare
-            .filter(|_| with_hidden)
-            .map(|c| Part::Comparison(exercise, c));
-        let parts: Vec<_> = files
-            .map(|file| Part::Tests(exercise, file))
-            .chain(comparison)
-            .collect();
-        let mut rules = Vec::new();
-        for part in &parts {
-            rules.extend(
-                part.rules(self.kit)?
-                    .into_iter()
-                    .map(|Rule { name, sentence }| RuleVerdict {
-                        name,
-                        sentence,
-                        hidden: part.is_hidden(),
-                        cases: Vec::new(),
-                    }),
-            );
-        }
-        let verdict = ExerciseVerdict {
-            name: exercise.name.clone(),
-            compile_failure: None,
-            rules,
-        };
-        self.verdicts.insert(&exercise.name, verdict);
-        Ok(parts)
-    }
-
     fn needed(&self, parts: &[Part]) -> Work {
         let exercises: Vec<_> = parts.iter().map(Part::exercise).collect();
         self.links.needed(self.kit, self.work, &exercises)

@@ -51,6 +51,31 @@ pub fn mismatch(actual: &dyn Debug, expected: &dyn Debug, question: Arguments<'_
 /// Lives as long as a test runs. If the process ends first, no end is reported.
 pub struct Test(());
 
+/// A module's path, the names of its tests, and what runs the test with a given index.
+pub type Table = (&'static str, &'static [&'static str], fn(usize));
+
+/// Does for unfolded tests what Rust's test harness does: `--list` them, or run the named ones.
+pub fn main(tables: &[Table]) {
+    let arguments: Vec<String> = std::env::args().collect();
+    let mut has_failed = false;
+    for &(module, names, run) in tables {
+        for (index, &name) in names.iter().enumerate() {
+            let full_name = format!("{}::{name}", module.split_once("::").map_or("", |(_, path)| path));
+            if arguments.iter().any(|argument| argument == "--list") {
+                println!("{full_name}: test");
+            } else if arguments.contains(&full_name) {
+                // A thread for each test, for the same stack and thread-locals as under `cargo test`.
+                let test = std::thread::Builder::new().name(full_name).spawn(move || {
+                    let _test = begin(module, name);
+                    run(index);
+                });
+                has_failed |= test.expect("a test needs a thread").join().is_err();
+            }
+        }
+    }
+    std::process::exit(if has_failed { 101 } else { 0 });
+}
+
 pub fn begin(module: &str, name: &str) -> Test {
     SECRET.get_or_init(|| {
         panic::set_hook(Box::new(note_panic));

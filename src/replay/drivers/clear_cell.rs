@@ -10,8 +10,7 @@ type Game = ClearCellGameModel<ChaCha8Rng>;
 /// Stands in for an index that is no `usize`. It is off every board, yet safe to add to.
 const FAR: usize = 1_000_000;
 
-#[test]
-fn serve() {
+pub fn serve() {
     let mut game = None;
     pretty_assertions::serve(&mut |line| {
         let words: Vec<&str> = line.split(' ').collect();

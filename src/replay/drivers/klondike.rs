@@ -9,8 +9,7 @@ use subject::klondike::{Card, DeckOfCards, GameOfCards, Move, MoveError, Rules, 
 const FAR_SOURCE: usize = 1_000_001;
 const FAR_TARGET: usize = 1_000_002;
 
-#[test]
-fn serve() {
+pub fn serve() {
     let mut game = None;
     pretty_assertions::serve(&mut |line| {
         let words: Vec<&str> = line.split(' ').collect();
