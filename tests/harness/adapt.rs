@@ -32,11 +32,17 @@ fn the_walk_through_leads_to_a_mark() {
     let course = new_course();
     // The catalogue is checked elsewhere, and takes most of the time of `verify`.
     std::fs::remove_dir_all(course.root.join("tests/mistakes")).unwrap();
-    course.write("tests/diagnoses.json", "{\"format\":1,\"mistakes\":[\n\n]}\n");
+    course.write(
+        "tests/diagnoses.json",
+        "{\"format\":1,\"mistakes\":[\n\n]}\n",
+    );
     let student = hand_out(&course, "student", Some("klondike"));
     let solution = course.root.join("tests/fixtures/second_solution");
     let card = "klondike/card.rs";
-    copy(&solution.join(card), &student.join("exercises/src").join(card));
+    copy(
+        &solution.join(card),
+        &student.join("exercises/src").join(card),
+    );
 
     let commands = follow_the_walk_through(&course);
     assert_eq!(commands.len(), 3);
@@ -45,7 +51,8 @@ fn the_walk_through_leads_to_a_mark() {
         course.run(&arguments).expect_status(0);
     }
     let as_student = |arguments: &[&str]| Run::of(&mut command_in(&student, arguments));
-    as_student(&["update", "../course/runs.tar.gz"]).expect_text("New exercise: exercises/src/klondike/run.rs");
+    as_student(&["update", "../course/runs.tar.gz"])
+        .expect_text("New exercise: exercises/src/klondike/run.rs");
     as_student(&["hint", "run"]).expect_text("each pair of neighbours");
     as_student(&["list"]).expect_text("10 of 76 points");
 
@@ -56,10 +63,19 @@ fn the_walk_through_leads_to_a_mark() {
         "(1..cards.len()).all(|at| cards[at].one_less(cards[at - 1]))",
     );
     write(&file, forgets_colours);
-    as_student(&["check", "run"]).expect_status(1).expect_text("the colours alternate");
+    as_student(&["check", "run"])
+        .expect_status(1)
+        .expect_text("the colours alternate");
     let out = "../course/submissions/sample.tar.gz";
     as_student(&["submit", "--assignment", "runs", "--out", out]).expect_status(0);
-    let mut grade = course.command(&["grade", "submissions", "--assignment", "runs", "--out", "marks"]);
+    let mut grade = course.command(&[
+        "grade",
+        "submissions",
+        "--assignment",
+        "runs",
+        "--out",
+        "marks",
+    ]);
     grade.args((!cfg!(target_os = "linux")).then_some("--no-sandbox"));
     Run::of(&mut grade).expect_status(0);
     assert_eq!(only_mark(&course.read("marks/grades.csv")), "4 6 graded");
@@ -74,14 +90,20 @@ fn a_part_of_a_game_goes_out_with_what_it_builds_on_and_no_more() {
     let stubs = stubs.filter(|(_, source)| source.contains("todo!("));
     let stubs: Vec<String> = stubs.map(|(path, _)| path).collect();
     assert_eq!(stubs, ["klondike/card.rs", RUN]);
-    cargo_test(&handout).expect_text("visible::run::").expect_text("visible::card::");
+    cargo_test(&handout)
+        .expect_text("visible::run::")
+        .expect_text("visible::card::");
 }
 
 #[test]
 fn changed_points_hints_and_limits_reach_the_students() {
     let course = TempCourse::new();
     course.edit("course.toml", "points = 6", "points = 6.5");
-    course.edit("course.toml", "Let the end", "Zoë says: \\\"Let\\\" the end");
+    course.edit(
+        "course.toml",
+        "Let the end",
+        "Zoë says: \\\"Let\\\" the end",
+    );
     course.edit("course.toml", "test_seconds = 2", "test_seconds = 0.5");
     let handout = hand_out(&course, "handout", None);
     let run = |arguments: &[&str]| Run::of(&mut command_in(&handout, arguments));

@@ -30,12 +30,25 @@ impl Autograder {
                         extensions = { 'sample.two@example.org' = '2027-03-09T23:59:00-07:00' }\n";
         course.edit("course.toml", last, &format!("{last}{deadline}"));
         course.edit("course.toml", "test_seconds = 2", "test_seconds = 1");
-        let export = ["export", "gradescope", "--out", "a.zip", "--assignment", "clear-cell"];
-        course.run(&export).expect_status(0).expect_text("30 points");
+        let export = [
+            "export",
+            "gradescope",
+            "--out",
+            "a.zip",
+            "--assignment",
+            "clear-cell",
+        ];
+        course
+            .run(&export)
+            .expect_status(0)
+            .expect_text("30 points");
 
         let root = course.outside.path().join("autograder");
         let zip = File::open(course.root.join("a.zip")).unwrap();
-        zip::ZipArchive::new(zip).unwrap().extract(root.join("source")).unwrap();
+        zip::ZipArchive::new(zip)
+            .unwrap()
+            .extract(root.join("source"))
+            .unwrap();
         fs::create_dir_all(root.join("submission")).unwrap();
         let autograder = Autograder { course, root };
         autograder.install(&format!("exec '{PROGRAM}' \"$@\""));
@@ -50,19 +63,27 @@ impl Autograder {
     }
 
     fn hand_in_at(&self, time: &str, emails: &[&str]) {
-        let users = emails.iter().map(|it| json!({"email": it, "id": 7, "name": "A Sample"}));
+        let users = emails
+            .iter()
+            .map(|it| json!({"email": it, "id": 7, "name": "A Sample"}));
         let metadata = json!({
             "created_at": time,
             "assignment": {"due_date": "2027-03-01T23:59:00.000000-07:00", "late_due_date": null, "total_points": "30.0"},
             "users": users.collect::<Vec<_>>(),
             "previous_submissions": [],
         });
-        write(&self.root.join("submission_metadata.json"), metadata.to_string());
+        write(
+            &self.root.join("submission_metadata.json"),
+            metadata.to_string(),
+        );
     }
 
     fn hand_in(&self, fixture: &str, file: &str) {
         let source = project_file(&format!("tests/fixtures/{fixture}/{file}"));
-        write(&self.root.join("submission/exercises/src").join(file), source);
+        write(
+            &self.root.join("submission/exercises/src").join(file),
+            source,
+        );
     }
 
     fn solved() -> Autograder {
@@ -80,7 +101,9 @@ impl Autograder {
         // By `bash`, as a file that another thread's child still holds open cannot be run.
         let mut script = Command::new("bash");
         script.arg("source/run_autograder").current_dir(&self.root);
-        script.env("AUTOGRADER_ROOT", &self.root).env("PATIENCE_CACHE", cache());
+        script
+            .env("AUTOGRADER_ROOT", &self.root)
+            .env("PATIENCE_CACHE", cache());
         adjust(&mut script);
         let run = Run::of(&mut script);
         println!("{}\n{}", run.expect_status(0).stdout, run.stderr);
@@ -97,16 +120,27 @@ fn entries(results: &Value) -> Vec<String> {
     let describe = |test: &Value| {
         let word = |key: &str| test[key].as_str().unwrap();
         let (name, score, most) = (word("name"), &test["score"], &test["max_score"]);
-        format!("{name}: {score}/{most} {} {}", word("status"), word("visibility"))
+        format!(
+            "{name}: {score}/{most} {} {}",
+            word("status"),
+            word("visibility")
+        )
     };
-    results["tests"].as_array().unwrap().iter().map(describe).collect()
+    results["tests"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(describe)
+        .collect()
 }
 
 /// All the text of the entries with this visibility, with the text above them.
 fn text_with(results: &Value, visibility: &str) -> String {
     let tests = results["tests"].as_array().unwrap().iter();
     let tests = tests.filter(|test| test["visibility"] == visibility);
-    let outputs = tests.chain([results]).map(|it| it["output"].as_str().unwrap());
+    let outputs = tests
+        .chain([results])
+        .map(|it| it["output"].as_str().unwrap());
     outputs.collect()
 }
 
@@ -115,14 +149,21 @@ fn expect_sums(results: &Value, score: f64) {
     let tests = results["tests"].as_array().unwrap();
     let sum = |key: &str| -> f64 { tests.iter().filter_map(|it| it[key].as_f64()).sum() };
     assert_eq!(results["score"], score, "{:#?}", entries(results));
-    assert!((sum("score") - score).abs() < 1e-9, "{:#?}", entries(results));
+    assert!(
+        (sum("score") - score).abs() < 1e-9,
+        "{:#?}",
+        entries(results)
+    );
     assert!((sum("max_score") - 30.0).abs() < 1e-9);
 }
 
 #[track_caller]
 fn expect_no_mark(results: &Value, why: &str) {
     let output = results["output"].as_str().unwrap();
-    assert!(output.starts_with("NOT GRADED") && output.contains(why), "{output}");
+    assert!(
+        output.starts_with("NOT GRADED") && output.contains(why),
+        "{output}"
+    );
     assert_eq!(results["score"], 0.0);
     assert!(entries(results)[0].starts_with("Not graded"));
 }
@@ -132,7 +173,10 @@ fn the_zip_has_the_scripts_and_a_program_that_cargo_can_build() {
     let autograder = Autograder::new();
     let source = autograder.root.join("source");
     for script in ["setup.sh", "run_autograder"] {
-        assert_eq!(source.join(script).metadata().unwrap().mode() & 0o777, 0o755);
+        assert_eq!(
+            source.join(script).metadata().unwrap().mode() & 0o777,
+            0o755
+        );
         Run::of(Command::new("bash").arg("-n").arg(source.join(script))).expect_status(0);
     }
     let tree = cargo(&source.join("program"), &["tree", "--locked", "--depth=0"]);
@@ -141,9 +185,17 @@ fn the_zip_has_the_scripts_and_a_program_that_cargo_can_build() {
         let carried = fs::read_to_string(source.join("program").join(path)).unwrap();
         assert_eq!(carried, project_file(path));
     }
-    let export = |out| autograder.course.run(&["export", "gradescope", "--out", out]);
-    export("a.zip").expect_status(0).expect_text("No late penalty");
-    export("course.toml").expect_status(2).expect_text("is no autograder");
+    let export = |out| {
+        autograder
+            .course
+            .run(&["export", "gradescope", "--out", out])
+    };
+    export("a.zip")
+        .expect_status(0)
+        .expect_text("No late penalty");
+    export("course.toml")
+        .expect_status(2)
+        .expect_text("is no autograder");
 }
 
 #[test]
@@ -152,7 +204,11 @@ fn good_work_gets_full_marks_less_its_late_penalty() {
     let results = autograder.run();
     expect_sums(&results, 30.0);
     for entry in entries(&results) {
-        let visibility = if entry.contains("hidden tests") { "after_published" } else { "visible" };
+        let visibility = if entry.contains("hidden tests") {
+            "after_published"
+        } else {
+            "visible"
+        };
         assert!(entry.ends_with(&format!(" passed {visibility}")), "{entry}");
     }
 
@@ -193,7 +249,10 @@ fn an_endless_loop_costs_only_its_own_rules() {
     let file = autograder.root.join("submission/exercises/src").join(MODEL);
     let source = fs::read_to_string(&file).unwrap();
     let start = "fn is_game_over(&self) -> bool {";
-    write(&file, replace_once(&source, start, &format!("{start} loop {{}}")));
+    write(
+        &file,
+        replace_once(&source, start, &format!("{start} loop {{}}")),
+    );
     let results = autograder.run();
     let score = results["score"].as_f64().unwrap();
     assert!((10.0..30.0).contains(&score), "{score}");
@@ -203,7 +262,10 @@ fn an_endless_loop_costs_only_its_own_rules() {
 #[test]
 fn a_corrupt_archive_gets_no_mark() {
     let autograder = Autograder::new();
-    write(&autograder.root.join("submission/submission.tar.gz"), b"\x1f\x8b\x08\0cut short");
+    write(
+        &autograder.root.join("submission/submission.tar.gz"),
+        b"\x1f\x8b\x08\0cut short",
+    );
     expect_no_mark(&autograder.run(), "could not be read");
 }
 
@@ -214,7 +276,11 @@ fn a_corrupt_archive_gets_no_mark() {
 fn a_failed_grader_still_leaves_results(#[case] program: &str, #[case] why: &str) {
     let autograder = Autograder::solved();
     autograder.install(program);
-    let seconds = if program.contains("sleep") { "0.2" } else { "60" };
+    let seconds = if program.contains("sleep") {
+        "0.2"
+    } else {
+        "60"
+    };
     let results = autograder.run_with(|script| _ = script.env("AUTOGRADER_SECONDS", seconds));
     expect_no_mark(&results, why);
 }
@@ -242,30 +308,60 @@ fn without_landlock_the_code_runs_as_a_user_who_cannot_read_the_course() {
         return println!("Skipped: only root can run code as another user.");
     }
     // As after set-up, the toolchain and the built dependencies are where any user can read them.
-    let rehearsal = ["autograde", "--rehearse", "--assignment=clear-cell", "--root"];
+    let rehearsal = [
+        "autograde",
+        "--rehearse",
+        "--assignment=clear-cell",
+        "--root",
+    ];
     Run::of(autograder.course.command(&rehearsal).arg(root)).expect_text("is ready");
     let sysroot = Run::of(Command::new("rustc").args(["--print", "sysroot"])).stdout;
     for part in ["bin", "lib"] {
-        mirror(&Path::new(sysroot.trim()).join(part), &home.join("rust").join(part));
+        mirror(
+            &Path::new(sysroot.trim()).join(part),
+            &home.join("rust").join(part),
+        );
     }
-    for built in fs::read_dir(cache().join("dependencies")).unwrap().flatten() {
+    for built in fs::read_dir(cache().join("dependencies"))
+        .unwrap()
+        .flatten()
+    {
         if built.path().extension().is_none() {
-            mirror(&built.path(), &home.join("cache/dependencies").join(built.file_name()));
+            mirror(
+                &built.path(),
+                &home.join("cache/dependencies").join(built.file_name()),
+            );
         }
     }
-    fs::set_permissions(autograder.course.outside.path(), Permissions::from_mode(0o755)).unwrap();
+    fs::set_permissions(
+        autograder.course.outside.path(),
+        Permissions::from_mode(0o755),
+    )
+    .unwrap();
 
     let secret = root.join("source/course/solutions/src").join(MODEL);
     let file = root.join("submission/exercises/src").join(MODEL);
     let as_user = |script: &mut Command| {
-        script.arg("--without-landlock").env_remove("PATIENCE_CACHE").env_remove("RUSTC");
+        script
+            .arg("--without-landlock")
+            .env_remove("PATIENCE_CACHE")
+            .env_remove("RUSTC");
+        // Cargo sets it, and it would lead the copy of rustc back to the original.
+        script.env_remove("LD_LIBRARY_PATH");
     };
     expect_sums(&autograder.run_with(as_user), 30.0);
     for closed in ["source", "results", "patience/private"] {
-        assert_eq!(root.join(closed).metadata().unwrap().mode() & 0o077, 0, "{closed}");
+        assert_eq!(
+            root.join(closed).metadata().unwrap().mode() & 0o077,
+            0,
+            "{closed}"
+        );
     }
 
-    write(&file, format!("const PEEK: &str = include_str!({secret:?});"));
+    write(
+        &file,
+        format!("const PEEK: &str = include_str!({secret:?});"),
+    );
     let results = autograder.run_with(as_user);
     assert!(text_with(&results, "visible").contains("Permission denied"));
 }

@@ -50,7 +50,11 @@ fn a_handout_has_no_answer_no_hidden_test_and_no_secret() {
     let deadline = "[assignment.deadline]\ndue = 2027-03-01T23:59:00-05:00\n\
                     [assignment.deadline.extensions]\nsample = '2027-03-08T23:59:00-05:00'\n";
     let second = "[[assignment]]\nname = \"clear-cell\"";
-    course.edit("course.toml", second, &format!("{deadline}# A note.\n{second}"));
+    course.edit(
+        "course.toml",
+        second,
+        &format!("{deadline}# A note.\n{second}"),
+    );
     let folder = hand_out(&course, "handout", None);
     let handout = contents(&folder);
 
@@ -66,6 +70,10 @@ fn a_handout_has_no_answer_no_hidden_test_and_no_secret() {
     let mut secrets = lines(hidden.map(|(_, text)| text));
     secrets.extend(references.iter().flat_map(|it| answer_lines(it)));
     secrets.retain(|line| line.len() > 12 && !public.contains(line));
+    // A signature is no answer, and nor is the body of the deck's given `default`.
+    secrets.retain(|line| {
+        !line.starts_with("fn next_animation_step") && *line != "DeckOfCards::new()"
+    });
     assert!(secrets.len() > 500, "{}", secrets.len());
     let out = lines(handout.values());
     assert_eq!(&secrets & &out, BTreeSet::new());
@@ -117,8 +125,15 @@ fn one_assignment_has_only_its_own_snapshots_and_diagnoses() {
     let handout = contents(&hand_out(&course, "handout", Some("clear-cell")));
     let snapshots = handout.keys().filter_map(|it| it.split_once("snapshots/"));
     let snapshots: Vec<&str> = snapshots.map(|(_, name)| name).collect();
-    let is_own = |name: &&str| ["board", "clear_cell", "grid"].iter().any(|it| name.starts_with(it));
-    assert!(snapshots.len() >= 5 && snapshots.iter().all(is_own), "{snapshots:?}");
+    let is_own = |name: &&str| {
+        ["board", "clear_cell", "grid"]
+            .iter()
+            .any(|it| name.starts_with(it))
+    };
+    assert!(
+        snapshots.len() >= 5 && snapshots.iter().all(is_own),
+        "{snapshots:?}"
+    );
     let diagnoses = &handout["tests/diagnoses.json"];
     assert!(diagnoses.contains("\"game_model\"") && !diagnoses.contains("\"card\""));
 }
@@ -131,19 +146,31 @@ fn an_archive_unpacks_to_the_same_handout() {
     let archive = File::open(hand_out(&course, "Lab 1.TAR.GZ", None)).unwrap();
     let mut archive = tar::Archive::new(GzDecoder::new(archive));
     archive.unpack(course.outside.path()).unwrap();
-    assert_eq!(contents(&course.outside.path().join("Lab 1")), contents(&folder));
+    assert_eq!(
+        contents(&course.outside.path().join("Lab 1")),
+        contents(&folder)
+    );
 }
 
 #[rstest]
-#[case::git("file:///srv/patience", "--no-default-features --git \"file:///srv/patience\" patience")]
-#[case::folder("/srv/Rust course", "--no-default-features --path \"/srv/Rust course\"")]
+#[case::git(
+    "file:///srv/patience",
+    "--no-default-features --git \"file:///srv/patience\" patience"
+)]
+#[case::folder(
+    "/srv/Rust course",
+    "--no-default-features --path \"/srv/Rust course\""
+)]
 fn the_readme_says_what_to_install(#[case] source: &str, #[case] line: &str) {
     let course = TempCourse::new();
     course.write("Cargo.toml", "[workspace.package]\nrust-version = '1.99'");
     let run = course.run(&["handout", "out", "--install-from", source]);
     run.expect_status(0);
     let readme = course.read("out/README.md");
-    assert!(readme.contains(line) && readme.contains("Rust 1.99"), "{readme}");
+    assert!(
+        readme.contains(line) && readme.contains("Rust 1.99"),
+        "{readme}"
+    );
 }
 
 #[rstest]
@@ -167,9 +194,14 @@ fn a_reference_that_would_go_out_whole_is_refused() {
     let unlisted = course.root.join("solutions/src/klondike/next_week.rs");
     write(&unlisted, reference(FILES[0]));
     let run = course.run(&["handout", "out"]);
-    run.expect_status(2).expect_text("next_week.rs has `// stub:` lines");
+    run.expect_status(2)
+        .expect_text("next_week.rs has `// stub:` lines");
 
-    course.write("solutions/src/clear_cell/game_model.rs", "pub fn answer() {}");
+    course.write(
+        "solutions/src/clear_cell/game_model.rs",
+        "pub fn answer() {}",
+    );
     let run = course.run(&["handout", "out", "--assignment", "clear-cell"]);
-    run.expect_status(2).expect_text("game_model.rs has no `// stub:` line");
+    run.expect_status(2)
+        .expect_text("game_model.rs has no `// stub:` line");
 }

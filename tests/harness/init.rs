@@ -1,9 +1,9 @@
 //! `patience init`, and the way from there to a mark.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::fs;
 
 use pretty_assertions::assert_eq;
 use tempfile::TempDir;
@@ -115,5 +115,8 @@ fn from_init_through_a_handout_to_full_marks() {
     let handed_in = "../student/submission.tar.gz";
     let grade = course.run(&["grade", handed_in, "--one", "--out", "marks"]);
     grade.expect_status(0);
-    assert_eq!(only_mark(&course.read("marks/grades.csv")), "100 100 graded");
+    assert_eq!(
+        only_mark(&course.read("marks/grades.csv")),
+        "100 100 graded"
+    );
 }

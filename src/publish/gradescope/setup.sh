@@ -36,5 +36,10 @@ CARGO_INCREMENTAL=0 cargo install --path "$root/source/program" --locked --debug
 rm -rf "$home/private/build"
 
 # Builds the tests' dependencies, warms the cache, and fails unless the reference gets full marks.
-"$home/private/bin/patience" autograde --course "$root/source/course" --root "$root" \
-    --rehearse "${options[@]}"
+rehearse() {
+    "$home/private/bin/patience" autograde --course "$root/source/course" --root "$root" \
+        --rehearse "${options[@]}" "$@"
+}
+rehearse
+# The machines that grade may lack Landlock, even if this one has it.
+rehearse --without-landlock
