@@ -51,7 +51,7 @@ impl Waker {
 }
 
 pub enum Input {
-    /// A key going down, the mouse, or a new size.
+    /// A key going down, a mouse button or wheel, or a new size.
     Event(Event),
     /// Ctrl-C, or a signal to end.
     Interrupt,
@@ -191,7 +191,9 @@ fn read_inputs(inputs: &Sender<io::Result<Input>>) {
         let input = match read() {
             Ok(None) => continue,
             Ok(Some(Event::Key(key))) if key.kind == KeyEventKind::Release => continue,
-            Ok(Some(Event::Mouse(mouse))) if mouse.kind.is_moved() => continue,
+            Ok(Some(Event::Mouse(mouse))) if mouse.kind.is_moved() || mouse.kind.is_drag() => {
+                continue;
+            }
             Ok(Some(Event::Key(key)))
                 if key.code == KeyCode::Char('c')
                     && key.modifiers.contains(KeyModifiers::CONTROL) =>
@@ -232,4 +234,42 @@ fn ask_for_room(frame: &mut Frame) {
         area.width, area.height
     );
     frame.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }), area);
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+    use std::io::Read;
+
+    const ON_SCREEN: &str = "PATIENCE_TEST_ON_SCREEN";
+
+    /// The test runs itself once more, in a terminal, to do the panicking.
+    #[test]
+    fn a_panic_in_any_thread_gives_the_terminal_back() {
+        if std::env::var_os(ON_SCREEN).is_some() {
+            let screen = Screen::take(Mouse::Captured).unwrap();
+            thread::spawn(|| panic!("on purpose")).join().unwrap_err();
+            // So that only the panic can have given it back.
+            return std::mem::forget(screen);
+        }
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let settings = pty.master.get_termios().unwrap();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args([
+            "--nocapture",
+            "a_panic_in_any_thread_gives_the_terminal_back",
+        ]);
+        command.env(ON_SCREEN, "1");
+        let mut child = pty.slave.spawn_command(command).unwrap();
+        drop(pty.slave);
+        let mut output = String::new();
+        let mut reader = pty.master.try_clone_reader().unwrap();
+        reader.read_to_string(&mut output).unwrap();
+
+        assert!(child.wait().unwrap().success(), "{output}");
+        assert_eq!(pty.master.get_termios().unwrap(), settings);
+        let (_, after_leaving_the_screen) = output.split_once("\x1b[?1049l").unwrap();
+        assert!(after_leaving_the_screen.contains("on purpose"));
+    }
 }

@@ -8,10 +8,11 @@ use anyhow::{Result, ensure};
 
 use super::code::Code;
 use super::{Ending, Location, console};
-use crate::course::{Course, Game};
+use crate::course::{Course, EXERCISES, Game, SOLUTIONS};
 use crate::explain::{Lines, Tone};
 use crate::play::{self, ClearCell, Klondike, SCRIPT_HEADING, Session, Stop, Table};
 use crate::replay::{self, Command, Driver, MAX_SIDE};
+use crate::run::Failure;
 use crate::sources::Kit;
 use crate::{files, text};
 
@@ -107,6 +108,7 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
         }
         _ => (Code::Exercises, "on your code"),
     };
+    let file = replay::exercise_of(&course, game)?.file.clone();
     let Some(drivers) = code.build(course, &[game])? else {
         return Ok(Ending::Failed);
     };
@@ -120,66 +122,102 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
         stem: format!("{}-{}", table.name(), session.seed),
         script: session.script(),
     };
-    let mut lines = Lines::default();
+    let save = arguments.save.as_deref();
     let title = table.title();
-    match played {
+    let mut lines = match played {
+        Err(Stop::Failed(command, failure)) => {
+            tell_of_failure(title, &command, &failure, code, &file)
+        }
+        Err(Stop::Unreadable(printout)) => tell_of_printout(title, &printout),
+        Err(Stop::Error(error)) => {
+            if save.is_some() {
+                console::remark(&keeper.keep(save));
+            }
+            return Err(error);
+        }
         Ok(()) => {
+            let mut lines = Lines::default();
             lines.add(
                 Tone::Plain,
-                format!(
-                    "{title}, seed {}, {credit}. Score: {}",
-                    session.seed, session.score
-                ),
+                format!("{title}, seed {}: score {}", session.seed, session.score),
             );
-            if let Some(file) = &arguments.save {
+            if save.is_some() {
                 lines.add(Tone::Plain, "To replay the game:");
-                lines.append(keeper.keep(Some(file)));
+                lines.append(keeper.keep(save));
             }
             console::show(&lines)?;
             return Ok(Ending::Done);
         }
-        Err(Stop::Error(error)) => {
-            if let Some(file) = &arguments.save {
-                lines.add(Tone::Plain, "To replay the game:");
-                lines.append(keeper.keep(Some(file)));
-                console::remark(&lines);
-            }
-            return Err(error);
-        }
-        Err(Stop::Failed(command, failure)) => {
-            lines.add(Tone::Heading, format!("{title} failed at `{command}`."));
-            lines.append(code.explain(&failure));
-            lines.gap();
-            lines.add(
-                Tone::Plain,
-                match command {
-                    Command::ListMoves => {
-                        "It was asked for its `moves_left`. To replay the game up to there:"
-                    }
-                    _ => "To make it happen again:",
-                },
-            );
-        }
-        Err(Stop::Unreadable(printout)) => {
-            lines.add(
-                Tone::Heading,
-                format!("{title} cannot be drawn, as its printout is not as the rules have it:"),
-            );
-            lines.add_indented(
-                Tone::Plain,
-                "  ",
-                text::excerpt(&printout, SHOWN_LINES_OF_A_PRINTOUT),
-            );
-            lines.gap();
-            lines.add(
-                Tone::Plain,
-                "`patience check` helps to find the mistake. To see this printout again:",
-            );
-        }
-    }
-    lines.append(keeper.keep(arguments.save.as_deref()));
+    };
+    lines.append(keeper.keep(save));
     console::remark(&lines);
     Ok(Ending::Failed)
+}
+
+fn tell_of_failure(
+    title: &str,
+    command: &Command,
+    failure: &Failure,
+    code: Code,
+    file: &str,
+) -> Lines {
+    let mut lines = Lines::default();
+    lines.add(Tone::Heading, format!("{title} failed at `{command}`."));
+    lines.append(code.explain(failure));
+    if failure.place.is_none() {
+        let folder = if code == Code::Solutions {
+            SOLUTIONS
+        } else {
+            EXERCISES
+        };
+        lines.add(
+            Tone::Heading,
+            format!(
+                "Start from {} in {folder}/src/{file}",
+                methods_behind(command)
+            ),
+        );
+    }
+    lines.gap();
+    // A script cannot ask for the moves.
+    let lead = match command {
+        Command::ListMoves => "It was asked for its `moves_left`. To replay the game up to there:",
+        _ => "To make it happen again:",
+    };
+    lines.add(Tone::Plain, lead);
+    lines
+}
+
+/// Where to start looking after a hang, which has no line as a panic has.
+fn methods_behind(command: &Command) -> &'static str {
+    match command {
+        Command::Klondike { .. } | Command::EmptyBoard { .. } | Command::Board { .. } => "`new`",
+        Command::Draw | Command::Score(_) | Command::Move(..) => "`play`",
+        Command::ListMoves => "`moves_left`",
+        Command::Click(..) => "`process_cell`",
+        Command::Set(..) => "`set_board_cell`",
+        Command::Step => "`next_animation_step`",
+        Command::Show => "`fmt`, `score` and the test for the game's end",
+    }
+}
+
+fn tell_of_printout(title: &str, printout: &str) -> Lines {
+    let mut lines = Lines::default();
+    lines.add(
+        Tone::Heading,
+        format!("{title} cannot be drawn, as its printout is not as the rules have it:"),
+    );
+    lines.add_indented(
+        Tone::Plain,
+        "  ",
+        text::excerpt(printout, SHOWN_LINES_OF_A_PRINTOUT),
+    );
+    lines.gap();
+    lines.add(
+        Tone::Plain,
+        "`patience check` helps to find the mistake. To see this printout again:",
+    );
+    lines
 }
 
 fn only_the_reference_plays(course: &Course, game: Game) -> Result<bool> {
