@@ -63,7 +63,7 @@ pub struct Arguments {
 }
 
 pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
-    arguments.reports.check()?;
+    arguments.reports.check(&arguments.out)?;
     let kit = Arc::new(Kit::load(location.course()?)?);
     let course = &kit.course;
     let assignment = arguments

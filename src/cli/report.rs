@@ -26,7 +26,12 @@ pub struct Arguments {
 
 pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
     let joined = parts::join(&arguments.folders, arguments.partial)?;
-    let summary = reports::write(&joined.results, &arguments.out, &arguments.reports)?;
+    let summary = reports::write_from(
+        &arguments.folders,
+        &joined.results,
+        &arguments.out,
+        &arguments.reports,
+    )?;
     console::show(&summary)?;
     for warning in &joined.warnings {
         console::warn(warning);

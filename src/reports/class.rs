@@ -1,13 +1,17 @@
-//! A class as every report sees it: in a fixed order, with late penalties worked out.
+//! A class as every report sees it: in a fixed order, with late penalties and adjustments.
 
 use std::collections::BTreeSet;
 
+use super::adjustments::Step;
 use super::parts::part_and_parts;
 use crate::course::Points;
 use crate::marks::lateness::{Arrival, Evidence, Lateness, StudentDeadline, Terms};
 use crate::marks::result::{Confinement, ExerciseResult, Status, SubmissionResult};
 use crate::sources::hand_in::{CourseSystem, Student};
 use crate::text;
+
+const OUTDATED: &str = "The submission or its status has changed since you wrote its adjustments. \
+    Their points still count: remove them, or confirm them with a new row.";
 
 pub struct Class<'a> {
     /// In the order of their ids.
@@ -19,22 +23,73 @@ pub struct Class<'a> {
 pub struct Member<'a> {
     pub result: &'a SubmissionResult,
     pub lateness: Lateness,
+    /// In the order of the instructor's rows.
+    pub adjustments: Vec<Step>,
+}
+
+/// A result's status, once the instructor has had the last word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Is(Status),
+    /// The instructor changed or set the mark.
+    Adjusted,
+}
+
+impl Standing {
+    pub fn name(self) -> &'static str {
+        match self {
+            Standing::Is(status) => status.name(),
+            Standing::Adjusted => "adjusted",
+        }
+    }
 }
 
 impl<'a> Member<'a> {
     pub fn new(result: &'a SubmissionResult, evidence: Evidence) -> Member<'a> {
         let lateness = Lateness::judge(result.deadline.as_ref(), evidence);
-        Member { result, lateness }
+        Member {
+            result,
+            lateness,
+            adjustments: Vec::new(),
+        }
     }
 
     pub fn student(&self) -> &'a Student {
         &self.result.student
     }
 
-    /// The mark that counts: after any late penalty.
+    /// The mark that counts: after any late penalty, and then any adjustments.
     pub fn total(&self) -> Option<Points> {
+        let last = self.adjustments.last();
+        last.map_or(self.after_penalty(), |step| step.after)
+    }
+
+    pub fn after_penalty(&self) -> Option<Points> {
         let earned = self.result.earned()?;
         Some(earned - self.lateness.penalty(earned))
+    }
+
+    pub fn is_adjusted(&self) -> bool {
+        self.adjustments.iter().any(Step::bears_on_mark)
+    }
+
+    /// Rows that were all written for an earlier submission clear nothing, and if they bear on the
+    /// mark they need a look themselves.
+    pub fn standing(&self) -> Standing {
+        let is_seen = self.adjustments.iter().any(|step| step.is_current);
+        match (self.is_adjusted(), is_seen, self.result.status) {
+            (true, true, _) => Standing::Adjusted,
+            (true, false, _) => Standing::Is(Status::Review),
+            (false, true, Status::Review) => Standing::Is(Status::Graded),
+            (false, _, status) => Standing::Is(status),
+        }
+    }
+
+    pub fn is_settled(&self) -> bool {
+        matches!(
+            self.standing(),
+            Standing::Adjusted | Standing::Is(Status::Graded)
+        )
     }
 
     /// The result of one exercise, if the submission has marks.
@@ -60,7 +115,10 @@ impl<'a> Member<'a> {
     /// Why the instructor should look at this submission. Empty if there is no need.
     pub fn concerns(&self) -> Vec<&'a str> {
         let mut concerns = Vec::new();
-        if self.result.status != Status::Graded {
+        if !self.is_settled() {
+            if self.standing() == Standing::Is(Status::Review) && !self.adjustments.is_empty() {
+                concerns.push(OUTDATED);
+            }
             concerns.extend(self.result.reasons.iter().map(String::as_str));
             if concerns.is_empty() {
                 concerns.push("No reason was recorded.");

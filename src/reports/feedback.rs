@@ -42,12 +42,14 @@ pub(super) fn title(result: &SubmissionResult) -> String {
     }
 }
 
-/// The mark before and after any late penalty, or why there is none, and the notes.
+/// The mark before and after any late penalty and adjustments, or why there is none, and the notes.
 pub fn overview(member: &Member) -> Lines {
     let mut lines = Lines::default();
     let result = member.result;
-    if let (Some(earned), Some(total)) = (result.earned(), member.total()) {
+    if let Some(total) = member.total() {
         lines.add(Tone::Heading, format!("Mark: {total} of {}", result.max()));
+    }
+    if let (Some(earned), Some(after_penalty)) = (result.earned(), member.after_penalty()) {
         match (member.lateness.in_words(), member.lateness.penalty_percent) {
             (None, _) => {}
             (Some(late), 0.0) => {
@@ -60,10 +62,12 @@ pub fn overview(member: &Member) -> Lines {
                 Tone::Advice,
                 format!(
                     "The work earned {earned}. It was {late}, which costs {percent}% of that: {}.",
-                    earned - total
+                    earned - after_penalty
                 ),
             ),
         }
+    } else if member.total().is_some() {
+        lines.add(Tone::Plain, "The grader could not mark what you handed in.");
     } else if result.status == Status::Unreadable {
         lines.add(
             Tone::Bad,
@@ -81,6 +85,10 @@ pub fn overview(member: &Member) -> Lines {
             Tone::Bad,
             "No mark yet: the grader failed. This is not your fault.",
         );
+    }
+    for step in &member.adjustments {
+        let (what, reason) = (step.in_words(), &step.reason);
+        lines.add(Tone::Advice, format!("Your instructor {what}: {reason}"));
     }
     lines.gap();
     for note in &result.notes {

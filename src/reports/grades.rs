@@ -25,7 +25,7 @@ pub fn render(class: &Class, bom: bool) -> Result<Vec<u8>> {
             as_text(&one_line(&member.student().name)),
             cell(member.total()),
             member.result.max().to_string(),
-            member.result.status.name().into(),
+            member.standing().name().into(),
             late.into(),
         ];
         for name in &class.exercises {

@@ -2,8 +2,8 @@
 
 mod canvas;
 mod moodle;
-mod number;
-mod sheet;
+pub(super) mod number;
+pub(super) mod sheet;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

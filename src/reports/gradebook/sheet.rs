@@ -58,9 +58,10 @@ impl Sheet {
         for row in &mut rows {
             if !row.cells.iter().skip(last + 1).all(|cell| is_blank(cell)) {
                 bail!(
-                    "line {} has more cells than the header has names. Correct it, or export the \
-                     sheet again.",
-                    row.line
+                    "line {} has more cells than the header has names. Put double quotes round a \
+                     cell that holds {:?}, or export the sheet again.",
+                    row.line,
+                    char::from(separator)
                 );
             }
             row.cells.resize(last + 1, String::new());

@@ -11,7 +11,7 @@ use crate::reports::feedback;
 
 const BANDS: usize = 10;
 
-/// The marks of those who have one, after late penalties.
+/// The marks of those who have one, after late penalties and adjustments.
 #[derive(Serialize)]
 pub struct Distribution {
     mean: String,

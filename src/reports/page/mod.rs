@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::class::{Class, Member, one_line};
 use super::feedback;
 use super::gradebook::Account;
-use crate::explain::{Line, Lines};
+use crate::explain::{Line, Lines, Tone};
 use crate::marks::result::{Confinement, ExerciseResult};
 use crate::text;
 
@@ -30,7 +30,7 @@ struct Row {
     label: String,
     status: &'static str,
     total: Option<String>,
-    /// The mark before the penalty, if there was one.
+    /// The mark before the penalty and adjustments, if they changed it.
     before: Option<String>,
     late: Option<String>,
     unconfined: bool,
@@ -104,6 +104,12 @@ fn column(class: &Class, name: &str) -> Column {
 fn row(class: &Class, member: &Member) -> Row {
     let result = member.result;
     let mut details = feedback::overview(member);
+    if member.is_settled() {
+        for reason in &result.reasons {
+            let status = result.status.name();
+            details.add(Tone::Faint, format!("Was {status}: {reason}"));
+        }
+    }
     if result.status.has_marks() {
         details.gap();
         details.append(feedback::details(&result.exercises, true));
@@ -111,6 +117,14 @@ fn row(class: &Class, member: &Member) -> Row {
     let before = result
         .earned()
         .filter(|&earned| Some(earned) != member.total());
+    let cause = match (
+        result.earned() != member.after_penalty(),
+        member.is_adjusted(),
+    ) {
+        (true, true) => "penalty and adjustment",
+        (true, false) => "penalty",
+        (false, _) => "adjustment",
+    };
     let cells = class
         .exercises
         .iter()
@@ -119,9 +133,9 @@ fn row(class: &Class, member: &Member) -> Row {
         id: one_line(&member.student().id),
         name: one_line(&member.student().name),
         label: member.label(),
-        status: result.status.name(),
+        status: member.standing().name(),
         total: member.total().map(|total| total.to_string()),
-        before: before.map(|earned| earned.to_string()),
+        before: before.map(|earned| format!("{earned} before {cause}")),
         late: member.lateness.in_words(),
         unconfined: result.confinement == Confinement::None,
         concerns: member.concerns().into_iter().map(text::printable).collect(),

@@ -1,0 +1,80 @@
+//! What one row does to a mark.
+
+use super::file::{Change, Row};
+use crate::course::Points;
+
+pub struct Step {
+    pub change: Change,
+    pub reason: String,
+    pub before: Option<Points>,
+    pub after: Option<Points>,
+    /// Whether the mark would have left the range from 0 to the maximum.
+    pub is_capped: bool,
+    /// Whether the row was written for this submission, and not for an earlier one.
+    pub is_current: bool,
+}
+
+impl Step {
+    pub fn new(row: &Row, before: Option<Points>, max: Points, is_current: bool) -> Step {
+        let (after, is_capped) = match (row.change, before) {
+            (Change::Set(mark), _) => (Some(mark.min(max)), mark > max),
+            (Change::Keep, _) | (_, None) => (before, false),
+            (Change::Add(more), Some(mark)) => (Some((mark + more).min(max)), mark + more > max),
+            (Change::Take(less), Some(mark)) => (Some(mark - less), less > mark),
+        };
+        Step {
+            change: row.change,
+            reason: row.reason.clone(),
+            before,
+            after,
+            is_capped,
+            is_current,
+        }
+    }
+
+    pub fn bears_on_mark(&self) -> bool {
+        self.change != Change::Keep && self.after.is_some()
+    }
+
+    /// As in `added 5 to the mark, from 30 to 35`.
+    pub fn in_words(&self) -> String {
+        let Some(after) = self.after else {
+            return "gave no mark".into();
+        };
+        let before = self.before.map_or("no mark".into(), |it| it.to_string());
+        let what = match self.change {
+            Change::Keep => return format!("left the mark at {after}"),
+            Change::Add(points) => format!("added {points} to the mark"),
+            Change::Take(points) => format!("took {points} off the mark"),
+            Change::Set(_) => "set the mark".into(),
+        };
+        let limit = match (self.is_capped, self.change) {
+            (false, _) => "",
+            (true, Change::Take(_)) => " (the minimum)",
+            (true, _) => " (the maximum)",
+        };
+        format!("{what}, from {before} to {after}{limit}")
+    }
+
+    /// Why the row may not do what the instructor meant, if it may not.
+    pub fn doubt(&self) -> Option<String> {
+        let change = self.change;
+        match (change, self.after) {
+            (Change::Keep, _) => None,
+            (_, None) => Some(format!(
+                "there is no mark for {change} to change. To give one, write it like `set 90`."
+            )),
+            _ if !self.is_capped => None,
+            (Change::Set(_), Some(max)) => Some(format!(
+                "`{change}` is above the maximum, so the mark is {max}."
+            )),
+            (Change::Add(points), Some(max)) => Some(format!(
+                "{change} goes above the maximum, so the mark is {max}. A bare number is added to \
+                 the mark: to set it, write `set {points}`."
+            )),
+            (Change::Take(_), Some(_)) => Some(format!(
+                "{change} goes below 0, so the mark is 0. To set a mark, write it like `set 0`."
+            )),
+        }
+    }
+}
