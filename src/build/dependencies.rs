@@ -107,7 +107,10 @@ impl Recipe {
             return Ok(found);
         }
         let workshop = folder.with_extension("build");
-        files::remove_folder(&workshop)?;
+        // What an interrupted build has left is gone on with: its cargo may even be running still.
+        if afresh {
+            files::remove_folder(&workshop)?;
+        }
         self.write_package(&workshop)?;
         let artifacts = self
             .run_cargo(&workshop, toolchain, &["--offline"], progress)
@@ -127,7 +130,7 @@ impl Recipe {
         let attribute = "[package]\nname = 'probe_attribute'\nedition = '2024'\n\
                          [lib]\nproc-macro = true\npath = 'attribute.rs'\n";
         let write =
-            |path: &str, content: &str| files::write_atomically(&workshop.join(path), content);
+            |path: &str, content: &str| files::write_if_changed(&workshop.join(path), content);
         write("Cargo.toml", &toml::to_string(&manifest)?)?;
         write("runtime.rs", PROBE_RUNTIME)?;
         write("attribute/Cargo.toml", attribute)?;

@@ -28,6 +28,7 @@ pub const STUBS: &str = "stubs";
 pub struct Course {
     /// An absolute path.
     pub root: PathBuf,
+    #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     pub title: String,
     pub limits: Limits,
     /// In order: each comes after those that it builds on.

@@ -29,6 +29,7 @@ pub struct Process {
     meter: Meter,
     time: Duration,
     cancel: Cancel,
+    is_killed: bool,
 }
 
 impl Process {
@@ -61,6 +62,7 @@ impl Process {
             input: None,
             time: allowance.time,
             cancel: cancel.clone(),
+            is_killed: false,
         })
     }
 
@@ -122,7 +124,12 @@ impl Process {
         }
     }
 
+    /// Ends the process and all that it started.
     pub fn kill(&mut self) {
+        // Only once, as the system may later give its id to another process.
+        if std::mem::replace(&mut self.is_killed, true) {
+            return;
+        }
         #[cfg(unix)]
         {
             use rustix::process::{Pid, Signal, kill_process_group};

@@ -174,3 +174,14 @@ pub fn copy(from: &Path, to: &Path) {
         copy(&from.join(&name), &to.join(&name));
     }
 }
+
+/// The programs that are running from inside `folder`, where the system can tell.
+pub fn processes_in(folder: &Path) -> Vec<String> {
+    let folder = folder.canonicalize().unwrap();
+    let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let programs = processes.filter_map(|process| fs::read_link(process.path().join("exe")).ok());
+    let inside = programs.filter(|program| program.starts_with(&folder));
+    inside
+        .map(|program| program.display().to_string())
+        .collect()
+}

@@ -1,14 +1,25 @@
 //! The `patience` program, tried as its users run it.
 
 mod adapt;
+mod caches;
+mod check;
+mod class;
+mod course_file;
+mod diagnosis;
 mod fixture;
+mod grade;
+mod grade_again;
 mod gradescope;
 mod handout;
 mod init;
+mod replay;
 mod report;
 mod report_gradebook;
 mod report_lateness;
 mod report_parts;
 mod report_round_trip;
 mod report_samples;
+mod sandbox;
+mod student;
 mod update;
+mod verify;

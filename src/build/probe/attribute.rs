@@ -12,18 +12,23 @@ use proc_macro::{Delimiter, Group, TokenStream, TokenTree};
 pub fn test(_: TokenStream, function: TokenStream) -> TokenStream {
     let mut head: Vec<TokenTree> = function.into_iter().collect();
     let body = head.pop().expect("a test has a body");
-    let is_fn = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word.to_string() == "fn");
+    let is_fn =
+        |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word.to_string() == "fn");
     let name_at = head.iter().position(is_fn).expect("a test is a function") + 1;
 
     let name = &head[name_at];
-    let mut watched = code(&format!("let _test = ::pretty_assertions::begin(::core::module_path!(), \"{name}\");"));
+    let mut watched = code(&format!(
+        "let _test = ::pretty_assertions::begin(::core::module_path!(), \"{name}\");"
+    ));
     let result_type = &head[name_at + 2..];
     if result_type.is_empty() {
         watched.extend([body]);
     } else {
         watched.extend(code("let run = ||"));
         watched.extend(result_type.iter().cloned().chain([body]));
-        watched.extend(code("; run().map_err(|error| panic!(\"the test met an error: {error:?}\"))"));
+        watched.extend(code(
+            "; run().map_err(|error| panic!(\"the test met an error: {error:?}\"))",
+        ));
     }
 
     let mut test = code("#[::core::prelude::v1::test]");

@@ -43,7 +43,12 @@ macro_rules! assert_str_eq {
 
 pub fn mismatch(actual: &dyn Debug, expected: &dyn Debug, question: Arguments<'_>) -> ! {
     let (actual, expected) = (format!("{actual:?}"), format!("{expected:?}"));
-    note_failure(vec!["mismatch".into(), question.to_string(), expected, actual]);
+    note_failure(vec![
+        "mismatch".into(),
+        question.to_string(),
+        expected,
+        actual,
+    ]);
     // Unlike `panic!`, this does not call the hook, which would note the failure again.
     panic::resume_unwind(Box::new(()))
 }
@@ -60,7 +65,10 @@ pub fn main(tables: &[Table]) {
     let mut has_failed = false;
     for &(module, names, run) in tables {
         for (index, &name) in names.iter().enumerate() {
-            let full_name = format!("{}::{name}", module.split_once("::").map_or("", |(_, path)| path));
+            let full_name = format!(
+                "{}::{name}",
+                module.split_once("::").map_or("", |(_, path)| path)
+            );
             if arguments.iter().any(|argument| argument == "--list") {
                 println!("{full_name}: test");
             } else if arguments.contains(&full_name) {
@@ -80,7 +88,9 @@ pub fn begin(module: &str, name: &str) -> Test {
     SECRET.get_or_init(|| {
         panic::set_hook(Box::new(note_panic));
         let mut secret = String::new();
-        io::stdin().read_line(&mut secret).expect("the runner sends a secret");
+        io::stdin()
+            .read_line(&mut secret)
+            .expect("the runner sends a secret");
         secret.trim_end().to_string()
     });
     note_failure(Vec::new());
@@ -111,7 +121,12 @@ pub fn serve(answer: &mut dyn FnMut(&str) -> String) {
 fn note_panic(info: &panic::PanicHookInfo<'_>) {
     let message = info.payload_as_str().unwrap_or("a panic without a message");
     let (file, line) = info.location().map_or(("", 0), |at| (at.file(), at.line()));
-    note_failure(vec!["panic".into(), message.into(), file.into(), line.to_string()]);
+    note_failure(vec![
+        "panic".into(),
+        message.into(),
+        file.into(),
+        line.to_string(),
+    ]);
 }
 
 fn note_failure(fields: Vec<String>) {

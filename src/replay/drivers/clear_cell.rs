@@ -18,7 +18,10 @@ pub fn serve() {
             game = Some(start(&words));
             return String::new();
         }
-        answer(game.as_mut().expect("the game could not be started"), &words)
+        answer(
+            game.as_mut().expect("the game could not be started"),
+            &words,
+        )
     });
 }
 
@@ -35,7 +38,9 @@ fn start(words: &[&str]) -> Game {
     let mut game = new(rows.len(), rows[0].len());
     for (row, letters) in rows.iter().enumerate() {
         for col in 0..letters.len() {
-            if let Err(error) = GameModel::set_board_cell(&mut game, row, col, cell(&letters[col..])) {
+            if let Err(error) =
+                GameModel::set_board_cell(&mut game, row, col, cell(&letters[col..]))
+            {
                 panic!("set_board_cell({row}, {col}) was refused on a cell of the board: {error}");
             }
         }

@@ -3,7 +3,9 @@
 
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
-use subject::klondike::{Card, DeckOfCards, GameOfCards, Move, MoveError, Rules, Solitaire, Source};
+use subject::klondike::{
+    Card, DeckOfCards, GameOfCards, Move, MoveError, Rules, Solitaire, Source,
+};
 
 /// The API counts positions in `usize`, so these stand in for a source and a target that are not one.
 const FAR_SOURCE: usize = 1_000_001;
@@ -30,7 +32,11 @@ fn deal(words: &[&str]) -> Solitaire {
             cards.push(code.parse().expect("Card::new refused a real card"));
         }
     }
-    let rules = if words[words.len() - 1] == "waste-to-position" { Rules::WasteToPosition } else { Rules::Standard };
+    let rules = if words[words.len() - 1] == "waste-to-position" {
+        Rules::WasteToPosition
+    } else {
+        Rules::Standard
+    };
     let Ok(deck) = DeckOfCards::stacked(&cards) else {
         panic!("DeckOfCards::stacked refused 52 different cards");
     };
@@ -62,15 +68,22 @@ fn answer(game: &mut Solitaire, words: &[&str]) -> String {
         "moves" => return moves_left(game),
         "draw" => Move::Draw,
         "score" => Move::Score(source(words[1])),
-        _ => Move::Place { from: source(words[1]), to: position(words[2], FAR_TARGET) },
+        _ => Move::Place {
+            from: source(words[1]),
+            to: position(words[2], FAR_TARGET),
+        },
     };
     match GameOfCards::play(game, next) {
         Ok(()) => String::new(),
         Err(error) => {
             let message = error.to_string();
             let typed = match error {
-                MoveError::InvalidPosition(FAR_SOURCE) => message.replace(&FAR_SOURCE.to_string(), words[1]),
-                MoveError::InvalidPosition(FAR_TARGET) => message.replace(&FAR_TARGET.to_string(), words[words.len() - 1]),
+                MoveError::InvalidPosition(FAR_SOURCE) => {
+                    message.replace(&FAR_SOURCE.to_string(), words[1])
+                }
+                MoveError::InvalidPosition(FAR_TARGET) => {
+                    message.replace(&FAR_TARGET.to_string(), words[words.len() - 1])
+                }
                 _ => message,
             };
             format!("Error: {typed}\n")
@@ -79,7 +92,11 @@ fn answer(game: &mut Solitaire, words: &[&str]) -> String {
 }
 
 fn source(word: &str) -> Source {
-    if word == "waste" { Source::Waste } else { Source::Position(position(word, FAR_SOURCE)) }
+    if word == "waste" {
+        Source::Waste
+    } else {
+        Source::Position(position(word, FAR_SOURCE))
+    }
 }
 
 fn position(word: &str, far: usize) -> usize {

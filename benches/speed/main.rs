@@ -1,0 +1,44 @@
+//! Patience beside what people use instead: `cargo bench --bench speed`. `docs/speed.md` has the method.
+//!
+//! Name parts to run only those: `cargo bench --bench speed -- save class`.
+
+// The harness's tests own these, and use more of them.
+#[allow(dead_code)]
+#[path = "../../tests/harness/class.rs"]
+mod class;
+#[allow(dead_code)]
+#[path = "../../tests/harness/fixture.rs"]
+mod fixture;
+
+mod bench;
+mod first_verdict;
+mod grading;
+mod lecture_hall;
+mod saving;
+
+use bench::Bench;
+
+fn main() {
+    let named: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    // `cargo test --all-targets` runs this too, without that flag.
+    if !std::env::args().any(|word| word == "--bench") {
+        return;
+    }
+    let parts: [(&str, fn(&mut Bench)); 4] = [
+        ("first", first_verdict::measure),
+        ("save", saving::measure),
+        ("class", grading::measure),
+        ("scale", grading::measure_scale),
+    ];
+    let mut bench = Bench::new();
+    for (name, measure) in parts {
+        if named.is_empty() || named.iter().any(|wanted| wanted == name) {
+            eprintln!("Measuring: {name}");
+            measure(&mut bench);
+        }
+    }
+    bench.print();
+}

@@ -1,0 +1,54 @@
+//! Whether diagnoses hold for code other than the reference.
+
+use pretty_assertions::assert_eq;
+
+use crate::class::{Submission, mistakes_in};
+use crate::fixture::TempCourse;
+
+#[test]
+fn mistakes_written_afresh_lose_points_and_get_their_own_diagnosis() {
+    let course = TempCourse::new();
+    // Diagnosis needs neither the catalogue nor the hidden tests.
+    for folder in ["tests/mistakes", "tests/hidden"] {
+        std::fs::remove_dir_all(course.root.join(folder)).unwrap();
+    }
+    for mistake in mistakes_in("tests/fixtures/afresh.toml") {
+        let exercise = mistake["exercise"].as_str().unwrap();
+        let catalogue = mistakes_in(&format!("tests/mistakes/{exercise}.toml"));
+        let known = catalogue
+            .iter()
+            .find(|known| known["name"] == mistake["name"])
+            .unwrap();
+        let wrong = Submission::fixture("second_solution").making(exercise, &mistake);
+        wrong.write_to(&course.root.join("exercises/src"));
+        let run = course.run(&["check", exercise]);
+        let lines = run.expect_status(1).stdout.lines();
+        let diagnoses: Vec<_> = lines
+            .filter_map(|line| line.strip_prefix("Likely mistake: "))
+            .collect();
+        assert_eq!(
+            diagnoses,
+            [known["says"].as_str().unwrap()],
+            "{}",
+            mistake["name"]
+        );
+    }
+}
+
+#[test]
+fn an_unknown_mistake_gets_no_diagnosis() {
+    let course = TempCourse::new();
+    let wrong = Submission::second(&["card"]).starting(
+        "card",
+        "one_less",
+        "return self.suit() == other.suit();",
+    );
+    wrong.write_to(&course.root.join("exercises/src"));
+    assert!(
+        !course
+            .run(&["check"])
+            .expect_status(1)
+            .stdout
+            .contains("Likely mistake")
+    );
+}
