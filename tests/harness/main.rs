@@ -12,6 +12,12 @@ mod grade_again;
 mod gradescope;
 mod handout;
 mod init;
+#[cfg(unix)]
+mod play;
+#[cfg(unix)]
+mod play_failures;
+#[cfg(unix)]
+mod pty;
 mod replay;
 mod report;
 mod report_gradebook;
@@ -23,3 +29,7 @@ mod sandbox;
 mod student;
 mod update;
 mod verify;
+#[cfg(unix)]
+mod watch;
+#[cfg(unix)]
+mod watch_terminal;
