@@ -7,6 +7,12 @@ use super::{Kit, Place, Work};
 use crate::course::Exercise;
 
 const TYPE_KEYWORDS: [&str; 4] = ["struct", "enum", "trait", "type"];
+/// Methods of the standard library that a student's own type may well have too.
+#[rustfmt::skip]
+const COMMON_METHODS: [&str; 20] = [
+    "clear", "clone", "contains", "count", "extend", "first", "from", "insert", "iter", "iter_mut",
+    "last", "max", "min", "pop", "push", "remove", "reverse", "sort", "swap", "to_string",
+];
 
 /// A use, in one exercise file, of something that the student added to another.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,22 +47,38 @@ impl Links {
                 .iter()
                 .filter(|owner| owner.exercise.name != user.exercise.name)
             {
-                links.add(user, owner);
+                links.add(kit, user, owner);
             }
         }
         links
     }
 
-    fn add(&mut self, user: &Outline, owner: &Outline) {
-        if owner
+    fn add(&mut self, kit: &Kit, user: &Outline, owner: &Outline) {
+        let names_a_type = owner
             .types
             .iter()
-            .any(|name| user.borrowed.contains_key(name))
-        {
+            .any(|name| user.borrowed.contains_key(name));
+        if names_a_type {
             let owners = self.type_owners.entry(user.exercise.name.clone());
             owners.or_default().insert(owner.exercise.name.clone());
         }
-        for name in owner.additions.iter().chain(&owner.extended) {
+        // Tokens cannot tell whose method is called, so a name counts only between related files, and
+        // only if nothing else commonly has it.
+        let (user_name, owner_name) = (&user.exercise.name, &owner.exercise.name);
+        let is_related = names_a_type
+            || user.borrowed.contains_key(owner_name)
+            || user.exercise.builds_on.contains(owner_name)
+            || owner.exercise.builds_on.contains(user_name);
+        let is_common = |name: &String| {
+            let mut course_code = kit.stubs.values().chain(kit.given.values());
+            COMMON_METHODS.contains(&name.as_str())
+                || course_code.any(|source| defines(source, "fn", name))
+        };
+        let additions = owner
+            .additions
+            .iter()
+            .filter(|name| is_related && !is_common(name));
+        for name in additions.chain(&owner.extended) {
             let Some(&line) = user.borrowed.get(name) else {
                 continue;
             };

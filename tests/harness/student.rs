@@ -178,6 +178,22 @@ fn right_solutions_get_no_warning() {
 }
 
 #[test]
+fn a_new_method_with_an_everyday_name_is_not_taken_for_a_shared_helper() {
+    let course = TempCourse::new();
+    let work = Submission::reference().ending(
+        "over_pile",
+        "impl OverPile { pub fn len(&self) {} pub fn push(&self) {} }",
+    );
+    let work = work.ending(
+        "game_model",
+        "impl Grid { pub fn filter_map(&self) -> u8 { true } }",
+    );
+    work.write_to(&course.root.join("exercises/src"));
+    let run = course.run(&["check", "solitaire"]);
+    assert!(!run.expect_status(0).stderr.contains("warning"), "{run:?}");
+}
+
+#[test]
 fn submit_does_not_write_over_a_source_file() {
     let course = TempCourse::new();
     let before = course.read(CARD);
