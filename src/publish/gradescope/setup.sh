@@ -32,6 +32,7 @@ fi
 # One job, unoptimised, to fit into 768 MB. Grading spends its time in the compiler anyway.
 CARGO_INCREMENTAL=0 cargo install --path "$root/source/program" --locked --debug --force --jobs 1 \
     --config profile.dev.debug=false --config profile.dev.package.patience.debug=false \
+    --config profile.dev.package.patience.codegen-units=256 \
     --root "$home/private" --target-dir "$home/private/build"
 rm -rf "$home/private/build"
 
