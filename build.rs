@@ -7,7 +7,7 @@ use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs, io};
 
-const CARRIED: [&str; 14] = [
+const CARRIED: [&str; 15] = [
     "build.rs",
     "src",
     "docs",
@@ -15,6 +15,7 @@ const CARRIED: [&str; 14] = [
     "LICENSE-APACHE",
     "LICENSE-MIT",
     "course.toml",
+    "sample-class",
     "tests/exercises.rs",
     "tests/solutions.rs",
     "tests/diagnoses.json",

@@ -18,6 +18,8 @@ mod saving;
 
 use bench::Bench;
 
+type Part = (&'static str, fn(&mut Bench));
+
 fn main() {
     let named: Vec<String> = std::env::args()
         .skip(1)
@@ -27,7 +29,7 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let parts: [(&str, fn(&mut Bench)); 4] = [
+    let parts: [Part; 4] = [
         ("first", first_verdict::measure),
         ("save", saving::measure),
         ("class", grading::measure),

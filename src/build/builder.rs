@@ -205,7 +205,11 @@ impl Builder {
         cache: Option<String>,
     ) -> Result<Built> {
         let mut flags = vec!["-Awarnings".to_string()];
-        flags.extend(cache.map(|cache| format!("-Cincremental={cache}")));
+        flags.push(match cache {
+            Some(cache) => format!("-Cincremental={cache}"),
+            // When grading, every core has a submission of its own.
+            None => String::from("-Ccodegen-units=1"),
+        });
         let compiler = Command::new(&self.tools.toolchain.rustc);
         let compiled = self.compile_code(compiler, work, dependencies, &flags)?;
         if let Some(refusal) = Refusal::of(Stage::Code, compiled) {
@@ -251,7 +255,12 @@ impl Builder {
             &folder,
             dependencies,
         );
-        compiler.args((tests.harness == Harness::Standard).then_some("--test"));
+        compiler.arg(match tests.harness {
+            Harness::Standard => "--test",
+            // Unfolded tests have none of their own, and the student's are compiled already. What goes
+            // is the standard library's checking of its own unsafe code.
+            Harness::Probe => "-Cdebug-assertions=off",
+        });
         // The standard library's debug information would be copied into the program otherwise.
         compiler.args(cfg!(target_os = "linux").then_some("-Cstrip=symbols"));
         compiler

@@ -14,7 +14,7 @@ use crate::sources::Kit;
 /// With a test that takes more, the grader and the test may not fit into Gradescope's 768 MB.
 const SAFE_TEST_MEMORY_MB: u64 = 512;
 
-/// Write an autograder for another grading service
+/// For instructors: write an autograder for another grading service
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  patience export gradescope --assignment klondike --out autograder.zip"

@@ -22,7 +22,7 @@ use crate::sources::hand_in::{Contents, Student};
 use crate::sources::intake::Class;
 use crate::{parallel, text};
 
-/// Grade a class, and write marks, feedback and a report
+/// For instructors: grade a class, and write marks, feedback and a report
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   patience grade downloads.zip --out results

@@ -11,7 +11,7 @@ use crate::publish::handout;
 use crate::sources::Kit;
 use crate::text;
 
-/// Write the students' copy of the course, without the reference and the hidden tests
+/// For instructors: write the students' copy of the course, without the reference and the hidden tests
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  patience handout ../students\n  patience handout lab1.tar.gz --assignment klondike"

@@ -10,7 +10,7 @@ use crate::publish::destination::Destination;
 use crate::publish::embedded;
 use crate::publish::workspace::{self, Lock};
 
-/// Write a complete copy of the course, with the reference and the hidden tests
+/// For instructors: write a complete copy of the course, with the reference and the hidden tests
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  patience init rust-course")]
 pub struct Arguments {

@@ -42,7 +42,16 @@ use crate::course::Course;
 
 /// Learn Rust by writing two games against tests, or grade a class that did.
 #[derive(Parser)]
-#[command(name = "patience", version)]
+#[command(
+    name = "patience",
+    version,
+    after_help = "With no command, in a terminal: watch mode, which tests your code at each save.
+
+Examples:
+  patience
+  patience check card
+  patience play klondike"
+)]
 struct Cli {
     #[command(flatten)]
     location: Location,
@@ -85,7 +94,6 @@ enum Command {
     Verify(verify::Arguments),
     #[cfg(feature = "instructor")]
     Grade(grade::Arguments),
-    /// Write the reports again from saved results, and fill in a gradebook
     #[cfg(feature = "instructor")]
     Report(report::Arguments),
     #[cfg(feature = "instructor")]

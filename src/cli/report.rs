@@ -9,7 +9,11 @@ use crate::course::Course;
 use crate::marks::result::SubmissionResult;
 use crate::reports::{self, parts};
 
+/// For instructors: write the reports again from saved results, and fill in a gradebook
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  patience report results --out results --gradebook export.csv --column \"Lab 1\"
+  patience report part-1 part-2 part-3 --out marks")]
 pub struct Arguments {
     /// Folders that `grade --out` wrote: one, or each part of a class that was split
     #[arg(required = true, value_name = "DIR")]

@@ -24,7 +24,10 @@ pub struct Arguments {
 pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
     let mut checker = setup::checker(location.course()?)?;
     let kit = Arc::clone(&checker.kit);
-    let reference = kit.need_reference("`solution`")?;
+    let reference = kit
+        .reference
+        .as_ref()
+        .context("a handout does not include the reference. `patience hint` goes nearly as far.")?;
     let name = arguments
         .exercise
         .clone()

@@ -7,7 +7,7 @@ use crate::explain::{Lines, Tone};
 use crate::sources::{Kit, Work};
 use crate::{files, student};
 
-/// Write exercises/src from the reference, keeping a backup of each file that it replaces
+/// For instructors: write exercises/src from the reference, keeping a backup of each file that it replaces
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  patience stubs")]
 pub struct Arguments {}

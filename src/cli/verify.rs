@@ -6,7 +6,7 @@ use super::{Ending, Location, console, setup};
 use crate::explain::{Lines, Tone};
 use crate::verify::{CHECKS, Verifier};
 
-/// Check the course itself: its reference, stubs, tests and known mistakes
+/// For instructors: check the course itself: its reference, stubs, tests and known mistakes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  patience verify\n  patience verify --record-diagnoses")]
 pub struct Arguments {

@@ -4,6 +4,9 @@ use super::diff::side_by_side;
 use super::{Lines, Tone};
 use crate::verdicts::{Cause, CompileFailure, Culprit, Failure};
 
+/// In a value of more characters than this, a difference is hard to spot.
+const LONG_VALUE: usize = 60;
+
 /// What went wrong in the test named `case`, where to look, and what the code printed.
 pub fn failure(case: &str, failure: &Failure) -> Lines {
     let mut lines = Lines::default();
@@ -45,6 +48,12 @@ pub fn compile_failure(exercise: &str, failure: &CompileFailure) -> Lines {
         Culprit::Unknown => String::from("The compiler could not finish with this code."),
     };
     lines.add(Tone::Bad, summary);
+    if let Some(import) = missing_import(&failure.errors) {
+        lines.add(
+            Tone::Advice,
+            format!("A trait is missing: try `{import}` at the top of the file."),
+        );
+    }
     lines.gap();
     for line in failure.errors.lines() {
         let tone = if line.starts_with("error") {
@@ -55,6 +64,15 @@ pub fn compile_failure(exercise: &str, failure: &CompileFailure) -> Lines {
         lines.add(tone, format!("{line}\n"));
     }
     lines
+}
+
+/// The `use` line that the first error offers for a trait. It comes last there, often off the screen.
+fn missing_import(errors: &str) -> Option<&str> {
+    let first = errors.split("\nerror").next()?;
+    let (_, offer) = first.split_once("is implemented but not in scope")?;
+    offer
+        .lines()
+        .find_map(|line| Some(&line[line.find("+ use ")? + 2..]))
 }
 
 /// `case_03_wrong_way_round` as `wrong way round`.
@@ -111,7 +129,8 @@ fn add_cause(lines: &mut Lines, cause: &Cause) {
         ),
         Cause::StackOverflow => say(
             "Your code overflowed the stack.",
-            "Look for a function that calls itself for ever, as `fmt` does if it prints `self`.",
+            "Look for a function that calls itself for ever: the one below, or one that it calls.\n\
+             `fmt` does if it prints `self`, and so does `cards` if it calls `self.cards()`.",
         ),
         Cause::Flood => say(
             "Your code printed too much.",
@@ -131,6 +150,19 @@ fn add_values(lines: &mut Lines, expected: &str, actual: &str) {
     } else {
         lines.add(Tone::Good, format!("  Expected: {expected}"));
         lines.add(Tone::Bad, format!("  Actual:   {actual}"));
+        let same = expected
+            .chars()
+            .zip(actual.chars())
+            .take_while(|(a, b)| a == b)
+            .count();
+        if expected.len().max(actual.len()) > LONG_VALUE && same > 0 {
+            let before: String = expected
+                .chars()
+                .take(same)
+                .skip(same.saturating_sub(20))
+                .collect();
+            lines.add(Tone::Faint, format!("  They first differ after: …{before}"));
+        }
     }
 }
 

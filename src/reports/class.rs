@@ -36,6 +36,14 @@ pub enum Standing {
 }
 
 impl Standing {
+    /// For `grades.csv`, whose readers know the four statuses only.
+    pub fn status(self) -> Status {
+        match self {
+            Standing::Is(status) => status,
+            Standing::Adjusted => Status::Graded,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Standing::Is(status) => status.name(),

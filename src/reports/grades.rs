@@ -25,7 +25,7 @@ pub fn render(class: &Class, bom: bool) -> Result<Vec<u8>> {
             as_text(&one_line(&member.student().name)),
             cell(member.total()),
             member.result.max().to_string(),
-            member.standing().name().into(),
+            member.standing().status().name().into(),
             late.into(),
         ];
         for name in &class.exercises {

@@ -227,10 +227,13 @@ fn line_of(source: &str, keyword: &str, name: &str) -> Option<usize> {
 
 /// The line of the first function of `source` that `sentence` names in backticks.
 pub fn line_of_function_named_in(sentence: &str, source: &str) -> Option<usize> {
-    sentence.split('`').skip(1).step_by(2).find_map(|quoted| {
-        let path = quoted.split('(').next()?;
-        line_of(source, "fn", path.rsplit([':', '.']).next()?)
-    })
+    functions_named_in(sentence).find_map(|name| line_of(source, "fn", name))
+}
+
+/// What `sentence` has in backticks, each without its path and its arguments.
+pub fn functions_named_in(sentence: &str) -> impl Iterator<Item = &str> {
+    let quoted = sentence.split('`').skip(1).step_by(2);
+    quoted.filter_map(|quoted| quoted.split('(').next()?.rsplit([':', '.']).next())
 }
 
 #[cfg(test)]

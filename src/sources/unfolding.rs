@@ -15,7 +15,7 @@ use syn::{Attribute, Expr, ExprLit, FnArg, Item, ItemFn, Lit, Pat, PatType, Retu
 pub const TABLE: &str = "TESTS_FOR_THE_RUNNER";
 
 /// What is left of these after unfolding would mean something else without the real macros.
-const SIGNS_OF_MORE: [&str; 5] = ["rstest", "#[test", "#[case", "cfg(", "cfg!"];
+const SIGNS_OF_MORE: [&str; 6] = ["rstest", "#[test", "#[case", "cfg(", "cfg!", "debug_assert"];
 
 /// A test's name inside its module, and the call that runs it.
 type Test = (String, String);

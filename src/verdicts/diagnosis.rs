@@ -1,8 +1,9 @@
 //! Naming the misunderstanding behind a set of failures.
 //!
 //! A known mistake has a *signature*: the visible tests that fail with it, and what each of them saw.
-//! A student gets a diagnosis only if one signature, or two together, account for every failure
-//! exactly. Anything else gets none, as a wrong diagnosis is worse than none.
+//! A student gets a diagnosis if one signature, or two together, account for every failure exactly.
+//! Beginners often have more bugs than that, so failing this, one signature must account for all that
+//! fails in the first function that fails. Anything else gets none, as a wrong diagnosis is worse.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -11,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, ExerciseVerdict, Outcome};
+use crate::sources::names;
 use crate::{files, text};
 
 /// Written by `patience verify --record-diagnoses` from the catalogue of mistakes. It holds none of their code.
@@ -39,6 +41,10 @@ struct Observed {
     failed: Symptoms,
     /// The tests that say nothing: they reached a `todo!`, or did not run.
     silent: BTreeSet<String>,
+    /// The function that each test's rule is about.
+    topics: BTreeMap<String, String>,
+    /// That of the first test that did not pass.
+    first_topic: Option<String>,
 }
 
 impl Signatures {
@@ -86,30 +92,22 @@ impl Signatures {
             .iter()
             .filter(|mistake| mistake.exercise == verdict.name);
         let suspects: Vec<&Signature> = known.filter(|mistake| observed.allows(mistake)).collect();
-        let singles = suspects.iter().map(|&one| vec![one]).collect();
-        let pairs = suspects.iter().enumerate();
-        let pairs = pairs.flat_map(|(at, &one)| {
+        let singles = || suspects.iter().map(|&one| vec![one]);
+        let pairs = suspects.iter().enumerate().flat_map(|(at, &one)| {
             suspects[at + 1..]
                 .iter()
                 .map(move |&other| vec![one, other])
         });
-        for groups in [singles, pairs.collect::<Vec<_>>()] {
-            let fitting = groups
-                .iter()
-                .filter(|group| observed.is_explained_by(group));
-            let says = |group: &Vec<&Signature>| {
-                group.iter().map(|mistake| mistake.says.clone()).collect()
-            };
-            let mut readings: BTreeSet<BTreeSet<String>> = fitting.map(says).collect();
-            if let Some(reading) = readings.pop_first() {
-                return if readings.is_empty() {
-                    reading.into_iter().collect()
-                } else {
-                    Vec::new()
-                };
-            }
+        let explains_all = |group: &Vec<&Signature>| observed.is_explained_by(group, |_| true);
+        let readings = [
+            sentences(singles().filter(explains_all)),
+            sentences(pairs.filter(explains_all)),
+            sentences(singles().filter(|one| observed.first_function_is_explained_by(one[0]))),
+        ];
+        match readings.into_iter().find(|readings| !readings.is_empty()) {
+            Some(readings) if readings.len() == 1 => readings.into_iter().flatten().collect(),
+            _ => Vec::new(),
         }
-        Vec::new()
     }
 }
 
@@ -144,6 +142,15 @@ impl Observed {
         for (rule, case) in visible.flat_map(|rule| rule.cases.iter().map(move |case| (rule, case)))
         {
             let test = short_hash(&[&rule.name, &case.name]);
+            let topic = names::functions_named_in(&rule.sentence)
+                .next()
+                .unwrap_or("");
+            observed.topics.insert(test.clone(), topic.to_string());
+            if case.outcome != Outcome::Passed {
+                observed
+                    .first_topic
+                    .get_or_insert_with(|| topic.to_string());
+            }
             match &case.outcome {
                 Outcome::Passed => {}
                 Outcome::Failed(failure) if !matches!(failure.cause, Cause::NotWritten { .. }) => {
@@ -165,10 +172,20 @@ impl Observed {
         heard > 0 && heard >= silent && heard + silent == mistake.symptoms.len()
     }
 
+    /// Everything before that function passes, so nothing earlier can be what makes it fail.
+    fn first_function_is_explained_by(&self, mistake: &Signature) -> bool {
+        let tests = mistake.symptoms.keys();
+        let topics: BTreeSet<&String> = tests.filter_map(|test| self.topics.get(test)).collect();
+        self.first_topic
+            .as_ref()
+            .is_some_and(|first| topics.contains(first))
+            && self.is_explained_by(&[mistake], |test| topics.contains(&self.topics[test]))
+    }
+
     /// Where two mistakes meet in one test, it may see anything. But each needs a test of its own.
-    fn is_explained_by(&self, group: &[&Signature]) -> bool {
+    fn is_explained_by(&self, group: &[&Signature], counts: impl Fn(&String) -> bool) -> bool {
         let mut has_own_test = vec![false; group.len()];
-        for (test, seen) in &self.failed {
+        for (test, seen) in self.failed.iter().filter(|(test, _)| counts(test)) {
             let mut causes = (0..group.len()).filter(|&at| group[at].symptoms.contains_key(test));
             match (causes.next(), causes.next()) {
                 (Some(only), None) if group[only].symptoms[test] == *seen => {
@@ -180,6 +197,13 @@ impl Observed {
         }
         !has_own_test.contains(&false)
     }
+}
+
+/// The different things that these groups of mistakes would have us say.
+fn sentences<'a>(groups: impl Iterator<Item = Vec<&'a Signature>>) -> BTreeSet<BTreeSet<String>> {
+    groups
+        .map(|group| group.iter().map(|mistake| mistake.says.clone()).collect())
+        .collect()
 }
 
 /// What a test saw, less all that depends on how the code is written.

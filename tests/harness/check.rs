@@ -135,6 +135,16 @@ fn a_compiler_error_comes_through_and_blocks_only_what_needs_the_file() {
 }
 
 #[test]
+fn a_missing_import_is_named_before_the_compilers_long_message() {
+    let course =
+        course_with(&Submission::reference().edit("deck_of_cards", "\nuse rand::RngExt;", ""));
+    course
+        .run(&["check"])
+        .expect_status(1)
+        .expect_text("try `use rand::RngExt;` at the top");
+}
+
+#[test]
 fn a_changed_signature_is_explained() {
     let course = course_with(&card().edit("card", "pub fn one_less", "pub fn is_one_less"));
     course

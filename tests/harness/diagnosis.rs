@@ -36,6 +36,26 @@ fn mistakes_written_afresh_lose_points_and_get_their_own_diagnosis() {
 }
 
 #[test]
+fn the_first_of_many_bugs_is_named_unless_an_unknown_one_comes_before_it() {
+    let course = TempCourse::new();
+    let wrong = Submission::reference()
+        .edit("card", "mine + 1 == theirs", "mine == theirs + 1")
+        .starting("card", "code", "return String::from(\"?\");");
+    wrong.write_to(&course.root.join("exercises/src"));
+    course
+        .run(&["check"])
+        .expect_text("Likely mistake: The comparison is the wrong way round");
+
+    let wrong = wrong.starting(
+        "card",
+        "opposite_color",
+        "return self.value() < other.value();",
+    );
+    wrong.write_to(&course.root.join("exercises/src"));
+    assert!(!course.run(&["check"]).stdout.contains("Likely mistake"));
+}
+
+#[test]
 fn an_unknown_mistake_gets_no_diagnosis() {
     let course = TempCourse::new();
     let wrong = Submission::second(&["card"]).starting(

@@ -36,18 +36,18 @@ fn marks(desk: &Desk) -> Vec<String> {
 }
 
 #[rstest]
-#[case::plus(&["+5"], "25 adjusted", "added 5 to the mark, from 20 to 25")]
-#[case::bare(&["5"], "25 adjusted", "A bare number changes the mark")]
-#[case::minus(&["-2.5"], "17.5 adjusted", "took 2.5 off the mark, from 20 to 17.5")]
-#[case::set(&["set 35"], "35 adjusted", "set the mark, from 20 to 35")]
-#[case::set_to_nothing(&["=0"], "0 adjusted", "set the mark, from 20 to 0")]
+#[case::plus(&["+5"], "25 graded", "added 5 to the mark, from 20 to 25")]
+#[case::bare(&["5"], "25 graded", "A bare number changes the mark")]
+#[case::minus(&["-2.5"], "17.5 graded", "took 2.5 off the mark, from 20 to 17.5")]
+#[case::set(&["set 35"], "35 graded", "set the mark, from 20 to 35")]
+#[case::set_to_nothing(&["=0"], "0 graded", "set the mark, from 20 to 0")]
 #[case::blank(&[""], "20 graded", "left the mark at 20")]
 #[case::zero(&["0"], "20 graded", "left the mark at 20")]
-#[case::in_order(&["+5", "set 10", "+1", "+1"], "12 adjusted", "from 11 to 12")]
-#[case::meant_as_a_set(&["35"], "40 adjusted", "write `set 35`")]
-#[case::below_zero(&["-21"], "0 adjusted", "-21 goes below 0")]
-#[case::set_too_high(&["set 41"], "40 adjusted", "`set 41` is above the maximum")]
-#[case::capped_at_each_row(&["+30", "-5"], "35 adjusted", "from 20 to 40 (the maximum)")]
+#[case::in_order(&["+5", "set 10", "+1", "+1"], "12 graded", "from 11 to 12")]
+#[case::meant_as_a_set(&["35"], "40 graded", "write `set 35`")]
+#[case::below_zero(&["-21"], "0 graded", "-21 goes below 0")]
+#[case::set_too_high(&["set 41"], "40 graded", "`set 41` is above the maximum")]
+#[case::capped_at_each_row(&["+30", "-5"], "35 graded", "from 20 to 40 (the maximum)")]
 fn rows_change_the_mark_and_clear_the_review(
     #[case] points: &[&str],
     #[case] mark: &str,
@@ -88,7 +88,7 @@ fn an_adjustment_follows_the_penalty_and_shows_in_every_report() {
         "student,points,reason\n501,2,<b>Neat",
     );
     grade().expect_status(0);
-    assert_has(&course.read("out/grades.csv"), ",7,10,adjusted,yes,10\n");
+    assert_has(&course.read("out/grades.csv"), ",7,10,graded,yes,10\n");
     assert_has(&course.read("out/gradebook.csv"), "501,A,70.00");
     assert_has(
         &course.read("out/feedback/501.txt"),
@@ -106,7 +106,7 @@ fn only_a_set_gives_a_mark_where_there_is_none(#[values("unreadable", "error")] 
     adjust(&desk, "out", "a,30,Why\nb,,Why\nc,set 30,Why\nc,-1,Why");
     let said = desk.report(&["class"]);
     let unmarked = format!(" {status}");
-    assert_eq!(marks(&desk), [&unmarked, &unmarked, "29 adjusted"]);
+    assert_eq!(marks(&desk), [&unmarked, &unmarked, "29 graded"]);
     assert_has(&said, "line 2, for Sample (a): there is no mark for +30");
     let feedback = desk.read("out/feedback/c.txt");
     assert_has(&feedback, "Mark: 29 of 40");
@@ -180,7 +180,7 @@ fn a_copy_in_each_part_counts_once_and_a_different_one_is_refused() {
     );
     adjust(&desk, "more", "bob,1,Why\nADA,+5,Why");
     desk.report(&["class", "more"]);
-    assert_eq!(marks(&desk), ["25 adjusted", "21 adjusted"]);
+    assert_eq!(marks(&desk), ["25 graded", "21 graded"]);
 }
 
 #[test]
@@ -205,7 +205,7 @@ fn no_file_is_passed_over_or_overwritten_without_a_word() {
     adjust(&desk, "out", "ada,5,Why");
     let said = desk.report(&["class", "--adjustments", "mine.csv"]);
     assert_has(&said, "adjustments.csv is not used");
-    assert_eq!(marks(&desk), ["21 adjusted"]);
+    assert_eq!(marks(&desk), ["21 graded"]);
 }
 
 #[rstest]
@@ -225,7 +225,7 @@ fn a_row_does_not_vouch_for_a_later_submission(#[values(true, false)] was_applie
         desk.report(&["class"]);
         assert_eq!(
             marks(&desk),
-            ["20 graded", "10 adjusted", "20 graded", "20 graded"]
+            ["20 graded", "10 graded", "20 graded", "20 graded"]
         );
     }
 

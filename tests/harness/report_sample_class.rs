@@ -42,7 +42,7 @@ fn the_sample_class_gets_its_marks_and_takes_the_adjustments_in_the_docs() {
         .expect_text("8 submissions: 6 graded, 2 adjusted.");
     let grades = course.read("results/grades.csv");
     assert_has(&grades, "sample-uses-process,100,100,graded,");
-    assert_has(&grades, "sample-syntax-error,94,100,adjusted,");
-    assert_has(&grades, "sample-corrupt-archive,80,100,adjusted,");
+    assert_has(&grades, "sample-syntax-error,94,100,graded,");
+    assert_has(&grades, "sample-corrupt-archive,80,100,graded,");
     assert_eq!(course.read("results/adjustments.csv"), example);
 }

@@ -68,7 +68,7 @@ fn a_stacked_deck_has_each_card_once(
     assert_eq!(
         stack(count, swaps),
         expected,
-        "stacked() of {count} cards in order, with the swaps [{swaps}]"
+        "stacked() of {count} cards in order, with these replaced (old=new): [{swaps}]"
     );
 }
 

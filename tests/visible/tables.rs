@@ -97,7 +97,9 @@ pub fn table(game: &Solitaire) -> String {
         }
     }
     for number in 1..=7 {
-        let position = game.position(number).expect("position() of 1 to 7");
+        let position = game
+            .position(number)
+            .expect("1 to 7 all exist, but your `position` refused one");
         text += &format!("\n{number}: {}", layout(position));
     }
     text + "\n"

@@ -25,7 +25,8 @@
 //!
 //! # The Rust idea
 //! A type can *guard* another. The [`PileOfCards`] inside would take any card, but only this file
-//! can reach it. Write [`Pile::cards`], and the trait gives you `self.top()` and `self.len()`.
+//! can reach it. Write [`Pile::cards`] first, near the end of this file: the trait then gives you
+//! `self.top()` and `self.len()`.
 
 use std::fmt;
 

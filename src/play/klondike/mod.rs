@@ -205,7 +205,7 @@ impl Table for Klondike {
                 "House rule: the waste card may go on a position. Pick with 1-7, w or a click.",
             ),
             None => String::from(
-                "Play for the score: a win all but needs the house rule, --waste-to-position.",
+                "Play for the score: few deals are won without house rule --waste-to-position.",
             ),
         }
     }
