@@ -40,6 +40,11 @@ pub fn command(mut compiler: Command, folder: &Path, dependencies: &Dependencies
         };
         let kept = std::env::vars_os().filter(|(name, _)| is_for_linker(&name.to_string_lossy()));
         compiler.env_clear().envs(kept);
+        // For rustc's allocator. A run is short, so giving memory back only costs page faults.
+        compiler.env(
+            "MALLOC_CONF",
+            "narenas:1,thp:always,metadata_thp:always,dirty_decay_ms:-1,muzzy_decay_ms:-1",
+        );
     }
     compiler
         .env_remove("RUSTC_BOOTSTRAP")

@@ -9,6 +9,7 @@ use super::unfolding::{self, TABLE};
 use super::{Suite, TEST_ROOT, TestFile, Tree};
 use crate::course::EXERCISES;
 
+#[derive(Clone)]
 pub struct TestCrate {
     /// By paths relative to the course. The root is [`TEST_ROOT`].
     pub files: Tree,
@@ -69,7 +70,7 @@ impl TestCrate {
                 let tables: String = modules
                     .map(|module| format!("{module}::{TABLE}, "))
                     .collect();
-                root += &format!("fn main() {{ pretty_assertions::main(&[{tables}]) }}\n");
+                root += &format!("pub fn main() {{ pretty_assertions::main(&[{tables}]) }}\n");
                 (
                     Harness::Probe,
                     unfolding::table(&[("run".into(), "serve()".into())]),

@@ -1,5 +1,7 @@
 //! Building a test program, and telling the code's faults from the machine's.
 
+mod twin;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -16,6 +18,7 @@ use crate::course::{EXERCISES, Limits};
 use crate::sandbox::{Access, Cancel, Policy, Role, Sandbox};
 use crate::sources::{Harness, Kit, Service, TEST_ROOT, TestCrate, TestFile, Work};
 use crate::{files, text};
+use twin::Twin;
 
 /// The folders of a slot.
 const CODE: &str = "code";
@@ -76,6 +79,7 @@ pub struct Builder {
     sandbox: Sandbox,
     slot: Slot,
     reuse: Reuse,
+    twin: Twin,
 }
 
 impl Builder {
@@ -127,6 +131,12 @@ impl Builder {
             sandbox,
             slot,
             reuse,
+            // The incremental cache does more for one person's saves.
+            twin: if reuse == Reuse::Nothing {
+                Twin::NOT_YET
+            } else {
+                Twin::Never
+            },
         }
     }
 
@@ -139,10 +149,16 @@ impl Builder {
     pub fn build(&mut self, plan: &Plan) -> Result<Built> {
         let tests = TestCrate::new(&self.kit.suite, &plan.tests, &plan.services)?;
         let dependencies = self.tools.dependencies(tests.harness)?;
+        if tests.harness == Harness::Probe {
+            self.prepare_twin(plan, &dependencies)?;
+        }
         let cache = self.incremental_cache(plan, &dependencies);
         match self.compile(plan.work, &tests, &dependencies, cache)? {
             Built::Refused(refusal) if refusal.is_doubtful => {
                 self.slot.clear(&FOLDERS)?;
+                if self.twin == Twin::Ready {
+                    self.twin = Twin::NOT_YET;
+                }
                 let dependencies = self.prove_tools(tests.harness)?;
                 self.compile(plan.work, &tests, &dependencies, None)
             }
@@ -215,9 +231,11 @@ impl Builder {
         if let Some(refusal) = Refusal::of(Stage::Code, compiled) {
             return Ok(Built::Refused(refusal));
         }
-        let compiled = self.compile_tests(tests, dependencies, &flags)?;
-        if let Some(refusal) = Refusal::of(Stage::Tests, compiled) {
-            return Ok(Built::Refused(refusal));
+        if !self.compile_with_twin(tests, dependencies, &flags)? {
+            let compiled = self.compile_tests("rules", tests, dependencies, &flags)?;
+            if let Some(refusal) = Refusal::of(Stage::Tests, compiled) {
+                return Ok(Built::Refused(refusal));
+            }
         }
         self.install_program().map(Built::Program)
     }
@@ -243,6 +261,7 @@ impl Builder {
 
     fn compile_tests(
         &mut self,
+        name: &str,
         tests: &TestCrate,
         dependencies: &Dependencies,
         flags: &[String],
@@ -264,7 +283,7 @@ impl Builder {
         // The standard library's debug information would be copied into the program otherwise.
         compiler.args(cfg!(target_os = "linux").then_some("-Cstrip=symbols"));
         compiler
-            .args(["--crate-name=rules", "--cap-lints=allow", TEST_ROOT])
+            .args(["--crate-name", name, "--cap-lints=allow", TEST_ROOT])
             .args(flags);
         compiler
             .arg("--extern")
