@@ -80,6 +80,9 @@ impl Marker<'_> {
                 rules,
             });
         }
+        marked
+            .concerns
+            .extend(marked.exercises.iter().filter_map(unforeseen_flood));
         Ok(marked)
     }
 
@@ -117,7 +120,7 @@ impl Marker<'_> {
             .iter()
             .any(|helper| helper.user == exercise.name);
         let stands_on_right_code =
-            own.compile_failure.is_none() && !borrows && others.keys().all(is_right);
+            fails_by_itself(exercise, own) && !borrows && others.keys().all(is_right);
         if others.is_empty() || stands_on_right_code {
             return Ok(None);
         }
@@ -138,6 +141,42 @@ impl Marker<'_> {
         let stood_in = in_order.filter(|name| others.contains_key(name)).collect();
         Ok(Some(Retry { verdict, stood_in }))
     }
+}
+
+/// Whether each failure is a wrong answer or a panic of the exercise's own. Running past a limit is
+/// not: a file that passes its own tests may still be too slow, or print too much, for these.
+fn fails_by_itself(exercise: &Exercise, verdict: &ExerciseVerdict) -> bool {
+    let mut failures = verdict.rules.iter().filter_map(RuleVerdict::first_failure);
+    verdict.compile_failure.is_none()
+        && failures.all(|(_, failure)| {
+            use Cause::{Assertion, Differs, Mismatch, NotWritten, Panic};
+            matches!(
+                failure.cause,
+                Mismatch { .. }
+                    | Assertion { .. }
+                    | Differs { .. }
+                    | NotWritten { .. }
+                    | Panic { .. }
+            ) && failure
+                .place
+                .as_ref()
+                .is_some_and(|place| place.path == exercise.work_path())
+        })
+}
+
+/// The hidden tests call the code far more often, so a debugging `println!` that the student saw no
+/// harm in can flood them.
+fn unforeseen_flood(result: &ExerciseResult) -> Option<String> {
+    let failed = || result.rules.iter().filter(|rule| !rule.passed);
+    let mut causes = failed()
+        .flat_map(|rule| &rule.failed_case)
+        .map(|case| &case.failure.cause);
+    (failed().all(|rule| rule.hidden) && causes.any(|cause| *cause == Cause::Flood)).then(|| {
+        format!(
+            "{}.rs passes the visible tests, but prints too much for a hidden one.",
+            result.name
+        )
+    })
 }
 
 fn concern(own: &ExerciseVerdict, retry: Option<&Retry>, links: &Links) -> Option<String> {

@@ -69,6 +69,24 @@ fn by_patience(course: &Path) -> Verdicts {
     verdicts
 }
 
+/// The grader's result has rules, not cases, and is higher where the reference stood in.
+fn assert_graded_alike(result: &serde_json::Value, by_cargo: &Verdicts) {
+    let exercises = result["exercises"].as_array().unwrap().iter();
+    for exercise in exercises.filter(|exercise| exercise["stood_in"][0].is_null()) {
+        for rule in exercise["rules"].as_array().unwrap() {
+            let [exercise, name] = [exercise, rule].map(|it| it["name"].as_str().unwrap());
+            let part = format!("::{exercise}::{name}::");
+            let mut cases = by_cargo
+                .iter()
+                .filter(|(test, _)| format!("{test}::").contains(&part))
+                .peekable();
+            if cases.peek().is_some() {
+                assert_eq!(rule["passed"], cases.all(|(_, passed)| *passed), "{part}");
+            }
+        }
+    }
+}
+
 #[test]
 fn the_runner_and_cargo_agree_on_every_test_of_the_sample_class() {
     let room = Classroom::new();
@@ -76,8 +94,13 @@ fn the_runner_and_cargo_agree_on_every_test_of_the_sample_class() {
     copy(&Path::new(PROJECT).join("sample-class"), &room.class);
     room.course
         .edit("course.toml", "test_seconds = 2", "test_seconds = 1");
-    room.grade(&["--sources", outside.join("sources").to_str().unwrap()])
-        .expect_status(0);
+    room.grade(&[
+        "--jobs",
+        "1",
+        "--sources",
+        outside.join("sources").to_str().unwrap(),
+    ])
+    .expect_status(0);
     Run::of(&mut command_in(outside, &["init", "workspace"])).expect_status(0);
     let course = outside.join("workspace");
     let root = course.join("tests/exercises.rs");
@@ -108,6 +131,7 @@ fn the_runner_and_cargo_agree_on_every_test_of_the_sample_class() {
         }
         let verdicts = by_cargo(&course);
         assert_eq!(by_patience(&course), verdicts, "{name}");
+        assert_graded_alike(&room.result(&name), &verdicts);
         compared.extend(verdicts.into_values());
     }
     assert!(compared.len() > 800 && compared.contains(&true) && compared.contains(&false));

@@ -188,6 +188,35 @@ fn however_a_source_is_saved_it_earns_the_same() {
 }
 
 #[test]
+fn debugging_output_costs_nothing_short_of_a_flood() {
+    let room = Classroom::new();
+    let chatty = Submission::fixture("second_solution")
+        .starting("card", "one_less", r#"println!("{self:?} {other:?}");"#)
+        .starting("deck_of_cards", "shuffle", "dbg!(self.len());")
+        .starting(
+            "solitaire",
+            "place",
+            r#"println!("{from:?} {to}\n{self}");"#,
+        )
+        .starting(
+            "clear_cell_game_model",
+            "process_cell",
+            r#"println!("{self}");"#,
+        );
+    room.hand_in("chatty", &chatty);
+    let loud =
+        Submission::second(&["card"]).starting("card", "one_less", r#"println!("{:20000}", "");"#);
+    room.hand_in("loud", &loud);
+    room.grade(&[])
+        .expect_status(0)
+        .expect_text("prints too much for a hidden one");
+    assert_eq!(
+        [room.mark("chatty"), room.mark("loud")],
+        ["100 graded", "9.09 review"]
+    );
+}
+
+#[test]
 fn a_helper_that_defeats_the_retry_is_put_up_for_review() {
     let room = Classroom::new();
     let helped = Submission::second(&["card", "over_pile"])
