@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -86,6 +87,19 @@ impl Slot {
         }
         self.written.insert(step, sources);
         Ok(folder)
+    }
+
+    /// Fails unless there is room for several builds. A linker that runs out of it may just crash.
+    pub fn ensure_room(&self) -> Result<()> {
+        const ROOM: usize = 32 << 20;
+        let filled =
+            tempfile::tempfile_in(&self.root).and_then(|mut file| file.write_all(&vec![1; ROOM]));
+        filled.with_context(|| {
+            format!(
+                "the disk that holds {} is nearly full. Make room, and try again",
+                self.root.display()
+            )
+        })
     }
 
     /// Removes these folders, whatever is in them.

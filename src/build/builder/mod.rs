@@ -196,6 +196,7 @@ impl Builder {
 
     /// Builds the stubs, which must always work, and rebuilds the dependencies if it does not.
     fn prove_tools(&mut self, harness: Harness) -> Result<Dependencies> {
+        self.slot.ensure_room()?;
         let stubs = self.kit.stubs.clone();
         let tests = TestCrate::trial(harness);
         let dependencies = self.tools.dependencies(harness)?;
