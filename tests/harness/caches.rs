@@ -103,8 +103,14 @@ fn the_runner_and_cargo_agree_on_every_test_of_the_sample_class() {
     .expect_status(0);
     Run::of(&mut command_in(outside, &["init", "workspace"])).expect_status(0);
     let course = outside.join("workspace");
-    let root = course.join("tests/exercises.rs");
-    fs::write(&root, fs::read_to_string(&root).unwrap() + "mod hidden;\n").unwrap();
+    // The runner adds the hidden tests to the root by itself, so cargo gets a root of its own.
+    let root = room.course.read("tests/exercises.rs") + "mod hidden;\n";
+    fs::write(course.join("tests/all.rs"), root).unwrap();
+    let manifest = room
+        .course
+        .read("exercises/Cargo.toml")
+        .replace("tests/exercises.rs", "tests/all.rs");
+    fs::write(course.join("exercises/Cargo.toml"), manifest).unwrap();
 
     let mut compared = Vec::new();
     for student in fs::read_dir(outside.join("sources/jplag/students"))
