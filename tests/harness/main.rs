@@ -6,6 +6,7 @@ mod check;
 mod class;
 mod course_file;
 mod diagnosis;
+mod first_release;
 mod fixture;
 mod grade;
 mod grade_again;
