@@ -1,10 +1,12 @@
 //! Reading and writing files, with errors that name the file.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::text;
@@ -133,4 +135,15 @@ pub fn is_empty_or_starts_with(path: &Path, magic: &[u8]) -> bool {
     let read =
         File::open(path).and_then(|file| file.take(magic.len() as u64).read_to_end(&mut start));
     read.is_ok() && (start.is_empty() || start == magic)
+}
+
+/// Writes `tree` to a temporary folder, for code that can only read it from a disk.
+pub fn stage(tree: &BTreeMap<String, impl AsRef<[u8]>>) -> Result<TempDir> {
+    let folder = TempDir::new().context("cannot make a temporary folder")?;
+    for (path, content) in tree {
+        let path = folder.path().join(path);
+        path.parent().map_or(Ok(()), make_folder)?;
+        fs::write(&path, content).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(folder)
 }

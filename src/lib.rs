@@ -3,29 +3,20 @@
 //! Its interface is the `patience` command; see the README. `docs/architecture.md` has a map of the
 //! modules.
 
-mod build;
+#[cfg(feature = "instructor")]
+mod author;
 mod cli;
 mod course;
-mod explain;
 mod files;
+mod games;
 #[cfg(feature = "instructor")]
-mod marks;
+mod grading;
 #[cfg(feature = "instructor")]
 mod parallel;
-mod play;
-mod publish;
-mod replay;
-#[cfg(feature = "instructor")]
-mod reports;
-mod run;
+mod runner;
 mod sandbox;
-mod sources;
 mod student;
-mod terminal;
 mod text;
-mod verdicts;
-#[cfg(feature = "instructor")]
-mod verify;
-mod watch;
+mod ui;
 
 pub use cli::run;

@@ -5,13 +5,13 @@ extern crate self as subject;
 
 #[path = "../solutions/src/clear_cell/mod.rs"]
 pub mod clear_cell;
-#[path = "../src/replay/drivers/clear_cell.rs"]
+#[path = "../src/runner/compare/drivers/clear_cell.rs"]
 pub mod clear_cell_driver;
 #[path = "../solutions/src/klondike/mod.rs"]
 pub mod klondike;
-#[path = "../src/replay/drivers/klondike.rs"]
+#[path = "../src/runner/compare/drivers/klondike.rs"]
 pub mod klondike_driver;
-#[path = "../src/build/probe/runtime.rs"]
+#[path = "../src/runner/compile/probe/runtime.rs"]
 pub mod runtime;
 
 pub use runtime::serve;

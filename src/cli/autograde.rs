@@ -6,16 +6,16 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
-use super::{Ending, Location, console};
-use crate::course::Course;
+use super::{CourseOption, Ending};
+use crate::course::{Course, CourseFiles, stubs};
 use crate::files;
-use crate::marks::result::{self, SubmissionResult};
-use crate::publish::gradescope::metadata;
-use crate::publish::gradescope::results::Results;
-use crate::reports::class::Member;
-use crate::reports::feedback;
+use crate::grading::lms::gradescope::metadata;
+use crate::grading::lms::gradescope::results::Results;
+use crate::grading::reports::class::Member;
+use crate::grading::reports::feedback;
+use crate::grading::result::{self, SubmissionResult};
 use crate::sandbox::Sandbox;
-use crate::sources::{Kit, stubs};
+use crate::ui::console;
 
 /// `nobody`, who owns no files.
 const UNPRIVILEGED: u32 = 65534;
@@ -40,8 +40,8 @@ pub struct Arguments {
     without_landlock: bool,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
-    let course = location.course()?;
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+    let course = course_option.course()?;
     let root = &arguments.root;
     for secret in ["source", "results", "submission", METADATA, PRIVATE] {
         close(&root.join(secret))?;
@@ -67,14 +67,14 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
 }
 
 fn rehearse(course: Course, scratch: &Path, arguments: &Arguments) -> Result<Ending> {
-    let kit = Kit::load(course)?;
-    let reference = kit.need_reference("grading")?;
+    let course_files = CourseFiles::load(course)?;
+    let reference = course_files.need_reference("grading")?;
     let submission = scratch.join("reference");
-    for exercise in &kit.course.exercises {
+    for exercise in &course_files.course.exercises {
         let source = stubs::without_marks(&reference[&exercise.name]);
         files::write_atomically(&submission.join(exercise.work_path()), source)?;
     }
-    let result = grade(&kit.course, &submission, scratch, arguments)?;
+    let result = grade(&course_files.course, &submission, scratch, arguments)?;
     if result.earned() != Some(result.max()) {
         for exercise in &result.exercises {
             console::remark(&feedback::for_exercise(exercise, true));

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Ending, Location, console, setup};
+use super::{CourseOption, Ending, setup};
 use crate::course::{Exercise, Points};
-use crate::explain::{Lines, Tone};
-use crate::replay::Oracle;
+use crate::runner::compare::Oracle;
+use crate::runner::{CompileFailure, RuleVerdict, Scope};
 use crate::student::{self, Check, Checker, Progress, Stage, State, words};
-use crate::verdicts::{CompileFailure, RuleVerdict, Scope};
+use crate::ui::{Lines, Tone, console};
 
 const JSON_FORMAT: u32 = 1;
 
@@ -36,19 +36,19 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
-    let course = location.course()?;
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+    let course = course_option.course()?;
     let named = arguments
         .exercise
         .as_deref()
         .map(|name| course.exercise(name).cloned())
         .transpose()?;
-    let (kit, tools) = setup::kit_and_tools(course)?;
+    let (course_files, tools) = setup::files_and_tools(course)?;
     if arguments.hidden {
-        kit.need_reference("--hidden")?;
+        course_files.need_reference("--hidden")?;
     }
-    let mut checker = Checker::new(Arc::clone(&kit), Arc::clone(&tools))?;
-    let work = kit.read_work()?;
+    let mut checker = Checker::new(Arc::clone(&course_files), Arc::clone(&tools))?;
+    let work = course_files.read_work()?;
     let one = match named {
         None if !arguments.all => checker.first_unfinished(&work)?,
         named => named,
@@ -56,9 +56,9 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
     // With nothing unfinished, all are tested.
     let exercises: Vec<&Exercise> = match &one {
         Some(one) => vec![one],
-        None => kit.course.exercises.iter().collect(),
+        None => course_files.course.exercises.iter().collect(),
     };
-    let oracle = Oracle::new(Arc::clone(&kit), tools);
+    let oracle = Oracle::new(Arc::clone(&course_files), tools);
     let scope = match one {
         _ if arguments.hidden => Scope::All {
             oracle: &oracle,
@@ -68,10 +68,12 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
         _ => Scope::Visible,
     };
     let checks = checker.check(&work, &exercises, scope)?;
-    let warnings = student::unseen_by_grader(&kit, &work, &exercises)?;
+    let warnings = student::unseen_by_grader(&course_files, &work, &exercises)?;
     if let Some(one) = &one {
         // Only so that `hint` knows which exercise is meant, which a read-only folder can do without.
-        let _ = State::update(&kit.course, |state| state.current = Some(one.name.clone()));
+        let _ = State::update(&course_files.course, |state| {
+            state.current = Some(one.name.clone())
+        });
     }
 
     let passed = checks.iter().all(|check| check.verdict.passed());

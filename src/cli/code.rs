@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{console, setup};
-use crate::build::{Builder, Program};
+use super::setup;
 use crate::course::{Course, EXERCISES, Game, SOLUTIONS};
-use crate::explain::{self, Lines};
-use crate::run::Failure;
-use crate::verdicts::{CompileFailure, Culprit, Runner};
+use crate::runner::compile::{Builder, Program};
+use crate::runner::execute::Failure;
+use crate::runner::{CompileFailure, Culprit, Runner};
+use crate::ui::{Lines, console, explain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Code {
@@ -29,15 +29,18 @@ pub struct Drivers {
 impl Code {
     /// Builds the drivers of `games`. If the code does not compile, that is shown and there are none.
     pub fn build(self, course: Course, games: &[Game]) -> Result<Option<Drivers>> {
-        let (kit, tools) = setup::kit_and_tools(course)?;
+        let (course_files, tools) = setup::files_and_tools(course)?;
         let (work, builder) = match self {
             Code::Exercises => (
-                kit.read_work()?,
-                Builder::for_own_code(Arc::clone(&kit), tools)?,
+                course_files.read_work()?,
+                Builder::for_own_code(Arc::clone(&course_files), tools)?,
             ),
             Code::Solutions => {
-                let reference = kit.need_reference("--code solutions")?.clone();
-                (reference, Builder::for_reference(Arc::clone(&kit), tools)?)
+                let reference = course_files.need_reference("--code solutions")?.clone();
+                (
+                    reference,
+                    Builder::for_reference(Arc::clone(&course_files), tools)?,
+                )
             }
         };
         let mut runner = Runner::new(builder);

@@ -5,7 +5,8 @@ use clap::CommandFactory;
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 
-use super::{Cli, Ending, Location, console};
+use super::{Cli, CourseOption, Ending};
+use crate::ui::console;
 
 /// Print a script that makes your shell complete commands and exercise names
 #[derive(clap::Args)]
@@ -18,9 +19,9 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
     let mut command = Cli::command();
-    if let Ok(course) = location.course() {
+    if let Ok(course) = course_option.course() {
         let names: Vec<String> = course
             .exercises
             .into_iter()

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::{Ending, Location, console};
-use crate::course::Points;
-use crate::explain::{Lines, Tone};
+use super::{CourseOption, Ending};
+use crate::course::{CourseFiles, Points};
 use crate::files;
-use crate::publish::gradescope::{self, Settings};
-use crate::sources::Kit;
+use crate::grading::lms::gradescope::{self, Settings};
+use crate::ui::{Lines, Tone, console};
 
 /// With a test that takes more, the grader and the test may not fit into Gradescope's 768 MB.
 const SAFE_TEST_MEMORY_MB: u64 = 512;
@@ -40,10 +39,10 @@ enum Service {
     Gradescope,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
     let Service::Gradescope = arguments.service;
-    let kit = Kit::load(location.course()?)?;
-    let (course, out) = (&kit.course, arguments.out.display());
+    let course_files = CourseFiles::load(course_option.course()?)?;
+    let (course, out) = (&course_files.course, arguments.out.display());
     ensure!(
         !arguments.out.exists() || gradescope::is_export(&arguments.out),
         "{out} is there already, and is no autograder. Give --out another name."
@@ -54,7 +53,7 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
         minutes: arguments.minutes,
     };
     let exercises = course.exercises_of(settings.assignment)?;
-    files::write_atomically(&arguments.out, gradescope::zip(&kit, &settings)?)?;
+    files::write_atomically(&arguments.out, gradescope::zip(&course_files, &settings)?)?;
 
     let points: Points = exercises.iter().map(|exercise| exercise.points).sum();
     let mut lines = Lines::default();

@@ -7,19 +7,18 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Ending, Location, console, setup};
-use crate::build::{self, Toolchain, Tools};
-use crate::course::Exercise;
-use crate::explain::{Lines, Tone};
-use crate::marks::grader::{Effort, Graded, Grader};
-use crate::marks::result::SubmissionResult;
-use crate::marks::shard::Shard;
-use crate::marks::store::Store;
-use crate::reports::{self, similarity};
+use super::{CourseOption, Ending, setup};
+use crate::course::{CourseFiles, Exercise};
+use crate::grading::grader::{Effort, Graded, Grader};
+use crate::grading::hand_in::{Contents, Student};
+use crate::grading::intake::Class;
+use crate::grading::reports::{self, similarity};
+use crate::grading::result::SubmissionResult;
+use crate::grading::shard::Shard;
+use crate::grading::store::Store;
+use crate::runner::compile::{self, Toolchain, Tools};
 use crate::sandbox::Sandbox;
-use crate::sources::Kit;
-use crate::sources::hand_in::{Contents, Student};
-use crate::sources::intake::Class;
+use crate::ui::{Lines, Tone, console};
 use crate::{parallel, text};
 
 /// For instructors: grade a class, and write marks, feedback and a report
@@ -62,10 +61,10 @@ pub struct Arguments {
     reports: reports::Options,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
     arguments.reports.check(&arguments.out)?;
-    let kit = Arc::new(Kit::load(location.course()?)?);
-    let course = &kit.course;
+    let course_files = Arc::new(CourseFiles::load(course_option.course()?)?);
+    let course = &course_files.course;
     let assignment = arguments
         .assignment
         .as_deref()
@@ -73,12 +72,12 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
         .transpose()?;
     let assignment = assignment.map(|assignment| assignment.name.clone());
     let to_read = course.with_bases(&course.exercises_of(assignment.as_deref())?);
-    let cache = build::cache_folder(&course.root)?;
+    let cache = compile::cache_folder(&course.root)?;
     let sandbox = arguments.sandbox(&[&course.root, &arguments.path, &arguments.out, &cache])?;
     let tools = Toolchain::find(&course.root)
-        .and_then(|toolchain| Tools::new(&kit, toolchain, setup::show_progress()));
+        .and_then(|toolchain| Tools::new(&course_files, toolchain, setup::show_progress()));
     let grader = Grader::new(
-        Arc::clone(&kit),
+        Arc::clone(&course_files),
         tools.map(Arc::new),
         sandbox,
         assignment.clone(),
@@ -104,7 +103,7 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
 
     let batch = Batch {
         arguments,
-        kit: &kit,
+        course_files: &course_files,
         to_read: &to_read,
         class: &class,
         store: &store,
@@ -118,7 +117,7 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
     results.extend(batch.carry_over(&results)?);
     results.sort_by(|one, other| one.student.id.cmp(&other.student.id));
     if let Some(folder) = &arguments.sources {
-        similarity::write_starter(folder, &to_read, &kit.stubs)?;
+        similarity::write_starter(folder, &to_read, &course_files.stubs)?;
         similarity::write_index(folder, results.iter().map(|result| &result.student))?;
     }
     console::show(&unchanged(&efforts))?;
@@ -159,7 +158,7 @@ impl Arguments {
 
 struct Batch<'a> {
     arguments: &'a Arguments,
-    kit: &'a Kit,
+    course_files: &'a CourseFiles,
     to_read: &'a [&'a Exercise],
     class: &'a Class,
     store: &'a Store,
@@ -177,7 +176,9 @@ impl Batch<'_> {
         let students: Vec<&Student> = self.class.students().iter().filter(is_ours).collect();
         let bar = progress_bar(students.len())?;
         let graded = parallel::map(&students, self.arguments.jobs(), |runner, student| {
-            let contents = self.class.read(student, self.to_read, &self.kit.stubs);
+            let contents = self
+                .class
+                .read(student, self.to_read, &self.course_files.stubs);
             let mut graded = self.grader.grade(
                 runner,
                 student,

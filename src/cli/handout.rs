@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Ending, Location, console, init};
-use crate::explain::{Lines, Tone};
-use crate::publish::destination::Destination;
-use crate::publish::handout;
-use crate::sources::Kit;
+use super::{CourseOption, Ending, init};
+use crate::author::destination::Destination;
+use crate::author::handout;
+use crate::course::CourseFiles;
 use crate::text;
+use crate::ui::{Lines, Tone, console};
 
 /// For instructors: write the students' copy of the course, without the reference and the hidden tests
 #[derive(clap::Args)]
@@ -28,13 +28,13 @@ pub struct Arguments {
     install_from: Option<String>,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
-    let kit = Kit::load(location.course()?)?;
-    kit.need_reference("`handout`")?;
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+    let course_files = CourseFiles::load(course_option.course()?)?;
+    course_files.need_reference("`handout`")?;
     let destination = Destination::for_handout(&arguments.to)?;
     let home = option_env!("CARGO_PKG_REPOSITORY").filter(|address| !address.is_empty());
     let install_from = arguments.install_from.as_deref().or(home);
-    let handout = handout::make(&kit, arguments.assignment.as_deref(), install_from)?;
+    let handout = handout::make(&course_files, arguments.assignment.as_deref(), install_from)?;
     destination.write(&handout.files)?;
 
     let mut lines = Lines::default();

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::{Ending, Location, console, setup};
-use crate::explain::{Lines, Tone};
+use super::{CourseOption, Ending, setup};
 use crate::student::{State, words};
+use crate::ui::{Lines, Tone, console};
 
 /// Show the next hint for an exercise
 #[derive(clap::Args)]
@@ -14,13 +14,13 @@ pub struct Arguments {
     exercise: Option<String>,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
-    let course = location.course()?;
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+    let course = course_option.course()?;
     let exercise = match &arguments.exercise {
         Some(name) => Some(course.exercise(name)?.clone()),
         None => {
             let mut checker = setup::checker(course.clone())?;
-            let work = checker.kit.read_work()?;
+            let work = checker.course_files.read_work()?;
             checker.current(&work, State::load(&course).current.as_deref())?
         }
     };

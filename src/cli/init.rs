@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Ending, console};
-use crate::explain::{Lines, Tone};
-use crate::publish::destination::Destination;
-use crate::publish::embedded;
-use crate::publish::workspace::{self, Lock};
+use super::Ending;
+use crate::author::destination::Destination;
+use crate::course::embedded;
+use crate::course::workspace::{self, Lock};
+use crate::ui::{Lines, Tone, console};
 
 /// For instructors: write a complete copy of the course, with the reference and the hidden tests
 #[derive(clap::Args)]

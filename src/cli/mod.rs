@@ -5,7 +5,6 @@ mod autograde;
 mod check;
 mod code;
 mod completions;
-mod console;
 #[cfg(feature = "instructor")]
 mod export;
 #[cfg(feature = "instructor")]
@@ -39,6 +38,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::course::Course;
+use crate::ui::console;
 
 /// Learn Rust by writing two games against tests, or grade a class that did.
 #[derive(Parser)]
@@ -54,19 +54,19 @@ Examples:
 )]
 struct Cli {
     #[command(flatten)]
-    location: Location,
+    course_option: CourseOption,
     #[command(subcommand)]
     command: Option<Command>,
 }
 
 #[derive(clap::Args)]
-struct Location {
+struct CourseOption {
     /// The course's folder [default: the nearest one, from here up, with a course.toml]
     #[arg(long, global = true, value_name = "DIR")]
     course: Option<PathBuf>,
 }
 
-impl Location {
+impl CourseOption {
     fn course(&self) -> Result<Course> {
         Course::find(self.course.as_deref())
     }
@@ -129,36 +129,41 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     }
 }
 
-fn dispatch(Cli { location, command }: Cli) -> Result<Ending> {
+fn dispatch(
+    Cli {
+        course_option,
+        command,
+    }: Cli,
+) -> Result<Ending> {
     let Some(command) = command else {
-        return watch::run(&location);
+        return watch::run(&course_option);
     };
     match command {
-        Command::Check(arguments) => check::run(&location, &arguments),
-        Command::List(_) => list::run(&location),
-        Command::Hint(arguments) => hint::run(&location, &arguments),
-        Command::Reset(arguments) => reset::run(&location, &arguments),
-        Command::Solution(arguments) => solution::run(&location, &arguments),
-        Command::Play(arguments) => play::run(&location, &arguments),
-        Command::Replay(arguments) => replay::run(&location, &arguments),
-        Command::Submit(arguments) => submit::run(&location, &arguments),
-        Command::Update(arguments) => update::run(&location, &arguments),
+        Command::Check(arguments) => check::run(&course_option, &arguments),
+        Command::List(_) => list::run(&course_option),
+        Command::Hint(arguments) => hint::run(&course_option, &arguments),
+        Command::Reset(arguments) => reset::run(&course_option, &arguments),
+        Command::Solution(arguments) => solution::run(&course_option, &arguments),
+        Command::Play(arguments) => play::run(&course_option, &arguments),
+        Command::Replay(arguments) => replay::run(&course_option, &arguments),
+        Command::Submit(arguments) => submit::run(&course_option, &arguments),
+        Command::Update(arguments) => update::run(&course_option, &arguments),
         #[cfg(feature = "instructor")]
         Command::Init(arguments) => init::run(&arguments),
         #[cfg(feature = "instructor")]
-        Command::Handout(arguments) => handout::run(&location, &arguments),
+        Command::Handout(arguments) => handout::run(&course_option, &arguments),
         #[cfg(feature = "instructor")]
-        Command::Export(arguments) => export::run(&location, &arguments),
+        Command::Export(arguments) => export::run(&course_option, &arguments),
         #[cfg(feature = "instructor")]
-        Command::Autograde(arguments) => autograde::run(&location, &arguments),
-        Command::Completions(arguments) => completions::run(&location, &arguments),
+        Command::Autograde(arguments) => autograde::run(&course_option, &arguments),
+        Command::Completions(arguments) => completions::run(&course_option, &arguments),
         #[cfg(feature = "instructor")]
-        Command::Stubs(_) => stubs::run(&location),
+        Command::Stubs(_) => stubs::run(&course_option),
         #[cfg(feature = "instructor")]
-        Command::Verify(arguments) => verify::run(&location, &arguments),
+        Command::Verify(arguments) => verify::run(&course_option, &arguments),
         #[cfg(feature = "instructor")]
-        Command::Grade(arguments) => grade::run(&location, &arguments),
+        Command::Grade(arguments) => grade::run(&course_option, &arguments),
         #[cfg(feature = "instructor")]
-        Command::Report(arguments) => report::run(&location, &arguments),
+        Command::Report(arguments) => report::run(&course_option, &arguments),
     }
 }

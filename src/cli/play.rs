@@ -7,13 +7,12 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::code::Code;
-use super::{Ending, Location, console};
-use crate::course::{Course, EXERCISES, Game, SOLUTIONS};
-use crate::explain::{Lines, Tone};
-use crate::play::{self, ClearCell, Klondike, SCRIPT_HEADING, Session, Stop, Table};
-use crate::replay::{self, Command, Driver, MAX_SIDE};
-use crate::run::Failure;
-use crate::sources::Kit;
+use super::{CourseOption, Ending};
+use crate::course::{Course, CourseFiles, EXERCISES, Game, SOLUTIONS};
+use crate::games::{self, ClearCell, Klondike, SCRIPT_HEADING, Session, Stop, Table};
+use crate::runner::compare::{self, Command, Driver, MAX_SIDE};
+use crate::runner::execute::Failure;
+use crate::ui::{Lines, Tone, console};
 use crate::{files, text};
 
 const SHOWN_LINES_OF_A_PRINTOUT: usize = 30;
@@ -78,8 +77,8 @@ fn step_time(speed: &str) -> Result<Duration, &'static str> {
     Ok(Duration::from_secs_f64(1.0 / speed))
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
-    let course = location.course()?;
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+    let course = course_option.course()?;
     ensure!(
         console::is_capable(&io::stdin()) && console::is_capable(&io::stdout()),
         "`play` needs a terminal that can show a full screen. To run a game from a script, use `patience replay`."
@@ -108,16 +107,16 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
         }
         _ => (Code::Exercises, "on your code"),
     };
-    let file = replay::exercise_of(&course, game)?.file.clone();
+    let file = compare::exercise_of(&course, game)?.file.clone();
     let Some(drivers) = code.build(course, &[game])? else {
         return Ok(Ending::Failed);
     };
-    let seed = arguments.seed.unwrap_or_else(play::random_seed);
+    let seed = arguments.seed.unwrap_or_else(games::random_seed);
     let mut session = Session::new(Driver::start(&drivers.program, game)?, seed);
-    let played = play::run(table.as_mut(), &mut session, credit);
+    let played = games::run(table.as_mut(), &mut session, credit);
 
     let keeper = Keeper {
-        location,
+        course_option,
         code,
         stem: format!("{}-{}", table.name(), session.seed),
         script: session.script(),
@@ -221,9 +220,10 @@ fn tell_of_printout(title: &str, printout: &str) -> Lines {
 }
 
 fn only_the_reference_plays(course: &Course, game: Game) -> Result<bool> {
-    let exercise = replay::exercise_of(course, game)?;
-    let kit = Kit::load(course.clone())?;
-    Ok(kit.reference.is_some() && kit.is_untouched(&kit.read_work()?, exercise))
+    let exercise = compare::exercise_of(course, game)?;
+    let course_files = CourseFiles::load(course.clone())?;
+    Ok(course_files.reference.is_some()
+        && course_files.is_untouched(&course_files.read_work()?, exercise))
 }
 
 fn check_replaceable(file: &Path) -> Result<()> {
@@ -237,7 +237,7 @@ fn check_replaceable(file: &Path) -> Result<()> {
 
 /// Keeps a game's script, whatever goes wrong.
 struct Keeper<'a> {
-    location: &'a Location,
+    course_option: &'a CourseOption,
     code: Code,
     stem: String,
     script: String,
@@ -255,7 +255,7 @@ impl Keeper<'_> {
             Some(file.display().to_string())
         });
         let mut lines = Lines::default();
-        match written.map_or_else(|| play::save_beside_others(&self.stem, &self.script), Ok) {
+        match written.map_or_else(|| games::save_beside_others(&self.stem, &self.script), Ok) {
             Ok(file) => lines.add_indented(Tone::Advice, "  ", self.replay_command(&file)),
             Err(error) => {
                 console::warn(&format!("{error:#}"));
@@ -277,7 +277,7 @@ impl Keeper<'_> {
         if self.code == Code::Solutions {
             command += " --code solutions";
         }
-        if let Some(course) = &self.location.course {
+        if let Some(course) = &self.course_option.course {
             command += &format!(" --course {}", shell_word(&course.display().to_string()));
         }
         command

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::code::Code;
-use super::{Ending, Location, console};
-use crate::build::Program;
+use super::{CourseOption, Ending};
 use crate::course::{Course, Game};
-use crate::explain::{self, Lines, Tone};
-use crate::replay::{Driver, Reply, Script, ScriptLine};
+use crate::runner::compare::{Driver, Reply, Script, ScriptLine};
+use crate::runner::compile::Program;
+use crate::ui::diff;
+use crate::ui::{Lines, Tone, console};
 use crate::{files, text};
 
 const MAX_OUTPUT_BYTES: u64 = 64 << 20;
@@ -37,8 +38,8 @@ pub struct Arguments {
     expect: Option<PathBuf>,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
-    let course = location.course()?;
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+    let course = course_option.course()?;
     let (name, source) = read_script(&arguments.script)?;
     let Script { lines, fault } = Script::read(&name, &source);
     let replay = Replay {
@@ -68,7 +69,7 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
     let [expected, actual] =
         [expected, actual].map(|output| format!("{}\n", output.trim_end_matches('\n')));
     if ending == Ending::Done && expected != actual {
-        console::show(&explain::unified_diff(
+        console::show(&diff::unified_diff(
             &expect.display().to_string(),
             &expected,
             "the output",

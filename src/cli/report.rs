@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Ending, Location, console};
+use super::{CourseOption, Ending};
 use crate::course::Course;
-use crate::marks::result::SubmissionResult;
-use crate::reports::{self, parts};
+use crate::grading::reports::{self, parts};
+use crate::grading::result::SubmissionResult;
+use crate::ui::console;
 
 /// For instructors: write the reports again from saved results, and fill in a gradebook
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ pub struct Arguments {
     reports: reports::Options,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
     let joined = parts::join(&arguments.folders, arguments.partial)?;
     let summary = reports::write_from(
         &arguments.folders,
@@ -41,12 +42,12 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
         console::warn(warning);
     }
     // Reports need no course, so it is no fault if there is none, unless one was asked for.
-    match location.course() {
+    match course_option.course() {
         Ok(course) if joined.results.iter().any(|it| is_outdated(it, &course)) => console::warn(
             "The points or deadlines in course.toml have changed, and these reports use the old \
              ones. Run `patience grade` again: it compiles nothing for that.",
         ),
-        Err(error) if location.course.is_some() => console::warn(&format!("{error:#}")),
+        Err(error) if course_option.course.is_some() => console::warn(&format!("{error:#}")),
         _ => {}
     }
     Ok(Ending::Done)

@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 
-use super::{Ending, Location, console};
-use crate::explain::{Lines, Tone};
-use crate::sources::Kit;
-use crate::student;
+use super::{CourseOption, Ending};
+use crate::course::CourseFiles;
+use crate::ui::{Lines, Tone, console};
 
 /// Start an exercise again from its stub, keeping a backup of your file
 #[derive(clap::Args)]
@@ -15,12 +14,15 @@ pub struct Arguments {
     exercise: String,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
-    let kit = Kit::load(location.course()?)?;
-    let exercise = kit.course.exercise(&arguments.exercise)?;
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+    let course_files = CourseFiles::load(course_option.course()?)?;
+    let exercise = course_files.course.exercise(&arguments.exercise)?;
     let path = exercise.work_path();
-    let backup =
-        student::replace_keeping_backup(&kit.course.root, &path, &kit.stubs[&exercise.name])?;
+    let backup = crate::course::backup::replace_keeping_backup(
+        &course_files.course.root,
+        &path,
+        &course_files.stubs[&exercise.name],
+    )?;
     let mut lines = Lines::default();
     lines.add(Tone::Plain, format!("{path} is the stub again."));
     match backup {

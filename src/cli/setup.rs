@@ -6,36 +6,34 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use indicatif::ProgressBar;
 
-use super::console;
-use crate::build::{Toolchain, Tools};
-use crate::course::Course;
-use crate::explain::{Lines, Tone};
-use crate::sources::Kit;
+use crate::course::{Course, CourseFiles};
+use crate::runner::compile::{Toolchain, Tools};
 use crate::student::Checker;
+use crate::ui::{Lines, Tone, console};
 
 /// The course's code and the compiler. A first, long build shows its progress on standard error.
-pub fn kit_and_tools(course: Course) -> Result<(Arc<Kit>, Arc<Tools>)> {
-    kit_and_tools_telling(course, show_progress())
+pub fn files_and_tools(course: Course) -> Result<(Arc<CourseFiles>, Arc<Tools>)> {
+    files_and_tools_telling(course, show_progress())
 }
 
-pub fn kit_and_tools_telling(
+pub fn files_and_tools_telling(
     course: Course,
     progress: impl Fn(&str) + Send + Sync + 'static,
-) -> Result<(Arc<Kit>, Arc<Tools>)> {
+) -> Result<(Arc<CourseFiles>, Arc<Tools>)> {
     let root = course.root.clone();
     // Asking rustup takes about as long as reading the course.
     let toolchain = std::thread::spawn(move || Toolchain::find(&root));
-    let kit = Kit::load(course)?;
+    let course_files = CourseFiles::load(course)?;
     let toolchain = toolchain
         .join()
         .map_err(|_| anyhow!("cannot find the compiler"))??;
-    let tools = Tools::new(&kit, toolchain, progress)?;
-    Ok((Arc::new(kit), Arc::new(tools)))
+    let tools = Tools::new(&course_files, toolchain, progress)?;
+    Ok((Arc::new(course_files), Arc::new(tools)))
 }
 
 pub fn checker(course: Course) -> Result<Checker> {
-    let (kit, tools) = kit_and_tools(course)?;
-    Checker::new(kit, tools)
+    let (course_files, tools) = files_and_tools(course)?;
+    Checker::new(course_files, tools)
 }
 
 /// A spinner in a terminal, and else one line at the start.

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{Ending, Location, console, setup};
-use crate::course::SOLUTIONS;
-use crate::explain::{self, Lines, Tone};
-use crate::sources::stubs;
+use super::{CourseOption, Ending, setup};
+use crate::course::{SOLUTIONS, stubs};
 use crate::student::State;
+use crate::ui::diff;
+use crate::ui::{Lines, Tone, console};
 
 /// Compare your file with the reference, once its tests pass
 #[derive(clap::Args)]
@@ -21,21 +21,21 @@ pub struct Arguments {
     force: bool,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
-    let mut checker = setup::checker(location.course()?)?;
-    let kit = Arc::clone(&checker.kit);
-    let reference = kit
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+    let mut checker = setup::checker(course_option.course()?)?;
+    let course_files = Arc::clone(&checker.course_files);
+    let reference = course_files
         .reference
         .as_ref()
         .context("a handout does not include the reference. `patience hint` goes nearly as far.")?;
     let name = arguments
         .exercise
         .clone()
-        .or_else(|| State::load(&kit.course).current);
-    let exercise = kit
+        .or_else(|| State::load(&course_files.course).current);
+    let exercise = course_files
         .course
         .exercise(&name.context("which exercise? Name one, as in `patience solution card`.")?)?;
-    let (name, work) = (&exercise.name, kit.read_work()?);
+    let (name, work) = (&exercise.name, course_files.read_work()?);
 
     let mut lines = Lines::default();
     if !arguments.force
@@ -54,7 +54,7 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
         return Ok(Ending::Failed);
     }
     let (yours, theirs) = (
-        stubs::without_marks(kit.source(&work, name)),
+        stubs::without_marks(course_files.source(&work, name)),
         stubs::without_marks(&reference[name]),
     );
     if yours == theirs {
@@ -64,7 +64,7 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
         );
     } else {
         let reference_path = format!("{SOLUTIONS}/src/{}", exercise.file);
-        lines = explain::unified_diff(&exercise.work_path(), &yours, &reference_path, &theirs);
+        lines = diff::unified_diff(&exercise.work_path(), &yours, &reference_path, &theirs);
         lines.gap();
         lines.add(Tone::Faint, "Lines with - are yours, and lines with + the reference's. It is one right way of many.");
     }

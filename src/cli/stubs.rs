@@ -2,26 +2,26 @@
 
 use anyhow::Result;
 
-use super::{Ending, Location, console};
-use crate::explain::{Lines, Tone};
-use crate::sources::{Kit, Work};
-use crate::{files, student};
+use super::{CourseOption, Ending};
+use crate::course::{CourseFiles, Work};
+use crate::files;
+use crate::ui::{Lines, Tone, console};
 
 /// For instructors: write exercises/src from the reference, keeping a backup of each file that it replaces
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  patience stubs")]
 pub struct Arguments {}
 
-pub fn run(location: &Location) -> Result<Ending> {
-    let kit = Kit::load(location.course()?)?;
-    kit.need_reference("`stubs`")?;
-    let root = &kit.course.root;
+pub fn run(course_option: &CourseOption) -> Result<Ending> {
+    let course_files = CourseFiles::load(course_option.course()?)?;
+    course_files.need_reference("`stubs`")?;
+    let root = &course_files.course.root;
     let mut lines = Lines::default();
-    for (path, stub) in kit.crate_with(&Work::new()) {
+    for (path, stub) in course_files.crate_with(&Work::new()) {
         if files::read_text(&root.join(&path)).is_ok_and(|old| old == stub) {
             continue;
         }
-        match student::replace_keeping_backup(root, &path, &stub)? {
+        match crate::course::backup::replace_keeping_backup(root, &path, &stub)? {
             Some(backup) => lines.add(
                 Tone::Plain,
                 format!("Wrote {path}; the old one is {backup}"),

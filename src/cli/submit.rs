@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::{Ending, Location, console, setup};
-use crate::explain::{Lines, Tone};
+use super::{CourseOption, Ending, setup};
+use crate::runner::Scope;
 use crate::student::{self, Progress, words};
-use crate::verdicts::Scope;
+use crate::ui::{Lines, Tone, console};
 use crate::{files, text};
 
 /// Write the .tar.gz file to hand in
@@ -25,8 +25,8 @@ pub struct Arguments {
     assignment: Option<String>,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
-    let course = location.course()?;
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+    let course = course_option.course()?;
     let out = arguments
         .out
         .clone()
@@ -38,9 +38,9 @@ pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
     );
     let exercises = course.exercises_of(arguments.assignment.as_deref())?;
     let mut checker = setup::checker(course.clone())?;
-    let kit = Arc::clone(&checker.kit);
-    let mut work = kit.read_work()?;
-    let warnings = student::unseen_by_grader(&kit, &work, &exercises)?;
+    let course_files = Arc::clone(&checker.course_files);
+    let mut work = course_files.read_work()?;
+    let warnings = student::unseen_by_grader(&course_files, &work, &exercises)?;
     let handed_in = course.with_bases(&exercises);
     work.retain(|name, _| handed_in.iter().any(|exercise| exercise.name == *name));
     let checks = checker.check(&work, &exercises, Scope::Visible)?;

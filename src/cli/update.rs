@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Ending, Location, console};
+use super::{CourseOption, Ending};
 use crate::course::Course;
-use crate::explain::{self, Lines, Tone};
 use crate::student::update::{self, Change};
 use crate::text;
+use crate::ui::diff;
+use crate::ui::{Lines, Tone, console};
 
 /// Take a newer handout's tests, hints and exercises, and keep your work
 #[derive(clap::Args)]
@@ -18,11 +19,11 @@ pub struct Arguments {
     handout: PathBuf,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
     // The course is not loaded, as an update that was cut short may have left half of one.
-    let root = match location.course.clone().or(Course::nearest_root()?) {
+    let root = match course_option.course.clone().or(Course::nearest_root()?) {
         Some(root) => root,
-        None => location.course()?.root,
+        None => course_option.course()?.root,
     };
     let changes = update::apply(&root, &arguments.handout)?;
     console::show(&in_words(&changes))?;
@@ -64,7 +65,7 @@ fn in_words(changes: &[Change]) -> Lines {
                 ),
             );
             if let Some((old, new)) = versions {
-                lines.append(explain::unified_diff("the old stub", old, stub, new));
+                lines.append(diff::unified_diff("the old stub", old, stub, new));
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::{Ending, Location, console, setup};
-use crate::explain::{Lines, Tone};
-use crate::verify::{CHECKS, Verifier};
+use super::{CourseOption, Ending, setup};
+use crate::author::verify::{CHECKS, Verifier};
+use crate::ui::{Lines, Tone, console};
 
 /// For instructors: check the course itself: its reference, stubs, tests and known mistakes
 #[derive(clap::Args)]
@@ -15,9 +15,9 @@ pub struct Arguments {
     record_diagnoses: bool,
 }
 
-pub fn run(location: &Location, arguments: &Arguments) -> Result<Ending> {
-    let (kit, tools) = setup::kit_and_tools(location.course()?)?;
-    let verifier = Verifier::new(kit, tools, arguments.record_diagnoses)?;
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+    let (course_files, tools) = setup::files_and_tools(course_option.course()?)?;
+    let verifier = Verifier::new(course_files, tools, arguments.record_diagnoses)?;
     let mut ending = Ending::Done;
     for (claim, check) in CHECKS {
         let mut lines = Lines::default();

@@ -4,14 +4,15 @@ use std::io;
 
 use anyhow::Result;
 
-use super::{Ending, Location, check, console};
-use crate::watch;
+use super::{CourseOption, Ending, check};
+use crate::student::watch;
+use crate::ui::console;
 
 /// Watch mode in a terminal, and else `check`.
-pub fn run(location: &Location) -> Result<Ending> {
+pub fn run(course_option: &CourseOption) -> Result<Ending> {
     if !console::is_capable(&io::stdin()) || !console::is_capable(&io::stdout()) {
-        return check::run(location, &check::Arguments::default());
+        return check::run(course_option, &check::Arguments::default());
     }
-    watch::run(location.course()?.root)?;
+    watch::run(course_option.course()?.root)?;
     Ok(Ending::Done)
 }

@@ -139,8 +139,8 @@ mod tests {
     use rstest::rstest;
 
     use crate::course::Course;
-    use crate::marks::lateness::StudentDeadline;
-    use crate::sources::hand_in::{CourseSystem, Student, Timing};
+    use crate::grading::hand_in::{CourseSystem, Student, Timing};
+    use crate::grading::lateness::StudentDeadline;
 
     const START: &str = "format = 1\ntitle = 'T'\n\
         [[exercise]]\nname = 'one'\nfile = 'one.rs'\npoints = 1\n\

@@ -1,21 +1,49 @@
 //! The course: its folder, and what `course.toml` says of it.
 
+pub mod backup;
+mod course_files;
 #[cfg(feature = "instructor")]
 mod deadline;
+#[cfg(feature = "instructor")]
+pub mod embedded;
+pub mod handout;
+mod location;
 mod manifest;
 mod points;
+pub mod rust;
+pub mod stubs;
+pub mod suite;
+#[cfg(feature = "instructor")]
+pub mod workspace;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::{files, text};
 
+pub use course_files::CourseFiles;
 #[cfg(feature = "instructor")]
 pub use deadline::Penalty;
+pub use location::Location;
 pub use manifest::{Assignment, Comparison, Exercise, Game, Limits};
 pub use points::Points;
+pub use suite::{Rule, Suite, TEST_ROOT, TestFile};
 
+/// A student's code: the text of each exercise file, by the exercise's name.
+/// An exercise that is not in it counts as its stub.
+pub type Work = BTreeMap<String, String>;
+
+/// Text files by their relative paths, with `/`.
+pub type Tree = BTreeMap<String, String>;
+
+/// Files of any kind, by their relative paths, with `/`.
+#[cfg(feature = "instructor")]
+pub type BinaryTree = BTreeMap<String, Vec<u8>>;
+
+/// The folder for what is stored for the user and cannot be rebuilt, such as backups.
+pub const STATE_FOLDER: &str = ".patience";
 pub const MANIFEST: &str = "course.toml";
 /// The crate that a student works in.
 pub const EXERCISES: &str = "exercises";

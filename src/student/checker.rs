@@ -6,17 +6,16 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::build::{Builder, Tools};
-use crate::course::{Exercise, Points};
+use crate::course::{CourseFiles, Exercise, Points, Work};
+use crate::runner::compile::{Builder, Tools};
+use crate::runner::diagnosis::Signatures;
+use crate::runner::links::Links;
+use crate::runner::{ExerciseVerdict, Runner, Scope};
 use crate::sandbox::Cancel;
-use crate::sources::names::Links;
-use crate::sources::{Kit, Work};
 use crate::text;
-use crate::verdicts::diagnosis::Signatures;
-use crate::verdicts::{ExerciseVerdict, Runner, Scope};
 
 pub struct Checker {
-    pub kit: Arc<Kit>,
+    pub course_files: Arc<CourseFiles>,
     pub runner: Runner,
     signatures: Signatures,
     /// Changes with everything but the student's code that a verdict depends on.
@@ -81,12 +80,12 @@ impl Progress {
 }
 
 impl Checker {
-    pub fn new(kit: Arc<Kit>, tools: Arc<Tools>) -> Result<Checker> {
+    pub fn new(course_files: Arc<CourseFiles>, tools: Arc<Tools>) -> Result<Checker> {
         Ok(Checker {
-            setting: kit.fingerprint() + &tools.fingerprint(),
-            signatures: Signatures::load(&kit.course.root)?,
-            runner: Runner::new(Builder::for_own_code(Arc::clone(&kit), tools)?),
-            kit,
+            setting: course_files.fingerprint() + &tools.fingerprint(),
+            signatures: Signatures::load(&course_files.course.root)?,
+            runner: Runner::new(Builder::for_own_code(Arc::clone(&course_files), tools)?),
+            course_files,
         })
     }
 
@@ -102,8 +101,8 @@ impl Checker {
         exercises: &[&Exercise],
         scope: Scope,
     ) -> Result<Vec<Check>> {
-        let kit = Arc::clone(&self.kit);
-        let links = Links::find(&kit, work);
+        let course_files = Arc::clone(&self.course_files);
+        let links = Links::find(&course_files, work);
         let verdicts = self.runner.run(work, &links, exercises, scope)?;
         let standings: Vec<_> = exercises
             .iter()
@@ -119,7 +118,7 @@ impl Checker {
                 diagnoses: Vec::new(),
             };
             if check.verdict.first_failure().is_some() {
-                let bases = kit
+                let bases = course_files
                     .course
                     .exercises
                     .iter()
@@ -137,15 +136,15 @@ impl Checker {
 
     /// Where `exercises` stand. It tests only those whose code has changed.
     pub fn progress(&mut self, work: &Work, exercises: &[&Exercise]) -> Result<Progress> {
-        self.progress_with(work, &Links::find(&self.kit, work), exercises)
+        self.progress_with(work, &Links::find(&self.course_files, work), exercises)
     }
 
     /// The first exercise that is not done. It tests no more than it must to find that one.
     pub fn first_unfinished(&mut self, work: &Work) -> Result<Option<Exercise>> {
-        let kit = Arc::clone(&self.kit);
-        let links = Links::find(&kit, work);
+        let course_files = Arc::clone(&self.course_files);
+        let links = Links::find(&course_files, work);
         let mut candidates = Vec::new();
-        for exercise in &kit.course.exercises {
+        for exercise in &course_files.course.exercises {
             candidates.push(exercise);
             if self
                 .recall(work, &links, exercise)
@@ -157,21 +156,21 @@ impl Checker {
         let progress = self.progress_with(work, &links, &candidates)?;
         let first = progress.unfinished().next();
         first
-            .map(|standing| kit.course.exercise(&standing.name).cloned())
+            .map(|standing| course_files.course.exercise(&standing.name).cloned())
             .transpose()
     }
 
     /// The exercise to go on with: `last`, which the student worked on before, if it is not done; or
     /// else the first unfinished one in its track, or in the course.
     pub fn current(&mut self, work: &Work, last: Option<&str>) -> Result<Option<Exercise>> {
-        let kit = Arc::clone(&self.kit);
-        if let Some(last) = last.and_then(|name| kit.course.exercise(name).ok()) {
-            let track = kit
+        let course_files = Arc::clone(&self.course_files);
+        if let Some(last) = last.and_then(|name| course_files.course.exercise(name).ok()) {
+            let track = course_files
                 .course
                 .assignments
                 .iter()
                 .find(|track| track.exercises.contains(&last.name));
-            let track = kit
+            let track = course_files
                 .course
                 .exercises_of(track.map(|track| track.name.as_str()))?;
             let progress = self.progress(work, &track)?;
@@ -179,7 +178,11 @@ impl Checker {
                 .unfinished()
                 .find(|standing| standing.name == last.name);
             if let Some(standing) = same.or(progress.unfinished().next()) {
-                return kit.course.exercise(&standing.name).cloned().map(Some);
+                return course_files
+                    .course
+                    .exercise(&standing.name)
+                    .cloned()
+                    .map(Some);
             }
         }
         self.first_unfinished(work)
@@ -187,7 +190,8 @@ impl Checker {
 
     /// What clippy says of the exercise's file, each remark as it wrote it.
     pub fn advice(&mut self, work: &Work, exercise: &Exercise) -> Result<Vec<String>> {
-        let needed = Links::find(&self.kit, work).needed(&self.kit, work, &[exercise]);
+        let needed =
+            Links::find(&self.course_files, work).needed(&self.course_files, work, &[exercise]);
         let remarks = self.runner.builder.warnings(&needed)?.into_iter();
         let here = remarks.filter(|remark| {
             remark
@@ -223,7 +227,7 @@ impl Checker {
 
     /// The standing, if it is known without running anything.
     fn recall(&self, work: &Work, links: &Links, exercise: &Exercise) -> Option<Standing> {
-        if self.kit.is_untouched(work, exercise) {
+        if self.course_files.is_untouched(work, exercise) {
             return Some(standing(exercise, Stage::NotStarted, 0, 1));
         }
         let memo: Memo =
@@ -246,7 +250,7 @@ impl Checker {
         );
         let stage = if passed == rules {
             Stage::Done
-        } else if self.kit.is_untouched(work, exercise) {
+        } else if self.course_files.is_untouched(work, exercise) {
             Stage::NotStarted
         } else if verdict.compile_failure.is_some() {
             Stage::DoesNotCompile
@@ -267,7 +271,7 @@ impl Checker {
     }
 
     fn code_fingerprint(&self, work: &Work, links: &Links, exercise: &Exercise) -> String {
-        let needed = links.needed(&self.kit, work, &[exercise]);
+        let needed = links.needed(&self.course_files, work, &[exercise]);
         text::fingerprint(
             needed
                 .iter()

@@ -54,5 +54,8 @@ impl State {
 }
 
 fn path(course: &Course) -> PathBuf {
-    course.root.join(super::FOLDER).join("state.json")
+    course
+        .root
+        .join(crate::course::STATE_FOLDER)
+        .join("state.json")
 }

@@ -4,8 +4,7 @@ use anyhow::Result;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::course::Exercise;
-use crate::sources::Work;
+use crate::course::{Exercise, Work};
 
 /// A `.tar.gz` of the files in `work` that belong to `exercises`, at their paths in the course.
 pub fn archive(work: &Work, exercises: &[&Exercise]) -> Result<Vec<u8>> {

@@ -10,14 +10,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::replace_keeping_backup;
-use crate::course::{EXERCISES, MANIFEST, SOLUTIONS};
-use crate::publish::modules;
-use crate::publish::outline::Outline;
-use crate::publish::received::Received;
-use crate::publish::record::{self, Record};
-use crate::sources::{TestFile, Tree};
-use crate::verdicts::diagnosis;
+use crate::course::backup::replace_keeping_backup;
+use crate::course::handout::outline::Outline;
+use crate::course::handout::received::Received;
+use crate::course::handout::record::{self, Record};
+use crate::course::rust::modules;
+use crate::course::{EXERCISES, MANIFEST, SOLUTIONS, TestFile, Tree};
+use crate::runner::diagnosis;
 use crate::{files, text};
 
 pub enum Change {

@@ -2,8 +2,8 @@
 
 use super::{Check, Progress, Stage};
 use crate::course::Exercise;
-use crate::explain::{self, Lines, Tone};
 use crate::text;
+use crate::ui::{Lines, Tone, explain};
 
 /// How an exercise stands, and the one thing to do next in it.
 pub fn check(check: &Check) -> Lines {

@@ -1,0 +1,94 @@
+//! Where a copy of the course goes. Nothing of the user's is ever overwritten.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::course::handout::received::Received;
+use crate::course::{BinaryTree, MANIFEST};
+use crate::files;
+
+pub enum Destination {
+    Folder(PathBuf),
+    /// A `.tar.gz` that unpacks to the folder `top`.
+    Archive {
+        path: PathBuf,
+        top: String,
+    },
+}
+
+impl Destination {
+    /// A folder that is empty or not there yet.
+    pub fn folder(path: &Path) -> Result<Destination> {
+        let shown = path.display();
+        ensure!(!path.is_file(), "{shown} is a file. Name a new folder.");
+        match fs::read_dir(path).map(|mut entries| entries.next()) {
+            Ok(Some(_)) => {
+                bail!("{shown} is not empty, so nothing was written. Name a new folder.")
+            }
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(error).with_context(|| format!("cannot use {shown} as a folder"))
+            }
+            _ => Ok(Destination::Folder(path.into())),
+        }
+    }
+
+    /// An archive if `path` is named like one. It may replace an earlier handout.
+    pub fn for_handout(path: &Path) -> Result<Destination> {
+        let shown = path.display();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let without = |ending: &str| {
+            let has_ending = name.to_ascii_lowercase().ends_with(ending);
+            has_ending.then(|| &name[..name.len() - ending.len()])
+        };
+        let Some(stem) = without(".tar.gz").or(without(".tgz")) else {
+            let others = [".zip", ".tar", ".gz", ".7z", ".xz"];
+            ensure!(
+                others.into_iter().all(|ending| without(ending).is_none()),
+                "{shown} is not a kind of file that `handout` writes. Name a .tar.gz, or a folder."
+            );
+            return Destination::folder(path);
+        };
+        ensure!(
+            !path.exists() || (path.is_file() && Received::open(path).is_ok()),
+            "{shown} is there already, and is no handout. Choose another name."
+        );
+        let top = Some(stem.trim_matches('.')).filter(|top| !top.is_empty());
+        Ok(Destination::Archive {
+            path: path.into(),
+            top: top.unwrap_or("handout").into(),
+        })
+    }
+
+    pub fn write(&self, copy: &BinaryTree) -> Result<()> {
+        match self {
+            Destination::Archive { path, top } => files::write_atomically(path, pack(copy, top)?),
+            Destination::Folder(folder) => {
+                // The manifest comes last, so that half a copy is not taken for a course.
+                let mut copy: Vec<_> = copy.iter().collect();
+                copy.sort_by_key(|(path, _)| *path == MANIFEST);
+                copy.into_iter().try_for_each(|(path, content)| {
+                    files::write_atomically(&folder.join(path), content)
+                })
+            }
+        }
+    }
+}
+
+fn pack(copy: &BinaryTree, top: &str) -> Result<Vec<u8>> {
+    // Cargo trusts file times, so a newer handout's files must look newer.
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
+    for (path, content) in copy {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(content.len() as u64);
+        header.set_mode(0o644);
+        header.set_mtime(now.as_secs());
+        tar.append_data(&mut header, format!("{top}/{path}"), content.as_slice())?;
+    }
+    Ok(tar.into_inner()?.finish()?)
+}

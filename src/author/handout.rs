@@ -1,0 +1,206 @@
+//! The students' copy of the course: no reference, no hidden test and no mistake's code.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, bail, ensure};
+use minijinja::context;
+
+use super::selection::select;
+use crate::course::handout::outline::Outline;
+use crate::course::handout::record::{self, Record};
+use crate::course::workspace::{self, LOCK, Lock};
+use crate::course::{
+    BinaryTree, Course, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT, Tree,
+    stubs,
+};
+use crate::runner::diagnosis::{self, Signatures};
+use crate::{files, text};
+
+/// Copied as they are, if the course has them.
+const PAPERS: [&str; 7] = [
+    LOCK,
+    "LICENSE",
+    "LICENSE-APACHE",
+    "LICENSE-MIT",
+    "docs/students.md",
+    "docs/rules.md",
+    "docs/java-names.md",
+];
+
+pub struct Handout {
+    pub files: BinaryTree,
+    pub exercises: Vec<String>,
+    pub lock: Lock,
+}
+
+/// `install_from` is where students get the program: a git address or a folder.
+pub fn make(
+    course_files: &CourseFiles,
+    assignment: Option<&str>,
+    install_from: Option<&str>,
+) -> Result<Handout> {
+    let course = &course_files.course;
+    let assignment = assignment.map(|name| course.assignment(name)).transpose()?;
+    let assignment = assignment.map(|assignment| assignment.name.as_str());
+    let exercises = course.with_bases(&course.exercises_of(assignment)?);
+    let names: Vec<String> = exercises.iter().map(|it| it.name.clone()).collect();
+
+    let mut tree = select(course_files, &exercises);
+    refuse_answers(course_files, &tree)?;
+    if exercises.len() < course.exercises.len() {
+        tree.entry(TEST_ROOT.into()).and_modify(allow_unused);
+    }
+    for path in PAPERS
+        .into_iter()
+        .filter(|it| course.root.join(it).exists())
+    {
+        tree.insert(path.into(), files::read_text(&course.root.join(path))?);
+    }
+    let mut signatures = Signatures::load(&course.root)?;
+    signatures
+        .mistakes
+        .retain(|it| names.contains(&it.exercise));
+    let readme = readme(course, assignment, &exercises, &tree, install_from)?;
+    let crate_manifest = format!("{EXERCISES}/Cargo.toml");
+    let made = [
+        (MANIFEST, outline(course, assignment, &names)?),
+        (diagnosis::FILE, signatures.to_json()?),
+        (
+            &crate_manifest,
+            workspace::exercises_manifest(course_files)?,
+        ),
+        ("Cargo.toml", workspace::handout_manifest(course)?),
+        ("README.md", readme),
+        (".gitignore", workspace::GITIGNORE.into()),
+    ];
+    tree.extend(made.map(|(path, text)| (path.to_string(), text)));
+    let mut tree = with_pristine_copies(tree);
+
+    let mut files: BinaryTree = (tree.iter())
+        .map(|(path, text)| (path.clone(), text.clone().into()))
+        .collect();
+    let lock = workspace::trim_lock(&mut files)?;
+    tree.extend(files.get(LOCK).map(|it| (LOCK.into(), text::decode(it))));
+    let mut record = Record {
+        format: record::FORMAT,
+        course: course.title.clone(),
+        is_whole: assignment.is_none(),
+        work: exercises.iter().map(|it| it.work_path()).collect(),
+        parts: parts(course_files, assignment),
+        ..Record::default()
+    };
+    record.describe(&tree);
+    files.insert(record::FILE.into(), record.to_json()?.into());
+    Ok(Handout {
+        files,
+        exercises: names,
+        lock,
+    })
+}
+
+fn with_pristine_copies(mut tree: Tree) -> Tree {
+    let copies = tree.clone().into_iter();
+    tree.extend(copies.filter_map(|(path, text)| Some((record::pristine_path(&path)?, text))));
+    tree
+}
+
+fn parts(course_files: &CourseFiles, only: Option<&str>) -> BTreeMap<String, BTreeSet<String>> {
+    let course = &course_files.course;
+    let mut members = BTreeMap::<&str, Vec<&Exercise>>::new();
+    for exercise in &course.exercises {
+        let owners = course.assignments.iter();
+        let owners = owners.filter(|it| it.exercises.contains(&exercise.name));
+        let mut owners: Vec<&str> = owners.map(|it| it.name.as_str()).collect();
+        if owners.is_empty() {
+            owners.push("");
+        }
+        for owner in owners {
+            members.entry(owner).or_default().push(exercise);
+        }
+    }
+    members.retain(|name, _| only.is_none_or(|only| only == *name));
+    let files_of = |(name, exercises): (&str, Vec<&Exercise>)| {
+        let tree = with_pristine_copies(select(course_files, &course.with_bases(&exercises)));
+        (name.to_string(), tree.into_keys().collect())
+    };
+    members.into_iter().map(files_of).collect()
+}
+
+/// Catches the slips by which a reference would go out whole.
+fn refuse_answers(course_files: &CourseFiles, tree: &Tree) -> Result<()> {
+    let reference = course_files.need_reference("`handout`")?;
+    let has_marks = |source: &str| stubs::without_marks(source) != stubs::rename_crate(source);
+    let is_included = |file: &str| tree.contains_key(&format!("{EXERCISES}/src/{file}"));
+    for exercise in &course_files.course.exercises {
+        ensure!(
+            !is_included(&exercise.file) || has_marks(&reference[&exercise.name]),
+            "{SOLUTIONS}/src/{} has no `// stub:` line, so students would get the answer. Mark \
+             each body that they are to write, as docs/course.md shows.",
+            exercise.file
+        );
+    }
+    for (file, source) in &course_files.given {
+        ensure!(
+            !is_included(file) || !file.ends_with(".rs") || !has_marks(source),
+            "{SOLUTIONS}/src/{file} has `// stub:` lines, but is no exercise in {MANIFEST}, so \
+             students would get the answer. List it there, or remove the file or its marks."
+        );
+    }
+    if let Some(path) = tree.keys().find(|path| !record::is_in_a_handout(path)) {
+        bail!("{path} has a name that not every system allows. Rename it.");
+    }
+    Ok(())
+}
+
+fn allow_unused(test_root: &mut String) {
+    let docs = test_root.split_inclusive('\n');
+    let docs = docs.take_while(|line| line.starts_with("//!"));
+    let allowance = "\n// Some of what the tests share is for other assignments.\n\
+                     #![allow(dead_code, unused_macros)]\n";
+    test_root.insert_str(docs.map(str::len).sum(), allowance);
+}
+
+fn outline(course: &Course, assignment: Option<&str>, exercises: &[String]) -> Result<String> {
+    let mut outline = Outline::read(&files::read_text(&course.root.join(MANIFEST))?)?;
+    let is_wanted = |name: &str| assignment.is_none_or(|wanted| wanted == name);
+    outline.assignments.retain(|it| is_wanted(&it.name));
+    outline.exercises.retain(|it| exercises.contains(&it.name));
+    outline.to_toml()
+}
+
+fn readme(
+    course: &Course,
+    assignment: Option<&str>,
+    exercises: &[&Exercise],
+    tree: &Tree,
+    install_from: Option<&str>,
+) -> Result<String> {
+    let first = exercises.first().context("there is no exercise")?;
+    let docs = tree.keys().filter(|path| path.starts_with("docs/"));
+    workspace::render(
+        include_str!("handout.md.in"),
+        context! {
+            title => text::printable(&course.title),
+            assignment,
+            rust_version => workspace::rust_version(course),
+            source => install_from.map(install_arguments).transpose()?,
+            first => &first.name,
+            first_file => first.work_path(),
+            docs => docs.cloned().collect::<Vec<_>>(),
+        },
+    )
+}
+
+/// What `cargo install` needs to find the program, in a form that every shell reads alike.
+fn install_arguments(source: &str) -> Result<String> {
+    let is_special = |c: char| c.is_control() || "\"$`!".contains(c);
+    ensure!(
+        !source.is_empty() && !source.contains(is_special) && !source.ends_with('\\'),
+        "--install-from needs a git address or a folder, without \", $, `, ! or a final \\."
+    );
+    Ok(if source.contains("://") {
+        format!("--git \"{source}\" patience")
+    } else {
+        format!("--path \"{source}\"")
+    })
+}

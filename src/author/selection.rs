@@ -1,0 +1,78 @@
+//! The code and the tests that some exercises need, and no more.
+
+use std::collections::BTreeSet;
+
+use crate::course::rust::modules;
+use crate::course::{CourseFiles, EXERCISES, Exercise, Tree, Work};
+use crate::runner::compile::TestCrate;
+
+/// The stubs, the given code and the visible tests of `exercises`, by their paths in the course.
+pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Tree {
+    let mut tree = tests(course_files, exercises);
+    tree.extend(code(course_files, exercises, &tree));
+    tree
+}
+
+fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> Tree {
+    let files = exercises.iter();
+    let files = files.flat_map(|exercise| course_files.suite.test_files(&exercise.name, false));
+    let needed = TestCrate::sources(&course_files.suite, &files.collect::<Vec<_>>());
+    let mut whole = course_files.suite.files.clone();
+    whole.retain(|path, _| !path.starts_with("tests/hidden/"));
+    let mut part = whole.clone();
+    part.retain(|path, _| needed.contains_key(path));
+
+    // A snapshot goes with the tests that name it.
+    let is_for_others = |path: &str| {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let quoted = name.strip_suffix(".snap").map(|stem| format!("\"{stem}\""));
+        quoted.is_some_and(|quoted| {
+            let is_in = |tree: &Tree| tree.values().any(|source| source.contains(&quoted));
+            is_in(&course_files.suite.files) && !is_in(&needed)
+        })
+    };
+    part.retain(|path, _| !is_for_others(path));
+    modules::untie(&mut part, &whole);
+    part
+}
+
+fn code(course_files: &CourseFiles, exercises: &[&Exercise], tests: &Tree) -> Tree {
+    let stubs = exercises.iter();
+    let stubs: Work = stubs
+        .map(|it| (it.name.clone(), course_files.stubs[&it.name].clone()))
+        .collect();
+    let whole = course_files.crate_with(&stubs);
+    let pruned = course_files.crate_with_only(&stubs);
+    let mut part = whole.clone();
+    part.retain(|path, source| source.is_empty() || !pruned[path].is_empty());
+
+    // A game with none of these exercises goes whole, unless the rest uses it.
+    let games_of = |exercise: &Exercise| game(&exercise.work_path()).to_string();
+    let mut spare: BTreeSet<String> = course_files.course.exercises.iter().map(games_of).collect();
+    spare.retain(|game| exercises.iter().all(|it| games_of(it) != *game));
+    while let Some(used) = spare.iter().find(|candidate| {
+        let rest = part.iter().filter(|(path, _)| !spare.contains(game(path)));
+        rest.chain(tests).any(|(_, source)| uses(source, candidate))
+    }) {
+        spare.remove(&used.clone());
+    }
+    part.retain(|path, _| !spare.contains(game(path)));
+    modules::untie(&mut part, &whole);
+    part
+}
+
+/// The module at the top of the crate that a file belongs to.
+fn game(path: &str) -> &str {
+    let inside = path.trim_start_matches(&format!("{EXERCISES}/src/"));
+    inside.split(['/', '.']).next().unwrap_or(inside)
+}
+
+fn uses(source: &str, module: &str) -> bool {
+    let is_code = |line: &&str| {
+        let is_tie = modules::read(line).is_some_and(|(_, name)| name == module);
+        !is_tie && !line.trim_start().starts_with("//")
+    };
+    let paths = [format!("{module}::"), format!("::{module};")];
+    let mut code = source.lines().filter(is_code);
+    code.any(|line| paths.iter().any(|path| line.contains(path)))
+}

@@ -1,0 +1,143 @@
+//! All of a course's own code, read once.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::rust::pruning;
+use super::{Suite, Tree, Work, stubs};
+use crate::course::{Course, EXERCISES, Exercise, SOLUTIONS};
+use crate::{files, text};
+
+#[derive(Clone)]
+pub struct CourseFiles {
+    pub course: Course,
+    /// The files of the crate's `src` that are no exercise, as a student gets them.
+    pub given: Tree,
+    pub stubs: Work,
+    /// A handout has none.
+    pub reference: Option<Work>,
+    pub suite: Suite,
+    /// The `Cargo.toml` of the pristine crate, which says what the code may depend on.
+    pub manifest: String,
+}
+
+impl CourseFiles {
+    pub fn load(course: Course) -> Result<CourseFiles> {
+        let pristine = course.pristine_crate();
+        let mut given = read_tree(&pristine.join("src"))?;
+        let mut originals = Work::new();
+        for exercise in &course.exercises {
+            let source = given.remove(&exercise.file).with_context(|| {
+                let path = pristine.join("src").join(&exercise.file);
+                format!("{} is missing. Check its letter case.", path.display())
+            })?;
+            originals.insert(exercise.name.clone(), source);
+        }
+        for source in given.values_mut() {
+            *source = stubs::rename_crate(source);
+        }
+        let (stubs, reference) = if course.has_reference() {
+            (derive_stubs(&course, &originals)?, Some(originals))
+        } else {
+            (originals, None)
+        };
+        Ok(CourseFiles {
+            suite: Suite::load(&course)?,
+            manifest: files::read_text(&pristine.join("Cargo.toml"))?,
+            course,
+            given,
+            stubs,
+            reference,
+        })
+    }
+
+    /// The reference, or an error that says what `purpose` needs it for.
+    pub fn need_reference(&self, purpose: &str) -> Result<&Work> {
+        self.reference.as_ref().with_context(|| {
+            let root = self.course.root.display();
+            format!("{purpose} needs the reference, but {root} is a students' copy of the course, with no `{SOLUTIONS}` folder.")
+        })
+    }
+
+    /// The student's files as they are on disk now. A missing one is left out.
+    pub fn read_work(&self) -> Result<Work> {
+        let mut work = Work::new();
+        for exercise in &self.course.exercises {
+            let path = self.course.work_file(exercise);
+            match files::read_text(&path) {
+                Ok(source) => drop(work.insert(exercise.name.clone(), source)),
+                Err(error) if files::is_not_found(&error) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(work)
+    }
+
+    /// The text of an exercise's file in `work`, or else its stub.
+    pub fn source<'a>(&'a self, work: &'a Work, name: &str) -> &'a str {
+        work.get(name).unwrap_or(&self.stubs[name])
+    }
+
+    pub fn is_untouched(&self, work: &Work, exercise: &Exercise) -> bool {
+        self.source(work, &exercise.name) == self.stubs[&exercise.name]
+    }
+
+    /// The whole crate with `work` in it, by paths relative to the course.
+    pub fn crate_with(&self, work: &Work) -> Tree {
+        let exercises = self.course.exercises.iter();
+        let exercises = exercises.map(|e| (&e.file, self.source(work, &e.name)));
+        let given = self
+            .given
+            .iter()
+            .map(|(path, source)| (path, source.as_str()));
+        given
+            .chain(exercises)
+            .map(|(path, source)| (format!("{EXERCISES}/src/{path}"), source.to_string()))
+            .collect()
+    }
+
+    /// The crate with `work` in it, and of the other exercises only the stubs that it cannot do without.
+    pub fn crate_with_only(&self, work: &Work) -> Tree {
+        let mut tree = self.crate_with(work);
+        let others = self
+            .course
+            .exercises
+            .iter()
+            .filter(|e| !work.contains_key(&e.name));
+        pruning::prune(&mut tree, others.collect());
+        tree
+    }
+
+    /// Changes with anything in the course that can change a verdict, and with nothing else.
+    pub fn fingerprint(&self) -> String {
+        let exercises = self.course.exercises.iter();
+        let shape: Vec<_> = exercises
+            .map(|e| (&e.file, &e.builds_on, e.compare))
+            .collect();
+        let settings = format!("{shape:?} {:?}", self.course.limits);
+        let code = [&self.given, &self.stubs, &self.suite.files].into_iter();
+        let code = code.chain(&self.reference).flatten();
+        let code = code.flat_map(|(name, source)| [name, source]);
+        text::fingerprint(code.chain([&settings, &self.manifest]))
+    }
+}
+
+/// The source files and snapshots below `folder`. Editors' backups and the like are passed over.
+pub(super) fn read_tree(folder: &Path) -> Result<Tree> {
+    const ENDINGS: [&str; 4] = [".rs", ".snap", ".txt", ".md"];
+    let paths = files::list(folder)?.into_iter();
+    paths
+        .filter(|path| ENDINGS.iter().any(|ending| path.ends_with(ending)))
+        .map(|path| Ok((path.clone(), files::read_text(&folder.join(path))?)))
+        .collect()
+}
+
+fn derive_stubs(course: &Course, reference: &Work) -> Result<Work> {
+    let derive = |exercise: &Exercise| {
+        let path = format!("{SOLUTIONS}/src/{}", exercise.file);
+        let stub = stubs::derive(&path, &reference[&exercise.name])?;
+        Ok((exercise.name.clone(), stub))
+    };
+    course.exercises.iter().map(derive).collect()
+}

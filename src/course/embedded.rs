@@ -1,0 +1,43 @@
+//! The course and the source that this program was built from. `build.rs` lists the files.
+
+use anyhow::Result;
+
+use super::{BinaryTree, workspace};
+use crate::course::{Course, CourseFiles, EXERCISES, Work};
+use crate::files::stage;
+
+static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+
+/// A workspace from which cargo builds this program again.
+pub fn program() -> Result<BinaryTree> {
+    let files = FILES.iter();
+    let mut files: BinaryTree = files
+        .map(|(path, content)| (path.to_string(), content.to_vec()))
+        .collect();
+    let staged = stage(&files)?;
+    let course_files = CourseFiles::load(Course::load(staged.path())?)?;
+    let mut exercises = course_files.crate_with(&Work::new());
+    exercises.insert(
+        format!("{EXERCISES}/Cargo.toml"),
+        workspace::exercises_manifest(&course_files)?,
+    );
+    files.extend(
+        exercises
+            .into_iter()
+            .map(|(path, text)| (path, text.into())),
+    );
+    Ok(files)
+}
+
+/// The whole course, without the program. Its lock file still lists the program's dependencies.
+pub fn course() -> Result<BinaryTree> {
+    let mut files = program()?;
+    files.retain(|path, _| path != "build.rs" && !path.starts_with("src/"));
+    let own = [
+        ("Cargo.toml", workspace::course_manifest()?),
+        ("README.md", include_str!("templates/course.md").into()),
+        (".gitignore", workspace::GITIGNORE.into()),
+    ];
+    files.extend(own.map(|(path, text)| (path.to_string(), text.into())));
+    Ok(files)
+}

@@ -1,0 +1,146 @@
+//! Reading a handout from a folder or an archive. Nothing is unpacked to where an archive says.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use flate2::read::MultiGzDecoder;
+
+use super::record::{self, Record};
+use crate::course::{Course, CourseFiles, MANIFEST, Tree};
+use crate::files::{self, stage};
+use crate::text;
+
+/// A handout is about a hundredth of these.
+const MAX_BYTES: u64 = 64 << 20;
+const MAX_FILES: usize = 10_000;
+
+pub struct Received {
+    pub record: Record,
+    /// Without the record's own file.
+    pub files: Tree,
+}
+
+impl Received {
+    pub fn open(path: &Path) -> Result<Received> {
+        let shown = path.display();
+        ensure!(path.exists(), "{shown} is not there. Check the path.");
+        let received = if path.is_dir() {
+            from_folder(path)
+        } else {
+            from_archive(path)
+        };
+        received.with_context(|| format!("cannot use {shown} as a handout"))
+    }
+
+    /// Refuses a handout that this program could not run.
+    pub fn try_out(&self) -> Result<()> {
+        ensure!(self.files.contains_key(MANIFEST), "it has no {MANIFEST}");
+        let staged = stage(&self.files)?;
+        let course_files = Course::load(staged.path()).and_then(CourseFiles::load);
+        let course_files = course_files.map_err(|error| {
+            let folder = staged.path().join("").display().to_string();
+            anyhow!("{}", format!("{error:#}").replace(&folder, ""))
+        })?;
+        for path in course_files
+            .course
+            .exercises
+            .iter()
+            .map(|it| it.work_path())
+        {
+            let is_listed = self.record.work.contains(&path);
+            ensure!(is_listed, "its {} leaves out {path}", record::FILE);
+        }
+        Ok(())
+    }
+
+    fn collect(read: impl Fn(&str) -> Result<String>) -> Result<Received> {
+        let record = Record::read(&read(record::FILE)?)?;
+        ensure!(record.files.len() <= MAX_FILES, too_large());
+        let (mut files, mut bytes) = (Tree::new(), 0);
+        for path in record.files.keys() {
+            // Someone may have started to work in this copy.
+            let content = read(&record::pristine_path(path).unwrap_or(path.clone()))?;
+            bytes += content.len() as u64;
+            ensure!(bytes <= MAX_BYTES, too_large());
+            files.insert(path.clone(), content);
+        }
+        Ok(Received { record, files })
+    }
+}
+
+fn from_folder(folder: &Path) -> Result<Received> {
+    // Unpacking tools often add a folder around the handout's own.
+    let inside = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
+    let inside: Vec<_> = inside.filter(|it| it.join(record::FILE).exists()).collect();
+    let root = match inside.as_slice() {
+        _ if folder.join(record::FILE).exists() => folder,
+        [only] => only,
+        [] => return Err(no_record()),
+        _ => bail!("it holds several handouts. Name one of them."),
+    };
+    Received::collect(|path| match files::read_text(&root.join(path)) {
+        Err(error) if files::is_not_found(&error) => Err(lacks(path)),
+        other => other,
+    })
+}
+
+fn from_archive(path: &Path) -> Result<Received> {
+    ensure!(path.is_file(), "it is neither a folder nor a file.");
+    let entries = unpack(path)?;
+    let tops = entries
+        .keys()
+        .filter_map(|it| it.strip_suffix(record::FILE));
+    let tops = tops.filter(|top| top.is_empty() || top.ends_with('/'));
+    let top = tops.min_by_key(|top| top.len()).ok_or_else(no_record)?;
+    Received::collect(|path| {
+        let content = entries.get(&format!("{top}{path}"));
+        Ok(text::decode(content.ok_or_else(|| lacks(path))?))
+    })
+}
+
+/// The plain files of a `.tar.gz`, or of the `.tar` that some browsers make of one.
+fn unpack(path: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
+    const DAMAGED: &str = "it is no .tar.gz file, or a damaged one. Download it again. If it is a \
+                           zip, unpack it and give the folder.";
+    let file = File::open(path)?;
+    let stream: Box<dyn Read> = if files::is_empty_or_starts_with(path, &[0x1f, 0x8b]) {
+        Box::new(MultiGzDecoder::new(file))
+    } else {
+        Box::new(file)
+    };
+    let mut tar = Vec::new();
+    let read = stream.take(MAX_BYTES + 1).read_to_end(&mut tar);
+    read.map_err(|_| anyhow!(DAMAGED))?;
+    ensure!(tar.len() as u64 <= MAX_BYTES, too_large());
+    let list = || -> std::io::Result<_> {
+        let mut entries = BTreeMap::new();
+        for entry in tar::Archive::new(tar.as_slice()).entries()? {
+            let mut entry = entry?;
+            if entry.header().entry_type().is_file() {
+                let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+                let mut content = Vec::new();
+                entry.read_to_end(&mut content)?;
+                entries.insert(name, content);
+            }
+        }
+        Ok(entries)
+    };
+    list().map_err(|_| anyhow!(DAMAGED))
+}
+
+fn no_record() -> anyhow::Error {
+    let file = record::FILE;
+    anyhow!("it has no {file}. Give the folder or the .tar.gz that your instructor handed out.")
+}
+
+fn lacks(path: &str) -> anyhow::Error {
+    anyhow!("it lacks {path}. Download it again.")
+}
+
+fn too_large() -> String {
+    let most = MAX_BYTES >> 20;
+    format!("it holds over {most} MiB or {MAX_FILES} files. Check that it is the one you meant.")
+}

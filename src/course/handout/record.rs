@@ -1,0 +1,95 @@
+//! `handout.json`: what was handed out, by which `update` tells a student's changes from the course's.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::course::rust::modules;
+use crate::course::{EXERCISES, STUBS, Tree};
+use crate::text;
+
+pub const FILE: &str = "handout.json";
+pub const FORMAT: u32 = 1;
+
+/// Stored for good: a field may be added with a default, but none renamed or removed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Record {
+    pub format: u32,
+    /// The course's title.
+    pub course: String,
+    /// Whether it has every exercise, so that whatever it lacks has left the course.
+    pub is_whole: bool,
+    /// The files that students write.
+    pub work: BTreeSet<String>,
+    /// The code and tests that each assignment needs. Those of no assignment are under `""`.
+    pub parts: BTreeMap<String, BTreeSet<String>>,
+    /// From [`modules::declarations`].
+    pub modules: BTreeMap<String, Vec<String>>,
+    /// The [`fingerprint`] of each file as it was handed out.
+    pub files: BTreeMap<String, String>,
+}
+
+impl Record {
+    pub fn read(json: &str) -> Result<Record> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+
+        if serde_json::from_str(json).is_ok_and(|it: Version| it.format > FORMAT) {
+            bail!("its {FILE} is in a newer format. Install a newer patience.");
+        }
+        let record: Record =
+            serde_json::from_str(json).with_context(|| format!("its {FILE} is damaged"))?;
+        for path in record.files.keys() {
+            ensure!(
+                is_in_a_handout(path),
+                "its {FILE} names `{}`, where no handout has a file.",
+                text::excerpt(path, 1)
+            );
+        }
+        Ok(record)
+    }
+
+    /// Notes what `tree` holds, as it is now.
+    pub fn describe(&mut self, tree: &Tree) {
+        self.modules = modules::declarations(tree);
+        let files = tree.iter();
+        self.files = files
+            .map(|(path, content)| (path.clone(), fingerprint(content)))
+            .collect();
+    }
+
+    /// Whether `content` is what was handed out at `path`.
+    pub fn has(&self, path: &str, content: &str) -> bool {
+        self.files.get(path) == Some(&fingerprint(content))
+    }
+
+    pub fn to_json(&self) -> Result<String> {
+        Ok(serde_json::to_string_pretty(self)? + "\n")
+    }
+}
+
+fn fingerprint(content: &str) -> String {
+    text::fingerprint([content])
+}
+
+/// Where the untouched copy of a file of the students' crate is.
+pub fn pristine_path(path: &str) -> Option<String> {
+    let inside = path.strip_prefix(EXERCISES)?.strip_prefix('/')?;
+    Some(format!("{STUBS}/{inside}"))
+}
+
+/// Whether `path` is one that a handout may have. None leads out of the course, on any system.
+pub fn is_in_a_handout(path: &str) -> bool {
+    let is_plain = |name: &str| {
+        let is_special = |c: char| c.is_control() || "\\:".contains(c);
+        !name.is_empty() && !name.starts_with('.') && !name.contains(is_special)
+    };
+    let is_placed = match path.split_once('/') {
+        Some((top, _)) => [EXERCISES, STUBS, "tests", "docs"].contains(&top),
+        None => path != FILE,
+    };
+    path == ".gitignore" || (is_placed && path.split('/').all(is_plain))
+}

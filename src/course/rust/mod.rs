@@ -1,0 +1,5 @@
+//! Reading and editing Rust source.
+
+pub mod modules;
+pub mod pruning;
+pub mod tokens;

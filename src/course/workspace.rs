@@ -1,0 +1,97 @@
+//! What cargo needs in a new course or a handout: manifests and a lock file.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+use minijinja::{Environment, Value, context};
+use toml::Table;
+
+use super::BinaryTree;
+use crate::course::{Course, CourseFiles, SOLUTIONS};
+use crate::files::{self, stage};
+
+pub const LOCK: &str = "Cargo.lock";
+pub const GITIGNORE: &str = include_str!("templates/gitignore");
+const WORKSPACE: &str = include_str!("templates/workspace.toml.in");
+/// The oldest Rust that builds this program and its course.
+pub const RUST_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lock {
+    /// `cargo --locked` accepts it.
+    Exact,
+    /// It pins the right versions, but lists more, which cargo removes on its first run.
+    Untrimmed,
+}
+
+pub fn render(template: &str, values: Value) -> Result<String> {
+    let mut templates = Environment::new();
+    // Drops the line of a tag such as `{% if %}`.
+    let template = template.replace("%}\n", "%}");
+    templates.add_template("text", &template)?;
+    Ok(templates.get_template("text")?.render(values)? + "\n")
+}
+
+pub fn course_manifest() -> Result<String> {
+    manifest(false, RUST_VERSION)
+}
+
+pub fn handout_manifest(course: &Course) -> Result<String> {
+    manifest(true, &rust_version(course))
+}
+
+fn manifest(is_handout: bool, rust_version: &str) -> Result<String> {
+    let license = env!("CARGO_PKG_LICENSE");
+    render(WORKSPACE, context! { is_handout, rust_version, license })
+}
+
+/// The Rust that the course's workspace asks for, or else this program's.
+pub fn rust_version(course: &Course) -> String {
+    let stated = || {
+        let manifest = files::read_text(&course.root.join("Cargo.toml")).ok()?;
+        let manifest: Table = manifest.parse().ok()?;
+        let package = manifest.get("workspace")?.get("package")?;
+        Some(package.get("rust-version")?.as_str()?.to_string())
+    };
+    stated().unwrap_or_else(|| RUST_VERSION.to_string())
+}
+
+/// With the reference's dependencies, which are those that the grader has.
+pub fn exercises_manifest(course_files: &CourseFiles) -> Result<String> {
+    let manifest: Table = (course_files.manifest.parse())
+        .with_context(|| format!("cannot read {SOLUTIONS}/Cargo.toml. Correct it"))?;
+    let lines = |table: &str| {
+        let crates = manifest.get(table).and_then(toml::Value::as_table);
+        // insta would offer a student to accept a wrong printout.
+        let crates = crates.into_iter().flatten().filter(|it| it.0 != "insta");
+        let lines = crates.map(|(name, wanted)| format!("{name} = {wanted}"));
+        lines.collect::<Vec<_>>().join("\n")
+    };
+    render(
+        include_str!("templates/exercises.toml.in"),
+        context! { for_code => lines("dependencies"), for_tests => lines("dev-dependencies") },
+    )
+}
+
+/// Has cargo drop from the lock file what this workspace does not use. No version changes.
+pub fn trim_lock(workspace: &mut BinaryTree) -> Result<Lock> {
+    let staged = stage(workspace)?;
+    if !(update_lock(staged.path(), &["--offline"]) || update_lock(staged.path(), &[])) {
+        return Ok(Lock::Untrimmed);
+    }
+    let lock = fs::read(staged.path().join(LOCK)).context("cargo wrote no lock file")?;
+    workspace.insert(LOCK.into(), lock);
+    Ok(Lock::Exact)
+}
+
+fn update_lock(folder: &Path, flags: &[&str]) -> bool {
+    let mut cargo = Command::new("cargo");
+    cargo.args(["update", "--workspace"]).args(flags);
+    cargo.arg("--manifest-path").arg(folder.join("Cargo.toml"));
+    // Without a network, give up soon.
+    cargo.envs([("CARGO_NET_RETRY", "0"), ("CARGO_HTTP_TIMEOUT", "10")]);
+    let output = cargo.stdin(Stdio::null()).output();
+    output.is_ok_and(|output| output.status.success())
+}

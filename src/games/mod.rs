@@ -1,0 +1,71 @@
+//! The two games on a full screen.
+//!
+//! No rule is written here. Each move goes to the code under test, and the screen shows what that
+//! code's printout says, so a student's game behaves as they wrote it, mistakes and all.
+
+mod clear_cell;
+mod klondike;
+mod saving;
+mod screen;
+mod session;
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::{KeyCode, MouseEvent};
+use ratatui::layout::Rect;
+
+use crate::runner::compare::Command;
+
+pub use clear_cell::ClearCell;
+pub use klondike::Klondike;
+pub use saving::{SCRIPT_HEADING, save_beside_others};
+pub use screen::run;
+pub use session::{Session, Stop};
+
+/// The part of the screen that differs between the games.
+pub trait Table {
+    fn title(&self) -> &'static str;
+
+    /// The title as a command or a file's name has it.
+    fn name(&self) -> String {
+        self.title().to_lowercase().replace(' ', "-")
+    }
+
+    /// Forgets the last game, and gives the line that starts a new one.
+    fn start(&mut self, seed: u64) -> Command;
+
+    /// Takes the state from the game's printout. `None` if that is not as the rules have it.
+    fn read(&mut self, printout: &str) -> Option<()>;
+
+    fn press(&mut self, key: KeyCode, session: &mut Session) -> Result<(), Stop>;
+
+    /// `area` is where the table was drawn.
+    fn point(&mut self, mouse: MouseEvent, area: Rect, session: &mut Session) -> Result<(), Stop>;
+
+    /// The time between two steps, while the game runs on a timer.
+    fn step_time(&self) -> Option<Duration> {
+        None
+    }
+
+    /// What the player should do, if the table cannot be drawn in `area`.
+    fn lack_of_room(&self, _area: Rect) -> Option<String> {
+        None
+    }
+
+    fn draw(&self, area: Rect, buffer: &mut Buffer);
+
+    /// The line under the table.
+    fn message(&self, session: &Session) -> String;
+
+    /// The game's own keys, and what each does.
+    fn keys(&self) -> &'static [(&'static str, &'static str)];
+
+    fn help(&self) -> String;
+}
+
+/// A seed that is short enough to note down.
+pub fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}

@@ -1,0 +1,119 @@
+//! One game on the code under test, with every command that led to its present state.
+
+use super::SCRIPT_HEADING;
+use crate::runner::compare::{Command, Driver, Reply};
+use crate::runner::execute::Failure;
+
+/// Why a game cannot go on.
+pub enum Stop {
+    /// The code panicked, hung or is not written, at this command.
+    Failed(Command, Box<Failure>),
+    /// All that the code printed for `show`, which is not as the rules have it.
+    Unreadable(String),
+    /// The fault is not the code's.
+    Error(anyhow::Error),
+}
+
+impl From<anyhow::Error> for Stop {
+    fn from(error: anyhow::Error) -> Stop {
+        Stop::Error(error)
+    }
+}
+
+pub struct Session {
+    driver: Driver,
+    pub seed: u64,
+    /// The start line and every move. Refused ones are kept, as faulty code may change on those too.
+    commands: Vec<Command>,
+    /// Where in `commands` the moves are that were made.
+    made: Vec<usize>,
+    pub printout: String,
+    pub is_over: bool,
+    pub score: u64,
+}
+
+impl Session {
+    pub fn new(driver: Driver, seed: u64) -> Session {
+        Session {
+            driver,
+            seed,
+            commands: Vec::new(),
+            made: Vec::new(),
+            printout: String::new(),
+            is_over: false,
+            score: 0,
+        }
+    }
+
+    pub fn begin(&mut self, start: Command) -> Result<(), Stop> {
+        self.commands = vec![start];
+        self.made.clear();
+        self.replay()
+    }
+
+    /// Gives the game's reason if it refuses the move.
+    pub fn play(&mut self, command: Command) -> Result<Option<String>, Stop> {
+        self.commands.push(command.clone());
+        let reply = self.ask(&command)?;
+        let refusal = reply
+            .strip_prefix("Error: ")
+            .map(|why| why.trim_end().to_string());
+        if refusal.is_none() {
+            self.made.push(self.commands.len() - 1);
+        }
+        self.look()?;
+        Ok(refusal)
+    }
+
+    /// Takes back the last move that was made, and says whether there was one.
+    pub fn undo(&mut self) -> Result<bool, Stop> {
+        let Some(last) = self.made.pop() else {
+            return Ok(false);
+        };
+        self.commands.truncate(last);
+        self.replay().map(|()| true)
+    }
+
+    pub fn moves_made(&self) -> usize {
+        self.made.len()
+    }
+
+    /// What the game prints for a command, which is not noted in the script.
+    pub fn ask(&mut self, command: &Command) -> Result<String, Stop> {
+        match self.driver.play(command)? {
+            Reply::Printed(text) => Ok(text),
+            Reply::Failed(failure) => Err(Stop::Failed(command.clone(), Box::new(failure))),
+        }
+    }
+
+    /// The game so far, for `patience replay`.
+    pub fn script(&self) -> String {
+        format!(
+            "{SCRIPT_HEADING}\n{}{}\n",
+            Command::script(&self.commands),
+            Command::Show
+        )
+    }
+
+    fn replay(&mut self) -> Result<(), Stop> {
+        for command in self.commands.clone() {
+            self.ask(&command)?;
+        }
+        self.look()
+    }
+
+    fn look(&mut self) -> Result<(), Stop> {
+        let shown = self.ask(&Command::Show)?;
+        let read = || {
+            let (printout, rest) = shown.rsplit_once("Game Over: ")?;
+            let (is_over, score) = rest.trim_end().split_once("\nScore: ")?;
+            Some((
+                printout.to_string(),
+                is_over.parse().ok()?,
+                score.parse().ok()?,
+            ))
+        };
+        (self.printout, self.is_over, self.score) = read().ok_or(Stop::Unreadable(shown))?;
+        Ok(())
+    }
+}

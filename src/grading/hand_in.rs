@@ -1,0 +1,57 @@
+//! Who handed something in, and what could be read of it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::course::Work;
+
+/// Part of a result file: a field may be added with a default, but none renamed or removed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Student {
+    /// The course system's id, or else the entry's name without archive endings. Unique in a class.
+    pub id: String,
+    pub name: String,
+    pub system: CourseSystem,
+    /// The student's entries at the top of the download, named exactly as they are there.
+    pub entries: Vec<String>,
+    pub timing: Timing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CourseSystem {
+    /// A plain folder or archive.
+    None,
+    Canvas,
+    Moodle,
+    Gradescope,
+}
+
+/// What the course system says of when the work came.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Timing {
+    Unknown,
+    /// Canvas says only whether the work was late.
+    Flag {
+        late: bool,
+    },
+    /// Times are in RFC 3339, with an offset. `due` is the course system's own due time.
+    Time {
+        handed_in: String,
+        due: Option<String>,
+    },
+}
+
+/// What was found in one student's entries.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Contents {
+    Readable {
+        work: Work,
+        /// Why a person should look, such as a choice between two copies of a file.
+        concerns: Vec<String>,
+        /// What else the student should know, such as a missing file.
+        notes: Vec<String>,
+    },
+    /// The fault is in what was handed in. A fault of the grader is an `Err` instead.
+    Unreadable { cause: String },
+}

@@ -1,0 +1,196 @@
+use pretty_assertions::assert_eq;
+use rstest::rstest;
+
+use super::*;
+use crate::grading::hand_in::{CourseSystem, Timing};
+
+fn class_of(desk: &Desk, entries: &[&str]) -> Class {
+    let files: Vec<_> = entries.iter().map(|&name| (name, MINE)).collect();
+    desk.class(Packing::Zip, &files)
+}
+
+#[rstest]
+#[case("oneilzoë_501_9001_hw.tar.gz", "501", "oneilzoë", false)]
+#[case(
+    "van_der_berg_LATE_7_9002_lab_1_2_final.zip",
+    "7",
+    "van_der_berg",
+    true
+)]
+#[case("李雷_502_9003_text.html", "502", "李雷", false)]
+#[case("sam_late_503_link.html", "503", "sam", true)]
+#[case("sam_3_4_card.rs", "3", "sam", false)]
+#[case("_504_9004_hw.zip", "504", "504", false)]
+#[case("LATE_anon_aB3x9_9005_hw.zip", "aB3x9", "anon_aB3x9", true)]
+#[case("anon_12345_9006_1_hw.zip", "12345", "anon_12345", false)]
+fn a_canvas_name_gives_the_student(
+    #[case] entry: &str,
+    #[case] id: &str,
+    #[case] name: &str,
+    #[case] late: bool,
+) {
+    let expected = Student {
+        id: id.into(),
+        name: name.into(),
+        system: CourseSystem::Canvas,
+        entries: vec![entry.into()],
+        timing: Timing::Flag { late },
+    };
+    assert_eq!(class_of(&Desk::new(), &[entry]).students(), [expected]);
+}
+
+#[rstest]
+#[case(&["lab_1_2_final.zip"])]
+#[case(&["lab_1_2_final.zip", "lab_1_3_final.zip"])]
+#[case(&["ada_2026_10_15_hw.zip", "bob_2026_1016_hw.zip", "cy_20261015_1422_hw.zip"])]
+#[case(&["cs_170_2026_ada.zip", "cs_170_2026_bob.zip"])]
+#[case(&["ada_170_2026_hw.zip", "bob_170_2026_hw.zip"])]
+#[case(&["Ada_501_9001_hw.zip", "bob_01_9001_hw.zip", "cy_501_9001.zip"])]
+fn ordinary_names_are_not_canvas(#[case] entries: &[&str]) {
+    let class = class_of(&Desk::new(), entries);
+    let expected: Vec<_> = entries
+        .iter()
+        .map(|name| name.trim_end_matches(".zip"))
+        .collect();
+    assert_eq!(ids(&class), expected);
+    assert!(
+        class
+            .students()
+            .iter()
+            .all(|student| student.timing == Timing::Unknown)
+    );
+}
+
+#[test]
+fn entries_that_were_added_to_a_download_stay_apart() {
+    let class = class_of(
+        &Desk::new(),
+        &[
+            "sam_501_9001_hw.zip",
+            "bob_2026_9002_hw.zip",
+            "cy_502_17_hw.zip",
+            "lab_1_2_final.zip",
+            "501.zip",
+        ],
+    );
+    assert_eq!(
+        ids(&class),
+        ["2026", "501", "501.zip", "502", "lab_1_2_final"]
+    );
+}
+
+#[rstest]
+fn a_canvas_download_is_joined_on_ids(#[values(Packing::Folder, Packing::Zip)] packing: Packing) {
+    let (old, new) = (tar_gz(&[(CARD, OTHER)]), tar_gz(&[(CARD, MINE)]));
+    let files: &Files = &[
+        ("lisam_501_900_card-1.rs", MINE),
+        ("lisam_LATE_501_901_solitaire.rs", b"fn f() {}"),
+        ("lisam_501_902_card.rs~", OTHER),
+        ("lisam_501_903_README.md", b""),
+        ("lisam_502_999_hw.tar.gz", &old),
+        ("lisam_502_1000_hw.tar-1.gz", &new),
+        ("fixer_503_910_hw.tar.gz", &old),
+        ("fixer_503_911_card.rs", MINE),
+        ("typist_504_text.html", b"<html>"),
+        ("linker_505_link.html", b"<html>"),
+    ];
+    let desk = Desk::new();
+    let class = desk.class(packing, files);
+    assert_eq!(
+        (ids(&class), class.warnings()),
+        (vec!["501", "502", "503", "504", "505"], &[][..])
+    );
+    assert_eq!(class.students()[0].entries.len(), 4);
+    assert_eq!(class.students()[0].timing, Timing::Flag { late: true });
+    assert_eq!(class.students()[1].timing, Timing::Flag { late: false });
+    assert_eq!(card(read(&class, "501")), settled(MINE));
+    let concern = |chosen: &str, other| {
+        format!(
+            "There are different copies of card.rs: {chosen} was graded, and not {other}/{CARD} (uploaded earlier)."
+        )
+    };
+    let resubmitted = concern(
+        &format!("lisam_502_1000_hw.tar-1.gz/{CARD}"),
+        "lisam_502_999_hw.tar.gz",
+    );
+    assert_eq!(card(read(&class, "502")), doubted(MINE, &resubmitted));
+    let fixed = concern("fixer_503_911_card.rs", "fixer_503_910_hw.tar.gz");
+    assert_eq!(card(read(&class, "503")), doubted(MINE, &fixed));
+    assert_eq!(
+        cause(read(&class, "504")),
+        "No file was handed in, only text typed into the course system."
+    );
+    assert_eq!(
+        cause(read(&class, "505")),
+        "No file was handed in, only a link."
+    );
+}
+
+#[rstest]
+fn a_moodle_download_is_joined_on_ids(#[values(Packing::Folder, Packing::Zip)] packing: Packing) {
+    let zipped = zip(&[(CARD, MINE)]);
+    let files: &Files = &[
+        ("Zoë O'Neil_11_assignsubmission_file/hw.zip", &zipped),
+        (
+            "Zoë O'Neil_11_assignsubmission_onlinetext/onlinetext.html",
+            b"<html>",
+        ),
+        ("李雷_12_assignsubmission_file_/card.rs", MINE),
+        ("=Sam_2_3_Li_13_assignsubmission_file_card (1).rs", MINE),
+        (
+            "=Sam_2_3_Li_13_assignsubmission_file_solitaire.rs",
+            b"fn f() {}",
+        ),
+        ("Participant_14_assignsubmission_file/card.rs", MINE),
+        (
+            "李雷_15_assignsubmission_onlinetext_/onlinetext.html",
+            b"<html>",
+        ),
+    ];
+    let desk = Desk::new();
+    let class = desk.class(packing, files);
+    assert_eq!(
+        (ids(&class), class.warnings()),
+        (vec!["11", "12", "13", "14", "15"], &[][..])
+    );
+    let names: Vec<_> = class
+        .students()
+        .iter()
+        .map(|student| student.name.as_str())
+        .collect();
+    assert_eq!(
+        names,
+        ["Zoë O'Neil", "李雷", "=Sam_2_3_Li", "Participant", "李雷"]
+    );
+    assert_eq!(class.students()[0].system, CourseSystem::Moodle);
+    assert_eq!(
+        class.students()[1].entries,
+        ["李雷_12_assignsubmission_file_"]
+    );
+    for id in ["11", "12", "13", "14"] {
+        assert_eq!(card(read(&class, id)), settled(MINE), "{id}");
+    }
+    assert!(cause(read(&class, "15")).starts_with("No file was handed in"));
+}
+
+#[rstest]
+#[case("Sam Li_11_assignsubmission_file/card.rs")]
+#[case("lab 1/Sam Li_11_assignsubmission_file/card.rs")]
+#[case("lab 1/lisam_11_900_card.rs")]
+fn a_download_with_one_student_is_recognised(#[case] path: &str) {
+    let class = class_of(&Desk::new(), &[path]);
+    assert_eq!((ids(&class), class.warnings()), (vec!["11"], &[][..]));
+}
+
+#[test]
+fn a_download_beside_its_unpacked_files_gets_no_mark() {
+    let mut files = vec![
+        ("ada_501_900_card.rs", MINE),
+        ("bob_502_901_card.rs", OTHER),
+    ];
+    let download = zip(&files);
+    files.push(("submissions.zip", &download));
+    let desk = Desk::new();
+    let class = desk.class(Packing::Folder, &files);
+    assert!(cause(read(&class, "submissions")).contains("several students"));
+}

@@ -1,0 +1,70 @@
+//! `submission_metadata.json`: who handed in, and when.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use crate::course::Course;
+use crate::files;
+use crate::grading::hand_in::{CourseSystem, Student, Timing};
+
+/// It has the results of all earlier submissions too.
+const MAX_BYTES: u64 = 64 << 20;
+
+#[derive(Deserialize)]
+struct Metadata {
+    created_at: String,
+    assignment: Option<Assignment>,
+    users: Option<Vec<User>>,
+}
+
+#[derive(Deserialize)]
+struct Assignment {
+    due_date: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct User {
+    email: Option<String>,
+    name: Option<String>,
+}
+
+/// The student, by their email address. A group has the longest extension of its members.
+pub fn student(path: &Path, course: &Course, assignment: Option<&str>) -> Result<Student> {
+    let json = files::read_text_up_to(path, MAX_BYTES)?;
+    let damaged = || format!("{} is not as expected", path.display());
+    let metadata: Metadata = serde_json::from_str(&json).with_context(damaged)?;
+    let handed_in = metadata.created_at;
+    handed_in.parse::<Timestamp>().with_context(damaged)?;
+    let due = metadata.assignment.and_then(|it| it.due_date);
+    let timing = Timing::Time { handed_in, due };
+
+    let member = |user: User| Student {
+        id: as_in_course(&user.email.unwrap_or_default(), course),
+        name: user.name.unwrap_or_default(),
+        system: CourseSystem::Gradescope,
+        entries: Vec::new(),
+        timing: timing.clone(),
+    };
+    let extension = |student: &Student| {
+        let deadline = course.deadline_for(assignment, student)?;
+        let extension = deadline.terms()?.extension.as_ref()?;
+        extension.parse::<Timestamp>().ok()
+    };
+    let members = metadata.users.into_iter().flatten().map(member);
+    let nobody = User {
+        email: None,
+        name: None,
+    };
+    Ok((members.max_by_key(extension)).unwrap_or_else(|| member(nobody)))
+}
+
+/// The address in the letter case that `course.toml` has for it.
+fn as_in_course(email: &str, course: &Course) -> String {
+    let deadlines = course.assignments.iter().flat_map(|it| &it.deadline);
+    let mut ids = deadlines.flat_map(|deadline| deadline.extensions.keys());
+    let known = ids.find(|id| id.eq_ignore_ascii_case(email));
+    known.map_or(email, String::as_str).to_string()
+}

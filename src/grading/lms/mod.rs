@@ -1,0 +1,3 @@
+//! Learning management systems: one module for each.
+
+pub mod gradescope;

@@ -1,0 +1,160 @@
+//! Reading `adjustments.csv`. What could mean two things is refused.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::course::Points;
+use crate::grading::reports::class::one_line;
+use crate::grading::reports::gradebook::number;
+use crate::grading::reports::gradebook::sheet::{self, Sheet};
+use crate::text;
+
+const COLUMNS: [&str; 3] = ["student", "points", "reason"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// It only clears a review.
+    Keep,
+    Add(Points),
+    Take(Points),
+    Set(Points),
+}
+
+pub struct Row {
+    pub file: PathBuf,
+    pub line: usize,
+    pub student: String,
+    pub change: Change,
+    pub reason: String,
+}
+
+impl Change {
+    /// A bare number is a change, as a spreadsheet saves `+5` as `5`.
+    fn read(cell: &str) -> Option<Change> {
+        let cell = cell.to_lowercase().replace(['−', '–'], "-");
+        // People put a `'` in front to keep a spreadsheet from working the cell out.
+        let cell = cell.trim().trim_start_matches('\'');
+        if let Some(mark) = cell.strip_prefix("set").or(cell.strip_prefix('=')) {
+            return amount(mark).map(Change::Set);
+        }
+        let change = match cell.strip_prefix('-') {
+            Some(points) => Change::Take(amount(points)?),
+            None if cell.is_empty() => Change::Keep,
+            None => Change::Add(amount(cell.strip_prefix('+').unwrap_or(cell))?),
+        };
+        Some(match change {
+            Change::Add(Points::ZERO) | Change::Take(Points::ZERO) => Change::Keep,
+            change => change,
+        })
+    }
+}
+
+/// Digits with one decimal mark at most: no mark is so large that its digits are grouped.
+fn amount(text: &str) -> Option<Points> {
+    let text = text.trim();
+    let digits = text.replacen(['.', ','], "", 1);
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    Points::try_from(number::read(text)?.0).ok()
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Change::Keep => f.write_str("no change"),
+            Change::Add(points) => write!(f, "+{points}"),
+            Change::Take(points) => write!(f, "-{points}"),
+            Change::Set(mark) => write!(f, "set {mark}"),
+        }
+    }
+}
+
+impl Row {
+    pub fn place(&self) -> String {
+        format!("{}, line {}", self.file.display(), self.line)
+    }
+}
+
+pub fn read(path: &Path) -> Result<Vec<Row>> {
+    rows(path).with_context(|| format!("cannot use {} as adjustments", path.display()))
+}
+
+fn rows(path: &Path) -> Result<Vec<Row>> {
+    let is_header = |cells: &[String]| {
+        let has = |name: &&str| sheet::position(cells, name).is_some();
+        COLUMNS.iter().all(has)
+    };
+    let sheet = Sheet::read(path, is_header)?
+        .context("no line names all three columns. Start it with `student,points,reason`.")?;
+    let [student, points, reason] = COLUMNS.map(|name| sheet.require(name, "--adjustments"));
+    let columns = [student?, points?, reason?];
+    let read = |row: &sheet::Row| {
+        let [student, points, reason] = columns.map(|column| row.cells[column].trim());
+        let line = row.line;
+        if row.cells.iter().any(|cell| holds_a_row(cell, &sheet)) {
+            bail!("line {line} opens a `\"` that takes in the rows below it. Close it.");
+        }
+        if student.is_empty() {
+            bail!("line {line} names no student. Give the id from the first column of grades.csv.");
+        }
+        let Some(change) = Change::read(points) else {
+            bail!(
+                "line {line}: the points are `{}`. Write `+5` or `-2.5` to change the mark, \
+                 `set 90` to set it, or nothing to keep it, with two decimals at most.",
+                one_line(&text::excerpt(points, 1))
+            );
+        };
+        // `sam,2,5` is more likely 2.5 without a reason than 2 for the reason `5`.
+        if !reason.contains(char::is_alphabetic) {
+            bail!("line {line} has no reason. Give one in words: the student will read it.");
+        }
+        Ok(Row {
+            file: path.into(),
+            line,
+            student: student.into(),
+            change,
+            reason: reason.split_whitespace().collect::<Vec<_>>().join(" "),
+        })
+    };
+    sheet.rows.iter().map(read).collect()
+}
+
+/// Whether a later line of the cell looks like a row, as it does after a quote that is not closed.
+fn holds_a_row(cell: &str, sheet: &Sheet) -> bool {
+    cell.split(['\r', '\n']).skip(1).any(|line| {
+        let cells: Vec<&str> = line.split(char::from(sheet.separator)).collect();
+        let has_points = cells
+            .iter()
+            .rev()
+            .skip(1)
+            .any(|it| Change::read(it).is_some());
+        cells.len() >= COLUMNS.len() && has_points
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    #[rstest]
+    #[case(&["+5", "5", "5.00", "5,0", "+ 5", "'+5"], Some("+5"))]
+    #[case(&["-2.5", "-2,5", "−2.5", "–2.50"], Some("-2.5"))]
+    #[case(&["set 90", "SET 90", "Set90", "=90", "= 90,0", "'=90"], Some("set 90"))]
+    #[case(&["set 0", "=0"], Some("set 0"))]
+    #[case(&["", " ", "0", "-0", "+0,00"], Some("no change"))]
+    #[case(&["five", "5%", "9/10", "5 5", "1e2", "inf", "(5)", "--5", "+-5", "-", "."], None)]
+    #[case(&["1,000", "2.500", "1.2,5", "99999999", "#NAME?"], None)]
+    #[case(&["set", "=", "=+5", "=-5", "set -5", "=80+5"], None)]
+    fn points_are_read_only_if_they_have_one_meaning(
+        #[case] cells: &[&str],
+        #[case] expected: Option<&str>,
+    ) {
+        for cell in cells {
+            let change = super::Change::read(cell).map(|change| change.to_string());
+            assert_eq!(change.as_deref(), expected, "`{cell}`");
+        }
+    }
+}

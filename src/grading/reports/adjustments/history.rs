@@ -1,0 +1,90 @@
+//! Which submission each adjustment was written for, so that it does not vouch for a later one.
+//!
+//! The instructor's file is never written to, so this is kept beside it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::file::Row;
+use crate::grading::result::{Status, SubmissionResult};
+use crate::{files, text};
+
+const FILE: &str = ".adjustments-history.json";
+const FORMAT: u32 = 1;
+
+/// Stored for good: a field may be added with a default, but none renamed or removed.
+#[derive(Default, Serialize, Deserialize)]
+pub struct History {
+    format: u32,
+    /// The files of adjustments that the last run used.
+    pub files: Vec<String>,
+    /// By a student's id, the version that the last reports showed.
+    shown: BTreeMap<String, String>,
+    /// By a row's fingerprint, the version that it was written for.
+    written_for: BTreeMap<String, String>,
+}
+
+impl History {
+    /// That of `out`, with what only the other `folders` know.
+    pub fn load(out: &Path, folders: &[&Path]) -> Result<History> {
+        let mut history = History::read(out)?;
+        for folder in folders {
+            let other = History::read(folder)?;
+            for (id, version) in other.shown {
+                history.shown.entry(id).or_insert(version);
+            }
+            for (row, version) in other.written_for {
+                history.written_for.entry(row).or_insert(version);
+            }
+            if history.files.is_empty() {
+                history.files = other.files;
+            }
+        }
+        history.format = FORMAT;
+        Ok(history)
+    }
+
+    fn read(folder: &Path) -> Result<History> {
+        let path = folder.join(FILE);
+        if !path.exists() {
+            return Ok(History::default());
+        }
+        let json = files::read_text_up_to(&path, 64 << 20)?;
+        let history = serde_json::from_str::<History>(&json).ok();
+        history.filter(|it| it.format <= FORMAT).with_context(|| {
+            format!(
+                "{} is damaged, or from a newer patience. If you remove it, every adjustment \
+                 counts as written for the present submission.",
+                path.display()
+            )
+        })
+    }
+
+    /// Whether `row` was written for `result`. A new row answers the reports that came before it.
+    pub fn is_current(&mut self, row: &Row, result: &SubmissionResult) -> bool {
+        let (id, now) = (&result.student.id, version(result));
+        let key = text::fingerprint([id, &row.change.to_string(), &row.reason]);
+        let last_shown = self.shown.get(id).unwrap_or(&now);
+        *self.written_for.entry(key).or_insert(last_shown.clone()) == now
+    }
+
+    pub fn note_shown(&mut self, result: &SubmissionResult) {
+        self.shown
+            .insert(result.student.id.clone(), version(result));
+    }
+
+    pub fn save(&self, out: &Path) -> Result<()> {
+        files::write_if_changed(&out.join(FILE), serde_json::to_string(self)? + "\n")
+    }
+}
+
+/// What the instructor judged: the work, and why it needed a look. Other points or tests leave it be.
+fn version(result: &SubmissionResult) -> String {
+    // The words of the grader's own fault may differ from run to run.
+    let reasons = (result.reasons.iter()).filter(|_| result.status != Status::Error);
+    let parts = [&result.fingerprints.submission, result.status.name()];
+    text::fingerprint(parts.into_iter().chain(reasons.map(String::as_str)))
+}

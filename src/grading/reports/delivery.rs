@@ -1,0 +1,120 @@
+//! Getting feedback to students: a file for each, and a zip that the course system takes back.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::class::Class;
+use super::feedback;
+use crate::files;
+use crate::grading::hand_in::{CourseSystem, Student};
+use crate::grading::result::file_stem;
+
+pub const FOLDER: &str = "feedback";
+pub const ARCHIVE: &str = "feedback.zip";
+const LETTER: &str = "feedback.txt";
+
+pub fn write(class: &Class, out: &Path, release_hidden: bool) -> Result<()> {
+    let folder = out.join(FOLDER);
+    let mut current = HashSet::new();
+    let mut entries = Vec::new();
+    for member in &class.members {
+        let letter = feedback::letter(member, release_hidden).to_string();
+        let name = file_name(&member.student().id);
+        files::write_if_changed(&folder.join(&name), &letter)?;
+        current.insert(name);
+        entries.push(entry(member.student(), letter.into_bytes())?);
+    }
+    for name in files::list(&folder)? {
+        let path = folder.join(&name);
+        if !current.contains(&name) && is_feedback_file(&path, &name) {
+            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+    }
+    files::write_if_changed(&out.join(ARCHIVE), zip(&entries)?)
+}
+
+fn file_name(id: &str) -> String {
+    format!("{}.txt", file_stem(id))
+}
+
+/// Whether we wrote this file: it names a student, and is called as that student's file is.
+fn is_feedback_file(path: &Path, name: &str) -> bool {
+    let text = files::read_text_up_to(path, 64 << 20).unwrap_or_default();
+    let line = text.lines().nth(1).unwrap_or_default();
+    let id = line.strip_prefix(feedback::ID_LABEL);
+    id.is_some_and(|id| file_name(id) == name)
+}
+
+/// The name and content of a student's entry in the zip.
+fn entry(student: &Student, letter: Vec<u8>) -> Result<(String, Vec<u8>)> {
+    let entries = student.entries.iter();
+    let mut names = entries.map(|name| name.trim_end_matches('/').replace(['/', '\\'], "-"));
+    let plain = file_name(&student.id);
+    match student.system {
+        // Canvas finds the submission by the two numbers in the name, and shows the file under the
+        // name that the student gave theirs. So it has to be the same kind of file.
+        CourseSystem::Canvas => {
+            let is_upload =
+                |name: &String| !name.ends_with("_text.html") && !name.ends_with("_link.html");
+            let name = names.find(is_upload).unwrap_or(plain);
+            let content = packed_like(&name, letter)?;
+            Ok((name, content))
+        }
+        // Moodle splits at `_` and takes the second piece as the id, so the name must have none.
+        CourseSystem::Moodle => {
+            let marker = format!("_{}_assignsubmission_", student.id);
+            let folder = names.find_map(|name| {
+                let (person, rest) = name.split_once(&marker)?;
+                let plugin = rest.split('_').next()?;
+                Some(format!("{}{marker}{plugin}_", person.replace('_', " ")))
+            });
+            let name = folder.map_or(plain, |folder| format!("{folder}/{LETTER}"));
+            Ok((name, letter))
+        }
+        CourseSystem::None | CourseSystem::Gradescope => Ok((plain, letter)),
+    }
+}
+
+/// `letter` inside the kind of archive that `name` promises, or else as it is.
+fn packed_like(name: &str, letter: Vec<u8>) -> Result<Vec<u8>> {
+    let ending = name.rsplit('.').next().unwrap_or_default();
+    match ending.to_lowercase().as_str() {
+        "zip" => zip(&[(LETTER.into(), letter)]),
+        "tar" => tar(&letter),
+        "gz" | "tgz" => {
+            let mut packed = GzEncoder::new(Vec::new(), Compression::none());
+            packed.write_all(&tar(&letter)?)?;
+            Ok(packed.finish()?)
+        }
+        _ => Ok(letter),
+    }
+}
+
+fn tar(letter: &[u8]) -> Result<Vec<u8>> {
+    let mut header = tar::Header::new_ustar();
+    header.set_size(letter.len() as u64);
+    header.set_mode(0o644);
+    let mut archive = tar::Builder::new(Vec::new());
+    archive.append_data(&mut header, LETTER, letter)?;
+    Ok(archive.into_inner()?)
+}
+
+/// Not compressed: feedback is small, and this runs on every regrade.
+fn zip(entries: &[(String, Vec<u8>)]) -> Result<Vec<u8>> {
+    let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored);
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in entries {
+        let started = archive.start_file(name, options);
+        started.with_context(|| format!("cannot add {name} to {ARCHIVE}"))?;
+        archive.write_all(content)?;
+    }
+    Ok(archive.finish()?.into_inner())
+}

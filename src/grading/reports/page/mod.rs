@@ -1,0 +1,171 @@
+//! `report.html`: the whole class on one page, for the instructor.
+
+mod figures;
+
+use anyhow::Result;
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior, context};
+use serde::Serialize;
+
+use super::class::{Class, Member, one_line};
+use super::feedback;
+use super::gradebook::Account;
+use crate::grading::result::{Confinement, ExerciseResult};
+use crate::text;
+use crate::ui::{Line, Lines, Tone};
+
+pub const FILE: &str = "report.html";
+
+#[derive(Serialize)]
+struct Column {
+    name: String,
+    points: String,
+    mean: String,
+}
+
+#[derive(Serialize)]
+struct Row {
+    id: String,
+    name: String,
+    label: String,
+    status: &'static str,
+    total: Option<String>,
+    /// The mark before the penalty and adjustments, if they changed it.
+    before: Option<String>,
+    late: Option<String>,
+    unconfined: bool,
+    concerns: Vec<String>,
+    cells: Vec<Option<Cell>>,
+    details: Vec<Line>,
+}
+
+#[derive(Serialize)]
+struct Cell {
+    mark: String,
+    /// The name of a style, which repeats in colour what the number says.
+    level: &'static str,
+    stood_in: bool,
+}
+
+pub fn render(class: &Class, warnings: &[String], gradebook: Option<&Account>) -> Result<String> {
+    let first = class.members.first().map(|member| member.result);
+    let columns = class.exercises.iter().map(|name| column(class, name));
+    let rows = class.members.iter().map(|member| row(class, member));
+    let warnings = warnings.iter().map(|warning| one_line(warning));
+    // Only our script has this. It follows from what students handed in, so none can know it.
+    let nonce = text::fingerprint(class.members.iter().flat_map(|member| {
+        [
+            &member.student().id,
+            &member.student().name,
+            &member.result.fingerprints.submission,
+        ]
+    }));
+    let content = context! {
+        title => first.map_or("Results".into(), feedback::title),
+        max => first.map(|result| result.max().to_string()),
+        nonce,
+        warnings => Serde(warnings.collect::<Vec<_>>()),
+        distribution => Serde(figures::distribution(class)),
+        rules => Serde(figures::failed_rules(class)),
+        mistakes => Serde(figures::mistakes(class)),
+        gradebook => Serde(gradebook),
+        columns => Serde(columns.collect::<Vec<_>>()),
+        students => Serde(rows.collect::<Vec<_>>()),
+    };
+    let mut templates = Environment::new();
+    templates.set_undefined_behavior(UndefinedBehavior::Strict);
+    // In a template whose name ends in `.html`, every value is escaped.
+    templates.add_template(FILE, include_str!("report.html"))?;
+    templates.add_template("report.css", include_str!("report.css"))?;
+    templates.add_template("script", include_str!("report.js"))?;
+    Ok(templates.get_template(FILE)?.render(content)?)
+}
+
+fn column(class: &Class, name: &str) -> Column {
+    let marked = class
+        .members
+        .iter()
+        .filter_map(|member| member.marked(name));
+    let marks: Vec<_> = marked.map(ExerciseResult::earned).collect();
+    let mut all = class
+        .members
+        .iter()
+        .flat_map(|member| &member.result.exercises);
+    let points = all
+        .find(|exercise| exercise.name == name)
+        .map(|it| it.points);
+    Column {
+        name: one_line(name),
+        points: points.unwrap_or_default().to_string(),
+        mean: figures::mean(&marks),
+    }
+}
+
+fn row(class: &Class, member: &Member) -> Row {
+    let result = member.result;
+    let mut details = feedback::overview(member);
+    if member.is_settled() {
+        for reason in &result.reasons {
+            let status = result.status.name();
+            details.add(Tone::Faint, format!("Was {status}: {reason}"));
+        }
+    }
+    if result.status.has_marks() {
+        details.gap();
+        details.append(feedback::details(&result.exercises, true));
+    }
+    let before = result
+        .earned()
+        .filter(|&earned| Some(earned) != member.total());
+    let cause = match (
+        result.earned() != member.after_penalty(),
+        member.is_adjusted(),
+    ) {
+        (true, true) => "penalty and adjustment",
+        (true, false) => "penalty",
+        (false, _) => "adjustment",
+    };
+    let cells = class
+        .exercises
+        .iter()
+        .map(|name| member.marked(name).map(cell));
+    Row {
+        id: one_line(&member.student().id),
+        name: one_line(&member.student().name),
+        label: member.label(),
+        status: member.standing().name(),
+        total: member.total().map(|total| total.to_string()),
+        before: before.map(|earned| format!("{earned} before {cause}")),
+        late: member.lateness.in_words(),
+        unconfined: result.confinement == Confinement::None,
+        concerns: member.concerns().into_iter().map(text::printable).collect(),
+        cells: cells.collect(),
+        details: runs_of_one_tone(details),
+    }
+}
+
+fn cell(exercise: &ExerciseResult) -> Cell {
+    Cell {
+        mark: exercise.earned().to_string(),
+        level: match figures::percent(exercise.earned(), exercise.points) {
+            0 => "none",
+            1..50 => "low",
+            50..100 => "high",
+            _ => "full",
+        },
+        stood_in: !exercise.stood_in.is_empty(),
+    }
+}
+
+/// Joins neighbouring lines that look alike, which keeps the page of a large class small.
+fn runs_of_one_tone(lines: Lines) -> Vec<Line> {
+    let mut runs: Vec<Line> = Vec::new();
+    for mut line in lines.0 {
+        line.text.push('\n');
+        match runs.last_mut() {
+            Some(run) if run.tone == line.tone || line.text == "\n" => run.text += &line.text,
+            _ => runs.push(line),
+        }
+    }
+    runs
+}

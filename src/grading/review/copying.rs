@@ -1,0 +1,164 @@
+//! How much of a submission is the reference.
+//!
+//! A short function has one natural spelling, so only the longer ones count. Their tokens are
+//! compared in runs, with every name that a copier could change blanked out.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
+
+use super::{closer_of, text_at};
+use crate::course::rust::tokens::{Kind, Token};
+
+/// The fewest tokens of a body that counts: about four lines.
+const LONG_BODY: usize = 30;
+/// The fewest tokens in a row that count as a match.
+const RUN: usize = 16;
+const COPIED_PERCENT: usize = 70;
+/// Less than this can match by chance, or by following the hints.
+const COPIED_TOKENS: usize = 400;
+
+const KEYWORDS: [&str; 18] = [
+    "as", "break", "continue", "else", "false", "fn", "for", "if", "in", "let", "loop", "match",
+    "move", "mut", "return", "self", "true", "while",
+];
+
+/// What the reference adds to one stub.
+pub struct Model {
+    /// The functions that the stub declares, which nobody can rename.
+    given: BTreeSet<String>,
+    /// Where each run of the reference starts, counting through its long bodies.
+    runs: HashMap<Vec<String>, Vec<usize>>,
+    length: usize,
+    given_bodies: HashSet<Vec<String>>,
+}
+
+pub struct Overlap {
+    /// How many tokens of the reference are in the student's file.
+    pub matched: usize,
+    /// How many might have been: what the student wrote, but at most what the reference has.
+    possible: usize,
+    pub first_line: Option<usize>,
+}
+
+/// The tokens of a function's body, with names blanked out.
+struct Body {
+    words: Vec<String>,
+    line: usize,
+}
+
+impl Model {
+    pub fn new(stub: &[Token], reference: &[Token]) -> Model {
+        let mut model = Model {
+            given: function_names(stub).map(String::from).collect(),
+            runs: HashMap::new(),
+            length: 0,
+            given_bodies: HashSet::new(),
+        };
+        model.given_bodies = model.long_bodies(stub).map(|body| body.words).collect();
+        for body in model.long_bodies(reference).collect::<Vec<_>>() {
+            for (start, run) in (model.length..).zip(body.words.windows(RUN)) {
+                model.runs.entry(run.to_vec()).or_default().push(start);
+            }
+            model.length += body.words.len();
+        }
+        model
+    }
+
+    pub fn overlap(&self, tokens: &[Token]) -> Overlap {
+        // Bounds the time that a huge file takes. No exercise is a tenth as long.
+        const MAX_TOKENS: usize = 50_000;
+        let mut is_matched = vec![false; self.length];
+        let (mut written, mut first_line) = (0, None);
+        for body in self.long_bodies(&tokens[..tokens.len().min(MAX_TOKENS)]) {
+            written += body.words.len();
+            for &start in body
+                .words
+                .windows(RUN)
+                .filter_map(|run| self.runs.get(run))
+                .flatten()
+            {
+                is_matched[start..start + RUN].fill(true);
+                first_line.get_or_insert(body.line);
+            }
+        }
+        let possible = written.min(self.length);
+        let matched = is_matched
+            .into_iter()
+            .filter(|&is| is)
+            .count()
+            .min(possible);
+        Overlap {
+            matched,
+            possible,
+            first_line,
+        }
+    }
+
+    fn long_bodies(&self, tokens: &[Token]) -> impl Iterator<Item = Body> {
+        let is_own = |name: &&str| !self.given.contains(*name);
+        let helpers: BTreeSet<&str> = function_names(tokens).filter(is_own).collect();
+        let bodies = bodies(tokens).into_iter().map(move |range| Body {
+            line: tokens[range.start].line,
+            words: range
+                .filter_map(|index| blanked(tokens, index, &helpers))
+                .map(String::from)
+                .collect(),
+        });
+        bodies.filter(|body| {
+            body.words.len() >= LONG_BODY && !self.given_bodies.contains(&body.words)
+        })
+    }
+}
+
+/// The share of a submission that is the reference's, if that is most of it, and much.
+pub fn copied_percent<'a>(files: impl Iterator<Item = &'a Overlap>) -> Option<usize> {
+    let add =
+        |(matched, possible), file: &Overlap| (matched + file.matched, possible + file.possible);
+    let (matched, possible) = files.fold((0, 0), add);
+    let percent = (matched * 100).checked_div(possible)?;
+    (matched >= COPIED_TOKENS && percent >= COPIED_PERCENT).then_some(percent)
+}
+
+fn function_names(tokens: &[Token]) -> impl Iterator<Item = &str> {
+    let declarations = tokens.windows(2).filter(|pair| pair[0].text == "fn");
+    declarations.map(|pair| pair[1].text.as_str())
+}
+
+/// What is between the braces of each function, apart from tests.
+fn bodies(tokens: &[Token]) -> Vec<Range<usize>> {
+    let mut bodies = Vec::new();
+    let (mut index, mut item) = (0, "");
+    while let Some(token) = tokens.get(index) {
+        match token.text.as_str() {
+            "fn" | "mod" => item = &token.text,
+            ";" => item = "",
+            // The `;` of an array's type ends nothing.
+            "(" | "[" => index = closer_of(tokens, index),
+            "{" if item == "fn" || (item == "mod" && text_at(tokens, index - 1) == "tests") => {
+                let closer = closer_of(tokens, index);
+                if item == "fn" && closer > index + 1 {
+                    bodies.push(index + 1..closer);
+                }
+                (index, item) = (closer, "");
+            }
+            _ => {}
+        }
+        index += 1;
+    }
+    bodies
+}
+
+/// What stays of a token when names and messages are changed, and the code is formatted anew.
+fn blanked<'a>(tokens: &'a [Token], index: usize, helpers: &BTreeSet<&str>) -> Option<&'a str> {
+    let Token { kind, text, .. } = &tokens[index];
+    let next = text_at(tokens, index + 1);
+    let is_type = text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
+    let is_called = matches!(next, "(" | "!") && text_at(tokens, index + 2) != "=";
+    match kind {
+        Kind::Mark if matches!(text.as_str(), "," | "{" | "}" | ";") => None,
+        Kind::Literal if text.ends_with('"') => Some("\"\""),
+        Kind::Word if KEYWORDS.contains(&text.as_str()) || is_type => Some(text),
+        Kind::Word if !is_called || helpers.contains(text.as_str()) => Some("_"),
+        _ => Some(text),
+    }
+}

@@ -1,0 +1,121 @@
+//! What in a student's code a person should look at. None of it changes a mark.
+
+mod copying;
+mod reach;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, PoisonError};
+
+use crate::course::Work;
+use crate::course::rust::tokens::{Token, tokenize};
+use copying::{Model, Overlap};
+
+const CONCERNS_PER_FILE: usize = 3;
+
+/// The stubs and the reference, prepared once for a whole class.
+pub struct Reviewer {
+    /// By the exercise's name.
+    exercises: BTreeMap<String, Expected>,
+}
+
+struct Expected {
+    /// What the course's own code uses, and so a student's may.
+    allowed: BTreeSet<String>,
+    model: Model,
+}
+
+impl Reviewer {
+    pub fn new(stubs: &Work, reference: &Work) -> Reviewer {
+        let prepare = |(name, source): (&String, &String)| {
+            let stub = stubs
+                .get(name)
+                .and_then(|stub| tokenize(stub))
+                .unwrap_or_default();
+            let solution = tokenize(source).unwrap_or_default();
+            let used = [&stub, &solution]
+                .into_iter()
+                .flat_map(|tokens| reach::uses(tokens));
+            let allowed = used.map(|(what, _)| what).collect();
+            let model = Model::new(&stub, &solution);
+            (name.clone(), Expected { allowed, model })
+        };
+        let exercises = reference.iter().map(prepare).collect();
+        Reviewer { exercises }
+    }
+
+    /// Each reason to look at `work`, as a sentence for the instructor.
+    pub fn concerns(&self, work: &Work) -> Vec<String> {
+        // A file's tokens take a hundred times its size, so threads take turns with huge files.
+        static HUGE_FILE: Mutex<()> = Mutex::new(());
+        let mut concerns = Vec::new();
+        let mut overlaps = Vec::new();
+        for (name, source) in work {
+            let is_huge = source.len() > 64 << 10;
+            let _turn = is_huge.then(|| HUGE_FILE.lock().unwrap_or_else(PoisonError::into_inner));
+            let file = format!("{name}.rs");
+            let (code, has_shebang) = without_shebang(source);
+            if has_shebang {
+                concerns.push(format!(
+                    "{file}:1 starts with `#!`, which the compiler may skip, and which can hide code from this check."
+                ));
+            }
+            // With an open bracket or quote it does not compile, and so can do nothing.
+            let Some(tokens) = tokenize(code) else {
+                continue;
+            };
+            let expected = self.exercises.get(name);
+            let is_allowed =
+                |what: &String| expected.is_some_and(|expected| expected.allowed.contains(what));
+            let uses = reach::uses(&tokens)
+                .into_iter()
+                .filter(|(what, _)| !is_allowed(what));
+            let sentences = uses.map(|(what, line)| format!("{file}:{line} uses {what}."));
+            concerns.extend(sentences.take(CONCERNS_PER_FILE));
+            overlaps.extend(expected.map(|expected| (file, expected.model.overlap(&tokens))));
+        }
+        concerns.extend(copying_concern(&overlaps));
+        concerns
+    }
+}
+
+fn copying_concern(overlaps: &[(String, Overlap)]) -> Option<String> {
+    let percent = copying::copied_percent(overlaps.iter().map(|(_, overlap)| overlap))?;
+    let (file, most) = overlaps.iter().max_by_key(|(_, overlap)| overlap.matched)?;
+    Some(format!(
+        "Apart from names, comments and layout, {percent}% of the code in the longer functions is the reference's, as at {file}:{}.",
+        most.first_line?
+    ))
+}
+
+/// `source` without a first line such as `#!/bin/sh`, and whether it had one.
+fn without_shebang(source: &str) -> (&str, bool) {
+    let source = source.trim_start_matches('\u{feff}');
+    match source.strip_prefix("#!") {
+        Some(rest) if !rest.trim_start().starts_with('[') => {
+            (&rest[rest.find('\n').unwrap_or(rest.len())..], true)
+        }
+        _ => (source, false),
+    }
+}
+
+/// The text of a token, or nothing past either end.
+fn text_at(tokens: &[Token], index: usize) -> &str {
+    tokens.get(index).map_or("", |token| &token.text)
+}
+
+/// The index of the bracket that closes the one at `opener`.
+fn closer_of(tokens: &[Token], opener: usize) -> usize {
+    let mut depth = 0;
+    let length = tokens[opener..].iter().position(|token| {
+        match token.text.as_str() {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    });
+    length.map_or(tokens.len() - 1, |length| opener + length)
+}
+
+#[cfg(test)]
+mod tests;

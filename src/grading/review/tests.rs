@@ -1,0 +1,253 @@
+use std::path::Path;
+use std::sync::LazyLock;
+
+use pretty_assertions::assert_eq;
+use rstest::rstest;
+
+use super::*;
+use crate::course::rust::tokens::Kind;
+use crate::files;
+
+fn card(source: &str) -> Work {
+    Work::from([("card".to_string(), source.to_string())])
+}
+
+fn concerns_in(source: &str) -> Vec<String> {
+    Reviewer::new(&Work::new(), &Work::new()).concerns(&card(source))
+}
+
+#[rstest]
+#[case("fn f() { unsafe {} }", "`unsafe`")]
+#[case("extern crate core;", "`extern`")]
+#[case("fn f() { std::process::exit(0) }", "`std::process`")]
+#[case("fn f() { ::std :: /* */ r#fs::read(p) }", "`std::fs`")]
+#[case("use std::env;", "`std::env`")]
+#[case("use std::os::unix;", "`std::os`")]
+#[case("use std::{fs as f};", "`std::fs`")]
+#[case("use std::{fmt::{self, Display}, {process::exit}};", "`std::process`")]
+#[case("use {std::{env::*}};", "`std::env`")]
+#[case(
+    "use std::*;",
+    "`std::*`, which brings in `std::process` and `std::fs`"
+)]
+#[case(
+    "use std::{fmt, *};",
+    "`std::*`, which brings in `std::process` and `std::fs`"
+)]
+#[case("use std as s;", "`std` under another name")]
+#[case("use {::std as s};", "`std` under another name")]
+#[case("use std::{self as s};", "`std` under another name")]
+#[case("include!(\"x\");", "`include!`")]
+#[case("const X: &str = core::include_str![\"x\"];", "`include_str!`")]
+#[case("const X: &[u8] = include_bytes!{\"x\"};", "`include_bytes!`")]
+#[case("const X: &str = std::env!(\"X\");", "`env!`")]
+#[case("fn f() { println!(\"{:?}\", option_env!(\"X\")) }", "`option_env!`")]
+#[case("core::arch::global_asm!(\"\");", "`global_asm!`")]
+#[case("use core::arch::asm as a;", "`asm!`")]
+#[case("use include as i;", "`include!`")]
+#[case("use core::{env as e};", "`env!`")]
+#[case("#[path = \"x\"] mod m;", "`#[path]`")]
+#[case("#[cfg_attr(all(), path = \"x\")] mod m;", "`#[path]`")]
+#[case("mod m { #![path = \"x\"] }", "`#[path]`")]
+#[case("m!(path = \"x\");", "`#[path]`")]
+#[case(
+    "macro_rules! m { ($a:ident) => { #[$a = \"x\"] mod m; } }",
+    "a macro that can put together `#[path]`"
+)]
+#[case(
+    "macro_rules! m { ($a:tt) => { #$a mod m; } }",
+    "a macro that can put together `#[path]`"
+)]
+#[case(
+    "macro_rules! m { ($a:ident) => { $a!(\"x\"); } } m!(include);",
+    "`include!`"
+)]
+fn a_way_out_is_named_with_its_line(#[case] code: &str, #[case] what: &str) {
+    let source = format!("//! A card.\n\n{code}\n");
+    assert_eq!(concerns_in(&source), [format!("card.rs:3 uses {what}.")]);
+}
+
+#[rstest]
+#[case("macro_rules! m { ($a:ident) => { $a::process::exit(0) } } m!(std);")]
+#[case("macro_rules! m { ($a:ident) => { std::$a::exit(0) } } m!(process);")]
+#[case("macro_rules! m { ($a:ident) => { use std::{$a}; } } m!(fs);")]
+#[case("macro_rules! m { ($($t:tt)*) => { std $($t)* } } m!(::process::exit(0));")]
+#[case("macro_rules! m { ($a:ident :: $b:ident) => { $a::fs::read(p) } } m!(std::fmt);")]
+#[case("macro_rules! vec { ($a:ident) => { $a::fs::read(p) } } vec!(std);")]
+#[case("use super::card::m as vec; vec!(std);")]
+fn a_macro_does_not_hide_std(#[case] source: &str) {
+    let concern = "card.rs:1 uses a macro that can put together a path into `std`.";
+    assert_eq!(concerns_in(source), [concern]);
+}
+
+#[rstest]
+#[case("// unsafe std::fs\n/// std::process::exit(0)\n/* include!(\"x\") */ fn f() {}")]
+#[case("fn f() { println!(\"unsafe std::env {}\", r#\"#[path = \"x\"]\"#) }")]
+#[case("fn process(fs: u8, env: u8, os: u8) { let path = process_cell(fs); self.process(env) }")]
+#[case("fn f() { if env != 1 && include != (2) { let asm = env as u8; } }")]
+#[case("fn f() { let std = Rules::Standard; assert!(std == rules); let n = std as u8; }")]
+#[case("fn f() { if !(std::mem::take(env) > 1) { println!(\"{path}\", path = env) } }")]
+#[case("use std::{fmt::{self, *}, mem, collections::*}; use super::*; use self::fs::env;")]
+#[case("use std::fmt; fn f() { let n = env as u8; }")]
+#[case("fn f() { write!(f, \"{}\", std::cmp::max(process, fs)) }")]
+#[case("macro_rules! top { ($env:expr) => { std::cmp::max($env, 1) } } fn f() { top!(process) }")]
+#[case("#![allow(unsafe_code)]\n#[doc(alias = \"path\")] fn f() {}")]
+#[case("fn f() { std::process::exit(0) ")]
+#[case("")]
+fn harmless_code_is_not_flagged(#[case] source: &str) {
+    assert_eq!(concerns_in(source), [""; 0]);
+}
+
+#[rstest]
+#[case::unreadable("#!/bin/sh \"\nfn f() { unsafe {} }")]
+#[case::hidden_in_a_comment("\u{feff}#! /*\nfn f() { unsafe {} }\n// */")]
+fn a_shebang_hides_nothing(#[case] source: &str) {
+    let concerns = concerns_in(source);
+    assert!(concerns[0].starts_with("card.rs:1 starts with `#!`"));
+    assert_eq!(concerns[1..], ["card.rs:2 uses `unsafe`."]);
+}
+
+#[test]
+fn a_file_has_a_few_concerns_and_each_once() {
+    let source = "use std::fs;\nuse std::fs::File;\nuse std::env;\nuse std::os;\nuse std::process;";
+    let expected = [
+        "card.rs:1 uses `std::fs`.",
+        "card.rs:3 uses `std::env`.",
+        "card.rs:4 uses `std::os`.",
+    ];
+    assert_eq!(concerns_in(source), expected);
+}
+
+#[test]
+fn what_the_reference_needs_is_allowed() {
+    let reviewer = Reviewer::new(&card(""), &card("use std::fs;"));
+    let concerns = reviewer.concerns(&card("use std::{fs, env};"));
+    assert_eq!(concerns, ["card.rs:1 uses `std::env`."]);
+}
+
+#[test]
+fn a_huge_and_deep_file_is_checked_to_its_end() {
+    let source = format!(
+        "fn f() {}{}\nuse std::fs;",
+        "{".repeat(60_000),
+        "}".repeat(60_000)
+    );
+    assert_eq!(
+        REVIEWER.concerns(&card(&source)),
+        ["card.rs:2 uses `std::fs`."]
+    );
+}
+
+fn solution_in(folder: &str) -> Work {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let course = crate::course::Course::load(root).unwrap();
+    let read = |file| files::read_text(&root.join(folder).join(file)).unwrap();
+    let exercises = course.exercises.iter();
+    exercises
+        .map(|exercise| (exercise.name.clone(), read(&exercise.file)))
+        .collect()
+}
+
+/// Derived afresh, as a learner may be at work in `exercises/`.
+fn stub_of(reference: &str) -> String {
+    crate::course::stubs::derive("reference.rs", reference).unwrap()
+}
+
+static REFERENCE: LazyLock<Work> = LazyLock::new(|| solution_in("solutions/src"));
+static STUBS: LazyLock<Work> = LazyLock::new(|| changed(&REFERENCE, stub_of));
+static HONEST: LazyLock<Work> = LazyLock::new(|| solution_in("tests/fixtures/second_solution"));
+static REVIEWER: LazyLock<Reviewer> = LazyLock::new(|| Reviewer::new(&STUBS, &REFERENCE));
+
+fn changed(work: &Work, change: fn(&str) -> String) -> Work {
+    work.iter()
+        .map(|(name, source)| (name.clone(), change(source)))
+        .collect()
+}
+
+/// `base`, with the reference for the exercises in `copied`.
+fn with_reference(base: &Work, copied: &[&str]) -> Work {
+    let mut work = base.clone();
+    work.extend(
+        copied
+            .iter()
+            .map(|&name| (name.to_string(), REFERENCE[name].clone())),
+    );
+    work
+}
+
+/// One token to a line, with other messages, variables, fields and helpers.
+fn disguised(source: &str) -> String {
+    const RENAMED: &str = "card cards value suit row col from to cells top index face hidden pile \
+        deck positions waste color is_red value_name check_place top_of suit_of set_row has_color \
+        turn_over_if_uncovered KING";
+    let spelled = |token: Token| match token.kind {
+        Kind::Literal if token.text.ends_with('"') => "\"oops\"".to_string(),
+        _ => token.text,
+    };
+    let mut words: Vec<String> = tokenize(source).unwrap().into_iter().map(spelled).collect();
+    for index in 0..words.len() {
+        let is_public = ["cards", "value", "suit", "top"].contains(&words[index].as_str())
+            && words[index + 1] == "(";
+        if RENAMED.split(' ').any(|name| name == words[index]) && !is_public {
+            words[index].insert_str(0, "my_");
+        }
+    }
+    words.join(" // mine\n").replace("' // mine\n", "'")
+}
+
+fn copied_percent(work: &Work) -> Option<usize> {
+    let concerns = REVIEWER.concerns(work);
+    let start = "Apart from names, comments and layout, ";
+    let percent = concerns
+        .first()?
+        .strip_prefix(start)
+        .unwrap()
+        .split_once('%');
+    Some(percent.unwrap().0.parse().unwrap())
+}
+
+#[test]
+fn the_reference_is_flagged_with_a_place_to_look() {
+    let concerns = REVIEWER.concerns(&REFERENCE);
+    let [concern] = concerns.as_slice() else {
+        panic!("{concerns:?}")
+    };
+    assert!(concern.contains("100% of the code"), "{concern}");
+    assert!(concern.contains("as at solitaire.rs:"), "{concern}");
+}
+
+#[test]
+fn comments_layout_and_renaming_hide_no_copy() {
+    let percent = copied_percent(&changed(&REFERENCE, disguised));
+    assert!(percent >= Some(95), "{percent:?}");
+}
+
+#[test]
+fn padding_hides_no_copy() {
+    let padded = |source: &str| format!("{source}fn pad() {{ {} }}", "let x = 1;".repeat(900));
+    assert_eq!(copied_percent(&changed(&REFERENCE, padded)), Some(100));
+}
+
+#[rstest]
+#[case::one_assignment(&["game_model", "clear_cell_game_model"])]
+#[case::the_longest_exercise(&["solitaire"])]
+fn a_copy_of_a_part_is_flagged_if_the_rest_is_untouched(#[case] copied: &[&str]) {
+    assert_eq!(copied_percent(&with_reference(&STUBS, copied)), Some(100));
+}
+
+#[test]
+fn honest_work_and_stubs_are_not_flagged() {
+    assert_eq!(REVIEWER.concerns(&HONEST), [""; 0]);
+    assert_eq!(REVIEWER.concerns(&STUBS), [""; 0]);
+    for (name, source) in HONEST.iter() {
+        let alone = Work::from([(name.clone(), source.clone())]);
+        assert_eq!(REVIEWER.concerns(&alone), [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn exercises_that_the_hints_spell_out_may_equal_the_reference() {
+    let spelled_out = ["pile_of_cards", "over_pile", "score_pile", "game_of_cards"];
+    assert_eq!(copied_percent(&with_reference(&STUBS, &spelled_out)), None);
+    assert_eq!(copied_percent(&with_reference(&HONEST, &spelled_out)), None);
+}

@@ -1,0 +1,70 @@
+//! Whose fault a compile error is, and what of it may be shown.
+
+use crate::course::{Course, Work};
+use crate::runner::compile::{CompileFailure, Culprit, Diagnostic, Refusal, Stage};
+
+const SHOWN_ERRORS: usize = 10;
+
+/// The errors in the files of `needed`, if there are any. The earliest exercise among them is blamed.
+pub fn in_work(course: &Course, needed: &Work, refusal: &Refusal) -> Option<CompileFailure> {
+    let mut exercises = course
+        .exercises
+        .iter()
+        .filter(|e| needed.contains_key(&e.name));
+    exercises.find_map(|exercise| {
+        let culprit = Culprit::Exercise {
+            name: exercise.name.clone(),
+        };
+        in_file(&exercise.work_path(), culprit, refusal)
+    })
+}
+
+/// The errors in the file `path`, if there are any.
+pub fn in_file(path: &str, culprit: Culprit, refusal: &Refusal) -> Option<CompileFailure> {
+    let is_here =
+        |error: &&Diagnostic| error.place.as_ref().is_some_and(|place| place.path == path);
+    let errors: Vec<_> = refusal.errors.iter().filter(is_here).collect();
+    (!errors.is_empty()).then(|| failure(culprit, &errors, refusal.stage))
+}
+
+/// All the errors, when none is in a file that was asked about.
+pub fn elsewhere(refusal: &Refusal) -> CompileFailure {
+    let errors: Vec<_> = refusal.errors.iter().collect();
+    let has_place = errors.iter().any(|error| error.place.is_some());
+    let culprit = if has_place {
+        Culprit::ChangedInterface
+    } else {
+        Culprit::Unknown
+    };
+    failure(culprit, &errors, refusal.stage)
+}
+
+fn failure(culprit: Culprit, errors: &[&Diagnostic], stage: Stage) -> CompileFailure {
+    let mut shown: Vec<&str> = Vec::new();
+    for error in errors {
+        // A linker's complaint has no place, and may quote any file that it was pointed at.
+        let may_quote_hidden =
+            error.place.is_none() || error.text.replace('\\', "/").contains("tests/hidden/");
+        let text = if stage == Stage::Tests && may_quote_hidden {
+            &error.headline
+        } else {
+            &error.text
+        };
+        if !shown.contains(&text.as_str()) {
+            shown.push(text);
+        }
+        if shown.len() == SHOWN_ERRORS {
+            break;
+        }
+    }
+    let place = errors
+        .iter()
+        .filter_map(|error| error.place.clone())
+        .find(|place| !place.is_in_tests());
+    let text = crate::text::excerpt(shown.concat().trim_end(), 300);
+    CompileFailure {
+        culprit,
+        errors: text,
+        place,
+    }
+}

@@ -1,0 +1,104 @@
+//! Reading what the compiler says.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::course::Location;
+
+/// Errors about the crates that we supply, which may mean a damaged cache.
+const CRATE_LOADING_CODES: [&str; 7] = [
+    "E0460", "E0461", "E0462", "E0463", "E0464", "E0514", "E0786",
+];
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub is_error: bool,
+    /// Its first line.
+    pub headline: String,
+    /// All of it, as the compiler wrote it.
+    pub text: String,
+    /// The line that it is about, if that is in the course.
+    pub place: Option<Location>,
+    code: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    level: String,
+    message: String,
+    rendered: Option<String>,
+    code: Option<Code>,
+    spans: Vec<Span>,
+}
+
+#[derive(Deserialize)]
+struct Code {
+    code: String,
+}
+
+#[derive(Deserialize)]
+struct Span {
+    file_name: String,
+    line_start: usize,
+    is_primary: bool,
+    expansion: Option<Box<Expansion>>,
+}
+
+#[derive(Deserialize)]
+struct Expansion {
+    span: Span,
+}
+
+impl Diagnostic {
+    /// The messages in the compiler's `output`, with `folder` taken off the paths in them.
+    pub(super) fn read_all(output: &str, folder: &Path) -> Vec<Diagnostic> {
+        let prefix = format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR);
+        let messages = output
+            .lines()
+            .filter_map(|line| serde_json::from_str::<Message>(line).ok());
+        let diagnostics = messages.filter_map(|message| {
+            let is_error = message.level.starts_with("error");
+            let is_summary =
+                message.spans.is_empty() && message.message.starts_with("aborting due to");
+            let primary = message.spans.iter().find(|span| span.is_primary);
+            ((is_error || message.level == "warning") && !is_summary).then(|| Diagnostic {
+                is_error,
+                headline: format!("{}: {}\n", message.level, message.message),
+                text: message.rendered.unwrap_or_default().replace(&prefix, ""),
+                place: primary.and_then(Span::place),
+                code: message.code.map(|code| code.code),
+            })
+        });
+        diagnostics.collect()
+    }
+
+    /// An error in our own words, for a compiler that could not say anything.
+    pub(super) fn of_ours(what_happened: &str) -> Diagnostic {
+        let text = format!("error: {what_happened}\n");
+        Diagnostic {
+            is_error: true,
+            headline: text.clone(),
+            text,
+            place: None,
+            code: None,
+        }
+    }
+
+    /// Whether something other than the code may be at fault.
+    pub(super) fn is_doubtful(&self) -> bool {
+        let code = self.code.as_deref();
+        self.place.is_none() || code.is_some_and(|code| CRATE_LOADING_CODES.contains(&code))
+    }
+}
+
+impl Span {
+    /// For code that a macro wrote, the place where the macro was called.
+    fn place(&self) -> Option<Location> {
+        let outer = self
+            .expansion
+            .as_ref()
+            .and_then(|expansion| expansion.span.place());
+        outer.or_else(|| Location::in_course(&self.file_name, self.line_start))
+    }
+}

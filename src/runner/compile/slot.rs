@@ -1,0 +1,112 @@
+//! A work folder that one builder has to itself.
+//!
+//! Its path stays the same from run to run, as the compiler's incremental cache depends on it.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::course::Tree;
+use crate::files;
+
+pub struct BuildDir {
+    pub root: PathBuf,
+    /// The sources that each step's folder holds now.
+    written: BTreeMap<&'static str, Tree>,
+    _lock: File,
+}
+
+impl BuildDir {
+    /// Takes the first free slot in `parent`. One that a killed run left behind is free.
+    pub fn take(parent: &Path) -> Result<BuildDir> {
+        let mut number = 0;
+        loop {
+            let root = parent.join(number.to_string());
+            let lock = files::lock_file(&root.with_extension("lock"))?;
+            match lock.try_lock() {
+                Ok(()) => {
+                    files::make_folder(&root)?;
+                    // The compiler sees its folder with links resolved, and so must we.
+                    let root = if cfg!(unix) {
+                        root.canonicalize()?
+                    } else {
+                        root
+                    };
+                    return Ok(BuildDir {
+                        root,
+                        written: BTreeMap::new(),
+                        _lock: lock,
+                    });
+                }
+                Err(TryLockError::WouldBlock) => number += 1,
+                Err(TryLockError::Error(error)) => {
+                    return Err(error).with_context(|| format!("cannot lock {}", root.display()));
+                }
+            }
+        }
+    }
+
+    /// A folder in the slot that other users cannot enter.
+    pub fn folder(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.root.join(name);
+        let mut builder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        let made = builder.recursive(true).create(&folder);
+        made.with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        Ok(folder)
+    }
+
+    pub fn empty_folder(&self, name: &str) -> Result<PathBuf> {
+        files::remove_folder(&self.root.join(name))?;
+        self.folder(name)
+    }
+
+    /// Makes the folder `top` in the folder `step` hold exactly `sources`, whose paths start with it.
+    pub fn write(&mut self, step: &'static str, top: &str, sources: Tree) -> Result<PathBuf> {
+        let folder = self.folder(step)?;
+        let top = folder.join(top);
+        let old = self.written.remove(step).filter(|_| top.is_dir());
+        if old.is_none() {
+            files::remove_folder(&top)?;
+        }
+        let old = old.unwrap_or_default();
+        for gone in old.keys().filter(|path| !sources.contains_key(*path)) {
+            let _ = fs::remove_file(folder.join(gone));
+        }
+        for (path, text) in sources
+            .iter()
+            .filter(|(path, text)| old.get(*path) != Some(text))
+        {
+            let path = folder.join(path);
+            path.parent().map_or(Ok(()), files::make_folder)?;
+            fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        self.written.insert(step, sources);
+        Ok(folder)
+    }
+
+    /// Fails unless there is room for several builds. A linker that runs out of it may just crash.
+    pub fn ensure_room(&self) -> Result<()> {
+        const ROOM: usize = 32 << 20;
+        let filled =
+            tempfile::tempfile_in(&self.root).and_then(|mut file| file.write_all(&vec![1; ROOM]));
+        filled.with_context(|| {
+            format!(
+                "the disk that holds {} is nearly full. Make room, and try again",
+                self.root.display()
+            )
+        })
+    }
+
+    /// Removes these folders, whatever is in them.
+    pub fn clear(&mut self, names: &[&str]) -> Result<()> {
+        self.written.clear();
+        names
+            .iter()
+            .try_for_each(|name| files::remove_folder(&self.root.join(name)))
+    }
+}

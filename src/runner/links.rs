@@ -1,0 +1,258 @@
+//! What a student's files define, and what they use of each other.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::course::rust::tokens::{Kind, Token, tokenize};
+use crate::course::{CourseFiles, Exercise, Location, Work};
+
+const TYPE_KEYWORDS: [&str; 4] = ["struct", "enum", "trait", "type"];
+/// Methods of the standard library that a student's own type may well have too.
+#[rustfmt::skip]
+const COMMON_METHODS: [&str; 20] = [
+    "clear", "clone", "contains", "count", "extend", "first", "from", "insert", "iter", "iter_mut",
+    "last", "max", "min", "pop", "push", "remove", "reverse", "sort", "swap", "to_string",
+];
+
+/// A use, in one exercise file, of something that the student added to another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BorrowedHelper {
+    pub name: String,
+    pub user: String,
+    pub used_at: Location,
+    pub owner: String,
+}
+
+/// How the files of one [`Work`] lean on each other.
+pub struct Links {
+    pub helpers: Vec<BorrowedHelper>,
+    /// For each exercise, the others whose types it names.
+    type_owners: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl Links {
+    pub fn find(course_files: &CourseFiles, work: &Work) -> Links {
+        let mut links = Links {
+            helpers: Vec::new(),
+            type_owners: BTreeMap::new(),
+        };
+        let touched = course_files
+            .course
+            .exercises
+            .iter()
+            .filter(|e| !course_files.is_untouched(work, e));
+        let files: Vec<Outline> = touched
+            .map(|e| Outline::new(course_files, work, e))
+            .collect();
+        for user in &files {
+            for owner in files
+                .iter()
+                .filter(|owner| owner.exercise.name != user.exercise.name)
+            {
+                links.add(course_files, user, owner);
+            }
+        }
+        links
+    }
+
+    fn add(&mut self, course_files: &CourseFiles, user: &Outline, owner: &Outline) {
+        let names_a_type = owner
+            .types
+            .iter()
+            .any(|name| user.borrowed.contains_key(name));
+        if names_a_type {
+            let owners = self.type_owners.entry(user.exercise.name.clone());
+            owners.or_default().insert(owner.exercise.name.clone());
+        }
+        // Tokens cannot tell whose method is called, so a name counts only between related files, and
+        // only if nothing else commonly has it.
+        let (user_name, owner_name) = (&user.exercise.name, &owner.exercise.name);
+        let is_related = names_a_type
+            || user.borrowed.contains_key(owner_name)
+            || user.exercise.builds_on.contains(owner_name)
+            || owner.exercise.builds_on.contains(user_name);
+        let is_common = |name: &String| {
+            let mut course_code = course_files
+                .stubs
+                .values()
+                .chain(course_files.given.values());
+            COMMON_METHODS.contains(&name.as_str())
+                || course_code.any(|source| defines(source, "fn", name))
+        };
+        let additions = owner
+            .additions
+            .iter()
+            .filter(|name| is_related && !is_common(name));
+        for name in additions.chain(&owner.extended) {
+            let Some(&line) = user.borrowed.get(name) else {
+                continue;
+            };
+            self.helpers.push(BorrowedHelper {
+                name: name.clone(),
+                user: user.exercise.name.clone(),
+                used_at: Location {
+                    path: user.exercise.work_path(),
+                    line,
+                },
+                owner: owner.exercise.name.clone(),
+            });
+        }
+    }
+
+    /// The files that testing these exercises needs: their own, what the course says that they build
+    /// on, and whatever else the student's code reaches for. Stubs fill in where `work` has none.
+    pub fn needed(&self, course_files: &CourseFiles, work: &Work, exercises: &[&Exercise]) -> Work {
+        let mut needed = BTreeSet::new();
+        let mut unread: Vec<&String> = exercises.iter().map(|e| &e.name).collect();
+        while let Some(name) = unread.pop() {
+            if !needed.insert(name) {
+                continue;
+            }
+            let exercise = course_files
+                .course
+                .exercises
+                .iter()
+                .filter(|e| e.name == *name);
+            unread.extend(exercise.flat_map(|e| &e.builds_on));
+            unread.extend(self.type_owners.get(name).into_iter().flatten());
+            let helpers = self.helpers.iter().filter(|helper| helper.user == *name);
+            unread.extend(helpers.map(|helper| &helper.owner));
+        }
+        let file = |name: &String| (name.clone(), course_files.source(work, name).to_string());
+        needed.into_iter().map(file).collect()
+    }
+}
+
+struct Outline<'a> {
+    exercise: &'a Exercise,
+    types: BTreeSet<String>,
+    /// What the student made public that the stub does not have.
+    additions: BTreeSet<String>,
+    /// Other files' types that this one implements a trait for.
+    extended: BTreeSet<String>,
+    /// The names that the file uses without defining them, each with its first line.
+    borrowed: BTreeMap<String, usize>,
+}
+
+impl<'a> Outline<'a> {
+    fn new(course_files: &CourseFiles, work: &Work, exercise: &'a Exercise) -> Outline<'a> {
+        let tokens = tokenize(course_files.source(work, &exercise.name)).unwrap_or_default();
+        let mut own = BTreeSet::new();
+        let (mut types, mut additions) = (BTreeSet::new(), BTreeSet::new());
+        for (index, keyword, name) in definitions(&tokens) {
+            own.insert(name);
+            if !is_public(&tokens[..index]) {
+                continue;
+            }
+            if TYPE_KEYWORDS.contains(&keyword) {
+                types.insert(name.to_string());
+            }
+            if !defines(&course_files.stubs[&exercise.name], keyword, name) {
+                additions.insert(name.to_string());
+            }
+        }
+        let mut borrowed = BTreeMap::new();
+        for (index, token) in tokens.iter().enumerate() {
+            if token.kind != Kind::Word || own.contains(token.text.as_str()) {
+                continue;
+            }
+            // A lower-case word is a mere variable unless it is called, or comes after `::`.
+            let is_call = tokens.get(index + 1).is_some_and(|next| next.text == "(");
+            let is_in_path = index > 1 && tokens[index - 2..index].iter().all(|t| t.text == ":");
+            if is_call || is_in_path || token.text.starts_with(char::is_uppercase) {
+                borrowed.entry(token.text.clone()).or_insert(token.line);
+            }
+        }
+        let extended = extended_types(&tokens, &own);
+        Outline {
+            exercise,
+            types,
+            additions,
+            extended,
+            borrowed,
+        }
+    }
+}
+
+/// Each definition's index, keyword and name.
+fn definitions(tokens: &[Token]) -> impl Iterator<Item = (usize, &str, &str)> {
+    tokens.windows(2).enumerate().filter_map(|(index, pair)| {
+        let (keyword, name) = (pair[0].text.as_str(), pair[1].text.as_str());
+        let defines =
+            ["fn", "const", "static"].contains(&keyword) || TYPE_KEYWORDS.contains(&keyword);
+        (defines && pair[1].kind == Kind::Word && name != "fn").then_some((index, keyword, name))
+    })
+}
+
+/// The `T` of each `impl Trait for T` in which neither name is one of `own`.
+fn extended_types(tokens: &[Token], own: &BTreeSet<&str>) -> BTreeSet<String> {
+    const LONGEST_HEADER: usize = 40;
+    let starts = (0..tokens.len()).filter(|&index| tokens[index].text == "impl");
+    let extended = starts.filter_map(|start| {
+        let header = tokens[start..]
+            .iter()
+            .take(LONGEST_HEADER)
+            .map(|token| token.text.as_str());
+        let header: Vec<&str> = header
+            .take_while(|text| !["{", "where"].contains(text))
+            .collect();
+        let is_foreign = header.contains(&"for") && !header.iter().any(|text| own.contains(text));
+        let name = header
+            .iter()
+            .rfind(|text| text.starts_with(char::is_uppercase))?;
+        is_foreign.then(|| name.to_string())
+    });
+    extended.collect()
+}
+
+/// Whether the item whose keyword follows `before` starts with `pub`.
+fn is_public(before: &[Token]) -> bool {
+    let mut head = before
+        .iter()
+        .rev()
+        .take(6)
+        .take_while(|t| !["{", "}", ";"].contains(&&*t.text));
+    head.any(|token| token.text == "pub")
+}
+
+fn defines(source: &str, keyword: &str, name: &str) -> bool {
+    line_of(source, keyword, name).is_some()
+}
+
+fn line_of(source: &str, keyword: &str, name: &str) -> Option<usize> {
+    let head = format!("{keyword} {name}");
+    let is_definition = |line: &str| {
+        let code = line.split("//").next().unwrap_or("");
+        let mut rests = code
+            .match_indices(&head)
+            .map(|(start, _)| &code[start + head.len()..]);
+        rests.any(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+    };
+    source
+        .lines()
+        .position(is_definition)
+        .map(|index| index + 1)
+}
+
+/// The line of the first function of `source` that `sentence` names in backticks.
+pub fn line_of_function_named_in(sentence: &str, source: &str) -> Option<usize> {
+    functions_named_in(sentence).find_map(|name| line_of(source, "fn", name))
+}
+
+/// What `sentence` has in backticks, each without its path and its arguments.
+pub fn functions_named_in(sentence: &str) -> impl Iterator<Item = &str> {
+    let quoted = sentence.split('`').skip(1).step_by(2);
+    quoted.filter_map(|quoted| quoted.split('(').next()?.rsplit([':', '.']).next())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_points_at_the_first_function_that_it_names() {
+        let source = "/// fn new\nfn newer() {}\npub fn new() {}\nfn top() {}";
+        let line = |sentence| line_of_function_named_in(sentence, source);
+        assert_eq!(line("`None` or `Card::new(1, 2)` beats `top`."), Some(3));
+        assert_eq!(line("A new top."), None);
+    }
+}

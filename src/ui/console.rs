@@ -1,0 +1,79 @@
+//! Printing to a terminal or a pipe.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use anyhow::{Context, Result};
+use clap::builder::styling::{AnsiColor, Style};
+
+use crate::ui::{Lines, Tone};
+
+/// Whether `stream` is a terminal that can move its cursor.
+pub fn is_capable(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+/// Whether escape codes are welcome on `stream`.
+pub fn takes_color(stream: &impl IsTerminal) -> bool {
+    is_capable(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Prints the command's result on standard output.
+pub fn show(lines: &Lines) -> Result<()> {
+    print(&render(lines, takes_color(&io::stdout())))
+}
+
+/// Prints `text` as it is. A reader that has had enough, such as `head`, is no error.
+pub fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write to standard output"),
+    }
+}
+
+/// Prints what is not the command's result on standard error.
+pub fn remark(lines: &Lines) {
+    let text = render(lines, takes_color(&io::stderr()));
+    // If standard error is closed, there is nowhere left to say so.
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub fn warn(message: &str) {
+    let mut lines = Lines::default();
+    lines.add(Tone::Advice, format!("warning: {message}"));
+    remark(&lines);
+}
+
+pub fn complain(error: &anyhow::Error) {
+    let mut lines = Lines::default();
+    lines.add(Tone::Plain, format!("error: {error:#}"));
+    remark(&lines);
+}
+
+fn render(lines: &Lines, color: bool) -> String {
+    // An old Windows console shows escape codes as text until it is told otherwise.
+    #[cfg(windows)]
+    let color = color && ratatui::crossterm::ansi_support::supports_ansi();
+    if !color {
+        return lines.to_string();
+    }
+    let styled = lines.0.iter().map(|line| {
+        let style = style(line.tone);
+        format!("{style}{}{style:#}\n", line.text)
+    });
+    styled.collect()
+}
+
+fn style(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain => Style::new(),
+        Tone::Heading => Style::new().bold(),
+        Tone::Good => AnsiColor::Green.on_default(),
+        Tone::Bad => AnsiColor::Red.on_default(),
+        Tone::Advice => AnsiColor::Yellow.on_default(),
+        Tone::Faint => Style::new().dimmed(),
+    }
+}

@@ -1,0 +1,190 @@
+//! Why a test failed or a file did not compile, in a beginner's words.
+
+use super::diff::side_by_side;
+use super::{Lines, Tone};
+use crate::runner::{Cause, CompileFailure, Culprit, Failure};
+
+/// In a value of more characters than this, a difference is hard to spot.
+const LONG_VALUE: usize = 60;
+
+/// What went wrong in the test named `case`, where to look, and what the code printed.
+pub fn failure(case: &str, failure: &Failure) -> Lines {
+    let mut lines = Lines::default();
+    let is_unwritten = matches!(failure.cause, Cause::NotWritten { .. });
+    if !case.is_empty() && !is_unwritten {
+        lines.add(Tone::Faint, format!("Case: {}", case_in_words(case)));
+    }
+    add_cause(&mut lines, &failure.cause);
+    if let Some(place) = &failure.place {
+        let verb = if is_unwritten {
+            "Write it at"
+        } else {
+            "Look at"
+        };
+        lines.add(Tone::Heading, format!("{verb} {place}"));
+    }
+    if !failure.output.is_empty() {
+        lines.gap();
+        lines.add(Tone::Faint, "Your code printed:");
+        lines.add_indented(Tone::Plain, "  ", &failure.output);
+    }
+    lines
+}
+
+/// Why `exercise` could not be tested, followed by the compiler's own words.
+pub fn compile_failure(exercise: &str, failure: &CompileFailure) -> Lines {
+    let mut lines = Lines::default();
+    let summary = match &failure.culprit {
+        Culprit::Exercise { name } if name == exercise => {
+            format!("{name}.rs does not compile. Start with the first error.")
+        }
+        Culprit::Exercise { name } => {
+            format!("{exercise} needs {name}.rs, which does not compile. Mend that file first.")
+        }
+        Culprit::ChangedInterface => String::from(
+            "The tests and the given code no longer fit your file.\n\
+             Keep each public name, parameter, result type and `derive` as the stub has it.",
+        ),
+        Culprit::Unknown => String::from("The compiler could not finish with this code."),
+    };
+    lines.add(Tone::Bad, summary);
+    if let Some(import) = missing_import(&failure.errors) {
+        lines.add(
+            Tone::Advice,
+            format!("A trait is missing: try `{import}` at the top of the file."),
+        );
+    }
+    lines.gap();
+    for line in failure.errors.lines() {
+        let tone = if line.starts_with("error") {
+            Tone::Bad
+        } else {
+            Tone::Plain
+        };
+        lines.add(tone, format!("{line}\n"));
+    }
+    lines
+}
+
+/// The `use` line that the first error offers for a trait. It comes last there, often off the screen.
+fn missing_import(errors: &str) -> Option<&str> {
+    let first = errors.split("\nerror").next()?;
+    let (_, offer) = first.split_once("is implemented but not in scope")?;
+    offer
+        .lines()
+        .find_map(|line| Some(&line[line.find("+ use ")? + 2..]))
+}
+
+/// `case_03_wrong_way_round` as `wrong way round`.
+fn case_in_words(case: &str) -> String {
+    let unnumbered = case
+        .strip_prefix("case_")
+        .and_then(|rest| rest.split_once('_'));
+    unnumbered.map_or(case, |(_, name)| name).replace('_', " ")
+}
+
+fn add_cause(lines: &mut Lines, cause: &Cause) {
+    let mut say = |what: &str, advice: &str| {
+        lines.add(Tone::Bad, what);
+        lines.add(Tone::Plain, advice);
+    };
+    match cause {
+        Cause::NotWritten { task } if task.is_empty() => {
+            lines.add(Tone::Advice, "Not written yet.")
+        }
+        Cause::NotWritten { task } => lines.add(Tone::Advice, format!("Not written yet: {task}")),
+        Cause::Mismatch {
+            question,
+            expected,
+            actual,
+        } => {
+            lines.add(Tone::Plain, question);
+            add_values(lines, expected, actual);
+        }
+        Cause::Differs {
+            script,
+            expected,
+            actual,
+        } => {
+            lines.add(
+                Tone::Plain,
+                "Your game goes wrong on this script. Run it with `patience replay`:",
+            );
+            lines.add_indented(Tone::Advice, "  ", script);
+            lines.gap();
+            add_values(lines, expected, actual);
+        }
+        Cause::Assertion { message } => say(message, ""),
+        Cause::Panic { message } => say(
+            &format!("Your code panicked: {message}"),
+            panic_advice(message),
+        ),
+        Cause::TimedOut => say(
+            "Your code ran out of time.",
+            "Look for a loop that never ends, or for something that it waits for.",
+        ),
+        Cause::OutOfMemory => say(
+            "Your code ran out of memory.",
+            "Look for a loop that keeps adding to a Vec or a String.",
+        ),
+        Cause::StackOverflow => say(
+            "Your code overflowed the stack.",
+            "Look for a function that calls itself for ever: the one below, or one that it calls.\n\
+             `fmt` does if it prints `self`, and so does `cards` if it calls `self.cards()`.",
+        ),
+        Cause::Flood => say(
+            "Your code printed too much.",
+            "Look for a `println!` in a loop that never ends.",
+        ),
+        Cause::Exited { status } => say(
+            &format!("Your code exited the program (status {status}) before the test had ended."),
+            "Return a value or an error in place of calling `std::process::exit`.",
+        ),
+        Cause::Crashed { how } => say(&format!("Your code crashed the program ({how})."), ""),
+    }
+}
+
+fn add_values(lines: &mut Lines, expected: &str, actual: &str) {
+    if expected.contains('\n') || actual.contains('\n') {
+        lines.append(side_by_side(expected, actual));
+    } else {
+        lines.add(Tone::Good, format!("  Expected: {expected}"));
+        lines.add(Tone::Bad, format!("  Actual:   {actual}"));
+        let same = expected
+            .chars()
+            .zip(actual.chars())
+            .take_while(|(a, b)| a == b)
+            .count();
+        if expected.len().max(actual.len()) > LONG_VALUE && same > 0 {
+            let before: String = expected
+                .chars()
+                .take(same)
+                .skip(same.saturating_sub(20))
+                .collect();
+            lines.add(Tone::Faint, format!("  They first differ after: …{before}"));
+        }
+    }
+}
+
+fn panic_advice(message: &str) -> &'static str {
+    const ADVICE: [(&str, &str); 4] = [
+        (
+            "subtract with overflow",
+            "A `usize` or `u32` cannot go below 0. Check before you subtract.",
+        ),
+        (
+            "index out of bounds",
+            "Indices run from 0 to the length minus 1.",
+        ),
+        (
+            "on a `None` value",
+            "`unwrap` panics on `None`. Handle that case with `match` or `if let`.",
+        ),
+        (
+            "on an `Err` value",
+            "`unwrap` panics on an `Err`. Pass it on with `?`, or handle it.",
+        ),
+    ];
+    let known = ADVICE.iter().find(|(sign, _)| message.contains(sign));
+    known.map_or("", |(_, advice)| advice)
+}

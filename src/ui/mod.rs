@@ -1,0 +1,11 @@
+//! Words for people, and the terminal that shows them.
+
+pub mod console;
+pub mod diff;
+pub mod explain;
+mod lines;
+pub mod terminal;
+
+#[cfg(feature = "instructor")]
+pub use lines::Line;
+pub use lines::{Lines, Tone};
