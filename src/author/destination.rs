@@ -5,11 +5,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use flate2::Compression;
-use flate2::write::GzEncoder;
 
-use crate::course::handout::received::Received;
-use crate::course::{BinaryTree, MANIFEST};
+use crate::course::handout::Handout;
+use crate::course::{BinaryTree, MANIFEST, archive};
 use crate::files;
 
 pub enum Destination {
@@ -54,7 +52,7 @@ impl Destination {
             return Destination::folder(path);
         };
         ensure!(
-            !path.exists() || (path.is_file() && Received::open(path).is_ok()),
+            !path.exists() || (path.is_file() && Handout::open(path).is_ok()),
             "{shown} is there already, and is no handout. Choose another name."
         );
         let top = Some(stem.trim_matches('.')).filter(|top| !top.is_empty());
@@ -66,7 +64,10 @@ impl Destination {
 
     pub fn write(&self, copy: &BinaryTree) -> Result<()> {
         match self {
-            Destination::Archive { path, top } => files::write_atomically(path, pack(copy, top)?),
+            Destination::Archive { path, top } => {
+                let entries = copy.iter().map(|(file, it)| (format!("{top}/{file}"), it));
+                files::write_atomically(path, archive::pack(entries)?)
+            }
             Destination::Folder(folder) => {
                 // The manifest comes last, so that half a copy is not taken for a course.
                 let mut copy: Vec<_> = copy.iter().collect();
@@ -77,18 +78,4 @@ impl Destination {
             }
         }
     }
-}
-
-fn pack(copy: &BinaryTree, top: &str) -> Result<Vec<u8>> {
-    // Cargo trusts file times, so a newer handout's files must look newer.
-    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
-    let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::default()));
-    for (path, content) in copy {
-        let mut header = tar::Header::new_gnu();
-        header.set_size(content.len() as u64);
-        header.set_mode(0o644);
-        header.set_mtime(now.as_secs());
-        tar.append_data(&mut header, format!("{top}/{path}"), content.as_slice())?;
-    }
-    Ok(tar.into_inner()?.finish()?)
 }

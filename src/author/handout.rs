@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use minijinja::context;
 
 use super::selection::select;
-use crate::course::handout::outline::Outline;
+use crate::course::handout::PublicManifest;
 use crate::course::handout::record::{self, Record};
 use crate::course::workspace::{self, LOCK, Lock};
 use crate::course::{
@@ -27,7 +27,7 @@ const PAPERS: [&str; 7] = [
     "docs/java-names.md",
 ];
 
-pub struct Handout {
+pub struct NewHandout {
     pub files: BinaryTree,
     pub exercises: Vec<String>,
     pub lock: Lock,
@@ -38,7 +38,7 @@ pub fn make(
     course_files: &CourseFiles,
     assignment: Option<&str>,
     install_from: Option<&str>,
-) -> Result<Handout> {
+) -> Result<NewHandout> {
     let course = &course_files.course;
     let assignment = assignment.map(|name| course.assignment(name)).transpose()?;
     let assignment = assignment.map(|assignment| assignment.name.as_str());
@@ -63,7 +63,7 @@ pub fn make(
     let readme = readme(course, assignment, &exercises, &tree, install_from)?;
     let crate_manifest = format!("{EXERCISES}/Cargo.toml");
     let made = [
-        (MANIFEST, outline(course, assignment, &names)?),
+        (MANIFEST, manifest(course, assignment, &names)?),
         (diagnosis::FILE, signatures.to_json()?),
         (
             &crate_manifest,
@@ -86,12 +86,12 @@ pub fn make(
         course: course.title.clone(),
         is_whole: assignment.is_none(),
         work: exercises.iter().map(|it| it.work_path()).collect(),
-        parts: parts(course_files, assignment),
+        assignment_files: assignment_files(course_files, assignment),
         ..Record::default()
     };
-    record.describe(&tree);
+    record.set_files(&tree);
     files.insert(record::FILE.into(), record.to_json()?.into());
-    Ok(Handout {
+    Ok(NewHandout {
         files,
         exercises: names,
         lock,
@@ -104,7 +104,10 @@ fn with_pristine_copies(mut tree: Tree) -> Tree {
     tree
 }
 
-fn parts(course_files: &CourseFiles, only: Option<&str>) -> BTreeMap<String, BTreeSet<String>> {
+fn assignment_files(
+    course_files: &CourseFiles,
+    only: Option<&str>,
+) -> BTreeMap<String, BTreeSet<String>> {
     let course = &course_files.course;
     let mut members = BTreeMap::<&str, Vec<&Exercise>>::new();
     for exercise in &course.exercises {
@@ -160,12 +163,13 @@ fn allow_unused(test_root: &mut String) {
     test_root.insert_str(docs.map(str::len).sum(), allowance);
 }
 
-fn outline(course: &Course, assignment: Option<&str>, exercises: &[String]) -> Result<String> {
-    let mut outline = Outline::read(&files::read_text(&course.root.join(MANIFEST))?)?;
+fn manifest(course: &Course, assignment: Option<&str>, exercises: &[String]) -> Result<String> {
+    let mut manifest = PublicManifest::read(&files::read_text(&course.root.join(MANIFEST))?)?;
     let is_wanted = |name: &str| assignment.is_none_or(|wanted| wanted == name);
-    outline.assignments.retain(|it| is_wanted(&it.name));
-    outline.exercises.retain(|it| exercises.contains(&it.name));
-    outline.to_toml()
+    let is_included = |name: &str| exercises.iter().any(|it| it == name);
+    manifest.assignments.retain(is_wanted);
+    manifest.exercises.retain(is_included);
+    manifest.into_toml()
 }
 
 fn readme(

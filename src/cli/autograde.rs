@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
-use super::{CourseOption, Ending};
+use super::{CourseOption, Exit};
 use crate::course::{Course, CourseFiles, stubs};
 use crate::files;
 use crate::grading::lms::gradescope::metadata;
@@ -40,7 +40,7 @@ pub struct Arguments {
     without_landlock: bool,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course = course_option.course()?;
     let root = &arguments.root;
     for secret in ["source", "results", "submission", METADATA, PRIVATE] {
@@ -63,10 +63,10 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
     let results = Results::new(&member, arguments.release_hidden, &doubts);
     let json = serde_json::to_string_pretty(&results)? + "\n";
     files::write_atomically(&root.join("results").join("results.json"), json)?;
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }
 
-fn rehearse(course: Course, scratch: &Path, arguments: &Arguments) -> Result<Ending> {
+fn rehearse(course: Course, scratch: &Path, arguments: &Arguments) -> Result<Exit> {
     let course_files = CourseFiles::load(course)?;
     let reference = course_files.need_reference("grading")?;
     let submission = scratch.join("reference");
@@ -85,7 +85,7 @@ fn rehearse(course: Course, scratch: &Path, arguments: &Arguments) -> Result<End
         );
     }
     console::print("The reference gets full marks, so the autograder is ready.\n")?;
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }
 
 /// By the very command that an instructor would run, so that the marks are the same.

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{CourseOption, Ending, setup};
+use super::{CourseOption, Exit, setup};
 use crate::course::{Exercise, Points};
 use crate::runner::compare::Oracle;
 use crate::runner::{CompileFailure, RuleVerdict, Scope};
 use crate::student::{self, Check, Checker, Progress, Stage, State, words};
-use crate::ui::{Lines, Tone, console};
+use crate::ui::{Lines, console};
 
 const JSON_FORMAT: u32 = 1;
 
@@ -36,7 +36,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course = course_option.course()?;
     let named = arguments
         .exercise
@@ -85,7 +85,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
         console::show(&in_words(&checks))?;
         warnings.iter().for_each(|warning| console::warn(warning));
     }
-    Ok(if passed { Ending::Done } else { Ending::Failed })
+    Ok(if passed { Exit::Success } else { Exit::Failure })
 }
 
 fn in_words(checks: &[Check]) -> Lines {
@@ -100,14 +100,13 @@ fn in_words(checks: &[Check]) -> Lines {
         (Some(failing), _) => {
             lines.append(words::check(failing));
             lines.gap();
-            lines.add(
-                Tone::Faint,
-                format!("Stuck? Try `patience hint {}`.", failing.verdict.name),
-            );
+            lines.faint(format!(
+                "Stuck? Try `patience hint {}`.",
+                failing.verdict.name
+            ));
         }
         (None, [only]) => lines.append(words::check(only)),
-        (None, _) => lines.add(
-            Tone::Good,
+        (None, _) => lines.good(
             "Every exercise passes. Now `patience play` your game, and `patience submit` it.",
         ),
     }

@@ -5,7 +5,7 @@ use clap::CommandFactory;
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 
-use super::{Cli, CourseOption, Ending};
+use super::{Cli, CourseOption, Exit};
 use crate::ui::console;
 
 /// Print a script that makes your shell complete commands and exercise names
@@ -19,7 +19,7 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let mut command = Cli::command();
     if let Ok(course) = course_option.course() {
         let names: Vec<String> = course
@@ -37,5 +37,5 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut command, "patience", &mut script);
     console::print(&String::from_utf8_lossy(&script))?;
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }

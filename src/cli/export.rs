@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::{CourseOption, Ending};
+use super::{CourseOption, Exit};
 use crate::course::{CourseFiles, Points};
 use crate::files;
 use crate::grading::lms::gradescope::{self, Settings};
@@ -39,7 +39,7 @@ enum Service {
     Gradescope,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let Service::Gradescope = arguments.service;
     let course_files = CourseFiles::load(course_option.course()?)?;
     let (course, out) = (&course_files.course, arguments.out.display());
@@ -73,5 +73,5 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
     if course.limits.test_memory_mb > SAFE_TEST_MEMORY_MB {
         console::warn("With this `test_memory_mb`, give the autograder more than 768 MB.");
     }
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{CourseOption, Ending, setup};
+use super::{CourseOption, Exit, setup};
 use crate::course::{CourseFiles, Exercise};
 use crate::grading::grader::{Effort, Graded, Grader};
 use crate::grading::hand_in::{Contents, Student};
@@ -61,7 +61,7 @@ pub struct Arguments {
     reports: reports::Options,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     arguments.reports.check(&arguments.out)?;
     let course_files = Arc::new(CourseFiles::load(course_option.course()?)?);
     let course = &course_files.course;
@@ -126,7 +126,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
         &arguments.out,
         &arguments.reports,
     )?)?;
-    fail_on_faults(&efforts).map(|()| Ending::Done)
+    fail_on_faults(&efforts).map(|()| Exit::Success)
 }
 
 impl Arguments {

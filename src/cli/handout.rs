@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{CourseOption, Ending, init};
+use super::{CourseOption, Exit, init};
 use crate::author::destination::Destination;
 use crate::author::handout;
 use crate::course::CourseFiles;
 use crate::text;
-use crate::ui::{Lines, Tone, console};
+use crate::ui::{Lines, console};
 
 /// For instructors: write the students' copy of the course, without the reference and the hidden tests
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub struct Arguments {
     install_from: Option<String>,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course_files = CourseFiles::load(course_option.course()?)?;
     course_files.need_reference("`handout`")?;
     let destination = Destination::for_handout(&arguments.to)?;
@@ -40,15 +40,14 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
     let mut lines = Lines::default();
     let count = text::count(handout.exercises.len(), "exercise");
     let (to, names) = (arguments.to.display(), handout.exercises.join(", "));
-    lines.add(Tone::Good, format!("Wrote {to}, with {count}: {names}."));
+    lines.good(format!("Wrote {to}, with {count}: {names}."));
     if install_from.is_none() {
-        lines.add(
-            Tone::Advice,
+        lines.advice(
             "Its README leaves it to you to say where to install patience from. --install-from \
              writes that in.",
         );
     }
     console::show(&lines)?;
     init::warn_of(handout.lock);
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::{CourseOption, Ending, setup};
+use super::{CourseOption, Exit, setup};
 use crate::student::{State, words};
-use crate::ui::{Lines, Tone, console};
+use crate::ui::{Lines, console};
 
 /// Show the next hint for an exercise
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct Arguments {
     exercise: Option<String>,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course = course_option.course()?;
     let exercise = match &arguments.exercise {
         Some(name) => Some(course.exercise(name)?.clone()),
@@ -26,19 +26,16 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
     };
     let mut lines = Lines::default();
     match &exercise {
-        None => lines.add(
-            Tone::Good,
-            "Every exercise passes. Name one to read its hints anyway.",
-        ),
+        None => lines.good("Every exercise passes. Name one to read its hints anyway."),
         Some(exercise) => {
             let seen = State::update(&course, |state| state.uncover_hint(exercise))?;
             lines = words::hints(exercise, seen);
             if seen.len() < exercise.hints.len() {
                 lines.gap();
-                lines.add(Tone::Faint, "Ask again for the next hint.");
+                lines.faint("Ask again for the next hint.");
             }
         }
     }
     console::show(&lines)?;
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Ending;
+use super::Exit;
 use crate::author::destination::Destination;
 use crate::course::embedded;
 use crate::course::workspace::{self, Lock};
-use crate::ui::{Lines, Tone, console};
+use crate::ui::{Lines, console};
 
 /// For instructors: write a complete copy of the course, with the reference and the hidden tests
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Arguments {
     folder: PathBuf,
 }
 
-pub fn run(arguments: &Arguments) -> Result<Ending> {
+pub fn run(arguments: &Arguments) -> Result<Exit> {
     let destination = Destination::folder(&arguments.folder)?;
     let mut course = embedded::course()?;
     let lock = workspace::trim_lock(&mut course)?;
@@ -27,16 +27,15 @@ pub fn run(arguments: &Arguments) -> Result<Ending> {
 
     let mut lines = Lines::default();
     let folder = arguments.folder.display();
-    lines.add(Tone::Good, format!("Wrote the course to {folder}."));
-    lines.add(
-        Tone::Plain,
+    lines.good(format!("Wrote the course to {folder}."));
+    lines.plain(
         "To learn, go into that folder and run `patience`.\n\
          To teach, read docs/instructors.md there. It holds the answers, so give students a \
          `patience handout`.",
     );
     console::show(&lines)?;
     warn_of(lock);
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }
 
 pub(super) fn warn_of(lock: Lock) {

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{CourseOption, Ending, setup};
+use super::{CourseOption, Exit, setup};
 use crate::student::words;
-use crate::ui::{Tone, console};
+use crate::ui::console;
 
 /// Show every exercise with its points so far
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  patience list")]
 pub struct Arguments {}
 
-pub fn run(course_option: &CourseOption) -> Result<Ending> {
+pub fn run(course_option: &CourseOption) -> Result<Exit> {
     let mut checker = setup::checker(course_option.course()?)?;
     let course_files = Arc::clone(&checker.course_files);
     let progress = checker.progress(
@@ -28,9 +28,9 @@ pub fn run(course_option: &CourseOption) -> Result<Ending> {
             unfinished.find(|standing| assignment.exercises.contains(&standing.name))
         {
             let path = course_files.course.exercise(&next.name)?.work_path();
-            lines.add(Tone::Plain, format!("Next in {}: {path}", assignment.name));
+            lines.plain(format!("Next in {}: {path}", assignment.name));
         }
     }
     console::show(&lines)?;
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }

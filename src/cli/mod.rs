@@ -14,6 +14,8 @@ mod handout;
 mod hint;
 #[cfg(feature = "instructor")]
 mod init;
+#[cfg(feature = "instructor")]
+mod instructor;
 mod list;
 mod play;
 mod replay;
@@ -85,30 +87,16 @@ enum Command {
     Update(update::Arguments),
     Completions(completions::Arguments),
     #[cfg(feature = "instructor")]
-    Init(init::Arguments),
-    #[cfg(feature = "instructor")]
-    Handout(handout::Arguments),
-    #[cfg(feature = "instructor")]
-    Stubs(stubs::Arguments),
-    #[cfg(feature = "instructor")]
-    Verify(verify::Arguments),
-    #[cfg(feature = "instructor")]
-    Grade(grade::Arguments),
-    #[cfg(feature = "instructor")]
-    Report(report::Arguments),
-    #[cfg(feature = "instructor")]
-    Export(export::Arguments),
-    #[cfg(feature = "instructor")]
-    #[command(hide = true)]
-    Autograde(autograde::Arguments),
+    #[command(flatten)]
+    Instructor(instructor::Command),
 }
 
-/// How a command ended, if it could do its job. An `Err` is exit status 2.
+/// The exit status of a command that could do its job. An `Err` is status 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Ending {
-    Done = 0,
+enum Exit {
+    Success = 0,
     /// Tests failed, or output differed.
-    Failed = 1,
+    Failure = 1,
 }
 
 /// Runs the `patience` command with these arguments, of which the first is the program's name.
@@ -120,8 +108,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
             return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
         }
     };
-    match dispatch(cli) {
-        Ok(ending) => ExitCode::from(ending as u8),
+    match dispatch(&cli.course_option, cli.command) {
+        Ok(exit) => ExitCode::from(exit as u8),
         Err(error) => {
             console::complain(&error);
             ExitCode::from(2)
@@ -129,41 +117,22 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     }
 }
 
-fn dispatch(
-    Cli {
-        course_option,
-        command,
-    }: Cli,
-) -> Result<Ending> {
+fn dispatch(course_option: &CourseOption, command: Option<Command>) -> Result<Exit> {
     let Some(command) = command else {
-        return watch::run(&course_option);
+        return watch::run(course_option);
     };
     match command {
-        Command::Check(arguments) => check::run(&course_option, &arguments),
-        Command::List(_) => list::run(&course_option),
-        Command::Hint(arguments) => hint::run(&course_option, &arguments),
-        Command::Reset(arguments) => reset::run(&course_option, &arguments),
-        Command::Solution(arguments) => solution::run(&course_option, &arguments),
-        Command::Play(arguments) => play::run(&course_option, &arguments),
-        Command::Replay(arguments) => replay::run(&course_option, &arguments),
-        Command::Submit(arguments) => submit::run(&course_option, &arguments),
-        Command::Update(arguments) => update::run(&course_option, &arguments),
+        Command::Check(arguments) => check::run(course_option, &arguments),
+        Command::List(_) => list::run(course_option),
+        Command::Hint(arguments) => hint::run(course_option, &arguments),
+        Command::Reset(arguments) => reset::run(course_option, &arguments),
+        Command::Solution(arguments) => solution::run(course_option, &arguments),
+        Command::Play(arguments) => play::run(course_option, &arguments),
+        Command::Replay(arguments) => replay::run(course_option, &arguments),
+        Command::Submit(arguments) => submit::run(course_option, &arguments),
+        Command::Update(arguments) => update::run(course_option, &arguments),
+        Command::Completions(arguments) => completions::run(course_option, &arguments),
         #[cfg(feature = "instructor")]
-        Command::Init(arguments) => init::run(&arguments),
-        #[cfg(feature = "instructor")]
-        Command::Handout(arguments) => handout::run(&course_option, &arguments),
-        #[cfg(feature = "instructor")]
-        Command::Export(arguments) => export::run(&course_option, &arguments),
-        #[cfg(feature = "instructor")]
-        Command::Autograde(arguments) => autograde::run(&course_option, &arguments),
-        Command::Completions(arguments) => completions::run(&course_option, &arguments),
-        #[cfg(feature = "instructor")]
-        Command::Stubs(_) => stubs::run(&course_option),
-        #[cfg(feature = "instructor")]
-        Command::Verify(arguments) => verify::run(&course_option, &arguments),
-        #[cfg(feature = "instructor")]
-        Command::Grade(arguments) => grade::run(&course_option, &arguments),
-        #[cfg(feature = "instructor")]
-        Command::Report(arguments) => report::run(&course_option, &arguments),
+        Command::Instructor(command) => instructor::run(course_option, command),
     }
 }

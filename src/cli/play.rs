@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::code::Code;
-use super::{CourseOption, Ending};
+use super::{CourseOption, Exit};
 use crate::course::{Course, CourseFiles, EXERCISES, Game, SOLUTIONS};
 use crate::games::{self, ClearCell, Klondike, SCRIPT_HEADING, Session, Stop, Table};
 use crate::runner::compare::{self, Command, Driver, MAX_SIDE};
@@ -77,7 +77,7 @@ fn step_time(speed: &str) -> Result<Duration, &'static str> {
     Ok(Duration::from_secs_f64(1.0 / speed))
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course = course_option.course()?;
     ensure!(
         console::is_capable(&io::stdin()) && console::is_capable(&io::stdout()),
@@ -109,7 +109,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
     };
     let file = compare::exercise_of(&course, game)?.file.clone();
     let Some(drivers) = code.build(course, &[game])? else {
-        return Ok(Ending::Failed);
+        return Ok(Exit::Failure);
     };
     let seed = arguments.seed.unwrap_or_else(games::random_seed);
     let mut session = Session::new(Driver::start(&drivers.program, game)?, seed);
@@ -145,12 +145,12 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
                 lines.append(keeper.keep(save));
             }
             console::show(&lines)?;
-            return Ok(Ending::Done);
+            return Ok(Exit::Success);
         }
     };
     lines.append(keeper.keep(save));
     console::remark(&lines);
-    Ok(Ending::Failed)
+    Ok(Exit::Failure)
 }
 
 fn tell_of_failure(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::code::Code;
-use super::{CourseOption, Ending};
+use super::{CourseOption, Exit};
 use crate::course::{Course, Game};
 use crate::runner::compare::{Driver, Reply, Script, ScriptLine};
 use crate::runner::compile::Program;
@@ -38,7 +38,7 @@ pub struct Arguments {
     expect: Option<PathBuf>,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course = course_option.course()?;
     let (name, source) = read_script(&arguments.script)?;
     let Script { lines, fault } = Script::read(&name, &source);
@@ -68,16 +68,16 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
     // Editors add and remove blank lines at the end of a file.
     let [expected, actual] =
         [expected, actual].map(|output| format!("{}\n", output.trim_end_matches('\n')));
-    if ending == Ending::Done && expected != actual {
+    if ending == Exit::Success && expected != actual {
         console::show(&diff::unified_diff(
             &expect.display().to_string(),
             &expected,
             "the output",
             &actual,
         ))?;
-        return Ok(Ending::Failed);
+        return Ok(Exit::Failure);
     }
-    if ending == Ending::Done {
+    if ending == Exit::Success {
         let mut lines = Lines::default();
         lines.add(
             Tone::Good,
@@ -108,23 +108,23 @@ impl Replay {
         &self,
         lines: &[ScriptLine],
         mut output: impl FnMut(&str) -> Result<()>,
-    ) -> Result<Ending> {
+    ) -> Result<Exit> {
         let games = [Game::Klondike, Game::ClearCell].into_iter();
         let games: Vec<Game> = games
             .filter(|&game| lines.iter().any(|line| line.game == game))
             .collect();
         if games.is_empty() {
-            return Ok(Ending::Done);
+            return Ok(Exit::Success);
         }
         let Some(drivers) = self.code.build(self.course.clone(), &games)? else {
-            return Ok(Ending::Failed);
+            return Ok(Exit::Failure);
         };
         for stretch in lines.chunk_by(|one, next| one.game == next.game) {
-            if self.play_one_game(&drivers.program, stretch, &mut output)? == Ending::Failed {
-                return Ok(Ending::Failed);
+            if self.play_one_game(&drivers.program, stretch, &mut output)? == Exit::Failure {
+                return Ok(Exit::Failure);
             }
         }
-        Ok(Ending::Done)
+        Ok(Exit::Success)
     }
 
     fn play_one_game(
@@ -132,7 +132,7 @@ impl Replay {
         program: &Program,
         lines: &[ScriptLine],
         output: &mut impl FnMut(&str) -> Result<()>,
-    ) -> Result<Ending> {
+    ) -> Result<Exit> {
         let mut driver = Driver::start(program, lines[0].game)?;
         for ScriptLine {
             number, command, ..
@@ -153,10 +153,10 @@ impl Replay {
                     );
                     remarks.append(self.code.explain(&failure));
                     console::remark(&remarks);
-                    return Ok(Ending::Failed);
+                    return Ok(Exit::Failure);
                 }
             }
         }
-        Ok(Ending::Done)
+        Ok(Exit::Success)
     }
 }

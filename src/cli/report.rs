@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{CourseOption, Ending};
+use super::{CourseOption, Exit};
 use crate::course::Course;
 use crate::grading::reports::{self, parts};
 use crate::grading::result::SubmissionResult;
@@ -29,7 +29,7 @@ pub struct Arguments {
     reports: reports::Options,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let joined = parts::join(&arguments.folders, arguments.partial)?;
     let summary = reports::write_from(
         &arguments.folders,
@@ -50,7 +50,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
         Err(error) if course_option.course.is_some() => console::warn(&format!("{error:#}")),
         _ => {}
     }
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }
 
 fn is_outdated(result: &SubmissionResult, course: &Course) -> bool {

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::{CourseOption, Ending};
+use super::{CourseOption, Exit};
 use crate::course::CourseFiles;
-use crate::ui::{Lines, Tone, console};
+use crate::ui::{Lines, console};
 
 /// Start an exercise again from its stub, keeping a backup of your file
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub struct Arguments {
     exercise: String,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course_files = CourseFiles::load(course_option.course()?)?;
     let exercise = course_files.course.exercise(&arguments.exercise)?;
     let path = exercise.work_path();
@@ -24,11 +24,11 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
         &course_files.stubs[&exercise.name],
     )?;
     let mut lines = Lines::default();
-    lines.add(Tone::Plain, format!("{path} is the stub again."));
+    lines.plain(format!("{path} is the stub again."));
     match backup {
-        Some(backup) => lines.add(Tone::Plain, format!("Your work is kept in {backup}")),
-        None => lines.add(Tone::Plain, "There was no work of yours in it to back up."),
+        Some(backup) => lines.plain(format!("Your work is kept in {backup}")),
+        None => lines.plain("There was no work of yours in it to back up."),
     }
     console::show(&lines)?;
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }

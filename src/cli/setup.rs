@@ -9,7 +9,7 @@ use indicatif::ProgressBar;
 use crate::course::{Course, CourseFiles};
 use crate::runner::compile::{Toolchain, Tools};
 use crate::student::Checker;
-use crate::ui::{Lines, Tone, console};
+use crate::ui::{Lines, console};
 
 /// The course's code and the compiler. A first, long build shows its progress on standard error.
 pub fn files_and_tools(course: Course) -> Result<(Arc<CourseFiles>, Arc<Tools>)> {
@@ -54,7 +54,7 @@ pub fn show_progress() -> impl Fn(&str) + Send + Sync {
                 return spinner;
             }
             let mut lines = Lines::default();
-            lines.add(Tone::Faint, format!("{message}…"));
+            lines.faint(format!("{message}…"));
             console::remark(&lines);
             ProgressBar::hidden()
         });

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{CourseOption, Ending, setup};
+use super::{CourseOption, Exit, setup};
 use crate::course::{SOLUTIONS, stubs};
 use crate::student::State;
 use crate::ui::diff;
-use crate::ui::{Lines, Tone, console};
+use crate::ui::{Lines, console};
 
 /// Compare your file with the reference, once its tests pass
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Arguments {
     force: bool,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let mut checker = setup::checker(course_option.course()?)?;
     let course_files = Arc::clone(&checker.course_files);
     let reference = course_files
@@ -45,29 +45,25 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
             .next()
             .is_some()
     {
-        lines.add(
-            Tone::Advice,
-            format!("{name} does not pass yet, and you will learn more by finishing it first."),
-        );
-        lines.add(Tone::Plain, format!("Try `patience hint {name}`, or see the reference anyway with `patience solution {name} --force`."));
+        lines.advice(format!(
+            "{name} does not pass yet, and you will learn more by finishing it first."
+        ));
+        lines.plain(format!("Try `patience hint {name}`, or see the reference anyway with `patience solution {name} --force`."));
         console::show(&lines)?;
-        return Ok(Ending::Failed);
+        return Ok(Exit::Failure);
     }
     let (yours, theirs) = (
         stubs::without_marks(course_files.source(&work, name)),
         stubs::without_marks(&reference[name]),
     );
     if yours == theirs {
-        lines.add(
-            Tone::Good,
-            format!("Your {name}.rs is the same as the reference."),
-        );
+        lines.good(format!("Your {name}.rs is the same as the reference."));
     } else {
         let reference_path = format!("{SOLUTIONS}/src/{}", exercise.file);
         lines = diff::unified_diff(&exercise.work_path(), &yours, &reference_path, &theirs);
         lines.gap();
-        lines.add(Tone::Faint, "Lines with - are yours, and lines with + the reference's. It is one right way of many.");
+        lines.faint("Lines with - are yours, and lines with + the reference's. It is one right way of many.");
     }
     console::show(&lines)?;
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }

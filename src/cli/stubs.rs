@@ -2,17 +2,17 @@
 
 use anyhow::Result;
 
-use super::{CourseOption, Ending};
+use super::{CourseOption, Exit};
 use crate::course::{CourseFiles, Work};
 use crate::files;
-use crate::ui::{Lines, Tone, console};
+use crate::ui::{Lines, console};
 
 /// For instructors: write exercises/src from the reference, keeping a backup of each file that it replaces
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  patience stubs")]
 pub struct Arguments {}
 
-pub fn run(course_option: &CourseOption) -> Result<Ending> {
+pub fn run(course_option: &CourseOption) -> Result<Exit> {
     let course_files = CourseFiles::load(course_option.course()?)?;
     course_files.need_reference("`stubs`")?;
     let root = &course_files.course.root;
@@ -22,14 +22,11 @@ pub fn run(course_option: &CourseOption) -> Result<Ending> {
             continue;
         }
         match crate::course::backup::replace_keeping_backup(root, &path, &stub)? {
-            Some(backup) => lines.add(
-                Tone::Plain,
-                format!("Wrote {path}; the old one is {backup}"),
-            ),
-            None => lines.add(Tone::Plain, format!("Wrote {path}")),
+            Some(backup) => lines.plain(format!("Wrote {path}; the old one is {backup}")),
+            None => lines.plain(format!("Wrote {path}")),
         }
     }
-    lines.add(Tone::Good, "The stubs are up to date.");
+    lines.good("The stubs are up to date.");
     console::show(&lines)?;
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::{CourseOption, Ending, setup};
+use super::{CourseOption, Exit, setup};
 use crate::runner::Scope;
 use crate::student::{self, Progress, words};
-use crate::ui::{Lines, Tone, console};
+use crate::ui::{Lines, console};
 use crate::{files, text};
 
 /// Write the .tar.gz file to hand in
@@ -25,7 +25,7 @@ pub struct Arguments {
     assignment: Option<String>,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course = course_option.course()?;
     let out = arguments
         .out
@@ -48,26 +48,17 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
     let mut lines = words::progress(&Progress(
         checks.into_iter().map(|check| check.standing).collect(),
     ));
-    lines.add(
-        Tone::Plain,
-        "Hidden tests of the same rules may follow, so your mark can differ.",
-    );
+    lines.plain("Hidden tests of the same rules may follow, so your mark can differ.");
     console::show(&lines)?;
     warnings.iter().for_each(|warning| console::warn(warning));
 
     files::write_atomically(&out, student::archive(&work, &handed_in)?)?;
     let count = text::count(work.len(), "exercise file");
     let mut lines = Lines::default();
-    lines.add(
-        Tone::Good,
-        format!("\nWrote {}, with {count}.", out.display()),
-    );
-    lines.add(
-        Tone::Plain,
-        "Nothing has been sent: upload that file to your course system.",
-    );
+    lines.good(format!("\nWrote {}, with {count}.", out.display()));
+    lines.plain("Nothing has been sent: upload that file to your course system.");
     console::show(&lines)?;
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];

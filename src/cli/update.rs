@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{CourseOption, Ending};
+use super::{CourseOption, Exit};
 use crate::course::Course;
 use crate::student::update::{self, Change};
 use crate::text;
 use crate::ui::diff;
-use crate::ui::{Lines, Tone, console};
+use crate::ui::{Lines, console};
 
 /// Take a newer handout's tests, hints and exercises, and keep your work
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Arguments {
     handout: PathBuf,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     // The course is not loaded, as an update that was cut short may have left half of one.
     let root = match course_option.course.clone().or(Course::nearest_root()?) {
         Some(root) => root,
@@ -27,7 +27,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending
     };
     let changes = update::apply(&root, &arguments.handout)?;
     console::show(&in_words(&changes))?;
-    Ok(Ending::Done)
+    Ok(Exit::Success)
 }
 
 fn in_words(changes: &[Change]) -> Lines {
@@ -37,15 +37,13 @@ fn in_words(changes: &[Change]) -> Lines {
         match change {
             Change::Written => written += 1,
             Change::Removed => removed += 1,
-            Change::NewExercise { path } => lines.add(Tone::Plain, format!("New exercise: {path}")),
-            Change::BackedUp { path, backup } => lines.add(
-                Tone::Advice,
-                format!("You had changed {path}. Your version is kept in {backup}"),
-            ),
-            Change::NoLongerUsed { path } => lines.add(
-                Tone::Advice,
-                format!("{path} is no longer part of the course. It has your work, so it stays."),
-            ),
+            Change::NewExercise { path } => lines.plain(format!("New exercise: {path}")),
+            Change::BackedUp { path, backup } => lines.advice(format!(
+                "You had changed {path}. Your version is kept in {backup}"
+            )),
+            Change::NoLongerUsed { path } => lines.advice(format!(
+                "{path} is no longer part of the course. It has your work, so it stays."
+            )),
             Change::StubChanged { .. } => {}
         }
     }
@@ -57,13 +55,10 @@ fn in_words(changes: &[Change]) -> Lines {
         } = change
         {
             lines.gap();
-            lines.add(
-                Tone::Advice,
-                format!(
-                    "The stub of {path} has changed. Your file stays as it is, so see whether it \
+            lines.advice(format!(
+                "The stub of {path} has changed. Your file stays as it is, so see whether it \
                      needs the same change. The new stub is {stub}."
-                ),
-            );
+            ));
             if let Some((old, new)) = versions {
                 lines.append(diff::unified_diff("the old stub", old, stub, new));
             }
@@ -77,6 +72,6 @@ fn in_words(changes: &[Change]) -> Lines {
             text::count(written, "file")
         ),
     };
-    lines.add(Tone::Good, summary);
+    lines.good(summary);
     lines
 }

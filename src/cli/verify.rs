@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{CourseOption, Ending, setup};
+use super::{CourseOption, Exit, setup};
 use crate::author::verify::{CHECKS, Verifier};
 use crate::ui::{Lines, Tone, console};
 
@@ -15,22 +15,22 @@ pub struct Arguments {
     record_diagnoses: bool,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Ending> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let (course_files, tools) = setup::files_and_tools(course_option.course()?)?;
     let verifier = Verifier::new(course_files, tools, arguments.record_diagnoses)?;
-    let mut ending = Ending::Done;
+    let mut ending = Exit::Success;
     for (claim, check) in CHECKS {
         let mut lines = Lines::default();
         let faults = match check(&verifier) {
             // A fault that is already named, such as a broken reference, can keep a check from running.
-            Err(error) if ending == Ending::Failed => vec![format!("Not checked: {error:#}")],
+            Err(error) if ending == Exit::Failure => vec![format!("Not checked: {error:#}")],
             faults => faults?,
         };
         if faults.is_empty() {
-            lines.add(Tone::Good, format!("✓ {claim}"));
+            lines.good(format!("✓ {claim}"));
         } else {
-            ending = Ending::Failed;
-            lines.add(Tone::Bad, format!("✗ {claim}"));
+            ending = Exit::Failure;
+            lines.bad(format!("✗ {claim}"));
         }
         for fault in faults {
             lines.add_indented(Tone::Plain, "    ", fault);

@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Value};
 
-use super::manifest::Fault;
+use super::validate::ManifestError;
 
 #[derive(Clone, Debug)]
 pub struct Deadline {
@@ -44,7 +44,7 @@ pub(super) struct DeadlineEntry {
 }
 
 impl DeadlineEntry {
-    pub(super) fn check(&self) -> Result<Deadline, Fault> {
+    pub(super) fn check(&self) -> Result<Deadline, ManifestError> {
         let zone = self.zone.as_ref().map(time_zone).transpose()?;
         let read = |entry| moment(entry, zone.as_ref());
         let due = self.due.as_ref().map(read).transpose()?;
@@ -53,7 +53,7 @@ impl DeadlineEntry {
             let extended = read(entry)?;
             if due.as_ref().is_some_and(|due| extended < *due) {
                 let message = format!("the extension of `{id}` ends before `due`. Correct it.");
-                return Err(Fault::new(entry, message));
+                return Err(ManifestError::new(entry, message));
             }
             extensions.insert(id.clone(), extended);
         }
@@ -65,14 +65,14 @@ impl DeadlineEntry {
         })
     }
 
-    fn penalty(&self) -> Result<Penalty, Fault> {
+    fn penalty(&self) -> Result<Penalty, ManifestError> {
         if self.penalty_percent.is_none() {
             let message = |key| format!("`{key}` needs a `penalty_percent`. Add one.");
             if let Some(entry) = &self.per_day {
-                return Err(Fault::new(entry, message("per_day")));
+                return Err(ManifestError::new(entry, message("per_day")));
             }
             if let Some(entry) = &self.max_penalty_percent {
-                return Err(Fault::new(entry, message("max_penalty_percent")));
+                return Err(ManifestError::new(entry, message("max_penalty_percent")));
             }
         }
         let percent = percentage(self.penalty_percent.as_ref(), 0.0)?.unwrap_or(0.0);
@@ -85,29 +85,29 @@ impl DeadlineEntry {
     }
 }
 
-fn percentage(entry: Option<&Spanned<f64>>, least: f64) -> Result<Option<f64>, Fault> {
+fn percentage(entry: Option<&Spanned<f64>>, least: f64) -> Result<Option<f64>, ManifestError> {
     match entry {
         Some(entry) if !(least..=100.0).contains(entry.get_ref()) => {
             let message = format!("this percentage must be from {least} to 100. Correct it.");
-            Err(Fault::new(entry, message))
+            Err(ManifestError::new(entry, message))
         }
         _ => Ok(entry.map(|entry| *entry.get_ref())),
     }
 }
 
-fn time_zone(name: &Spanned<String>) -> Result<TimeZone, Fault> {
+fn time_zone(name: &Spanned<String>) -> Result<TimeZone, ManifestError> {
     // These abbreviations are in the database, but as zones that have no summer time.
     let is_misleading = ["EST", "MST"].contains(&name.get_ref().to_uppercase().as_str());
     let zone = TimeZone::get(name.get_ref()).ok();
     zone.filter(|_| !is_misleading).ok_or_else(|| {
         let advice = "Name it by its city, like `America/New_York` or `Europe/Berlin`.";
-        Fault::new(name, format!("`{name}` is not a time zone. {advice}"))
+        ManifestError::new(name, format!("`{name}` is not a time zone. {advice}"))
     })
 }
 
 /// A time, with or without quotes. A day alone means that day's last minute.
-fn moment(entry: &Spanned<Value>, zone: Option<&TimeZone>) -> Result<ZonedDateTime, Fault> {
-    let fault = |message: &str| Fault::new(entry, message.into());
+fn moment(entry: &Spanned<Value>, zone: Option<&TimeZone>) -> Result<ZonedDateTime, ManifestError> {
+    let fault = |message: &str| ManifestError::new(entry, message.into());
     let not_a_time = || fault("this is not a time. Write it like \"2027-03-01 23:59\".");
     let written = match entry.get_ref() {
         Value::String(text) => text.trim().to_string(),

@@ -1,5 +1,6 @@
 //! The course: its folder, and what `course.toml` says of it.
 
+pub mod archive;
 pub mod backup;
 mod course_files;
 #[cfg(feature = "instructor")]
@@ -13,6 +14,7 @@ mod points;
 pub mod rust;
 pub mod stubs;
 pub mod suite;
+mod validate;
 #[cfg(feature = "instructor")]
 pub mod workspace;
 
@@ -42,7 +44,7 @@ pub type Tree = BTreeMap<String, String>;
 #[cfg(feature = "instructor")]
 pub type BinaryTree = BTreeMap<String, Vec<u8>>;
 
-/// The folder for what is stored for the user and cannot be rebuilt, such as backups.
+/// The folder for a user's data that cannot be rebuilt, such as backups.
 pub const STATE_FOLDER: &str = ".patience";
 pub const MANIFEST: &str = "course.toml";
 /// The crate that a student works in.
@@ -87,8 +89,8 @@ impl Course {
     pub fn load(root: &Path) -> Result<Course> {
         let path = root.join(MANIFEST);
         let source = files::read_text(&path)?;
-        manifest::read(&source, std::path::absolute(root)?)
-            .map_err(|fault| fault.at(&path, &source))
+        validate::course(&source, std::path::absolute(root)?)
+            .map_err(|error| error.in_file(&path, &source))
     }
 
     pub fn has_reference(&self) -> bool {
@@ -163,10 +165,10 @@ fn pristine_crate(root: &Path) -> PathBuf {
 }
 
 fn outside_a_course() -> anyhow::Error {
-    let way_in = if cfg!(feature = "instructor") {
+    let advice = if cfg!(feature = "instructor") {
         "Go into a course's folder, name one with --course DIR, or make one with `patience init DIR`."
     } else {
         "Go into the folder that your instructor handed out, or name it with --course DIR."
     };
-    anyhow!("there is no {MANIFEST} in this folder or above it. {way_in}")
+    anyhow!("there is no {MANIFEST} in this folder or above it. {advice}")
 }

@@ -1,7 +1,7 @@
 //! Bringing a newer handout into a student's copy, without touching their work.
 //!
-//! Each decision rests on the record of what was handed out before, and that record is replaced
-//! last. So an update that was cut short can simply be run again.
+//! Every decision is based on the old `handout.json`, which is replaced last. So an interrupted
+//! update can be run again.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -11,9 +11,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::course::backup::replace_keeping_backup;
-use crate::course::handout::outline::Outline;
-use crate::course::handout::received::Received;
 use crate::course::handout::record::{self, Record};
+use crate::course::handout::{Handout, PublicManifest};
 use crate::course::rust::modules;
 use crate::course::{EXERCISES, MANIFEST, SOLUTIONS, TestFile, Tree};
 use crate::runner::diagnosis;
@@ -37,7 +36,7 @@ pub enum Change {
         /// The old and the new stub, if the old one was still there.
         versions: Option<(String, String)>,
     },
-    /// The student's code, in a file that has left the course.
+    /// The student's code, in a file that was removed from the course.
     NoLongerUsed {
         path: String,
     },
@@ -52,17 +51,19 @@ pub fn apply(root: &Path, handout: &Path) -> Result<Vec<Change>> {
         handout.canonicalize().ok().as_ref() != Some(&real_root),
         "{shown} is your own copy of the course. Name the newer handout."
     );
-    let received = Received::open(handout)?;
+    let received = Handout::open(handout)?;
     ensure!(
         received.record.course == old.course,
         "{shown} is a handout of \"{}\", and your copy is of \"{}\". Check that it is the right one.",
         text::excerpt(&received.record.course, 1),
         old.course
     );
-    (received.try_out()).with_context(|| format!("cannot use {shown} as a handout"))?;
-    let (new, tree) = join(root, &old, received)?;
+    received
+        .validate()
+        .with_context(|| format!("cannot use {shown} as a handout"))?;
+    let (new, tree) = merge(root, &old, received)?;
     for path in old.files.keys().chain(tree.keys()) {
-        refuse_way_out(&real_root, path)?;
+        ensure_inside(&real_root, path)?;
     }
 
     let mut update = Update {
@@ -73,9 +74,9 @@ pub fn apply(root: &Path, handout: &Path) -> Result<Vec<Change>> {
     for path in old.files.keys().filter(|it| !new.files.contains_key(*it)) {
         update.remove(path)?;
     }
-    // The work comes first, while the old stubs are still there to compare with.
+    // Exercises come first, while the old stubs are still there to compare with.
     for (path, stub) in tree.iter().filter(|(path, _)| new.work.contains(*path)) {
-        update.offer_stub(path, stub)?;
+        update.update_exercise(path, stub)?;
     }
     for (path, content) in tree.iter().filter(|(path, _)| !new.work.contains(*path)) {
         update.replace(path, content)?;
@@ -102,17 +103,17 @@ fn own_record(root: &Path) -> Result<Record> {
 
 /// The record that the student's copy will have, and the files to write. A handout of one
 /// assignment leaves the other assignments as they are.
-fn join(root: &Path, old: &Record, received: Received) -> Result<(Record, Tree)> {
+fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tree)> {
     let (mut new, mut tree) = (received.record, received.files);
-    let mut others = old.parts.clone();
-    others.retain(|name, _| !new.is_whole && !new.parts.contains_key(name));
+    let mut others = old.assignment_files.clone();
+    others.retain(|name, _| !new.is_whole && !new.assignment_files.contains_key(name));
     let kept = others.values().flatten();
     let kept: BTreeSet<&String> = kept.filter(|path| !tree.contains_key(*path)).collect();
 
     if !others.is_empty() {
-        join_outlines(root, &others, &mut tree)?;
+        merge_course_files(root, &others, &mut tree)?;
     }
-    let mut ties = modules::declarations(&tree);
+    let mut declarations = modules::declarations(&tree);
     for (path, lines) in &old.modules {
         for line in lines {
             let leads_to_kept = modules::leads_to(path, line, |file| kept.contains(file));
@@ -121,63 +122,62 @@ fn join(root: &Path, old: &Record, received: Received) -> Result<(Record, Tree)>
                 None if kept.contains(path) => {}
                 _ => continue,
             }
-            ties.entry(path.clone()).or_default().push(line.clone());
+            declarations
+                .entry(path.clone())
+                .or_default()
+                .push(line.clone());
         }
     }
-    new.describe(&tree);
-    new.modules = ties;
+    new.set_files(&tree);
+    new.modules = declarations;
     let old_files = old.files.clone().into_iter();
     new.files
         .extend(old_files.filter(|(path, _)| kept.contains(path)));
-    // What once was an exercise may hold work for good.
+    // A file that is no longer an exercise may still hold the student's work.
     new.work.extend(old.work.iter().cloned());
-    new.parts.extend(others.clone());
+    new.assignment_files.extend(others.clone());
     Ok((new, tree))
 }
 
-/// Gives the `course.toml` and the diagnoses in `tree` the entries of the `others`.
-fn join_outlines(
+/// Adds the entries of the `others` assignments to the `course.toml` and the diagnoses in `tree`.
+fn merge_course_files(
     root: &Path,
     others: &BTreeMap<String, BTreeSet<String>>,
     tree: &mut Tree,
 ) -> Result<()> {
     let path = root.join(MANIFEST);
-    let mut older = Outline::read(&files::read_text(&path)?).with_context(|| {
+    let older = PublicManifest::read(&files::read_text(&path)?).with_context(|| {
         let path = path.display();
         format!("{path} is damaged. Undo your change to it, or copy it from your earlier handout")
     })?;
-    let mut outline = Outline::read(&tree[MANIFEST])?;
-    let renewed: Vec<String> = outline.exercises.iter().map(|it| it.name.clone()).collect();
-    let is_kept = |name: &String| {
+    let mut manifest = PublicManifest::read(&tree[MANIFEST])?;
+    let is_kept = |name: &str| {
         let tests = TestFile {
-            exercise: name.clone(),
+            exercise: name.into(),
             hidden: false,
         };
-        !renewed.contains(name) && others.values().any(|part| part.contains(&tests.path()))
+        others.values().any(|files| files.contains(&tests.path()))
     };
-    older
-        .exercises
-        .retain(|it| is_kept(&it.name) || renewed.contains(&it.name));
-    older
-        .assignments
-        .retain(|it| others.contains_key(&it.name) || outline.has_assignment(&it.name));
-    outline.add(older);
-    tree.insert(MANIFEST.into(), outline.to_toml()?);
-
     if let Some(json) = tree.get_mut(diagnosis::FILE) {
         let mut signatures: diagnosis::Signatures = serde_json::from_str(json)
             .with_context(|| format!("the handout's {} is damaged", diagnosis::FILE))?;
-        // Diagnoses are a help that a student can do without.
+        // Damaged diagnoses are dropped, as a student can do without them.
         let older = diagnosis::Signatures::load(root).unwrap_or_default();
         let older = older.mistakes.into_iter();
-        let mistakes = &mut signatures.mistakes;
-        mistakes.extend(older.filter(|mistake| is_kept(&mistake.exercise)));
+        let older = older.filter(|it| !manifest.exercises.contains(&it.exercise));
+        let kept = older.filter(|it| is_kept(&it.exercise));
+        signatures.mistakes.extend(kept);
         *json = signatures.to_json()?;
     }
+
+    let is_other = |name: &str| others.contains_key(name);
+    manifest.assignments.merge(older.assignments, is_other);
+    manifest.exercises.merge(older.exercises, is_kept);
+    tree.insert(MANIFEST.into(), manifest.into_toml()?);
     Ok(())
 }
 
-fn refuse_way_out(root: &Path, path: &str) -> Result<()> {
+fn ensure_inside(root: &Path, path: &str) -> Result<()> {
     let file = root.join(path);
     let mut folders = file.ancestors().skip(1);
     let nearest = folders.find_map(|folder| folder.canonicalize().ok());
@@ -196,10 +196,10 @@ struct Update<'a> {
 }
 
 impl Update<'_> {
-    fn offer_stub(&mut self, path: &str, stub: &str) -> Result<()> {
+    fn update_exercise(&mut self, path: &str, stub: &str) -> Result<()> {
         match self.read(path)? {
             Some(work) if work == stub => {}
-            Some(work) if !self.old.has(path, &work) => self.compare_stubs(path, stub)?,
+            Some(work) if !self.old.is_unchanged(path, &work) => self.compare_stubs(path, stub)?,
             _ => self.write(path, stub)?,
         }
         if !self.old.work.contains(path) {
@@ -209,8 +209,12 @@ impl Update<'_> {
     }
 
     fn compare_stubs(&mut self, path: &str, new: &str) -> Result<()> {
-        if let Some(stub) = record::pristine_path(path).filter(|_| !self.old.has(path, new)) {
-            let old = self.read(&stub)?.filter(|old| self.old.has(path, old));
+        if let Some(stub) =
+            record::pristine_path(path).filter(|_| !self.old.is_unchanged(path, new))
+        {
+            let old = self
+                .read(&stub)?
+                .filter(|old| self.old.is_unchanged(path, old));
             self.changes.push(Change::StubChanged {
                 path: path.into(),
                 stub,
@@ -223,7 +227,7 @@ impl Update<'_> {
     fn replace(&mut self, path: &str, content: &str) -> Result<()> {
         match self.read(path)? {
             Some(present) if present == content => Ok(()),
-            Some(present) if !self.old.has(path, &present) => {
+            Some(present) if !self.old.is_unchanged(path, &present) => {
                 self.changes.push(Change::Written);
                 self.back_up_and_write(path, content)
             }
@@ -235,7 +239,7 @@ impl Update<'_> {
         let Some(present) = self.read(path)? else {
             return Ok(());
         };
-        if !self.old.has(path, &present) {
+        if !self.old.is_unchanged(path, &present) {
             if path.starts_with(&format!("{EXERCISES}/")) {
                 self.changes
                     .push(Change::NoLongerUsed { path: path.into() });
@@ -262,7 +266,7 @@ impl Update<'_> {
         Ok(())
     }
 
-    /// A file that an editor only saved another way reads as it did before.
+    /// Decoded, so that a change of encoding or line ends does not count as an edit.
     fn read(&self, path: &str) -> Result<Option<String>> {
         let file = self.root.join(path);
         match fs::read(&file) {

@@ -11,21 +11,21 @@ pub fn check(check: &Check) -> Lines {
     let mut lines = Lines::default();
     let rules = text::count(verdict.rules.len(), "rule");
     if verdict.passed() {
-        lines.add(Tone::Good, format!("✓ {name}: all {rules} pass"));
+        lines.good(format!("✓ {name}: all {rules} pass"));
         return lines;
     }
     let Some((rule, case, failure)) = verdict.first_failure() else {
-        lines.add(Tone::Heading, format!("✗ {name}"));
+        lines.heading(format!("✗ {name}"));
         lines.gap();
         if let Some(failure) = &verdict.compile_failure {
             lines.append(explain::compile_failure(name, failure));
         }
         return lines;
     };
-    lines.add(
-        Tone::Heading,
-        format!("✗ {name}: {} of {rules} pass", verdict.rules_passed()),
-    );
+    lines.heading(format!(
+        "✗ {name}: {} of {rules} pass",
+        verdict.rules_passed()
+    ));
     lines.gap();
     if let Some(base) = &check.unfinished_base {
         let is_there = failure
@@ -33,22 +33,18 @@ pub fn check(check: &Check) -> Lines {
             .as_ref()
             .is_some_and(|at| at.path.ends_with(&format!("/{base}.rs")));
         let comes = if is_there { "comes" } else { "may come" };
-        lines.add(
-            Tone::Advice,
-            format!("This {comes} from the earlier exercise `{base}`, which is not finished."),
-        );
-        lines.add(
-            Tone::Advice,
-            format!("Finish that one first: `patience check {base}`."),
-        );
+        lines.advice(format!(
+            "This {comes} from the earlier exercise `{base}`, which is not finished."
+        ));
+        lines.advice(format!("Finish that one first: `patience check {base}`."));
         lines.gap();
     }
     for diagnosis in &check.diagnoses {
-        lines.add(Tone::Advice, format!("Likely mistake: {diagnosis}"));
+        lines.advice(format!("Likely mistake: {diagnosis}"));
         lines.gap();
     }
     let kind = if rule.hidden { "Hidden rule" } else { "Rule" };
-    lines.add(Tone::Heading, format!("{kind}: {}", rule.sentence));
+    lines.heading(format!("{kind}: {}", rule.sentence));
     lines.append(explain::failure(&case.name, failure));
     lines
 }
@@ -70,14 +66,11 @@ pub fn progress(progress: &Progress) -> Lines {
             format!("{mark} {name:width$}  {earned:>5} / {points:<3} {stage}"),
         );
     }
-    lines.add(
-        Tone::Heading,
-        format!(
-            "{} of {} points by the visible tests",
-            progress.earned(),
-            progress.points()
-        ),
-    );
+    lines.heading(format!(
+        "{} of {} points by the visible tests",
+        progress.earned(),
+        progress.points()
+    ));
     lines
 }
 
@@ -95,25 +88,19 @@ pub fn stage(stage: Stage) -> (Tone, char, &'static str) {
 pub fn hints(exercise: &Exercise, seen: &[String]) -> Lines {
     let mut lines = Lines::default();
     if exercise.hints.is_empty() {
-        lines.add(
-            Tone::Plain,
-            format!(
-                "{} has no hints. The docs in its file give the rules.",
-                exercise.name
-            ),
-        );
+        lines.plain(format!(
+            "{} has no hints. The docs in its file give the rules.",
+            exercise.name
+        ));
     }
     for (number, hint) in (1..).zip(seen) {
         lines.gap();
-        lines.add(
-            Tone::Advice,
-            format!(
-                "Hint {number} of {} for {}",
-                exercise.hints.len(),
-                exercise.name
-            ),
-        );
-        lines.add(Tone::Plain, hint);
+        lines.advice(format!(
+            "Hint {number} of {} for {}",
+            exercise.hints.len(),
+            exercise.name
+        ));
+        lines.plain(hint);
     }
     lines
 }

@@ -43,13 +43,13 @@ pub fn remark(lines: &Lines) {
 
 pub fn warn(message: &str) {
     let mut lines = Lines::default();
-    lines.add(Tone::Advice, format!("warning: {message}"));
+    lines.advice(format!("warning: {message}"));
     remark(&lines);
 }
 
 pub fn complain(error: &anyhow::Error) {
     let mut lines = Lines::default();
-    lines.add(Tone::Plain, format!("error: {error:#}"));
+    lines.plain(format!("error: {error:#}"));
     remark(&lines);
 }
 

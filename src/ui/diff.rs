@@ -17,15 +17,12 @@ pub fn side_by_side(expected: &str, actual: &str) -> Lines {
     let widest = |text: &str| text.lines().map(UnicodeWidthStr::width).max().unwrap_or(0);
     let mut lines = Lines::default();
     if widest(&expected).max(widest(&actual)) > WIDEST_COLUMN {
-        lines.add(
-            Tone::Faint,
-            "  Lines with - are expected; lines with + are yours.",
-        );
+        lines.faint("  Lines with - are expected; lines with + are yours.");
         let diff = line_diff(&expected, &actual);
         add_changes(&mut lines, &diff, diff.ops(), [Tone::Good, Tone::Bad]);
     } else {
         let width = widest(&expected).max("Expected".len());
-        lines.add(Tone::Faint, format!("  {:width$}   Yours", "Expected"));
+        lines.faint(format!("  {:width$}   Yours", "Expected"));
         let (mut left, mut right) = (expected.lines(), actual.lines());
         while let row @ ((Some(_), _) | (_, Some(_))) = (left.next(), right.next()) {
             let (tone, mark) = if row.0 == row.1 {
@@ -39,8 +36,8 @@ pub fn side_by_side(expected: &str, actual: &str) -> Lines {
         }
     }
     match (expected.ends_with('\n'), actual.ends_with('\n')) {
-        (true, false) => lines.add(Tone::Bad, "  Your text lacks the newline at its end."),
-        (false, true) => lines.add(Tone::Bad, "  Your text should not end in a newline."),
+        (true, false) => lines.bad("  Your text lacks the newline at its end."),
+        (false, true) => lines.bad("  Your text should not end in a newline."),
         _ => {}
     }
     lines
@@ -49,14 +46,11 @@ pub fn side_by_side(expected: &str, actual: &str) -> Lines {
 /// The changed parts of a long text, each under its line numbers.
 pub fn unified_diff(old_name: &str, old: &str, new_name: &str, new: &str) -> Lines {
     let mut lines = Lines::default();
-    lines.add(Tone::Heading, format!("--- {old_name}\n+++ {new_name}"));
+    lines.heading(format!("--- {old_name}\n+++ {new_name}"));
     let (old, new) = (reveal_spaces(old), reveal_spaces(new));
     let diff = line_diff(&old, &new);
     for group in diff.grouped_ops(3) {
-        lines.add(
-            Tone::Faint,
-            similar::udiff::UnifiedHunkHeader::new(&group).to_string(),
-        );
+        lines.faint(similar::udiff::UnifiedHunkHeader::new(&group).to_string());
         add_changes(&mut lines, &diff, &group, [Tone::Bad, Tone::Good]);
     }
     lines

@@ -12,7 +12,7 @@ pub fn failure(case: &str, failure: &Failure) -> Lines {
     let mut lines = Lines::default();
     let is_unwritten = matches!(failure.cause, Cause::NotWritten { .. });
     if !case.is_empty() && !is_unwritten {
-        lines.add(Tone::Faint, format!("Case: {}", case_in_words(case)));
+        lines.faint(format!("Case: {}", case_in_words(case)));
     }
     add_cause(&mut lines, &failure.cause);
     if let Some(place) = &failure.place {
@@ -21,11 +21,11 @@ pub fn failure(case: &str, failure: &Failure) -> Lines {
         } else {
             "Look at"
         };
-        lines.add(Tone::Heading, format!("{verb} {place}"));
+        lines.heading(format!("{verb} {place}"));
     }
     if !failure.output.is_empty() {
         lines.gap();
-        lines.add(Tone::Faint, "Your code printed:");
+        lines.faint("Your code printed:");
         lines.add_indented(Tone::Plain, "  ", &failure.output);
     }
     lines
@@ -47,12 +47,11 @@ pub fn compile_failure(exercise: &str, failure: &CompileFailure) -> Lines {
         ),
         Culprit::Unknown => String::from("The compiler could not finish with this code."),
     };
-    lines.add(Tone::Bad, summary);
+    lines.bad(summary);
     if let Some(import) = missing_import(&failure.errors) {
-        lines.add(
-            Tone::Advice,
-            format!("A trait is missing: try `{import}` at the top of the file."),
-        );
+        lines.advice(format!(
+            "A trait is missing: try `{import}` at the top of the file."
+        ));
     }
     lines.gap();
     for line in failure.errors.lines() {
@@ -85,20 +84,18 @@ fn case_in_words(case: &str) -> String {
 
 fn add_cause(lines: &mut Lines, cause: &Cause) {
     let mut say = |what: &str, advice: &str| {
-        lines.add(Tone::Bad, what);
-        lines.add(Tone::Plain, advice);
+        lines.bad(what);
+        lines.plain(advice);
     };
     match cause {
-        Cause::NotWritten { task } if task.is_empty() => {
-            lines.add(Tone::Advice, "Not written yet.")
-        }
-        Cause::NotWritten { task } => lines.add(Tone::Advice, format!("Not written yet: {task}")),
+        Cause::NotWritten { task } if task.is_empty() => lines.advice("Not written yet."),
+        Cause::NotWritten { task } => lines.advice(format!("Not written yet: {task}")),
         Cause::Mismatch {
             question,
             expected,
             actual,
         } => {
-            lines.add(Tone::Plain, question);
+            lines.plain(question);
             add_values(lines, expected, actual);
         }
         Cause::Differs {
@@ -106,10 +103,7 @@ fn add_cause(lines: &mut Lines, cause: &Cause) {
             expected,
             actual,
         } => {
-            lines.add(
-                Tone::Plain,
-                "Your game goes wrong on this script. Run it with `patience replay`:",
-            );
+            lines.plain("Your game goes wrong on this script. Run it with `patience replay`:");
             lines.add_indented(Tone::Advice, "  ", script);
             lines.gap();
             add_values(lines, expected, actual);
@@ -148,8 +142,8 @@ fn add_values(lines: &mut Lines, expected: &str, actual: &str) {
     if expected.contains('\n') || actual.contains('\n') {
         lines.append(side_by_side(expected, actual));
     } else {
-        lines.add(Tone::Good, format!("  Expected: {expected}"));
-        lines.add(Tone::Bad, format!("  Actual:   {actual}"));
+        lines.good(format!("  Expected: {expected}"));
+        lines.bad(format!("  Actual:   {actual}"));
         let same = expected
             .chars()
             .zip(actual.chars())
@@ -161,7 +155,7 @@ fn add_values(lines: &mut Lines, expected: &str, actual: &str) {
                 .take(same)
                 .skip(same.saturating_sub(20))
                 .collect();
-            lines.add(Tone::Faint, format!("  They first differ after: …{before}"));
+            lines.faint(format!("  They first differ after: …{before}"));
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Verdicts in words, as lines that a terminal, a feedback file or a page can show.
+//! Styled text that a terminal, a feedback file or a page can show.
 
 use crate::text;
 
-/// What a line is, so that each medium can style it. The words alone always carry the meaning.
+/// How to style a line. The text must make sense without it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tone {
@@ -25,7 +25,7 @@ pub struct Line {
 pub struct Lines(pub Vec<Line>);
 
 impl Lines {
-    /// Adds `text`, which may have several lines and come from anyone.
+    /// Adds `text`, which may have several lines. Control characters in it are escaped.
     pub fn add(&mut self, tone: Tone, text: impl AsRef<str>) {
         self.add_indented(tone, "", text);
     }
@@ -35,6 +35,30 @@ impl Lines {
             let text = format!("{indent}{line}");
             self.0.push(Line { tone, text });
         }
+    }
+
+    pub fn plain(&mut self, text: impl AsRef<str>) {
+        self.add(Tone::Plain, text);
+    }
+
+    pub fn heading(&mut self, text: impl AsRef<str>) {
+        self.add(Tone::Heading, text);
+    }
+
+    pub fn good(&mut self, text: impl AsRef<str>) {
+        self.add(Tone::Good, text);
+    }
+
+    pub fn bad(&mut self, text: impl AsRef<str>) {
+        self.add(Tone::Bad, text);
+    }
+
+    pub fn advice(&mut self, text: impl AsRef<str>) {
+        self.add(Tone::Advice, text);
+    }
+
+    pub fn faint(&mut self, text: impl AsRef<str>) {
+        self.add(Tone::Faint, text);
     }
 
     /// Ends a paragraph, unless there is none to end.

@@ -1,5 +1,8 @@
 //! What a handout is made of. `handout` writes one, and `update` reads it.
 
-pub mod outline;
-pub mod received;
+mod public_manifest;
+mod read;
 pub mod record;
+
+pub use public_manifest::PublicManifest;
+pub use read::Handout;

@@ -1,4 +1,4 @@
-//! `handout.json`: what was handed out, by which `update` tells a student's changes from the course's.
+//! `handout.json`: what was handed out, so that `update` can tell which files a student changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,18 +12,19 @@ use crate::text;
 pub const FILE: &str = "handout.json";
 pub const FORMAT: u32 = 1;
 
-/// Stored for good: a field may be added with a default, but none renamed or removed.
+/// A stored format: a field may be added with a default, but none renamed or removed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Record {
     pub format: u32,
     /// The course's title.
     pub course: String,
-    /// Whether it has every exercise, so that whatever it lacks has left the course.
+    /// Whether it has every exercise, so that a file that it lacks was removed from the course.
     pub is_whole: bool,
     /// The files that students write.
     pub work: BTreeSet<String>,
     /// The code and tests that each assignment needs. Those of no assignment are under `""`.
-    pub parts: BTreeMap<String, BTreeSet<String>>,
+    #[serde(rename = "parts")]
+    pub assignment_files: BTreeMap<String, BTreeSet<String>>,
     /// From [`modules::declarations`].
     pub modules: BTreeMap<String, Vec<String>>,
     /// The [`fingerprint`] of each file as it was handed out.
@@ -52,8 +53,8 @@ impl Record {
         Ok(record)
     }
 
-    /// Notes what `tree` holds, as it is now.
-    pub fn describe(&mut self, tree: &Tree) {
+    /// Records the files of `tree` and their module declarations.
+    pub fn set_files(&mut self, tree: &Tree) {
         self.modules = modules::declarations(tree);
         let files = tree.iter();
         self.files = files
@@ -62,7 +63,7 @@ impl Record {
     }
 
     /// Whether `content` is what was handed out at `path`.
-    pub fn has(&self, path: &str, content: &str) -> bool {
+    pub fn is_unchanged(&self, path: &str, content: &str) -> bool {
         self.files.get(path) == Some(&fingerprint(content))
     }
 

@@ -161,19 +161,19 @@ impl View {
     pub fn page(&self) -> Lines {
         let mut lines = Lines::default();
         if let Some(error) = &self.error {
-            lines.add(Tone::Bad, format!("error: {error}"));
+            lines.bad(format!("error: {error}"));
             lines.gap();
-            lines.add(Tone::Plain, "Once that is mended, save a file or press r.");
+            lines.plain("Once that is mended, save a file or press r.");
             return lines;
         }
         if !self.building.is_empty() {
-            lines.add(Tone::Advice, &self.building);
+            lines.advice(&self.building);
             lines.gap();
         } else if self.check.is_none() {
-            lines.add(Tone::Faint, "Compiling your code and its tests…");
+            lines.faint("Compiling your code and its tests…");
         }
         if let Some(name) = &self.still_passes {
-            lines.add(Tone::Good, format!("✓ {name} still passes."));
+            lines.good(format!("✓ {name} still passes."));
             lines.gap();
         }
         if let Some(check) = &self.check {
@@ -185,7 +185,7 @@ impl View {
         }
         for warning in &self.warnings {
             lines.gap();
-            lines.add(Tone::Advice, format!("warning: {warning}"));
+            lines.advice(format!("warning: {warning}"));
         }
         self.add_advice(&mut lines);
         if let (Some(shown), Some((_, exercise))) = (self.hints, &self.current) {
@@ -199,15 +199,14 @@ impl View {
 
     fn add_way_on(&self, lines: &mut Lines) {
         if self.progress.0.is_empty() || self.progress.unfinished().next().is_some() {
-            return lines.add(Tone::Heading, "Press n for the next exercise.");
+            return lines.heading("Press n for the next exercise.");
         }
         let points = self.progress.points();
-        lines.add(
-            Tone::Good,
-            format!("♣ ♦ ♥ ♠  Every exercise passes: {points} points by the visible tests."),
-        );
+        lines.good(format!(
+            "♣ ♦ ♥ ♠  Every exercise passes: {points} points by the visible tests."
+        ));
         lines.gap();
-        lines.add(Tone::Heading, "Press q, and then:");
+        lines.heading("Press q, and then:");
         lines.add_indented(
             Tone::Plain,
             "  ",
@@ -220,14 +219,13 @@ impl View {
         if !self.advice.is_empty() {
             let tips = text::count(self.advice.len(), "tip");
             lines.gap();
-            lines.add(
-                Tone::Advice,
-                format!("Clippy has {tips} on style. Your points do not depend on that."),
-            );
+            lines.advice(format!(
+                "Clippy has {tips} on style. Your points do not depend on that."
+            ));
         }
         for remark in &self.advice {
             lines.gap();
-            lines.add(Tone::Plain, remark);
+            lines.plain(remark);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Reading a handout from a folder or an archive. Nothing is unpacked to where an archive says.
+//! Reading a handout from a folder or an archive. An archive is never unpacked to the disk.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -9,34 +9,34 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use flate2::read::MultiGzDecoder;
 
 use super::record::{self, Record};
-use crate::course::{Course, CourseFiles, MANIFEST, Tree};
+use crate::course::{Course, CourseFiles, MANIFEST, Tree, archive};
 use crate::files::{self, stage};
 use crate::text;
 
-/// A handout is about a hundredth of these.
+/// A real handout is about a hundredth of this size.
 const MAX_BYTES: u64 = 64 << 20;
 const MAX_FILES: usize = 10_000;
 
-pub struct Received {
+pub struct Handout {
     pub record: Record,
     /// Without the record's own file.
     pub files: Tree,
 }
 
-impl Received {
-    pub fn open(path: &Path) -> Result<Received> {
+impl Handout {
+    pub fn open(path: &Path) -> Result<Handout> {
         let shown = path.display();
         ensure!(path.exists(), "{shown} is not there. Check the path.");
-        let received = if path.is_dir() {
+        let handout = if path.is_dir() {
             from_folder(path)
         } else {
             from_archive(path)
         };
-        received.with_context(|| format!("cannot use {shown} as a handout"))
+        handout.with_context(|| format!("cannot use {shown} as a handout"))
     }
 
     /// Refuses a handout that this program could not run.
-    pub fn try_out(&self) -> Result<()> {
+    pub fn validate(&self) -> Result<()> {
         ensure!(self.files.contains_key(MANIFEST), "it has no {MANIFEST}");
         let staged = stage(&self.files)?;
         let course_files = Course::load(staged.path()).and_then(CourseFiles::load);
@@ -44,34 +44,30 @@ impl Received {
             let folder = staged.path().join("").display().to_string();
             anyhow!("{}", format!("{error:#}").replace(&folder, ""))
         })?;
-        for path in course_files
-            .course
-            .exercises
-            .iter()
-            .map(|it| it.work_path())
-        {
+        for exercise in &course_files.course.exercises {
+            let path = exercise.work_path();
             let is_listed = self.record.work.contains(&path);
             ensure!(is_listed, "its {} leaves out {path}", record::FILE);
         }
         Ok(())
     }
 
-    fn collect(read: impl Fn(&str) -> Result<String>) -> Result<Received> {
+    fn read_with(read: impl Fn(&str) -> Result<String>) -> Result<Handout> {
         let record = Record::read(&read(record::FILE)?)?;
         ensure!(record.files.len() <= MAX_FILES, too_large());
         let (mut files, mut bytes) = (Tree::new(), 0);
         for path in record.files.keys() {
-            // Someone may have started to work in this copy.
+            // From `stubs/` where possible, as someone may have started to work in this copy.
             let content = read(&record::pristine_path(path).unwrap_or(path.clone()))?;
             bytes += content.len() as u64;
             ensure!(bytes <= MAX_BYTES, too_large());
             files.insert(path.clone(), content);
         }
-        Ok(Received { record, files })
+        Ok(Handout { record, files })
     }
 }
 
-fn from_folder(folder: &Path) -> Result<Received> {
+fn from_folder(folder: &Path) -> Result<Handout> {
     // Unpacking tools often add a folder around the handout's own.
     let inside = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
     let inside: Vec<_> = inside.filter(|it| it.join(record::FILE).exists()).collect();
@@ -81,13 +77,13 @@ fn from_folder(folder: &Path) -> Result<Received> {
         [] => return Err(no_record()),
         _ => bail!("it holds several handouts. Name one of them."),
     };
-    Received::collect(|path| match files::read_text(&root.join(path)) {
-        Err(error) if files::is_not_found(&error) => Err(lacks(path)),
+    Handout::read_with(|path| match files::read_text(&root.join(path)) {
+        Err(error) if files::is_not_found(&error) => Err(missing(path)),
         other => other,
     })
 }
 
-fn from_archive(path: &Path) -> Result<Received> {
+fn from_archive(path: &Path) -> Result<Handout> {
     ensure!(path.is_file(), "it is neither a folder nor a file.");
     let entries = unpack(path)?;
     let tops = entries
@@ -95,9 +91,9 @@ fn from_archive(path: &Path) -> Result<Received> {
         .filter_map(|it| it.strip_suffix(record::FILE));
     let tops = tops.filter(|top| top.is_empty() || top.ends_with('/'));
     let top = tops.min_by_key(|top| top.len()).ok_or_else(no_record)?;
-    Received::collect(|path| {
+    Handout::read_with(|path| {
         let content = entries.get(&format!("{top}{path}"));
-        Ok(text::decode(content.ok_or_else(|| lacks(path))?))
+        Ok(text::decode(content.ok_or_else(|| missing(path))?))
     })
 }
 
@@ -106,7 +102,7 @@ fn unpack(path: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
     const DAMAGED: &str = "it is no .tar.gz file, or a damaged one. Download it again. If it is a \
                            zip, unpack it and give the folder.";
     let file = File::open(path)?;
-    let stream: Box<dyn Read> = if files::is_empty_or_starts_with(path, &[0x1f, 0x8b]) {
+    let stream: Box<dyn Read> = if archive::is_gzip_or_empty(path) {
         Box::new(MultiGzDecoder::new(file))
     } else {
         Box::new(file)
@@ -136,7 +132,7 @@ fn no_record() -> anyhow::Error {
     anyhow!("it has no {file}. Give the folder or the .tar.gz that your instructor handed out.")
 }
 
-fn lacks(path: &str) -> anyhow::Error {
+fn missing(path: &str) -> anyhow::Error {
     anyhow!("it lacks {path}. Download it again.")
 }
 

@@ -1,0 +1,241 @@
+//! Checking `course.toml`, with errors that quote the line.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::anyhow;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::manifest::{AssignmentEntry, ExerciseEntry, Manifest};
+use super::{Assignment, Course, Exercise, Limits, pristine_crate};
+use crate::text;
+
+const FORMAT: u32 = 1;
+const MAX_EXERCISES: usize = 200;
+/// The other columns of `grades.csv`.
+const RESERVED_NAMES: [&str; 6] = ["student", "name", "total", "max", "status", "late"];
+
+type Result<T> = std::result::Result<T, ManifestError>;
+
+pub(super) struct ManifestError {
+    span: Range<usize>,
+    message: String,
+}
+
+impl ManifestError {
+    pub(super) fn new<T>(at: &Spanned<T>, message: String) -> ManifestError {
+        let span = at.span();
+        ManifestError { span, message }
+    }
+
+    fn at_start(message: String) -> ManifestError {
+        ManifestError::new(&Spanned::new(0..0, ()), message)
+    }
+
+    pub(super) fn in_file(self, path: &Path, source: &str) -> anyhow::Error {
+        let line = text::line_at(source, self.span.start);
+        let quoted = text::excerpt(source.lines().nth(line - 1).unwrap_or(""), 1);
+        let (path, message) = (path.display(), self.message);
+        anyhow!("{path}:{line}: {message}\n  {line} | {quoted}")
+    }
+}
+
+impl From<toml::de::Error> for ManifestError {
+    fn from(error: toml::de::Error) -> ManifestError {
+        ManifestError {
+            span: error.span().unwrap_or(0..0),
+            message: format!("{}. Correct this line.", error.message()),
+        }
+    }
+}
+
+/// The course in the folder `root`, whose `course.toml` holds `source`.
+pub(super) fn course(source: &str, root: PathBuf) -> Result<Course> {
+    check_format(source)?;
+    let manifest: Manifest = toml::from_str(source)?;
+    if !(1..=MAX_EXERCISES).contains(&manifest.exercise.len()) {
+        let message = format!("a course needs from 1 to {MAX_EXERCISES} [[exercise]] entries.");
+        return Err(ManifestError::at_start(message));
+    }
+    let mut exercises = Vec::new();
+    for entry in &manifest.exercise {
+        check_name_and_file(entry, &exercises, &root)?;
+        exercises.push(Exercise {
+            name: entry.name.to_string(),
+            file: entry.file.to_string(),
+            builds_on: all_bases(entry, &exercises, &manifest.exercise)?,
+            points: entry.points,
+            hints: entry.hints.iter().map(|hint| hint.trim().into()).collect(),
+            compare: entry.compare,
+        });
+    }
+    let mut assignments = Vec::new();
+    for entry in &manifest.assignment {
+        assignments.push(assignment(entry, &assignments, &manifest.exercise)?);
+    }
+    Ok(Course {
+        root,
+        title: manifest.title,
+        limits: manifest.limits.map_or(Ok(Limits::default()), limits)?,
+        exercises,
+        assignments,
+    })
+}
+
+/// This comes first, or a later format's new keys would be reported as typing errors.
+fn check_format(source: &str) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: Option<Spanned<u32>>,
+    }
+
+    let Some(format) = toml::from_str::<Version>(source)?.format else {
+        let message = format!("the version is missing. Start the file with `format = {FORMAT}`.");
+        return Err(ManifestError::at_start(message));
+    };
+    if *format.get_ref() != FORMAT {
+        let message = format!("this program reads format {FORMAT} only. Install a newer patience.");
+        return Err(ManifestError::new(&format, message));
+    }
+    Ok(())
+}
+
+fn limits(entry: Spanned<Limits>) -> Result<Limits> {
+    let check = |key: &str, value: f64, least: f64, most: f64| {
+        if (least..=most).contains(&value) {
+            return Ok(());
+        }
+        let message = format!("`{key}` must be from {least} to {most}, not {value}.");
+        Err(ManifestError::new(&entry, message))
+    };
+    let it = *entry.get_ref();
+    check("test_seconds", it.test_seconds, 0.1, 600.0)?;
+    check("test_memory_mb", it.test_memory_mb as f64, 32.0, 65536.0)?;
+    check("test_output_kb", it.test_output_kb as f64, 16.0, 262_144.0)?;
+    check("compile_seconds", it.compile_seconds, 5.0, 3600.0)?;
+    check(
+        "compile_memory_mb",
+        it.compile_memory_mb as f64,
+        512.0,
+        65536.0,
+    )?;
+    Ok(it)
+}
+
+fn is_module_name(name: &str) -> bool {
+    let is_allowed = |c| matches!(c, 'a'..='z' | '0'..='9' | '_');
+    name.starts_with(|first: char| first.is_ascii_lowercase()) && name.chars().all(is_allowed)
+}
+
+fn bad_name<T>(name: &Spanned<String>, why: &str) -> Result<T> {
+    Err(ManifestError::new(name, format!("`{name}` {why}")))
+}
+
+fn check_name_and_file(entry: &ExerciseEntry, earlier: &[Exercise], root: &Path) -> Result<()> {
+    let (name, file) = (entry.name.get_ref(), entry.file.get_ref());
+    let refuse = |why| bad_name(&entry.name, why);
+    if !is_module_name(name) || ["lib", "mod"].contains(&name.as_str()) {
+        return refuse("cannot name a module. Use lower-case letters, digits and `_`.");
+    }
+    if RESERVED_NAMES.contains(&name.as_str()) {
+        return refuse("is a column of grades.csv. Give the exercise another name.");
+    }
+    if earlier.iter().any(|exercise| exercise.name == *name) {
+        return refuse("names two exercises. Rename or remove one.");
+    }
+    let path = pristine_crate(root).join("src").join(file);
+    let mut folders: Vec<&str> = file.split('/').collect();
+    let file_name = folders.pop();
+    let message = if !folders.into_iter().all(is_module_name) {
+        format!("`{file}` is no path inside `src`. Write it like `folder/{name}.rs`.")
+    } else if !path.is_file() {
+        let path = path.strip_prefix(root).unwrap_or(&path).display();
+        format!("the file {path} is missing. Create it, or correct `file`.")
+    } else if file_name != Some(&format!("{name}.rs")) {
+        format!("an exercise is named after its file. Call this one's `{name}.rs`.")
+    } else {
+        return Ok(());
+    };
+    Err(ManifestError::new(&entry.file, message))
+}
+
+fn find_entry<'a>(name: &Spanned<String>, all: &'a [ExerciseEntry]) -> Result<&'a ExerciseEntry> {
+    all.iter().find(|entry| entry.name == *name).ok_or_else(|| {
+        let names = all.iter().map(|entry| entry.name.get_ref().as_str());
+        let advice = text::did_you_mean(name.get_ref(), names);
+        ManifestError::new(name, format!("there is no exercise `{name}`. {advice}"))
+    })
+}
+
+/// All that `entry` builds on, directly or not, in the course's order.
+fn all_bases(
+    entry: &ExerciseEntry,
+    earlier: &[Exercise],
+    all: &[ExerciseEntry],
+) -> Result<Vec<String>> {
+    let name = entry.name.get_ref();
+    let mut needed = Vec::new();
+    for base in &entry.builds_on {
+        let Some(exercise) = earlier.iter().find(|it| it.name == *base.get_ref()) else {
+            let message = match path_to(name, find_entry(base, all)?, all, &mut Vec::new()) {
+                Some(path) => format!("`builds_on` makes a cycle: {name} → {path}. Remove a link."),
+                None => {
+                    format!("`{name}` builds on `{base}`, which comes later. Move `{base}` up.")
+                }
+            };
+            return Err(ManifestError::new(base, message));
+        };
+        needed.push(&exercise.name);
+        needed.extend(&exercise.builds_on);
+    }
+    let names = earlier.iter().map(|exercise| exercise.name.clone());
+    Ok(names.filter(|name| needed.contains(&name)).collect())
+}
+
+/// The path along `builds_on` from `entry` to the exercise `goal`, if there is one.
+fn path_to(
+    goal: &str,
+    entry: &ExerciseEntry,
+    all: &[ExerciseEntry],
+    seen: &mut Vec<String>,
+) -> Option<String> {
+    let name = entry.name.get_ref();
+    if name == goal {
+        return Some(name.clone());
+    }
+    if seen.contains(name) {
+        return None;
+    }
+    seen.push(name.clone());
+    let mut bases = entry.builds_on.iter();
+    let rest = bases.find_map(|base| path_to(goal, find_entry(base, all).ok()?, all, seen))?;
+    Some(format!("{name} → {rest}"))
+}
+
+fn assignment(
+    entry: &AssignmentEntry,
+    earlier: &[Assignment],
+    all: &[ExerciseEntry],
+) -> Result<Assignment> {
+    let name = entry.name.get_ref();
+    let refuse = |why| bad_name(&entry.name, why);
+    let is_allowed = |c: char| c.is_alphanumeric() || "-_".contains(c);
+    if name.is_empty() || !name.chars().all(is_allowed) {
+        return refuse("cannot name an assignment. Use letters, digits, `-` and `_`.");
+    }
+    if earlier.iter().any(|it| it.name.eq_ignore_ascii_case(name)) {
+        return refuse("names two assignments. Rename or remove one.");
+    }
+    if entry.exercises.is_empty() {
+        return refuse("has no exercises. List at least one.");
+    }
+    let exercises = entry.exercises.iter();
+    let exercises = exercises.map(|name| Ok(find_entry(name, all)?.name.to_string()));
+    Ok(Assignment {
+        name: name.clone(),
+        exercises: exercises.collect::<Result<_>>()?,
+        #[cfg(feature = "instructor")]
+        deadline: entry.deadline.as_ref().map(|it| it.check()).transpose()?,
+    })
+}
