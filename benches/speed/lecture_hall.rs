@@ -1,7 +1,7 @@
 //! A class of any size in which no two submissions have the same code.
 
 use crate::class::{Submission, mistakes_in};
-use crate::fixture::FILES;
+use crate::fixture::REAL_FILES;
 
 /// Of each ten: four are right, four have one or two mistakes, one is half written and one does not
 /// compile. Those without a mistake alternate between the two solutions.
@@ -12,20 +12,20 @@ pub fn submissions(size: usize) -> Vec<Submission> {
             .into_iter()
             .map(move |mistake| (exercise, mistake))
     };
-    let mistakes: Vec<_> = FILES.into_iter().flat_map(of).collect();
+    let mistakes: Vec<_> = REAL_FILES.into_iter().flat_map(of).collect();
     // A prime stride, so that the mistakes come from all over the catalogue.
     let mistake = |number: usize| &mistakes[number * 37 % mistakes.len()];
     let submission = |number: usize| {
         let right = if (number + number / 10).is_multiple_of(2) {
-            Submission::reference()
+            Submission::real_reference()
         } else {
-            Submission::fixture("second_solution")
+            Submission::real_fixture("second_solution")
         };
         let (first, second) = (mistake(number), mistake(number + size));
-        let one_mistake = || Submission::reference().making(first.0, &first.1);
+        let one_mistake = || Submission::real_reference().with_mistake(first.0, &first.1);
         match number % 10 {
             0..4 => right,
-            6..8 if first.0 != second.0 => one_mistake().making(second.0, &second.1),
+            6..8 if first.0 != second.0 => one_mistake().with_mistake(second.0, &second.1),
             4..8 => one_mistake(),
             8 => right.only(&[
                 "card",
@@ -34,7 +34,7 @@ pub fn submissions(size: usize) -> Vec<Submission> {
                 "over_pile",
                 "game_model",
             ]),
-            _ => right.ending(first.0, "fn slip() -> u8 { true }\n"),
+            _ => right.append(first.0, "fn slip() -> u8 { true }\n"),
         }
     };
     (0..size)

@@ -20,11 +20,11 @@ pub fn measure(bench: &mut Bench) {
         let (mut checks, mut tests, mut runs) = (Vec::new(), Vec::new(), Vec::new());
         for edit in 0..WARM_UPS + EDITS {
             let change = format!("std::hint::black_box({edit});");
-            let edited = Submission::reference()
+            let edited = Submission::real_reference()
                 .only(&[exercise])
-                .starting(exercise, function, &change);
+                .prepend(exercise, function, &change);
             if edit == 0 {
-                Submission::reference().write_to(&course.join("exercises/src"));
+                Submission::real_reference().write_to(&course.join("exercises/src"));
             }
             edited.write_to(&course.join("exercises/src"));
             checks.push(seconds(

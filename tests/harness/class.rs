@@ -2,39 +2,43 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::fixture::{FILES, Run, TempCourse, project_file, reference, replace_once, write};
+use crate::fixture::{
+    FILES, PROJECT, REAL_FILES, Run, TempCourse, project_file, reference, replace_once,
+    second_solution, write,
+};
 
 /// The text of each exercise file, by its path in the crate.
 #[derive(Clone, Default)]
 pub struct Submission(pub BTreeMap<&'static str, String>);
 
 impl Submission {
+    /// The reference of the tiny course.
     pub fn reference() -> Submission {
         Submission(FILES.map(|file| (file, reference(file))).into())
     }
 
-    /// The files that a folder of `tests/fixtures` has.
-    pub fn fixture(name: &str) -> Submission {
-        let path = |file: &str| format!("tests/fixtures/{name}/{file}");
-        let exists = |file: &&str| {
-            PathBuf::from(crate::fixture::PROJECT)
-                .join(path(file))
-                .exists()
-        };
-        Submission(
-            FILES
-                .into_iter()
-                .filter(exists)
-                .map(|file| (file, project_file(&path(file))))
-                .collect(),
-        )
+    /// The second solution of these exercises, of either course.
+    pub fn second(exercises: &[&str]) -> Submission {
+        let files = exercises.iter().map(|exercise| file_of(exercise));
+        Submission(files.map(|file| (file, second_solution(file))).collect())
     }
 
-    /// The second solution of just these exercises.
-    pub fn second(exercises: &[&str]) -> Submission {
-        Submission::fixture("second_solution").only(exercises)
+    pub fn real_reference() -> Submission {
+        Submission(REAL_FILES.map(|file| (file, reference(file))).into())
+    }
+
+    /// The files of the real course that a folder of `tests/fixtures` has.
+    pub fn real_fixture(name: &str) -> Submission {
+        let mut files = BTreeMap::new();
+        for file in REAL_FILES {
+            let path = format!("tests/fixtures/{name}/{file}");
+            if Path::new(PROJECT).join(&path).exists() {
+                files.insert(file, project_file(&path));
+            }
+        }
+        Submission(files)
     }
 
     pub fn only(mut self, exercises: &[&str]) -> Submission {
@@ -57,7 +61,7 @@ impl Submission {
 
     /// Puts `code` at the start of the first function of that name which has a body.
     #[track_caller]
-    pub fn starting(mut self, exercise: &str, function: &str, code: &str) -> Submission {
+    pub fn prepend(mut self, exercise: &str, function: &str, code: &str) -> Submission {
         let source = self.0.get_mut(file_of(exercise)).unwrap();
         let head = format!("fn {function}(");
         let mut ends = source
@@ -68,13 +72,14 @@ impl Submission {
         self
     }
 
-    pub fn ending(mut self, exercise: &str, code: &str) -> Submission {
+    /// Adds `code` to the end of the exercise's file.
+    pub fn append(mut self, exercise: &str, code: &str) -> Submission {
         self.0.get_mut(file_of(exercise)).unwrap().push_str(code);
         self
     }
 
-    /// Makes a `[[mistake]]` of the catalogue, or of `afresh.toml`.
-    pub fn making(self, exercise: &str, mistake: &toml::Value) -> Submission {
+    /// Applies the edits of a `[[mistake]]` from the catalogue, or from `afresh.toml`.
+    pub fn with_mistake(self, exercise: &str, mistake: &toml::Value) -> Submission {
         mistake["edit"]
             .as_array()
             .unwrap()
@@ -88,7 +93,7 @@ impl Submission {
             })
     }
 
-    pub fn write_to(&self, folder: &std::path::Path) {
+    pub fn write_to(&self, folder: &Path) {
         self.0
             .iter()
             .for_each(|(file, source)| write(&folder.join(file), source));
@@ -117,6 +122,7 @@ impl Submission {
 pub fn file_of(exercise: &str) -> &'static str {
     FILES
         .into_iter()
+        .chain(REAL_FILES)
         .find(|file| file.ends_with(&format!("/{exercise}.rs")))
         .unwrap()
 }
@@ -135,8 +141,16 @@ pub struct Classroom {
 }
 
 impl Classroom {
+    /// With the tiny course.
     pub fn new() -> Classroom {
-        let course = TempCourse::new();
+        Classroom::of(TempCourse::new())
+    }
+
+    pub fn real() -> Classroom {
+        Classroom::of(TempCourse::real())
+    }
+
+    fn of(course: TempCourse) -> Classroom {
         let (class, out) = (
             course.outside.path().join("class"),
             course.outside.path().join("out"),
@@ -181,7 +195,7 @@ impl Classroom {
             .unwrap_or_else(|| panic!("no row for {student}"))
     }
 
-    /// As in `88 review`.
+    /// A student's total and status, as in `88 review`.
     pub fn mark(&self, student: &str) -> String {
         let row = self.row(student);
         format!("{} {}", row["total"], row["status"])

@@ -1,16 +1,29 @@
-//! A copy of the course in a temporary folder, and running `patience` in it.
+//! A copy of a course in a temporary folder, and running `patience` in it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_patience");
+/// Relative to the project. Its README lists the exercises, with their points and rules.
+pub const TINY_COURSE: &str = "tests/fixtures/tiny_course";
 
-/// Each exercise's file, relative to a crate's `src`.
-pub const FILES: [&str; 9] = [
+/// The file of each exercise of the tiny course, relative to a crate's `src`.
+pub const FILES: [&str; 4] = [
+    "money/coin.rs",
+    "money/purse.rs",
+    "tools/word.rs",
+    "tools/counter.rs",
+];
+
+/// The same for the real course.
+pub const REAL_FILES: [&str; 9] = [
     "klondike/card.rs",
     "klondike/pile_of_cards.rs",
     "klondike/deck_of_cards.rs",
@@ -21,6 +34,9 @@ pub const FILES: [&str; 9] = [
     "clear_cell/game_model.rs",
     "clear_cell/clear_cell_game_model.rs",
 ];
+
+/// Only a test that fails waits this long. It leaves time for a first build on a busy machine.
+pub const GIVE_UP_AFTER: Duration = Duration::from_secs(240);
 
 pub struct TempCourse {
     /// The folder that holds `root`, with room for other files.
@@ -37,15 +53,17 @@ pub struct Run {
 }
 
 impl TempCourse {
-    /// The course with fresh stubs, whatever a learner has done to the project's own `exercises`.
+    /// The tiny course, with fresh stubs.
     pub fn new() -> TempCourse {
-        TempCourse::named("course")
+        let course = TempCourse::of(&["Cargo.lock", "tests/exercises.rs", "tests/solutions.rs"]);
+        copy(&Path::new(PROJECT).join(TINY_COURSE), &course.root);
+        course.run(&["stubs"]).expect_status(0);
+        course
     }
 
-    pub fn named(folder: &str) -> TempCourse {
-        let outside = TempDir::new().unwrap();
-        let root = outside.path().join(folder);
-        let parts = [
+    /// The real course, with fresh stubs, whatever a learner has done to the project's `exercises`.
+    pub fn real() -> TempCourse {
+        let course = TempCourse::of(&[
             "course.toml",
             "Cargo.lock",
             "exercises/Cargo.toml",
@@ -57,20 +75,37 @@ impl TempCourse {
             "tests/hidden",
             "tests/mistakes",
             "tests/fixtures/second_solution",
-        ];
-        for part in parts {
-            copy(&Path::new(PROJECT).join(part), &root.join(part));
-        }
-        let course = TempCourse { outside, root };
+        ]);
         course.run(&["stubs"]).expect_status(0);
         course
     }
 
-    /// The course with the reference's files over the stubs.
-    pub fn solved() -> TempCourse {
-        let course = TempCourse::new();
-        FILES.iter().for_each(|file| course.solve(file));
-        course
+    /// A folder `course` with copies of these files and folders of the project.
+    fn of(paths: &[&str]) -> TempCourse {
+        let outside = TempDir::new().unwrap();
+        let root = outside.path().join("course");
+        for path in paths {
+            copy(&Path::new(PROJECT).join(path), &root.join(path));
+        }
+        TempCourse { outside, root }
+    }
+
+    /// Gives the course's folder another name.
+    pub fn renamed(mut self, name: &str) -> TempCourse {
+        let root = self.root.with_file_name(name);
+        fs::rename(&self.root, &root).unwrap();
+        self.root = root;
+        self
+    }
+
+    /// Puts the reference in place of every stub.
+    pub fn solved(self) -> TempCourse {
+        for file in FILES.iter().chain(&REAL_FILES) {
+            if self.root.join("exercises/src").join(file).exists() {
+                self.solve(file);
+            }
+        }
+        self
     }
 
     pub fn solve(&self, file: &str) {
@@ -89,9 +124,25 @@ impl TempCourse {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
 
-    /// Replaces the one `old` in a file of the course.
+    /// Replaces `old`, which must occur once, in a file of the course.
+    #[track_caller]
     pub fn edit(&self, path: &str, old: &str, new: &str) {
         self.write(path, replace_once(&self.read(path), old, new));
+    }
+
+    /// Adds `text` to the end of a file of the course.
+    pub fn append(&self, path: &str, text: &str) {
+        self.write(path, self.read(path) + text);
+    }
+
+    /// Writes a handout beside the course, and returns its path.
+    pub fn hand_out(&self, name: &str, assignment: Option<&str>) -> PathBuf {
+        let path = self.outside.path().join(name);
+        let mut command = self.command(&["handout"]);
+        command.arg(&path);
+        command.args(assignment.iter().flat_map(|name| ["--assignment", name]));
+        Run::of(&mut command).expect_status(0);
+        path
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
@@ -119,13 +170,29 @@ impl Run {
         self
     }
 
-    /// On standard output or standard error.
+    /// Checks that `text` is on standard output or standard error.
     #[track_caller]
     pub fn expect_text(&self, text: &str) -> &Run {
-        let all = format!("{}\n{}", self.stdout, self.stderr);
-        assert!(all.contains(text), "`{text}` is not in:\n{all}");
+        assert_has(&format!("{}\n{}", self.stdout, self.stderr), text);
         self
     }
+
+    /// Checks that `text` is on neither. Check the status too, as a run that fails prints little.
+    #[track_caller]
+    pub fn expect_no_text(&self, text: &str) -> &Run {
+        assert_lacks(&format!("{}\n{}", self.stdout, self.stderr), text);
+        self
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "`{part}` is not in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "`{part}` is in:\n{text}");
 }
 
 /// One cache for all tests, so that the dependencies are built once.
@@ -143,8 +210,25 @@ pub fn command_in(folder: &Path, arguments: &[&str]) -> Command {
     command
 }
 
+/// The reference of an exercise's file, from whichever course has it.
 pub fn reference(file: &str) -> String {
-    project_file(&format!("solutions/src/{file}"))
+    project_file(&format!("{}/solutions/src/{file}", course_of(file)))
+}
+
+/// The second solution of an exercise's file, from whichever course has it.
+pub fn second_solution(file: &str) -> String {
+    project_file(&format!(
+        "{}/tests/fixtures/second_solution/{file}",
+        course_of(file)
+    ))
+}
+
+fn course_of(file: &str) -> &'static str {
+    if FILES.contains(&file) {
+        TINY_COURSE
+    } else {
+        "."
+    }
 }
 
 pub fn project_file(path: &str) -> String {
@@ -155,7 +239,7 @@ pub fn project_file(path: &str) -> String {
 
 #[track_caller]
 pub fn replace_once(source: &str, old: &str, new: &str) -> String {
-    assert_eq!(source.matches(old).count(), 1, "`{old}` must stand once");
+    assert_eq!(source.matches(old).count(), 1, "`{old}` must occur once");
     source.replace(old, new)
 }
 
@@ -175,7 +259,30 @@ pub fn copy(from: &Path, to: &Path) {
     }
 }
 
-/// The programs that are running from inside `folder`, where the system can tell.
+/// The text of every file below `folder`, by its path there. Builds are left out.
+pub fn contents(folder: &Path) -> BTreeMap<String, String> {
+    let entries = WalkDir::new(folder).into_iter();
+    let entries = entries.filter_entry(|entry| entry.file_name() != "target");
+    let files = entries.map(Result::unwrap).filter(|it| it.path().is_file());
+    files
+        .map(|file| {
+            let path = file.path().strip_prefix(folder).unwrap().to_string_lossy();
+            let bytes = fs::read(file.path()).unwrap();
+            let text = String::from_utf8_lossy(&bytes).into_owned();
+            (path.replace('\\', "/"), text)
+        })
+        .collect()
+}
+
+/// Cargo, with one target folder for all tests, so that dependencies are built once.
+pub fn cargo(folder: &Path, arguments: &[&str]) -> Run {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("courses");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(arguments).current_dir(folder);
+    Run::of(cargo.env("CARGO_TARGET_DIR", target))
+}
+
+/// The programs that are running from inside `folder`. Only Linux can tell.
 pub fn processes_in(folder: &Path) -> Vec<String> {
     let folder = folder.canonicalize().unwrap();
     let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
@@ -184,4 +291,14 @@ pub fn processes_in(folder: &Path) -> Vec<String> {
     inside
         .map(|program| program.display().to_string())
         .collect()
+}
+
+/// Waits until `condition` holds. Once it does, it must go on holding, or a slow test could miss it.
+#[track_caller]
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + GIVE_UP_AFTER;
+    while !condition() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
 }

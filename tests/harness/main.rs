@@ -1,38 +1,17 @@
 //! The `patience` program, tried as its users run it.
+//!
+//! Most tests use the tiny course in `tests/fixtures/tiny_course`, which compiles in a moment. Use
+//! the real course only to test something about that course.
 
-mod adapt;
-mod caches;
-mod check;
-mod class;
-mod course_file;
-mod diagnosis;
+mod author;
 mod first_release;
+mod games;
+mod grading;
+mod runner;
+mod student;
+
+// These hold no tests.
+mod class;
 mod fixture;
-mod grade;
-mod grade_again;
-mod gradescope;
-mod handout;
-mod init;
-#[cfg(unix)]
-mod play;
-#[cfg(unix)]
-mod play_failures;
 #[cfg(unix)]
 mod pty;
-mod replay;
-mod report;
-mod report_adjustments;
-mod report_gradebook;
-mod report_lateness;
-mod report_parts;
-mod report_round_trip;
-mod report_sample_class;
-mod report_samples;
-mod sandbox;
-mod student;
-mod update;
-mod verify;
-#[cfg(unix)]
-mod watch;
-#[cfg(unix)]
-mod watch_terminal;

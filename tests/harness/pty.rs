@@ -3,12 +3,12 @@
 use std::io::{Read, Write};
 use std::num::NonZeroU16;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::fixture::{PROGRAM, TempCourse, cache};
+use crate::fixture::{GIVE_UP_AFTER, PROGRAM, TempCourse, cache};
 
 pub const UP: &str = "\x1b[A";
 pub const DOWN: &str = "\x1b[B";
@@ -17,8 +17,6 @@ pub const LEFT: &str = "\x1b[D";
 pub const ENTER: &str = "\r";
 pub const CTRL_C: &str = "\x03";
 
-/// Only a test that fails waits this long. It leaves time for a first build on a busy machine.
-const GIVE_UP_AFTER: Duration = Duration::from_secs(240);
 const FRAME_START: &[u8] = b"\x1b[?2026h";
 const FRAME_END: &[u8] = b"\x1b[?2026l";
 

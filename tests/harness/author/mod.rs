@@ -1,0 +1,7 @@
+//! Writing a course, and handing it out.
+
+mod change_course;
+mod course_file;
+mod handout;
+mod init;
+mod verify;

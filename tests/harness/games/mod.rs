@@ -1,0 +1,7 @@
+//! The two games of the real course.
+
+#[cfg(unix)]
+mod play;
+#[cfg(unix)]
+mod play_failures;
+mod replay;

@@ -1,0 +1,243 @@
+//! Filling in Canvas' and Moodle's sheets.
+
+use std::fs;
+
+use pretty_assertions::assert_eq;
+use rstest::rstest;
+
+use super::result_files::{ReportDir, With, result};
+use crate::fixture::assert_has;
+
+// In these sheets `|` stands for the separator, and `·` for the decimal mark.
+const CANVAS: &str = "\
+Student|ID|SIS Login ID|Section|Quiz (4410)|Lab 1 (4411)|Current Score
+|||||Manual Posting|
+    Points Possible||||5·00|25·00|(read only)
+O'Neil, Zoë|501|zoneil|Sec 1.2|4·50||90·00
+李雷|502|lilei|Sec 1.2|3·00|10·00|60·00
+Sample, Sam|503|sam1|Sec 1.2|||
+Sample, Sam|504|sam2|Sec 1.2|||
+=1+1|505|formula|Sec 1.2||EX|
+Sample, Unreadable|506|unreadable|Sec 1.2||7·50|
+Sample, Absent|507|absent|Sec 1.2||3·00|
+";
+const CANVAS_FILLED: &str = "\
+Student|ID|SIS Login ID|Section|Lab 1 (4411)
+||||Manual Posting
+    Points Possible||||25·00
+O'Neil, Zoë|501|zoneil|Sec 1.2|25·00
+李雷|502|lilei|Sec 1.2|18·75
+Sample, Sam|503|sam1|Sec 1.2|0·00
+Sample, Sam|504|sam2|Sec 1.2|6·25
+'=1+1|505|formula|Sec 1.2|EX
+Sample, Unreadable|506|unreadable|Sec 1.2|7·50
+Sample, Absent|507|absent|Sec 1.2|3·00
+";
+const MOODLE: &str = "\
+Identifier|Full name|Status|Grade|Maximum Grade|Grade can be changed|Last modified (grade)|Feedback comments
+Participant 501|O'Neil, Zoë|Submitted for grading||10·00|Yes|-|- well done
+Participant 502|李雷|Submitted for grading|1·00|10·00|Yes|-|
+Participant 504|Sam Sample|Submitted for grading||10·00|Yes|-|
+Participant 503|Sam Sample|Submitted for grading||10·00|Yes|-|
+Participant 505|=1+1|Submitted for grading|9·00|10·00|No|-|
+Participant 507|Absent Sample|No submission||10·00|Yes|-|
+";
+const MOODLE_FILLED: &str = "\
+Identifier|Full name|Status|Grade|Maximum Grade|Grade can be changed|Last modified (grade)|Feedback comments
+Participant 501|O'Neil, Zoë|Submitted for grading|10·00|10·00|Yes|-|- well done
+Participant 502|李雷|Submitted for grading|7·50|10·00|Yes|-|
+Participant 504|Sam Sample|Submitted for grading|2·50|10·00|Yes|-|
+Participant 503|Sam Sample|Submitted for grading|0·00|10·00|Yes|-|
+Participant 505|'=1+1|Submitted for grading|9·00|10·00|No|-|
+Participant 507|Absent Sample|No submission||10·00|Yes|-|
+";
+
+fn class(system: &str) -> ReportDir {
+    let results = [
+        result("501", "oneilzoë", 4),
+        result("502", "李雷", 3).with("status", "review"),
+        result("503", "samplesam", 0),
+        result("504", "samplesam", 1),
+        result("505", "11", 2),
+        result("506", "unreadable", 0).with("status", "unreadable"),
+        result("599", "Sample, Absent", 4),
+    ];
+    ReportDir::new(&results.map(|result| result.with("student/system", system)))
+}
+
+fn spell(sheet: &str, separator: &str, decimal_mark: &str) -> String {
+    let quote = |cell: &str| match cell.replace('·', decimal_mark) {
+        cell if cell.contains(separator) => format!("\"{cell}\""),
+        cell => cell,
+    };
+    let line = |line: &str| {
+        line.split('|')
+            .map(quote)
+            .collect::<Vec<_>>()
+            .join(separator)
+            + "\n"
+    };
+    sheet.lines().map(line).collect()
+}
+
+fn plain(sheet: &str) -> Vec<u8> {
+    spell(sheet, ",", ".").into()
+}
+
+fn excel_in_germany(sheet: &str) -> Vec<u8> {
+    format!("\u{feff}{}", spell(sheet, ";", ",").replace('\n', "\r\n")).into()
+}
+
+fn unicode_text(sheet: &str) -> Vec<u8> {
+    let text = format!("\u{feff}{}", spell(sheet, "\t", ",").replace('\n', "\r\n"));
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+fn windows_1252(sheet: &str) -> Vec<u8> {
+    let text = spell(sheet, ";", ".").replace("李雷", "??");
+    encoding_rs::WINDOWS_1252.encode(&text).0.into()
+}
+
+fn quoted_decimal_commas(sheet: &str) -> Vec<u8> {
+    spell(sheet, ",", ",").into()
+}
+
+#[rstest]
+fn a_sheet_is_filled_in_and_saved_as_it_came(
+    #[values(
+        plain,
+        excel_in_germany,
+        unicode_text,
+        windows_1252,
+        quoted_decimal_commas
+    )]
+    save: fn(&str) -> Vec<u8>,
+) {
+    for (system, column, sheet, filled) in [
+        ("canvas", "lab 1", CANVAS, CANVAS_FILLED),
+        ("moodle", "Grade", MOODLE, MOODLE_FILLED),
+    ] {
+        let dir = class(system);
+        for above in ["", "sep=|\n", "Marks, spring term|||\n\n|||\n"] {
+            dir.write("sheet.csv", save(&format!("{above}{sheet}\n|||\n")));
+            dir.report(&["class", "--gradebook", "sheet.csv", "--column", column]);
+            assert_eq!(
+                fs::read(dir.path("out/gradebook.csv")).unwrap(),
+                save(filled)
+            );
+        }
+    }
+}
+
+#[test]
+fn the_summary_lists_whom_the_sheet_and_the_results_do_not_share() {
+    let dir = class("canvas");
+    dir.write("sheet.csv", plain(CANVAS));
+    let said = dir.report(&[
+        "class",
+        "--gradebook",
+        "sheet.csv",
+        "--column",
+        "Lab 1 (4411)",
+    ]);
+    let expected = "\
+gradebook.csv has 4 new marks in `Lab 1 (4411)`.
+
+Handed in nothing (1):
+  Sample, Absent (507)
+
+Not on the sheet (1):
+  Sample, Absent (599)
+
+Left as they were (2):
+  =1+1 (505): is excused
+  Sample, Unreadable (506): has no mark
+
+Marks that replace another (1):
+  李雷 (502): 10.00 is now 18.75
+";
+    assert_has(&said, expected);
+    assert_has(
+        &dir.report(&["class"]),
+        "gradebook.csv is from an earlier run",
+    );
+}
+
+#[rstest]
+#[case::two_name_columns(
+    "LastName,FirstName,ID,Section,Lab (1)\nPoints Possible,,,,0.10\nSample,Sam,504,A,\n",
+    &[],
+    "Sample,Sam,504,A,0.03\n"
+)]
+#[case::never_above_the_maximum("Identifier,Grade,Maximum Grade\nParticipant 501,,6.66667\n", &[], "501,6.66,")]
+#[case::no_decimals_to_follow("Identifier;Grade;Maximum Grade\nParticipant 504;;10\n", &[], "504;2,50;10")]
+#[case::not_a_number("Student,ID,Lab (1)\nPoints Possible,,10\nSam,504,N/A\n", &[], "504,N/A")]
+#[case::another_id("Student,ID,SIS User ID,Lab (1)\nPoints Possible,,,10\nSam,501,504,\n", &["--id-column", "SIS User ID"], "504,2.50")]
+#[case::spanish(
+    "Identificador,Nombre,Calificación,Calificación máxima\nParticipante504,Sam,,\"10,00\"\n",
+    &["--column", "calificación"],
+    "Participante504,Sam,\"2,50\","
+)]
+#[case::columns_moved(
+    "Max,Nombre,Quién,Nota\n20,Sam,Participante504,\n",
+    &["--column", "Nota", "--id-column", "Quién", "--max-column", "Max"],
+    "20,Sam,Participante504,5.00"
+)]
+fn other_shapes_of_sheet_are_understood(
+    #[case] sheet: &str,
+    #[case] flags: &[&str],
+    #[case] row: &str,
+) {
+    let dir = class("none");
+    dir.write("sheet.csv", sheet);
+    dir.report(&[&["class", "--gradebook", "sheet.csv"], flags].concat());
+    assert_has(&dir.read("out/gradebook.csv"), row);
+}
+
+#[rstest]
+#[case(
+    CANVAS,
+    None,
+    "several columns. Name one of these with --column: `Quiz (4410)`, `Lab 1 (4411)`."
+)]
+#[case(CANVAS, Some("Current Score"), "no assignment `Current Score`")]
+#[case(&CANVAS.replace("Quiz", "Lab 1"), Some("Lab 1"), "several columns")]
+#[case(&CANVAS.replace("25·00", "0"), Some("Lab 1"), "line 3: the maximum is `0`")]
+#[case(&CANVAS.replace("25·00", "1.000"), Some("Lab 1"), "line 3: the maximum is `1.000`")]
+#[case(&CANVAS.replace("|504|", "|503|"), Some("Lab 1"), "lines 6 and 7 both have the id 503")]
+#[case(&CANVAS.replace("|504|", "|1.2E+15|"), Some("Lab 1"), "line 7: `1.2E+15` is not a Canvas ID")]
+#[case(&CANVAS.replace("李雷", "李|雷"), Some("Lab 1"), "line 5 has more cells")]
+#[case(MOODLE, None, "it is from Moodle, but the work came from Canvas")]
+#[case(MOODLE, Some("Lab 1"), "no column `Lab 1`")]
+#[case(MOODLE, Some("Status"), "cannot take the marks")]
+#[case(&MOODLE.replace("Maximum Grade", "Scale"), None, "no column `Maximum Grade`")]
+#[case("name|mark\nSam|1\n", None, "neither Canvas' columns")]
+#[case("", None, "neither Canvas' columns")]
+#[case("PK\x03\x04", None, "Save the sheet as CSV")]
+fn a_sheet_that_cannot_be_filled_safely_is_refused(
+    #[case] sheet: &str,
+    #[case] column: Option<&str>,
+    #[case] why: &str,
+) {
+    let dir = class("canvas");
+    dir.write(
+        "sheet.csv",
+        excel_in_germany(sheet)
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap(),
+    );
+    let mut arguments = vec!["class", "--gradebook", "sheet.csv"];
+    arguments.extend(column.into_iter().flat_map(|name| ["--column", name]));
+    let error = dir.refusal(&arguments);
+    assert_has(&error, "cannot use sheet.csv as the gradebook");
+    assert_has(&error, why);
+}
+
+#[test]
+fn the_instructors_own_sheet_is_never_overwritten() {
+    let dir = class("moodle");
+    dir.write("out/gradebook.csv", plain(MOODLE));
+    let error = dir.refusal(&["class", "--gradebook", "./out/gradebook.csv"]);
+    assert_has(&error, "would be overwritten");
+    assert_eq!(dir.read("out/gradebook.csv").into_bytes(), plain(MOODLE));
+}

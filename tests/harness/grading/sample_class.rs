@@ -1,0 +1,47 @@
+//! The sample class gets the marks that docs/reports.md gives.
+
+use pretty_assertions::assert_eq;
+
+use crate::fixture::{PROJECT, TempCourse, assert_has};
+
+/// The parts of exercises are, in order: 13 of 19 rules (five take a step, as does the comparison
+/// with the reference), 3 of 6 (three call `play_all`), 15 of 19 (three meet two empty rows, as
+/// does the comparison), and 9 of 11 (two call `one_less`).
+const GRADES: &str = "\
+student,name,total,max,status,late,card,pile_of_cards,deck_of_cards,over_pile,score_pile,game_of_cards,solitaire,game_model,clear_cell_game_model
+sample-all-right,sample-all-right,100,100,graded,,10,6,10,12,7,5,20,10,20
+sample-corrupt-archive,sample-corrupt-archive,,100,unreadable,,,,,,,,,,
+sample-endless-loop,sample-endless-loop,93.68,100,graded,,10,6,10,12,7,5,20,10,13.68
+sample-half-done,sample-half-done,47.5,100,graded,,10,6,10,12,7,2.5,0,0,0
+sample-syntax-error,sample-syntax-error,88,100,graded,,10,6,10,0,7,5,20,10,20
+sample-two-row-collapse,sample-two-row-collapse,95.79,100,graded,,10,6,10,12,7,5,20,10,15.79
+sample-uses-process,sample-uses-process,100,100,review,,10,6,10,12,7,5,20,10,20
+sample-wrong-card,sample-wrong-card,98.18,100,graded,,8.18,6,10,12,7,5,20,10,20
+";
+
+#[test]
+fn the_sample_class_gets_its_marks_and_takes_the_adjustments_in_the_docs() {
+    let course = TempCourse::real();
+    let class = format!("{PROJECT}/sample-class");
+    let grade = || course.run(&["grade", &class, "--out", "results", "--no-sandbox"]);
+    grade().expect_status(0).expect_text("std::process");
+    assert_eq!(course.read("results/grades.csv"), GRADES);
+    let feedback = |name| course.read(&format!("results/feedback/sample-{name}.txt"));
+    assert_has(&feedback("two-row-collapse"), "Likely mistake: ");
+    assert_has(&feedback("wrong-card"), "stood in for your card.rs");
+    assert_has(&feedback("syntax-error"), "expected `;`");
+    assert_has(&feedback("half-done"), "not written yet");
+
+    let docs = crate::fixture::project_file("docs/reports.md");
+    let (_, example) = docs.split_once("```csv\n").unwrap();
+    let (example, _) = example.split_once("```").unwrap();
+    course.write("results/adjustments.csv", example);
+    grade()
+        .expect_status(0)
+        .expect_text("8 submissions: 6 graded, 2 adjusted.");
+    let grades = course.read("results/grades.csv");
+    assert_has(&grades, "sample-uses-process,100,100,graded,");
+    assert_has(&grades, "sample-syntax-error,94,100,graded,");
+    assert_has(&grades, "sample-corrupt-archive,80,100,graded,");
+    assert_eq!(course.read("results/adjustments.csv"), example);
+}

@@ -1,0 +1,10 @@
+//! What a student does.
+
+mod check;
+mod commands;
+mod diagnosis;
+#[cfg(unix)]
+mod terminal;
+mod update;
+#[cfg(unix)]
+mod watch;

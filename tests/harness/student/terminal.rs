@@ -1,0 +1,81 @@
+//! How watch mode and the games treat the terminal.
+
+use insta::assert_snapshot;
+use rstest::rstest;
+use rustix::process::Signal;
+
+use super::watch::WAITING;
+use crate::fixture::TempCourse;
+use crate::pty::{CTRL_C, Terminal};
+
+#[rstest]
+#[case::watch(&[])]
+#[case::game(&["play", "clear-cell"])]
+fn the_terminal_is_as_before_after_quit_ctrl_c_and_a_signal(#[case] arguments: &[&str]) {
+    let course = TempCourse::real();
+    let endings: [fn(&mut Terminal) -> &mut Terminal; 4] = [
+        |terminal| terminal.press("q"),
+        |terminal| terminal.press(CTRL_C),
+        |terminal| terminal.signal(Signal::TERM),
+        |terminal| terminal.signal(Signal::HUP),
+    ];
+    for end in endings {
+        let mut terminal = Terminal::open(&course, arguments);
+        terminal.wait_for(&["q quit"]);
+        assert!(!terminal.has_its_settings());
+        end(&mut terminal).expect_end(0);
+    }
+}
+
+#[rstest]
+#[case::watch(&[], WAITING)]
+#[case::game(&["play", "klondike"], "Score 0")]
+fn a_smaller_terminal_gets_a_message_until_it_grows(
+    #[case] arguments: &[&str],
+    #[case] ready: &str,
+) {
+    let course = TempCourse::real();
+    let mut terminal = Terminal::open(&course, arguments);
+    let before = terminal.wait_for(&[ready]);
+    assert!(terminal.shows_color());
+    let message = terminal.resize(60, 20).wait_for(&["too small"]);
+    insta::allow_duplicates! {
+        assert_snapshot!(message, @r"
+        This terminal is too small: 60×20. Make it at least 80×24,
+        or press q to quit.
+        ");
+    }
+    assert_eq!(terminal.resize(80, 24).wait_for(&[ready]), before);
+    terminal.resize(80, 23).wait_for(&["too small: 80×23"]);
+    terminal.press("q").expect_end(0);
+}
+
+#[rstest]
+#[case::watch(&[], WAITING)]
+#[case::game(&["play", "klondike"], "Score 0")]
+fn no_color_gives_no_colour(#[case] arguments: &[&str], #[case] ready: &str) {
+    let course = TempCourse::real();
+    let mut terminal = Terminal::open_with(&course, arguments, &[("NO_COLOR", "1")]);
+    terminal.wait_for(&[ready]);
+    assert!(!terminal.shows_color());
+}
+
+#[test]
+fn without_a_capable_terminal_watch_mode_is_check_and_play_is_refused() {
+    let course = TempCourse::real();
+    let dumb = |arguments| Terminal::open_with(&course, arguments, &[("TERM", "dumb")]);
+    let mut terminal = dumb(&[]);
+    assert!(terminal.expect_end(1).contains("Stuck?"));
+    assert!(!terminal.written.contains(&0x1b));
+    course.run(&[]).expect_status(1).expect_text("Stuck?");
+
+    assert!(
+        dumb(&["play", "klondike"])
+            .expect_end(2)
+            .contains("needs a terminal")
+    );
+    course
+        .run(&["play", "klondike"])
+        .expect_status(2)
+        .expect_text("needs a terminal");
+}

@@ -1,0 +1,271 @@
+//! `patience update`
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pretty_assertions::assert_eq;
+use rstest::rstest;
+
+use crate::fixture::{Run, TempCourse, command_in, contents, copy, replace_once, write};
+
+const CARD: &str = "exercises/src/klondike/card.rs";
+const PILE: &str = "exercises/src/klondike/pile_of_cards.rs";
+const SUIT: &str = "exercises/src/klondike/suit.rs";
+const WORK: &str = "// My work.\r\n";
+
+/// A course, and a student who has started `card` in a handout of it.
+fn term(assignment: Option<&str>) -> (TempCourse, PathBuf) {
+    let course = TempCourse::real();
+    let student = course.hand_out("student", assignment);
+    write(&student.join(CARD), WORK);
+    (course, student)
+}
+
+fn update(student: &Path, handout: &Path) -> Run {
+    Run::of(command_in(student, &["update"]).arg(handout))
+}
+
+fn append(course: &TempCourse, path: &str, text: &str) {
+    course.write(path, course.read(path) + text);
+}
+
+/// Changes two stubs, given code, a hint and a test, and renames a shared module.
+fn correct(course: &TempCourse) {
+    for file in ["card", "pile_of_cards", "suit"] {
+        append(
+            course,
+            &format!("solutions/src/klondike/{file}.rs"),
+            "// Corrected.\n",
+        );
+    }
+    course.edit(
+        "course.toml",
+        "Let the end of the Vec",
+        "Let the back of the Vec",
+    );
+    for (path, text) in contents(&course.root.join("tests/visible")) {
+        let text = text.replace("super::positions", "super::layouts");
+        let text = text.replace("mod positions", "mod layouts");
+        fs::remove_file(course.root.join("tests/visible").join(&path)).unwrap();
+        course.write(
+            &format!("tests/visible/{}", path.replace("positions", "layouts")),
+            text,
+        );
+    }
+}
+
+/// What a student's copy must hold once it has taken `handout`.
+fn with_work(handout: &Path) -> BTreeMap<String, String> {
+    let mut files = contents(handout);
+    files.insert(CARD.into(), WORK.into());
+    files
+}
+
+#[test]
+fn corrections_arrive_and_work_stays() {
+    let (course, student) = term(None);
+    // An editor has saved this stub in its own way, which is no start.
+    let stub = fs::read_to_string(student.join(PILE)).unwrap();
+    write(
+        &student.join(PILE),
+        format!("\u{feff}{}", stub.replace('\n', "\r\n")),
+    );
+    write(&student.join(SUIT), "// My suit.\n");
+    write(
+        &student.join("tests/visible/positions.rs"),
+        "// My positions.\n",
+    );
+    write(&student.join("tests/visible/mine.rs"), "// My tests.\n");
+    correct(&course);
+
+    let archive = course.hand_out("new.tar.gz", None);
+    let run = update(&student, &archive);
+    run.expect_status(0)
+        .expect_text(&format!("The stub of {CARD} has changed"))
+        .expect_text("+ // Corrected.")
+        .expect_text(&format!("You had changed {SUIT}"));
+    let mut expected = with_work(&course.hand_out("new", None));
+    let kept = [
+        (".patience/backups/suit.rs.1.bak", "// My suit.\n"),
+        (".patience/backups/positions.rs.1.bak", "// My positions.\n"),
+        ("tests/visible/mine.rs", "// My tests.\n"),
+    ];
+    expected.extend(kept.map(|(path, text)| (path.into(), text.into())));
+    assert_eq!(contents(&student), expected);
+
+    update(&student, &archive).expect_text("up to date already");
+    assert_eq!(contents(&student), expected);
+}
+
+#[rstest]
+#[case::after_the_other(Some("klondike"))]
+#[case::after_the_whole_course(None)]
+fn one_assignment_joins_the_other_and_is_corrected_alone(#[case] first: Option<&str>) {
+    let (course, student) = term(first);
+    update(&student, &course.hand_out("second", Some("clear-cell"))).expect_status(0);
+    correct(&course);
+    update(&student, &course.hand_out("first", Some("klondike"))).expect_status(0);
+    update(&student, &course.outside.path().join("second")).expect_status(0);
+
+    let essence = |mut files: BTreeMap<String, String>| {
+        for own in ["README.md", "handout.json", "tests/exercises.rs"] {
+            files.remove(own);
+        }
+        // The order of the diagnoses and of the tests' modules does not matter.
+        for list in ["tests/diagnoses.json", "tests/visible/mod.rs"] {
+            let lines = files[list].lines().map(|it| it.trim_end_matches(','));
+            let mut lines: Vec<&str> = lines.collect();
+            lines.sort();
+            files.insert(list.into(), lines.join("\n"));
+        }
+        files
+    };
+    let whole = with_work(&course.hand_out("whole", None));
+    assert_eq!(essence(contents(&student)), essence(whole));
+}
+
+#[test]
+fn work_outlives_its_exercise() {
+    let (course, student) = term(None);
+    let manifest = course.read("course.toml");
+    let from = |text| &manifest[manifest.find(text).unwrap()..];
+    let exercises = from("[[exercise]]\nname = \"game_model\"");
+    course.write(
+        "course.toml",
+        format!("format = 1\ntitle = 'Patience'\n{exercises}"),
+    );
+    fs::remove_dir_all(course.root.join("solutions/src/klondike")).unwrap();
+    course.edit("solutions/src/lib.rs", "pub mod klondike;\n", "");
+
+    let run = update(&student, &course.hand_out("new", None));
+    run.expect_status(0)
+        .expect_text("no longer part of the course");
+    let (found, expected) = (
+        contents(&student),
+        with_work(&course.outside.path().join("new")),
+    );
+    assert!(found.keys().eq(expected.keys()), "{:#?}", found.keys());
+    assert_eq!(found[CARD], WORK);
+}
+
+#[test]
+fn an_update_that_was_cut_short_can_be_run_again() {
+    let (course, student) = term(Some("klondike"));
+    correct(&course);
+    let handout = course.hand_out("new", None);
+    let expected = with_work(&handout);
+    let mut paths: Vec<&String> = expected.keys().filter(|it| *it != "handout.json").collect();
+    // So that course.toml names files that are not there yet.
+    paths.sort_by_key(|path| *path != "course.toml");
+    for written in [1, paths.len() / 2, paths.len()] {
+        let halfway = course.outside.path().join(format!("halfway-{written}"));
+        copy(&student, &halfway);
+        for path in &paths[..written] {
+            write(&halfway.join(path), &expected[*path]);
+        }
+        let run = update(&halfway, &handout);
+        run.expect_status(0).expect_text("The stub of");
+        assert_eq!(contents(&halfway), expected);
+    }
+}
+
+#[test]
+fn a_handout_is_taken_however_it_was_unpacked() {
+    let (course, student) = term(None);
+    correct(&course);
+    let handout = course.hand_out("new", None);
+    let downloads = course.outside.path().join("downloads");
+    for (path, text) in contents(&handout) {
+        write(
+            &downloads.join("lab").join(path),
+            text.replace('\n', "\r\n"),
+        );
+    }
+    write(
+        &downloads.join("lab").join(PILE),
+        "// Begun in the wrong copy.",
+    );
+    update(&student, &downloads).expect_status(0);
+    assert_eq!(contents(&student), with_work(&handout));
+
+    let mut tar = tar::Builder::new(Vec::new());
+    tar.append_dir_all(".", &handout).unwrap();
+    write(&downloads.join("lab.tar"), tar.into_inner().unwrap());
+    update(&student, &downloads.join("lab.tar")).expect_text("up to date already");
+}
+
+#[test]
+fn what_is_no_handout_of_this_course_changes_nothing() {
+    let (course, student) = term(None);
+    correct(&course);
+    let outside = course.outside.path();
+    let good = course.hand_out("good", None);
+    let archive = fs::read(course.hand_out("good.tar.gz", None)).unwrap();
+    write(&outside.join("cut.tar.gz"), &archive[..archive.len() - 4]);
+    write(&outside.join("page.tar.gz"), "<html>Please log in</html>");
+    let spoil = |name: &str, file: &str, old: &str, new: &str| {
+        copy(&good, &outside.join(name));
+        let text = fs::read_to_string(good.join(file)).unwrap();
+        write(
+            &outside.join(name).join(file),
+            replace_once(&text, old, new),
+        );
+    };
+    let record = "handout.json";
+    spoil("other", record, "\"Patience\"", "\"Chess\"");
+    spoil("newer", record, "\"format\": 1", "\"format\": 2");
+    spoil(
+        "escaping",
+        record,
+        "\"README.md\"",
+        "\"tests/../../README.md\"",
+    );
+    spoil("hook", record, "\"README.md\"", "\".git/config\"");
+    spoil("lacking", record, "\"README.md\"", "\"NOTES.md\"");
+    spoil(
+        "broken",
+        "course.toml",
+        "format = 1",
+        "format = 1\nsize = 2",
+    );
+
+    let before = contents(outside);
+    for (name, message) in [
+        ("nowhere", "is not there"),
+        ("course", "has no handout.json"),
+        ("student", "is your own copy"),
+        ("cut.tar.gz", "Download it again"),
+        ("page.tar.gz", "Download it again"),
+        ("other", "is a handout of \"Chess\""),
+        ("newer", "Install a newer patience"),
+        ("escaping", "where no handout has a file"),
+        ("hook", "where no handout has a file"),
+        ("lacking", "it lacks NOTES.md"),
+        ("broken", "handout: course.toml:3"),
+    ] {
+        update(&student, &outside.join(name))
+            .expect_status(2)
+            .expect_text(message);
+    }
+    update(&course.root, &good)
+        .expect_status(2)
+        .expect_text("is a complete course");
+    assert_eq!(contents(outside), before);
+}
+
+#[test]
+#[cfg(unix)]
+fn nothing_is_written_through_a_link() {
+    let (course, student) = term(None);
+    correct(&course);
+    let handout = course.hand_out("new", None);
+    let elsewhere = course.outside.path().join("elsewhere");
+    fs::rename(student.join("tests"), &elsewhere).unwrap();
+    std::os::unix::fs::symlink(&elsewhere, student.join("tests")).unwrap();
+    let before = contents(course.outside.path());
+    update(&student, &handout)
+        .expect_status(2)
+        .expect_text("leads out of the course");
+    assert_eq!(contents(course.outside.path()), before);
+}
