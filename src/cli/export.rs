@@ -2,16 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{CourseOption, Exit};
-use crate::course::{CourseFiles, Points};
-use crate::files;
-use crate::grading::lms::gradescope::{self, Settings};
+use crate::grading::lms::gradescope::export::{self, Settings};
 use crate::ui::{Lines, Tone, console};
-
-/// With a test that takes more, the grader and the test may not fit into Gradescope's 768 MB.
-const SAFE_TEST_MEMORY_MB: u64 = 512;
 
 /// For instructors: write an autograder for another grading service
 #[derive(clap::Args)]
@@ -41,23 +36,14 @@ enum Service {
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let Service::Gradescope = arguments.service;
-    let course_files = CourseFiles::load(course_option.course()?)?;
-    let (course, out) = (&course_files.course, arguments.out.display());
-    ensure!(
-        !arguments.out.exists() || gradescope::is_export(&arguments.out),
-        "{out} is there already, and is no autograder. Give --out another name."
-    );
     let settings = Settings {
         assignment: arguments.assignment.as_deref(),
         release_hidden: arguments.release_hidden,
         minutes: arguments.minutes,
     };
-    let exercises = course.exercises_of(settings.assignment)?;
-    files::write_atomically(&arguments.out, gradescope::zip(&course_files, &settings)?)?;
-
-    let points: Points = exercises.iter().map(|exercise| exercise.points).sum();
+    let (points, warnings) = export::write(course_option.course()?, &settings, &arguments.out)?;
     let mut lines = Lines::default();
-    lines.add(Tone::Good, format!("Wrote {out}."));
+    lines.add(Tone::Good, format!("Wrote {}.", arguments.out.display()));
     lines.add(
         Tone::Plain,
         format!(
@@ -66,12 +52,6 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         ),
     );
     console::show(&lines)?;
-    let has_deadline = course.assignments.iter().any(|it| it.deadline.is_some());
-    if settings.assignment.is_none() && has_deadline && course.assignments.len() > 1 {
-        console::warn("No late penalty will be charged unless you export with --assignment NAME.");
-    }
-    if course.limits.test_memory_mb > SAFE_TEST_MEMORY_MB {
-        console::warn("With this `test_memory_mb`, give the autograder more than 768 MB.");
-    }
+    warnings.into_iter().for_each(console::warn);
     Ok(Exit::Success)
 }

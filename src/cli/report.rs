@@ -1,13 +1,11 @@
-//! `patience report`: the reports, from results that `grade` saved.
+//! `patience report`
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::{CourseOption, Exit};
-use crate::course::Course;
 use crate::grading::reports::{self, parts};
-use crate::grading::result::SubmissionResult;
 use crate::ui::console;
 
 /// For instructors: write the reports again from saved results, and fill in a gradebook
@@ -30,35 +28,19 @@ pub struct Arguments {
 }
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
-    let joined = parts::join(&arguments.folders, arguments.partial)?;
-    let summary = reports::write_from(
-        &arguments.folders,
-        &joined.results,
-        &arguments.out,
-        &arguments.reports,
-    )?;
+    let Arguments { folders, out, .. } = arguments;
+    let joined = parts::join(folders, arguments.partial)?;
+    let summary = reports::write_from(folders, &joined.results, out, &arguments.reports)?;
     console::show(&summary)?;
-    for warning in &joined.warnings {
-        console::warn(warning);
-    }
-    // Reports need no course, so it is no fault if there is none, unless one was asked for.
+    joined.warnings.iter().for_each(|it| console::warn(it));
+    // Reports need no course, so a missing one matters only if the user named it.
     match course_option.course() {
-        Ok(course) if joined.results.iter().any(|it| is_outdated(it, &course)) => console::warn(
-            "The points or deadlines in course.toml have changed, and these reports use the old \
-             ones. Run `patience grade` again: it compiles nothing for that.",
-        ),
+        Ok(course) => joined
+            .outdated_by(&course)
+            .into_iter()
+            .for_each(console::warn),
         Err(error) if course_option.course.is_some() => console::warn(&format!("{error:#}")),
-        _ => {}
+        Err(_) => {}
     }
     Ok(Exit::Success)
-}
-
-fn is_outdated(result: &SubmissionResult, course: &Course) -> bool {
-    let assignment = result.assignment.as_deref();
-    let has_same_points = course.exercises_of(assignment).is_ok_and(|exercises| {
-        let now = exercises.iter().map(|it| (&it.name, it.points));
-        now.eq(result.exercises.iter().map(|it| (&it.name, it.points)))
-    });
-    let has_same_deadline = course.deadline_for(assignment, &result.student) == result.deadline;
-    result.course == course.title && !(has_same_points && has_same_deadline)
 }

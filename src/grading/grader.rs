@@ -1,101 +1,83 @@
-//! From what one student handed in to their result, doing no more than has to be done again.
+//! Turns what one student handed in into their result, reusing an earlier result where it can.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
 
-use super::marks::{Marked, Marker};
-use super::result::{Confinement, ExerciseResult, FORMAT, Fingerprints, Status, SubmissionResult};
-use super::review::Reviewer;
+use super::class_run::Options;
+use super::hand_in::{Contents, Student};
+use super::marks::{Marks, Scorer};
+use super::result::{ExerciseResult, FORMAT, Fingerprints, Status, SubmissionResult, TESTS_PREFIX};
 use super::shard::Shard;
 use crate::course::{CourseFiles, Exercise, Work};
-use crate::grading::hand_in::{Contents, Student};
 use crate::runner::Runner;
-use crate::runner::compare::{self, Oracle};
-use crate::runner::compile::{Builder, Tools};
+use crate::runner::compile::Tools;
 use crate::runner::diagnosis::Signatures;
 use crate::sandbox::Sandbox;
 use crate::text;
 
-const NOT_REGRADED: &str = "This mark is from an earlier run. The submission or the tests have changed since, and grading again failed";
-
 /// Shared by all the threads that grade a class.
 pub struct Grader {
+    /// Spelt as in `course.toml`.
+    pub assignment: Option<String>,
     course_files: Arc<CourseFiles>,
     exercises: Vec<Exercise>,
-    assignment: Option<String>,
     shard: Option<Shard>,
     sandbox: Sandbox,
     signatures: Signatures,
     tests_fingerprint: String,
     /// Without a compiler, each submission that needs one gets the status `error`.
-    tools: Result<Arc<Tools>, String>,
-    /// Made when the first submission has to be run.
-    ready: OnceLock<Result<Ready, String>>,
+    tools: Result<Arc<Tools>>,
+    /// Made on first use, so that a run with nothing to compile stays quick.
+    scorer: OnceLock<Result<Scorer>>,
 }
 
-struct Ready {
-    tools: Arc<Tools>,
-    oracle: Oracle,
-    reviewer: Reviewer,
-}
-
-/// A student's result, and what it took.
-pub struct Graded {
-    pub result: SubmissionResult,
-    pub effort: Effort,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Effort {
+/// What was done for one submission.
+#[derive(PartialEq, Eq)]
+pub enum Grading {
+    /// The earlier result still holds, so nothing was run.
     Unchanged,
     Fresh,
-    /// The grader's own fault. The result is the earlier one, if there was a good one.
-    Fault(String),
+    /// The grader failed, for this reason. Any earlier mark is kept.
+    Failed(String),
 }
 
 impl Grader {
     pub fn new(
         course_files: Arc<CourseFiles>,
-        tools: Result<Arc<Tools>>,
-        sandbox: Sandbox,
-        assignment: Option<String>,
-        shard: Option<Shard>,
+        tools: Result<Tools>,
+        options: &Options,
     ) -> Result<Grader> {
         course_files.need_reference("grading")?;
-        let exercises = course_files.course.exercises_of(assignment.as_deref())?;
-        let signatures = Signatures::load(&course_files.course.root)?;
-        let drivers = exercises.iter().flat_map(|exercise| exercise.compare);
-        let drivers =
-            drivers.map(|comparison| compare::driver_module(comparison.game).source.to_string());
-        let names = exercises.iter().map(|exercise| exercise.name.clone());
-        let parts = [course_files.fingerprint(), signatures.to_json()?]
-            .into_iter()
-            .chain(drivers)
-            .chain(names);
+        let course = &course_files.course;
+        let assignment = options.assignment.map(|name| course.assignment(name));
+        let exercises = course.exercises_of(options.assignment)?;
+        let signatures = Signatures::load(&course.root)?;
+        let mut hashed = vec![course_files.fingerprint(), signatures.to_json()?];
+        hashed.extend(exercises.iter().map(|exercise| exercise.name.clone()));
         Ok(Grader {
-            tests_fingerprint: text::fingerprint(parts),
+            assignment: assignment.transpose()?.map(|it| it.name.clone()),
             exercises: exercises.into_iter().cloned().collect(),
-            tools: tools.map_err(|error| format!("{error:#}")),
-            ready: OnceLock::new(),
+            shard: options.shard(),
+            sandbox: options.sandbox,
+            tests_fingerprint: format!("{TESTS_PREFIX}{}", text::fingerprint(hashed)),
+            tools: tools.map(Arc::new),
+            scorer: OnceLock::new(),
             course_files,
-            assignment,
-            shard,
-            sandbox,
             signatures,
         })
     }
 
-    /// `runner` is the calling thread's own, and is made on first use.
+    /// `runner` belongs to the calling thread, and is made on first use.
     pub fn grade(
         &self,
         runner: &mut Option<Runner>,
         student: &Student,
         contents: &Result<Contents>,
         earlier: Option<&SubmissionResult>,
-    ) -> Graded {
-        let mut result = self.blank(student);
+    ) -> (SubmissionResult, Grading) {
+        let mut result = self.unmarked(student);
         let earlier = earlier.filter(|earlier| earlier.status.has_marks());
         let (work, concerns, notes) = match contents {
             Ok(Contents::Readable {
@@ -106,188 +88,142 @@ impl Grader {
             Ok(Contents::Unreadable { cause }) => {
                 result.status = Status::Unreadable;
                 result.reasons.push(cause.clone());
-                return Graded {
-                    result,
-                    effort: Effort::Fresh,
-                };
+                return (result, Grading::Fresh);
             }
-            Err(error) => return self.after_fault(result, earlier, format!("{error:#}")),
+            Err(error) => return self.after_failure(result, earlier, error),
         };
+        // The history of adjustments stores a hash of this, so it must not change between releases.
         let sources = work.iter().flat_map(|(name, source)| [name, source]);
         result.fingerprints.submission = text::fingerprint(sources.chain(concerns).chain(notes));
-        let is_as_safe = |earlier: &SubmissionResult| {
-            [Confinement::Sandbox, result.confinement].contains(&earlier.confinement)
-        };
-        if let Some(earlier) = earlier
-            .filter(|it| it.fingerprints == result.fingerprints && is_as_safe(it) && !is_stale(it))
-        {
-            return Graded {
-                result: self.refreshed(earlier, student),
-                effort: Effort::Unchanged,
-            };
+        if let Some(earlier) = earlier.filter(|earlier| earlier.can_stand_for(&result)) {
+            return (self.refreshed(earlier, student), Grading::Unchanged);
         }
         // A bug of ours that one submission brings out must not end the run.
-        let marked = panic::catch_unwind(AssertUnwindSafe(|| self.mark(runner, work)));
-        match marked.unwrap_or_else(|_| Err(anyhow!("patience itself crashed on this submission")))
-        {
-            Ok(marked) => {
-                result.exercises = marked.exercises;
-                result.reasons = [concerns.clone(), marked.concerns].concat();
+        let marks = panic::catch_unwind(AssertUnwindSafe(|| self.mark(runner, work)));
+        match marks.unwrap_or_else(|_| Err(anyhow!("patience itself crashed on this submission"))) {
+            Ok(marks) => {
+                result.exercises = marks.exercises;
+                result.reasons = [concerns.clone(), marks.concerns].concat();
                 result.notes.clone_from(notes);
-                result.status = if result.reasons.is_empty() {
-                    Status::Graded
-                } else {
-                    Status::Review
+                result.status = match result.reasons[..] {
+                    [] => Status::Graded,
+                    _ => Status::Review,
                 };
-                Graded {
-                    result,
-                    effort: Effort::Fresh,
-                }
+                (result, Grading::Fresh)
             }
             Err(error) => {
                 *runner = None;
-                self.after_fault(result, earlier, format!("{error:#}"))
+                self.after_failure(result, earlier, &error)
             }
         }
     }
 
-    /// The result of a student whom this run does not grade, if it still belongs in the reports.
-    pub fn carry_over(&self, earlier: &SubmissionResult) -> Option<SubmissionResult> {
-        let result = self.refreshed(earlier, &earlier.student);
-        (earlier.fingerprints.tests == self.tests_fingerprint).then(|| SubmissionResult {
-            shard: earlier.shard.clone(),
-            ..result
-        })
-    }
-
-    fn mark(&self, runner: &mut Option<Runner>, work: &Work) -> Result<Marked> {
-        let ready = self
-            .ready
-            .get_or_init(|| self.get_ready().map_err(|error| format!("{error:#}")));
-        let ready = ready.as_ref().map_err(|cause| anyhow!("{cause}"))?;
-        let runner = match runner {
-            Some(runner) => runner,
-            None => {
-                let builder = Builder::for_submissions(
-                    Arc::clone(&self.course_files),
-                    Arc::clone(&ready.tools),
-                    self.sandbox,
-                )?;
-                runner.insert(Runner::new(builder))
-            }
+    /// Whether `earlier` was graded by today's tests.
+    pub fn has_same_tests(&self, earlier: &SubmissionResult) -> bool {
+        if !earlier.fingerprints.is_from_first_release() {
+            return earlier.fingerprints.tests == self.tests_fingerprint;
+        }
+        // Its fingerprint cannot be computed any more, so the names must do.
+        let is_same = |(old, new): (&ExerciseResult, &Exercise)| {
+            old.name == new.name && (old.rules.is_empty() || self.has_same_rules(old, new))
         };
-        let mut marker = Marker {
-            runner,
-            oracle: &ready.oracle,
-            signatures: &self.signatures,
-        };
-        let mut marked = marker.mark(work, &self.exercises.iter().collect::<Vec<_>>())?;
-        marked.concerns.extend(ready.reviewer.concerns(work));
-        Ok(marked)
+        earlier.exercises.len() == self.exercises.len()
+            && earlier.exercises.iter().zip(&self.exercises).all(is_same)
     }
 
-    fn get_ready(&self) -> Result<Ready> {
-        let tools = self.tools.clone().map_err(|cause| anyhow!(cause))?;
-        tools.prepare()?;
-        Ok(Ready {
-            oracle: Oracle::new(Arc::clone(&self.course_files), Arc::clone(&tools)),
-            reviewer: Reviewer::new(
-                &self.course_files.stubs,
-                self.course_files.need_reference("grading")?,
-            ),
-            tools,
-        })
+    fn has_same_rules(&self, old: &ExerciseResult, new: &Exercise) -> bool {
+        let suite = &self.course_files.suite;
+        let files = suite.test_files(&new.name, true);
+        let rules = files.iter().flat_map(|file| suite.rules(file)).flatten();
+        // The comparison with the reference is the last rule, and is in no test file.
+        let in_files = old.rules.len() - usize::from(new.compare.is_some());
+        let old_names = old.rules[..in_files].iter().map(|rule| &rule.name);
+        old_names.eq(rules.map(|rule| &rule.name))
     }
 
-    fn after_fault(
+    /// The result of a student whom this run does not grade, with today's points and deadline.
+    pub fn carry_over(&self, earlier: &SubmissionResult) -> SubmissionResult {
+        SubmissionResult {
+            shard: earlier.shard,
+            ..self.refreshed(earlier, &earlier.student)
+        }
+    }
+
+    fn mark(&self, runner: &mut Option<Runner>, work: &Work) -> Result<Marks> {
+        let copy = |error: &anyhow::Error| anyhow!("{error:#}");
+        let scorer = self.scorer.get_or_init(|| {
+            let tools = self.tools.as_ref().map_err(copy)?;
+            Scorer::new(&self.course_files, tools, self.sandbox, &self.signatures)
+        });
+        let exercises: Vec<_> = self.exercises.iter().collect();
+        (scorer.as_ref().map_err(copy)?).mark(runner, work, &exercises)
+    }
+
+    /// A failure of the grader never replaces a mark. It flags one that may be out of date.
+    fn after_failure(
         &self,
-        mut failed: SubmissionResult,
+        mut result: SubmissionResult,
         earlier: Option<&SubmissionResult>,
-        cause: String,
-    ) -> Graded {
-        let cause = text::excerpt(&cause, 12);
+        error: &anyhow::Error,
+    ) -> (SubmissionResult, Grading) {
+        let cause = text::excerpt(&format!("{error:#}"), 12);
         let Some(earlier) = earlier else {
-            failed.reasons.push(cause.clone());
-            return Graded {
-                result: failed,
-                effort: Effort::Fault(cause),
-            };
+            result.reasons.push(cause.clone());
+            return (result, Grading::Failed(cause));
         };
-        let mut result = self.refreshed(earlier, &failed.student);
-        let (old, new) = (&earlier.fingerprints, &failed.fingerprints);
-        if (&old.submission, &old.tests) != (&new.submission, &new.tests) && !is_stale(earlier) {
+        let is_current = earlier.fingerprints.submission == result.fingerprints.submission
+            && self.has_same_tests(earlier);
+        let mut result = self.refreshed(earlier, &result.student);
+        if !is_current && !result.stale {
+            result.stale = true;
             result.status = Status::Review;
-            result.reasons.push(format!("{NOT_REGRADED}: {cause}"));
+            result.reasons.push(format!(
+                "This mark is from an earlier run. The submission or the tests have changed \
+                 since, and grading again failed: {cause}"
+            ));
         }
-        Graded {
-            result,
-            effort: Effort::Fault(cause),
-        }
+        (result, Grading::Failed(cause))
     }
 
-    /// `earlier` with all that can change without running anything.
+    /// `earlier`, updated with all that can change without running any code.
     fn refreshed(&self, earlier: &SubmissionResult, student: &Student) -> SubmissionResult {
-        let blank = self.blank(student);
-        let mut exercises = earlier.exercises.clone();
-        for exercise in &mut exercises {
+        let today = self.unmarked(student);
+        let mut result = SubmissionResult {
+            student: today.student,
+            course: today.course,
+            shard: today.shard,
+            deadline: today.deadline,
+            ..earlier.clone()
+        };
+        for exercise in &mut result.exercises {
             let now = self.exercises.iter().find(|now| now.name == exercise.name);
             exercise.points = now.map_or(exercise.points, |now| now.points);
         }
-        SubmissionResult {
-            status: earlier.status,
-            reasons: earlier.reasons.clone(),
-            notes: earlier.notes.clone(),
-            confinement: earlier.confinement,
-            fingerprints: earlier.fingerprints.clone(),
-            exercises,
-            ..blank
-        }
+        result
     }
 
     /// A result with no marks, and the status `error`.
-    fn blank(&self, student: &Student) -> SubmissionResult {
-        let unmarked = |exercise: &Exercise| ExerciseResult {
-            name: exercise.name.clone(),
-            points: exercise.points,
-            compile_failure: None,
-            stood_in: Vec::new(),
-            diagnoses: Vec::new(),
-            rules: Vec::new(),
-        };
+    fn unmarked(&self, student: &Student) -> SubmissionResult {
+        let course = &self.course_files.course;
+        let toolchain = self.tools.as_ref().map(|tools| tools.fingerprint());
         SubmissionResult {
             format: FORMAT,
             student: student.clone(),
-            course: self.course_files.course.title.clone(),
+            course: course.title.clone(),
             assignment: self.assignment.clone(),
-            shard: self.shard.map(|shard| shard.to_string()),
-            deadline: self
-                .course_files
-                .course
-                .deadline_for(self.assignment.as_deref(), student),
+            shard: self.shard,
+            deadline: course.deadline_for(self.assignment.as_deref(), student),
             status: Status::Error,
+            stale: false,
             reasons: Vec::new(),
             notes: Vec::new(),
-            confinement: match self.sandbox {
-                Sandbox::Landlock => Confinement::Sandbox,
-                Sandbox::User { .. } => Confinement::User,
-                Sandbox::Open => Confinement::None,
-            },
+            confinement: self.sandbox.into(),
             fingerprints: Fingerprints {
                 submission: String::new(),
                 tests: self.tests_fingerprint.clone(),
-                toolchain: self
-                    .tools
-                    .as_ref()
-                    .map_or(String::new(), |tools| tools.fingerprint()),
+                toolchain: toolchain.unwrap_or_default(),
             },
-            exercises: self.exercises.iter().map(unmarked).collect(),
+            exercises: self.exercises.iter().map(ExerciseResult::new).collect(),
         }
     }
-}
-
-fn is_stale(result: &SubmissionResult) -> bool {
-    result
-        .reasons
-        .iter()
-        .any(|reason| reason.starts_with(NOT_REGRADED))
 }

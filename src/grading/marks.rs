@@ -1,235 +1,185 @@
-//! Marking one submission, so that a mistake costs points once.
+//! Marks one submission, so that a mistake costs points only once.
 //!
 //! An exercise that fails is tried again with the reference in place of the student's other files,
-//! and keeps its better result.
+//! and keeps the better of its two results.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::result::{ExerciseResult, FailedCase, RuleResult};
-use crate::course::{Exercise, Work};
+use super::review::{self, Reviewer};
+use crate::course::{CourseFiles, Exercise, Work};
 use crate::runner::compare::Oracle;
+use crate::runner::compile::{Builder, Tools};
 use crate::runner::diagnosis::Signatures;
 use crate::runner::links::Links;
 use crate::runner::{
     Cause, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Runner, Scope,
 };
+use crate::sandbox::Sandbox;
 
-pub struct Marker<'a> {
-    pub runner: &'a mut Runner,
-    pub oracle: &'a Oracle,
-    pub signatures: &'a Signatures,
+/// All that marking needs, prepared once for a class.
+pub struct Scorer {
+    course_files: Arc<CourseFiles>,
+    reference: Work,
+    tools: Arc<Tools>,
+    sandbox: Sandbox,
+    oracle: Oracle,
+    signatures: Signatures,
+    reviewer: Reviewer,
 }
 
-pub struct Marked {
+#[derive(Default)]
+pub struct Marks {
     pub exercises: Vec<ExerciseResult>,
     /// Why a person should look at the marks.
     pub concerns: Vec<String>,
 }
 
-/// An exercise's second attempt.
-struct Retry {
-    verdict: ExerciseVerdict,
-    stood_in: Vec<String>,
-}
-
-impl Marker<'_> {
-    pub fn mark(&mut self, work: &Work, exercises: &[&Exercise]) -> Result<Marked> {
-        let links = Links::find(&self.runner.builder.course_files, work);
-        let scope = Scope::All {
-            oracle: self.oracle,
-            explain: true,
-        };
-        let (untouched, written): (Vec<&Exercise>, Vec<&Exercise>) = exercises
-            .iter()
-            .partition(|it| self.runner.builder.course_files.is_untouched(work, it));
-        let mut verdicts = self.runner.run(work, &links, &written, scope)?;
-        for exercise in untouched {
-            verdicts.push(self.runner.unwritten(exercise, scope)?);
-        }
-        verdicts.sort_by_key(|verdict| exercises.iter().position(|it| it.name == verdict.name));
-        let mut marked = Marked {
-            exercises: Vec::new(),
-            concerns: Vec::new(),
-        };
-        for (exercise, own) in exercises.iter().zip(&verdicts) {
-            let retry = self.retry(work, &links, exercise, own, &verdicts)?;
-            marked.concerns.extend(concern(own, retry.as_ref(), &links));
-            // Only on a sound footing can failures be read as this exercise's own.
-            let sound = retry.as_ref().map_or(own, |retry| &retry.verdict);
-            let diagnoses = self.signatures.diagnose(sound);
-            let better = retry.filter(|retry| retry.verdict.rules_passed() > own.rules_passed());
-            let rules = match &better {
-                Some(retry) => retry
-                    .verdict
-                    .rules
-                    .iter()
-                    .zip(&own.rules)
-                    .map(retried_rule)
-                    .collect(),
-                None => own.rules.iter().map(own_rule).collect(),
-            };
-            marked.exercises.push(ExerciseResult {
-                name: exercise.name.clone(),
-                points: exercise.points,
-                compile_failure: own.compile_failure.clone(),
-                stood_in: better.map_or(Vec::new(), |retry| retry.stood_in),
-                diagnoses,
-                rules,
-            });
-        }
-        marked
-            .concerns
-            .extend(marked.exercises.iter().filter_map(unforeseen_flood));
-        Ok(marked)
+impl Scorer {
+    pub fn new(
+        course_files: &Arc<CourseFiles>,
+        tools: &Arc<Tools>,
+        sandbox: Sandbox,
+        signatures: &Signatures,
+    ) -> Result<Scorer> {
+        tools.prepare()?;
+        let reference = course_files.need_reference("grading")?;
+        Ok(Scorer {
+            course_files: Arc::clone(course_files),
+            reference: reference.clone(),
+            tools: Arc::clone(tools),
+            sandbox,
+            oracle: Oracle::new(Arc::clone(course_files), Arc::clone(tools)),
+            signatures: signatures.clone(),
+            reviewer: Reviewer::new(&course_files.stubs, reference),
+        })
     }
 
-    /// The attempt with the reference standing in, unless it could not change the mark.
-    fn retry(
-        &mut self,
+    pub fn mark(
+        &self,
+        runner: &mut Option<Runner>,
+        work: &Work,
+        exercises: &[&Exercise],
+    ) -> Result<Marks> {
+        let runner = self.runner(runner)?;
+        let links = Links::find(&self.course_files, work);
+        let (untouched, written): (Vec<&Exercise>, Vec<_>) =
+            (exercises.iter()).partition(|it| self.course_files.is_untouched(work, it));
+        let mut verdicts = runner.run(work, &links, &written, self.all_tests(true))?;
+        for exercise in untouched {
+            verdicts.push(runner.unwritten(exercise, self.all_tests(true))?);
+        }
+        verdicts.sort_by_key(|verdict| exercises.iter().position(|it| it.name == verdict.name));
+
+        let mut marks = Marks::default();
+        for (exercise, own) in exercises.iter().zip(&verdicts) {
+            let replaced = self.files_to_replace(work, &links, exercise, own, &verdicts);
+            let retry = (!replaced.is_empty()).then(|| self.retry(runner, work, exercise));
+            let retry = retry.transpose()?;
+            let concern = review::compile_concern(own, retry.as_ref(), &links);
+            marks.concerns.extend(concern);
+            let mut result = ExerciseResult {
+                compile_failure: own.compile_failure.clone(),
+                // In a retry, no other file's mistake can look like one of this exercise.
+                diagnoses: self.signatures.diagnose(retry.as_ref().unwrap_or(own)),
+                rules: own.rules.iter().map(RuleResult::from).collect(),
+                ..ExerciseResult::new(exercise)
+            };
+            if let Some(retry) = retry.filter(|it| it.rules_passed() > own.rules_passed()) {
+                result.rules = (retry.rules.iter().zip(&own.rules).map(retried_rule)).collect();
+                result.stood_in = replaced;
+            }
+            marks.exercises.push(result);
+        }
+        let concerns = marks.exercises.iter().filter_map(review::limit_concern);
+        marks.concerns.extend(concerns);
+        marks.concerns.extend(self.reviewer.concerns(work));
+        Ok(marks)
+    }
+
+    /// The calling thread's runner, which is made on first use.
+    fn runner<'a>(&self, runner: &'a mut Option<Runner>) -> Result<&'a mut Runner> {
+        if let Some(runner) = runner {
+            return Ok(runner);
+        }
+        let (course_files, tools) = (Arc::clone(&self.course_files), Arc::clone(&self.tools));
+        let builder = Builder::for_submissions(course_files, tools, self.sandbox)?;
+        Ok(runner.insert(Runner::new(builder)))
+    }
+
+    fn all_tests(&self, explain: bool) -> Scope<'_> {
+        let oracle = &self.oracle;
+        Scope::All { oracle, explain }
+    }
+
+    /// The exercises for which the reference should stand in. None, if that could not raise the mark.
+    fn files_to_replace(
+        &self,
         work: &Work,
         links: &Links,
         exercise: &Exercise,
         own: &ExerciseVerdict,
         all: &[ExerciseVerdict],
-    ) -> Result<Option<Retry>> {
-        let course_files = Arc::clone(&self.runner.builder.course_files);
-        if own.passed() || course_files.is_untouched(work, exercise) {
-            return Ok(None);
+    ) -> Vec<String> {
+        if own.passed() || self.course_files.is_untouched(work, exercise) {
+            return Vec::new();
         }
-        let mut others = links.needed(&course_files, work, &[exercise]);
-        others.remove(&exercise.name);
-        // Two files can also clash without needing each other, by defining the same thing.
-        let may_clash = own
-            .compile_failure
-            .as_ref()
-            .is_some_and(|failure| failure.culprit != Culprit::Unknown);
-        if others.is_empty() && may_clash {
+        let mut others = links.needed(&self.course_files, work, &[exercise]);
+        // Two files that do not need each other can still clash, by defining the same thing.
+        let may_clash = (own.compile_failure.iter()).any(|it| it.culprit != Culprit::Unknown);
+        if others.len() == 1 && may_clash {
             others = work.clone();
-            others.remove(&exercise.name);
         }
-        // Files that earn all their points have no mistake that could be costing points a second time.
-        let is_right = |name: &String| {
-            all.iter()
-                .any(|other| other.name == *name && other.passed())
-        };
-        let borrows = links
-            .helpers
-            .iter()
-            .any(|helper| helper.user == exercise.name);
-        let stands_on_right_code =
-            fails_by_itself(exercise, own) && !borrows && others.keys().all(is_right);
-        if others.is_empty() || stands_on_right_code {
-            return Ok(None);
+        others.remove(&exercise.name);
+        // A file that earns all its points has no mistake that could cost points a second time.
+        let is_right = |name: &String| all.iter().any(|it| it.name == *name && it.passed());
+        let borrows = links.helpers.iter().any(|it| it.user == exercise.name);
+        if fails_by_itself(exercise, own) && !borrows && others.keys().all(is_right) {
+            return Vec::new();
         }
-        let mut mixed = course_files.need_reference("grading")?.clone();
-        mixed.insert(
-            exercise.name.clone(),
-            course_files.source(work, &exercise.name).to_string(),
-        );
-        let scope = Scope::All {
-            oracle: self.oracle,
-            explain: false,
-        };
-        let verdict = self
-            .runner
-            .run(
-                &mixed,
-                &Links::find(&course_files, &mixed),
-                &[exercise],
-                scope,
-            )?
-            .remove(0);
-        let in_order = course_files
-            .course
-            .exercises
-            .iter()
-            .map(|other| other.name.clone());
-        let stood_in = in_order.filter(|name| others.contains_key(name)).collect();
-        Ok(Some(Retry { verdict, stood_in }))
+        let in_order = self.course_files.course.exercises.iter();
+        let in_order = in_order.map(|other| other.name.clone());
+        in_order.filter(|name| others.contains_key(name)).collect()
+    }
+
+    /// Runs the student's file of `exercise` with the reference for all others.
+    fn retry(
+        &self,
+        runner: &mut Runner,
+        work: &Work,
+        exercise: &Exercise,
+    ) -> Result<ExerciseVerdict> {
+        let mut mixed = self.reference.clone();
+        mixed.insert(exercise.name.clone(), work[&exercise.name].clone());
+        let links = Links::find(&self.course_files, &mixed);
+        let mut verdicts = runner.run(&mixed, &links, &[exercise], self.all_tests(false))?;
+        Ok(verdicts.remove(0))
     }
 }
 
-/// Whether each failure is a wrong answer or a panic of the exercise's own. Running past a limit is
-/// not: a file that passes its own tests may still be too slow, or print too much, for these.
+/// Whether each failure is a wrong answer or a panic in the exercise's own file. Going past a limit
+/// is not: a file that passes its own tests may still be too slow, or print too much, for these.
 fn fails_by_itself(exercise: &Exercise, verdict: &ExerciseVerdict) -> bool {
+    use Cause::{Assertion, Differs, Mismatch, NotWritten, Panic};
     let mut failures = verdict.rules.iter().filter_map(RuleVerdict::first_failure);
     verdict.compile_failure.is_none()
-        && failures.all(|(_, failure)| {
-            use Cause::{Assertion, Differs, Mismatch, NotWritten, Panic};
-            matches!(
-                failure.cause,
-                Mismatch { .. }
-                    | Assertion { .. }
-                    | Differs { .. }
-                    | NotWritten { .. }
-                    | Panic { .. }
-            ) && failure
-                .place
-                .as_ref()
-                .is_some_and(|place| place.path == exercise.work_path())
+        && failures.all(|(_, Failure { cause, place, .. })| {
+            let is_wrong = matches!(cause, Mismatch { .. } | Assertion { .. } | Differs { .. });
+            let is_panic = matches!(cause, NotWritten { .. } | Panic { .. });
+            (is_wrong || is_panic) && place.iter().any(|it| it.path == exercise.work_path())
         })
-}
-
-/// The hidden tests call the code far more often, so a debugging `println!` that the student saw no
-/// harm in can flood them.
-fn unforeseen_flood(result: &ExerciseResult) -> Option<String> {
-    let failed = || result.rules.iter().filter(|rule| !rule.passed);
-    let mut causes = failed()
-        .flat_map(|rule| &rule.failed_case)
-        .map(|case| &case.failure.cause);
-    (failed().all(|rule| rule.hidden) && causes.any(|cause| *cause == Cause::Flood)).then(|| {
-        format!(
-            "{}.rs passes the visible tests, but prints too much for a hidden one.",
-            result.name
-        )
-    })
-}
-
-fn concern(own: &ExerciseVerdict, retry: Option<&Retry>, links: &Links) -> Option<String> {
-    let name = &own.name;
-    let retry_is_refused = retry.is_some_and(|retry| retry.verdict.compile_failure.is_some());
-    let helper = links.helpers.iter().find(|helper| helper.user == *name);
-    let is_at_fault = match own.compile_failure.as_ref().map(|failure| &failure.culprit) {
-        Some(Culprit::Unknown) if retry.is_none() || retry_is_refused => {
-            return Some(format!(
-                "The compiler could not finish with {name}.rs, and named no line."
-            ));
-        }
-        Some(Culprit::Exercise { name: culprit }) if culprit != name => helper.is_none(),
-        Some(_) => true,
-        None => false,
-    };
-    (retry_is_refused && !is_at_fault).then(|| {
-        let why = helper.map_or(String::new(), |it| format!(" ({} uses `{}` of {}.rs)", it.used_at, it.name, it.owner));
-        format!("{name}.rs does not compile with the reference standing in{why}, so a mistake in another file may have cost points in it.")
-    })
-}
-
-fn own_rule(rule: &RuleVerdict) -> RuleResult {
-    RuleResult {
-        name: rule.name.clone(),
-        sentence: rule.sentence.clone(),
-        hidden: rule.hidden,
-        passed: rule.passed(),
-        failed_case: rule.first_failure().map(|(case, failure)| FailedCase {
-            name: case.name.clone(),
-            failure: failure.clone(),
-        }),
-    }
 }
 
 /// Code that is compiled beside the reference can quote it, so no text of a retry is kept. The details
 /// come from the student's own attempt, if the same case failed there in the same way.
 fn retried_rule((retried, own): (&RuleVerdict, &RuleVerdict)) -> RuleResult {
-    let mut result = own_rule(retried);
+    let mut result = RuleResult::from(retried);
     result.failed_case = result.failed_case.and_then(|FailedCase { name, failure }| {
         let own_case = own.cases.iter().find(|case| case.name == name);
         let failure = match own_case.map(|case| &case.outcome) {
-            Some(Outcome::Failed(own)) if is_same_failure(&own.cause, &failure.cause) => {
-                own.clone()
-            }
+            Some(Outcome::Failed(own)) if is_same_cause(&own.cause, &failure.cause) => own.clone(),
             _ => without_text(failure)?,
         };
         Some(FailedCase { name, failure })
@@ -237,28 +187,20 @@ fn retried_rule((retried, own): (&RuleVerdict, &RuleVerdict)) -> RuleResult {
     result
 }
 
-fn is_same_failure(own: &Cause, retried: &Cause) -> bool {
-    // A retry's script is not shrunk, so it is never the same one. Either shows a true difference.
-    own == retried
-        || matches!(
-            (own, retried),
-            (Cause::Differs { .. }, Cause::Differs { .. })
-        )
+fn is_same_cause(own: &Cause, retried: &Cause) -> bool {
+    match (own, retried) {
+        // A retry's script is not shrunk, so the two differ. Either shows a true difference.
+        (Cause::Differs { .. }, Cause::Differs { .. }) => true,
+        _ => own == retried,
+    }
 }
 
-fn without_text(failure: Failure) -> Option<Failure> {
-    let cause = match failure.cause {
-        Cause::NotWritten { .. } => Cause::NotWritten {
-            task: String::new(),
-        },
-        cause @ (Cause::TimedOut | Cause::OutOfMemory | Cause::StackOverflow | Cause::Flood) => {
-            cause
-        }
+fn without_text(mut failure: Failure) -> Option<Failure> {
+    failure.output.clear();
+    match &mut failure.cause {
+        Cause::NotWritten { task } => task.clear(),
+        Cause::TimedOut | Cause::OutOfMemory | Cause::StackOverflow | Cause::Flood => {}
         _ => return None,
-    };
-    Some(Failure {
-        cause,
-        place: failure.place,
-        output: String::new(),
-    })
+    }
+    Some(failure)
 }

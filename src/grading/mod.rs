@@ -1,6 +1,7 @@
 //! For the instructor who grades a class: from the download to marks and reports.
 
-pub mod grader;
+pub mod class_run;
+mod grader;
 pub mod hand_in;
 pub mod intake;
 pub mod lateness;
@@ -8,6 +9,6 @@ pub mod lms;
 mod marks;
 pub mod reports;
 pub mod result;
-pub mod review;
+mod review;
 pub mod shard;
-pub mod store;
+mod store;

@@ -1,21 +1,23 @@
-//! The result file of one submission. Every report derives from these.
+//! The result file of one submission. Every report is made from these files.
 //!
-//! They are stored for good: a field may be added with a default, but none renamed or removed.
+//! Later releases must read them: a field may be added with a default, but none renamed or removed.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::lateness::StudentDeadline;
-use crate::course::Points;
+use super::shard::Shard;
+use crate::course::{Exercise, Points};
 use crate::grading::hand_in::Student;
-use crate::runner::{CompileFailure, Failure};
+use crate::runner::{Cause, CompileFailure, Failure, RuleVerdict};
+use crate::sandbox::Sandbox;
 use crate::{files, text};
 
 pub const FORMAT: u32 = 1;
-/// The folder of result files, inside the folder that `grade --out` names.
-pub const FOLDER: &str = "results";
+/// How [`Fingerprints::tests`] starts. The first release had no prefix, and hashed other things.
+pub const TESTS_PREFIX: &str = "2-";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SubmissionResult {
@@ -23,12 +25,13 @@ pub struct SubmissionResult {
     pub student: Student,
     pub course: String,
     pub assignment: Option<String>,
-    /// `K/N`, if this is part of a class that was split.
-    pub shard: Option<String>,
-    /// From [`Course::deadline_for`](crate::course::Course::deadline_for).
+    pub shard: Option<Shard>,
     #[serde(default)]
     pub deadline: Option<StudentDeadline>,
     pub status: Status,
+    /// The marks are for an earlier submission or earlier tests, as grading again failed.
+    #[serde(default)]
+    pub stale: bool,
     /// Why the status is not `graded`. For the instructor.
     pub reasons: Vec<String>,
     /// What else is worth knowing, such as a missing file. For the student too.
@@ -65,7 +68,7 @@ impl Status {
     }
 }
 
-/// What kept the student's code in.
+/// How the student's code was confined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Confinement {
@@ -86,7 +89,7 @@ pub struct Fingerprints {
     pub toolchain: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ExerciseResult {
     pub name: String,
     /// What the exercise is worth.
@@ -106,8 +109,8 @@ pub struct RuleResult {
     pub sentence: String,
     pub hidden: bool,
     pub passed: bool,
-    /// The first case that failed. A rule has none if it did not compile, or if it failed only with
-    /// the reference standing in, as such a run yields verdicts and nothing else.
+    /// The first case that failed. There is none if the rule did not compile, or failed only in a
+    /// retry with the reference, of which no details are kept.
     pub failed_case: Option<FailedCase>,
 }
 
@@ -118,7 +121,7 @@ pub struct FailedCase {
     pub failure: Failure,
 }
 
-/// A result file that a later release wrote. It must not be taken for a damaged one, and replaced.
+/// A result file that a later release wrote. Unlike a damaged one, it must not be replaced.
 #[derive(Debug)]
 pub struct TooNew(String);
 
@@ -128,7 +131,53 @@ impl std::fmt::Display for TooNew {
     }
 }
 
+impl From<Sandbox> for Confinement {
+    fn from(sandbox: Sandbox) -> Confinement {
+        match sandbox {
+            Sandbox::Landlock => Confinement::Sandbox,
+            Sandbox::User { .. } => Confinement::User,
+            Sandbox::Open => Confinement::None,
+        }
+    }
+}
+
+impl Fingerprints {
+    pub fn is_from_first_release(&self) -> bool {
+        !self.tests.starts_with(TESTS_PREFIX)
+    }
+}
+
+impl From<&RuleVerdict> for RuleResult {
+    fn from(rule: &RuleVerdict) -> RuleResult {
+        RuleResult {
+            name: rule.name.clone(),
+            sentence: rule.sentence.clone(),
+            hidden: rule.hidden,
+            passed: rule.passed(),
+            failed_case: rule.first_failure().map(|(case, failure)| FailedCase {
+                name: case.name.clone(),
+                failure: failure.clone(),
+            }),
+        }
+    }
+}
+
+impl RuleResult {
+    pub fn cause(&self) -> Option<&Cause> {
+        self.failed_case.as_ref().map(|case| &case.failure.cause)
+    }
+}
+
 impl ExerciseResult {
+    /// A result with no rules yet.
+    pub fn new(exercise: &Exercise) -> ExerciseResult {
+        ExerciseResult {
+            name: exercise.name.clone(),
+            points: exercise.points,
+            ..ExerciseResult::default()
+        }
+    }
+
     pub fn earned(&self) -> Points {
         let passed = self.rules.iter().filter(|rule| rule.passed).count();
         self.points.share(passed, self.rules.len())
@@ -146,14 +195,10 @@ impl SubmissionResult {
         self.exercises.iter().map(|exercise| exercise.points).sum()
     }
 
-    pub fn path(out: &Path, student: &Student) -> PathBuf {
-        out.join(FOLDER)
-            .join(format!("{}.json", file_stem(&student.id)))
-    }
-
-    pub fn save(&self, out: &Path) -> Result<()> {
-        let json = serde_json::to_string(self)? + "\n";
-        files::write_if_changed(&SubmissionResult::path(out, &self.student), json)
+    /// Whether grading `new` would only repeat this result, and in no better sandbox.
+    pub fn can_stand_for(&self, new: &SubmissionResult) -> bool {
+        let is_as_safe = [Confinement::Sandbox, new.confinement].contains(&self.confinement);
+        self.fingerprints == new.fingerprints && is_as_safe && !self.stale
     }
 
     pub fn load(path: &Path) -> Result<SubmissionResult> {
@@ -179,8 +224,8 @@ impl SubmissionResult {
     }
 }
 
-/// A student's id as a file name that is safe everywhere, and that no other id shares, even where
-/// letter case is ignored.
+/// A student's id as a file name that is safe on every system. No two ids get the same name, even on
+/// a file system that ignores letter case.
 pub fn file_stem(id: &str) -> String {
     let is_plain = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-');
     let lower = id.to_lowercase();

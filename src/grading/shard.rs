@@ -1,19 +1,21 @@
 //! Splitting a class over several machines.
 
-use std::fmt;
 use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
 
 const MAX_PARTS: u64 = 1000;
 
-/// Part `part` of `parts`, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Part `part` of `parts`, counted from 1. It is typed and stored as `K/N`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Shard {
-    part: u64,
-    parts: u64,
+    pub part: u64,
+    pub parts: u64,
 }
 
 impl Shard {
-    /// It goes by the id alone, so a student stays in one part whoever else hands in, in every release.
+    /// Only the id counts, so a student stays in the same part whoever else hands in.
     pub fn holds(self, id: &str) -> bool {
         let mut first = [0; 8];
         first.copy_from_slice(&blake3::hash(id.as_bytes()).as_bytes()[..8]);
@@ -25,24 +27,29 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Shard, String> {
-        let read = || {
-            let (part, parts) = text.split_once('/')?;
-            Some(Shard {
-                part: part.trim().parse().ok()?,
-                parts: parts.trim().parse().ok()?,
-            })
-        };
-        let shard = read()
-            .filter(|shard| (1..=shard.parts).contains(&shard.part) && shard.parts <= MAX_PARTS);
-        shard.ok_or_else(|| {
-            format!("write K/N, such as 2/3, with K from 1 to N, and N at most {MAX_PARTS}")
-        })
+        let number = |text: &str| text.trim().parse().unwrap_or(0);
+        let (part, parts) = text.split_once('/').unwrap_or_default();
+        let (part, parts) = (number(part), number(parts));
+        if (1..=parts).contains(&part) && parts <= MAX_PARTS {
+            return Ok(Shard { part, parts });
+        }
+        Err(format!(
+            "write K/N, such as 2/3, with K from 1 to N, and N at most {MAX_PARTS}"
+        ))
     }
 }
 
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.part, self.parts)
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Shard, String> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> String {
+        format!("{}/{}", shard.part, shard.parts)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The results that are already in an output folder.
+//! The result files in an output folder.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
@@ -6,77 +6,92 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::result::{FOLDER, SubmissionResult, TooNew};
+use super::result::{SubmissionResult, TooNew, file_stem};
 use crate::files;
 
-/// Where the results of students who have left the class go. Nothing is deleted.
-const SET_ASIDE: &str = "set-aside";
+/// The folder of result files, inside the one that `grade --out` names.
+pub const FOLDER: &str = "results";
 
-pub struct Store {
-    pub out: PathBuf,
-    /// By the student's id. A damaged file is not among them, so it is simply made again.
+/// An output folder, locked against other runs.
+pub struct ResultStore {
+    out: PathBuf,
+    /// By the student's id. A damaged file is left out, so that its student is graded again.
     pub earlier: BTreeMap<String, SubmissionResult>,
     _lock: File,
 }
 
-impl Store {
-    pub fn open(out: &Path, assignment: Option<&str>) -> Result<Store> {
-        let folder = out.join(FOLDER);
-        let lock = files::lock_file(&folder.join(".lock"))?;
-        // A file system without locks is no reason to refuse.
+/// The paths of the result files in `out`.
+pub fn result_files(out: &Path) -> Result<Vec<PathBuf>> {
+    let folder = out.join(FOLDER);
+    let names = files::list(&folder)?.into_iter();
+    let names = names.filter(|name| name.ends_with(".json") && !name.contains('/'));
+    Ok(names.map(|name| folder.join(name)).collect())
+}
+
+impl ResultStore {
+    pub fn open(out: &Path, assignment: Option<&str>) -> Result<ResultStore> {
+        let name = out.display();
+        let lock = files::lock_file(&out.join(FOLDER).join(".lock"))?;
+        // Any other error means a file system without locks, which is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             bail!(
-                "another `patience grade` is writing to {}. Wait for it, or choose another --out.",
-                out.display()
+                "another `patience grade` is writing to {name}. Wait for it, or choose another --out."
             );
         }
-        let mut earlier = BTreeMap::new();
-        for entry in
-            fs::read_dir(&folder).with_context(|| format!("cannot list {}", folder.display()))?
+        for entry in fs::read_dir(out.join(FOLDER))
+            .into_iter()
+            .flatten()
+            .flatten()
         {
-            let path = entry?.path();
-            if files::is_draft(&path) {
-                let _ = fs::remove_file(path);
-            } else if path.extension().is_some_and(|ending| ending == "json") {
-                match SubmissionResult::load(&path) {
-                    Ok(result) => drop(earlier.insert(result.student.id.clone(), result)),
-                    Err(error) if error.is::<TooNew>() => return Err(error),
-                    Err(_) => {}
-                }
+            if files::is_draft(&entry.path()) {
+                let _ = fs::remove_file(entry.path());
             }
         }
-        if let Some(other) = earlier
-            .values()
-            .find(|result| result.assignment.as_deref() != assignment)
-        {
-            let what = other
-                .assignment
-                .as_ref()
-                .map_or("the whole course".into(), |name| {
-                    format!("the assignment `{name}`")
-                });
-            bail!(
-                "{} holds the results of {what}. Choose another --out.",
-                out.display()
-            );
+        let mut earlier = BTreeMap::new();
+        for path in result_files(out)? {
+            match SubmissionResult::load(&path) {
+                Ok(result) => drop(earlier.insert(result.student.id.clone(), result)),
+                Err(error) if error.is::<TooNew>() => return Err(error),
+                Err(_) => {}
+            }
         }
-        Ok(Store {
+        let mut assignments = earlier.values().map(|result| result.assignment.as_deref());
+        if let Some(other) = assignments.find(|other| *other != assignment) {
+            let what = other.map_or("the whole course".into(), |it| {
+                format!("the assignment `{it}`")
+            });
+            bail!("{name} holds the results of {what}. Choose another --out.");
+        }
+        Ok(ResultStore {
             out: out.to_path_buf(),
             earlier,
             _lock: lock,
         })
     }
 
-    /// Moves a result out of the way of the reports, and gives the folder that it is in now.
-    pub fn set_aside(&self, result: &SubmissionResult) -> Result<PathBuf> {
-        let from = SubmissionResult::path(&self.out, &result.student);
-        let folder = self.out.join(SET_ASIDE);
-        files::make_folder(&folder)?;
-        match fs::rename(&from, folder.join(from.file_name().unwrap_or_default())) {
-            Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
-                Err(error).with_context(|| format!("cannot move {}", from.display()))
-            }
-            _ => Ok(folder),
+    pub fn save(&self, result: &SubmissionResult) -> Result<()> {
+        if self.earlier.get(&result.student.id) == Some(result) {
+            return Ok(());
+        }
+        let path = self.out.join(FOLDER).join(file_name(result));
+        files::write_atomically(&path, serde_json::to_string(result)? + "\n")
+    }
+
+    /// Moves a result out of the reports' way. No result is ever deleted.
+    pub fn set_aside(&self, result: &SubmissionResult) -> Result<()> {
+        let from = self.out.join(FOLDER).join(file_name(result));
+        files::make_folder(&self.set_aside_folder())?;
+        match fs::rename(&from, self.set_aside_folder().join(file_name(result))) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+            moved => moved.with_context(|| format!("cannot move {}", from.display())),
         }
     }
+
+    pub fn set_aside_folder(&self) -> PathBuf {
+        self.out.join("set-aside")
+    }
+}
+
+fn file_name(result: &SubmissionResult) -> String {
+    format!("{}.json", file_stem(&result.student.id))
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::adjustments::Step;
-use super::parts::part_and_parts;
 use crate::course::Points;
 use crate::grading::hand_in::{CourseSystem, Student};
 use crate::grading::lateness::{Arrival, Evidence, Lateness, StudentDeadline, Terms};
@@ -159,10 +158,10 @@ impl<'a> Class<'a> {
     /// Whether these are only some parts of a class that was split.
     pub fn is_partial(&self) -> bool {
         let shards = self.members.iter().flat_map(|member| &member.result.shard);
-        let shards: BTreeSet<_> = shards.filter_map(|shard| part_and_parts(shard)).collect();
+        let shards: BTreeSet<_> = shards.collect();
         shards
             .iter()
-            .any(|&(_, parts)| parts as usize != shards.len())
+            .any(|shard| shard.parts as usize != shards.len())
     }
 
     /// What the instructor should know of the class as a whole.

@@ -109,8 +109,8 @@ fn table_of_marks(exercises: &[ExerciseResult]) -> Lines {
     lines
 }
 
-/// Each exercise of which there is more to say than its mark.
-pub(super) fn details(exercises: &[ExerciseResult], release_hidden: bool) -> Lines {
+/// A section for each exercise that lost points, or in which the reference stood in.
+pub fn details(exercises: &[ExerciseResult], release_hidden: bool) -> Lines {
     let mut lines = Lines::default();
     for exercise in exercises {
         if exercise.rules.iter().any(|rule| !rule.passed) || !exercise.stood_in.is_empty() {
@@ -121,9 +121,7 @@ pub(super) fn details(exercises: &[ExerciseResult], release_hidden: bool) -> Lin
     lines
 }
 
-/// A heading with the mark, then [`diagnoses`], [`circumstances`], [`visible_losses`] and
-/// [`hidden_losses`].
-pub fn for_exercise(exercise: &ExerciseResult, release_hidden: bool) -> Lines {
+fn for_exercise(exercise: &ExerciseResult, release_hidden: bool) -> Lines {
     let mut lines = Lines::default();
     let (name, earned, points) = (&exercise.name, exercise.earned(), exercise.points);
     let passed = exercise.rules.iter().filter(|rule| rule.passed).count();
@@ -133,8 +131,6 @@ pub fn for_exercise(exercise: &ExerciseResult, release_hidden: bool) -> Lines {
         format!("== {name}: {earned} of {points} ({passed} of {rules} passed) =="),
     );
     for piece in [
-        diagnoses(exercise),
-        circumstances(exercise),
         visible_losses(exercise),
         hidden_losses(exercise, release_hidden),
     ] {
@@ -146,16 +142,24 @@ pub fn for_exercise(exercise: &ExerciseResult, release_hidden: bool) -> Lines {
     lines
 }
 
-pub fn diagnoses(exercise: &ExerciseResult) -> Lines {
+/// The likely mistakes, how the exercise was built, and each visible rule that failed.
+pub fn visible_losses(exercise: &ExerciseResult) -> Lines {
     let mut lines = Lines::default();
     for diagnosis in &exercise.diagnoses {
         lines.add(Tone::Advice, format!("Likely mistake: {diagnosis}"));
+    }
+    let losses = explain_losses(exercise, losses(exercise, false), "rule");
+    for piece in [circumstances(exercise), losses] {
+        if !piece.0.is_empty() {
+            lines.gap();
+            lines.append(piece);
+        }
     }
     lines
 }
 
 /// Where the reference stood in, or else why the exercise did not compile.
-pub fn circumstances(exercise: &ExerciseResult) -> Lines {
+fn circumstances(exercise: &ExerciseResult) -> Lines {
     let mut lines = Lines::default();
     if exercise.stood_in.is_empty() {
         if let Some(failure) = &exercise.compile_failure {
@@ -183,10 +187,6 @@ pub fn circumstances(exercise: &ExerciseResult) -> Lines {
     lines
 }
 
-pub fn visible_losses(exercise: &ExerciseResult) -> Lines {
-    explain_losses(exercise, losses(exercise, false), "rule")
-}
-
 /// Unless they are released, this says how many hidden rules failed and what that cost, and no more.
 pub fn hidden_losses(exercise: &ExerciseResult, release_hidden: bool) -> Lines {
     let losses = losses(exercise, true);
@@ -204,7 +204,7 @@ pub fn hidden_losses(exercise: &ExerciseResult, release_hidden: bool) -> Lines {
     lines
 }
 
-/// The costs differ by a hundredth where they must, so that they add up to the points lost.
+/// The failed rules of one kind. Costs may differ by a hundredth, so that they add up exactly.
 fn losses(exercise: &ExerciseResult, hidden: bool) -> Vec<Loss<'_>> {
     let rules = exercise.rules.len();
     let mark_after = |failures| exercise.points.share(rules - failures, rules);
@@ -245,7 +245,7 @@ fn explain_losses(exercise: &ExerciseResult, losses: Vec<Loss>, noun: &str) -> L
             Tone::Bad,
             format!("{what} that reached code which is not written yet."),
         );
-        lines.append(places_to_write(&unwritten));
+        lines.append(todo_locations(&unwritten));
     }
     lines
 }
@@ -276,15 +276,14 @@ pub(super) fn in_words(rule: &RuleResult) -> String {
 }
 
 pub(super) fn is_unwritten(rule: &RuleResult) -> bool {
-    let mut causes = rule.failed_case.iter().map(|case| &case.failure.cause);
-    causes.any(|cause| matches!(cause, Cause::NotWritten { .. }))
+    matches!(rule.cause(), Some(Cause::NotWritten { .. }))
 }
 
 pub(super) fn is_uncompiled(exercise: &ExerciseResult, rule: &RuleResult) -> bool {
     exercise.compile_failure.is_some() && exercise.stood_in.is_empty() && rule.failed_case.is_none()
 }
 
-fn places_to_write(unwritten: &[Loss]) -> Lines {
+fn todo_locations(unwritten: &[Loss]) -> Lines {
     let cases = unwritten.iter().flat_map(|(rule, _)| &rule.failed_case);
     let mut lines_by_file = BTreeMap::<&str, BTreeSet<usize>>::new();
     for place in cases.flat_map(|case| &case.failure.place) {
@@ -303,7 +302,7 @@ fn places_to_write(unwritten: &[Loss]) -> Lines {
     lines
 }
 
-/// `Lost 2.5: 3 rules`.
+/// Such as `Lost 2.5: 3 rules`.
 fn cost_of(losses: &[Loss], noun: &str) -> String {
     let cost: Points = losses.iter().map(|&(_, cost)| cost).sum();
     format!("Lost {cost}: {}", text::count(losses.len(), noun))

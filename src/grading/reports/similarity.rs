@@ -15,15 +15,9 @@ use crate::files;
 use crate::grading::hand_in::Student;
 use crate::grading::result::file_stem;
 
-const DOLOS: &str = "dolos";
-const JPLAG: &str = "jplag";
-const STARTER: &str = "starter";
-const STUDENTS: &str = "students";
-const INDEX: &str = "info.csv";
-
 /// Writes the stubs, which the checkers are told to ignore.
 pub fn write_starter(dir: &Path, exercises: &[&Exercise], stubs: &Work) -> Result<()> {
-    write_sources(dir, STARTER, exercises, stubs)
+    write_sources(dir, "starter", exercises, stubs)
 }
 
 pub fn write_student(
@@ -32,86 +26,82 @@ pub fn write_student(
     exercises: &[&Exercise],
     work: &Work,
 ) -> Result<()> {
-    write_sources(dir, &place_of(student), exercises, work)
+    write_sources(dir, &stem_of(student), exercises, work)
 }
 
 /// Lists those of `students` whose sources were written. Call it last, with the whole class.
 ///
-/// The sources of anybody who has left the class since the last index are removed: a submission
-/// that was renamed would otherwise match its old self.
+/// It removes the sources of those who have left the class since the last index, as a submission
+/// that was renamed would otherwise match its old copy.
 pub fn write_index<'a>(dir: &Path, students: impl IntoIterator<Item = &'a Student>) -> Result<()> {
-    let path = dir.join(DOLOS).join(INDEX);
-    let mut former = places_in_index(&path);
+    let path = dir.join("dolos/info.csv");
+    let mut former = stems_in_index(&path);
     let mut index = csv::Writer::from_writer(Vec::new());
     index.write_record(["filename", "id", "full_name"])?;
     for student in students {
-        let place = place_of(student);
-        former.remove(&place);
-        if joined_file(dir, &place).is_file() {
-            index.write_record([
-                format!("{place}.rs"),
-                as_text(&student.id),
-                as_text(&student.name),
-            ])?;
+        let stem = stem_of(student);
+        former.remove(&stem);
+        if dolos_file(dir, &stem).is_file() {
+            let (id, name) = (as_text(&student.id), as_text(&student.name));
+            index.write_record([format!("{stem}.rs"), id, name])?;
         }
     }
-    for place in former {
-        remove(&joined_file(dir, &place), |file| fs::remove_file(file))?;
-        remove(&dir.join(JPLAG).join(place), |folder| {
-            fs::remove_dir_all(folder)
-        })?;
+    for stem in former {
+        remove_file(&dolos_file(dir, &stem))?;
+        files::remove_folder(&dir.join("jplag").join(stem))?;
     }
     files::write_if_changed(&path, index.into_inner()?)
 }
 
-fn place_of(student: &Student) -> String {
-    format!("{STUDENTS}/{}", file_stem(&student.id))
+/// The path of a student's file for Dolos, without `.rs`, and of their folder for JPlag.
+fn stem_of(student: &Student) -> String {
+    format!("students/{}", file_stem(&student.id))
 }
 
-fn joined_file(dir: &Path, place: &str) -> PathBuf {
-    dir.join(DOLOS).join(format!("{place}.rs"))
+fn dolos_file(dir: &Path, stem: &str) -> PathBuf {
+    dir.join(format!("dolos/{stem}.rs"))
 }
 
-fn write_sources(dir: &Path, place: &str, exercises: &[&Exercise], work: &Work) -> Result<()> {
+fn write_sources(dir: &Path, stem: &str, exercises: &[&Exercise], work: &Work) -> Result<()> {
     let mut joined = String::new();
     for Exercise { name, file, .. } in exercises {
-        let path = dir.join(JPLAG).join(place).join(format!("{name}.rs"));
+        let path = dir.join(format!("jplag/{stem}/{name}.rs"));
         match work.get(name) {
             Some(source) => {
                 files::write_if_changed(&path, source)?;
                 joined += &format!("// ---- {file} ----\n{}\n\n", source.trim_end());
             }
-            None => remove(&path, |file| fs::remove_file(file))?,
+            None => remove_file(&path)?,
         }
     }
-    files::write_if_changed(&joined_file(dir, place), joined)
+    files::write_if_changed(&dolos_file(dir, stem), joined)
 }
 
-/// The places that an earlier index names, as far as they are ones that we could have written.
-fn places_in_index(path: &Path) -> BTreeSet<String> {
-    let place = |row: csv::StringRecord| {
-        let place = row.get(0)?.strip_suffix(".rs")?;
-        let stem = place.strip_prefix(STUDENTS)?.strip_prefix('/')?;
+/// The stems in an earlier index. They get deleted, so only those that we could have written count.
+fn stems_in_index(path: &Path) -> BTreeSet<String> {
+    let stem = |row: csv::StringRecord| {
+        let stem = row.get(0)?.strip_suffix(".rs")?;
+        let name = stem.strip_prefix("students/")?;
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
-        let is_ours = stem.chars().all(is_plain) && !stem.trim_matches('.').is_empty();
-        is_ours.then(|| place.to_string())
+        let is_ours = name.chars().all(is_plain) && !name.trim_matches('.').is_empty();
+        is_ours.then(|| stem.to_string())
     };
     let rows = csv::Reader::from_path(path).map(csv::Reader::into_records);
     let rows = rows.into_iter().flatten().map_while(Result::ok);
-    rows.filter_map(place).collect()
+    rows.filter_map(stem).collect()
 }
 
-fn remove(path: &Path, how: fn(&Path) -> std::io::Result<()>) -> Result<()> {
-    match how(path) {
+fn remove_file(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        outcome => outcome.with_context(|| format!("cannot remove {}", path.display())),
+        removed => removed.with_context(|| format!("cannot remove {}", path.display())),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::course::Course;
+    use crate::course::Points;
     use crate::grading::hand_in::{CourseSystem, Timing};
     use pretty_assertions::assert_eq;
 
@@ -126,18 +116,21 @@ mod tests {
     }
 
     fn export(dir: &Path, students: &[Student], handed_in: &[&str]) {
-        let course = Course::load(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let exercises = course.exercises_of(None).unwrap();
+        let exercises = ["stack", "queue", "heap"].map(|name| Exercise {
+            name: name.into(),
+            file: format!("lab/{name}.rs"),
+            builds_on: Vec::new(),
+            points: Points::ZERO,
+            hints: Vec::new(),
+            compare: None,
+        });
+        let exercises = exercises.each_ref();
         let work = handed_in
             .iter()
             .map(|name| (name.to_string(), format!("fn {name}() {{}}")))
             .collect();
-        write_starter(
-            dir,
-            &exercises,
-            &Work::from([("card".into(), "stub".into())]),
-        )
-        .unwrap();
+        let stubs = Work::from([("stack".into(), "stub".into())]);
+        write_starter(dir, &exercises, &stubs).unwrap();
         for student in students.iter().filter(|student| student.id != "unreadable") {
             write_student(dir, student, &exercises, &work).unwrap();
         }
@@ -152,7 +145,7 @@ mod tests {
             student("starter", "=1+1"),
             student("unreadable", ""),
         ];
-        export(dir.path(), &students, &["over_pile", "pile_of_cards"]);
+        export(dir.path(), &students, &["heap", "queue"]);
         assert_eq!(
             files::list(dir.path()).unwrap(),
             [
@@ -160,11 +153,11 @@ mod tests {
                 "dolos/starter.rs",
                 "dolos/students/501.rs",
                 "dolos/students/starter.rs",
-                "jplag/starter/card.rs",
-                "jplag/students/501/over_pile.rs",
-                "jplag/students/501/pile_of_cards.rs",
-                "jplag/students/starter/over_pile.rs",
-                "jplag/students/starter/pile_of_cards.rs",
+                "jplag/starter/stack.rs",
+                "jplag/students/501/heap.rs",
+                "jplag/students/501/queue.rs",
+                "jplag/students/starter/heap.rs",
+                "jplag/students/starter/queue.rs",
             ]
         );
         let read = |path| fs::read_to_string(dir.path().join(path)).unwrap();
@@ -174,8 +167,8 @@ mod tests {
         );
         assert_eq!(
             read("dolos/students/501.rs"),
-            "// ---- klondike/pile_of_cards.rs ----\nfn pile_of_cards() {}\n\n\
-             // ---- klondike/over_pile.rs ----\nfn over_pile() {}\n\n"
+            "// ---- lab/queue.rs ----\nfn queue() {}\n\n\
+             // ---- lab/heap.rs ----\nfn heap() {}\n\n"
         );
     }
 
@@ -185,23 +178,23 @@ mod tests {
         export(
             dir.path(),
             &[student("ada", ""), student("../Old", "")],
-            &["card", "solitaire"],
+            &["stack", "heap"],
         );
         let index = dir.path().join("dolos/info.csv");
         let edited =
             fs::read_to_string(&index).unwrap() + "students/...rs,,\nstudents/../starter.rs,,\n";
         fs::write(index, edited).unwrap();
-        files::write_atomically(&dir.path().join("jplag/students/last_year/card.rs"), "").unwrap();
-        export(dir.path(), &[student("ada", "")], &["card"]);
+        files::write_atomically(&dir.path().join("jplag/students/last_year/stack.rs"), "").unwrap();
+        export(dir.path(), &[student("ada", "")], &["stack"]);
         assert_eq!(
             files::list(dir.path()).unwrap(),
             [
                 "dolos/info.csv",
                 "dolos/starter.rs",
                 "dolos/students/ada.rs",
-                "jplag/starter/card.rs",
-                "jplag/students/ada/card.rs",
-                "jplag/students/last_year/card.rs",
+                "jplag/starter/stack.rs",
+                "jplag/students/ada/stack.rs",
+                "jplag/students/last_year/stack.rs",
             ]
         );
     }

@@ -1,7 +1,7 @@
-//! How much of a submission is the reference.
+//! Measures how much of a submission is copied from the reference.
 //!
-//! A short function has one natural spelling, so only the longer ones count. Their tokens are
-//! compared in runs, with every name that a copier could change blanked out.
+//! There is often only one way to write a short function, so only longer ones count. Their tokens
+//! are compared in runs, with every name that a copier could change blanked out.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::{closer_of, text_at};
 use crate::course::rust::tokens::{Kind, Token};
 
-/// The fewest tokens of a body that counts: about four lines.
+/// A function counts if its body has this many tokens, which is about four lines.
 const LONG_BODY: usize = 30;
 /// The fewest tokens in a row that count as a match.
 const RUN: usize = 16;
@@ -22,11 +22,11 @@ const KEYWORDS: [&str; 18] = [
     "move", "mut", "return", "self", "true", "while",
 ];
 
-/// What the reference adds to one stub.
-pub struct Model {
+/// The code that the reference adds to one stub, indexed for searching.
+pub struct ReferenceIndex {
     /// The functions that the stub declares, which nobody can rename.
     given: BTreeSet<String>,
-    /// Where each run of the reference starts, counting through its long bodies.
+    /// Where each run of tokens starts, in the reference's long bodies laid end to end.
     runs: HashMap<Vec<String>, Vec<usize>>,
     length: usize,
     given_bodies: HashSet<Vec<String>>,
@@ -35,7 +35,7 @@ pub struct Model {
 pub struct Overlap {
     /// How many tokens of the reference are in the student's file.
     pub matched: usize,
-    /// How many might have been: what the student wrote, but at most what the reference has.
+    /// How many could have matched: what the student wrote, but at most what the reference has.
     possible: usize,
     pub first_line: Option<usize>,
 }
@@ -46,22 +46,22 @@ struct Body {
     line: usize,
 }
 
-impl Model {
-    pub fn new(stub: &[Token], reference: &[Token]) -> Model {
-        let mut model = Model {
+impl ReferenceIndex {
+    pub fn new(stub: &[Token], reference: &[Token]) -> ReferenceIndex {
+        let mut index = ReferenceIndex {
             given: function_names(stub).map(String::from).collect(),
             runs: HashMap::new(),
             length: 0,
             given_bodies: HashSet::new(),
         };
-        model.given_bodies = model.long_bodies(stub).map(|body| body.words).collect();
-        for body in model.long_bodies(reference).collect::<Vec<_>>() {
-            for (start, run) in (model.length..).zip(body.words.windows(RUN)) {
-                model.runs.entry(run.to_vec()).or_default().push(start);
+        index.given_bodies = index.long_bodies(stub).map(|body| body.words).collect();
+        for body in index.long_bodies(reference).collect::<Vec<_>>() {
+            for (start, run) in (index.length..).zip(body.words.windows(RUN)) {
+                index.runs.entry(run.to_vec()).or_default().push(start);
             }
-            model.length += body.words.len();
+            index.length += body.words.len();
         }
-        model
+        index
     }
 
     pub fn overlap(&self, tokens: &[Token]) -> Overlap {
@@ -110,7 +110,7 @@ impl Model {
     }
 }
 
-/// The share of a submission that is the reference's, if that is most of it, and much.
+/// The share of a submission that matches the reference, if it is too much to be chance.
 pub fn copied_percent<'a>(files: impl Iterator<Item = &'a Overlap>) -> Option<usize> {
     let add =
         |(matched, possible), file: &Overlap| (matched + file.matched, possible + file.possible);
@@ -132,7 +132,7 @@ fn bodies(tokens: &[Token]) -> Vec<Range<usize>> {
         match token.text.as_str() {
             "fn" | "mod" => item = &token.text,
             ";" => item = "",
-            // The `;` of an array's type ends nothing.
+            // Skipped, as the `;` in a type such as `[u8; 4]` does not end the item.
             "(" | "[" => index = closer_of(tokens, index),
             "{" if item == "fn" || (item == "mod" && text_at(tokens, index - 1) == "tests") => {
                 let closer = closer_of(tokens, index);
@@ -148,7 +148,7 @@ fn bodies(tokens: &[Token]) -> Vec<Range<usize>> {
     bodies
 }
 
-/// What stays of a token when names and messages are changed, and the code is formatted anew.
+/// What is left of a token after renaming, rewording messages and reformatting.
 fn blanked<'a>(tokens: &'a [Token], index: usize, helpers: &BTreeSet<&str>) -> Option<&'a str> {
     let Token { kind, text, .. } = &tokens[index];
     let next = text_at(tokens, index + 1);

@@ -1,14 +1,18 @@
-//! What in a student's code a person should look at. None of it changes a mark.
+//! Finds the reasons for which a person should look at a submission. None of them changes a mark.
+//!
+//! The history of adjustments stores a hash of each reason, so rewording one outdates adjustments.
 
 mod copying;
-mod reach;
+mod risky_code;
+mod verdicts;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
 use crate::course::Work;
 use crate::course::rust::tokens::{Token, tokenize};
-use copying::{Model, Overlap};
+use copying::{Overlap, ReferenceIndex};
+pub use verdicts::{compile_concern, limit_concern};
 
 const CONCERNS_PER_FILE: usize = 3;
 
@@ -19,9 +23,9 @@ pub struct Reviewer {
 }
 
 struct Expected {
-    /// What the course's own code uses, and so a student's may.
+    /// The risky things that the course's own code uses. A student may use them too.
     allowed: BTreeSet<String>,
-    model: Model,
+    reference: ReferenceIndex,
 }
 
 impl Reviewer {
@@ -34,10 +38,10 @@ impl Reviewer {
             let solution = tokenize(source).unwrap_or_default();
             let used = [&stub, &solution]
                 .into_iter()
-                .flat_map(|tokens| reach::uses(tokens));
+                .flat_map(|tokens| risky_code::uses(tokens));
             let allowed = used.map(|(what, _)| what).collect();
-            let model = Model::new(&stub, &solution);
-            (name.clone(), Expected { allowed, model })
+            let reference = ReferenceIndex::new(&stub, &solution);
+            (name.clone(), Expected { allowed, reference })
         };
         let exercises = reference.iter().map(prepare).collect();
         Reviewer { exercises }
@@ -45,7 +49,7 @@ impl Reviewer {
 
     /// Each reason to look at `work`, as a sentence for the instructor.
     pub fn concerns(&self, work: &Work) -> Vec<String> {
-        // A file's tokens take a hundred times its size, so threads take turns with huge files.
+        // Tokens take a hundred times the memory of their file, so huge files go one at a time.
         static HUGE_FILE: Mutex<()> = Mutex::new(());
         let mut concerns = Vec::new();
         let mut overlaps = Vec::new();
@@ -59,19 +63,19 @@ impl Reviewer {
                     "{file}:1 starts with `#!`, which the compiler may skip, and which can hide code from this check."
                 ));
             }
-            // With an open bracket or quote it does not compile, and so can do nothing.
+            // A file with an unclosed bracket or quote does not compile, so it can do no harm.
             let Some(tokens) = tokenize(code) else {
                 continue;
             };
             let expected = self.exercises.get(name);
             let is_allowed =
                 |what: &String| expected.is_some_and(|expected| expected.allowed.contains(what));
-            let uses = reach::uses(&tokens)
+            let uses = risky_code::uses(&tokens)
                 .into_iter()
                 .filter(|(what, _)| !is_allowed(what));
             let sentences = uses.map(|(what, line)| format!("{file}:{line} uses {what}."));
             concerns.extend(sentences.take(CONCERNS_PER_FILE));
-            overlaps.extend(expected.map(|expected| (file, expected.model.overlap(&tokens))));
+            overlaps.extend(expected.map(|expected| (file, expected.reference.overlap(&tokens))));
         }
         concerns.extend(copying_concern(&overlaps));
         concerns

@@ -5,15 +5,16 @@ use pretty_assertions::assert_eq;
 use rstest::rstest;
 
 use super::*;
+use crate::course::Course;
 use crate::course::rust::tokens::Kind;
 use crate::files;
 
-fn card(source: &str) -> Work {
-    Work::from([("card".to_string(), source.to_string())])
+fn stack(source: &str) -> Work {
+    Work::from([("stack".to_string(), source.to_string())])
 }
 
 fn concerns_in(source: &str) -> Vec<String> {
-    Reviewer::new(&Work::new(), &Work::new()).concerns(&card(source))
+    Reviewer::new(&Work::new(), &Work::new()).concerns(&stack(source))
 }
 
 #[rstest]
@@ -63,8 +64,8 @@ fn concerns_in(source: &str) -> Vec<String> {
     "`include!`"
 )]
 fn a_way_out_is_named_with_its_line(#[case] code: &str, #[case] what: &str) {
-    let source = format!("//! A card.\n\n{code}\n");
-    assert_eq!(concerns_in(&source), [format!("card.rs:3 uses {what}.")]);
+    let source = format!("//! A stack.\n\n{code}\n");
+    assert_eq!(concerns_in(&source), [format!("stack.rs:3 uses {what}.")]);
 }
 
 #[rstest]
@@ -74,16 +75,16 @@ fn a_way_out_is_named_with_its_line(#[case] code: &str, #[case] what: &str) {
 #[case("macro_rules! m { ($($t:tt)*) => { std $($t)* } } m!(::process::exit(0));")]
 #[case("macro_rules! m { ($a:ident :: $b:ident) => { $a::fs::read(p) } } m!(std::fmt);")]
 #[case("macro_rules! vec { ($a:ident) => { $a::fs::read(p) } } vec!(std);")]
-#[case("use super::card::m as vec; vec!(std);")]
+#[case("use super::stack::m as vec; vec!(std);")]
 fn a_macro_does_not_hide_std(#[case] source: &str) {
-    let concern = "card.rs:1 uses a macro that can put together a path into `std`.";
+    let concern = "stack.rs:1 uses a macro that can put together a path into `std`.";
     assert_eq!(concerns_in(source), [concern]);
 }
 
 #[rstest]
 #[case("// unsafe std::fs\n/// std::process::exit(0)\n/* include!(\"x\") */ fn f() {}")]
 #[case("fn f() { println!(\"unsafe std::env {}\", r#\"#[path = \"x\"]\"#) }")]
-#[case("fn process(fs: u8, env: u8, os: u8) { let path = process_cell(fs); self.process(env) }")]
+#[case("fn process(fs: u8, env: u8, os: u8) { let path = process_item(fs); self.process(env) }")]
 #[case("fn f() { if env != 1 && include != (2) { let asm = env as u8; } }")]
 #[case("fn f() { let std = Rules::Standard; assert!(std == rules); let n = std as u8; }")]
 #[case("fn f() { if !(std::mem::take(env) > 1) { println!(\"{path}\", path = env) } }")]
@@ -103,26 +104,26 @@ fn harmless_code_is_not_flagged(#[case] source: &str) {
 #[case::hidden_in_a_comment("\u{feff}#! /*\nfn f() { unsafe {} }\n// */")]
 fn a_shebang_hides_nothing(#[case] source: &str) {
     let concerns = concerns_in(source);
-    assert!(concerns[0].starts_with("card.rs:1 starts with `#!`"));
-    assert_eq!(concerns[1..], ["card.rs:2 uses `unsafe`."]);
+    assert!(concerns[0].starts_with("stack.rs:1 starts with `#!`"));
+    assert_eq!(concerns[1..], ["stack.rs:2 uses `unsafe`."]);
 }
 
 #[test]
 fn a_file_has_a_few_concerns_and_each_once() {
     let source = "use std::fs;\nuse std::fs::File;\nuse std::env;\nuse std::os;\nuse std::process;";
     let expected = [
-        "card.rs:1 uses `std::fs`.",
-        "card.rs:3 uses `std::env`.",
-        "card.rs:4 uses `std::os`.",
+        "stack.rs:1 uses `std::fs`.",
+        "stack.rs:3 uses `std::env`.",
+        "stack.rs:4 uses `std::os`.",
     ];
     assert_eq!(concerns_in(source), expected);
 }
 
 #[test]
 fn what_the_reference_needs_is_allowed() {
-    let reviewer = Reviewer::new(&card(""), &card("use std::fs;"));
-    let concerns = reviewer.concerns(&card("use std::{fs, env};"));
-    assert_eq!(concerns, ["card.rs:1 uses `std::env`."]);
+    let reviewer = Reviewer::new(&stack(""), &stack("use std::fs;"));
+    let concerns = reviewer.concerns(&stack("use std::{fs, env};"));
+    assert_eq!(concerns, ["stack.rs:1 uses `std::env`."]);
 }
 
 #[test]
@@ -133,18 +134,19 @@ fn a_huge_and_deep_file_is_checked_to_its_end() {
         "}".repeat(60_000)
     );
     assert_eq!(
-        REVIEWER.concerns(&card(&source)),
-        ["card.rs:2 uses `std::fs`."]
+        REVIEWER.concerns(&stack(&source)),
+        ["stack.rs:2 uses `std::fs`."]
     );
 }
 
+static COURSE: LazyLock<Course> =
+    LazyLock::new(|| Course::load(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap());
+
 fn solution_in(folder: &str) -> Work {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let course = crate::course::Course::load(root).unwrap();
-    let read = |file| files::read_text(&root.join(folder).join(file)).unwrap();
-    let exercises = course.exercises.iter();
+    let read = |file| files::read_text(&COURSE.root.join(folder).join(file)).unwrap();
+    let exercises = COURSE.exercises.iter();
     exercises
-        .map(|exercise| (exercise.name.clone(), read(&exercise.file)))
+        .map(|it| (it.name.clone(), read(&it.file)))
         .collect()
 }
 
@@ -177,22 +179,43 @@ fn with_reference(base: &Work, copied: &[&str]) -> Work {
 
 /// One token to a line, with other messages, variables, fields and helpers.
 fn disguised(source: &str) -> String {
-    const RENAMED: &str = "card cards value suit row col from to cells top index face hidden pile \
-        deck positions waste color is_red value_name check_place top_of suit_of set_row has_color \
-        turn_over_if_uncovered KING";
-    let spelled = |token: Token| match token.kind {
-        Kind::Literal if token.text.ends_with('"') => "\"oops\"".to_string(),
-        _ => token.text,
+    let tokens = tokenize(source).unwrap();
+    let stub = stub_of(source);
+    let declared = |keywords: &[&str]| -> Vec<&str> {
+        let pairs = tokens
+            .windows(2)
+            .filter(|pair| keywords.contains(&&*pair[0].text));
+        pairs
+            .map(|pair| &*pair[1].text)
+            .filter(|name| *name != "mut")
+            .collect()
     };
-    let mut words: Vec<String> = tokenize(source).unwrap().into_iter().map(spelled).collect();
-    for index in 0..words.len() {
-        let is_public = ["cards", "value", "suit", "top"].contains(&words[index].as_str())
-            && words[index + 1] == "(";
-        if RENAMED.split(' ').any(|name| name == words[index]) && !is_public {
-            words[index].insert_str(0, "my_");
+    let (variables, functions) = (declared(&["let", "for", "mut", "."]), declared(&["fn"]));
+    let spelled = |(index, Token { kind, text, .. }): (usize, &Token)| {
+        let is_renamed = match text_at(&tokens, index + 1) {
+            "(" => functions.contains(&&**text) && !stub.contains(&format!("fn {text}")),
+            _ => {
+                variables.contains(&&**text)
+                    && text.chars().all(char::is_lowercase)
+                    && text != "self"
+            }
+        };
+        match kind {
+            Kind::Literal if text.ends_with('"') => "\"oops\"".to_string(),
+            Kind::Word if is_renamed => format!("my_{text}"),
+            _ => text.clone(),
         }
-    }
+    };
+    let words: Vec<String> = tokens.iter().enumerate().map(spelled).collect();
     words.join(" // mine\n").replace("' // mine\n", "'")
+}
+
+/// The exercises' names, from the one that needs the least code to the one that needs the most.
+fn by_length() -> Vec<&'static str> {
+    let length = |work: &Work, name: &str| tokenize(&work[name]).unwrap().len() as isize;
+    let mut names: Vec<_> = REFERENCE.keys().map(String::as_str).collect();
+    names.sort_by_key(|name| length(&REFERENCE, name) - length(&STUBS, name));
+    names
 }
 
 fn copied_percent(work: &Work) -> Option<usize> {
@@ -213,7 +236,8 @@ fn the_reference_is_flagged_with_a_place_to_look() {
         panic!("{concerns:?}")
     };
     assert!(concern.contains("100% of the code"), "{concern}");
-    assert!(concern.contains("as at solitaire.rs:"), "{concern}");
+    let place = format!("as at {}.rs:", by_length().pop().unwrap());
+    assert!(concern.contains(&place), "{concern}");
 }
 
 #[test]
@@ -228,11 +252,14 @@ fn padding_hides_no_copy() {
     assert_eq!(copied_percent(&changed(&REFERENCE, padded)), Some(100));
 }
 
-#[rstest]
-#[case::one_assignment(&["game_model", "clear_cell_game_model"])]
-#[case::the_longest_exercise(&["solitaire"])]
-fn a_copy_of_a_part_is_flagged_if_the_rest_is_untouched(#[case] copied: &[&str]) {
-    assert_eq!(copied_percent(&with_reference(&STUBS, copied)), Some(100));
+#[test]
+fn a_copy_of_a_part_is_flagged_if_the_rest_is_untouched() {
+    let assignments = COURSE.assignments.iter();
+    let assignments = assignments.map(|it| it.exercises.iter().map(String::as_str).collect());
+    for copied in assignments.chain([vec![by_length().pop().unwrap()]]) {
+        let percent = copied_percent(&with_reference(&STUBS, &copied));
+        assert_eq!(percent, Some(100), "{copied:?}");
+    }
 }
 
 #[test]
@@ -246,8 +273,8 @@ fn honest_work_and_stubs_are_not_flagged() {
 }
 
 #[test]
-fn exercises_that_the_hints_spell_out_may_equal_the_reference() {
-    let spelled_out = ["pile_of_cards", "over_pile", "score_pile", "game_of_cards"];
-    assert_eq!(copied_percent(&with_reference(&STUBS, &spelled_out)), None);
-    assert_eq!(copied_percent(&with_reference(&HONEST, &spelled_out)), None);
+fn short_exercises_that_the_hints_spell_out_may_equal_the_reference() {
+    let spelled_out = &by_length()[..4];
+    assert_eq!(copied_percent(&with_reference(&STUBS, spelled_out)), None);
+    assert_eq!(copied_percent(&with_reference(&HONEST, spelled_out)), None);
 }

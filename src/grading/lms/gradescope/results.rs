@@ -1,6 +1,6 @@
 //! `results.json`: a submission's result as Gradescope shows it.
 //!
-//! Until the marks are published, nothing that a student sees has points of the hidden tests in it.
+//! Until the marks are published, a student sees nothing that includes the hidden tests' points.
 
 use serde::Serialize;
 
@@ -12,10 +12,10 @@ use crate::ui::{Lines, Tone};
 
 #[derive(Serialize)]
 pub struct Results {
-    /// Gradescope needs one, even where there is no mark.
+    /// Gradescope needs a score even where there is no mark.
     score: Points,
     output: String,
-    /// The default is HTML, which would eat `Vec<Card>`.
+    /// The default is HTML, in which the `<T>` of `Vec<T>` would vanish.
     output_format: &'static str,
     test_output_format: &'static str,
     visibility: Visibility,
@@ -42,7 +42,7 @@ struct Test {
 enum Visibility {
     Visible,
     AfterPublished,
-    /// For the staff alone.
+    /// Only the staff see it.
     Hidden,
 }
 
@@ -153,15 +153,7 @@ fn for_exercise(exercise: &ExerciseResult, release_hidden: bool) -> Vec<Test> {
     let visible_score = share(exercise.rules.len() - failed(false)) - hidden_max;
     let visible_score = visible_score.min(exercise.earned());
 
-    let mut output = Lines::default();
-    for piece in [
-        feedback::diagnoses(exercise),
-        feedback::circumstances(exercise),
-        feedback::visible_losses(exercise),
-    ] {
-        output.gap();
-        output.append(piece);
-    }
+    let output = feedback::visible_losses(exercise);
     let visible = Test::new(
         &exercise.name,
         failed(false) == 0,

@@ -173,7 +173,7 @@ fn find(class: &Class, typed: &str) -> Option<usize> {
 
 fn may_be_in_another_part(class: &Class, typed: &str) -> bool {
     let shards = class.members.iter().flat_map(|member| &member.result.shard);
-    let shards: Vec<Shard> = shards.filter_map(|shard| shard.parse().ok()).collect();
+    let shards: Vec<Shard> = shards.copied().collect();
     let is_elsewhere = |id: &str| !shards.iter().any(|shard| shard.holds(id));
     // A part without students does not say which it is.
     class.members.is_empty()

@@ -1,6 +1,6 @@
-//! Finding the ways in which code could reach outside itself, and so fool the tests.
+//! Finds code that could fool the tests: `unsafe`, files, processes, and macros that can hide them.
 //!
-//! Every path to `std::fs` has the word `std` in it somewhere. So it is that word which is judged,
+//! Every path to `std::fs` has the word `std` in it somewhere. So the search starts from that word,
 //! and a variable that is called `fs` or `process` does not matter.
 
 use std::collections::BTreeSet;
@@ -19,7 +19,7 @@ const MACROS: [&str; 8] = [
     "global_asm",
     "naked_asm",
 ];
-/// Macros of `std` that take their arguments as they are.
+/// Macros of `std` that cannot rearrange their arguments into a path.
 const PLAIN_MACROS: [&str; 17] = [
     "assert",
     "assert_eq",
@@ -42,35 +42,34 @@ const PLAIN_MACROS: [&str; 17] = [
 const STD_RENAMED: &str = "`std` under another name";
 const BUILT_BY_MACRO: &str = "a macro that can put together a path into `std`";
 
-/// What lies around a token.
 #[derive(Clone, Copy, Default)]
-struct Context {
+struct Surroundings {
     is_import: bool,
     /// Directly inside `std::{…}`.
     is_std_list: bool,
     is_attribute: bool,
     is_macro_body: bool,
-    /// Inside the call of a macro that may take it apart.
+    /// Inside the call of a macro that may rearrange its arguments.
     is_macro_argument: bool,
 }
 
-/// Each thing that is used, in words, with the first line that has it.
+/// Each risky thing that is used, in words, with the first line that has it.
 pub fn uses(tokens: &[Token]) -> Vec<(String, usize)> {
     let scan = Scan::new(tokens);
     let mut found: Vec<(String, usize)> = Vec::new();
-    let mut context = Context::default();
+    let mut around = Surroundings::default();
     let mut outer = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         match token.text.as_str() {
             "(" | "[" | "{" => {
-                outer.push(context);
-                context = scan.inside(index, context);
+                outer.push(around);
+                around = scan.inside(index, around);
             }
-            ")" | "]" | "}" => context = outer.pop().unwrap_or_default(),
-            "use" => context.is_import = true,
-            ";" => context.is_import = false,
+            ")" | "]" | "}" => around = outer.pop().unwrap_or_default(),
+            "use" => around.is_import = true,
+            ";" => around.is_import = false,
             _ => {
-                let what = scan.judge(index, context);
+                let what = scan.risk_at(index, around);
                 let is_new = |what: &String| found.iter().all(|(known, _)| known != what);
                 if let Some(what) = what.filter(is_new) {
                     found.push((what, token.line));
@@ -107,16 +106,16 @@ impl<'a> Scan<'a> {
         backwards.all(|(distance, text)| self.near(index, -distance) == *text)
     }
 
-    fn inside(&self, opener: usize, around: Context) -> Context {
+    fn inside(&self, opener: usize, around: Surroundings) -> Surroundings {
         let is_listed = around.is_std_list && matches!(self.near(opener, -1), "{" | ",");
         let callee = self.near(opener, -2);
         let is_call = self.near(opener, -1) == "!"
             && opener >= 2
             && self.tokens[opener - 2].kind == Kind::Word
-            // These negate what follows them.
+            // After these, `!` means "not".
             && !matches!(callee, "if" | "while" | "return" | "match");
         let is_plain = PLAIN_MACROS.contains(&callee) && !self.own_names.contains(callee);
-        Context {
+        Surroundings {
             is_import: around.is_import,
             is_std_list: is_listed || self.follows(opener, &["std", ":", ":"]),
             is_attribute: around.is_attribute
@@ -127,14 +126,14 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn judge(&self, index: usize, context: Context) -> Option<String> {
+    fn risk_at(&self, index: usize, around: Surroundings) -> Option<String> {
         let word = self.near(index, 0);
         let (before, after) = (self.near(index, -1), self.near(index, 1));
         let is_from_std = self.follows(index, &["std", ":", ":"])
-            || (context.is_std_list && matches!(before, "{" | ","));
-        let is_in_macro = context.is_macro_body || context.is_macro_argument;
+            || (around.is_std_list && matches!(before, "{" | ","));
+        let is_in_macro = around.is_macro_body || around.is_macro_argument;
         let is_called = after == "!" && matches!(self.near(index, 2), "(" | "[" | "{");
-        let is_renamed = context.is_import && after == "as";
+        let is_renamed = around.is_import && after == "as";
         let what = match word {
             "unsafe" | "extern" => return Some(format!("`{word}`")),
             _ if is_from_std && !is_called && MODULES.contains(&word) => {
@@ -144,14 +143,14 @@ impl<'a> Scan<'a> {
             "$" if is_from_std => BUILT_BY_MACRO,
             "self" if is_from_std && is_renamed => STD_RENAMED,
             "std" if is_renamed => STD_RENAMED,
-            "std" if context.is_macro_argument => BUILT_BY_MACRO,
-            "std" if context.is_macro_body && (after, self.near(index, 2)) != (":", ":") => {
+            "std" if around.is_macro_argument => BUILT_BY_MACRO,
+            "std" if around.is_macro_body && (after, self.near(index, 2)) != (":", ":") => {
                 BUILT_BY_MACRO
             }
-            "path" if after == "=" && (context.is_attribute || context.is_macro_argument) => {
+            "path" if after == "=" && (around.is_attribute || around.is_macro_argument) => {
                 "`#[path]`"
             }
-            "$" if context.is_attribute || before == "#" => {
+            "$" if around.is_attribute || before == "#" => {
                 "a macro that can put together `#[path]`"
             }
             _ if MACROS.contains(&word)

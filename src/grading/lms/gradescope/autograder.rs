@@ -1,0 +1,130 @@
+//! What runs inside Gradescope's container, called by the two scripts.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use super::metadata;
+use super::results::Results;
+use crate::course::{Course, CourseFiles, stubs};
+use crate::files;
+use crate::grading::class_run::{self, Input, Options, Progress, RunSummary};
+use crate::grading::reports::class::Member;
+use crate::grading::reports::{self, feedback};
+use crate::sandbox::Sandbox;
+use crate::ui::Lines;
+
+/// The id of the user `nobody`, who owns no files.
+const NOBODY: u32 = 65534;
+const METADATA: &str = "submission_metadata.json";
+
+pub struct Autograder<'a> {
+    course: Course,
+    /// The folder that Gradescope calls `/autograder`.
+    root: PathBuf,
+    assignment: Option<&'a str>,
+    sandbox: Sandbox,
+    scratch: TempDir,
+}
+
+impl<'a> Autograder<'a> {
+    /// Closes to other users all that a student's code must not read.
+    pub fn new(
+        course: Course,
+        root: &Path,
+        assignment: Option<&'a str>,
+        may_use_landlock: bool,
+    ) -> Result<Autograder<'a>> {
+        let private = "patience/private";
+        for secret in ["source", "results", "submission", METADATA, private] {
+            close_to_others(&root.join(secret))?;
+        }
+        let (uid, gid) = (NOBODY, NOBODY);
+        Ok(Autograder {
+            course,
+            root: root.to_path_buf(),
+            assignment,
+            sandbox: match Sandbox::Landlock.check(&[]) {
+                Ok(()) if may_use_landlock => Sandbox::Landlock,
+                _ => Sandbox::User { uid, gid },
+            },
+            scratch: TempDir::new_in(root.join(private))?,
+        })
+    }
+
+    /// Grades the submission and writes `results.json`. Returns a summary for the staff.
+    pub fn grade(
+        &self,
+        release_hidden: bool,
+        progress: impl Fn(Progress) + Send + Sync + 'static,
+    ) -> Result<Lines> {
+        let mut summary = self.run(&self.root.join("submission"), progress)?;
+        let mut result = summary.results.remove(0);
+        let mut doubts = Vec::new();
+        match metadata::student(&self.root.join(METADATA), &self.course, self.assignment) {
+            Ok(student) => result.student = student,
+            Err(error) => doubts.push(format!("No late penalty could be charged: {error:#}")),
+        }
+        result.deadline = self.course.deadline_for(self.assignment, &result.student);
+        let member = Member::new(&result, (&result.student.timing).into());
+        let json = serde_json::to_string_pretty(&Results::new(&member, release_hidden, &doubts))?;
+        files::write_atomically(&self.root.join("results/results.json"), json + "\n")?;
+        Ok(summary.lines)
+    }
+
+    /// Grades the reference, and fails unless it gets full marks.
+    pub fn rehearse(&self, progress: impl Fn(Progress) + Send + Sync + 'static) -> Result<()> {
+        let course_files = CourseFiles::load(self.course.clone())?;
+        let reference = course_files.need_reference("grading")?;
+        let submission = self.scratch.path().join("reference");
+        for exercise in &self.course.exercises {
+            let source = stubs::without_marks(&reference[&exercise.name]);
+            files::write_atomically(&submission.join(exercise.work_path()), source)?;
+        }
+        let result = self.run(&submission, progress)?.results.remove(0);
+        ensure!(
+            result.earned() == Some(result.max()),
+            "the reference does not get full marks here. Run `patience verify` in the course.\n{}\n{}",
+            result.reasons.join("\n"),
+            feedback::details(&result.exercises, true)
+        );
+        Ok(())
+    }
+
+    /// The same run as `patience grade --one`, so that the marks are the same.
+    fn run(
+        &self,
+        path: &Path,
+        progress: impl Fn(Progress) + Send + Sync + 'static,
+    ) -> Result<RunSummary> {
+        let options = Options {
+            path,
+            input: Input::One,
+            out: &self.scratch.path().join("out"),
+            assignment: self.assignment,
+            sandbox: self.sandbox,
+            jobs: Some(1),
+            sources: None,
+            reports: &reports::Options::default(),
+        };
+        class_run::run(self.course.clone(), &options, progress)
+    }
+}
+
+#[cfg(unix)]
+fn close_to_others(path: &Path) -> Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+
+    let Ok(metadata) = path.metadata() else {
+        return Ok(());
+    };
+    let closed = std::fs::Permissions::from_mode(metadata.permissions().mode() & 0o700);
+    std::fs::set_permissions(path, closed)
+        .with_context(|| format!("cannot close {} to other users", path.display()))
+}
+
+#[cfg(not(unix))]
+fn close_to_others(_: &Path) -> Result<()> {
+    None.context("the autograder needs Linux")
+}

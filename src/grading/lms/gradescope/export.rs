@@ -1,0 +1,154 @@
+//! Writes the zip that an instructor uploads.
+//!
+//! It carries this program's source, as a binary from another system may not run on Gradescope's.
+
+use std::fs::File;
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use crate::course::workspace::{self, LOCK};
+use crate::course::{BinaryTree, Course, CourseFiles, MANIFEST, Points, SOLUTIONS, Tree, embedded};
+use crate::files;
+use crate::runner::compile::Toolchain;
+use crate::runner::diagnosis::{self, Signatures};
+
+const RUN: &str = "run_autograder";
+const SCRIPTS: [(&str, &str); 2] = [
+    ("setup.sh", include_str!("setup.sh")),
+    (RUN, include_str!("run_autograder.sh")),
+];
+/// The part of the time limit that is left for starting the container and writing the results.
+const SPARE_SECONDS: u32 = 45;
+/// If a test may take more, it and the grader may not fit into Gradescope's 768 MB.
+const SAFE_TEST_MEMORY_MB: u64 = 512;
+
+pub struct Settings<'a> {
+    pub assignment: Option<&'a str>,
+    pub release_hidden: bool,
+    /// Gradescope's time limit for one submission.
+    pub minutes: u32,
+}
+
+/// Writes the zip to `out`. Returns what the assignment is worth, and any warnings.
+pub fn write(
+    course: Course,
+    settings: &Settings,
+    out: &Path,
+) -> Result<(Points, Vec<&'static str>)> {
+    let course_files = CourseFiles::load(course)?;
+    let course = &course_files.course;
+    ensure!(
+        !out.exists() || is_export(out),
+        "{} is there already, and is no autograder. Give --out another name.",
+        out.display()
+    );
+    let exercises = course.exercises_of(settings.assignment)?;
+    files::write_atomically(out, zip(&course_files, settings)?)?;
+
+    let mut warnings = Vec::new();
+    let has_deadline = course.assignments.iter().any(|it| it.deadline.is_some());
+    if settings.assignment.is_none() && has_deadline && course.assignments.len() > 1 {
+        warnings.push("No late penalty will be charged unless you export with --assignment NAME.");
+    }
+    if course.limits.test_memory_mb > SAFE_TEST_MEMORY_MB {
+        warnings.push("With this `test_memory_mb`, give the autograder more than 768 MB.");
+    }
+    Ok((exercises.iter().map(|it| it.points).sum(), warnings))
+}
+
+fn zip(course_files: &CourseFiles, settings: &Settings) -> Result<Vec<u8>> {
+    let mut entries = BinaryTree::new();
+    for (path, content) in embedded::program()? {
+        entries.insert(format!("program/{path}"), content);
+    }
+    for (path, content) in course_tree(course_files)? {
+        entries.insert(format!("course/{path}"), content.into());
+    }
+    entries.insert(
+        "settings.sh".into(),
+        shell_settings(course_files, settings)?.into(),
+    );
+    for (name, script) in SCRIPTS {
+        entries.insert(name.into(), script.replace("\r\n", "\n").into());
+    }
+
+    let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated);
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, content) in entries {
+        let is_script = SCRIPTS.iter().any(|(name, _)| *name == path);
+        let mode = if is_script { 0o755 } else { 0o644 };
+        archive.start_file(path, options.unix_permissions(mode))?;
+        archive.write_all(&content)?;
+    }
+    Ok(archive.finish()?.into_inner())
+}
+
+/// Whether the file is an earlier export, which may be replaced.
+fn is_export(path: &Path) -> bool {
+    let archive = File::open(path)
+        .ok()
+        .and_then(|it| ZipArchive::new(it).ok());
+    let names = [RUN, "program/build.rs"];
+    archive.is_some_and(|zip| names.iter().all(|it| zip.index_for_name(it).is_some()))
+}
+
+/// The files of the course that grading reads.
+fn course_tree(course_files: &CourseFiles) -> Result<Tree> {
+    let reference = course_files.need_reference("`export`")?;
+    let root = &course_files.course.root;
+    let exercises = course_files.course.exercises.iter();
+    let exercises = exercises.map(|it| (&it.file, &reference[&it.name]));
+    let mut tree = course_files.suite.files.clone();
+    for (file, source) in exercises.chain(&course_files.given) {
+        tree.insert(format!("{SOLUTIONS}/src/{file}"), source.clone());
+    }
+    tree.insert(
+        format!("{SOLUTIONS}/Cargo.toml"),
+        course_files.manifest.clone(),
+    );
+    tree.insert(diagnosis::FILE.into(), Signatures::load(root)?.to_json()?);
+    for path in [MANIFEST, LOCK] {
+        if root.join(path).exists() {
+            tree.insert(path.into(), files::read_text(&root.join(path))?);
+        }
+    }
+    // Only one compiler at a time fits into Gradescope's memory.
+    tree.insert(".cargo/config.toml".into(), "[build]\njobs = 1\n".into());
+    Ok(tree)
+}
+
+fn shell_settings(course_files: &CourseFiles, settings: &Settings) -> Result<String> {
+    let mut options = Vec::new();
+    if let Some(name) = settings.assignment {
+        // This needs no quoting: the course's names have no character that is special to a shell.
+        let name = &course_files.course.assignment(name)?.name;
+        options.push(format!("--assignment={name}"));
+    }
+    if settings.release_hidden {
+        options.push("--release-hidden".into());
+    }
+    Ok(format!(
+        "# Written by `patience export gradescope`, and read by both scripts.\n\
+         rust_version={}\nseconds={}\noptions=({})\n",
+        rust_release(course_files),
+        settings.minutes * 60 - SPARE_SECONDS,
+        options.join(" ")
+    ))
+}
+
+/// The instructor's version of Rust if it is a stable one, so that Gradescope gives the same marks.
+fn rust_release(course_files: &CourseFiles) -> String {
+    let own = || {
+        let version = Toolchain::find(&course_files.course.root).ok()?.version;
+        let release = version
+            .lines()
+            .find_map(|it| it.strip_prefix("release: "))?;
+        let is_stable = release.chars().all(|c| c.is_ascii_digit() || c == '.');
+        is_stable.then(|| release.to_string())
+    };
+    own().unwrap_or_else(|| workspace::RUST_VERSION.to_string())
+}
