@@ -46,7 +46,7 @@ pub(super) struct DeadlineEntry {
 impl DeadlineEntry {
     pub(super) fn check(&self) -> Result<Deadline, ManifestError> {
         let zone = self.zone.as_ref().map(time_zone).transpose()?;
-        let read = |entry| moment(entry, zone.as_ref());
+        let read = |entry| read_time(entry, zone.as_ref());
         let due = self.due.as_ref().map(read).transpose()?;
         let mut extensions = BTreeMap::new();
         for (id, entry) in &self.extensions {
@@ -85,10 +85,10 @@ impl DeadlineEntry {
     }
 }
 
-fn percentage(entry: Option<&Spanned<f64>>, least: f64) -> Result<Option<f64>, ManifestError> {
+fn percentage(entry: Option<&Spanned<f64>>, minimum: f64) -> Result<Option<f64>, ManifestError> {
     match entry {
-        Some(entry) if !(least..=100.0).contains(entry.get_ref()) => {
-            let message = format!("this percentage must be from {least} to 100. Correct it.");
+        Some(entry) if !(minimum..=100.0).contains(entry.get_ref()) => {
+            let message = format!("this percentage must be from {minimum} to 100. Correct it.");
             Err(ManifestError::new(entry, message))
         }
         _ => Ok(entry.map(|entry| *entry.get_ref())),
@@ -96,7 +96,7 @@ fn percentage(entry: Option<&Spanned<f64>>, least: f64) -> Result<Option<f64>, M
 }
 
 fn time_zone(name: &Spanned<String>) -> Result<TimeZone, ManifestError> {
-    // These abbreviations are in the database, but as zones that have no summer time.
+    // The database knows these abbreviations, but as zones without summer time, which few people mean.
     let is_misleading = ["EST", "MST"].contains(&name.get_ref().to_uppercase().as_str());
     let zone = TimeZone::get(name.get_ref()).ok();
     zone.filter(|_| !is_misleading).ok_or_else(|| {
@@ -106,7 +106,10 @@ fn time_zone(name: &Spanned<String>) -> Result<TimeZone, ManifestError> {
 }
 
 /// A time, with or without quotes. A day alone means that day's last minute.
-fn moment(entry: &Spanned<Value>, zone: Option<&TimeZone>) -> Result<ZonedDateTime, ManifestError> {
+fn read_time(
+    entry: &Spanned<Value>,
+    zone: Option<&TimeZone>,
+) -> Result<ZonedDateTime, ManifestError> {
     let fault = |message: &str| ManifestError::new(entry, message.into());
     let not_a_time = || fault("this is not a time. Write it like \"2027-03-01 23:59\".");
     let written = match entry.get_ref() {
@@ -126,9 +129,9 @@ fn moment(entry: &Spanned<Value>, zone: Option<&TimeZone>) -> Result<ZonedDateTi
             )
         })?;
     let clock = pieces.time().unwrap_or(time(23, 59, 0, 0));
-    // When the clocks go back a time comes twice, and the student gets the later one.
-    let moment = zone.to_ambiguous_zoned_datetime(pieces.date().to_datetime(clock));
-    moment.later().map_err(|_| not_a_time())
+    // When the clocks go back, a time occurs twice. The student gets the later one.
+    let ambiguous = zone.to_ambiguous_zoned_datetime(pieces.date().to_datetime(clock));
+    ambiguous.later().map_err(|_| not_a_time())
 }
 
 #[cfg(test)]
@@ -139,8 +142,9 @@ mod tests {
     use rstest::rstest;
 
     use crate::course::Course;
-    use crate::grading::hand_in::{CourseSystem, Student, Timing};
+    use crate::grading::hand_in::{Student, Timing};
     use crate::grading::lateness::StudentDeadline;
+    use crate::grading::lms::CourseSystem;
 
     const START: &str = "format = 1\ntitle = 'T'\n\
         [[exercise]]\nname = 'one'\nfile = 'one.rs'\npoints = 1\n\

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 
 use super::grader::{Grader, Grading};
 use super::hand_in::{Contents, Student};
-use super::intake::Class;
+use super::intake::Download;
 use super::reports::{self, similarity};
 use super::result::SubmissionResult;
 use super::shard::Shard;
@@ -83,8 +83,8 @@ pub fn run(
 
     let skip: Vec<&Path> = options.sources.into_iter().chain([options.out]).collect();
     let class = match options.input {
-        Input::One => Class::open_one(options.path, &cache, &exercises, &skip)?,
-        _ => Class::open(options.path, &cache, &exercises, &skip)?,
+        Input::One => Download::open_one(options.path, &cache, &exercises, &skip)?,
+        _ => Download::open(options.path, &cache, &exercises, &skip)?,
     };
     for warning in class.warnings() {
         progress(Progress::Warning(warning));

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::lms::CourseSystem;
 use crate::course::Work;
 
 /// Part of a result file: a field may be added with a default, but none renamed or removed.
@@ -16,17 +17,7 @@ pub struct Student {
     pub timing: Timing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum CourseSystem {
-    /// A plain folder or archive.
-    None,
-    Canvas,
-    Moodle,
-    Gradescope,
-}
-
-/// What the course system says of when the work came.
+/// What the course system says about when the work came.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Timing {
@@ -52,6 +43,6 @@ pub enum Contents {
         /// What else the student should know, such as a missing file.
         notes: Vec<String>,
     },
-    /// The fault is in what was handed in. A fault of the grader is an `Err` instead.
+    /// What was handed in cannot be used. The grader's own failure is an `Err` instead.
     Unreadable { cause: String },
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::course::{Assignment, Course, Penalty, Points};
 use crate::grading::hand_in::{Student, Timing};
+use crate::grading::result::SubmissionResult;
 use crate::text;
 
 pub const MINUTES_A_DAY: u64 = 24 * 60;
@@ -17,25 +18,25 @@ pub const MINUTES_A_DAY: u64 = 24 * 60;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum StudentDeadline {
-    Applies(Terms),
+    Applies(DeadlineTerms),
     /// Several assignments were graded at once, so no one deadline applies, and nothing is charged.
     WholeCourse,
 }
 
 /// Times are in RFC 3339, with an offset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Terms {
+pub struct DeadlineTerms {
     pub due: Option<String>,
     /// This student's own due time, in place of `due`.
     pub extension: Option<String>,
-    /// How many the whole class has, so that one with a mistyped id is noticed.
+    /// The number of extensions in the whole class, so that one with a mistyped id is noticed.
     pub extensions_granted: usize,
     pub zone: Option<String>,
     pub penalty: Penalty,
 }
 
 impl Course {
-    /// The deadline to save in the result of `student`, when `assignment` or else all is graded.
+    /// The deadline to save in the result of `student`, for `assignment` or for the whole course.
     pub fn deadline_for(
         &self,
         assignment: Option<&str>,
@@ -55,7 +56,7 @@ impl Course {
         };
         let deadline = assignment.deadline.as_ref()?;
         let stored = |time: &ZonedDateTime| time.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string();
-        Some(StudentDeadline::Applies(Terms {
+        Some(StudentDeadline::Applies(DeadlineTerms {
             due: deadline.due.as_ref().map(stored),
             extension: deadline.extensions.get(&student.id).map(stored),
             extensions_granted: deadline.extensions.len(),
@@ -65,8 +66,14 @@ impl Course {
     }
 }
 
+impl SubmissionResult {
+    pub fn deadline_terms(&self) -> Option<&DeadlineTerms> {
+        self.deadline.as_ref()?.terms()
+    }
+}
+
 impl StudentDeadline {
-    pub fn terms(&self) -> Option<&Terms> {
+    pub fn terms(&self) -> Option<&DeadlineTerms> {
         match self {
             StudentDeadline::Applies(terms) => Some(terms),
             StudentDeadline::WholeCourse => None,
@@ -74,13 +81,13 @@ impl StudentDeadline {
     }
 }
 
-impl Terms {
+impl DeadlineTerms {
     /// The student's due time, after any extension.
     pub fn own_due(&self) -> Option<&str> {
         self.extension.as_deref().or(self.due.as_deref())
     }
 
-    /// The zone in which to read a time that names none.
+    /// The zone for a time that is written without one.
     pub fn time_zone(&self) -> Option<TimeZone> {
         match &self.zone {
             Some(name) => TimeZone::get(name).ok(),
@@ -98,7 +105,7 @@ pub enum Arrival {
     Unknown,
     OnTime,
     Late {
-        /// A flag does not say how late.
+        /// `None` if the course system only flags the work as late.
         minutes: Option<u64>,
     },
 }
@@ -132,16 +139,16 @@ impl Arrival {
     }
 }
 
-/// What the course system says of one submission.
+/// What the course system says about when one submission came.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Evidence {
+pub struct ReportedTiming {
     pub handed_in: Option<Timestamp>,
     /// By the course system's own due time.
     pub arrival: Arrival,
 }
 
-impl From<&Timing> for Evidence {
-    fn from(timing: &Timing) -> Evidence {
+impl From<&Timing> for ReportedTiming {
+    fn from(timing: &Timing) -> ReportedTiming {
         let (handed_in, arrival) = match timing {
             Timing::Unknown => (None, Arrival::Unknown),
             Timing::Flag { late: false } => (None, Arrival::OnTime),
@@ -153,14 +160,14 @@ impl From<&Timing> for Evidence {
                 (handed_in, arrival.unwrap_or_default())
             }
         };
-        Evidence { handed_in, arrival }
+        ReportedTiming { handed_in, arrival }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lateness {
     pub arrival: Arrival,
-    /// Of the mark that the work earned.
+    /// In percent of the mark that the work earned.
     pub penalty_percent: f64,
     pub doubt: Option<Doubt>,
 }
@@ -168,7 +175,7 @@ pub struct Lateness {
 /// Why a person should check a penalty, or the lack of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {
-    /// Flagged as late, with an extension, and no time to tell whether it was kept.
+    /// The work is flagged as late, and there is no time to compare with the student's extension.
     ExtensionUnchecked,
     LateOnlyByCourse,
     LateOnlyBySystem,
@@ -199,19 +206,19 @@ impl Doubt {
 }
 
 impl Lateness {
-    pub fn judge(deadline: Option<&StudentDeadline>, evidence: Evidence) -> Lateness {
-        let Some(terms) = deadline.and_then(StudentDeadline::terms) else {
+    pub fn judge(terms: Option<&DeadlineTerms>, reported: ReportedTiming) -> Lateness {
+        let Some(terms) = terms else {
             return Lateness {
-                arrival: evidence.arrival,
+                arrival: reported.arrival,
                 penalty_percent: 0.0,
                 doubt: None,
             };
         };
         let is_extended = terms.extension.is_some();
         let due = terms.own_due().and_then(|due| due.parse().ok());
-        let by_course = (evidence.handed_in.zip(due)).map(|(time, due)| Arrival::at(time, due));
+        let by_course = (reported.handed_in.zip(due)).map(|(time, due)| Arrival::at(time, due));
         let percent = |arrival: Arrival| arrival.percent_lost(terms.penalty);
-        let (arrival, doubt) = match (by_course, evidence.arrival) {
+        let (arrival, doubt) = match (by_course, reported.arrival) {
             (Some(late @ Arrival::Late { .. }), Arrival::OnTime) => {
                 (late, Some(Doubt::LateOnlyByCourse))
             }

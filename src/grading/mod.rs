@@ -11,4 +11,5 @@ pub mod reports;
 pub mod result;
 mod review;
 pub mod shard;
+mod sheet;
 mod store;

@@ -1,265 +1,217 @@
-//! Choosing among what was found, and saying where a person should look.
+//! Choosing which copy of each exercise file to grade, and saying where a person should check.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::layout::{self, Layout, Role, is_under_exercises};
-use super::names::{self, Likeness, shown, some_of};
-use super::search::{Find, Findings, Spot, What};
-use super::systems;
+use super::course_folders::{self, Owner, is_in_course_folder, is_under_exercises};
+use super::names::{self, NameMatch, shown, some_of};
+use super::search::{Findings, FoundFile, FoundSource};
 use crate::course::rust::tokens;
 use crate::course::{Exercise, Work};
 use crate::files::MAX_TEXT_BYTES;
 use crate::grading::hand_in::Contents;
+use crate::grading::lms;
 use crate::text;
 
-/// One copy of an exercise file.
+/// A copy of an exercise file that could be graded.
 struct Candidate<'a> {
-    exercise: usize,
-    spot: &'a Spot,
-    likeness: Likeness,
+    file: &'a FoundFile,
     text: &'a str,
-    role: Role,
+    owner: Owner,
 }
 
 pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Contents {
     let stub = |index: usize| stubs.get(&exercises[index].name).map_or("", String::as_str);
-    let layout = Layout::of(&findings.finds);
+    let roots = &findings.course_roots;
     let mut candidates = Vec::new();
-    for Find { spot, what } in &findings.finds {
-        if let What::Source {
-            exercise,
-            likeness,
-            ref text,
-        } = *what
-            && (likeness > Likeness::Loose || layout::resembles(text, stub(exercise)))
+    for file in &findings.files {
+        let (exercise, stub) = (exercises[file.exercise], stub(file.exercise));
+        if let FoundSource::Text(text) = &file.source
+            && (file.name_match > NameMatch::Loose || course_folders::resembles(text, stub))
         {
-            let role = layout.role_of_source(spot, text, exercises[exercise], stub(exercise));
-            candidates.push(Candidate {
-                exercise,
-                spot,
-                likeness,
-                text,
-                role,
-            });
+            let owner = course_folders::owner(&file.origin, text, exercise, stub, roots);
+            candidates.push(Candidate { file, text, owner });
         }
     }
-    let has_work = candidates.iter().any(|copy| copy.role == Role::Work);
-    candidates.retain(|copy| copy.role == if has_work { Role::Work } else { Role::Aside });
+    let wanted = match candidates.iter().any(|copy| copy.owner == Owner::Student) {
+        true => Owner::Student,
+        false => Owner::ProbablyCourse,
+    };
+    candidates.retain(|copy| copy.owner == wanted);
     if is_a_whole_class(&candidates) {
-        let cause = "This is a course system's download with several students in it, not one submission. Grade it as a class of its own.";
-        return Contents::Unreadable {
-            cause: cause.into(),
-        };
+        let cause = "This is a course system's download with several students in it, not one submission. Grade it as a class of its own.".into();
+        return Contents::Unreadable { cause };
     }
 
-    let flaws: Vec<_> = findings
-        .finds
-        .iter()
-        .filter(|find| !layout.is_aside(&find.spot))
-        .collect();
-    let (mut work, mut concerns, mut notes) = (Work::new(), Vec::new(), Vec::new());
+    // Sets, so that the order of an archive's entries changes no message.
+    let (mut work, mut concerns, mut notes) = (Work::new(), BTreeSet::new(), Vec::new());
     for (index, exercise) in exercises.iter().enumerate() {
-        let copies: Vec<_> = candidates
-            .iter()
-            .filter(|copy| copy.exercise == index)
-            .collect();
-        let file = names::last_part(&exercise.file);
-        let choice = Choice::among(&copies, exercise, stub(index));
-        for Find { spot, what } in &flaws {
-            let matters = |likeness| {
-                choice
-                    .as_ref()
-                    .is_none_or(|choice| choice.is_challenged_by(spot, likeness))
-            };
-            let path = shown(&spot.path);
-            match *what {
-                What::Oversize { exercise, likeness } if exercise == index && matters(likeness) => {
-                    let limit = MAX_TEXT_BYTES >> 20;
-                    let cause =
-                        format!("{path} is over the limit of {limit} MiB for a source file.");
+        let copies = candidates.iter().filter(|it| it.file.exercise == index);
+        let choice = ChosenCopy::among(&copies.collect::<Vec<_>>(), exercise, stub(index));
+        for file in findings.files.iter().filter(|it| it.exercise == index) {
+            let may_be_meant = !is_in_course_folder(&file.origin, roots)
+                && choice.as_ref().is_none_or(|it| it.is_challenged_by(file));
+            let path = shown(&file.origin.path);
+            let cause = match &file.source {
+                _ if !may_be_meant => continue,
+                FoundSource::TooLarge => {
+                    let limit = format!("{} MiB for a source file", MAX_TEXT_BYTES >> 20);
+                    let cause = format!("{path} is over the limit of {limit}.");
                     return Contents::Unreadable { cause };
                 }
-                What::Unusable {
-                    exercise,
-                    likeness,
-                    ref cause,
-                } if exercise == index && matters(likeness) => {
-                    concerns.push(format!("{path} {cause}, so it was not graded."));
+                FoundSource::NotSource(cause) => cause,
+                FoundSource::Text(text) if choice.is_none() && course_folders::is_test(text) => {
+                    "holds the tests, not the exercise"
                 }
-                What::Source {
-                    exercise, ref text, ..
-                } if exercise == index && choice.is_none() && layout::is_test(text) => {
-                    concerns.push(format!(
-                        "{path} holds the tests, not the exercise, so it was not graded."
-                    ));
-                }
-                _ => {}
-            }
+                FoundSource::Text(_) => continue,
+            };
+            concerns.insert(format!("{path} {cause}, so it was not graded."));
         }
-        let Some(choice) = choice else {
-            notes.push(format!(
-                "{file} was not handed in, so it counts as its stub."
-            ));
-            continue;
-        };
-        concerns.extend(choice.concern(file));
-        notes.extend(choice.note(file));
-        work.insert(exercise.name.clone(), choice.chosen.text.to_string());
+        let name = names::last_part(&exercise.file);
+        match choice {
+            Some(choice) => {
+                concerns.extend(choice.concern(name));
+                notes.extend(choice.note(name));
+                work.insert(exercise.name.clone(), choice.copy.text.to_string());
+            }
+            None => notes.push(format!(
+                "{name} was not handed in, so it counts as its stub."
+            )),
+        }
     }
 
-    let closed = flaws.iter().filter_map(|find| match &find.what {
-        What::Closed { cause } => Some(format!("{} {cause}.", shown(&find.spot.path))),
-        _ => None,
-    });
-    let closed = sorted(closed);
+    let unopened: BTreeSet<String> = (findings.unopened.iter())
+        .filter(|(origin, _)| !is_in_course_folder(origin, roots))
+        .map(|(origin, cause)| format!("{} {cause}.", shown(&origin.path)))
+        .collect();
     if work.values().all(|text| text.trim().is_empty()) {
-        let cause = if !closed.is_empty() {
-            some_of(&closed, " ")
+        let cause = if !unopened.is_empty() {
+            some_of(&unopened, " ")
         } else if !work.is_empty() {
             "Every exercise file is empty.".into()
         } else if !concerns.is_empty() {
-            some_of(&sorted(concerns), " ")
+            some_of(&concerns, " ")
         } else {
             what_came_instead(findings, exercises)
         };
         return Contents::Unreadable { cause };
     }
-    if !closed.is_empty() {
-        concerns.push(format!(
-            "Some work may not have been seen: {}",
-            some_of(&closed, " ")
-        ));
+    if !unopened.is_empty() {
+        let unopened = some_of(&unopened, " ");
+        concerns.insert(format!("Some work may not have been seen: {unopened}"));
     }
-    let concerns = sorted(concerns);
     Contents::Readable {
         work,
-        concerns,
+        concerns: concerns.into_iter().collect(),
         notes,
     }
 }
 
-/// The copy of one exercise file that is graded, and the different ones that are not.
-struct Choice<'a> {
-    chosen: &'a Candidate<'a>,
+/// The copy of one exercise file that is graded, and the copies that differ from it.
+struct ChosenCopy<'a> {
+    copy: &'a Candidate<'a>,
+    /// Whether it is empty, or still the stub.
     is_untouched: bool,
-    /// Whether the chosen code is what lies under `exercises/`.
+    /// Whether the same code is under `exercises/`, where the handout has it.
     is_in_place: bool,
-    /// With whether each is untouched.
-    losers: Vec<(&'a Candidate<'a>, bool)>,
+    edited_others: Vec<&'a FoundFile>,
+    untouched_others: Vec<&'a FoundFile>,
 }
 
-impl<'a> Choice<'a> {
-    fn among(copies: &[&'a Candidate<'a>], exercise: &Exercise, stub: &str) -> Option<Choice<'a>> {
-        // Most submissions have one copy, and tokens take longer to compare than text.
+impl<'a> ChosenCopy<'a> {
+    fn among(copies: &[&'a Candidate], exercise: &Exercise, stub: &str) -> Option<Self> {
+        // Most submissions have one copy, and comparing text is faster than comparing tokens.
         let all_alike = copies.iter().all(|copy| copy.text == copies[0].text);
-        let code_of = |text: &str| {
-            if all_alike {
-                text.to_string()
-            } else {
-                code_in(text)
-            }
-        };
+        let code_of = if all_alike { str::to_string } else { hash_code };
         let untouched = [code_of(stub), code_of("")];
-        let codes: Vec<String> = copies.iter().map(|copy| code_of(copy.text)).collect();
-        let is_untouched = |index: usize| untouched.contains(&codes[index]);
+        let copies: Vec<_> = copies.iter().map(|&it| (it, code_of(it.text))).collect();
 
-        let place = format!("/{}", exercise.work_path());
-        // Of equals the last is taken, which is what unpacking a tar would leave.
-        let best = (0..copies.len()).max_by_key(|&index| {
-            let Candidate { spot, likeness, .. } = copies[index];
-            let is_work = (!is_untouched(index), *likeness > Likeness::Loose);
-            let is_placed = (is_under_exercises(spot), spot.path.ends_with(&place));
-            let nearness = Reverse((spot.nesting, spot.path.len(), &spot.path));
-            (is_work, spot.upload, is_placed, likeness, nearness)
+        let handout_path = format!("/{}", exercise.work_path());
+        // A tie goes to the last copy, which is the one that unpacking a tar would leave.
+        let (best, best_code) = copies.iter().max_by_key(|(copy, code)| {
+            let (at, name_match) = (&copy.file.origin, copy.file.name_match);
+            let is_work = (!untouched.contains(code), name_match > NameMatch::Loose);
+            let is_placed = (is_under_exercises(at), at.path.ends_with(&handout_path));
+            let nearness = Reverse((at.nesting, at.path.len(), &at.path));
+            (is_work, at.upload, is_placed, name_match, nearness)
         })?;
-        let (same, different): (Vec<usize>, _) =
-            (0..copies.len()).partition(|&index| codes[index] == codes[best]);
-        let is_in_place =
-            |copy: &Candidate| is_under_exercises(copy.spot) && copy.likeness > Likeness::Loose;
-        Some(Choice {
-            chosen: copies[best],
-            is_untouched: is_untouched(best),
-            is_in_place: same.into_iter().any(|index| is_in_place(copies[index])),
-            losers: different
-                .into_iter()
-                .map(|index| (copies[index], is_untouched(index)))
-                .collect(),
+        let mut chosen = ChosenCopy {
+            copy: best,
+            is_untouched: untouched.contains(best_code),
+            is_in_place: false,
+            edited_others: Vec::new(),
+            untouched_others: Vec::new(),
+        };
+        for (copy, code) in &copies {
+            if code == best_code {
+                chosen.is_in_place |= is_in_place(copy.file);
+            } else if untouched.contains(code) {
+                chosen.untouched_others.push(copy.file);
+            } else {
+                chosen.edited_others.push(copy.file);
+            }
+        }
+        Some(chosen)
+    }
+
+    /// Whether the student might have meant `other` instead.
+    fn is_challenged_by(&self, other: &FoundFile) -> bool {
+        let is_later = other.origin.upload > self.copy.file.origin.upload;
+        let is_source = other.name_match > NameMatch::NotSource;
+        self.is_untouched || (is_source && (!self.is_in_place || is_later || is_in_place(other)))
+    }
+
+    /// Why a person should check the choice, if they should.
+    fn concern(&self, name: &str) -> Option<String> {
+        let chosen = &self.copy.file.origin;
+        let mut rivals = BTreeSet::new();
+        for other in (self.edited_others.iter()).filter(|it| self.is_challenged_by(it)) {
+            let path = shown(&other.origin.path);
+            rivals.insert(if other.origin.upload < chosen.upload {
+                format!("{path} (uploaded earlier)")
+            } else if other.origin.path == chosen.path {
+                "an earlier entry with the same path".into()
+            } else {
+                path
+            });
+        }
+        if !self.is_in_place && !self.is_untouched {
+            let others = self.untouched_others.iter();
+            rivals.extend(others.map(|it| format!("{} (untouched)", shown(&it.origin.path))));
+        }
+        let path = shown(&chosen.path);
+        Some(if !rivals.is_empty() {
+            let rivals = some_of(&rivals, ", ");
+            format!("There are different copies of {name}: {path} was graded, and not {rivals}.")
+        } else if self.copy.file.name_match == NameMatch::Loose {
+            format!("There is no {name}, so {path} was graded in its place.")
+        } else if self.copy.owner == Owner::ProbablyCourse {
+            format!(
+                "{path} was graded, although it lies among the course's own files, as there is no other work."
+            )
+        } else {
+            return None;
         })
     }
 
-    /// Whether the student might have meant the file at `spot` in place of the chosen one.
-    fn is_challenged_by(&self, spot: &Spot, likeness: Likeness) -> bool {
-        match likeness {
-            _ if self.is_untouched => true,
-            Likeness::NotSource => false,
-            _ if !self.is_in_place || spot.upload > self.chosen.spot.upload => true,
-            _ => likeness > Likeness::Loose && is_under_exercises(spot),
+    /// What the student is told about the choice.
+    fn note(&self, name: &str) -> Option<String> {
+        let path = shown(&self.copy.file.origin.path);
+        if self.copy.text.trim().is_empty() {
+            return Some(format!("{path} is empty."));
         }
-    }
-
-    fn is_rival(&self, copy: &Candidate, is_untouched: bool) -> bool {
-        match is_untouched {
-            true => !self.is_in_place && !self.is_untouched,
-            false => self.is_challenged_by(copy.spot, copy.likeness),
-        }
-    }
-
-    fn concern(&self, file: &str) -> Option<String> {
-        let path = shown(&self.chosen.spot.path);
-        let rivals = self
-            .losers
-            .iter()
-            .filter(|(copy, untouched)| self.is_rival(copy, *untouched));
-        let rivals = sorted(rivals.map(|(copy, untouched)| self.describe(copy, *untouched)));
-        if !rivals.is_empty() {
-            let rivals = some_of(&rivals, ", ");
-            Some(format!(
-                "There are different copies of {file}: {path} was graded, and not {rivals}."
-            ))
-        } else if self.chosen.likeness == Likeness::Loose {
-            Some(format!(
-                "There is no {file}, so {path} was graded in its place."
-            ))
-        } else if self.chosen.role == Role::Aside {
-            Some(format!(
-                "{path} was graded, although it lies among the course's own files, as there is no other work."
-            ))
-        } else {
-            None
-        }
-    }
-
-    fn describe(&self, copy: &Candidate, is_untouched: bool) -> String {
-        let path = shown(&copy.spot.path);
-        if is_untouched {
-            format!("{path} (untouched)")
-        } else if copy.spot.upload < self.chosen.spot.upload {
-            format!("{path} (uploaded earlier)")
-        } else if copy.spot.path == self.chosen.spot.path {
-            "an earlier entry with the same path".into()
-        } else {
-            path
-        }
-    }
-
-    fn note(&self, file: &str) -> Option<String> {
-        let path = shown(&self.chosen.spot.path);
-        if self.chosen.text.trim().is_empty() {
-            Some(format!("{path} is empty."))
-        } else if self.losers.iter().any(|(_, is_untouched)| !is_untouched) {
-            Some(format!(
-                "Of the different copies of {file}, {path} was graded."
-            ))
-        } else {
-            None
-        }
+        let note = format!("Of the different copies of {name}, {path} was graded.");
+        (!self.edited_others.is_empty()).then_some(note)
     }
 }
 
-/// A hash that comments and layout do not change, as they change no mark.
-fn code_in(source: &str) -> String {
-    // Tokens take far more memory than text, and no honest file is this long.
+fn is_in_place(file: &FoundFile) -> bool {
+    is_under_exercises(&file.origin) && file.name_match > NameMatch::Loose
+}
+
+/// A hash that ignores comments and formatting, as they change no mark.
+fn hash_code(source: &str) -> String {
+    // Tokens take far more memory than text, and no real exercise file is this long.
     const MAX_TOKENIZED_BYTES: usize = 128 << 10;
     let tokens = (source.len() <= MAX_TOKENIZED_BYTES).then(|| tokens::tokenize(source));
     match tokens.flatten() {
@@ -268,43 +220,29 @@ fn code_in(source: &str) -> String {
     }
 }
 
+/// Whether the paths inside this submission name several students of a course system.
 fn is_a_whole_class(candidates: &[Candidate]) -> bool {
-    let owners = candidates.iter().filter_map(|copy| {
-        let mut inner_parts = copy.spot.path.split('/').skip(1);
-        inner_parts.find_map(systems::label).map(|label| label.id)
+    let ids = candidates.iter().filter_map(|copy| {
+        let mut inner_parts = copy.file.origin.path.split('/').skip(1);
+        inner_parts.find_map(lms::read_name).map(|name| name.id)
     });
-    owners.collect::<BTreeSet<_>>().len() > 1
+    ids.collect::<BTreeSet<_>>().len() > 1
 }
 
 fn what_came_instead(findings: &Findings, exercises: &[&Exercise]) -> String {
-    let example = exercises
-        .first()
-        .map_or("", |first| names::last_part(&first.file));
-    let others = findings
-        .others
-        .iter()
-        .map(|(is_plain, other)| match is_plain {
-            true => format!("{other} is not one"),
-            false => other.clone(),
-        });
-    let others: Vec<String> = others.collect();
+    let example = exercises.first().map_or("", |first| &first.file);
+    let example = names::last_part(example);
     let start = format!("There is no exercise file, such as {example}");
+    let unrelated = (findings.unrelated.iter()).map(|path| format!("{path} is not one"));
+    let others = findings.documents.iter().cloned().chain(unrelated);
+    let others: Vec<String> = others.take(names::EXAMPLES_SHOWN).collect();
     if !others.is_empty() {
         format!("{start}: {}.", others.join("; "))
-    } else if !findings.finds.is_empty() {
+    } else if findings.count() > 0 {
         format!("{start}, apart from the course's own tests and stubs.")
     } else if findings.has_clutter {
         format!("{start}, outside hidden folders, backups and target/, which are ignored.")
     } else {
         "The submission is empty.".into()
     }
-}
-
-/// So that the order of an archive's entries changes no message.
-fn sorted(texts: impl IntoIterator<Item = String>) -> Vec<String> {
-    texts
-        .into_iter()
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect()
 }

@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 
+use super::archives::Zip;
+
 /// One tar header, which is the most that any format needs.
 const HEAD_BYTES: usize = 512;
 
@@ -12,7 +14,7 @@ pub enum Format {
     Tar,
     /// An archive that we cannot open, such as "a RAR archive".
     OtherArchive(&'static str),
-    /// Something to read and not to compile, such as "a PDF".
+    /// A file that is neither source nor an archive, such as "a PDF".
     Document(&'static str),
     Other,
 }
@@ -51,7 +53,7 @@ pub fn read_head(stream: &mut dyn Read) -> io::Result<Vec<u8>> {
 
 impl Format {
     pub fn of(head: &[u8]) -> Format {
-        // First, as a tar starts with a file's name, which could pass for any signature.
+        // Checked first: a tar starts with a file's name, which could look like any signature.
         if is_tar_header(head) {
             return Format::Tar;
         }
@@ -82,18 +84,26 @@ fn is_tar_header(head: &[u8]) -> bool {
     is_signed || header.cksum().ok() == summed.cksum().ok()
 }
 
-/// What a zip really is, if one of its entries marks it as a word processor's file.
-pub fn document_with_entry(name: &[u8]) -> Option<&'static str> {
-    match name {
+/// What kind of document a zip is, if it has an entry that only such documents have.
+pub fn document_in(zip: &Zip) -> Option<&'static str> {
+    zip.file_names_raw().find_map(|name| match name {
         b"word/document.xml" => Some("a Word document"),
         b"xl/workbook.xml" | b"ppt/presentation.xml" => Some("an Office document"),
         b"META-INF/manifest.xml" => Some("an OpenDocument file"),
         b"Index/Document.iwa" => Some("a Pages document"),
         _ => None,
-    }
+    })
 }
 
-pub fn is_binary(text: &str) -> bool {
+/// Why a decoded file cannot be source, if it cannot.
+pub fn why_not_text(text: &str) -> Option<&'static str> {
     let is_odd = |c: &char| c.is_control() && !c.is_whitespace();
-    text.chars().filter(is_odd).count() * 20 > text.chars().count()
+    let odd: Vec<char> = text.chars().filter(is_odd).collect();
+    if odd.len() * 20 <= text.chars().count() {
+        None
+    } else if odd.iter().all(|&c| c == '\0') {
+        Some("is full of zero bytes, like UTF-16 without a byte order mark")
+    } else {
+        Some("is not a text file")
+    }
 }

@@ -1,9 +1,9 @@
-//! How much one submission may hold, and what it means when reading stops.
+//! How much one submission may hold, and the reasons for which reading stops.
 
-use std::cell::Cell;
+use std::fmt;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::rc::Rc;
-use std::{error, fmt};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use zip::result::ZipError;
 
@@ -13,152 +13,138 @@ pub const MAX_ENTRIES: usize = 100_000;
 pub const MAX_CLASS_ENTRIES: usize = 500_000;
 /// What has to be inflated to get at the exercise files. A tar.gz must be inflated whole.
 pub const MAX_UNPACKED_BYTES: u64 = 4 << 30;
-/// Archives inside one another. A tar.gz is one.
+/// Archives inside one another. A tar.gz counts as one.
 pub const MAX_NESTING: usize = 5;
 pub const MAX_PATH_BYTES: usize = 4096;
 /// Copies of exercise files, and files that could not be read.
-pub const MAX_FINDS: usize = 2000;
+pub const MAX_FINDINGS: usize = 2000;
 /// All copies of exercise files together.
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// A zip's list of its entries, which is held in memory.
-pub const MAX_ZIP_INDEX_BYTES: u64 = 24 << 20;
+pub const MAX_ZIP_LIST_BYTES: u64 = 24 << 20;
 
-/// Why reading stopped. A text goes on from a file's name: "is damaged".
+/// Why reading stopped. Each text completes a sentence that starts with a file's name.
 #[derive(Debug)]
-pub enum Fault {
-    /// This file is of no use, but the rest of the submission may be.
-    File(String),
-    /// The submission is refused as a whole.
-    Limit(String),
-    /// No fault of the student's, such as a full disk.
+pub enum ReadError {
+    /// This file cannot be used, but the rest of the submission may be fine.
+    BadFile(String),
+    /// The whole submission is refused.
+    OverLimit(String),
+    /// Not the student's fault: a full disk, for example.
     Grader(io::Error),
 }
 
-impl Fault {
-    pub fn damaged(detail: impl fmt::Display) -> Fault {
-        Fault::File(format!("is damaged or cut short ({detail})"))
+impl ReadError {
+    pub fn damaged(detail: impl fmt::Display) -> ReadError {
+        ReadError::BadFile(format!("is damaged or cut short ({detail})"))
     }
 
-    pub fn over(limit: impl fmt::Display) -> Fault {
-        Fault::Limit(format!("is over the limit of {limit}"))
+    pub fn encrypted() -> ReadError {
+        ReadError::BadFile("is encrypted with a password".into())
     }
-}
 
-impl From<io::Error> for Fault {
-    fn from(error: io::Error) -> Fault {
-        // What a decoder makes of bad data never has an error number of the system's.
-        if error.raw_os_error().is_some() {
-            return Fault::Grader(error);
-        }
-        match error.downcast::<Spent>() {
-            Ok(Spent(limit)) => Fault::over(limit),
-            Err(error) => Fault::damaged(error),
-        }
+    pub fn over(limit: impl fmt::Display) -> ReadError {
+        ReadError::OverLimit(format!("is over the limit of {limit}"))
+    }
+
+    pub fn long_path() -> ReadError {
+        ReadError::over(format!("{MAX_PATH_BYTES} bytes for a path"))
     }
 }
 
-impl From<ZipError> for Fault {
-    fn from(error: ZipError) -> Fault {
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> ReadError {
+        match error.kind() {
+            // Only the operating system's errors have a number. A decoder's have none.
+            _ if error.raw_os_error().is_some() => ReadError::Grader(error),
+            io::ErrorKind::QuotaExceeded => ReadError::over(error),
+            _ => ReadError::damaged(error),
+        }
+    }
+}
+
+impl From<ZipError> for ReadError {
+    fn from(error: ZipError) -> ReadError {
         match error {
             ZipError::Io(error) => error.into(),
-            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
-                Fault::File("is encrypted with a password".into())
-            }
+            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => ReadError::encrypted(),
             ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
-                Fault::File(format!("is a kind of zip that cannot be read ({error})"))
+                ReadError::BadFile(format!("is a kind of zip that cannot be read ({error})"))
             }
-            _ => Fault::damaged(error),
+            _ => ReadError::damaged(error),
         }
     }
 }
 
-/// A number of bytes that several readers draw on.
+/// How many bytes may still be read. Clones share the count.
 #[derive(Clone)]
-pub struct Ration {
-    left: Rc<Cell<u64>>,
-    /// The limit in words.
-    limit: String,
+pub struct ByteBudget {
+    left: Arc<AtomicU64>,
+    /// The limit in words, for the error.
+    limit: Arc<str>,
 }
 
-impl Ration {
-    pub fn new(bytes: u64, limit: String) -> Ration {
-        let left = Rc::new(Cell::new(bytes));
-        Ration { left, limit }
+impl ByteBudget {
+    pub fn new(bytes: u64, limit: String) -> ByteBudget {
+        let (left, limit) = (Arc::new(bytes.into()), limit.into());
+        ByteBudget { left, limit }
     }
 
-    pub fn refill(&self, bytes: u64) {
-        self.left.set(bytes);
+    pub fn set(&self, bytes: u64) {
+        self.left.store(bytes, Relaxed);
     }
 
-    /// Refuses at once what would use the ration up.
-    pub fn expect(&self, bytes: u64) -> io::Result<()> {
-        if bytes > self.left.get() {
-            return Err(io::Error::other(Spent(self.limit.clone())));
+    /// Fails if fewer than `bytes` are left.
+    pub fn check(&self, bytes: u64) -> io::Result<()> {
+        if bytes > self.left.load(Relaxed) {
+            return Err(io::Error::new(io::ErrorKind::QuotaExceeded, &*self.limit));
         }
         Ok(())
     }
 
-    pub fn meter<R>(&self, reader: R) -> Metered<R> {
-        let ration = self.clone();
-        Metered { reader, ration }
+    /// Wraps `reader`, so that what it reads is taken from this budget.
+    pub fn charge<R>(&self, reader: R) -> Budgeted<R> {
+        Budgeted(reader, self.clone())
     }
 }
 
-pub struct Metered<R> {
-    reader: R,
-    ration: Ration,
-}
+#[derive(Clone)]
+pub struct Budgeted<R>(R, ByteBudget);
 
-impl<R: Read> Read for Metered<R> {
+impl<R: Read> Read for Budgeted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer)?;
-        self.ration.expect(count as u64)?;
-        self.ration.refill(self.ration.left.get() - count as u64);
+        let count = self.0.read(buffer)?;
+        self.1.check(count as u64)?;
+        self.1.left.fetch_sub(count as u64, Relaxed);
         Ok(count)
     }
 }
 
-impl<R: Seek> Seek for Metered<R> {
+impl<R: Seek> Seek for Budgeted<R> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.reader.seek(to)
+        self.0.seek(to)
     }
 }
-
-#[derive(Debug)]
-struct Spent(String);
-
-impl fmt::Display for Spent {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "over the limit of {}", self.0)
-    }
-}
-
-impl error::Error for Spent {}
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn readers_share_a_ration_and_the_limit_is_named() {
-        let ration = Ration::new(10, "10 bytes".into());
-        let read = |bytes| {
-            io::copy(
-                &mut ration.meter(io::repeat(0).take(bytes)),
-                &mut io::sink(),
-            )
-        };
+    fn readers_share_a_budget_and_the_limit_is_named() {
+        let budget = ByteBudget::new(10, "10 bytes".into());
+        let read = |bytes| budget.charge(io::repeat(0)).read(&mut vec![0; bytes]);
         assert_eq!(read(6).unwrap(), 6);
         assert_eq!(read(4).unwrap(), 4);
-        let fault = Fault::from(read(1).unwrap_err());
-        assert!(matches!(fault, Fault::Limit(text) if text == "is over the limit of 10 bytes"));
+        let error = ReadError::from(read(1).unwrap_err());
+        assert!(matches!(error, ReadError::OverLimit(it) if it == "is over the limit of 10 bytes"));
     }
 
     #[test]
     fn a_full_disk_is_the_graders_fault_and_bad_data_is_not() {
         let full_disk = ZipError::Io(io::Error::from_raw_os_error(28));
-        assert!(matches!(full_disk.into(), Fault::Grader(_)));
+        assert!(matches!(full_disk.into(), ReadError::Grader(_)));
         let cut_short = io::Error::from(io::ErrorKind::UnexpectedEof);
-        assert!(matches!(cut_short.into(), Fault::File(_)));
+        assert!(matches!(cut_short.into(), ReadError::BadFile(_)));
     }
 }

@@ -1,9 +1,9 @@
-//! What a file's name tells.
+//! What can be told from a file's name.
 
-use encoding_rs::WINDOWS_1252;
+use std::collections::BTreeSet;
 
-use super::systems;
 use crate::course::Exercise;
+use crate::grading::lms;
 use crate::text;
 
 const ARCHIVE_ENDINGS: [&str; 12] = [
@@ -22,12 +22,8 @@ const CLUTTER: [&str; 5] = [
 /// What file managers add to the name of a copy.
 const COPY_WORDS: [&str; 7] = ["copy", "of", "kopie", "copie", "copia", "cópia", "副本"];
 
-pub fn decode(name: &[u8]) -> String {
-    match str::from_utf8(name) {
-        Ok(name) => name.to_string(),
-        Err(_) => WINDOWS_1252.decode_without_bom_handling(name).0.into(),
-    }
-}
+/// How many examples a message gives.
+pub const EXAMPLES_SHOWN: usize = 3;
 
 /// A path from an archive, with `/` between its parts. It is only ever compared and shown.
 pub fn clean_path(path: &str) -> String {
@@ -48,10 +44,10 @@ pub fn shown(name: &str) -> String {
 }
 
 /// The first few of `items`, and how many more there are.
-pub fn some_of(items: &[String], separator: &str) -> String {
-    const SHOWN: usize = 3;
-    let first = items[..items.len().min(SHOWN)].join(separator);
-    match items.len().saturating_sub(SHOWN) {
+pub fn some_of(items: &BTreeSet<String>, separator: &str) -> String {
+    let first: Vec<_> = items.iter().take(EXAMPLES_SHOWN).cloned().collect();
+    let first = first.join(separator);
+    match items.len().saturating_sub(EXAMPLES_SHOWN) {
         0 => first,
         more => format!("{first}{separator}and {more} more"),
     }
@@ -90,35 +86,31 @@ pub fn without_archive_endings(mut name: &str) -> &str {
     name
 }
 
-/// How surely a file is an exercise's, from the least to the most.
+/// How well a file's name matches that of an exercise, from the worst to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Likeness {
-    /// `card.pdf`, `card.txt`
+pub enum NameMatch {
+    /// `coin.pdf`, `coin.txt`
     NotSource,
-    /// `card_final.rs`, `sam-card.rs`
+    /// `coin_final.rs`, `sam-coin.rs`
     Loose,
-    /// `Card.RS`, `card (1).rs`, `card.rs.txt`
+    /// `Coin.RS`, `coin (1).rs`, `coin.rs.txt`
     Renamed,
     Exact,
 }
 
-/// The exercise, by its index, that a file's name stands for.
-pub fn exercise_named(name: &str, exercises: &[&Exercise]) -> Option<(usize, Likeness)> {
-    let name = Some(systems::students_own_name(name)).filter(|name| !is_clutter(name))?;
-    let matches = exercises
-        .iter()
-        .enumerate()
-        .filter_map(|(index, exercise)| {
-            let likeness = likeness(name, exercise)?;
-            Some((likeness, exercise.name.len(), index))
-        });
-    // The longer name wins: `clear_cell_game_model` holds `game_model`.
-    matches.max().map(|(likeness, _, index)| (index, likeness))
+/// The index of the exercise that a file's name stands for.
+pub fn exercise_named(name: &str, exercises: &[&Exercise]) -> Option<(usize, NameMatch)> {
+    let name = Some(lms::students_own_name(name)).filter(|name| !is_clutter(name))?;
+    // The longer name wins, as `fast_till_model` contains `till_model`.
+    let rank =
+        |(index, it): (usize, &&Exercise)| Some((name_match(name, it)?, it.name.len(), index));
+    let (name_match, _, index) = exercises.iter().enumerate().filter_map(rank).max()?;
+    Some((index, name_match))
 }
 
-fn likeness(name: &str, exercise: &Exercise) -> Option<Likeness> {
+fn name_match(name: &str, exercise: &Exercise) -> Option<NameMatch> {
     if name == last_part(&exercise.file) {
-        return Some(Likeness::Exact);
+        return Some(NameMatch::Exact);
     }
     let name = name.to_lowercase();
     let (stem, endings) = match name.find(".rs") {
@@ -133,10 +125,10 @@ fn likeness(name: &str, exercise: &Exercise) -> Option<Likeness> {
     let stem = words(stem);
     let added = words_around(&stem, &key)?;
     match (is_source, added.iter().all(|word| is_copy_word(word))) {
-        (true, true) => Some(Likeness::Renamed),
-        (false, true) => Some(Likeness::NotSource),
+        (true, true) => Some(NameMatch::Renamed),
+        (false, true) => Some(NameMatch::NotSource),
         (true, false) if !added.iter().any(|word| word.starts_with("test")) => {
-            Some(Likeness::Loose)
+            Some(NameMatch::Loose)
         }
         _ => None,
     }
@@ -149,7 +141,7 @@ fn words_around<'a>(words: &[&'a str], key: &str) -> Option<Vec<&'a str>> {
         for (end, word) in words.iter().enumerate().skip(start) {
             match word.strip_prefix(rest) {
                 Some("") => return Some([&words[..start], &words[end + 1..]].concat()),
-                // `card2` is like `card`, but no file manager named it.
+                // `coin2` is only a loose match for `coin`: no file manager names a copy so.
                 Some(number) if is_number(number) => return Some(words.to_vec()),
                 _ => {}
             }

@@ -4,59 +4,60 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
-use super::download::{Download, Entry, Place};
-use super::names::{self, Likeness, shown, without_archive_endings};
-use super::search::{Search, What};
-use super::systems::{self, Holds, Label};
+use super::entries::{Entry, Storage};
+use super::names::{self, NameMatch, shown, without_archive_endings};
+use super::search::{FoundSource, Search};
 use crate::course::{EXERCISES, Exercise, MANIFEST};
-use crate::grading::hand_in::{CourseSystem, Student, Timing};
+use crate::grading::hand_in::{Student, Timing};
+use crate::grading::lms::{self, CourseSystem, EntryName, Upload};
 
 /// The instructor's own files, which often lie beside the submissions.
 const PAPERWORK_ENDINGS: [&str; 12] = [
     "csv", "tsv", "xls", "xlsx", "ods", "md", "json", "toml", "yml", "yaml", "lock", "log",
 ];
 const PAPERWORK_STEMS: [&str; 3] = ["readme", "notes", "index"];
-/// Nobody's name, so a folder that is called so wraps the class even if that has one student.
-const CLASS_NAMES: [&str; 4] = ["class", "submissions", "download", "downloads"];
+/// A lone folder with one of these names holds the class, even if that has only one student.
+const WRAPPER_NAMES: [&str; 4] = ["class", "submissions", "download", "downloads"];
 const MAX_WRAPPERS: usize = 8;
 
-/// One of a student's entries.
-pub enum Part {
-    Upload { entry: Entry, order: u64 },
-    NoFile(&'static str),
+/// All of one student's entries.
+pub struct Submission {
+    pub student: Student,
+    /// Each with a number that is higher for a later upload.
+    pub uploads: Vec<(Entry, u64)>,
+    /// What else the student handed in, such as "a link".
+    pub instead_of_file: Option<&'static str>,
 }
 
 #[derive(Default)]
 pub struct Roster {
-    pub students: BTreeMap<String, (Student, Vec<Part>)>,
+    /// By the student's id.
+    pub submissions: BTreeMap<String, Submission>,
     pub warnings: Vec<String>,
 }
 
-pub struct Survey<'a> {
-    pub download: &'a Download,
+/// Finds the level of a download at which the students are.
+pub struct StudentFinder<'a> {
     pub exercises: &'a [&'a Exercise],
     pub scratch: &'a Path,
 }
 
-impl Survey<'_> {
-    pub fn roster(&self, top: &Place, class_name: &str) -> io::Result<Roster> {
+impl StudentFinder<'_> {
+    pub fn roster(&self, top: &Storage, download_name: &str) -> io::Result<Roster> {
         let mut roster = Roster::default();
-        let mut entries = self.download.children(top)?;
+        let mut entries = top.children()?;
         for _ in 0..self.wrappers(&entries, MAX_WRAPPERS)? {
             let wrapper = self.submissions(&entries, &mut roster.warnings).remove(0);
-            entries = self.download.children(&wrapper.place)?;
+            entries = wrapper.storage.children()?;
         }
-        if let Some(sign) = entries
-            .iter()
-            .find(|entry| self.is_part_of_a_submission(entry))
-        {
+        if let Some(sign) = entries.iter().find(|it| self.is_inside_a_submission(it)) {
             roster.warnings.push(format!(
-                "{class_name} looks like one submission and not a class, as it holds {}. If it is, grade it with --one.",
+                "{download_name} looks like one submission and not a class, as it holds {}. If it is, grade it with --one.",
                 shown(&sign.name)
             ));
         }
         let submissions = self.submissions(&entries, &mut roster.warnings);
-        roster.enrol(submissions);
+        roster.enrol(&submissions);
         Ok(roster)
     }
 
@@ -65,29 +66,31 @@ impl Survey<'_> {
         let mut submissions = Vec::new();
         for entry in entries {
             let name = entry.name.as_str();
-            let why = if systems::label(name).is_some() && !name.starts_with('.') {
-                None
-            } else if name.starts_with('.')
-                || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
-            {
+            if name.starts_with('.') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name) {
                 continue;
-            } else if names::is_clutter(name) {
-                Some("is named as a backup or a build folder")
-            } else if self.holds_results(entry) {
-                Some("holds the results of an earlier run")
-            } else if !entry.is_folder() && is_paperwork(name) && !self.holds_work(entry) {
-                Some("is no submission")
-            } else {
-                None
-            };
-            match why {
+            }
+            match self.why_ignored(entry) {
                 Some(why) => {
-                    warnings.push(format!("{} was passed over, as it {why}.", shown(name)))
+                    warnings.push(format!("{} was passed over, as it {why}.", shown(name)));
                 }
                 None => submissions.push(entry.clone()),
             }
         }
         submissions
+    }
+
+    fn why_ignored(&self, entry: &Entry) -> Option<&'static str> {
+        if lms::read_name(&entry.name).is_some() {
+            None
+        } else if names::is_clutter(&entry.name) {
+            Some("is named as a backup or a build folder")
+        } else if self.holds_results(entry) {
+            Some("holds the results of an earlier run")
+        } else if !entry.is_folder() && is_paperwork(&entry.name) && !self.holds_work(entry) {
+            Some("is no submission")
+        } else {
+            None
+        }
     }
 
     /// How many folders are wrapped around the class: none if the only folder is a student's.
@@ -96,21 +99,17 @@ impl Survey<'_> {
         let [only] = submissions.as_slice() else {
             return Ok(0);
         };
-        let is_students =
-            systems::label(&only.name).is_some() || self.is_part_of_a_submission(only);
+        let is_students = lms::read_name(&only.name).is_some() || self.is_inside_a_submission(only);
         if most == 0 || !only.is_folder() || is_students {
             return Ok(0);
         }
-        let inside = self.download.children(&only.place)?;
-        if inside
-            .iter()
-            .any(|entry| self.is_part_of_a_submission(entry))
-        {
+        let inside = only.storage.children()?;
+        if inside.iter().any(|it| self.is_inside_a_submission(it)) {
             return Ok(0);
         }
         let further = self.wrappers(&inside, most - 1)?;
         let is_wrapper = further > 0
-            || CLASS_NAMES.contains(&only.name.to_lowercase().as_str())
+            || WRAPPER_NAMES.contains(&only.name.to_lowercase().as_str())
             || self.is_a_class(&self.submissions(&inside, &mut Vec::new()));
         Ok(if is_wrapper { further + 1 } else { 0 })
     }
@@ -121,13 +120,13 @@ impl Survey<'_> {
             if names::has_archive_ending(&entry.name) || self.holds_work(entry) {
                 students.insert(plain_id(entry));
             }
-            students.len() > 1 || systems::label(&entry.name).is_some()
+            students.len() > 1 || lms::read_name(&entry.name).is_some()
         })
     }
 
-    /// Whether this is what a submission has at its top, and a class does not.
-    fn is_part_of_a_submission(&self, entry: &Entry) -> bool {
-        if systems::label(&entry.name).is_some() {
+    /// Whether this is what a submission has at its top, and a class does not: `src`, for example.
+    fn is_inside_a_submission(&self, entry: &Entry) -> bool {
+        if lms::read_name(&entry.name).is_some() {
             return false;
         }
         let id = plain_id(entry).to_lowercase().replace('-', "_");
@@ -136,125 +135,112 @@ impl Survey<'_> {
         let named = names::exercise_named(&entry.name, self.exercises);
         [EXERCISES, MANIFEST, "cargo.toml", "src", "submission"].contains(&id)
             || self.exercises.iter().any(is_folder_of)
-            || named.is_some_and(|(_, likeness)| likeness > Likeness::Loose)
+            || named.is_some_and(|(_, name_match)| name_match > NameMatch::Loose)
     }
 
     fn holds_work(&self, entry: &Entry) -> bool {
         let mut search = Search::new(self.exercises, self.scratch);
-        // What cannot be searched is left in the class, so that its result names the cause.
-        search.entry(self.download, entry, 0).is_err()
-            || search
-                .findings
-                .finds
-                .iter()
-                .any(|find| matches!(find.what, What::Source { .. }))
+        // An entry that cannot be searched stays in the class, so that its result gives the cause.
+        search.entry(entry, 0).is_err()
+            || (search.findings.files.iter()).any(|it| matches!(it.source, FoundSource::Text(_)))
     }
 
     fn holds_results(&self, entry: &Entry) -> bool {
-        let children = self.download.children(&entry.place).unwrap_or_default();
+        let children = entry.storage.children().unwrap_or_default();
         let has = |name| children.iter().any(|child| child.name == name);
         has("grades.csv") && has("results") && !has(EXERCISES) && !self.holds_work(entry)
     }
 }
 
 impl Roster {
-    pub fn enrol(&mut self, entries: Vec<Entry>) {
+    pub fn enrol(&mut self, entries: &[Entry]) {
         let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
-        // By the name as well as the kind, as a tar may hold one entry twice.
-        let mut plain: BTreeMap<(&str, bool), Vec<&Entry>> = BTreeMap::new();
-        for (entry, label) in entries.iter().zip(systems::labels(&names)) {
-            match label {
-                Some(label) => self.enrol_labelled(entry, &label),
-                None => plain
-                    .entry((&entry.name, entry.is_folder()))
-                    .or_default()
-                    .push(entry),
+        // The entries that no course system named, by their id in lower case.
+        let mut plain: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
+        for (entry, name) in entries.iter().zip(lms::read_names(&names)) {
+            let key = plain_id(entry).to_lowercase();
+            match name {
+                Some(name) => self.enrol_named(entry, &name),
+                None => plain.entry(key).or_default().push(entry),
             }
         }
-        let mut namesakes: BTreeMap<String, Vec<&[&Entry]>> = BTreeMap::new();
-        for entries in plain.values() {
-            namesakes
-                .entry(plain_id(entries[0]).to_lowercase())
-                .or_default()
-                .push(entries);
-        }
-        for group in namesakes.values() {
-            let is_alone = group.len() == 1 && !self.students.contains_key(plain_id(group[0][0]));
-            let ids: Vec<String> = group
-                .iter()
-                .map(|entries| self.enrol_plain(entries, is_alone))
+        for namesakes in plain.values() {
+            // A tar may hold one entry twice, and that is still one student.
+            let students: Vec<_> = namesakes
+                .chunk_by(|a, b| a.name == b.name && a.is_folder() == b.is_folder())
                 .collect();
-            if !is_alone {
-                self.warnings.push(format!(
-                    "Several entries have the name {}, so each is graded as a student of its own: {}. If they are one student's, remove those that should not count.",
-                    shown(plain_id(group[0][0])),
-                    shown(&ids.join(", "))
-                ));
+            let name = plain_id(namesakes[0]);
+            if students.len() == 1 && !self.submissions.contains_key(name) {
+                self.enrol_plain(name, namesakes);
+                continue;
             }
+            let ids = students.iter().map(|it| self.enrol_plain(&it[0].name, it));
+            let ids = shown(&ids.collect::<Vec<_>>().join(", "));
+            self.warnings.push(format!(
+                "Several entries have the name {}, so each is graded as a student of its own: {ids}. If they are one student's, remove those that should not count.",
+                shown(name)
+            ));
         }
     }
 
-    fn enrol_labelled(&mut self, entry: &Entry, label: &Label) {
-        let taken = self.students.get(label.id);
-        let id = match taken.is_some_and(|(other, _)| other.system != label.system) {
-            true => format!("{} (2)", label.id),
-            false => label.id.to_string(),
+    fn enrol_named(&mut self, entry: &Entry, named: &EntryName) {
+        let id = match self.submissions.get(named.id) {
+            Some(other) if other.student.system != named.system => format!("{} (2)", named.id),
+            _ => named.id.to_string(),
         };
-        let (student, parts) = self.students.entry(id.clone()).or_insert_with(|| {
-            let name = if label.name.is_empty() {
-                label.id
-            } else {
-                label.name
-            };
-            (student(id, name, label.system), Vec::new())
-        });
-        if label.system == CourseSystem::Canvas {
-            let late = label.late || student.timing == Timing::Flag { late: true };
-            student.timing = Timing::Flag { late };
+        let name = Some(named.student).filter(|name| !name.is_empty());
+        let submission = self.submission(&id, name.unwrap_or(named.id), named.system, entry);
+        if let Some(late) = named.late {
+            let late = late || submission.student.timing == Timing::Flag { late: true };
+            submission.student.timing = Timing::Flag { late };
         }
-        if !student.entries.contains(&entry.name) {
-            student.entries.push(entry.name.clone());
+        match named.upload {
+            Upload::File { order, .. } => submission.uploads.push((entry.clone(), order)),
+            Upload::NoFile(what) => drop(submission.instead_of_file.get_or_insert(what)),
         }
-        parts.push(match label.holds {
-            Holds::File(_) => Part::Upload {
-                entry: entry.clone(),
-                order: label.upload,
-            },
-            Holds::NoFile(instead) => Part::NoFile(instead),
-        });
     }
 
-    fn enrol_plain(&mut self, entries: &[&Entry], is_alone: bool) -> String {
-        let name = plain_id(entries[0]);
-        let wanted = if is_alone { name } else { &entries[0].name };
-        let mut id = wanted.to_string();
-        for number in 2.. {
-            if !self.students.contains_key(&id) {
-                break;
-            }
+    /// Enrols a student under `wanted`, with a number if that id is taken, and returns the id.
+    fn enrol_plain(&mut self, wanted: &str, entries: &[&Entry]) -> String {
+        let (mut id, mut number) = (wanted.to_string(), 1);
+        while self.submissions.contains_key(&id) {
+            number += 1;
             id = format!("{wanted} ({number})");
         }
-        let mut student = student(id.clone(), name, CourseSystem::None);
-        student.entries.push(entries[0].name.clone());
-        let parts = entries.iter().map(|&entry| Part::Upload {
-            entry: entry.clone(),
-            order: 0,
-        });
-        self.students.insert(id.clone(), (student, parts.collect()));
+        for &entry in entries {
+            let submission = self.submission(&id, plain_id(entry), CourseSystem::None, entry);
+            submission.uploads.push((entry.clone(), 0));
+        }
         id
     }
-}
 
-fn student(id: String, name: &str, system: CourseSystem) -> Student {
-    Student {
-        id,
-        name: name.to_string(),
-        system,
-        entries: Vec::new(),
-        timing: Timing::Unknown,
+    /// The submission with this id, which is created if need be, with `entry` listed in it.
+    fn submission(
+        &mut self,
+        id: &str,
+        name: &str,
+        system: CourseSystem,
+        entry: &Entry,
+    ) -> &mut Submission {
+        let submission = self.submissions.entry(id.into()).or_insert(Submission {
+            student: Student {
+                id: id.into(),
+                name: name.into(),
+                system,
+                entries: Vec::new(),
+                timing: Timing::Unknown,
+            },
+            uploads: Vec::new(),
+            instead_of_file: None,
+        });
+        if !submission.student.entries.contains(&entry.name) {
+            submission.student.entries.push(entry.name.clone());
+        }
+        submission
     }
 }
 
+/// The id of a student whose entry no course system has named.
 fn plain_id(entry: &Entry) -> &str {
     match entry.is_folder() {
         true => &entry.name,

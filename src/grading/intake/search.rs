@@ -1,25 +1,27 @@
-//! Going through a submission for every copy of an exercise file.
+//! Searching a submission for every copy of an exercise file.
 
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::archives::{self, Gunzip, Member, Window, ZipMember};
-use super::download::{Download, Entry};
+use super::archives::{self, FileSlice, Gunzip, Opened};
+use super::entries::{Entry, Storage};
 use super::formats::{self, Format};
 use super::limits::{
-    Fault, MAX_ENTRIES, MAX_FINDS, MAX_NESTING, MAX_PATH_BYTES, MAX_SOURCE_BYTES,
-    MAX_UNPACKED_BYTES, MAX_ZIP_INDEX_BYTES, Ration,
+    ByteBudget, MAX_ENTRIES, MAX_FINDINGS, MAX_NESTING, MAX_PATH_BYTES, MAX_SOURCE_BYTES,
+    MAX_UNPACKED_BYTES, MAX_ZIP_LIST_BYTES, ReadError,
 };
-use super::names::{self, Likeness};
+use super::names::{self, NameMatch, shown};
 use crate::course::{Exercise, MANIFEST};
 use crate::files::MAX_TEXT_BYTES;
 use crate::text;
 
-/// Where in a submission something is.
-#[derive(Clone, Debug)]
-pub struct Spot {
-    /// From the student's entry on, with each archive as a folder: `sam.zip/src/card.rs`.
+type Result<T = ()> = std::result::Result<T, ReadError>;
+
+/// Where in a submission a file was found.
+#[derive(Clone, Debug, Default)]
+pub struct Origin {
+    /// Starts with the student's entry, and has each archive as a folder: `sam.zip/src/coin.rs`.
     pub path: String,
     /// Higher for a later upload.
     pub upload: u64,
@@ -27,56 +29,58 @@ pub struct Spot {
     pub nesting: usize,
 }
 
-impl Spot {
-    fn join(&self, path: &str) -> Spot {
+impl Origin {
+    fn join(&self, path: &str) -> Origin {
         let path = format!("{}/{}", self.path, names::clean_path(path));
-        Spot { path, ..*self }
+        Origin { path, ..*self }
+    }
+
+    fn file_name(&self) -> &str {
+        names::last_part(&self.path)
     }
 }
 
-pub struct Find {
-    pub spot: Spot,
-    pub what: What,
+/// A file that has the name of an exercise's file.
+pub struct FoundFile {
+    pub origin: Origin,
+    /// The exercise's index.
+    pub exercise: usize,
+    pub name_match: NameMatch,
+    pub source: FoundSource,
 }
 
-/// An exercise is given by its index. A cause goes on from the file's name: "is a PDF".
-pub enum What {
-    Source {
-        exercise: usize,
-        likeness: Likeness,
-        text: String,
-    },
-    /// It is named as an exercise file, but is of no use as one.
-    Unusable {
-        exercise: usize,
-        likeness: Likeness,
-        cause: String,
-    },
-    Oversize {
-        exercise: usize,
-        likeness: Likeness,
-    },
-    /// An archive, or the like, that may hold work which we cannot see.
-    Closed {
-        cause: String,
-    },
-    Manifest,
+pub enum FoundSource {
+    Text(String),
+    /// With the cause, such as "is a PDF".
+    NotSource(String),
+    TooLarge,
 }
 
 #[derive(Default)]
 pub struct Findings {
-    /// In the order in which they were met.
-    pub finds: Vec<Find>,
-    /// A few of the other files, to say what came instead of the work. `true` sorts the plain
-    /// names after those with a cause.
-    pub others: BTreeSet<(bool, String)>,
+    /// In the order in which they were found.
+    pub files: Vec<FoundFile>,
+    /// Archives and links that may hold work but could not be opened, each with the cause.
+    pub unopened: Vec<(Origin, String)>,
+    /// The folders that hold a `course.toml`, each ending with `/`.
+    pub course_roots: Vec<String>,
+    /// A few files that are known not to be source, each with the cause.
+    pub documents: BTreeSet<String>,
+    /// A few files whose names match no exercise.
+    pub unrelated: BTreeSet<String>,
     pub has_clutter: bool,
+}
+
+impl Findings {
+    pub fn count(&self) -> usize {
+        self.files.len() + self.unopened.len() + self.course_roots.len()
+    }
 }
 
 pub struct Search<'a> {
     exercises: &'a [&'a Exercise],
     scratch: &'a Path,
-    unpacked: Ration,
+    unpacked: ByteBudget,
     entries: usize,
     source_bytes: usize,
     pub findings: Findings,
@@ -88,295 +92,258 @@ impl<'a> Search<'a> {
         Search {
             exercises,
             scratch,
-            unpacked: Ration::new(MAX_UNPACKED_BYTES, limit),
+            unpacked: ByteBudget::new(MAX_UNPACKED_BYTES, limit),
             entries: 0,
             source_bytes: 0,
             findings: Findings::default(),
         }
     }
 
-    /// Searches one of a student's entries. It never fails with [`Fault::File`], as that is a find.
-    pub fn entry(&mut self, download: &Download, entry: &Entry, upload: u64) -> Result<(), Fault> {
-        let path = names::clean_path(&entry.name);
-        let top = Spot {
-            path,
+    /// Searches one of a student's entries. A bad file is a finding, and not an error.
+    pub fn entry(&mut self, entry: &Entry, upload: u64) -> Result {
+        let top = Origin {
+            path: names::clean_path(&entry.name),
             upload,
             nesting: 0,
         };
-        let mut waiting = vec![(top, entry.place.clone())];
-        while let Some((spot, place)) = waiting.pop() {
-            let opened = download.open(&place, &mut |member| self.member(&spot, member));
-            self.record_fault(&spot, opened)
-                .map_err(|fault| naming(fault, &spot))?;
-            let children = download
-                .children(&place)
-                .map_err(|error| naming(Fault::Grader(error), &spot))?;
-            for child in children.into_iter().rev() {
-                if self.admit(&spot, &names::clean_path(&child.name))? {
-                    waiting.push((spot.join(&child.name), child.place));
+        let mut waiting = vec![(top, entry.storage.clone())];
+        while let Some((origin, mut storage)) = waiting.pop() {
+            let name_file = |error: io::Error| {
+                let cause = format!("cannot read {}: {error}", shown(&origin.path));
+                ReadError::Grader(io::Error::new(error.kind(), cause))
+            };
+            match self.whole_or_not_at_all(&origin, |it| it.visit(&origin, storage.open()?)) {
+                Err(ReadError::Grader(error)) => return Err(name_file(error)),
+                outcome => outcome?,
+            }
+            let inside = match storage {
+                Storage::PackedFolder(at_any_depth) => at_any_depth.to_vec(),
+                _ => storage.children().map_err(name_file)?,
+            };
+            for child in inside.into_iter().rev() {
+                if self.admit(&origin, &names::clean_path(&child.name))? {
+                    waiting.push((origin.join(&child.name), child.storage));
                 }
             }
         }
         Ok(())
     }
 
-    /// Counts an entry of a folder or archive, and tells whether it is worth a look.
-    fn admit(&mut self, parent: &Spot, path: &str) -> Result<bool, Fault> {
+    /// Counts an entry of a folder or archive, and tells whether it should be searched.
+    fn admit(&mut self, parent: &Origin, path: &str) -> Result<bool> {
         self.entries += 1;
         if self.entries > MAX_ENTRIES {
             return Err(too_many_entries());
         }
         if parent.path.len() + path.len() > MAX_PATH_BYTES {
-            return Err(Fault::over(format!("{MAX_PATH_BYTES} bytes for a path")));
+            return Err(ReadError::long_path());
         }
         let is_clutter = path.split('/').any(names::is_clutter);
         self.findings.has_clutter |= is_clutter;
         Ok(!is_clutter && !path.is_empty())
     }
 
-    fn member(&mut self, spot: &Spot, member: Member) -> Result<(), Fault> {
-        match member {
-            Member::Folder => Ok(()),
-            Member::Link => self.link(spot),
-            Member::File(content) => {
-                let before = self.findings.finds.len();
-                let outcome = self.file(spot, content);
-                if outcome.is_err() {
-                    // To grade the part that came through would take the rest for stubs.
-                    self.findings.finds.truncate(before);
-                }
-                self.record_fault(spot, outcome)
+    /// Runs `read`. If the file turns out to be bad, what was found in it is dropped: grading half
+    /// an archive would count the lost files as stubs.
+    fn whole_or_not_at_all(
+        &mut self,
+        origin: &Origin,
+        read: impl FnOnce(&mut Self) -> Result,
+    ) -> Result {
+        let found = &self.findings;
+        let (files, unopened) = (found.files.len(), found.unopened.len());
+        let course_roots = found.course_roots.len();
+        match read(self) {
+            Err(ReadError::BadFile(cause)) => {
+                self.findings.files.truncate(files);
+                self.findings.unopened.truncate(unopened);
+                self.findings.course_roots.truncate(course_roots);
+                self.findings.unopened.push((origin.clone(), cause));
             }
+            outcome => outcome?,
         }
+        if self.findings.count() > MAX_FINDINGS {
+            return Err(ReadError::over(format!(
+                "{MAX_FINDINGS} copies of exercise files and unreadable files"
+            )));
+        }
+        Ok(())
     }
 
-    fn record_fault(&mut self, spot: &Spot, outcome: Result<(), Fault>) -> Result<(), Fault> {
-        match outcome {
-            Err(Fault::File(cause)) => self.record(spot, What::Closed { cause }),
-            other => other,
-        }
+    fn visit(&mut self, origin: &Origin, opened: Opened) -> Result {
+        self.whole_or_not_at_all(origin, |search| match opened {
+            Opened::Folder => Ok(()),
+            Opened::Link => search.link(origin),
+            Opened::File(mut content) => search.file(origin, &mut content),
+        })
     }
 
-    fn link(&mut self, spot: &Spot) -> Result<(), Fault> {
-        let cause = "is a link, and links are not followed";
-        let name = names::last_part(&spot.path);
+    fn link(&mut self, origin: &Origin) -> Result {
+        let (name, cause) = (origin.file_name(), "is a link, and links are not followed");
         let leads_to_work = |exercise: &&Exercise| {
             let path = exercise.work_path();
             path.rsplit('/').skip(1).any(|folder| folder == name)
         };
         if names::has_archive_ending(name) || self.exercises.iter().any(leads_to_work) {
-            return self.record(
-                spot,
-                What::Closed {
-                    cause: cause.into(),
-                },
-            );
+            return Err(ReadError::BadFile(cause.into()));
         }
-        self.not_source(spot, cause)
+        self.not_source(origin, cause)
     }
 
-    fn file(&mut self, spot: &Spot, content: &mut dyn Read) -> Result<(), Fault> {
+    fn file(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
         let head = formats::read_head(content)?;
         let format = Format::of(&head);
         let content = &mut head.as_slice().chain(content);
-        let nesting = spot.nesting + 1;
-        let inside = &Spot {
-            nesting,
-            ..spot.clone()
-        };
+        let mut inside = origin.clone();
+        inside.nesting += 1;
         match format {
-            _ if format.can_be_opened() && nesting > MAX_NESTING => Err(Fault::over(format!(
-                "{MAX_NESTING} archives inside one another"
-            ))),
-            Format::Zip => self.zip(inside, content),
-            Format::Gzip => self.gzip(inside, content),
-            Format::Tar => self.tar(inside, content),
-            Format::OtherArchive(kind) => Err(Fault::File(format!(
+            _ if format.can_be_opened() && inside.nesting > MAX_NESTING => Err(ReadError::over(
+                format!("{MAX_NESTING} archives inside one another"),
+            )),
+            Format::Zip => self.zip(&inside, content),
+            Format::Gzip => self.gzip(&inside, content),
+            Format::Tar => self.tar(&inside, content),
+            Format::OtherArchive(kind) => Err(ReadError::BadFile(format!(
                 "is {kind}, but only zip, tar and tar.gz can be opened"
             ))),
-            Format::Document(kind) => self.document(spot, kind),
-            Format::Other => self.plain_file(spot, &head, content),
+            Format::Document(kind) => self.document(origin, kind),
+            Format::Other => self.plain_file(origin, &head, content),
         }
     }
 
-    fn zip(&mut self, spot: &Spot, content: &mut dyn Read) -> Result<(), Fault> {
-        let file = Window::spill(&mut self.unpacked.meter(content), self.scratch)?;
-        let limit = format!(
-            "{} MiB for a zip's list of entries",
-            MAX_ZIP_INDEX_BYTES >> 20
-        );
-        let index_bytes = Ration::new(MAX_ZIP_INDEX_BYTES, limit);
-        let mut zip = archives::open_zip(index_bytes.meter(io::BufReader::new(file)))?;
-        index_bytes.refill(u64::MAX);
+    fn zip(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
+        // A zip's list of entries is at its end, so it cannot be read as a stream.
+        let mut copy = archives::temporary_file(self.scratch)?;
+        io::copy(&mut self.unpacked.charge(content), &mut copy)?;
+        let zip = archives::open_zip(FileSlice::whole(copy)?, MAX_ZIP_LIST_BYTES)?;
         if zip.len() > MAX_ENTRIES {
             return Err(too_many_entries());
         }
-        let document = zip.file_names_raw().find_map(formats::document_with_entry);
-        if let Some(kind) = document {
-            return self.document(spot, kind);
+        if let Some(kind) = formats::document_in(&zip) {
+            return self.document(origin, kind);
         }
         if zip.has_duplicate_names() {
-            let cause = "has two entries with one path, and only the last was read".into();
-            self.record(spot, What::Closed { cause })?;
+            let cause = "has two entries with one path, and only the last was read";
+            self.findings.unopened.push((origin.clone(), cause.into()));
         }
         for index in 0..zip.len() {
-            let (path, kind) = archives::zip_member(&zip, index)?;
-            if !self.admit(spot, &path)? {
-                continue;
-            }
-            match kind {
-                ZipMember::Folder => {}
-                ZipMember::Link => self.link(&spot.join(&path))?,
-                ZipMember::File => {
-                    let mut content = self.unpacked.meter(archives::zip_content(&mut zip, index)?);
-                    self.member(&spot.join(&path), Member::File(&mut content))?;
-                }
+            let Entry { name, mut storage } = Entry::in_zip(&zip, index)?;
+            if self.admit(origin, &name)? {
+                let opened = match storage.open()? {
+                    Opened::File(content) => Opened::File(Box::new(self.unpacked.charge(content))),
+                    other => other,
+                };
+                self.visit(&origin.join(&name), opened)?;
             }
         }
         Ok(())
     }
 
-    fn gzip(&mut self, spot: &Spot, content: &mut dyn Read) -> Result<(), Fault> {
+    fn gzip(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
         let inflating = Gunzip::new(content);
         let original_name = inflating.original_name();
-        let mut inflated = self.unpacked.meter(inflating);
+        let mut inflated = self.unpacked.charge(inflating);
         let head = formats::read_head(&mut inflated)?;
         let content = &mut head.as_slice().chain(inflated);
         if Format::of(&head) == Format::Tar {
-            return self.tar(spot, content);
+            return self.tar(origin, content);
         }
-        let is_exercise =
-            |name: &String| names::exercise_named(names::last_part(name), self.exercises).is_some();
-        match original_name.filter(is_exercise) {
-            Some(name) => self.file(&spot.join(&name), content),
-            None => self.file(spot, content),
+        match original_name.map(|name| origin.join(&name)) {
+            Some(named) if self.exercise_at(&named).is_some() => self.file(&named, content),
+            _ => self.file(origin, content),
         }
     }
 
-    fn tar(&mut self, spot: &Spot, content: &mut dyn Read) -> Result<(), Fault> {
-        let unpacked = self.unpacked.clone();
-        archives::each_in_tar(content, &unpacked, &mut |path, member| match self
-            .admit(spot, &path)?
-        {
-            true => self.member(&spot.join(&path), member),
-            false => Ok(()),
+    fn tar(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
+        archives::each_in_tar(content, &self.unpacked.clone(), &mut |path, opened| {
+            if self.admit(origin, &path)? {
+                self.visit(&origin.join(&path), opened)?;
+            }
+            Ok(())
         })
     }
 
-    fn document(&mut self, spot: &Spot, kind: &str) -> Result<(), Fault> {
-        if names::has_archive_ending(names::last_part(&spot.path)) {
-            return Err(Fault::File(format!("is {kind}, not an archive")));
+    fn document(&mut self, origin: &Origin, kind: &str) -> Result {
+        if names::has_archive_ending(origin.file_name()) {
+            return Err(ReadError::BadFile(format!("is {kind}, not an archive")));
         }
-        self.not_source(spot, &format!("is {kind}, not Rust source"))
+        self.not_source(origin, &format!("is {kind}, not Rust source"))
     }
 
-    fn plain_file(
-        &mut self,
-        spot: &Spot,
-        head: &[u8],
-        content: &mut dyn Read,
-    ) -> Result<(), Fault> {
-        let name = names::last_part(&spot.path);
-        let is_blank = head.iter().all(|&byte| byte == 0);
-        match names::exercise_named(name, self.exercises) {
-            Some((exercise, likeness)) if likeness > Likeness::NotSource => {
-                self.source(spot, exercise, likeness, content)
+    fn plain_file(&mut self, origin: &Origin, head: &[u8], content: &mut dyn Read) -> Result {
+        match self.exercise_at(origin) {
+            Some((_, name_match)) if name_match > NameMatch::NotSource => {
+                return self.source(origin, content);
             }
-            _ if names::has_archive_ending(name) => Err(Fault::File(match is_blank {
-                true => "is empty".into(),
-                false => "is named as an archive, but is not a zip, tar or tar.gz".into(),
-            })),
-            Some(_) => self.not_source(spot, "is not a .rs file"),
-            None if name == MANIFEST => self.record(spot, What::Manifest),
-            None => {
-                self.remember(true, names::shown(&spot.path));
-                Ok(())
+            _ if names::has_archive_ending(origin.file_name()) => {
+                let cause = match head.iter().all(|&byte| byte == 0) {
+                    true => "is empty",
+                    false => "is named as an archive, but is not a zip, tar or tar.gz",
+                };
+                return Err(ReadError::BadFile(cause.into()));
             }
+            Some(_) => return self.not_source(origin, "is not a .rs file"),
+            None if origin.file_name() == MANIFEST => {
+                let root = origin.path.trim_end_matches(MANIFEST);
+                self.findings.course_roots.push(root.into());
+            }
+            None => keep_first_few(&mut self.findings.unrelated, shown(&origin.path)),
         }
+        Ok(())
     }
 
-    fn source(
-        &mut self,
-        spot: &Spot,
-        exercise: usize,
-        likeness: Likeness,
-        content: &mut dyn Read,
-    ) -> Result<(), Fault> {
+    fn source(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
         let mut bytes = Vec::new();
         content.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > MAX_TEXT_BYTES {
-            return self.record(spot, What::Oversize { exercise, likeness });
+            self.record(origin, FoundSource::TooLarge);
+            return Ok(());
         }
         let text = text::decode(&bytes);
-        if formats::is_binary(&text) {
-            return self.not_source(spot, "is not a text file");
+        if let Some(cause) = formats::why_not_text(&text) {
+            return self.not_source(origin, cause);
         }
         self.source_bytes += text.len();
         if self.source_bytes > MAX_SOURCE_BYTES {
             let limit = MAX_SOURCE_BYTES >> 20;
-            return Err(Fault::over(format!(
-                "{limit} MiB for all copies of exercise files"
-            )));
+            let limit = format!("{limit} MiB for all copies of exercise files");
+            return Err(ReadError::over(limit));
         }
-        self.record(
-            spot,
-            What::Source {
-                exercise,
-                likeness,
-                text,
-            },
-        )
-    }
-
-    fn not_source(&mut self, spot: &Spot, cause: &str) -> Result<(), Fault> {
-        self.remember(false, format!("{} {cause}", names::shown(&spot.path)));
-        match names::exercise_named(names::last_part(&spot.path), self.exercises) {
-            Some((exercise, likeness)) => {
-                let cause = cause.to_string();
-                self.record(
-                    spot,
-                    What::Unusable {
-                        exercise,
-                        likeness,
-                        cause,
-                    },
-                )
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn remember(&mut self, is_plain: bool, other: String) {
-        const REMEMBERED: usize = 3;
-        self.findings.others.insert((is_plain, other));
-        if self.findings.others.len() > REMEMBERED {
-            self.findings.others.pop_last();
-        }
-    }
-
-    fn record(&mut self, spot: &Spot, what: What) -> Result<(), Fault> {
-        if self.findings.finds.len() == MAX_FINDS {
-            return Err(Fault::over(format!(
-                "{MAX_FINDS} copies of exercise files and unreadable files"
-            )));
-        }
-        let spot = spot.clone();
-        self.findings.finds.push(Find { spot, what });
+        self.record(origin, FoundSource::Text(text));
         Ok(())
     }
-}
 
-fn too_many_entries() -> Fault {
-    Fault::over(format!("{MAX_ENTRIES} files and folders"))
-}
-
-/// Adds the file's name to an error of the system's, which has none.
-fn naming(fault: Fault, spot: &Spot) -> Fault {
-    match fault {
-        Fault::Grader(error) => {
-            let cause = format!("cannot read {}: {error}", names::shown(&spot.path));
-            Fault::Grader(io::Error::new(error.kind(), cause))
-        }
-        other => other,
+    fn not_source(&mut self, origin: &Origin, cause: &str) -> Result {
+        let described = format!("{} {cause}", shown(&origin.path));
+        keep_first_few(&mut self.findings.documents, described);
+        self.record(origin, FoundSource::NotSource(cause.into()));
+        Ok(())
     }
+
+    fn exercise_at(&self, origin: &Origin) -> Option<(usize, NameMatch)> {
+        names::exercise_named(origin.file_name(), self.exercises)
+    }
+
+    /// Keeps the file, if its name is that of an exercise.
+    fn record(&mut self, origin: &Origin, source: FoundSource) {
+        if let Some((exercise, name_match)) = self.exercise_at(origin) {
+            self.findings.files.push(FoundFile {
+                origin: origin.clone(),
+                exercise,
+                name_match,
+                source,
+            });
+        }
+    }
+}
+
+fn keep_first_few(examples: &mut BTreeSet<String>, example: String) {
+    examples.insert(example);
+    if examples.len() > names::EXAMPLES_SHOWN {
+        examples.pop_last();
+    }
+}
+
+fn too_many_entries() -> ReadError {
+    ReadError::over(format!("{MAX_ENTRIES} files and folders"))
 }

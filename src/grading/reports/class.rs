@@ -2,59 +2,61 @@
 
 use std::collections::BTreeSet;
 
-use super::adjustments::Step;
+use super::adjustments::Effect;
 use crate::course::Points;
-use crate::grading::hand_in::{CourseSystem, Student};
-use crate::grading::lateness::{Arrival, Evidence, Lateness, StudentDeadline, Terms};
+use crate::grading::hand_in::Student;
+use crate::grading::lateness::{Arrival, DeadlineTerms, Lateness, ReportedTiming, StudentDeadline};
+use crate::grading::lms;
 use crate::grading::result::{Confinement, ExerciseResult, Status, SubmissionResult};
 use crate::text;
 
 const OUTDATED: &str = "The submission or its status has changed since you wrote its adjustments. \
     Their points still count: remove them, or confirm them with a new row.";
 
-pub struct Class<'a> {
+pub struct ClassReport<'a> {
     /// In the order of their ids.
-    pub members: Vec<Member<'a>>,
+    pub reports: Vec<StudentReport<'a>>,
     /// The names of the exercises, in the course's order.
     pub exercises: Vec<&'a str>,
 }
 
-pub struct Member<'a> {
+/// One student's result, with the late penalty and the instructor's adjustments.
+pub struct StudentReport<'a> {
     pub result: &'a SubmissionResult,
     pub lateness: Lateness,
     /// In the order of the instructor's rows.
-    pub adjustments: Vec<Step>,
+    pub adjustments: Vec<Effect>,
 }
 
-/// A result's status, once the instructor has had the last word.
+/// A result's status, after the instructor's adjustments.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum FinalStatus {
     Is(Status),
     /// The instructor changed or set the mark.
     Adjusted,
 }
 
-impl Standing {
-    /// For `grades.csv`, whose readers know the four statuses only.
+impl FinalStatus {
+    /// For `grades.csv`, which has only the four statuses of a result.
     pub fn status(self) -> Status {
         match self {
-            Standing::Is(status) => status,
-            Standing::Adjusted => Status::Graded,
+            FinalStatus::Is(status) => status,
+            FinalStatus::Adjusted => Status::Graded,
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Standing::Is(status) => status.name(),
-            Standing::Adjusted => "adjusted",
+            FinalStatus::Is(status) => status.name(),
+            FinalStatus::Adjusted => "adjusted",
         }
     }
 }
 
-impl<'a> Member<'a> {
-    pub fn new(result: &'a SubmissionResult, evidence: Evidence) -> Member<'a> {
-        let lateness = Lateness::judge(result.deadline.as_ref(), evidence);
-        Member {
+impl<'a> StudentReport<'a> {
+    pub fn new(result: &'a SubmissionResult, reported: ReportedTiming) -> StudentReport<'a> {
+        let lateness = Lateness::judge(result.deadline_terms(), reported);
+        StudentReport {
             result,
             lateness,
             adjustments: Vec::new(),
@@ -68,7 +70,7 @@ impl<'a> Member<'a> {
     /// The mark that counts: after any late penalty, and then any adjustments.
     pub fn total(&self) -> Option<Points> {
         let last = self.adjustments.last();
-        last.map_or(self.after_penalty(), |step| step.after)
+        last.map_or(self.after_penalty(), |effect| effect.after)
     }
 
     pub fn after_penalty(&self) -> Option<Points> {
@@ -77,25 +79,25 @@ impl<'a> Member<'a> {
     }
 
     pub fn is_adjusted(&self) -> bool {
-        self.adjustments.iter().any(Step::bears_on_mark)
+        self.adjustments.iter().any(Effect::changes_mark)
     }
 
-    /// Rows that were all written for an earlier submission clear nothing, and if they bear on the
-    /// mark they need a look themselves.
-    pub fn standing(&self) -> Standing {
-        let is_seen = self.adjustments.iter().any(|step| step.is_current);
+    /// Adjustments that were all written for an earlier submission clear no review. If they change
+    /// the mark, they cause one.
+    pub fn final_status(&self) -> FinalStatus {
+        let is_seen = self.adjustments.iter().any(|effect| effect.is_current);
         match (self.is_adjusted(), is_seen, self.result.status) {
-            (true, true, _) => Standing::Adjusted,
-            (true, false, _) => Standing::Is(Status::Review),
-            (false, true, Status::Review) => Standing::Is(Status::Graded),
-            (false, _, status) => Standing::Is(status),
+            (true, true, _) => FinalStatus::Adjusted,
+            (true, false, _) => FinalStatus::Is(Status::Review),
+            (false, true, Status::Review) => FinalStatus::Is(Status::Graded),
+            (false, _, status) => FinalStatus::Is(status),
         }
     }
 
     pub fn is_settled(&self) -> bool {
         matches!(
-            self.standing(),
-            Standing::Adjusted | Standing::Is(Status::Graded)
+            self.final_status(),
+            FinalStatus::Adjusted | FinalStatus::Is(Status::Graded)
         )
     }
 
@@ -105,8 +107,8 @@ impl<'a> Member<'a> {
         exercises.find(|exercise| exercise.name == name && self.result.status.has_marks())
     }
 
-    pub fn terms(&self) -> Option<&'a Terms> {
-        self.result.deadline.as_ref()?.terms()
+    pub fn terms(&self) -> Option<&'a DeadlineTerms> {
+        self.result.deadline_terms()
     }
 
     /// The name, with the id if that is something else.
@@ -123,7 +125,9 @@ impl<'a> Member<'a> {
     pub fn concerns(&self) -> Vec<&'a str> {
         let mut concerns = Vec::new();
         if !self.is_settled() {
-            if self.standing() == Standing::Is(Status::Review) && !self.adjustments.is_empty() {
+            if self.final_status() == FinalStatus::Is(Status::Review)
+                && !self.adjustments.is_empty()
+            {
                 concerns.push(OUTDATED);
             }
             concerns.extend(self.result.reasons.iter().map(String::as_str));
@@ -136,38 +140,43 @@ impl<'a> Member<'a> {
     }
 }
 
-impl<'a> Class<'a> {
-    pub fn new(mut members: Vec<Member<'a>>) -> Class<'a> {
-        members.sort_by_key(|member| {
-            let id = &member.student().id;
+impl<'a> ClassReport<'a> {
+    pub fn new(mut reports: Vec<StudentReport<'a>>) -> ClassReport<'a> {
+        reports.sort_by_key(|report| {
+            let id = &report.student().id;
             (id.parse().unwrap_or(u64::MAX), id)
         });
         let mut exercises = Vec::new();
-        for exercise in members.iter().flat_map(|member| &member.result.exercises) {
+        for exercise in reports.iter().flat_map(|report| &report.result.exercises) {
             if !exercises.contains(&exercise.name.as_str()) {
                 exercises.push(&exercise.name);
             }
         }
-        Class { members, exercises }
+        ClassReport { reports, exercises }
     }
 
-    pub fn count(&self, wanted: impl Fn(&Member) -> bool) -> usize {
-        self.members.iter().filter(|member| wanted(member)).count()
+    pub fn count(&self, wanted: impl Fn(&StudentReport) -> bool) -> usize {
+        self.reports.iter().filter(|report| wanted(report)).count()
+    }
+
+    /// Every student's result of one exercise, where the submission has marks.
+    pub fn marked(&self, name: &str) -> impl Iterator<Item = &'a ExerciseResult> {
+        self.reports.iter().filter_map(|report| report.marked(name))
     }
 
     /// Whether these are only some parts of a class that was split.
     pub fn is_partial(&self) -> bool {
-        let shards = self.members.iter().flat_map(|member| &member.result.shard);
+        let shards = self.reports.iter().flat_map(|report| &report.result.shard);
         let shards: BTreeSet<_> = shards.collect();
         shards
             .iter()
             .any(|shard| shard.parts as usize != shards.len())
     }
 
-    /// What the instructor should know of the class as a whole.
+    /// What the instructor should know about the class as a whole.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        let unconfined = self.count(|member| member.result.confinement == Confinement::None);
+        let unconfined = self.count(|report| report.result.confinement == Confinement::None);
         if unconfined > 0 {
             warnings.push(format!(
                 "Graded without the sandbox: {}. Their code could read the reference and the \
@@ -185,41 +194,39 @@ impl<'a> Class<'a> {
     }
 
     fn add_deadline_warnings(&self, warnings: &mut Vec<String>) {
-        if self.count(|member| member.result.deadline == Some(StudentDeadline::WholeCourse)) > 0 {
+        if self.count(|report| report.result.deadline == Some(StudentDeadline::WholeCourse)) > 0 {
             warnings.push(String::from(
                 "No late penalty was charged, as the whole course was graded at once and each \
                  deadline belongs to one assignment. To charge it, grade with --assignment NAME.",
             ));
         }
-        let untimed = self.count(|member| {
-            let has_penalty = member.terms().is_some_and(|it| it.penalty.percent > 0.0);
-            has_penalty && member.total().is_some() && member.lateness.arrival == Arrival::Unknown
+        let untimed = self.count(|report| {
+            let has_penalty = report.terms().is_some_and(|it| it.penalty.percent > 0.0);
+            has_penalty && report.total().is_some() && report.lateness.arrival == Arrival::Unknown
         });
         if untimed > 0 {
-            let is_moodle = self.count(|it| it.student().system == CourseSystem::Moodle) > 0;
-            let advice = if is_moodle {
-                "Moodle says so in its grading worksheet: give that with --gradebook, and with \
-                 --late-word if it is not in English."
-            } else {
-                "Only a course system's mark or time counts, never a file's date."
-            };
+            let mut systems = self
+                .reports
+                .iter()
+                .filter_map(|it| it.student().system.lms());
+            let advice = (systems.find_map(|lms| lms.untimed_advice()))
+                .unwrap_or("Only a course system's mark or time counts, never a file's date.");
             warnings.push(format!(
                 "No late penalty was charged for {} of which it is not known when the work came. \
                  {advice}",
                 text::count(untimed, "submission")
             ));
         }
-        let charged_on_canvas = self.count(|member| {
-            member.student().system == CourseSystem::Canvas && member.lateness.penalty_percent > 0.0
-        });
-        if charged_on_canvas > 0 {
-            warnings.push(String::from(
-                "Canvas says only that work was late, so the penalty was charged once. If the \
-                 course has a late policy in Canvas, Canvas applies its own penalty as well: \
-                 turn one of the two off.",
-            ));
+        for lms in lms::SYSTEMS {
+            let mut reports = self
+                .reports
+                .iter()
+                .filter(|it| it.student().system == lms.system());
+            if reports.any(|report| report.lateness.penalty_percent > 0.0) {
+                warnings.extend(lms.penalty_warning().map(String::from));
+            }
         }
-        let all_terms = || self.members.iter().filter_map(Member::terms);
+        let all_terms = || self.reports.iter().filter_map(StudentReport::terms);
         let granted = all_terms().map(|terms| terms.extensions_granted).max();
         let used = all_terms().filter(|it| it.extension.is_some()).count();
         if let Some(granted) = granted.filter(|&granted| granted > used && !self.is_partial()) {

@@ -11,26 +11,26 @@ use flate2::write::GzEncoder;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::class::Class;
+use super::class::ClassReport;
 use super::feedback;
 use crate::files;
-use crate::grading::hand_in::{CourseSystem, Student};
+use crate::grading::hand_in::Student;
 use crate::grading::result::file_stem;
 
 pub const FOLDER: &str = "feedback";
 pub const ARCHIVE: &str = "feedback.zip";
 const LETTER: &str = "feedback.txt";
 
-pub fn write(class: &Class, out: &Path, release_hidden: bool) -> Result<()> {
+pub fn write(class: &ClassReport, out: &Path, release_hidden: bool) -> Result<()> {
     let folder = out.join(FOLDER);
     let mut current = HashSet::new();
     let mut entries = Vec::new();
-    for member in &class.members {
-        let letter = feedback::letter(member, release_hidden).to_string();
-        let name = file_name(&member.student().id);
+    for report in &class.reports {
+        let letter = feedback::letter(report, release_hidden).to_string();
+        let name = file_name(&report.student().id);
         files::write_if_changed(&folder.join(&name), &letter)?;
         current.insert(name);
-        entries.push(entry(member.student(), letter.into_bytes())?);
+        entries.push(entry(report.student(), letter.into_bytes())?);
     }
     for name in files::list(&folder)? {
         let path = folder.join(&name);
@@ -45,7 +45,7 @@ fn file_name(id: &str) -> String {
     format!("{}.txt", file_stem(id))
 }
 
-/// Whether we wrote this file: it names a student, and is called as that student's file is.
+/// Whether this program wrote the file: it holds a student's id, and is named after that id.
 fn is_feedback_file(path: &Path, name: &str) -> bool {
     let text = files::read_text_up_to(path, 64 << 20).unwrap_or_default();
     let line = text.lines().nth(1).unwrap_or_default();
@@ -57,33 +57,15 @@ fn is_feedback_file(path: &Path, name: &str) -> bool {
 fn entry(student: &Student, letter: Vec<u8>) -> Result<(String, Vec<u8>)> {
     let entries = student.entries.iter();
     let mut names = entries.map(|name| name.trim_end_matches('/').replace(['/', '\\'], "-"));
-    let plain = file_name(&student.id);
-    match student.system {
-        // Canvas finds the submission by the two numbers in the name, and shows the file under the
-        // name that the student gave theirs. So it has to be the same kind of file.
-        CourseSystem::Canvas => {
-            let is_upload =
-                |name: &String| !name.ends_with("_text.html") && !name.ends_with("_link.html");
-            let name = names.find(is_upload).unwrap_or(plain);
-            let content = packed_like(&name, letter)?;
-            Ok((name, content))
-        }
-        // Moodle splits at `_` and takes the second piece as the id, so the name must have none.
-        CourseSystem::Moodle => {
-            let marker = format!("_{}_assignsubmission_", student.id);
-            let folder = names.find_map(|name| {
-                let (person, rest) = name.split_once(&marker)?;
-                let plugin = rest.split('_').next()?;
-                Some(format!("{}{marker}{plugin}_", person.replace('_', " ")))
-            });
-            let name = folder.map_or(plain, |folder| format!("{folder}/{LETTER}"));
-            Ok((name, letter))
-        }
-        CourseSystem::None | CourseSystem::Gradescope => Ok((plain, letter)),
-    }
+    let lms = student.system.lms();
+    let name = names.find_map(|name| lms?.feedback_path(student, &name));
+    let name = name.unwrap_or_else(|| file_name(&student.id));
+    let content = packed_like(&name, letter)?;
+    Ok((name, content))
 }
 
-/// `letter` inside the kind of archive that `name` promises, or else as it is.
+/// A system may show the feedback under the name of the student's own upload. If that is an
+/// archive's name, the file has to be such an archive, or it would not open.
 fn packed_like(name: &str, letter: Vec<u8>) -> Result<Vec<u8>> {
     let ending = name.rsplit('.').next().unwrap_or_default();
     match ending.to_lowercase().as_str() {

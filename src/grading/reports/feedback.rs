@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::class::{Member, one_line};
+use super::class::{StudentReport, one_line};
 use crate::course::Points;
 use crate::grading::result::{ExerciseResult, RuleResult, Status, SubmissionResult};
 use crate::runner::{Cause, Culprit};
@@ -17,7 +17,7 @@ const INDENT: &str = "  ";
 type Loss<'a> = (&'a RuleResult, Points);
 
 /// A student's whole feedback file.
-pub(super) fn letter(member: &Member, release_hidden: bool) -> Lines {
+pub(super) fn letter(member: &StudentReport, release_hidden: bool) -> Lines {
     let mut lines = Lines::default();
     let (result, student) = (member.result, member.student());
     let heading = format!("{}: feedback for {}", title(result), student.name);
@@ -43,7 +43,7 @@ pub(super) fn title(result: &SubmissionResult) -> String {
 }
 
 /// The mark before and after any late penalty and adjustments, or why there is none, and the notes.
-pub fn overview(member: &Member) -> Lines {
+pub fn overview(member: &StudentReport) -> Lines {
     let mut lines = Lines::default();
     let result = member.result;
     if let Some(total) = member.total() {

@@ -19,11 +19,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use crate::files;
+use crate::grading::lms::gradebook::GradebookOptions;
 use crate::grading::result::SubmissionResult;
 use crate::ui::Lines;
 use adjustments::Adjustments;
-use class::{Class, Member};
-use gradebook::{Gradebook, SheetOptions};
+use class::{ClassReport, StudentReport};
+use gradebook::Gradebook;
 
 // The flags that `grade` and `report` share. A doc comment here would replace their descriptions.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -39,7 +40,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     adjustments: Option<PathBuf>,
     #[command(flatten)]
-    sheet: SheetOptions,
+    sheet: GradebookOptions,
 }
 
 impl Options {
@@ -75,15 +76,14 @@ pub fn write_from(
     options: &Options,
 ) -> Result<Lines> {
     let (gradebook, mut adjustments) = options.open(out, folders)?;
-    let members = results.iter().map(|result| {
-        let on_sheet = gradebook.as_ref().and_then(|sheet| sheet.evidence(result));
-        Member::new(result, on_sheet.unwrap_or((&result.student.timing).into()))
+    let reports = results.iter().map(|result| {
+        let on_sheet = gradebook.as_ref().and_then(|sheet| sheet.timing(result));
+        StudentReport::new(result, on_sheet.unwrap_or((&result.student.timing).into()))
     });
-    let mut class = Class::new(members.collect());
+    let mut class = ClassReport::new(reports.collect());
     let mut warnings = class.warnings();
     warnings.extend(adjustments.apply(&mut class));
     let filled = gradebook.map(|sheet| sheet.fill(&class)).transpose()?;
-    let account = filled.as_ref().map(|filled| &filled.account);
 
     let mut written = vec![page::FILE, grades::FILE, "feedback/", delivery::ARCHIVE];
     if let Some(filled) = &filled {
@@ -97,10 +97,10 @@ pub fn write_from(
         ));
     }
     delivery::write(&class, out, options.release_hidden)?;
-    let page = page::render(&class, &warnings, account)?;
+    let page = page::render(&class, &warnings, filled.as_ref())?;
     files::write_if_changed(&out.join(page::FILE), page)?;
     adjustments.remember(&class, out)?;
-    // Last, so that it shows that a run came to its end.
+    // Written last, so that its presence shows that the run finished.
     files::write_if_changed(
         &out.join(grades::FILE),
         grades::render(&class, options.bom)?,
@@ -108,7 +108,12 @@ pub fn write_from(
     let adjust_in = options.adjustments.clone();
     let adjust_in = adjust_in.unwrap_or_else(|| out.join(adjustments::FILE));
     Ok(summary::render(
-        &class, account, &warnings, &adjust_in, out, &written,
+        &class,
+        filled.as_ref(),
+        &warnings,
+        &adjust_in,
+        out,
+        &written,
     ))
 }
 

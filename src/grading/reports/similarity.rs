@@ -102,7 +102,8 @@ fn remove_file(path: &Path) -> Result<()> {
 mod tests {
     use super::*;
     use crate::course::Points;
-    use crate::grading::hand_in::{CourseSystem, Timing};
+    use crate::grading::hand_in::Timing;
+    use crate::grading::lms::CourseSystem;
     use pretty_assertions::assert_eq;
 
     fn student(id: &str, name: &str) -> Student {

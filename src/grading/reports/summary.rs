@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::class::{Class, Standing, one_line};
-use super::gradebook::Account;
+use super::class::{ClassReport, FinalStatus, one_line};
+use super::gradebook::FilledGradebook;
 use crate::grading::result::Status;
 use crate::text;
 use crate::ui::{Lines, Tone};
@@ -12,22 +12,22 @@ use crate::ui::{Lines, Tone};
 const LONGEST_LIST: usize = 10;
 
 pub fn render(
-    class: &Class,
-    gradebook: Option<&Account>,
+    class: &ClassReport,
+    gradebook: Option<&FilledGradebook>,
     warnings: &[String],
     adjust_in: &Path,
     out: &Path,
     written: &[&str],
 ) -> Lines {
-    let mut lines = of_class(class);
+    let mut lines = overview(class);
     lines.gap();
     lines.append(how_to_settle(class, adjust_in));
     lines.gap();
     lines.append(adjustments(class));
-    if let Some(account) = gradebook {
+    if let Some(filled) = gradebook {
         lines.gap();
-        lines.add(Tone::Heading, &account.headline);
-        for (title, students) in &account.lists {
+        lines.add(Tone::Heading, &filled.headline);
+        for (title, students) in &filled.lists {
             add_list(&mut lines, title, students);
         }
     }
@@ -44,52 +44,41 @@ pub fn render(
 }
 
 /// How many have each status, and who needs a look.
-fn of_class(class: &Class) -> Lines {
+fn overview(class: &ClassReport) -> Lines {
     let mut lines = Lines::default();
     let statuses = [
-        Standing::Is(Status::Graded),
-        Standing::Adjusted,
-        Standing::Is(Status::Review),
-        Standing::Is(Status::Unreadable),
-        Standing::Is(Status::Error),
+        FinalStatus::Is(Status::Graded),
+        FinalStatus::Adjusted,
+        FinalStatus::Is(Status::Review),
+        FinalStatus::Is(Status::Unreadable),
+        FinalStatus::Is(Status::Error),
     ];
-    let counts = statuses.map(|status| (class.count(|it| it.standing() == status), status.name()));
-    let late = (
-        class.count(|member| member.lateness.arrival.is_late()),
-        "of them late",
-    );
-    let counts = counts
-        .into_iter()
-        .chain([late])
-        .filter(|&(count, _)| count > 0);
-    let counts: Vec<String> = counts
+    let counts =
+        statuses.map(|status| (class.count(|it| it.final_status() == status), status.name()));
+    let late = class.count(|report| report.lateness.arrival.is_late());
+    let counts: Vec<String> = (counts.into_iter().chain([(late, "of them late")]))
+        .filter(|&(count, _)| count > 0)
         .map(|(count, what)| format!("{count} {what}"))
         .collect();
-    let submissions = text::count(class.members.len(), "submission");
-    if counts.is_empty() {
-        lines.add(Tone::Heading, format!("{submissions}."));
-    } else {
-        lines.add(
-            Tone::Heading,
-            format!("{submissions}: {}.", counts.join(", ")),
-        );
+    let mut headline = text::count(class.reports.len(), "submission");
+    if !counts.is_empty() {
+        headline += &format!(": {}", counts.join(", "));
     }
-    let concerns = class.members.iter().filter_map(|member| {
-        let (label, status) = (member.label(), member.standing().name());
-        Some(format!(
-            "{label}, {status}: {}",
-            one_line(member.concerns().first()?)
-        ))
+    lines.add(Tone::Heading, headline + ".");
+    let concerns = class.reports.iter().filter_map(|report| {
+        let (label, status) = (report.label(), report.final_status().name());
+        let concern = one_line(report.concerns().first()?);
+        Some(format!("{label}, {status}: {concern}"))
     });
     add_list(&mut lines, "Needs a look", &concerns.collect::<Vec<_>>());
     lines
 }
 
-fn how_to_settle(class: &Class, file: &Path) -> Lines {
+fn how_to_settle(class: &ClassReport, file: &Path) -> Lines {
     let mut lines = Lines::default();
-    let mut members = class.members.iter();
-    if let Some(member) = members.find(|it| it.standing() == Standing::Is(Status::Review)) {
-        let (file, id) = (file.display(), one_line(&member.student().id));
+    let mut reports = class.reports.iter();
+    if let Some(report) = reports.find(|it| it.final_status() == FinalStatus::Is(Status::Review)) {
+        let (file, id) = (file.display(), one_line(&report.student().id));
         let id = if id.contains([',', '"']) {
             format!("\"{}\"", id.replace('"', "\"\""))
         } else {
@@ -109,27 +98,22 @@ fn how_to_settle(class: &Class, file: &Path) -> Lines {
     lines
 }
 
-/// Every row, however many: this is where a number that was meant otherwise shows.
-fn adjustments(class: &Class) -> Lines {
+/// Lists every row, so that the instructor notices a number that was added instead of set.
+fn adjustments(class: &ClassReport) -> Lines {
     let mut lines = Lines::default();
-    let count: usize = class.members.iter().map(|it| it.adjustments.len()).sum();
+    let count: usize = class.reports.iter().map(|it| it.adjustments.len()).sum();
     if count == 0 {
         return lines;
     }
     lines.add(Tone::Heading, format!("Adjustments ({count}):"));
-    for member in &class.members {
-        for step in &member.adjustments {
-            let age = if step.is_current {
-                ""
-            } else {
-                ", in a row for an earlier submission"
+    for report in &class.reports {
+        for effect in &report.adjustments {
+            let age = match effect.is_current {
+                true => "",
+                false => ", in a row for an earlier submission",
             };
-            let row = format!(
-                "{}: {}{age}: {}",
-                member.label(),
-                step.in_words(),
-                step.reason
-            );
+            let (label, what) = (report.label(), effect.in_words());
+            let row = format!("{label}: {what}{age}: {}", effect.reason);
             lines.add_indented(Tone::Plain, "  ", text::excerpt(&row, 1));
         }
     }

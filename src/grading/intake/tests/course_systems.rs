@@ -2,11 +2,12 @@ use pretty_assertions::assert_eq;
 use rstest::rstest;
 
 use super::*;
-use crate::grading::hand_in::{CourseSystem, Timing};
+use crate::grading::hand_in::Timing;
+use crate::grading::lms::CourseSystem;
 
-fn class_of(desk: &Desk, entries: &[&str]) -> Class {
+fn class_of(dir: &TestDir, entries: &[&str]) -> Download {
     let files: Vec<_> = entries.iter().map(|&name| (name, MINE)).collect();
-    desk.class(Packing::Zip, &files)
+    dir.class(Packing::Zip, &files)
 }
 
 #[rstest]
@@ -19,7 +20,7 @@ fn class_of(desk: &Desk, entries: &[&str]) -> Class {
 )]
 #[case("李雷_502_9003_text.html", "502", "李雷", false)]
 #[case("sam_late_503_link.html", "503", "sam", true)]
-#[case("sam_3_4_card.rs", "3", "sam", false)]
+#[case("sam_3_4_coin.rs", "3", "sam", false)]
 #[case("_504_9004_hw.zip", "504", "504", false)]
 #[case("LATE_anon_aB3x9_9005_hw.zip", "aB3x9", "anon_aB3x9", true)]
 #[case("anon_12345_9006_1_hw.zip", "12345", "anon_12345", false)]
@@ -36,7 +37,7 @@ fn a_canvas_name_gives_the_student(
         entries: vec![entry.into()],
         timing: Timing::Flag { late },
     };
-    assert_eq!(class_of(&Desk::new(), &[entry]).students(), [expected]);
+    assert_eq!(class_of(&TestDir::new(), &[entry]).students(), [expected]);
 }
 
 #[rstest]
@@ -47,7 +48,7 @@ fn a_canvas_name_gives_the_student(
 #[case(&["ada_170_2026_hw.zip", "bob_170_2026_hw.zip"])]
 #[case(&["Ada_501_9001_hw.zip", "bob_01_9001_hw.zip", "cy_501_9001.zip"])]
 fn ordinary_names_are_not_canvas(#[case] entries: &[&str]) {
-    let class = class_of(&Desk::new(), entries);
+    let class = class_of(&TestDir::new(), entries);
     let expected: Vec<_> = entries
         .iter()
         .map(|name| name.trim_end_matches(".zip"))
@@ -64,7 +65,7 @@ fn ordinary_names_are_not_canvas(#[case] entries: &[&str]) {
 #[test]
 fn entries_that_were_added_to_a_download_stay_apart() {
     let class = class_of(
-        &Desk::new(),
+        &TestDir::new(),
         &[
             "sam_501_9001_hw.zip",
             "bob_2026_9002_hw.zip",
@@ -81,21 +82,21 @@ fn entries_that_were_added_to_a_download_stay_apart() {
 
 #[rstest]
 fn a_canvas_download_is_joined_on_ids(#[values(Packing::Folder, Packing::Zip)] packing: Packing) {
-    let (old, new) = (tar_gz(&[(CARD, OTHER)]), tar_gz(&[(CARD, MINE)]));
+    let (old, new) = (tar_gz(&[(COIN, OTHER)]), tar_gz(&[(COIN, MINE)]));
     let files: &Files = &[
-        ("lisam_501_900_card-1.rs", MINE),
-        ("lisam_LATE_501_901_solitaire.rs", b"fn f() {}"),
-        ("lisam_501_902_card.rs~", OTHER),
+        ("lisam_501_900_coin-1.rs", MINE),
+        ("lisam_LATE_501_901_basket.rs", b"fn f() {}"),
+        ("lisam_501_902_coin.rs~", OTHER),
         ("lisam_501_903_README.md", b""),
         ("lisam_502_999_hw.tar.gz", &old),
         ("lisam_502_1000_hw.tar-1.gz", &new),
         ("fixer_503_910_hw.tar.gz", &old),
-        ("fixer_503_911_card.rs", MINE),
+        ("fixer_503_911_coin.rs", MINE),
         ("typist_504_text.html", b"<html>"),
         ("linker_505_link.html", b"<html>"),
     ];
-    let desk = Desk::new();
-    let class = desk.class(packing, files);
+    let dir = TestDir::new();
+    let class = dir.class(packing, files);
     assert_eq!(
         (ids(&class), class.warnings()),
         (vec!["501", "502", "503", "504", "505"], &[][..])
@@ -103,19 +104,19 @@ fn a_canvas_download_is_joined_on_ids(#[values(Packing::Folder, Packing::Zip)] p
     assert_eq!(class.students()[0].entries.len(), 4);
     assert_eq!(class.students()[0].timing, Timing::Flag { late: true });
     assert_eq!(class.students()[1].timing, Timing::Flag { late: false });
-    assert_eq!(card(read(&class, "501")), settled(MINE));
+    assert_eq!(coin(read(&class, "501")), settled(MINE));
     let concern = |chosen: &str, other| {
         format!(
-            "There are different copies of card.rs: {chosen} was graded, and not {other}/{CARD} (uploaded earlier)."
+            "There are different copies of coin.rs: {chosen} was graded, and not {other}/{COIN} (uploaded earlier)."
         )
     };
     let resubmitted = concern(
-        &format!("lisam_502_1000_hw.tar-1.gz/{CARD}"),
+        &format!("lisam_502_1000_hw.tar-1.gz/{COIN}"),
         "lisam_502_999_hw.tar.gz",
     );
-    assert_eq!(card(read(&class, "502")), doubted(MINE, &resubmitted));
-    let fixed = concern("fixer_503_911_card.rs", "fixer_503_910_hw.tar.gz");
-    assert_eq!(card(read(&class, "503")), doubted(MINE, &fixed));
+    assert_eq!(coin(read(&class, "502")), doubted(MINE, &resubmitted));
+    let fixed = concern("fixer_503_911_coin.rs", "fixer_503_910_hw.tar.gz");
+    assert_eq!(coin(read(&class, "503")), doubted(MINE, &fixed));
     assert_eq!(
         cause(read(&class, "504")),
         "No file was handed in, only text typed into the course system."
@@ -128,27 +129,27 @@ fn a_canvas_download_is_joined_on_ids(#[values(Packing::Folder, Packing::Zip)] p
 
 #[rstest]
 fn a_moodle_download_is_joined_on_ids(#[values(Packing::Folder, Packing::Zip)] packing: Packing) {
-    let zipped = zip(&[(CARD, MINE)]);
+    let zipped = zip(&[(COIN, MINE)]);
     let files: &Files = &[
         ("Zoë O'Neil_11_assignsubmission_file/hw.zip", &zipped),
         (
             "Zoë O'Neil_11_assignsubmission_onlinetext/onlinetext.html",
             b"<html>",
         ),
-        ("李雷_12_assignsubmission_file_/card.rs", MINE),
-        ("=Sam_2_3_Li_13_assignsubmission_file_card (1).rs", MINE),
+        ("李雷_12_assignsubmission_file_/coin.rs", MINE),
+        ("=Sam_2_3_Li_13_assignsubmission_file_coin (1).rs", MINE),
         (
-            "=Sam_2_3_Li_13_assignsubmission_file_solitaire.rs",
+            "=Sam_2_3_Li_13_assignsubmission_file_basket.rs",
             b"fn f() {}",
         ),
-        ("Participant_14_assignsubmission_file/card.rs", MINE),
+        ("Participant_14_assignsubmission_file/coin.rs", MINE),
         (
             "李雷_15_assignsubmission_onlinetext_/onlinetext.html",
             b"<html>",
         ),
     ];
-    let desk = Desk::new();
-    let class = desk.class(packing, files);
+    let dir = TestDir::new();
+    let class = dir.class(packing, files);
     assert_eq!(
         (ids(&class), class.warnings()),
         (vec!["11", "12", "13", "14", "15"], &[][..])
@@ -168,29 +169,29 @@ fn a_moodle_download_is_joined_on_ids(#[values(Packing::Folder, Packing::Zip)] p
         ["李雷_12_assignsubmission_file_"]
     );
     for id in ["11", "12", "13", "14"] {
-        assert_eq!(card(read(&class, id)), settled(MINE), "{id}");
+        assert_eq!(coin(read(&class, id)), settled(MINE), "{id}");
     }
     assert!(cause(read(&class, "15")).starts_with("No file was handed in"));
 }
 
 #[rstest]
-#[case("Sam Li_11_assignsubmission_file/card.rs")]
-#[case("lab 1/Sam Li_11_assignsubmission_file/card.rs")]
-#[case("lab 1/lisam_11_900_card.rs")]
+#[case("Sam Li_11_assignsubmission_file/coin.rs")]
+#[case("lab 1/Sam Li_11_assignsubmission_file/coin.rs")]
+#[case("lab 1/lisam_11_900_coin.rs")]
 fn a_download_with_one_student_is_recognised(#[case] path: &str) {
-    let class = class_of(&Desk::new(), &[path]);
+    let class = class_of(&TestDir::new(), &[path]);
     assert_eq!((ids(&class), class.warnings()), (vec!["11"], &[][..]));
 }
 
 #[test]
 fn a_download_beside_its_unpacked_files_gets_no_mark() {
     let mut files = vec![
-        ("ada_501_900_card.rs", MINE),
-        ("bob_502_901_card.rs", OTHER),
+        ("ada_501_900_coin.rs", MINE),
+        ("bob_502_901_coin.rs", OTHER),
     ];
     let download = zip(&files);
     files.push(("submissions.zip", &download));
-    let desk = Desk::new();
-    let class = desk.class(Packing::Folder, &files);
+    let dir = TestDir::new();
+    let class = dir.class(Packing::Folder, &files);
     assert!(cause(read(&class, "submissions")).contains("several students"));
 }

@@ -2,16 +2,16 @@ use pretty_assertions::assert_eq;
 use rstest::rstest;
 use zip::unstable::write::FileOptionsExt;
 
-use super::limits::{MAX_FINDS, MAX_NESTING};
+use super::limits::{MAX_FINDINGS, MAX_NESTING};
 use super::*;
 
-const TWO_FILES: &Files = &[("card.rs", MINE), ("solitaire.rs", OTHER)];
+const TWO_FILES: &Files = &[("coin.rs", MINE), ("basket.rs", OTHER)];
 
 #[rstest]
 #[case("sam.zip", b"", "sam.zip is empty.")]
 #[case("sam.tar", &tar(&[]), "sam.tar is empty.")]
 #[case("sam.zip", &zip(&[]), "The submission is empty.")]
-#[case("card.rs", b" \n", "Every exercise file is empty.")]
+#[case("coin.rs", b" \n", "Every exercise file is empty.")]
 #[case(
     "sam.zip",
     b"hello",
@@ -31,19 +31,19 @@ const TWO_FILES: &Files = &[("card.rs", MINE), ("solitaire.rs", OTHER)];
 #[case(
     "sam.pdf",
     b"%PDF-1.7",
-    "There is no exercise file, such as card.rs: sam.pdf is a PDF, not Rust source."
+    "There is no exercise file, such as coin.rs: sam.pdf is a PDF, not Rust source."
 )]
-#[case("sam.docx", &zip(&[("word/document.xml", b"")]), "There is no exercise file, such as card.rs: sam.docx is a Word document, not Rust source.")]
-#[case("sam.zip", &zip(&[("main.rs", MINE)]), "There is no exercise file, such as card.rs: sam.zip/main.rs is not one.")]
-#[case("sam.zip", &zip(&[("target/card.rs", MINE)]), "There is no exercise file, such as card.rs, outside hidden folders, backups and target/, which are ignored.")]
-#[case("sam.zip", &zip(&[("tests/card.rs", TEST), ("stubs/src/klondike/card.rs", STUB)]), "There is no exercise file, such as card.rs, apart from the course's own tests and stubs.")]
+#[case("sam.docx", &zip(&[("word/document.xml", b"")]), "There is no exercise file, such as coin.rs: sam.docx is a Word document, not Rust source.")]
+#[case("sam.zip", &zip(&[("main.rs", MINE)]), "There is no exercise file, such as coin.rs: sam.zip/main.rs is not one.")]
+#[case("sam.zip", &zip(&[("target/coin.rs", MINE)]), "There is no exercise file, such as coin.rs, outside hidden folders, backups and target/, which are ignored.")]
+#[case("sam.zip", &zip(&[("tests/coin.rs", TEST), ("stubs/src/shop/coin.rs", STUB)]), "There is no exercise file, such as coin.rs, apart from the course's own tests and stubs.")]
 fn the_cause_is_named(#[case] name: &str, #[case] content: &[u8], #[case] expected: &str) {
     assert_eq!(cause(hand_in_file(name, content)), expected);
 }
 
 #[test]
 fn a_zip_with_another_compression_is_not_called_damaged() {
-    let mut bzipped = stored_zip(&[("card.rs", MINE)]);
+    let mut bzipped = stored_zip(&[("coin.rs", MINE)]);
     let index = bzipped
         .windows(4)
         .position(|bytes| bytes == b"PK\x01\x02")
@@ -86,20 +86,20 @@ fn an_archive_that_is_cut_anywhere_is_never_graded_in_part(
 
 #[rstest]
 fn a_changed_byte_never_changes_the_code_or_counts_against_the_grader(
-    #[values(stored_zip(&[("card.rs", MINE)]), tar_gz(&[("card.rs", MINE)]))] whole: Vec<u8>,
+    #[values(stored_zip(&[("coin.rs", MINE)]), tar_gz(&[("coin.rs", MINE)]))] whole: Vec<u8>,
 ) {
     for at in 0..whole.len() {
         let mut changed = whole.clone();
         changed[at] ^= 0xa5;
         if let Contents::Readable { work, .. } = hand_in_file("sam.zip", &changed) {
-            assert_eq!(work["card"], text(MINE), "byte {at}");
+            assert_eq!(work["coin"], text(MINE), "byte {at}");
         }
     }
 }
 
 #[test]
 fn a_cut_zip_is_not_taken_for_the_zip_inside_it() {
-    let whole = stored_zip(&[("old.zip", &zip(&[("card.rs", OTHER)])), ("card.rs", MINE)]);
+    let whole = stored_zip(&[("old.zip", &zip(&[("coin.rs", OTHER)])), ("coin.rs", MINE)]);
     let cause = cause(hand_in_file("sam.zip", &whole[..whole.len() - 30]));
     assert!(cause.starts_with("sam.zip is damaged"), "{cause}");
 }
@@ -107,12 +107,12 @@ fn a_cut_zip_is_not_taken_for_the_zip_inside_it() {
 #[test]
 fn an_archive_that_cannot_be_opened_beside_the_work_gets_a_review_and_a_report_does_not() {
     let files: &Files = &[
-        ("card.rs", MINE),
+        ("coin.rs", MINE),
         ("rest.rar", b"Rar!\x1a\x07\0"),
         ("report.pdf", b"%PDF-"),
     ];
     let concern = "Some work may not have been seen: sam/rest.rar is a RAR archive, but only zip, tar and tar.gz can be opened.";
-    assert_eq!(card(hand_in(files)), doubted(MINE, concern));
+    assert_eq!(coin(hand_in(files)), doubted(MINE, concern));
 }
 
 #[rstest]
@@ -121,27 +121,27 @@ fn a_source_may_have_1_mib(
 ) {
     let (most, more) = (vec![b' '; 1 << 20], vec![b' '; (1 << 20) + 1]);
     let most = [MINE, &most[MINE.len()..]].concat();
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let files: &Files = &[
-        ("ada/card.rs", &most),
-        ("bob/card.rs", &more),
-        ("bob/solitaire.rs", MINE),
+        ("ada/coin.rs", &most),
+        ("bob/coin.rs", &more),
+        ("bob/basket.rs", MINE),
     ];
-    let class = desk.class(packing, files);
-    assert!(card(read(&class, "ada")) == settled(&most));
+    let class = dir.class(packing, files);
+    assert!(coin(read(&class, "ada")) == settled(&most));
     assert_eq!(
         cause(read(&class, "bob")),
-        "bob/card.rs is over the limit of 1 MiB for a source file."
+        "bob/coin.rs is over the limit of 1 MiB for a source file."
     );
 }
 
 #[test]
 fn nesting_has_a_limit() {
-    let mut nested = tar_gz(&[("card.rs", MINE)]);
+    let mut nested = tar_gz(&[("coin.rs", MINE)]);
     for _ in 1..MAX_NESTING {
         nested = zip(&[("inner.zip", &nested)]);
     }
-    assert_eq!(card(hand_in_file("sam.zip", &nested)), settled(MINE));
+    assert_eq!(coin(hand_in_file("sam.zip", &nested)), settled(MINE));
     assert_eq!(
         cause(hand_in_file("sam.gz", &gzip(&nested))),
         "sam.gz is over the limit of 5 archives inside one another."
@@ -167,8 +167,8 @@ fn tar_of_many(count: usize, path: &str, content: &[u8]) -> Vec<u8> {
 #[case(tar_that_announces(tar::EntryType::GNULongName, 3 << 30, 2 << 20), "1 MiB for a tar header")]
 #[case(tar(&[(&"a/".repeat(2100), b"")]), "4096 bytes for a path")]
 #[case(tar_of_many(100_001, "target/x", b""), "100000 files and folders")]
-#[case(tar_of_many(MAX_FINDS + 1, "card.rs", MINE), "2000 copies of exercise files and unreadable files")]
-#[case(tar_of_many(17, "card.rs", &[b' '; 1 << 20]), "16 MiB for all copies of exercise files")]
+#[case(tar_of_many(MAX_FINDINGS + 1, "coin.rs", MINE), "2000 copies of exercise files and unreadable files")]
+#[case(tar_of_many(17, "coin.rs", &[b' '; 1 << 20]), "16 MiB for all copies of exercise files")]
 fn each_limit_is_named(#[case] archive: Vec<u8>, #[case] limit: &str) {
     assert_eq!(
         cause(hand_in_file("sam.tar", &archive)),
@@ -178,13 +178,13 @@ fn each_limit_is_named(#[case] archive: Vec<u8>, #[case] limit: &str) {
 
 #[test]
 fn a_fault_of_the_grader_is_an_error_and_not_the_students() {
-    let desk = Desk::new();
-    let class = desk.class(
+    let dir = TestDir::new();
+    let class = dir.class(
         Packing::Folder,
         &[("ada.zip", &zip(TWO_FILES)), ("bob.tar", &tar(TWO_FILES))],
     );
-    desk.put("scratch", b"a file, where a folder should be");
-    fs::remove_file(desk.path("lab/bob.tar")).unwrap();
+    dir.put("scratch", b"a file, where a folder should be");
+    fs::remove_file(dir.path("lab/bob.tar")).unwrap();
     let error = |index| {
         class
             .read(&class.students()[index], &exercises(), &Work::new())

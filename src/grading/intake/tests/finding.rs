@@ -7,32 +7,32 @@ use super::*;
 fn every_packing_gives_the_same_work_and_a_note_for_each_missing_file(
     #[values(Packing::Folder, Packing::Zip, Packing::Tar, Packing::TarGz)] packing: Packing,
 ) {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let files: &Files = &[
-        ("a/b/card.rs", MINE),
-        ("clear_cell_game_model.rs", OTHER),
+        ("a/b/coin.rs", MINE),
+        ("fast_till_model.rs", OTHER),
         ("build.rs", b""),
     ];
     let Contents::Readable {
         work,
         concerns,
         notes,
-    } = desk.read_one(&desk.pack("sam.txt", packing, files))
+    } = dir.read_one(&dir.pack("sam.txt", packing, files))
     else {
         panic!("unreadable")
     };
     let expected = [
-        ("card".into(), text(MINE)),
-        ("clear_cell_game_model".into(), text(OTHER)),
+        ("coin".into(), text(MINE)),
+        ("fast_till_model".into(), text(OTHER)),
     ];
     assert_eq!((work, concerns), (Work::from(expected), vec![]));
     assert_eq!(notes.len(), exercises().len() - 2);
     assert_eq!(
         notes[0],
-        "pile_of_cards.rs was not handed in, so it counts as its stub."
+        "pile_of_coins.rs was not handed in, so it counts as its stub."
     );
     assert_eq!(
-        fs::read_dir(desk.path("scratch"))
+        fs::read_dir(dir.path("scratch"))
             .into_iter()
             .flatten()
             .count(),
@@ -43,35 +43,35 @@ fn every_packing_gives_the_same_work_and_a_note_for_each_missing_file(
 #[rstest]
 fn a_file_is_found_under_the_names_that_tools_give_it(
     #[values(
-        "Card.RS",
-        "card-1.rs",
-        "card (1).rs",
-        "card(2).rs",
-        "card 2.rs",
-        "card copy.rs",
-        "card - Copy (2).rs",
-        "Copy of card.rs",
-        "card.rs.txt",
-        "card.rs.rs",
-        "card.rs-1.txt",
-        "card-3f2b8c1e-9a4d-4e6f-b1c2-0d9e8f7a6b5c.rs",
-        "oneilzoë_LATE_501_9001_card-1.rs"
+        "Coin.RS",
+        "coin-1.rs",
+        "coin (1).rs",
+        "coin(2).rs",
+        "coin 2.rs",
+        "coin copy.rs",
+        "coin - Copy (2).rs",
+        "Copy of coin.rs",
+        "coin.rs.txt",
+        "coin.rs.rs",
+        "coin.rs-1.txt",
+        "coin-3f2b8c1e-9a4d-4e6f-b1c2-0d9e8f7a6b5c.rs",
+        "oneilzoë_LATE_501_9001_coin-1.rs"
     )]
     name: &str,
 ) {
-    assert_eq!(card(hand_in_file(name, MINE)), settled(MINE));
+    assert_eq!(coin(hand_in_file(name, MINE)), settled(MINE));
 }
 
 #[rstest]
-#[case("OverPile.rs", Some("over_pile"))]
-#[case("over-pile.rs", Some("over_pile"))]
-#[case("Clear Cell Game Model (1).rs", Some("clear_cell_game_model"))]
-#[case("my_clear_cell_game_model.rs", Some("clear_cell_game_model"))]
-#[case("game_of_cards.rs", Some("game_of_cards"))]
-#[case("cards.rs", None)]
-#[case("discard.rs", None)]
-#[case("card_tests.rs", None)]
-#[case("card_errors.snap", None)]
+#[case("PriceTag.rs", Some("price_tag"))]
+#[case("price-tag.rs", Some("price_tag"))]
+#[case("Fast Till Model (1).rs", Some("fast_till_model"))]
+#[case("my_fast_till_model.rs", Some("fast_till_model"))]
+#[case("bag_of_coins.rs", Some("bag_of_coins"))]
+#[case("coins.rs", None)]
+#[case("bitcoin.rs", None)]
+#[case("coin_tests.rs", None)]
+#[case("coin_errors.snap", None)]
 fn a_name_stands_for_one_exercise(#[case] name: &str, #[case] expected: Option<&str>) {
     let found = names::exercise_named(name, &exercises());
     assert_eq!(
@@ -83,75 +83,75 @@ fn a_name_stands_for_one_exercise(#[case] name: &str, #[case] expected: Option<&
 #[rstest]
 fn clutter_is_ignored(#[values(Packing::Folder, Packing::Zip, Packing::TarGz)] packing: Packing) {
     let clutter = [
-        "__MACOSX/card.rs",
-        "._card.rs",
-        ".git/card.rs",
-        ".history/card.rs",
-        "target/x/card.rs",
-        "Target/card.rs",
-        "card.rs~",
-        "#card.rs#",
-        ".card.rs.swp",
-        "card.rs.bak",
-        "card.rs.orig",
-        "card.rs.bk",
-        "tests/card.rs",
-        "card_test.rs",
+        "__MACOSX/coin.rs",
+        "._coin.rs",
+        ".git/coin.rs",
+        ".history/coin.rs",
+        "target/x/coin.rs",
+        "Target/coin.rs",
+        "coin.rs~",
+        "#coin.rs#",
+        ".coin.rs.swp",
+        "coin.rs.bak",
+        "coin.rs.orig",
+        "coin.rs.bk",
+        "tests/coin.rs",
+        "coin_test.rs",
         "Cargo.toml",
         ".cargo/config.toml",
     ];
     let mut files: Vec<_> = clutter.iter().map(|&path| (path, OTHER)).collect();
-    files.push(("card.rs", MINE));
-    let desk = Desk::new();
+    files.push(("coin.rs", MINE));
+    let dir = TestDir::new();
     assert_eq!(
-        card(desk.read_one(&desk.pack("sam", packing, &files))),
+        coin(dir.read_one(&dir.pack("sam", packing, &files))),
         settled(MINE)
     );
 }
 
 #[test]
 fn a_source_is_the_same_however_it_was_saved() {
-    let clean = "// Zoë\npub struct Card;\n";
+    let clean = "// Zoë\npub struct Coin;\n";
     let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for saved in [
         windows.as_bytes(),
         &utf16,
-        b"// Zo\xeb\r\npub struct Card;\r\n",
+        b"// Zo\xeb\r\npub struct Coin;\r\n",
     ] {
-        let contents = hand_in(&[("card.rs", saved), ("copy/card.rs", clean.as_bytes())]);
-        assert_eq!(card(contents), settled(clean.as_bytes()));
+        let contents = hand_in(&[("coin.rs", saved), ("copy/coin.rs", clean.as_bytes())]);
+        assert_eq!(coin(contents), settled(clean.as_bytes()));
     }
 }
 
 #[test]
 fn archives_in_archives_are_opened() {
-    let inner = zip(&[("hw.tgz", &tar_gz(&[("deep.zip", &zip(&[(CARD, MINE)]))]))]);
-    assert_eq!(card(hand_in_file("sam.zip", &gzip(&inner))), settled(MINE));
+    let inner = zip(&[("hw.tgz", &tar_gz(&[("deep.zip", &zip(&[(COIN, MINE)]))]))]);
+    assert_eq!(coin(hand_in_file("sam.zip", &gzip(&inner))), settled(MINE));
 }
 
 #[test]
 fn a_gzipped_file_is_known_by_its_name_or_its_original_name() {
     assert_eq!(
-        card(hand_in_file("card.rs-1.gz", &gzip(MINE))),
+        coin(hand_in_file("coin.rs-1.gz", &gzip(MINE))),
         settled(MINE)
     );
     let mut named = flate2::GzBuilder::new()
-        .filename("card.rs")
+        .filename("coin.rs")
         .write(Vec::new(), Compression::fast());
     named.write_all(MINE).unwrap();
     assert_eq!(
-        card(hand_in_file("sam.tar.gz", &named.finish().unwrap())),
+        coin(hand_in_file("sam.tar.gz", &named.finish().unwrap())),
         settled(MINE)
     );
 }
 
 #[test]
 fn a_gzip_may_have_several_members_and_padding() {
-    let whole = tar(&[("card.rs", MINE)]);
+    let whole = tar(&[("coin.rs", MINE)]);
     let parts = [gzip(&whole[..520]), gzip(&whole[520..]), vec![0; 9000]];
     assert_eq!(
-        card(hand_in_file("sam.tgz", &parts.concat())),
+        coin(hand_in_file("sam.tgz", &parts.concat())),
         settled(MINE)
     );
 }
@@ -161,9 +161,9 @@ fn a_tar_without_a_signature_is_read() {
     let mut old = tar::Builder::new(Vec::new());
     let mut header = tar::Header::new_old();
     header.set_size(MINE.len() as u64);
-    old.append_data(&mut header, "card.rs", MINE).unwrap();
+    old.append_data(&mut header, "coin.rs", MINE).unwrap();
     assert_eq!(
-        card(hand_in_file("sam", &old.into_inner().unwrap())),
+        coin(hand_in_file("sam", &old.into_inner().unwrap())),
         settled(MINE)
     );
 }
@@ -171,29 +171,29 @@ fn a_tar_without_a_signature_is_read() {
 #[test]
 fn backslashes_divide_a_path() {
     let files: &Files = &[
-        (r"hw\exercises\src\card.rs", MINE),
-        (r"hw\old\card.rs", OTHER),
-        (r"hw\target\exercises\card.rs", OTHER),
+        (r"hw\exercises\src\coin.rs", MINE),
+        (r"hw\old\coin.rs", OTHER),
+        (r"hw\target\exercises\coin.rs", OTHER),
     ];
-    assert_eq!(card(hand_in_file("sam.zip", &zip(files))), settled(MINE));
+    assert_eq!(coin(hand_in_file("sam.zip", &zip(files))), settled(MINE));
 }
 
 #[test]
 fn a_path_that_leads_out_is_only_a_name() {
-    let desk = Desk::new();
-    let path = desk.put(
+    let dir = TestDir::new();
+    let path = dir.put(
         "in/sam.zip",
-        &zip(&[("../../card.rs", MINE), ("../escaped", b"x")]),
+        &zip(&[("../../coin.rs", MINE), ("../escaped", b"x")]),
     );
-    assert_eq!(card(desk.read_one(&path)), settled(MINE));
-    assert_eq!(crate::files::list(desk.0.path()).unwrap(), ["in/sam.zip"]);
+    assert_eq!(coin(dir.read_one(&path)), settled(MINE));
+    assert_eq!(crate::files::list(dir.0.path()).unwrap(), ["in/sam.zip"]);
 }
 
 #[test]
 fn what_is_skipped_in_a_zip_is_not_inflated() {
-    let whole = stored_zip(&[("target/big", b"intact"), ("card.rs", MINE)]);
+    let whole = stored_zip(&[("target/big", b"intact"), ("coin.rs", MINE)]);
     assert_eq!(
-        card(hand_in_file(
+        coin(hand_in_file(
             "sam.zip",
             &patched(whole, b"intact", b"broken")
         )),
@@ -203,8 +203,8 @@ fn what_is_skipped_in_a_zip_is_not_inflated() {
 
 #[test]
 fn a_large_target_folder_in_a_tar_is_passed() {
-    let files: &Files = &[("target/debug/big", &vec![0; 20 << 20]), (CARD, MINE)];
-    assert_eq!(card(hand_in_file("sam.tar", &tar(files))), settled(MINE));
+    let files: &Files = &[("target/debug/big", &vec![0; 20 << 20]), (COIN, MINE)];
+    assert_eq!(coin(hand_in_file("sam.tar", &tar(files))), settled(MINE));
 }
 
 #[test]
@@ -214,11 +214,11 @@ fn a_link_in_an_archive_is_not_followed() {
     header.set_entry_type(tar::EntryType::Symlink);
     header.set_size(0);
     links
-        .append_link(&mut header, "card.rs", "../bob/card.rs")
+        .append_link(&mut header, "coin.rs", "../bob/coin.rs")
         .unwrap();
     assert_eq!(
         cause(hand_in_file("sam.tar", &links.into_inner().unwrap())),
-        "sam.tar/card.rs is a link, and links are not followed, so it was not graded."
+        "sam.tar/coin.rs is a link, and links are not followed, so it was not graded."
     );
 }
 
@@ -226,17 +226,17 @@ fn a_link_in_an_archive_is_not_followed() {
 #[test]
 fn a_link_in_a_folder_is_not_followed() {
     use std::os::unix::fs::symlink;
-    let desk = Desk::new();
-    let lab = desk.pack(
+    let dir = TestDir::new();
+    let lab = dir.pack(
         "lab",
         Packing::Folder,
-        &[("bob/card.rs", OTHER), ("sam/solitaire.rs", b"fn f() {}")],
+        &[("bob/coin.rs", OTHER), ("sam/basket.rs", b"fn f() {}")],
     );
     symlink(lab.join("bob"), lab.join("eve")).unwrap();
-    symlink(lab.join("bob"), lab.join("sam/klondike")).unwrap();
-    let class = desk.open(&lab).unwrap();
+    symlink(lab.join("bob"), lab.join("sam/shop")).unwrap();
+    let class = dir.open(&lab).unwrap();
     let concern =
-        "Some work may not have been seen: sam/klondike is a link, and links are not followed.";
-    assert_eq!(card(read(&class, "sam")), doubted(b"", concern));
+        "Some work may not have been seen: sam/shop is a link, and links are not followed.";
+    assert_eq!(coin(read(&class, "sam")), doubted(b"", concern));
     assert!(cause(read(&class, "eve")).ends_with("eve is a link, and links are not followed."));
 }

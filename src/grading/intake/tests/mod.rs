@@ -1,4 +1,4 @@
-//! Hand-ins as students and course systems make them, and what is read of each.
+//! Submissions as students and course systems make them, and what is read of each.
 
 mod choosing;
 mod classes;
@@ -17,17 +17,37 @@ use zip::write::SimpleFileOptions;
 use super::*;
 use crate::course::Course;
 
-const STUB: &[u8] = b"pub struct Card;\nfn new() { todo!() }\n";
-const MINE: &[u8] = b"pub struct Card;\nfn new() { mine() }\n";
-const OTHER: &[u8] = b"pub struct Card;\nfn new() { other() }\n";
-const TEST: &[u8] = b"#[test]\nfn a_card_has_a_value() {}\n";
-const CARD: &str = "exercises/src/klondike/card.rs";
+const STUB: &[u8] = b"pub struct Coin;\nfn new() { todo!() }\n";
+const MINE: &[u8] = b"pub struct Coin;\nfn new() { mine() }\n";
+const OTHER: &[u8] = b"pub struct Coin;\nfn new() { other() }\n";
+const TEST: &[u8] = b"#[test]\nfn a_coin_has_a_value() {}\n";
+const COIN: &str = "exercises/src/shop/coin.rs";
 
 /// Paths with their contents. A path that ends with `/` is a folder.
 type Files<'a> = [(&'a str, &'a [u8])];
 
-static COURSE: LazyLock<Course> =
-    LazyLock::new(|| Course::load(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap());
+/// Made-up exercises, some of whose names contain one another.
+static COURSE: LazyLock<Course> = LazyLock::new(|| {
+    let dir = TestDir::new();
+    let mut manifest = String::from("format = 1\ntitle = 'Shop'\n");
+    let shop = [
+        "coin",
+        "pile_of_coins",
+        "bag_of_coins",
+        "price_tag",
+        "basket",
+    ];
+    let fast_lane = ["till_model", "fast_till_model"];
+    for (folder, names) in [("shop", &shop[..]), ("fast_lane", &fast_lane)] {
+        for name in names {
+            let file = format!("{folder}/{name}.rs");
+            dir.put(&format!("solutions/src/{file}"), b"");
+            manifest += &format!("[[exercise]]\nname = '{name}'\nfile = '{file}'\npoints = 1\n");
+        }
+    }
+    dir.put("course.toml", manifest.as_bytes());
+    Course::load(dir.0.path()).unwrap()
+});
 
 fn exercises() -> Vec<&'static Exercise> {
     COURSE.exercises_of(None).unwrap()
@@ -38,11 +58,8 @@ fn zip(files: &Files) -> Vec<u8> {
 }
 
 fn stored_zip(files: &Files) -> Vec<u8> {
-    let method = zip::CompressionMethod::Stored;
-    zip_with(
-        files,
-        SimpleFileOptions::default().compression_method(method),
-    )
+    let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    zip_with(files, options)
 }
 
 fn zip_with(files: &Files, options: SimpleFileOptions) -> Vec<u8> {
@@ -90,11 +107,11 @@ enum Packing {
     TarGz,
 }
 
-struct Desk(TempDir);
+struct TestDir(TempDir);
 
-impl Desk {
-    fn new() -> Desk {
-        Desk(tempfile::tempdir().unwrap())
+impl TestDir {
+    fn new() -> TestDir {
+        TestDir(tempfile::tempdir().unwrap())
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -126,55 +143,51 @@ impl Desk {
         }
     }
 
-    fn open(&self, path: &Path) -> Result<Class> {
-        Class::open(path, &self.path("scratch"), &exercises(), &[])
+    fn open(&self, path: &Path) -> Result<Download> {
+        Download::open(path, &self.path("scratch"), &exercises(), &[])
     }
 
-    fn class(&self, packing: Packing, files: &Files) -> Class {
+    fn class(&self, packing: Packing, files: &Files) -> Download {
         self.open(&self.pack("lab", packing, files)).unwrap()
     }
 
     fn read_one(&self, path: &Path) -> Contents {
-        let class = Class::open_one(path, &self.path("scratch"), &exercises(), &[]).unwrap();
+        let class = Download::open_one(path, &self.path("scratch"), &exercises(), &[]).unwrap();
         read(&class, &class.students()[0].id)
     }
 }
 
-fn read(class: &Class, id: &str) -> Contents {
+fn read(class: &Download, id: &str) -> Contents {
     let student = class.students().iter().find(|student| student.id == id);
-    let stubs = Work::from([("card".into(), text(STUB))]);
+    let stubs = Work::from([("coin".into(), text(STUB))]);
     class.read(student.unwrap(), &exercises(), &stubs).unwrap()
 }
 
-fn ids(class: &Class) -> Vec<&str> {
-    class
-        .students()
-        .iter()
-        .map(|student| student.id.as_str())
-        .collect()
+fn ids(class: &Download) -> Vec<&str> {
+    class.students().iter().map(|it| it.id.as_str()).collect()
 }
 
 /// What is read of a folder called `sam`.
 fn hand_in(files: &Files) -> Contents {
-    let desk = Desk::new();
-    desk.read_one(&desk.pack("sam", Packing::Folder, files))
+    let dir = TestDir::new();
+    dir.read_one(&dir.pack("sam", Packing::Folder, files))
 }
 
 fn hand_in_file(name: &str, content: &[u8]) -> Contents {
-    let desk = Desk::new();
-    desk.read_one(&desk.put(name, content))
+    let dir = TestDir::new();
+    dir.read_one(&dir.put(name, content))
 }
 
 fn text(bytes: &[u8]) -> String {
     String::from_utf8(bytes.to_vec()).unwrap()
 }
 
-/// The `card.rs` that is graded, and the concerns.
+/// The `coin.rs` that is graded, and the concerns.
 #[track_caller]
-fn card(contents: Contents) -> (String, Vec<String>) {
+fn coin(contents: Contents) -> (String, Vec<String>) {
     match contents {
         Contents::Readable { work, concerns, .. } => {
-            (work.get("card").cloned().unwrap_or_default(), concerns)
+            (work.get("coin").cloned().unwrap_or_default(), concerns)
         }
         Contents::Unreadable { cause } => panic!("unreadable: {cause}"),
     }

@@ -10,7 +10,7 @@ use super::results::Results;
 use crate::course::{Course, CourseFiles, stubs};
 use crate::files;
 use crate::grading::class_run::{self, Input, Options, Progress, RunSummary};
-use crate::grading::reports::class::Member;
+use crate::grading::reports::class::StudentReport;
 use crate::grading::reports::{self, feedback};
 use crate::sandbox::Sandbox;
 use crate::ui::Lines;
@@ -67,7 +67,7 @@ impl<'a> Autograder<'a> {
             Err(error) => doubts.push(format!("No late penalty could be charged: {error:#}")),
         }
         result.deadline = self.course.deadline_for(self.assignment, &result.student);
-        let member = Member::new(&result, (&result.student.timing).into());
+        let member = StudentReport::new(&result, (&result.student.timing).into());
         let json = serde_json::to_string_pretty(&Results::new(&member, release_hidden, &doubts))?;
         files::write_atomically(&self.root.join("results/results.json"), json + "\n")?;
         Ok(summary.lines)

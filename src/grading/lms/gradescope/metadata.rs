@@ -8,9 +8,10 @@ use serde::Deserialize;
 
 use crate::course::Course;
 use crate::files;
-use crate::grading::hand_in::{CourseSystem, Student, Timing};
+use crate::grading::hand_in::{Student, Timing};
+use crate::grading::lms::CourseSystem;
 
-/// It has the results of all earlier submissions too.
+/// The file can be large, as it includes the results of all earlier submissions.
 const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Deserialize)]

@@ -5,7 +5,7 @@
 use serde::Serialize;
 
 use crate::course::Points;
-use crate::grading::reports::class::Member;
+use crate::grading::reports::class::StudentReport;
 use crate::grading::reports::feedback;
 use crate::grading::result::{ExerciseResult, Status};
 use crate::ui::{Lines, Tone};
@@ -71,7 +71,7 @@ impl Test {
 
 impl Results {
     /// `doubts` are further things for the staff to look at.
-    pub fn new(member: &Member, release_hidden: bool, doubts: &[String]) -> Results {
+    pub fn new(member: &StudentReport, release_hidden: bool, doubts: &[String]) -> Results {
         let mut tests = Vec::new();
         let mut output = Lines::default();
         if let (Some(earned), Some(total)) = (member.result.earned(), member.total()) {
@@ -110,7 +110,7 @@ impl Results {
     }
 }
 
-fn introduction(member: &Member) -> Lines {
+fn introduction(member: &StudentReport) -> Lines {
     let mut lines = Lines::default();
     let exercises = member.result.exercises.iter();
     let rules = exercises.flat_map(|exercise| &exercise.rules);
@@ -175,7 +175,7 @@ fn for_exercise(exercise: &ExerciseResult, release_hidden: bool) -> Vec<Test> {
     tests
 }
 
-fn for_staff(member: &Member, release_hidden: bool, doubts: &[String]) -> Vec<Test> {
+fn for_staff(member: &StudentReport, release_hidden: bool, doubts: &[String]) -> Vec<Test> {
     let mut concerns = Lines::default();
     let doubts = doubts.iter().map(String::as_str);
     for concern in member.concerns().into_iter().chain(doubts) {

@@ -1,4 +1,4 @@
-//! Reading `adjustments.csv`. What could mean two things is refused.
+//! Reading `adjustments.csv`. A row that could mean two things is refused.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -7,14 +7,13 @@ use anyhow::{Context, Result, bail};
 
 use crate::course::Points;
 use crate::grading::reports::class::one_line;
-use crate::grading::reports::gradebook::number;
-use crate::grading::reports::gradebook::sheet::{self, Sheet};
+use crate::grading::sheet::{self, Sheet, number};
 use crate::text;
 
 const COLUMNS: [&str; 3] = ["student", "points", "reason"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum MarkChange {
     /// It only clears a review.
     Keep,
     Add(Points),
@@ -22,36 +21,37 @@ pub enum Change {
     Set(Points),
 }
 
-pub struct Row {
+/// One row of the file.
+pub struct Adjustment {
     pub file: PathBuf,
     pub line: usize,
     pub student: String,
-    pub change: Change,
+    pub change: MarkChange,
     pub reason: String,
 }
 
-impl Change {
+impl MarkChange {
     /// A bare number is a change, as a spreadsheet saves `+5` as `5`.
-    fn read(cell: &str) -> Option<Change> {
+    fn read(cell: &str) -> Option<MarkChange> {
         let cell = cell.to_lowercase().replace(['−', '–'], "-");
-        // People put a `'` in front to keep a spreadsheet from working the cell out.
+        // People put a `'` in front to keep a spreadsheet from treating the cell as a formula.
         let cell = cell.trim().trim_start_matches('\'');
         if let Some(mark) = cell.strip_prefix("set").or(cell.strip_prefix('=')) {
-            return amount(mark).map(Change::Set);
+            return amount(mark).map(MarkChange::Set);
         }
         let change = match cell.strip_prefix('-') {
-            Some(points) => Change::Take(amount(points)?),
-            None if cell.is_empty() => Change::Keep,
-            None => Change::Add(amount(cell.strip_prefix('+').unwrap_or(cell))?),
+            Some(points) => MarkChange::Take(amount(points)?),
+            None if cell.is_empty() => MarkChange::Keep,
+            None => MarkChange::Add(amount(cell.strip_prefix('+').unwrap_or(cell))?),
         };
         Some(match change {
-            Change::Add(Points::ZERO) | Change::Take(Points::ZERO) => Change::Keep,
+            MarkChange::Add(Points::ZERO) | MarkChange::Take(Points::ZERO) => MarkChange::Keep,
             change => change,
         })
     }
 }
 
-/// Digits with one decimal mark at most: no mark is so large that its digits are grouped.
+/// Digits with one decimal mark at most: no mark is large enough for a thousands separator.
 fn amount(text: &str) -> Option<Points> {
     let text = text.trim();
     let digits = text.replacen(['.', ','], "", 1);
@@ -61,33 +61,33 @@ fn amount(text: &str) -> Option<Points> {
     Points::try_from(number::read(text)?.0).ok()
 }
 
-impl fmt::Display for Change {
+impl fmt::Display for MarkChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Change::Keep => f.write_str("no change"),
-            Change::Add(points) => write!(f, "+{points}"),
-            Change::Take(points) => write!(f, "-{points}"),
-            Change::Set(mark) => write!(f, "set {mark}"),
+            MarkChange::Keep => f.write_str("no change"),
+            MarkChange::Add(points) => write!(f, "+{points}"),
+            MarkChange::Take(points) => write!(f, "-{points}"),
+            MarkChange::Set(mark) => write!(f, "set {mark}"),
         }
     }
 }
 
-impl Row {
-    pub fn place(&self) -> String {
+impl Adjustment {
+    pub fn file_and_line(&self) -> String {
         format!("{}, line {}", self.file.display(), self.line)
     }
 }
 
-pub fn read(path: &Path) -> Result<Vec<Row>> {
+pub fn read(path: &Path) -> Result<Vec<Adjustment>> {
     rows(path).with_context(|| format!("cannot use {} as adjustments", path.display()))
 }
 
-fn rows(path: &Path) -> Result<Vec<Row>> {
+fn rows(path: &Path) -> Result<Vec<Adjustment>> {
     let is_header = |cells: &[String]| {
         let has = |name: &&str| sheet::position(cells, name).is_some();
-        COLUMNS.iter().all(has)
+        COLUMNS.iter().all(has).then_some(())
     };
-    let sheet = Sheet::read(path, is_header)?
+    let (sheet, ()) = Sheet::read(path, is_header)?
         .context("no line names all three columns. Start it with `student,points,reason`.")?;
     let [student, points, reason] = COLUMNS.map(|name| sheet.require(name, "--adjustments"));
     let columns = [student?, points?, reason?];
@@ -100,7 +100,7 @@ fn rows(path: &Path) -> Result<Vec<Row>> {
         if student.is_empty() {
             bail!("line {line} names no student. Give the id from the first column of grades.csv.");
         }
-        let Some(change) = Change::read(points) else {
+        let Some(change) = MarkChange::read(points) else {
             bail!(
                 "line {line}: the points are `{}`. Write `+5` or `-2.5` to change the mark, \
                  `set 90` to set it, or nothing to keep it, with two decimals at most.",
@@ -111,7 +111,7 @@ fn rows(path: &Path) -> Result<Vec<Row>> {
         if !reason.contains(char::is_alphabetic) {
             bail!("line {line} has no reason. Give one in words: the student will read it.");
         }
-        Ok(Row {
+        Ok(Adjustment {
             file: path.into(),
             line,
             student: student.into(),
@@ -126,11 +126,8 @@ fn rows(path: &Path) -> Result<Vec<Row>> {
 fn holds_a_row(cell: &str, sheet: &Sheet) -> bool {
     cell.split(['\r', '\n']).skip(1).any(|line| {
         let cells: Vec<&str> = line.split(char::from(sheet.separator)).collect();
-        let has_points = cells
-            .iter()
-            .rev()
-            .skip(1)
-            .any(|it| Change::read(it).is_some());
+        let mut before_last = cells.iter().rev().skip(1);
+        let has_points = before_last.any(|it| MarkChange::read(it).is_some());
         cells.len() >= COLUMNS.len() && has_points
     })
 }
@@ -153,7 +150,7 @@ mod tests {
         #[case] expected: Option<&str>,
     ) {
         for cell in cells {
-            let change = super::Change::read(cell).map(|change| change.to_string());
+            let change = super::MarkChange::read(cell).map(|change| change.to_string());
             assert_eq!(change.as_deref(), expected, "`{cell}`");
         }
     }

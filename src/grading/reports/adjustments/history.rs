@@ -1,4 +1,4 @@
-//! Which submission each adjustment was written for, so that it does not vouch for a later one.
+//! Which submission each adjustment was written for, so that it does not clear a later one's review.
 //!
 //! The instructor's file is never written to, so this is kept beside it.
 
@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::file::Row;
+use super::file::Adjustment;
 use crate::grading::result::{Status, SubmissionResult};
 use crate::{files, text};
 
@@ -28,7 +28,7 @@ pub struct History {
 }
 
 impl History {
-    /// That of `out`, with what only the other `folders` know.
+    /// The history in `out`, with anything that it lacks taken from the other `folders`.
     pub fn load(out: &Path, folders: &[&Path]) -> Result<History> {
         let mut history = History::read(out)?;
         for folder in folders {
@@ -63,8 +63,8 @@ impl History {
         })
     }
 
-    /// Whether `row` was written for `result`. A new row answers the reports that came before it.
-    pub fn is_current(&mut self, row: &Row, result: &SubmissionResult) -> bool {
+    /// Whether `row` was written for `result`. A new row is taken to be about the last reports.
+    pub fn is_current(&mut self, row: &Adjustment, result: &SubmissionResult) -> bool {
         let (id, now) = (&result.student.id, version(result));
         let key = text::fingerprint([id, &row.change.to_string(), &row.reason]);
         let last_shown = self.shown.get(id).unwrap_or(&now);
@@ -81,9 +81,10 @@ impl History {
     }
 }
 
-/// What the instructor judged: the work, and why it needed a look. Other points or tests leave it be.
+/// A hash of what the instructor judged: the work, and why it needed a look. Changing the points or
+/// the tests does not change it.
 fn version(result: &SubmissionResult) -> String {
-    // The words of the grader's own fault may differ from run to run.
+    // The message of the grader's own failure may differ from run to run.
     let reasons = (result.reasons.iter()).filter(|_| result.status != Status::Error);
     let parts = [&result.fingerprints.submission, result.status.name()];
     text::fingerprint(parts.into_iter().chain(reasons.map(String::as_str)))

@@ -1,10 +1,10 @@
-//! The instructor's last word: `adjustments.csv` changes marks and clears reviews.
+//! `adjustments.csv`, in which the instructor changes marks and clears reviews.
 //!
-//! It bears only on the reports. Neither it nor a result file is changed, so it survives regrades.
+//! It affects only the reports. Neither it nor a result file is changed, so it survives regrades.
 
+mod effect;
 mod file;
 mod history;
-mod step;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -12,17 +12,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::class::{Class, Member, one_line};
+use super::class::{ClassReport, StudentReport, one_line};
 use crate::grading::shard::Shard;
-use file::Row;
+pub use effect::Effect;
+use file::Adjustment;
 use history::History;
-pub use step::Step;
 
 pub const FILE: &str = "adjustments.csv";
 
 pub struct Adjustments {
     files: Vec<PathBuf>,
-    rows: Vec<Row>,
+    rows: Vec<Adjustment>,
     history: History,
     warnings: Vec<String>,
 }
@@ -69,7 +69,7 @@ impl Adjustments {
     }
 
     /// Applies each row in turn, and returns the warnings.
-    pub fn apply(&mut self, class: &mut Class) -> Vec<String> {
+    pub fn apply(&mut self, class: &mut ClassReport) -> Vec<String> {
         let mut warnings = self.warnings.clone();
         for row in &self.rows {
             let Some(index) = find(class, &row.student) else {
@@ -78,21 +78,25 @@ impl Adjustments {
                 }
                 continue;
             };
-            let member = &mut class.members[index];
-            let is_current = self.history.is_current(row, member.result);
-            let step = Step::new(row, member.total(), member.result.max(), is_current);
-            if let Some(doubt) = step.doubt() {
-                warnings.push(format!("{}, for {}: {doubt}", row.place(), member.label()));
+            let report = &mut class.reports[index];
+            let is_current = self.history.is_current(row, report.result);
+            let effect = Effect::new(row, report.total(), report.result.max(), is_current);
+            if let Some(doubt) = effect.doubt() {
+                warnings.push(format!(
+                    "{}, for {}: {doubt}",
+                    row.file_and_line(),
+                    report.label()
+                ));
             }
-            member.adjustments.push(step);
+            report.adjustments.push(effect);
         }
         warnings
     }
 
     /// Notes what the reports in `out` show, for the next run.
-    pub fn remember(mut self, class: &Class, out: &Path) -> Result<()> {
-        for member in &class.members {
-            self.history.note_shown(member.result);
+    pub fn remember(mut self, class: &ClassReport, out: &Path) -> Result<()> {
+        for report in &class.reports {
+            self.history.note_shown(report.result);
         }
         let files = self.files.iter().map(|path| path.display().to_string());
         self.history.files = files.collect();
@@ -124,7 +128,7 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
 }
 
 /// The rows of all `files`. Each part of a class may hold a copy, which must not count again.
-fn each_student_once(files: &[PathBuf]) -> Result<Vec<Row>> {
+fn each_student_once(files: &[PathBuf]) -> Result<Vec<Adjustment>> {
     let mut all = Vec::new();
     for path in files {
         let mut rows = file::read(path)?;
@@ -133,13 +137,13 @@ fn each_student_once(files: &[PathBuf]) -> Result<Vec<Row>> {
             let Some(first) = earlier.get(&student) else {
                 continue;
             };
-            let content = |row: &&Row| (row.change, row.reason.clone());
+            let content = |row: &&Adjustment| (row.change, row.reason.clone());
             if !first.iter().map(content).eq(again.iter().map(content)) {
                 bail!(
                     "{} and {} adjust {} differently. Keep a student's rows in one file, or name \
                      the file that counts with --adjustments.",
-                    first[0].place(),
-                    again[0].place(),
+                    first[0].file_and_line(),
+                    again[0].file_and_line(),
                     one_line(&first[0].student)
                 );
             }
@@ -150,7 +154,7 @@ fn each_student_once(files: &[PathBuf]) -> Result<Vec<Row>> {
     Ok(all)
 }
 
-fn by_student(rows: &[Row]) -> BTreeMap<String, Vec<&Row>> {
+fn by_student(rows: &[Adjustment]) -> BTreeMap<String, Vec<&Adjustment>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for row in rows {
         let student = row.student.to_lowercase();
@@ -159,9 +163,9 @@ fn by_student(rows: &[Row]) -> BTreeMap<String, Vec<&Row>> {
     groups
 }
 
-/// The member with this id, in any letter case if that leaves no doubt.
-fn find(class: &Class, typed: &str) -> Option<usize> {
-    let ids = || class.members.iter().map(|member| &member.student().id);
+/// The index of the student with this id. Letter case is ignored if only one student then matches.
+fn find(class: &ClassReport, typed: &str) -> Option<usize> {
+    let ids = || class.reports.iter().map(|report| &report.student().id);
     ids().position(|id| id == typed).or_else(|| {
         // grades.csv has a `'` before an id that looks like a formula.
         let typed = typed.strip_prefix('\'').unwrap_or(typed).to_lowercase();
@@ -171,35 +175,35 @@ fn find(class: &Class, typed: &str) -> Option<usize> {
     })
 }
 
-fn may_be_in_another_part(class: &Class, typed: &str) -> bool {
-    let shards = class.members.iter().flat_map(|member| &member.result.shard);
+fn may_be_in_another_part(class: &ClassReport, typed: &str) -> bool {
+    let shards = class.reports.iter().flat_map(|report| &report.result.shard);
     let shards: Vec<Shard> = shards.copied().collect();
     let is_elsewhere = |id: &str| !shards.iter().any(|shard| shard.holds(id));
-    // A part without students does not say which it is.
-    class.members.is_empty()
+    // A part with no students has no result that gives its number.
+    class.reports.is_empty()
         || (class.is_partial() && (is_elsewhere(typed) || is_elsewhere(&typed.to_lowercase())))
 }
 
-fn unknown_student(class: &Class, row: &Row) -> String {
+fn unknown_student(class: &ClassReport, row: &Adjustment) -> String {
     // A spreadsheet drops the zeros at the start of an id.
     let plain = |text: &str| text.trim_start_matches('0').to_lowercase();
-    let likeness = |member: &Member| {
-        let student = member.student();
+    let likeness = |report: &StudentReport| {
+        let student = report.student();
         let [id, name] = [&student.id, &student.name]
             .map(|known| strsim::jaro_winkler(&plain(&row.student), &plain(known)));
         id.max(name)
     };
-    let nearest = (class.members.iter().map(|it| (likeness(it), it)))
+    let nearest = (class.reports.iter().map(|it| (likeness(it), it)))
         .max_by(|one, other| one.0.total_cmp(&other.0))
         .filter(|&(likeness, _)| likeness > 0.8);
-    let advice = match nearest.map(|(_, member)| member.student()) {
+    let advice = match nearest.map(|(_, report)| report.student()) {
         Some(it) if it.name == it.id => format!("Did you mean `{}`?", it.id),
         Some(it) => format!("Did you mean `{}` ({})?", it.id, it.name),
         None => "Give the id from the first column of grades.csv.".into(),
     };
     one_line(&format!(
         "{}: no submission is from `{}`, so the row does nothing. {advice}",
-        row.place(),
+        row.file_and_line(),
         row.student
     ))
 }

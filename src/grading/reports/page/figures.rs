@@ -1,4 +1,4 @@
-//! What the results say of the class as a whole.
+//! Statistics of the class as a whole.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::course::Points;
-use crate::grading::reports::class::{Class, Member, one_line};
+use crate::grading::reports::class::{ClassReport, StudentReport, one_line};
 use crate::grading::reports::feedback;
 
 const BANDS: usize = 10;
@@ -16,11 +16,11 @@ const BANDS: usize = 10;
 pub struct Distribution {
     mean: String,
     median: String,
-    bands: Vec<Band>,
+    bands: Vec<HistogramBar>,
 }
 
 #[derive(Serialize)]
-struct Band {
+struct HistogramBar {
     /// In percent of the maximum.
     from: usize,
     students: usize,
@@ -30,32 +30,39 @@ struct Band {
 
 /// How many students failed one rule, or made one mistake.
 #[derive(Serialize)]
-pub struct Tally {
+pub struct FailureCount {
     exercise: String,
     sentence: String,
     hidden: bool,
     students: usize,
-    /// Of those who have a mark.
+    /// In percent of the students who have a mark.
     percent: usize,
 }
 
-pub fn distribution(class: &Class) -> Option<Distribution> {
-    let mut totals: Vec<Points> = class.members.iter().filter_map(Member::total).collect();
+pub fn distribution(class: &ClassReport) -> Option<Distribution> {
+    let mut totals: Vec<Points> = class
+        .reports
+        .iter()
+        .filter_map(StudentReport::total)
+        .collect();
     totals.sort();
     let upper_middle = *totals.get(totals.len() / 2)?;
     let lower_middle = totals[(totals.len() - 1) / 2];
     let mut counts = [0; BANDS];
-    for member in &class.members {
-        if let Some(total) = member.total() {
-            counts[(percent(total, member.result.max()) / BANDS).min(BANDS - 1)] += 1;
+    for report in &class.reports {
+        if let Some(total) = report.total() {
+            counts[(percent(total, report.result.max()) / BANDS).min(BANDS - 1)] += 1;
         }
     }
     let fullest = counts.into_iter().max()?;
-    let bands = counts.into_iter().enumerate().map(|(band, students)| Band {
-        from: band * 100 / BANDS,
-        students,
-        height: students * 100 / fullest,
-    });
+    let bands = counts
+        .into_iter()
+        .enumerate()
+        .map(|(band, students)| HistogramBar {
+            from: band * 100 / BANDS,
+            students,
+            height: students * 100 / fullest,
+        });
     Some(Distribution {
         mean: mean(&totals),
         median: mean(&[lower_middle, upper_middle]),
@@ -78,61 +85,56 @@ pub fn percent(mark: Points, max: Points) -> usize {
 
 /// The rules that were tried and failed, the commonest first. Code that is unwritten or does not
 /// compile fails every rule alike, and would hide what is worth teaching again.
-pub fn failed_rules(class: &Class) -> Vec<Tally> {
+pub fn failed_rules(class: &ClassReport) -> Vec<FailureCount> {
     let mut counts = BTreeMap::new();
-    for (place, name) in class.exercises.iter().enumerate() {
-        for exercise in class
-            .members
-            .iter()
-            .filter_map(|member| member.marked(name))
-        {
+    for (position, name) in class.exercises.iter().enumerate() {
+        for exercise in class.marked(name) {
             for rule in exercise.rules.iter().filter(|rule| !rule.passed) {
                 if !feedback::is_unwritten(rule) && !feedback::is_uncompiled(exercise, rule) {
-                    let key = (place, rule.hidden, &rule.name);
+                    let key = (position, rule.hidden, &rule.name);
                     counts.entry(key).or_insert((rule, 0)).1 += 1;
                 }
             }
         }
     }
-    let rows = counts
-        .into_iter()
-        .map(|((place, hidden, _), (rule, students))| {
-            (place, feedback::in_words(rule), hidden, students)
-        });
+    let rows = (counts.into_iter()).map(|((position, hidden, _), (rule, students))| {
+        (position, feedback::in_words(rule), hidden, students)
+    });
     ranked(class, rows)
 }
 
 /// The diagnosed mistakes, the commonest first. A student counts once for each.
-pub fn mistakes(class: &Class) -> Vec<Tally> {
+pub fn mistakes(class: &ClassReport) -> Vec<FailureCount> {
     let mut counts = BTreeMap::new();
-    for member in &class.members {
+    for report in &class.reports {
         let mut seen = Vec::new();
-        for (place, name) in class.exercises.iter().enumerate() {
-            for diagnosis in member.marked(name).iter().flat_map(|it| &it.diagnoses) {
+        for (position, name) in class.exercises.iter().enumerate() {
+            for diagnosis in report.marked(name).iter().flat_map(|it| &it.diagnoses) {
                 if !seen.contains(&diagnosis) {
                     seen.push(diagnosis);
-                    counts.entry(diagnosis).or_insert((place, 0)).1 += 1;
+                    counts.entry(diagnosis).or_insert((position, 0)).1 += 1;
                 }
             }
         }
     }
-    let rows = counts.into_iter();
-    ranked(
-        class,
-        rows.map(|(sentence, (place, students))| (place, sentence.clone(), false, students)),
-    )
+    let row =
+        |(text, (position, students)): (&String, _)| (position, text.clone(), false, students);
+    ranked(class, counts.into_iter().map(row))
 }
 
-fn ranked(class: &Class, rows: impl Iterator<Item = (usize, String, bool, usize)>) -> Vec<Tally> {
-    let marked = class.count(|member| member.result.status.has_marks());
-    let tallies = rows.map(|(place, sentence, hidden, students)| Tally {
-        exercise: one_line(class.exercises[place]),
+fn ranked(
+    class: &ClassReport,
+    rows: impl Iterator<Item = (usize, String, bool, usize)>,
+) -> Vec<FailureCount> {
+    let marked = class.count(|report| report.result.status.has_marks());
+    let tallies = rows.map(|(position, sentence, hidden, students)| FailureCount {
+        exercise: one_line(class.exercises[position]),
         sentence: one_line(&sentence),
         hidden,
         students,
         percent: (students * 100 + marked / 2) / marked,
     });
-    let mut tallies: Vec<Tally> = tallies.collect();
+    let mut tallies: Vec<FailureCount> = tallies.collect();
     tallies.sort_by_key(|tally| Reverse(tally.students));
     tallies
 }

@@ -7,9 +7,9 @@ use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, context};
 use serde::Serialize;
 
-use super::class::{Class, Member, one_line};
+use super::class::{ClassReport, StudentReport, one_line};
 use super::feedback;
-use super::gradebook::Account;
+use super::gradebook::FilledGradebook;
 use crate::grading::result::{Confinement, ExerciseResult};
 use crate::text;
 use crate::ui::{Line, Lines, Tone};
@@ -24,7 +24,7 @@ struct Column {
 }
 
 #[derive(Serialize)]
-struct Row {
+struct GridRow {
     id: String,
     name: String,
     label: String,
@@ -42,23 +42,25 @@ struct Row {
 #[derive(Serialize)]
 struct Cell {
     mark: String,
-    /// The name of a style, which repeats in colour what the number says.
+    /// The CSS class that colours the cell by its mark.
     level: &'static str,
     stood_in: bool,
 }
 
-pub fn render(class: &Class, warnings: &[String], gradebook: Option<&Account>) -> Result<String> {
-    let first = class.members.first().map(|member| member.result);
+pub fn render(
+    class: &ClassReport,
+    warnings: &[String],
+    gradebook: Option<&FilledGradebook>,
+) -> Result<String> {
+    let first = class.reports.first().map(|report| report.result);
     let columns = class.exercises.iter().map(|name| column(class, name));
-    let rows = class.members.iter().map(|member| row(class, member));
+    let rows = class.reports.iter().map(|report| row(class, report));
     let warnings = warnings.iter().map(|warning| one_line(warning));
-    // Only our script has this. It follows from what students handed in, so none can know it.
-    let nonce = text::fingerprint(class.members.iter().flat_map(|member| {
-        [
-            &member.student().id,
-            &member.student().name,
-            &member.result.fingerprints.submission,
-        ]
+    // The page runs only the script that has this nonce. It is a hash of all the submissions, so no
+    // student can know it, and the same results still give the same page.
+    let nonce = text::fingerprint(class.reports.iter().flat_map(|report| {
+        let (student, work) = (report.student(), &report.result.fingerprints.submission);
+        [&student.id, &student.name, work]
     }));
     let content = context! {
         title => first.map_or("Results".into(), feedback::title),
@@ -81,19 +83,10 @@ pub fn render(class: &Class, warnings: &[String], gradebook: Option<&Account>) -
     Ok(templates.get_template(FILE)?.render(content)?)
 }
 
-fn column(class: &Class, name: &str) -> Column {
-    let marked = class
-        .members
-        .iter()
-        .filter_map(|member| member.marked(name));
-    let marks: Vec<_> = marked.map(ExerciseResult::earned).collect();
-    let mut all = class
-        .members
-        .iter()
-        .flat_map(|member| &member.result.exercises);
-    let points = all
-        .find(|exercise| exercise.name == name)
-        .map(|it| it.points);
+fn column(class: &ClassReport, name: &str) -> Column {
+    let marks: Vec<_> = class.marked(name).map(ExerciseResult::earned).collect();
+    let mut all = class.reports.iter().flat_map(|it| &it.result.exercises);
+    let points = all.find(|it| it.name == name).map(|it| it.points);
     Column {
         name: one_line(name),
         points: points.unwrap_or_default().to_string(),
@@ -101,10 +94,10 @@ fn column(class: &Class, name: &str) -> Column {
     }
 }
 
-fn row(class: &Class, member: &Member) -> Row {
-    let result = member.result;
-    let mut details = feedback::overview(member);
-    if member.is_settled() {
+fn row(class: &ClassReport, report: &StudentReport) -> GridRow {
+    let result = report.result;
+    let mut details = feedback::overview(report);
+    if report.is_settled() {
         for reason in &result.reasons {
             let status = result.status.name();
             details.add(Tone::Faint, format!("Was {status}: {reason}"));
@@ -114,31 +107,24 @@ fn row(class: &Class, member: &Member) -> Row {
         details.gap();
         details.append(feedback::details(&result.exercises, true));
     }
-    let before = result
-        .earned()
-        .filter(|&earned| Some(earned) != member.total());
-    let cause = match (
-        result.earned() != member.after_penalty(),
-        member.is_adjusted(),
-    ) {
+    let before = result.earned().filter(|&it| Some(it) != report.total());
+    let is_penalised = result.earned() != report.after_penalty();
+    let cause = match (is_penalised, report.is_adjusted()) {
         (true, true) => "penalty and adjustment",
         (true, false) => "penalty",
         (false, _) => "adjustment",
     };
-    let cells = class
-        .exercises
-        .iter()
-        .map(|name| member.marked(name).map(cell));
-    Row {
-        id: one_line(&member.student().id),
-        name: one_line(&member.student().name),
-        label: member.label(),
-        status: member.standing().name(),
-        total: member.total().map(|total| total.to_string()),
+    let cells = (class.exercises.iter()).map(|name| report.marked(name).map(cell));
+    GridRow {
+        id: one_line(&report.student().id),
+        name: one_line(&report.student().name),
+        label: report.label(),
+        status: report.final_status().name(),
+        total: report.total().map(|total| total.to_string()),
         before: before.map(|earned| format!("{earned} before {cause}")),
-        late: member.lateness.in_words(),
+        late: report.lateness.in_words(),
         unconfined: result.confinement == Confinement::None,
-        concerns: member.concerns().into_iter().map(text::printable).collect(),
+        concerns: report.concerns().into_iter().map(text::printable).collect(),
         cells: cells.collect(),
         details: runs_of_one_tone(details),
     }

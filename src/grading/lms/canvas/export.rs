@@ -2,36 +2,32 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::sheet::{self, Sheet, is_blank, same_name};
-use super::{Layout, SheetOptions, Slot, maximum};
-use crate::grading::hand_in::CourseSystem;
+use crate::grading::lms::gradebook::{
+    GradebookLayout, GradebookOptions, GradebookStudent, maximum,
+};
+use crate::grading::sheet::{self, Sheet, is_blank, same_name};
 
 pub fn is_header(cells: &[String]) -> bool {
     let has = |name| sheet::position(cells, name).is_some();
     has("ID") && (has("Student") || has("LastName") || cells.iter().any(|it| title(it).is_some()))
 }
 
-pub fn layout(sheet: &Sheet, options: &SheetOptions) -> Result<Layout> {
+pub fn layout(sheet: &Sheet, options: &GradebookOptions) -> Result<GradebookLayout> {
     let canvas_id = sheet.require("ID", "--id-column")?;
     let id = match &options.id_column {
         Some(name) => sheet.require(name, "--id-column")?,
         None => canvas_id,
     };
     let grade = assignment_column(sheet, options.column.as_deref())?;
-    let is_points_row = |row: &&sheet::Row| same_name(&row.cells[0], "Points Possible");
-    // In another language it is the last of the rows above the students.
-    let preamble = sheet
-        .rows
-        .iter()
-        .take_while(|row| is_blank(&row.cells[canvas_id]));
-    let points_row = (sheet.rows.iter().find(is_points_row))
-        .or(preamble.last())
-        .context(
-            "it has no `Points Possible` row. Export the gradebook again, and keep that row.",
-        )?;
+    let named = (sheet.rows.iter()).find(|row| same_name(&row.cells[0], "Points Possible"));
+    // In another language, it is the last of the rows above the students.
+    let above = (sheet.rows.iter()).take_while(|row| is_blank(&row.cells[canvas_id]));
+    let points_row = named.or(above.last()).context(
+        "it has no `Points Possible` row. Export the gradebook again, and keep that row.",
+    )?;
     let max = maximum(points_row, grade)?;
 
-    let mut slots = Vec::new();
+    let mut students = Vec::new();
     for (index, row) in sheet.rows.iter().enumerate() {
         let number = row.cells[canvas_id].trim();
         if number.is_empty() {
@@ -44,7 +40,7 @@ pub fn layout(sheet: &Sheet, options: &SheetOptions) -> Result<Layout> {
                 row.line
             );
         }
-        slots.push(Slot {
+        students.push(GradebookStudent {
             row: index,
             id: row.cells[id].trim().into(),
             name: row.cells[..canvas_id].join(", "),
@@ -52,20 +48,19 @@ pub fn layout(sheet: &Sheet, options: &SheetOptions) -> Result<Layout> {
             is_locked: false,
         });
     }
-    // Canvas would import every other assignment's column too, over any newer marks.
+    // Other assignments' columns are left out, as Canvas would import them over any newer marks.
     let first_assignment = sheet.header.iter().position(|name| title(name).is_some());
     let identity_end = sheet.column("Section").map(|section| section + 1);
     let identity_end = identity_end.or(first_assignment).unwrap_or(grade);
     let is_kept = |&column: &usize| column < identity_end || [canvas_id, grade].contains(&column);
     let kept: Vec<usize> = (0..sheet.header.len()).filter(is_kept).collect();
     let is_name = |&column: &usize| column < canvas_id || Some(column) == sheet.column("Section");
-    Ok(Layout {
-        system: CourseSystem::Canvas,
-        grade,
-        first_number: points_row.cells[grade].clone(),
-        free_text: kept.iter().copied().filter(is_name).collect(),
-        kept,
-        slots,
+    Ok(GradebookLayout {
+        grade_column: grade,
+        first_maximum: points_row.cells[grade].clone(),
+        text_columns: kept.iter().copied().filter(is_name).collect(),
+        kept_columns: kept,
+        students,
     })
 }
 
@@ -77,9 +72,8 @@ fn title(header: &str) -> Option<&str> {
 
 fn assignment_column(sheet: &Sheet, wanted: Option<&str>) -> Result<usize> {
     let header = &sheet.header;
-    let all: Vec<usize> = (0..header.len())
-        .filter(|&column| title(&header[column]).is_some())
-        .collect();
+    let titles = (header.iter().enumerate()).filter_map(|(at, name)| Some((at, title(name)?)));
+    let all: Vec<(usize, &str)> = titles.collect();
     if all.is_empty() {
         bail!(
             "it has no assignment's column, such as `Lab 1 (4411)`. Publish the assignment in \
@@ -88,22 +82,14 @@ fn assignment_column(sheet: &Sheet, wanted: Option<&str>) -> Result<usize> {
     }
     let mut fitting = all.clone();
     if let Some(wanted) = wanted {
-        fitting.retain(|&column| {
-            let names = [Some(header[column].as_str()), title(&header[column])];
-            names
-                .into_iter()
-                .flatten()
-                .any(|name| same_name(name, wanted))
-        });
+        fitting.retain(|&(at, title)| same_name(&header[at], wanted) || same_name(title, wanted));
     }
-    let list = |columns: &[usize]| {
-        let names = columns
-            .iter()
-            .map(|&column| format!("`{}`", header[column].trim()));
-        names.collect::<Vec<_>>().join(", ")
+    let list = |columns: &[(usize, &str)]| {
+        let names = columns.iter().map(|&(at, _)| header[at].trim());
+        format!("`{}`", names.collect::<Vec<_>>().join("`, `"))
     };
     match (fitting.as_slice(), wanted) {
-        ([only], _) => Ok(*only),
+        ([(only, _)], _) => Ok(*only),
         ([], Some(wanted)) => bail!(
             "it has no assignment `{wanted}`. Name one of these with --column: {}.",
             list(&all)

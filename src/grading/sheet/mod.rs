@@ -1,5 +1,7 @@
 //! A CSV file as a course system or a spreadsheet saved it, and how to save it the same way.
 
+pub mod number;
+
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -14,7 +16,7 @@ const MAX_BYTES: u64 = 64 << 20;
 const MAX_TITLE_ROWS: usize = 50;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
-/// The header and the rows below it. Title rows and blank rows are gone, as no system imports them.
+/// The header and the rows below it. Title rows and blank rows are dropped: no system imports them.
 pub struct Sheet {
     pub header: Vec<String>,
     /// Each is as long as the header.
@@ -31,8 +33,11 @@ pub struct Row {
 }
 
 impl Sheet {
-    /// Reads the sheet whose first row is the first that `is_header`, if there is such a row.
-    pub fn read(path: &Path, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Sheet>> {
+    /// The header is the first row for which `recognise` returns something. That is returned too.
+    pub fn read<T>(
+        path: &Path,
+        recognise: impl Fn(&[String]) -> Option<T>,
+    ) -> Result<Option<(Sheet, T)>> {
         let bytes = read_bytes(path)?;
         let encoding = text::encoding_of(&bytes);
         let (content, _, is_damaged) = encoding.decode(&bytes);
@@ -40,19 +45,24 @@ impl Sheet {
             let name = encoding.name();
             bail!("it starts as {name} text, but does not go on so. Export it again.");
         }
-        // What CRLF becomes when it is converted twice.
+        if content.contains('\0') {
+            bail!(
+                "it has zero bytes in it, as UTF-16 without a byte order mark does. Save it as CSV \
+                 in UTF-8."
+            );
+        }
+        // CRLF becomes this when it is converted twice.
         let content = content.replace("\r\r\n", "\r\n");
-        // A `sep=;` line needs no care: it is a title row, and the header shows the separator.
+        // Excel's `sep=;` line is skipped like any title row: the header shows the separator.
         let found = SEPARATORS.into_iter().find_map(|separator| {
-            let mut start = rows(&content, separator).take(MAX_TITLE_ROWS + 1);
-            let title_rows = start.position(|row| is_header(&row.cells))?;
-            Some((separator, title_rows))
+            let mut rows = rows(&content, separator);
+            let mut start = rows.by_ref().take(MAX_TITLE_ROWS + 1);
+            let header = start.find_map(|row| Some((recognise(&row.cells)?, row.cells)))?;
+            Some((separator, header, rows.collect::<Vec<_>>()))
         });
-        let Some((separator, title_rows)) = found else {
+        let Some((separator, (recognised, mut header), mut rows)) = found else {
             return Ok(None);
         };
-        let mut rows: Vec<Row> = rows(&content, separator).skip(title_rows).collect();
-        let mut header = rows.remove(0).cells;
         let first = header.iter().position(|cell| !is_blank(cell)).unwrap_or(0);
         let last = header.iter().rposition(|cell| !is_blank(cell)).unwrap_or(0);
         for row in &mut rows {
@@ -67,14 +77,15 @@ impl Sheet {
             row.cells.resize(last + 1, String::new());
             row.cells.drain(..first);
         }
-        Ok(Some(Sheet {
+        let sheet = Sheet {
             header: header.drain(first..=last).collect(),
             rows,
             separator,
             encoding,
             has_bom: Encoding::for_bom(&bytes).is_some(),
             has_crlf: (content.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r')),
-        }))
+        };
+        Ok(Some((sheet, recognised)))
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {
@@ -139,7 +150,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The rows that are not blank. Text of any shape is some CSV, so reading cannot fail.
+/// The rows that are not blank. Any text is valid CSV, so reading cannot fail.
 fn rows(content: &str, separator: u8) -> impl Iterator<Item = Row> {
     let reader = csv::ReaderBuilder::new()
         .delimiter(separator)
@@ -150,7 +161,7 @@ fn rows(content: &str, separator: u8) -> impl Iterator<Item = Row> {
         let (line, byte) = record
             .position()
             .map_or((1, 0), |at| (at.line(), at.byte()));
-        // The reader's position is before the line ends that come ahead of the record.
+        // The reader reports the position before any blank lines that precede the record.
         let ahead = content.as_bytes()[byte as usize..].iter();
         let skipped = ahead.take_while(|byte| b"\r\n".contains(byte));
         Row {

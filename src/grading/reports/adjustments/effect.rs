@@ -1,10 +1,10 @@
-//! What one row does to a mark.
+//! What one adjustment does to a mark.
 
-use super::file::{Change, Row};
+use super::file::{Adjustment, MarkChange};
 use crate::course::Points;
 
-pub struct Step {
-    pub change: Change,
+pub struct Effect {
+    pub change: MarkChange,
     pub reason: String,
     pub before: Option<Points>,
     pub after: Option<Points>,
@@ -14,15 +14,17 @@ pub struct Step {
     pub is_current: bool,
 }
 
-impl Step {
-    pub fn new(row: &Row, before: Option<Points>, max: Points, is_current: bool) -> Step {
+impl Effect {
+    pub fn new(row: &Adjustment, before: Option<Points>, max: Points, is_current: bool) -> Effect {
         let (after, is_capped) = match (row.change, before) {
-            (Change::Set(mark), _) => (Some(mark.min(max)), mark > max),
-            (Change::Keep, _) | (_, None) => (before, false),
-            (Change::Add(more), Some(mark)) => (Some((mark + more).min(max)), mark + more > max),
-            (Change::Take(less), Some(mark)) => (Some(mark - less), less > mark),
+            (MarkChange::Set(mark), _) => (Some(mark.min(max)), mark > max),
+            (MarkChange::Keep, _) | (_, None) => (before, false),
+            (MarkChange::Add(more), Some(mark)) => {
+                (Some((mark + more).min(max)), mark + more > max)
+            }
+            (MarkChange::Take(less), Some(mark)) => (Some(mark - less), less > mark),
         };
-        Step {
+        Effect {
             change: row.change,
             reason: row.reason.clone(),
             before,
@@ -32,8 +34,8 @@ impl Step {
         }
     }
 
-    pub fn bears_on_mark(&self) -> bool {
-        self.change != Change::Keep && self.after.is_some()
+    pub fn changes_mark(&self) -> bool {
+        self.change != MarkChange::Keep && self.after.is_some()
     }
 
     /// As in `added 5 to the mark, from 30 to 35`.
@@ -43,14 +45,14 @@ impl Step {
         };
         let before = self.before.map_or("no mark".into(), |it| it.to_string());
         let what = match self.change {
-            Change::Keep => return format!("left the mark at {after}"),
-            Change::Add(points) => format!("added {points} to the mark"),
-            Change::Take(points) => format!("took {points} off the mark"),
-            Change::Set(_) => "set the mark".into(),
+            MarkChange::Keep => return format!("left the mark at {after}"),
+            MarkChange::Add(points) => format!("added {points} to the mark"),
+            MarkChange::Take(points) => format!("took {points} off the mark"),
+            MarkChange::Set(_) => "set the mark".into(),
         };
         let limit = match (self.is_capped, self.change) {
             (false, _) => "",
-            (true, Change::Take(_)) => " (the minimum)",
+            (true, MarkChange::Take(_)) => " (the minimum)",
             (true, _) => " (the maximum)",
         };
         format!("{what}, from {before} to {after}{limit}")
@@ -60,19 +62,19 @@ impl Step {
     pub fn doubt(&self) -> Option<String> {
         let change = self.change;
         match (change, self.after) {
-            (Change::Keep, _) => None,
+            (MarkChange::Keep, _) => None,
             (_, None) => Some(format!(
                 "there is no mark for {change} to change. To give one, write it like `set 90`."
             )),
             _ if !self.is_capped => None,
-            (Change::Set(_), Some(max)) => Some(format!(
+            (MarkChange::Set(_), Some(max)) => Some(format!(
                 "`{change}` is above the maximum, so the mark is {max}."
             )),
-            (Change::Add(points), Some(max)) => Some(format!(
+            (MarkChange::Add(points), Some(max)) => Some(format!(
                 "{change} goes above the maximum, so the mark is {max}. A bare number is added to \
                  the mark: to set it, write `set {points}`."
             )),
-            (Change::Take(_), Some(_)) => Some(format!(
+            (MarkChange::Take(_), Some(_)) => Some(format!(
                 "{change} goes below 0, so the mark is 0. To set a mark, write it like `set 0`."
             )),
         }

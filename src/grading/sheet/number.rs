@@ -2,7 +2,7 @@
 
 /// The value of a cell, and its decimal mark if it has one.
 ///
-/// `1,000` and `1.000` have none: each is one in some countries and a thousand in others.
+/// `1,000` and `1.000` are not read: each means one in some countries and a thousand in others.
 pub fn read(cell: &str) -> Option<(f64, Option<char>)> {
     let is_spacing = |c: char| c.is_whitespace() || matches!(c, '\'' | '’');
     let cell = cell.replace(is_spacing, "");
@@ -13,11 +13,8 @@ pub fn read(cell: &str) -> Option<(f64, Option<char>)> {
     let Some(at) = cell.rfind(['.', ',']) else {
         return Some((cell.parse().ok()?, None));
     };
-    let (whole, mark, fraction) = (
-        &cell[..at],
-        char::from(cell.as_bytes()[at]),
-        &cell[at + 1..],
-    );
+    let (whole, fraction) = (&cell[..at], &cell[at + 1..]);
+    let mark = char::from(cell.as_bytes()[at]);
     let could_group = fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0');
     if could_group || whole.contains(mark) {
         return None;

@@ -1,0 +1,79 @@
+//! Telling a student's work from the course's own files, when a whole course folder is handed in.
+
+use super::search::Origin;
+use crate::course::{EXERCISES, Exercise, SOLUTIONS, STUBS};
+
+/// The folders beside a `course.toml` in which nobody works on the exercises.
+const COURSE_FOLDERS: [&str; 8] = [
+    "tests",
+    "src",
+    "docs",
+    "examples",
+    "samples",
+    "sample-class",
+    "mistakes",
+    "benches",
+];
+
+/// Whose file a copy of an exercise seems to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Student,
+    /// It is among the course's files, so it is graded only if there is nothing else.
+    ProbablyCourse,
+    /// A test, or one of the handout's stubs.
+    Course,
+}
+
+/// `roots` are the folders that hold a `course.toml`.
+pub fn owner(at: &Origin, text: &str, exercise: &Exercise, stub: &str, roots: &[String]) -> Owner {
+    // The first part of the path is the student's name, which may be anything.
+    let inner = at.path.find('/').map_or("", |slash| &at.path[slash..]);
+    let is_in = |folder| inner.ends_with(&format!("/{folder}/src/{}", exercise.file));
+    let todos = |source: &str| source.matches("todo!").count();
+    // A student who worked in `stubs` by mistake has replaced a `todo!` there.
+    let is_stub = is_in(STUBS) && todos(text) >= todos(stub);
+    if is_stub || (is_test(text) && !is_in(EXERCISES)) {
+        Owner::Course
+    } else if is_in(SOLUTIONS) || is_in_course_folder(at, roots) {
+        Owner::ProbablyCourse
+    } else {
+        Owner::Student
+    }
+}
+
+pub fn is_in_course_folder(origin: &Origin, roots: &[String]) -> bool {
+    let below_roots = roots.iter().filter_map(|it| origin.path.strip_prefix(it));
+    let mut tops = below_roots.filter_map(|path| path.split_once('/'));
+    // The innermost folder decides, as a whole project may be in a folder that is called `tests`.
+    let inner = origin.path.split_once('/').map_or("", |(_, inner)| inner);
+    let mut folders = inner.rsplit('/').skip(1).map(str::to_lowercase);
+    let innermost = folders.find(|folder| ["tests", "src", EXERCISES].contains(&folder.as_str()));
+    tops.any(|(top, _)| COURSE_FOLDERS.contains(&top)) || innermost.as_deref() == Some("tests")
+}
+
+pub fn is_under_exercises(origin: &Origin) -> bool {
+    let mut folders = origin.path.rsplit('/').skip(1);
+    folders.any(|folder| folder.eq_ignore_ascii_case(EXERCISES))
+}
+
+/// Whether a file has only tests. An exercise file may have tests too, beside its public items.
+pub fn is_test(text: &str) -> bool {
+    let has_line = |start| text.lines().any(|it| it.trim_start().starts_with(start));
+    (has_line("#[test]") || has_line("#[rstest]")) && !has_line("pub ") && !has_line("impl")
+}
+
+/// Whether `text` declares one of the types of `stub`, as any real attempt at it must.
+pub fn resembles(text: &str, stub: &str) -> bool {
+    let mut wanted = stub.lines().filter_map(declared_type).peekable();
+    let declared: Vec<_> = text.lines().filter_map(declared_type).collect();
+    wanted.peek().is_none() || wanted.any(|name| declared.contains(&name))
+}
+
+/// Goes by the line and not by `syn`, as the file need not parse.
+fn declared_type(line: &str) -> Option<&str> {
+    let mut starts = ["pub struct ", "pub enum ", "pub trait "].into_iter();
+    let rest = starts.find_map(|start| line.trim_start().strip_prefix(start))?;
+    rest.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .next()
+}

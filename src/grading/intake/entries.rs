@@ -1,0 +1,254 @@
+//! Files and folders that are listed and opened in one way, whether on disk or in an archive.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+
+use super::archives::{self, FileSlice, Gunzip, Opened, Zip};
+use super::formats::{self, Format};
+use super::limits::{ByteBudget, MAX_CLASS_ENTRIES, ReadError};
+use super::names;
+use crate::course::Exercise;
+use crate::files::MAX_TEXT_BYTES;
+use crate::text;
+
+#[derive(Clone)]
+pub struct Entry {
+    /// In an archive's list, this is the whole path.
+    pub name: String,
+    pub storage: Storage,
+}
+
+/// Where the content of an entry is.
+#[derive(Clone)]
+pub enum Storage {
+    /// A folder on disk, and the folders to leave out of it.
+    Folder(PathBuf, Arc<[PathBuf]>),
+    File(PathBuf),
+    /// A folder in an archive, with the entries at every depth below it.
+    PackedFolder(Arc<[Entry]>),
+    InZip(Zip, usize),
+    /// A file of the class's tar. A tar can only be read from its start, so it is copied out once.
+    Copied(FileSlice),
+    /// A link, or anything else that is neither a file nor a folder.
+    Link,
+}
+
+impl Entry {
+    /// The path that the instructor gave, which is the only link that is followed.
+    pub fn at(path: &Path, skip: &[&Path]) -> anyhow::Result<Entry> {
+        let shown = path.display();
+        let real = path.canonicalize();
+        let real = real.with_context(|| format!("cannot open {shown}; check the path"))?;
+        // `.` has no name of its own.
+        let name = path.file_name().or(real.file_name());
+        let name = text::decode(name.map_or(b"submission", |it| it.as_encoded_bytes()));
+        let storage = match (real.is_dir(), real.is_file()) {
+            (true, _) => Storage::Folder(real, skip.iter().map(|it| resolved(it)).collect()),
+            (_, true) => Storage::File(real),
+            _ => bail!("{shown} is neither a folder nor a file. Save it as a file first."),
+        };
+        Ok(Entry { name, storage })
+    }
+
+    /// The entry at `index` in a zip. Nothing is inflated until it is opened.
+    pub fn in_zip(zip: &Zip, index: usize) -> Result<Entry, ReadError> {
+        let header = zip.by_index_data(index)?;
+        let storage = match (header.is_dir(), header.is_symlink()) {
+            (true, _) => Storage::PackedFolder(Arc::default()),
+            (_, true) => Storage::Link,
+            _ => Storage::InZip(zip.clone(), index),
+        };
+        let name = archives::checked_path(&header.name()?)?;
+        Ok(Entry { name, storage })
+    }
+
+    pub fn is_folder(&self) -> bool {
+        matches!(self.storage, Storage::Folder(..) | Storage::PackedFolder(_))
+    }
+}
+
+impl Storage {
+    /// The class's archive at `path` as a folder, or `None` if that file is no archive.
+    pub fn of_archive(
+        path: &Path,
+        scratch: &Path,
+        exercises: &[&Exercise],
+    ) -> Result<Option<Storage>, ReadError> {
+        let file = FileSlice::whole(File::open(path)?)?;
+        let inflated = || Gunzip::new(file.clone());
+        let entries = match Format::of(&formats::read_head(&mut file.clone())?) {
+            Format::Zip => list_zip(file)?,
+            Format::Tar => list_tar(&mut BufReader::new(file), scratch, exercises)?,
+            Format::Gzip if Format::of(&formats::read_head(&mut inflated())?) == Format::Tar => {
+                list_tar(&mut inflated(), scratch, exercises)?
+            }
+            Format::OtherArchive(kind) | Format::Document(kind) => {
+                return Err(ReadError::BadFile(format!("is {kind}")));
+            }
+            Format::Gzip | Format::Other => return Ok(None),
+        };
+        Ok(Some(Storage::PackedFolder(entries.into())))
+    }
+
+    /// Whether this is a zip with two entries of one path. Only the last of them can be read.
+    pub fn has_duplicate_paths(&self) -> bool {
+        match self {
+            Storage::PackedFolder(all) => all.iter().any(|it| it.storage.has_duplicate_paths()),
+            Storage::InZip(zip, _) => zip.has_duplicate_names(),
+            _ => false,
+        }
+    }
+
+    /// The entries directly in a folder, sorted by name. A file has none.
+    pub fn children(&self) -> io::Result<Vec<Entry>> {
+        let mut children = match self {
+            Storage::Folder(path, skip) => children_on_disk(path, skip)?,
+            Storage::PackedFolder(entries) => packed_children(entries),
+            _ => Vec::new(),
+        };
+        children.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(children)
+    }
+
+    pub fn open(&mut self) -> Result<Opened<'_>, ReadError> {
+        Ok(Opened::File(match self {
+            Storage::Folder(..) | Storage::PackedFolder(_) => return Ok(Opened::Folder),
+            Storage::Link => return Ok(Opened::Link),
+            Storage::File(path) => Box::new(BufReader::new(File::open(path)?)),
+            Storage::InZip(zip, index) => Box::new(archives::zip_content(zip, *index)?),
+            Storage::Copied(slice) => Box::new(BufReader::new(slice)),
+        }))
+    }
+}
+
+fn children_on_disk(folder: &Path, skip: &Arc<[PathBuf]>) -> io::Result<Vec<Entry>> {
+    // A folder that only leads to skipped ones, as `out` does to `out/lab1`, is skipped too.
+    let is_skipped = |path: &Path| {
+        let holds_nothing_else = || children_on_disk(path, skip).is_ok_and(|all| all.is_empty());
+        let mut below = skip.iter().filter(|skipped| skipped.starts_with(path));
+        below.any(|skipped| skipped == path || holds_nothing_else())
+    };
+    let mut children = Vec::new();
+    for child in fs::read_dir(folder)? {
+        let child = child?;
+        let kind = child.file_type()?;
+        let storage = match child.path() {
+            path if is_skipped(&path) => continue,
+            path if kind.is_dir() => Storage::Folder(path, Arc::clone(skip)),
+            path if kind.is_file() => Storage::File(path),
+            _ => Storage::Link,
+        };
+        let name = text::decode(child.file_name().as_encoded_bytes());
+        children.push(Entry { name, storage });
+    }
+    Ok(children)
+}
+
+/// Groups an archive's entries by the first part of their paths.
+fn packed_children(entries: &[Entry]) -> Vec<Entry> {
+    let mut children = Vec::new();
+    let mut folders: BTreeMap<&str, Vec<Entry>> = BTreeMap::new();
+    for entry in entries.iter().filter(|entry| !entry.name.is_empty()) {
+        match entry.name.split_once('/') {
+            Some((folder, rest)) => folders.entry(folder).or_default().push(Entry {
+                name: rest.into(),
+                storage: entry.storage.clone(),
+            }),
+            None if entry.is_folder() => drop(folders.entry(&entry.name).or_default()),
+            None => children.push(entry.clone()),
+        }
+    }
+    children.extend(folders.into_iter().map(|(name, inside)| Entry {
+        name: name.into(),
+        storage: Storage::PackedFolder(inside.into()),
+    }));
+    children
+}
+
+fn list_zip(file: FileSlice) -> Result<Vec<Entry>, ReadError> {
+    let zip = archives::open_zip(file, u64::MAX)?;
+    if let Some(kind) = formats::document_in(&zip) {
+        return Err(ReadError::BadFile(format!("is {kind}")));
+    }
+    let mut entries = Vec::new();
+    for index in 0..zip.len() {
+        if zip.by_index_data(index)?.encrypted() {
+            return Err(ReadError::encrypted());
+        }
+        let Entry { name, storage } = Entry::in_zip(&zip, index)?;
+        add(&mut entries, name, |_| Ok(storage))?;
+    }
+    Ok(entries)
+}
+
+fn list_tar(
+    stream: &mut dyn Read,
+    scratch: &Path,
+    exercises: &[&Exercise],
+) -> Result<Vec<Entry>, ReadError> {
+    let mut copies = archives::temporary_file(scratch)?;
+    let shared = FileSlice::whole(copies.try_clone()?)?;
+    let mut entries = Vec::new();
+    let unlimited = ByteBudget::new(u64::MAX, String::new());
+    archives::each_in_tar(stream, &unlimited, &mut |path, opened| {
+        add(&mut entries, path, |name| match opened {
+            Opened::Folder => Ok(Storage::PackedFolder(Arc::default())),
+            Opened::Link => Ok(Storage::Link),
+            Opened::File(mut content) => {
+                // Only as much is copied as a search will read.
+                let head = formats::read_head(&mut content)?;
+                let wanted = match names::exercise_named(name, exercises) {
+                    _ if Format::of(&head).can_be_opened() => u64::MAX,
+                    Some(_) => MAX_TEXT_BYTES,
+                    None => 0,
+                };
+                let start = copies.stream_position()?;
+                copies.write_all(&head)?;
+                io::copy(&mut content.take(wanted), &mut copies)?;
+                let end = copies.stream_position()?;
+                Ok(Storage::Copied(shared.slice(start, end)))
+            }
+        })
+    })?;
+    Ok(entries)
+}
+
+/// Adds an entry to the list of the class's archive. `store` gets the last part of its path.
+fn add(
+    entries: &mut Vec<Entry>,
+    mut name: String,
+    store: impl FnOnce(&str) -> io::Result<Storage>,
+) -> Result<(), ReadError> {
+    let parts: Vec<&str> = name.split('/').collect();
+    let storage = match parts.iter().position(|part| names::is_clutter(part)) {
+        None => store(names::last_part(&name))?,
+        // A folder such as `target` is listed once, so a student who sent nothing else is not lost.
+        Some(at) => {
+            name = parts[..=at].join("/");
+            if entries.last().is_some_and(|last| last.name == name) {
+                return Ok(());
+            }
+            Storage::PackedFolder(Arc::default())
+        }
+    };
+    entries.push(Entry { name, storage });
+    if entries.len() > MAX_CLASS_ENTRIES {
+        return Err(ReadError::over(format!("{MAX_CLASS_ENTRIES} entries")));
+    }
+    Ok(())
+}
+
+/// `path` without links or `..`, although its last parts may not exist yet.
+fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_path_buf());
+    let existing = path.ancestors().find_map(|ancestor| {
+        let rest = path.strip_prefix(ancestor).ok()?;
+        Some(ancestor.canonicalize().ok()?.join(rest))
+    });
+    existing.unwrap_or(path)
+}
