@@ -1,23 +1,25 @@
-//! The students' copy of the course: no reference, no hidden test and no mistake's code.
+//! The students' copy of the course: it has no reference, hidden tests or code of known mistakes.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use minijinja::context;
 
+use super::destination::Destination;
 use super::selection::select;
 use crate::course::handout::PublicManifest;
 use crate::course::handout::record::{self, Record};
 use crate::course::workspace::{self, LOCK, Lock};
 use crate::course::{
     BinaryTree, Course, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT, Tree,
-    stubs,
+    Work, stubs,
 };
 use crate::runner::diagnosis::{self, Signatures};
 use crate::{files, text};
 
 /// Copied as they are, if the course has them.
-const PAPERS: [&str; 7] = [
+const COPIED_FILES: [&str; 7] = [
     LOCK,
     "LICENSE",
     "LICENSE-APACHE",
@@ -27,18 +29,20 @@ const PAPERS: [&str; 7] = [
     "docs/java-names.md",
 ];
 
-pub struct NewHandout {
-    pub files: BinaryTree,
+pub struct WrittenHandout {
     pub exercises: Vec<String>,
     pub lock: Lock,
 }
 
 /// `install_from` is where students get the program: a git address or a folder.
-pub fn make(
+pub fn write(
     course_files: &CourseFiles,
+    to: &Path,
     assignment: Option<&str>,
     install_from: Option<&str>,
-) -> Result<NewHandout> {
+) -> Result<WrittenHandout> {
+    let reference = course_files.need_reference("`handout`")?;
+    let destination = Destination::for_handout(to)?;
     let course = &course_files.course;
     let assignment = assignment.map(|name| course.assignment(name)).transpose()?;
     let assignment = assignment.map(|assignment| assignment.name.as_str());
@@ -46,34 +50,31 @@ pub fn make(
     let names: Vec<String> = exercises.iter().map(|it| it.name.clone()).collect();
 
     let mut tree = select(course_files, &exercises);
-    refuse_answers(course_files, &tree)?;
+    refuse_answers(course_files, reference, &tree)?;
     if exercises.len() < course.exercises.len() {
         tree.entry(TEST_ROOT.into()).and_modify(allow_unused);
     }
-    for path in PAPERS
-        .into_iter()
-        .filter(|it| course.root.join(it).exists())
-    {
-        tree.insert(path.into(), files::read_text(&course.root.join(path))?);
+    for path in COPIED_FILES {
+        let file = course.root.join(path);
+        if file.exists() {
+            tree.insert(path.into(), files::read_text(&file)?);
+        }
     }
     let mut signatures = Signatures::load(&course.root)?;
     signatures
         .mistakes
         .retain(|it| names.contains(&it.exercise));
     let readme = readme(course, assignment, &exercises, &tree, install_from)?;
-    let crate_manifest = format!("{EXERCISES}/Cargo.toml");
-    let made = [
+    let crate_manifest = workspace::exercises_manifest(course_files)?;
+    let generated = [
         (MANIFEST, manifest(course, assignment, &names)?),
         (diagnosis::FILE, signatures.to_json()?),
-        (
-            &crate_manifest,
-            workspace::exercises_manifest(course_files)?,
-        ),
+        (&format!("{EXERCISES}/Cargo.toml"), crate_manifest),
         ("Cargo.toml", workspace::handout_manifest(course)?),
         ("README.md", readme),
         (".gitignore", workspace::GITIGNORE.into()),
     ];
-    tree.extend(made.map(|(path, text)| (path.to_string(), text)));
+    tree.extend(generated.map(|(path, text)| (path.to_string(), text)));
     let mut tree = with_pristine_copies(tree);
 
     let mut files: BinaryTree = (tree.iter())
@@ -91,8 +92,8 @@ pub fn make(
     };
     record.set_files(&tree);
     files.insert(record::FILE.into(), record.to_json()?.into());
-    Ok(NewHandout {
-        files,
+    destination.write(&files)?;
+    Ok(WrittenHandout {
         exercises: names,
         lock,
     })
@@ -104,6 +105,7 @@ fn with_pristine_copies(mut tree: Tree) -> Tree {
     tree
 }
 
+/// The value of [`Record::assignment_files`].
 fn assignment_files(
     course_files: &CourseFiles,
     only: Option<&str>,
@@ -112,7 +114,7 @@ fn assignment_files(
     let mut members = BTreeMap::<&str, Vec<&Exercise>>::new();
     for exercise in &course.exercises {
         let owners = course.assignments.iter();
-        let owners = owners.filter(|it| it.exercises.contains(&exercise.name));
+        let owners = owners.filter(|it| it.contains(&exercise.name));
         let mut owners: Vec<&str> = owners.map(|it| it.name.as_str()).collect();
         if owners.is_empty() {
             owners.push("");
@@ -129,9 +131,8 @@ fn assignment_files(
     members.into_iter().map(files_of).collect()
 }
 
-/// Catches the slips by which a reference would go out whole.
-fn refuse_answers(course_files: &CourseFiles, tree: &Tree) -> Result<()> {
-    let reference = course_files.need_reference("`handout`")?;
+/// Refuses a handout in which a missing or stray `// stub:` line would give students the answer.
+fn refuse_answers(course_files: &CourseFiles, reference: &Work, tree: &Tree) -> Result<()> {
     let has_marks = |source: &str| stubs::without_marks(source) != stubs::rename_crate(source);
     let is_included = |file: &str| tree.contains_key(&format!("{EXERCISES}/src/{file}"));
     for exercise in &course_files.course.exercises {

@@ -1,6 +1,8 @@
 //! For the author of a course: creating it, checking it, and handing it out.
 
-pub mod destination;
+mod destination;
 pub mod handout;
+pub mod init;
 mod selection;
+pub mod stubs;
 pub mod verify;

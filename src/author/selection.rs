@@ -46,31 +46,38 @@ fn code(course_files: &CourseFiles, exercises: &[&Exercise], tests: &Tree) -> Tr
     let mut part = whole.clone();
     part.retain(|path, source| source.is_empty() || !pruned[path].is_empty());
 
-    // A game with none of these exercises goes whole, unless the rest uses it.
-    let games_of = |exercise: &Exercise| game(&exercise.work_path()).to_string();
-    let mut spare: BTreeSet<String> = course_files.course.exercises.iter().map(games_of).collect();
-    spare.retain(|game| exercises.iter().all(|it| games_of(it) != *game));
-    while let Some(used) = spare.iter().find(|candidate| {
-        let rest = part.iter().filter(|(path, _)| !spare.contains(game(path)));
+    // A top-level module with none of these exercises is left out, unless the rest uses it.
+    let module_of = |exercise: &Exercise| top_module(&exercise.work_path()).to_string();
+    let mut unused: BTreeSet<String> = course_files
+        .course
+        .exercises
+        .iter()
+        .map(module_of)
+        .collect();
+    unused.retain(|module| exercises.iter().all(|it| module_of(it) != *module));
+    while let Some(used) = unused.iter().find(|candidate| {
+        let rest = part
+            .iter()
+            .filter(|(path, _)| !unused.contains(top_module(path)));
         rest.chain(tests).any(|(_, source)| uses(source, candidate))
     }) {
-        spare.remove(&used.clone());
+        unused.remove(&used.clone());
     }
-    part.retain(|path, _| !spare.contains(game(path)));
+    part.retain(|path, _| !unused.contains(top_module(path)));
     modules::untie(&mut part, &whole);
     part
 }
 
 /// The module at the top of the crate that a file belongs to.
-fn game(path: &str) -> &str {
+fn top_module(path: &str) -> &str {
     let inside = path.trim_start_matches(&format!("{EXERCISES}/src/"));
     inside.split(['/', '.']).next().unwrap_or(inside)
 }
 
 fn uses(source: &str, module: &str) -> bool {
     let is_code = |line: &&str| {
-        let is_tie = modules::read(line).is_some_and(|(_, name)| name == module);
-        !is_tie && !line.trim_start().starts_with("//")
+        let is_declaration = modules::read(line).is_some_and(|(_, name)| name == module);
+        !is_declaration && !line.trim_start().starts_with("//")
     };
     let paths = [format!("{module}::"), format!("::{module};")];
     let mut code = source.lines().filter(is_code);

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{CourseOption, Exit, init};
-use crate::author::destination::Destination;
 use crate::author::handout;
 use crate::course::CourseFiles;
 use crate::text;
@@ -30,12 +29,10 @@ pub struct Arguments {
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course_files = CourseFiles::load(course_option.course()?)?;
-    course_files.need_reference("`handout`")?;
-    let destination = Destination::for_handout(&arguments.to)?;
     let home = option_env!("CARGO_PKG_REPOSITORY").filter(|address| !address.is_empty());
     let install_from = arguments.install_from.as_deref().or(home);
-    let handout = handout::make(&course_files, arguments.assignment.as_deref(), install_from)?;
-    destination.write(&handout.files)?;
+    let assignment = arguments.assignment.as_deref();
+    let handout = handout::write(&course_files, &arguments.to, assignment, install_from)?;
 
     let mut lines = Lines::default();
     let count = text::count(handout.exercises.len(), "exercise");
@@ -48,6 +45,6 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         );
     }
     console::show(&lines)?;
-    init::warn_of(handout.lock);
+    init::warn_if_untrimmed(handout.lock);
     Ok(Exit::Success)
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{CourseOption, Exit, setup};
-use crate::student::{State, words};
+use crate::student::{hints, messages};
 use crate::ui::{Lines, console};
 
 /// Show the next hint for an exercise
@@ -16,21 +16,12 @@ pub struct Arguments {
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course = course_option.course()?;
-    let exercise = match &arguments.exercise {
-        Some(name) => Some(course.exercise(name)?.clone()),
-        None => {
-            let mut checker = setup::checker(course.clone())?;
-            let work = checker.course_files.read_work()?;
-            checker.current(&work, State::load(&course).current.as_deref())?
-        }
-    };
     let mut lines = Lines::default();
-    match &exercise {
+    match hints::reveal_next(&course, arguments.exercise.as_deref(), setup::checker)? {
         None => lines.good("Every exercise passes. Name one to read its hints anyway."),
-        Some(exercise) => {
-            let seen = State::update(&course, |state| state.uncover_hint(exercise))?;
-            lines = words::hints(exercise, seen);
-            if seen.len() < exercise.hints.len() {
+        Some((exercise, count)) => {
+            lines = messages::hints(exercise, count);
+            if count < exercise.hints.len() {
                 lines.gap();
                 lines.faint("Ask again for the next hint.");
             }

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Exit;
-use crate::author::destination::Destination;
-use crate::course::embedded;
-use crate::course::workspace::{self, Lock};
+use crate::author::init;
+use crate::course::workspace::Lock;
 use crate::ui::{Lines, console};
 
 /// For instructors: write a complete copy of the course, with the reference and the hidden tests
@@ -20,11 +19,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Exit> {
-    let destination = Destination::folder(&arguments.folder)?;
-    let mut course = embedded::course()?;
-    let lock = workspace::trim_lock(&mut course)?;
-    destination.write(&course)?;
-
+    let lock = init::write(&arguments.folder)?;
     let mut lines = Lines::default();
     let folder = arguments.folder.display();
     lines.good(format!("Wrote the course to {folder}."));
@@ -34,11 +29,11 @@ pub fn run(arguments: &Arguments) -> Result<Exit> {
          `patience handout`.",
     );
     console::show(&lines)?;
-    warn_of(lock);
+    warn_if_untrimmed(lock);
     Ok(Exit::Success)
 }
 
-pub(super) fn warn_of(lock: Lock) {
+pub(super) fn warn_if_untrimmed(lock: Lock) {
     if lock == Lock::Untrimmed {
         console::warn(
             "cargo could not update Cargo.lock, perhaps for lack of a network. The first \

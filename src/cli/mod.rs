@@ -111,7 +111,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     match dispatch(&cli.course_option, cli.command) {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(error) => {
-            console::complain(&error);
+            console::error(&error);
             ExitCode::from(2)
         }
     }

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::{CourseOption, Exit};
 use crate::course::CourseFiles;
+use crate::student::reset;
 use crate::ui::{Lines, console};
 
 /// Start an exercise again from its stub, keeping a backup of your file
@@ -17,14 +18,9 @@ pub struct Arguments {
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course_files = CourseFiles::load(course_option.course()?)?;
     let exercise = course_files.course.exercise(&arguments.exercise)?;
-    let path = exercise.work_path();
-    let backup = crate::course::backup::replace_keeping_backup(
-        &course_files.course.root,
-        &path,
-        &course_files.stubs[&exercise.name],
-    )?;
+    let backup = reset::run(&course_files, exercise)?;
     let mut lines = Lines::default();
-    lines.plain(format!("{path} is the stub again."));
+    lines.plain(format!("{} is the stub again.", exercise.work_path()));
     match backup {
         Some(backup) => lines.plain(format!("Your work is kept in {backup}")),
         None => lines.plain("There was no work of yours in it to back up."),

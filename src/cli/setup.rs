@@ -7,19 +7,13 @@ use anyhow::{Result, anyhow};
 use indicatif::ProgressBar;
 
 use crate::course::{Course, CourseFiles};
+use crate::runner::Scope;
 use crate::runner::compile::{Toolchain, Tools};
 use crate::student::Checker;
 use crate::ui::{Lines, console};
 
 /// The course's code and the compiler. A first, long build shows its progress on standard error.
 pub fn files_and_tools(course: Course) -> Result<(Arc<CourseFiles>, Arc<Tools>)> {
-    files_and_tools_telling(course, show_progress())
-}
-
-pub fn files_and_tools_telling(
-    course: Course,
-    progress: impl Fn(&str) + Send + Sync + 'static,
-) -> Result<(Arc<CourseFiles>, Arc<Tools>)> {
     let root = course.root.clone();
     // Asking rustup takes about as long as reading the course.
     let toolchain = std::thread::spawn(move || Toolchain::find(&root));
@@ -27,16 +21,18 @@ pub fn files_and_tools_telling(
     let toolchain = toolchain
         .join()
         .map_err(|_| anyhow!("cannot find the compiler"))??;
-    let tools = Tools::new(&course_files, toolchain, progress)?;
+    let tools = Tools::new(&course_files, toolchain, show_progress())?;
     Ok((Arc::new(course_files), Arc::new(tools)))
 }
 
-pub fn checker(course: Course) -> Result<Checker> {
+/// For the student's code as it is on the disk.
+pub fn checker(course: Course) -> Result<Checker<'static>> {
     let (course_files, tools) = files_and_tools(course)?;
-    Checker::new(course_files, tools)
+    let work = course_files.read_work()?;
+    Checker::new(course_files, tools, Scope::Quick, work)
 }
 
-/// A spinner in a terminal, and else one line at the start.
+/// Shows a spinner in a terminal, and elsewhere only the first message. An empty one ends it.
 pub fn show_progress() -> impl Fn(&str) + Send + Sync {
     let spinner = std::sync::Mutex::new(None::<ProgressBar>);
     move |message| {

@@ -1,15 +1,13 @@
 //! `patience submit`
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{CourseOption, Exit, setup};
-use crate::runner::Scope;
-use crate::student::{self, Progress, words};
+use crate::student::{messages, submit};
+use crate::text;
 use crate::ui::{Lines, console};
-use crate::{files, text};
 
 /// Write the .tar.gz file to hand in
 #[derive(clap::Args)]
@@ -26,39 +24,22 @@ pub struct Arguments {
 }
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
-    let course = course_option.course()?;
-    let out = arguments
-        .out
-        .clone()
-        .unwrap_or_else(|| course.root.join("submission.tar.gz"));
-    ensure!(
-        !out.exists() || files::is_empty_or_starts_with(&out, GZIP_MAGIC),
-        "{} is there already, and is no .tar.gz file. Give --out another name.",
-        out.display()
-    );
-    let exercises = course.exercises_of(arguments.assignment.as_deref())?;
-    let mut checker = setup::checker(course.clone())?;
-    let course_files = Arc::clone(&checker.course_files);
-    let mut work = course_files.read_work()?;
-    let warnings = student::unseen_by_grader(&course_files, &work, &exercises)?;
-    let handed_in = course.with_bases(&exercises);
-    work.retain(|name, _| handed_in.iter().any(|exercise| exercise.name == *name));
-    let checks = checker.check(&work, &exercises, Scope::Visible)?;
+    let (course_files, tools) = setup::files_and_tools(course_option.course()?)?;
+    let (assignment, out) = (arguments.assignment.as_deref(), arguments.out.as_deref());
+    let submitted = submit::run(course_files, tools, assignment, out)?;
 
-    let mut lines = words::progress(&Progress(
-        checks.into_iter().map(|check| check.standing).collect(),
-    ));
+    let mut lines = messages::progress(&submitted.progress);
     lines.plain("Hidden tests of the same rules may follow, so your mark can differ.");
     console::show(&lines)?;
-    warnings.iter().for_each(|warning| console::warn(warning));
+    submitted.warnings.iter().for_each(|it| console::warn(it));
 
-    files::write_atomically(&out, student::archive(&work, &handed_in)?)?;
-    let count = text::count(work.len(), "exercise file");
+    let count = text::count(submitted.file_count, "exercise file");
     let mut lines = Lines::default();
-    lines.good(format!("\nWrote {}, with {count}.", out.display()));
+    lines.good(format!(
+        "\nWrote {}, with {count}.",
+        submitted.path.display()
+    ));
     lines.plain("Nothing has been sent: upload that file to your course system.");
     console::show(&lines)?;
     Ok(Exit::Success)
 }
-
-const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];

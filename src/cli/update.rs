@@ -20,17 +20,17 @@ pub struct Arguments {
 }
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
-    // The course is not loaded, as an update that was cut short may have left half of one.
+    // The course is not loaded, as an interrupted update may have left half of one.
     let root = match course_option.course.clone().or(Course::nearest_root()?) {
         Some(root) => root,
         None => course_option.course()?.root,
     };
     let changes = update::apply(&root, &arguments.handout)?;
-    console::show(&in_words(&changes))?;
+    console::show(&describe(&changes))?;
     Ok(Exit::Success)
 }
 
-fn in_words(changes: &[Change]) -> Lines {
+fn describe(changes: &[Change]) -> Lines {
     let mut lines = Lines::default();
     let (mut written, mut removed) = (0, 0);
     for change in changes {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{CourseOption, Exit, setup};
-use crate::author::verify::{CHECKS, Verifier};
+use crate::author::verify::Verifier;
 use crate::ui::{Lines, Tone, console};
 
 /// For instructors: check the course itself: its reference, stubs, tests and known mistakes
@@ -17,25 +17,19 @@ pub struct Arguments {
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let (course_files, tools) = setup::files_and_tools(course_option.course()?)?;
-    let verifier = Verifier::new(course_files, tools, arguments.record_diagnoses)?;
-    let mut ending = Exit::Success;
-    for (claim, check) in CHECKS {
+    let mut exit = Exit::Success;
+    Verifier::new(course_files, tools, arguments.record_diagnoses)?.run(|title, problems| {
         let mut lines = Lines::default();
-        let faults = match check(&verifier) {
-            // A fault that is already named, such as a broken reference, can keep a check from running.
-            Err(error) if ending == Exit::Failure => vec![format!("Not checked: {error:#}")],
-            faults => faults?,
-        };
-        if faults.is_empty() {
-            lines.good(format!("✓ {claim}"));
+        if problems.is_empty() {
+            lines.good(format!("✓ {title}"));
         } else {
-            ending = Exit::Failure;
-            lines.bad(format!("✗ {claim}"));
+            exit = Exit::Failure;
+            lines.bad(format!("✗ {title}"));
         }
-        for fault in faults {
-            lines.add_indented(Tone::Plain, "    ", fault);
+        for problem in problems {
+            lines.add_indented(Tone::Plain, "    ", problem);
         }
-        console::show(&lines)?;
-    }
-    Ok(ending)
+        console::show(&lines)
+    })?;
+    Ok(exit)
 }

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::STATE_FOLDER;
 use crate::{files, text};
 
-/// Gives the file `path` in the course at `root` this `content`. If it held something else, that is
+/// Writes `content` to the file `path` in the course at `root`. If it held something else, that is
 /// saved first, and the backup's path in the course is returned. No backup is ever overwritten.
 pub fn replace_keeping_backup(root: &Path, path: &str, content: &str) -> Result<Option<String>> {
     let file = root.join(path);
@@ -26,10 +27,7 @@ fn save(root: &Path, path: &str, content: &[u8]) -> Result<String> {
     let name = path.rsplit('/').next().unwrap_or(path);
     let mut number = 1;
     loop {
-        let backup = format!(
-            "{}/backups/{name}.{number}.bak",
-            crate::course::STATE_FOLDER
-        );
+        let backup = format!("{STATE_FOLDER}/backups/{name}.{number}.bak");
         if !root.join(&backup).exists() {
             files::write_atomically(&root.join(&backup), content)?;
             return Ok(backup);

@@ -17,15 +17,11 @@ pub fn program() -> Result<BinaryTree> {
     let staged = stage(&files)?;
     let course_files = CourseFiles::load(Course::load(staged.path())?)?;
     let mut exercises = course_files.crate_with(&Work::new());
-    exercises.insert(
-        format!("{EXERCISES}/Cargo.toml"),
-        workspace::exercises_manifest(&course_files)?,
-    );
-    files.extend(
-        exercises
-            .into_iter()
-            .map(|(path, text)| (path, text.into())),
-    );
+    let manifest = workspace::exercises_manifest(&course_files)?;
+    exercises.insert(format!("{EXERCISES}/Cargo.toml"), manifest);
+    for (path, text) in exercises {
+        files.insert(path, text.into());
+    }
     Ok(files)
 }
 

@@ -114,6 +114,12 @@ pub struct Assignment {
     pub deadline: Option<Deadline>,
 }
 
+impl Assignment {
+    pub fn contains(&self, exercise: &str) -> bool {
+        self.exercises.iter().any(|name| name == exercise)
+    }
+}
+
 /// What one test, or one run of the compiler, may use.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -149,7 +149,7 @@ impl Course {
     pub fn exercises_of(&self, assignment: Option<&str>) -> Result<Vec<&Exercise>> {
         let assignment = assignment.map(|name| self.assignment(name)).transpose()?;
         let belongs = |exercise: &&Exercise| {
-            assignment.is_none_or(|assignment| assignment.exercises.contains(&exercise.name))
+            assignment.is_none_or(|assignment| assignment.contains(&exercise.name))
         };
         Ok(self.exercises.iter().filter(belongs).collect())
     }

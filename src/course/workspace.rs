@@ -28,7 +28,7 @@ pub enum Lock {
 
 pub fn render(template: &str, values: Value) -> Result<String> {
     let mut templates = Environment::new();
-    // Drops the line of a tag such as `{% if %}`.
+    // Otherwise a tag such as `{% if %}` would leave an empty line.
     let template = template.replace("%}\n", "%}");
     templates.add_template("text", &template)?;
     Ok(templates.get_template("text")?.render(values)? + "\n")
@@ -58,13 +58,13 @@ pub fn rust_version(course: &Course) -> String {
     stated().unwrap_or_else(|| RUST_VERSION.to_string())
 }
 
-/// With the reference's dependencies, which are those that the grader has.
+/// The students' `Cargo.toml`. It has the reference's dependencies, as the grader does.
 pub fn exercises_manifest(course_files: &CourseFiles) -> Result<String> {
     let manifest: Table = (course_files.manifest.parse())
         .with_context(|| format!("cannot read {SOLUTIONS}/Cargo.toml. Correct it"))?;
     let lines = |table: &str| {
         let crates = manifest.get(table).and_then(toml::Value::as_table);
-        // insta would offer a student to accept a wrong printout.
+        // insta's failure message would advise a student to accept a wrong snapshot.
         let crates = crates.into_iter().flatten().filter(|it| it.0 != "insta");
         let lines = crates.map(|(name, wanted)| format!("{name} = {wanted}"));
         lines.collect::<Vec<_>>().join("\n")

@@ -1,298 +1,239 @@
-//! Checking a student's own code, and the progress that follows from it.
+//! Testing a student's own code. Progress is computed from the code, and cached by a hash of it.
 
+use std::collections::BTreeMap;
+use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::course::{CourseFiles, Exercise, Points, Work};
+use super::{Completion, ExerciseProgress, Progress, State, warnings};
+use crate::course::{CourseFiles, Exercise, Work};
 use crate::runner::compile::{Builder, Tools};
 use crate::runner::diagnosis::Signatures;
 use crate::runner::links::Links;
 use crate::runner::{ExerciseVerdict, Runner, Scope};
-use crate::sandbox::Cancel;
 use crate::text;
 
-pub struct Checker {
+pub struct Checker<'a> {
     pub course_files: Arc<CourseFiles>,
-    pub runner: Runner,
+    pub(super) runner: Runner,
+    scope: Scope<'a>,
     signatures: Signatures,
-    /// Changes with everything but the student's code that a verdict depends on.
-    setting: String,
+    /// A hash of all that a verdict depends on, apart from the student's code.
+    setup_hash: String,
+    pub(super) work: Work,
+    links: Links,
+    /// The exercises of `work` that have been tested, so that none is built twice.
+    verdicts: BTreeMap<String, ExerciseVerdict>,
 }
 
 /// An exercise's verdict, and what helps to understand it.
-#[derive(Clone, Debug)]
-pub struct Check {
+pub struct CheckedExercise {
     pub verdict: ExerciseVerdict,
-    pub standing: Standing,
-    /// The first exercise that this one builds on and that is not done, if this one fails.
+    pub progress: ExerciseProgress,
+    /// If this exercise fails: the first unfinished one that it builds on.
     pub unfinished_base: Option<String>,
     pub diagnoses: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Standing {
-    pub name: String,
-    pub stage: Stage,
-    /// What the visible rules that pass would earn.
-    pub earned: Points,
-    pub points: Points,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Stage {
-    NotStarted,
-    DoesNotCompile,
-    Started,
-    Done,
-}
-
-/// The standing of several exercises, in the course's order.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Progress(pub Vec<Standing>);
-
-/// A verdict in brief, remembered so that unchanged code is not tested again just for a progress bar.
+/// The part of a verdict that progress needs. It is cached between runs of the program.
 #[derive(Serialize, Deserialize)]
-struct Memo {
-    code: String,
-    stage: Stage,
+struct Tally {
+    completion: Completion,
     passed: usize,
     rules: usize,
 }
 
-impl Progress {
-    pub fn earned(&self) -> Points {
-        self.0.iter().map(|standing| standing.earned).sum()
-    }
-
-    pub fn points(&self) -> Points {
-        self.0.iter().map(|standing| standing.points).sum()
-    }
-
-    pub fn unfinished(&self) -> impl Iterator<Item = &Standing> {
-        self.0
-            .iter()
-            .filter(|standing| standing.stage != Stage::Done)
-    }
-}
-
-impl Checker {
-    pub fn new(course_files: Arc<CourseFiles>, tools: Arc<Tools>) -> Result<Checker> {
+impl<'a> Checker<'a> {
+    pub fn new(
+        course_files: Arc<CourseFiles>,
+        tools: Arc<Tools>,
+        scope: Scope<'a>,
+        work: Work,
+    ) -> Result<Self> {
         Ok(Checker {
-            setting: course_files.fingerprint() + &tools.fingerprint(),
+            setup_hash: course_files.fingerprint() + &tools.fingerprint(),
             signatures: Signatures::load(&course_files.course.root)?,
             runner: Runner::new(Builder::for_own_code(Arc::clone(&course_files), tools)?),
+            links: Links::find(&course_files, &work),
+            verdicts: BTreeMap::new(),
             course_files,
+            scope,
+            work,
         })
     }
 
-    /// Lets another thread stop whatever this checker is running.
-    pub fn cancel(&self) -> Cancel {
-        self.runner.builder.cancel.clone()
+    pub fn set_work(&mut self, work: Work) {
+        self.links = Links::find(&self.course_files, &work);
+        self.verdicts.clear();
+        self.work = work;
     }
 
-    /// Runs the tests of `exercises` now.
-    pub fn check(
-        &mut self,
-        work: &Work,
-        exercises: &[&Exercise],
-        scope: Scope,
-    ) -> Result<Vec<Check>> {
-        let course_files = Arc::clone(&self.course_files);
-        let links = Links::find(&course_files, work);
-        let verdicts = self.runner.run(work, &links, exercises, scope)?;
-        let standings: Vec<_> = exercises
-            .iter()
-            .zip(&verdicts)
-            .map(|(e, verdict)| self.remember(work, &links, e, verdict))
-            .collect();
-        let mut checks = Vec::new();
-        for ((exercise, verdict), standing) in exercises.iter().zip(verdicts).zip(standings) {
-            let mut check = Check {
-                verdict,
-                standing,
-                unfinished_base: None,
-                diagnoses: Vec::new(),
-            };
-            if check.verdict.first_failure().is_some() {
-                let bases = course_files
-                    .course
-                    .exercises
-                    .iter()
-                    .filter(|e| exercise.builds_on.contains(&e.name));
-                let bases = self.progress_with(work, &links, &bases.collect::<Vec<_>>())?;
-                check.unfinished_base = bases.unfinished().next().map(|base| base.name.clone());
-                if check.unfinished_base.is_none() {
-                    check.diagnoses = self.signatures.diagnose(&check.verdict);
-                }
+    /// Tests `exercises`, whatever the cache says of them.
+    pub fn check(&mut self, exercises: &[&Exercise]) -> Result<Vec<CheckedExercise>> {
+        self.run_tests(exercises)?;
+        exercises.iter().map(|it| self.explain(it)).collect()
+    }
+
+    fn explain(&mut self, exercise: &Exercise) -> Result<CheckedExercise> {
+        let mut checked = CheckedExercise {
+            verdict: self.verdicts[&exercise.name].clone(),
+            progress: self.tally(exercise).progress(exercise),
+            unfinished_base: None,
+            diagnoses: Vec::new(),
+        };
+        if checked.verdict.first_failure().is_some() {
+            let bases = self.progress_where(|it| exercise.builds_on.contains(&it.name))?;
+            match bases.unfinished().next() {
+                Some(base) => checked.unfinished_base = Some(base.into()),
+                None => checked.diagnoses = self.signatures.diagnose(&checked.verdict),
             }
-            checks.push(check);
         }
-        Ok(checks)
+        Ok(checked)
     }
 
-    /// Where `exercises` stand. It tests only those whose code has changed.
-    pub fn progress(&mut self, work: &Work, exercises: &[&Exercise]) -> Result<Progress> {
-        self.progress_with(work, &Links::find(&self.course_files, work), exercises)
+    pub fn progress(&mut self) -> Result<Progress> {
+        self.progress_where(|_| true)
     }
 
-    /// The first exercise that is not done. It tests no more than it must to find that one.
-    pub fn first_unfinished(&mut self, work: &Work) -> Result<Option<Exercise>> {
+    /// The progress of some exercises. Only those whose code has changed are tested.
+    pub fn progress_where(&mut self, is_wanted: impl Fn(&Exercise) -> bool) -> Result<Progress> {
         let course_files = Arc::clone(&self.course_files);
-        let links = Links::find(&course_files, work);
+        let wanted = course_files
+            .course
+            .exercises
+            .iter()
+            .filter(|it| is_wanted(it));
+        let cached: Vec<_> = wanted.map(|it| (it, self.cached_tally(it))).collect();
+        let changed = cached.iter().filter(|(_, tally)| tally.is_none());
+        self.run_tests(&changed.map(|(exercise, _)| *exercise).collect::<Vec<_>>())?;
+        let progress = cached.into_iter().map(|(exercise, tally)| {
+            let tally = tally.unwrap_or_else(|| self.tally(exercise));
+            tally.progress(exercise)
+        });
+        Ok(Progress(progress.collect()))
+    }
+
+    /// The name of the first exercise that is not done.
+    pub fn first_unfinished(&mut self) -> Result<Option<String>> {
+        // Nothing after an exercise that is known to be unfinished needs testing.
         let mut candidates = Vec::new();
-        for exercise in &course_files.course.exercises {
-            candidates.push(exercise);
-            if self
-                .recall(work, &links, exercise)
-                .is_some_and(|known| known.stage != Stage::Done)
-            {
+        for exercise in &self.course_files.course.exercises {
+            candidates.push(exercise.name.clone());
+            let cached = self.cached_tally(exercise);
+            if cached.is_some_and(|tally| tally.completion != Completion::Done) {
                 break;
             }
         }
-        let progress = self.progress_with(work, &links, &candidates)?;
-        let first = progress.unfinished().next();
-        first
-            .map(|standing| course_files.course.exercise(&standing.name).cloned())
-            .transpose()
+        let progress = self.progress_where(|it| candidates.contains(&it.name))?;
+        Ok(progress.unfinished().next().map(String::from))
     }
 
-    /// The exercise to go on with: `last`, which the student worked on before, if it is not done; or
-    /// else the first unfinished one in its track, or in the course.
-    pub fn current(&mut self, work: &Work, last: Option<&str>) -> Result<Option<Exercise>> {
+    /// The name of the exercise to go on with: the one last worked on if it is not done, or else the
+    /// first unfinished one in its assignment, or in the course.
+    pub fn resume(&mut self) -> Result<Option<String>> {
         let course_files = Arc::clone(&self.course_files);
-        if let Some(last) = last.and_then(|name| course_files.course.exercise(name).ok()) {
-            let track = course_files
-                .course
-                .assignments
-                .iter()
-                .find(|track| track.exercises.contains(&last.name));
-            let track = course_files
-                .course
-                .exercises_of(track.map(|track| track.name.as_str()))?;
-            let progress = self.progress(work, &track)?;
-            let same = progress
-                .unfinished()
-                .find(|standing| standing.name == last.name);
-            if let Some(standing) = same.or(progress.unfinished().next()) {
-                return course_files
-                    .course
-                    .exercise(&standing.name)
-                    .cloned()
-                    .map(Some);
+        let course = &course_files.course;
+        let last = State::load(course).current;
+        if let Some(last) = last.and_then(|name| course.exercise(&name).ok()) {
+            let assignment = course.assignments.iter().find(|it| it.contains(&last.name));
+            let progress =
+                self.progress_where(|it| assignment.is_none_or(|own| own.contains(&it.name)))?;
+            let same = progress.unfinished().find(|name| *name == last.name);
+            if let Some(name) = same.or(progress.unfinished().next()) {
+                return Ok(Some(name.into()));
             }
         }
-        self.first_unfinished(work)
+        self.first_unfinished()
     }
 
-    /// What clippy says of the exercise's file, each remark as it wrote it.
-    pub fn advice(&mut self, work: &Work, exercise: &Exercise) -> Result<Vec<String>> {
-        let needed =
-            Links::find(&self.course_files, work).needed(&self.course_files, work, &[exercise]);
-        let remarks = self.runner.builder.warnings(&needed)?.into_iter();
-        let here = remarks.filter(|remark| {
-            remark
-                .place
-                .as_ref()
-                .is_some_and(|at| at.path == exercise.work_path())
-        });
-        Ok(here.map(|remark| remark.text).collect())
+    /// What the grader will not see of the student's folder, as far as it concerns `exercises`.
+    pub fn warnings(&self, exercises: &[&Exercise]) -> Result<Vec<String>> {
+        warnings::find(&self.course_files, &self.work, &self.links, exercises)
     }
 
-    fn progress_with(
-        &mut self,
-        work: &Work,
-        links: &Links,
-        exercises: &[&Exercise],
-    ) -> Result<Progress> {
-        let mut standings: Vec<_> = exercises
-            .iter()
-            .map(|e| self.recall(work, links, e))
-            .collect();
-        let stale = exercises
-            .iter()
-            .zip(&standings)
-            .filter(|(_, known)| known.is_none());
-        let stale: Vec<&Exercise> = stale.map(|(exercise, _)| *exercise).collect();
-        let verdicts = self.runner.run(work, links, &stale, Scope::Quick)?;
-        let unknown = standings.iter_mut().filter(|known| known.is_none());
-        for ((standing, exercise), verdict) in unknown.zip(stale).zip(&verdicts) {
-            *standing = Some(self.remember(work, links, exercise, verdict));
+    pub fn clippy_tips(&mut self, exercise: &Exercise) -> Result<Vec<String>> {
+        let mut tips = self.runner.builder.warnings(&self.needed_by(exercise))?;
+        let path = exercise.work_path();
+        tips.retain(|tip| tip.place.as_ref().is_some_and(|at| at.path == path));
+        Ok(tips.into_iter().map(|tip| tip.text).collect())
+    }
+
+    /// Gives each of `exercises` an entry in `verdicts`.
+    fn run_tests(&mut self, exercises: &[&Exercise]) -> Result<()> {
+        let mut untested = exercises.to_vec();
+        untested.retain(|it| !self.verdicts.contains_key(&it.name));
+        let verdicts = (self.runner).run(&self.work, &self.links, &untested, self.scope)?;
+        for (exercise, verdict) in untested.into_iter().zip(verdicts) {
+            self.verdicts.insert(exercise.name.clone(), verdict);
+            let entry = serde_json::to_vec(&(self.cache_key(exercise), self.tally(exercise)))?;
+            // A lost or damaged entry only costs a run, so it is not worth an error or a sync.
+            let _ = fs::write(self.cache_file(exercise), entry);
         }
-        Ok(Progress(standings.into_iter().flatten().collect()))
+        Ok(())
     }
 
-    /// The standing, if it is known without running anything.
-    fn recall(&self, work: &Work, links: &Links, exercise: &Exercise) -> Option<Standing> {
-        if self.course_files.is_untouched(work, exercise) {
-            return Some(standing(exercise, Stage::NotStarted, 0, 1));
-        }
-        let memo: Memo =
-            serde_json::from_slice(&std::fs::read(self.memo_path(exercise)).ok()?).ok()?;
-        let is_current = memo.code == self.code_fingerprint(work, links, exercise);
-        is_current.then(|| standing(exercise, memo.stage, memo.passed, memo.rules))
-    }
-
-    fn remember(
-        &self,
-        work: &Work,
-        links: &Links,
-        exercise: &Exercise,
-        verdict: &ExerciseVerdict,
-    ) -> Standing {
+    /// `exercise` must have been tested.
+    fn tally(&self, exercise: &Exercise) -> Tally {
+        let verdict = &self.verdicts[&exercise.name];
         let visible = || verdict.rules.iter().filter(|rule| !rule.hidden);
-        let (passed, rules) = (
-            visible().filter(|rule| rule.passed()).count(),
-            visible().count(),
-        );
-        let stage = if passed == rules {
-            Stage::Done
-        } else if self.course_files.is_untouched(work, exercise) {
-            Stage::NotStarted
+        let passed = visible().filter(|rule| rule.passed()).count();
+        let rules = visible().count();
+        let completion = if passed == rules {
+            Completion::Done
+        } else if self.course_files.is_untouched(&self.work, exercise) {
+            Completion::NotStarted
         } else if verdict.compile_failure.is_some() {
-            Stage::DoesNotCompile
+            Completion::DoesNotCompile
         } else {
-            Stage::Started
+            Completion::Started
         };
-        let memo = Memo {
-            code: self.code_fingerprint(work, links, exercise),
-            stage,
+        Tally {
+            completion,
             passed,
             rules,
-        };
-        // A memo that is lost or torn only costs a run, so it is not worth an error or a sync.
-        if let Ok(json) = serde_json::to_vec(&memo) {
-            let _ = std::fs::write(self.memo_path(exercise), json);
         }
-        standing(exercise, stage, passed, rules)
     }
 
-    fn code_fingerprint(&self, work: &Work, links: &Links, exercise: &Exercise) -> String {
-        let needed = links.needed(&self.course_files, work, &[exercise]);
-        text::fingerprint(
-            needed
-                .iter()
-                .flat_map(|(name, source)| [name, source])
-                .chain([&self.setting]),
-        )
+    fn cached_tally(&self, exercise: &Exercise) -> Option<Tally> {
+        if self.course_files.is_untouched(&self.work, exercise) {
+            return Some(Tally {
+                completion: Completion::NotStarted,
+                passed: 0,
+                rules: 1,
+            });
+        }
+        let entry = fs::read(self.cache_file(exercise)).ok()?;
+        let (key, tally): (String, Tally) = serde_json::from_slice(&entry).ok()?;
+        (key == self.cache_key(exercise)).then_some(tally)
     }
 
-    fn memo_path(&self, exercise: &Exercise) -> PathBuf {
-        self.runner
-            .builder
-            .shared_folder()
-            .join(format!("{}.json", exercise.name))
+    fn cache_key(&self, exercise: &Exercise) -> String {
+        let needed = self.needed_by(exercise);
+        let code = needed.iter().flat_map(|(name, source)| [name, source]);
+        text::fingerprint(code.chain([&self.setup_hash]))
+    }
+
+    fn cache_file(&self, exercise: &Exercise) -> PathBuf {
+        let folder = self.runner.builder.shared_folder();
+        folder.join(format!("{}.json", exercise.name))
+    }
+
+    fn needed_by(&self, exercise: &Exercise) -> Work {
+        self.links
+            .needed(&self.course_files, &self.work, &[exercise])
     }
 }
 
-fn standing(exercise: &Exercise, stage: Stage, passed: usize, rules: usize) -> Standing {
-    Standing {
-        name: exercise.name.clone(),
-        stage,
-        earned: exercise.points.share(passed, rules),
-        points: exercise.points,
+impl Tally {
+    fn progress(&self, exercise: &Exercise) -> ExerciseProgress {
+        ExerciseProgress {
+            name: exercise.name.clone(),
+            completion: self.completion,
+            earned: exercise.points.share(self.passed, self.rules),
+            points: exercise.points,
+        }
     }
 }

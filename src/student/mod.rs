@@ -1,14 +1,18 @@
-//! A student's own copy of the course: how far they are, and what they can do with their work.
+//! What a student does in their copy of the course.
 
+pub mod check;
 mod checker;
+pub mod hints;
+pub mod messages;
+mod progress;
+pub mod reset;
+pub mod solution;
 mod state;
-mod submission;
-mod unseen;
+pub mod submit;
 pub mod update;
+mod warnings;
 pub mod watch;
-pub mod words;
 
-pub use checker::{Check, Checker, Progress, Stage};
-pub use state::State;
-pub use submission::archive;
-pub use unseen::unseen_by_grader;
+pub use checker::{CheckedExercise, Checker};
+pub use progress::{Completion, ExerciseProgress, Progress};
+use state::State;

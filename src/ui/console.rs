@@ -14,7 +14,11 @@ pub fn is_capable(stream: &impl IsTerminal) -> bool {
 
 /// Whether escape codes are welcome on `stream`.
 pub fn takes_color(stream: &impl IsTerminal) -> bool {
-    is_capable(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+    is_capable(stream) && wants_color()
+}
+
+pub(super) fn wants_color() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
 /// Prints the command's result on standard output.
@@ -22,7 +26,7 @@ pub fn show(lines: &Lines) -> Result<()> {
     print(&render(lines, takes_color(&io::stdout())))
 }
 
-/// Prints `text` as it is. A reader that has had enough, such as `head`, is no error.
+/// Prints `text` as it is. A closed pipe, as with `head`, is no error.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout
@@ -34,7 +38,7 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
-/// Prints what is not the command's result on standard error.
+/// Prints on standard error.
 pub fn remark(lines: &Lines) {
     let text = render(lines, takes_color(&io::stderr()));
     // If standard error is closed, there is nowhere left to say so.
@@ -47,7 +51,7 @@ pub fn warn(message: &str) {
     remark(&lines);
 }
 
-pub fn complain(error: &anyhow::Error) {
+pub fn error(error: &anyhow::Error) {
     let mut lines = Lines::default();
     lines.plain(format!("error: {error:#}"));
     remark(&lines);

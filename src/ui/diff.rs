@@ -9,7 +9,7 @@ use super::{Lines, Tone};
 use crate::text;
 
 const WIDEST_COLUMN: usize = 36;
-const PATIENCE_FOR_A_DIFF: Duration = Duration::from_secs(2);
+const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Two printouts beside each other with the differing lines marked, or a diff if they are too wide.
 pub fn side_by_side(expected: &str, actual: &str) -> Lines {
@@ -58,7 +58,7 @@ pub fn unified_diff(old_name: &str, old: &str, new_name: &str, new: &str) -> Lin
 
 fn line_diff<'a>(old: &'a str, new: &'a str) -> TextDiff<'a, 'a, str> {
     TextDiff::configure()
-        .timeout(PATIENCE_FOR_A_DIFF)
+        .timeout(DIFF_TIMEOUT)
         .diff_lines(old, new)
 }
 
@@ -73,7 +73,7 @@ fn add_changes(lines: &mut Lines, diff: &TextDiff<str>, ops: &[DiffOp], [old, ne
     }
 }
 
-/// Spaces at the end of a line are a common slip, and invisible, so they are shown as `·`.
+/// Spaces at the end of a line are a common mistake, and invisible, so they are shown as `·`.
 fn reveal_spaces(text: &str) -> String {
     let reveal = |line: &str| {
         let kept = line.trim_end_matches(' ');
@@ -89,7 +89,7 @@ mod tests {
     use pretty_assertions::assert_eq;
 
     #[test]
-    fn boards_stand_side_by_side_with_invisible_slips_shown() {
+    fn texts_stand_side_by_side_with_trailing_spaces_shown() {
         let shown = side_by_side("RG\n..\n", "RG\n.. ").to_string();
         let expected = "  Expected   Yours\n  RG         RG\n  ..       ≠ ..·\n  Your text lacks the newline at its end.\n";
         assert_eq!(shown, expected);

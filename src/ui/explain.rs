@@ -12,7 +12,7 @@ pub fn failure(case: &str, failure: &Failure) -> Lines {
     let mut lines = Lines::default();
     let is_unwritten = matches!(failure.cause, Cause::NotWritten { .. });
     if !case.is_empty() && !is_unwritten {
-        lines.faint(format!("Case: {}", case_in_words(case)));
+        lines.faint(format!("Case: {}", readable_case_name(case)));
     }
     add_cause(&mut lines, &failure.cause);
     if let Some(place) = &failure.place {
@@ -65,7 +65,7 @@ pub fn compile_failure(exercise: &str, failure: &CompileFailure) -> Lines {
     lines
 }
 
-/// The `use` line that the first error offers for a trait. It comes last there, often off the screen.
+/// The `use` line that the first error offers for a trait. rustc prints it last, often off the screen.
 fn missing_import(errors: &str) -> Option<&str> {
     let first = errors.split("\nerror").next()?;
     let (_, offer) = first.split_once("is implemented but not in scope")?;
@@ -75,7 +75,7 @@ fn missing_import(errors: &str) -> Option<&str> {
 }
 
 /// `case_03_wrong_way_round` as `wrong way round`.
-fn case_in_words(case: &str) -> String {
+fn readable_case_name(case: &str) -> String {
     let unnumbered = case
         .strip_prefix("case_")
         .and_then(|rest| rest.split_once('_'));
@@ -124,7 +124,7 @@ fn add_cause(lines: &mut Lines, cause: &Cause) {
         Cause::StackOverflow => say(
             "Your code overflowed the stack.",
             "Look for a function that calls itself for ever: the one below, or one that it calls.\n\
-             `fmt` does if it prints `self`, and so does `cards` if it calls `self.cards()`.",
+             `fmt` does if it prints `self`, and so does `len` if it calls `self.len()`.",
         ),
         Cause::Flood => say(
             "Your code printed too much.",

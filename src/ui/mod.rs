@@ -1,4 +1,4 @@
-//! Words for people, and the terminal that shows them.
+//! Messages, and the terminal that shows them.
 
 pub mod console;
 pub mod diff;

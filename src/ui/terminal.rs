@@ -1,4 +1,4 @@
-//! Taking over the terminal for a full screen, and giving it back whatever happens.
+//! Taking over the terminal for a full screen, and restoring it whatever happens.
 
 use std::io::{self, Stdout};
 use std::mem::ManuallyDrop;
@@ -31,11 +31,11 @@ pub const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
-/// The terminal is as it was once this is dropped, or once any thread panics.
+/// The terminal is restored when this is dropped, or when any thread panics.
 pub struct Screen {
     /// Its own `drop` would panic once the terminal's window has been closed.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<Stdout>>>,
-    told_to_end: Arc<AtomicBool>,
+    got_signal: Arc<AtomicBool>,
     inputs: Receiver<io::Result<Input>>,
     waker: Waker,
 }
@@ -71,22 +71,22 @@ impl Screen {
         HOOK.call_once(|| {
             let report = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
-                give_back();
+                restore();
                 report(panic);
             }));
         });
         let take = || -> io::Result<Screen> {
-            let told_to_end = Arc::new(AtomicBool::new(false));
+            let got_signal = Arc::new(AtomicBool::new(false));
             let signals = signal_hook::consts::TERM_SIGNALS.iter();
             #[cfg(unix)]
             let signals = signals.chain(&[signal_hook::consts::SIGHUP]);
             for &signal in signals {
-                signal_hook::flag::register(signal, Arc::clone(&told_to_end))?;
+                signal_hook::flag::register(signal, Arc::clone(&got_signal))?;
             }
             let (sender, inputs) = mpsc::channel();
             let screen = Screen {
                 terminal: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::stdout()))?),
-                told_to_end,
+                got_signal,
                 inputs,
                 waker: Waker(sender.clone()),
             };
@@ -122,9 +122,9 @@ impl Screen {
                 if fits {
                     render(frame)
                 } else {
-                    ask_for_room(frame)
+                    draw_too_small(frame)
                 }
-                if !wants_color() {
+                if !super::console::wants_color() {
                     for cell in &mut frame.buffer_mut().content {
                         cell.set_fg(Color::Reset).set_bg(Color::Reset);
                     }
@@ -135,11 +135,11 @@ impl Screen {
         draw().context("cannot draw on the terminal")
     }
 
-    /// Waits for input, for no longer than `patience` or [`LONGEST_WAIT`].
-    pub fn input(&mut self, patience: Duration) -> Result<Input> {
-        let input = self.inputs.recv_timeout(patience.min(LONGEST_WAIT));
+    /// Waits for input, for no longer than `timeout` or [`LONGEST_WAIT`].
+    pub fn input(&mut self, timeout: Duration) -> Result<Input> {
+        let input = self.inputs.recv_timeout(timeout.min(LONGEST_WAIT));
         check_still_taken()?;
-        if self.told_to_end.load(Ordering::SeqCst) {
+        if self.got_signal.load(Ordering::SeqCst) {
             return Ok(Input::Interrupt);
         }
         input
@@ -156,26 +156,18 @@ pub fn key_line(keys: &[(&'static str, &'static str)]) -> Line<'static> {
     spans.collect()
 }
 
-/// A key as the screens know it: Caps Lock makes no difference, and Ctrl or Alt makes it no key.
+/// The key of `event` in lower case, or `None` if Ctrl or Alt is held.
 pub fn plain_key(event: &Event) -> Option<KeyCode> {
     let key = event.as_key_event()?;
+    let modifiers = KeyModifiers::CONTROL | KeyModifiers::ALT;
     match key.code {
-        _ if key
-            .modifiers
-            .intersects(KeyModifiers::CONTROL | KeyModifiers::ALT) =>
-        {
-            None
-        }
+        _ if key.modifiers.intersects(modifiers) => None,
         KeyCode::Char(letter) => Some(KeyCode::Char(letter.to_ascii_lowercase())),
         code => Some(code),
     }
 }
 
-fn wants_color() -> bool {
-    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-/// After another thread's panic the terminal is the shell's again.
+/// A panic in another thread restores the terminal, and nothing may be drawn after that.
 fn check_still_taken() -> Result<()> {
     anyhow::ensure!(
         IS_TAKEN.load(Ordering::SeqCst),
@@ -209,11 +201,11 @@ fn read_inputs(inputs: &Sender<io::Result<Input>>) {
 
 impl Drop for Screen {
     fn drop(&mut self) {
-        give_back();
+        restore();
     }
 }
 
-fn give_back() {
+fn restore() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
         // Each step is tried even if another fails, as it does once the terminal has been closed.
         let _ = execute!(io::stdout(), DisableMouseCapture);
@@ -227,7 +219,7 @@ fn give_back() {
     }
 }
 
-fn ask_for_room(frame: &mut Frame) {
+fn draw_too_small(frame: &mut Frame) {
     let area = frame.area();
     let message = format!(
         "This terminal is too small: {}×{}. Make it at least {MIN_WIDTH}×{MIN_HEIGHT}, or press q to quit.",

@@ -1,7 +1,7 @@
 //! Checking the course itself: that its tests pass what is right and fail what is wrong.
 
-mod catalogue;
 mod layout;
+mod mistakes;
 mod solutions;
 
 use std::sync::Arc;
@@ -9,50 +9,21 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::course::{CourseFiles, Exercise, Work};
+use crate::parallel;
 use crate::runner::compare::Oracle;
 use crate::runner::compile::{Builder, Tools};
 use crate::runner::links::Links;
 use crate::runner::{ExerciseVerdict, Runner, Scope};
 
-/// What is wrong with a course, each with what to mend.
-pub type Faults = Vec<String>;
-
-/// What a check shows if it finds no fault, and the check.
-pub type Check = (&'static str, fn(&Verifier) -> Result<Faults>);
-
-/// In an order in which a fault is named by the first check that it spoils.
-pub const CHECKS: [Check; 8] = [
-    (
-        "Every test belongs to an exercise, and every snapshot to a test",
-        layout::tests,
-    ),
-    ("The stubs are fresh", layout::stubs),
-    ("The stubs are free of warnings", solutions::stubs_are_clean),
-    (
-        "The reference earns every point, and no test needs a later exercise",
-        solutions::reference,
-    ),
-    (
-        "The second solution earns every point",
-        solutions::second_solution,
-    ),
-    ("The stubs earn nothing", solutions::stubs_earn_nothing),
-    (
-        "Each exercise fails when it alone is unwritten",
-        solutions::each_stub_alone,
-    ),
-    (
-        "The visible tests catch every known mistake, and each gets its own diagnosis",
-        catalogue::check,
-    ),
-];
+/// What a step of `verify` found wrong. Each message says how to fix it.
+type Problems = Vec<String>;
 
 pub struct Verifier {
     course_files: Arc<CourseFiles>,
     tools: Arc<Tools>,
     oracle: Oracle,
     reference: Work,
-    /// Whether to write the diagnoses file, and not compare with it.
+    /// Whether to write the diagnoses file, instead of comparing with it.
     records_diagnoses: bool,
 }
 
@@ -69,6 +40,44 @@ impl Verifier {
             tools,
             records_diagnoses,
         })
+    }
+
+    /// Runs every step, and gives `report` the title and the problems of each as it ends.
+    pub fn run(&self, mut report: impl FnMut(&str, Problems) -> Result<()>) -> Result<()> {
+        let mut has_problems = false;
+        let mut step = |title: &str, check: fn(&Verifier) -> Result<Problems>| {
+            let problems = match check(self) {
+                // An earlier problem, such as a broken reference, can keep a step from running.
+                Err(error) if has_problems => vec![format!("Not checked: {error:#}")],
+                problems => problems?,
+            };
+            has_problems |= !problems.is_empty();
+            report(title, problems)
+        };
+        // Causes come before their effects, so the first problem is the one to fix.
+        step(
+            "Every test belongs to an exercise, and every snapshot to a test",
+            layout::tests,
+        )?;
+        step("The stubs are fresh", layout::stubs)?;
+        step("The stubs are free of warnings", solutions::stubs_are_clean)?;
+        step(
+            "The reference earns every point, and no test needs a later exercise",
+            solutions::reference,
+        )?;
+        step(
+            "The second solution earns every point",
+            solutions::second_solution,
+        )?;
+        step("The stubs earn nothing", solutions::stubs_earn_nothing)?;
+        step(
+            "Each exercise fails when it alone is unwritten",
+            solutions::each_stub_alone,
+        )?;
+        step(
+            "The visible tests catch every known mistake, and each gets its own diagnosis",
+            mistakes::check,
+        )
     }
 
     fn runner(&self) -> Result<Runner> {
@@ -90,25 +99,24 @@ impl Verifier {
         work
     }
 
-    /// Tests one exercise alone, with the calling thread's own `runner`.
-    fn run(
-        &self,
-        runner: &mut Option<Runner>,
-        work: &Work,
-        exercise: &Exercise,
-        scope: Scope,
-    ) -> Result<ExerciseVerdict> {
-        let runner = match runner {
-            Some(runner) => runner,
-            None => runner.insert(self.runner()?),
+    /// Tests each exercise alone on its own version of the code, on all cores.
+    fn test_each(&self, jobs: &[(&Exercise, Work)], scope: Scope) -> Result<Vec<ExerciseVerdict>> {
+        let test = |runner: &mut Option<Runner>, (exercise, work): &(&Exercise, Work)| {
+            let runner = match runner {
+                Some(runner) => runner,
+                None => runner.insert(self.runner()?),
+            };
+            let links = Links::find(&self.course_files, work);
+            Ok(runner.run(work, &links, &[exercise], scope)?.remove(0))
         };
-        Ok(runner
-            .run(
-                work,
-                &Links::find(&self.course_files, work),
-                &[exercise],
-                scope,
-            )?
-            .remove(0))
+        let verdicts = parallel::map(jobs, parallel::all_cores(), test);
+        verdicts.into_iter().collect()
+    }
+
+    /// Tests all exercises together, with the hidden tests.
+    fn test_all(&self, work: &Work) -> Result<Vec<ExerciseVerdict>> {
+        let exercises = self.course_files.course.exercises_of(None)?;
+        let (links, scope) = (Links::find(&self.course_files, work), self.all_tests());
+        self.runner()?.run(work, &links, &exercises, scope)
     }
 }

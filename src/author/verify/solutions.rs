@@ -2,120 +2,93 @@
 
 use anyhow::Result;
 
-use super::{Faults, Verifier};
-use crate::course::{EXERCISES, Exercise, SOLUTIONS, Work};
+use super::{Problems, Verifier};
+use crate::course::{EXERCISES, SOLUTIONS, Work};
+use crate::files;
 use crate::runner::ExerciseVerdict;
-use crate::runner::links::Links;
 use crate::ui::explain;
-use crate::{files, parallel};
 
 const SECOND_SOLUTION: &str = "tests/fixtures/second_solution";
 
-pub fn stubs_are_clean(verifier: &Verifier) -> Result<Faults> {
-    let remarks = verifier
-        .runner()?
-        .builder
-        .warnings(&verifier.course_files.stubs)?;
-    let about_code = remarks
-        .into_iter()
-        .filter(|remark| remark.is_error || remark.place.is_some());
-    let fault = |text: String| {
-        format!("Mend the `// stub:` lines in the reference, so that the stub is clean:\n{text}")
-    };
-    Ok(about_code.map(|remark| fault(remark.text)).collect())
+pub fn stubs_are_clean(verifier: &Verifier) -> Result<Problems> {
+    let stubs = &verifier.course_files.stubs;
+    let mut warnings = verifier.runner()?.builder.warnings(stubs)?;
+    warnings.retain(|warning| warning.is_error || warning.place.is_some());
+    let advice = "Mend the `// stub:` lines in the reference, so that the stub is clean";
+    let problems = warnings.iter().map(|it| format!("{advice}:\n{}", it.text));
+    Ok(problems.collect())
 }
 
-/// Each exercise by itself, with only what it builds on, as a student's `check` builds it.
-pub fn reference(verifier: &Verifier) -> Result<Faults> {
-    for_each_exercise(verifier, |runner, exercise| {
+/// Tests each exercise with only what it builds on, as a student's `check` does.
+pub fn reference(verifier: &Verifier) -> Result<Problems> {
+    let mut jobs = Vec::new();
+    for exercise in &verifier.course_files.course.exercises {
         let mut work = verifier.reference.clone();
         work.retain(|name, _| *name == exercise.name || exercise.builds_on.contains(name));
-        let verdict = verifier.run(runner, &work, exercise, verifier.all_tests())?;
-        Ok(why_it_fails(&verdict).map(|why| {
-            let why = why.replace(&format!("{EXERCISES}/src/"), &format!("{SOLUTIONS}/src/"));
-            format!("The reference fails {}. Mend it or the test, or add what is missing to `builds_on`.\n{why}", exercise.name)
-        }))
-    })
+        jobs.push((exercise, work));
+    }
+    let problem = |verdict: &ExerciseVerdict| {
+        let why = why_it_fails(verdict, &format!("{SOLUTIONS}/src"))?;
+        Some(format!(
+            "The reference fails {}. Mend it or the test, or add what is missing to \
+             `builds_on`.\n{why}",
+            verdict.name
+        ))
+    };
+    let verdicts = verifier.test_each(&jobs, verifier.all_tests())?;
+    Ok(verdicts.iter().filter_map(problem).collect())
 }
 
 /// The reference fills in for an exercise that has no second solution.
-pub fn second_solution(verifier: &Verifier) -> Result<Faults> {
+pub fn second_solution(verifier: &Verifier) -> Result<Problems> {
+    let course = &verifier.course_files.course;
     let mut work = verifier.reference.clone();
-    for exercise in &verifier.course_files.course.exercises {
-        let path = verifier
-            .course_files
-            .course
-            .root
-            .join(SECOND_SOLUTION)
-            .join(&exercise.file);
+    for exercise in &course.exercises {
+        let path = course.root.join(SECOND_SOLUTION).join(&exercise.file);
         if path.is_file() {
             work.insert(exercise.name.clone(), files::read_text(&path)?);
         }
     }
-    let fault = |verdict: &ExerciseVerdict| {
-        let why = why_it_fails(verdict)?.replace(&format!("{EXERCISES}/src"), SECOND_SOLUTION);
+    let problem = |verdict: &ExerciseVerdict| {
+        let (name, why) = (&verdict.name, why_it_fails(verdict, SECOND_SOLUTION)?);
         Some(format!(
-            "{SECOND_SOLUTION} fails {}. Mend it, or the test if that asks for more than the docs do.\n{why}",
-            verdict.name
+            "{SECOND_SOLUTION} fails {name}. Mend it, or the test if that asks for more than the \
+             docs do.\n{why}"
         ))
     };
-    Ok(run_all(verifier, &work)?.iter().filter_map(fault).collect())
+    let verdicts = verifier.test_all(&work)?;
+    Ok(verdicts.iter().filter_map(problem).collect())
 }
 
-pub fn stubs_earn_nothing(verifier: &Verifier) -> Result<Faults> {
-    Ok(run_all(verifier, &Work::new())?
-        .iter()
-        .filter_map(free_points)
-        .collect())
+pub fn stubs_earn_nothing(verifier: &Verifier) -> Result<Problems> {
+    let verdicts = verifier.test_all(&Work::new())?;
+    Ok(verdicts.iter().filter_map(stub_problem).collect())
 }
 
-pub fn each_stub_alone(verifier: &Verifier) -> Result<Faults> {
-    for_each_exercise(verifier, |runner, exercise| {
-        let work = verifier.reference_with(exercise, &verifier.course_files.stubs[&exercise.name]);
-        Ok(free_points(&verifier.run(
-            runner,
-            &work,
-            exercise,
-            verifier.all_tests(),
-        )?))
-    })
-}
-
-fn for_each_exercise(
-    verifier: &Verifier,
-    check: impl Fn(&mut Option<crate::runner::Runner>, &Exercise) -> Result<Option<String>> + Sync,
-) -> Result<Faults> {
-    let faults = parallel::map(
-        &verifier.course_files.course.exercises,
-        parallel::all_cores(),
-        check,
-    );
-    faults.into_iter().filter_map(Result::transpose).collect()
-}
-
-fn run_all(verifier: &Verifier, work: &Work) -> Result<Vec<ExerciseVerdict>> {
-    let exercises = verifier.course_files.course.exercises_of(None)?;
-    verifier.runner()?.run(
-        work,
-        &Links::find(&verifier.course_files, work),
-        &exercises,
-        verifier.all_tests(),
-    )
-}
-
-fn why_it_fails(verdict: &ExerciseVerdict) -> Option<String> {
-    if let Some(failure) = &verdict.compile_failure {
-        return Some(failure.errors.clone());
+pub fn each_stub_alone(verifier: &Verifier) -> Result<Problems> {
+    let mut jobs = Vec::new();
+    for exercise in &verifier.course_files.course.exercises {
+        let stub = &verifier.course_files.stubs[&exercise.name];
+        jobs.push((exercise, verifier.reference_with(exercise, stub)));
     }
-    let (rule, case, failure) = verdict.first_failure()?;
-    Some(format!(
-        "Test: {}\n{}",
-        rule.name,
-        explain::failure(&case.name, failure)
-    ))
+    let verdicts = verifier.test_each(&jobs, verifier.all_tests())?;
+    Ok(verdicts.iter().filter_map(stub_problem).collect())
 }
 
-fn free_points(verdict: &ExerciseVerdict) -> Option<String> {
+/// The runner reports any code as the student's, so `folder` says where this code really is.
+fn why_it_fails(verdict: &ExerciseVerdict, folder: &str) -> Option<String> {
+    let why = match &verdict.compile_failure {
+        Some(failure) => failure.errors.clone(),
+        None => {
+            let (rule, case, failure) = verdict.first_failure()?;
+            let explanation = explain::failure(&case.name, failure);
+            format!("Test: {}\n{explanation}", rule.name)
+        }
+    };
+    Some(why.replace(&format!("{EXERCISES}/src"), folder))
+}
+
+fn stub_problem(verdict: &ExerciseVerdict) -> Option<String> {
     let name = &verdict.name;
     if let Some(failure) = &verdict.compile_failure {
         return Some(format!(
@@ -123,13 +96,13 @@ fn free_points(verdict: &ExerciseVerdict) -> Option<String> {
             failure.errors
         ));
     }
-    let passing: Vec<&str> = verdict
-        .rules
-        .iter()
-        .filter(|rule| rule.passed())
-        .map(|rule| rule.name.as_str())
-        .collect();
+    let passing = verdict.rules.iter().filter(|rule| rule.passed());
+    let passing: Vec<&str> = passing.map(|rule| rule.name.as_str()).collect();
     (!passing.is_empty()).then(|| {
-        format!("The stub of {name} passes {}. Make each rule call something that the student writes in that file.", passing.join(", "))
+        format!(
+            "The stub of {name} passes {}. Make each rule call something that the student writes \
+             in that file.",
+            passing.join(", ")
+        )
     })
 }

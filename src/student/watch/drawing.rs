@@ -1,4 +1,4 @@
-//! Laying watch mode out on the screen.
+//! The layout of the watch screen.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
@@ -7,19 +7,11 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Paragraph};
 use unicode_width::UnicodeWidthChar;
 
+use super::keys;
 use super::view::{Activity, View};
-use crate::student::{Progress, words};
+use crate::student::{Progress, messages};
 use crate::text;
 use crate::ui::{Tone, terminal};
-
-const KEYS: [(&str, &str); 5] = [
-    ("r", "rerun"),
-    ("h", "hint"),
-    ("n", "next"),
-    ("l", "list"),
-    ("q", "quit"),
-];
-const LIST_KEYS: [(&str, &str); 3] = [("↑↓", "choose"), ("Enter", "open"), ("Esc", "back")];
 
 pub fn draw(frame: &mut Frame, view: &mut View) {
     let rows = [
@@ -28,7 +20,7 @@ pub fn draw(frame: &mut Frame, view: &mut View) {
         Constraint::Fill(1),
         Constraint::Length(1),
     ];
-    let [bar, status, body, keys] =
+    let [bar, status, body, bottom] =
         Layout::vertical(rows).areas(frame.area().inner(Margin::new(1, 0)));
     frame.render_widget(progress_bar(&view.progress, bar.width.into()), bar);
     if let Some((_, exercise)) = &view.current {
@@ -41,48 +33,46 @@ pub fn draw(frame: &mut Frame, view: &mut View) {
     };
     frame.render_widget(Line::from(activity).right_aligned(), status);
 
-    let mut shown_keys = KEYS.to_vec();
-    view.scroll.page = body.height.saturating_sub(2).into();
+    let mut shown_keys = keys::LABELS.to_vec();
+    view.page_height = body.height.saturating_sub(2).into();
     if let Some(row) = view.list_row {
-        let top = (row + 2).saturating_sub(view.scroll.page);
+        let top = (row + 2).saturating_sub(view.page_height);
         draw_rows(frame, body, list(&view.progress, row), top);
-        shown_keys.extend(LIST_KEYS);
+        shown_keys.extend(keys::LIST_LABELS);
     } else {
         let mut rows = Vec::new();
         for line in view.page().0 {
             let pieces = wrap(&line.text, body.width.into()).into_iter();
             rows.extend(pieces.map(|piece| Line::styled(piece, style(line.tone))));
         }
-        if rows.len() > view.scroll.page {
-            shown_keys.push(("↑↓", "scroll"));
+        if rows.len() > view.page_height {
+            shown_keys.push(keys::SCROLL_LABEL);
         }
-        view.scroll.top = view
-            .scroll
-            .top
-            .min(rows.len().saturating_sub(view.scroll.page));
-        draw_rows(frame, body, rows, view.scroll.top);
+        let last_top = rows.len().saturating_sub(view.page_height);
+        view.top_row = view.top_row.min(last_top);
+        draw_rows(frame, body, rows, view.top_row);
     }
-    frame.render_widget(terminal::key_line(&shown_keys), keys);
+    frame.render_widget(terminal::key_line(&shown_keys), bottom);
 }
 
-/// `rows` from `top` on, between two rules that say how many more there are.
+/// `rows` from `top` on, between two borders that say how many more there are.
 fn draw_rows(frame: &mut Frame, area: Rect, rows: Vec<Line>, top: usize) {
-    let mut rules = Block::new()
+    let mut block = Block::new()
         .borders(Borders::TOP | Borders::BOTTOM)
         .border_style(Style::new().dim());
-    let height = usize::from(rules.inner(area).height);
+    let height = usize::from(block.inner(area).height);
     let more = |arrow, count| {
         let label = format!(" {arrow} {} ", text::count(count, "more line"));
         Line::from(label).right_aligned().not_dim()
     };
     if top > 0 {
-        rules = rules.title_top(more('↑', top));
+        block = block.title_top(more('↑', top));
     }
     if rows.len() > top + height {
-        rules = rules.title_bottom(more('↓', rows.len() - top - height));
+        block = block.title_bottom(more('↓', rows.len() - top - height));
     }
     let shown: Vec<Line> = rows.into_iter().skip(top).take(height).collect();
-    frame.render_widget(Paragraph::new(shown).block(rules), area);
+    frame.render_widget(Paragraph::new(shown).block(block), area);
 }
 
 fn progress_bar(progress: &Progress, width: usize) -> Line<'static> {
@@ -108,7 +98,7 @@ fn list(progress: &Progress, cursor: usize) -> Vec<Line<'static>> {
     if progress.0.is_empty() {
         return vec![Line::from("The list is ready after the first check.")];
     }
-    let rows = words::progress(progress).0.into_iter().enumerate();
+    let rows = messages::progress(progress).0.into_iter().enumerate();
     rows.map(|(row, line)| match row == cursor {
         true => Line::from(Span::styled(
             format!("> {}", line.text),

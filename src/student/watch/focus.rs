@@ -3,17 +3,17 @@
 use crate::course::Assignment;
 use crate::student::Progress;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Focus {
     pub current: Option<String>,
     /// Where the student was before they went back to change a finished exercise.
-    left: Option<String>,
+    return_to: Option<String>,
 }
 
 impl Focus {
     pub fn choose(&mut self, name: &str) {
         self.current = Some(name.to_string());
-        self.left = None;
+        self.return_to = None;
     }
 
     /// Follows a save that changed these exercises. `progress` is from before it.
@@ -24,38 +24,29 @@ impl Focus {
         if changed.contains(&current.as_str()) {
             return;
         }
-        let home = self.left.take().unwrap_or(current);
-        let is_open = |name: &str| progress.unfinished().any(|standing| standing.name == name);
+        let previous = self.return_to.take().unwrap_or(current);
         self.choose(saved);
-        if !is_open(saved) && is_open(&home) {
-            self.left = Some(home);
+        if !progress.is_unfinished(saved) && progress.is_unfinished(&previous) {
+            self.return_to = Some(previous);
         }
     }
 
-    /// The current exercise passes. If it was only a detour, this goes back and says so.
-    pub fn end_detour(&mut self) -> bool {
-        let left = self.left.take();
-        left.inspect(|name| self.choose(name)).is_some()
+    /// Goes back to where the student was, and returns whether there is such a place.
+    pub fn go_back(&mut self) -> bool {
+        let name = self.return_to.take();
+        name.inspect(|name| self.choose(name)).is_some()
     }
 
-    /// After a finished exercise comes the first open one of its track. An open one is skipped.
-    pub fn go_on(&mut self, progress: &Progress, tracks: &[Assignment]) {
-        let current = self.current.clone().unwrap_or_default();
-        let open: Vec<&String> = progress
-            .unfinished()
-            .map(|standing| &standing.name)
-            .collect();
-        let next = match open.iter().position(|&name| *name == current) {
-            Some(place) => open.get(place + 1),
-            None => {
-                let track = tracks
-                    .iter()
-                    .find(|track| track.exercises.contains(&current));
-                open.iter()
-                    .find(|name| track.is_some_and(|track| track.exercises.contains(name)))
-            }
+    /// Skips an unfinished exercise. After a finished one, it prefers the same assignment.
+    pub fn go_to_next(&mut self, progress: &Progress, assignments: &[Assignment]) {
+        let current = self.current.as_deref().unwrap_or_default();
+        let next = if progress.is_unfinished(current) {
+            progress.unfinished().skip_while(|it| *it != current).nth(1)
+        } else {
+            let assignment = assignments.iter().find(|it| it.contains(current));
+            assignment.and_then(|assignment| progress.next_in(assignment))
         };
-        if let Some(next) = next.or(open.first()) {
+        if let Some(next) = next.or(progress.unfinished().next()) {
             self.choose(next);
         }
     }

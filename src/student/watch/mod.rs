@@ -1,59 +1,78 @@
 //! Watch mode: a verdict after each save.
 //!
-//! Three threads share the work, so that none waits for another. [`saves`] notices changed files,
-//! [`worker`] runs the tests, and the first thread reads keys and draws the [`view`].
+//! There are three threads, so that the screen never waits for a build. [`file_watcher`] notices
+//! saves, [`worker`] runs the tests, and the main thread handles the [`keys`] and draws the [`view`].
 
 mod drawing;
+mod file_watcher;
 mod focus;
-mod inbox;
-mod saves;
+mod keys;
+mod requests;
 mod view;
 mod worker;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::ui::terminal::{self, Input, LONGEST_WAIT, Mouse, Screen};
-use inbox::{Inbox, Order};
-use view::{Reaction, View};
-use worker::Update;
+use requests::{Request, RequestQueue};
+use view::View;
+use worker::WorkerEvent;
 
-/// The first build cannot be cancelled, and quitting does not wait for it.
-const WAIT_FOR_THE_WORKER: Duration = Duration::from_millis(500);
+/// The first build cannot be cancelled, so quitting waits for the worker no longer than this.
+const QUIT_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// Watches the course in `root` until the student quits.
 pub fn run(root: PathBuf) -> Result<()> {
     let mut screen = Screen::take(Mouse::Free)?;
-    let inbox = Inbox::default();
-    let (sender, updates) = mpsc::channel();
+    let requests = Arc::new(RequestQueue::default());
+    let (sender, events) = mpsc::channel();
     let waker = screen.waker();
-    worker::start(inbox.clone(), move |update| {
-        let _ = sender.send(update);
+    let send = move |event| {
+        let _ = sender.send(event);
         waker.wake();
+    };
+    spawn(&requests, move |requests| worker::run(requests, send))?;
+    spawn(&requests, move |requests| {
+        file_watcher::run(&root, requests)
     })?;
-    saves::start(root, inbox.clone())?;
-    let ended = converse(&mut screen, &inbox, &updates);
+    let result = event_loop(&mut screen, &requests, &events);
     drop(screen);
 
-    // The worker ends the compiler or the test that it is running, and then hangs up.
-    inbox.post(Order::Quit);
-    let deadline = Instant::now() + WAIT_FOR_THE_WORKER;
-    while updates
-        .recv_timeout(deadline.saturating_duration_since(Instant::now()))
-        .is_ok()
-    {}
-    ended
+    // The worker kills the compiler or the test that it is running, and then closes the channel.
+    requests.push(Request::Quit);
+    let deadline = Instant::now() + QUIT_TIMEOUT;
+    let time_left = || deadline.saturating_duration_since(Instant::now());
+    while events.recv_timeout(time_left()).is_ok() {}
+    result
 }
 
-fn converse(screen: &mut Screen, inbox: &Inbox, updates: &Receiver<Update>) -> Result<()> {
+fn spawn(
+    requests: &Arc<RequestQueue>,
+    job: impl FnOnce(&RequestQueue) + Send + 'static,
+) -> Result<()> {
+    let requests = Arc::clone(requests);
+    // As much stack as a main thread has, for parsing deeply nested code.
+    let builder = thread::Builder::new().stack_size(8 << 20);
+    let thread = builder.spawn(move || job(&requests));
+    thread.map(drop).context("cannot start a thread")
+}
+
+fn event_loop(
+    screen: &mut Screen,
+    requests: &RequestQueue,
+    events: &Receiver<WorkerEvent>,
+) -> Result<()> {
     let mut view = View::default();
     let mut has_changed = true;
     loop {
-        for update in updates.try_iter() {
-            view.hear(update);
+        for event in events.try_iter() {
+            view.apply(event);
             has_changed = true;
         }
         if std::mem::take(&mut has_changed) {
@@ -64,10 +83,10 @@ fn converse(screen: &mut Screen, inbox: &Inbox, updates: &Receiver<Update>) -> R
             Input::Interrupt => return Ok(()),
             Input::Event(event) => {
                 has_changed = true;
-                match terminal::plain_key(&event).map(|key| view.press(key)) {
-                    Some(Reaction::Quit) => return Ok(()),
-                    Some(Reaction::Order(order)) => inbox.post(order),
-                    Some(Reaction::Redraw) | None => {}
+                match terminal::plain_key(&event).and_then(|key| keys::press(&mut view, key)) {
+                    Some(Request::Quit) => return Ok(()),
+                    Some(request) => requests.push(request),
+                    None => {}
                 }
             }
         }

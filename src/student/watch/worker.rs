@@ -1,194 +1,170 @@
-//! The thread that compiles and tests. It lives as long as watch mode, as its children die with it.
+//! The thread that compiles and tests. It lasts as long as watch mode, as its child processes are
+//! killed when it ends.
 
 use std::sync::Arc;
-use std::thread;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::focus::Focus;
-use super::inbox::{Files, Inbox, Order};
+use super::requests::{Request, RequestQueue, SavedFiles};
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::runner::Scope;
 use crate::runner::compile::{Toolchain, Tools};
 use crate::sandbox::Cancelled;
-use crate::student::{self, Check, Checker, Progress, State};
+use crate::student::{CheckedExercise, Checker, Progress, State};
 
-/// What the worker has found out, in the order in which it does.
-pub enum Update {
-    Began,
-    /// How far a long build is. It is over when the text is empty.
+/// What the worker tells the view, in the order of a run.
+pub enum WorkerEvent {
+    Started,
+    /// The progress of a long build, or an empty text once it is over.
     Building(String),
     Checking(Arc<CourseFiles>, Exercise),
-    /// This finished exercise was changed and passes, so the one before it is current again.
+    /// This finished exercise was changed and passes, so the previous one is current again.
     StillPasses(String),
-    Verdict(Check),
+    Verdict(CheckedExercise),
     Warnings(Vec<String>),
     Progress(Progress),
-    Advice(Vec<String>),
-    Ended,
+    ClippyTips(Vec<String>),
+    Finished,
     Failed(String),
 }
 
-struct Worker {
-    inbox: Inbox,
-    tell: Arc<dyn Fn(Update) + Send + Sync>,
-    /// The last that could be read.
-    files: Option<Files>,
-    unreadable: Option<String>,
-    checker: Option<Checker>,
+struct Worker<'a> {
+    requests: &'a RequestQueue,
+    send: Arc<dyn Fn(WorkerEvent) + Send + Sync>,
+    files: Option<SavedFiles>,
+    /// The code of the last save that could be read.
+    last_work: Option<Work>,
+    checker: Option<Checker<'static>>,
     focus: Focus,
-    /// Kept here until it is done, as a save can interrupt the search for the next exercise.
+    /// Stays set until the next exercise is found, as a save can interrupt the search.
     wants_next: bool,
     progress: Progress,
 }
 
-pub fn start(inbox: Inbox, tell: impl Fn(Update) + Send + Sync + 'static) -> Result<()> {
-    let worker = Worker {
-        inbox,
-        tell: Arc::new(tell),
+/// Serves requests until one says to quit.
+pub fn run(requests: &RequestQueue, send: impl Fn(WorkerEvent) + Send + Sync + 'static) {
+    let mut worker = Worker {
+        requests,
+        send: Arc::new(send),
         files: None,
-        unreadable: None,
+        last_work: None,
         checker: None,
         focus: Focus::default(),
         wants_next: false,
         progress: Progress::default(),
     };
-    // As much as a main thread has, for parsing deeply nested code.
-    let thread = thread::Builder::new().stack_size(8 << 20);
-    thread
-        .spawn(|| worker.serve())
-        .map(drop)
-        .context("cannot start a thread")
+    loop {
+        for request in requests.take_all() {
+            match request {
+                Request::Saved(files) => worker.on_save(files),
+                Request::Rerun => {}
+                Request::Next => worker.wants_next = true,
+                Request::Choose(name) => worker.focus.choose(&name),
+                Request::Quit => return,
+            }
+        }
+        (worker.send)(WorkerEvent::Started);
+        match worker.run_once() {
+            Ok(()) => (worker.send)(WorkerEvent::Finished),
+            Err(error) if Cancelled::caused(&error) => {}
+            Err(error) => (worker.send)(WorkerEvent::Failed(format!("{error:#}"))),
+        }
+    }
 }
 
-impl Worker {
-    fn serve(mut self) {
-        loop {
-            for order in self.inbox.take() {
-                match order {
-                    Order::Saved(Ok(files)) => self.note_save(files),
-                    Order::Saved(Err(why)) => self.unreadable = Some(why),
-                    Order::Rerun => {}
-                    Order::Next => self.wants_next = true,
-                    Order::Choose(name) => self.focus.choose(&name),
-                    Order::Quit => return,
-                }
-            }
-            (self.tell)(Update::Began);
-            match self.run() {
-                Ok(()) => (self.tell)(Update::Ended),
-                Err(error) if Cancelled::caused(&error) => {}
-                Err(error) => (self.tell)(Update::Failed(format!("{error:#}"))),
-            }
-        }
-    }
-
-    fn note_save(&mut self, files: Files) {
-        if let Some(before) = &self.files {
-            let names = files
-                .course_files
-                .course
-                .exercises
-                .iter()
-                .map(|e| e.name.as_str());
-            let changed = names.filter(|&name| before.work.get(name) != files.work.get(name));
-            self.focus
-                .follow_save(&changed.collect::<Vec<_>>(), &self.progress);
+impl Worker<'_> {
+    fn on_save(&mut self, files: SavedFiles) {
+        if let Ok((course_files, work)) = &files
+            && let Some(before) = self.last_work.replace(work.clone())
+        {
+            let exercises = course_files.course.exercises.iter();
+            let mut changed: Vec<&str> = exercises.map(|it| it.name.as_str()).collect();
+            changed.retain(|&name| before.get(name) != work.get(name));
+            self.focus.follow_save(&changed, &self.progress);
         }
         self.files = Some(files);
-        self.unreadable = None;
     }
 
-    fn run(&mut self) -> Result<()> {
-        if let Some(why) = &self.unreadable {
-            return Err(anyhow!("{why}"));
-        }
-        let Some(Files { course_files, work }) = self.files.clone() else {
+    fn run_once(&mut self) -> Result<()> {
+        let Some(files) = self.files.clone() else {
             return Ok(());
         };
-        let kept = self
-            .checker
-            .take()
-            .filter(|checker| Arc::ptr_eq(&checker.course_files, &course_files));
-        let mut checker = kept.map_or_else(|| self.new_checker(course_files), Ok)?;
-        let result = self.check(&mut checker, &work);
-        // After a fault, such as a compiler that has gone, the next run starts from nothing.
+        let (course_files, work) = files.map_err(anyhow::Error::msg)?;
+        let mut checker = match self.checker.take() {
+            Some(mut checker) if Arc::ptr_eq(&checker.course_files, &course_files) => {
+                checker.set_work(work);
+                checker
+            }
+            outdated => {
+                // This frees its build folder for the new one.
+                drop(outdated);
+                self.new_checker(course_files, work)?
+            }
+        };
+        let result = self.check(&mut checker);
+        // After an error, such as a missing compiler, the next run sets everything up again.
         if result.as_ref().err().is_none_or(Cancelled::caused) {
             self.checker = Some(checker);
         }
         result
     }
 
-    fn new_checker(&self, course_files: Arc<CourseFiles>) -> Result<Checker> {
-        let tell = Arc::clone(&self.tell);
-        let building = move |text: &str| tell(Update::Building(text.to_string()));
-        let tools = Tools::new(
-            &course_files,
-            Toolchain::find(&course_files.course.root)?,
-            building,
-        )?;
-        let checker = Checker::new(course_files, Arc::new(tools))?;
-        self.inbox.interrupt_with(checker.cancel());
+    fn new_checker(&self, course_files: Arc<CourseFiles>, work: Work) -> Result<Checker<'static>> {
+        let send = Arc::clone(&self.send);
+        let on_progress = move |text: &str| send(WorkerEvent::Building(text.to_string()));
+        let toolchain = Toolchain::find(&course_files.course.root)?;
+        let tools = Arc::new(Tools::new(&course_files, toolchain, on_progress)?);
+        let mut checker = Checker::new(course_files, tools, Scope::Quick, work)?;
+        checker.runner.builder.cancel = self.requests.cancel.clone();
         Ok(checker)
     }
 
-    /// The verdict comes first. All the rest can wait, and a new save may well cancel it.
-    fn check(&mut self, checker: &mut Checker, work: &Work) -> Result<()> {
-        let course_files = Arc::clone(&checker.course_files);
-        let all = course_files.course.exercises_of(None)?;
+    /// The verdict is sent first, as the student waits for it and a new save may cancel the rest.
+    fn check(&mut self, checker: &mut Checker) -> Result<()> {
+        let (course_files, send) = (Arc::clone(&checker.course_files), Arc::clone(&self.send));
         if self.wants_next {
-            self.progress = checker.progress(work, &all)?;
-            self.focus
-                .go_on(&self.progress, &course_files.course.assignments);
+            self.progress = checker.progress()?;
+            let assignments = &course_files.course.assignments;
+            self.focus.go_to_next(&self.progress, assignments);
             self.wants_next = false;
         }
-        let (exercise, check) = loop {
-            let exercise = self.current(checker, work)?;
-            (self.tell)(Update::Checking(
-                Arc::clone(&course_files),
+        let (exercise, checked) = loop {
+            let exercise = self.current(checker)?;
+            send(WorkerEvent::Checking(
+                course_files.clone(),
                 exercise.clone(),
             ));
-            let check = checker.check(work, &[&exercise], Scope::Quick)?.remove(0);
-            if !(check.verdict.passed() && self.focus.end_detour()) {
-                break (exercise, check);
+            let checked = checker.check(&[&exercise])?.remove(0);
+            if !(checked.verdict.passed() && self.focus.go_back()) {
+                break (exercise, checked);
             }
-            (self.tell)(Update::StillPasses(exercise.name));
+            send(WorkerEvent::StillPasses(exercise.name));
         };
-        let passed = check.verdict.passed();
-        (self.tell)(Update::Verdict(check));
+        let passed = checked.verdict.passed();
+        send(WorkerEvent::Verdict(checked));
 
-        // Only so that `patience hint` and the next start know, which a read-only folder can do without.
-        let _ = State::update(&course_files.course, |state| {
-            state.current = Some(exercise.name.clone())
-        });
-        (self.tell)(Update::Warnings(student::unseen_by_grader(
-            &course_files,
-            work,
-            &[&exercise],
-        )?));
-        self.progress = checker.progress(work, &all)?;
-        (self.tell)(Update::Progress(self.progress.clone()));
+        State::set_current(&course_files.course, &exercise);
+        send(WorkerEvent::Warnings(checker.warnings(&[&exercise])?));
+        self.progress = checker.progress()?;
+        send(WorkerEvent::Progress(self.progress.clone()));
         if passed {
-            (self.tell)(Update::Advice(checker.advice(work, &exercise)?));
+            send(WorkerEvent::ClippyTips(checker.clippy_tips(&exercise)?));
         }
         Ok(())
     }
 
     /// The exercise in focus. At the start, that is where the student left off.
-    fn current(&mut self, checker: &mut Checker, work: &Work) -> Result<Exercise> {
-        let course_files = Arc::clone(&checker.course_files);
-        let named =
-            |name: &Option<String>| course_files.course.exercise(name.as_ref()?).ok().cloned();
-        if let Some(exercise) = named(&self.focus.current) {
-            return Ok(exercise);
-        }
-        let last = State::load(&course_files.course).current;
-        let open = checker.current(work, last.as_deref())?;
-        let exercise = open
-            .or_else(|| named(&last))
-            .or_else(|| course_files.course.exercises.last().cloned());
+    fn current(&mut self, checker: &mut Checker) -> Result<Exercise> {
+        let course = &Arc::clone(&checker.course_files).course;
+        let named = |name: Option<String>| course.exercise(&name?).ok();
+        let exercise = match named(self.focus.current.clone()) {
+            Some(exercise) => return Ok(exercise.clone()),
+            None => named(checker.resume()?.or(State::load(course).current)),
+        };
+        let exercise = exercise.or(course.exercises.last());
         let exercise = exercise.context("this course has no exercises.")?;
         self.focus.choose(&exercise.name);
-        Ok(exercise)
+        Ok(exercise.clone())
     }
 }

@@ -1,0 +1,132 @@
+//! Testing the student's code once, and the JSON form of the result.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{CheckedExercise, Checker, Completion, State};
+use crate::course::{CourseFiles, Points};
+use crate::runner::compare::Oracle;
+use crate::runner::compile::Tools;
+use crate::runner::{CompileFailure, RuleVerdict, Scope};
+
+pub enum Selection<'a> {
+    /// The first unfinished exercise, or all if there is none.
+    Next,
+    Named(&'a str),
+    All,
+}
+
+/// Which tests of an exercise to run.
+pub enum Depth {
+    UntilTimeOut,
+    Visible,
+    Hidden,
+}
+
+pub struct CheckReport {
+    pub exercises: Vec<CheckedExercise>,
+    pub warnings: Vec<String>,
+}
+
+pub fn run(
+    course_files: Arc<CourseFiles>,
+    tools: Arc<Tools>,
+    selection: Selection,
+    depth: Depth,
+) -> Result<CheckReport> {
+    let course = &course_files.course;
+    let oracle = Oracle::new(Arc::clone(&course_files), Arc::clone(&tools));
+    let scope = match depth {
+        Depth::UntilTimeOut => Scope::Quick,
+        Depth::Visible => Scope::Visible,
+        Depth::Hidden => {
+            course_files.need_reference("--hidden")?;
+            Scope::All {
+                oracle: &oracle,
+                explain: true,
+            }
+        }
+    };
+    let work = course_files.read_work()?;
+    let mut checker = Checker::new(Arc::clone(&course_files), tools, scope, work)?;
+    let name = match selection {
+        Selection::Next => checker.first_unfinished()?,
+        Selection::Named(name) => Some(name.into()),
+        Selection::All => None,
+    };
+    let one = name.map(|name| course.exercise(&name)).transpose()?;
+    let exercises = one.map_or_else(|| course.exercises.iter().collect(), |one| vec![one]);
+    let report = CheckReport {
+        exercises: checker.check(&exercises)?,
+        warnings: checker.warnings(&exercises)?,
+    };
+    one.inspect(|one| State::set_current(course, one));
+    Ok(report)
+}
+
+impl CheckReport {
+    pub fn first_failure(&self) -> Option<&CheckedExercise> {
+        self.exercises.iter().find(|it| !it.verdict.passed())
+    }
+
+    pub fn to_json(&self) -> Result<String> {
+        let json = Json {
+            format: 1,
+            passed: self.first_failure().is_none(),
+            exercises: self.exercises.iter().map(JsonExercise::new).collect(),
+            warnings: &self.warnings,
+        };
+        Ok(serde_json::to_string_pretty(&json)? + "\n")
+    }
+}
+
+/// What `check --json` prints. A field may be added, but none renamed or removed.
+#[derive(Serialize)]
+struct Json<'a> {
+    format: u32,
+    passed: bool,
+    exercises: Vec<JsonExercise<'a>>,
+    warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+struct JsonExercise<'a> {
+    name: &'a str,
+    passed: bool,
+    stage: Completion,
+    earned: Points,
+    points: Points,
+    unfinished_base: &'a Option<String>,
+    diagnoses: &'a [String],
+    compile_failure: &'a Option<CompileFailure>,
+    rules: Vec<JsonRule<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonRule<'a> {
+    passed: bool,
+    #[serde(flatten)]
+    rule: &'a RuleVerdict,
+}
+
+impl JsonExercise<'_> {
+    fn new(checked: &CheckedExercise) -> JsonExercise<'_> {
+        let rules = checked.verdict.rules.iter().map(|rule| JsonRule {
+            passed: rule.passed(),
+            rule,
+        });
+        JsonExercise {
+            name: &checked.verdict.name,
+            passed: checked.verdict.passed(),
+            stage: checked.progress.completion,
+            earned: checked.progress.earned,
+            points: checked.progress.points,
+            unfinished_base: &checked.unfinished_base,
+            diagnoses: &checked.diagnoses,
+            compile_failure: &checked.verdict.compile_failure,
+            rules: rules.collect(),
+        }
+    }
+}

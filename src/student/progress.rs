@@ -1,0 +1,57 @@
+//! How far a student is with each exercise.
+
+use serde::{Deserialize, Serialize};
+
+use super::CheckedExercise;
+use crate::course::{Assignment, Points};
+
+/// Some exercises, in the course's order.
+#[derive(Clone, Default)]
+pub struct Progress(pub Vec<ExerciseProgress>);
+
+#[derive(Clone)]
+pub struct ExerciseProgress {
+    pub name: String,
+    pub completion: Completion,
+    /// By the visible tests.
+    pub earned: Points,
+    pub points: Points,
+}
+
+/// Part of `check --json`.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Completion {
+    NotStarted,
+    DoesNotCompile,
+    Started,
+    Done,
+}
+
+impl Progress {
+    pub fn of(checked: &[CheckedExercise]) -> Progress {
+        Progress(checked.iter().map(|it| it.progress.clone()).collect())
+    }
+
+    pub fn earned(&self) -> Points {
+        self.0.iter().map(|exercise| exercise.earned).sum()
+    }
+
+    pub fn points(&self) -> Points {
+        self.0.iter().map(|exercise| exercise.points).sum()
+    }
+
+    /// The names of the exercises that are not done.
+    pub fn unfinished(&self) -> impl Iterator<Item = &str> {
+        let unfinished = self.0.iter().filter(|it| it.completion != Completion::Done);
+        unfinished.map(|exercise| exercise.name.as_str())
+    }
+
+    pub fn is_unfinished(&self, name: &str) -> bool {
+        self.unfinished().any(|other| other == name)
+    }
+
+    pub fn next_in(&self, assignment: &Assignment) -> Option<&str> {
+        self.unfinished().find(|name| assignment.contains(name))
+    }
+}

@@ -1,0 +1,85 @@
+//! Warnings about what in a student's folder the grader will not see, or cannot use.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use crate::course::rust::tokens::tokenize;
+use crate::course::{CourseFiles, EXERCISES, Exercise, Work};
+use crate::files;
+use crate::runner::links::Links;
+
+/// The warnings that may matter to `exercises`.
+pub fn find(
+    course_files: &CourseFiles,
+    work: &Work,
+    links: &Links,
+    exercises: &[&Exercise],
+) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    for exercise in exercises.iter().filter(|it| !work.contains_key(&it.name)) {
+        let (path, name) = (exercise.work_path(), &exercise.name);
+        warnings.push(format!(
+            "{path} is missing, so it counts as not written. `patience reset {name}` brings the \
+             stub back."
+        ));
+    }
+    warnings.extend(other_files(course_files)?);
+
+    let manifest = course_files.course.root.join(EXERCISES).join("Cargo.toml");
+    let own = dependencies(&files::read_text(&manifest).unwrap_or_default());
+    for name in own.difference(&dependencies(&course_files.manifest)) {
+        warnings.push(format!(
+            "The grader will not have the dependency `{name}` that {EXERCISES}/Cargo.toml adds. \
+             Do without it."
+        ));
+    }
+    for helper in &links.helpers {
+        if exercises.iter().any(|it| it.name == helper.user) {
+            let (place, name, owner) = (&helper.used_at, &helper.name, &helper.owner);
+            warnings.push(format!(
+                "{place} uses what you added to {owner}.rs (`{name}`). The grader can then not \
+                 test this file on its own, so a mistake in {owner}.rs would cost points here too. \
+                 Keep a helper in the file that uses it."
+            ));
+        }
+    }
+    Ok(warnings)
+}
+
+fn other_files(course_files: &CourseFiles) -> Result<Vec<String>> {
+    let course = &course_files.course;
+    let folder = course.root.join(EXERCISES).join("src");
+    let mut warnings = Vec::new();
+    for path in files::list(&folder)? {
+        if !path.ends_with(".rs") || course.exercises.iter().any(|it| it.file == path) {
+            continue;
+        }
+        let what = match course_files.given.get(&path) {
+            None => "is no exercise file, so neither `check` nor the grader sees it",
+            Some(given) if is_same_code(given, &files::read_text(&folder.join(&path))?) => continue,
+            Some(_) => "is given code, so neither `check` nor the grader sees your changes to it",
+        };
+        warnings.push(format!(
+            "{EXERCISES}/src/{path} {what}. Move your code into the exercise file that uses it."
+        ));
+    }
+    Ok(warnings)
+}
+
+/// Ignores comments and layout.
+fn is_same_code(one: &str, other: &str) -> bool {
+    let code = |source| -> Option<Vec<String>> {
+        Some(tokenize(source)?.into_iter().map(|it| it.text).collect())
+    };
+    one == other || code(one) == code(other)
+}
+
+fn dependencies(manifest: &str) -> BTreeSet<String> {
+    let manifest: toml::Table = manifest.parse().unwrap_or_default();
+    let table = manifest.get("dependencies").and_then(toml::Value::as_table);
+    table
+        .into_iter()
+        .flat_map(|it| it.keys().cloned())
+        .collect()
+}
