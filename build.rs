@@ -1,5 +1,6 @@
 //! Lists the files that the program carries: the course, for `init`, and its own source, for
-//! `export gradescope`. It has no dependencies, so that a first build stays quick.
+//! `export gradescope`. The students' program carries only the drivers. This script has no
+//! dependencies, so that a first build stays quick.
 //!
 //! Nothing in `exercises` is among them, as a learner may be working there.
 
@@ -7,7 +8,7 @@ use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs, io};
 
-const CARRIED: [&str; 15] = [
+const CARRIED: [&str; 16] = [
     "build.rs",
     "src",
     "docs",
@@ -21,6 +22,7 @@ const CARRIED: [&str; 15] = [
     "tests/diagnoses.json",
     "tests/visible",
     "tests/hidden",
+    "tests/drivers",
     "tests/mistakes",
     "tests/fixtures/second_solution",
 ];
@@ -37,6 +39,7 @@ const LEFTOVERS: [&str; 5] = ["~", ".bak", ".orig", ".snap.new", ".pending-snap"
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    write_list("drivers.rs", [("tests/drivers", "tests/drivers")])?;
     if env::var_os("CARGO_FEATURE_INSTRUCTOR").is_none() {
         return Ok(());
     }
@@ -47,8 +50,13 @@ fn main() -> io::Result<()> {
         return Ok(());
     }
     let carried = CARRIED.map(|name| (name, name)).into_iter();
+    write_list("embedded.rs", carried.chain(repacked))
+}
+
+/// Writes a Rust array of every file below each source, under the name that it is paired with.
+fn write_list<'a>(file: &str, sources: impl IntoIterator<Item = (&'a str, &'a str)>) -> io::Result<()> {
     let mut entries = String::new();
-    for (name, source) in carried.chain(repacked) {
+    for (name, source) in sources {
         // Cargo would run this script on every build for a file that is not there.
         if Path::new(source).exists() {
             println!("cargo::rerun-if-changed={source}");
@@ -56,7 +64,7 @@ fn main() -> io::Result<()> {
         }
     }
     let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
-    fs::write(Path::new(&out).join("embedded.rs"), format!("&[{entries}]"))
+    fs::write(Path::new(&out).join(file), format!("&[{entries}]"))
 }
 
 /// Adds the file at `source`, or each file below it, to `entries`.

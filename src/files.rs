@@ -43,7 +43,7 @@ pub fn read_stream(stream: impl Read, name: &str, limit: u64) -> Result<String> 
     Ok(text::decode(&bytes))
 }
 
-/// Writes a file whole or not at all, and makes its folder if need be.
+/// Writes a file completely or not at all, and creates its folder if needed.
 pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let write = || -> std::io::Result<()> {
         let folder = match path.parent() {
@@ -51,7 +51,7 @@ pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
             _ => Path::new("."),
         };
         fs::create_dir_all(folder)?;
-        // Made as any other file is: `tempfile`'s own files are readable by their owner alone.
+        // `make_in` gives the usual permissions. `tempfile`'s default is for the owner alone.
         let mut draft = tempfile::Builder::new()
             .prefix(DRAFT)
             .make_in(folder, |draft| File::create_new(draft))?;
@@ -63,14 +63,14 @@ pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Whether `path` is what a killed [`write_atomically`] has left.
+/// Whether `path` is a temporary file that a killed [`write_atomically`] left behind.
 #[cfg(feature = "instructor")]
 pub fn is_draft(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| name.to_string_lossy().starts_with(DRAFT))
 }
 
-/// Like [`write_atomically`], but leaves a file alone that holds this already.
+/// Like [`write_atomically`], but does not touch a file that already has this content.
 pub fn write_if_changed(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     if fs::read(path).is_ok_and(|old| old == content.as_ref()) {
         return Ok(());
@@ -118,7 +118,7 @@ pub fn make_folder(folder: &Path) -> Result<()> {
         .with_context(|| format!("cannot make the folder {}", folder.display()))
 }
 
-/// Opens the file that stands for a lock. The system lets go of the lock when its holder ends.
+/// Opens a lock file, without locking it. The system releases a lock when its process ends.
 pub fn lock_file(path: &Path) -> Result<File> {
     path.parent().map_or(Ok(()), make_folder)?;
     let file = File::options()
@@ -129,7 +129,7 @@ pub fn lock_file(path: &Path) -> Result<File> {
     file.with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Whether the file is empty or starts with `magic`: a sign that it is ours to replace.
+/// Whether the file is empty or starts with `magic`. Such a file is safe to replace with one of its kind.
 pub fn is_empty_or_starts_with(path: &Path, magic: &[u8]) -> bool {
     let mut start = Vec::new();
     let read =

@@ -8,7 +8,8 @@ pub fn all_cores() -> usize {
     thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
-/// `work` on each item, in the items' order. Each of the `jobs` threads keeps a `State` of its own.
+/// Calls `work` on each item, and returns the outputs in the items' order. Each of the `jobs` threads
+/// has a `State` of its own.
 pub fn map<Item: Sync, State: Default, Output: Send>(
     items: &[Item],
     jobs: usize,

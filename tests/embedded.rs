@@ -1,17 +1,26 @@
-//! The drivers, which the harness carries as text, compiled here so that rustfmt and clippy see them.
+//! The drivers and the probe, which only the harness compiles, gathered so that rustfmt and clippy see them.
 
-extern crate self as pretty_assertions;
 extern crate self as subject;
 
 #[path = "../solutions/src/clear_cell/mod.rs"]
 pub mod clear_cell;
-#[path = "../src/runner/compare/drivers/clear_cell.rs"]
-pub mod clear_cell_driver;
 #[path = "../solutions/src/klondike/mod.rs"]
 pub mod klondike;
-#[path = "../src/runner/compare/drivers/klondike.rs"]
-pub mod klondike_driver;
 #[path = "../src/runner/compile/probe/runtime.rs"]
 pub mod runtime;
 
-pub use runtime::serve;
+#[path = "drivers/clear-cell"]
+pub mod clear_cell_driver {
+    pub mod answer;
+    pub mod check;
+    pub mod generate;
+    pub mod simplify;
+}
+
+#[path = "drivers/klondike"]
+pub mod klondike_driver {
+    pub mod answer;
+    pub mod check;
+    pub mod generate;
+    pub mod simplify;
+}

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use crate::course::rust::modules;
 use crate::course::{CourseFiles, EXERCISES, Exercise, Tree, Work};
-use crate::runner::compile::TestCrate;
 
 /// The stubs, the given code and the visible tests of `exercises`, by their paths in the course.
 pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Tree {
@@ -16,7 +15,7 @@ pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Tree {
 fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> Tree {
     let files = exercises.iter();
     let files = files.flat_map(|exercise| course_files.suite.test_files(&exercise.name, false));
-    let needed = TestCrate::sources(&course_files.suite, &files.collect::<Vec<_>>());
+    let needed = course_files.suite.files_for(&files.collect::<Vec<_>>());
     let mut whole = course_files.suite.files.clone();
     whole.retain(|path, _| !path.starts_with("tests/hidden/"));
     let mut part = whole.clone();

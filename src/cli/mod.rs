@@ -3,7 +3,6 @@
 #[cfg(feature = "instructor")]
 mod autograde;
 mod check;
-mod code;
 mod completions;
 #[cfg(feature = "instructor")]
 mod export;

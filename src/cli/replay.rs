@@ -2,15 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::code::Code;
-use super::{CourseOption, Exit};
-use crate::course::{Course, Game};
-use crate::runner::compare::{Driver, Reply, Script, ScriptLine};
-use crate::runner::compile::Program;
-use crate::ui::diff;
-use crate::ui::{Lines, Tone, console};
+use super::{CourseOption, Exit, setup};
+use crate::runner::replay::{self, Code, Replayed, Script};
+use crate::ui::{Lines, Tone, console, diff, explain_game};
 use crate::{files, text};
 
 const MAX_OUTPUT_BYTES: u64 = 64 << 20;
@@ -41,51 +37,60 @@ pub struct Arguments {
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course = course_option.course()?;
     let (name, source) = read_script(&arguments.script)?;
-    let Script { lines, fault } = Script::read(&name, &source);
-    let replay = Replay {
-        name,
-        code: arguments.code,
-        course,
+    let (course_files, tools) = setup::files_and_tools(course)?;
+    let Script { lines, error } = Script::read(&name, &source, &course_files, &tools)?;
+    let expected = match (&arguments.expect, &error) {
+        (Some(_), Some(error)) => anyhow::bail!("{error}"),
+        (Some(path), None) => Some((path, files::read_text_up_to(path, MAX_OUTPUT_BYTES)?)),
+        (None, _) => None,
     };
-    let Some(expect) = &arguments.expect else {
-        let ending = replay.play(&lines, |printed| console::print(&text::printable(printed)));
-        return fault.map_or(ending, Err);
-    };
-    if let Some(fault) = fault {
-        return Err(fault);
-    }
-    let expected = files::read_text_up_to(expect, MAX_OUTPUT_BYTES)?;
     let mut actual = String::new();
-    let ending = replay.play(&lines, |printed| {
-        actual.push_str(printed);
+    let code = arguments.code;
+    let replayed = replay::replay(&lines, code, course_files, tools, |output, printed_by_code| {
+        console::remark(&one_line(Tone::Faint, printed_by_code));
+        if expected.is_none() {
+            return console::print(&text::printable(output));
+        }
+        actual.push_str(output);
         let limit = MAX_OUTPUT_BYTES >> 20;
-        anyhow::ensure!(
-            actual.len() as u64 <= MAX_OUTPUT_BYTES,
-            "the output is over the limit of {limit} MiB. Split the script."
-        );
+        ensure!(actual.len() as u64 <= MAX_OUTPUT_BYTES, "the output is over the limit of {limit} MiB. Split the script.");
         Ok(())
     })?;
+    let ending = match (replayed, expected) {
+        (Replayed::Finished, None) => Exit::Success,
+        (Replayed::Finished, Some((path, expected))) => compare(path, &expected, &actual)?,
+        (Replayed::DoesNotCompile(failure), _) => {
+            console::remark(&explain_game::compile_failure(&failure, code));
+            Exit::Failure
+        }
+        (Replayed::Failed(line, failure), _) => {
+            let (number, command) = (line.number, text::excerpt(&line.command, 1));
+            let heading = format!("{name}:{number}: the game failed at `{command}`");
+            console::remark(&one_line(Tone::Heading, &heading));
+            console::remark(&explain_game::failure(&failure, code));
+            Exit::Failure
+        }
+    };
+    error.map_or(Ok(ending), Err)
+}
+
+fn compare(path: &Path, expected: &str, actual: &str) -> Result<Exit> {
+    let name = path.display().to_string();
     // Editors add and remove blank lines at the end of a file.
     let [expected, actual] =
         [expected, actual].map(|output| format!("{}\n", output.trim_end_matches('\n')));
-    if ending == Exit::Success && expected != actual {
-        console::show(&diff::unified_diff(
-            &expect.display().to_string(),
-            &expected,
-            "the output",
-            &actual,
-        ))?;
+    if expected != actual {
+        console::show(&diff::unified_diff(&name, &expected, "the output", &actual))?;
         return Ok(Exit::Failure);
     }
-    if ending == Exit::Success {
-        let mut lines = Lines::default();
-        lines.add(
-            Tone::Good,
-            format!("✓ The output is that of {}.", expect.display()),
-        );
-        console::remark(&lines);
-    }
-    Ok(ending)
+    console::remark(&one_line(Tone::Good, &format!("✓ The output is that of {name}.")));
+    Ok(Exit::Success)
+}
+
+fn one_line(tone: Tone, text: &str) -> Lines {
+    let mut lines = Lines::default();
+    lines.add(tone, text);
+    lines
 }
 
 fn read_script(path: &Path) -> Result<(String, String)> {
@@ -95,68 +100,4 @@ fn read_script(path: &Path) -> Result<(String, String)> {
         return Ok((name, source));
     }
     Ok((path.display().to_string(), files::read_text(path)?))
-}
-
-struct Replay {
-    name: String,
-    code: Code,
-    course: Course,
-}
-
-impl Replay {
-    fn play(
-        &self,
-        lines: &[ScriptLine],
-        mut output: impl FnMut(&str) -> Result<()>,
-    ) -> Result<Exit> {
-        let games = [Game::Klondike, Game::ClearCell].into_iter();
-        let games: Vec<Game> = games
-            .filter(|&game| lines.iter().any(|line| line.game == game))
-            .collect();
-        if games.is_empty() {
-            return Ok(Exit::Success);
-        }
-        let Some(drivers) = self.code.build(self.course.clone(), &games)? else {
-            return Ok(Exit::Failure);
-        };
-        for stretch in lines.chunk_by(|one, next| one.game == next.game) {
-            if self.play_one_game(&drivers.program, stretch, &mut output)? == Exit::Failure {
-                return Ok(Exit::Failure);
-            }
-        }
-        Ok(Exit::Success)
-    }
-
-    fn play_one_game(
-        &self,
-        program: &Program,
-        lines: &[ScriptLine],
-        output: &mut impl FnMut(&str) -> Result<()>,
-    ) -> Result<Exit> {
-        let mut driver = Driver::start(program, lines[0].game)?;
-        for ScriptLine {
-            number, command, ..
-        } in lines
-        {
-            let mut remarks = Lines::default();
-            match driver.play(command)? {
-                Reply::Printed(printed) => {
-                    remarks.add(Tone::Faint, driver.printed());
-                    console::remark(&remarks);
-                    output(&printed)?;
-                }
-                Reply::Failed(failure) => {
-                    let command = text::excerpt(&command.to_string(), 1);
-                    remarks.add(
-                        Tone::Heading,
-                        format!("{}:{number}: the game failed at `{command}`", self.name),
-                    );
-                    remarks.append(self.code.explain(&failure));
-                    console::remark(&remarks);
-                    return Ok(Exit::Failure);
-                }
-            }
-        }
-        Ok(Exit::Success)
-    }
 }

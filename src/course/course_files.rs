@@ -1,10 +1,11 @@
-//! All of a course's own code, read once.
+//! A course's code, tests and drivers, read from disk once.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::rust::pruning;
+use super::drivers;
 use super::{Suite, Tree, Work, stubs};
 use crate::course::{Course, EXERCISES, Exercise, SOLUTIONS};
 use crate::{files, text};
@@ -15,10 +16,12 @@ pub struct CourseFiles {
     /// The files of the crate's `src` that are no exercise, as a student gets them.
     pub given: Tree,
     pub stubs: Work,
-    /// A handout has none.
+    /// `None` in a handout.
     pub reference: Option<Work>,
     pub suite: Suite,
-    /// The `Cargo.toml` of the pristine crate, which says what the code may depend on.
+    /// The files in `tests/drivers`, by their paths in the course.
+    pub drivers: Tree,
+    /// The `Cargo.toml` of the reference or of the stubs, which says what the code may depend on.
     pub manifest: String,
 }
 
@@ -44,6 +47,7 @@ impl CourseFiles {
         };
         Ok(CourseFiles {
             suite: Suite::load(&course)?,
+            drivers: read_folder(&course, drivers::FOLDER)?,
             manifest: files::read_text(&pristine.join("Cargo.toml"))?,
             course,
             given,
@@ -97,7 +101,7 @@ impl CourseFiles {
             .collect()
     }
 
-    /// The crate with `work` in it, and of the other exercises only the stubs that it cannot do without.
+    /// Like [`Self::crate_with`], but an exercise that is not in `work` is left out unless other code names it.
     pub fn crate_with_only(&self, work: &Work) -> Tree {
         let mut tree = self.crate_with(work);
         let others = self
@@ -109,22 +113,28 @@ impl CourseFiles {
         tree
     }
 
-    /// Changes with anything in the course that can change a verdict, and with nothing else.
+    /// A hash of everything in the course that can change a verdict. Points and hints are not in it.
     pub fn fingerprint(&self) -> String {
-        let exercises = self.course.exercises.iter();
-        let shape: Vec<_> = exercises
-            .map(|e| (&e.file, &e.builds_on, e.compare))
-            .collect();
+        let exercises = || self.course.exercises.iter();
+        let shape: Vec<_> = exercises().map(|e| (&e.file, &e.builds_on, &e.compare)).collect();
         let settings = format!("{shape:?} {:?}", self.course.limits);
-        let code = [&self.given, &self.stubs, &self.suite.files].into_iter();
+        let comparisons = exercises().flat_map(|exercise| &exercise.compare);
+        let drivers: Tree = comparisons.flat_map(|it| self.driver_files(&it.game)).collect();
+        let code = [&self.given, &self.stubs, &self.suite.files, &drivers].into_iter();
         let code = code.chain(&self.reference).flatten();
         let code = code.flat_map(|(name, source)| [name, source]);
         text::fingerprint(code.chain([&settings, &self.manifest]))
     }
 }
 
-/// The source files and snapshots below `folder`. Editors' backups and the like are passed over.
-pub(super) fn read_tree(folder: &Path) -> Result<Tree> {
+/// Like [`read_tree`], for a folder of the course and with paths relative to the course.
+pub(super) fn read_folder(course: &Course, folder: &str) -> Result<Tree> {
+    let tree = read_tree(&course.root.join(folder))?.into_iter();
+    Ok(tree.map(|(path, text)| (format!("{folder}/{path}"), text)).collect())
+}
+
+/// The source files and snapshots below `folder`. Other files, such as editors' backups, are ignored.
+fn read_tree(folder: &Path) -> Result<Tree> {
     const ENDINGS: [&str; 4] = [".rs", ".snap", ".txt", ".md"];
     let paths = files::list(folder)?.into_iter();
     paths

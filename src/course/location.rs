@@ -16,10 +16,10 @@ impl std::fmt::Display for Location {
 }
 
 impl Location {
-    /// The place that the compiler or a panic means by `file`, if it is in the crate or in the tests.
+    /// Converts a path as the compiler or a panic prints it. `None` if it is outside the course.
     pub fn in_course(file: &str, line: usize) -> Option<Location> {
         let file = file.replace('\\', "/");
-        // Generic code is compiled with the tests, which know its file by the full path.
+        // The path is absolute for generic code, which is compiled as part of the tests.
         let start = file
             .rfind("exercises/src/")
             .or(file.starts_with("tests/").then_some(0))?;

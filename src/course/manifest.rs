@@ -1,6 +1,6 @@
 //! The schema of `course.toml`. `validate` checks the entries, and makes a `Course` of them.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use toml::Spanned;
 
 #[cfg(feature = "instructor")]
@@ -92,18 +92,12 @@ impl Exercise {
 }
 
 /// A hidden rule: on random games, the student's code must print what the reference prints.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Comparison {
-    pub game: Game,
+    /// The name of a driver.
+    pub game: String,
     pub seed: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Game {
-    Klondike,
-    ClearCell,
 }
 
 #[derive(Clone, Debug)]

@@ -7,6 +7,7 @@ mod course_files;
 mod deadline;
 #[cfg(feature = "instructor")]
 pub mod embedded;
+pub mod drivers;
 pub mod handout;
 mod location;
 mod manifest;
@@ -28,8 +29,9 @@ use crate::{files, text};
 pub use course_files::CourseFiles;
 #[cfg(feature = "instructor")]
 pub use deadline::Penalty;
+pub use drivers::{Driver, DriverFunction};
 pub use location::Location;
-pub use manifest::{Assignment, Comparison, Exercise, Game, Limits};
+pub use manifest::{Assignment, Comparison, Exercise, Limits};
 pub use points::Points;
 pub use suite::{Rule, Suite, TEST_ROOT, TestFile};
 

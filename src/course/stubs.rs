@@ -3,24 +3,22 @@
 //! The reference is edited line by line, so its docs and layout come through as they were written:
 //! - A function whose body has `// stub:` lines gets those lines as its body.
 //! - Any other item with `// stub:` lines right above it is replaced by them.
-//! - Private functions, constants and statics go.
+//! - Private functions, constants, statics and modules are removed, as they would give the answer away.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
-use anyhow::{Result, anyhow};
-use syn::spanned::Spanned;
-use syn::{ImplItem, Item, TraitItem, Visibility};
+use anyhow::Result;
 
-use crate::course::{EXERCISES, SOLUTIONS};
+use super::rust::syntax::{self, Item};
+use super::{EXERCISES, SOLUTIONS};
 
 const MARK: &str = "// stub:";
 
 pub fn derive(path: &str, reference: &str) -> Result<String> {
-    let file = parse(path, reference)?;
     let mut editor = Editor {
         lines: reference.lines().map(Some).collect(),
     };
-    editor.edit_items(&file.items);
+    editor.edit(&syntax::items(path, reference)?);
     Ok(rename_crate(&editor.finish()))
 }
 
@@ -32,17 +30,9 @@ pub fn without_marks(reference: &str) -> String {
     rename_crate(&lines.collect::<String>())
 }
 
-/// The examples in the docs name the crate that they are in.
+/// Makes the examples in doc comments import the students' crate in place of the reference.
 pub fn rename_crate(source: &str) -> String {
     source.replace(&format!("use {SOLUTIONS}::"), &format!("use {EXERCISES}::"))
-}
-
-/// Parses one of the course's own files. Never a student's: see [`super::tokens`].
-pub fn parse(path: &str, source: &str) -> Result<syn::File> {
-    syn::parse_file(source).map_err(|error| {
-        let line = error.span().start().line;
-        anyhow!("{path}:{line}: this is not valid Rust ({error}). `cargo test` says more.")
-    })
 }
 
 fn is_mark(line: &str) -> bool {
@@ -55,95 +45,43 @@ struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    fn edit_items(&mut self, items: &[Item]) {
+    fn edit(&mut self, items: &[Item]) {
         for item in items {
-            match item {
-                _ if self.is_marked_above(item) => self.remove(item),
-                Item::Fn(function) => self.edit_function(item, &function.block, &function.vis),
-                Item::Const(syn::ItemConst { vis, .. })
-                | Item::Static(syn::ItemStatic { vis, .. })
-                    if is_private(vis) =>
-                {
-                    self.remove(item);
-                }
-                Item::Impl(block) => self.edit_impl(block),
-                Item::Trait(definition) => {
-                    for member in &definition.items {
-                        if let TraitItem::Fn(syn::TraitItemFn {
-                            default: Some(body),
-                            ..
-                        }) = member
-                        {
-                            self.hollow_out(body);
-                        }
-                    }
-                }
-                Item::Mod(syn::ItemMod {
-                    content: Some((_, items)),
-                    vis,
-                    ..
-                }) if !is_private(vis) => {
-                    self.edit_items(items);
-                }
-                // Private modules, such as unit tests, would give the answer away.
-                Item::Mod(_) => self.remove(item),
-                _ => {}
+            let is_replaced = self.line_above(*item.lines.start()).is_some_and(is_mark);
+            let mut has_stub_body = false;
+            for body in item.bodies.iter().filter(|_| !is_replaced) {
+                has_stub_body |= self.keep_only_marks(body.clone());
+            }
+            if is_replaced || (item.is_helper && !has_stub_body) {
+                self.remove(item);
+            } else {
+                self.edit(&item.members);
             }
         }
     }
 
-    fn edit_impl(&mut self, block: &syn::ItemImpl) {
-        let is_for_trait = block.trait_.is_some();
-        for member in &block.items {
-            match member {
-                _ if self.is_marked_above(member) => self.remove(member),
-                ImplItem::Fn(function) if is_for_trait => drop(self.hollow_out(&function.block)),
-                ImplItem::Fn(function) => {
-                    self.edit_function(member, &function.block, &function.vis)
-                }
-                ImplItem::Const(constant) if !is_for_trait && is_private(&constant.vis) => {
-                    self.remove(member);
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn edit_function(&mut self, whole: &impl Spanned, body: &syn::Block, visibility: &Visibility) {
-        if !self.hollow_out(body) && is_private(visibility) {
-            self.remove(whole);
-        }
-    }
-
-    /// Leaves only the marks in `body`, if it has any.
-    fn hollow_out(&mut self, body: &syn::Block) -> bool {
-        let braces = body.brace_token.span;
-        let (open, close) = (braces.open().start().line, braces.close().start().line);
-        let inside = self.lines.get_mut(open..close - 1).unwrap_or_default();
-        let is_marked = inside.iter().flatten().any(|line| is_mark(line));
-        if is_marked {
-            inside
-                .iter_mut()
-                .for_each(|line| *line = line.filter(|line| is_mark(line)));
+    /// Removes all but the marks from a function's body, if it has any, and says whether it has.
+    fn keep_only_marks(&mut self, body: Range<usize>) -> bool {
+        let lines = self.lines.get_mut(body).unwrap_or_default();
+        let is_marked = lines.iter().flatten().any(|line| is_mark(line));
+        for line in lines.iter_mut().filter(|_| is_marked) {
+            *line = line.filter(|line| is_mark(line));
         }
         is_marked
     }
 
-    fn is_marked_above(&self, item: &impl Spanned) -> bool {
-        let above = indices(item).start().checked_sub(1);
-        above
-            .and_then(|index| self.lines[index])
-            .is_some_and(is_mark)
-    }
-
     /// Removes an item with the plain comments right above it.
-    fn remove(&mut self, item: &impl Spanned) {
-        let (mut first, last) = indices(item).into_inner();
+    fn remove(&mut self, item: &Item) {
+        let (mut first, last) = item.lines.clone().into_inner();
         let is_comment = |line: &str| line.trim_start().starts_with("// ") && !is_mark(line);
-        while first > 0 && self.lines[first - 1].is_some_and(is_comment) {
+        while self.line_above(first).is_some_and(is_comment) {
             first -= 1;
         }
         self.lines[first..=last].fill(None);
+    }
+
+    fn line_above(&self, index: usize) -> Option<&str> {
+        self.lines[index.checked_sub(1)?]
     }
 
     fn finish(self) -> String {
@@ -168,15 +106,6 @@ impl Editor<'_> {
         }
         format!("{}\n", kept.join("\n").trim_end())
     }
-}
-
-fn is_private(visibility: &Visibility) -> bool {
-    matches!(visibility, Visibility::Inherited)
-}
-
-fn indices(item: &impl Spanned) -> RangeInclusive<usize> {
-    let span = item.span();
-    span.start().line - 1..=span.end().line - 1
 }
 
 #[cfg(test)]

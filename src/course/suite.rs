@@ -1,16 +1,14 @@
 //! The course's tests, and the rules in them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, bail};
-use syn::{Expr, ExprLit, Item, Lit, Meta};
 
-use super::course_files::read_tree;
-use super::{Tree, stubs};
-use crate::course::Course;
-use crate::files;
-use crate::runner::compile::unfolding;
+use super::course_files::read_folder;
+use super::rust::syntax::{self, PlainTest};
+use super::{Course, Tree};
+use crate::{files, text};
 
 /// The root of the test crate for a student's code.
 pub const TEST_ROOT: &str = "tests/exercises.rs";
@@ -19,15 +17,8 @@ pub const TEST_ROOT: &str = "tests/exercises.rs";
 pub struct Suite {
     /// By paths relative to the course.
     pub files: Tree,
-    /// Parsed on demand, as a save needs only one file's.
-    parsed: BTreeMap<TestFile, OnceLock<Result<Parsed, String>>>,
-}
-
-#[derive(Clone)]
-pub struct Parsed {
-    rules: Vec<Rule>,
-    /// See [`unfolding`].
-    pub unfolded: Option<String>,
+    /// Parsed on first use, as a save needs the rules of only one file.
+    rules: BTreeMap<TestFile, OnceLock<Result<Vec<Rule>, String>>>,
 }
 
 /// The visible or the hidden tests of one exercise.
@@ -43,6 +34,7 @@ pub struct Rule {
     pub name: String,
     /// The first paragraph of its doc comment, or else its name in words.
     pub sentence: String,
+    pub plain: Option<PlainTest>,
 }
 
 impl TestFile {
@@ -54,29 +46,28 @@ impl TestFile {
         format!("tests/{}/{}.rs", self.folder(), self.exercise)
     }
 
-    /// Its path in the test crate, with which its tests' names start.
+    /// Its module in the test crate. The full names of its tests start with this.
     pub fn module(&self) -> String {
         format!("{}::{}", self.folder(), self.exercise)
     }
 }
 
 impl Suite {
-    pub fn load(course: &Course) -> Result<Suite> {
+    pub(super) fn load(course: &Course) -> Result<Suite> {
         let mut files = Tree::from([(
             TEST_ROOT.to_string(),
             files::read_text(&course.root.join(TEST_ROOT))?,
         )]);
         for folder in ["tests/visible", "tests/hidden"] {
-            let tree = read_tree(&course.root.join(folder))?.into_iter();
-            files.extend(tree.map(|(path, text)| (format!("{folder}/{path}"), text)));
+            files.extend(read_folder(course, folder)?);
         }
-        let mut parsed = BTreeMap::new();
+        let mut rules = BTreeMap::new();
         for exercise in &course.exercises {
             for hidden in [false, true] {
                 let exercise = exercise.name.clone();
                 let file = TestFile { exercise, hidden };
                 if files.contains_key(&file.path()) {
-                    parsed.insert(file, OnceLock::new());
+                    rules.insert(file, OnceLock::new());
                 } else if !hidden {
                     let path = course.root.join(file.path());
                     bail!(
@@ -86,46 +77,70 @@ impl Suite {
                 }
             }
         }
-        Ok(Suite { files, parsed })
+        Ok(Suite { files, rules })
     }
 
     /// The test files of an exercise: the visible one, and the hidden one if it is wanted and there.
     pub fn test_files(&self, exercise: &str, with_hidden: bool) -> Vec<TestFile> {
         let wanted = |file: &&TestFile| file.exercise == exercise && (with_hidden || !file.hidden);
-        self.parsed.keys().filter(wanted).cloned().collect()
+        self.rules.keys().filter(wanted).cloned().collect()
     }
 
     /// The rules in one of [`Suite::test_files`], in the file's order.
     pub fn rules(&self, file: &TestFile) -> Result<&[Rule]> {
-        Ok(&self.parse(file)?.rules)
+        let path = file.path();
+        let parse = || rules_in(&path, &self.files[&path]).map_err(|error| error.to_string());
+        let rules = self.rules[file].get_or_init(parse);
+        rules.as_deref().map_err(|message| anyhow!("{message}"))
     }
 
-    pub fn parse(&self, file: &TestFile) -> Result<&Parsed> {
-        let path = file.path();
-        let parse = || -> Result<Parsed> {
-            let source = &self.files[&path];
-            let syntax = stubs::parse(&path, source)?;
-            Ok(Parsed {
-                rules: rules_in(&path, &syntax)?,
-                unfolded: unfolding::unfold(source, &syntax),
-            })
+    /// The files that `tests` need: themselves, the shared modules that they use, the snapshots and
+    /// data beside them, and for each folder a `mod.rs` that lists just those modules.
+    pub fn files_for(&self, tests: &[TestFile]) -> Tree {
+        let mut modules: BTreeSet<String> = tests.iter().map(TestFile::path).collect();
+        let mut unread: Vec<String> = modules.iter().cloned().collect();
+        while let Some(user) = unread.pop() {
+            for (path, name) in self.shared_modules() {
+                if uses_module(&self.files[&user], name) && modules.insert(path.clone()) {
+                    unread.push(path.clone());
+                }
+            }
+        }
+        let is_hidden = |path: &String| path.starts_with("tests/hidden/");
+        let is_needed = |path: &String| match module_of(path) {
+            Some(_) => modules.contains(path),
+            None => !is_hidden(path) || modules.iter().any(is_hidden),
         };
-        let parsed = self.parsed[file].get_or_init(|| parse().map_err(|error| error.to_string()));
-        parsed.as_ref().map_err(|message| anyhow!("{message}"))
+        let mut tree = self.files.clone();
+        tree.retain(|path, _| is_needed(path));
+        tree.extend(["visible", "hidden"].map(|folder| (format!("tests/{folder}/mod.rs"), String::new())));
+        for (folder, name) in modules.iter().filter_map(|path| module_of(path)) {
+            let list = tree.entry(format!("tests/{folder}/mod.rs")).or_default();
+            list.push_str(&format!("pub mod {name};\n"));
+        }
+        tree
     }
 
     /// The path and the name of each module that holds no exercise's tests.
-    pub fn shared_modules(&self) -> impl Iterator<Item = (&str, &str)> {
+    fn shared_modules(&self) -> impl Iterator<Item = (&String, &str)> {
         self.files.keys().filter_map(|path| {
             let (_, name) = module_of(path)?;
-            let is_exercise = self.parsed.keys().any(|file| file.exercise == name);
-            (name != "mod" && !is_exercise).then_some((path.as_str(), name))
+            let is_exercise = self.rules.keys().any(|file| file.exercise == name);
+            (name != "mod" && !is_exercise).then_some((path, name))
         })
     }
 }
 
-/// `tests/visible/cards.rs` as `("visible", "cards")`.
-pub fn module_of(path: &str) -> Option<(&str, &str)> {
+/// Whether `source` has `name` in a `use` line or at the start of a path.
+fn uses_module(source: &str, name: &str) -> bool {
+    source.lines().any(|line| {
+        let is_import = line.trim_start().starts_with("use ");
+        text::after_word(line, name).any(|rest| is_import || rest.starts_with("::"))
+    })
+}
+
+/// `tests/visible/dice.rs` as `("visible", "dice")`.
+fn module_of(path: &str) -> Option<(&str, &str)> {
     let (folder, name) = path
         .strip_prefix("tests/")?
         .strip_suffix(".rs")?
@@ -133,22 +148,11 @@ pub fn module_of(path: &str) -> Option<(&str, &str)> {
     (!name.contains('/')).then_some((folder, name))
 }
 
-fn rules_in(path: &str, file: &syn::File) -> Result<Vec<Rule>> {
+fn rules_in(path: &str, source: &str) -> Result<Vec<Rule>> {
     let mut rules = Vec::new();
-    for item in &file.items {
-        let Item::Fn(function) = item else { continue };
-        let has = |name: &str| {
-            let mut last_names = function
-                .attrs
-                .iter()
-                .filter_map(|a| a.path().segments.last());
-            last_names.any(|last| last.ident == name)
-        };
-        if !has("test") && !has("rstest") {
-            continue;
-        }
-        let name = function.sig.ident.to_string();
-        let line = function.sig.ident.span().start().line;
+    for test in syntax::test_functions(path, source)? {
+        let has = |name: &str| test.attributes.iter().any(|attribute| attribute == name);
+        let line = test.line;
         if has("should_panic") {
             bail!(
                 "{path}:{line}: a `todo!()` would pass `#[should_panic]`. Test for an `Err` instead."
@@ -159,28 +163,11 @@ fn rules_in(path: &str, file: &syn::File) -> Result<Vec<Rule>> {
                 "{path}:{line}: an ignored test could earn no points. Remove it, or its `#[ignore]`."
             );
         }
-        let sentence = first_paragraph(&function.attrs).unwrap_or_else(|| name.replace('_', " "));
-        rules.push(Rule { name, sentence });
+        rules.push(Rule {
+ sentence: test.summary.unwrap_or_else(|| test.name.replace('_', " ")), name: test.name, plain: test.plain });
     }
     if rules.is_empty() {
         bail!("{path} has no test. Add a `#[test]` or `#[rstest]` function at its top level.");
     }
     Ok(rules)
-}
-
-fn first_paragraph(attributes: &[syn::Attribute]) -> Option<String> {
-    let lines = attributes
-        .iter()
-        .filter_map(|attribute| match &attribute.meta {
-            Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
-                Expr::Lit(ExprLit {
-                    lit: Lit::Str(line),
-                    ..
-                }) => Some(line.value().trim().to_string()),
-                _ => None,
-            },
-            _ => None,
-        });
-    let lines: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-    (!lines.is_empty()).then(|| lines.join(" "))
 }

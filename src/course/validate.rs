@@ -67,7 +67,7 @@ pub(super) fn course(source: &str, root: PathBuf) -> Result<Course> {
             builds_on: all_bases(entry, &exercises, &manifest.exercise)?,
             points: entry.points,
             hints: entry.hints.iter().map(|hint| hint.trim().into()).collect(),
-            compare: entry.compare,
+            compare: entry.compare.clone(),
         });
     }
     let mut assignments = Vec::new();

@@ -10,7 +10,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::{Session, Stop, Table};
-use crate::runner::compare::Command;
+use super::command::Command;
 
 /// Room for a letter between the cursor's brackets.
 const NARROWEST_CELL: u16 = 3;
@@ -66,7 +66,7 @@ impl ClearCell {
 
     fn click(&mut self, session: &mut Session) -> Result<(), Stop> {
         self.play(
-            Command::Click(self.cursor.y.into(), self.cursor.x.into()),
+            Command::Click(self.cursor.y, self.cursor.x),
             session,
         )
     }
@@ -121,9 +121,7 @@ impl Table for ClearCell {
     fn start(&mut self, seed: u64) -> Command {
         let (rows, cols) = (self.size.height, self.size.width);
         *self = ClearCell::new(rows, cols, self.step_time);
-        Command::EmptyBoard {
-            rows: rows.into(),
-            cols: cols.into(),
+        Command::ClearCell { rows, cols,
             seed,
         }
     }

@@ -4,7 +4,9 @@
 //! code's printout says, so a student's game behaves as they wrote it, mistakes and all.
 
 mod clear_cell;
+mod command;
 mod klondike;
+mod play;
 mod saving;
 mod screen;
 mod session;
@@ -16,19 +18,18 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, MouseEvent};
 use ratatui::layout::Rect;
 
-use crate::runner::compare::Command;
 
 pub use clear_cell::ClearCell;
 pub use klondike::Klondike;
-pub use saving::{SCRIPT_HEADING, save_beside_others};
-pub use screen::run;
-pub use session::{Session, Stop};
+pub use play::{Options, Played, play};
+use command::Command;
+use session::{Session, Stop};
 
 /// The part of the screen that differs between the games.
 pub trait Table {
     fn title(&self) -> &'static str;
 
-    /// The title as a command or a file's name has it.
+    /// The name of the game's driver.
     fn name(&self) -> String {
         self.title().to_lowercase().replace(' ', "-")
     }
@@ -36,7 +37,7 @@ pub trait Table {
     /// Forgets the last game, and gives the line that starts a new one.
     fn start(&mut self, seed: u64) -> Command;
 
-    /// Takes the state from the game's printout. `None` if that is not as the rules have it.
+    /// Takes the state from the game's printout. `None` if it does not have the form that the rules give.
     fn read(&mut self, printout: &str) -> Option<()>;
 
     fn press(&mut self, key: KeyCode, session: &mut Session) -> Result<(), Stop>;
@@ -66,6 +67,6 @@ pub trait Table {
 }
 
 /// A seed that is short enough to note down.
-pub fn random_seed() -> u64 {
+fn random_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
 }

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::files;
 
-/// The first line of a saved game, by which one is known.
+/// The first line of a saved game, by which it is recognised.
 pub const SCRIPT_HEADING: &str = "# A game saved by `patience play`.";
 
 /// Writes `script` in the current folder, under a name that starts with `stem` and is not taken.
@@ -25,4 +25,25 @@ pub fn save_beside_others(stem: &str, script: &str) -> Result<String> {
     }
     files::write_atomically(Path::new(&name), script)?;
     Ok(name)
+}
+
+/// Refuses to overwrite a file that is not a saved game.
+pub fn check_replaceable(file: &Path) -> Result<()> {
+    ensure!(
+        !file.exists() || files::is_empty_or_starts_with(file, SCRIPT_HEADING.as_bytes()),
+        "{} is there already, and is no saved game. Give --save another name.",
+        file.display()
+    );
+    Ok(())
+}
+
+/// A path as it must be typed in a shell.
+pub fn shell_word(path: &str) -> String {
+    if path.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c)) {
+        path.to_string()
+    } else if cfg!(windows) {
+        format!("\"{path}\"")
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    }
 }

@@ -9,8 +9,9 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
-use super::{Session, Stop, Table, random_seed, save_beside_others};
-use crate::runner::compare::Command;
+use super::{Session, Stop, Table, random_seed};
+use super::saving::save_beside_others;
+use super::command::Command;
 use crate::text;
 use crate::ui::terminal::{self, Input, Mouse, Screen};
 
@@ -27,15 +28,15 @@ struct Player<'a> {
     session: &'a mut Session,
     /// Whose code is playing.
     credit: &'a str,
-    /// Where the table is, unless help or a plea for room is there instead.
+    /// Where the table is, unless the help, or a request for a larger window, is shown instead.
     table_area: Option<Rect>,
     shows_help: bool,
-    /// Stands in place of the table's message until the next key.
+    /// Replaces the table's message until the next key.
     notice: Option<String>,
     last_step: Instant,
 }
 
-/// Plays until the player quits. However it ends, the terminal is as it was.
+/// Plays until the player quits. The terminal is restored however it ends.
 pub fn run(table: &mut dyn Table, session: &mut Session, credit: &str) -> Result<(), Stop> {
     let mut player = Player {
         table,

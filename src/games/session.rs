@@ -1,14 +1,15 @@
 //! One game on the code under test, with every command that led to its present state.
 
-use super::SCRIPT_HEADING;
-use crate::runner::compare::{Command, Driver, Reply};
-use crate::runner::execute::Failure;
+use super::command::Command;
+use super::saving::SCRIPT_HEADING;
+use crate::runner::Failure;
+use crate::runner::execute::{Game, Reply};
 
 /// Why a game cannot go on.
 pub enum Stop {
     /// The code panicked, hung or is not written, at this command.
     Failed(Command, Box<Failure>),
-    /// All that the code printed for `show`, which is not as the rules have it.
+    /// All that the code printed for `show`, which does not have the form that the rules give.
     Unreadable(String),
     /// The fault is not the code's.
     Error(anyhow::Error),
@@ -21,11 +22,11 @@ impl From<anyhow::Error> for Stop {
 }
 
 pub struct Session {
-    driver: Driver,
+    game: Game,
     pub seed: u64,
     /// The start line and every move. Refused ones are kept, as faulty code may change on those too.
     commands: Vec<Command>,
-    /// Where in `commands` the moves are that were made.
+    /// The index in `commands` of each move that was not refused.
     made: Vec<usize>,
     pub printout: String,
     pub is_over: bool,
@@ -33,9 +34,9 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(driver: Driver, seed: u64) -> Session {
+    pub fn new(game: Game, seed: u64) -> Session {
         Session {
-            driver,
+            game,
             seed,
             commands: Vec::new(),
             made: Vec::new(),
@@ -53,15 +54,15 @@ impl Session {
 
     /// Gives the game's reason if it refuses the move.
     pub fn play(&mut self, command: Command) -> Result<Option<String>, Stop> {
-        self.commands.push(command.clone());
-        let reply = self.ask(&command)?;
+        self.commands.push(command);
+        let reply = self.ask(command)?;
         let refusal = reply
             .strip_prefix("Error: ")
             .map(|why| why.trim_end().to_string());
         if refusal.is_none() {
             self.made.push(self.commands.len() - 1);
         }
-        self.look()?;
+        self.read_state()?;
         Ok(refusal)
     }
 
@@ -78,32 +79,30 @@ impl Session {
         self.made.len()
     }
 
-    /// What the game prints for a command, which is not noted in the script.
-    pub fn ask(&mut self, command: &Command) -> Result<String, Stop> {
-        match self.driver.play(command)? {
+    /// What the game prints for a command, without adding it to the script.
+    pub fn ask(&mut self, command: Command) -> Result<String, Stop> {
+        match self.game.play(&command.to_string())? {
             Reply::Printed(text) => Ok(text),
-            Reply::Failed(failure) => Err(Stop::Failed(command.clone(), Box::new(failure))),
+            Reply::Failed(failure) => Err(Stop::Failed(command, Box::new(failure))),
         }
     }
 
     /// The game so far, for `patience replay`.
     pub fn script(&self) -> String {
-        format!(
-            "{SCRIPT_HEADING}\n{}{}\n",
-            Command::script(&self.commands),
-            Command::Show
-        )
+        let commands = self.commands.iter().chain([&Command::Show]);
+        let lines: String = commands.map(|command| format!("{command}\n")).collect();
+        format!("{SCRIPT_HEADING}\n{lines}")
     }
 
     fn replay(&mut self) -> Result<(), Stop> {
         for command in self.commands.clone() {
-            self.ask(&command)?;
+            self.ask(command)?;
         }
-        self.look()
+        self.read_state()
     }
 
-    fn look(&mut self) -> Result<(), Stop> {
-        let shown = self.ask(&Command::Show)?;
+    fn read_state(&mut self) -> Result<(), Stop> {
+        let shown = self.ask(Command::Show)?;
         let read = || {
             let (printout, rest) = shown.rsplit_once("Game Over: ")?;
             let (is_over, score) = rest.trim_end().split_once("\nScore: ")?;

@@ -1,12 +1,13 @@
-//! Whose fault a compile error is, and what of it may be shown.
+//! Deciding which file a compile error is in, and how much of it a student may see.
 
+use super::compile::{CompileErrors, Crate, Diagnostic};
+use super::{CompileFailure, Culprit};
 use crate::course::{Course, Work};
-use crate::runner::compile::{CompileFailure, Culprit, Diagnostic, Refusal, Stage};
 
 const SHOWN_ERRORS: usize = 10;
 
 /// The errors in the files of `needed`, if there are any. The earliest exercise among them is blamed.
-pub fn in_work(course: &Course, needed: &Work, refusal: &Refusal) -> Option<CompileFailure> {
+pub fn in_work(course: &Course, needed: &Work, failed: &CompileErrors) -> Option<CompileFailure> {
     let mut exercises = course
         .exercises
         .iter()
@@ -15,37 +16,37 @@ pub fn in_work(course: &Course, needed: &Work, refusal: &Refusal) -> Option<Comp
         let culprit = Culprit::Exercise {
             name: exercise.name.clone(),
         };
-        in_file(&exercise.work_path(), culprit, refusal)
+        in_file(&exercise.work_path(), culprit, failed)
     })
 }
 
 /// The errors in the file `path`, if there are any.
-pub fn in_file(path: &str, culprit: Culprit, refusal: &Refusal) -> Option<CompileFailure> {
+pub fn in_file(path: &str, culprit: Culprit, failed: &CompileErrors) -> Option<CompileFailure> {
     let is_here =
         |error: &&Diagnostic| error.place.as_ref().is_some_and(|place| place.path == path);
-    let errors: Vec<_> = refusal.errors.iter().filter(is_here).collect();
-    (!errors.is_empty()).then(|| failure(culprit, &errors, refusal.stage))
+    let errors: Vec<_> = failed.errors.iter().filter(is_here).collect();
+    (!errors.is_empty()).then(|| failure(culprit, &errors, failed.failed_crate))
 }
 
-/// All the errors, when none is in a file that was asked about.
-pub fn elsewhere(refusal: &Refusal) -> CompileFailure {
-    let errors: Vec<_> = refusal.errors.iter().collect();
+/// All the errors, for when none is in a student's file or in an exercise's tests.
+pub fn elsewhere(failed: &CompileErrors) -> CompileFailure {
+    let errors: Vec<_> = failed.errors.iter().collect();
     let has_place = errors.iter().any(|error| error.place.is_some());
     let culprit = if has_place {
         Culprit::ChangedInterface
     } else {
         Culprit::Unknown
     };
-    failure(culprit, &errors, refusal.stage)
+    failure(culprit, &errors, failed.failed_crate)
 }
 
-fn failure(culprit: Culprit, errors: &[&Diagnostic], stage: Stage) -> CompileFailure {
+fn failure(culprit: Culprit, errors: &[&Diagnostic], failed_crate: Crate) -> CompileFailure {
     let mut shown: Vec<&str> = Vec::new();
     for error in errors {
         // A linker's complaint has no place, and may quote any file that it was pointed at.
         let may_quote_hidden =
             error.place.is_none() || error.text.replace('\\', "/").contains("tests/hidden/");
-        let text = if stage == Stage::Tests && may_quote_hidden {
+        let text = if failed_crate == Crate::Tests && may_quote_hidden {
             &error.headline
         } else {
             &error.text

@@ -42,9 +42,9 @@ struct Observed {
     /// The tests that say nothing: they reached a `todo!`, or did not run.
     silent: BTreeSet<String>,
     /// The function that each test's rule is about.
-    topics: BTreeMap<String, String>,
-    /// That of the first test that did not pass.
-    first_topic: Option<String>,
+    functions: BTreeMap<String, String>,
+    /// The function that the first failing test is about.
+    first_function: Option<String>,
 }
 
 impl Signatures {
@@ -83,8 +83,8 @@ impl Signatures {
         ))
     }
 
-    /// What to tell the student. Ask only if all that the exercise builds on is right: a wrong `Card`
-    /// can look just like a mistake in a pile.
+    /// What to tell the student. Call this only if the exercises that this one builds on are right, as
+    /// a mistake in one of them can look just like a mistake in this one.
     pub fn diagnose(&self, verdict: &ExerciseVerdict) -> Vec<String> {
         let observed = Observed::of(verdict);
         let known = self
@@ -142,14 +142,14 @@ impl Observed {
         for (rule, case) in visible.flat_map(|rule| rule.cases.iter().map(move |case| (rule, case)))
         {
             let test = short_hash(&[&rule.name, &case.name]);
-            let topic = links::functions_named_in(&rule.sentence)
+            let function = links::functions_named_in(&rule.sentence)
                 .next()
                 .unwrap_or("");
-            observed.topics.insert(test.clone(), topic.to_string());
+            observed.functions.insert(test.clone(), function.to_string());
             if case.outcome != Outcome::Passed {
                 observed
-                    .first_topic
-                    .get_or_insert_with(|| topic.to_string());
+                    .first_function
+                    .get_or_insert_with(|| function.to_string());
             }
             match &case.outcome {
                 Outcome::Passed => {}
@@ -162,27 +162,29 @@ impl Observed {
         observed
     }
 
-    /// Whether every test of the signature failed or is silent, with at least half of them heard.
+    /// Whether every test of the signature failed or is silent, and at least half of them failed.
     fn allows(&self, mistake: &Signature) -> bool {
         let tests = || mistake.symptoms.keys();
-        let heard = tests()
+        let failed = tests()
             .filter(|test| self.failed.contains_key(*test))
             .count();
         let silent = tests().filter(|test| self.silent.contains(*test)).count();
-        heard > 0 && heard >= silent && heard + silent == mistake.symptoms.len()
+        failed > 0 && failed >= silent && failed + silent == mistake.symptoms.len()
     }
 
-    /// Everything before that function passes, so nothing earlier can be what makes it fail.
+    /// Whether `mistake` accounts for the first function that fails. Everything before that one
+    /// passes, so no earlier mistake can be the cause.
     fn first_function_is_explained_by(&self, mistake: &Signature) -> bool {
         let tests = mistake.symptoms.keys();
-        let topics: BTreeSet<&String> = tests.filter_map(|test| self.topics.get(test)).collect();
-        self.first_topic
+        let functions: BTreeSet<&String> = tests.filter_map(|test| self.functions.get(test)).collect();
+        self.first_function
             .as_ref()
-            .is_some_and(|first| topics.contains(first))
-            && self.is_explained_by(&[mistake], |test| topics.contains(&self.topics[test]))
+            .is_some_and(|first| functions.contains(first))
+            && self.is_explained_by(&[mistake], |test| functions.contains(&self.functions[test]))
     }
 
-    /// Where two mistakes meet in one test, it may see anything. But each needs a test of its own.
+    /// Whether `group` accounts for each failed test that `counts`. A test that two mistakes affect
+    /// may show anything, but each mistake must match exactly in a test that only it affects.
     fn is_explained_by(&self, group: &[&Signature], counts: impl Fn(&String) -> bool) -> bool {
         let mut has_own_test = vec![false; group.len()];
         for (test, seen) in self.failed.iter().filter(|(test, _)| counts(test)) {
@@ -199,14 +201,14 @@ impl Observed {
     }
 }
 
-/// The different things that these groups of mistakes would have us say.
+/// The distinct diagnoses that these groups of mistakes give.
 fn sentences<'a>(groups: impl Iterator<Item = Vec<&'a Signature>>) -> BTreeSet<BTreeSet<String>> {
     groups
         .map(|group| group.iter().map(|mistake| mistake.says.clone()).collect())
         .collect()
 }
 
-/// What a test saw, less all that depends on how the code is written.
+/// What a test saw, without anything that depends on how the code is written.
 fn symptom(cause: &Cause) -> String {
     match cause {
         Cause::Mismatch {
@@ -230,7 +232,7 @@ fn short_hash(parts: &[&str]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runner::execute::CaseVerdict;
+    use crate::runner::CaseVerdict;
     use crate::runner::{Failure, RuleVerdict};
     use pretty_assertions::assert_eq;
     use rstest::rstest;

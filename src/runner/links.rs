@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::course::rust::tokens::{Kind, Token, tokenize};
 use crate::course::{CourseFiles, Exercise, Location, Work};
+use crate::text;
 
 const TYPE_KEYWORDS: [&str; 4] = ["struct", "enum", "trait", "type"];
 /// Methods of the standard library that a student's own type may well have too.
@@ -22,7 +23,7 @@ pub struct BorrowedHelper {
     pub owner: String,
 }
 
-/// How the files of one [`Work`] lean on each other.
+/// Which of a student's files use which others, beyond what `builds_on` says.
 pub struct Links {
     pub helpers: Vec<BorrowedHelper>,
     /// For each exercise, the others whose types it names.
@@ -40,8 +41,8 @@ impl Links {
             .exercises
             .iter()
             .filter(|e| !course_files.is_untouched(work, e));
-        let files: Vec<Outline> = touched
-            .map(|e| Outline::new(course_files, work, e))
+        let files: Vec<FileNames> = touched
+            .map(|e| FileNames::new(course_files, work, e))
             .collect();
         for user in &files {
             for owner in files
@@ -54,7 +55,7 @@ impl Links {
         links
     }
 
-    fn add(&mut self, course_files: &CourseFiles, user: &Outline, owner: &Outline) {
+    fn add(&mut self, course_files: &CourseFiles, user: &FileNames, owner: &FileNames) {
         let names_a_type = owner
             .types
             .iter()
@@ -99,7 +100,7 @@ impl Links {
     }
 
     /// The files that testing these exercises needs: their own, what the course says that they build
-    /// on, and whatever else the student's code reaches for. Stubs fill in where `work` has none.
+    /// on, and any other file that the student's code uses. Stubs fill in where `work` has none.
     pub fn needed(&self, course_files: &CourseFiles, work: &Work, exercises: &[&Exercise]) -> Work {
         let mut needed = BTreeSet::new();
         let mut unread: Vec<&String> = exercises.iter().map(|e| &e.name).collect();
@@ -122,7 +123,8 @@ impl Links {
     }
 }
 
-struct Outline<'a> {
+/// The names that one file defines and uses.
+struct FileNames<'a> {
     exercise: &'a Exercise,
     types: BTreeSet<String>,
     /// What the student made public that the stub does not have.
@@ -133,8 +135,8 @@ struct Outline<'a> {
     borrowed: BTreeMap<String, usize>,
 }
 
-impl<'a> Outline<'a> {
-    fn new(course_files: &CourseFiles, work: &Work, exercise: &'a Exercise) -> Outline<'a> {
+impl<'a> FileNames<'a> {
+    fn new(course_files: &CourseFiles, work: &Work, exercise: &'a Exercise) -> FileNames<'a> {
         let tokens = tokenize(course_files.source(work, &exercise.name)).unwrap_or_default();
         let mut own = BTreeSet::new();
         let (mut types, mut additions) = (BTreeSet::new(), BTreeSet::new());
@@ -163,7 +165,7 @@ impl<'a> Outline<'a> {
             }
         }
         let extended = extended_types(&tokens, &own);
-        Outline {
+        FileNames {
             exercise,
             types,
             additions,
@@ -222,10 +224,7 @@ fn line_of(source: &str, keyword: &str, name: &str) -> Option<usize> {
     let head = format!("{keyword} {name}");
     let is_definition = |line: &str| {
         let code = line.split("//").next().unwrap_or("");
-        let mut rests = code
-            .match_indices(&head)
-            .map(|(start, _)| &code[start + head.len()..]);
-        rests.any(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+        text::after_word(code, &head).next().is_some()
     };
     source
         .lines()
@@ -252,7 +251,7 @@ mod tests {
     fn a_rule_points_at_the_first_function_that_it_names() {
         let source = "/// fn new\nfn newer() {}\npub fn new() {}\nfn top() {}";
         let line = |sentence| line_of_function_named_in(sentence, source);
-        assert_eq!(line("`None` or `Card::new(1, 2)` beats `top`."), Some(3));
+        assert_eq!(line("`None` or `Die::new(1, 2)` beats `top`."), Some(3));
         assert_eq!(line("A new top."), None);
     }
 }

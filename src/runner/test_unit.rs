@@ -1,107 +1,76 @@
-//! The pieces of an exercise's tests.
+//! The units that an exercise's tests come in. Each compiles, or fails to, as a whole.
 
 use anyhow::Result;
 
+use super::compile::Plan;
 use super::{ExerciseVerdict, RuleVerdict, Scope};
-use crate::course::{Comparison, CourseFiles, Exercise, Rule, TestFile, Work};
-use crate::runner::compare;
-use crate::runner::compile::Plan;
+use crate::course::{Comparison, CourseFiles, Driver, DriverFunction, Exercise, Rule, TestFile, Work};
 
-/// What compiles, or fails to, as one piece.
 #[derive(Clone)]
-pub enum Part<'a> {
-    Tests(&'a Exercise, TestFile),
-    Comparison(&'a Exercise, Comparison),
+pub struct TestUnit<'a> {
+    pub exercise: &'a Exercise,
+    pub source: TestSource<'a>,
+    /// Its rules, with no cases yet.
+    pub rules: Vec<RuleVerdict>,
+    /// Where the first of them is in the exercise's verdict.
+    pub first_rule: usize,
 }
 
-pub fn parts_of<'a>(
-    course_files: &CourseFiles,
-    exercise: &'a Exercise,
-    scope: Scope,
-) -> Vec<Part<'a>> {
+#[derive(Clone)]
+pub enum TestSource<'a> {
+    File(TestFile),
+    Comparison(&'a Comparison, Driver),
+}
+
+/// The visible tests, and if `scope` asks for them the hidden tests and the comparison.
+pub fn units_of<'a>(course_files: &CourseFiles, exercise: &'a Exercise, scope: Scope) -> Result<Vec<TestUnit<'a>>> {
     let with_hidden = matches!(scope, Scope::All { .. });
-    let files = course_files
-        .suite
-        .test_files(&exercise.name, with_hidden)
-        .into_iter();
-    let comparison = exercise
-        .compare
-        .filter(|_| with_hidden)
-        .map(|it| Part::Comparison(exercise, it));
-    files
-        .map(|file| Part::Tests(exercise, file))
-        .chain(comparison)
-        .collect()
+    let mut units: Vec<TestUnit> = Vec::new();
+    let mut add = |source, rules| {
+        let first_rule = units.iter().map(|unit| unit.rules.len()).sum();
+        units.push(TestUnit { exercise, source, rules, first_rule });
+    };
+    let blank = |name: &str, sentence: &str, hidden| RuleVerdict { name: name.into(), sentence: sentence.into(), hidden, cases: Vec::new() };
+    for file in course_files.suite.test_files(&exercise.name, with_hidden) {
+        let rules = course_files.suite.rules(&file)?.iter();
+        let rules = rules.map(|Rule { name, sentence, .. }| blank(name, sentence, file.hidden)).collect();
+        add(TestSource::File(file), rules);
+    }
+    if let Some(comparison) = exercise.compare.as_ref().filter(|_| with_hidden) {
+        let (driver, _) = course_files.driver(&comparison.game)?;
+        let source = TestSource::Comparison(comparison, driver.only(&[DriverFunction::Answer]));
+        let sentence = "Whole games of random moves go by the rules.";
+        add(source, vec![blank("plays_random_games_by_the_rules", sentence, true)]);
+    }
+    Ok(units)
 }
 
-/// A verdict with the rules of `parts`, which have no cases yet.
-pub fn blank_verdict(
-    course_files: &CourseFiles,
-    exercise: &Exercise,
-    parts: &[Part],
-) -> Result<ExerciseVerdict> {
-    let mut rules = Vec::new();
-    for part in parts {
-        for Rule { name, sentence } in part.rules(course_files)? {
-            rules.push(RuleVerdict {
-                name,
-                sentence,
-                hidden: part.is_hidden(),
-                cases: Vec::new(),
-            });
-        }
-    }
-    Ok(ExerciseVerdict {
+/// A verdict with the rules of `units`, which have no cases yet.
+pub fn blank_verdict(exercise: &Exercise, units: &[TestUnit]) -> ExerciseVerdict {
+    ExerciseVerdict {
         name: exercise.name.clone(),
         compile_failure: None,
-        rules,
-    })
+        rules: units.iter().flat_map(|unit| unit.rules.clone()).collect(),
+    }
 }
 
-pub fn plan<'a>(work: &'a Work, parts: &[Part]) -> Plan<'a> {
-    let mut plan = Plan {
-        work,
-        tests: Vec::new(),
-        services: Vec::new(),
-    };
-    for part in parts {
-        match part {
-            Part::Tests(_, file) => plan.tests.push(file.clone()),
-            Part::Comparison(_, comparison) => {
-                plan.services.push(compare::driver_module(comparison.game))
-            }
+pub fn plan<'a>(work: &'a Work, units: &[TestUnit]) -> Plan<'a> {
+    let (mut tests, mut drivers) = (Vec::new(), Vec::new());
+    for unit in units {
+        match &unit.source {
+            TestSource::File(file) => tests.push(file.clone()),
+            TestSource::Comparison(_, driver) if drivers.contains(driver) => {}
+            TestSource::Comparison(_, driver) => drivers.push(driver.clone()),
         }
     }
-    plan.services.sort_unstable();
-    plan.services.dedup();
-    plan
+    Plan { work, tests, drivers }
 }
 
-impl<'a> Part<'a> {
-    pub fn exercise(&self) -> &'a Exercise {
-        match self {
-            Part::Tests(exercise, _) | Part::Comparison(exercise, _) => exercise,
-        }
-    }
-
-    pub fn is_hidden(&self) -> bool {
-        !matches!(self, Part::Tests(_, file) if !file.hidden)
-    }
-
+impl TestUnit<'_> {
     pub fn path(&self) -> String {
-        match self {
-            Part::Tests(_, file) => file.path(),
-            Part::Comparison(_, comparison) => compare::driver_module(comparison.game).path(),
+        match &self.source {
+            TestSource::File(file) => file.path(),
+            TestSource::Comparison(_, driver) => driver.path(DriverFunction::Answer),
         }
-    }
-
-    pub fn rules(&self, course_files: &CourseFiles) -> Result<Vec<Rule>> {
-        Ok(match self {
-            Part::Tests(_, file) => course_files.suite.rules(file)?.to_vec(),
-            Part::Comparison(..) => vec![Rule {
-                name: String::from("plays_random_games_by_the_rules"),
-                sentence: String::from("Whole games of random moves go by the rules."),
-            }],
-        })
     }
 }

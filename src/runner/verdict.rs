@@ -1,17 +1,16 @@
-//! What the runner finds out.
+//! The verdicts that the runner returns.
 //!
 //! These types are written to result files and by `check --json`. A field or a variant may be added,
 //! but none may be renamed or removed.
 
 use serde::{Deserialize, Serialize};
 
-use crate::runner::compile::CompileFailure;
-use crate::runner::execute::{CaseVerdict, Failure, Outcome};
+use crate::course::Location;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExerciseVerdict {
     pub name: String,
-    /// If it is there, the rules that it kept from running have no cases.
+    /// The rules that could not run because of it have no cases.
     pub compile_failure: Option<CompileFailure>,
     /// In the order of the test files, visible ones first.
     pub rules: Vec<RuleVerdict>,
@@ -24,6 +23,15 @@ impl ExerciseVerdict {
 
     pub fn rules_passed(&self) -> usize {
         self.rules.iter().filter(|rule| rule.passed()).count()
+    }
+
+    /// Whether a rule ran past the limit on time or on output, as an endless loop does.
+    pub fn has_timed_out(&self) -> bool {
+        let mut cases = self.rules.iter().flat_map(|rule| &rule.cases);
+        cases.any(|case| match &case.outcome {
+            Outcome::Failed(failure) => matches!(failure.cause, Cause::TimedOut | Cause::Flood),
+            _ => false,
+        })
     }
 
     pub fn first_failure(&self) -> Option<(&RuleVerdict, &CaseVerdict, &Failure)> {
@@ -56,4 +64,100 @@ impl RuleVerdict {
             Outcome::Passed | Outcome::NotRun => None,
         })
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseVerdict {
+    /// As `cargo test` prints it after the rule's name, or empty for a rule without cases.
+    pub name: String,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+impl CaseVerdict {
+    /// The one case of a rule that has no named cases.
+    pub fn only(outcome: Outcome) -> CaseVerdict {
+        let name = String::new();
+        CaseVerdict { name, outcome }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub enum Outcome {
+    Passed,
+    Failed(Failure),
+    /// An earlier test ran out of time or ended the process.
+    NotRun,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    pub cause: Cause,
+    /// Where to look in the student's code.
+    pub place: Option<Location>,
+    /// The start of what the student's code printed.
+    pub output: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Cause {
+    /// A `todo!` was reached. `task` is its message.
+    NotWritten {
+        task: String,
+    },
+    /// An `assert_eq!` failed. Values are in `Debug` form, except for texts of several lines.
+    Mismatch {
+        question: String,
+        expected: String,
+        actual: String,
+    },
+    /// Another check in the test failed.
+    Assertion {
+        message: String,
+    },
+    /// The code under test panicked.
+    Panic {
+        message: String,
+    },
+    /// For this replay script, the game's output differs from the reference's.
+    Differs {
+        script: String,
+        expected: String,
+        actual: String,
+    },
+    TimedOut,
+    OutOfMemory,
+    StackOverflow,
+    /// It printed more than the limit.
+    Flood,
+    /// The process ended by itself before the test did.
+    Exited {
+        status: i32,
+    },
+    /// The process aborted or was killed.
+    Crashed {
+        how: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CompileFailure {
+    pub culprit: Culprit,
+    /// The compiler's errors as it wrote them, without colour. They never quote a hidden test.
+    pub errors: String,
+    pub place: Option<Location>,
+}
+
+/// What the compiler objected to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Culprit {
+    /// The student's file of this exercise, or of one that it needs.
+    Exercise { name: String },
+    /// A test or given code. The student has changed a public name or signature that it uses.
+    ChangedInterface,
+    /// The error has no line: the compiler crashed, went past a limit, or could not link.
+    Unknown,
 }

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-/// How often a process is looked at.
+/// How often a process's time is sampled.
 pub const TICK: Duration = Duration::from_millis(20);
 
 /// A process that wrote this much in a tick may be asleep only because its pipe is full.
@@ -47,7 +47,7 @@ impl Meter {
         self.started.elapsed()
     }
 
-    /// The time used so far, or `None` if it is too soon to look again.
+    /// The time used so far, or `None` if it is too soon to sample again.
     pub fn tick(&mut self) -> Option<Duration> {
         if self.last_tick.elapsed() < TICK {
             return None;

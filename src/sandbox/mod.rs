@@ -4,6 +4,7 @@
 
 #[cfg(all(target_os = "linux", feature = "instructor"))]
 mod confine;
+mod command_log;
 mod meter;
 mod process;
 #[cfg(unix)]
@@ -16,18 +17,19 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+pub use command_log::{CommandLog, output_of};
 pub use process::{Event, Process};
 
-/// What keeps a process in, beyond its limits.
+/// How a process is confined, in addition to its limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sandbox {
-    /// Nothing: the code is the user's own, or they chose to trust it.
+    /// Not at all: the code is the user's own, or they chose to trust it.
     Open,
     /// Landlock and seccomp.
     #[cfg(feature = "instructor")]
     Landlock,
-    /// This unprivileged user and group, and seccomp if the system has it. The user owns a step's
-    /// folders only while the step runs, so there must be one step at a time.
+    /// This unprivileged user and group, and seccomp if the system has it. The user is given the
+    /// process's folders while it runs, so only one submission may be graded at a time.
     #[cfg(feature = "instructor")]
     User { uid: u32, gid: u32 },
 }
@@ -42,7 +44,7 @@ pub struct Access {
     pub role: Role,
     /// What anyone may read, such as the toolchain.
     pub public: Vec<PathBuf>,
-    /// A private folder to read: what the step before has made.
+    /// A private folder to read, with the output of the previous step.
     pub read: Option<PathBuf>,
     pub write: PathBuf,
 }
@@ -55,7 +57,7 @@ pub enum Role {
     Test,
 }
 
-/// A sandbox made ready for one [`Access`], to start any number of processes in.
+/// A sandbox prepared for one [`Access`]. Any number of processes can be started in it.
 #[derive(Clone, Default)]
 pub struct Policy {
     #[cfg(all(target_os = "linux", feature = "instructor"))]
@@ -75,7 +77,7 @@ impl Sandbox {
         Ok(Policy::default())
     }
 
-    /// Whether this system can confine code in this way, and whether that would hide `secrets`.
+    /// Fails unless this system can confine code in this way, with `secrets` out of its reach.
     #[cfg(feature = "instructor")]
     pub fn check(self, secrets: &[&std::path::Path]) -> Result<()> {
         #[cfg(target_os = "linux")]
@@ -92,9 +94,9 @@ impl Sandbox {
 /// What a process may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
-    /// For each piece of work: see [`Process::next_task`].
+    /// For each task, such as one test case: see [`Process::start_task`].
     pub time: Duration,
-    /// How many pieces of work there can be, for a limit that holds even if the harness is killed.
+    /// The most tasks that it may have. The kernel enforces the total, even if the harness is killed.
     pub tasks: u32,
     pub memory_mb: u64,
 }
@@ -108,7 +110,7 @@ impl Cancel {
         self.0.store(cancelled, Ordering::SeqCst);
     }
 
-    /// An error that [`Cancelled::caused`] knows, if the run is to stop.
+    /// Fails with [`Cancelled`] if the run is to stop.
     pub fn check(&self) -> Result<()> {
         if self.0.load(Ordering::SeqCst) {
             return Err(Cancelled.into());

@@ -1,4 +1,4 @@
-//! A child process that is watched, and that is gone when this value is.
+//! A child process with limits. It is killed when this value is dropped.
 
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -9,9 +9,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::meter::{Meter, TICK};
-use super::{Allowance, Cancel, Policy};
+use super::{Allowance, Cancel, CommandLog, Policy};
 
-/// A task may take this many times its allowance on the clock, and at least the floor.
+/// If a task takes this many times its allowance on the clock, and longer than the floor, the
+/// machine is too busy to give a verdict.
 const CLOCK_FACTOR: u32 = 30;
 const CLOCK_FLOOR: Duration = Duration::from_secs(120);
 
@@ -30,6 +31,7 @@ pub struct Process {
     time: Duration,
     cancel: Cancel,
     is_killed: bool,
+    log: CommandLog,
 }
 
 impl Process {
@@ -40,6 +42,7 @@ impl Process {
         cancel: &Cancel,
     ) -> Result<Process> {
         cancel.check()?;
+        let log = CommandLog::start(&command);
         let program = command.get_program().display().to_string();
         let cannot_start = || format!("cannot start {program}");
         let (reader, writer) = io::pipe().with_context(cannot_start)?;
@@ -53,7 +56,7 @@ impl Process {
         let _ = (policy, allowance.tasks, allowance.memory_mb);
         let output = read_in_background(reader).with_context(cannot_start)?;
         let child = command.spawn().with_context(cannot_start)?;
-        // It holds the pipe's other end, and the output would never end.
+        // It holds the pipe's writing end, which would keep the output from ever ending.
         drop(command);
         Ok(Process {
             meter: Meter::start(child.id()),
@@ -63,15 +66,28 @@ impl Process {
             time: allowance.time,
             cancel: cancel.clone(),
             is_killed: false,
+ log,
         })
     }
 
-    /// Writes a few bytes to standard input, and closes it.
-    pub fn send_last(&mut self, line: &str) {
-        if let Some(mut stdin) = self.child.stdin.take() {
-            // A process that has died reads nothing, and `next` will say how it ended.
-            let _ = stdin.write_all(line.as_bytes());
-        }
+    /// Waits for the end. Returns about `max_bytes` of the output, and no status after a time-out.
+    pub fn finish(mut self, max_bytes: usize) -> Result<(String, Option<ExitStatus>)> {
+        self.close_input();
+        let mut output = Vec::new();
+        let status = loop {
+            match self.next()? {
+                Event::Output(bytes) if output.len() < max_bytes => output.extend(bytes),
+                Event::Output(_) => {}
+                Event::Ended(status) => break Some(status),
+                Event::OutOfTime => break None,
+            }
+        };
+        Ok((String::from_utf8_lossy(&output).into_owned(), status))
+    }
+
+    /// Closes standard input, once all that was sent has been written.
+    pub fn close_input(&mut self) {
+        (self.child.stdin, self.input) = (None, None);
     }
 
     /// Writes to standard input without waiting for the process to read it.
@@ -90,8 +106,8 @@ impl Process {
         Ok(())
     }
 
-    /// Starts the count of time afresh.
-    pub fn next_task(&mut self) {
+    /// Gives the process its whole allowance of time again.
+    pub fn start_task(&mut self) {
         self.meter = Meter::start(self.child.id());
     }
 
@@ -115,8 +131,8 @@ impl Process {
                 Err(error) => error == RecvTimeoutError::Disconnected,
             };
             match self.child.try_wait().context("cannot wait for a process")? {
-                Some(status) if is_closed => return Ok(Event::Ended(status)),
-                // Either its last words are on their way, or something that it started holds the pipe.
+                Some(status) if is_closed => return Ok(Event::Ended(*self.log.status.insert(status))),
+                // Its last output may still be in the pipe, or one of its children may hold that open.
                 Some(_) => self.kill(),
                 None if is_closed => thread::sleep(Duration::from_micros(100)),
                 None => {}

@@ -1,4 +1,4 @@
-//! What a child process does to itself before it becomes the program that it is to run.
+//! Applying the limits and the confinement to a child process, between fork and exec.
 
 use std::io;
 use std::os::unix::process::CommandExt;

@@ -2,4 +2,5 @@
 
 pub mod modules;
 pub mod pruning;
+pub mod syntax;
 pub mod tokens;

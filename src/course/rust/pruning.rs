@@ -1,27 +1,21 @@
 //! Leaving out of a crate the exercises that a build does not need.
 //!
-//! Their stubs would cost time, and could fail to compile over a student's harmless change: the stub
-//! of a game derives `Clone`, which a pile that is tested alone need not have.
+//! Their stubs would cost compile time, and a student's harmless change could break them: a later
+//! stub may derive `Clone` for a type that holds one which is no longer `Clone`.
 
 use crate::course::{Exercise, Tree};
+use crate::text;
 
-/// Empties the files of those of `spare` that no remaining code names, and drops their re-exports.
+/// Empties the files of those of `spare` that no remaining code names, and removes their re-exports.
 pub fn prune(tree: &mut Tree, mut spare: Vec<&Exercise>) {
-    // Keeping one stub may call for another.
+    // A stub that is kept may name another, so this repeats until nothing changes.
     loop {
         let is_kept = |path: &String| !spare.iter().any(|exercise| exercise.work_path() == *path);
-        let kept = tree
-            .iter()
-            .filter(|(path, _)| path.ends_with(".rs") && is_kept(path));
-        let code: Vec<&str> = kept
-            .flat_map(|(_, source)| source.lines())
-            .map(without_comment)
-            .collect();
-        let code: Vec<&str> = code
-            .into_iter()
-            .filter(|line| !is_re_export(line, &spare))
-            .collect();
-        let code = code.join("\n");
+        let kept = tree.iter().filter(|(path, _)| path.ends_with(".rs") && is_kept(path));
+        // A name in a trailing comment or a string only keeps one stub too many, which is harmless.
+        let is_code = |line: &&str| !line.trim_start().starts_with("//") && !is_re_export(line, &spare);
+        let lines = kept.flat_map(|(_, source)| source.lines());
+        let code = lines.filter(is_code).collect::<Vec<_>>().join("\n");
         let before = spare.len();
         spare.retain(|exercise| !is_named_in(&code, exercise, &tree[&exercise.work_path()]));
         if spare.len() == before {
@@ -35,20 +29,11 @@ pub fn prune(tree: &mut Tree, mut spare: Vec<&Exercise>) {
         .values_mut()
         .filter(|source| source.lines().any(|line| is_re_export(line, &spare)))
     {
-        // Blank lines stay, so that line numbers do.
+        // The lines are blanked and not removed, to keep the line numbers.
         let lines = source
             .lines()
             .map(|line| if is_re_export(line, &spare) { "" } else { line });
         *source = lines.flat_map(|line| [line, "\n"]).collect();
-    }
-}
-
-/// Only whole-line comments, as `//` elsewhere may be in a string. Keeping a stub too many is harmless.
-fn without_comment(line: &str) -> &str {
-    if line.trim_start().starts_with("//") {
-        ""
-    } else {
-        line
     }
 }
 
@@ -62,16 +47,8 @@ fn is_re_export(line: &str, exercises: &[&Exercise]) -> bool {
 
 /// Whether `code` has a path through the exercise's module, or a public name of its `stub`.
 fn is_named_in(code: &str, exercise: &Exercise, stub: &str) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let items = stub.lines().filter(|line| line.starts_with("pub "));
-    let names = items
-        .filter_map(|line| line.split(|c| !is_word(c)).nth(2))
-        .map(String::from);
-    names.chain([format!("{}::", exercise.name)]).any(|name| {
-        code.match_indices(&name).any(|(start, _)| {
-            let after = &code[start + name.len()..];
-            !code[..start].ends_with(is_word)
-                && (name.ends_with(':') || !after.starts_with(is_word))
-        })
-    })
+    let mut names = items.filter_map(|line| line.split(|c| !text::is_in_word(c)).nth(2));
+    names.any(|name| text::after_word(code, name).next().is_some())
+        || text::after_word(code, &exercise.name).any(|rest| rest.starts_with("::"))
 }

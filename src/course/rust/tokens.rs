@@ -24,7 +24,7 @@ pub struct Token {
 
 /// The tokens of `source` without its comments and docs, or `None` if a bracket or quote is open.
 pub fn tokenize(source: &str) -> Option<Vec<Token>> {
-    // proc-macro2 keeps every source that a thread has read, for as long as the thread lives.
+    // On a thread of its own, as proc-macro2 frees a source only when its thread ends.
     std::thread::scope(|scope| scope.spawn(|| flatten(source)).join().ok()?)
 }
 
@@ -53,7 +53,7 @@ fn flatten(source: &str) -> Option<Vec<Token>> {
                 tokens.push(token(Kind::Literal, &literal.to_string(), line))
             }
             TokenTree::Punct(mark) => tokens.push(token(Kind::Mark, &mark.to_string(), line)),
-            // A doc comment comes as `#[doc = "…"]`, with the comment's place for every part.
+            // A doc comment comes as `#[doc = "…"]`, whose span is the comment. Its `#` is in `tokens` already.
             TokenTree::Group(group) if is_doc_comment(&group, source) => {
                 while tokens.pop().is_some_and(|token| token.text != "#") {}
             }

@@ -8,7 +8,7 @@ use ratatui::crossterm::event::{KeyCode, MouseButton, MouseEvent, MouseEventKind
 use ratatui::layout::{Position, Rect};
 
 use super::{Session, Stop, Table};
-use crate::runner::compare::{Command, Deal, Source};
+use crate::games::command::{Command, Source};
 use cards::{Cards, POSITIONS};
 use drawing::Pile;
 
@@ -129,7 +129,7 @@ impl Table for Klondike {
     fn start(&mut self, seed: u64) -> Command {
         *self = Klondike::new(self.house_rule);
         Command::Klondike {
-            deal: Deal::Seed(seed),
+            seed,
             house_rule: self.house_rule,
         }
     }
@@ -233,7 +233,7 @@ impl Table for Klondike {
 
 /// The moves that the game itself lists: scoring first, and drawing last.
 fn moves_left(session: &mut Session) -> Result<Vec<Command>, Stop> {
-    let listed = session.ask(&Command::ListMoves)?;
+    let listed = session.ask(Command::ListMoves)?;
     let sources = || {
         (1..=LAST_POSITION)
             .rev()

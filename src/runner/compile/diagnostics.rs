@@ -1,4 +1,4 @@
-//! Reading what the compiler says.
+//! Reading the compiler's errors and warnings from its JSON output.
 
 use std::path::Path;
 
@@ -20,7 +20,8 @@ pub struct Diagnostic {
     pub text: String,
     /// The line that it is about, if that is in the course.
     pub place: Option<Location>,
-    code: Option<String>,
+    /// Whether the cause may lie outside the code: in the cache, the linker or the disk.
+    pub may_be_the_machine: bool,
 }
 
 #[derive(Deserialize)]
@@ -51,7 +52,7 @@ struct Expansion {
 }
 
 impl Diagnostic {
-    /// The messages in the compiler's `output`, with `folder` taken off the paths in them.
+    /// The messages in the compiler's `output`, with `folder` removed from their paths.
     pub(super) fn read_all(output: &str, folder: &Path) -> Vec<Diagnostic> {
         let prefix = format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR);
         let messages = output
@@ -62,33 +63,29 @@ impl Diagnostic {
             let is_summary =
                 message.spans.is_empty() && message.message.starts_with("aborting due to");
             let primary = message.spans.iter().find(|span| span.is_primary);
+            let place = primary.and_then(Span::place);
+            let is_about_a_crate = message.code.is_some_and(|it| CRATE_LOADING_CODES.contains(&&*it.code));
             ((is_error || message.level == "warning") && !is_summary).then(|| Diagnostic {
                 is_error,
                 headline: format!("{}: {}\n", message.level, message.message),
                 text: message.rendered.unwrap_or_default().replace(&prefix, ""),
-                place: primary.and_then(Span::place),
-                code: message.code.map(|code| code.code),
+                may_be_the_machine: place.is_none() || is_about_a_crate,
+                place,
             })
         });
         diagnostics.collect()
     }
 
-    /// An error in our own words, for a compiler that could not say anything.
-    pub(super) fn of_ours(what_happened: &str) -> Diagnostic {
+    /// An error in our own words, for when the compiler gave none.
+    pub(super) fn error(what_happened: &str) -> Diagnostic {
         let text = format!("error: {what_happened}\n");
         Diagnostic {
             is_error: true,
             headline: text.clone(),
             text,
             place: None,
-            code: None,
+            may_be_the_machine: false,
         }
-    }
-
-    /// Whether something other than the code may be at fault.
-    pub(super) fn is_doubtful(&self) -> bool {
-        let code = self.code.as_deref();
-        self.place.is_none() || code.is_some_and(|code| CRATE_LOADING_CODES.contains(&code))
     }
 }
 

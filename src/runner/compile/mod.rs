@@ -1,23 +1,21 @@
 //! From source files to a test program, by calling `rustc` directly.
 //!
 //! The student's code is one crate and the tests are another, as they are for cargo. Each is compiled
-//! in a folder of its own, so that the first cannot read the second.
+//! in a folder of its own, so that the student's code cannot read the tests.
 
+mod build_dir;
 mod builder;
 mod dependencies;
 mod diagnostics;
-mod failure;
 mod rustc;
-mod slot;
 mod test_crate;
 mod toolchain;
 mod tools;
-pub mod unfolding;
+mod unfolding;
 
-pub use builder::{Builder, Built, Plan, Program, Refusal, Stage};
+pub use builder::{Builder, CompileErrors, Crate, Plan, Program};
 pub use diagnostics::Diagnostic;
-pub use failure::{CompileFailure, Culprit};
-pub use test_crate::{Harness, Service, TestCrate};
+pub use test_crate::driver_test;
 pub use toolchain::Toolchain;
 pub use tools::Tools;
 #[cfg(feature = "instructor")]

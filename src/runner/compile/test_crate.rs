@@ -1,12 +1,9 @@
 //! Putting together the sources of a test program.
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 
 use super::unfolding::{self, TABLE};
-use crate::course::suite::module_of;
-use crate::course::{EXERCISES, Suite, TEST_ROOT, TestFile, Tree};
+use crate::course::{Driver, DriverFunction, EXERCISES, Suite, TEST_ROOT, TestFile, Tree};
 
 #[derive(Clone)]
 pub struct TestCrate {
@@ -18,150 +15,93 @@ pub struct TestCrate {
 /// What runs a crate's tests. Both take the same arguments, and report in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Harness {
-    /// The probe's `main`, on unfolded tests. It compiles sooner.
+    /// The probe's `main`, on unfolded tests. It compiles faster.
     Probe,
     /// Rust's own, with rstest's macros.
     Standard,
 }
 
-/// A module that is no part of the course, with a function `serve` that runs as if it were a test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Service {
-    pub name: &'static str,
-    pub source: &'static str,
-}
-
-impl Service {
-    pub fn path(self) -> String {
-        format!("tests/{}.rs", self.name)
-    }
-
-    pub fn test_name(self) -> String {
-        format!("{}::run", self.name)
-    }
-}
-
 impl TestCrate {
-    /// A crate with just these tests, the shared modules that they name, and `services`.
-    pub fn new(suite: &Suite, tests: &[TestFile], services: &[Service]) -> Result<TestCrate> {
-        let shared = shared_modules(suite, tests);
-        let mut files = TestCrate::sources(suite, tests);
-        let unfolded = tests
-            .iter()
-            .map(|file| Ok(suite.parse(file)?.unfolded.clone()));
-        let unfolded = unfolded.collect::<Result<Option<Vec<String>>>>()?;
-        let unfolded =
-            unfolded.filter(|_| shared.iter().all(|path| unfolding::is_plain(&files[path])));
-
+    /// A crate with just these tests, the shared modules that they use, and `drivers`.
+    pub fn new(suite: &Suite, tests: &[TestFile], drivers: &[Driver]) -> Result<TestCrate> {
+        let mut files = suite.files_for(tests);
         let mut root = format!("{}\nmod hidden;\n", suite.files[TEST_ROOT]);
-        root.extend(
-            services
-                .iter()
-                .map(|service| format!("mod {};\n", service.name)),
-        );
-        let (harness, entry) = match unfolded {
+        let harness = match unfolded(suite, tests, &files)? {
             Some(unfolded) => {
-                files.extend(tests.iter().map(TestFile::path).zip(unfolded));
-                let modules = tests
-                    .iter()
-                    .map(TestFile::module)
-                    .chain(services.iter().map(|it| it.name.into()));
-                let tables: String = modules
-                    .map(|module| format!("{module}::{TABLE}, "))
-                    .collect();
+                files = unfolded;
+                let modules = tests.iter().map(TestFile::module);
+                let modules = modules.chain(drivers.iter().map(driver_module));
+                let tables: String = modules.map(|module| format!("{module}::{TABLE}, ")).collect();
                 root += &format!("pub fn main() {{ pretty_assertions::main(&[{tables}]) }}\n");
-                (
-                    Harness::Probe,
-                    unfolding::table(&[("run".into(), "serve()".into())]),
-                )
+                Harness::Probe
             }
             None => {
                 root += "#[macro_use]\nextern crate probe_attribute;\n";
-                (
-                    Harness::Standard,
-                    String::from("#[test]\nfn run() { serve() }\n"),
-                )
+                Harness::Standard
             }
         };
-        files.extend(
-            services
-                .iter()
-                .map(|service| (service.path(), format!("{}{entry}", service.source))),
-        );
+        for driver in drivers {
+            files.extend(driver.files.clone());
+            root += &driver_source(driver, harness);
+        }
         files.insert(TEST_ROOT.to_string(), root);
         Ok(TestCrate { files, harness })
     }
 
-    /// The course's own files that these tests need, as they are written.
-    pub fn sources(suite: &Suite, tests: &[TestFile]) -> Tree {
-        let modules = tests
-            .iter()
-            .map(TestFile::path)
-            .chain(shared_modules(suite, tests));
-        with_modules(suite, modules.collect())
-    }
-
-    /// A crate with no tests that loads and links all that tests do, to see that the tools work.
+    /// A crate with no tests that links everything that tests link, to see whether the tools work.
     pub fn trial(harness: Harness) -> TestCrate {
         let rest = match harness {
             Harness::Probe => "",
             Harness::Standard => "extern crate probe_attribute; extern crate rstest;",
         };
-        let root = format!(
-            "extern crate {EXERCISES}; {rest} fn main() {{ pretty_assertions::main(&[]) }}"
-        );
-        TestCrate {
-            files: Tree::from([(TEST_ROOT.to_string(), root)]),
-            harness,
-        }
+        let root = format!("extern crate {EXERCISES}; {rest} fn main() {{ pretty_assertions::main(&[]) }}");
+        let files = Tree::from([(TEST_ROOT.to_string(), root)]);
+        TestCrate { files, harness }
     }
 }
 
-/// The paths of the shared modules that `tests` name, directly or not.
-fn shared_modules(suite: &Suite, tests: &[TestFile]) -> BTreeSet<String> {
-    let mut found = BTreeSet::new();
-    let mut unread: Vec<String> = tests.iter().map(TestFile::path).collect();
-    while let Some(user) = unread.pop() {
-        for (path, name) in suite.shared_modules() {
-            if names_module(&suite.files[&user], name) && found.insert(path.to_string()) {
-                unread.push(path.to_string());
+/// A driver's function is started like a test. This is that test's name.
+pub fn driver_test(driver: &Driver, function: DriverFunction) -> String {
+    format!("{}::{}", driver_module(driver), function.name())
+}
+
+/// `files` with `tests` unfolded, or `None` if any of them or of the shared modules is not plain.
+fn unfolded(suite: &Suite, tests: &[TestFile], files: &Tree) -> Result<Option<Tree>> {
+    let mut files = files.clone();
+    for (path, source) in &mut files {
+        if let Some(test) = tests.iter().find(|test| test.path() == *path) {
+            match unfolding::unfold(source, suite.rules(test)?) {
+                Some(unfolded) => *source = unfolded,
+                None => return Ok(None),
             }
+        } else if path.ends_with(".rs") && path != TEST_ROOT && !unfolding::is_plain(source) {
+            return Ok(None);
         }
     }
-    found
+    Ok(Some(files))
 }
 
-/// These modules with a list of them for each folder, and the snapshots and data beside them.
-fn with_modules(suite: &Suite, modules: BTreeSet<String>) -> Tree {
-    let is_hidden = |path: &String| path.starts_with("tests/hidden/");
-    let is_needed = |path: &String| match module_of(path) {
-        Some(_) => modules.contains(path),
-        None => !is_hidden(path) || modules.iter().any(is_hidden),
-    };
-    let files = suite.files.iter().filter(|(path, _)| is_needed(path));
-    let mut tree: Tree = files
-        .map(|(path, text)| (path.clone(), text.clone()))
-        .collect();
-    for folder in ["visible", "hidden"] {
-        let inside = modules
-            .iter()
-            .filter_map(|path| module_of(path))
-            .filter(|(found, _)| *found == folder);
-        let list = inside
-            .map(|(_, name)| format!("pub mod {name};\n"))
-            .collect();
-        tree.insert(format!("tests/{folder}/mod.rs"), list);
+fn driver_module(driver: &Driver) -> String {
+    format!("driver_{}", driver.name.replace('-', "_"))
+}
+
+/// A module with the driver's files in it, and a test for each that hands it to the probe.
+fn driver_source(driver: &Driver, harness: Harness) -> String {
+    let (mut items, mut tests) = (String::new(), Vec::new());
+    for function in DriverFunction::ALL.into_iter().filter(|&it| driver.has(it)) {
+        let call = match function {
+            DriverFunction::Answer => &format!("serve_answer({:?}, answer::start, answer::answer)", driver.name),
+            DriverFunction::Check => "serve_check(check::COMMANDS, check::check)",
+            DriverFunction::Generate => "serve_generate(generate::generate)",
+            DriverFunction::Simplify => "reply_with_scripts(simplify::simplify(&::pretty_assertions::read_script()))",
+        };
+        let (name, call) = (function.name(), format!("::pretty_assertions::{call}"));
+        items += &format!("mod {name};\n");
+        match harness {
+            Harness::Probe => tests.push((name.to_string(), call)),
+            Harness::Standard => items += &format!("#[test]\nfn {name}() {{ {call} }}\n"),
+        }
     }
-    tree
-}
-
-/// Whether `source` has `name` as a whole word in a `use` or in a path.
-fn names_module(source: &str, name: &str) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    source.match_indices(name).any(|(start, _)| {
-        let (before, after) = (&source[..start], &source[start + name.len()..]);
-        let line = before.rsplit('\n').next().unwrap_or("").trim_start();
-        let is_path = after.starts_with("::") || line.starts_with("use ");
-        is_path && !before.ends_with(is_word) && !after.starts_with(is_word)
-    })
+    let (name, module, table) = (&driver.name, driver_module(driver), unfolding::table(&tests));
+    format!("#[path = \"drivers/{name}\"]\nmod {module} {{\n{items}{table}}}\n")
 }

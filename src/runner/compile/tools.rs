@@ -1,62 +1,50 @@
-//! What every build of one run shares.
+//! What all builds of one run share: the compiler, the dependencies and the cache.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
-use super::dependencies::{Dependencies, Recipe};
+use super::dependencies::{Dependencies, Requirements};
 use super::toolchain::Toolchain;
 use crate::course::CourseFiles;
 use crate::files;
-use crate::runner::compile::Harness;
+use super::test_crate::Harness;
 
-/// Hears what is going on during a long wait. An empty text means that the wait is over.
+/// Is told what is going on during a long wait. An empty text means that the wait is over.
 type Progress = Box<dyn Fn(&str) + Send + Sync>;
 
 pub struct Tools {
     pub toolchain: Toolchain,
-    /// Holds only what can be made again.
+    /// Holds only what can be built again.
     pub cache: PathBuf,
-    for_probe: Supply,
-    /// With rstest, which takes long to build, and which few courses need.
-    for_standard: Supply,
+    for_probe: Requirements,
+    /// These include rstest, which is slow to build, and which few courses need.
+    for_standard: Requirements,
     progress: Progress,
 }
 
-struct Supply {
-    recipe: Recipe,
-    built: Mutex<Option<Dependencies>>,
-}
-
 impl Tools {
-    /// Builds nothing yet: a run that has no code to compile stays quick.
+    /// Builds nothing yet, so that a run with no code to compile stays quick.
     pub fn new(
         course_files: &CourseFiles,
         toolchain: Toolchain,
         progress: impl Fn(&str) + Send + Sync + 'static,
     ) -> Result<Tools> {
-        let supply = |harness| {
-            Recipe::new(course_files, &toolchain, harness).map(|recipe| Supply {
-                recipe,
-                built: Mutex::new(None),
-            })
-        };
         Ok(Tools {
-            for_probe: supply(Harness::Probe)?,
-            for_standard: supply(Harness::Standard)?,
+            for_probe: Requirements::new(course_files, &toolchain, Harness::Probe)?,
+            for_standard: Requirements::new(course_files, &toolchain, Harness::Standard)?,
             cache: cache_folder(&course_files.course.root)?,
             toolchain,
             progress: Box::new(progress),
         })
     }
 
-    /// Changes with the compiler, the dependencies and this program.
+    /// A hash that changes with the compiler, the dependencies and the version of this program.
     pub fn fingerprint(&self) -> String {
         format!(
             "{}-{}",
             env!("CARGO_PKG_VERSION"),
-            self.for_standard.recipe.key()
+            self.for_standard.key
         )
     }
 
@@ -67,25 +55,21 @@ impl Tools {
     }
 
     pub(super) fn dependencies(&self, harness: Harness) -> Result<Dependencies> {
-        self.provide(harness, false)
+        let provided = self.requirements(harness).provide(&self.cache, &self.toolchain, &self.progress);
+        (self.progress)("");
+        provided
     }
 
     pub(super) fn rebuild_dependencies(&self, harness: Harness) -> Result<Dependencies> {
-        self.provide(harness, true)
+        self.requirements(harness).discard(&self.cache);
+        self.dependencies(harness)
     }
 
-    fn provide(&self, harness: Harness, afresh: bool) -> Result<Dependencies> {
-        let Supply { recipe, built } = match harness {
+    fn requirements(&self, harness: Harness) -> &Requirements {
+        match harness {
             Harness::Probe => &self.for_probe,
             Harness::Standard => &self.for_standard,
-        };
-        let mut built = built.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(dependencies) = built.as_ref().filter(|built| !afresh && built.are_whole()) {
-            return Ok(dependencies.clone());
         }
-        let provided = recipe.provide(&self.cache, &self.toolchain, afresh, &self.progress);
-        (self.progress)("");
-        Ok(built.insert(provided?).clone())
     }
 }
 

@@ -1,9 +1,9 @@
-//! Running a test program, and hearing from it how each test ended.
+//! Running a test program, and recording how each test in it ends.
 
-mod outcome;
-mod probe;
+mod driver;
+mod output;
 mod rule;
+mod test_process;
 
-pub use outcome::{CaseVerdict, Cause, Failure, Outcome};
-pub use probe::{Probe, Report};
+pub use driver::{DriverCall, Game, Reply};
 pub use rule::{list_tests, run_rule};

@@ -4,40 +4,25 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::probe::{self, Probe, Report};
-use super::{CaseVerdict, Cause, Failure, Outcome};
+use super::test_process::{Report, TestProcess, start_program};
 use crate::runner::compile::Program;
-use crate::sandbox::{Allowance, Event, Process};
+use crate::runner::{CaseVerdict, Cause, Failure, Outcome};
+use crate::text;
 
 /// The full name of every test in `program`.
 pub fn list_tests(program: &Program) -> Result<Vec<String>> {
-    let mut command = probe::command(program)?;
-    command.args(["--list", "--format=terse"]);
-    let allowance = Allowance {
-        time: Duration::from_secs(5),
-        tasks: 1,
-        memory_mb: program.limits.test_memory_mb,
-    };
-    let mut process = Process::start(command, &program.policy, allowance, &program.cancel)?;
-    let mut output = Vec::new();
-    loop {
-        match process.next()? {
-            Event::Output(bytes) if output.len() < 16 << 20 => output.extend(bytes),
-            Event::Ended(status) if status.success() => break,
-            _ => {
-                let output = crate::text::excerpt(&String::from_utf8_lossy(&output), 5);
-                bail!("the test program does not start.\n{output}");
-            }
-        }
+    let process = start_program(program, &["--list", "--format=terse"], Duration::from_secs(5), 1)?;
+    let (output, status) = process.finish(16 << 20)?;
+    if !status.is_some_and(|status| status.success()) {
+        bail!("the test program does not start.\n{}", text::excerpt(&output, 5));
     }
-    let output = String::from_utf8_lossy(&output);
     let names = output
         .lines()
         .filter_map(|line| line.strip_suffix(": test"));
     Ok(names.map(String::from).collect())
 }
 
-/// Runs those of `all_tests` that belong to `rule`, a path such as `visible::card::some_rule`.
+/// Runs those of `all_tests` that belong to `rule`, a path such as `visible::dice::some_rule`.
 ///
 /// A test passes only if it reported its end, and its process then ended as it should.
 pub fn run_rule(
@@ -59,14 +44,14 @@ pub fn run_rule(
         bail!("the rule {rule} has no test. Give it a case, or remove its `#[cfg]`.");
     }
     let mut outcomes = vec![Outcome::NotRun; tests.len()];
-    let mut probe = Probe::start(program, &tests, time, tests.len() as u32)?;
-    probe.greet_and_hang_up();
+    let mut process = TestProcess::start(program, &tests, time, tests.len() as u32)?;
+    process.close_input();
     let mut running = None;
     loop {
-        let outcome = match probe.next()? {
+        let outcome = match process.next()? {
             Report::Began(name) => {
                 running = tests.iter().position(|test| *test == name);
-                probe.next_task();
+                process.start_task();
                 continue;
             }
             Report::Reply(_) => continue,
@@ -91,6 +76,7 @@ pub fn run_rule(
     Ok(verdicts.collect())
 }
 
+/// Fails the test that the end of the process cut short, if there is one.
 fn blame_ending(
     outcomes: &mut [Outcome],
     running: Option<usize>,

@@ -19,11 +19,11 @@ pub struct Confinement {
     ruleset: Option<OwnedFd>,
     filter: Option<BpfProgram>,
     user: Option<(u32, u32)>,
-    /// The folders that `user` owns for now.
+    /// The folders that `user` owns until this is dropped.
     lent: Vec<PathBuf>,
 }
 
-/// One process's way into a [`Confinement`].
+/// What one process needs to enter a [`Confinement`].
 pub struct Entry {
     confinement: Arc<Confinement>,
     /// A copy, as the process writes its own id into it.
@@ -41,7 +41,7 @@ pub fn check(sandbox: Sandbox, secrets: &[&Path]) -> Result<()> {
         }
         Sandbox::Landlock => {
             paths::ruleset(None)?;
-            syscalls::try_out()?;
+            syscalls::check_support()?;
             if let Some((secret, folder)) =
                 secrets.iter().find_map(|s| Some((s, paths::exposing(s)?)))
             {
@@ -65,10 +65,10 @@ impl Confinement {
             }),
             Sandbox::User { uid, gid } => {
                 let lent: Vec<_> = access.read.iter().chain([&access.write]).cloned().collect();
-                lent.iter().try_for_each(|folder| hand_over(folder, uid))?;
+                lent.iter().try_for_each(|folder| change_owner(folder, uid))?;
                 Some(Confinement {
                     ruleset: None,
-                    filter: syscalls::try_out()
+                    filter: syscalls::check_support()
                         .and_then(|()| syscalls::filter(access.role))
                         .ok(),
                     user: Some((uid, gid)),
@@ -119,7 +119,7 @@ impl Entry {
     }
 }
 
-fn hand_over(folder: &Path, uid: u32) -> Result<()> {
+fn change_owner(folder: &Path, uid: u32) -> Result<()> {
     for entry in walkdir::WalkDir::new(folder) {
         let entry = entry?;
         std::os::unix::fs::lchown(entry.path(), Some(uid), None)

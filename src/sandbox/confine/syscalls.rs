@@ -10,7 +10,7 @@ use seccompiler::{BpfProgram, SeccompAction, SeccompCondition, SeccompFilter, Se
 
 use crate::sandbox::Role;
 
-/// Stands for the process's own id in a filter, until there is a process.
+/// A placeholder for the process's own id, which is not known when the filter is built.
 const OWN_ID: u32 = 0x7fff_fe01;
 
 /// Memory, time, threads, and the files that Landlock lets it open.
@@ -130,8 +130,8 @@ pub fn fill_in_process_id(filter: &mut BpfProgram, id: u32) {
     }
 }
 
-/// Whether this system takes a filter. One binds only its own thread, so a spare thread tries it.
-pub fn try_out() -> Result<()> {
+/// Fails unless this system supports filters. A filter applies to one thread, so a spare one tries it.
+pub fn check_support() -> Result<()> {
     let filter = filter(Role::Compiler)?;
     let applied = std::thread::spawn(move || seccompiler::apply_filter(&filter)).join();
     let applied = applied.map_err(|_| anyhow!("trying out seccomp failed"))?;

@@ -1,5 +1,5 @@
-//! The `#[test]` that the runner puts in place of Rust's own. This is no module of the harness: it is
-//! compiled on the user's machine, with their compiler.
+//! The `#[test]` that the runner puts in place of Rust's own. It is not a module of the harness,
+//! but is compiled on the user's machine.
 //!
 //! Stable Rust's test harness has no output that a program can rely on. So each test, those that
 //! rstest writes too, reports its own beginning and end through `runtime.rs`.

@@ -1,20 +1,20 @@
-//! What the runner links into a test program, to hear from it. This is no module of the harness: it
-//! is compiled on the user's machine, with their compiler.
+//! The probe: a library that is linked into every test program, and reports to the runner how each
+//! test ends. It is not a module of the harness, but is compiled on the user's machine.
 //!
 //! A report is one line: a secret, then fields with tabs between them. The secret comes on standard
 //! input before any code under test has run, so nothing that this code prints can pass for a report.
 //!
 //! The crate also stands in for `pretty_assertions`, so that the runner gets the two values of a
-//! failed `assert_eq!` apart, and not drawn as a coloured diff.
+//! failed `assert_eq!` separately, and not as a coloured diff.
 
 use std::fmt::{Arguments, Debug};
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub use std::assert_ne;
 
-/// More than any printout of a board within the limits.
+/// Longer values are cut. This is far more than anyone reads in a failure.
 const MAX_FIELD_CHARACTERS: usize = 32 * 1024;
 
 static SECRET: OnceLock<String> = OnceLock::new();
@@ -53,7 +53,7 @@ pub fn mismatch(actual: &dyn Debug, expected: &dyn Debug, question: Arguments<'_
     panic::resume_unwind(Box::new(()))
 }
 
-/// Lives as long as a test runs. If the process ends first, no end is reported.
+/// Reports the end of a test when it is dropped. If the process exits first, no end is reported.
 pub struct Test(());
 
 /// A module's path, the names of its tests, and what runs the test with a given index.
@@ -87,11 +87,7 @@ pub fn main(tables: &[Table]) {
 pub fn begin(module: &str, name: &str) -> Test {
     SECRET.get_or_init(|| {
         panic::set_hook(Box::new(note_panic));
-        let mut secret = String::new();
-        io::stdin()
-            .read_line(&mut secret)
-            .expect("the runner sends a secret");
-        secret.trim_end().to_string()
+        read_line().expect("the runner sends a secret")
     });
     note_failure(Vec::new());
     report(&["begin", module, name]);
@@ -108,14 +104,72 @@ impl Drop for Test {
     }
 }
 
-/// Reports the answer to each line of standard input, or the panic that came in its place.
-pub fn serve(answer: &mut dyn FnMut(&str) -> String) {
-    for line in io::stdin().lock().lines().map_while(Result::ok) {
+/// Runs a driver's `answer`: replies to each line, or reports the panic that it caused.
+pub fn serve_answer<Game>(name: &str, start: fn(&str) -> Game, answer: fn(&mut Game, &str) -> String) {
+    let mut game = None;
+    reply_to_each_line(&mut |line| {
+        if line.split(' ').next() == Some(name) {
+            game = Some(start(line));
+            return String::new();
+        }
+        answer(game.as_mut().expect("no game has started"), line)
+    });
+}
+
+/// Not generic, so that it is compiled once and not with each submission.
+fn reply_to_each_line(answer: &mut dyn FnMut(&str) -> String) {
+    while let Some(line) = read_line() {
         match panic::catch_unwind(AssertUnwindSafe(|| answer(&line))) {
-            Ok(reply) => report(&["reply", &reply]),
+            Ok(text) => report(&["reply", &text]),
             Err(_) => report_failure(),
         }
     }
+}
+
+/// Runs a driver's `check`: replies with its commands, and then with its verdict on each line.
+pub fn serve_check(commands: &[&str], check: fn(&str) -> Result<String, String>) {
+    report(&[&["reply"], commands].concat());
+    while let Some(line) = read_line() {
+        match check(&line) {
+            Ok(line) => report(&["reply", "valid", &line]),
+            Err(message) => report(&["reply", "invalid", &message]),
+        }
+    }
+}
+
+/// Gives a number below its argument.
+pub type Random<'a> = &'a mut dyn FnMut(usize) -> usize;
+
+/// Runs a driver's `generate`, and replies with each script. The random numbers come from the
+/// runner, so that a course needs no crate for them. An empty reply asks for another line of them.
+pub fn serve_generate(generate: fn(Random<'_>) -> Vec<Vec<String>>) {
+    let mut numbers: Vec<u64> = Vec::new();
+    let scripts = generate(&mut |bound| {
+        if numbers.is_empty() {
+            report(&["reply"]);
+            let line = read_line().expect("the runner sends random numbers");
+            numbers.extend(line.split(' ').rev().flat_map(str::parse::<u64>));
+        }
+        assert!(bound > 0, "`random(0)` has no number to give");
+        (numbers.pop().unwrap_or(0) % bound as u64) as usize
+    });
+    reply_with_scripts(scripts);
+}
+
+/// The script that the runner sends to a driver's `simplify`. A blank line ends it.
+pub fn read_script() -> Vec<String> {
+    std::iter::from_fn(read_line).take_while(|line| !line.is_empty()).collect()
+}
+
+pub fn reply_with_scripts(scripts: impl IntoIterator<Item = Vec<String>>) {
+    for script in scripts.into_iter().filter(|script| !script.is_empty()) {
+        let lines = script.iter().flat_map(|line| line.lines());
+        report(&["reply"].into_iter().chain(lines).collect::<Vec<_>>());
+    }
+}
+
+fn read_line() -> Option<String> {
+    io::stdin().lines().next()?.ok()
 }
 
 fn note_panic(info: &panic::PanicHookInfo<'_>) {

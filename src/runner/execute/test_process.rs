@@ -1,4 +1,4 @@
-//! The runner's end of the line to `build/probe/runtime.rs`.
+//! A running test program, and the reports that `compile/probe/runtime.rs` sends from inside it.
 
 use std::hash::{BuildHasher, RandomState};
 use std::process::{Command, ExitStatus};
@@ -6,163 +6,120 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Cause, Failure};
+use super::output::Output;
 use crate::course::Location;
+use crate::course::rust::syntax;
 use crate::runner::compile::Program;
+use crate::runner::{Cause, Failure};
 use crate::sandbox::{Allowance, Event, Process};
 use crate::{files, text};
 
-const SHOWN_LINES: usize = 20;
-const KEPT_BYTES: usize = 64 * 1024;
-const LAST_WORDS_BYTES: usize = 1024;
-/// A loop that prints short lines runs out of time before it reaches the limit on output.
-const LINES_OF_A_FLOOD: usize = 10_000;
+/// A line this long is counted as output even before it ends, as no report is that long.
+const LONGEST_REPORT_BYTES: usize = 1 << 20;
 
 pub enum Report {
     /// The test of this name has begun.
     Began(String),
     Passed,
-    /// A driver's answer.
-    Reply(String),
-    /// The test or the command failed, and the process goes on.
+    /// The fields of a driver's reply.
+    Reply(Vec<String>),
+    /// The test, or a driver's line, failed. The process goes on.
     Failed(Failure),
-    /// The process is over. The failure is how to see that if a test or a command was under way.
-    Ended {
-        cleanly: bool,
-        failure: Failure,
-    },
+    /// The process has ended. If a test or a line was under way, it has failed with `failure`.
+    Ended { cleanly: bool, failure: Failure },
 }
 
-/// A running test program.
-pub struct Probe {
+pub struct TestProcess {
     process: Process,
+    /// Starts each report, so that nothing that the student prints can pass for one.
     secret: String,
     unread: Vec<u8>,
     /// How much of `unread` is known to hold no line end.
     searched: usize,
-    printed: Printed,
+    output: Output,
     max_output_bytes: usize,
 }
 
-/// What the code under test has printed in the present task.
-#[derive(Default)]
-struct Printed {
-    start: Vec<u8>,
-    last_words: Vec<u8>,
-    bytes: usize,
-    lines: usize,
-}
-
-impl Probe {
+impl TestProcess {
     /// Runs the named tests, one after another. Each task, of at most `tasks`, gets `time`.
-    pub fn start(program: &Program, tests: &[&str], time: Duration, tasks: u32) -> Result<Probe> {
-        let mut command = command(program)?;
-        command
-            .args([
-                "--exact",
-                "--nocapture",
-                "--test-threads=1",
-                "--format=terse",
-            ])
-            .args(tests);
-        let memory_mb = program.limits.test_memory_mb;
-        let allowance = Allowance {
-            time,
-            tasks,
-            memory_mb,
-        };
+    pub fn start(program: &Program, tests: &[&str], time: Duration, tasks: u32) -> Result<TestProcess> {
+        let flags = ["--exact", "--nocapture", "--test-threads=1", "--format=terse"];
+        let mut process = start_program(program, &[&flags, tests].concat(), time, tasks)?;
         let random = || RandomState::new().hash_one(());
-        Ok(Probe {
-            process: Process::start(command, &program.policy, allowance, &program.cancel)?,
-            secret: format!("{:016x}{:016x}", random(), random()),
+        let secret = format!("{:016x}{:016x}", random(), random());
+        process.send(format!("{secret}\n"))?;
+        Ok(TestProcess {
+            process,
+            secret,
             unread: Vec::new(),
             searched: 0,
-            printed: Printed::default(),
+            output: Output::default(),
             max_output_bytes: program.limits.test_output_kb as usize * 1024,
         })
     }
 
-    /// Sends the secret and nothing more, so that code which reads standard input finds its end.
-    pub fn greet_and_hang_up(&mut self) {
-        self.process.send_last(&format!("{}\n", self.secret));
+    /// After this, code that reads standard input finds its end, and does not wait.
+    pub fn close_input(&mut self) {
+        self.process.close_input();
     }
 
-    /// Sends the secret, and keeps the line open for [`Probe::send`].
-    pub fn greet(&mut self) -> Result<()> {
-        self.process.send(format!("{}\n", self.secret))
+    /// Resets the counts of time and output.
+    pub fn start_task(&mut self) {
+        self.process.start_task();
+        self.output = Output::default();
     }
 
-    pub fn send(&mut self, lines: String) -> Result<()> {
-        self.process.send(lines)
-    }
-
-    pub fn stop(&mut self) {
-        self.process.kill();
-    }
-
-    /// Starts the counts of time and output afresh.
-    pub fn next_task(&mut self) {
-        self.process.next_task();
-        self.printed = Printed::default();
+    /// Starts a task by sending `lines` to a driver.
+    pub fn send_task(&mut self, lines: &[impl AsRef<str>]) -> Result<()> {
+        self.start_task();
+        let text = lines.iter().flat_map(|line| [line.as_ref(), "\n"]);
+        self.process.send(text.collect())
     }
 
     /// The start of what the code has printed in this task.
     pub fn printed(&self) -> String {
-        let start = String::from_utf8_lossy(&self.printed.start);
-        let shown: String = start.split_inclusive('\n').take(SHOWN_LINES).collect();
-        let shown = text::excerpt(&shown, SHOWN_LINES);
-        match self.printed.lines.saturating_sub(SHOWN_LINES) {
-            0 => shown,
-            more => format!("{shown}… and {}", text::count(more, "more line")),
-        }
+        self.output.excerpt()
     }
 
     pub fn next(&mut self) -> Result<Report> {
         loop {
             let report = self.read_report();
-            // Measured up to the report, so that the verdict does not depend on how the pipe was read.
-            let unfinished = if report.is_some() {
-                0
-            } else {
-                self.unread.len().saturating_sub(1 << 20)
+            // Output is counted up to the report, so that the verdict does not depend on how much
+            // happened to be read from the pipe at once.
+            let unfinished_line = match report {
+                Some(_) => 0,
+                None => self.unread.len().saturating_sub(LONGEST_REPORT_BYTES),
             };
-            if self.printed.bytes + unfinished > self.max_output_bytes {
-                return Ok(self.ended(false, |_| Cause::Flood));
+            if self.output.bytes + unfinished_line > self.max_output_bytes {
+                return Ok(self.end(false, |_| Cause::Flood));
             }
             if let Some(report) = report {
                 return Ok(report);
             }
             match self.process.next()? {
                 Event::Output(bytes) => self.unread.extend(bytes),
-                Event::OutOfTime => return Ok(self.ended(false, Printed::cause_of_time_out)),
+                Event::OutOfTime => return Ok(self.end(false, Output::cause_of_time_out)),
                 Event::Ended(status) => {
                     fail_if_killed_from_outside(status)?;
-                    return Ok(self.ended(status.success(), |printed| printed.cause_of_end(status)));
+                    return Ok(self.end(status.success(), |it| it.cause_of_exit(status)));
                 }
             }
         }
     }
 
-    fn ended(&mut self, cleanly: bool, cause: impl Fn(&Printed) -> Cause) -> Report {
-        self.printed.add(&std::mem::take(&mut self.unread));
+    fn end(&mut self, cleanly: bool, cause: impl Fn(&Output) -> Cause) -> Report {
+        self.process.kill();
+        self.output.add(&std::mem::take(&mut self.unread));
         self.searched = 0;
-        let cause = cause(&self.printed);
-        let output = self.printed();
-        // The runtime's own last words are in the cause already.
-        let signs = ["\nthread '", "memory allocation of "];
-        let cut = signs.iter().filter_map(|sign| output.find(sign)).min();
-        let output = output[..cut.unwrap_or(output.len())].to_string();
-        Report::Ended {
-            cleanly,
-            failure: Failure {
-                cause,
-                place: None,
-                output,
-            },
-        }
+        let failure = Failure {
+            cause: cause(&self.output),
+            place: None,
+            output: self.output.excerpt_before_abort(),
+        };
+        Report::Ended { cleanly, failure }
     }
 
-    /// Takes whole lines off `unread`, up to and with the first report.
+    /// Removes whole lines from `unread`, up to and including the first report.
     fn read_report(&mut self) -> Option<Report> {
         let mut start = 0;
         let mut fields = None;
@@ -176,9 +133,9 @@ impl Probe {
             start = from + length + 1;
             let text = String::from_utf8_lossy(line);
             match text.split_once(&self.secret) {
-                None => self.printed.add(line),
+                None => self.output.add(line),
                 Some((printed, report)) => {
-                    self.printed.add(printed.as_bytes());
+                    self.output.add(printed.as_bytes());
                     let report = report.trim_end_matches('\n').split('\t').skip(1);
                     fields = Some(report.map(unescape).collect::<Vec<_>>());
                 }
@@ -197,7 +154,7 @@ impl Probe {
                 return Report::Began(format!("{without_crate}::{name}"));
             }
             ["pass"] => return Report::Passed,
-            ["reply", text] => return Report::Reply(text.to_string()),
+            ["reply", ref rest @ ..] => return Report::Reply(rest.iter().map(|it| it.to_string()).collect()),
             ["fail", "mismatch", question, expected, actual] => {
                 (mismatch(question, expected, actual), None)
             }
@@ -215,46 +172,8 @@ impl Probe {
     }
 }
 
-impl Printed {
-    fn add(&mut self, bytes: &[u8]) {
-        let room = KEPT_BYTES.saturating_sub(self.start.len());
-        self.start.extend(&bytes[..bytes.len().min(room)]);
-        self.last_words
-            .extend(&bytes[bytes.len().saturating_sub(LAST_WORDS_BYTES)..]);
-        if self.last_words.len() > KEPT_BYTES {
-            self.last_words
-                .drain(..self.last_words.len() - LAST_WORDS_BYTES);
-        }
-        self.bytes += bytes.len();
-        self.lines += usize::from(bytes.ends_with(b"\n"));
-    }
-
-    fn cause_of_time_out(&self) -> Cause {
-        let is_flood = self.lines > LINES_OF_A_FLOOD || self.bytes > LINES_OF_A_FLOOD * 40;
-        if is_flood {
-            Cause::Flood
-        } else {
-            Cause::TimedOut
-        }
-    }
-
-    fn cause_of_end(&self, status: ExitStatus) -> Cause {
-        let from = self.last_words.len().saturating_sub(LAST_WORDS_BYTES);
-        let last_words = String::from_utf8_lossy(&self.last_words[from..]);
-        // On Windows a crash has an exit code too, a negative one.
-        match status.code().filter(|&code| code >= 0) {
-            Some(status) => Cause::Exited { status },
-            None if last_words.contains("has overflowed its stack") => Cause::StackOverflow,
-            None if last_words.contains("memory allocation of") => Cause::OutOfMemory,
-            None => Cause::Crashed {
-                how: status.to_string(),
-            },
-        }
-    }
-}
-
-/// The test program, with nothing of the user's environment and an empty folder to run in.
-pub(super) fn command(program: &Program) -> Result<Command> {
+/// Starts `program` in an empty folder, with nothing of the user's environment.
+pub fn start_program(program: &Program, arguments: &[&str], time: Duration, tasks: u32) -> Result<Process> {
     for entry in std::fs::read_dir(&program.scratch)
         .into_iter()
         .flatten()
@@ -264,12 +183,14 @@ pub(super) fn command(program: &Program) -> Result<Command> {
     }
     let mut command = Command::new(&program.path);
     command
+        .args(arguments)
         .env_clear()
         .current_dir(&program.scratch)
         .env("TMPDIR", &program.scratch);
     // Windows cannot start a program without it.
     command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
-    Ok(command)
+    let memory_mb = program.limits.test_memory_mb;
+    Process::start(command, &program.policy, Allowance { time, tasks, memory_mb }, &program.cancel)
 }
 
 /// Code under test cannot send these signals, so they say nothing about it.
@@ -298,14 +219,10 @@ fn unescape(field: &str) -> String {
 }
 
 fn mismatch(question: &str, expected: &str, actual: &str) -> Cause {
-    let as_text = |debug: &str| match syn::Lit::new(debug.parse().ok()?) {
-        syn::Lit::Str(text) => Some(text.value()),
-        _ => None,
-    };
-    let texts = [expected, actual].iter().any(|debug| debug.contains("\\n"));
-    let texts = texts
-        .then(|| as_text(expected).zip(as_text(actual)))
-        .flatten();
+    // Texts of several lines, such as boards, are easier to read without quotes and escapes.
+    let has_lines = expected.contains("\\n") || actual.contains("\\n");
+    let texts = syntax::string_value(expected).zip(syntax::string_value(actual));
+    let texts = texts.filter(|_| has_lines);
     let (expected, actual) = texts.unwrap_or_else(|| (expected.into(), actual.into()));
     Cause::Mismatch {
         question: text::excerpt(question, 40),
@@ -314,7 +231,7 @@ fn mismatch(question: &str, expected: &str, actual: &str) -> Cause {
     }
 }
 
-/// Cut to what a person would read. One long line is kept longer, as it may be a whole deck.
+/// Shortens a value to what a person would read. A single line may be long, as it may be a whole list.
 fn readable(value: &str) -> String {
     match value.char_indices().nth(1000) {
         _ if value.contains('\n') => text::excerpt(value, 60),

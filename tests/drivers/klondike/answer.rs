@@ -1,5 +1,4 @@
-//! Plays Klondike commands on the code under test. This is no module of the harness: it is compiled
-//! with that code, and gets only lines that the harness has checked.
+//! Plays the lines of a Klondike script on the code under test. Each line has passed `check`.
 
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
@@ -7,23 +6,16 @@ use subject::klondike::{
     Card, DeckOfCards, GameOfCards, Move, MoveError, Rules, Solitaire, Source,
 };
 
+/// The exercise in which the game is written.
+pub const EXERCISE: &str = "solitaire";
+
 /// The API counts positions in `usize`, so these stand in for a source and a target that are not one.
 const FAR_SOURCE: usize = 1_000_001;
 const FAR_TARGET: usize = 1_000_002;
 
-pub fn serve() {
-    let mut game = None;
-    pretty_assertions::serve(&mut |line| {
-        let words: Vec<&str> = line.split(' ').collect();
-        if words[0] == "klondike" {
-            game = Some(deal(&words));
-            return String::new();
-        }
-        answer(game.as_mut().expect("the game could not be dealt"), &words)
-    });
-}
-
-fn deal(words: &[&str]) -> Solitaire {
+/// Deals the game that a `klondike` line describes.
+pub fn start(line: &str) -> Solitaire {
+    let words: Vec<&str> = line.split(' ').collect();
     let mut cards = Vec::new();
     if words[1] == "seed" {
         cards = shuffled(words[2].parse().unwrap());
@@ -59,7 +51,10 @@ fn shuffled(seed: u64) -> Vec<Card> {
     cards
 }
 
-fn answer(game: &mut Solitaire, words: &[&str]) -> String {
+/// What the game prints for any other line. `moves` lists the moves left, for `generate` and for
+/// the hints of `patience play`; scripts cannot use it.
+pub fn answer(game: &mut Solitaire, line: &str) -> String {
+    let words: Vec<&str> = line.split(' ').collect();
     let next = match words[0] {
         "show" => {
             let (over, score) = (GameOfCards::is_over(game), GameOfCards::score(game));

@@ -1,31 +1,20 @@
-//! Plays Clear Cell commands on the code under test. This is no module of the harness: it is compiled
-//! with that code, and gets only lines that the harness has checked.
+//! Plays the lines of a Clear Cell script on the code under test. Each line has passed `check`.
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use subject::clear_cell::{BoardCell, ClearCellGameModel, GameModel};
 
-type Game = ClearCellGameModel<ChaCha8Rng>;
+/// The exercise in which the game is written.
+pub const EXERCISE: &str = "clear_cell_game_model";
+
+pub type Game = ClearCellGameModel<ChaCha8Rng>;
 
 /// Stands in for an index that is no `usize`. It is off every board, yet safe to add to.
 const FAR: usize = 1_000_000;
 
-pub fn serve() {
-    let mut game = None;
-    pretty_assertions::serve(&mut |line| {
-        let words: Vec<&str> = line.split(' ').collect();
-        if words[0] == "clear-cell" {
-            game = Some(start(&words));
-            return String::new();
-        }
-        answer(
-            game.as_mut().expect("the game could not be started"),
-            &words,
-        )
-    });
-}
-
-fn start(words: &[&str]) -> Game {
+/// Sets up the board that a `clear-cell` line describes.
+pub fn start(line: &str) -> Game {
+    let words: Vec<&str> = line.split(' ').collect();
     let seed = words.get(4).map_or(0, |seed| seed.parse().unwrap());
     let new = |rows, cols| match Game::new(rows, cols, ChaCha8Rng::seed_from_u64(seed)) {
         Ok(game) => game,
@@ -48,7 +37,9 @@ fn start(words: &[&str]) -> Game {
     game
 }
 
-fn answer(game: &mut Game, words: &[&str]) -> String {
+/// What the game prints for any other line.
+pub fn answer(game: &mut Game, line: &str) -> String {
+    let words: Vec<&str> = line.split(' ').collect();
     let result = match words[0] {
         "show" => {
             let (over, score) = (GameModel::is_game_over(game), GameModel::score(game));

@@ -1,4 +1,4 @@
-//! A work folder that one builder has to itself.
+//! The folder that a builder works in. No other builder uses it at the same time.
 //!
 //! Its path stays the same from run to run, as the compiler's incremental cache depends on it.
 
@@ -12,15 +12,24 @@ use anyhow::{Context, Result};
 use crate::course::Tree;
 use crate::files;
 
+/// The student's crate is compiled here.
+pub const CODE: &str = "code";
+/// The test crate is compiled here.
+pub const TESTS: &str = "tests";
+/// The finished test program.
+pub const PROGRAM: &str = "program";
+/// The folder that the test program runs in.
+pub const SCRATCH: &str = "scratch";
+
 pub struct BuildDir {
     pub root: PathBuf,
-    /// The sources that each step's folder holds now.
+    /// The sources that are in [`CODE`] and [`TESTS`] now, so that unchanged ones are not written again.
     written: BTreeMap<&'static str, Tree>,
     _lock: File,
 }
 
 impl BuildDir {
-    /// Takes the first free slot in `parent`. One that a killed run left behind is free.
+    /// Locks the first free folder in `parent`. One that a killed run left behind is free.
     pub fn take(parent: &Path) -> Result<BuildDir> {
         let mut number = 0;
         loop {
@@ -29,7 +38,7 @@ impl BuildDir {
             match lock.try_lock() {
                 Ok(()) => {
                     files::make_folder(&root)?;
-                    // The compiler sees its folder with links resolved, and so must we.
+                    // The compiler prints paths with symlinks resolved, and we must recognise them.
                     let root = if cfg!(unix) {
                         root.canonicalize()?
                     } else {
@@ -49,8 +58,8 @@ impl BuildDir {
         }
     }
 
-    /// A folder in the slot that other users cannot enter.
-    pub fn folder(&self, name: &str) -> Result<PathBuf> {
+    /// Creates a subfolder that other users cannot enter.
+    fn folder(&self, name: &str) -> Result<PathBuf> {
         let folder = self.root.join(name);
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
@@ -65,7 +74,7 @@ impl BuildDir {
         self.folder(name)
     }
 
-    /// Makes the folder `top` in the folder `step` hold exactly `sources`, whose paths start with it.
+    /// Makes `step/top` hold exactly `sources`, whose paths start with `top`. Returns the folder `step`.
     pub fn write(&mut self, step: &'static str, top: &str, sources: Tree) -> Result<PathBuf> {
         let folder = self.folder(step)?;
         let top = folder.join(top);
@@ -102,11 +111,9 @@ impl BuildDir {
         })
     }
 
-    /// Removes these folders, whatever is in them.
-    pub fn clear(&mut self, names: &[&str]) -> Result<()> {
+    pub fn clear(&mut self) -> Result<()> {
         self.written.clear();
-        names
-            .iter()
-            .try_for_each(|name| files::remove_folder(&self.root.join(name)))
+        let mut names = [CODE, TESTS, PROGRAM, SCRATCH].into_iter();
+        names.try_for_each(|name| files::remove_folder(&self.root.join(name)))
     }
 }

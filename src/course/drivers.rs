@@ -1,0 +1,151 @@
+//! Drivers: the course's code that plays a script on a game. `docs/drivers.md` shows how to write one.
+
+use anyhow::{Context, Result, ensure};
+
+use super::rust::syntax;
+use super::{CourseFiles, Exercise, Tree};
+
+pub const FOLDER: &str = "tests/drivers";
+
+/// The drivers of the course that comes with the program. Courses and handouts of the first
+/// release have no `tests/drivers`, and use these.
+static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/drivers.rs"));
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Driver {
+    /// The name of its folder, which is also the first word of a script.
+    pub name: String,
+    /// The exercise in which the game is written.
+    pub exercise: String,
+    /// By their paths in the course.
+    pub files: Tree,
+}
+
+/// What a driver can do. Each function is in a file of its own name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DriverFunction {
+    /// Plays a line. Only this one is compiled with a student's code.
+    Answer,
+    /// Says whether a line is valid.
+    Check,
+    /// Makes random scripts.
+    Generate,
+    /// Suggests simpler versions of a script. It is optional.
+    Simplify,
+}
+
+impl DriverFunction {
+    pub const ALL: [DriverFunction; 4] = [Self::Answer, Self::Check, Self::Generate, Self::Simplify];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Answer => "answer",
+            Self::Check => "check",
+            Self::Generate => "generate",
+            Self::Simplify => "simplify",
+        }
+    }
+}
+
+impl Driver {
+    pub fn path(&self, function: DriverFunction) -> String {
+        path(&self.name, function)
+    }
+
+    pub fn has(&self, function: DriverFunction) -> bool {
+        self.files.contains_key(&self.path(function))
+    }
+
+    /// This driver with only the files of `functions`.
+    pub fn only(&self, functions: &[DriverFunction]) -> Driver {
+        let mut part = self.clone();
+        let paths: Vec<String> = functions.iter().map(|&it| self.path(it)).collect();
+        part.files.retain(|path, _| paths.contains(path));
+        part
+    }
+}
+
+impl CourseFiles {
+    /// The files of the course's own driver of this name, or else of the built-in one.
+    pub(super) fn driver_files(&self, name: &str) -> Tree {
+        let is_its_file = |path: &String, _: &mut String| name_in(path) == Some(name);
+        let mut files = self.drivers.clone();
+        if !files.keys().any(|path| name_in(path) == Some(name)) {
+            let as_text = |&(path, bytes): &(&str, _)| (path.into(), crate::text::decode(bytes));
+            files = BUILT_IN.iter().map(as_text).collect();
+        }
+        files.retain(is_its_file);
+        files
+    }
+
+    /// The driver of this name, if there is one, even if the course lacks its exercise.
+    pub fn find_driver(&self, name: &str) -> Result<Option<Driver>> {
+        let files = self.driver_files(name);
+        if files.is_empty() {
+            return Ok(None);
+        }
+        let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
+        ensure!(
+            name.bytes().all(is_allowed),
+            "{FOLDER}/{name} cannot name a driver. Use lower-case letters, digits and `-`."
+        );
+        let [answer, check] = [DriverFunction::Answer, DriverFunction::Check].map(|it| path(name, it));
+        for path in [&answer, &check] {
+            ensure!(files.contains_key(path), "{path} is missing. Every driver needs one.");
+        }
+        let exercise = syntax::string_constant(&answer, &files[&answer], "EXERCISE")?;
+        let exercise = exercise.with_context(|| {
+            format!("{answer} does not name its exercise. Add `pub const EXERCISE: &str = \"…\";`.")
+        })?;
+        Ok(Some(Driver { name: name.into(), exercise, files }))
+    }
+
+    /// The driver of this name, and the exercise that it plays on.
+    pub fn driver(&self, name: &str) -> Result<(Driver, &Exercise)> {
+        let missing = || format!("{FOLDER}/{name} is missing. Create it, or correct `compare`.");
+        let driver = self.find_driver(name)?.with_context(missing)?;
+        let mut exercises = self.course.exercises.iter();
+        let exercise = exercises.find(|exercise| exercise.name == driver.exercise);
+        let exercise = exercise.with_context(|| {
+            let (title, exercise) = (title(name), &driver.exercise);
+            format!("{title} is not part of this course, which has no exercise `{exercise}`.")
+        })?;
+        Ok((driver, exercise))
+    }
+
+    /// The drivers that play on one of the course's exercises, in the order of those.
+    pub fn all_drivers(&self) -> Result<Vec<Driver>> {
+        let mut drivers = Vec::new();
+        for name in names(self.drivers.keys().map(String::as_str)) {
+            drivers.extend(self.find_driver(name)?);
+        }
+        let of = |exercise: &Exercise| -> Vec<Driver> {
+            drivers.iter().filter(|it| it.exercise == exercise.name).cloned().collect()
+        };
+        Ok(self.course.exercises.iter().flat_map(of).collect())
+    }
+}
+
+/// The names of the built-in drivers, and of those that have a file among `paths`.
+pub(super) fn names<'a>(paths: impl Iterator<Item = &'a str>) -> std::collections::BTreeSet<&'a str> {
+    let built_in = BUILT_IN.iter().map(|&(path, _)| path);
+    paths.chain(built_in).filter_map(name_in).collect()
+}
+
+/// A driver's name as the title of its game: `tic-tac-toe` as `Tic Tac Toe`.
+pub fn title(name: &str) -> String {
+    let capitalised = |word: &str| {
+        let (first, rest) = word.split_at_checked(1).unwrap_or(("", word));
+        first.to_uppercase() + rest
+    };
+    name.split('-').map(capitalised).collect::<Vec<_>>().join(" ")
+}
+
+fn path(name: &str, function: DriverFunction) -> String {
+    format!("{FOLDER}/{name}/{}.rs", function.name())
+}
+
+fn name_in(path: &str) -> Option<&str> {
+    let inside = path.strip_prefix(FOLDER)?.strip_prefix('/')?;
+    Some(inside.split_once('/')?.0)
+}

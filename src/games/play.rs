@@ -1,0 +1,130 @@
+//! One run of `patience play`: choosing the code, playing, and saying how it ended.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::command::Command;
+use super::saving::{check_replaceable, save_beside_others, shell_word};
+use super::{Session, Stop, Table, random_seed, screen};
+use crate::course::CourseFiles;
+use crate::runner::compile::Tools;
+use crate::runner::replay::{Code, GameProgram};
+use crate::ui::{Lines, Tone, console, explain_game};
+use crate::{files, text};
+
+const SHOWN_LINES_OF_A_PRINTOUT: usize = 30;
+
+pub struct Options<'a> {
+    pub code: Option<Code>,
+    pub seed: Option<u64>,
+    pub save: Option<&'a Path>,
+    /// The value of `--course`, which a command to replay the game needs too.
+    pub course_option: Option<&'a Path>,
+}
+
+/// How a game ended, and what to tell the player.
+pub enum Played {
+    Quit(Lines),
+    CodeFailed(Lines),
+}
+
+pub fn play(table: &mut dyn Table, course_files: Arc<CourseFiles>, tools: Arc<Tools>, options: &Options) -> Result<Played> {
+    options.save.map_or(Ok(()), check_replaceable)?;
+    let (name, title) = (table.name(), table.title());
+    let (_, exercise) = course_files.driver(&name)?;
+    let (code, credit) = match options.code {
+        Some(Code::Solutions) => (Code::Solutions, "on the reference"),
+        None if course_files.reference.is_some() && course_files.is_untouched(&course_files.read_work()?, exercise) => {
+            (Code::Solutions, "on the reference: yours is not started")
+        }
+        _ => (Code::Exercises, "on your code"),
+    };
+    let program = match GameProgram::build(&[&name], code, Arc::clone(&course_files), tools)? {
+        Ok(program) => program,
+        Err(failure) => return Ok(Played::CodeFailed(explain_game::compile_failure(&failure, code))),
+    };
+    let seed = options.seed.unwrap_or_else(random_seed);
+    let mut session = Session::new(program.start(&name)?, seed);
+    let played = screen::run(table, &mut session, credit);
+
+    let save = || options.save_script(&format!("{name}-{}", session.seed), &session.script(), code);
+    let mut lines = Lines::default();
+    match played {
+        Ok(()) => {
+            lines.add(Tone::Plain, format!("{title}, seed {}: score {}", session.seed, session.score));
+            if options.save.is_some() {
+                lines.add(Tone::Plain, "To replay the game:");
+                lines.append(save());
+            }
+            return Ok(Played::Quit(lines));
+        }
+        Err(Stop::Error(error)) => {
+            if options.save.is_some() {
+                console::remark(&save());
+            }
+            return Err(error);
+        }
+        Err(Stop::Failed(command, failure)) => {
+            lines.add(Tone::Heading, format!("{title} failed at `{command}`."));
+            lines.append(explain_game::failure(&failure, code));
+            if failure.place.is_none() {
+                let file = format!("{}/src/{}", code.folder(), exercise.file);
+                lines.add(Tone::Heading, format!("Start from {} in {file}", command.methods()));
+            }
+            lines.gap();
+            let lead = match command {
+                // A script cannot ask for the moves.
+                Command::ListMoves => "It was asked for its `moves_left`. To replay the game up to there:",
+                _ => "To make it happen again:",
+            };
+            lines.add(Tone::Plain, lead);
+        }
+        Err(Stop::Unreadable(printout)) => {
+            let heading = "cannot be drawn, as its printout is not as the rules have it:";
+            lines.add(Tone::Heading, format!("{title} {heading}"));
+            let printout = text::excerpt(&printout, SHOWN_LINES_OF_A_PRINTOUT);
+            lines.add_indented(Tone::Plain, "  ", printout);
+            lines.gap();
+            let lead = "`patience check` helps to find the mistake. To see this printout again:";
+            lines.add(Tone::Plain, lead);
+        }
+    }
+    lines.append(save());
+    Ok(Played::CodeFailed(lines))
+}
+
+impl Options<'_> {
+    /// Writes `script` to the `--save` file, or else under a new name that starts with `stem`, and
+    /// returns the command that replays it. If neither can be written, it returns the script too.
+    fn save_script(&self, stem: &str, script: &str, code: Code) -> Lines {
+        let warn = |error: &anyhow::Error| console::warn(&format!("{error:#}"));
+        let as_asked = self.save.and_then(|file| {
+            let written = check_replaceable(file).and_then(|()| files::write_atomically(file, script));
+            written.inspect_err(warn).ok()?;
+            Some(file.display().to_string())
+        });
+        let mut lines = Lines::default();
+        match as_asked.or_else(|| save_beside_others(stem, script).inspect_err(warn).ok()) {
+            Some(file) => lines.add_indented(Tone::Advice, "  ", self.replay_command(&file, code)),
+            None => {
+                let command = self.replay_command("FILE", code);
+                lines.add(Tone::Plain, format!("Put these lines in a file, and run `{command}`."));
+                lines.add_indented(Tone::Advice, "  ", script);
+            }
+        }
+        lines
+    }
+
+    fn replay_command(&self, file: &str, code: Code) -> String {
+        let mut command = format!("patience replay {}", shell_word(file));
+        if code == Code::Solutions {
+            command += " --code solutions";
+        }
+        if let Some(course) = self.course_option {
+            command += &format!(" --course {}", shell_word(&course.display().to_string()));
+        }
+        command
+    }
+}

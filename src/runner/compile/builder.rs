@@ -1,0 +1,253 @@
+//! Building a test program, and telling an error in the code from a fault of the machine.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::build_dir::{BuildDir, CODE, PROGRAM, SCRATCH, TESTS};
+use super::dependencies::Dependencies;
+use super::diagnostics::Diagnostic;
+use super::rustc::{self, Compiled, OUT};
+use super::test_crate::{Harness, TestCrate};
+use super::tools::Tools;
+use crate::course::{CourseFiles, Driver, EXERCISES, Limits, SOLUTIONS, TEST_ROOT, TestFile, Work};
+use crate::sandbox::{Access, Cancel, Policy, Role, Sandbox};
+use crate::{files, text};
+
+/// What goes into a test program.
+pub struct Plan<'a> {
+    /// An exercise that is not in it is left out of the crate, unless other code names it.
+    pub work: &'a Work,
+    pub tests: Vec<TestFile>,
+    pub drivers: Vec<Driver>,
+}
+
+/// A test program. It exists until its builder builds again.
+pub struct Program {
+    pub path: PathBuf,
+    /// The one folder that it may write to.
+    pub scratch: PathBuf,
+    pub policy: Policy,
+    pub limits: Limits,
+    pub cancel: Cancel,
+}
+
+pub struct CompileErrors {
+    pub failed_crate: Crate,
+    /// There is at least one.
+    pub errors: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crate {
+    Code,
+    Tests,
+}
+
+/// Whose code a builder compiles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Authors {
+    /// One person's, so each build can use the compiler's incremental cache.
+    One,
+    /// A class's. Nothing may pass from one student's build to the next.
+    #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
+    Many,
+}
+
+pub struct Builder {
+    pub course_files: Arc<CourseFiles>,
+    pub cancel: Cancel,
+    tools: Arc<Tools>,
+    sandbox: Sandbox,
+    dir: BuildDir,
+    authors: Authors,
+}
+
+impl Builder {
+    /// For the user's own code. It builds in the course's `target`, in a folder that cargo does not use.
+    pub fn for_own_code(course_files: Arc<CourseFiles>, tools: Arc<Tools>) -> Result<Builder> {
+        let in_course = BuildDir::take(&course_files.course.root.join("target").join("patience"));
+        let dir = in_course.or_else(|_| BuildDir::take(&tools.cache.join("own")))?;
+        Ok(Builder::new(course_files, tools, dir))
+    }
+
+    /// For the course's own code, which is trusted.
+    pub fn for_reference(course_files: Arc<CourseFiles>, tools: Arc<Tools>) -> Result<Builder> {
+        let dir = BuildDir::take(&tools.cache.join("reference"))?;
+        Ok(Builder::new(course_files, tools, dir))
+    }
+
+    /// For one student's code after another's.
+    #[cfg(feature = "instructor")]
+    pub fn for_submissions(course_files: Arc<CourseFiles>, tools: Arc<Tools>, sandbox: Sandbox) -> Result<Builder> {
+        let dir = BuildDir::take(&tools.cache.join("grading"))?;
+        let mut builder = Builder::new(course_files, tools, dir);
+        (builder.sandbox, builder.authors) = (sandbox, Authors::Many);
+        builder.dir.clear()?;
+        Ok(builder)
+    }
+
+    fn new(course_files: Arc<CourseFiles>, tools: Arc<Tools>, dir: BuildDir) -> Builder {
+        Builder { course_files, cancel: Cancel::default(), tools, sandbox: Sandbox::Open, dir, authors: Authors::One }
+    }
+
+    /// A folder for small files that builders of this kind share.
+    pub fn shared_folder(&self) -> &Path {
+        self.dir.root.parent().unwrap_or(&self.dir.root)
+    }
+
+    /// The inner error is in the code. The outer one never is.
+    pub fn build(&mut self, plan: &Plan) -> Result<Result<Program, CompileErrors>> {
+        let tests = TestCrate::new(&self.course_files.suite, &plan.tests, &plan.drivers)?;
+        let dependencies = self.tools.dependencies(tests.harness)?;
+        let cache = self.incremental_cache(plan, &dependencies);
+        match self.compile(plan.work, &tests, &dependencies, cache)? {
+            Err(failed) if failed.errors.iter().any(|error| error.may_be_the_machine) => {
+                self.dir.clear()?;
+                let dependencies = self.check_tools(tests.harness)?;
+                self.compile(plan.work, &tests, &dependencies, None)
+            }
+            built => Ok(built),
+        }
+    }
+
+    /// Builds `drivers` on code that is the course's own, so that any compile error is the course's.
+    pub fn build_course_code(&mut self, work: &Work, drivers: Vec<Driver>) -> Result<Program> {
+        let tests = Vec::new();
+        self.build(&Plan { work, tests, drivers })?.map_err(|failed| {
+            let error = failed.errors[0].text.replace(&format!("{EXERCISES}/src"), &format!("{SOLUTIONS}/src"));
+            anyhow!("the course's own code does not compile. Correct this:\n{error}")
+        })
+    }
+
+    /// The warnings and errors that clippy gives for `work`, or the compiler if there is no clippy.
+    pub fn warnings(&mut self, work: &Work) -> Result<Vec<Diagnostic>> {
+        let toolchain = &self.tools.toolchain;
+        let linter = toolchain.installed("clippy-driver").unwrap_or(toolchain.rustc.clone());
+        let mut linter = Command::new(linter);
+        linter.arg("--emit=metadata");
+        let dependencies = self.tools.dependencies(Harness::Probe)?;
+        Ok(self.compile_code(linter, work, &dependencies)?.diagnostics)
+    }
+
+    /// The folder of the incremental cache for `plan`. A cache holds only the last build, so each
+    /// exercise has its own, and builds of several exercises share one.
+    fn incremental_cache(&self, plan: &Plan, dependencies: &Dependencies) -> Option<String> {
+        let name = match (plan.tests.first(), plan.tests.last()) {
+            (Some(first), Some(last)) if first.exercise == last.exercise => &first.exercise,
+            (Some(_), _) => "several-exercises",
+            _ if plan.work.is_empty() => "drivers-alone",
+            _ => "drivers",
+        };
+        (self.authors == Authors::One).then(|| format!("incremental/{name}-{}", &dependencies.key[..8]))
+    }
+
+    /// Builds the stubs, which must always compile. If they do not, it rebuilds the dependencies.
+    fn check_tools(&mut self, harness: Harness) -> Result<Dependencies> {
+        self.dir.ensure_room()?;
+        let (stubs, tests) = (self.course_files.stubs.clone(), TestCrate::trial(harness));
+        let dependencies = self.tools.dependencies(harness)?;
+        if self.compile(&stubs, &tests, &dependencies, None)?.is_ok() {
+            return Ok(dependencies);
+        }
+        let dependencies = self.tools.rebuild_dependencies(harness)?;
+        if let Err(failed) = self.compile(&stubs, &tests, &dependencies, None)? {
+            bail!(
+                "the compiler cannot build even the untouched stubs. Check that `cargo test` works \
+                 here, and that the disk has room.\n{}",
+                text::excerpt(&failed.errors[0].text, 20)
+            );
+        }
+        Ok(dependencies)
+    }
+
+    fn compile(
+        &mut self,
+        work: &Work,
+        tests: &TestCrate,
+        dependencies: &Dependencies,
+        cache: Option<String>,
+    ) -> Result<Result<Program, CompileErrors>> {
+        // Without a cache a class is being graded, and every core has a submission of its own.
+        let flag = cache.map_or("-Ccodegen-units=1".into(), |cache| format!("-Cincremental={cache}"));
+        for failed_crate in [Crate::Code, Crate::Tests] {
+            let mut compiler = Command::new(&self.tools.toolchain.rustc);
+            compiler.args(["-Awarnings", &flag]);
+            let compiled = match failed_crate {
+                Crate::Code => self.compile_code(compiler, work, dependencies)?,
+                Crate::Tests => self.compile_tests(compiler, tests, dependencies)?,
+            };
+            if !compiled.succeeded {
+                let errors = compiled.diagnostics;
+                return Ok(Err(CompileErrors { failed_crate, errors }));
+            }
+        }
+        self.install_program().map(Ok)
+    }
+
+    fn compile_code(&mut self, mut compiler: Command, work: &Work, dependencies: &Dependencies) -> Result<Compiled> {
+        let sources = self.course_files.crate_with_only(work);
+        let folder = self.dir.write(CODE, EXERCISES, sources)?;
+        rustc::set_up(&mut compiler, &folder, &dependencies.folder, &dependencies.for_code);
+        compiler.args(["--crate-type=lib", "--crate-name", EXERCISES]);
+        compiler.arg(Path::new(EXERCISES).join("src").join("lib.rs"));
+        self.run_compiler(compiler, folder, None, dependencies)
+    }
+
+    fn compile_tests(&mut self, mut compiler: Command, tests: &TestCrate, dependencies: &Dependencies) -> Result<Compiled> {
+        let folder = self.dir.write(TESTS, "tests", tests.files.clone())?;
+        let code = self.dir.root.join(CODE);
+        rustc::set_up(&mut compiler, &folder, &dependencies.folder, &dependencies.for_tests);
+        rustc::add_crate(&mut compiler, EXERCISES, &code.join(OUT).join(format!("lib{EXERCISES}.rlib")));
+        compiler.arg(match tests.harness {
+            Harness::Standard => "--test",
+            // This drops only the standard library's checks of its own unsafe code. Unfolded tests
+            // have no debug assertions, and the student's are compiled already.
+            Harness::Probe => "-Cdebug-assertions=off",
+        });
+        // Or else the linker would copy the standard library's debug information into the program.
+        compiler.args(cfg!(target_os = "linux").then_some("-Cstrip=symbols"));
+        compiler.args(["--crate-name=rules", "--cap-lints=allow", TEST_ROOT]);
+        self.run_compiler(compiler, folder, Some(code), dependencies)
+    }
+
+    fn run_compiler(&self, compiler: Command, write: PathBuf, read: Option<PathBuf>, dependencies: &Dependencies) -> Result<Compiled> {
+        files::remove_folder(&write.join(OUT))?;
+        files::make_folder(&write.join(OUT))?;
+        let mut public = self.tools.toolchain.folders();
+        public.push(dependencies.folder.clone());
+        let policy = self.sandbox.policy(&Access { role: Role::Compiler, public, read, write })?;
+        let (limits, code) = (&self.course_files.course.limits, self.dir.root.join(CODE));
+        rustc::run(compiler, &policy, limits, &self.cancel, &code)
+    }
+
+    /// Moves the program away from the tests' sources, which it must not read.
+    fn install_program(&self) -> Result<Program> {
+        let name = format!("rules{}", std::env::consts::EXE_SUFFIX);
+        let folder = self.dir.empty_folder(PROGRAM)?;
+        let scratch = self.dir.empty_folder(SCRATCH)?;
+        let path = folder.join(&name);
+        fs::rename(self.dir.root.join(TESTS).join(OUT).join(name), &path)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        let access = Access { role: Role::Test, public: Vec::new(), read: Some(folder), write: scratch.clone() };
+        Ok(Program {
+            path,
+            scratch,
+            policy: self.sandbox.policy(&access)?,
+            limits: self.course_files.course.limits,
+            cancel: self.cancel.clone(),
+        })
+    }
+}
+
+/// Students' code must not stay behind in the cache.
+impl Drop for Builder {
+    fn drop(&mut self) {
+        if self.authors == Authors::Many {
+            let _ = self.dir.clear();
+        }
+    }
+}
