@@ -56,6 +56,9 @@ Examples:
 struct Cli {
     #[command(flatten)]
     course_option: CourseOption,
+    /// Show each command that patience runs, with its time, on standard error
+    #[arg(long, global = true)]
+    verbose: bool,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -107,6 +110,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
             return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
         }
     };
+    if cli.verbose {
+        console::log_commands();
+    }
     match dispatch(&cli.course_option, cli.command) {
         Ok(exit) => ExitCode::from(exit as u8),
         Err(error) => {

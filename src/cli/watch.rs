@@ -1,6 +1,6 @@
 //! `patience`, with no command
 
-use std::io;
+use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 
@@ -10,7 +10,9 @@ use crate::ui::console;
 
 /// Watch mode in a terminal, and otherwise `check`.
 pub fn run(course_option: &CourseOption) -> Result<Exit> {
-    if !console::is_capable(&io::stdin()) || !console::is_capable(&io::stdout()) {
+    // The lines of `--verbose` would be written over the screen, unless they go to a file.
+    let logs_to_screen = log::log_enabled!(log::Level::Info) && io::stderr().is_terminal();
+    if logs_to_screen || !console::is_capable(&io::stdin()) || !console::is_capable(&io::stdout()) {
         return check::run(course_option, &check::Arguments::default());
     }
     watch::run(course_option.course()?.root)?;

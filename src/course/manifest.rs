@@ -34,7 +34,7 @@ pub(super) struct ExerciseEntry {
     pub points: Points,
     #[serde(default)]
     pub hints: Vec<String>,
-    pub compare: Option<Comparison>,
+    pub compare: Option<Spanned<Comparison>>,
 }
 
 #[derive(Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use minijinja::{Environment, Value, context};
@@ -92,6 +92,5 @@ fn update_lock(folder: &Path, flags: &[&str]) -> bool {
     cargo.arg("--manifest-path").arg(folder.join("Cargo.toml"));
     // Without a network, give up soon.
     cargo.envs([("CARGO_NET_RETRY", "0"), ("CARGO_HTTP_TIMEOUT", "10")]);
-    let output = cargo.stdin(Stdio::null()).output();
-    output.is_ok_and(|output| output.status.success())
+    crate::sandbox::output_of(&mut cargo).is_ok_and(|output| output.status.success())
 }

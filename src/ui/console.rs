@@ -45,6 +45,15 @@ pub fn remark(lines: &Lines) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
+/// Turns on `--verbose`.
+pub fn log_commands() {
+    let mut logger = env_logger::Builder::new();
+    logger.filter_module(env!("CARGO_CRATE_NAME"), log::LevelFilter::Info);
+    logger.format(|out, record| writeln!(out, "{}", record.args()));
+    // It fails only if the program that called `patience::run` has a logger of its own.
+    let _ = logger.try_init();
+}
+
 pub fn warn(message: &str) {
     let mut lines = Lines::default();
     lines.advice(format!("warning: {message}"));

@@ -73,6 +73,7 @@ impl TempCourse {
             "tests/diagnoses.json",
             "tests/visible",
             "tests/hidden",
+            "tests/drivers",
             "tests/mistakes",
             "tests/fixtures/second_solution",
         ]);

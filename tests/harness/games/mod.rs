@@ -5,3 +5,4 @@ mod play;
 #[cfg(unix)]
 mod play_failures;
 mod replay;
+mod script_lines;

@@ -3,3 +3,5 @@
 mod caches;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod drivers;
+mod verbose;
