@@ -54,7 +54,10 @@ fn main() -> io::Result<()> {
 }
 
 /// Writes a Rust array of every file below each source, under the name that it is paired with.
-fn write_list<'a>(file: &str, sources: impl IntoIterator<Item = (&'a str, &'a str)>) -> io::Result<()> {
+fn write_list<'a>(
+    file: &str,
+    sources: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> io::Result<()> {
     let mut entries = String::new();
     for (name, source) in sources {
         // Cargo would run this script on every build for a file that is not there.

@@ -144,7 +144,10 @@ mod tests {
         let names = "Zoë Muñoz Søren José Jürgen François Åsa Conceição Björk Núñez Weiß O’Neil Chloé \
                      Niccolò Anaïs Jérôme Ægir Þóra Gonçalves Šimon Œuvre Ødegård Häkkinen €5 – Ñ À ì";
         for name in names.split(' ') {
-            for line in [name.to_string(), format!("Student,ID\n\"{name}, Sample\",501\n")] {
+            for line in [
+                name.to_string(),
+                format!("Student,ID\n\"{name}, Sample\",501\n"),
+            ] {
                 assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(&line).0), line);
             }
         }

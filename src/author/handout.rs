@@ -49,7 +49,7 @@ pub fn write(
     let exercises = course.with_bases(&course.exercises_of(assignment)?);
     let names: Vec<String> = exercises.iter().map(|it| it.name.clone()).collect();
 
-    let mut tree = select(course_files, &exercises);
+    let mut tree = select(course_files, &exercises)?;
     refuse_answers(course_files, reference, &tree)?;
     if exercises.len() < course.exercises.len() {
         tree.entry(TEST_ROOT.into()).and_modify(allow_unused);
@@ -87,7 +87,7 @@ pub fn write(
         course: course.title.clone(),
         is_whole: assignment.is_none(),
         work: exercises.iter().map(|it| it.work_path()).collect(),
-        assignment_files: assignment_files(course_files, assignment),
+        assignment_files: assignment_files(course_files, assignment)?,
         ..Record::default()
     };
     record.set_files(&tree);
@@ -109,7 +109,7 @@ fn with_pristine_copies(mut tree: Tree) -> Tree {
 fn assignment_files(
     course_files: &CourseFiles,
     only: Option<&str>,
-) -> BTreeMap<String, BTreeSet<String>> {
+) -> Result<BTreeMap<String, BTreeSet<String>>> {
     let course = &course_files.course;
     let mut members = BTreeMap::<&str, Vec<&Exercise>>::new();
     for exercise in &course.exercises {
@@ -125,8 +125,8 @@ fn assignment_files(
     }
     members.retain(|name, _| only.is_none_or(|only| only == *name));
     let files_of = |(name, exercises): (&str, Vec<&Exercise>)| {
-        let tree = with_pristine_copies(select(course_files, &course.with_bases(&exercises)));
-        (name.to_string(), tree.into_keys().collect())
+        let tree = with_pristine_copies(select(course_files, &course.with_bases(&exercises))?);
+        Ok((name.to_string(), tree.into_keys().collect()))
     };
     members.into_iter().map(files_of).collect()
 }

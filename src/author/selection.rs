@@ -2,14 +2,28 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::Result;
+
 use crate::course::rust::modules;
-use crate::course::{CourseFiles, EXERCISES, Exercise, Tree, Work};
+use crate::course::{CourseFiles, DriverFunction, EXERCISES, Exercise, Tree, Work};
 
 /// The stubs, the given code and the visible tests of `exercises`, by their paths in the course.
-pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Tree {
+pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Tree> {
     let mut tree = tests(course_files, exercises);
+    tree.extend(drivers(course_files, exercises)?);
     tree.extend(code(course_files, exercises, &tree));
-    tree
+    Ok(tree)
+}
+
+/// What `replay` and `play` need of the course's own drivers. How scripts are generated stays private.
+fn drivers(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Tree> {
+    let mut drivers = course_files.all_drivers()?;
+    drivers.retain(|driver| exercises.iter().any(|it| it.name == driver.exercise));
+    let public = [DriverFunction::Answer, DriverFunction::Check];
+    let files = drivers.iter().flat_map(|driver| driver.only(&public).files);
+    Ok(files
+        .filter(|(path, _)| course_files.drivers.contains_key(path))
+        .collect())
 }
 
 fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> Tree {

@@ -82,7 +82,11 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
     );
     let mut table: Box<dyn Table> = match arguments.game {
         Choice::Klondike { waste_to_position } => Box::new(Klondike::new(waste_to_position)),
-        Choice::ClearCell { rows, cols, step_time } => Box::new(ClearCell::new(rows, cols, step_time)),
+        Choice::ClearCell {
+            rows,
+            cols,
+            step_time,
+        } => Box::new(ClearCell::new(rows, cols, step_time)),
     };
     let options = games::Options {
         code: arguments.code,

@@ -46,16 +46,25 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
     };
     let mut actual = String::new();
     let code = arguments.code;
-    let replayed = replay::replay(&lines, code, course_files, tools, |output, printed_by_code| {
-        console::remark(&one_line(Tone::Faint, printed_by_code));
-        if expected.is_none() {
-            return console::print(&text::printable(output));
-        }
-        actual.push_str(output);
-        let limit = MAX_OUTPUT_BYTES >> 20;
-        ensure!(actual.len() as u64 <= MAX_OUTPUT_BYTES, "the output is over the limit of {limit} MiB. Split the script.");
-        Ok(())
-    })?;
+    let replayed = replay::replay(
+        &lines,
+        code,
+        course_files,
+        tools,
+        |output, printed_by_code| {
+            console::remark(&one_line(Tone::Faint, printed_by_code));
+            if expected.is_none() {
+                return console::print(&text::printable(output));
+            }
+            actual.push_str(output);
+            let limit = MAX_OUTPUT_BYTES >> 20;
+            ensure!(
+                actual.len() as u64 <= MAX_OUTPUT_BYTES,
+                "the output is over the limit of {limit} MiB. Split the script."
+            );
+            Ok(())
+        },
+    )?;
     let ending = match (replayed, expected) {
         (Replayed::Finished, None) => Exit::Success,
         (Replayed::Finished, Some((path, expected))) => compare(path, &expected, &actual)?,
@@ -83,7 +92,10 @@ fn compare(path: &Path, expected: &str, actual: &str) -> Result<Exit> {
         console::show(&diff::unified_diff(&name, &expected, "the output", &actual))?;
         return Ok(Exit::Failure);
     }
-    console::remark(&one_line(Tone::Good, &format!("✓ The output is that of {name}.")));
+    console::remark(&one_line(
+        Tone::Good,
+        &format!("✓ The output is that of {name}."),
+    ));
     Ok(Exit::Success)
 }
 

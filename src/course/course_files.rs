@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::rust::pruning;
 use super::drivers;
+use super::rust::pruning;
 use super::{Suite, Tree, Work, stubs};
 use crate::course::{Course, EXERCISES, Exercise, SOLUTIONS};
 use crate::{files, text};
@@ -116,10 +116,14 @@ impl CourseFiles {
     /// A hash of everything in the course that can change a verdict. Points and hints are not in it.
     pub fn fingerprint(&self) -> String {
         let exercises = || self.course.exercises.iter();
-        let shape: Vec<_> = exercises().map(|e| (&e.file, &e.builds_on, &e.compare)).collect();
+        let shape: Vec<_> = exercises()
+            .map(|e| (&e.file, &e.builds_on, &e.compare))
+            .collect();
         let settings = format!("{shape:?} {:?}", self.course.limits);
         let comparisons = exercises().flat_map(|exercise| &exercise.compare);
-        let drivers: Tree = comparisons.flat_map(|it| self.driver_files(&it.game)).collect();
+        let drivers: Tree = comparisons
+            .flat_map(|it| self.driver_files(&it.game))
+            .collect();
         let code = [&self.given, &self.stubs, &self.suite.files, &drivers].into_iter();
         let code = code.chain(&self.reference).flatten();
         let code = code.flat_map(|(name, source)| [name, source]);
@@ -130,7 +134,9 @@ impl CourseFiles {
 /// Like [`read_tree`], for a folder of the course and with paths relative to the course.
 pub(super) fn read_folder(course: &Course, folder: &str) -> Result<Tree> {
     let tree = read_tree(&course.root.join(folder))?.into_iter();
-    Ok(tree.map(|(path, text)| (format!("{folder}/{path}"), text)).collect())
+    Ok(tree
+        .map(|(path, text)| (format!("{folder}/{path}"), text))
+        .collect())
 }
 
 /// The source files and snapshots below `folder`. Other files, such as editors' backups, are ignored.

@@ -1,9 +1,13 @@
 //! Drivers: the course's code that plays a script on a game. `docs/drivers.md` shows how to write one.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 
 use super::rust::syntax;
 use super::{CourseFiles, Exercise, Tree};
+use crate::{files, text};
 
 pub const FOLDER: &str = "tests/drivers";
 
@@ -35,7 +39,8 @@ pub enum DriverFunction {
 }
 
 impl DriverFunction {
-    pub const ALL: [DriverFunction; 4] = [Self::Answer, Self::Check, Self::Generate, Self::Simplify];
+    pub const ALL: [DriverFunction; 4] =
+        [Self::Answer, Self::Check, Self::Generate, Self::Simplify];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -68,13 +73,12 @@ impl Driver {
 impl CourseFiles {
     /// The files of the course's own driver of this name, or else of the built-in one.
     pub(super) fn driver_files(&self, name: &str) -> Tree {
-        let is_its_file = |path: &String, _: &mut String| name_in(path) == Some(name);
         let mut files = self.drivers.clone();
         if !files.keys().any(|path| name_in(path) == Some(name)) {
-            let as_text = |&(path, bytes): &(&str, _)| (path.into(), crate::text::decode(bytes));
+            let as_text = |&(path, bytes): &(&str, _)| (path.into(), text::decode(bytes));
             files = BUILT_IN.iter().map(as_text).collect();
         }
-        files.retain(is_its_file);
+        files.retain(|path, _| name_in(path) == Some(name));
         files
     }
 
@@ -89,15 +93,23 @@ impl CourseFiles {
             name.bytes().all(is_allowed),
             "{FOLDER}/{name} cannot name a driver. Use lower-case letters, digits and `-`."
         );
-        let [answer, check] = [DriverFunction::Answer, DriverFunction::Check].map(|it| path(name, it));
+        let [answer, check] =
+            [DriverFunction::Answer, DriverFunction::Check].map(|it| path(name, it));
         for path in [&answer, &check] {
-            ensure!(files.contains_key(path), "{path} is missing. Every driver needs one.");
+            ensure!(
+                files.contains_key(path),
+                "{path} is missing. Every driver needs one."
+            );
         }
         let exercise = syntax::string_constant(&answer, &files[&answer], "EXERCISE")?;
         let exercise = exercise.with_context(|| {
             format!("{answer} does not name its exercise. Add `pub const EXERCISE: &str = \"…\";`.")
         })?;
-        Ok(Some(Driver { name: name.into(), exercise, files }))
+        Ok(Some(Driver {
+            name: name.into(),
+            exercise,
+            files,
+        }))
     }
 
     /// The driver of this name, and the exercise that it plays on.
@@ -116,20 +128,26 @@ impl CourseFiles {
     /// The drivers that play on one of the course's exercises, in the order of those.
     pub fn all_drivers(&self) -> Result<Vec<Driver>> {
         let mut drivers = Vec::new();
-        for name in names(self.drivers.keys().map(String::as_str)) {
-            drivers.extend(self.find_driver(name)?);
+        for name in names(&self.course.root) {
+            drivers.extend(self.find_driver(&name)?);
         }
         let of = |exercise: &Exercise| -> Vec<Driver> {
-            drivers.iter().filter(|it| it.exercise == exercise.name).cloned().collect()
+            drivers
+                .iter()
+                .filter(|it| it.exercise == exercise.name)
+                .cloned()
+                .collect()
         };
         Ok(self.course.exercises.iter().flat_map(of).collect())
     }
 }
 
-/// The names of the built-in drivers, and of those that have a file among `paths`.
-pub(super) fn names<'a>(paths: impl Iterator<Item = &'a str>) -> std::collections::BTreeSet<&'a str> {
-    let built_in = BUILT_IN.iter().map(|&(path, _)| path);
-    paths.chain(built_in).filter_map(name_in).collect()
+/// The names of the built-in drivers, and of those of the course at `root`.
+pub(super) fn names(root: &Path) -> BTreeSet<String> {
+    let built_in = BUILT_IN.iter().filter_map(|(path, _)| name_in(path));
+    let own = files::list(&root.join(FOLDER)).unwrap_or_default();
+    let own = own.iter().filter_map(|path| Some(path.split_once('/')?.0));
+    built_in.chain(own).map(String::from).collect()
 }
 
 /// A driver's name as the title of its game: `tic-tac-toe` as `Tic Tac Toe`.
@@ -138,7 +156,10 @@ pub fn title(name: &str) -> String {
         let (first, rest) = word.split_at_checked(1).unwrap_or(("", word));
         first.to_uppercase() + rest
     };
-    name.split('-').map(capitalised).collect::<Vec<_>>().join(" ")
+    name.split('-')
+        .map(capitalised)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn path(name: &str, function: DriverFunction) -> String {

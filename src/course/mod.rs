@@ -5,9 +5,9 @@ pub mod backup;
 mod course_files;
 #[cfg(feature = "instructor")]
 mod deadline;
+pub mod drivers;
 #[cfg(feature = "instructor")]
 pub mod embedded;
-pub mod drivers;
 pub mod handout;
 mod location;
 mod manifest;

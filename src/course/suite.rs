@@ -113,7 +113,9 @@ impl Suite {
         };
         let mut tree = self.files.clone();
         tree.retain(|path, _| is_needed(path));
-        tree.extend(["visible", "hidden"].map(|folder| (format!("tests/{folder}/mod.rs"), String::new())));
+        tree.extend(
+            ["visible", "hidden"].map(|folder| (format!("tests/{folder}/mod.rs"), String::new())),
+        );
         for (folder, name) in modules.iter().filter_map(|path| module_of(path)) {
             let list = tree.entry(format!("tests/{folder}/mod.rs")).or_default();
             list.push_str(&format!("pub mod {name};\n"));
@@ -164,7 +166,10 @@ fn rules_in(path: &str, source: &str) -> Result<Vec<Rule>> {
             );
         }
         rules.push(Rule {
- sentence: test.summary.unwrap_or_else(|| test.name.replace('_', " ")), name: test.name, plain: test.plain });
+            sentence: test.summary.unwrap_or_else(|| test.name.replace('_', " ")),
+            name: test.name,
+            plain: test.plain,
+        });
     }
     if rules.is_empty() {
         bail!("{path} has no test. Add a `#[test]` or `#[rstest]` function at its top level.");

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::manifest::{AssignmentEntry, ExerciseEntry, Manifest};
-use super::{Assignment, Course, Exercise, Limits, pristine_crate};
+use super::{Assignment, Comparison, Course, Exercise, Limits, drivers, pristine_crate};
 use crate::text;
 
 const FORMAT: u32 = 1;
@@ -67,7 +67,11 @@ pub(super) fn course(source: &str, root: PathBuf) -> Result<Course> {
             builds_on: all_bases(entry, &exercises, &manifest.exercise)?,
             points: entry.points,
             hints: entry.hints.iter().map(|hint| hint.trim().into()).collect(),
-            compare: entry.compare.clone(),
+            compare: entry
+                .compare
+                .as_ref()
+                .map(|it| comparison(it, &root))
+                .transpose()?,
         });
     }
     let mut assignments = Vec::new();
@@ -238,4 +242,17 @@ fn assignment(
         #[cfg(feature = "instructor")]
         deadline: entry.deadline.as_ref().map(|it| it.check()).transpose()?,
     })
+}
+
+fn comparison(entry: &Spanned<Comparison>, root: &Path) -> Result<Comparison> {
+    let (game, known) = (&entry.get_ref().game, drivers::names(root));
+    if !known.contains(game) {
+        let advice = text::did_you_mean(game, known.iter().map(String::as_str));
+        let message = format!(
+            "there is no driver `{game}` in {}. {advice}",
+            drivers::FOLDER
+        );
+        return Err(ManifestError::new(entry, message));
+    }
+    Ok(entry.get_ref().clone())
 }

@@ -9,8 +9,8 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Widget};
 
-use super::{Session, Stop, Table};
 use super::command::Command;
+use super::{Session, Stop, Table};
 
 /// Room for a letter between the cursor's brackets.
 const NARROWEST_CELL: u16 = 3;
@@ -65,10 +65,7 @@ impl ClearCell {
     }
 
     fn click(&mut self, session: &mut Session) -> Result<(), Stop> {
-        self.play(
-            Command::Click(self.cursor.y, self.cursor.x),
-            session,
-        )
+        self.play(Command::Click(self.cursor.y, self.cursor.x), session)
     }
 
     /// The board without its border, with cells as large as `area` allows, and the size of one.
@@ -121,9 +118,7 @@ impl Table for ClearCell {
     fn start(&mut self, seed: u64) -> Command {
         let (rows, cols) = (self.size.height, self.size.width);
         *self = ClearCell::new(rows, cols, self.step_time);
-        Command::ClearCell { rows, cols,
-            seed,
-        }
+        Command::ClearCell { rows, cols, seed }
     }
 
     fn read(&mut self, printout: &str) -> Option<()> {

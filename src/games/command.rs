@@ -4,13 +4,20 @@ use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
-    Klondike { seed: u64, house_rule: bool },
+    Klondike {
+        seed: u64,
+        house_rule: bool,
+    },
     Draw,
     Score(Source),
     Move(Source, i64),
     /// Asks for Klondike's moves left, as lines of a script. Scripts themselves cannot.
     ListMoves,
-    ClearCell { rows: u16, cols: u16, seed: u64 },
+    ClearCell {
+        rows: u16,
+        cols: u16,
+        seed: u64,
+    },
     Click(u16, u16),
     Step,
     Show,

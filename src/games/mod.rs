@@ -18,11 +18,10 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, MouseEvent};
 use ratatui::layout::Rect;
 
-
 pub use clear_cell::ClearCell;
+use command::Command;
 pub use klondike::Klondike;
 pub use play::{Options, Played, play};
-use command::Command;
 use session::{Session, Stop};
 
 /// The part of the screen that differs between the games.

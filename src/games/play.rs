@@ -30,20 +30,31 @@ pub enum Played {
     CodeFailed(Lines),
 }
 
-pub fn play(table: &mut dyn Table, course_files: Arc<CourseFiles>, tools: Arc<Tools>, options: &Options) -> Result<Played> {
+pub fn play(
+    table: &mut dyn Table,
+    course_files: Arc<CourseFiles>,
+    tools: Arc<Tools>,
+    options: &Options,
+) -> Result<Played> {
     options.save.map_or(Ok(()), check_replaceable)?;
     let (name, title) = (table.name(), table.title());
     let (_, exercise) = course_files.driver(&name)?;
     let (code, credit) = match options.code {
         Some(Code::Solutions) => (Code::Solutions, "on the reference"),
-        None if course_files.reference.is_some() && course_files.is_untouched(&course_files.read_work()?, exercise) => {
+        None if course_files.reference.is_some()
+            && course_files.is_untouched(&course_files.read_work()?, exercise) =>
+        {
             (Code::Solutions, "on the reference: yours is not started")
         }
         _ => (Code::Exercises, "on your code"),
     };
     let program = match GameProgram::build(&[&name], code, Arc::clone(&course_files), tools)? {
         Ok(program) => program,
-        Err(failure) => return Ok(Played::CodeFailed(explain_game::compile_failure(&failure, code))),
+        Err(failure) => {
+            return Ok(Played::CodeFailed(explain_game::compile_failure(
+                &failure, code,
+            )));
+        }
     };
     let seed = options.seed.unwrap_or_else(random_seed);
     let mut session = Session::new(program.start(&name)?, seed);
@@ -53,7 +64,10 @@ pub fn play(table: &mut dyn Table, course_files: Arc<CourseFiles>, tools: Arc<To
     let mut lines = Lines::default();
     match played {
         Ok(()) => {
-            lines.add(Tone::Plain, format!("{title}, seed {}: score {}", session.seed, session.score));
+            lines.add(
+                Tone::Plain,
+                format!("{title}, seed {}: score {}", session.seed, session.score),
+            );
             if options.save.is_some() {
                 lines.add(Tone::Plain, "To replay the game:");
                 lines.append(save());
@@ -71,12 +85,17 @@ pub fn play(table: &mut dyn Table, course_files: Arc<CourseFiles>, tools: Arc<To
             lines.append(explain_game::failure(&failure, code));
             if failure.place.is_none() {
                 let file = format!("{}/src/{}", code.folder(), exercise.file);
-                lines.add(Tone::Heading, format!("Start from {} in {file}", command.methods()));
+                lines.add(
+                    Tone::Heading,
+                    format!("Start from {} in {file}", command.methods()),
+                );
             }
             lines.gap();
             let lead = match command {
                 // A script cannot ask for the moves.
-                Command::ListMoves => "It was asked for its `moves_left`. To replay the game up to there:",
+                Command::ListMoves => {
+                    "It was asked for its `moves_left`. To replay the game up to there:"
+                }
                 _ => "To make it happen again:",
             };
             lines.add(Tone::Plain, lead);
@@ -101,7 +120,8 @@ impl Options<'_> {
     fn save_script(&self, stem: &str, script: &str, code: Code) -> Lines {
         let warn = |error: &anyhow::Error| console::warn(&format!("{error:#}"));
         let as_asked = self.save.and_then(|file| {
-            let written = check_replaceable(file).and_then(|()| files::write_atomically(file, script));
+            let written =
+                check_replaceable(file).and_then(|()| files::write_atomically(file, script));
             written.inspect_err(warn).ok()?;
             Some(file.display().to_string())
         });
@@ -110,7 +130,10 @@ impl Options<'_> {
             Some(file) => lines.add_indented(Tone::Advice, "  ", self.replay_command(&file, code)),
             None => {
                 let command = self.replay_command("FILE", code);
-                lines.add(Tone::Plain, format!("Put these lines in a file, and run `{command}`."));
+                lines.add(
+                    Tone::Plain,
+                    format!("Put these lines in a file, and run `{command}`."),
+                );
                 lines.add_indented(Tone::Advice, "  ", script);
             }
         }

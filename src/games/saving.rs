@@ -39,7 +39,10 @@ pub fn check_replaceable(file: &Path) -> Result<()> {
 
 /// A path as it must be typed in a shell.
 pub fn shell_word(path: &str) -> String {
-    if path.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c)) {
+    if path
+        .chars()
+        .all(|c| c.is_alphanumeric() || "-_./".contains(c))
+    {
         path.to_string()
     } else if cfg!(windows) {
         format!("\"{path}\"")

@@ -9,9 +9,9 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
-use super::{Session, Stop, Table, random_seed};
-use super::saving::save_beside_others;
 use super::command::Command;
+use super::saving::save_beside_others;
+use super::{Session, Stop, Table, random_seed};
 use crate::text;
 use crate::ui::terminal::{self, Input, Mouse, Screen};
 

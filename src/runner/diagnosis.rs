@@ -145,7 +145,9 @@ impl Observed {
             let function = links::functions_named_in(&rule.sentence)
                 .next()
                 .unwrap_or("");
-            observed.functions.insert(test.clone(), function.to_string());
+            observed
+                .functions
+                .insert(test.clone(), function.to_string());
             if case.outcome != Outcome::Passed {
                 observed
                     .first_function
@@ -176,7 +178,8 @@ impl Observed {
     /// passes, so no earlier mistake can be the cause.
     fn first_function_is_explained_by(&self, mistake: &Signature) -> bool {
         let tests = mistake.symptoms.keys();
-        let functions: BTreeSet<&String> = tests.filter_map(|test| self.functions.get(test)).collect();
+        let functions: BTreeSet<&String> =
+            tests.filter_map(|test| self.functions.get(test)).collect();
         self.first_function
             .as_ref()
             .is_some_and(|first| functions.contains(first))

@@ -11,7 +11,9 @@ use anyhow::{Context, Result};
 use super::compile::{Builder, CompileErrors, Crate, Program};
 use super::links::{self, Links};
 use super::test_unit::{TestSource, TestUnit, blank_verdict, plan, units_of};
-use super::{CaseVerdict, CompileFailure, Culprit, ExerciseVerdict, Outcome, Scope, blame, execute};
+use super::{
+    CaseVerdict, CompileFailure, Culprit, ExerciseVerdict, Outcome, Scope, blame, execute,
+};
 use crate::course::{CourseFiles, Exercise, Location, Work};
 
 /// After an exercise's first time-out, its other rules get the time divided by this.
@@ -26,16 +28,32 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(course_files: &'a CourseFiles, work: &'a Work, links: &'a Links, scope: Scope<'a>) -> Job<'a> {
+    pub fn new(
+        course_files: &'a CourseFiles,
+        work: &'a Work,
+        links: &'a Links,
+        scope: Scope<'a>,
+    ) -> Job<'a> {
         let verdicts = BTreeMap::new();
-        Job { course_files, work, links, scope, verdicts }
+        Job {
+            course_files,
+            work,
+            links,
+            scope,
+            verdicts,
+        }
     }
 
-    pub fn run(mut self, builder: &mut Builder, exercises: &[&'a Exercise]) -> Result<Vec<ExerciseVerdict>> {
+    pub fn run(
+        mut self,
+        builder: &mut Builder,
+        exercises: &[&'a Exercise],
+    ) -> Result<Vec<ExerciseVerdict>> {
         let mut units = Vec::new();
         for exercise in exercises {
             let own = units_of(self.course_files, exercise, self.scope)?;
-            self.verdicts.insert(&exercise.name, blank_verdict(exercise, &own));
+            self.verdicts
+                .insert(&exercise.name, blank_verdict(exercise, &own));
             units.extend(own);
         }
         // Sets of files that do not compile. Adding files cannot help, so such builds are skipped:
@@ -73,7 +91,9 @@ impl<'a> Job<'a> {
             }
         }
         let verdicts = exercises.iter().map(|it| self.verdicts.remove(&*it.name));
-        verdicts.collect::<Option<_>>().context("an exercise was named twice")
+        verdicts
+            .collect::<Option<_>>()
+            .context("an exercise was named twice")
     }
 
     fn needed(&self, units: &[TestUnit]) -> Work {
@@ -82,7 +102,11 @@ impl<'a> Job<'a> {
     }
 
     /// Blocks the units that the errors concern, and returns the others.
-    fn block_concerned(&mut self, batch: &[TestUnit<'a>], failed: &CompileErrors) -> Vec<TestUnit<'a>> {
+    fn block_concerned(
+        &mut self,
+        batch: &[TestUnit<'a>],
+        failed: &CompileErrors,
+    ) -> Vec<TestUnit<'a>> {
         let mut rest = Vec::new();
         for unit in batch {
             let needed = self.needed(std::slice::from_ref(unit));
@@ -122,7 +146,9 @@ impl<'a> Job<'a> {
                         execute::run_rule(program, &all_tests, &rule, time)?
                     }
                     (TestSource::Comparison(comparison, _), Scope::All { oracle, explain }) => {
-                        vec![CaseVerdict::only(oracle.compare(comparison, program, explain)?)]
+                        vec![CaseVerdict::only(
+                            oracle.compare(comparison, program, explain)?,
+                        )]
                     }
                     (TestSource::Comparison(..), _) => continue,
                 };

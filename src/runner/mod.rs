@@ -21,7 +21,9 @@ use compare::Oracle;
 use compile::Builder;
 use job::Job;
 use links::Links;
-pub use verdict::{CaseVerdict, Cause, CompileFailure, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict};
+pub use verdict::{
+    CaseVerdict, Cause, CompileFailure, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict,
+};
 
 /// Which tests to run, and how far.
 #[derive(Clone, Copy)]
@@ -30,7 +32,10 @@ pub enum Scope<'a> {
     Quick,
     Visible,
     /// The hidden tests too. With `explain`, a game that differs from the reference's is shrunk.
-    All { oracle: &'a Oracle, explain: bool },
+    All {
+        oracle: &'a Oracle,
+        explain: bool,
+    },
 }
 
 pub struct Runner {
@@ -43,7 +48,13 @@ impl Runner {
     }
 
     /// A verdict for each of `exercises`, in their order. An `Err` is never the fault of `work`.
-    pub fn run(&mut self, work: &Work, links: &Links, exercises: &[&Exercise], scope: Scope) -> Result<Vec<ExerciseVerdict>> {
+    pub fn run(
+        &mut self,
+        work: &Work,
+        links: &Links,
+        exercises: &[&Exercise],
+        scope: Scope,
+    ) -> Result<Vec<ExerciseVerdict>> {
         let course_files = Arc::clone(&self.builder.course_files);
         Job::new(&course_files, work, links, scope).run(&mut self.builder, exercises)
     }
@@ -58,7 +69,9 @@ impl Runner {
         let line = crate::text::line_at(stub, stub.find("todo!(").unwrap_or(0));
         let path = exercise.work_path();
         let outcome = Outcome::Failed(Failure {
-            cause: Cause::NotWritten { task: String::new() },
+            cause: Cause::NotWritten {
+                task: String::new(),
+            },
             place: Some(crate::course::Location { path, line }),
             output: String::new(),
         });

@@ -4,7 +4,9 @@ use anyhow::Result;
 
 use super::compile::Plan;
 use super::{ExerciseVerdict, RuleVerdict, Scope};
-use crate::course::{Comparison, CourseFiles, Driver, DriverFunction, Exercise, Rule, TestFile, Work};
+use crate::course::{
+    Comparison, CourseFiles, Driver, DriverFunction, Exercise, Rule, TestFile, Work,
+};
 
 #[derive(Clone)]
 pub struct TestUnit<'a> {
@@ -23,24 +25,43 @@ pub enum TestSource<'a> {
 }
 
 /// The visible tests, and if `scope` asks for them the hidden tests and the comparison.
-pub fn units_of<'a>(course_files: &CourseFiles, exercise: &'a Exercise, scope: Scope) -> Result<Vec<TestUnit<'a>>> {
+pub fn units_of<'a>(
+    course_files: &CourseFiles,
+    exercise: &'a Exercise,
+    scope: Scope,
+) -> Result<Vec<TestUnit<'a>>> {
     let with_hidden = matches!(scope, Scope::All { .. });
     let mut units: Vec<TestUnit> = Vec::new();
     let mut add = |source, rules| {
         let first_rule = units.iter().map(|unit| unit.rules.len()).sum();
-        units.push(TestUnit { exercise, source, rules, first_rule });
+        units.push(TestUnit {
+            exercise,
+            source,
+            rules,
+            first_rule,
+        });
     };
-    let blank = |name: &str, sentence: &str, hidden| RuleVerdict { name: name.into(), sentence: sentence.into(), hidden, cases: Vec::new() };
+    let blank = |name: &str, sentence: &str, hidden| RuleVerdict {
+        name: name.into(),
+        sentence: sentence.into(),
+        hidden,
+        cases: Vec::new(),
+    };
     for file in course_files.suite.test_files(&exercise.name, with_hidden) {
         let rules = course_files.suite.rules(&file)?.iter();
-        let rules = rules.map(|Rule { name, sentence, .. }| blank(name, sentence, file.hidden)).collect();
+        let rules = rules
+            .map(|Rule { name, sentence, .. }| blank(name, sentence, file.hidden))
+            .collect();
         add(TestSource::File(file), rules);
     }
     if let Some(comparison) = exercise.compare.as_ref().filter(|_| with_hidden) {
         let (driver, _) = course_files.driver(&comparison.game)?;
         let source = TestSource::Comparison(comparison, driver.only(&[DriverFunction::Answer]));
         let sentence = "Whole games of random moves go by the rules.";
-        add(source, vec![blank("plays_random_games_by_the_rules", sentence, true)]);
+        add(
+            source,
+            vec![blank("plays_random_games_by_the_rules", sentence, true)],
+        );
     }
     Ok(units)
 }
@@ -63,7 +84,11 @@ pub fn plan<'a>(work: &'a Work, units: &[TestUnit]) -> Plan<'a> {
             TestSource::Comparison(_, driver) => drivers.push(driver.clone()),
         }
     }
-    Plan { work, tests, drivers }
+    Plan {
+        work,
+        tests,
+        drivers,
+    }
 }
 
 impl TestUnit<'_> {

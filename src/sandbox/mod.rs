@@ -2,9 +2,9 @@
 //!
 //! `docs/sandbox.md` says what this defends and what it does not.
 
+mod command_log;
 #[cfg(all(target_os = "linux", feature = "instructor"))]
 mod confine;
-mod command_log;
 mod meter;
 mod process;
 #[cfg(unix)]

@@ -66,7 +66,7 @@ impl Process {
             time: allowance.time,
             cancel: cancel.clone(),
             is_killed: false,
- log,
+            log,
         })
     }
 
@@ -131,7 +131,9 @@ impl Process {
                 Err(error) => error == RecvTimeoutError::Disconnected,
             };
             match self.child.try_wait().context("cannot wait for a process")? {
-                Some(status) if is_closed => return Ok(Event::Ended(*self.log.status.insert(status))),
+                Some(status) if is_closed => {
+                    return Ok(Event::Ended(*self.log.status.insert(status)));
+                }
                 // Its last output may still be in the pipe, or one of its children may hold that open.
                 Some(_) => self.kill(),
                 None if is_closed => thread::sleep(Duration::from_micros(100)),

@@ -19,7 +19,10 @@ pub fn compile_failure(failure: &CompileFailure, code: Code) -> Lines {
 
 /// The runner builds any code in a folder that is named like the student's crate.
 fn with_paths_of(code: Code, mut lines: Lines) -> Lines {
-    let (built_in, real) = (format!("{EXERCISES}/src/"), format!("{}/src/", code.folder()));
+    let (built_in, real) = (
+        format!("{EXERCISES}/src/"),
+        format!("{}/src/", code.folder()),
+    );
     for line in &mut lines.0 {
         line.text = line.text.replace(&built_in, &real);
     }

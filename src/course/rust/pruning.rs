@@ -11,9 +11,12 @@ pub fn prune(tree: &mut Tree, mut spare: Vec<&Exercise>) {
     // A stub that is kept may name another, so this repeats until nothing changes.
     loop {
         let is_kept = |path: &String| !spare.iter().any(|exercise| exercise.work_path() == *path);
-        let kept = tree.iter().filter(|(path, _)| path.ends_with(".rs") && is_kept(path));
+        let kept = tree
+            .iter()
+            .filter(|(path, _)| path.ends_with(".rs") && is_kept(path));
         // A name in a trailing comment or a string only keeps one stub too many, which is harmless.
-        let is_code = |line: &&str| !line.trim_start().starts_with("//") && !is_re_export(line, &spare);
+        let is_code =
+            |line: &&str| !line.trim_start().starts_with("//") && !is_re_export(line, &spare);
         let lines = kept.flat_map(|(_, source)| source.lines());
         let code = lines.filter(is_code).collect::<Vec<_>>().join("\n");
         let before = spare.len();

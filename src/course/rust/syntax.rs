@@ -67,10 +67,13 @@ pub fn test_functions(path: &str, source: &str) -> Result<Vec<TestFunction>> {
 
 /// The value of `const NAME: &str = "…";`.
 pub fn string_constant(path: &str, source: &str, name: &str) -> Result<Option<String>> {
-    Ok(parse(path, source)?.items.iter().find_map(|item| match item {
-        syn::Item::Const(constant) if constant.ident == name => string_in(&constant.expr),
-        _ => None,
-    }))
+    Ok(parse(path, source)?
+        .items
+        .iter()
+        .find_map(|item| match item {
+            syn::Item::Const(constant) if constant.ident == name => string_in(&constant.expr),
+            _ => None,
+        }))
 }
 
 /// The text that a string literal stands for. A single literal cannot nest, so it may be anyone's.
@@ -104,7 +107,9 @@ fn item(syntax: &syn::Item) -> Item {
         syn::Item::Trait(definition) => {
             for member in &definition.items {
                 if let TraitItem::Fn(method) = member {
-                    outline.bodies.extend(method.default.iter().map(lines_inside));
+                    outline
+                        .bodies
+                        .extend(method.default.iter().map(lines_inside));
                 }
             }
         }
@@ -188,12 +193,18 @@ fn plain_test(source: &str, function: &ItemFn) -> Option<PlainTest> {
             return None;
         };
         match &parameter.attrs[..] {
-            [only] if text(source, only) == "#[case]" => test.attributes.push(only.span().byte_range()),
+            [only] if text(source, only) == "#[case]" => {
+                test.attributes.push(only.span().byte_range())
+            }
             _ => return None,
         }
         parameters.push(parameter);
     }
-    for attribute in function.attrs.iter().filter(|it| !it.path().is_ident("doc")) {
+    for attribute in function
+        .attrs
+        .iter()
+        .filter(|it| !it.path().is_ident("doc"))
+    {
         test.attributes.push(attribute.span().byte_range());
         if !["#[test]", "#[rstest]"].contains(&text(source, attribute)) {
             test.cases.push(plain_case(source, attribute, &parameters)?);
@@ -203,7 +214,10 @@ fn plain_test(source: &str, function: &ItemFn) -> Option<PlainTest> {
 }
 
 fn plain_case(source: &str, attribute: &Attribute, parameters: &[&PatType]) -> Option<Case> {
-    let label = match text(source, attribute.path()).split("::").collect::<Vec<_>>()[..] {
+    let label = match text(source, attribute.path())
+        .split("::")
+        .collect::<Vec<_>>()[..]
+    {
         ["case"] => None,
         ["case", label] if !label.starts_with("r#") => Some(label.to_string()),
         _ => return None,
@@ -214,7 +228,8 @@ fn plain_case(source: &str, attribute: &Attribute, parameters: &[&PatType]) -> O
     // rstest parses a string into any other type, and lets one argument use another.
     let is_plain = |(argument, parameter): (&Expr, &&PatType)| {
         let is_parsed = string_in(argument).is_some() && text(source, &parameter.ty) != "&str";
-        !is_parsed && matches!(&*parameter.pat, Pat::Ident(name) if !mentions(tokens.clone(), &name.ident))
+        !is_parsed
+            && matches!(&*parameter.pat, Pat::Ident(name) if !mentions(tokens.clone(), &name.ident))
     };
     if arguments.len() != parameters.len() || !arguments.iter().zip(parameters).all(is_plain) {
         return None;
@@ -226,7 +241,10 @@ fn plain_case(source: &str, attribute: &Attribute, parameters: &[&PatType]) -> O
 
 fn string_in(expression: &Expr) -> Option<String> {
     match expression {
-        Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
+        Expr::Lit(syn::ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) => Some(text.value()),
         _ => None,
     }
 }

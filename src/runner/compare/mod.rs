@@ -40,12 +40,21 @@ struct Answers {
 impl Oracle {
     pub fn new(course_files: Arc<CourseFiles>, tools: Arc<Tools>) -> Oracle {
         let answers = Mutex::default();
-        Oracle { course_files, tools, answers }
+        Oracle {
+            course_files,
+            tools,
+            answers,
+        }
     }
 
     /// Whether `program` plays the random scripts as the reference does. With `shrink`, a failure
     /// comes with the smallest script that could be found to show it.
-    pub(super) fn compare(&self, comparison: &Comparison, program: &Program, shrink: bool) -> Result<Outcome> {
+    pub(super) fn compare(
+        &self,
+        comparison: &Comparison,
+        program: &Program,
+        shrink: bool,
+    ) -> Result<Outcome> {
         let answers = self.answers(comparison)?;
         let mut student = Game::start(program, &answers.driver)?;
         let mut shortest: Option<&[String]> = None;
@@ -58,7 +67,9 @@ impl Oracle {
             };
             shortest = Some(&script[..=at]);
             match &replies[at] {
-                Reply::Failed(failure) if student.has_ended() || matches!(failure.cause, Cause::NotWritten { .. }) => {
+                Reply::Failed(failure)
+                    if student.has_ended() || matches!(failure.cause, Cause::NotWritten { .. }) =>
+                {
                     return Ok(Outcome::Failed(failure.clone()));
                 }
                 _ if !shrink || student.has_ended() => break,
@@ -83,7 +94,8 @@ impl Oracle {
             return Ok(Arc::clone(answers));
         }
         let (driver, _) = self.course_files.driver(&comparison.game)?;
-        let mut builder = Builder::for_reference(Arc::clone(&self.course_files), Arc::clone(&self.tools))?;
+        let mut builder =
+            Builder::for_reference(Arc::clone(&self.course_files), Arc::clone(&self.tools))?;
         let reference = self.course_files.need_reference("comparing games")?;
         let program = builder.build_course_code(reference, vec![driver.clone()])?;
         let mut game = Game::start(&program, &driver)?;
@@ -91,13 +103,25 @@ impl Oracle {
         for script in generate(&program, &driver, comparison.seed)? {
             let replies = game.play_all(&script)?;
             if let Some(at) = replies.iter().position(|it| matches!(it, Reply::Failed(_))) {
-                let (path, script) = (driver.path(DriverFunction::Generate), script[..=at].join("\n"));
-                bail!("the reference fails on this script from {path}:\n{script}\n{}", pair::printout(&replies[at..=at]));
+                let (path, script) = (
+                    driver.path(DriverFunction::Generate),
+                    script[..=at].join("\n"),
+                );
+                bail!(
+                    "the reference fails on this script from {path}:\n{script}\n{}",
+                    pair::printout(&replies[at..=at])
+                );
             }
             games.push((script, replies));
         }
         let comparison = comparison.clone();
-        let answers = Arc::new(Answers { comparison, driver, games, program, _builder: builder });
+        let answers = Arc::new(Answers {
+            comparison,
+            driver,
+            games,
+            program,
+            _builder: builder,
+        });
         known.push(Arc::clone(&answers));
         Ok(answers)
     }
@@ -106,8 +130,13 @@ impl Oracle {
 /// The same seed must give the same scripts in every release, or marks could change.
 fn generate(program: &Program, driver: &Driver, seed: u64) -> Result<Vec<Script>> {
     let path = driver.path(DriverFunction::Generate);
-    ensure!(driver.has(DriverFunction::Generate), "{path} is missing. `compare` needs it.");
-    let mut stream = blake3::Hasher::new().update(&seed.to_le_bytes()).finalize_xof();
+    ensure!(
+        driver.has(DriverFunction::Generate),
+        "{path} is missing. `compare` needs it."
+    );
+    let mut stream = blake3::Hasher::new()
+        .update(&seed.to_le_bytes())
+        .finalize_xof();
     let mut random = || {
         let mut bytes = [0; 8];
         stream.fill(&mut bytes);
@@ -123,6 +152,9 @@ fn generate(program: &Program, driver: &Driver, seed: u64) -> Result<Vec<Script>
             scripts.push(reply);
         }
     }
-    ensure!(!scripts.is_empty(), "{path} gives no script, so any code would pass. Have it return some.");
+    ensure!(
+        !scripts.is_empty(),
+        "{path} gives no script, so any code would pass. Have it return some."
+    );
     Ok(scripts)
 }

@@ -34,7 +34,10 @@ impl Pair {
     /// invalid, as can happen when lines are removed, and does not count.
     pub fn differs(&mut self, script: &[String]) -> Result<bool> {
         let expected = self.reference.play_all(script)?;
-        if expected.iter().any(|reply| matches!(reply, Reply::Failed(_))) {
+        if expected
+            .iter()
+            .any(|reply| matches!(reply, Reply::Failed(_)))
+        {
             return Ok(false);
         }
         let actual = self.student.play_all(script)?;
@@ -59,15 +62,24 @@ impl Pair {
                 expected: printout(&expected),
                 actual: printout(&actual),
             },
-            None => Cause::Assertion { message: NOT_REPEATABLE.into() },
+            None => Cause::Assertion {
+                message: NOT_REPEATABLE.into(),
+            },
         };
         let output = self.student.printed();
-        Ok(Failure { cause, place, output })
+        Ok(Failure {
+            cause,
+            place,
+            output,
+        })
     }
 }
 
 pub fn first_difference(expected: &[Reply], actual: &[Reply]) -> Option<usize> {
-    expected.iter().zip(actual).position(|(one, other)| one != other)
+    expected
+        .iter()
+        .zip(actual)
+        .position(|(one, other)| one != other)
 }
 
 /// The replies as `replay` prints them, without a blank line at the end.
@@ -77,7 +89,9 @@ pub fn printout(replies: &[Reply]) -> String {
         match reply {
             Reply::Printed(text) => all += text,
             Reply::Failed(failure) => match &failure.cause {
-                Cause::Panic { message } | Cause::Assertion { message } => all += &format!("(panic: {message})\n"),
+                Cause::Panic { message } | Cause::Assertion { message } => {
+                    all += &format!("(panic: {message})\n")
+                }
                 _ => all += "(no answer)\n",
             },
         }

@@ -26,11 +26,20 @@ struct Search {
 /// `script` must show a difference at its last line. `reference` must contain all of `driver`.
 pub fn shrink(script: Script, pair: Pair, reference: &Program, driver: &Driver) -> Result<Script> {
     let tried = HashSet::from([text::fingerprint(&script)]);
-    let mut search = Search { pair, best: script, tries: 0, tried };
+    let mut search = Search {
+        pair,
+        best: script,
+        tries: 0,
+        tried,
+    };
     loop {
         let before = search.best.clone();
         if driver.has(DriverFunction::Simplify) {
-            search.simplify(DriverCall::start(reference, driver, DriverFunction::Simplify)?)?;
+            search.simplify(DriverCall::start(
+                reference,
+                driver,
+                DriverFunction::Simplify,
+            )?)?;
         }
         search.remove_lines()?;
         if search.best == before {

@@ -82,7 +82,11 @@ impl Builder {
 
     /// For one student's code after another's.
     #[cfg(feature = "instructor")]
-    pub fn for_submissions(course_files: Arc<CourseFiles>, tools: Arc<Tools>, sandbox: Sandbox) -> Result<Builder> {
+    pub fn for_submissions(
+        course_files: Arc<CourseFiles>,
+        tools: Arc<Tools>,
+        sandbox: Sandbox,
+    ) -> Result<Builder> {
         let dir = BuildDir::take(&tools.cache.join("grading"))?;
         let mut builder = Builder::new(course_files, tools, dir);
         (builder.sandbox, builder.authors) = (sandbox, Authors::Many);
@@ -91,7 +95,14 @@ impl Builder {
     }
 
     fn new(course_files: Arc<CourseFiles>, tools: Arc<Tools>, dir: BuildDir) -> Builder {
-        Builder { course_files, cancel: Cancel::default(), tools, sandbox: Sandbox::Open, dir, authors: Authors::One }
+        Builder {
+            course_files,
+            cancel: Cancel::default(),
+            tools,
+            sandbox: Sandbox::Open,
+            dir,
+            authors: Authors::One,
+        }
     }
 
     /// A folder for small files that builders of this kind share.
@@ -117,8 +128,15 @@ impl Builder {
     /// Builds `drivers` on code that is the course's own, so that any compile error is the course's.
     pub fn build_course_code(&mut self, work: &Work, drivers: Vec<Driver>) -> Result<Program> {
         let tests = Vec::new();
-        self.build(&Plan { work, tests, drivers })?.map_err(|failed| {
-            let error = failed.errors[0].text.replace(&format!("{EXERCISES}/src"), &format!("{SOLUTIONS}/src"));
+        self.build(&Plan {
+            work,
+            tests,
+            drivers,
+        })?
+        .map_err(|failed| {
+            let error = failed.errors[0]
+                .text
+                .replace(&format!("{EXERCISES}/src"), &format!("{SOLUTIONS}/src"));
             anyhow!("the course's own code does not compile. Correct this:\n{error}")
         })
     }
@@ -126,7 +144,9 @@ impl Builder {
     /// The warnings and errors that clippy gives for `work`, or the compiler if there is no clippy.
     pub fn warnings(&mut self, work: &Work) -> Result<Vec<Diagnostic>> {
         let toolchain = &self.tools.toolchain;
-        let linter = toolchain.installed("clippy-driver").unwrap_or(toolchain.rustc.clone());
+        let linter = toolchain
+            .installed("clippy-driver")
+            .unwrap_or(toolchain.rustc.clone());
         let mut linter = Command::new(linter);
         linter.arg("--emit=metadata");
         let dependencies = self.tools.dependencies(Harness::Probe)?;
@@ -142,7 +162,8 @@ impl Builder {
             _ if plan.work.is_empty() => "drivers-alone",
             _ => "drivers",
         };
-        (self.authors == Authors::One).then(|| format!("incremental/{name}-{}", &dependencies.key[..8]))
+        (self.authors == Authors::One)
+            .then(|| format!("incremental/{name}-{}", &dependencies.key[..8]))
     }
 
     /// Builds the stubs, which must always compile. If they do not, it rebuilds the dependencies.
@@ -172,7 +193,9 @@ impl Builder {
         cache: Option<String>,
     ) -> Result<Result<Program, CompileErrors>> {
         // Without a cache a class is being graded, and every core has a submission of its own.
-        let flag = cache.map_or("-Ccodegen-units=1".into(), |cache| format!("-Cincremental={cache}"));
+        let flag = cache.map_or("-Ccodegen-units=1".into(), |cache| {
+            format!("-Cincremental={cache}")
+        });
         for failed_crate in [Crate::Code, Crate::Tests] {
             let mut compiler = Command::new(&self.tools.toolchain.rustc);
             compiler.args(["-Awarnings", &flag]);
@@ -182,26 +205,53 @@ impl Builder {
             };
             if !compiled.succeeded {
                 let errors = compiled.diagnostics;
-                return Ok(Err(CompileErrors { failed_crate, errors }));
+                return Ok(Err(CompileErrors {
+                    failed_crate,
+                    errors,
+                }));
             }
         }
         self.install_program().map(Ok)
     }
 
-    fn compile_code(&mut self, mut compiler: Command, work: &Work, dependencies: &Dependencies) -> Result<Compiled> {
+    fn compile_code(
+        &mut self,
+        mut compiler: Command,
+        work: &Work,
+        dependencies: &Dependencies,
+    ) -> Result<Compiled> {
         let sources = self.course_files.crate_with_only(work);
         let folder = self.dir.write(CODE, EXERCISES, sources)?;
-        rustc::set_up(&mut compiler, &folder, &dependencies.folder, &dependencies.for_code);
+        rustc::set_up(
+            &mut compiler,
+            &folder,
+            &dependencies.folder,
+            &dependencies.for_code,
+        );
         compiler.args(["--crate-type=lib", "--crate-name", EXERCISES]);
         compiler.arg(Path::new(EXERCISES).join("src").join("lib.rs"));
         self.run_compiler(compiler, folder, None, dependencies)
     }
 
-    fn compile_tests(&mut self, mut compiler: Command, tests: &TestCrate, dependencies: &Dependencies) -> Result<Compiled> {
+    fn compile_tests(
+        &mut self,
+        mut compiler: Command,
+        tests: &TestCrate,
+        dependencies: &Dependencies,
+    ) -> Result<Compiled> {
         let folder = self.dir.write(TESTS, "tests", tests.files.clone())?;
         let code = self.dir.root.join(CODE);
-        rustc::set_up(&mut compiler, &folder, &dependencies.folder, &dependencies.for_tests);
-        rustc::add_crate(&mut compiler, EXERCISES, &code.join(OUT).join(format!("lib{EXERCISES}.rlib")));
+        rustc::set_up(
+            &mut compiler,
+            &folder,
+            &dependencies.folder,
+            &dependencies.for_tests,
+        );
+        rustc::add_crate(
+            &mut compiler,
+            EXERCISES,
+            &code.join(OUT).join(format!("lib{EXERCISES}.rlib")),
+        );
         compiler.arg(match tests.harness {
             Harness::Standard => "--test",
             // This drops only the standard library's checks of its own unsafe code. Unfolded tests
@@ -214,12 +264,23 @@ impl Builder {
         self.run_compiler(compiler, folder, Some(code), dependencies)
     }
 
-    fn run_compiler(&self, compiler: Command, write: PathBuf, read: Option<PathBuf>, dependencies: &Dependencies) -> Result<Compiled> {
+    fn run_compiler(
+        &self,
+        compiler: Command,
+        write: PathBuf,
+        read: Option<PathBuf>,
+        dependencies: &Dependencies,
+    ) -> Result<Compiled> {
         files::remove_folder(&write.join(OUT))?;
         files::make_folder(&write.join(OUT))?;
         let mut public = self.tools.toolchain.folders();
         public.push(dependencies.folder.clone());
-        let policy = self.sandbox.policy(&Access { role: Role::Compiler, public, read, write })?;
+        let policy = self.sandbox.policy(&Access {
+            role: Role::Compiler,
+            public,
+            read,
+            write,
+        })?;
         let (limits, code) = (&self.course_files.course.limits, self.dir.root.join(CODE));
         rustc::run(compiler, &policy, limits, &self.cancel, &code)
     }
@@ -232,7 +293,12 @@ impl Builder {
         let path = folder.join(&name);
         fs::rename(self.dir.root.join(TESTS).join(OUT).join(name), &path)
             .with_context(|| format!("cannot write {}", path.display()))?;
-        let access = Access { role: Role::Test, public: Vec::new(), read: Some(folder), write: scratch.clone() };
+        let access = Access {
+            role: Role::Test,
+            public: Vec::new(),
+            read: Some(folder),
+            write: scratch.clone(),
+        };
         Ok(Program {
             path,
             scratch,

@@ -66,10 +66,15 @@ struct Target {
 }
 
 impl Requirements {
-    pub fn new(course_files: &CourseFiles, toolchain: &Toolchain, harness: Harness) -> Result<Requirements> {
+    pub fn new(
+        course_files: &CourseFiles,
+        toolchain: &Toolchain,
+        harness: Harness,
+    ) -> Result<Requirements> {
         let course = &course_files.course;
         let path = course.pristine_crate().join("Cargo.toml");
-        let manifest: Table = toml::from_str(&course_files.manifest).with_context(|| format!("cannot read {}", path.display()))?;
+        let manifest: Table = toml::from_str(&course_files.manifest)
+            .with_context(|| format!("cannot read {}", path.display()))?;
         let table = |name| manifest.get(name).and_then(|it| it.as_table().cloned());
         let for_code = table("dependencies").unwrap_or_default();
         let mut for_tests = table("dev-dependencies").unwrap_or_default();
@@ -81,13 +86,27 @@ impl Requirements {
         let lists = format!("{for_code:?} {for_tests:?}");
         let mut parts = vec![&toolchain.version, &lists, MANIFEST];
         parts.extend(SOURCES.map(|(_, source)| source));
-        parts.extend(lock.iter().flat_map(|lock| pinned_versions(lock, &for_tests)));
+        parts.extend(
+            lock.iter()
+                .flat_map(|lock| pinned_versions(lock, &for_tests)),
+        );
         let (key, course) = (text::fingerprint(parts), course.root.clone());
-        Ok(Requirements { key, for_code, for_tests, lock, course })
+        Ok(Requirements {
+            key,
+            for_code,
+            for_tests,
+            lock,
+            course,
+        })
     }
 
     /// The dependencies from the cache. They are built first if they are missing or damaged there.
-    pub fn provide(&self, cache: &Path, toolchain: &Toolchain, progress: &dyn Fn(&str)) -> Result<Dependencies> {
+    pub fn provide(
+        &self,
+        cache: &Path,
+        toolchain: &Toolchain,
+        progress: &dyn Fn(&str),
+    ) -> Result<Dependencies> {
         let folder = self.folder_in(cache);
         if let Some(found) = Dependencies::load(&folder) {
             return Ok(found);
@@ -120,39 +139,63 @@ impl Requirements {
 
     fn write_package(&self, package: &Path) -> Result<()> {
         // The manifest ends in its `[dependencies]`, so the course's are appended to it.
-        let dependencies = self.for_tests.iter().map(|(name, spec)| format!("{name} = {spec}\n"));
+        let dependencies = self
+            .for_tests
+            .iter()
+            .map(|(name, spec)| format!("{name} = {spec}\n"));
         let manifest = String::from(MANIFEST) + &dependencies.collect::<String>();
         let lock = self.lock.as_deref().map(|lock| ("Cargo.lock", lock));
-        for (path, content) in SOURCES.into_iter().chain(lock).chain([("Cargo.toml", &*manifest)]) {
+        for (path, content) in SOURCES
+            .into_iter()
+            .chain(lock)
+            .chain([("Cargo.toml", &*manifest)])
+        {
             files::write_if_changed(&package.join(path), content)?;
         }
         Ok(())
     }
 
     /// Builds the package, and returns its libraries in the order in which they were built.
-    fn run_cargo(&self, package: &Path, toolchain: &Toolchain, flags: &[&str], progress: &dyn Fn(&str)) -> Result<Vec<Artifact>> {
+    fn run_cargo(
+        &self,
+        package: &Path,
+        toolchain: &Toolchain,
+        flags: &[&str],
+        progress: &dyn Fn(&str),
+    ) -> Result<Vec<Artifact>> {
         let errors = package.join("cargo.log");
         let mut cargo = cargo_command(toolchain, package);
         // In the course's folder, so that its cargo configuration, such as a mirror, applies.
         cargo.args(flags).current_dir(&self.course);
         cargo.stderr(fs::File::create(&errors)?);
         let mut log = CommandLog::start(&cargo);
-        let mut child = cargo.spawn().context("cannot run cargo. Install Rust from https://rustup.rs")?;
+        let mut child = cargo
+            .spawn()
+            .context("cannot run cargo. Install Rust from https://rustup.rs")?;
         let mut artifacts = Vec::new();
         for line in BufReader::new(child.stdout.take().context("cannot read from cargo")?).lines() {
             let Ok(mut artifact) = serde_json::from_str::<Artifact>(&line?) else {
                 continue;
             };
             let endings = ["rlib", std::env::consts::DLL_EXTENSION];
-            artifact.filenames.retain(|path| endings.iter().any(|it| path.extension() == Some(it.as_ref())));
+            artifact.filenames.retain(|path| {
+                endings
+                    .iter()
+                    .any(|it| path.extension() == Some(it.as_ref()))
+            });
             if !artifact.filenames.is_empty() {
                 artifacts.push(artifact);
-                progress(&format!("{BUILDING}: {} done", text::count(artifacts.len(), "crate")));
+                progress(&format!(
+                    "{BUILDING}: {} done",
+                    text::count(artifacts.len(), "crate")
+                ));
             }
         }
         if !log.status.insert(child.wait()?).success() {
             let errors = files::read_text(&errors)?;
-            bail!("cargo could not build the test tools. The first build needs the network.\n{errors}");
+            bail!(
+                "cargo could not build the test tools. The first build needs the network.\n{errors}"
+            );
         }
         Ok(artifacts)
     }
@@ -165,16 +208,30 @@ impl Requirements {
             let source = &filenames[0];
             let name = source.file_name().unwrap_or_default().display().to_string();
             files::write_atomically(&folder.join(&name), fs::read(source)?)?;
-            stamps.insert(name.clone(), stamp(&folder.join(&name)).context("cannot read the cache")?);
+            stamps.insert(
+                name.clone(),
+                stamp(&folder.join(&name)).context("cannot read the cache")?,
+            );
             built.insert(target.name.replace('-', "_"), name);
         }
         let find = |(name, spec): (&String, &toml::Value)| {
-            let package = spec.get("package").and_then(|it| it.as_str()).unwrap_or(name);
-            Some((name.replace('-', "_"), built.get(&package.replace('-', "_"))?.clone()))
+            let package = spec
+                .get("package")
+                .and_then(|it| it.as_str())
+                .unwrap_or(name);
+            Some((
+                name.replace('-', "_"),
+                built.get(&package.replace('-', "_"))?.clone(),
+            ))
         };
         let mut for_tests: BTreeMap<_, _> = self.for_tests.iter().filter_map(find).collect();
-        for (name, ours) in [("pretty_assertions", "probe"), ("probe_attribute", "probe_attribute")] {
-            let file = built.get(ours).with_context(|| format!("cargo did not build {ours}"))?;
+        for (name, ours) in [
+            ("pretty_assertions", "probe"),
+            ("probe_attribute", "probe_attribute"),
+        ] {
+            let file = built
+                .get(ours)
+                .with_context(|| format!("cargo did not build {ours}"))?;
             for_tests.insert(name.into(), file.clone());
         }
         let index = Dependencies {
@@ -191,20 +248,27 @@ impl Requirements {
 impl Dependencies {
     /// `None` if they were never built, or if a file has changed since.
     fn load(folder: &Path) -> Option<Dependencies> {
-        let mut index: Dependencies = serde_json::from_slice(&fs::read(folder.join(INDEX)).ok()?).ok()?;
+        let mut index: Dependencies =
+            serde_json::from_slice(&fs::read(folder.join(INDEX)).ok()?).ok()?;
         index.folder = folder.to_path_buf();
-        let is_intact = |(name, expected): (&String, _)| stamp(&folder.join(name)).as_ref() == Some(expected);
+        let is_intact =
+            |(name, expected): (&String, _)| stamp(&folder.join(name)).as_ref() == Some(expected);
         index.stamps.iter().all(is_intact).then_some(index)
     }
 }
 
 fn cargo_command(toolchain: &Toolchain, package: &Path) -> Command {
     let mut cargo = Command::new(toolchain.installed("cargo").unwrap_or("cargo".into()));
-    cargo.args(["build", "--message-format=json-render-diagnostics", "--color=never"]);
+    cargo.args([
+        "build",
+        "--message-format=json-render-diagnostics",
+        "--color=never",
+    ]);
     cargo.arg("--manifest-path").arg(package.join("Cargo.toml"));
     cargo.arg("--target-dir").arg(package.join("target"));
     // The cache is shared, so one caller's flags must not end up in it.
-    let is_setting = |name: &str| name.starts_with("CARGO_PROFILE_") || name.starts_with("CARGO_BUILD_");
+    let is_setting =
+        |name: &str| name.starts_with("CARGO_PROFILE_") || name.starts_with("CARGO_BUILD_");
     for (name, _) in std::env::vars_os().filter(|(name, _)| is_setting(&name.to_string_lossy())) {
         cargo.env_remove(name);
     }
@@ -226,6 +290,9 @@ fn pinned_versions<'a>(lock: &'a str, wanted: &'a Table) -> impl Iterator<Item =
 /// A file's size and its time in whole seconds, as a container image keeps no finer times.
 fn stamp(path: &Path) -> Option<(u64, u64)> {
     let metadata = fs::metadata(path).ok()?;
-    let age = metadata.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH);
+    let age = metadata
+        .modified()
+        .ok()?
+        .duration_since(SystemTime::UNIX_EPOCH);
     Some((metadata.len(), age.ok()?.as_secs()))
 }

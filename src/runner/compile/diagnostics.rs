@@ -64,7 +64,9 @@ impl Diagnostic {
                 message.spans.is_empty() && message.message.starts_with("aborting due to");
             let primary = message.spans.iter().find(|span| span.is_primary);
             let place = primary.and_then(Span::place);
-            let is_about_a_crate = message.code.is_some_and(|it| CRATE_LOADING_CODES.contains(&&*it.code));
+            let is_about_a_crate = message
+                .code
+                .is_some_and(|it| CRATE_LOADING_CODES.contains(&&*it.code));
             ((is_error || message.level == "warning") && !is_summary).then(|| Diagnostic {
                 is_error,
                 headline: format!("{}: {}\n", message.level, message.message),

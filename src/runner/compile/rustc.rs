@@ -16,7 +16,11 @@ use crate::text;
 /// The folder for the compiler's output, inside the one that it runs in.
 pub const OUT: &str = "out";
 const MAX_OUTPUT_BYTES: usize = 4 << 20;
-const FULL_DISK_MESSAGES: [&str; 3] = ["No space left on device", "Disk quota exceeded", "(os error 112)"];
+const FULL_DISK_MESSAGES: [&str; 3] = [
+    "No space left on device",
+    "Disk quota exceeded",
+    "(os error 112)",
+];
 
 pub struct Compiled {
     pub succeeded: bool,
@@ -26,19 +30,32 @@ pub struct Compiled {
 
 /// Sets `compiler` up to run in `folder` as cargo's test profile would, but without debug
 /// information. `crates` gives the name of each dependency, and its file in `libraries`.
-pub fn set_up(compiler: &mut Command, folder: &Path, libraries: &Path, crates: &BTreeMap<String, String>) {
+pub fn set_up(
+    compiler: &mut Command,
+    folder: &Path,
+    libraries: &Path,
+    crates: &BTreeMap<String, String>,
+) {
     // Other systems need their environment to find the linker, and do not run the sandbox.
     if cfg!(target_os = "linux") {
-        let is_for_linker = |name: &str| ["PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH"].contains(&name) || name.starts_with("NIX_");
+        let is_for_linker = |name: &str| {
+            ["PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH"].contains(&name) || name.starts_with("NIX_")
+        };
         let kept = std::env::vars_os().filter(|(name, _)| is_for_linker(&name.to_string_lossy()));
         compiler.env_clear().envs(kept);
     }
-    compiler.env_remove("RUSTC_BOOTSTRAP").env_remove("RSTEST_TIMEOUT");
+    compiler
+        .env_remove("RUSTC_BOOTSTRAP")
+        .env_remove("RSTEST_TIMEOUT");
     compiler.current_dir(folder).env("TMPDIR", folder.join(OUT));
     // rstest's macro panics without it.
     compiler.env("CARGO_MANIFEST_DIR", folder);
     compiler.args(["--edition=2024", "--error-format=json", "--out-dir", OUT]);
-    compiler.args(["-Coverflow-checks=on", "-Cdebug-assertions=on", "-Cembed-bitcode=no"]);
+    compiler.args([
+        "-Coverflow-checks=on",
+        "-Cdebug-assertions=on",
+        "-Cembed-bitcode=no",
+    ]);
     compiler.arg(joined("-Ldependency=", libraries));
     for (name, file) in crates {
         add_crate(compiler, name, &libraries.join(file));
@@ -56,7 +73,13 @@ fn joined(prefix: &str, path: &Path) -> OsString {
 }
 
 /// Runs the compiler. `code_folder` is removed from the paths that it prints.
-pub fn run(compiler: Command, policy: &Policy, limits: &Limits, cancel: &Cancel, code_folder: &Path) -> Result<Compiled> {
+pub fn run(
+    compiler: Command,
+    policy: &Policy,
+    limits: &Limits,
+    cancel: &Cancel,
+    code_folder: &Path,
+) -> Result<Compiled> {
     let allowance = Allowance {
         time: Duration::from_secs_f64(limits.compile_seconds),
         tasks: 1,
@@ -70,7 +93,10 @@ pub fn run(compiler: Command, policy: &Policy, limits: &Limits, cancel: &Cancel,
     match status {
         None => diagnostics = vec![Diagnostic::error("the compiler ran out of time")],
         Some(status) if !succeeded && diagnostics.is_empty() => {
-            let not_json: Vec<&str> = output.lines().filter(|line| !line.starts_with('{')).collect();
+            let not_json: Vec<&str> = output
+                .lines()
+                .filter(|line| !line.starts_with('{'))
+                .collect();
             let mut crash = Diagnostic::error(&format!("the compiler stopped ({status})"));
             crash.text += &text::excerpt(&not_json.join("\n"), 10);
             crash.may_be_the_machine = true;
@@ -78,11 +104,16 @@ pub fn run(compiler: Command, policy: &Policy, limits: &Limits, cancel: &Cancel,
         }
         Some(_) => {}
     }
-    let is_full_disk = |it: &Diagnostic| it.place.is_none() && FULL_DISK_MESSAGES.iter().any(|sign| it.text.contains(sign));
+    let is_full_disk = |it: &Diagnostic| {
+        it.place.is_none() && FULL_DISK_MESSAGES.iter().any(|sign| it.text.contains(sign))
+    };
     ensure!(
         succeeded || !diagnostics.iter().any(is_full_disk),
         "the disk that holds {} is full. Make room, and try again.",
         code_folder.display()
     );
-    Ok(Compiled { succeeded, diagnostics })
+    Ok(Compiled {
+        succeeded,
+        diagnostics,
+    })
 }

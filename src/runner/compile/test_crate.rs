@@ -31,7 +31,9 @@ impl TestCrate {
                 files = unfolded;
                 let modules = tests.iter().map(TestFile::module);
                 let modules = modules.chain(drivers.iter().map(driver_module));
-                let tables: String = modules.map(|module| format!("{module}::{TABLE}, ")).collect();
+                let tables: String = modules
+                    .map(|module| format!("{module}::{TABLE}, "))
+                    .collect();
                 root += &format!("pub fn main() {{ pretty_assertions::main(&[{tables}]) }}\n");
                 Harness::Probe
             }
@@ -54,7 +56,9 @@ impl TestCrate {
             Harness::Probe => "",
             Harness::Standard => "extern crate probe_attribute; extern crate rstest;",
         };
-        let root = format!("extern crate {EXERCISES}; {rest} fn main() {{ pretty_assertions::main(&[]) }}");
+        let root = format!(
+            "extern crate {EXERCISES}; {rest} fn main() {{ pretty_assertions::main(&[]) }}"
+        );
         let files = Tree::from([(TEST_ROOT.to_string(), root)]);
         TestCrate { files, harness }
     }
@@ -90,10 +94,15 @@ fn driver_source(driver: &Driver, harness: Harness) -> String {
     let (mut items, mut tests) = (String::new(), Vec::new());
     for function in DriverFunction::ALL.into_iter().filter(|&it| driver.has(it)) {
         let call = match function {
-            DriverFunction::Answer => &format!("serve_answer({:?}, answer::start, answer::answer)", driver.name),
+            DriverFunction::Answer => &format!(
+                "serve_answer({:?}, answer::start, answer::answer)",
+                driver.name
+            ),
             DriverFunction::Check => "serve_check(check::COMMANDS, check::check)",
             DriverFunction::Generate => "serve_generate(generate::generate)",
-            DriverFunction::Simplify => "reply_with_scripts(simplify::simplify(&::pretty_assertions::read_script()))",
+            DriverFunction::Simplify => {
+                "reply_with_scripts(simplify::simplify(&::pretty_assertions::read_script()))"
+            }
         };
         let (name, call) = (function.name(), format!("::pretty_assertions::{call}"));
         items += &format!("mod {name};\n");
@@ -102,6 +111,10 @@ fn driver_source(driver: &Driver, harness: Harness) -> String {
             Harness::Standard => items += &format!("#[test]\nfn {name}() {{ {call} }}\n"),
         }
     }
-    let (name, module, table) = (&driver.name, driver_module(driver), unfolding::table(&tests));
+    let (name, module, table) = (
+        &driver.name,
+        driver_module(driver),
+        unfolding::table(&tests),
+    );
     format!("#[path = \"drivers/{name}\"]\nmod {module} {{\n{items}{table}}}\n")
 }

@@ -28,7 +28,10 @@ impl Toolchain {
                 anyhow!("cannot run {name}: {error}. Install Rust from https://rustup.rs, and open a new terminal.")
             })?;
             let complaint = String::from_utf8_lossy(&output.stderr);
-            ensure!(output.status.success(), "rustc does not work. `rustup update` may mend it.\n{complaint}");
+            ensure!(
+                output.status.success(),
+                "rustc does not work. `rustup update` may mend it.\n{complaint}"
+            );
             Ok(String::from_utf8_lossy(&output.stdout).trim().to_string())
         };
         // At the same time, as each takes a noticeable part of a `check`.
@@ -55,7 +58,8 @@ impl Toolchain {
     pub fn folders(&self) -> Vec<PathBuf> {
         let mut prefixes = vec![self.sysroot.clone()];
         prefixes.extend(linker().and_then(|cc| Some(cc.parent()?.parent()?.to_path_buf())));
-        let inside = |prefix: &PathBuf| ["bin", "lib", "lib64", "libexec"].map(|name| prefix.join(name));
+        let inside =
+            |prefix: &PathBuf| ["bin", "lib", "lib64", "libexec"].map(|name| prefix.join(name));
         prefixes.iter().flat_map(inside).collect()
     }
 }

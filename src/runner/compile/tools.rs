@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::dependencies::{Dependencies, Requirements};
+use super::test_crate::Harness;
 use super::toolchain::Toolchain;
 use crate::course::CourseFiles;
 use crate::files;
-use super::test_crate::Harness;
 
 /// Is told what is going on during a long wait. An empty text means that the wait is over.
 type Progress = Box<dyn Fn(&str) + Send + Sync>;
@@ -41,11 +41,7 @@ impl Tools {
 
     /// A hash that changes with the compiler, the dependencies and the version of this program.
     pub fn fingerprint(&self) -> String {
-        format!(
-            "{}-{}",
-            env!("CARGO_PKG_VERSION"),
-            self.for_standard.key
-        )
+        format!("{}-{}", env!("CARGO_PKG_VERSION"), self.for_standard.key)
     }
 
     /// Builds the dependencies now, if they are not in the cache.
@@ -55,7 +51,9 @@ impl Tools {
     }
 
     pub(super) fn dependencies(&self, harness: Harness) -> Result<Dependencies> {
-        let provided = self.requirements(harness).provide(&self.cache, &self.toolchain, &self.progress);
+        let provided =
+            self.requirements(harness)
+                .provide(&self.cache, &self.toolchain, &self.progress);
         (self.progress)("");
         provided
     }

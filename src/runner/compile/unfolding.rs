@@ -30,19 +30,26 @@ pub fn unfold(source: &str, rules: &[Rule]) -> Option<String> {
         // Named as rstest names them, so that `cargo test` and the runner agree.
         let digits = plain.cases.len().to_string().len();
         for (number, case) in (1..).zip(&plain.cases) {
-            let label = case.label.as_ref().map_or(String::new(), |it| format!("_{it}"));
+            let label = case
+                .label
+                .as_ref()
+                .map_or(String::new(), |it| format!("_{it}"));
             let call = format!("{name}({})", case.arguments);
             tests.push((format!("{name}::case_{number:0digits$}{label}"), call));
         }
     }
     let lines = unfolded.split_inclusive('\n');
-    let unfolded: String = lines.map(|line| line.strip_prefix("use rstest::rstest;").unwrap_or(line)).collect();
+    let unfolded: String = lines
+        .map(|line| line.strip_prefix("use rstest::rstest;").unwrap_or(line))
+        .collect();
     is_plain(&unfolded).then(|| unfolded + &table(&tests))
 }
 
 /// Whether `source` can be compiled without the real macros, as it stands.
 pub fn is_plain(source: &str) -> bool {
-    let mut code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let mut code = source
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"));
     !code.any(|line| NEEDS_MACROS.iter().any(|sign| line.contains(sign)))
 }
 
@@ -63,7 +70,11 @@ mod tests {
 
     fn unfolded(source: &str) -> Option<String> {
         let tests = crate::course::rust::syntax::test_functions("test.rs", source).unwrap();
-        let rule = |test: crate::course::rust::syntax::TestFunction| Rule { name: test.name, sentence: String::new(), plain: test.plain };
+        let rule = |test: crate::course::rust::syntax::TestFunction| Rule {
+            name: test.name,
+            sentence: String::new(),
+            plain: test.plain,
+        };
         unfold(source, &tests.into_iter().map(rule).collect::<Vec<_>>())
     }
 

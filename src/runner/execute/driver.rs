@@ -85,7 +85,11 @@ pub struct DriverCall {
 }
 
 impl DriverCall {
-    pub fn start(program: &Program, driver: &Driver, function: DriverFunction) -> Result<DriverCall> {
+    pub fn start(
+        program: &Program,
+        driver: &Driver,
+        function: DriverFunction,
+    ) -> Result<DriverCall> {
         // It may play many games, which the limit of one test is too short for.
         let process = start(program, driver, function, program.limits.compile_seconds)?;
         let path = driver.path(function);
@@ -110,12 +114,23 @@ impl DriverCall {
                 Cause::Assertion { message } | Cause::Panic { message } => message,
                 other => format!("{other:?}"),
             };
-            bail!("{} fails: {cause}\nCorrect it, or the code that it calls.", self.path);
+            bail!(
+                "{} fails: {cause}\nCorrect it, or the code that it calls.",
+                self.path
+            );
         }
     }
 }
 
-fn start(program: &Program, driver: &Driver, function: DriverFunction, seconds: f64) -> Result<TestProcess> {
-    let (test, time) = (driver_test(driver, function), Duration::from_secs_f64(seconds));
+fn start(
+    program: &Program,
+    driver: &Driver,
+    function: DriverFunction,
+    seconds: f64,
+) -> Result<TestProcess> {
+    let (test, time) = (
+        driver_test(driver, function),
+        Duration::from_secs_f64(seconds),
+    );
     TestProcess::start(program, &[&test], time, MAX_TASKS)
 }

@@ -26,7 +26,8 @@ impl Output {
         let room = KEPT_BYTES.saturating_sub(self.start.len());
         self.start.extend(&bytes[..bytes.len().min(room)]);
         self.tail.extend(bytes);
-        self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
+        self.tail
+            .drain(..self.tail.len().saturating_sub(TAIL_BYTES));
         self.bytes += bytes.len();
         self.lines += usize::from(bytes.ends_with(b"\n"));
     }
@@ -65,7 +66,9 @@ impl Output {
             Some(status) => Cause::Exited { status },
             None if tail.contains("has overflowed its stack") => Cause::StackOverflow,
             None if tail.contains("memory allocation of") => Cause::OutOfMemory,
-            None => Cause::Crashed { how: status.to_string() },
+            None => Cause::Crashed {
+                how: status.to_string(),
+            },
         }
     }
 }

@@ -11,10 +11,18 @@ use crate::text;
 
 /// The full name of every test in `program`.
 pub fn list_tests(program: &Program) -> Result<Vec<String>> {
-    let process = start_program(program, &["--list", "--format=terse"], Duration::from_secs(5), 1)?;
+    let process = start_program(
+        program,
+        &["--list", "--format=terse"],
+        Duration::from_secs(5),
+        1,
+    )?;
     let (output, status) = process.finish(16 << 20)?;
     if !status.is_some_and(|status| status.success()) {
-        bail!("the test program does not start.\n{}", text::excerpt(&output, 5));
+        bail!(
+            "the test program does not start.\n{}",
+            text::excerpt(&output, 5)
+        );
     }
     let names = output
         .lines()

@@ -26,7 +26,10 @@ pub enum Report {
     /// The test, or a driver's line, failed. The process goes on.
     Failed(Failure),
     /// The process has ended. If a test or a line was under way, it has failed with `failure`.
-    Ended { cleanly: bool, failure: Failure },
+    Ended {
+        cleanly: bool,
+        failure: Failure,
+    },
 }
 
 pub struct TestProcess {
@@ -42,8 +45,18 @@ pub struct TestProcess {
 
 impl TestProcess {
     /// Runs the named tests, one after another. Each task, of at most `tasks`, gets `time`.
-    pub fn start(program: &Program, tests: &[&str], time: Duration, tasks: u32) -> Result<TestProcess> {
-        let flags = ["--exact", "--nocapture", "--test-threads=1", "--format=terse"];
+    pub fn start(
+        program: &Program,
+        tests: &[&str],
+        time: Duration,
+        tasks: u32,
+    ) -> Result<TestProcess> {
+        let flags = [
+            "--exact",
+            "--nocapture",
+            "--test-threads=1",
+            "--format=terse",
+        ];
         let mut process = start_program(program, &[&flags, tests].concat(), time, tasks)?;
         let random = || RandomState::new().hash_one(());
         let secret = format!("{:016x}{:016x}", random(), random());
@@ -154,7 +167,9 @@ impl TestProcess {
                 return Report::Began(format!("{without_crate}::{name}"));
             }
             ["pass"] => return Report::Passed,
-            ["reply", ref rest @ ..] => return Report::Reply(rest.iter().map(|it| it.to_string()).collect()),
+            ["reply", ref rest @ ..] => {
+                return Report::Reply(rest.iter().map(|it| it.to_string()).collect());
+            }
             ["fail", "mismatch", question, expected, actual] => {
                 (mismatch(question, expected, actual), None)
             }
@@ -173,7 +188,12 @@ impl TestProcess {
 }
 
 /// Starts `program` in an empty folder, with nothing of the user's environment.
-pub fn start_program(program: &Program, arguments: &[&str], time: Duration, tasks: u32) -> Result<Process> {
+pub fn start_program(
+    program: &Program,
+    arguments: &[&str],
+    time: Duration,
+    tasks: u32,
+) -> Result<Process> {
     for entry in std::fs::read_dir(&program.scratch)
         .into_iter()
         .flatten()
@@ -190,7 +210,16 @@ pub fn start_program(program: &Program, arguments: &[&str], time: Duration, task
     // Windows cannot start a program without it.
     command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
     let memory_mb = program.limits.test_memory_mb;
-    Process::start(command, &program.policy, Allowance { time, tasks, memory_mb }, &program.cancel)
+    Process::start(
+        command,
+        &program.policy,
+        Allowance {
+            time,
+            tasks,
+            memory_mb,
+        },
+        &program.cancel,
+    )
 }
 
 /// Code under test cannot send these signals, so they say nothing about it.

@@ -46,7 +46,12 @@ impl Code {
 
 impl GameProgram {
     /// `games` are the names of drivers. The inner error is in the code.
-    pub fn build(games: &[&str], code: Code, course_files: Arc<CourseFiles>, tools: Arc<Tools>) -> Result<Result<GameProgram, CompileFailure>> {
+    pub fn build(
+        games: &[&str],
+        code: Code,
+        course_files: Arc<CourseFiles>,
+        tools: Arc<Tools>,
+    ) -> Result<Result<GameProgram, CompileFailure>> {
         let (mut drivers, mut exercises) = (Vec::new(), Vec::new());
         for game in games {
             let (driver, exercise) = course_files.driver(game)?;
@@ -55,15 +60,28 @@ impl GameProgram {
         }
         let shared = Arc::clone(&course_files);
         let (work, mut builder) = match code {
-            Code::Exercises => (course_files.read_work()?, Builder::for_own_code(shared, tools)?),
-            Code::Solutions => (course_files.need_reference("--code solutions")?.clone(), Builder::for_reference(shared, tools)?),
+            Code::Exercises => (
+                course_files.read_work()?,
+                Builder::for_own_code(shared, tools)?,
+            ),
+            Code::Solutions => (
+                course_files.need_reference("--code solutions")?.clone(),
+                Builder::for_reference(shared, tools)?,
+            ),
         };
         let work = &Links::find(&course_files, &work).needed(&course_files, &work, &exercises);
         let tests = Vec::new();
-        Ok(match builder.build(&Plan { work, tests, drivers })? {
-            Ok(program) => Ok(GameProgram { program, builder }),
-            Err(failed) => Err(blame::in_work(&course_files.course, work, &failed).unwrap_or_else(|| blame::elsewhere(&failed))),
-        })
+        Ok(
+            match builder.build(&Plan {
+                work,
+                tests,
+                drivers,
+            })? {
+                Ok(program) => Ok(GameProgram { program, builder }),
+                Err(failed) => Err(blame::in_work(&course_files.course, work, &failed)
+                    .unwrap_or_else(|| blame::elsewhere(&failed))),
+            },
+        )
     }
 
     pub fn start(&self, game: &str) -> Result<Game> {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use crate::runner::compile::{Builder, Program, Tools};
-use crate::runner::execute::DriverCall;
 use crate::course::drivers::title;
 use crate::course::{CourseFiles, Driver, DriverFunction, Work};
+use crate::runner::compile::{Builder, Program, Tools};
+use crate::runner::execute::DriverCall;
 use crate::text;
 
 #[derive(Default)]
@@ -35,9 +35,17 @@ struct LineChecker {
 
 impl Script {
     /// Reads `source`, which is called `name` in messages. No student's code is compiled for this.
-    pub fn read(name: &str, source: &str, course_files: &Arc<CourseFiles>, tools: &Arc<Tools>) -> Result<Script> {
+    pub fn read(
+        name: &str,
+        source: &str,
+        course_files: &Arc<CourseFiles>,
+        tools: &Arc<Tools>,
+    ) -> Result<Script> {
         let drivers = course_files.all_drivers()?;
-        anyhow::ensure!(!drivers.is_empty(), "this course has no game: there is no driver in tests/drivers.");
+        anyhow::ensure!(
+            !drivers.is_empty(),
+            "this course has no game: there is no driver in tests/drivers."
+        );
         let checks = drivers.iter().map(|it| it.only(&[DriverFunction::Check]));
         let mut builder = Builder::for_reference(Arc::clone(course_files), Arc::clone(tools))?;
         let program = builder.build_course_code(&Work::new(), checks.collect())?;
@@ -54,7 +62,10 @@ impl Script {
             let checked = match checker_for(&word, playing, &mut checkers) {
                 Ok(checker) => checker.check(number, line)?,
                 // A built-in game that this course lacks deserves better than "unknown command".
-                Err(_) if course_files.find_driver(&word)?.is_some() => Err(course_files.driver(&word).err().map_or(String::new(), |it| it.to_string())),
+                Err(_) if course_files.find_driver(&word)?.is_some() => Err(course_files
+                    .driver(&word)
+                    .err()
+                    .map_or(String::new(), |it| it.to_string())),
                 Err(message) => Err(message),
             };
             match checked {
@@ -75,7 +86,11 @@ impl LineChecker {
         let mut call = DriverCall::start(program, driver, DriverFunction::Check)?;
         let commands = call.next()?.unwrap_or_default();
         let game = driver.name.clone();
-        Ok(LineChecker { game, commands, call })
+        Ok(LineChecker {
+            game,
+            commands,
+            call,
+        })
     }
 
     /// The inner error says what is wrong with the line.
@@ -84,30 +99,50 @@ impl LineChecker {
         let reply = self.call.next()?.unwrap_or_default();
         let (game, text) = (self.game.clone(), reply.last().cloned().unwrap_or_default());
         Ok(match reply.first().map(String::as_str) {
-            Some("valid") => Ok(ScriptLine { number, game, command: text }),
+            Some("valid") => Ok(ScriptLine {
+                number,
+                game,
+                command: text,
+            }),
             _ => Err(text),
         })
     }
 }
 
 /// The checker for a line that starts with `word`, or else why that word cannot stand there.
-fn checker_for<'a>(word: &str, playing: Option<&str>, checkers: &'a mut [LineChecker]) -> Result<&'a mut LineChecker, String> {
+fn checker_for<'a>(
+    word: &str,
+    playing: Option<&str>,
+    checkers: &'a mut [LineChecker],
+) -> Result<&'a mut LineChecker, String> {
     let knows = |it: &LineChecker| it.commands.iter().any(|command| command == word);
     let started = checkers.iter().position(|it| it.game == word);
-    let current = checkers.iter().position(|it| Some(it.game.as_str()) == playing && knows(it));
+    let current = checkers
+        .iter()
+        .position(|it| Some(it.game.as_str()) == playing && knows(it));
     if let Some(index) = started.or(current) {
         return Ok(&mut checkers[index]);
     }
     Err(match (checkers.iter().find(|it| knows(it)), playing) {
         (None, _) => {
-            let mut known: Vec<&str> = checkers.iter().flat_map(|it| &it.commands).map(String::as_str).collect();
+            let mut known: Vec<&str> = checkers
+                .iter()
+                .flat_map(|it| &it.commands)
+                .map(String::as_str)
+                .collect();
             known.sort_unstable();
             known.dedup();
-            format!("unknown command `{word}`. {}", text::did_you_mean(word, known))
+            format!(
+                "unknown command `{word}`. {}",
+                text::did_you_mean(word, known)
+            )
         }
         (Some(_), None) => {
             let games: Vec<&str> = checkers.iter().map(|it| it.game.as_str()).collect();
-            format!("no game has started. Put a `{}` line first.", games.join("` or `"))
+            format!(
+                "no game has started. Put a `{}` line first.",
+                games.join("` or `")
+            )
         }
         (Some(LineChecker { game, .. }), Some(playing)) => format!(
             "this is a move of {}, but the game is {}. Start a `{game}` game first.",

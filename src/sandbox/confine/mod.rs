@@ -65,7 +65,8 @@ impl Confinement {
             }),
             Sandbox::User { uid, gid } => {
                 let lent: Vec<_> = access.read.iter().chain([&access.write]).cloned().collect();
-                lent.iter().try_for_each(|folder| change_owner(folder, uid))?;
+                lent.iter()
+                    .try_for_each(|folder| change_owner(folder, uid))?;
                 Some(Confinement {
                     ruleset: None,
                     filter: syscalls::check_support()

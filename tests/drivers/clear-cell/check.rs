@@ -21,7 +21,12 @@ pub fn check(line: &str) -> Result<String, String> {
             )),
         },
         ["click", row, col] => Ok(format!("click {} {}", index(row)?, index(col)?)),
-        ["set", row, col, cell] => Ok(format!("set {} {} {}", index(row)?, index(col)?, letter(cell)?)),
+        ["set", row, col, cell] => Ok(format!(
+            "set {} {} {}",
+            index(row)?,
+            index(col)?,
+            letter(cell)?
+        )),
         [word @ ("step" | "show")] => Ok(word.to_string()),
         ["clear-cell", ..] => Err(usage(
             "clear-cell",
@@ -55,7 +60,9 @@ fn side(count: i64, what: &str) -> Result<i64, String> {
     if (1..=MAX_SIDE).contains(&count) {
         Ok(count)
     } else {
-        Err(format!("a board must have from 1 to {MAX_SIDE} {what}, not {count}."))
+        Err(format!(
+            "a board must have from 1 to {MAX_SIDE} {what}, not {count}."
+        ))
     }
 }
 
@@ -63,7 +70,9 @@ fn letter(word: &str) -> Result<char, String> {
     match word.to_ascii_uppercase().parse() {
         Ok('*') => Ok('.'),
         Ok(letter @ ('R' | 'G' | 'B' | 'Y' | '.')) => Ok(letter),
-        _ => Err(format!("unknown letter `{word}`. A cell is R, G, B, Y, or . for an empty one.")),
+        _ => Err(format!(
+            "unknown letter `{word}`. A cell is R, G, B, Y, or . for an empty one."
+        )),
     }
 }
 

@@ -18,7 +18,11 @@ pub fn simplify(lines: &[String]) -> impl Iterator<Item = Vec<String>> {
     let script = Script {
         rows: words[2].split('/').map(String::from).collect(),
         seed: words.get(4).map_or(0, |seed| seed.parse().unwrap()),
-        moves: lines[1..].iter().filter(|line| *line != "show").cloned().collect(),
+        moves: lines[1..]
+            .iter()
+            .filter(|line| *line != "show")
+            .cloned()
+            .collect(),
     };
     let (height, width) = (script.rows.len(), script.rows[0].len());
 
@@ -30,7 +34,10 @@ pub fn simplify(lines: &[String]) -> impl Iterator<Item = Vec<String>> {
     if width > 1 {
         simpler.extend((0..width).rev().map(|col| script.without_col(col)));
     }
-    simpler.push(Script { seed: 0, ..script.clone() });
+    simpler.push(Script {
+        seed: 0,
+        ..script.clone()
+    });
     for row in 0..height {
         for col in 0..width {
             let mut blanked = script.clone();

@@ -51,7 +51,9 @@ fn source(word: &str) -> Result<String, String> {
     match position(word) {
         Ok(number) => Ok(number.to_string()),
         Err(_) if word == "waste" => Ok(word.to_string()),
-        Err(_) => Err(format!("`{word}` is neither `waste` nor a position's number.")),
+        Err(_) => Err(format!(
+            "`{word}` is neither `waste` nor a position's number."
+        )),
     }
 }
 
@@ -63,10 +65,14 @@ fn deck(words: &[&str]) -> Result<Vec<String>, String> {
     for code in words.iter().map(|word| word.to_ascii_uppercase()) {
         let value = code.strip_suffix(['C', 'D', 'H', 'S']);
         if !value.is_some_and(|value| VALUES.contains(&value)) {
-            return Err(format!("unknown card `{code}`. Write cards like AS, 10H or QC."));
+            return Err(format!(
+                "unknown card `{code}`. Write cards like AS, 10H or QC."
+            ));
         }
         if codes.contains(&code) {
-            return Err(format!("the card {code} is repeated. A deck has each card once."));
+            return Err(format!(
+                "the card {code} is repeated. A deck has each card once."
+            ));
         }
         codes.push(code);
     }

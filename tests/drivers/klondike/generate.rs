@@ -8,12 +8,17 @@ const MAX_MOVES: usize = 120;
 /// `random(n)` is a number below `n`. Two games in three have the house rule.
 pub fn generate(random: &mut dyn FnMut(usize) -> usize) -> Vec<Vec<String>> {
     let rules = ["", " waste-to-position", " waste-to-position"];
-    (0..GAMES).map(|number| game(random, rules[number % 3])).collect()
+    (0..GAMES)
+        .map(|number| game(random, rules[number % 3]))
+        .collect()
 }
 
 /// Mostly legal moves, so that the game gets somewhere, with blind tries between them.
 fn game(random: &mut dyn FnMut(usize) -> usize, rule: &str) -> Vec<String> {
-    let mut script = vec![format!("klondike seed {}{rule}", random(1_000_000)), "show".into()];
+    let mut script = vec![
+        format!("klondike seed {}{rule}", random(1_000_000)),
+        "show".into(),
+    ];
     let mut game = start(&script[0]);
     for _ in 0..MAX_MOVES {
         let listed = answer(&mut game, "moves");

@@ -91,10 +91,19 @@ fn a_students_printing_stays_off_standard_output_and_a_panic_names_both_lines() 
     "clear-cell 100000 100000",
     "game.script:1: a board must have from 1 to 100 rows"
 )]
-#[case::typo("\n# a comment\ndarw", "game.script:3: unknown command `darw`. Did you mean `draw`?")]
-#[case::no_game("show", "game.script:1: no game has started. Put a `klondike` or `clear-cell` line first.")]
+#[case::typo(
+    "\n# a comment\ndarw",
+    "game.script:3: unknown command `darw`. Did you mean `draw`?"
+)]
+#[case::no_game(
+    "show",
+    "game.script:1: no game has started. Put a `klondike` or `clear-cell` line first."
+)]
 #[case::only_for_play("klondike seed 1\nmoves", "game.script:2: unknown command `moves`")]
-#[case::other_game("klondike seed 1\nstep", "game.script:2: this is a move of Clear Cell, but the game is Klondike")]
+#[case::other_game(
+    "klondike seed 1\nstep",
+    "game.script:2: this is a move of Clear Cell, but the game is Klondike"
+)]
 #[case::after_unwritten_code("klondike seed 1\n\nfly", "game.script:3: unknown command `fly`")]
 fn a_malformed_script_is_status_2(#[case] script: &str, #[case] message: &str) {
     replay(&TempCourse::real(), script, &[])

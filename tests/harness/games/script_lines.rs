@@ -19,7 +19,10 @@ fn check(line: &str) -> Result<String, String> {
 }
 
 #[rstest]
-#[case("KLONDIKE Seed 7 Waste-To-Position", "klondike seed 7 waste-to-position")]
+#[case(
+    "KLONDIKE Seed 7 Waste-To-Position",
+    "klondike seed 7 waste-to-position"
+)]
 #[case("move\twaste  -1", "move waste -1")]
 #[case("clear-cell board rg*/..y seed 3", "clear-cell board RG./..Y seed 3")]
 #[case("clear-cell 100 1 seed 0", "clear-cell 100 1")]

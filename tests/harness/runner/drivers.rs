@@ -36,7 +36,9 @@ fn cause_with(course: &TempCourse, code: &str) -> Value {
 fn a_wrong_game_is_found_and_shrunk() {
     let course = course();
     let right = course.run(&["check", "counter", "--hidden", "--json"]);
-    right.expect_status(0).expect_text("plays_random_games_by_the_rules");
+    right
+        .expect_status(0)
+        .expect_text("plays_random_games_by_the_rules");
 
     let cause = cause_with(&course, "let step = step.min(70);");
 
@@ -67,12 +69,22 @@ fn drivers_work_beside_tests_that_need_the_real_macros() {
 fn a_handout_can_replay_but_does_not_have_the_generator() {
     let course = course();
     let handout = course.hand_out("handout", None);
-    let mut files: Vec<_> = fs::read_dir(handout.join(DRIVER)).unwrap().map(|file| file.unwrap().file_name()).collect();
+    let mut files: Vec<_> = fs::read_dir(handout.join(DRIVER))
+        .unwrap()
+        .map(|file| file.unwrap().file_name())
+        .collect();
     files.sort();
     assert_eq!(files, ["answer.rs", "check.rs"]);
 
-    copy(&course.root.join("exercises/src"), &handout.join("exercises/src"));
-    fs::write(handout.join("game"), "tally\nadd 2\nadd  3 # more\nshow\nundo\nshow\n").unwrap();
+    copy(
+        &course.root.join("exercises/src"),
+        &handout.join("exercises/src"),
+    );
+    fs::write(
+        handout.join("game"),
+        "tally\nadd 2\nadd  3 # more\nshow\nundo\nshow\n",
+    )
+    .unwrap();
     let run = Run::of(&mut command_in(&handout, &["replay", "game"]));
     assert_eq!(run.expect_status(0).stdout, "5\n2\n");
 }
@@ -85,17 +97,50 @@ fn a_handout_can_replay_but_does_not_have_the_generator() {
 fn an_invalid_line_is_named(#[case] script: &str, #[case] message: &str) {
     let course = course();
     course.write("game", script);
-    course.run(&["replay", "game"]).expect_status(2).expect_text(message);
+    course
+        .run(&["replay", "game"])
+        .expect_status(2)
+        .expect_text(message);
 }
 
 #[rstest]
-#[case::unknown_game("course.toml", "\"tally\"", "\"taly\"", "there is no driver `taly` in tests/drivers. Did you mean `tally`?")]
-#[case::no_exercise("answer.rs", "const EXERCISE", "const OTHER", "tally/answer.rs does not name its exercise")]
-#[case::typo("generate.rs", "script.push(\"show\"", "script.psuh(\"show\"", "tests/drivers/tally/generate.rs:11")]
+#[case::unknown_game(
+    "course.toml",
+    "\"tally\"",
+    "\"taly\"",
+    "there is no driver `taly` in tests/drivers. Did you mean `tally`?"
+)]
+#[case::no_exercise(
+    "answer.rs",
+    "const EXERCISE",
+    "const OTHER",
+    "tally/answer.rs does not name its exercise"
+)]
+#[case::typo(
+    "generate.rs",
+    "script.push(\"show\"",
+    "script.psuh(\"show\"",
+    "tests/drivers/tally/generate.rs:11"
+)]
 #[case::no_scripts("generate.rs", "0..10", "0..0", "tally/generate.rs gives no script")]
-#[case::panic("generate.rs", "random(4)", "random(0)", "tally/generate.rs fails: `random(0)`")]
-#[case::invalid_script("generate.rs", "add {}", "add -{}", "the reference fails on this script")]
-fn a_fault_in_the_driver_is_the_courses(#[case] file: &str, #[case] old: &str, #[case] new: &str, #[case] message: &str) {
+#[case::panic(
+    "generate.rs",
+    "random(4)",
+    "random(0)",
+    "tally/generate.rs fails: `random(0)`"
+)]
+#[case::invalid_script(
+    "generate.rs",
+    "add {}",
+    "add -{}",
+    "the reference fails on this script"
+)]
+fn a_fault_in_the_driver_is_the_courses(
+    #[case] file: &str,
+    #[case] old: &str,
+    #[case] new: &str,
+    #[case] message: &str,
+) {
     let course = course();
     let folder = if file.ends_with(".rs") { DRIVER } else { "." };
     course.edit(&format!("{folder}/{file}"), old, new);

@@ -1,7 +1,7 @@
 //! Compiling and running a student's code, whichever command asks for it.
 
 mod caches;
+mod drivers;
 #[cfg(target_os = "linux")]
 mod sandbox;
-mod drivers;
 mod verbose;

@@ -24,7 +24,9 @@ fn each_command_is_shown_with_its_time_and_its_status() {
 #[test]
 fn a_bare_check_builds_a_changed_exercise_once() {
     let course = TempCourse::new();
-    let wrong = Submission::reference().only(&["coin"]).prepend("coin", "new", "panic!();");
+    let wrong = Submission::reference()
+        .only(&["coin"])
+        .prepend("coin", "new", "panic!();");
     wrong.write_to(&course.root.join("exercises/src"));
 
     let run = course.run(&["--verbose", "check"]);

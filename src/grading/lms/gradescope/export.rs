@@ -103,6 +103,7 @@ fn course_tree(course_files: &CourseFiles) -> Result<Tree> {
     let exercises = course_files.course.exercises.iter();
     let exercises = exercises.map(|it| (&it.file, &reference[&it.name]));
     let mut tree = course_files.suite.files.clone();
+    tree.extend(course_files.drivers.clone());
     for (file, source) in exercises.chain(&course_files.given) {
         tree.insert(format!("{SOLUTIONS}/src/{file}"), source.clone());
     }

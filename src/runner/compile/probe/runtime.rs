@@ -105,7 +105,11 @@ impl Drop for Test {
 }
 
 /// Runs a driver's `answer`: replies to each line, or reports the panic that it caused.
-pub fn serve_answer<Game>(name: &str, start: fn(&str) -> Game, answer: fn(&mut Game, &str) -> String) {
+pub fn serve_answer<Game>(
+    name: &str,
+    start: fn(&str) -> Game,
+    answer: fn(&mut Game, &str) -> String,
+) {
     let mut game = None;
     reply_to_each_line(&mut |line| {
         if line.split(' ').next() == Some(name) {
@@ -158,7 +162,9 @@ pub fn serve_generate(generate: fn(Random<'_>) -> Vec<Vec<String>>) {
 
 /// The script that the runner sends to a driver's `simplify`. A blank line ends it.
 pub fn read_script() -> Vec<String> {
-    std::iter::from_fn(read_line).take_while(|line| !line.is_empty()).collect()
+    std::iter::from_fn(read_line)
+        .take_while(|line| !line.is_empty())
+        .collect()
 }
 
 pub fn reply_with_scripts(scripts: impl IntoIterator<Item = Vec<String>>) {
