@@ -136,6 +136,13 @@ impl TempCourse {
         self.write(path, self.read(path) + text);
     }
 
+    /// Gives every file the line ends of Windows.
+    pub fn use_crlf(&self) {
+        for (path, text) in contents(&self.root) {
+            self.write(&path, text.replace("\r\n", "\n").replace('\n', "\r\n"));
+        }
+    }
+
     /// Writes a handout beside the course, and returns its path.
     pub fn hand_out(&self, name: &str, assignment: Option<&str>) -> PathBuf {
         let path = self.outside.path().join(name);
@@ -249,6 +256,17 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) {
     fs::write(path, content).unwrap();
 }
 
+/// Writes a shell script that can be run.
+#[cfg(unix)]
+pub fn write_script(path: &Path, commands: &str) {
+    // Another process writes the file. If this one had it open while another test started a process,
+    // that process would hold it open for a moment, and running it would fail with "Text file busy".
+    let draft = path.with_extension("draft");
+    write(&draft, format!("#!/bin/sh\n{commands}\n"));
+    Run::of(Command::new("install").arg(&draft).arg(path)).expect_status(0);
+    fs::remove_file(draft).unwrap();
+}
+
 /// Copies a file, or a folder with all that is in it.
 pub fn copy(from: &Path, to: &Path) {
     if from.is_file() {
@@ -280,7 +298,26 @@ pub fn cargo(folder: &Path, arguments: &[&str]) -> Run {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("courses");
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(arguments).current_dir(folder);
+    // No build is used twice or debugged, and each is quicker so.
+    cargo.envs([
+        ("CARGO_INCREMENTAL", "0"),
+        ("CARGO_PROFILE_DEV_DEBUG", "false"),
+    ]);
     Run::of(cargo.env("CARGO_TARGET_DIR", target))
+}
+
+/// Runs `cargo test` on one package, whose tests may fail, or not compile.
+pub fn cargo_test(folder: &Path, package: &str, arguments: &[&str]) -> Run {
+    // To cargo, the same package in two copies of a course is one build. So tests take turns, and
+    // each removes what the one before has built.
+    let turn =
+        fs::File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join("courses.lock")).unwrap();
+    turn.lock().unwrap();
+    cargo(folder, &["clean", "--locked", "-p", package]).expect_status(0);
+    cargo(
+        folder,
+        &[&["test", "--locked", "-p", package], arguments].concat(),
+    )
 }
 
 /// The programs that are running from inside `folder`. Only Linux can tell.

@@ -2,7 +2,7 @@
 
 use pretty_assertions::assert_eq;
 
-use super::handout::cargo_test;
+use super::handout::run_tests_of_stubs;
 use super::init::{new_course, only_mark};
 use crate::fixture::{
     Run, TempCourse, command_in, contents, copy, project_file, replace_once, write,
@@ -21,7 +21,7 @@ fn follow_the_walk_through(course: &TempCourse) -> Vec<String> {
         let (language, block) = pair[1].split_once('\n').unwrap();
         match instruction.split('`').collect::<Vec<_>>()[..] {
             ["Create ", path, ":"] => course.write(path, block),
-            ["Add to ", path, ":"] => course.write(path, course.read(path) + block),
+            ["Add to ", path, ":"] => course.append(path, block),
             _ if language == "sh" => commands.extend(block.lines().map(String::from)),
             _ => panic!("nothing says what to do with:\n{block}"),
         }
@@ -54,9 +54,14 @@ fn the_walk_through_leads_to_a_mark() {
     }
     let as_student = |arguments: &[&str]| Run::of(&mut command_in(&student, arguments));
     as_student(&["update", "../course/runs.tar.gz"])
+        .expect_status(0)
         .expect_text("New exercise: exercises/src/klondike/run.rs");
-    as_student(&["hint", "run"]).expect_text("each pair of neighbours");
-    as_student(&["list"]).expect_text("10 of 76 points");
+    as_student(&["hint", "run"])
+        .expect_status(0)
+        .expect_text("each pair of neighbours");
+    as_student(&["list"])
+        .expect_status(0)
+        .expect_text("10 of 76 points");
 
     let file = student.join("exercises/src").join(RUN);
     let forgets_colours = replace_once(
@@ -92,24 +97,28 @@ fn a_part_of_a_game_goes_out_with_what_it_builds_on_and_no_more() {
     let stubs = stubs.filter(|(_, source)| source.contains("todo!("));
     let stubs: Vec<String> = stubs.map(|(path, _)| path).collect();
     assert_eq!(stubs, ["klondike/card.rs", RUN]);
-    cargo_test(&handout)
+    run_tests_of_stubs(&handout)
         .expect_text("visible::run::")
         .expect_text("visible::card::");
 }
 
 #[test]
 fn changed_points_hints_and_limits_reach_the_students() {
-    let course = TempCourse::real();
-    course.edit("course.toml", "points = 6", "points = 6.5");
+    let course = TempCourse::new();
+    course.edit("course.toml", "points = 30", "points = 30.5");
     course.edit(
         "course.toml",
-        "Let the end",
-        "Zoë says: \\\"Let\\\" the end",
+        "Keep the coins",
+        "Zoë says: \\\"Keep\\\" the coins",
     );
-    course.edit("course.toml", "test_seconds = 2", "test_seconds = 0.5");
+    course.edit("course.toml", "test_seconds = 0.5", "test_seconds = 1.5");
     let handout = course.hand_out("handout", None);
     let run = |arguments: &[&str]| Run::of(&mut command_in(&handout, arguments));
-    run(&["list"]).expect_text("0 of 100.5 points");
-    run(&["hint", "pile_of_cards"]).expect_text("Zoë says: \"Let\" the end");
-    assert!(contents(&handout)["course.toml"].contains("test_seconds = 0.5"));
+    run(&["list"])
+        .expect_status(0)
+        .expect_text("0 of 100.5 points");
+    run(&["hint", "purse"])
+        .expect_status(0)
+        .expect_text("Zoë says: \"Keep\" the coins");
+    assert!(contents(&handout)["course.toml"].contains("test_seconds = 1.5"));
 }

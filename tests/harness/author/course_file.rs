@@ -5,31 +5,31 @@ use rstest::rstest;
 use crate::fixture::{Run, TempCourse, command_in};
 
 #[rstest]
-#[case::unknown_key("points = 6", "pionts = 6", "unknown field `pionts`")]
-#[case::syntax("points = 6", "points = = 6", "Correct this line")]
-#[case::negative_points("points = 6", "points = -6", "points must be from 0")]
+#[case::unknown_key("points = 30", "pionts = 30", "unknown field `pionts`")]
+#[case::syntax("points = 30", "points = = 6", "Correct this line")]
+#[case::negative_points("points = 30", "points = -6", "points must be from 0")]
 #[case::missing_file(
-    "klondike/card.rs",
-    "klondike/crad.rs",
-    "solutions/src/klondike/crad.rs is missing"
+    "money/coin.rs",
+    "money/cion.rs",
+    "solutions/src/money/cion.rs is missing"
 )]
-#[case::path_outside("klondike/card.rs", "../../card.rs", "is no path inside `src`")]
+#[case::path_outside("money/coin.rs", "../../coin.rs", "is no path inside `src`")]
 #[case::cycle(
-    "file = \"klondike/card.rs\"",
-    "builds_on = [\"score_pile\"]\nfile = \"klondike/card.rs\"",
-    "cycle: card → score_pile → pile_of_cards → card"
+    "file = \"money/coin.rs\"",
+    "builds_on = [\"purse\"]\nfile = \"money/coin.rs\"",
+    "cycle: coin → purse → coin"
 )]
 #[case::later_base(
-    "file = \"klondike/card.rs\"",
-    "builds_on = [\"game_model\"]\nfile = \"klondike/card.rs\"",
+    "file = \"money/coin.rs\"",
+    "builds_on = [\"word\"]\nfile = \"money/coin.rs\"",
     "which comes later"
 )]
 #[case::unknown_base(
-    "builds_on = [\"game_model\"]",
-    "builds_on = [\"game_modle\"]",
-    "Did you mean `game_model`?"
+    "builds_on = [\"coin\"]",
+    "builds_on = [\"coins\"]",
+    "Did you mean `coin`?"
 )]
-#[case::repeated_name("name = \"over_pile\"", "name = \"card\"", "names two exercises")]
+#[case::repeated_name("name = \"word\"", "name = \"coin\"", "names two exercises")]
 #[case::newer_format("format = 1", "format = 2", "Install a newer patience")]
 #[case::limit_out_of_range(
     "[limits]",
@@ -41,7 +41,7 @@ fn a_fault_names_the_file_the_line_and_the_cause(
     #[case] new: &str,
     #[case] cause: &str,
 ) {
-    let course = TempCourse::real();
+    let course = TempCourse::new();
     let manifest = course.read("course.toml");
     let line = manifest[..manifest.find(old).unwrap()]
         .matches('\n')
@@ -56,8 +56,27 @@ fn a_fault_names_the_file_the_line_and_the_cause(
 }
 
 #[test]
+fn a_long_cycle_is_spelt_out() {
+    let course = TempCourse::new();
+    course.edit(
+        "course.toml",
+        "points = 40",
+        "points = 40\nbuilds_on = ['word']",
+    );
+    course.edit(
+        "course.toml",
+        "points = 20",
+        "points = 20\nbuilds_on = ['purse']",
+    );
+    course
+        .run(&["list"])
+        .expect_status(2)
+        .expect_text("cycle: coin → word → purse → coin");
+}
+
+#[test]
 fn the_course_is_found_from_below_or_by_name() {
-    let course = TempCourse::real();
+    let course = TempCourse::new();
     Run::of(&mut command_in(
         &course.root.join("exercises/src"),
         &["list"],

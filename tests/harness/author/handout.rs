@@ -8,7 +8,10 @@ use flate2::read::GzDecoder;
 use pretty_assertions::assert_eq;
 use rstest::rstest;
 
-use crate::fixture::{REAL_FILES, Run, TempCourse, cargo, command_in, contents, reference, write};
+use crate::fixture::{
+    REAL_FILES, Run, TempCourse, assert_has, assert_lacks, cargo_test, command_in, contents,
+    reference, write,
+};
 
 fn lines<'a>(texts: impl IntoIterator<Item = &'a String>) -> BTreeSet<&'a str> {
     let lines = texts.into_iter().flat_map(|text| text.lines());
@@ -47,7 +50,7 @@ fn a_handout_has_no_answer_no_hidden_test_and_no_secret() {
     let folder = course.hand_out("handout", None);
     let handout = contents(&folder);
 
-    // Lines such as `Ok(())` are anywhere, as are those that given code and visible tests have too.
+    // Short lines such as `Ok(())` are no secret, nor are those in given code or visible tests.
     let whole = contents(&course.root);
     let public = whole.iter().filter(|(path, _)| {
         let is_given = !REAL_FILES.iter().any(|file| path.ends_with(file));
@@ -79,59 +82,53 @@ fn a_handout_has_no_answer_no_hidden_test_and_no_secret() {
 }
 
 #[rstest]
-#[case::everything(None, "visible::card::", "no such word")]
-#[case::klondike(Some("klondike"), "visible::solitaire::", "clear_cell")]
-#[case::clear_cell(Some("Clear-Cell"), "visible::game_model::", "klondike")]
-fn plain_cargo_runs_a_handouts_tests_without_a_warning(
-    #[case] assignment: Option<&str>,
+#[case::klondike("klondike", "visible::solitaire::", "clear_cell")]
+#[case::clear_cell("Clear-Cell", "visible::game_model::", "klondike")]
+fn one_game_goes_out_without_the_other_and_plain_cargo_runs_its_tests(
+    #[case] assignment: &str,
     #[case] test: &str,
     #[case] other_game: &str,
 ) {
     let course = TempCourse::real();
-    let folder = course.hand_out("handout", assignment);
+    let folder = course.hand_out("handout", Some(assignment));
     for (path, text) in contents(&folder) {
         assert!(!(path.clone() + &text).contains(other_game), "{path}");
     }
-    let run = cargo_test(&folder);
-    run.expect_text(test).expect_text("FAILED. 0 passed");
+    run_tests_of_stubs(&folder).expect_text(test);
 }
 
-/// The tests must compile cleanly, whether or not they pass.
-pub fn cargo_test(folder: &Path) -> Run {
-    // Cargo names a build by its path inside the workspace, so handouts must take turns.
-    let turn = File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join("handouts.lock")).unwrap();
-    turn.lock().unwrap();
-    cargo(folder, &["clean", "-p", "exercises"]).expect_status(0);
-    let run = cargo(folder, &["test", "--locked"]);
-    assert!(!run.stderr.contains("warning"), "{}", run.stderr);
-    run.expect_text("test result");
+#[test]
+fn plain_cargo_runs_the_tests_of_a_whole_course() {
+    let course = TempCourse::new();
+    run_tests_of_stubs(&course.hand_out("handout", None))
+        .expect_text("visible::coin::")
+        .expect_text("visible::word::");
+}
+
+/// Runs `cargo test` in a new handout. Its tests must compile without a warning, and all fail.
+pub fn run_tests_of_stubs(handout: &Path) -> Run {
+    let run = cargo_test(handout, "exercises", &[]);
+    run.expect_text("test result: FAILED. 0 passed");
+    assert_lacks(&run.stderr, "warning");
     run
 }
 
 #[test]
 fn one_assignment_has_only_its_own_snapshots_and_diagnoses() {
-    let course = TempCourse::real();
-    let handout = contents(&course.hand_out("handout", Some("clear-cell")));
+    let course = TempCourse::new();
+    let handout = contents(&course.hand_out("handout", Some("tools")));
     let snapshots = handout.keys().filter_map(|it| it.split_once("snapshots/"));
     let snapshots: Vec<&str> = snapshots.map(|(_, name)| name).collect();
-    let is_own = |name: &&str| {
-        ["board", "clear_cell", "grid"]
-            .iter()
-            .any(|it| name.starts_with(it))
-    };
-    assert!(
-        snapshots.len() >= 5 && snapshots.iter().all(is_own),
-        "{snapshots:?}"
-    );
-    let diagnoses = &handout["tests/diagnoses.json"];
-    assert!(diagnoses.contains("\"game_model\"") && !diagnoses.contains("\"card\""));
+    assert_eq!(snapshots, ["counter_undo.snap"]);
+    assert_has(&handout["tests/diagnoses.json"], "\"counter\"");
+    assert_lacks(&handout["tests/diagnoses.json"], "\"coin\"");
 }
 
 #[test]
 fn an_archive_unpacks_to_the_same_handout() {
-    let course = TempCourse::real();
+    let course = TempCourse::new();
     let folder = course.hand_out("handout", None);
-    course.hand_out("Lab 1.TAR.GZ", Some("klondike"));
+    course.hand_out("Lab 1.TAR.GZ", Some("money"));
     let archive = File::open(course.hand_out("Lab 1.TAR.GZ", None)).unwrap();
     let mut archive = tar::Archive::new(GzDecoder::new(archive));
     archive.unpack(course.outside.path()).unwrap();
@@ -151,7 +148,7 @@ fn an_archive_unpacks_to_the_same_handout() {
     "--no-default-features --path \"/srv/Rust course\""
 )]
 fn the_readme_says_what_to_install(#[case] source: &str, #[case] line: &str) {
-    let course = TempCourse::real();
+    let course = TempCourse::new();
     course.write("Cargo.toml", "[workspace.package]\nrust-version = '1.99'");
     let run = course.run(&["handout", "out", "--install-from", source]);
     run.expect_status(0);
@@ -166,10 +163,10 @@ fn the_readme_says_what_to_install(#[case] source: &str, #[case] line: &str) {
 #[case::full_folder(&["tests"], "is not empty")]
 #[case::another_file(&["notes.tar.gz"], "is no handout")]
 #[case::zip(&["out.zip"], "Name a .tar.gz")]
-#[case::unknown_assignment(&["out", "--assignment", "klondyke"], "Did you mean `klondike`?")]
+#[case::unknown_assignment(&["out", "--assignment", "monye"], "Did you mean `money`?")]
 #[case::shell_code(&["out", "--install-from", "$HOME"], "--install-from needs")]
 fn a_refusal_writes_nothing(#[case] arguments: &[&str], #[case] message: &str) {
-    let course = TempCourse::real();
+    let course = TempCourse::new();
     course.write("notes.tar.gz", "mine");
     let before = contents(&course.root);
     let run = Run::of(course.command(&["handout"]).args(arguments));
@@ -179,18 +176,15 @@ fn a_refusal_writes_nothing(#[case] arguments: &[&str], #[case] message: &str) {
 
 #[test]
 fn a_reference_that_would_go_out_whole_is_refused() {
-    let course = TempCourse::real();
-    let unlisted = course.root.join("solutions/src/klondike/next_week.rs");
-    write(&unlisted, reference(REAL_FILES[0]));
+    let course = TempCourse::new();
+    let unlisted = course.root.join("solutions/src/money/next_week.rs");
+    write(&unlisted, reference("money/coin.rs"));
     let run = course.run(&["handout", "out"]);
     run.expect_status(2)
         .expect_text("next_week.rs has `// stub:` lines");
 
-    course.write(
-        "solutions/src/clear_cell/game_model.rs",
-        "pub fn answer() {}",
-    );
-    let run = course.run(&["handout", "out", "--assignment", "clear-cell"]);
+    course.write("solutions/src/tools/word.rs", "pub fn answer() {}");
+    let run = course.run(&["handout", "out", "--assignment", "tools"]);
     run.expect_status(2)
-        .expect_text("game_model.rs has no `// stub:` line");
+        .expect_text("word.rs has no `// stub:` line");
 }

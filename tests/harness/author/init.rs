@@ -6,7 +6,7 @@ use std::fs;
 use pretty_assertions::assert_eq;
 use tempfile::TempDir;
 
-use crate::fixture::{PROJECT, Run, TempCourse, cargo, command_in, contents, copy, write};
+use crate::fixture::{PROJECT, Run, TempCourse, cargo_test, command_in, contents, copy, write};
 
 /// A course as `init` writes it.
 pub fn new_course() -> TempCourse {
@@ -45,7 +45,7 @@ fn a_new_course_is_the_projects_own_with_fresh_stubs() {
 #[test]
 fn cargo_test_passes_in_a_new_course() {
     let course = new_course();
-    let run = cargo(&course.root, &["test", "--locked", "--tests"]);
+    let run = cargo_test(&course.root, "solutions", &["--tests"]);
     run.expect_status(0).expect_text("hidden::card::");
     assert!(!run.stderr.contains("warning"), "{}", run.stderr);
 }

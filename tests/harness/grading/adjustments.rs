@@ -68,12 +68,12 @@ fn rows_change_the_mark_and_clear_the_review(
 
 #[test]
 fn an_adjustment_follows_the_penalty_and_shows_in_every_report() {
-    let course = TempCourse::real();
-    let deadline = "[[assignment]]\nname = \"first\"\nexercises = [\"card\"]\n\
+    let course = TempCourse::new();
+    let deadline = "[[assignment]]\nname = \"first\"\nexercises = [\"counter\"]\n\
         [assignment.deadline]\ndue = \"2027-03-01 23:59\"\nzone = \"UTC\"\npenalty_percent = 50\n";
     course.write("course.toml", course.read("course.toml") + deadline);
-    let card = crate::fixture::project_file("tests/fixtures/second_solution/klondike/card.rs");
-    course.write("download/sample_LATE_501_91_card.rs", card);
+    let counter = crate::fixture::second_solution("tools/counter.rs");
+    course.write("download/sample_LATE_501_91_counter.rs", counter);
     let sheet = "Student,ID,Section,Lab (44)\nPoints Possible,,,100\nSample,501,A,\n";
     course.write("export.csv", sheet);
     let command = "grade download --assignment first --no-sandbox --out out --gradebook export.csv";

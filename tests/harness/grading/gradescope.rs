@@ -9,12 +9,12 @@ use pretty_assertions::assert_eq;
 use rstest::rstest;
 use serde_json::{Value, json};
 
-use crate::fixture::{PROGRAM, Run, TempCourse, cache, cargo, project_file, replace_once, write};
+use crate::class::Submission;
+use crate::fixture::{PROGRAM, Run, TempCourse, cache, cargo, project_file, write, write_script};
 
 const ON_TIME: &str = "2027-03-01T21:59:32.365935-07:00";
-const MODEL: &str = "clear_cell/clear_cell_game_model.rs";
 
-/// The autograder of `clear-cell`. The program under test stands in for the one that set-up builds.
+/// The autograder of `tools`. The program under test stands in for the one that set-up builds.
 struct Autograder {
     course: TempCourse,
     root: PathBuf,
@@ -22,19 +22,19 @@ struct Autograder {
 
 impl Autograder {
     fn new() -> Autograder {
-        let course = TempCourse::real();
-        let last = "exercises = [\"game_model\", \"clear_cell_game_model\"]\n";
+        let course = TempCourse::new();
+        let last = "exercises = [\"word\", \"counter\"]\n";
         let deadline = "[assignment.deadline]\npenalty_percent = 10\nper_day = true\n\
                         extensions = { 'sample.two@example.org' = '2027-03-09T23:59:00-07:00' }\n";
         course.edit("course.toml", last, &format!("{last}{deadline}"));
-        course.edit("course.toml", "test_seconds = 2", "test_seconds = 1");
+
         let export = [
             "export",
             "gradescope",
             "--out",
             "a.zip",
             "--assignment",
-            "clear-cell",
+            "tools",
         ];
         course
             .run(&export)
@@ -56,8 +56,7 @@ impl Autograder {
 
     fn install(&self, script: &str) {
         let program = self.root.join("patience/private/bin/patience");
-        write(&program, format!("#!/bin/sh\n{script}\n"));
-        fs::set_permissions(program, Permissions::from_mode(0o755)).unwrap();
+        write_script(&program, script);
     }
 
     fn hand_in_at(&self, time: &str, emails: &[&str]) {
@@ -76,19 +75,19 @@ impl Autograder {
         );
     }
 
-    fn hand_in(&self, fixture: &str, file: &str) {
-        let source = project_file(&format!("tests/fixtures/{fixture}/{file}"));
-        write(
-            &self.root.join("submission/exercises/src").join(file),
-            source,
-        );
+    fn hand_in(&self, work: &Submission) {
+        work.write_to(&self.root.join("submission/exercises/src"));
     }
 
     fn solved() -> Autograder {
         let autograder = Autograder::new();
-        autograder.hand_in("second_solution", "clear_cell/game_model.rs");
-        autograder.hand_in("second_solution", MODEL);
+        autograder.hand_in(&Submission::second(&["word", "counter"]));
         autograder
+    }
+
+    /// Replaces the student's `word` by one with `code` at the start of `vowels`.
+    fn change_vowels(&self, code: &str) {
+        self.hand_in(&Submission::second(&["word"]).prepend("word", "vowels", code));
     }
 
     fn run(&self) -> Value {
@@ -96,7 +95,7 @@ impl Autograder {
     }
 
     fn run_with(&self, adjust: impl FnOnce(&mut Command)) -> Value {
-        // By `bash`, as a file that another thread's child still holds open cannot be run.
+        // By `bash`, as this process wrote the file: see `write_script`.
         let mut script = Command::new("bash");
         script.arg("source/run_autograder").current_dir(&self.root);
         script
@@ -201,6 +200,11 @@ fn good_work_gets_full_marks_less_its_late_penalty() {
     let autograder = Autograder::solved();
     let results = autograder.run();
     expect_sums(&results, 30.0);
+    assert!(
+        entries(&results)
+            .iter()
+            .any(|entry| entry.contains("hidden tests"))
+    );
     for entry in entries(&results) {
         let visibility = if entry.contains("hidden tests") {
             "after_published"
@@ -228,11 +232,9 @@ fn good_work_gets_full_marks_less_its_late_penalty() {
 #[test]
 fn only_the_staff_see_what_a_hidden_test_asked() {
     let autograder = Autograder::solved();
-    autograder.hand_in("lookup_table", MODEL);
+    autograder.change_vowels(r#"return if word == "education" { 5 } else { 0 };"#);
     let results = autograder.run();
-    let score = results["score"].as_f64().unwrap();
-    assert!(score < 30.0);
-    expect_sums(&results, score);
+    expect_sums(&results, 25.0);
     assert!(text_with(&results, "hidden").contains("Hidden test: "));
     let published = text_with(&results, "after_published");
     assert!(published.contains("not released") && !published.contains("Hidden test: "));
@@ -244,17 +246,8 @@ fn only_the_staff_see_what_a_hidden_test_asked() {
 #[test]
 fn an_endless_loop_costs_only_its_own_rules() {
     let autograder = Autograder::solved();
-    let file = autograder.root.join("submission/exercises/src").join(MODEL);
-    let source = fs::read_to_string(&file).unwrap();
-    let start = "fn is_game_over(&self) -> bool {";
-    write(
-        &file,
-        replace_once(&source, start, &format!("{start} loop {{}}")),
-    );
-    let results = autograder.run();
-    let score = results["score"].as_f64().unwrap();
-    assert!((10.0..30.0).contains(&score), "{score}");
-    expect_sums(&results, score);
+    autograder.change_vowels("loop {}");
+    expect_sums(&autograder.run(), 20.0);
 }
 
 #[test]
@@ -268,18 +261,18 @@ fn a_corrupt_archive_gets_no_mark() {
 }
 
 #[rstest]
-#[case::crash("kill -KILL $$", "the grader failed")]
-#[case::no_program("exit 127", "the grader failed")]
-#[case::hang("exec sleep 600", "ran out of time")]
-fn a_failed_grader_still_leaves_results(#[case] program: &str, #[case] why: &str) {
+#[case::crash("kill -KILL $$", None, "the grader failed")]
+#[case::no_program("exit 127", None, "the grader failed")]
+#[case::hang("exec sleep 600", Some("0.2"), "ran out of time")]
+fn a_failed_grader_still_leaves_results(
+    #[case] program: &str,
+    #[case] seconds: Option<&str>,
+    #[case] why: &str,
+) {
     let autograder = Autograder::solved();
     autograder.install(program);
-    let seconds = if program.contains("sleep") {
-        "0.2"
-    } else {
-        "60"
-    };
-    let results = autograder.run_with(|script| _ = script.env("AUTOGRADER_SECONDS", seconds));
+    let time_limit = seconds.map(|seconds| ("AUTOGRADER_SECONDS", seconds));
+    let results = autograder.run_with(|script| _ = script.envs(time_limit));
     expect_no_mark(&results, why);
 }
 
@@ -299,20 +292,16 @@ fn mirror(from: &Path, to: &Path) {
 }
 
 #[test]
+#[ignore = "only root can run code as another user; .ci/run includes this test when it is root"]
 fn without_landlock_the_code_runs_as_a_user_who_cannot_read_the_course() {
     let autograder = Autograder::solved();
     let (root, home) = (&autograder.root, autograder.root.join("patience"));
-    if root.metadata().unwrap().uid() != 0 {
-        return println!("Skipped: only root can run code as another user.");
-    }
+    assert_eq!(root.metadata().unwrap().uid(), 0, "run this test as root");
     // As after set-up, the toolchain and the built dependencies are where any user can read them.
-    let rehearsal = [
-        "autograde",
-        "--rehearse",
-        "--assignment=clear-cell",
-        "--root",
-    ];
-    Run::of(autograder.course.command(&rehearsal).arg(root)).expect_text("is ready");
+    let rehearsal = ["autograde", "--rehearse", "--assignment=tools", "--root"];
+    Run::of(autograder.course.command(&rehearsal).arg(root))
+        .expect_status(0)
+        .expect_text("is ready");
     let sysroot = Run::of(Command::new("rustc").args(["--print", "sysroot"])).stdout;
     for part in ["bin", "lib"] {
         mirror(
@@ -337,8 +326,6 @@ fn without_landlock_the_code_runs_as_a_user_who_cannot_read_the_course() {
     )
     .unwrap();
 
-    let secret = root.join("source/course/solutions/src").join(MODEL);
-    let file = root.join("submission/exercises/src").join(MODEL);
     let as_user = |script: &mut Command| {
         script
             .arg("--without-landlock")
@@ -356,10 +343,9 @@ fn without_landlock_the_code_runs_as_a_user_who_cannot_read_the_course() {
         );
     }
 
-    write(
-        &file,
-        format!("const PEEK: &str = include_str!({secret:?});"),
-    );
+    let secret = root.join("source/course/solutions/src/tools/word.rs");
+    assert!(secret.is_file());
+    autograder.change_vowels(&format!("include_str!({secret:?});"));
     let results = autograder.run_with(as_user);
     assert!(text_with(&results, "visible").contains("Permission denied"));
 }

@@ -7,6 +7,7 @@ mod gradebook;
 mod gradescope;
 mod lateness;
 mod parts;
+mod real_course;
 mod regrade;
 mod report;
 mod result_files;

@@ -3,12 +3,12 @@
 use pretty_assertions::assert_eq;
 
 use super::result_files::unzip_file;
-use crate::fixture::{Run, TempCourse, assert_has, assert_lacks, project_file};
+use crate::fixture::{Run, TempCourse, assert_has, assert_lacks, second_solution};
 
 const ASSIGNMENT: &str = r#"
 [[assignment]]
 name = "first"
-exercises = ["card"]
+exercises = ["coin"]
 
 [assignment.deadline]
 due = "2027-03-01 23:59"
@@ -17,13 +17,13 @@ penalty_percent = 10
 per_day = true
 "#;
 
-/// A course whose download has a right `card.rs` in each of `entries`.
+/// A course whose download has a right `coin.rs` in each of `entries`.
 fn course(entries: &[&str]) -> TempCourse {
-    let course = TempCourse::real();
-    course.write("course.toml", course.read("course.toml") + ASSIGNMENT);
-    let card = project_file("tests/fixtures/second_solution/klondike/card.rs");
+    let course = TempCourse::new();
+    course.append("course.toml", ASSIGNMENT);
+    let coin = second_solution("money/coin.rs");
     for entry in entries {
-        course.write(&format!("download/{entry}"), &card);
+        course.write(&format!("download/{entry}"), &coin);
     }
     course
 }
@@ -41,8 +41,8 @@ fn names_in_zip(course: &TempCourse) -> Vec<String> {
 }
 
 #[test]
-fn a_canvas_class_goes_round_whole_or_in_parts() {
-    let entries = ["oneilzoë_501_91_card.rs", "李雷_LATE_502_92_card-1.rs"];
+fn a_canvas_download_becomes_a_filled_sheet_whole_or_in_parts() {
+    let entries = ["oneilzoë_501_91_coin.rs", "李雷_LATE_502_92_coin-1.rs"];
     let course = course(&entries);
     let sheet = |zoe: &str, lei: &str| {
         format!(
@@ -70,16 +70,16 @@ fn a_canvas_class_goes_round_whole_or_in_parts() {
     );
 
     let extension = "extensions = { 502 = \"2027-03-04\" }\n";
-    course.write("course.toml", course.read("course.toml") + extension);
+    course.append("course.toml", extension);
     grade(&course, &flags).expect_text("not run again: 2 of 2");
     assert_eq!(course.read("out/gradebook.csv"), sheet("25,00", "25,00"));
 }
 
 #[test]
-fn a_moodle_class_goes_round() {
+fn a_moodle_download_becomes_a_filled_worksheet() {
     let course = course(&[
-        "Sam Sample_71_assignsubmission_file/card.rs",
-        "Sam Sample_72_assignsubmission_file/card.rs",
+        "Sam Sample_71_assignsubmission_file/coin.rs",
+        "Sam Sample_72_assignsubmission_file/coin.rs",
     ]);
     let sheet = |late: &str, on_time: &str| {
         format!(

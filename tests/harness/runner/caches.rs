@@ -3,25 +3,19 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use pretty_assertions::assert_eq;
 
 use crate::class::{Classroom, Submission};
-use crate::fixture::{PROJECT, REAL_FILES, Run, TempCourse, command_in, copy};
+use crate::fixture::{
+    PROJECT, REAL_FILES, Run, TempCourse, assert_has, cargo_test, command_in, copy,
+};
 
 /// Whether each test passed, by its name under `cargo test`. Code that does not compile has none.
 type Verdicts = BTreeMap<String, bool>;
 
 fn by_cargo(course: &Path) -> Verdicts {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args(["test", "-p", "exercises", "--test", "exercises"])
-        .current_dir(course);
-    let run = Run::of(cargo.env(
-        "CARGO_TARGET_DIR",
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join("cargo"),
-    ));
+    let run = cargo_test(course, "exercises", &["--test", "exercises"]);
     let lines = run
         .stdout
         .lines()
@@ -69,8 +63,11 @@ fn by_patience(course: &Path) -> Verdicts {
     verdicts
 }
 
-/// The grader's result has rules, not cases, and is higher where the reference stood in.
-fn assert_graded_alike(result: &serde_json::Value, by_cargo: &Verdicts) {
+/// Compares a grader's result with cargo's verdicts, and returns the number of rules compared.
+///
+/// An exercise in which the reference stood in is left out, as it may pass more than under cargo.
+fn assert_graded_alike(result: &serde_json::Value, by_cargo: &Verdicts) -> usize {
+    let mut compared = 0;
     let exercises = result["exercises"].as_array().unwrap().iter();
     for exercise in exercises.filter(|exercise| exercise["stood_in"][0].is_null()) {
         for rule in exercise["rules"].as_array().unwrap() {
@@ -82,9 +79,11 @@ fn assert_graded_alike(result: &serde_json::Value, by_cargo: &Verdicts) {
                 .peekable();
             if cases.peek().is_some() {
                 assert_eq!(rule["passed"], cases.all(|(_, passed)| *passed), "{part}");
+                compared += 1;
             }
         }
     }
+    compared
 }
 
 #[test]
@@ -92,8 +91,7 @@ fn the_runner_and_cargo_agree_on_every_test_of_the_sample_class() {
     let room = Classroom::real();
     let outside = room.course.outside.path();
     copy(&Path::new(PROJECT).join("sample-class"), &room.class);
-    room.course
-        .edit("course.toml", "test_seconds = 2", "test_seconds = 1");
+
     room.grade(&[
         "--jobs",
         "1",
@@ -112,7 +110,7 @@ fn the_runner_and_cargo_agree_on_every_test_of_the_sample_class() {
         .replace("tests/exercises.rs", "tests/all.rs");
     fs::write(course.join("exercises/Cargo.toml"), manifest).unwrap();
 
-    let mut compared = Vec::new();
+    let (mut compared, mut rules_compared) = (Vec::new(), 0);
     for student in fs::read_dir(outside.join("sources/jplag/students"))
         .unwrap()
         .map(Result::unwrap)
@@ -137,32 +135,31 @@ fn the_runner_and_cargo_agree_on_every_test_of_the_sample_class() {
         }
         let verdicts = by_cargo(&course);
         assert_eq!(by_patience(&course), verdicts, "{name}");
-        assert_graded_alike(&room.result(&name), &verdicts);
+        rules_compared += assert_graded_alike(&room.result(&name), &verdicts);
         compared.extend(verdicts.into_values());
     }
     assert!(compared.len() > 800 && compared.contains(&true) && compared.contains(&false));
+    assert!(rules_compared > 300, "{rules_compared}");
 }
 
 #[test]
 fn tests_that_need_the_real_macros_get_the_same_verdicts() {
-    let course = TempCourse::real();
-    let wrong = Submission::real_reference().edit("card", "mine + 1 == theirs", "mine < theirs");
+    let course = TempCourse::new();
+    let wrong = Submission::reference().edit("coin", "cents < other", "cents <= other");
     wrong.write_to(&course.root.join("exercises/src"));
     let rules = || {
-        let json: serde_json::Value =
-            serde_json::from_str(&course.run(&["check", "card", "--json"]).stdout).unwrap();
+        let run = course.run(&["check", "coin", "--json"]);
+        let json: serde_json::Value = serde_json::from_str(&run.expect_status(1).stdout).unwrap();
         json["exercises"][0]["rules"].as_array().unwrap().clone()
     };
     let unfolded = rules();
+    assert_eq!(unfolded.len(), 4);
     let more = r#"
         #[rstest]
-        fn parsed(#[values("AS", "10H")] card: Card) { assert!(!card.is_empty()); }
+        fn parsed(#[values("127.0.0.1", "::1")] address: std::net::IpAddr) { assert!(address.is_loopback()); }
         #[test]
-        fn returns_an_error() -> Result<(), subject::klondike::CardError> { Card::new(99, 0).map(drop) }"#;
-    course.write(
-        "tests/visible/card.rs",
-        course.read("tests/visible/card.rs") + more,
-    );
+        fn returns_an_error() -> Result<(), subject::money::CoinError> { Coin::new(99).map(drop) }"#;
+    course.append("tests/visible/coin.rs", more);
     let mut standard = rules();
     let added = standard.split_off(unfolded.len());
     assert_eq!(standard, unfolded);
@@ -171,50 +168,52 @@ fn tests_that_need_the_real_macros_get_the_same_verdicts() {
 
 #[test]
 fn nothing_of_one_students_build_reaches_the_next() {
-    let room = Classroom::real();
-    let right = Submission::second(&["game_of_cards"]);
-    room.hand_in("a", &right.clone().and(Submission::second(&["game_model"])));
+    let room = Classroom::new();
+    let word = || Submission::second(&["word"]);
+    let including = |path| {
+        word().append(
+            "word",
+            &format!("const _: &[u8] = include_bytes!({path:?});"),
+        )
+    };
+    let sees_no_counter = r#"const _: () = assert!(include_str!("counter.rs").is_empty());"#;
+    room.hand_in("a", &Submission::second(&["word", "counter"]));
     room.hand_in(
         "b",
-        &right
-            .clone()
-            .prepend("game_of_cards", "is_won", "return false;"),
+        &word().prepend("word", "shouted", "return String::new();"),
     );
-    room.hand_in("c", &right.clone());
-    room.hand_in(
-        "d",
-        &right.clone().append(
-            "game_of_cards",
-            r#"const _: &[u8] = include_bytes!("../../../out/libexercises.rlib");"#,
-        ),
-    );
-    room.hand_in("e", &Submission::second(&["game_model"]));
-    room.hand_in(
-        "f",
-        &right.append(
-            "game_of_cards",
-            r#"const _: () = assert!(include_str!("../clear_cell/game_model.rs").is_empty());"#,
-        ),
-    );
+    room.hand_in("c", &word());
+    room.hand_in("d", &including("../../../out/libexercises.rlib"));
+    room.hand_in("e", &Submission::second(&["counter"]));
+    room.hand_in("f", &word().append("word", sees_no_counter));
+    room.hand_in("g", &including("../../../out"));
     room.grade(&["--jobs", "1"]).expect_status(0);
     assert_eq!(
-        ["a", "c", "d", "e", "f"].map(|student| room.mark(student)),
-        ["15 graded", "5 graded", "0 review", "10 graded", "5 review"]
+        ["a", "b", "c", "d", "e", "f"].map(|student| room.mark(student)),
+        [
+            "30 graded",
+            "15 graded",
+            "20 graded",
+            "0 review",
+            "10 graded",
+            "20 review"
+        ]
     );
-    assert!(!room.losses("b").is_empty());
+    // So `d` did look in the folder that the compiler writes to.
+    if cfg!(unix) {
+        assert_has(&room.read("feedback/g.txt"), "Is a directory");
+    }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_damaged_cache_and_a_changed_toolchain_are_rebuilt_unaided() {
-    use std::os::unix::fs::PermissionsExt;
-
-    let course = TempCourse::real().solved();
+    let course = TempCourse::new().solved();
     let cache = course.outside.path().join("own-cache");
     let check = |rustc: &Path| {
         Run::of(
             course
-                .command(&["check", "deck_of_cards"])
+                .command(&["check", "coin"])
                 .env("PATIENCE_CACHE", &cache)
                 .env("RUSTC", rustc),
         )
@@ -222,6 +221,10 @@ fn a_damaged_cache_and_a_changed_toolchain_are_rebuilt_unaided() {
     check(Path::new("rustc"))
         .expect_status(0)
         .expect_text("Building");
+
+    check(Path::new("rustc"))
+        .expect_status(0)
+        .expect_no_text("Building");
 
     // Sizes and times stay, so only the compiler can notice.
     let files = [cache.clone(), course.root.join("target")]
@@ -245,11 +248,6 @@ fn a_damaged_cache_and_a_changed_toolchain_are_rebuilt_unaided() {
         .expect_text("Building");
 
     let newer = course.outside.path().join("newer-rustc");
-    fs::write(
-        &newer,
-        "#!/bin/sh\nrustc \"$@\"\n[ \"$1\" != -vV ] || echo patched\n",
-    )
-    .unwrap();
-    fs::set_permissions(&newer, fs::Permissions::from_mode(0o755)).unwrap();
+    crate::fixture::write_script(&newer, "rustc \"$@\"\n[ \"$1\" != -vV ] || echo patched");
     check(&newer).expect_status(0).expect_text("Building");
 }

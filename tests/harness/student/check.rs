@@ -1,187 +1,204 @@
 //! `patience check`.
 
+use std::collections::BTreeSet;
+use std::fs;
+
 use pretty_assertions::assert_eq;
 use rstest::rstest;
 
 use crate::class::Submission;
-use crate::fixture::{Run, TempCourse};
+use crate::fixture::{Run, TempCourse, processes_in};
 
-const CARD: &str = "exercises/src/klondike/card.rs";
+const COIN: &str = "exercises/src/money/coin.rs";
+const COMPARISON: &str = "self.cents < other.cents";
 
 fn course_with(submission: &Submission) -> TempCourse {
-    let course = TempCourse::real();
+    let course = TempCourse::new();
     submission.write_to(&course.root.join("exercises/src"));
     course
 }
 
-fn card() -> Submission {
-    Submission::real_reference().only(&["card"])
+fn coin() -> Submission {
+    Submission::reference().only(&["coin"])
 }
 
-fn place_of(course: &TempCourse, path: &str, code: &str) -> String {
+/// Fails the test of `counter` that compares with a snapshot.
+fn wrong_printout() -> Submission {
+    Submission::reference().edit("counter", "self.steps.pop()", "self.steps.last().copied()")
+}
+
+/// The first line of a file that has `code`, as in `path:12`.
+fn location_of(course: &TempCourse, path: &str, code: &str) -> String {
     let index = course
         .read(path)
         .lines()
-        .position(|line| line.contains(code))
-        .unwrap();
-    format!("{path}:{}", index + 1)
+        .position(|line| line.contains(code));
+    format!("{path}:{}", index.unwrap() + 1)
 }
 
 #[test]
 fn the_stubs_name_the_first_thing_to_write() {
-    let course = TempCourse::real();
-    let run = course.run(&[]);
-    run.expect_status(1)
-        .expect_text("Not written yet: check 1 and 0");
-    run.expect_text(&format!(
-        "Write it at {}",
-        place_of(&course, CARD, "todo!(\"check")
-    ));
-    assert!(!run.stdout.contains("panic"), "{run:?}");
+    let course = TempCourse::new();
+    let todo = location_of(&course, COIN, "todo!(\"check");
+    course
+        .run(&[])
+        .expect_status(1)
+        .expect_text("Not written yet: check that a coin of 1 exists")
+        .expect_text(&format!("Write it at {todo}"))
+        .expect_no_text("panic");
 }
 
 #[test]
-fn the_reference_passes_and_a_break_unfinishes_it() {
-    let course = TempCourse::real().solved();
+fn the_reference_passes_until_a_file_is_broken() {
+    let course = TempCourse::new().solved();
     course
         .run(&["check", "--all"])
         .expect_status(0)
         .expect_text("100 of 100 points");
-    course.edit(
-        "exercises/src/klondike/score_pile.rs",
-        "self.len() as u32",
-        "0",
-    );
+    course.edit("exercises/src/tools/word.rs", ".rev()", "");
     course
         .run(&["check"])
         .expect_status(1)
-        .expect_text("✗ score_pile");
+        .expect_text("✗ word");
 }
 
 #[test]
-fn a_wrong_value_shows_both_values_the_place_the_mistake_and_the_printing() {
-    let wrong = card().edit("card", "mine + 1 == theirs", "mine == theirs + 1");
-    let course = course_with(&wrong.prepend("card", "one_less", r#"println!("\x1b[31mhello");"#));
-    let run = course.run(&["check"]);
-    run.expect_status(1)
-        .expect_text("10S.one_less(JD)\n  Expected: true\n  Actual:   false\n");
-    run.expect_text(&format!(
-        "Look at {}",
-        place_of(&course, CARD, "fn one_less")
-    ));
-    run.expect_text("Likely mistake: The comparison is the wrong way round");
-    run.expect_text("Your code printed:\n  \\u{1b}[31mhello\n");
+fn a_wrong_value_shows_both_values_the_line_the_mistake_and_what_was_printed() {
+    let wrong = coin().edit("coin", COMPARISON, "self.cents > other.cents");
+    let course = course_with(&wrong.prepend("coin", "is_less", r#"println!("\x1b[31mhello");"#));
+    let function = location_of(&course, COIN, "fn is_less");
+    course
+        .run(&["check"])
+        .expect_status(1)
+        .expect_text("5c.is_less(10c)\n  Expected: true\n  Actual:   false\n")
+        .expect_text(&format!("Look at {function}"))
+        .expect_text("Likely mistake: The comparison is the wrong way round")
+        .expect_text("Your code printed:\n  \\u{1b}[31mhello\n");
 }
 
 #[test]
 fn much_printing_fails_nothing() {
-    let course = course_with(&card().prepend(
-        "card",
-        "code",
-        r#"for n in 0..500 { println!("{n}"); dbg!(n); }"#,
-    ));
-    course.run(&["check", "card"]).expect_status(0);
+    let printing = r#"for n in 0..500 { println!("{n}"); dbg!(n); }"#;
+    let course = course_with(&coin().prepend("coin", "label", printing));
+    course.edit("course.toml", "test_seconds = 0.5", "test_seconds = 600");
+    course.run(&["check", "coin"]).expect_status(0);
 }
 
+/// Only the cases about time have a limit on it that they can reach, so no two limits race.
 #[rstest]
-#[case::endless_loop("loop {}", "ran out of time")]
-#[case::endless_sleep("std::thread::sleep(std::time::Duration::MAX);", "ran out of time")]
-#[case::endless_printing(r#"loop { println!("x"); }"#, "printed too much")]
-#[case::one_endless_line(r#"loop { eprint!("{:1000}", ""); }"#, "printed too much")]
-#[case::exit("std::process::exit(0);", "exited the program (status 0)")]
+#[case::endless_loop("loop {}", 0.5, "ran out of time")]
+#[case::endless_sleep(
+    "std::thread::sleep(std::time::Duration::MAX);",
+    0.5,
+    "ran out of time"
+)]
+#[case::many_lines_before_a_time_out(
+    r#"print!("{}", "x\n".repeat(11_000)); loop {}"#,
+    0.5,
+    "printed too much"
+)]
+#[case::endless_printing(r#"loop { println!("x"); }"#, 600.0, "printed too much")]
+#[case::one_endless_line(
+    r#"loop { eprint!("{}", " ".repeat(1000)); }"#,
+    600.0,
+    "printed too much"
+)]
+#[case::exit("std::process::exit(0);", 600.0, "exited the program (status 0)")]
 #[case::forged_pass(
     r#"println!("\tpass\ntest result: ok. 6 passed"); std::process::exit(0);"#,
+    600.0,
     "exited the program"
 )]
-#[case::recursion("let _ = Card::new(value, suit);", "overflowed the stack")]
-#[case::abort("std::process::abort();", "crashed the program")]
-#[case::underflow("let _ = (suit as usize) - 9;", "cannot go below 0")]
+#[case::recursion("let _ = Coin::new(cents);", 600.0, "overflowed the stack")]
+#[case::abort("std::process::abort();", 600.0, "crashed the program")]
+#[case::underflow("let _ = cents - 99;", 600.0, "cannot go below 0")]
 #[cfg_attr(
     target_os = "linux",
     case::memory(
         "let mut all = Vec::new(); loop { all.push(vec![0u8; 1 << 24]); }",
+        600.0,
         "ran out of memory"
     )
 )]
-fn a_runaway_is_named_and_leaves_no_process(#[case] code: &str, #[case] cause: &str) {
-    let course = course_with(&card().prepend("card", "new", code));
-    course.edit("course.toml", "test_seconds = 2", "test_seconds = 0.5");
+fn a_runaway_is_named_and_leaves_no_process(
+    #[case] code: &str,
+    #[case] seconds: f64,
+    #[case] cause: &str,
+) {
+    let course = course_with(&coin().prepend("coin", "new", code));
+    course.edit(
+        "course.toml",
+        "test_seconds = 0.5",
+        &format!("test_seconds = {seconds}"),
+    );
     let run = course.run(&["check"]);
-    run.expect_status(1).expect_text(cause).expect_text(CARD);
+    run.expect_status(1).expect_text(cause).expect_text(COIN);
     assert!(run.stdout.len() < 6000, "{} bytes", run.stdout.len());
-    assert_eq!(crate::fixture::processes_in(&course.root), [""; 0]);
+    // A test in watch.rs shows that `processes_in` does find a test that is running.
+    assert_eq!(processes_in(&course.root), [""; 0]);
 }
 
 #[test]
-fn a_compiler_error_comes_through_and_blocks_only_what_needs_the_file() {
-    let course =
-        course_with(&Submission::real_reference().append("over_pile", "fn slip() -> u8 { true }"));
-    let run = course.run(&["check", "over_pile"]);
-    run.expect_status(1)
-        .expect_text("error[E0308]: mismatched types");
-    run.expect_text(&format!(
-        "--> {}",
-        place_of(&course, "exercises/src/klondike/over_pile.rs", "fn slip")
-    ));
-    assert!(!run.stdout.contains('\x1b'));
+fn a_compiler_error_is_shown_and_blocks_only_what_needs_the_file() {
+    let course = course_with(&Submission::reference().append("coin", "fn slip() -> u8 { true }"));
     course
-        .run(&["check", "solitaire"])
+        .run(&["check", "coin"])
         .expect_status(1)
-        .expect_text("solitaire needs over_pile.rs");
+        .expect_text("error[E0308]: mismatched types")
+        .expect_text(&format!("--> {}", location_of(&course, COIN, "fn slip")))
+        .expect_no_text("\x1b");
+    course
+        .run(&["check", "purse"])
+        .expect_status(1)
+        .expect_text("purse needs coin.rs");
     course
         .run(&["check", "--all"])
         .expect_status(1)
-        .expect_text("68 of 100 points");
+        .expect_text("30 of 100 points");
 }
 
 #[test]
 fn a_missing_import_is_named_before_the_compilers_long_message() {
-    let course =
-        course_with(&Submission::real_reference().edit("deck_of_cards", "\nuse rand::RngExt;", ""));
-    course
+    let needs_a_trait = r#"let _ = String::new().write_str("c");"#;
+    course_with(&coin().prepend("coin", "label", needs_a_trait))
         .run(&["check"])
         .expect_status(1)
-        .expect_text("try `use rand::RngExt;` at the top");
+        .expect_text("try `use std::fmt::Write;` at the top");
 }
 
 #[test]
 fn a_changed_signature_is_explained() {
-    let course = course_with(&card().edit("card", "pub fn one_less", "pub fn is_one_less"));
-    course
+    course_with(&coin().edit("coin", "pub fn is_less", "pub fn is_smaller"))
         .run(&["check"])
         .expect_status(1)
         .expect_text("no longer fit your file")
-        .expect_text("no method named `one_less`");
+        .expect_text("no method named `is_less`");
 }
 
 #[test]
 fn a_failure_that_comes_from_an_earlier_exercise_says_so() {
-    let course = course_with(&Submission::real_reference().only(&["over_pile"]));
-    let run = course.run(&["check", "over_pile"]);
-    run.expect_status(1)
-        .expect_text("This comes from the earlier exercise `card`");
-    assert!(!run.stdout.contains("Likely mistake"));
+    course_with(&Submission::reference().only(&["purse"]))
+        .run(&["check", "purse"])
+        .expect_status(1)
+        .expect_text("This comes from the earlier exercise `coin`")
+        .expect_no_text("Likely mistake");
 }
 
 #[test]
 fn no_setting_makes_a_wrong_printout_pass_or_rewrites_its_snapshot() {
-    let wrong = Submission::real_reference().only(&["game_model", "clear_cell_game_model"]);
-    let course = course_with(&wrong.edit(
-        "clear_cell_game_model",
-        r#"write!(f, "{}""#,
-        r#"writeln!(f, "{}""#,
-    ));
-    let snapshots = || {
-        let files = std::fs::read_dir(course.root.join("tests/visible/snapshots")).unwrap();
-        let files = files.map(|file| std::fs::read(file.unwrap().path()).unwrap());
-        files.collect::<std::collections::BTreeSet<_>>()
+    let course = course_with(&wrong_printout());
+    let snapshots = || -> BTreeSet<Vec<u8>> {
+        let files = fs::read_dir(course.root.join("tests/visible/snapshots")).unwrap();
+        files
+            .map(|file| fs::read(file.unwrap().path()).unwrap())
+            .collect()
     };
     let before = snapshots();
     course.write(
         "insta.yaml",
         "behavior:\n  force_pass: true\n  update: always\n",
     );
-    let mut command = course.command(&["check", "clear_cell_game_model"]);
+    let mut command = course.command(&["check", "counter"]);
     command.envs([
         ("INSTA_FORCE_PASS", "1"),
         ("INSTA_UPDATE", "always"),
@@ -196,57 +213,41 @@ fn no_setting_makes_a_wrong_printout_pass_or_rewrites_its_snapshot() {
 
 #[test]
 fn json_has_every_rule_and_case() {
-    let course = course_with(&card().edit("card", "mine + 1 == theirs", "mine < theirs"));
-    let run = course.run(&["check", "card", "--json"]);
+    let course = course_with(&coin().edit("coin", COMPARISON, "self.cents <= other.cents"));
+    let run = course.run(&["check", "coin", "--json"]);
     let json: serde_json::Value = serde_json::from_str(&run.expect_status(1).stdout).unwrap();
-    assert_eq!(
-        (&json["format"], &json["passed"]),
-        (&1.into(), &false.into())
-    );
+    assert_eq!(json["format"], 1);
+    assert_eq!(json["passed"], false);
     let rules = json["exercises"][0]["rules"].as_array().unwrap();
-    let failed: Vec<_> = rules
-        .iter()
-        .filter(|rule| rule["passed"] == false)
-        .collect();
-    assert_eq!(failed.len(), 1);
-    let case = failed[0]["cases"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|case| case["outcome"] == "failed")
-        .unwrap();
-    assert_eq!(
-        (&case["cause"]["expected"], &case["place"]["path"]),
-        (&"false".into(), &CARD.into())
-    );
+    let passed: Vec<_> = rules.iter().map(|rule| &rule["passed"]).collect();
+    assert_eq!(passed, [true, true, false, true]);
+    let cases = rules[2]["cases"].as_array().unwrap();
+    let outcomes: Vec<_> = cases.iter().map(|case| &case["outcome"]).collect();
+    assert_eq!(outcomes, ["passed", "passed", "failed"]);
+    assert_eq!(cases[2]["cause"]["expected"], "false");
+    assert_eq!(cases[2]["place"]["path"], COIN);
 }
 
 #[test]
 fn crlf_and_a_path_with_spaces_and_accents_change_nothing() {
-    let course = TempCourse::real().renamed("Zoë's cours d'été");
-    let wrong = Submission::real_reference().edit("game_model", "Cols: {})", "cols: {})");
-    wrong.write_to(&course.root.join("exercises/src"));
-    let before = course.run(&["check", "game_model"]);
-    for entry in walkdir::WalkDir::new(&course.root)
-        .into_iter()
-        .filter_entry(|entry| entry.file_name() != "target")
-    {
-        if let Ok(text) = std::fs::read_to_string(entry.as_ref().unwrap().path()) {
-            std::fs::write(entry.unwrap().path(), text.replace('\n', "\r\n")).unwrap();
-        }
-    }
-    let after = course.run(&["check", "game_model"]);
+    let before = course_with(&wrong_printout()).run(&["check", "counter"]);
+
+    let course = course_with(&wrong_printout()).renamed("Zoë's cours d'été");
+    course.use_crlf();
+    let after = course.run(&["check", "counter"]);
+
     assert_eq!(
-        (&after.expect_status(1).stdout, after.stderr.as_str()),
-        (&before.stdout, "")
+        after.expect_status(1).stdout,
+        before.expect_status(1).stdout
     );
-    course.run(&["check", "solitaire"]).expect_status(0);
+    assert_eq!(after.stderr, "");
+    course.run(&["check", "coin"]).expect_status(0);
 }
 
 #[test]
 fn a_mistyped_exercise_gets_a_suggestion() {
-    TempCourse::real()
-        .run(&["check", "solitare"])
+    TempCourse::new()
+        .run(&["check", "countr"])
         .expect_status(2)
-        .expect_text("Did you mean `solitaire`?");
+        .expect_text("Did you mean `counter`?");
 }

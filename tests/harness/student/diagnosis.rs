@@ -37,38 +37,38 @@ fn mistakes_written_afresh_lose_points_and_get_their_own_diagnosis() {
 
 #[test]
 fn the_first_of_many_bugs_is_named_unless_an_unknown_one_comes_before_it() {
-    let course = TempCourse::real();
-    let wrong = Submission::real_reference()
-        .edit("card", "mine + 1 == theirs", "mine == theirs + 1")
-        .prepend("card", "code", "return String::from(\"?\");");
+    let course = TempCourse::new();
+    let wrong = Submission::reference()
+        .edit("coin", "cents < other", "cents > other")
+        .prepend("coin", "label", "return String::from(\"?\");");
     wrong.write_to(&course.root.join("exercises/src"));
     course
         .run(&["check"])
+        .expect_status(1)
         .expect_text("Likely mistake: The comparison is the wrong way round");
 
-    let wrong = wrong.prepend(
-        "card",
-        "opposite_color",
-        "return self.value() < other.value();",
-    );
+    let wrong = wrong.prepend("coin", "cents", "return 7;");
     wrong.write_to(&course.root.join("exercises/src"));
-    assert!(!course.run(&["check"]).stdout.contains("Likely mistake"));
+    course
+        .run(&["check"])
+        .expect_status(1)
+        .expect_text("Actual:   7")
+        .expect_no_text("Likely mistake");
 }
 
 #[test]
-fn an_unknown_mistake_gets_no_diagnosis() {
-    let course = TempCourse::real();
-    let wrong = Submission::second(&["card"]).prepend(
-        "card",
-        "one_less",
-        "return self.suit() == other.suit();",
-    );
-    wrong.write_to(&course.root.join("exercises/src"));
-    assert!(
-        !course
-            .run(&["check"])
-            .expect_status(1)
-            .stdout
-            .contains("Likely mistake")
-    );
+fn a_known_mistake_is_named_in_other_code_and_an_unknown_one_is_not() {
+    let course = TempCourse::new();
+    let check = |comparison: &str| {
+        let wrong = Submission::second(&["coin"]).edit("coin", "other.0 > self.0", comparison);
+        wrong.write_to(&course.root.join("exercises/src"));
+        course.run(&["check"])
+    };
+    check("other.0 >= self.0")
+        .expect_status(1)
+        .expect_text("Likely mistake: A coin counts as less");
+    check("other.0 == self.0 + 2")
+        .expect_status(1)
+        .expect_text("5c.is_less(10c)")
+        .expect_no_text("Likely mistake");
 }

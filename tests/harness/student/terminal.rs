@@ -5,14 +5,23 @@ use rstest::rstest;
 use rustix::process::Signal;
 
 use super::watch::WAITING;
-use crate::fixture::TempCourse;
+use crate::fixture::{TempCourse, assert_has};
 use crate::pty::{CTRL_C, Terminal};
+
+/// Only the real course has the games.
+fn course_for(arguments: &[&str]) -> TempCourse {
+    if arguments.contains(&"play") {
+        TempCourse::real()
+    } else {
+        TempCourse::new()
+    }
+}
 
 #[rstest]
 #[case::watch(&[])]
 #[case::game(&["play", "clear-cell"])]
 fn the_terminal_is_as_before_after_quit_ctrl_c_and_a_signal(#[case] arguments: &[&str]) {
-    let course = TempCourse::real();
+    let course = course_for(arguments);
     let endings: [fn(&mut Terminal) -> &mut Terminal; 4] = [
         |terminal| terminal.press("q"),
         |terminal| terminal.press(CTRL_C),
@@ -34,7 +43,7 @@ fn a_smaller_terminal_gets_a_message_until_it_grows(
     #[case] arguments: &[&str],
     #[case] ready: &str,
 ) {
-    let course = TempCourse::real();
+    let course = course_for(arguments);
     let mut terminal = Terminal::open(&course, arguments);
     let before = terminal.wait_for(&[ready]);
     assert!(terminal.shows_color());
@@ -54,28 +63,28 @@ fn a_smaller_terminal_gets_a_message_until_it_grows(
 #[case::watch(&[], WAITING)]
 #[case::game(&["play", "klondike"], "Score 0")]
 fn no_color_gives_no_colour(#[case] arguments: &[&str], #[case] ready: &str) {
-    let course = TempCourse::real();
+    let course = course_for(arguments);
     let mut terminal = Terminal::open_with(&course, arguments, &[("NO_COLOR", "1")]);
     terminal.wait_for(&[ready]);
     assert!(!terminal.shows_color());
 }
 
 #[test]
-fn without_a_capable_terminal_watch_mode_is_check_and_play_is_refused() {
-    let course = TempCourse::real();
-    let dumb = |arguments| Terminal::open_with(&course, arguments, &[("TERM", "dumb")]);
-    let mut terminal = dumb(&[]);
-    assert!(terminal.expect_end(1).contains("Stuck?"));
+fn without_a_capable_terminal_watch_mode_is_check() {
+    let course = TempCourse::new();
+    let mut terminal = Terminal::open_with(&course, &[], &[("TERM", "dumb")]);
+    assert_has(&terminal.expect_end(1), "Stuck?");
     assert!(!terminal.written.contains(&0x1b));
     course.run(&[]).expect_status(1).expect_text("Stuck?");
+}
 
-    assert!(
-        dumb(&["play", "klondike"])
-            .expect_end(2)
-            .contains("needs a terminal")
-    );
+#[test]
+fn without_a_capable_terminal_play_is_refused() {
+    let (course, play) = (TempCourse::real(), ["play", "klondike"]);
+    let mut terminal = Terminal::open_with(&course, &play, &[("TERM", "dumb")]);
+    assert_has(&terminal.expect_end(2), "needs a terminal");
     course
-        .run(&["play", "klondike"])
+        .run(&play)
         .expect_status(2)
         .expect_text("needs a terminal");
 }

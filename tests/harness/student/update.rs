@@ -9,16 +9,16 @@ use rstest::rstest;
 
 use crate::fixture::{Run, TempCourse, command_in, contents, copy, replace_once, write};
 
-const CARD: &str = "exercises/src/klondike/card.rs";
-const PILE: &str = "exercises/src/klondike/pile_of_cards.rs";
-const SUIT: &str = "exercises/src/klondike/suit.rs";
+const COIN: &str = "exercises/src/money/coin.rs";
+const PURSE: &str = "exercises/src/money/purse.rs";
+const GIVEN: &str = "exercises/src/money/errors.rs";
 const WORK: &str = "// My work.\r\n";
 
-/// A course, and a student who has started `card` in a handout of it.
-fn term(assignment: Option<&str>) -> (TempCourse, PathBuf) {
-    let course = TempCourse::real();
+/// A course, and a student who has started `coin` in a handout of it.
+fn started_handout(assignment: Option<&str>) -> (TempCourse, PathBuf) {
+    let course = TempCourse::new();
     let student = course.hand_out("student", assignment);
-    write(&student.join(CARD), WORK);
+    write(&student.join(COIN), WORK);
     (course, student)
 }
 
@@ -26,89 +26,74 @@ fn update(student: &Path, handout: &Path) -> Run {
     Run::of(command_in(student, &["update"]).arg(handout))
 }
 
-fn append(course: &TempCourse, path: &str, text: &str) {
-    course.write(path, course.read(path) + text);
-}
-
 /// Changes two stubs, given code, a hint and a test, and renames a shared module.
 fn correct(course: &TempCourse) {
-    for file in ["card", "pile_of_cards", "suit"] {
-        append(
-            course,
-            &format!("solutions/src/klondike/{file}.rs"),
-            "// Corrected.\n",
-        );
+    for file in ["coin", "purse", "errors"] {
+        course.append(&format!("solutions/src/money/{file}.rs"), "// Corrected.\n");
     }
-    course.edit(
-        "course.toml",
-        "Let the end of the Vec",
-        "Let the back of the Vec",
-    );
-    for (path, text) in contents(&course.root.join("tests/visible")) {
-        let text = text.replace("super::positions", "super::layouts");
-        let text = text.replace("mod positions", "mod layouts");
-        fs::remove_file(course.root.join("tests/visible").join(&path)).unwrap();
-        course.write(
-            &format!("tests/visible/{}", path.replace("positions", "layouts")),
-            text,
-        );
+    course.edit("course.toml", "Keep the coins", "Keep all the coins");
+    for (path, text) in contents(&course.root.join("tests")) {
+        let text = text
+            .replace("::change::", "::coins::")
+            .replace("mod change", "mod coins");
+        fs::remove_file(course.root.join("tests").join(&path)).unwrap();
+        course.write(&format!("tests/{}", path.replace("change", "coins")), text);
     }
 }
 
-/// What a student's copy must hold once it has taken `handout`.
+/// What the student's copy must hold after an update to `handout`.
 fn with_work(handout: &Path) -> BTreeMap<String, String> {
     let mut files = contents(handout);
-    files.insert(CARD.into(), WORK.into());
+    files.insert(COIN.into(), WORK.into());
     files
 }
 
 #[test]
 fn corrections_arrive_and_work_stays() {
-    let (course, student) = term(None);
-    // An editor has saved this stub in its own way, which is no start.
-    let stub = fs::read_to_string(student.join(PILE)).unwrap();
+    let (course, student) = started_handout(None);
+    // An editor has changed only the encoding and the line ends, so this still counts as a stub.
+    let stub = fs::read_to_string(student.join(PURSE)).unwrap();
     write(
-        &student.join(PILE),
+        &student.join(PURSE),
         format!("\u{feff}{}", stub.replace('\n', "\r\n")),
     );
-    write(&student.join(SUIT), "// My suit.\n");
-    write(
-        &student.join("tests/visible/positions.rs"),
-        "// My positions.\n",
-    );
+    write(&student.join(GIVEN), "// My errors.\n");
+    write(&student.join("tests/visible/change.rs"), "// My change.\n");
     write(&student.join("tests/visible/mine.rs"), "// My tests.\n");
     correct(&course);
 
     let archive = course.hand_out("new.tar.gz", None);
     let run = update(&student, &archive);
     run.expect_status(0)
-        .expect_text(&format!("The stub of {CARD} has changed"))
+        .expect_text(&format!("The stub of {COIN} has changed"))
         .expect_text("+ // Corrected.")
-        .expect_text(&format!("You had changed {SUIT}"));
+        .expect_text(&format!("You had changed {GIVEN}"));
     let mut expected = with_work(&course.hand_out("new", None));
     let kept = [
-        (".patience/backups/suit.rs.1.bak", "// My suit.\n"),
-        (".patience/backups/positions.rs.1.bak", "// My positions.\n"),
+        (".patience/backups/errors.rs.1.bak", "// My errors.\n"),
+        (".patience/backups/change.rs.1.bak", "// My change.\n"),
         ("tests/visible/mine.rs", "// My tests.\n"),
     ];
     expected.extend(kept.map(|(path, text)| (path.into(), text.into())));
     assert_eq!(contents(&student), expected);
 
-    update(&student, &archive).expect_text("up to date already");
+    update(&student, &archive)
+        .expect_status(0)
+        .expect_text("up to date already");
     assert_eq!(contents(&student), expected);
 }
 
 #[rstest]
-#[case::after_the_other(Some("klondike"))]
+#[case::after_the_other(Some("money"))]
 #[case::after_the_whole_course(None)]
 fn one_assignment_joins_the_other_and_is_corrected_alone(#[case] first: Option<&str>) {
-    let (course, student) = term(first);
-    update(&student, &course.hand_out("second", Some("clear-cell"))).expect_status(0);
+    let (course, student) = started_handout(first);
+    update(&student, &course.hand_out("second", Some("tools"))).expect_status(0);
     correct(&course);
-    update(&student, &course.hand_out("first", Some("klondike"))).expect_status(0);
+    update(&student, &course.hand_out("first", Some("money"))).expect_status(0);
     update(&student, &course.outside.path().join("second")).expect_status(0);
 
-    let essence = |mut files: BTreeMap<String, String>| {
+    let comparable = |mut files: BTreeMap<String, String>| {
         for own in ["README.md", "handout.json", "tests/exercises.rs"] {
             files.remove(own);
         }
@@ -122,21 +107,21 @@ fn one_assignment_joins_the_other_and_is_corrected_alone(#[case] first: Option<&
         files
     };
     let whole = with_work(&course.hand_out("whole", None));
-    assert_eq!(essence(contents(&student)), essence(whole));
+    assert_eq!(comparable(contents(&student)), comparable(whole));
 }
 
 #[test]
-fn work_outlives_its_exercise() {
-    let (course, student) = term(None);
+fn work_is_kept_when_its_exercise_is_removed() {
+    let (course, student) = started_handout(None);
     let manifest = course.read("course.toml");
     let from = |text| &manifest[manifest.find(text).unwrap()..];
-    let exercises = from("[[exercise]]\nname = \"game_model\"");
+    let exercises = from("[[exercise]]\nname = \"word\"");
     course.write(
         "course.toml",
-        format!("format = 1\ntitle = 'Patience'\n{exercises}"),
+        format!("format = 1\ntitle = 'Tiny'\n{exercises}"),
     );
-    fs::remove_dir_all(course.root.join("solutions/src/klondike")).unwrap();
-    course.edit("solutions/src/lib.rs", "pub mod klondike;\n", "");
+    fs::remove_dir_all(course.root.join("solutions/src/money")).unwrap();
+    course.edit("solutions/src/lib.rs", "pub mod money;\n", "");
 
     let run = update(&student, &course.hand_out("new", None));
     run.expect_status(0)
@@ -146,12 +131,12 @@ fn work_outlives_its_exercise() {
         with_work(&course.outside.path().join("new")),
     );
     assert!(found.keys().eq(expected.keys()), "{:#?}", found.keys());
-    assert_eq!(found[CARD], WORK);
+    assert_eq!(found[COIN], WORK);
 }
 
 #[test]
 fn an_update_that_was_cut_short_can_be_run_again() {
-    let (course, student) = term(Some("klondike"));
+    let (course, student) = started_handout(Some("money"));
     correct(&course);
     let handout = course.hand_out("new", None);
     let expected = with_work(&handout);
@@ -172,7 +157,7 @@ fn an_update_that_was_cut_short_can_be_run_again() {
 
 #[test]
 fn a_handout_is_taken_however_it_was_unpacked() {
-    let (course, student) = term(None);
+    let (course, student) = started_handout(None);
     correct(&course);
     let handout = course.hand_out("new", None);
     let downloads = course.outside.path().join("downloads");
@@ -183,7 +168,7 @@ fn a_handout_is_taken_however_it_was_unpacked() {
         );
     }
     write(
-        &downloads.join("lab").join(PILE),
+        &downloads.join("lab").join(PURSE),
         "// Begun in the wrong copy.",
     );
     update(&student, &downloads).expect_status(0);
@@ -192,12 +177,14 @@ fn a_handout_is_taken_however_it_was_unpacked() {
     let mut tar = tar::Builder::new(Vec::new());
     tar.append_dir_all(".", &handout).unwrap();
     write(&downloads.join("lab.tar"), tar.into_inner().unwrap());
-    update(&student, &downloads.join("lab.tar")).expect_text("up to date already");
+    update(&student, &downloads.join("lab.tar"))
+        .expect_status(0)
+        .expect_text("up to date already");
 }
 
 #[test]
-fn what_is_no_handout_of_this_course_changes_nothing() {
-    let (course, student) = term(None);
+fn anything_but_a_handout_of_this_course_changes_nothing() {
+    let (course, student) = started_handout(None);
     correct(&course);
     let outside = course.outside.path();
     let good = course.hand_out("good", None);
@@ -213,7 +200,7 @@ fn what_is_no_handout_of_this_course_changes_nothing() {
         );
     };
     let record = "handout.json";
-    spoil("other", record, "\"Patience\"", "\"Chess\"");
+    spoil("other", record, "\"Tiny\"", "\"Chess\"");
     spoil("newer", record, "\"format\": 1", "\"format\": 2");
     spoil(
         "escaping",
@@ -257,7 +244,7 @@ fn what_is_no_handout_of_this_course_changes_nothing() {
 #[test]
 #[cfg(unix)]
 fn nothing_is_written_through_a_link() {
-    let (course, student) = term(None);
+    let (course, student) = started_handout(None);
     correct(&course);
     let handout = course.hand_out("new", None);
     let elsewhere = course.outside.path().join("elsewhere");
