@@ -112,9 +112,13 @@ impl Card {
         let Some((value, suit)) = self.face else {
             return String::from("Empty");
         };
-        match value_name(value) {
-            Some(name) => format!("{}{}", &name[..1], suit.letter()),
-            None => format!("{value}{}", suit.letter()),
+        let letter = suit.letter();
+        match value {
+            1 => format!("A{letter}"),
+            11 => format!("J{letter}"),
+            12 => format!("Q{letter}"),
+            13 => format!("K{letter}"),
+            _ => format!("{value}{letter}"),
         }
     }
 }
@@ -130,23 +134,16 @@ impl fmt::Display for Card {
         let Some((value, suit)) = self.face else {
             return write!(f, "Empty");
         };
-        match value_name(value) {
-            Some(name) => write!(f, "{name} of {suit}"),
-            None => write!(f, "{value} of {suit}"),
+        match value {
+            1 => write!(f, "Ace of {suit}"),
+            11 => write!(f, "Jack of {suit}"),
+            12 => write!(f, "Queen of {suit}"),
+            13 => write!(f, "King of {suit}"),
+            _ => write!(f, "{value} of {suit}"),
         }
     }
 }
 
 fn is_red(suit: Suit) -> bool {
     matches!(suit, Suit::Diamonds | Suit::Hearts)
-}
-
-fn value_name(value: i32) -> Option<&'static str> {
-    match value {
-        1 => Some("Ace"),
-        11 => Some("Jack"),
-        12 => Some("Queen"),
-        13 => Some("King"),
-        _ => None,
-    }
 }

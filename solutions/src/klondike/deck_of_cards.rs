@@ -75,6 +75,7 @@ impl DeckOfCards {
         }
         let mut pile = PileOfCards::new();
         for &card in cards.iter().rev() {
+            // The `?` turns the pile's refusal of the empty card into `DeckError::EmptyCard`.
             pile.add(card)?;
         }
         for (index, card) in cards.iter().enumerate() {

@@ -130,8 +130,10 @@ impl OverPile {
     }
 
     fn turn_over_if_uncovered(&mut self) {
-        if self.exposed.is_empty() {
-            self.exposed.extend(self.hidden.pop());
+        if self.exposed.is_empty()
+            && let Some(card) = self.hidden.pop()
+        {
+            self.exposed.push(card);
         }
     }
 }
@@ -148,7 +150,9 @@ impl fmt::Display for OverPile {
             return write!(f, "Empty");
         }
         let mut words = vec![String::from("##"); self.hidden_count()];
-        words.extend(self.exposed.iter().map(|card| card.code()));
+        for card in &self.exposed {
+            words.push(card.code());
+        }
         write!(f, "{}", words.join(" "))
     }
 }

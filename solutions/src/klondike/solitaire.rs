@@ -70,7 +70,10 @@ impl Solitaire {
         }
         let mut deck = deck;
         let positions = std::array::from_fn(|index| {
-            let cards: Vec<Card> = (0..=index).filter_map(|_| deck.draw()).collect();
+            let mut cards = Vec::new();
+            for _ in 0..=index {
+                cards.push(deck.draw().expect("a whole deck has enough cards"));
+            }
             OverPile::new(&cards).expect("a deck holds no empty card")
         });
         let mut game = Solitaire {
@@ -159,7 +162,7 @@ impl Solitaire {
         // stub: todo!("move the cards of {from:?} to position {to}")
         self.check_place(from, to)?;
         let cards = match from {
-            Source::Waste => self.waste.take().into_iter().collect(),
+            Source::Waste => vec![self.waste.take().expect("the waste was checked")],
             Source::Position(number) => self.positions[number - 1].take_exposed(),
         };
         for card in cards {
@@ -169,19 +172,21 @@ impl Solitaire {
     }
 
     fn check_place(&self, from: Source, to: usize) -> Result<(), MoveError> {
-        let stack = match from {
-            Source::Waste if self.rules == Rules::Standard => {
-                return Err(MoveError::WasteOnlyScores);
-            }
-            Source::Waste => None,
-            Source::Position(number) => Some(self.position(number)?.exposed()),
-        };
+        if from == Source::Waste && self.rules == Rules::Standard {
+            return Err(MoveError::WasteOnlyScores);
+        }
+        if let Source::Position(number) = from {
+            self.position(number)?;
+        }
         let target = self.position(to)?;
         if from == Source::Position(to) {
             return Err(MoveError::OntoItself);
         }
         let top = self.top_of(from)?;
-        target.check_add(stack.map_or(top, |stack| stack[0]))
+        match from {
+            Source::Waste => target.check_add(top),
+            Source::Position(number) => target.check_add(self.positions[number - 1].exposed()[0]),
+        }
     }
 
     fn top_of(&self, source: Source) -> Result<Card, MoveError> {
@@ -195,8 +200,10 @@ impl Solitaire {
     }
 
     fn can_score(&self, from: Source) -> bool {
-        self.top_of(from)
-            .is_ok_and(|card| self.score_pile(suit_of(card)).accepts(card))
+        match self.top_of(from) {
+            Ok(card) => self.score_pile(suit_of(card)).accepts(card),
+            Err(_) => false,
+        }
     }
 
     /// Whether a legal placing would only slide a King that hides nothing to another vacancy.
@@ -233,7 +240,12 @@ impl GameOfCards for Solitaire {
         if !self.deck.is_empty() {
             moves.push(Move::Draw);
         }
-        for from in (1..=7).map(Source::Position).chain([Source::Waste]) {
+        let mut sources = Vec::new();
+        for number in 1..=7 {
+            sources.push(Source::Position(number));
+        }
+        sources.push(Source::Waste);
+        for from in sources {
             if self.can_score(from) {
                 moves.push(Move::Score(from));
             }
@@ -249,7 +261,7 @@ impl GameOfCards for Solitaire {
     /// The sum of what the four score piles are worth.
     fn score(&self) -> u32 {
         // stub: todo!("add up the four score piles")
-        self.score_piles.iter().map(ScorePile::score).sum()
+        self.score_piles.iter().map(|pile| pile.score()).sum()
     }
 
     /// 52: all four Kings have been scored.
@@ -280,12 +292,15 @@ impl fmt::Display for Solitaire {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // stub: let _ = f;
         // stub: todo!("write the nine lines to f")
-        let waste = self.waste.top().map_or(String::from("Empty"), Card::code);
+        let waste = match self.waste.top() {
+            Some(card) => card.code(),
+            None => String::from("Empty"),
+        };
         writeln!(f, "Deck: {}  Waste: {waste}", self.deck.len())?;
         let [clubs, diamonds, hearts, spades] = &self.score_piles;
         writeln!(f, "{clubs}  {diamonds}  {hearts}  {spades}")?;
-        for (number, position) in (1..).zip(&self.positions) {
-            writeln!(f, "{number}: {position}")?;
+        for (index, position) in self.positions.iter().enumerate() {
+            writeln!(f, "{}: {position}", index + 1)?;
         }
         Ok(())
     }
