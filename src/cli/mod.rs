@@ -90,7 +90,7 @@ enum Command {
     Completions(completions::Arguments),
     #[cfg(feature = "instructor")]
     #[command(flatten)]
-    Instructor(instructor::Command),
+    Instructor(Box<instructor::Command>),
 }
 
 /// The exit status of a command that could do its job. An `Err` is status 2.
@@ -138,6 +138,6 @@ fn dispatch(course_option: &CourseOption, command: Option<Command>) -> Result<Ex
         Command::Update(arguments) => update::run(course_option, &arguments),
         Command::Completions(arguments) => completions::run(course_option, &arguments),
         #[cfg(feature = "instructor")]
-        Command::Instructor(command) => instructor::run(course_option, command),
+        Command::Instructor(command) => instructor::run(course_option, *command),
     }
 }

@@ -53,10 +53,10 @@ impl Entries {
     }
 
     /// Adds the entries that only `older` has, if `keep` accepts their names.
-    pub fn merge(&mut self, older: Entries, keep: impl Fn(&str) -> bool) {
+    pub fn merge(&mut self, mut older: Entries, keep: impl Fn(&str) -> bool) {
+        older.retain(|name| self.contains(name) || keep(name));
         let mut merged = older.0;
         let is_replaced = |entry: &Value| self.contains(name_of(entry));
-        merged.retain(|entry| is_replaced(entry) || keep(name_of(entry)));
         let place = merged.iter().position(is_replaced).unwrap_or(merged.len());
         merged.retain(|entry| !is_replaced(entry));
         merged.splice(place..place, self.0.drain(..));
