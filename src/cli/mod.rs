@@ -72,7 +72,11 @@ struct CourseOption {
 
 impl CourseOption {
     fn course(&self) -> Result<Course> {
-        Course::find(self.course.as_deref())
+        Course::load(&self.root()?)
+    }
+
+    fn root(&self) -> Result<PathBuf> {
+        Course::find_root(self.course.as_deref())
     }
 }
 

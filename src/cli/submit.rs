@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
 use super::{CourseOption, Exit, setup};
+use crate::course::{Course, CourseFiles};
 use crate::student::{messages, submit};
 use crate::text;
 use crate::ui::{Lines, console};
@@ -24,22 +25,46 @@ pub struct Arguments {
 }
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
-    let (course_files, tools) = setup::files_and_tools(course_option.course()?)?;
     let (assignment, out) = (arguments.assignment.as_deref(), arguments.out.as_deref());
-    let submitted = submit::run(course_files, tools, assignment, out)?;
-
-    let mut lines = messages::progress(&submitted.progress);
-    lines.plain("Hidden tests of the same rules may follow, so your mark can differ.");
-    console::show(&lines)?;
-    submitted.warnings.iter().for_each(|it| console::warn(it));
-
-    let count = text::count(submitted.file_count, "exercise file");
+    let written = submit::write_archive(&course_option.root()?, assignment, out)?;
+    let path = written.path.display();
+    let contents = match written.course {
+        Ok(_) => text::count(written.file_count, "exercise file"),
+        Err(_) => format!("every .rs file in exercises/src ({})", written.file_count),
+    };
+    if !written.unreadable.is_empty() {
+        written.unreadable.iter().for_each(console::error);
+        bail!(
+            "{path} is incomplete: it has {contents}, but not those above. Mend them, and submit again."
+        );
+    }
     let mut lines = Lines::default();
-    lines.good(format!(
-        "\nWrote {}, with {count}.",
-        submitted.path.display()
-    ));
+    lines.good(format!("Wrote {path}, with {contents}."));
     lines.plain("Nothing has been sent: upload that file to your course system.");
+    lines.faint("Checking your work now. Ctrl-C stops that, and keeps the file.");
+    lines.gap();
     console::show(&lines)?;
+
+    match check(written.course, assignment) {
+        Ok(lines) => console::show(&lines)?,
+        Err(error) => {
+            console::warn(&format!("{error:#}"));
+            console::print(&format!("You can upload {path} all the same.\n"))?;
+        }
+    }
     Ok(Exit::Success)
+}
+
+/// Prints the warnings and returns the points. An error says which of the two could not be found.
+fn check(course: Result<Course>, assignment: Option<&str>) -> Result<Lines> {
+    const NOTHING: &str = "Your files were not checked, and your code was not tested";
+    let course_files = course.and_then(CourseFiles::load).context(NOTHING)?;
+    for warning in submit::warnings(&course_files, assignment).context(NOTHING)? {
+        console::warn(&warning);
+    }
+    let progress = submit::test(course_files, assignment, setup::show_progress())
+        .context("Your code was not tested, so it may not compile")?;
+    let mut lines = messages::progress(&progress);
+    lines.plain("Hidden tests of the same rules may follow, so your mark can differ.");
+    Ok(lines)
 }

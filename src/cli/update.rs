@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{CourseOption, Exit};
-use crate::course::Course;
 use crate::student::update::{self, Change};
 use crate::text;
 use crate::ui::diff;
@@ -21,9 +20,9 @@ pub struct Arguments {
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     // The course is not loaded, as an interrupted update may have left half of one.
-    let root = match course_option.course.clone().or(Course::nearest_root()?) {
-        Some(root) => root,
-        None => course_option.course()?.root,
+    let root = match &course_option.course {
+        Some(root) => root.clone(),
+        None => course_option.root()?,
     };
     let changes = update::apply(&root, &arguments.handout)?;
     console::show(&describe(&changes))?;

@@ -69,20 +69,19 @@ pub struct Course {
 }
 
 impl Course {
-    /// The course in `folder`, or else the nearest one at or above the current folder.
-    pub fn find(folder: Option<&Path>) -> Result<Course> {
-        let root = match folder {
-            Some(folder) if folder.join(MANIFEST).is_file() => folder.to_path_buf(),
+    /// `folder` if it is a course, or with none the nearest course at or above the current folder.
+    pub fn find_root(folder: Option<&Path>) -> Result<PathBuf> {
+        match folder {
+            Some(folder) if folder.join(MANIFEST).is_file() => Ok(folder.into()),
             Some(folder) => bail!(
                 "{} has no {MANIFEST}. Give --course the folder that holds that file.",
                 folder.display()
             ),
-            None => Course::nearest_root()?.ok_or_else(outside_a_course)?,
-        };
-        Course::load(&root)
+            None => Course::nearest_root()?.ok_or_else(outside_a_course),
+        }
     }
 
-    pub fn nearest_root() -> Result<Option<PathBuf>> {
+    fn nearest_root() -> Result<Option<PathBuf>> {
         let here = std::env::current_dir().context("cannot tell the current folder")?;
         let root = here.ancestors().find(|dir| dir.join(MANIFEST).is_file());
         Ok(root.map(Path::to_path_buf))

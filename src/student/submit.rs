@@ -1,57 +1,93 @@
-//! Writing the archive that a student hands in.
+//! The archive that a student hands in.
+//!
+//! Writing it needs only the student's files, so that no fault of the machine or the course can make
+//! them miss a deadline. Checking it is a separate step, which may fail.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::{Checker, Progress};
-use crate::course::{CourseFiles, archive};
+use super::{Checker, Progress, warnings};
+use crate::course::{Course, CourseFiles, EXERCISES, archive};
 use crate::files;
 use crate::runner::Scope;
-use crate::runner::compile::Tools;
+use crate::runner::compile::{Toolchain, Tools};
+use crate::runner::links::Links;
 
-pub struct Submitted {
+pub struct WrittenArchive {
     pub path: PathBuf,
     pub file_count: usize,
-    pub progress: Progress,
-    pub warnings: Vec<String>,
+    /// Why each file that should be in the archive is not.
+    pub unreadable: Vec<anyhow::Error>,
+    /// If the course cannot be loaded, the archive holds every `.rs` file of the student's crate.
+    pub course: Result<Course>,
 }
 
-pub fn run(
-    course_files: Arc<CourseFiles>,
-    tools: Arc<Tools>,
+pub fn write_archive(
+    root: &Path,
     assignment: Option<&str>,
     out: Option<&Path>,
-) -> Result<Submitted> {
-    let course = &course_files.course;
-    let path = out.map_or_else(|| course.root.join("submission.tar.gz"), PathBuf::from);
+) -> Result<WrittenArchive> {
+    let default = std::path::absolute(root.join("submission.tar.gz"))?;
+    let path = out.map_or(default, PathBuf::from);
     ensure!(
         !path.exists() || archive::is_gzip_or_empty(&path),
         "{} is there already, and is no .tar.gz file. Give --out another name.",
         path.display()
     );
-    let exercises = course.exercises_of(assignment)?;
-    let mut work = course_files.read_work()?;
-    let mut checker = Checker::new(
-        Arc::clone(&course_files),
-        tools,
-        Scope::Visible,
-        work.clone(),
-    )?;
-    let warnings = checker.warnings(&exercises)?;
-    let handed_in = course.with_bases(&exercises);
-    work.retain(|name, _| handed_in.iter().any(|exercise| exercise.name == *name));
-    checker.set_work(work.clone());
-    let progress = Progress::of(&checker.check(&exercises)?);
-    let files = handed_in
-        .iter()
-        .filter_map(|it| Some((it.work_path(), work.get(&it.name)?)));
-    files::write_atomically(&path, archive::pack(files)?)?;
-    Ok(Submitted {
+    let course = Course::load(root);
+    let wanted: Vec<String> = match &course {
+        Ok(course) => {
+            let exercises = course.with_bases(&course.exercises_of(assignment)?);
+            exercises.iter().map(|it| it.work_path()).collect()
+        }
+        Err(_) => {
+            let folder = format!("{EXERCISES}/src");
+            let mut all = files::list(&root.join(&folder))?;
+            all.retain(|file| file.ends_with(".rs"));
+            all.iter().map(|file| format!("{folder}/{file}")).collect()
+        }
+    };
+    let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
+    for file in wanted {
+        match files::read_text(&root.join(&file)) {
+            Ok(source) => sources.push((file, source)),
+            Err(error) if files::is_not_found(&error) => {}
+            Err(error) => unreadable.push(error),
+        }
+    }
+    let file_count = sources.len();
+    files::write_atomically(&path, archive::pack(sources)?)
+        .context("nothing was written. Give --out a file in a folder that you can write to")?;
+    Ok(WrittenArchive {
         path,
-        file_count: work.len(),
-        progress,
-        warnings,
+        file_count,
+        unreadable,
+        course,
     })
+}
+
+/// What the grader will not see of the student's folder. This needs no compiler.
+pub fn warnings(course_files: &CourseFiles, assignment: Option<&str>) -> Result<Vec<String>> {
+    let work = course_files.read_work()?;
+    let exercises = course_files.course.exercises_of(assignment)?;
+    let links = Links::find(course_files, &work);
+    warnings::find(course_files, &work, &links, &exercises)
+}
+
+/// Runs the visible tests on only the files that are handed in.
+pub fn test(
+    course_files: CourseFiles,
+    assignment: Option<&str>,
+    on_progress: impl Fn(&str) + Send + Sync + 'static,
+) -> Result<Progress> {
+    let course = course_files.course.clone();
+    let exercises = course.exercises_of(assignment)?;
+    let handed_in = course.with_bases(&exercises);
+    let mut work = course_files.read_work()?;
+    work.retain(|name, _| handed_in.iter().any(|exercise| exercise.name == *name));
+    let tools = Tools::new(&course_files, Toolchain::find(&course.root)?, on_progress)?;
+    let mut checker = Checker::new(course_files.into(), Arc::new(tools), Scope::Visible, work)?;
+    Ok(Progress::of(&checker.check(&exercises)?))
 }

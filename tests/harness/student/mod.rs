@@ -3,6 +3,7 @@
 mod check;
 mod commands;
 mod diagnosis;
+mod submit;
 #[cfg(unix)]
 mod terminal;
 mod update;
