@@ -55,7 +55,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
     Ok(Exit::Success)
 }
 
-/// Prints the warnings and returns the points. An error says which of the two could not be found.
+/// Prints the warnings and returns the points. An error says which checks could not be run.
 fn check(course: Result<Course>, assignment: Option<&str>) -> Result<Lines> {
     const NOTHING: &str = "Your files were not checked, and your code was not tested";
     let course_files = course.and_then(CourseFiles::load).context(NOTHING)?;
@@ -63,7 +63,7 @@ fn check(course: Result<Course>, assignment: Option<&str>) -> Result<Lines> {
         console::warn(&warning);
     }
     let progress = submit::test(course_files, assignment, setup::show_progress())
-        .context("Your code was not tested, so it may not compile")?;
+        .context("Your code was not tested")?;
     let mut lines = messages::progress(&progress);
     lines.plain("Hidden tests of the same rules may follow, so your mark can differ.");
     Ok(lines)
