@@ -1,15 +1,45 @@
 //! The commands that a student's build of the program leaves out.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
-use super::{CourseOption, Exit, autograde, export, grade, handout, init, report, stubs, verify};
+use super::{CourseOption, Exit, author, autograde, export, grade, report};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    Init(init::Arguments),
-    Handout(handout::Arguments),
-    Stubs(stubs::Arguments),
-    Verify(verify::Arguments),
+    /// For instructors: write a complete copy of the course, with the reference and the hidden tests
+    #[command(after_help = "Example:\n  patience init rust-course")]
+    Init {
+        /// A new or empty folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// For instructors: write the students' copy of the course, without the reference and the hidden tests
+    #[command(
+        after_help = "Examples:\n  patience handout ../students\n  patience handout lab1.tar.gz --assignment klondike"
+    )]
+    Handout {
+        /// A new or empty folder, or a file that ends in .tar.gz
+        #[arg(value_name = "DIR|FILE")]
+        to: PathBuf,
+        /// Hand out only this assignment's exercises, and those that they build on
+        #[arg(long, value_name = "NAME")]
+        assignment: Option<String>,
+        /// Where students install patience from, for the README: a git address or a folder
+        #[arg(long, value_name = "SOURCE")]
+        install_from: Option<String>,
+    },
+    /// For instructors: write exercises/src from the reference, keeping a backup of each file that it replaces
+    #[command(after_help = "Example:\n  patience stubs")]
+    Stubs,
+    /// For instructors: check the course itself: its reference, stubs, tests and known mistakes
+    #[command(after_help = "Examples:\n  patience verify\n  patience verify --record-diagnoses")]
+    Verify {
+        /// Write tests/diagnoses.json anew, after a change to the visible tests or the mistakes
+        #[arg(long)]
+        record_diagnoses: bool,
+    },
     Grade(grade::Arguments),
     Report(report::Arguments),
     Export(export::Arguments),
@@ -18,14 +48,25 @@ pub enum Command {
 }
 
 pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
+    let course = || course_option.course();
     match command {
-        Command::Init(arguments) => init::run(&arguments),
-        Command::Handout(arguments) => handout::run(course_option, &arguments),
-        Command::Stubs(_) => stubs::run(course_option),
-        Command::Verify(arguments) => verify::run(course_option, &arguments),
-        Command::Grade(arguments) => grade::run(course_option, &arguments),
-        Command::Report(arguments) => report::run(course_option, &arguments),
-        Command::Export(arguments) => export::run(course_option, &arguments),
-        Command::Autograde(arguments) => autograde::run(course_option, &arguments),
+        Command::Init { folder } => author::init(&folder)?,
+        Command::Handout {
+            to,
+            assignment,
+            install_from,
+        } => author::handout(
+            course()?,
+            &to,
+            assignment.as_deref(),
+            install_from.as_deref(),
+        )?,
+        Command::Stubs => author::stubs(course()?)?,
+        Command::Verify { record_diagnoses } => return author::verify(course()?, record_diagnoses),
+        Command::Grade(arguments) => return grade::run(course_option, &arguments),
+        Command::Report(arguments) => return report::run(course_option, &arguments),
+        Command::Export(arguments) => return export::run(course_option, &arguments),
+        Command::Autograde(arguments) => return autograde::run(course_option, &arguments),
     }
+    Ok(Exit::Success)
 }

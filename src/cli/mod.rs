@@ -1,5 +1,7 @@
-//! The command line: one module for each command, with its arguments and its printing.
+//! The command line: arguments and printing. A command with much of either has a module of its own.
 
+#[cfg(feature = "instructor")]
+mod author;
 #[cfg(feature = "instructor")]
 mod autograde;
 mod check;
@@ -9,26 +11,13 @@ mod export;
 #[cfg(feature = "instructor")]
 mod grade;
 #[cfg(feature = "instructor")]
-mod handout;
-mod hint;
-#[cfg(feature = "instructor")]
-mod init;
-#[cfg(feature = "instructor")]
 mod instructor;
-mod list;
 mod play;
 mod replay;
 #[cfg(feature = "instructor")]
 mod report;
-mod reset;
 mod setup;
-mod solution;
-#[cfg(feature = "instructor")]
-mod stubs;
-mod submit;
-mod update;
-#[cfg(feature = "instructor")]
-mod verify;
+mod student;
 mod watch;
 
 use std::ffi::OsString;
@@ -83,14 +72,50 @@ impl CourseOption {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Arguments),
-    List(list::Arguments),
-    Hint(hint::Arguments),
-    Reset(reset::Arguments),
-    Solution(solution::Arguments),
+    /// Show every exercise with its points so far
+    #[command(after_help = "Example:\n  patience list")]
+    List,
+    /// Show the next hint for an exercise
+    #[command(after_help = "Examples:\n  patience hint\n  patience hint over_pile")]
+    Hint {
+        /// An exercise's name or file [default: the one that you are working on]
+        exercise: Option<String>,
+    },
+    /// Start an exercise again from its stub, keeping a backup of your file
+    #[command(after_help = "Example:\n  patience reset card")]
+    Reset {
+        /// An exercise's name or file
+        exercise: String,
+    },
+    /// Compare your file with the reference, once its tests pass
+    #[command(after_help = "Examples:\n  patience solution card\n  patience solution card --force")]
+    Solution {
+        /// An exercise's name or file [default: the one that you last checked]
+        exercise: Option<String>,
+        /// Show it although the exercise does not pass yet
+        #[arg(long)]
+        force: bool,
+    },
     Play(play::Arguments),
     Replay(replay::Arguments),
-    Submit(submit::Arguments),
-    Update(update::Arguments),
+    /// Write the .tar.gz file to hand in
+    #[command(
+        after_help = "Examples:\n  patience submit\n  patience submit --assignment clear-cell --out lab2.tar.gz"
+    )]
+    Submit {
+        /// The file to write [default: submission.tar.gz, in the course's folder]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+        /// Hand in only this assignment's exercises
+        #[arg(long, value_name = "NAME")]
+        assignment: Option<String>,
+    },
+    /// Take a newer handout's tests, hints and exercises, and keep your work
+    #[command(after_help = "Example:\n  patience update ../Downloads/lab2.tar.gz")]
+    Update {
+        /// The newer handout: a .tar.gz file or a folder
+        handout: PathBuf,
+    },
     Completions(completions::Arguments),
     #[cfg(feature = "instructor")]
     #[command(flatten)]
@@ -130,18 +155,30 @@ fn dispatch(course_option: &CourseOption, command: Option<Command>) -> Result<Ex
     let Some(command) = command else {
         return watch::run(course_option);
     };
+    let course = || course_option.course();
     match command {
-        Command::Check(arguments) => check::run(course_option, &arguments),
-        Command::List(_) => list::run(course_option),
-        Command::Hint(arguments) => hint::run(course_option, &arguments),
-        Command::Reset(arguments) => reset::run(course_option, &arguments),
-        Command::Solution(arguments) => solution::run(course_option, &arguments),
-        Command::Play(arguments) => play::run(course_option, &arguments),
-        Command::Replay(arguments) => replay::run(course_option, &arguments),
-        Command::Submit(arguments) => submit::run(course_option, &arguments),
-        Command::Update(arguments) => update::run(course_option, &arguments),
-        Command::Completions(arguments) => completions::run(course_option, &arguments),
+        Command::Check(arguments) => return check::run(course_option, &arguments),
+        Command::List => student::list(course()?)?,
+        Command::Hint { exercise } => student::hint(course()?, exercise.as_deref())?,
+        Command::Reset { exercise } => student::reset(course()?, &exercise)?,
+        Command::Solution { exercise, force } => {
+            return student::solution(course()?, exercise, force);
+        }
+        Command::Play(arguments) => return play::run(course_option, &arguments),
+        Command::Replay(arguments) => return replay::run(course_option, &arguments),
+        Command::Submit { out, assignment } => student::submit(
+            &course_option.root()?,
+            assignment.as_deref(),
+            out.as_deref(),
+        )?,
+        // An interrupted update may have left half a course, so it is not loaded.
+        Command::Update { handout } => match &course_option.course {
+            Some(root) => student::update(root, &handout)?,
+            None => student::update(&course_option.root()?, &handout)?,
+        },
+        Command::Completions(arguments) => return completions::run(course_option, &arguments),
         #[cfg(feature = "instructor")]
-        Command::Instructor(command) => instructor::run(course_option, *command),
+        Command::Instructor(command) => return instructor::run(course_option, *command),
     }
+    Ok(Exit::Success)
 }

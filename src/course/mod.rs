@@ -22,7 +22,7 @@ pub mod workspace;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::{files, text};
 
@@ -71,20 +71,17 @@ pub struct Course {
 impl Course {
     /// `folder` if it is a course, or with none the nearest course at or above the current folder.
     pub fn find_root(folder: Option<&Path>) -> Result<PathBuf> {
-        match folder {
-            Some(folder) if folder.join(MANIFEST).is_file() => Ok(folder.into()),
-            Some(folder) => bail!(
+        if let Some(folder) = folder {
+            ensure!(
+                folder.join(MANIFEST).is_file(),
                 "{} has no {MANIFEST}. Give --course the folder that holds that file.",
                 folder.display()
-            ),
-            None => Course::nearest_root()?.ok_or_else(outside_a_course),
+            );
+            return Ok(folder.into());
         }
-    }
-
-    fn nearest_root() -> Result<Option<PathBuf>> {
         let here = std::env::current_dir().context("cannot tell the current folder")?;
         let root = here.ancestors().find(|dir| dir.join(MANIFEST).is_file());
-        Ok(root.map(Path::to_path_buf))
+        root.map(Path::to_path_buf).ok_or_else(outside_a_course)
     }
 
     pub fn load(root: &Path) -> Result<Course> {

@@ -27,11 +27,9 @@ pub enum Lock {
 }
 
 pub fn render(template: &str, values: Value) -> Result<String> {
-    let mut templates = Environment::new();
     // Otherwise a tag such as `{% if %}` would leave an empty line.
     let template = template.replace("%}\n", "%}");
-    templates.add_template("text", &template)?;
-    Ok(templates.get_template("text")?.render(values)? + "\n")
+    Ok(Environment::new().render_str(&template, values)? + "\n")
 }
 
 pub fn course_manifest() -> Result<String> {

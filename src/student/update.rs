@@ -209,12 +209,9 @@ impl Update<'_> {
     }
 
     fn compare_stubs(&mut self, path: &str, new: &str) -> Result<()> {
-        if let Some(stub) =
-            record::pristine_path(path).filter(|_| !self.old.is_unchanged(path, new))
-        {
-            let old = self
-                .read(&stub)?
-                .filter(|old| self.old.is_unchanged(path, old));
+        let is_old_stub = |text: &str| self.old.is_unchanged(path, text);
+        if let Some(stub) = record::pristine_path(path).filter(|_| !is_old_stub(new)) {
+            let old = self.read(&stub)?.filter(|old| is_old_stub(old));
             self.changes.push(Change::StubChanged {
                 path: path.into(),
                 stub,

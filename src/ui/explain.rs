@@ -161,24 +161,15 @@ fn add_values(lines: &mut Lines, expected: &str, actual: &str) {
 }
 
 fn panic_advice(message: &str) -> &'static str {
-    const ADVICE: [(&str, &str); 4] = [
-        (
-            "subtract with overflow",
-            "A `usize` or `u32` cannot go below 0. Check before you subtract.",
-        ),
-        (
-            "index out of bounds",
-            "Indices run from 0 to the length minus 1.",
-        ),
-        (
-            "on a `None` value",
-            "`unwrap` panics on `None`. Handle that case with `match` or `if let`.",
-        ),
-        (
-            "on an `Err` value",
-            "`unwrap` panics on an `Err`. Pass it on with `?`, or handle it.",
-        ),
-    ];
-    let known = ADVICE.iter().find(|(sign, _)| message.contains(sign));
-    known.map_or("", |(_, advice)| advice)
+    if message.contains("subtract with overflow") {
+        "A `usize` or `u32` cannot go below 0. Check before you subtract."
+    } else if message.contains("index out of bounds") {
+        "Indices run from 0 to the length minus 1."
+    } else if message.contains("on a `None` value") {
+        "`unwrap` panics on `None`. Handle that case with `match` or `if let`."
+    } else if message.contains("on an `Err` value") {
+        "`unwrap` panics on an `Err`. Pass it on with `?`, or handle it."
+    } else {
+        ""
+    }
 }
