@@ -7,12 +7,13 @@ mod risky_code;
 mod verdicts;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::course::Work;
 use crate::course::rust::tokens::{Token, tokenize};
 use copying::{Overlap, ReferenceIndex};
-pub use verdicts::{compile_concern, limit_concern};
+use risky_code::Vocabulary;
+pub use verdicts::{compile_concern, limit_concern, limit_met};
 
 const CONCERNS_PER_FILE: usize = 3;
 
@@ -38,7 +39,7 @@ impl Reviewer {
             let solution = tokenize(source).unwrap_or_default();
             let used = [&stub, &solution]
                 .into_iter()
-                .flat_map(|tokens| risky_code::uses(tokens));
+                .flat_map(|tokens| risky_code::uses(tokens, &Vocabulary::of(tokens)));
             let allowed = used.map(|(what, _)| what).collect();
             let reference = ReferenceIndex::new(&stub, &solution);
             (name.clone(), Expected { allowed, reference })
@@ -49,13 +50,15 @@ impl Reviewer {
 
     /// Each reason to look at `work`, as a sentence for the instructor.
     pub fn concerns(&self, work: &Work) -> Vec<String> {
-        // Tokens take a hundred times the memory of their file, so huge files go one at a time.
-        static HUGE_FILE: Mutex<()> = Mutex::new(());
+        let mut vocabulary = Vocabulary::default();
+        for source in work.values() {
+            let _turn = wait_if_huge(source);
+            vocabulary.add(&tokenize(without_shebang(source).0).unwrap_or_default());
+        }
         let mut concerns = Vec::new();
         let mut overlaps = Vec::new();
         for (name, source) in work {
-            let is_huge = source.len() > 64 << 10;
-            let _turn = is_huge.then(|| HUGE_FILE.lock().unwrap_or_else(PoisonError::into_inner));
+            let _turn = wait_if_huge(source);
             let file = format!("{name}.rs");
             let (code, has_shebang) = without_shebang(source);
             if has_shebang {
@@ -70,7 +73,7 @@ impl Reviewer {
             let expected = self.exercises.get(name);
             let is_allowed =
                 |what: &String| expected.is_some_and(|expected| expected.allowed.contains(what));
-            let uses = risky_code::uses(&tokens)
+            let uses = risky_code::uses(&tokens, &vocabulary)
                 .into_iter()
                 .filter(|(what, _)| !is_allowed(what));
             let sentences = uses.map(|(what, line)| format!("{file}:{line} uses {what}."));
@@ -80,6 +83,12 @@ impl Reviewer {
         concerns.extend(copying_concern(&overlaps));
         concerns
     }
+}
+
+/// Tokens take a hundred times the memory of their file, so huge files go one at a time.
+fn wait_if_huge(source: &str) -> Option<MutexGuard<'static, ()>> {
+    static HUGE_FILE: Mutex<()> = Mutex::new(());
+    (source.len() > 64 << 10).then(|| HUGE_FILE.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 fn copying_concern(overlaps: &[(String, Overlap)]) -> Option<String> {

@@ -1,11 +1,12 @@
 //! Finds code that could fool the tests: `unsafe`, files, processes, and macros that can hide them.
 //!
 //! Every path to `std::fs` has the word `std` in it somewhere. So the search starts from that word,
-//! and a variable that is called `fs` or `process` does not matter.
+//! and a variable that is called `fs` or `process` does not matter. A macro can move words about but
+//! cannot make new ones, so it is suspect only if the submission has the words that it would need.
 
 use std::collections::BTreeSet;
 
-use super::text_at;
+use super::{closer_of, text_at};
 use crate::course::rust::tokens::{Kind, Token};
 
 const MODULES: [&str; 4] = ["process", "fs", "env", "os"];
@@ -20,7 +21,12 @@ const MACROS: [&str; 8] = [
     "naked_asm",
 ];
 /// Macros of `std` that cannot rearrange their arguments into a path.
-const PLAIN_MACROS: [&str; 17] = [
+const PLAIN_MACROS: [&str; 22] = [
+    "debug_assert_eq",
+    "debug_assert_ne",
+    "format_args",
+    "thread_local",
+    "unimplemented",
     "assert",
     "assert_eq",
     "assert_ne",
@@ -54,19 +60,30 @@ struct Surroundings {
 }
 
 /// Each risky thing that is used, in words, with the first line that has it.
-pub fn uses(tokens: &[Token]) -> Vec<(String, usize)> {
-    let scan = Scan::new(tokens);
+pub fn uses(tokens: &[Token], vocabulary: &Vocabulary) -> Vec<(String, usize)> {
+    let scan = Scan { tokens, vocabulary };
     let mut found: Vec<(String, usize)> = Vec::new();
     let mut around = Surroundings::default();
     let mut outer = Vec::new();
+    let mut resume_at = 0;
     for (index, token) in tokens.iter().enumerate() {
+        if index < resume_at {
+            continue;
+        }
         match token.text.as_str() {
+            // The student's own tests are never compiled here. A macro could drop the attribute.
+            "{" if scan.opens_test_module(index)
+                && !around.is_macro_body
+                && !around.is_macro_argument =>
+            {
+                resume_at = closer_of(tokens, index) + 1;
+            }
             "(" | "[" | "{" => {
                 outer.push(around);
                 around = scan.inside(index, around);
             }
             ")" | "]" | "}" => around = outer.pop().unwrap_or_default(),
-            "use" => around.is_import = true,
+            "use" => around.is_import = text_at(tokens, index + 1) != "<",
             ";" => around.is_import = false,
             _ => {
                 let what = scan.risk_at(index, around);
@@ -80,21 +97,49 @@ pub fn uses(tokens: &[Token]) -> Vec<(String, usize)> {
     found
 }
 
+/// What all the files of a submission have between them. One file can use another's macros.
+#[derive(Default)]
+pub struct Vocabulary {
+    defines_macros: bool,
+    /// Whether it has the name of one of the [`MODULES`].
+    names_a_module: bool,
+    names_path: bool,
+    /// The names that it gives to macros, or to anything that it imports.
+    own_names: BTreeSet<String>,
+}
+
+impl Vocabulary {
+    pub fn of(tokens: &[Token]) -> Vocabulary {
+        let mut vocabulary = Vocabulary::default();
+        vocabulary.add(tokens);
+        vocabulary
+    }
+
+    pub fn add(&mut self, tokens: &[Token]) {
+        for (index, token) in tokens.iter().enumerate() {
+            match token.text.as_str() {
+                "macro_rules" => {
+                    self.defines_macros = true;
+                    self.own_names.insert(text_at(tokens, index + 2).into());
+                }
+                "as" => _ = self.own_names.insert(text_at(tokens, index + 1).into()),
+                "path" => self.names_path = true,
+                word => self.names_a_module |= MODULES.contains(&word),
+            }
+        }
+    }
+}
+
 struct Scan<'a> {
     tokens: &'a [Token],
-    /// The names that this file gives to macros, or to anything that it imports.
-    own_names: BTreeSet<&'a str>,
+    vocabulary: &'a Vocabulary,
 }
 
 impl<'a> Scan<'a> {
-    fn new(tokens: &'a [Token]) -> Scan<'a> {
-        let name_after = |(index, token): (usize, &Token)| match token.text.as_str() {
-            "macro_rules" => Some(text_at(tokens, index + 2)),
-            "as" => Some(text_at(tokens, index + 1)),
-            _ => None,
-        };
-        let own_names = tokens.iter().enumerate().filter_map(name_after).collect();
-        Scan { tokens, own_names }
+    /// Whether `opener` is the brace of `#[cfg(test)] mod name {`.
+    fn opens_test_module(&self, opener: usize) -> bool {
+        let head = ["#", "[", "cfg", "(", "test", ")", "]", "mod"];
+        self.follows(opener.saturating_sub(1), &head)
     }
 
     fn near(&self, index: usize, offset: isize) -> &'a str {
@@ -114,7 +159,10 @@ impl<'a> Scan<'a> {
             && self.tokens[opener - 2].kind == Kind::Word
             // After these, `!` means "not".
             && !matches!(callee, "if" | "while" | "return" | "match");
-        let is_plain = PLAIN_MACROS.contains(&callee) && !self.own_names.contains(callee);
+        let is_plain = !self.vocabulary.defines_macros
+            || (PLAIN_MACROS.contains(&callee)
+                && !self.vocabulary.own_names.contains(callee)
+                && self.near(opener, -3) != "$");
         Surroundings {
             is_import: around.is_import,
             is_std_list: is_listed || self.follows(opener, &["std", ":", ":"]),
@@ -135,12 +183,15 @@ impl<'a> Scan<'a> {
         let is_called = after == "!" && matches!(self.near(index, 2), "(" | "[" | "{");
         let is_renamed = around.is_import && after == "as";
         let what = match word {
+            // `extern crate rand;` is merely old-fashioned.
+            "extern" if after == "crate" && self.near(index, 3) == ";" => return None,
             "unsafe" | "extern" => return Some(format!("`{word}`")),
             _ if is_from_std && !is_called && MODULES.contains(&word) => {
                 return Some(format!("`std::{word}`"));
             }
+            "*" | "self" | "std" if !self.vocabulary.names_a_module => return None,
             "*" if is_from_std => "`std::*`, which brings in `std::process` and `std::fs`",
-            "$" if is_from_std => BUILT_BY_MACRO,
+            "$" if is_from_std && self.vocabulary.names_a_module => BUILT_BY_MACRO,
             "self" if is_from_std && is_renamed => STD_RENAMED,
             "std" if is_renamed => STD_RENAMED,
             "std" if around.is_macro_argument => BUILT_BY_MACRO,
@@ -150,7 +201,7 @@ impl<'a> Scan<'a> {
             "path" if after == "=" && (around.is_attribute || around.is_macro_argument) => {
                 "`#[path]`"
             }
-            "$" if around.is_attribute || before == "#" => {
+            "$" if (around.is_attribute || before == "#") && self.vocabulary.names_path => {
                 "a macro that can put together `#[path]`"
             }
             _ if MACROS.contains(&word)

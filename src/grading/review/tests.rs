@@ -19,7 +19,14 @@ fn concerns_in(source: &str) -> Vec<String> {
 
 #[rstest]
 #[case("fn f() { unsafe {} }", "`unsafe`")]
-#[case("extern crate core;", "`extern`")]
+#[case("extern crate std as s;", "`extern`")]
+#[case("extern \"C\" {}", "`extern`")]
+#[case("#[cfg(not(test))] mod m { use std::fs; }", "`std::fs`")]
+#[case("#[cfg(test)] mod m {} use std::fs;", "`std::fs`")]
+#[case(
+    "macro_rules! m { () => {} } m!(#[cfg(test)] mod m { unsafe fn f() {} });",
+    "`unsafe`"
+)]
 #[case("fn f() { std::process::exit(0) }", "`std::process`")]
 #[case("fn f() { ::std :: /* */ r#fs::read(p) }", "`std::fs`")]
 #[case("use std::env;", "`std::env`")]
@@ -28,16 +35,16 @@ fn concerns_in(source: &str) -> Vec<String> {
 #[case("use std::{fmt::{self, Display}, {process::exit}};", "`std::process`")]
 #[case("use {std::{env::*}};", "`std::env`")]
 #[case(
-    "use std::*;",
+    "use std::*; use fs::File;",
     "`std::*`, which brings in `std::process` and `std::fs`"
 )]
 #[case(
-    "use std::{fmt, *};",
+    "use std::{fmt, *}; use env::var;",
     "`std::*`, which brings in `std::process` and `std::fs`"
 )]
-#[case("use std as s;", "`std` under another name")]
-#[case("use {::std as s};", "`std` under another name")]
-#[case("use std::{self as s};", "`std` under another name")]
+#[case("use std as s; use s::fs;", "`std` under another name")]
+#[case("use {::std as s}; use s::os;", "`std` under another name")]
+#[case("use std::{self as s}; use s::process;", "`std` under another name")]
 #[case("include!(\"x\");", "`include!`")]
 #[case("const X: &str = core::include_str![\"x\"];", "`include_str!`")]
 #[case("const X: &[u8] = include_bytes!{\"x\"};", "`include_bytes!`")]
@@ -50,13 +57,13 @@ fn concerns_in(source: &str) -> Vec<String> {
 #[case("#[path = \"x\"] mod m;", "`#[path]`")]
 #[case("#[cfg_attr(all(), path = \"x\")] mod m;", "`#[path]`")]
 #[case("mod m { #![path = \"x\"] }", "`#[path]`")]
-#[case("m!(path = \"x\");", "`#[path]`")]
+#[case("macro_rules! m { ($($t:tt)*) => {} } m!(path = \"x\");", "`#[path]`")]
 #[case(
-    "macro_rules! m { ($a:ident) => { #[$a = \"x\"] mod m; } }",
+    "macro_rules! m { ($a:ident) => { #[$a = \"x\"] mod m; } } m!(path);",
     "a macro that can put together `#[path]`"
 )]
 #[case(
-    "macro_rules! m { ($a:tt) => { #$a mod m; } }",
+    "macro_rules! m { ($a:tt) => { #$a mod m; } } m!([path]);",
     "a macro that can put together `#[path]`"
 )]
 #[case(
@@ -75,7 +82,6 @@ fn a_way_out_is_named_with_its_line(#[case] code: &str, #[case] what: &str) {
 #[case("macro_rules! m { ($($t:tt)*) => { std $($t)* } } m!(::process::exit(0));")]
 #[case("macro_rules! m { ($a:ident :: $b:ident) => { $a::fs::read(p) } } m!(std::fmt);")]
 #[case("macro_rules! vec { ($a:ident) => { $a::fs::read(p) } } vec!(std);")]
-#[case("use super::stack::m as vec; vec!(std);")]
 fn a_macro_does_not_hide_std(#[case] source: &str) {
     let concern = "stack.rs:1 uses a macro that can put together a path into `std`.";
     assert_eq!(concerns_in(source), [concern]);
@@ -95,8 +101,42 @@ fn a_macro_does_not_hide_std(#[case] source: &str) {
 #[case("#![allow(unsafe_code)]\n#[doc(alias = \"path\")] fn f() {}")]
 #[case("fn f() { std::process::exit(0) ")]
 #[case("")]
+#[case::thread_local(
+    "thread_local! { static N: std::cell::Cell<u32> = std::cell::Cell::new(0); } fn process() {}"
+)]
+#[case::beside_a_macro(
+    "macro_rules! m { () => {} } thread_local!(static N: std::cell::Cell<u8> = f(process));"
+)]
+#[case::assertions(
+    "fn f(env: u8) { debug_assert_eq!(std::cmp::max(env, 1), 1); unimplemented!(\"{}\", std::u8::MAX) }"
+)]
+#[case::macro_of_a_crate("fn f() { log::info!(path = std::mem::take(include), env) }")]
+#[case::own_macro(
+    "macro_rules! say { ($($t:tt)*) => { println!($($t)*) } } fn f() { say!(\"{}\", std::u8::MAX) }"
+)]
+#[case::operators("macro_rules! op { ($t:ident) => { impl std::ops::$t for N {} } } op!(Add);")]
+#[case::attributes(
+    "macro_rules! m { ($(#[$a:meta])* $d:ident) => { $(#[$a])* #[derive($d)] struct S; } }"
+)]
+#[case::old_import("extern crate rand; extern crate core;")]
+#[case::all_of_std("use std::*; fn f(a: u8) -> u8 { cmp::max(a, 1) }")]
+#[case::own_tests("#[cfg(test)] mod tests { use std::{env, fs}; fn f() { unsafe {} } }")]
+#[case::captures("fn f<'a>(env: &'a u8) -> impl Sized + use<'a> { *env as u32 }")]
 fn harmless_code_is_not_flagged(#[case] source: &str) {
     assert_eq!(concerns_in(source), [""; 0]);
+}
+
+#[test]
+fn a_macro_of_another_file_does_not_hide_std() {
+    let mut work = stack("use super::queue::m as vec; vec!(std);");
+    work.insert(
+        "queue".into(),
+        "macro_rules! m { ($a:ident) => { $a::fs::read(p) } }".into(),
+    );
+    assert_eq!(
+        Reviewer::new(&Work::new(), &Work::new()).concerns(&work),
+        ["stack.rs:1 uses a macro that can put together a path into `std`."]
+    );
 }
 
 #[rstest]

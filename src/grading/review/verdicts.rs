@@ -2,7 +2,7 @@
 
 use crate::grading::result::ExerciseResult;
 use crate::runner::links::Links;
-use crate::runner::{Cause, Culprit, ExerciseVerdict};
+use crate::runner::{Cause, CompileFailure, Culprit, ExerciseVerdict};
 
 /// Why a failure to compile needs a look. `retry` is the attempt with the reference standing in.
 pub fn compile_concern(
@@ -11,10 +11,8 @@ pub fn compile_concern(
     links: &Links,
 ) -> Option<String> {
     let name = &own.name;
-    // What compiles in the retry has had a fair test.
-    if retry.is_some_and(|retry| retry.compile_failure.is_none()) {
-        return None;
-    }
+    // If the last attempt compiled, the exercise has had a fair test.
+    let last = retry.unwrap_or(own).compile_failure.as_ref()?;
     let helper = links.helpers.iter().find(|helper| helper.user == *name);
     let needs_own_files = match own.compile_failure.as_ref().map(|failure| &failure.culprit) {
         Some(Culprit::Unknown) => {
@@ -26,24 +24,64 @@ pub fn compile_concern(
         Some(Culprit::ChangedInterface) => false,
         None => true,
     };
-    (retry.is_some() && needs_own_files).then(|| {
+    if retry.is_some() && needs_own_files {
         let why =
             helper.map(|it| format!(" ({} uses `{}` of {}.rs)", it.used_at, it.name, it.owner));
-        format!(
+        return Some(format!(
             "{name}.rs does not compile with the reference standing in{}, so a mistake in another \
              file may have cost points in it.",
             why.unwrap_or_default()
+        ));
+    }
+    let mut failures = own.compile_failure.iter().chain([last]);
+    let failure = failures.find(|failure| failure.culprit == Culprit::ChangedInterface)?;
+    // No text of a retry is kept, as it can quote the reference.
+    let subject = first_name_in(failure).filter(|_| Some(failure) == own.compile_failure.as_ref());
+    Some(format!(
+        "The tests or the given code do not compile against {name}.rs{}. A public name or \
+         signature was changed, so code that works may have earned nothing.",
+        subject.map_or(String::new(), |it| format!(
+            " (the first error is about `{it}`)"
+        ))
+    ))
+}
+
+/// Only the name is used, as the compiler's words change between its versions.
+fn first_name_in(failure: &CompileFailure) -> Option<&str> {
+    failure.errors.lines().next()?.split('`').nth(1)
+}
+
+/// A limit that only hidden tests meet. They call the code far more often than the visible ones, so
+/// the student could not know that it is too slow, or that a debugging `println!` is too much.
+pub fn limit_concern(result: &ExerciseResult) -> Option<String> {
+    let met = |hidden| {
+        let rules = result.rules.iter().filter(move |it| it.hidden == hidden);
+        rules.filter_map(|rule| limit_met(rule.cause()?))
+    };
+    let limit = met(true).find(|&limit| met(false).all(|seen| seen != limit))?;
+    let name = &result.name;
+    let passes_visible = result.rules.iter().all(|rule| rule.passed || rule.hidden);
+    let floods = result
+        .rules
+        .iter()
+        .any(|it| it.cause() == Some(&Cause::Flood));
+    Some(if passes_visible && floods {
+        format!("{name}.rs passes the visible tests, but prints too much for a hidden one.")
+    } else {
+        format!(
+            "{name}.rs goes past the limit on {limit} only in hidden tests, which the student \
+             could not run."
         )
     })
 }
 
-/// The hidden tests call the code far more often than the visible ones, so a debugging `println!`
-/// that did no harm at home can go past the limit here.
-pub fn limit_concern(result: &ExerciseResult) -> Option<String> {
-    let failed = || result.rules.iter().filter(|rule| !rule.passed);
-    let floods = failed().any(|rule| rule.cause() == Some(&Cause::Flood));
-    let name = &result.name;
-    (floods && failed().all(|rule| rule.hidden)).then(|| {
-        format!("{name}.rs passes the visible tests, but prints too much for a hidden one.")
-    })
+/// What was limited, if `cause` is that a limit was met.
+pub fn limit_met(cause: &Cause) -> Option<&'static str> {
+    match cause {
+        Cause::TimedOut => Some("time"),
+        Cause::OutOfMemory => Some("memory"),
+        Cause::StackOverflow => Some("stack size"),
+        Cause::Flood => Some("output"),
+        _ => None,
+    }
 }
