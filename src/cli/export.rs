@@ -24,8 +24,8 @@ pub struct Arguments {
     /// Once the marks are published, show students the details of the hidden tests that they failed
     #[arg(long)]
     release_hidden: bool,
-    /// The autograder's time limit, as it is set in Gradescope
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(2..=120))]
+    /// The autograder's time limit, as it is set in Gradescope, which allows at most 40
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(2..=40))]
     minutes: u32,
 }
 

@@ -46,6 +46,9 @@ pub struct Arguments {
     /// As root without Landlock: confine the code to this unused user id, one submission at a time
     #[arg(long, value_name = "UID", conflicts_with_all = ["no_sandbox", "jobs"], value_parser = clap::value_parser!(u32).range(1..))]
     as_user: Option<u32>,
+    /// Grade every submission again, even those for which nothing has changed
+    #[arg(long)]
+    force: bool,
     /// Also write the cleaned sources here, for Dolos and JPlag
     #[arg(long, value_name = "DIR")]
     sources: Option<PathBuf>,
@@ -69,6 +72,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
             None => Sandbox::Landlock,
         },
         jobs: arguments.jobs.map(NonZeroUsize::get),
+        force: arguments.force,
         sources: arguments.sources.as_deref(),
         reports: &arguments.reports,
     };
@@ -78,6 +82,10 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
     if unchanged > 0 {
         let words = format!("Unchanged, and not run again: {unchanged} of {all}.");
         lines.add(Tone::Faint, words);
+    }
+    lines.append(summary.changes.clone());
+    if !summary.changes.0.is_empty() {
+        lines.gap();
     }
     console::show(&lines)?;
     console::show(&summary.lines)?;

@@ -6,11 +6,14 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, anyhow};
 
 use super::class_run::Options;
+use super::control;
 use super::hand_in::{Contents, Student};
 use super::marks::{Marks, Scorer};
-use super::result::{ExerciseResult, FORMAT, Fingerprints, Status, SubmissionResult, TESTS_PREFIX};
+use super::result::{
+    ExerciseResult, FORMAT, Fingerprints, Freshness, Status, SubmissionResult, TESTS_PREFIX,
+};
 use super::shard::Shard;
-use crate::course::{CourseFiles, Exercise, Work};
+use crate::course::{Course, CourseFiles, Exercise, Work};
 use crate::runner::Runner;
 use crate::runner::compile::Tools;
 use crate::runner::diagnosis::Signatures;
@@ -25,6 +28,7 @@ pub struct Grader {
     exercises: Vec<Exercise>,
     shard: Option<Shard>,
     sandbox: Sandbox,
+    force: bool,
     signatures: Signatures,
     tests_fingerprint: String,
     /// Without a compiler, each submission that needs one gets the status `error`.
@@ -34,7 +38,7 @@ pub struct Grader {
 }
 
 /// What was done for one submission.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Grading {
     /// The earlier result still holds, so nothing was run.
     Unchanged,
@@ -54,19 +58,74 @@ impl Grader {
         let assignment = options.assignment.map(|name| course.assignment(name));
         let exercises = course.exercises_of(options.assignment)?;
         let signatures = Signatures::load(&course.root)?;
-        let mut hashed = vec![course_files.fingerprint(), signatures.to_json()?];
-        hashed.extend(exercises.iter().map(|exercise| exercise.name.clone()));
         Ok(Grader {
             assignment: assignment.transpose()?.map(|it| it.name.clone()),
             exercises: exercises.into_iter().cloned().collect(),
             shard: options.shard(),
             sandbox: options.sandbox,
-            tests_fingerprint: format!("{TESTS_PREFIX}{}", text::fingerprint(hashed)),
+            force: options.force,
+            tests_fingerprint: tests_fingerprint(&course_files, &signatures, options.assignment)?,
             tools: tools.map(Arc::new),
             scorer: OnceLock::new(),
             course_files,
             signatures,
         })
+    }
+
+    /// The student's result, if that takes no running of code. Otherwise an unmarked one, and `None`.
+    pub fn plan(
+        &self,
+        student: &Student,
+        contents: &Result<Contents>,
+        earlier: Option<&SubmissionResult>,
+    ) -> (SubmissionResult, Option<Grading>) {
+        let mut result = self.unmarked(student);
+        match contents {
+            Ok(Contents::Unreadable { cause }) => {
+                result.status = Status::Unreadable;
+                result.reasons.push(cause.clone());
+                return (result, Some(Grading::Fresh));
+            }
+            Ok(contents) => result.fingerprints.submission = submission_fingerprint(contents),
+            Err(error) => {
+                let (result, grading) = self.after_failure(result, earlier, error);
+                return (result, Some(grading));
+            }
+        }
+        match earlier.filter(|it| !self.force && it.status.has_marks() && it.can_stand_for(&result))
+        {
+            Some(earlier) => (self.refreshed(earlier, student), Some(Grading::Unchanged)),
+            None => (result, None),
+        }
+    }
+
+    /// Fails unless the reference gets full marks. Call it before [`Grader::grade`].
+    pub fn control_run(&self, jobs: usize, announce: impl Fn()) -> Result<()> {
+        // Without a compiler no mark can be given anyway, and each result will say why.
+        let (Ok(tools), Ok(scorer)) = (&self.tools, self.scorer()) else {
+            return Ok(());
+        };
+        let key = text::fingerprint([&self.tests_fingerprint, &tools.fingerprint()]);
+        let passed = tools.cache.join("controls").join(key);
+        if self.force {
+            super::store::remove_file(&passed)?;
+        }
+        announce();
+        control::run(scorer, &Vec::from_iter(&self.exercises), &passed, jobs)
+    }
+
+    /// Whether the course's files are no longer those that this grader has read.
+    pub fn is_course_edited(&self) -> bool {
+        let course = &self.course_files.course;
+        let is_same = || -> Result<bool> {
+            let now = CourseFiles::load(Course::load(&course.root)?)?;
+            let signatures = Signatures::load(&course.root)?;
+            let tests = tests_fingerprint(&now, &signatures, self.assignment.as_deref())?;
+            // The fingerprint leaves out points and deadlines.
+            Ok(tests == self.tests_fingerprint
+                && format!("{:?}", now.course) == format!("{course:?}"))
+        };
+        !is_same().unwrap_or(false)
     }
 
     /// `runner` belongs to the calling thread, and is made on first use.
@@ -77,27 +136,18 @@ impl Grader {
         contents: &Result<Contents>,
         earlier: Option<&SubmissionResult>,
     ) -> (SubmissionResult, Grading) {
-        let mut result = self.unmarked(student);
-        let earlier = earlier.filter(|earlier| earlier.status.has_marks());
-        let (work, concerns, notes) = match contents {
+        let (mut result, grading) = self.plan(student, contents, earlier);
+        let (
+            None,
             Ok(Contents::Readable {
                 work,
                 concerns,
                 notes,
-            }) => (work, concerns, notes),
-            Ok(Contents::Unreadable { cause }) => {
-                result.status = Status::Unreadable;
-                result.reasons.push(cause.clone());
-                return (result, Grading::Fresh);
-            }
-            Err(error) => return self.after_failure(result, earlier, error),
+            }),
+        ) = (&grading, contents)
+        else {
+            return (result, grading.unwrap_or(Grading::Fresh));
         };
-        // The history of adjustments stores a hash of this, so it must not change between releases.
-        let sources = work.iter().flat_map(|(name, source)| [name, source]);
-        result.fingerprints.submission = text::fingerprint(sources.chain(concerns).chain(notes));
-        if let Some(earlier) = earlier.filter(|earlier| earlier.can_stand_for(&result)) {
-            return (self.refreshed(earlier, student), Grading::Unchanged);
-        }
         // A bug of ours that one submission brings out must not end the run.
         let marks = panic::catch_unwind(AssertUnwindSafe(|| self.mark(runner, work)));
         match marks.unwrap_or_else(|_| Err(anyhow!("patience itself crashed on this submission"))) {
@@ -150,13 +200,16 @@ impl Grader {
     }
 
     fn mark(&self, runner: &mut Option<Runner>, work: &Work) -> Result<Marks> {
+        (self.scorer()?).mark(runner, work, &Vec::from_iter(&self.exercises))
+    }
+
+    fn scorer(&self) -> Result<&Scorer> {
         let copy = |error: &anyhow::Error| anyhow!("{error:#}");
         let scorer = self.scorer.get_or_init(|| {
             let tools = self.tools.as_ref().map_err(copy)?;
             Scorer::new(&self.course_files, tools, self.sandbox, &self.signatures)
         });
-        let exercises: Vec<_> = self.exercises.iter().collect();
-        (scorer.as_ref().map_err(copy)?).mark(runner, work, &exercises)
+        scorer.as_ref().map_err(copy)
     }
 
     /// A failure of the grader never replaces a mark. It flags one that may be out of date.
@@ -167,15 +220,15 @@ impl Grader {
         error: &anyhow::Error,
     ) -> (SubmissionResult, Grading) {
         let cause = text::excerpt(&format!("{error:#}"), 12);
-        let Some(earlier) = earlier else {
+        let Some(earlier) = earlier.filter(|earlier| earlier.status.has_marks()) else {
             result.reasons.push(cause.clone());
             return (result, Grading::Failed(cause));
         };
         let is_current = earlier.fingerprints.submission == result.fingerprints.submission
             && self.has_same_tests(earlier);
         let mut result = self.refreshed(earlier, &result.student);
-        if !is_current && !result.stale {
-            result.stale = true;
+        if !is_current && result.freshness != Freshness::Stale {
+            result.freshness = Freshness::Stale;
             result.status = Status::Review;
             result.reasons.push(format!(
                 "This mark is from an earlier run. The submission or the tests have changed \
@@ -203,7 +256,7 @@ impl Grader {
     }
 
     /// A result with no marks, and the status `error`.
-    fn unmarked(&self, student: &Student) -> SubmissionResult {
+    pub fn unmarked(&self, student: &Student) -> SubmissionResult {
         let course = &self.course_files.course;
         let toolchain = self.tools.as_ref().map(|tools| tools.fingerprint());
         SubmissionResult {
@@ -214,7 +267,7 @@ impl Grader {
             shard: self.shard,
             deadline: course.deadline_for(self.assignment.as_deref(), student),
             status: Status::Error,
-            stale: false,
+            freshness: Freshness::Current,
             reasons: Vec::new(),
             notes: Vec::new(),
             confinement: self.sandbox.into(),
@@ -226,4 +279,29 @@ impl Grader {
             exercises: self.exercises.iter().map(ExerciseResult::new).collect(),
         }
     }
+}
+
+/// The history of adjustments stores a hash of this, so it must not change between releases.
+pub fn submission_fingerprint(contents: &Contents) -> String {
+    let Contents::Readable {
+        work,
+        concerns,
+        notes,
+    } = contents
+    else {
+        return String::new();
+    };
+    let sources = work.iter().flat_map(|(name, source)| [name, source]);
+    text::fingerprint(sources.chain(concerns).chain(notes))
+}
+
+fn tests_fingerprint(
+    course_files: &CourseFiles,
+    signatures: &Signatures,
+    assignment: Option<&str>,
+) -> Result<String> {
+    let exercises = course_files.course.exercises_of(assignment)?;
+    let mut hashed = vec![course_files.fingerprint(), signatures.to_json()?];
+    hashed.extend(exercises.iter().map(|exercise| exercise.name.clone()));
+    Ok(format!("{TESTS_PREFIX}{}", text::fingerprint(hashed)))
 }

@@ -21,8 +21,8 @@ use crate::sandbox::Sandbox;
 
 /// All that marking needs, prepared once for a class.
 pub struct Scorer {
-    course_files: Arc<CourseFiles>,
-    reference: Work,
+    pub course_files: Arc<CourseFiles>,
+    pub reference: Work,
     tools: Arc<Tools>,
     sandbox: Sandbox,
     oracle: Oracle,
@@ -65,14 +65,7 @@ impl Scorer {
     ) -> Result<Marks> {
         let runner = self.runner(runner)?;
         let links = Links::find(&self.course_files, work);
-        let (untouched, written): (Vec<&Exercise>, Vec<_>) =
-            (exercises.iter()).partition(|it| self.course_files.is_untouched(work, it));
-        let mut verdicts = runner.run(work, &links, &written, self.all_tests(true))?;
-        for exercise in untouched {
-            verdicts.push(runner.unwritten(exercise, self.all_tests(true))?);
-        }
-        verdicts.sort_by_key(|verdict| exercises.iter().position(|it| it.name == verdict.name));
-
+        let verdicts = self.verdicts(runner, work, &links, exercises)?;
         let mut marks = Marks::default();
         for (exercise, own) in exercises.iter().zip(&verdicts) {
             let replaced = self.files_to_replace(work, &links, exercise, own, &verdicts);
@@ -99,8 +92,26 @@ impl Scorer {
         Ok(marks)
     }
 
+    /// The first attempt, with the files of `work` alone.
+    pub fn verdicts(
+        &self,
+        runner: &mut Runner,
+        work: &Work,
+        links: &Links,
+        exercises: &[&Exercise],
+    ) -> Result<Vec<ExerciseVerdict>> {
+        let (untouched, written): (Vec<&Exercise>, Vec<_>) =
+            (exercises.iter()).partition(|it| self.course_files.is_untouched(work, it));
+        let mut verdicts = runner.run(work, links, &written, self.all_tests(true))?;
+        for exercise in untouched {
+            verdicts.push(runner.unwritten(exercise, self.all_tests(true))?);
+        }
+        verdicts.sort_by_key(|verdict| exercises.iter().position(|it| it.name == verdict.name));
+        Ok(verdicts)
+    }
+
     /// The calling thread's runner, which is made on first use.
-    fn runner<'a>(&self, runner: &'a mut Option<Runner>) -> Result<&'a mut Runner> {
+    pub fn runner<'a>(&self, runner: &'a mut Option<Runner>) -> Result<&'a mut Runner> {
         if let Some(runner) = runner {
             return Ok(runner);
         }
@@ -109,7 +120,7 @@ impl Scorer {
         Ok(runner.insert(Runner::new(builder)))
     }
 
-    fn all_tests(&self, explain: bool) -> Scope<'_> {
+    pub fn all_tests(&self, explain: bool) -> Scope<'_> {
         let oracle = &self.oracle;
         Scope::All { oracle, explain }
     }

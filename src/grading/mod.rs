@@ -1,6 +1,9 @@
 //! For the instructor who grades a class: from the download to marks and reports.
 
+mod added;
+mod changes;
 pub mod class_run;
+mod control;
 mod grader;
 pub mod hand_in;
 pub mod intake;
@@ -13,3 +16,4 @@ mod review;
 pub mod shard;
 mod sheet;
 mod store;
+mod unfinished;

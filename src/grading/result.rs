@@ -29,9 +29,8 @@ pub struct SubmissionResult {
     #[serde(default)]
     pub deadline: Option<StudentDeadline>,
     pub status: Status,
-    /// The marks are for an earlier submission or earlier tests, as grading again failed.
     #[serde(default)]
-    pub stale: bool,
+    pub freshness: Freshness,
     /// Why the status is not `graded`. For the instructor.
     pub reasons: Vec<String>,
     /// What else is worth knowing, such as a missing file. For the student too.
@@ -66,6 +65,18 @@ impl Status {
             Status::Error => "error",
         }
     }
+}
+
+/// Whether a result is for the latest submission and tests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Freshness {
+    #[default]
+    Current,
+    /// The marks are for an earlier submission or earlier tests, as grading again failed.
+    Stale,
+    /// There are no marks yet, as the run has not come to this student.
+    NotReached,
 }
 
 /// How the student's code was confined.
@@ -198,7 +209,13 @@ impl SubmissionResult {
     /// Whether grading `new` would only repeat this result, and in no better sandbox.
     pub fn can_stand_for(&self, new: &SubmissionResult) -> bool {
         let is_as_safe = [Confinement::Sandbox, new.confinement].contains(&self.confinement);
-        self.fingerprints == new.fingerprints && is_as_safe && !self.stale
+        self.fingerprints == new.fingerprints && is_as_safe && self.freshness == Freshness::Current
+    }
+
+    /// Whether both are for the same submission and the same tests.
+    pub fn has_same_inputs(&self, other: &SubmissionResult) -> bool {
+        let (own, other) = (&self.fingerprints, &other.fingerprints);
+        own.submission == other.submission && own.tests == other.tests
     }
 
     pub fn load(path: &Path) -> Result<SubmissionResult> {

@@ -11,6 +11,8 @@ use crate::files;
 
 /// The folder of result files, inside the one that `grade --out` names.
 pub const FOLDER: &str = "results";
+/// The folder for what no longer counts.
+pub const SET_ASIDE: &str = "set-aside";
 
 /// An output folder, locked against other runs.
 pub struct ResultStore {
@@ -26,6 +28,10 @@ pub fn result_files(out: &Path) -> Result<Vec<PathBuf>> {
     let names = files::list(&folder)?.into_iter();
     let names = names.filter(|name| name.ends_with(".json") && !name.contains('/'));
     Ok(names.map(|name| folder.join(name)).collect())
+}
+
+pub fn path_of(out: &Path, result: &SubmissionResult) -> PathBuf {
+    out.join(FOLDER).join(file_name(result))
 }
 
 impl ResultStore {
@@ -73,13 +79,13 @@ impl ResultStore {
         if self.earlier.get(&result.student.id) == Some(result) {
             return Ok(());
         }
-        let path = self.out.join(FOLDER).join(file_name(result));
+        let path = path_of(&self.out, result);
         files::write_atomically(&path, serde_json::to_string(result)? + "\n")
     }
 
     /// Moves a result out of the reports' way. No result is ever deleted.
     pub fn set_aside(&self, result: &SubmissionResult) -> Result<()> {
-        let from = self.out.join(FOLDER).join(file_name(result));
+        let from = path_of(&self.out, result);
         files::make_folder(&self.set_aside_folder())?;
         match fs::rename(&from, self.set_aside_folder().join(file_name(result))) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
@@ -88,7 +94,15 @@ impl ResultStore {
     }
 
     pub fn set_aside_folder(&self) -> PathBuf {
-        self.out.join("set-aside")
+        self.out.join(SET_ASIDE)
+    }
+}
+
+/// Removes a file, if it is there.
+pub fn remove_file(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+        removed => removed.with_context(|| format!("cannot remove {}", path.display())),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::class::{StudentReport, one_line};
 use crate::course::Points;
-use crate::grading::result::{ExerciseResult, RuleResult, Status, SubmissionResult};
+use crate::grading::result::{ExerciseResult, Freshness, RuleResult, Status, SubmissionResult};
 use crate::runner::{Cause, Culprit};
 use crate::text;
 use crate::ui::{Lines, Tone, explain};
@@ -68,6 +68,11 @@ pub fn overview(member: &StudentReport) -> Lines {
         }
     } else if member.total().is_some() {
         lines.add(Tone::Plain, "The grader could not mark what you handed in.");
+    } else if result.freshness == Freshness::NotReached {
+        lines.add(
+            Tone::Plain,
+            "No mark yet: your work has arrived, and is still to be graded.",
+        );
     } else if result.status == Status::Unreadable {
         lines.add(
             Tone::Bad,

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::grades;
 use crate::course::Course;
 use crate::files;
 use crate::grading::lateness::StudentDeadline;
-use crate::grading::result::SubmissionResult;
+use crate::grading::result::{Freshness, SubmissionResult};
 use crate::grading::store::{self, FOLDER};
+use crate::grading::unfinished::Unfinished;
 
 const NAME_THE_FOLDER: &str = "Name the folder that `patience grade --out` wrote.";
 
@@ -35,7 +36,16 @@ pub fn join(folders: &[PathBuf], partial: bool) -> Result<Joined> {
         let load =
             |path: PathBuf| SubmissionResult::load(&path).map(|result| ResultFile { path, result });
         let found = store::result_files(folder)?.into_iter().map(load);
-        let found = found.collect::<Result<Vec<_>>>()?;
+        let mut found = found.collect::<Result<Vec<_>>>()?;
+        if let Some(unfinished) = Unfinished::load(folder)? {
+            let mut results = found.into_iter().map(|file| file.result).collect();
+            warnings.push(unfinished.fill_in(&mut results, folder));
+            let file = |result| ResultFile {
+                path: store::path_of(folder, &result),
+                result,
+            };
+            found = results.into_iter().map(file).collect();
+        }
         // `grade` writes grades.csv last, even for a part that has no students.
         let grades = files::read_text_up_to(&folder.join(grades::FILE), 64 << 20);
         if found.is_empty() {
@@ -53,7 +63,8 @@ pub fn join(folders: &[PathBuf], partial: bool) -> Result<Joined> {
         }
         all.extend(found);
     }
-    check_alike(&all)?;
+    // A run that is unfinished may be why the results differ.
+    check_alike(&all).map_err(|error| anyhow!("{error}\n{}", warnings.join("\n")))?;
     match missing_parts(&all, empty_parts.len())? {
         None => all.iter_mut().for_each(|file| file.result.shard = None),
         Some(missing) if partial => warnings.push(format!("There are no results of {missing}.")),
@@ -120,7 +131,11 @@ fn check_alike(all: &[ResultFile]) -> Result<()> {
 /// Fingerprints of the first release and of later ones cannot be compared, so between the two
 /// groups the rules' names must do.
 fn different_tests(all: &[ResultFile]) -> Option<[&Path; 2]> {
-    let marked = all.iter().filter(|file| file.result.status.has_marks());
+    // A stale result already says that it is out of date.
+    let current = all
+        .iter()
+        .filter(|it| it.result.freshness == Freshness::Current);
+    let marked = current.filter(|file| file.result.status.has_marks());
     let (old, new): (Vec<_>, Vec<_>) =
         marked.partition(|file| file.result.fingerprints.is_from_first_release());
     let between = first_difference(old.iter().take(1).chain(new.first()).copied(), |it| {

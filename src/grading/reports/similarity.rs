@@ -3,17 +3,17 @@
 //! Dolos compares files, so it gets one for each student. JPlag compares folders.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use super::class::one_line;
 use super::grades::as_text;
 use crate::course::{Exercise, Work};
 use crate::files;
 use crate::grading::hand_in::Student;
 use crate::grading::result::file_stem;
+use crate::grading::store::remove_file;
 
 /// Writes the stubs, which the checkers are told to ignore.
 pub fn write_starter(dir: &Path, exercises: &[&Exercise], stubs: &Work) -> Result<()> {
@@ -42,7 +42,7 @@ pub fn write_index<'a>(dir: &Path, students: impl IntoIterator<Item = &'a Studen
         let stem = stem_of(student);
         former.remove(&stem);
         if dolos_file(dir, &stem).is_file() {
-            let (id, name) = (as_text(&student.id), as_text(&student.name));
+            let [id, name] = [&student.id, &student.name].map(|it| as_text(&one_line(it)));
             index.write_record([format!("{stem}.rs"), id, name])?;
         }
     }
@@ -91,15 +91,10 @@ fn stems_in_index(path: &Path) -> BTreeSet<String> {
     rows.filter_map(stem).collect()
 }
 
-fn remove_file(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        removed => removed.with_context(|| format!("cannot remove {}", path.display())),
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::course::Points;
     use crate::grading::hand_in::Timing;
@@ -171,6 +166,19 @@ mod tests {
             "// ---- lab/queue.rs ----\nfn queue() {}\n\n\
              // ---- lab/heap.rs ----\nfn heap() {}\n\n"
         );
+    }
+
+    #[test]
+    fn a_name_is_no_formula_no_new_row_and_no_escape_code() {
+        let dir = tempfile::tempdir().unwrap();
+        export(
+            dir.path(),
+            &[student("@a", "\u{1b}[2JA\n=1+1\r\u{202e}")],
+            &["stack"],
+        );
+        let index = fs::read_to_string(dir.path().join("dolos/info.csv")).unwrap();
+        let cells: Vec<_> = index.lines().nth(1).unwrap().split(',').collect();
+        assert_eq!(cells[1..], ["'@a", r"\u{1b}[2JA =1+1\r\u{202e}"]);
     }
 
     #[test]

@@ -94,6 +94,11 @@ impl Autograder {
         self.run_with(|_| {})
     }
 
+    /// What the last run printed, which Gradescope shows only to the staff.
+    fn output(&self) -> String {
+        fs::read_to_string(self.root.join("results/stdout")).unwrap()
+    }
+
     fn run_with(&self, adjust: impl FnOnce(&mut Command)) -> Value {
         // By `bash`, as this process wrote the file: see `write_script`.
         let mut script = Command::new("bash");
@@ -108,6 +113,9 @@ impl Autograder {
         let results: Value = serde_json::from_slice(&results).unwrap();
         assert_eq!(results["output_format"], "text");
         assert_eq!(results["stdout_visibility"], "hidden");
+        // A hidden test would keep the total from the student.
+        assert!(!entries(&results).iter().any(|it| it.ends_with(" hidden")));
+        write(&self.root.join("results/stdout"), run.stdout + &run.stderr);
         results
     }
 }
@@ -226,7 +234,17 @@ fn good_work_gets_full_marks_less_its_late_penalty() {
     write(&autograder.root.join("submission_metadata.json"), "{");
     let results = autograder.run();
     expect_sums(&results, 30.0);
-    assert!(text_with(&results, "hidden").contains("No late penalty could be charged"));
+    assert!(
+        autograder
+            .output()
+            .contains("No late penalty could be charged")
+    );
+    assert!(
+        results["extra_data"]
+            .to_string()
+            .contains("No late penalty")
+    );
+    assert!(entries(&results).pop().unwrap().contains("needs a look"));
 }
 
 #[test]
@@ -235,7 +253,7 @@ fn only_the_staff_see_what_a_hidden_test_asked() {
     autograder.change_vowels(r#"return if word == "education" { 5 } else { 0 };"#);
     let results = autograder.run();
     expect_sums(&results, 25.0);
-    assert!(text_with(&results, "hidden").contains("Hidden test: "));
+    assert!(autograder.output().contains("Hidden test: "));
     let published = text_with(&results, "after_published");
     assert!(published.contains("not released") && !published.contains("Hidden test: "));
     assert!(!text_with(&results, "visible").contains("Lost"));
@@ -248,6 +266,33 @@ fn an_endless_loop_costs_only_its_own_rules() {
     let autograder = Autograder::solved();
     autograder.change_vowels("loop {}");
     expect_sums(&autograder.run(), 20.0);
+}
+
+#[test]
+fn a_fault_in_the_course_gives_no_mark_and_is_named_only_to_the_staff() {
+    let autograder = Autograder::solved();
+    let tests = autograder.root.join("source/course/tests/hidden/word.rs");
+    let typo = "#[test]\nfn typo() { vowels(\"\").valeu(); }\n";
+    write(&tests, fs::read_to_string(&tests).unwrap() + typo);
+    let results = autograder.run();
+    expect_no_mark(&results, "the grader failed");
+    assert!(autograder.output().contains("tests/hidden/word.rs:12"));
+    assert!(!results.to_string().contains("valeu"));
+}
+
+#[rstest]
+#[case("40", 0)]
+#[case("41", 2)]
+fn the_time_limit_is_one_that_gradescope_allows(#[case] minutes: &str, #[case] status: i32) {
+    let export = [
+        "export",
+        "gradescope",
+        "--out",
+        "a.zip",
+        "--minutes",
+        minutes,
+    ];
+    TempCourse::new().run(&export).expect_status(status);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Grading a class, and the reports.
 
+mod added;
 mod adjustments;
+mod control;
 mod grade;
 mod gradebook;
 #[cfg(target_os = "linux")]
@@ -11,5 +13,7 @@ mod real_course;
 mod regrade;
 mod report;
 mod result_files;
+mod review;
 mod round_trip;
 mod sample_class;
+mod unfinished;

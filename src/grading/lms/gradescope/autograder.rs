@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::metadata;
-use super::results::Results;
+use super::results::{self, Results};
 use crate::course::{Course, CourseFiles, stubs};
 use crate::files;
 use crate::grading::class_run::{self, Input, Options, Progress, RunSummary};
@@ -53,14 +53,16 @@ impl<'a> Autograder<'a> {
         })
     }
 
-    /// Grades the submission and writes `results.json`. Returns a summary for the staff.
+    /// Grades the submission and writes `results.json`. Returns what only the staff may read.
     pub fn grade(
         &self,
         release_hidden: bool,
         progress: impl Fn(Progress) + Send + Sync + 'static,
     ) -> Result<Lines> {
-        let mut summary = self.run(&self.root.join("submission"), progress)?;
-        let mut result = summary.results.remove(0);
+        let mut result = self
+            .run(&self.root.join("submission"), progress)?
+            .results
+            .remove(0);
         let mut doubts = Vec::new();
         match metadata::student(&self.root.join(METADATA), &self.course, self.assignment) {
             Ok(student) => result.student = student,
@@ -70,7 +72,7 @@ impl<'a> Autograder<'a> {
         let member = StudentReport::new(&result, (&result.student.timing).into());
         let json = serde_json::to_string_pretty(&Results::new(&member, release_hidden, &doubts))?;
         files::write_atomically(&self.root.join("results/results.json"), json + "\n")?;
-        Ok(summary.lines)
+        Ok(results::for_staff(&member, &doubts))
     }
 
     /// Grades the reference, and fails unless it gets full marks.
@@ -105,6 +107,7 @@ impl<'a> Autograder<'a> {
             assignment: self.assignment,
             sandbox: self.sandbox,
             jobs: Some(1),
+            force: false,
             sources: None,
             reports: &reports::Options::default(),
         };

@@ -21,6 +21,13 @@ pub struct Results {
     visibility: Visibility,
     stdout_visibility: Visibility,
     tests: Vec<Test>,
+    extra_data: ExtraData,
+}
+
+/// Gradescope stores this with the result, apart from the entries that it shows.
+#[derive(Serialize)]
+struct ExtraData {
+    needs_a_look: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -42,7 +49,7 @@ struct Test {
 enum Visibility {
     Visible,
     AfterPublished,
-    /// Only the staff see it.
+    /// Only for the standard output. A hidden test would keep the total from the student for good.
     Hidden,
 }
 
@@ -94,7 +101,16 @@ impl Results {
             };
             tests.push(Test::new(name, false, &output, Visibility::Visible));
         }
-        tests.extend(for_staff(member, release_hidden, doubts));
+        let needs_a_look = concerns(member, doubts);
+        if !needs_a_look.is_empty() {
+            let mut words = Lines::default();
+            words.add(
+                Tone::Plain,
+                "Staff: the reasons are in the autograder's output.",
+            );
+            let name = "For the staff: needs a look";
+            tests.push(Test::new(name, false, &words, Visibility::AfterPublished));
+        }
         for (number, test) in (1..).zip(&mut tests) {
             test.number = format!("{number}");
         }
@@ -106,6 +122,7 @@ impl Results {
             visibility: Visibility::Visible,
             stdout_visibility: Visibility::Hidden,
             tests,
+            extra_data: ExtraData { needs_a_look },
         }
     }
 }
@@ -175,27 +192,24 @@ fn for_exercise(exercise: &ExerciseResult, release_hidden: bool) -> Vec<Test> {
     tests
 }
 
-fn for_staff(member: &StudentReport, release_hidden: bool, doubts: &[String]) -> Vec<Test> {
-    let mut concerns = Lines::default();
-    let doubts = doubts.iter().map(String::as_str);
-    for concern in member.concerns().into_iter().chain(doubts) {
-        concerns.add(Tone::Advice, concern);
+/// What is printed for the staff: the reasons to look, and the hidden tests that failed.
+pub fn for_staff(member: &StudentReport, doubts: &[String]) -> Lines {
+    let mut lines = feedback::overview(member);
+    for concern in concerns(member, doubts) {
+        lines.add(Tone::Advice, format!("Needs a look: {concern}"));
     }
-    let mut details = Lines::default();
-    for exercise in member.result.exercises.iter().filter(|_| !release_hidden) {
+    for exercise in &member.result.exercises {
         let losses = feedback::hidden_losses(exercise, true);
         if !losses.0.is_empty() {
-            details.gap();
-            details.add(Tone::Heading, format!("== {} ==", exercise.name));
-            details.append(losses);
+            lines.gap();
+            lines.add(Tone::Heading, format!("== {} ==", exercise.name));
+            lines.append(losses);
         }
     }
-    let entries = [
-        ("Staff only: needs a look", concerns),
-        ("Staff only: the hidden tests that failed", details),
-    ];
-    let entries = entries.into_iter().filter(|(_, lines)| !lines.0.is_empty());
-    entries
-        .map(|(name, lines)| Test::new(name, false, &lines, Visibility::Hidden))
-        .collect()
+    lines
+}
+
+fn concerns(member: &StudentReport, doubts: &[String]) -> Vec<String> {
+    let concerns = member.concerns().into_iter().map(String::from);
+    concerns.chain(doubts.iter().cloned()).collect()
 }

@@ -1,0 +1,161 @@
+//! The control run: the reference goes through the same compiler, sandbox and limits as the class.
+//! If it loses a point, the fault lies with the course or the machine, and nobody may be marked.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::marks::Scorer;
+use crate::course::{EXERCISES, Exercise, MANIFEST, SOLUTIONS, TestFile, Work};
+use crate::runner::compile::Plan;
+use crate::runner::links::Links;
+use crate::runner::{Cause, CompileFailure, Culprit, ExerciseVerdict, Runner};
+use crate::ui::explain;
+use crate::{files, parallel, text};
+
+/// The ways in which a submission can be built.
+enum Build<'a> {
+    /// All the exercises together, as for a student who has written everything.
+    Whole,
+    /// The stubs, which fill in for whatever a student has not written.
+    Stubs,
+    /// One exercise with only the files that it needs, as in a retry or beside a broken file.
+    Alone(&'a Exercise),
+}
+
+/// Fails unless the reference earns every point, however it is built.
+///
+/// The whole reference is run every time, as the machine may have changed. The other builds test
+/// only the course, so they are skipped if the file `passed` exists, which a success writes.
+pub fn run(scorer: &Scorer, exercises: &[&Exercise], passed: &Path, jobs: usize) -> Result<()> {
+    let mut builds = vec![Build::Whole];
+    if !passed.exists() {
+        builds.push(Build::Stubs);
+        builds.extend(exercises.iter().copied().map(Build::Alone));
+    }
+    let outcomes = parallel::map(&builds, jobs, |runner, build| {
+        let runner = scorer.runner(runner)?;
+        match build {
+            Build::Whole => check_reference(scorer, runner, exercises),
+            Build::Stubs => return check_stubs(scorer, runner, exercises),
+            Build::Alone(exercise) => check_reference(scorer, runner, &[exercise]).map_err(|error| {
+                anyhow!(
+                    "{error:#}\nThis happens only when the other exercises are left out. If the \
+                     tests of {} use another exercise, add that to its `builds_on` in {MANIFEST}.",
+                    exercise.name
+                )
+            }),
+        }
+        // The reference is compiled in the place of a student's files.
+        .map_err(|error| {
+            let (from, to) = (format!("{EXERCISES}/src/"), format!("{SOLUTIONS}/src/"));
+            anyhow!(format!("{error:#}").replace(&from, &to))
+        })
+    });
+    if let Some(error) = outcomes.into_iter().find_map(Result::err) {
+        bail!(
+            "the control run failed, so no mark was written or replaced.\n{error:#}\n\
+             Mend the cause, and run the same command again."
+        );
+    }
+    files::write_if_changed(passed, "")
+}
+
+fn check_reference(scorer: &Scorer, runner: &mut Runner, exercises: &[&Exercise]) -> Result<()> {
+    let work = &scorer.reference;
+    let links = Links::find(&scorer.course_files, work);
+    let verdicts = scorer.verdicts(runner, work, &links, exercises)?;
+    let mut verdicts = exercises.iter().zip(&verdicts);
+    let Some((exercise, verdict)) = verdicts.find(|(_, verdict)| !verdict.passed()) else {
+        return Ok(());
+    };
+    let why = match &verdict.compile_failure {
+        Some(failure) => compile_errors(runner, work, exercise, failure)?,
+        None => failed_rule(scorer, verdict),
+    };
+    bail!("The reference loses points in {}.\n{why}", exercise.name)
+}
+
+fn check_stubs(scorer: &Scorer, runner: &mut Runner, exercises: &[&Exercise]) -> Result<()> {
+    let work = &scorer.course_files.stubs;
+    let links = Links::find(&scorer.course_files, work);
+    let verdicts = runner.run(work, &links, exercises, scorer.all_tests(false))?;
+    for (exercise, verdict) in exercises.iter().zip(&verdicts) {
+        if let Some(failure) = &verdict.compile_failure {
+            let path = failure
+                .place
+                .as_ref()
+                .map_or(exercise.work_path(), |it| it.path.clone());
+            bail!(
+                "The tests of {} do not compile with the stubs, so unfinished work would lose \
+                 points. Mend {} and its `// stub:` lines, or the test.\n{}",
+                exercise.name,
+                path.replacen(EXERCISES, SOLUTIONS, 1),
+                compile_errors(runner, work, exercise, failure)?
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The compiler's errors in full. A verdict is meant for students, so it quotes no hidden test.
+fn compile_errors(
+    runner: &mut Runner,
+    work: &Work,
+    exercise: &Exercise,
+    failure: &CompileFailure,
+) -> Result<String> {
+    let course_files = &runner.builder.course_files;
+    let plan = Plan {
+        work: &Links::find(course_files, work).needed(course_files, work, &[exercise]),
+        tests: course_files.suite.test_files(&exercise.name, true),
+        drivers: Vec::new(),
+    };
+    let errors = match runner.builder.build(&plan)? {
+        Err(failed) => failed.errors.into_iter().map(|error| error.text).collect(),
+        Ok(_) => failure.errors.clone(),
+    };
+    let mut errors = text::excerpt(errors.trim_end(), 40);
+    if failure.culprit == Culprit::Unknown {
+        errors += &format!(
+            "\nThe compiler names no line. Check this machine's compiler and linker, and \
+             `compile_seconds` and `compile_memory_mb` in {MANIFEST}."
+        );
+    }
+    Ok(errors)
+}
+
+/// The first rule that failed, with its file and line.
+fn failed_rule(scorer: &Scorer, verdict: &ExerciseVerdict) -> String {
+    let Some(rule) = verdict.rules.iter().find(|rule| !rule.passed()) else {
+        return String::new();
+    };
+    let (exercise, hidden) = (verdict.name.clone(), rule.hidden);
+    let path = TestFile { exercise, hidden }.path();
+    let line = scorer
+        .course_files
+        .suite
+        .files
+        .get(&path)
+        .and_then(|source| {
+            let offset = source.find(&format!("fn {}(", rule.name))?;
+            Some(text::line_at(source, offset))
+        });
+    // A comparison with the reference is in no test file.
+    let place = line.map_or(String::new(), |line| format!("{path}:{line}: "));
+    let Some((case, failure)) = rule.first_failure() else {
+        return format!("{place}the test `{}` did not run.", rule.name);
+    };
+    let advice = match (super::review::limit_met(&failure.cause), &failure.cause) {
+        (Some(limit), _) => format!(
+            "It went past the limit on {limit}. If the code is right, raise the `[limits]` in \
+             {MANIFEST}, or grade on a machine that is faster or less busy."
+        ),
+        (None, Cause::Crashed { .. } | Cause::Exited { .. }) => {
+            "If `cargo test` passes, this machine or the sandbox stopped the test.".into()
+        }
+        _ => "If `cargo test` passes, the test needs something that the sandbox forbids.".into(),
+    };
+    let details = explain::failure(&case.name, failure);
+    format!("{place}the test `{}` fails.\n{details}{advice}", rule.name)
+}
