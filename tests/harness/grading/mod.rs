@@ -8,6 +8,7 @@ mod gradebook;
 #[cfg(target_os = "linux")]
 mod gradescope;
 mod lateness;
+mod mixed_releases;
 mod parts;
 mod real_course;
 mod regrade;

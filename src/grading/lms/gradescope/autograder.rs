@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::metadata;
@@ -10,8 +10,8 @@ use super::results::{self, Results};
 use crate::course::{Course, CourseFiles, stubs};
 use crate::files;
 use crate::grading::class_run::{self, Input, Options, Progress, RunSummary};
+use crate::grading::reports;
 use crate::grading::reports::class::StudentReport;
-use crate::grading::reports::{self, feedback};
 use crate::sandbox::Sandbox;
 use crate::ui::Lines;
 
@@ -84,14 +84,8 @@ impl<'a> Autograder<'a> {
             let source = stubs::without_marks(&reference[&exercise.name]);
             files::write_atomically(&submission.join(exercise.work_path()), source)?;
         }
-        let result = self.run(&submission, progress)?.results.remove(0);
-        ensure!(
-            result.earned() == Some(result.max()),
-            "the reference does not get full marks here. Run `patience verify` in the course.\n{}\n{}",
-            result.reasons.join("\n"),
-            feedback::details(&result.exercises, true)
-        );
-        Ok(())
+        // The control run fails if a point is lost, and `check` if there is no compiler.
+        self.run(&submission, progress)?.check()
     }
 
     /// The same run as `patience grade --one`, so that the marks are the same.

@@ -192,20 +192,14 @@ fn for_exercise(exercise: &ExerciseResult, release_hidden: bool) -> Vec<Test> {
     tests
 }
 
-/// What is printed for the staff: the reasons to look, and the hidden tests that failed.
+/// What is printed for the staff: the reasons to look, and every test that failed, hidden ones too.
 pub fn for_staff(member: &StudentReport, doubts: &[String]) -> Lines {
     let mut lines = feedback::overview(member);
     for concern in concerns(member, doubts) {
         lines.add(Tone::Advice, format!("Needs a look: {concern}"));
     }
-    for exercise in &member.result.exercises {
-        let losses = feedback::hidden_losses(exercise, true);
-        if !losses.0.is_empty() {
-            lines.gap();
-            lines.add(Tone::Heading, format!("== {} ==", exercise.name));
-            lines.append(losses);
-        }
-    }
+    lines.gap();
+    lines.append(feedback::details(&member.result.exercises, true));
     lines
 }
 
