@@ -16,9 +16,6 @@ use super::{
 };
 use crate::course::{CourseFiles, Exercise, Location, Work};
 
-/// After an exercise's first time-out, its other rules get the time divided by this.
-const SHARE_AFTER_TIME_OUT: u32 = 8;
-
 pub struct Job<'a> {
     course_files: &'a CourseFiles,
     work: &'a Work,
@@ -130,15 +127,12 @@ impl<'a> Job<'a> {
 
     fn run_units(&mut self, units: &[TestUnit], program: &Program) -> Result<()> {
         let all_tests = execute::list_tests(program)?;
+        let time = Duration::from_secs_f64(program.limits.test_seconds);
         for unit in units {
             let name = &*unit.exercise.name;
             for (index, rule) in (unit.first_rule..).zip(&unit.rules) {
-                let mut time = Duration::from_secs_f64(program.limits.test_seconds);
-                if self.verdicts[name].has_timed_out() {
-                    time /= SHARE_AFTER_TIME_OUT;
-                    if matches!(self.scope, Scope::Quick) {
-                        break;
-                    }
+                if self.should_stop(unit.exercise) {
+                    break;
                 }
                 let mut cases = match (&unit.source, self.scope) {
                     (TestSource::File(file), _) => {
@@ -159,6 +153,18 @@ impl<'a> Job<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether to skip the rest of an exercise's rules. Each would probably use up its whole time:
+    /// one has done so already, and so has an exercise that this one builds on.
+    fn should_stop(&self, exercise: &Exercise) -> bool {
+        let has_timed_out = |name: &String| {
+            self.verdicts
+                .get(&**name)
+                .is_some_and(ExerciseVerdict::has_timed_out)
+        };
+        let is_quick = matches!(self.scope, Scope::Quick);
+        has_timed_out(&exercise.name) && (is_quick || exercise.builds_on.iter().any(has_timed_out))
     }
 
     /// Points each failure that has no line of its own at the function that the rule's sentence names.

@@ -129,7 +129,8 @@ struct FileNames<'a> {
     types: BTreeSet<String>,
     /// What the student made public that the stub does not have.
     additions: BTreeSet<String>,
-    /// Other files' types that this one implements a trait for.
+    /// Other files' types that this one implements a trait for, and the macros that it exports.
+    /// Any file may depend on these without naming this one.
     extended: BTreeSet<String>,
     /// The names that the file uses without defining them, each with its first line.
     borrowed: BTreeMap<String, usize>,
@@ -152,19 +153,28 @@ impl<'a> FileNames<'a> {
                 additions.insert(name.to_string());
             }
         }
+        own.extend(macros(&tokens));
         let mut borrowed = BTreeMap::new();
         for (index, token) in tokens.iter().enumerate() {
             if token.kind != Kind::Word || own.contains(token.text.as_str()) {
                 continue;
             }
             // A lower-case word is a mere variable unless it is called, or comes after `::`.
-            let is_call = tokens.get(index + 1).is_some_and(|next| next.text == "(");
+            let after = |distance| {
+                tokens
+                    .get(index + distance)
+                    .map_or("", |it: &Token| &it.text)
+            };
+            let is_call = after(1) == "(" || (after(1) == "!" && after(2) != "=");
             let is_in_path = index > 1 && tokens[index - 2..index].iter().all(|t| t.text == ":");
             if is_call || is_in_path || token.text.starts_with(char::is_uppercase) {
                 borrowed.entry(token.text.clone()).or_insert(token.line);
             }
         }
-        let extended = extended_types(&tokens, &own);
+        let mut extended = extended_types(&tokens, &own);
+        if tokens.iter().any(|token| token.text == "macro_export") {
+            extended.extend(macros(&tokens).map(String::from));
+        }
         FileNames {
             exercise,
             types,
@@ -183,6 +193,11 @@ fn definitions(tokens: &[Token]) -> impl Iterator<Item = (usize, &str, &str)> {
             ["fn", "const", "static"].contains(&keyword) || TYPE_KEYWORDS.contains(&keyword);
         (defines && pair[1].kind == Kind::Word && name != "fn").then_some((index, keyword, name))
     })
+}
+
+fn macros(tokens: &[Token]) -> impl Iterator<Item = &str> {
+    let definitions = tokens.windows(3).filter(|it| it[0].text == "macro_rules");
+    definitions.map(|definition| definition[2].text.as_str())
 }
 
 /// The `T` of each `impl Trait for T` in which neither name is one of `own`.

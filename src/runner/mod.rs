@@ -48,6 +48,8 @@ impl Runner {
     }
 
     /// A verdict for each of `exercises`, in their order. An `Err` is never the fault of `work`.
+    ///
+    /// An exercise stops at its first time-out if one that it builds on has timed out in this run.
     pub fn run(
         &mut self,
         work: &Work,

@@ -25,6 +25,12 @@ impl ExerciseVerdict {
         self.rules.iter().filter(|rule| rule.passed()).count()
     }
 
+    /// Whether rules were skipped after a time-out. The verdict says nothing about those.
+    #[cfg(feature = "instructor")]
+    pub fn is_cut_short(&self) -> bool {
+        self.has_timed_out() && self.rules.iter().any(|rule| rule.cases.is_empty())
+    }
+
     /// Whether a rule ran past the limit on time or on output, as an endless loop does.
     pub fn has_timed_out(&self) -> bool {
         let mut cases = self.rules.iter().flat_map(|rule| &rule.cases);

@@ -18,6 +18,8 @@ pub struct Meter {
     /// The processor time at the first tick of this task. Most tasks end before one.
     baseline: Option<Duration>,
     asleep: Duration,
+    /// The processor time at the last tick, if the process was asleep then.
+    asleep_at: Option<Duration>,
     bytes_this_tick: usize,
 }
 
@@ -35,6 +37,7 @@ impl Meter {
             last_tick: now,
             baseline: None,
             asleep: Duration::ZERO,
+            asleep_at: None,
             bytes_this_tick: 0,
         }
     }
@@ -57,7 +60,11 @@ impl Meter {
         let Some(sample) = sample(self.pid) else {
             return Some(self.on_the_clock());
         };
-        if sample.is_asleep && written < BUSY_WRITER_BYTES {
+        // Threads are sampled one by one, so busy threads that take turns can all seem asleep.
+        // A tick counts only if the process was asleep at both its ends, and did no work between.
+        let is_asleep = sample.is_asleep && written < BUSY_WRITER_BYTES;
+        let asleep_at = is_asleep.then_some(sample.processor_time);
+        if std::mem::replace(&mut self.asleep_at, asleep_at) == asleep_at && is_asleep {
             self.asleep += TICK;
         }
         let baseline = *self.baseline.get_or_insert(sample.processor_time);

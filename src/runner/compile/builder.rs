@@ -17,6 +17,18 @@ use crate::course::{CourseFiles, Driver, EXERCISES, Limits, SOLUTIONS, TEST_ROOT
 use crate::sandbox::{Access, Cancel, Policy, Role, Sandbox};
 use crate::{files, text};
 
+/// Whether these lints fire depends on which other files are in the build, so they are never errors,
+/// even under a student's `#![deny(warnings)]`. `--cap-lints` would also silence real errors, such as
+/// a certain overflow.
+const CROSS_FILE_LINTS: [&str; 6] = [
+    "dead_code",
+    "unused_imports",
+    "unused_macros",
+    "unused_macro_rules",
+    "unreachable_pub",
+    "unfulfilled_lint_expectations",
+];
+
 /// What goes into a test program.
 pub struct Plan<'a> {
     /// An exercise that is not in it is left out of the crate, unless other code names it.
@@ -178,7 +190,8 @@ impl Builder {
         if let Err(failed) = self.compile(&stubs, &tests, &dependencies, None)? {
             bail!(
                 "the compiler cannot build even the untouched stubs. Check that `cargo test` works \
-                 here, and that the disk has room.\n{}",
+                 here, and that the disk has room.{}\n{}",
+                self.tools.toolchain.linker.advice(),
                 text::excerpt(&failed.errors[0].text, 20)
             );
         }
@@ -200,7 +213,10 @@ impl Builder {
             let mut compiler = Command::new(&self.tools.toolchain.rustc);
             compiler.args(["-Awarnings", &flag]);
             let compiled = match failed_crate {
-                Crate::Code => self.compile_code(compiler, work, dependencies)?,
+                Crate::Code => {
+                    compiler.args(CROSS_FILE_LINTS.map(|lint| format!("--force-warn={lint}")));
+                    self.compile_code(compiler, work, dependencies)?
+                }
                 Crate::Tests => self.compile_tests(compiler, tests, dependencies)?,
             };
             if !compiled.succeeded {
@@ -259,6 +275,7 @@ impl Builder {
             Harness::Probe => "-Cdebug-assertions=off",
         });
         // Or else the linker would copy the standard library's debug information into the program.
+        self.tools.toolchain.linker.select(&mut compiler);
         compiler.args(cfg!(target_os = "linux").then_some("-Cstrip=symbols"));
         compiler.args(["--crate-name=rules", "--cap-lints=allow", TEST_ROOT]);
         self.run_compiler(compiler, folder, Some(code), dependencies)

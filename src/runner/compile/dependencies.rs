@@ -36,10 +36,10 @@ pub struct Dependencies {
     pub key: String,
     #[serde(skip)]
     pub folder: PathBuf,
-    /// The name and the file of each crate that the student's code may use.
-    pub for_code: BTreeMap<String, String>,
+    /// The name and the files of each crate that the student's code may use.
+    pub for_code: BTreeMap<String, Vec<String>>,
     /// The same for the tests.
-    pub for_tests: BTreeMap<String, String>,
+    pub for_tests: BTreeMap<String, Vec<String>>,
     /// Each file's size and time, to notice if it is damaged.
     stamps: BTreeMap<String, (u64, u64)>,
 }
@@ -177,7 +177,8 @@ impl Requirements {
             let Ok(mut artifact) = serde_json::from_str::<Artifact>(&line?) else {
                 continue;
             };
-            let endings = ["rlib", std::env::consts::DLL_EXTENSION];
+            // Nightly cargo keeps a crate's metadata only in its `.rmeta` file.
+            let endings = ["rlib", "rmeta", std::env::consts::DLL_EXTENSION];
             artifact.filenames.retain(|path| {
                 endings
                     .iter()
@@ -205,14 +206,15 @@ impl Requirements {
         files::remove_folder(folder)?;
         let (mut stamps, mut built) = (BTreeMap::new(), BTreeMap::new());
         for Artifact { target, filenames } in artifacts {
-            let source = &filenames[0];
-            let name = source.file_name().unwrap_or_default().display().to_string();
-            files::write_atomically(&folder.join(&name), fs::read(source)?)?;
-            stamps.insert(
-                name.clone(),
-                stamp(&folder.join(&name)).context("cannot read the cache")?,
-            );
-            built.insert(target.name.replace('-', "_"), name);
+            let mut names = Vec::new();
+            for source in filenames {
+                let name = source.file_name().unwrap_or_default().display().to_string();
+                let path = folder.join(&name);
+                files::write_atomically(&path, fs::read(source)?)?;
+                stamps.insert(name.clone(), stamp(&path).context("cannot read the cache")?);
+                names.push(name);
+            }
+            built.insert(target.name.replace('-', "_"), names);
         }
         let find = |(name, spec): (&String, &toml::Value)| {
             let package = spec
@@ -229,10 +231,10 @@ impl Requirements {
             ("pretty_assertions", "probe"),
             ("probe_attribute", "probe_attribute"),
         ] {
-            let file = built
+            let files = built
                 .get(ours)
                 .with_context(|| format!("cargo did not build {ours}"))?;
-            for_tests.insert(name.into(), file.clone());
+            for_tests.insert(name.into(), files.clone());
         }
         let index = Dependencies {
             key: self.key.clone(),
@@ -264,6 +266,8 @@ fn cargo_command(toolchain: &Toolchain, package: &Path) -> Command {
         "--message-format=json-render-diagnostics",
         "--color=never",
     ]);
+    // These override a cargo config's `profile.dev` and `build.target`, which are not meant for us.
+    cargo.args(["--profile=patience", "--target=host-tuple"]);
     cargo.arg("--manifest-path").arg(package.join("Cargo.toml"));
     cargo.arg("--target-dir").arg(package.join("target"));
     // The cache is shared, so one caller's flags must not end up in it.

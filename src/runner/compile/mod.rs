@@ -7,6 +7,7 @@ mod build_dir;
 mod builder;
 mod dependencies;
 mod diagnostics;
+mod linker;
 mod rustc;
 mod test_crate;
 mod toolchain;

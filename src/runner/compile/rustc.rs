@@ -29,12 +29,12 @@ pub struct Compiled {
 }
 
 /// Sets `compiler` up to run in `folder` as cargo's test profile would, but without debug
-/// information. `crates` gives the name of each dependency, and its file in `libraries`.
+/// information. `crates` gives the name of each dependency, and its files in `libraries`.
 pub fn set_up(
     compiler: &mut Command,
     folder: &Path,
     libraries: &Path,
-    crates: &BTreeMap<String, String>,
+    crates: &BTreeMap<String, Vec<String>>,
 ) {
     // Other systems need their environment to find the linker, and do not run the sandbox.
     if cfg!(target_os = "linux") {
@@ -57,8 +57,10 @@ pub fn set_up(
         "-Cembed-bitcode=no",
     ]);
     compiler.arg(joined("-Ldependency=", libraries));
-    for (name, file) in crates {
-        add_crate(compiler, name, &libraries.join(file));
+    for (name, files) in crates {
+        for file in files {
+            add_crate(compiler, name, &libraries.join(file));
+        }
     }
 }
 

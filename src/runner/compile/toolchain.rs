@@ -6,6 +6,7 @@ use std::process::Command;
 
 use anyhow::{Result, anyhow, ensure};
 
+use super::linker::Linker;
 use crate::sandbox;
 
 #[derive(Clone, Debug)]
@@ -13,6 +14,7 @@ pub struct Toolchain {
     /// The real compiler. rustup's proxy for it is slower, and reads files that the sandbox hides.
     pub rustc: PathBuf,
     sysroot: PathBuf,
+    pub(super) linker: Linker,
     /// The output of `rustc -vV`.
     pub version: String,
 }
@@ -42,6 +44,7 @@ impl Toolchain {
         let mut toolchain = Toolchain {
             rustc: PathBuf::from(&name),
             sysroot: PathBuf::from(sysroot?),
+            linker: Linker::find(),
             version: version.map_err(|_| anyhow!("cannot run rustc"))??,
         };
         toolchain.rustc = toolchain.installed("rustc").unwrap_or(name.into());
@@ -57,16 +60,9 @@ impl Toolchain {
     /// What a confined compiler must be able to read.
     pub fn folders(&self) -> Vec<PathBuf> {
         let mut prefixes = vec![self.sysroot.clone()];
-        prefixes.extend(linker().and_then(|cc| Some(cc.parent()?.parent()?.to_path_buf())));
+        prefixes.extend(self.linker.prefix());
         let inside =
             |prefix: &PathBuf| ["bin", "lib", "lib64", "libexec"].map(|name| prefix.join(name));
         prefixes.iter().flat_map(inside).collect()
     }
-}
-
-/// The real file of the `cc` that rustc links with.
-fn linker() -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
-    let mut found = std::env::split_paths(&path).map(|folder| folder.join("cc"));
-    found.find_map(|cc| cc.canonicalize().ok())
 }

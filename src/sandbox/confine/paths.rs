@@ -11,8 +11,9 @@ use landlock::{
 
 use crate::sandbox::{Access, Role};
 
-/// Linux 5.13's Landlock will do, as seccomp covers what later ones add. They are used if there.
-const NEEDED: ABI = ABI::V1;
+/// The first ABI, of Linux 5.13, forbids every rename between folders, and rustc needs one. seccomp
+/// covers what the ABIs after the second add. They are used if the kernel has them.
+const NEEDED: ABI = ABI::V2;
 const WANTED: ABI = ABI::V6;
 
 /// Never all of `/usr` or `/etc`: a course may be in `/usr/src`, and `/etc` has secrets.
@@ -31,8 +32,7 @@ const TOOLS: [&str; 3] = ["/bin", "/usr/bin", "/usr/libexec"];
 
 /// The rules for `access`, or with `None` rules that allow nothing.
 pub fn ruleset(access: Option<&Access>) -> Result<OwnedFd> {
-    const MISSING: &str =
-        "this kernel has no Landlock (it needs Linux 5.13 or later, with Landlock on)";
+    const MISSING: &str = "this kernel has no Landlock, or one that is too old (it needs Linux 5.19 or later, with Landlock on)";
     let mut ruleset = Ruleset::default()
         .set_compatibility(CompatLevel::HardRequirement)
         .handle_access(AccessFs::from_all(NEEDED))

@@ -2,6 +2,9 @@
 
 mod caches;
 mod drivers;
+mod independence;
+#[cfg(target_os = "linux")]
+mod machines;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod verbose;
