@@ -7,6 +7,7 @@ mod author;
 mod first_release;
 mod games;
 mod grading;
+mod layout;
 mod runner;
 mod student;
 
