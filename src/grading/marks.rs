@@ -71,6 +71,12 @@ impl Scorer {
             let replaced = self.files_to_replace(work, &links, exercise, own, &verdicts);
             let retry = (!replaced.is_empty()).then(|| self.retry(runner, work, exercise));
             let retry = retry.transpose()?;
+            // Rules that were skipped after a time-out are judged by the retry, or else run now.
+            let is_retried = retry.iter().any(|it| it.compile_failure.is_none());
+            let own = match own.is_cut_short() && !is_retried {
+                true => &self.verdicts(runner, work, &links, &[exercise])?[0],
+                false => own,
+            };
             let concern = review::compile_concern(own, retry.as_ref(), &links);
             marks.concerns.extend(concern);
             let mut result = ExerciseResult {
@@ -80,7 +86,8 @@ impl Scorer {
                 rules: own.rules.iter().map(RuleResult::from).collect(),
                 ..ExerciseResult::new(exercise)
             };
-            if let Some(retry) = retry.filter(|it| it.rules_passed() > own.rules_passed()) {
+            let is_better = |it: &ExerciseVerdict| it.rules_passed() > own.rules_passed();
+            if let Some(retry) = retry.filter(|it| own.is_cut_short() || is_better(it)) {
                 result.rules = (retry.rules.iter().zip(&own.rules).map(retried_rule)).collect();
                 result.stood_in = replaced;
             }

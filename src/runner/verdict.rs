@@ -28,7 +28,7 @@ impl ExerciseVerdict {
     /// Whether rules were skipped after a time-out. The verdict says nothing about those.
     #[cfg(feature = "instructor")]
     pub fn is_cut_short(&self) -> bool {
-        self.has_timed_out() && self.rules.iter().any(|rule| rule.cases.is_empty())
+        self.compile_failure.is_none() && self.rules.iter().any(|rule| rule.cases.is_empty())
     }
 
     /// Whether a rule ran past the limit on time or on output, as an endless loop does.

@@ -56,9 +56,13 @@ fn first_name_in(failure: &CompileFailure) -> Option<&str> {
 pub fn limit_concern(result: &ExerciseResult) -> Option<String> {
     let met = |hidden| {
         let rules = result.rules.iter().filter(move |it| it.hidden == hidden);
-        rules.filter_map(|rule| limit_met(rule.cause()?))
+        rules.filter_map(|rule| rule.cause().filter(|cause| limit_met(cause).is_some()))
     };
-    let limit = met(true).find(|&limit| met(false).all(|seen| seen != limit))?;
+    // Whether an endless loop first meets the limit on time, output or memory depends on the
+    // machine's speed, so those three count as one.
+    let is_stack = |cause: &Cause| *cause == Cause::StackOverflow;
+    let unseen = met(true).find(|cause| met(false).all(|seen| is_stack(seen) != is_stack(cause)));
+    let limit = limit_met(unseen?)?;
     let name = &result.name;
     let passes_visible = result.rules.iter().all(|rule| rule.passed || rule.hidden);
     let floods = result
