@@ -32,8 +32,11 @@ fn follow_the_walk_through(course: &TempCourse) -> Vec<String> {
 #[test]
 fn the_walk_through_leads_to_a_mark() {
     let course = new_course();
-    // The catalogue is checked elsewhere, and takes most of the time of `verify`.
-    std::fs::remove_dir_all(course.root.join("tests/mistakes")).unwrap();
+    // `.ci/run` verifies the catalogue and the hidden tests, which take most of the time of `verify`.
+    for folder in ["tests/mistakes", "tests/hidden"] {
+        std::fs::remove_dir_all(course.root.join(folder)).unwrap();
+    }
+    course.write("tests/hidden/mod.rs", "");
     course.write(
         "tests/diagnoses.json",
         "{\"format\":1,\"mistakes\":[\n\n]}\n",

@@ -50,11 +50,14 @@ fn a_handout_has_no_answer_no_hidden_test_and_no_secret() {
     let folder = course.hand_out("handout", None);
     let handout = contents(&folder);
 
-    // Short lines such as `Ok(())` are no secret, nor are those in given code or visible tests.
+    // Short lines such as `Ok(())` are no secret, nor are those in given code, visible tests or the
+    // part of a driver that is compiled with a student's code.
     let whole = contents(&course.root);
     let public = whole.iter().filter(|(path, _)| {
         let is_given = !REAL_FILES.iter().any(|file| path.ends_with(file));
-        path.starts_with("tests/visible") || (path.starts_with("solutions/src") && is_given)
+        path.starts_with("tests/visible")
+            || path.ends_with("/answer.rs")
+            || (path.starts_with("solutions/src") && is_given)
     });
     let public = lines(public.map(|(_, text)| text));
     let references = REAL_FILES.map(reference);

@@ -1,7 +1,6 @@
 //! `patience replay`.
 
 use pretty_assertions::assert_eq;
-use rstest::rstest;
 
 use crate::class::Submission;
 use crate::fixture::{Run, TempCourse, project_file};
@@ -81,32 +80,46 @@ fn a_students_printing_stays_off_standard_output_and_a_panic_names_both_lines() 
         .expect_text("exercises/src/clear_cell/clear_cell_game_model.rs:");
 }
 
-#[rstest]
-#[case::repeated_card(
-    "# cards\nklondike deck AS AS",
-    "game.script:2: the card AS is repeated"
-)]
-#[case::ragged_board("clear-cell board RR/R", "game.script:1: the board is ragged")]
-#[case::too_large(
-    "clear-cell 100000 100000",
-    "game.script:1: a board must have from 1 to 100 rows"
-)]
-#[case::typo(
-    "\n# a comment\ndarw",
-    "game.script:3: unknown command `darw`. Did you mean `draw`?"
-)]
-#[case::no_game(
-    "show",
-    "game.script:1: no game has started. Put a `klondike` or `clear-cell` line first."
-)]
-#[case::only_for_play("klondike seed 1\nmoves", "game.script:2: unknown command `moves`")]
-#[case::other_game(
-    "klondike seed 1\nstep",
-    "game.script:2: this is a move of Clear Cell, but the game is Klondike"
-)]
-#[case::after_unwritten_code("klondike seed 1\n\nfly", "game.script:3: unknown command `fly`")]
-fn a_malformed_script_is_status_2(#[case] script: &str, #[case] message: &str) {
-    replay(&TempCourse::real(), script, &[])
-        .expect_status(2)
-        .expect_text(message);
+#[test]
+fn a_malformed_script_is_status_2() {
+    // One course for all, so that the drivers are built once.
+    let course = TempCourse::real();
+    for (script, message) in [
+        (
+            "# cards\nklondike deck AS AS",
+            "game.script:2: the card AS is repeated",
+        ),
+        (
+            "clear-cell board RR/R",
+            "game.script:1: the board is ragged",
+        ),
+        (
+            "clear-cell 100000 100000",
+            "game.script:1: a board must have from 1 to 100 rows",
+        ),
+        (
+            "\n# a comment\ndarw",
+            "game.script:3: unknown command `darw`. Did you mean `draw`?",
+        ),
+        (
+            "show",
+            "game.script:1: no game has started. Put a `klondike` or `clear-cell` line first.",
+        ),
+        (
+            "klondike seed 1\nmoves",
+            "game.script:2: unknown command `moves`",
+        ),
+        (
+            "klondike seed 1\nstep",
+            "game.script:2: this is a move of Clear Cell, but the game is Klondike",
+        ),
+        (
+            "klondike seed 1\n\nfly",
+            "game.script:3: unknown command `fly`",
+        ),
+    ] {
+        replay(&course, script, &[])
+            .expect_status(2)
+            .expect_text(message);
+    }
 }

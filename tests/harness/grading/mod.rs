@@ -16,5 +16,6 @@ mod report;
 mod result_files;
 mod review;
 mod round_trip;
+mod same_as_cargo;
 mod sample_class;
 mod unfinished;
