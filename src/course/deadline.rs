@@ -26,7 +26,7 @@ pub struct Deadline {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Penalty {
     pub percent: f64,
-    /// Whether `percent` is charged for each 24 hours begun, and not just once.
+    /// Whether `percent` is charged for each calendar day begun, and not just once.
     pub per_day: bool,
     pub max_percent: f64,
 }

@@ -106,6 +106,9 @@ pub fn run(
         grader,
         download,
     };
+    if options.input != Input::One {
+        reports::DownloadNotes::save(&run.download, options.out)?;
+    }
     run.update_added()?;
     run.grade_and_report()
 }

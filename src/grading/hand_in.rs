@@ -30,6 +30,9 @@ pub enum Timing {
     Time {
         handed_in: String,
         due: Option<String>,
+        /// The student's own due time in the course system, if it differs from `due`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        own_due: Option<String>,
     },
 }
 

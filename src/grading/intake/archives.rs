@@ -42,7 +42,8 @@ pub fn each_in_tar(
         unpacked.check(size)?;
         next_entry.set(size.saturating_add(HEADER_BYTES));
         let path = checked_path(&text::decode(&entry.path_bytes()))?;
-        if kind.is_symlink() || kind.is_hard_link() {
+        let is_special = kind.is_fifo() || kind.is_character_special() || kind.is_block_special();
+        if kind.is_symlink() || kind.is_hard_link() || is_special {
             visit(path, Opened::Link)?;
         } else if kind.is_dir() || entry.path_bytes().ends_with(b"/") {
             visit(path, Opened::Folder)?;

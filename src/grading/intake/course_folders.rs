@@ -15,6 +15,11 @@ const COURSE_FOLDERS: [&str; 8] = [
     "benches",
 ];
 
+/// Whether a course or a handout has a folder of this name at its top.
+pub fn is_course_folder(name: &str) -> bool {
+    COURSE_FOLDERS.contains(&name) || [SOLUTIONS, STUBS].contains(&name)
+}
+
 /// Whose file a copy of an exercise seems to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Owner {

@@ -12,8 +12,9 @@ use super::archives::{self, FileSlice, Gunzip, Opened, Zip};
 use super::formats::{self, Format};
 use super::limits::{ByteBudget, MAX_CLASS_ENTRIES, ReadError};
 use super::names;
-use crate::course::Exercise;
+use crate::course::{Exercise, MANIFEST};
 use crate::files::MAX_TEXT_BYTES;
+use crate::grading::lms;
 use crate::text;
 
 #[derive(Clone)]
@@ -36,6 +37,8 @@ pub enum Storage {
     Copied(FileSlice),
     /// A link, or anything else that is neither a file nor a folder.
     Link,
+    /// A folder that this run writes to, which is never read.
+    Skipped,
 }
 
 impl Entry {
@@ -82,7 +85,7 @@ impl Storage {
         let file = FileSlice::whole(File::open(path)?)?;
         let inflated = || Gunzip::new(file.clone());
         let entries = match Format::of(&formats::read_head(&mut file.clone())?) {
-            Format::Zip => list_zip(file)?,
+            Format::Zip => list_zip(file, exercises)?,
             Format::Tar => list_tar(&mut BufReader::new(file), scratch, exercises)?,
             Format::Gzip if Format::of(&formats::read_head(&mut inflated())?) == Format::Tar => {
                 list_tar(&mut inflated(), scratch, exercises)?
@@ -117,7 +120,9 @@ impl Storage {
 
     pub fn open(&mut self) -> Result<Opened<'_>, ReadError> {
         Ok(Opened::File(match self {
-            Storage::Folder(..) | Storage::PackedFolder(_) => return Ok(Opened::Folder),
+            Storage::Folder(..) | Storage::PackedFolder(_) | Storage::Skipped => {
+                return Ok(Opened::Folder);
+            }
             Storage::Link => return Ok(Opened::Link),
             Storage::File(path) => Box::new(BufReader::new(File::open(path)?)),
             Storage::InZip(zip, index) => Box::new(archives::zip_content(zip, *index)?),
@@ -129,7 +134,10 @@ impl Storage {
 fn children_on_disk(folder: &Path, skip: &Arc<[PathBuf]>) -> io::Result<Vec<Entry>> {
     // A folder that only leads to skipped ones, as `out` does to `out/lab1`, is skipped too.
     let is_skipped = |path: &Path| {
-        let holds_nothing_else = || children_on_disk(path, skip).is_ok_and(|all| all.is_empty());
+        let holds_nothing_else = || {
+            let all = children_on_disk(path, skip);
+            all.is_ok_and(|all| all.iter().all(|it| matches!(it.storage, Storage::Skipped)))
+        };
         let mut below = skip.iter().filter(|skipped| skipped.starts_with(path));
         below.any(|skipped| skipped == path || holds_nothing_else())
     };
@@ -138,7 +146,7 @@ fn children_on_disk(folder: &Path, skip: &Arc<[PathBuf]>) -> io::Result<Vec<Entr
         let child = child?;
         let kind = child.file_type()?;
         let storage = match child.path() {
-            path if is_skipped(&path) => continue,
+            path if is_skipped(&path) => Storage::Skipped,
             path if kind.is_dir() => Storage::Folder(path, Arc::clone(skip)),
             path if kind.is_file() => Storage::File(path),
             _ => Storage::Link,
@@ -170,7 +178,7 @@ fn packed_children(entries: &[Entry]) -> Vec<Entry> {
     children
 }
 
-fn list_zip(file: FileSlice) -> Result<Vec<Entry>, ReadError> {
+fn list_zip(file: FileSlice, exercises: &[&Exercise]) -> Result<Vec<Entry>, ReadError> {
     let zip = archives::open_zip(file, u64::MAX)?;
     if let Some(kind) = formats::document_in(&zip) {
         return Err(ReadError::BadFile(format!("is {kind}")));
@@ -181,7 +189,7 @@ fn list_zip(file: FileSlice) -> Result<Vec<Entry>, ReadError> {
             return Err(ReadError::encrypted());
         }
         let Entry { name, storage } = Entry::in_zip(&zip, index)?;
-        add(&mut entries, name, |_| Ok(storage))?;
+        add(&mut entries, name, exercises, |_| Ok(storage))?;
     }
     Ok(entries)
 }
@@ -196,7 +204,7 @@ fn list_tar(
     let mut entries = Vec::new();
     let unlimited = ByteBudget::new(u64::MAX, String::new());
     archives::each_in_tar(stream, &unlimited, &mut |path, opened| {
-        add(&mut entries, path, |name| match opened {
+        add(&mut entries, path, exercises, |name| match opened {
             Opened::Folder => Ok(Storage::PackedFolder(Arc::default())),
             Opened::Link => Ok(Storage::Link),
             Opened::File(mut content) => {
@@ -222,14 +230,14 @@ fn list_tar(
 fn add(
     entries: &mut Vec<Entry>,
     mut name: String,
+    exercises: &[&Exercise],
     store: impl FnOnce(&str) -> io::Result<Storage>,
 ) -> Result<(), ReadError> {
-    let parts: Vec<&str> = name.split('/').collect();
-    let storage = match parts.iter().position(|part| names::is_clutter(part)) {
+    let storage = match ignored_folder(&name, exercises) {
         None => store(names::last_part(&name))?,
-        // A folder such as `target` is listed once, so a student who sent nothing else is not lost.
-        Some(at) => {
-            name = parts[..=at].join("/");
+        // The folder is listed once, so that a student who sent nothing else is not lost.
+        Some(folder) => {
+            name = folder;
             if entries.last().is_some_and(|last| last.name == name) {
                 return Ok(());
             }
@@ -241,6 +249,24 @@ fn add(
         return Err(ReadError::over(format!("{MAX_CLASS_ENTRIES} entries")));
     }
     Ok(())
+}
+
+/// The folder that can stand for `path` in the list, if nothing will read that entry. A `target`
+/// folder can have more entries than the rest of the class.
+fn ignored_folder(path: &str, exercises: &[&Exercise]) -> Option<String> {
+    let parts: Vec<&str> = path.split('/').collect();
+    let (file, folders) = parts.split_last()?;
+    let is_clutter = |name: &&str| names::is_clutter(name) && lms::read_name(name).is_none();
+    // A folder with such a name may be a student's or the class's, so what could be work is kept.
+    let may_be_work = names::has_archive_ending(file)
+        || names::exercise_named(file, exercises).is_some()
+        || *file == MANIFEST;
+    let end = match folders.iter().position(|it| names::is_tool_folder(it)) {
+        Some(tool) => tool,
+        None if may_be_work => return None,
+        None => folders.iter().position(is_clutter)? + 1,
+    };
+    Some(folders.get(..=end)?.join("/"))
 }
 
 /// `path` without links or `..`, although its last parts may not exist yet.

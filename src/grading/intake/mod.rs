@@ -1,12 +1,14 @@
 //! From what students hand in to their exercise files. `docs/submissions.md` has the rules.
 //!
-//! A download is a tree of [`entries`], and the [`roster`] says whose they are. For one student,
-//! the [`search`] finds every copy of an exercise file, and [`choice`] picks the ones to grade.
+//! A download is a tree of [`entries`]. The [`finder`] says which are submissions, and the
+//! [`roster`] whose they are. For one student, the [`search`] finds every copy of an exercise file,
+//! and [`choice`] picks the ones to grade.
 
 mod archives;
 mod choice;
 mod course_folders;
 mod entries;
+mod finder;
 mod formats;
 mod limits;
 mod names;
@@ -20,9 +22,10 @@ use anyhow::{Context, Result, bail};
 use super::hand_in::{Contents, Student};
 use crate::course::{Exercise, Work};
 use entries::{Entry, Storage};
+use finder::{Ignored, StudentFinder};
 use limits::ReadError;
 use names::shown;
-use roster::{Roster, StudentFinder};
+use roster::Roster;
 use search::Search;
 
 pub use names::{ending, is_number, without_archive_endings};
@@ -66,8 +69,8 @@ impl Download {
         let roster = StudentFinder { exercises, scratch }.roster(&top, &name);
         let mut roster = roster.with_context(|| format!("cannot list {name}"))?;
         if roster.submissions.is_empty() {
-            let reasons = roster.warnings.iter().take(3);
-            let reasons: String = reasons.map(|warning| format!(" {warning}")).collect();
+            let reasons = roster.ignored.iter().take(3);
+            let reasons: String = reasons.map(|it| format!(" {}", it.warning())).collect();
             bail!(
                 "{name} holds no submissions. Give the folder or archive whose entries are the students' work.{reasons}"
             );
@@ -109,6 +112,11 @@ impl Download {
     /// What the instructor should know about the download as a whole.
     pub fn warnings(&self) -> &[String] {
         &self.roster.warnings
+    }
+
+    /// Each entry that belongs to no student, with the reason. Those left by tools come last.
+    pub fn ignored(&self) -> Vec<String> {
+        self.roster.ignored.iter().map(Ignored::to_string).collect()
     }
 
     /// A student's copies of `exercises`, which must be among those given to [`Download::open`].

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::course::Exercise;
+use crate::course::{Exercise, STATE_FOLDER};
 use crate::grading::lms;
 use crate::text;
 
@@ -12,12 +12,18 @@ const ARCHIVE_ENDINGS: [&str; 12] = [
 const BACKUP_ENDINGS: [&str; 9] = [
     "bak", "backup", "bk", "old", "orig", "rej", "save", "swp", "tmp",
 ];
-const CLUTTER: [&str; 5] = [
+const CLUTTER: [&str; 3] = ["target", "thumbs.db", "desktop.ini"];
+/// Folders that tools fill, some with copies of students' files. Nobody has such a name.
+const TOOL_FOLDERS: [&str; 9] = [
     "__macosx",
-    "target",
     "node_modules",
-    "thumbs.db",
-    "desktop.ini",
+    ".git",
+    ".jj",
+    ".cargo",
+    ".history",
+    ".idea",
+    ".vscode",
+    STATE_FOLDER,
 ];
 /// What file managers add to the name of a copy.
 const COPY_WORDS: [&str; 7] = ["copy", "of", "kopie", "copie", "copia", "cópia", "副本"];
@@ -58,13 +64,19 @@ pub fn ending(name: &str) -> String {
     ending.to_lowercase()
 }
 
-/// Whether a file or folder is left by a tool, and never holds work.
+pub fn is_tool_folder(name: &str) -> bool {
+    TOOL_FOLDERS.contains(&name.to_lowercase().as_str())
+}
+
+/// Whether this is named like something that a tool left. Inside a submission it is never searched,
+/// but at the top of a download it may be a student's name.
 pub fn is_clutter(name: &str) -> bool {
     name.starts_with('.')
         || name.starts_with("~$")
         || name.ends_with('~')
         || name.ends_with(":Zone.Identifier")
         || (name.starts_with('#') && name.ends_with('#'))
+        || is_tool_folder(name)
         || CLUTTER.contains(&name.to_lowercase().as_str())
         || BACKUP_ENDINGS.contains(&ending(name).as_str())
 }

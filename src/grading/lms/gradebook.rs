@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use crate::grading::sheet::{Row, number};
+use crate::grading::lateness::ReportedTiming;
+use crate::grading::sheet::{CsvFormat, Row, Sheet, number};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct GradebookOptions {
@@ -29,16 +30,29 @@ pub struct GradebookOptions {
     pub late_word: Option<String>,
 }
 
-/// Where things are in a gradebook. Columns and rows are indices.
+/// Where things are in a gradebook, and how to write it back. Columns and rows are indices.
 pub struct GradebookLayout {
     pub grade_column: usize,
-    /// The first maximum as it is written, which is the best sign of the decimal mark.
-    pub first_maximum: String,
+    /// The columns whose numbers are written with `decimal_mark`.
+    pub number_columns: Vec<usize>,
     /// The columns to write back.
     pub kept_columns: Vec<usize>,
-    /// Columns of text that people typed, and that the system does not import.
-    pub text_columns: Vec<usize>,
+    /// Columns whose text the system imports, so that it should stay as it is.
+    pub imported_text_columns: Vec<usize>,
     pub students: Vec<GradebookStudent>,
+    pub format: CsvFormat,
+    pub decimal_mark: char,
+    /// Why the system may not import the file as it is meant.
+    pub warnings: Vec<String>,
+    /// What else to know before importing.
+    pub notes: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct SheetTimings {
+    /// One for each row of the sheet, or none if the sheet does not say when work came.
+    pub by_row: Vec<ReportedTiming>,
+    pub warnings: Vec<String>,
 }
 
 pub struct GradebookStudent {
@@ -47,6 +61,22 @@ pub struct GradebookStudent {
     pub name: String,
     pub max: f64,
     pub is_locked: bool,
+}
+
+/// The decimal mark of the maximum, or else of the other numbers, or else the separator's usual one.
+pub fn decimal_mark(sheet: &Sheet, maximum: &str, grade_column: usize) -> char {
+    let grades = sheet.rows.iter().map(|row| &row.cells[grade_column]);
+    // The columns before the marks hold ids and sections, where `101.2` is not a number.
+    let others = sheet.rows.iter().flat_map(|row| &row.cells[grade_column..]);
+    let mut cells = [maximum]
+        .into_iter()
+        .chain(grades.chain(others).map(String::as_str));
+    let found = cells.find_map(|cell| number::read(cell)?.1);
+    found.unwrap_or(if sheet.format.separator == b';' {
+        ','
+    } else {
+        '.'
+    })
 }
 
 pub fn maximum(row: &Row, column: usize) -> Result<f64> {

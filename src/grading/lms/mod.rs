@@ -12,9 +12,9 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::hand_in::Student;
-use super::lateness::{DeadlineTerms, ReportedTiming};
-use super::sheet::{Row, Sheet};
-use gradebook::{GradebookLayout, GradebookOptions};
+use super::lateness::DeadlineTerms;
+use super::sheet::Sheet;
+use gradebook::{GradebookLayout, GradebookOptions, SheetTimings};
 
 /// Stored in result files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,15 +53,9 @@ pub trait Lms: Sync {
         options: &GradebookOptions,
     ) -> Result<GradebookLayout>;
 
-    /// What a student's row says about when the work came, if this system's gradebook says so.
-    fn timing(
-        &self,
-        _sheet: &Sheet,
-        _row: &Row,
-        _options: &GradebookOptions,
-        _terms: Option<&DeadlineTerms>,
-    ) -> Option<ReportedTiming> {
-        None
+    /// What the gradebook says about when each student's work came.
+    fn timings(&self, _: &Sheet, _: &GradebookOptions, _: Option<&DeadlineTerms>) -> SheetTimings {
+        SheetTimings::default()
     }
 
     /// What the instructor can do if it is not known when some work came.

@@ -1,15 +1,17 @@
 //! Filling in the instructor's own gradebook, as the course system exported it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use super::class::{ClassReport, one_line};
-use super::grades::as_text;
-use crate::grading::lateness::ReportedTiming;
-use crate::grading::lms::gradebook::{GradebookLayout, GradebookOptions, GradebookStudent};
+use super::grades::without_formulas;
+use crate::grading::lateness::{Arrival, ReportedTiming};
+use crate::grading::lms::gradebook::{
+    GradebookLayout, GradebookOptions, GradebookStudent, SheetTimings,
+};
 use crate::grading::lms::{self, Lms};
 use crate::grading::result::SubmissionResult;
 use crate::grading::sheet::{Sheet, is_blank, number};
@@ -25,6 +27,7 @@ pub struct Gradebook<'a> {
     layout: GradebookLayout,
     /// Each id's index in `layout.students`.
     by_id: HashMap<String, usize>,
+    timings: SheetTimings,
 }
 
 /// The filled sheet, and what the instructor should know before importing it.
@@ -33,6 +36,7 @@ pub struct FilledGradebook {
     #[serde(skip)]
     pub content: Vec<u8>,
     pub headline: String,
+    pub notes: Vec<String>,
     /// A title, and the students to whom it applies.
     pub lists: Vec<(&'static str, Vec<String>)>,
     pub warnings: Vec<String>,
@@ -70,19 +74,27 @@ impl<'a> Gradebook<'a> {
             sheet,
             layout,
             by_id,
+            timings: SheetTimings::default(),
         })
     }
 
-    /// What the sheet says about when this work came, if it says anything.
+    /// Reads when the work came, in the time zone of the deadline that `results` have.
+    pub fn read_timings(&mut self, results: &[SubmissionResult]) {
+        let terms = results.iter().filter_map(SubmissionResult::deadline_terms);
+        // Without `due` or `zone`, only a student with an extension has a zone.
+        let terms = terms.max_by_key(|it| (it.own_due().is_some(), it.extension.is_none()));
+        self.timings = self.lms.timings(&self.sheet, self.options, terms);
+    }
+
+    /// What the sheet says about when this student's work came, if it says anything.
     pub fn timing(&self, result: &SubmissionResult) -> Option<ReportedTiming> {
         let student = &self.layout.students[*self.by_id.get(&result.student.id)?];
-        let row = &self.sheet.rows[student.row];
-        (self.lms).timing(&self.sheet, row, self.options, result.deadline_terms())
+        self.timings.by_row.get(student.row).copied()
     }
 
     pub fn fill(&self, class: &ClassReport) -> Result<FilledGradebook> {
         (self.check_system(class)).with_context(|| refusal(self.path))?;
-        let (column, decimal_mark) = (self.layout.grade_column, self.decimal_mark());
+        let (column, decimal_mark) = (self.layout.grade_column, self.layout.decimal_mark);
         let mut rows: Vec<_> = self.sheet.rows.iter().map(|it| it.cells.clone()).collect();
         let mut absent: Vec<_> = self.layout.students.iter().map(Some).collect();
         let (mut not_on_sheet, mut untouched, mut replaced) = (Vec::new(), Vec::new(), Vec::new());
@@ -109,6 +121,14 @@ impl<'a> Gradebook<'a> {
                 }
             }
         }
+        let has_handed_in = |student: &GradebookStudent| {
+            let timing = self.timings.by_row.get(student.row);
+            // In another language, a status that is not late may just as well say "no submission".
+            timing.is_some_and(|it| it.arrival != Arrival::Unknown)
+                && self.options.late_word.is_none()
+        };
+        let (missing, absent): (Vec<_>, Vec<_>) =
+            (absent.into_iter().flatten()).partition(|it| has_handed_in(it) && !class.is_partial());
         let describe = |student| match why_kept(student, &rows[student.row][column]) {
             Some(why) => format!("{}: {why}", label(student)),
             None => label(student),
@@ -118,9 +138,10 @@ impl<'a> Gradebook<'a> {
             false => "Handed in nothing",
         };
         let mut lists = vec![
+            (absence, absent.into_iter().map(describe).collect()),
             (
-                absence,
-                absent.into_iter().flatten().map(describe).collect(),
+                "Handed in by the sheet, but not in the download",
+                missing.into_iter().map(describe).collect(),
             ),
             ("Not on the sheet", not_on_sheet),
             ("Left as they were", untouched),
@@ -129,11 +150,21 @@ impl<'a> Gradebook<'a> {
         lists.retain(|(_, students)| !students.is_empty());
         let column = one_line(self.sheet.header[column].trim());
         let count = text::count(marks, "new mark");
+        let mut warnings = [&self.timings.warnings[..], &self.layout.warnings].concat();
+        if marks == 0 && !class.reports.is_empty() {
+            warnings.push(format!(
+                "No mark went into {FILE}. Check that {} is this assignment's sheet, and that its \
+                 ids are those in grades.csv.",
+                self.path.display()
+            ));
+        }
+        let rows = self.for_import(rows, &mut warnings);
         Ok(FilledGradebook {
-            content: self.sheet.save(&self.for_import(rows))?,
+            content: self.layout.format.save(&rows)?,
+            notes: self.layout.notes.clone(),
             headline: format!("{FILE} has {count} in `{column}`."),
             lists,
-            warnings: self.warnings(class, marks),
+            warnings,
         })
     }
 
@@ -147,57 +178,46 @@ impl<'a> Gradebook<'a> {
         Ok(())
     }
 
-    fn decimal_mark(&self) -> char {
-        let (rows, column) = (&self.sheet.rows, self.layout.grade_column);
-        let grades = rows.iter().map(|row| &row.cells[column]);
-        // The columns before the marks hold ids and sections, where `101.2` is not a number.
-        let others = rows.iter().flat_map(|row| &row.cells[column..]);
-        let first = std::iter::once(&self.layout.first_maximum);
-        let found = (first.chain(grades).chain(others)).find_map(|cell| number::read(cell)?.1);
-        let has_semicolons = self.sheet.separator == b';';
-        found.unwrap_or(if has_semicolons { ',' } else { '.' })
-    }
-
     /// The header and `rows`, with only the columns that the system should import.
-    fn for_import(&self, mut rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
-        for row in &mut rows {
-            for &column in &self.layout.text_columns {
-                row[column] = as_text(&row[column]);
+    fn for_import(
+        &self,
+        mut rows: Vec<Vec<String>>,
+        warnings: &mut Vec<String>,
+    ) -> Vec<Vec<String>> {
+        let (layout, header) = (&self.layout, &self.sheet.header);
+        let mut changed_columns = BTreeSet::new();
+        let mut safe = |column: usize, cell: &str| {
+            let is_imported = layout.imported_text_columns.contains(&column);
+            match number::read(cell) {
+                // A mark that is left as it was must have the same decimal mark as the new ones.
+                Some((_, Some(old))) if layout.number_columns.contains(&column) => {
+                    number::with_mark(cell, old, layout.decimal_mark)
+                }
+                Some(_) => cell.to_string(),
+                // A comment such as `- well done` can run nothing, and a `'` would be imported too.
+                None if is_imported && !cell.contains(['=', '@', '(', '|']) => cell.to_string(),
+                None => {
+                    let safe = without_formulas(cell);
+                    changed_columns.extend(Some(column).filter(|_| is_imported && safe != cell));
+                    safe
+                }
             }
-        }
-        rows.insert(0, self.sheet.header.clone());
+        };
+        rows.insert(0, header.clone());
         for row in &mut rows {
-            let kept = self.layout.kept_columns.iter();
-            *row = kept.map(|&column| row[column].clone()).collect();
+            *row = (layout.kept_columns.iter())
+                .map(|&it| safe(it, &row[it]))
+                .collect();
         }
         rows.retain(|row| !row.iter().all(|cell| is_blank(cell)));
+        warnings.extend(changed_columns.into_iter().map(|column| {
+            format!(
+                "In {FILE}, text in `{}` that a spreadsheet would run as a formula has a `'` in \
+                 front. The course system may import that too.",
+                header[column].trim()
+            )
+        }));
         rows
-    }
-
-    fn warnings(&self, class: &ClassReport, marks: usize) -> Vec<String> {
-        let mut warnings = Vec::new();
-        if marks == 0 && !class.reports.is_empty() {
-            warnings.push(format!(
-                "No mark went into {FILE}. Check that {} is this assignment's sheet, and that its \
-                 ids are those in grades.csv.",
-                self.path.display()
-            ));
-        }
-        let mut timings = class.reports.iter().filter_map(|it| self.timing(it.result));
-        if let Some(word) = &self.options.late_word
-            && !timings.any(|timing| timing.arrival.is_late())
-        {
-            warnings.push(format!(
-                "No student's status has the word `{word}`, so none is late."
-            ));
-        }
-        if !self.sheet.is_ordinary() {
-            warnings.push(format!(
-                "{FILE} is saved as your sheet was, which is not as the course system exports it. \
-                 If the import fails, give --gradebook the export as it was downloaded."
-            ));
-        }
-        warnings
     }
 }
 

@@ -18,11 +18,11 @@ pub fn render(class: &ClassReport, bom: bool) -> Result<Vec<u8>> {
         let late = match report.lateness.arrival {
             Arrival::Unknown => "",
             Arrival::OnTime => "no",
-            Arrival::Late { .. } => "yes",
+            Arrival::Late(_) => "yes",
         };
         let mut row = vec![
-            as_text(&one_line(&report.student().id)),
-            as_text(&one_line(&report.student().name)),
+            as_text(&report.student().id),
+            as_text(&report.student().name),
             cell(report.total()),
             report.result.max().to_string(),
             report.final_status().status().name().into(),
@@ -36,12 +36,19 @@ pub fn render(class: &ClassReport, bom: bool) -> Result<Vec<u8>> {
     Ok(table.into_inner()?)
 }
 
-/// `cell`, with a `'` in front if a spreadsheet would run it as a formula.
-pub fn as_text(cell: &str) -> String {
-    let start = cell.trim();
-    if start.starts_with(['=', '+', '-', '@']) && start != "-" {
-        format!("'{cell}")
-    } else {
-        cell.into()
-    }
+/// Text from anyone as a cell of one line, which no spreadsheet runs.
+pub fn as_text(text: &str) -> String {
+    without_formulas(&one_line(text))
+}
+
+/// `cell`, with a `'` wherever a spreadsheet would start a formula. That includes after a `;`, as
+/// spreadsheets in many countries split cells there whatever the file's separator is.
+pub fn without_formulas(cell: &str) -> String {
+    let escape = |piece: &str| {
+        let start = piece.trim();
+        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        let quote = if is_formula && start != "-" { "'" } else { "" };
+        format!("{quote}{piece}")
+    };
+    cell.split_inclusive(';').map(escape).collect()
 }

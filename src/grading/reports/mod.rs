@@ -5,6 +5,7 @@
 mod adjustments;
 pub mod class;
 mod delivery;
+mod download_notes;
 pub mod feedback;
 mod gradebook;
 mod grades;
@@ -24,6 +25,7 @@ use crate::grading::result::SubmissionResult;
 use crate::ui::Lines;
 use adjustments::Adjustments;
 use class::{ClassReport, StudentReport};
+pub use download_notes::DownloadNotes;
 use gradebook::Gradebook;
 
 // The flags that `grade` and `report` share. A doc comment here would replace their descriptions.
@@ -75,7 +77,14 @@ pub fn write_from(
     out: &Path,
     options: &Options,
 ) -> Result<Lines> {
-    let (gradebook, mut adjustments) = options.open(out, folders)?;
+    let (mut gradebook, mut adjustments) = options.open(out, folders)?;
+    if let Some(gradebook) = &mut gradebook {
+        gradebook.read_timings(results);
+    }
+    let download = match folders {
+        [] => DownloadNotes::load(&[out.into()])?,
+        _ => DownloadNotes::load(folders)?,
+    };
     let reports = results.iter().map(|result| {
         let on_sheet = gradebook.as_ref().and_then(|sheet| sheet.timing(result));
         StudentReport::new(result, on_sheet.unwrap_or((&result.student.timing).into()))
@@ -97,7 +106,7 @@ pub fn write_from(
         ));
     }
     delivery::write(&class, out, options.release_hidden)?;
-    let page = page::render(&class, &warnings, filled.as_ref())?;
+    let page = page::render(&class, &download, &warnings, filled.as_ref())?;
     files::write_if_changed(&out.join(page::FILE), page)?;
     adjustments.remember(&class, out)?;
     // Written last, so that its presence shows that the run finished.
@@ -109,6 +118,7 @@ pub fn write_from(
     let adjust_in = adjust_in.unwrap_or_else(|| out.join(adjustments::FILE));
     Ok(summary::render(
         &class,
+        &download.ignored,
         filled.as_ref(),
         &warnings,
         &adjust_in,

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::class::one_line;
 use super::grades::as_text;
 use crate::course::{Exercise, Work};
 use crate::files;
@@ -42,7 +41,7 @@ pub fn write_index<'a>(dir: &Path, students: impl IntoIterator<Item = &'a Studen
         let stem = stem_of(student);
         former.remove(&stem);
         if dolos_file(dir, &stem).is_file() {
-            let [id, name] = [&student.id, &student.name].map(|it| as_text(&one_line(it)));
+            let [id, name] = [&student.id, &student.name].map(|it| as_text(it));
             index.write_record([format!("{stem}.rs"), id, name])?;
         }
     }

@@ -13,6 +13,7 @@ const LONGEST_LIST: usize = 10;
 
 pub fn render(
     class: &ClassReport,
+    ignored: &[String],
     gradebook: Option<&FilledGradebook>,
     warnings: &[String],
     adjust_in: &Path,
@@ -20,6 +21,7 @@ pub fn render(
     written: &[&str],
 ) -> Lines {
     let mut lines = overview(class);
+    add_list(&mut lines, "Ignored in the download", ignored);
     lines.gap();
     lines.append(how_to_settle(class, adjust_in));
     lines.gap();
@@ -27,13 +29,16 @@ pub fn render(
     if let Some(filled) = gradebook {
         lines.gap();
         lines.add(Tone::Heading, &filled.headline);
+        for note in &filled.notes {
+            lines.add(Tone::Faint, one_line(note));
+        }
         for (title, students) in &filled.lists {
             add_list(&mut lines, title, students);
         }
     }
     lines.gap();
     for warning in warnings {
-        lines.add(Tone::Advice, format!("warning: {warning}"));
+        lines.add(Tone::Advice, format!("warning: {}", one_line(warning)));
     }
     lines.gap();
     lines.add(

@@ -1,6 +1,7 @@
 //! A CSV file as a course system or a spreadsheet saved it, and how to save it the same way.
 
 pub mod number;
+pub mod time;
 
 use std::fs::File;
 use std::io::Read;
@@ -21,6 +22,12 @@ pub struct Sheet {
     pub header: Vec<String>,
     /// Each is as long as the header.
     pub rows: Vec<Row>,
+    pub format: CsvFormat,
+}
+
+/// How a sheet is saved.
+#[derive(Clone, Copy, PartialEq)]
+pub struct CsvFormat {
     pub separator: u8,
     encoding: &'static Encoding,
     has_bom: bool,
@@ -41,15 +48,15 @@ impl Sheet {
         let bytes = read_bytes(path)?;
         let encoding = text::encoding_of(&bytes);
         let (content, _, is_damaged) = encoding.decode(&bytes);
-        if is_damaged {
-            let name = encoding.name();
-            bail!("it starts as {name} text, but does not go on so. Export it again.");
-        }
         if content.contains('\0') {
             bail!(
                 "it has zero bytes in it, as UTF-16 without a byte order mark does. Save it as CSV \
                  in UTF-8."
             );
+        }
+        if is_damaged {
+            let name = encoding.name();
+            bail!("it starts as {name} text, but does not go on so. Export it again.");
         }
         // CRLF becomes this when it is converted twice.
         let content = content.replace("\r\r\n", "\r\n");
@@ -80,10 +87,12 @@ impl Sheet {
         let sheet = Sheet {
             header: header.drain(first..=last).collect(),
             rows,
-            separator,
-            encoding,
-            has_bom: Encoding::for_bom(&bytes).is_some(),
-            has_crlf: (content.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r')),
+            format: CsvFormat {
+                separator,
+                encoding,
+                has_bom: Encoding::for_bom(&bytes).is_some(),
+                has_crlf: (content.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r')),
+            },
         };
         Ok(Some((sheet, recognised)))
     }
@@ -103,14 +112,23 @@ impl Sheet {
             _ => bail!("it has several columns called `{name}`. Remove all but one."),
         }
     }
+}
 
-    /// Whether the course systems read this encoding and separator without being told.
-    pub fn is_ordinary(&self) -> bool {
-        self.encoding == UTF_8 && b",;".contains(&self.separator)
+impl CsvFormat {
+    /// The same with commas, in UTF-8.
+    pub fn plain(self) -> CsvFormat {
+        CsvFormat {
+            separator: b',',
+            encoding: UTF_8,
+            ..self
+        }
     }
 
-    /// A file of these rows, saved as this sheet was.
-    pub fn save(&self, rows: &[Vec<String>]) -> Result<Vec<u8>> {
+    pub fn is_utf8(self) -> bool {
+        self.encoding == UTF_8
+    }
+
+    pub fn save(self, rows: &[Vec<String>]) -> Result<Vec<u8>> {
         let line_end = if self.has_crlf {
             csv::Terminator::CRLF
         } else {

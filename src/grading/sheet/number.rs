@@ -4,8 +4,18 @@
 ///
 /// `1,000` and `1.000` are not read: each means one in some countries and a thousand in others.
 pub fn read(cell: &str) -> Option<(f64, Option<char>)> {
-    let is_spacing = |c: char| c.is_whitespace() || matches!(c, '\'' | '’');
-    let cell = cell.replace(is_spacing, "");
+    // A space or an apostrophe may only come before a group of three digits: `1\n2\n3` is a list.
+    let is_spacing = |c: char| matches!(c, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’');
+    let groups: Vec<&str> = cell
+        .trim()
+        .trim_start_matches('\'')
+        .split(is_spacing)
+        .collect();
+    let digits = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count();
+    if groups[1..].iter().any(|group| digits(group) != 3) {
+        return None;
+    }
+    let cell = groups.concat();
     let unsigned = cell.strip_prefix('-').unwrap_or(&cell);
     if !unsigned.chars().all(|c| matches!(c, '0'..='9' | '.' | ',')) {
         return None;
@@ -28,6 +38,14 @@ pub fn write(value: f64, decimal_mark: char) -> String {
     format!("{value:.2}").replace('.', &decimal_mark.to_string())
 }
 
+/// A number whose decimal mark is `old`, written with `new` instead.
+pub fn with_mark(cell: &str, old: char, new: char) -> String {
+    match old == new {
+        true => cell.into(),
+        false => cell.replace(new, "").replace(old, &new.to_string()),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use rstest::rstest;
@@ -43,6 +61,8 @@ mod tests {
     #[case("1,000", None)]
     #[case("1.000", None)]
     #[case("1.3.2027", None)]
+    #[case("1\n2\n3", None)]
+    #[case("0 5 10", None)]
     #[case("EX", None)]
     #[case("inf", None)]
     #[case("-", None)]

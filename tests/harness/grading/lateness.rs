@@ -112,7 +112,7 @@ fn reports_show_the_mark_before_and_after() {
 )]
 #[case::clock_of_24_hours("Draft (not submitted)", "Tuesday, 2 March 2027, 13:05", "36 yes")]
 #[case::by_mark("Submitted for grading - 1 day 2 hours late - Graded", "?", "32 yes")]
-#[case::by_seconds("Submitted for grading - 30 secs late", "?", "36 yes")]
+#[case::by_seconds("Submitted for grading - 30 secs late", "?", "40 ")]
 #[case::extension_in_moodle(
     "Submitted for grading - Extension granted until: Friday, 5 March 2027, 11:59 PM",
     "Wednesday, 3 March 2027, 9:00 AM",

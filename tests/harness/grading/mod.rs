@@ -7,8 +7,10 @@ mod grade;
 mod gradebook;
 #[cfg(target_os = "linux")]
 mod gradescope;
+mod ignored;
 mod lateness;
 mod mixed_releases;
+mod own_due;
 mod parts;
 mod real_course;
 mod regrade;
@@ -19,3 +21,4 @@ mod round_trip;
 mod same_as_cargo;
 mod sample_class;
 mod unfinished;
+mod worksheet;

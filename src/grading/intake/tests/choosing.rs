@@ -181,6 +181,11 @@ fn a_loosely_named_file_counts_with_a_review_if_it_has_the_exercises_type() {
     b"\x7fELF\x02\x01\x01\x03",
     "sam/coin.rs is not a text file"
 )]
+#[case(
+    "coin.rs",
+    b"f\0n\0 \0\xeb\0",
+    "sam/coin.rs is full of zero bytes, like UTF-16 without a byte order mark"
+)]
 #[case("coin.txt", MINE, "sam/coin.txt is not a .rs file")]
 fn a_file_that_only_looks_like_the_exercise_gets_a_review(
     #[case] name: &str,

@@ -1,5 +1,6 @@
 //! Submissions as students and course systems make them, and what is read of each.
 
+mod accounting;
 mod choosing;
 mod classes;
 mod course_systems;

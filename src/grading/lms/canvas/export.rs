@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 
 use crate::grading::lms::gradebook::{
-    GradebookLayout, GradebookOptions, GradebookStudent, maximum,
+    GradebookLayout, GradebookOptions, GradebookStudent, decimal_mark, maximum,
 };
 use crate::grading::sheet::{self, Sheet, is_blank, same_name};
 
@@ -19,9 +19,19 @@ pub fn layout(sheet: &Sheet, options: &GradebookOptions) -> Result<GradebookLayo
         None => canvas_id,
     };
     let grade = assignment_column(sheet, options.column.as_deref())?;
-    let named = (sheet.rows.iter()).find(|row| same_name(&row.cells[0], "Points Possible"));
+    let first_assignment = sheet.header.iter().position(|name| title(name).is_some());
+    let identity_end = sheet.column("Section").map(|section| section + 1);
+    let identity_end = identity_end.or(first_assignment).unwrap_or(grade);
+    let named =
+        (sheet.rows.iter()).find(|row| sheet::position(&row.cells, "Points Possible").is_some());
     // In another language, it is the last of the rows above the students.
     let above = (sheet.rows.iter()).take_while(|row| is_blank(&row.cells[canvas_id]));
+    // A student whose ID is blank still has a login or a section.
+    let above = above.filter(|row| {
+        row.cells[1..identity_end.max(1)]
+            .iter()
+            .all(|it| is_blank(it))
+    });
     let points_row = named.or(above.last()).context(
         "it has no `Points Possible` row. Export the gradebook again, and keep that row.",
     )?;
@@ -49,18 +59,44 @@ pub fn layout(sheet: &Sheet, options: &GradebookOptions) -> Result<GradebookLayo
         });
     }
     // Other assignments' columns are left out, as Canvas would import them over any newer marks.
-    let first_assignment = sheet.header.iter().position(|name| title(name).is_some());
-    let identity_end = sheet.column("Section").map(|section| section + 1);
-    let identity_end = identity_end.or(first_assignment).unwrap_or(grade);
-    let is_kept = |&column: &usize| column < identity_end || [canvas_id, grade].contains(&column);
+    let is_identity =
+        |column: usize| column < identity_end && title(&sheet.header[column]).is_none();
+    let is_kept = |&column: &usize| {
+        is_identity(column)
+            || [canvas_id, grade].contains(&column)
+            || sheet.column("Student") == Some(column)
+    };
     let kept: Vec<usize> = (0..sheet.header.len()).filter(is_kept).collect();
-    let is_name = |&column: &usize| column < canvas_id || Some(column) == sheet.column("Section");
+    let decimal_mark = decimal_mark(sheet, &points_row.cells[grade], grade);
+    let mut warnings = Vec::new();
+    if !sheet.format.is_utf8() || !b",;".contains(&sheet.format.separator) {
+        warnings.push(String::from(
+            "gradebook.csv is saved as your sheet was, which is not as the course system exports \
+             it. If the import fails, give --gradebook the export as it was downloaded.",
+        ));
+    }
+    // Canvas writes `100,00`, and a spreadsheet saves that as `100`.
+    let is_from_canvas = points_row.cells[grade]
+        .trim()
+        .rsplit_once(',')
+        .is_some_and(|(_, it)| it.len() == 2);
+    if decimal_mark == ',' && !is_from_canvas {
+        warnings.push(String::from(
+            "gradebook.csv has decimal commas, which may be your spreadsheet's and not Canvas's. \
+             Check the marks in Canvas's preview, or give --gradebook the export as it was \
+             downloaded.",
+        ));
+    }
     Ok(GradebookLayout {
         grade_column: grade,
-        first_maximum: points_row.cells[grade].clone(),
-        text_columns: kept.iter().copied().filter(is_name).collect(),
+        number_columns: vec![grade],
         kept_columns: kept,
+        imported_text_columns: Vec::new(),
         students,
+        format: sheet.format,
+        decimal_mark,
+        warnings,
+        notes: Vec::new(),
     })
 }
 

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use crate::course::Course;
 use crate::files;
 use crate::grading::hand_in::{Student, Timing};
+use crate::grading::lateness::ReportedTime;
 use crate::grading::lms::CourseSystem;
 
 /// The file can be large, as it includes the results of all earlier submissions.
@@ -26,13 +27,15 @@ struct Assignment {
     due_date: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct User {
     email: Option<String>,
     name: Option<String>,
+    /// Has this user's own due time, after any extension in Gradescope.
+    assignment: Option<Assignment>,
 }
 
-/// The student, by their email address. A group has the longest extension of its members.
+/// The student, by their email address. A group has the latest due time of its members.
 pub fn student(path: &Path, course: &Course, assignment: Option<&str>) -> Result<Student> {
     let json = files::read_text_up_to(path, MAX_BYTES)?;
     let damaged = || format!("{} is not as expected", path.display());
@@ -40,9 +43,25 @@ pub fn student(path: &Path, course: &Course, assignment: Option<&str>) -> Result
     let handed_in = metadata.created_at;
     handed_in.parse::<Timestamp>().with_context(damaged)?;
     let due = metadata.assignment.and_then(|it| it.due_date);
-    let timing = Timing::Time { handed_in, due };
+    let time = |text: &Option<String>| ReportedTime::parse(text.as_deref());
 
-    let member = |user: User| Student {
+    let users = metadata.users.unwrap_or_default();
+    let own_due = users.iter().map(|user| {
+        let own = user.assignment.as_ref().and_then(|it| it.due_date.clone());
+        own.or(due.clone())
+    });
+    // One that cannot be read comes first, so that a person checks it.
+    let own_due = own_due.max_by_key(|it| (time(it) == ReportedTime::Unread, time(it)));
+    let own_due = own_due
+        .flatten()
+        .filter(|it| ReportedTime::parse(Some(it)) != time(&due));
+    let timing = Timing::Time {
+        handed_in,
+        due,
+        own_due,
+    };
+
+    let student = |user: User| Student {
         id: as_in_course(&user.email.unwrap_or_default(), course),
         name: user.name.unwrap_or_default(),
         system: CourseSystem::Gradescope,
@@ -51,15 +70,10 @@ pub fn student(path: &Path, course: &Course, assignment: Option<&str>) -> Result
     };
     let extension = |student: &Student| {
         let deadline = course.deadline_for(assignment, student)?;
-        let extension = deadline.terms()?.extension.as_ref()?;
-        extension.parse::<Timestamp>().ok()
+        Some(time(&deadline.terms()?.extension))
     };
-    let members = metadata.users.into_iter().flatten().map(member);
-    let nobody = User {
-        email: None,
-        name: None,
-    };
-    Ok((members.max_by_key(extension)).unwrap_or_else(|| member(nobody)))
+    let longest = users.into_iter().map(student).max_by_key(extension);
+    Ok(longest.unwrap_or_else(|| student(User::default())))
 }
 
 /// The address in the letter case that `course.toml` has for it.

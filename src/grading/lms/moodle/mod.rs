@@ -5,12 +5,12 @@ mod worksheet;
 
 use anyhow::Result;
 
-use super::gradebook::{GradebookLayout, GradebookOptions};
+use super::gradebook::{GradebookLayout, GradebookOptions, SheetTimings};
 use super::{CourseSystem, EntryName, Lms, TYPED_TEXT, Upload};
 use crate::grading::hand_in::Student;
 use crate::grading::intake::is_number;
-use crate::grading::lateness::{DeadlineTerms, ReportedTiming};
-use crate::grading::sheet::{Row, Sheet};
+use crate::grading::lateness::DeadlineTerms;
+use crate::grading::sheet::Sheet;
 
 pub struct Moodle;
 
@@ -57,14 +57,13 @@ impl Lms for Moodle {
         worksheet::layout(sheet, options)
     }
 
-    fn timing(
+    fn timings(
         &self,
         sheet: &Sheet,
-        row: &Row,
         options: &GradebookOptions,
         terms: Option<&DeadlineTerms>,
-    ) -> Option<ReportedTiming> {
-        Some(timing::read(sheet, row, options, terms))
+    ) -> SheetTimings {
+        timing::read(sheet, options, terms)
     }
 
     fn untimed_advice(&self) -> Option<&'static str> {

@@ -1,81 +1,167 @@
 //! What a Moodle worksheet says about late work.
 
-use jiff::Timestamp;
-use jiff::civil::DateTime;
+use std::collections::HashMap;
+
 use jiff::tz::TimeZone;
 
 use super::worksheet::status_name;
-use crate::grading::lateness::{Arrival, DeadlineTerms, MINUTES_A_DAY, ReportedTiming};
-use crate::grading::lms::gradebook::GradebookOptions;
+use crate::grading::lateness::{
+    Arrival, DeadlineTerms, Delay, Doubt, MINUTES_A_DAY, ReportedTime, ReportedTiming,
+};
+use crate::grading::lms::gradebook::{GradebookOptions, SheetTimings};
+use crate::grading::sheet::time::TimeReader;
 use crate::grading::sheet::{Row, Sheet};
 
-/// What `row` says about when its student's work came.
+const HANDED_IN: &str = "Last modified (submission)";
+/// Moodle adds this column when some student or group has an override.
+const DUE: &str = "Due date";
+const OTHER_TIMES: [&str; 3] = [
+    "Allow submissions from",
+    "Cut-off date",
+    "Last modified (grade)",
+];
+
 pub fn read(
     sheet: &Sheet,
-    row: &Row,
     options: &GradebookOptions,
     terms: Option<&DeadlineTerms>,
-) -> ReportedTiming {
-    let cell = |name| {
-        sheet
-            .column(name)
-            .map(|column| row.cells[column].to_lowercase())
-    };
-    let status = cell(status_name(options)).unwrap_or_default();
-    let arrival = match &options.late_word {
-        Some(word) if status.contains(&word.to_lowercase()) => Arrival::Late { minutes: None },
-        Some(_) => Arrival::OnTime,
-        None => english_arrival(&status),
-    };
-    // After an extension that only Moodle has, the course's due time does not apply.
-    let terms =
-        terms.filter(|terms| terms.extension.is_some() || !status.contains("extension granted"));
-    let time = cell("Last modified (submission)").zip(terms.and_then(DeadlineTerms::time_zone));
-    let handed_in = time.and_then(|(time, zone)| english_time(&time, &zone));
-    ReportedTiming { handed_in, arrival }
+) -> SheetTimings {
+    let [status, handed_in, due] =
+        [status_name(options), HANDED_IN, DUE].map(|it| sheet.column(it));
+    let cells = |column: Option<usize>| sheet.rows.iter().filter_map(move |it| cell(it, column));
+    let time_columns = OTHER_TIMES.map(|name| sheet.column(name)).into_iter();
+    let all_times = time_columns.chain([handed_in, due]).flat_map(cells);
+    // Without a zone there is no due time in course.toml either, so Moodle's times are only
+    // compared with one another.
+    let zone = terms.and_then(DeadlineTerms::time_zone);
+    let reader = TimeReader::new(all_times, zone.unwrap_or(TimeZone::UTC));
+    let time = |row, column| cell(row, column).map_or(ReportedTime::Absent, |it| reader.read(it));
+    let due_times: Vec<_> = sheet.rows.iter().map(|row| time(row, due)).collect();
+    let class_due = class_due(&due_times, terms);
+
+    let mut timings = SheetTimings::default();
+    for (row, due) in sheet.rows.iter().zip(due_times) {
+        let status = cell(row, status).unwrap_or_default().to_lowercase();
+        let mut timing = read_status(&status, options.late_word.as_deref(), &reader);
+        if timing.arrival == Arrival::Late(None) && terms.is_some_and(|it| it.penalty.per_day) {
+            timing.doubt = Some(Doubt::DaysUnknown);
+        }
+        if timing.doubt != Some(Doubt::NotSubmitted) && handed_in.is_some() {
+            // Moodle has a time for all work, so a blank one has been lost.
+            timing.handed_in = time(row, handed_in).or(ReportedTime::Unread);
+        }
+        timing.due = class_due;
+        if due != class_due {
+            timing.own_due = timing.own_due.or(due);
+        }
+        timings.by_row.push(timing);
+    }
+
+    if let Some(word) = &options.late_word
+        && !timings.by_row.iter().any(|it| it.arrival.is_late())
+    {
+        let warning = format!("No student's status has the word `{word}`, so none is late.");
+        timings.warnings.push(warning);
+    }
+    if terms.is_some_and(|it| it.due.is_some())
+        && handed_in.is_none()
+        && options.late_word.is_none()
+    {
+        timings.warnings.push(format!(
+            "The worksheet has no column `{HANDED_IN}`, so `due` in course.toml is not used."
+        ));
+    }
+    if terms.is_some() {
+        let columns = [handed_in, due].into_iter().flatten();
+        (timings.warnings).extend(columns.filter_map(|it| time_warning(sheet, it, &reader)));
+    }
+    timings
 }
 
-/// Reads `submitted for grading - 1 day 2 hours late - graded`.
-fn english_arrival(status: &str) -> Arrival {
-    let words: Vec<&str> = status.split_whitespace().collect();
-    if words.first() != Some(&"submitted") {
-        return Arrival::Unknown;
+fn cell(row: &Row, column: Option<usize>) -> Option<&str> {
+    Some(row.cells[column?].trim())
+}
+
+/// Moodle may fill in the assignment's due time for those who have no override. It is the one that
+/// equals the course's, or else one that most rows have while none is blank.
+fn class_due(due_times: &[ReportedTime], terms: Option<&DeadlineTerms>) -> ReportedTime {
+    let mut counts = HashMap::new();
+    for &due in due_times {
+        *counts.entry(due).or_insert(0) += 1;
     }
-    let Some(end) = words.iter().position(|&word| word == "late") else {
-        return Arrival::OnTime;
-    };
+    let course_due = ReportedTime::parse(terms.and_then(|it| it.due.as_deref()));
+    let mut known = [course_due, ReportedTime::Absent].into_iter();
+    let mut commonest = counts
+        .iter()
+        .filter(|&(_, &it)| it > 1 && it * 2 > due_times.len());
+    let known = known.find(|due| counts.contains_key(due));
+    let commonest = commonest.next().map(|(&due, _)| due);
+    (known
+        .or(commonest)
+        .filter(|&due| due != ReportedTime::Unread))
+    .unwrap_or_default()
+}
+
+/// Reads `draft (not submitted) - 1 day 2 hours late - extension granted until: <time>`.
+fn read_status(status: &str, late_word: Option<&str>, reader: &TimeReader) -> ReportedTiming {
+    let words: Vec<&str> = status.split_whitespace().collect();
+    let status = words.join(" ");
+    let mut timing = ReportedTiming::default();
+    match (words.as_slice(), late_word) {
+        ([], _) => {}
+        // The time of a reopened attempt is that of the reopening, and not of the work.
+        (["no", "submission" | "attempt", ..] | ["reopened", ..], _) => {
+            timing.doubt = Some(Doubt::NotSubmitted);
+        }
+        (["submitted" | "draft", ..], _) if words.contains(&"late") => {
+            timing.arrival = delay(&words).map_or(Arrival::Late(None), Arrival::from);
+        }
+        (_, Some(word)) if status.contains(&word.to_lowercase()) => {
+            timing.arrival = Arrival::Late(None);
+        }
+        (["submitted" | "draft", ..], _) | (_, Some(_)) => timing.arrival = Arrival::OnTime,
+        _ => {}
+    }
+    if let Some((_, rest)) = status.split_once("extension granted") {
+        let until = rest.trim_start_matches(" until").trim_start_matches(':');
+        let until = until.split(" -").next().unwrap_or(until);
+        timing.own_due = reader.read(until).or(ReportedTime::Unread);
+    }
+    timing
+}
+
+/// Moodle gives the largest unit and the next one, and drops the rest: `1 day late` may be 24 hours
+/// and 41 minutes.
+fn delay(words: &[&str]) -> Option<Delay> {
+    let end = words.iter().position(|&word| word == "late")?;
     let amounts = words[..end].windows(2).filter_map(|pair| {
-        let unit = match pair[1].trim_end_matches('s') {
-            "year" => 365 * MINUTES_A_DAY,
-            "day" => MINUTES_A_DAY,
-            "hour" => 60,
-            "min" => 1,
+        let (minutes, dropped) = match pair[1].trim_end_matches('s') {
+            "year" => (365 * MINUTES_A_DAY, MINUTES_A_DAY - 1),
+            "day" => (MINUTES_A_DAY, 59),
+            "hour" => (60, 0),
+            "min" | "minute" => (1, 0),
+            "sec" | "second" => (0, 0),
             _ => return None,
         };
-        Some(unit * u64::from(pair[0].parse::<u32>().ok()?))
+        Some((minutes * u64::from(pair[0].parse::<u16>().ok()?), dropped))
     });
-    let minutes = amounts.reduce(u64::saturating_add);
-    Arrival::Late {
-        minutes: minutes.filter(|&minutes| minutes > 0),
-    }
+    let (least, dropped) = amounts.reduce(|sum, next| (sum.0 + next.0, sum.1))?;
+    let most = least + dropped;
+    Some(Delay { least, most })
 }
 
-/// Reads `monday, 1 march 2027, 11:59 pm`, also with the month first or a 24-hour clock.
-fn english_time(cell: &str, zone: &TimeZone) -> Option<Timestamp> {
-    let (_weekday, rest) = cell.split_once(',')?;
-    let rest = rest
-        .replace(',', " ")
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ");
-    let formats = [
-        "%d %B %Y %I:%M %p",
-        "%B %d %Y %I:%M %p",
-        "%d %B %Y %H:%M",
-        "%B %d %Y %H:%M",
-    ];
-    let time = formats
-        .iter()
-        .find_map(|format| DateTime::strptime(format, &rest).ok())?;
-    zone.to_timestamp(time).ok()
+/// Names the first time in `column` that is unreadable or ambiguous.
+fn time_warning(sheet: &Sheet, column: usize, reader: &TimeReader) -> Option<String> {
+    sheet.rows.iter().find_map(|row| {
+        let (line, cell) = (row.line, row.cells[column].trim());
+        let problem = match reader.read(cell) {
+            ReportedTime::Unread => "cannot be read as a time",
+            _ if reader.is_ambiguous(cell) => "is ambiguous: the day or the month could come first",
+            _ => return None,
+        };
+        Some(format!(
+            "The worksheet's line {line}: `{cell}` {problem}. Give the worksheet as it was \
+             downloaded, or write its times like 2027-03-01 23:59."
+        ))
+    })
 }

@@ -3,12 +3,17 @@
 use anyhow::{Context, Result, bail};
 
 use crate::grading::lms::gradebook::{
-    GradebookLayout, GradebookOptions, GradebookStudent, maximum,
+    GradebookLayout, GradebookOptions, GradebookStudent, decimal_mark, maximum,
 };
 use crate::grading::sheet::{self, Row, Sheet, is_blank, same_name};
 
 const IDENTIFIER: &str = "Identifier";
 const STATUS: &str = "Status";
+const IMPORT_NOTES: [&str; 2] = [
+    "Upload it before feedback.zip, or tick \"Allow updating records that have been modified more \
+     recently\": Moodle skips a row whose grade has changed since the worksheet was downloaded.",
+    "If Moodle's own late penalties are on, it takes them off these marks as well.",
+];
 
 pub fn is_header(cells: &[String], options: &GradebookOptions) -> bool {
     let named = options.id_column.iter().chain(&options.column);
@@ -25,13 +30,7 @@ pub fn layout(sheet: &Sheet, options: &GradebookOptions) -> Result<GradebookLayo
         None => identifier,
     };
     let grade = sheet.require(options.column.as_deref().unwrap_or("Grade"), "--column")?;
-    let max = match &options.max_column {
-        Some(name) => sheet.require(name, "--max-column")?,
-        None if is_english(sheet) || grade + 1 == sheet.header.len() => {
-            sheet.require("Maximum Grade", "--max-column")?
-        }
-        None => grade + 1,
-    };
+    let max = max_column(sheet, options, grade)?;
     let is_another_column = is_english(sheet) && sheet.column("Grade") != Some(grade);
     if grade == id || grade == max || is_another_column {
         let name = &sheet.header[grade];
@@ -77,15 +76,72 @@ pub fn layout(sheet: &Sheet, options: &GradebookOptions) -> Result<GradebookLayo
     let (_, first) = rows
         .first()
         .context("it lists no students. Download it again.")?;
-    // Moodle imports the comments after the grade, so those stay exactly as they are.
-    let free_text = (0..grade).chain(sheet.column("Online text"));
+    if let Some(other) = students.iter().find(|it| it.max != students[0].max) {
+        bail!(
+            "`{}` is not the maximum grade, as lines {} and {} differ in it. Name the right column \
+             with --max-column.",
+            sheet.header[max],
+            first.line,
+            sheet.rows[other.row].line
+        );
+    }
+
+    // Moodle imports only commas and UTF-8, and reads decimals as its own language writes them.
+    let sheets_mark = decimal_mark(sheet, &first.cells[max], grade);
+    let decimal_mark = if is_english(sheet) { '.' } else { sheets_mark };
+    let format = sheet.format.plain();
+    let mut warnings = Vec::new();
+    if format != sheet.format || decimal_mark != sheets_mark {
+        warnings.push(format!(
+            "Your worksheet is not saved as Moodle saves it. gradebook.csv has commas between its \
+             cells and is UTF-8, as Moodle needs, with `{decimal_mark}` as its decimal mark. Check \
+             the marks in Moodle's preview."
+        ));
+    }
+    let mut notes = IMPORT_NOTES.map(String::from).to_vec();
+    if !is_english(sheet) {
+        let (name, max) = (sheet.header[max].trim(), students[0].max);
+        notes.insert(0, format!(
+            "The marks are out of {max}, from `{name}`, and their decimal mark is `{decimal_mark}`."
+        ));
+    }
+    // The feedback comments come after the grade, and have another name in each language.
+    let after_grade = grade + 1..sheet.header.len();
+    let online_text = sheet.column("Online text");
     Ok(GradebookLayout {
         grade_column: grade,
-        first_maximum: first.cells[max].clone(),
+        number_columns: vec![grade, max],
         kept_columns: (0..sheet.header.len()).collect(),
-        text_columns: free_text.filter(|&column| column != identifier).collect(),
+        imported_text_columns: after_grade.filter(|&it| Some(it) != online_text).collect(),
         students,
+        format,
+        decimal_mark,
+        warnings,
+        notes,
     })
+}
+
+fn max_column(sheet: &Sheet, options: &GradebookOptions, grade: usize) -> Result<usize> {
+    const ADVICE: &str = "Marks cannot be put on a scale: grade the assignment in points.";
+    let column = match &options.max_column {
+        Some(name) => sheet.require(name, "--max-column")?,
+        None if sheet.column("Scale").is_some() && sheet.column("Maximum Grade").is_none() => {
+            bail!("it has no column `Maximum Grade`, but a `Scale`. {ADVICE}")
+        }
+        None if is_english(sheet) || grade + 1 == sheet.header.len() => {
+            sheet.require("Maximum Grade", "--max-column")?
+        }
+        None => grade + 1,
+    };
+    if let Some(row) = sheet
+        .rows
+        .iter()
+        .find(|it| it.cells[column].trim().contains(['\n', '\r']))
+    {
+        let (line, name) = (row.line, &sheet.header[column]);
+        bail!("line {line}: `{name}` lists the steps of a scale, and is no maximum. {ADVICE}");
+    }
+    Ok(column)
 }
 
 /// `Participant 123` as its word and its number.

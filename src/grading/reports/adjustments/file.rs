@@ -125,7 +125,7 @@ fn rows(path: &Path) -> Result<Vec<Adjustment>> {
 /// Whether a later line of the cell looks like a row, as it does after a quote that is not closed.
 fn holds_a_row(cell: &str, sheet: &Sheet) -> bool {
     cell.split(['\r', '\n']).skip(1).any(|line| {
-        let cells: Vec<&str> = line.split(char::from(sheet.separator)).collect();
+        let cells: Vec<&str> = line.split(char::from(sheet.format.separator)).collect();
         let mut before_last = cells.iter().rev().skip(1);
         let has_points = before_last.any(|it| MarkChange::read(it).is_some());
         cells.len() >= COLUMNS.len() && has_points

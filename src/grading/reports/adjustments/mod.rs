@@ -6,19 +6,23 @@ mod effect;
 mod file;
 mod history;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use super::class::{ClassReport, StudentReport, one_line};
+use super::grades::as_text;
 use crate::grading::shard::Shard;
+use crate::text;
 pub use effect::Effect;
 use file::Adjustment;
 use history::History;
 
 pub const FILE: &str = "adjustments.csv";
+/// A suggestion compares an id with the whole class, so only the first few unknown ids get one.
+const MAX_SUGGESTIONS: usize = 20;
 
 pub struct Adjustments {
     files: Vec<PathBuf>,
@@ -71,10 +75,18 @@ impl Adjustments {
     /// Applies each row in turn, and returns the warnings.
     pub fn apply(&mut self, class: &mut ClassReport) -> Vec<String> {
         let mut warnings = self.warnings.clone();
+        let index = StudentIndex::new(class);
+        let mut unknown = 0;
         for row in &self.rows {
-            let Some(index) = find(class, &row.student) else {
-                if !may_be_in_another_part(class, &row.student) {
-                    warnings.push(unknown_student(class, row));
+            let Some(index) = index.find(&row.student) else {
+                if !index.may_be_in_another_part(&row.student) {
+                    unknown += 1;
+                    let candidates = if unknown <= MAX_SUGGESTIONS {
+                        &class.reports[..]
+                    } else {
+                        &[]
+                    };
+                    warnings.push(unknown_student(candidates, row));
                 }
                 continue;
             };
@@ -163,37 +175,70 @@ fn by_student(rows: &[Adjustment]) -> BTreeMap<String, Vec<&Adjustment>> {
     groups
 }
 
-/// The index of the student with this id. Letter case is ignored if only one student then matches.
-fn find(class: &ClassReport, typed: &str) -> Option<usize> {
-    let ids = || class.reports.iter().map(|report| &report.student().id);
-    ids().position(|id| id == typed).or_else(|| {
-        // grades.csv has a `'` before an id that looks like a formula.
-        let typed = typed.strip_prefix('\'').unwrap_or(typed).to_lowercase();
-        let mut alike = (ids().enumerate()).filter(|(_, id)| id.to_lowercase() == typed);
-        let (index, _) = alike.next()?;
-        alike.next().is_none().then_some(index)
-    })
+/// Finds the student that a row names, in constant time.
+struct StudentIndex {
+    exact: HashMap<String, usize>,
+    /// By the id in lower case, also as `grades.csv` spells it. `None` if two students share that.
+    loose: HashMap<String, Option<usize>>,
+    /// The parts that are here, if others are missing.
+    shards: Option<Vec<Shard>>,
 }
 
-fn may_be_in_another_part(class: &ClassReport, typed: &str) -> bool {
-    let shards = class.reports.iter().flat_map(|report| &report.result.shard);
-    let shards: Vec<Shard> = shards.copied().collect();
-    let is_elsewhere = |id: &str| !shards.iter().any(|shard| shard.holds(id));
-    // A part with no students has no result that gives its number.
-    class.reports.is_empty()
-        || (class.is_partial() && (is_elsewhere(typed) || is_elsewhere(&typed.to_lowercase())))
+impl StudentIndex {
+    fn new(class: &ClassReport) -> StudentIndex {
+        let (mut exact, mut loose) = (HashMap::new(), HashMap::new());
+        let mut shards = Vec::new();
+        for (index, report) in class.reports.iter().enumerate() {
+            let id = &report.student().id;
+            exact.insert(id.clone(), index);
+            for spelling in [id, &as_text(id)] {
+                let found = loose
+                    .entry(spelling.trim().to_lowercase())
+                    .or_insert(Some(index));
+                *found = found.filter(|&other| other == index);
+            }
+            let shard = report.result.shard;
+            shards.extend(shard.filter(|it| !shards.contains(it)));
+        }
+        // A part with no students has no result that gives its number.
+        let shards = (class.is_partial() || class.reports.is_empty()).then_some(shards);
+        StudentIndex {
+            exact,
+            loose,
+            shards,
+        }
+    }
+
+    fn find(&self, typed: &str) -> Option<usize> {
+        let loose = |typed: &str| *self.loose.get(&typed.to_lowercase())?;
+        // People put a `'` in front to keep a spreadsheet from changing an id.
+        let unquoted = || loose(typed.strip_prefix('\'')?);
+        self.exact
+            .get(typed)
+            .copied()
+            .or_else(|| loose(typed))
+            .or_else(unquoted)
+    }
+
+    fn may_be_in_another_part(&self, typed: &str) -> bool {
+        self.shards.as_ref().is_some_and(|shards| {
+            let is_elsewhere = |id: &str| !shards.iter().any(|shard| shard.holds(id));
+            is_elsewhere(typed) || is_elsewhere(&typed.to_lowercase())
+        })
+    }
 }
 
-fn unknown_student(class: &ClassReport, row: &Adjustment) -> String {
+fn unknown_student(candidates: &[StudentReport], row: &Adjustment) -> String {
     // A spreadsheet drops the zeros at the start of an id.
-    let plain = |text: &str| text.trim_start_matches('0').to_lowercase();
+    let plain = |text: &str| text::excerpt(text.trim_start_matches('0'), 1).to_lowercase();
+    let typed = plain(&row.student);
     let likeness = |report: &StudentReport| {
         let student = report.student();
-        let [id, name] = [&student.id, &student.name]
-            .map(|known| strsim::jaro_winkler(&plain(&row.student), &plain(known)));
+        let [id, name] =
+            [&student.id, &student.name].map(|known| strsim::jaro_winkler(&typed, &plain(known)));
         id.max(name)
     };
-    let nearest = (class.reports.iter().map(|it| (likeness(it), it)))
+    let nearest = (candidates.iter().map(|it| (likeness(it), it)))
         .max_by(|one, other| one.0.total_cmp(&other.0))
         .filter(|&(likeness, _)| likeness > 0.8);
     let advice = match nearest.map(|(_, report)| report.student()) {

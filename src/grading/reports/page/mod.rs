@@ -8,6 +8,7 @@ use minijinja::{Environment, UndefinedBehavior, context};
 use serde::Serialize;
 
 use super::class::{ClassReport, StudentReport, one_line};
+use super::download_notes::DownloadNotes;
 use super::feedback;
 use super::gradebook::FilledGradebook;
 use crate::grading::result::{Confinement, ExerciseResult};
@@ -49,13 +50,14 @@ struct Cell {
 
 pub fn render(
     class: &ClassReport,
+    download: &DownloadNotes,
     warnings: &[String],
     gradebook: Option<&FilledGradebook>,
 ) -> Result<String> {
     let first = class.reports.first().map(|report| report.result);
     let columns = class.exercises.iter().map(|name| column(class, name));
     let rows = class.reports.iter().map(|report| row(class, report));
-    let warnings = warnings.iter().map(|warning| one_line(warning));
+    let warnings = (download.warnings.iter().chain(warnings)).map(|warning| one_line(warning));
     // The page runs only the script that has this nonce. It is a hash of all the submissions, so no
     // student can know it, and the same results still give the same page.
     let nonce = text::fingerprint(class.reports.iter().flat_map(|report| {
@@ -66,6 +68,7 @@ pub fn render(
         title => first.map_or("Results".into(), feedback::title),
         max => first.map(|result| result.max().to_string()),
         nonce,
+        ignored => Serde(&download.ignored),
         warnings => Serde(warnings.collect::<Vec<_>>()),
         distribution => Serde(figures::distribution(class)),
         rules => Serde(figures::failed_rules(class)),

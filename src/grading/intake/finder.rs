@@ -1,0 +1,244 @@
+//! Which entries of a download are submissions, and why the others are ignored.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::{fmt, io};
+
+use super::course_folders::is_course_folder;
+use super::entries::{Entry, Storage};
+use super::names::{self, NameMatch, shown};
+use super::roster::{Roster, plain_id};
+use super::search::{FoundSource, Search};
+use crate::course::{EXERCISES, Exercise, MANIFEST};
+use crate::grading::lms;
+
+/// The instructor's own files, which often lie beside the submissions.
+const PAPERWORK_ENDINGS: [&str; 12] = [
+    "csv", "tsv", "xls", "xlsx", "ods", "md", "json", "toml", "yml", "yaml", "lock", "log",
+];
+const PAPERWORK_STEMS: [&str; 3] = ["readme", "notes", "index"];
+/// A lone folder with one of these names holds the class, even if that has only one student.
+const WRAPPER_NAMES: [&str; 4] = ["class", "submissions", "download", "downloads"];
+const MAX_WRAPPERS: usize = 8;
+
+pub struct Ignored {
+    name: String,
+    why: WhyIgnored,
+}
+
+/// From the most to the least likely to be somebody's submission.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum WhyIgnored {
+    Paperwork,
+    Backup,
+    EarlierResults,
+    Output,
+    Hidden,
+    LeftByTool,
+}
+
+impl WhyIgnored {
+    fn in_words(self) -> &'static str {
+        match self {
+            WhyIgnored::Paperwork => "is no submission",
+            WhyIgnored::Backup => {
+                "is named as a backup or a build folder, and has no exercise file"
+            }
+            WhyIgnored::EarlierResults => "holds the results of an earlier run",
+            WhyIgnored::Output => "is a folder that this run writes to",
+            WhyIgnored::Hidden => "is hidden, and has no exercise file",
+            WhyIgnored::LeftByTool => "was left by a tool",
+        }
+    }
+}
+
+impl Ignored {
+    pub fn warning(&self) -> String {
+        format!(
+            "{} was passed over, as it {}.",
+            shown(&self.name),
+            self.why.in_words()
+        )
+    }
+}
+
+impl fmt::Display for Ignored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", shown(&self.name), self.why.in_words())
+    }
+}
+
+/// Finds the level of a download at which the students are.
+pub struct StudentFinder<'a> {
+    pub exercises: &'a [&'a Exercise],
+    pub scratch: &'a Path,
+}
+
+impl StudentFinder<'_> {
+    pub fn roster(&self, top: &Storage, download_name: &str) -> io::Result<Roster> {
+        let mut roster = Roster::default();
+        let mut entries = top.children()?;
+        for _ in 0..self.wrappers(&entries, MAX_WRAPPERS)? {
+            let wrapper = self.submissions(&entries, &mut roster.ignored).remove(0);
+            entries = wrapper.storage.children()?;
+        }
+        if let Some(sign) = entries.iter().find(|it| self.is_inside_a_submission(it)) {
+            roster.warnings.push(format!(
+                "{download_name} looks like one submission and not a class, as it holds {}. If it is, grade it with --one.",
+                shown(&sign.name)
+            ));
+        }
+        let submissions = self.submissions(&entries, &mut roster.ignored);
+        roster.ignored.sort_by_key(|entry| entry.why);
+        let notable = roster
+            .ignored
+            .iter()
+            .filter(|it| it.why < WhyIgnored::Output);
+        roster.warnings.extend(notable.map(Ignored::warning));
+        for entry in submissions.iter().filter(|it| is_oddly_named(it)) {
+            roster.warnings.push(format!(
+                "{} is named like a backup, a build folder or a hidden file. It holds work, so it is graded as a student.",
+                shown(&entry.name)
+            ));
+        }
+        if let [only] = submissions.as_slice()
+            && lms::read_name(&only.name).is_none()
+        {
+            let inside = self.submissions(&only.storage.children()?, &mut Vec::new());
+            let with_work = inside.iter().filter(|it| self.holds_work(it));
+            if self.possible_students(&inside) > 0
+                && with_work.map(plain_id).collect::<BTreeSet<_>>().len() > 1
+            {
+                roster.warnings.push(format!(
+                    "{} is graded as one student. If it holds a class, give that folder instead.",
+                    shown(&only.name)
+                ));
+            }
+        }
+        roster.enrol(&submissions);
+        Ok(roster)
+    }
+
+    /// The entries that are submissions. Every other one is added to `ignored`.
+    fn submissions(&self, entries: &[Entry], ignored: &mut Vec<Ignored>) -> Vec<Entry> {
+        let mut submissions = Vec::new();
+        for entry in entries {
+            let name = entry.name.clone();
+            match self.why_ignored(entry) {
+                Some(why) => ignored.push(Ignored { name, why }),
+                None => submissions.push(entry.clone()),
+            }
+        }
+        submissions
+    }
+
+    /// A student may have any name, so an entry that holds work is ignored only if a tool made it.
+    fn why_ignored(&self, entry: &Entry) -> Option<WhyIgnored> {
+        let name = entry.name.as_str();
+        let why = match entry.storage {
+            Storage::Skipped => return Some(WhyIgnored::Output),
+            _ if names::is_tool_folder(name) => return Some(WhyIgnored::LeftByTool),
+            _ if name == "target" && has_child(entry, "CACHEDIR.TAG") => {
+                return Some(WhyIgnored::LeftByTool);
+            }
+            // macOS puts a `._NAME` beside each file, whatever that is called.
+            _ if name.starts_with("._") && !entry.is_folder() => WhyIgnored::LeftByTool,
+            _ if lms::read_name(name).is_some() => return None,
+            _ if [".DS_Store", "Thumbs.db", "desktop.ini"].contains(&name) => {
+                WhyIgnored::LeftByTool
+            }
+            _ if name.starts_with('.') => WhyIgnored::Hidden,
+            _ if names::is_clutter(name) => WhyIgnored::Backup,
+            _ if holds_results(entry) => WhyIgnored::EarlierResults,
+            _ if !entry.is_folder() && is_paperwork(name) => WhyIgnored::Paperwork,
+            _ => return None,
+        };
+        (!self.holds_work(entry)).then_some(why)
+    }
+
+    /// How many folders are wrapped around the class: none if the only folder is a student's.
+    fn wrappers(&self, entries: &[Entry], most: usize) -> io::Result<usize> {
+        let submissions = self.submissions(entries, &mut Vec::new());
+        let [only] = submissions.as_slice() else {
+            return Ok(0);
+        };
+        let is_students = lms::read_name(&only.name).is_some() || self.is_inside_a_submission(only);
+        if most == 0 || !only.is_folder() || is_students {
+            return Ok(0);
+        }
+        let inside = only.storage.children()?;
+        let candidates = self.submissions(&inside, &mut Vec::new());
+        let has_wrapper_name = WRAPPER_NAMES.contains(&only.name.to_lowercase().as_str());
+        if inside.iter().any(|it| self.is_inside_a_submission(it)) {
+            // Among other students, one may be called `src`.
+            let needed = if has_wrapper_name { 1 } else { 2 };
+            let is_project = inside
+                .iter()
+                .any(|it| [MANIFEST, "Cargo.toml"].contains(&it.name.as_str()));
+            return Ok(usize::from(
+                !is_project && self.possible_students(&candidates) >= needed,
+            ));
+        }
+        let further = self.wrappers(&inside, most - 1)?;
+        let is_wrapper = further > 0 || has_wrapper_name || self.is_a_class(&candidates);
+        Ok(if is_wrapper { further + 1 } else { 0 })
+    }
+
+    /// How many of `entries` hold work and have a name that no part of a course has, up to two.
+    fn possible_students(&self, entries: &[Entry]) -> usize {
+        let others = entries
+            .iter()
+            .filter(|it| !self.is_inside_a_submission(it) && !is_course_folder(&it.name));
+        others.filter(|it| self.holds_work(it)).take(2).count()
+    }
+
+    fn is_a_class(&self, entries: &[Entry]) -> bool {
+        let mut students = BTreeSet::new();
+        entries.iter().any(|entry| {
+            if names::has_archive_ending(&entry.name) || self.holds_work(entry) {
+                students.insert(plain_id(entry));
+            }
+            students.len() > 1 || lms::read_name(&entry.name).is_some()
+        })
+    }
+
+    /// Whether this is what a submission has at its top, and a class does not: `src`, for example.
+    fn is_inside_a_submission(&self, entry: &Entry) -> bool {
+        if lms::read_name(&entry.name).is_some() {
+            return false;
+        }
+        let id = plain_id(entry).to_lowercase().replace('-', "_");
+        let id = id.strip_prefix("submission_").unwrap_or(&id);
+        let is_folder_of = |exercise: &&Exercise| exercise.file.starts_with(&format!("{id}/"));
+        let named = names::exercise_named(&entry.name, self.exercises);
+        [EXERCISES, MANIFEST, "cargo.toml", "src", "submission"].contains(&id)
+            || self.exercises.iter().any(is_folder_of)
+            || named.is_some_and(|(_, name_match)| name_match > NameMatch::Loose)
+    }
+
+    fn holds_work(&self, entry: &Entry) -> bool {
+        let mut search = Search::new(self.exercises, self.scratch);
+        // An entry that cannot be searched stays in the class, so that its result gives the cause.
+        search.entry(entry, 0).is_err()
+            || (search.findings.files.iter()).any(|it| matches!(it.source, FoundSource::Text(_)))
+    }
+}
+
+fn holds_results(entry: &Entry) -> bool {
+    has_child(entry, "grades.csv") && has_child(entry, "results") && !has_child(entry, EXERCISES)
+}
+
+fn has_child(entry: &Entry, name: &str) -> bool {
+    let children = entry.storage.children().unwrap_or_default();
+    children.iter().any(|child| child.name == name)
+}
+
+fn is_oddly_named(entry: &Entry) -> bool {
+    names::is_clutter(&entry.name) && lms::read_name(&entry.name).is_none()
+}
+
+fn is_paperwork(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).to_lowercase();
+    PAPERWORK_ENDINGS.contains(&names::ending(name).as_str())
+        || PAPERWORK_STEMS.contains(&stem.as_str())
+}

@@ -1,0 +1,95 @@
+//! The deadline that applies to one student, as it is saved in their result.
+
+use jiff::ZonedDateTime;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+
+use crate::course::{Assignment, Course, Penalty};
+use crate::grading::hand_in::Student;
+use crate::grading::result::SubmissionResult;
+
+/// What a result file keeps of the course's deadlines, so that reports need no course.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum StudentDeadline {
+    Applies(DeadlineTerms),
+    /// Several assignments were graded at once, so no one deadline applies, and nothing is charged.
+    WholeCourse,
+}
+
+/// Times are in RFC 3339, with an offset.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DeadlineTerms {
+    pub due: Option<String>,
+    /// This student's own due time, in place of `due`.
+    pub extension: Option<String>,
+    /// The number of extensions in the whole class, so that one with a mistyped id is noticed.
+    pub extensions_granted: usize,
+    pub zone: Option<String>,
+    pub penalty: Penalty,
+}
+
+impl Course {
+    /// The deadline to save in the result of `student`, for `assignment` or for the whole course.
+    pub fn deadline_for(
+        &self,
+        assignment: Option<&str>,
+        student: &Student,
+    ) -> Option<StudentDeadline> {
+        let is_everything = |only: &Assignment| {
+            let mut exercises = self.exercises.iter();
+            exercises.all(|exercise| only.exercises.contains(&exercise.name))
+        };
+        let assignment = match (assignment, self.assignments.as_slice()) {
+            (Some(name), _) => self.assignment(name).ok()?,
+            (None, [only]) if is_everything(only) => only,
+            (None, all) => {
+                let has_deadlines = all.iter().any(|one| one.deadline.is_some());
+                return has_deadlines.then_some(StudentDeadline::WholeCourse);
+            }
+        };
+        let deadline = assignment.deadline.as_ref()?;
+        let stored = |time: &ZonedDateTime| time.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string();
+        Some(StudentDeadline::Applies(DeadlineTerms {
+            due: deadline.due.as_ref().map(stored),
+            extension: deadline.extensions.get(&student.id).map(stored),
+            extensions_granted: deadline.extensions.len(),
+            zone: deadline.zone.clone(),
+            penalty: deadline.penalty,
+        }))
+    }
+}
+
+impl SubmissionResult {
+    pub fn deadline_terms(&self) -> Option<&DeadlineTerms> {
+        self.deadline.as_ref()?.terms()
+    }
+}
+
+impl StudentDeadline {
+    pub fn terms(&self) -> Option<&DeadlineTerms> {
+        match self {
+            StudentDeadline::Applies(terms) => Some(terms),
+            StudentDeadline::WholeCourse => None,
+        }
+    }
+}
+
+impl DeadlineTerms {
+    /// The student's due time, after any extension.
+    pub fn own_due(&self) -> Option<&str> {
+        self.extension.as_deref().or(self.due.as_deref())
+    }
+
+    /// The zone in which days are counted, and in which a time without a zone is read.
+    pub fn time_zone(&self) -> Option<TimeZone> {
+        match &self.zone {
+            Some(name) => TimeZone::get(name).ok(),
+            None => {
+                let offset = Pieces::parse(self.own_due()?).ok()?.to_numeric_offset();
+                offset.map(TimeZone::fixed)
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Due times on Gradescope: a student's own, and days on which the clocks change.
+
+use pretty_assertions::assert_eq;
+use rstest::rstest;
+use serde_json::{Value, json};
+
+use super::result_files::{ReportDir, With, result};
+use crate::fixture::{assert_has, assert_lacks};
+
+/// Full marks of 40, which lose 10% a day after `due` in New York.
+pub fn due_at(system: &str, due: Option<&str>) -> Value {
+    let deadline = json!({
+        "kind": "applies",
+        "due": due,
+        "extension": null,
+        "extensions_granted": 0,
+        "zone": "America/New_York",
+        "penalty": {"percent": 10, "per_day": true, "max_percent": 100},
+    });
+    let result = result("7", "Sample", 4).with("deadline", deadline);
+    result.with("student/system", system)
+}
+
+/// Checks the first student's `total` and `late`, and why they are listed. `""` is for not listed.
+#[track_caller]
+pub fn expect(dir: &ReportDir, said: &str, outcome: &str, doubt: &str) {
+    let grades = dir.read("out/grades.csv");
+    let cells: Vec<&str> = grades.lines().nth(1).unwrap().split(',').collect();
+    assert_eq!(format!("{} {}", cells[2], cells[5]), outcome, "{said}");
+    match doubt {
+        "" => assert_lacks(said, "Needs a look"),
+        _ => assert_has(said.split_once("Needs a look").expect(said).1, doubt),
+    }
+}
+
+fn handed_in(time: &str, due: Option<&str>) -> Value {
+    let timing = json!({"kind": "time", "handed_in": time, "due": null});
+    due_at("gradescope", due).with("student/timing", timing)
+}
+
+/// Two days late, unless the student's `own_due` says otherwise.
+fn with_own(own_due: &str) -> Value {
+    let result = handed_in(
+        "2027-03-03T10:00:00-05:00",
+        Some("2027-03-01T23:59:00-05:00"),
+    );
+    result.with("student/timing/own_due", own_due)
+}
+
+const BEFORE_AUTUMN: Option<&str> = Some("2027-11-06T23:59:00-04:00");
+const BEFORE_SPRING: Option<&str> = Some("2027-03-13T23:59:00-05:00");
+
+#[rstest]
+#[case::day_of_25_hours(handed_in("2027-11-07T23:59:00-05:00", BEFORE_AUTUMN), "36 yes", "")]
+#[case::after_that_day(handed_in("2027-11-08T00:00:00-05:00", BEFORE_AUTUMN), "32 yes", "")]
+#[case::day_of_23_hours(handed_in("2027-03-15T00:30:00-04:00", BEFORE_SPRING), "32 yes", "")]
+#[case::in_the_repeated_hour(
+    handed_in("2027-11-07T01:10:00-05:00", Some("2027-11-07T01:30:00-04:00")),
+    "36 yes",
+    ""
+)]
+#[case::no_zone(handed_in("2027-11-07T23:30:00-05:00", BEFORE_AUTUMN).with("deadline/zone", Value::Null), "32 yes", "Add `zone`")]
+#[case::own_due_kept(with_own("2027-03-05T23:59:00-05:00"), "40 no", "")]
+#[case::own_due_missed(with_own("2027-03-02T23:59:00-05:00"), "36 yes", "")]
+#[case::own_due_unread(
+    with_own("soon"),
+    "40 ",
+    "due time in the course system cannot be read"
+)]
+#[case::two_extensions(with_own("2027-03-05T23:59:00-05:00").with("deadline/extension", "2027-03-02T23:59:00-05:00"), "40 no", "The later one was used")]
+#[case::time_unread(handed_in("yesterday", BEFORE_SPRING), "40 ", "cannot be read")]
+#[case::no_due_at_all(handed_in("2027-03-03T10:00:00Z", None), "40 ", "add `due`")]
+fn the_students_due_time_and_calendar_decide(
+    #[case] result: Value,
+    #[case] outcome: &str,
+    #[case] doubt: &str,
+) {
+    let dir = ReportDir::new(&[result]);
+    expect(&dir, &dir.report(&["class"]), outcome, doubt);
+}
+
+#[cfg(target_os = "linux")]
+#[rstest]
+#[case::alone(&["05"], 30.0)]
+#[case::the_latest_of_a_group(&["01", "02"], 27.0)]
+#[case::none(&["01"], 24.0)]
+fn the_autograder_reads_each_users_due_time(#[case] days: &[&str], #[case] score: f64) {
+    use crate::fixture::{TempCourse, reference};
+
+    let course = TempCourse::new();
+    let deadline = "[[assignment]]\nname = 'late'\nexercises = ['word', 'counter']\n\
+        [assignment.deadline]\npenalty_percent = 10\nper_day = true\n";
+    course.append("course.toml", deadline);
+    for name in ["word.rs", "counter.rs"] {
+        course.write(
+            &format!("../root/submission/{name}"),
+            reference(&format!("tools/{name}")),
+        );
+    }
+    course.write("../root/patience/private/empty", "");
+    let due =
+        |day: &&str| json!({"assignment": {"due_date": format!("2027-03-{day}T23:59:00-08:00")}});
+    let metadata = (due(&"01").with("created_at", "2027-03-03T10:00:00.000000-08:00"))
+        .with("users", days.iter().map(due).collect::<Vec<_>>());
+    course.write("../root/submission_metadata.json", metadata.to_string());
+    let root = course.outside.path().join("root");
+    let arguments = [
+        "autograde",
+        "--assignment=late",
+        "--root",
+        root.to_str().unwrap(),
+    ];
+    course.run(&arguments).expect_status(0);
+    let results: Value =
+        serde_json::from_str(&course.read("../root/results/results.json")).unwrap();
+    assert_eq!(results["score"], score);
+}
