@@ -8,7 +8,7 @@ use super::course_folders::is_course_folder;
 use super::entries::{Entry, Storage};
 use super::names::{self, NameMatch, shown};
 use super::roster::{Roster, plain_id};
-use super::search::{FoundSource, Search};
+use super::search::{FileSearch, FoundSource};
 use crate::course::{EXERCISES, Exercise, MANIFEST};
 use crate::grading::lms;
 
@@ -217,7 +217,7 @@ impl StudentFinder<'_> {
     }
 
     fn holds_work(&self, entry: &Entry) -> bool {
-        let mut search = Search::new(self.exercises, self.scratch);
+        let mut search = FileSearch::new(self.exercises, self.scratch);
         // An entry that cannot be searched stays in the class, so that its result gives the cause.
         search.entry(entry, 0).is_err()
             || (search.findings.files.iter()).any(|it| matches!(it.source, FoundSource::Text(_)))

@@ -26,7 +26,7 @@ use finder::{Ignored, StudentFinder};
 use limits::ReadError;
 use names::shown;
 use roster::Roster;
-use search::Search;
+use search::FileSearch;
 
 pub use names::{ending, is_number, without_archive_endings};
 
@@ -134,7 +134,7 @@ impl Download {
             let cause = format!("No file was handed in, only {instead}.");
             return Ok(Contents::Unreadable { cause });
         }
-        let mut search = Search::new(exercises, &self.scratch);
+        let mut search = FileSearch::new(exercises, &self.scratch);
         for (entry, upload) in &submission.uploads {
             match search.entry(entry, *upload) {
                 Ok(()) => {}

@@ -77,7 +77,7 @@ impl Findings {
     }
 }
 
-pub struct Search<'a> {
+pub struct FileSearch<'a> {
     exercises: &'a [&'a Exercise],
     scratch: &'a Path,
     unpacked: ByteBudget,
@@ -86,10 +86,10 @@ pub struct Search<'a> {
     pub findings: Findings,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(exercises: &'a [&'a Exercise], scratch: &'a Path) -> Search<'a> {
+impl<'a> FileSearch<'a> {
+    pub fn new(exercises: &'a [&'a Exercise], scratch: &'a Path) -> FileSearch<'a> {
         let limit = format!("{} GiB when unpacked", MAX_UNPACKED_BYTES >> 30);
-        Search {
+        FileSearch {
             exercises,
             scratch,
             unpacked: ByteBudget::new(MAX_UNPACKED_BYTES, limit),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use crate::grading::lateness::ReportedTiming;
-use crate::grading::sheet::{CsvFormat, Row, Sheet, number};
+use crate::grading::sheet::{CsvFormat, Sheet, SheetRow, number};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct GradebookOptions {
@@ -79,7 +79,7 @@ pub fn decimal_mark(sheet: &Sheet, maximum: &str, grade_column: usize) -> char {
     })
 }
 
-pub fn maximum(row: &Row, column: usize) -> Result<f64> {
+pub fn maximum(row: &SheetRow, column: usize) -> Result<f64> {
     let cell = &row.cells[column];
     match number::read(cell) {
         Some((max, _)) if max > 0.0 && max.is_finite() => Ok(max),

@@ -21,7 +21,7 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 pub struct Sheet {
     pub header: Vec<String>,
     /// Each is as long as the header.
-    pub rows: Vec<Row>,
+    pub rows: Vec<SheetRow>,
     pub format: CsvFormat,
 }
 
@@ -34,7 +34,7 @@ pub struct CsvFormat {
     has_crlf: bool,
 }
 
-pub struct Row {
+pub struct SheetRow {
     pub line: usize,
     pub cells: Vec<String>,
 }
@@ -169,7 +169,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// The rows that are not blank. Any text is valid CSV, so reading cannot fail.
-fn rows(content: &str, separator: u8) -> impl Iterator<Item = Row> {
+fn rows(content: &str, separator: u8) -> impl Iterator<Item = SheetRow> {
     let reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
@@ -182,7 +182,7 @@ fn rows(content: &str, separator: u8) -> impl Iterator<Item = Row> {
         // The reader reports the position before any blank lines that precede the record.
         let ahead = content.as_bytes()[byte as usize..].iter();
         let skipped = ahead.take_while(|byte| b"\r\n".contains(byte));
-        Row {
+        SheetRow {
             line: line as usize + skipped.filter(|&&byte| byte == b'\n').count(),
             cells: record.iter().map(String::from).collect(),
         }

@@ -10,7 +10,7 @@ use crate::grading::lateness::{
 };
 use crate::grading::lms::gradebook::{GradebookOptions, SheetTimings};
 use crate::grading::sheet::time::TimeReader;
-use crate::grading::sheet::{Row, Sheet};
+use crate::grading::sheet::{Sheet, SheetRow};
 
 const HANDED_IN: &str = "Last modified (submission)";
 /// Moodle adds this column when some student or group has an override.
@@ -78,7 +78,7 @@ pub fn read(
     timings
 }
 
-fn cell(row: &Row, column: Option<usize>) -> Option<&str> {
+fn cell(row: &SheetRow, column: Option<usize>) -> Option<&str> {
     Some(row.cells[column?].trim())
 }
 

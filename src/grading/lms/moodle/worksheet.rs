@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use crate::grading::lms::gradebook::{
     GradebookLayout, GradebookOptions, GradebookStudent, decimal_mark, maximum,
 };
-use crate::grading::sheet::{self, Row, Sheet, is_blank, same_name};
+use crate::grading::sheet::{self, Sheet, SheetRow, is_blank, same_name};
 
 const IDENTIFIER: &str = "Identifier";
 const STATUS: &str = "Status";
@@ -47,7 +47,7 @@ pub fn layout(sheet: &Sheet, options: &GradebookOptions) -> Result<GradebookLayo
     let word = rows
         .first()
         .map_or("", |(_, row)| participant(&row.cells[id]).0);
-    let is_participant = |row: &Row| {
+    let is_participant = |row: &SheetRow| {
         let (own_word, number) = participant(&row.cells[id]);
         same_name(own_word, word) && !number.is_empty()
     };

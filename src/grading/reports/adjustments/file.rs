@@ -91,7 +91,7 @@ fn rows(path: &Path) -> Result<Vec<Adjustment>> {
         .context("no line names all three columns. Start it with `student,points,reason`.")?;
     let [student, points, reason] = COLUMNS.map(|name| sheet.require(name, "--adjustments"));
     let columns = [student?, points?, reason?];
-    let read = |row: &sheet::Row| {
+    let read = |row: &sheet::SheetRow| {
         let [student, points, reason] = columns.map(|column| row.cells[column].trim());
         let line = row.line;
         if row.cells.iter().any(|cell| holds_a_row(cell, &sheet)) {
