@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -16,6 +16,10 @@ pub const MAX_TEXT_BYTES: u64 = 1 << 20;
 
 /// How the name of a file starts while it is being written.
 const DRAFT: &str = ".draft-";
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
 
 /// The text of a file, however an editor saved it (see [`text::decode`]).
 pub fn read_text(path: &Path) -> Result<String> {
@@ -45,7 +49,7 @@ pub fn read_stream(stream: impl Read, name: &str, limit: u64) -> Result<String> 
 
 /// Writes a file completely or not at all, and creates its folder if needed.
 pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let write = || -> std::io::Result<()> {
+    let write = || -> io::Result<()> {
         let folder = match path.parent() {
             Some(parent) if !parent.as_os_str().is_empty() => parent,
             _ => Path::new("."),
@@ -99,16 +103,19 @@ pub fn list(folder: &Path) -> Result<Vec<String>> {
     Ok(paths)
 }
 
-/// Whether `error` comes from a file that is not there.
-pub fn is_not_found(error: &anyhow::Error) -> bool {
-    let cause = error.downcast_ref::<std::io::Error>();
-    cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::NotFound)
+/// Turns the error for a file that is not there into `None`.
+pub fn if_present<T>(result: Result<T>) -> Result<Option<T>> {
+    let is_not_found = |cause: &io::Error| cause.kind() == io::ErrorKind::NotFound;
+    match result {
+        Err(error) if error.downcast_ref().is_some_and(is_not_found) => Ok(None),
+        other => other.map(Some),
+    }
 }
 
 /// Removes a folder with all that is in it, if it is there.
 pub fn remove_folder(folder: &Path) -> Result<()> {
     match fs::remove_dir_all(folder) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         other => other.with_context(|| format!("cannot remove {}", folder.display())),
     }
 }

@@ -1,5 +1,6 @@
 //! Where a copy of the course goes. Nothing of the user's is ever overwritten.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::course::handout::Handout;
-use crate::course::{BinaryTree, MANIFEST, archive};
+use crate::course::{MANIFEST, archive};
 use crate::files;
 
 pub enum Destination {
@@ -62,7 +63,7 @@ impl Destination {
         })
     }
 
-    pub fn write(&self, copy: &BinaryTree) -> Result<()> {
+    pub fn write(&self, copy: &BTreeMap<String, impl AsRef<[u8]>>) -> Result<()> {
         match self {
             Destination::Archive { path, top } => {
                 let entries = copy.iter().map(|(file, it)| (format!("{top}/{file}"), it));

@@ -10,12 +10,12 @@ use super::destination::Destination;
 use super::selection::select;
 use crate::course::handout::PublicManifest;
 use crate::course::handout::record::{self, Record};
+use crate::course::rust::modules;
 use crate::course::workspace::{self, LOCK, Lock};
-use crate::course::{
-    BinaryTree, Course, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT, Tree,
-    Work, stubs,
-};
+use crate::course::{Course, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
+use crate::course::{Tree, Work, stubs};
 use crate::runner::diagnosis::{self, Signatures};
+use crate::ui::Lines;
 use crate::{files, text};
 
 /// Copied as they are, if the course has them.
@@ -29,22 +29,21 @@ const COPIED_FILES: [&str; 7] = [
     "docs/java-names.md",
 ];
 
-pub struct WrittenHandout {
-    pub exercises: Vec<String>,
-    pub lock: Lock,
-}
-
 /// `install_from` is where students get the program: a git address or a folder.
 pub fn write(
     course_files: &CourseFiles,
     to: &Path,
-    assignment: Option<&str>,
-    install_from: Option<&str>,
-) -> Result<WrittenHandout> {
+    assignment: Option<String>,
+    install_from: Option<String>,
+) -> Result<(Lines, Lock)> {
+    let home = option_env!("CARGO_PKG_REPOSITORY").filter(|address| !address.is_empty());
+    let install_from = install_from.as_deref().or(home);
     let reference = course_files.need_reference("`handout`")?;
     let destination = Destination::for_handout(to)?;
     let course = &course_files.course;
-    let assignment = assignment.map(|name| course.assignment(name)).transpose()?;
+    let assignment = assignment
+        .map(|name| course.assignment(&name))
+        .transpose()?;
     let assignment = assignment.map(|assignment| assignment.name.as_str());
     let exercises = course.with_bases(&course.exercises_of(assignment)?);
     let names: Vec<String> = exercises.iter().map(|it| it.name.clone()).collect();
@@ -70,38 +69,41 @@ pub fn write(
         (MANIFEST, manifest(course, assignment, &names)?),
         (diagnosis::FILE, signatures.to_json()?),
         (&format!("{EXERCISES}/Cargo.toml"), crate_manifest),
-        ("Cargo.toml", workspace::handout_manifest(course)?),
+        ("Cargo.toml", workspace::manifest(Some(course))?),
         ("README.md", readme),
         (".gitignore", workspace::GITIGNORE.into()),
     ];
     tree.extend(generated.map(|(path, text)| (path.to_string(), text)));
-    let mut tree = with_pristine_copies(tree);
-
-    let mut files: BinaryTree = (tree.iter())
-        .map(|(path, text)| (path.clone(), text.clone().into()))
-        .collect();
-    let lock = workspace::trim_lock(&mut files)?;
-    tree.extend(files.get(LOCK).map(|it| (LOCK.into(), text::decode(it))));
-    let mut record = Record {
+    let mut tree = with_originals(tree);
+    let lock = workspace::trim_lock(&mut tree)?;
+    let record = Record {
         format: record::FORMAT,
         course: course.title.clone(),
         is_whole: assignment.is_none(),
         work: exercises.iter().map(|it| it.work_path()).collect(),
         assignment_files: assignment_files(course_files, assignment)?,
-        ..Record::default()
+        modules: modules::declarations(&tree),
+        files: record::fingerprints(&tree),
     };
-    record.set_files(&tree);
-    files.insert(record::FILE.into(), record.to_json()?.into());
-    destination.write(&files)?;
-    Ok(WrittenHandout {
-        exercises: names,
-        lock,
-    })
+    tree.insert(record::FILE.into(), record.to_json()?);
+    destination.write(&tree)?;
+
+    let (to, count) = (to.display(), text::count(names.len(), "exercise"));
+    let mut lines = Lines::default();
+    lines.good(format!("Wrote {to}, with {count}: {}.", names.join(", ")));
+    if install_from.is_none() {
+        lines.advice(
+            "Its README leaves it to you to say where to install patience from. --install-from \
+             writes that in.",
+        );
+    }
+    Ok((lines, lock))
 }
 
-fn with_pristine_copies(mut tree: Tree) -> Tree {
+/// Adds the untouched copy of each file of the students' crate.
+fn with_originals(mut tree: Tree) -> Tree {
     let copies = tree.clone().into_iter();
-    tree.extend(copies.filter_map(|(path, text)| Some((record::pristine_path(&path)?, text))));
+    tree.extend(copies.filter_map(|(path, text)| Some((record::original_path(&path)?, text))));
     tree
 }
 
@@ -111,21 +113,17 @@ fn assignment_files(
     only: Option<&str>,
 ) -> Result<BTreeMap<String, BTreeSet<String>>> {
     let course = &course_files.course;
-    let mut members = BTreeMap::<&str, Vec<&Exercise>>::new();
-    for exercise in &course.exercises {
-        let owners = course.assignments.iter();
-        let owners = owners.filter(|it| it.contains(&exercise.name));
-        let mut owners: Vec<&str> = owners.map(|it| it.name.as_str()).collect();
-        if owners.is_empty() {
-            owners.push("");
-        }
-        for owner in owners {
-            members.entry(owner).or_default().push(exercise);
-        }
+    let mut unassigned = course.exercises_of(None)?;
+    let mut members = BTreeMap::new();
+    for assignment in &course.assignments {
+        let name = assignment.name.as_str();
+        unassigned.retain(|it| !assignment.contains(&it.name));
+        members.insert(name, course.exercises_of(Some(name))?);
     }
-    members.retain(|name, _| only.is_none_or(|only| only == *name));
+    members.insert("", unassigned);
+    members.retain(|name, all| !all.is_empty() && only.is_none_or(|only| only == *name));
     let files_of = |(name, exercises): (&str, Vec<&Exercise>)| {
-        let tree = with_pristine_copies(select(course_files, &course.with_bases(&exercises))?);
+        let tree = with_originals(select(course_files, &course.with_bases(&exercises))?);
         Ok((name.to_string(), tree.into_keys().collect()))
     };
     members.into_iter().map(files_of).collect()

@@ -45,7 +45,7 @@ fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> Tree {
         })
     };
     part.retain(|path, _| !is_for_others(path));
-    modules::untie(&mut part, &whole);
+    modules::remove_declarations(&mut part, &whole);
     part
 }
 
@@ -77,7 +77,7 @@ fn code(course_files: &CourseFiles, exercises: &[&Exercise], tests: &Tree) -> Tr
         unused.remove(&used.clone());
     }
     part.retain(|path, _| !unused.contains(top_module(path)));
-    modules::untie(&mut part, &whole);
+    modules::remove_declarations(&mut part, &whole);
     part
 }
 

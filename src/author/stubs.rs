@@ -2,21 +2,22 @@
 
 use anyhow::Result;
 
-use crate::course::backup::replace_keeping_backup;
-use crate::course::{CourseFiles, Tree, Work};
+use crate::course::{CourseFiles, Tree, Work, backup};
 use crate::files;
+use crate::ui::Lines;
 
-/// Writes the outdated files. `on_written` gets the path of each, and of its backup if there is one.
-pub fn write(
-    course_files: &CourseFiles,
-    mut on_written: impl FnMut(&str, Option<String>),
-) -> Result<()> {
+/// Writes the outdated files, and says which.
+pub fn write(course_files: &CourseFiles) -> Result<Lines> {
     course_files.need_reference("`stubs`")?;
+    let mut lines = Lines::default();
     for (path, stub) in outdated(course_files) {
-        let backup = replace_keeping_backup(&course_files.course.root, &path, &stub)?;
-        on_written(&path, backup);
+        match backup::replace(&course_files.course.root, &path, &stub)? {
+            Some(backup) => lines.plain(format!("Wrote {path}; the old one is {backup}")),
+            None => lines.plain(format!("Wrote {path}")),
+        }
     }
-    Ok(())
+    lines.good("The stubs are up to date.");
+    Ok(lines)
 }
 
 /// The files that differ from what the reference gives, with the text that they should have.

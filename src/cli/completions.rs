@@ -22,14 +22,11 @@ pub struct Arguments {
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let mut command = Cli::command();
     if let Ok(course) = course_option.course() {
-        let names: Vec<String> = course
-            .exercises
-            .into_iter()
-            .map(|exercise| exercise.name)
-            .collect();
+        let names = course.exercises.into_iter().map(|it| it.name);
+        let names = PossibleValuesParser::new(names);
         command = command.mut_subcommands(|subcommand| {
             subcommand.mut_args(|argument| match argument.get_id().as_str() {
-                "exercise" => argument.value_parser(PossibleValuesParser::new(names.clone())),
+                "exercise" => argument.value_parser(names.clone()),
                 _ => argument,
             })
         });

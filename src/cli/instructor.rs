@@ -4,7 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{CourseOption, Exit, author, autograde, export, grade, report};
+use super::{CourseOption, Exit, autograde, export, grade, report, setup};
+use crate::author::{self, handout, stubs, verify};
+use crate::course::CourseFiles;
+use crate::course::workspace::Lock;
+use crate::ui::{Lines, Tone, console};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -48,25 +52,44 @@ pub enum Command {
 }
 
 pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
-    let course = || course_option.course();
-    match command {
+    let course_files = || CourseFiles::load(course_option.course()?);
+    let (lines, lock) = match command {
         Command::Init { folder } => author::init(&folder)?,
         Command::Handout {
             to,
             assignment,
             install_from,
-        } => author::handout(
-            course()?,
-            &to,
-            assignment.as_deref(),
-            install_from.as_deref(),
-        )?,
-        Command::Stubs => author::stubs(course()?)?,
-        Command::Verify { record_diagnoses } => return author::verify(course()?, record_diagnoses),
+        } => handout::write(&course_files()?, &to, assignment, install_from)?,
+        Command::Stubs => (stubs::write(&course_files()?)?, Lock::Exact),
+        Command::Verify { record_diagnoses } => return verify(course_option, record_diagnoses),
         Command::Grade(arguments) => return grade::run(course_option, &arguments),
         Command::Report(arguments) => return report::run(course_option, &arguments),
         Command::Export(arguments) => return export::run(course_option, &arguments),
         Command::Autograde(arguments) => return autograde::run(course_option, &arguments),
+    };
+    console::show(&lines)?;
+    if lock == Lock::Untrimmed {
+        console::warn(
+            "cargo could not update Cargo.lock, perhaps for lack of a network. The first \
+             `cargo test` there does that, and must run without --locked.",
+        );
     }
     Ok(Exit::Success)
+}
+
+fn verify(course_option: &CourseOption, record_diagnoses: bool) -> Result<Exit> {
+    let (course_files, tools) = setup::files_and_tools(course_option.course()?)?;
+    let mut exit = Exit::Success;
+    verify::run(course_files, tools, record_diagnoses, |title, problems| {
+        if problems.is_empty() {
+            return console::show(&Lines::new(Tone::Good, format!("✓ {title}")));
+        }
+        exit = Exit::Failure;
+        let mut lines = Lines::new(Tone::Bad, format!("✗ {title}"));
+        for problem in problems {
+            lines.add_indented(Tone::Plain, "    ", problem);
+        }
+        console::show(&lines)
+    })?;
+    Ok(exit)
 }

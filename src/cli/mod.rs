@@ -1,8 +1,6 @@
 //! The command line: arguments and printing. A command with much of either has a module of its own.
 
 #[cfg(feature = "instructor")]
-mod author;
-#[cfg(feature = "instructor")]
 mod autograde;
 mod check;
 mod completions;
@@ -17,10 +15,10 @@ mod replay;
 #[cfg(feature = "instructor")]
 mod report;
 mod setup;
-mod student;
-mod watch;
+mod submit;
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -28,6 +26,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::course::Course;
+use crate::student::commands::{self, Solution};
+use crate::student::{update, watch};
 use crate::ui::console;
 
 /// Learn Rust by writing two games against tests, or grade a class that did.
@@ -98,18 +98,7 @@ enum Command {
     },
     Play(play::Arguments),
     Replay(replay::Arguments),
-    /// Write the .tar.gz file to hand in
-    #[command(
-        after_help = "Examples:\n  patience submit\n  patience submit --assignment clear-cell --out lab2.tar.gz"
-    )]
-    Submit {
-        /// The file to write [default: submission.tar.gz, in the course's folder]
-        #[arg(long, value_name = "FILE")]
-        out: Option<PathBuf>,
-        /// Hand in only this assignment's exercises
-        #[arg(long, value_name = "NAME")]
-        assignment: Option<String>,
-    },
+    Submit(submit::Arguments),
     /// Take a newer handout's tests, hints and exercises, and keep your work
     #[command(after_help = "Example:\n  patience update ../Downloads/lab2.tar.gz")]
     Update {
@@ -132,53 +121,53 @@ enum Exit {
 
 /// Runs the `patience` command with these arguments, of which the first is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let cli = match Cli::try_parse_from(arguments) {
-        Ok(cli) => cli,
-        Err(error) => {
-            let _ = error.print();
-            return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
-        }
-    };
+    let cli = Cli::parse_from(arguments);
     if cli.verbose {
         console::log_commands();
     }
-    match dispatch(&cli.course_option, cli.command) {
-        Ok(exit) => ExitCode::from(exit as u8),
-        Err(error) => {
-            console::error(&error);
-            ExitCode::from(2)
-        }
-    }
+    let exit = match cli.command {
+        Some(command) => dispatch(&cli.course_option, command),
+        None => watch_or_check(&cli.course_option),
+    };
+    let exit = exit.inspect_err(console::error);
+    ExitCode::from(exit.map_or(2, |exit| exit as u8))
 }
 
-fn dispatch(course_option: &CourseOption, command: Option<Command>) -> Result<Exit> {
-    let Some(command) = command else {
-        return watch::run(course_option);
-    };
+fn watch_or_check(course_option: &CourseOption) -> Result<Exit> {
+    // The lines of `--verbose` would be written over the screen, unless they go to a file.
+    let logs_to_screen = log::log_enabled!(log::Level::Info) && io::stderr().is_terminal();
+    if logs_to_screen || !console::can_show_full_screen() {
+        return check::run(course_option, &check::Arguments::default());
+    }
+    watch::run(course_option.course()?.root)?;
+    Ok(Exit::Success)
+}
+
+fn dispatch(course_option: &CourseOption, command: Command) -> Result<Exit> {
     let course = || course_option.course();
-    match command {
+    let lines = match command {
         Command::Check(arguments) => return check::run(course_option, &arguments),
-        Command::List => student::list(course()?)?,
-        Command::Hint { exercise } => student::hint(course()?, exercise.as_deref())?,
-        Command::Reset { exercise } => student::reset(course()?, &exercise)?,
+        Command::List => commands::list(setup::checker(course()?)?)?,
+        Command::Hint { exercise } => commands::hint(course()?, exercise, setup::checker)?,
+        Command::Reset { exercise } => commands::reset(course()?, &exercise)?,
         Command::Solution { exercise, force } => {
-            return student::solution(course()?, exercise, force);
+            match commands::solution(setup::checker(course()?)?, exercise, force)? {
+                Solution::Shown(lines) => lines,
+                Solution::Withheld(why) => return console::show(&why).map(|()| Exit::Failure),
+            }
         }
         Command::Play(arguments) => return play::run(course_option, &arguments),
         Command::Replay(arguments) => return replay::run(course_option, &arguments),
-        Command::Submit { out, assignment } => student::submit(
-            &course_option.root()?,
-            assignment.as_deref(),
-            out.as_deref(),
-        )?,
+        Command::Submit(arguments) => submit::run(course_option, &arguments)?,
         // An interrupted update may have left half a course, so it is not loaded.
         Command::Update { handout } => match &course_option.course {
-            Some(root) => student::update(root, &handout)?,
-            None => student::update(&course_option.root()?, &handout)?,
+            Some(root) => update::apply(root, &handout)?,
+            None => update::apply(&course_option.root()?, &handout)?,
         },
         Command::Completions(arguments) => return completions::run(course_option, &arguments),
         #[cfg(feature = "instructor")]
         Command::Instructor(command) => return instructor::run(course_option, *command),
-    }
+    };
+    console::show(&lines)?;
     Ok(Exit::Success)
 }

@@ -1,6 +1,5 @@
 //! `patience play`
 
-use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -77,7 +76,7 @@ fn step_time(speed: &str) -> Result<Duration, &'static str> {
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course = course_option.course()?;
     ensure!(
-        console::is_capable(&io::stdin()) && console::is_capable(&io::stdout()),
+        console::can_show_full_screen(),
         "`play` needs a terminal that can show a full screen. To run a game from a script, use `patience replay`."
     );
     let mut table: Box<dyn Table> = match arguments.game {

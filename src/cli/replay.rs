@@ -46,25 +46,20 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
     };
     let mut actual = String::new();
     let code = arguments.code;
-    let replayed = replay::replay(
-        &lines,
-        code,
-        course_files,
-        tools,
-        |output, printed_by_code| {
-            console::remark(&one_line(Tone::Faint, printed_by_code));
-            if expected.is_none() {
-                return console::print(&text::printable(output));
-            }
-            actual.push_str(output);
-            let limit = MAX_OUTPUT_BYTES >> 20;
-            ensure!(
-                actual.len() as u64 <= MAX_OUTPUT_BYTES,
-                "the output is over the limit of {limit} MiB. Split the script."
-            );
-            Ok(())
-        },
-    )?;
+    let on_output = |output: &str, printed_by_code: &str| {
+        console::remark(&Lines::new(Tone::Faint, printed_by_code));
+        if expected.is_none() {
+            return console::print(&text::printable(output));
+        }
+        actual.push_str(output);
+        let limit = MAX_OUTPUT_BYTES >> 20;
+        ensure!(
+            actual.len() as u64 <= MAX_OUTPUT_BYTES,
+            "the output is over the limit of {limit} MiB. Split the script."
+        );
+        Ok(())
+    };
+    let replayed = replay::replay(&lines, code, course_files, tools, on_output)?;
     let ending = match (replayed, expected) {
         (Replayed::Finished, None) => Exit::Success,
         (Replayed::Finished, Some((path, expected))) => compare(path, &expected, &actual)?,
@@ -75,7 +70,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         (Replayed::Failed(line, failure), _) => {
             let (number, command) = (line.number, text::excerpt(&line.command, 1));
             let heading = format!("{name}:{number}: the game failed at `{command}`");
-            console::remark(&one_line(Tone::Heading, &heading));
+            console::remark(&Lines::new(Tone::Heading, &heading));
             console::remark(&explain_game::failure(&failure, code));
             Exit::Failure
         }
@@ -92,17 +87,9 @@ fn compare(path: &Path, expected: &str, actual: &str) -> Result<Exit> {
         console::show(&diff::unified_diff(&name, &expected, "the output", &actual))?;
         return Ok(Exit::Failure);
     }
-    console::remark(&one_line(
-        Tone::Good,
-        &format!("✓ The output is that of {name}."),
-    ));
+    let same = format!("✓ The output is that of {name}.");
+    console::remark(&Lines::new(Tone::Good, same));
     Ok(Exit::Success)
-}
-
-fn one_line(tone: Tone, text: &str) -> Lines {
-    let mut lines = Lines::default();
-    lines.add(tone, text);
-    lines
 }
 
 fn read_script(path: &Path) -> Result<(String, String)> {

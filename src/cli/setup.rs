@@ -10,7 +10,7 @@ use crate::course::{Course, CourseFiles};
 use crate::runner::Scope;
 use crate::runner::compile::{Toolchain, Tools};
 use crate::student::Checker;
-use crate::ui::{Lines, console};
+use crate::ui::{Lines, Tone, console};
 
 /// The course's code and the compiler. A first, long build shows its progress on standard error.
 pub fn files_and_tools(course: Course) -> Result<(Arc<CourseFiles>, Arc<Tools>)> {
@@ -49,9 +49,7 @@ pub fn show_progress() -> impl Fn(&str) + Send + Sync {
                 spinner.enable_steady_tick(Duration::from_millis(100));
                 return spinner;
             }
-            let mut lines = Lines::default();
-            lines.faint(format!("{message}…"));
-            console::remark(&lines);
+            console::remark(&Lines::new(Tone::Faint, format!("{message}…")));
             ProgressBar::hidden()
         });
         spinner.set_message(message.to_string());

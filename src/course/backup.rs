@@ -1,37 +1,30 @@
 //! Replacing a file that may hold someone's work.
 
-use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::STATE_FOLDER;
 use crate::{files, text};
 
 /// Writes `content` to the file `path` in the course at `root`. If it held something else, that is
-/// saved first, and the backup's path in the course is returned. No backup is ever overwritten.
-pub fn replace_keeping_backup(root: &Path, path: &str, content: &str) -> Result<Option<String>> {
-    let file = root.join(path);
-    let backup = match fs::read(&file) {
-        Ok(old) if text::decode(&old) == content => return Ok(None),
-        Ok(old) => Some(save(root, path, &old)?),
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        Err(error) => return Err(error).with_context(|| format!("cannot read {}", file.display())),
+/// saved first, and the backup's path in the course is returned.
+pub fn replace(root: &Path, path: &str, content: &str) -> Result<Option<String>> {
+    let backup = match files::if_present(files::read(&root.join(path)))? {
+        Some(old) if text::decode(&old) == content => return Ok(None),
+        Some(_) => Some(save(root, path)?),
+        None => None,
     };
-    files::write_atomically(&file, content)?;
+    files::write_atomically(&root.join(path), content)?;
     Ok(backup)
 }
 
-fn save(root: &Path, path: &str, content: &[u8]) -> Result<String> {
+/// Copies the file `path` to a new backup, and returns that one's path in the course.
+pub fn save(root: &Path, path: &str) -> Result<String> {
     let name = path.rsplit('/').next().unwrap_or(path);
-    let mut number = 1;
-    loop {
-        let backup = format!("{STATE_FOLDER}/backups/{name}.{number}.bak");
-        if !root.join(&backup).exists() {
-            files::write_atomically(&root.join(&backup), content)?;
-            return Ok(backup);
-        }
-        number += 1;
-    }
+    let mut names = (1..).map(|number| format!("{STATE_FOLDER}/backups/{name}.{number}.bak"));
+    let backup = names.find(|it| !root.join(it).exists());
+    let backup = backup.expect("the numbers never end");
+    files::write_atomically(&root.join(&backup), files::read(&root.join(path))?)?;
+    Ok(backup)
 }

@@ -4,10 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::drivers;
 use super::rust::pruning;
-use super::{Suite, Tree, Work, stubs};
-use crate::course::{Course, EXERCISES, Exercise, SOLUTIONS};
+use super::{Course, EXERCISES, Exercise, SOLUTIONS, Suite, Tree, Work};
+use super::{drivers, has_reference, original_crate, stubs};
 use crate::{files, text};
 
 #[derive(Clone)]
@@ -27,12 +26,12 @@ pub struct CourseFiles {
 
 impl CourseFiles {
     pub fn load(course: Course) -> Result<CourseFiles> {
-        let pristine = course.pristine_crate();
-        let mut given = read_tree(&pristine.join("src"))?;
+        let folder = original_crate(&course.root);
+        let mut given = read_tree(&folder.join("src"))?;
         let mut originals = Work::new();
         for exercise in &course.exercises {
             let source = given.remove(&exercise.file).with_context(|| {
-                let path = pristine.join("src").join(&exercise.file);
+                let path = folder.join("src").join(&exercise.file);
                 format!("{} is missing. Check its letter case.", path.display())
             })?;
             originals.insert(exercise.name.clone(), source);
@@ -40,7 +39,7 @@ impl CourseFiles {
         for source in given.values_mut() {
             *source = stubs::rename_crate(source);
         }
-        let (stubs, reference) = if course.has_reference() {
+        let (stubs, reference) = if has_reference(&course.root) {
             (derive_stubs(&course, &originals)?, Some(originals))
         } else {
             (originals, None)
@@ -48,7 +47,7 @@ impl CourseFiles {
         Ok(CourseFiles {
             suite: Suite::load(&course)?,
             drivers: read_folder(&course, drivers::FOLDER)?,
-            manifest: files::read_text(&pristine.join("Cargo.toml"))?,
+            manifest: files::read_text(&folder.join("Cargo.toml"))?,
             course,
             given,
             stubs,
@@ -68,11 +67,9 @@ impl CourseFiles {
     pub fn read_work(&self) -> Result<Work> {
         let mut work = Work::new();
         for exercise in &self.course.exercises {
-            let path = self.course.work_file(exercise);
-            match files::read_text(&path) {
-                Ok(source) => drop(work.insert(exercise.name.clone(), source)),
-                Err(error) if files::is_not_found(&error) => {}
-                Err(error) => return Err(error),
+            let path = self.course.root.join(exercise.work_path());
+            if let Some(source) = files::if_present(files::read_text(&path))? {
+                work.insert(exercise.name.clone(), source);
             }
         }
         Ok(work)

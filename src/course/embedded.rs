@@ -30,7 +30,7 @@ pub fn course() -> Result<BinaryTree> {
     let mut files = program()?;
     files.retain(|path, _| path != "build.rs" && !path.starts_with("src/"));
     let own = [
-        ("Cargo.toml", workspace::course_manifest()?),
+        ("Cargo.toml", workspace::manifest(None)?),
         ("README.md", include_str!("templates/course.md").into()),
         (".gitignore", workspace::GITIGNORE.into()),
     ];

@@ -81,7 +81,13 @@ impl Course {
         }
         let here = std::env::current_dir().context("cannot tell the current folder")?;
         let root = here.ancestors().find(|dir| dir.join(MANIFEST).is_file());
-        root.map(Path::to_path_buf).ok_or_else(outside_a_course)
+        let advice = if cfg!(feature = "instructor") {
+            "Go into a course's folder, name one with --course DIR, or make one with `patience init DIR`."
+        } else {
+            "Go into the folder that your instructor handed out, or name it with --course DIR."
+        };
+        root.map(Path::to_path_buf)
+            .with_context(|| format!("there is no {MANIFEST} in this folder or above it. {advice}"))
     }
 
     pub fn load(root: &Path) -> Result<Course> {
@@ -89,20 +95,6 @@ impl Course {
         let source = files::read_text(&path)?;
         validate::course(&source, std::path::absolute(root)?)
             .map_err(|error| error.in_file(&path, &source))
-    }
-
-    pub fn has_reference(&self) -> bool {
-        self.root.join(SOLUTIONS).join("src").is_dir()
-    }
-
-    /// The crate that the given code and the stubs come from. Students never edit it.
-    pub fn pristine_crate(&self) -> PathBuf {
-        pristine_crate(&self.root)
-    }
-
-    /// Where the student's own copy of an exercise is.
-    pub fn work_file(&self, exercise: &Exercise) -> PathBuf {
-        self.root.join(exercise.work_path())
     }
 
     /// The exercise that a user means by `typed`: its name in any letter case, or its file.
@@ -153,20 +145,13 @@ impl Course {
     }
 }
 
-fn pristine_crate(root: &Path) -> PathBuf {
-    let solutions = root.join(SOLUTIONS);
-    if solutions.join("src").is_dir() || !root.join(STUBS).is_dir() {
-        solutions
-    } else {
-        root.join(STUBS)
-    }
+/// Whether the course at `root` is a complete one, and not a handout.
+pub fn has_reference(root: &Path) -> bool {
+    root.join(SOLUTIONS).join("src").is_dir()
 }
 
-fn outside_a_course() -> anyhow::Error {
-    let advice = if cfg!(feature = "instructor") {
-        "Go into a course's folder, name one with --course DIR, or make one with `patience init DIR`."
-    } else {
-        "Go into the folder that your instructor handed out, or name it with --course DIR."
-    };
-    anyhow!("there is no {MANIFEST} in this folder or above it. {advice}")
+/// The crate that the given code and the stubs come from. Students never edit it.
+pub fn original_crate(root: &Path) -> PathBuf {
+    let is_handout = !has_reference(root) && root.join(STUBS).is_dir();
+    root.join(if is_handout { STUBS } else { SOLUTIONS })
 }

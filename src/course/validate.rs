@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::manifest::{AssignmentEntry, ExerciseEntry, Manifest};
-use super::{Assignment, Comparison, Course, Exercise, Limits, drivers, pristine_crate};
+use super::{Assignment, Comparison, Course, Exercise, Limits, drivers, original_crate};
 use crate::text;
 
 const FORMAT: u32 = 1;
@@ -148,7 +148,7 @@ fn check_name_and_file(entry: &ExerciseEntry, earlier: &[Exercise], root: &Path)
     if earlier.iter().any(|exercise| exercise.name == *name) {
         return refuse("names two exercises. Rename or remove one.");
     }
-    let path = pristine_crate(root).join("src").join(file);
+    let path = original_crate(root).join("src").join(file);
     let mut folders: Vec<&str> = file.split('/').collect();
     let file_name = folders.pop();
     let message = if !folders.into_iter().all(is_module_name) {

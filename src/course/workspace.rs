@@ -1,14 +1,13 @@
 //! What cargo needs in a new course or a handout: manifests and a lock file.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use minijinja::{Environment, Value, context};
 use toml::Table;
 
-use super::BinaryTree;
 use crate::course::{Course, CourseFiles, SOLUTIONS};
 use crate::files::{self, stage};
 
@@ -32,15 +31,10 @@ pub fn render(template: &str, values: Value) -> Result<String> {
     Ok(Environment::new().render_str(&template, values)? + "\n")
 }
 
-pub fn course_manifest() -> Result<String> {
-    manifest(false, RUST_VERSION)
-}
-
-pub fn handout_manifest(course: &Course) -> Result<String> {
-    manifest(true, &rust_version(course))
-}
-
-fn manifest(is_handout: bool, rust_version: &str) -> Result<String> {
+/// The `Cargo.toml` at the top of a handout of this course, or with `None` of a new course.
+pub fn manifest(handout_of: Option<&Course>) -> Result<String> {
+    let is_handout = handout_of.is_some();
+    let rust_version = handout_of.map_or(RUST_VERSION.into(), rust_version);
     let license = env!("CARGO_PKG_LICENSE");
     render(WORKSPACE, context! { is_handout, rust_version, license })
 }
@@ -74,21 +68,23 @@ pub fn exercises_manifest(course_files: &CourseFiles) -> Result<String> {
 }
 
 /// Has cargo drop from the lock file what this workspace does not use. No version changes.
-pub fn trim_lock(workspace: &mut BinaryTree) -> Result<Lock> {
+pub fn trim_lock(
+    workspace: &mut BTreeMap<String, impl AsRef<[u8]> + From<String>>,
+) -> Result<Lock> {
     let staged = stage(workspace)?;
-    if !(update_lock(staged.path(), &["--offline"]) || update_lock(staged.path(), &[])) {
+    let manifest = staged.path().join("Cargo.toml");
+    let update = |flags: &[&str]| {
+        let mut cargo = Command::new("cargo");
+        cargo.args(["update", "--workspace"]).args(flags);
+        cargo.arg("--manifest-path").arg(&manifest);
+        // Without a network, give up soon.
+        cargo.envs([("CARGO_NET_RETRY", "0"), ("CARGO_HTTP_TIMEOUT", "10")]);
+        crate::sandbox::output_of(&mut cargo).is_ok_and(|output| output.status.success())
+    };
+    if !(update(&["--offline"]) || update(&[])) {
         return Ok(Lock::Untrimmed);
     }
-    let lock = fs::read(staged.path().join(LOCK)).context("cargo wrote no lock file")?;
-    workspace.insert(LOCK.into(), lock);
+    let lock = fs::read_to_string(staged.path().join(LOCK)).context("cargo wrote no lock file")?;
+    workspace.insert(LOCK.into(), lock.into());
     Ok(Lock::Exact)
-}
-
-fn update_lock(folder: &Path, flags: &[&str]) -> bool {
-    let mut cargo = Command::new("cargo");
-    cargo.args(["update", "--workspace"]).args(flags);
-    cargo.arg("--manifest-path").arg(folder.join("Cargo.toml"));
-    // Without a network, give up soon.
-    cargo.envs([("CARGO_NET_RETRY", "0"), ("CARGO_HTTP_TIMEOUT", "10")]);
-    crate::sandbox::output_of(&mut cargo).is_ok_and(|output| output.status.success())
 }

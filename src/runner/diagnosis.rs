@@ -51,9 +51,8 @@ impl Signatures {
     /// A course without the file has no diagnoses.
     pub fn load(course: &Path) -> Result<Signatures> {
         let path = course.join(FILE);
-        let json = match files::read_text_up_to(&path, 16 << 20) {
-            Err(error) if files::is_not_found(&error) => return Ok(Signatures::default()),
-            other => other?,
+        let Some(json) = files::if_present(files::read_text_up_to(&path, 16 << 20))? else {
+            return Ok(Signatures::default());
         };
         let path = path.display();
         let signatures: Signatures = serde_json::from_str(&json).with_context(|| {

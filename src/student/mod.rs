@@ -2,11 +2,9 @@
 
 pub mod check;
 mod checker;
-pub mod hints;
+pub mod commands;
 pub mod messages;
 mod progress;
-pub mod reset;
-pub mod solution;
 mod state;
 pub mod submit;
 pub mod update;

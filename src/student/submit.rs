@@ -51,9 +51,8 @@ pub fn write_archive(
     };
     let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
     for file in wanted {
-        match files::read_text(&root.join(&file)) {
-            Ok(source) => sources.push((file, source)),
-            Err(error) if files::is_not_found(&error) => {}
+        match files::if_present(files::read_text(&root.join(&file))) {
+            Ok(source) => sources.extend(source.map(|source| (file, source))),
             Err(error) => unreadable.push(error),
         }
     }

@@ -5,45 +5,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::course::backup::replace_keeping_backup;
 use crate::course::handout::record::{self, Record};
 use crate::course::handout::{Handout, PublicManifest};
 use crate::course::rust::modules;
-use crate::course::{EXERCISES, MANIFEST, SOLUTIONS, TestFile, Tree};
-use crate::runner::diagnosis;
+use crate::course::{EXERCISES, MANIFEST, TestFile, Tree, backup, has_reference};
+use crate::runner::diagnosis::{self, Signatures};
+use crate::ui::{Lines, diff};
 use crate::{files, text};
 
-pub enum Change {
-    Written,
-    Removed,
-    NewExercise {
-        path: String,
-    },
-    /// The student had changed a file that is no exercise.
-    BackedUp {
-        path: String,
-        backup: String,
-    },
-    /// The exercise at `path` is started, and was left alone.
-    StubChanged {
-        path: String,
-        stub: String,
-        /// The old and the new stub, if the old one was still there.
-        versions: Option<(String, String)>,
-    },
-    /// The student's code, in a file that was removed from the course.
-    NoLongerUsed {
-        path: String,
-    },
-}
-
-/// Updates the copy of the course at `root`. A handout that is refused changes nothing.
-pub fn apply(root: &Path, handout: &Path) -> Result<Vec<Change>> {
+/// Updates the copy of the course at `root`, and says what changed. A handout that is refused
+/// changes nothing.
+pub fn apply(root: &Path, handout: &Path) -> Result<Lines> {
     let old = own_record(root)?;
     let shown = handout.display();
     let real_root = root.canonicalize()?;
@@ -69,7 +45,7 @@ pub fn apply(root: &Path, handout: &Path) -> Result<Vec<Change>> {
     let mut update = Update {
         root,
         old: &old,
-        changes: Vec::new(),
+        report: Report::default(),
     };
     for path in old.files.keys().filter(|it| !new.files.contains_key(*it)) {
         update.remove(path)?;
@@ -82,13 +58,13 @@ pub fn apply(root: &Path, handout: &Path) -> Result<Vec<Change>> {
         update.replace(path, content)?;
     }
     files::write_if_changed(&root.join(record::FILE), new.to_json()?)?;
-    Ok(update.changes)
+    Ok(update.report.into_lines())
 }
 
 fn own_record(root: &Path) -> Result<Record> {
     let shown = root.display();
     ensure!(
-        !root.join(SOLUTIONS).join("src").is_dir(),
+        !has_reference(root),
         "{shown} is a complete course, with the reference. `update` is for a students' copy."
     );
     let advice = || {
@@ -113,26 +89,22 @@ fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tree)>
     if !others.is_empty() {
         merge_course_files(root, &others, &mut tree)?;
     }
-    let mut declarations = modules::declarations(&tree);
+    new.modules = modules::declarations(&tree);
     for (path, lines) in &old.modules {
         for line in lines {
             let leads_to_kept = modules::leads_to(path, line, |file| kept.contains(file));
             match tree.get_mut(path) {
-                Some(source) if leads_to_kept => modules::tie(source, line),
+                Some(source) if leads_to_kept => modules::add_declaration(source, line),
                 None if kept.contains(path) => {}
                 _ => continue,
             }
-            declarations
-                .entry(path.clone())
-                .or_default()
-                .push(line.clone());
+            let declared = new.modules.entry(path.clone()).or_default();
+            declared.push(line.clone());
         }
     }
-    new.set_files(&tree);
-    new.modules = declarations;
-    let old_files = old.files.clone().into_iter();
-    new.files
-        .extend(old_files.filter(|(path, _)| kept.contains(path)));
+    new.files = old.files.clone();
+    new.files.retain(|path, _| kept.contains(path));
+    new.files.extend(record::fingerprints(&tree));
     // A file that is no longer an exercise may still hold the student's work.
     new.work.extend(old.work.iter().cloned());
     new.assignment_files.extend(others.clone());
@@ -159,13 +131,11 @@ fn merge_course_files(
         others.values().any(|files| files.contains(&tests.path()))
     };
     if let Some(json) = tree.get_mut(diagnosis::FILE) {
-        let mut signatures: diagnosis::Signatures = serde_json::from_str(json)
+        let mut signatures: Signatures = serde_json::from_str(json)
             .with_context(|| format!("the handout's {} is damaged", diagnosis::FILE))?;
         // Damaged diagnoses are dropped, as a student can do without them.
-        let older = diagnosis::Signatures::load(root).unwrap_or_default();
-        let older = older.mistakes.into_iter();
-        let older = older.filter(|it| !manifest.exercises.contains(&it.exercise));
-        let kept = older.filter(|it| is_kept(&it.exercise));
+        let mut kept = Signatures::load(root).unwrap_or_default().mistakes;
+        kept.retain(|it| is_kept(&it.exercise) && !manifest.exercises.contains(&it.exercise));
         signatures.mistakes.extend(kept);
         *json = signatures.to_json()?;
     }
@@ -192,7 +162,15 @@ fn ensure_inside(root: &Path, path: &str) -> Result<()> {
 struct Update<'a> {
     root: &'a Path,
     old: &'a Record,
-    changes: Vec<Change>,
+    report: Report,
+}
+
+#[derive(Default)]
+struct Report {
+    notes: Lines,
+    changed_stubs: Lines,
+    written: usize,
+    removed: usize,
 }
 
 impl Update<'_> {
@@ -203,73 +181,87 @@ impl Update<'_> {
             _ => self.write(path, stub)?,
         }
         if !self.old.work.contains(path) {
-            self.changes.push(Change::NewExercise { path: path.into() });
+            self.report.notes.plain(format!("New exercise: {path}"));
         }
         Ok(())
     }
 
+    /// An exercise that is started is left alone, so the student has to know if its stub changed.
     fn compare_stubs(&mut self, path: &str, new: &str) -> Result<()> {
         let is_old_stub = |text: &str| self.old.is_unchanged(path, text);
-        if let Some(stub) = record::pristine_path(path).filter(|_| !is_old_stub(new)) {
+        if let Some(stub) = record::original_path(path).filter(|_| !is_old_stub(new)) {
             let old = self.read(&stub)?.filter(|old| is_old_stub(old));
-            self.changes.push(Change::StubChanged {
-                path: path.into(),
-                stub,
-                versions: old.map(|old| (old, new.to_string())),
-            });
+            let lines = self.report.changed_stubs.gap();
+            lines.advice(format!(
+                "The stub of {path} has changed. Your file stays as it is, so see whether it \
+                 needs the same change. The new stub is {stub}."
+            ));
+            if let Some(old) = old {
+                lines.append(diff::unified_diff("the old stub", &old, &stub, new));
+            }
         }
         Ok(())
     }
 
     fn replace(&mut self, path: &str, content: &str) -> Result<()> {
         match self.read(path)? {
-            Some(present) if present == content => Ok(()),
-            Some(present) if !self.old.is_unchanged(path, &present) => {
-                self.changes.push(Change::Written);
-                self.back_up_and_write(path, content)
-            }
-            _ => self.write(path, content),
+            Some(present) if present == content => return Ok(()),
+            Some(present) if !self.old.is_unchanged(path, &present) => self.back_up(path)?,
+            _ => {}
         }
+        self.write(path, content)
     }
 
     fn remove(&mut self, path: &str) -> Result<()> {
         let Some(present) = self.read(path)? else {
             return Ok(());
         };
-        if !self.old.is_unchanged(path, &present) {
-            if path.starts_with(&format!("{EXERCISES}/")) {
-                self.changes
-                    .push(Change::NoLongerUsed { path: path.into() });
-                return Ok(());
-            }
-            self.back_up_and_write(path, "")?;
+        let is_edited = !self.old.is_unchanged(path, &present);
+        if is_edited && path.starts_with(&format!("{EXERCISES}/")) {
+            self.report.notes.advice(format!(
+                "{path} is no longer part of the course. It has your work, so it stays."
+            ));
+            return Ok(());
         }
+        if is_edited && !present.is_empty() {
+            self.back_up(path)?;
+        }
+        self.report.removed += 1;
         let file = self.root.join(path);
-        fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))?;
-        self.changes.push(Change::Removed);
-        Ok(())
+        fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))
     }
 
     fn write(&mut self, path: &str, content: &str) -> Result<()> {
-        self.changes.push(Change::Written);
+        self.report.written += 1;
         files::write_atomically(&self.root.join(path), content)
     }
 
-    fn back_up_and_write(&mut self, path: &str, content: &str) -> Result<()> {
-        if let Some(backup) = replace_keeping_backup(self.root, path, content)? {
-            let path = path.into();
-            self.changes.push(Change::BackedUp { path, backup });
-        }
+    fn back_up(&mut self, path: &str) -> Result<()> {
+        let backup = backup::save(self.root, path)?;
+        let note = format!("You had changed {path}. Your version is kept in {backup}");
+        self.report.notes.advice(note);
         Ok(())
     }
 
     /// Decoded, so that a change of encoding or line ends does not count as an edit.
     fn read(&self, path: &str) -> Result<Option<String>> {
-        let file = self.root.join(path);
-        match fs::read(&file) {
-            Ok(bytes) => Ok(Some(text::decode(&bytes))),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(error).with_context(|| format!("cannot read {}", file.display())),
+        let bytes = files::if_present(files::read(&self.root.join(path)))?;
+        Ok(bytes.map(|bytes| text::decode(&bytes)))
+    }
+}
+
+impl Report {
+    fn into_lines(self) -> Lines {
+        let mut lines = self.notes;
+        lines.gap().append(self.changed_stubs);
+        if lines.0.is_empty() && self.written + self.removed == 0 {
+            lines.good("Your copy is up to date already.");
+        } else {
+            let (written, removed) = (text::count(self.written, "file"), self.removed);
+            let summary =
+                format!("Updated: {written} written, {removed} removed. Your work is kept.");
+            lines.gap().good(summary);
         }
+        lines
     }
 }

@@ -8,8 +8,12 @@ use clap::builder::styling::{AnsiColor, Style};
 use crate::ui::{Lines, Tone};
 
 /// Whether `stream` is a terminal that can move its cursor.
-pub fn is_capable(stream: &impl IsTerminal) -> bool {
+fn is_capable(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+pub fn can_show_full_screen() -> bool {
+    is_capable(&io::stdin()) && is_capable(&io::stdout())
 }
 
 /// Whether escape codes are welcome on `stream`.
@@ -55,15 +59,11 @@ pub fn log_commands() {
 }
 
 pub fn warn(message: &str) {
-    let mut lines = Lines::default();
-    lines.advice(format!("warning: {message}"));
-    remark(&lines);
+    remark(&Lines::new(Tone::Advice, format!("warning: {message}")));
 }
 
 pub fn error(error: &anyhow::Error) {
-    let mut lines = Lines::default();
-    lines.plain(format!("error: {error:#}"));
-    remark(&lines);
+    remark(&Lines::new(Tone::Plain, format!("error: {error:#}")));
 }
 
 fn render(lines: &Lines, color: bool) -> String {

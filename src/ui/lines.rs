@@ -25,6 +25,13 @@ pub struct Line {
 pub struct Lines(pub Vec<Line>);
 
 impl Lines {
+    /// Starts with `text`, as [`Lines::add`] would add it.
+    pub fn new(tone: Tone, text: impl AsRef<str>) -> Lines {
+        let mut lines = Lines::default();
+        lines.add(tone, text);
+        lines
+    }
+
     /// Adds `text`, which may have several lines. Control characters in it are escaped.
     pub fn add(&mut self, tone: Tone, text: impl AsRef<str>) {
         self.add_indented(tone, "", text);
@@ -61,11 +68,12 @@ impl Lines {
         self.add(Tone::Faint, text);
     }
 
-    /// Ends a paragraph, unless there is none to end.
-    pub fn gap(&mut self) {
+    /// Starts a new paragraph, unless nothing comes before it.
+    pub fn gap(&mut self) -> &mut Lines {
         if self.0.last().is_some_and(|line| !line.text.is_empty()) {
             self.add(Tone::Plain, "\n");
         }
+        self
     }
 
     pub fn append(&mut self, other: Lines) {

@@ -49,12 +49,7 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
     let mut problems = Problems::new();
     let mistakes = load(verifier, &mut problems)?;
     let jobs = mistakes.iter();
-    let jobs = jobs.map(|it| {
-        (
-            it.exercise,
-            verifier.reference_with(it.exercise, &it.source),
-        )
-    });
+    let jobs = jobs.map(|it| verifier.job(it.exercise, &it.source));
     let verdicts = verifier.test_each(&jobs.collect::<Vec<_>>(), Scope::Visible)?;
     let signatures =
         zip(&mistakes, &verdicts).map(|(it, verdict)| Signature::of(verdict, &it.says));

@@ -18,7 +18,7 @@ use crate::runner::{ExerciseVerdict, Runner, Scope};
 /// What a step of `verify` found wrong. Each message says how to fix it.
 type Problems = Vec<String>;
 
-pub struct Verifier {
+struct Verifier {
     course_files: Arc<CourseFiles>,
     tools: Arc<Tools>,
     oracle: Oracle,
@@ -27,59 +27,63 @@ pub struct Verifier {
     records_diagnoses: bool,
 }
 
-impl Verifier {
-    pub fn new(
-        course_files: Arc<CourseFiles>,
-        tools: Arc<Tools>,
-        records_diagnoses: bool,
-    ) -> Result<Verifier> {
-        Ok(Verifier {
-            reference: course_files.need_reference("`verify`")?.clone(),
-            oracle: Oracle::new(Arc::clone(&course_files), Arc::clone(&tools)),
-            course_files,
-            tools,
-            records_diagnoses,
-        })
-    }
+type Check = fn(&Verifier) -> Result<Problems>;
 
-    /// Runs every step, and gives `report` the title and the problems of each as it ends.
-    pub fn run(&self, mut report: impl FnMut(&str, Problems) -> Result<()>) -> Result<()> {
-        let mut has_problems = false;
-        let mut step = |title: &str, check: fn(&Verifier) -> Result<Problems>| {
-            let problems = match check(self) {
-                // An earlier problem, such as a broken reference, can keep a step from running.
-                Err(error) if has_problems => vec![format!("Not checked: {error:#}")],
-                problems => problems?,
-            };
-            has_problems |= !problems.is_empty();
-            report(title, problems)
+/// Causes come before their effects, so the first problem is the one to fix.
+const STEPS: [(&str, Check); 8] = [
+    (
+        "Every test belongs to an exercise, and every snapshot to a test",
+        layout::tests,
+    ),
+    ("The stubs are fresh", layout::stubs),
+    ("The stubs are free of warnings", solutions::stubs_are_clean),
+    (
+        "The reference earns every point, and no test needs a later exercise",
+        solutions::reference,
+    ),
+    (
+        "The second solution earns every point",
+        solutions::second_solution,
+    ),
+    ("The stubs earn nothing", solutions::stubs_earn_nothing),
+    (
+        "Each exercise fails when it alone is unwritten",
+        solutions::each_stub_alone,
+    ),
+    (
+        "The visible tests catch every known mistake, and each gets its own diagnosis",
+        mistakes::check,
+    ),
+];
+
+/// Runs every step, and gives `report` the title and the problems of each as it ends.
+pub fn run(
+    course_files: Arc<CourseFiles>,
+    tools: Arc<Tools>,
+    records_diagnoses: bool,
+    mut report: impl FnMut(&str, Problems) -> Result<()>,
+) -> Result<()> {
+    let verifier = Verifier {
+        reference: course_files.need_reference("`verify`")?.clone(),
+        oracle: Oracle::new(Arc::clone(&course_files), Arc::clone(&tools)),
+        course_files,
+        tools,
+        records_diagnoses,
+    };
+    let mut has_problems = false;
+    for (title, check) in STEPS {
+        let problems = match check(&verifier) {
+            // An earlier problem, such as a broken reference, can keep a step from running.
+            Err(error) if has_problems => vec![format!("Not checked: {error:#}")],
+            problems => problems?,
         };
-        // Causes come before their effects, so the first problem is the one to fix.
-        step(
-            "Every test belongs to an exercise, and every snapshot to a test",
-            layout::tests,
-        )?;
-        step("The stubs are fresh", layout::stubs)?;
-        step("The stubs are free of warnings", solutions::stubs_are_clean)?;
-        step(
-            "The reference earns every point, and no test needs a later exercise",
-            solutions::reference,
-        )?;
-        step(
-            "The second solution earns every point",
-            solutions::second_solution,
-        )?;
-        step("The stubs earn nothing", solutions::stubs_earn_nothing)?;
-        step(
-            "Each exercise fails when it alone is unwritten",
-            solutions::each_stub_alone,
-        )?;
-        step(
-            "The visible tests catch every known mistake, and each gets its own diagnosis",
-            mistakes::check,
-        )
+        has_problems |= !problems.is_empty();
+        report(title, problems)?;
     }
+    Ok(())
+}
 
+impl Verifier {
     fn runner(&self) -> Result<Runner> {
         Builder::for_reference(Arc::clone(&self.course_files), Arc::clone(&self.tools))
             .map(Runner::new)
@@ -92,11 +96,11 @@ impl Verifier {
         }
     }
 
-    /// The reference with `source` as one exercise's file.
-    fn reference_with(&self, exercise: &Exercise, source: &str) -> Work {
+    /// What [`Self::test_each`] needs to test `exercise` with `source` in place of its reference.
+    fn job<'a>(&self, exercise: &'a Exercise, source: &str) -> (&'a Exercise, Work) {
         let mut work = self.reference.clone();
         work.insert(exercise.name.clone(), source.to_string());
-        work
+        (exercise, work)
     }
 
     /// Tests each exercise alone on its own version of the code, on all cores.

@@ -69,7 +69,7 @@ pub fn each_stub_alone(verifier: &Verifier) -> Result<Problems> {
     let mut jobs = Vec::new();
     for exercise in &verifier.course_files.course.exercises {
         let stub = &verifier.course_files.stubs[&exercise.name];
-        jobs.push((exercise, verifier.reference_with(exercise, stub)));
+        jobs.push(verifier.job(exercise, stub));
     }
     let verdicts = verifier.test_each(&jobs, verifier.all_tests())?;
     Ok(verdicts.iter().filter_map(stub_problem).collect())

@@ -52,13 +52,17 @@ impl Handout {
         Ok(())
     }
 
-    fn read_with(read: impl Fn(&str) -> Result<String>) -> Result<Handout> {
+    /// `find` gives the text at a path in the handout, if there is such a file.
+    fn read_with(find: impl Fn(&str) -> Result<Option<String>>) -> Result<Handout> {
+        let read = |path: &str| {
+            find(path)?.with_context(|| format!("it lacks {path}. Download it again."))
+        };
         let record = Record::read(&read(record::FILE)?)?;
         ensure!(record.files.len() <= MAX_FILES, too_large());
         let (mut files, mut bytes) = (Tree::new(), 0);
         for path in record.files.keys() {
             // From `stubs/` where possible, as someone may have started to work in this copy.
-            let content = read(&record::pristine_path(path).unwrap_or(path.clone()))?;
+            let content = read(&record::original_path(path).unwrap_or(path.clone()))?;
             bytes += content.len() as u64;
             ensure!(bytes <= MAX_BYTES, too_large());
             files.insert(path.clone(), content);
@@ -77,10 +81,7 @@ fn from_folder(folder: &Path) -> Result<Handout> {
         [] => return Err(no_record()),
         _ => bail!("it holds several handouts. Name one of them."),
     };
-    Handout::read_with(|path| match files::read_text(&root.join(path)) {
-        Err(error) if files::is_not_found(&error) => Err(missing(path)),
-        other => other,
-    })
+    Handout::read_with(|path| files::if_present(files::read_text(&root.join(path))))
 }
 
 fn from_archive(path: &Path) -> Result<Handout> {
@@ -91,10 +92,8 @@ fn from_archive(path: &Path) -> Result<Handout> {
         .filter_map(|it| it.strip_suffix(record::FILE));
     let tops = tops.filter(|top| top.is_empty() || top.ends_with('/'));
     let top = tops.min_by_key(|top| top.len()).ok_or_else(no_record)?;
-    Handout::read_with(|path| {
-        let content = entries.get(&format!("{top}{path}"));
-        Ok(text::decode(content.ok_or_else(|| missing(path))?))
-    })
+    let find = |path: &str| entries.get(&format!("{top}{path}"));
+    Handout::read_with(|path| Ok(find(path).map(|content| text::decode(content))))
 }
 
 /// The plain files of a `.tar.gz`, or of the `.tar` that some browsers make of one.
@@ -130,10 +129,6 @@ fn unpack(path: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
 fn no_record() -> anyhow::Error {
     let file = record::FILE;
     anyhow!("it has no {file}. Give the folder or the .tar.gz that your instructor handed out.")
-}
-
-fn missing(path: &str) -> anyhow::Error {
-    anyhow!("it lacks {path}. Download it again.")
 }
 
 fn too_large() -> String {

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::course::rust::modules;
 use crate::course::{EXERCISES, STUBS, Tree};
 use crate::text;
 
@@ -13,7 +12,7 @@ pub const FILE: &str = "handout.json";
 pub const FORMAT: u32 = 1;
 
 /// A stored format: a field may be added with a default, but none renamed or removed.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub format: u32,
     /// The course's title.
@@ -25,9 +24,9 @@ pub struct Record {
     /// The code and tests that each assignment needs. Those of no assignment are under `""`.
     #[serde(rename = "parts")]
     pub assignment_files: BTreeMap<String, BTreeSet<String>>,
-    /// From [`modules::declarations`].
+    /// Each file's `mod` and `pub use` lines that name another file of the handout.
     pub modules: BTreeMap<String, Vec<String>>,
-    /// The [`fingerprint`] of each file as it was handed out.
+    /// A hash of each file as it was handed out.
     pub files: BTreeMap<String, String>,
 }
 
@@ -53,18 +52,9 @@ impl Record {
         Ok(record)
     }
 
-    /// Records the files of `tree` and their module declarations.
-    pub fn set_files(&mut self, tree: &Tree) {
-        self.modules = modules::declarations(tree);
-        let files = tree.iter();
-        self.files = files
-            .map(|(path, content)| (path.clone(), fingerprint(content)))
-            .collect();
-    }
-
     /// Whether `content` is what was handed out at `path`.
     pub fn is_unchanged(&self, path: &str, content: &str) -> bool {
-        self.files.get(path) == Some(&fingerprint(content))
+        self.files.get(path) == Some(&text::fingerprint([content]))
     }
 
     pub fn to_json(&self) -> Result<String> {
@@ -72,12 +62,14 @@ impl Record {
     }
 }
 
-fn fingerprint(content: &str) -> String {
-    text::fingerprint([content])
+/// The value of [`Record::files`] for `tree`.
+pub fn fingerprints(tree: &Tree) -> BTreeMap<String, String> {
+    let hashes = tree.values().map(|content| text::fingerprint([content]));
+    tree.keys().cloned().zip(hashes).collect()
 }
 
 /// Where the untouched copy of a file of the students' crate is.
-pub fn pristine_path(path: &str) -> Option<String> {
+pub fn original_path(path: &str) -> Option<String> {
     let inside = path.strip_prefix(EXERCISES)?.strip_prefix('/')?;
     Some(format!("{STUBS}/{inside}"))
 }

@@ -36,7 +36,7 @@ pub fn declarations(tree: &Tree) -> BTreeMap<String, Vec<String>> {
 
 /// Removes from `part` the lines that name a file which only `whole` has.
 #[cfg(feature = "instructor")]
-pub fn untie(part: &mut Tree, whole: &Tree) {
+pub fn remove_declarations(part: &mut Tree, whole: &Tree) {
     let gone: Vec<&String> = whole.keys().filter(|it| !part.contains_key(*it)).collect();
     for (path, source) in part {
         let mut kept: Vec<&str> = Vec::new();
@@ -53,7 +53,7 @@ pub fn untie(part: &mut Tree, whole: &Tree) {
 }
 
 /// Adds `line` to `source`, in order among the lines of its kind.
-pub fn tie(source: &mut String, line: &str) {
+pub fn add_declaration(source: &mut String, line: &str) {
     let Some((kind, name)) = read(line) else {
         return;
     };

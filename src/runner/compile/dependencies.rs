@@ -72,7 +72,7 @@ impl Requirements {
         harness: Harness,
     ) -> Result<Requirements> {
         let course = &course_files.course;
-        let path = course.pristine_crate().join("Cargo.toml");
+        let path = crate::course::original_crate(&course.root).join("Cargo.toml");
         let manifest: Table = toml::from_str(&course_files.manifest)
             .with_context(|| format!("cannot read {}", path.display()))?;
         let table = |name| manifest.get(name).and_then(|it| it.as_table().cloned());
