@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use ratatui::Frame;
-use ratatui::crossterm::event::{Event, KeyCode};
+use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
@@ -33,7 +33,8 @@ struct Player<'a> {
     shows_help: bool,
     /// Replaces the table's message until the next key.
     notice: Option<String>,
-    last_step: Instant,
+    /// `None` while the timer stands still.
+    last_step: Option<Instant>,
 }
 
 /// Plays until the player quits. The terminal is restored however it ends.
@@ -45,7 +46,7 @@ pub fn run(table: &mut dyn Table, session: &mut Session, credit: &str) -> Result
         table_area: None,
         shows_help: false,
         notice: None,
-        last_step: Instant::now(),
+        last_step: None,
     };
     player.start()?;
     player.read_table()?;
@@ -53,30 +54,23 @@ pub fn run(table: &mut dyn Table, session: &mut Session, credit: &str) -> Result
     loop {
         player.table_area = None;
         screen.draw(|frame| player.draw(frame))?;
-        loop {
-            let wait = player.time_to_step();
-            if wait == Duration::ZERO {
-                player.last_step = Instant::now();
-                player.session.play(Command::Step)?;
-            }
-            // Also after a step, so that steps which take all the time cannot shut the keys out.
-            match screen.input(wait)? {
-                Input::Interrupt => return Ok(()),
-                Input::Event(event) if terminal::plain_key(&event) == Some(KeyCode::Char('q')) => {
-                    return Ok(());
-                }
-                Input::Event(event) => player.react(&event)?,
-                Input::Nothing if wait != Duration::ZERO => continue,
-                Input::Nothing => {}
-            }
-            break player.read_table()?;
+        let wait = player.time_to_step();
+        if wait.is_zero() {
+            player.last_step = Some(Instant::now());
+            player.session.play(Command::Step)?;
         }
+        // Also after a step, so that steps which take all the time cannot shut the keys out.
+        match screen.input(wait)? {
+            Input::Quit => return Ok(()),
+            input => player.react(input)?,
+        }
+        player.read_table()?;
     }
 }
 
 impl Player<'_> {
     fn start(&mut self) -> Result<(), Stop> {
-        self.last_step = Instant::now();
+        self.last_step = None;
         self.session.begin(self.table.start(self.session.seed))
     }
 
@@ -91,19 +85,18 @@ impl Player<'_> {
     fn time_to_step(&mut self) -> Duration {
         match self.table.step_time() {
             Some(time) if self.table_area.is_some() && !self.session.is_over => {
-                time.saturating_sub(self.last_step.elapsed())
+                time.saturating_sub(self.last_step.get_or_insert_with(Instant::now).elapsed())
             }
             _ => {
-                self.last_step = Instant::now();
+                self.last_step = None;
                 Duration::MAX
             }
         }
     }
 
-    fn react(&mut self, event: &Event) -> Result<(), Stop> {
-        let key = terminal::plain_key(event);
-        let mouse = event.as_mouse_event();
-        if key.is_some() || mouse.is_some_and(|mouse| mouse.kind.is_down()) {
+    fn react(&mut self, input: Input) -> Result<(), Stop> {
+        let is_click = matches!(input, Input::Mouse(mouse) if mouse.kind.is_down());
+        if is_click || matches!(input, Input::Key(_)) {
             self.notice = None;
             if std::mem::take(&mut self.shows_help) {
                 return Ok(());
@@ -112,17 +105,17 @@ impl Player<'_> {
         let Some(area) = self.table_area else {
             return Ok(());
         };
-        match (key, mouse) {
-            (Some(KeyCode::Char('?') | KeyCode::F(1)), _) => self.shows_help = true,
-            (Some(KeyCode::Char('s')), _) => self.save(),
-            (Some(KeyCode::Char('r')), _) => self.start()?,
-            (Some(KeyCode::Char('n')), _) => {
+        match input {
+            Input::Key(KeyCode::Char('?') | KeyCode::F(1)) => self.shows_help = true,
+            Input::Key(KeyCode::Char('s')) => self.save(),
+            Input::Key(KeyCode::Char('r')) => self.start()?,
+            Input::Key(KeyCode::Char('n')) => {
                 self.session.seed = random_seed();
                 self.start()?;
             }
-            (Some(key), _) => self.table.press(key, self.session)?,
-            (None, Some(mouse)) => self.table.point(mouse, area, self.session)?,
-            (None, None) => {}
+            Input::Key(key) => self.table.press(key, self.session)?,
+            Input::Mouse(mouse) => self.table.point(mouse, area, self.session)?,
+            Input::Quit | Input::Nothing => {}
         }
         Ok(())
     }

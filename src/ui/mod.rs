@@ -7,6 +7,4 @@ pub mod explain_game;
 mod lines;
 pub mod terminal;
 
-#[cfg(feature = "instructor")]
-pub use lines::Line;
-pub use lines::{Lines, Tone};
+pub use lines::{Line, Lines, Tone};

@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Once};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use ratatui::crossterm::event::{
     self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEventKind, KeyModifiers,
+    MouseEvent,
 };
 use ratatui::crossterm::terminal::{
     self, BeginSynchronizedUpdate, EndSynchronizedUpdate, EnterAlternateScreen,
@@ -23,11 +24,11 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Wrap};
 use ratatui::{Frame, Terminal};
 
-pub const MIN_WIDTH: u16 = 80;
-pub const MIN_HEIGHT: u16 = 24;
+const MIN_WIDTH: u16 = 80;
+const MIN_HEIGHT: u16 = 24;
 
-/// A signal does not end a wait for input, so no wait is longer than this.
-pub const LONGEST_WAIT: Duration = Duration::from_millis(100);
+/// A signal does not end a wait for input, so a wait is interrupted this often to look for one.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -37,24 +38,17 @@ pub struct Screen {
     terminal: ManuallyDrop<Terminal<CrosstermBackend<Stdout>>>,
     got_signal: Arc<AtomicBool>,
     inputs: Receiver<io::Result<Input>>,
-    waker: Waker,
-}
-
-/// Lets another thread end a wait in [`Screen::input`].
-#[derive(Clone)]
-pub struct Waker(Sender<io::Result<Input>>);
-
-impl Waker {
-    pub fn wake(&self) {
-        let _ = self.0.send(Ok(Input::Nothing));
-    }
+    sender: Sender<io::Result<Input>>,
 }
 
 pub enum Input {
-    /// A key going down, a mouse button or wheel, or a new size.
-    Event(Event),
-    /// Ctrl-C, or a signal to end.
-    Interrupt,
+    /// A key without Ctrl or Alt. A letter is in lower case.
+    Key(KeyCode),
+    /// A button or the wheel.
+    Mouse(MouseEvent),
+    /// `q`, Ctrl-C, or a signal to end.
+    Quit,
+    /// Only a reason to draw again, such as a new size.
     Nothing,
 }
 
@@ -88,7 +82,7 @@ impl Screen {
                 terminal: ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::stdout()))?),
                 got_signal,
                 inputs,
-                waker: Waker(sender.clone()),
+                sender: sender.clone(),
             };
             IS_TAKEN.store(true, Ordering::SeqCst);
             terminal::enable_raw_mode()?;
@@ -102,24 +96,19 @@ impl Screen {
         take().context("cannot use this terminal")
     }
 
-    pub fn waker(&self) -> Waker {
-        self.waker.clone()
+    /// A function with which another thread can end a wait in [`Screen::input`].
+    pub fn waker(&self) -> impl Fn() + Send + Sync + use<> {
+        let sender = self.sender.clone();
+        move || drop(sender.send(Ok(Input::Nothing)))
     }
 
-    /// Whether there is room to draw. If not, [`Screen::draw`] shows a message instead.
-    pub fn is_large_enough(&self) -> bool {
-        self.terminal
-            .size()
-            .is_ok_and(|size| size.width >= MIN_WIDTH && size.height >= MIN_HEIGHT)
-    }
-
+    /// In a terminal that is too small, it shows a message instead.
     pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> Result<()> {
         check_still_taken()?;
-        let fits = self.is_large_enough();
         let draw = || -> io::Result<()> {
             execute!(io::stdout(), BeginSynchronizedUpdate)?;
             self.terminal.draw(|frame| {
-                if fits {
+                if frame.area().width >= MIN_WIDTH && frame.area().height >= MIN_HEIGHT {
                     render(frame)
                 } else {
                     draw_too_small(frame)
@@ -135,16 +124,20 @@ impl Screen {
         draw().context("cannot draw on the terminal")
     }
 
-    /// Waits for input, for no longer than `timeout` or [`LONGEST_WAIT`].
+    /// Waits for input, for no longer than `timeout`.
     pub fn input(&mut self, timeout: Duration) -> Result<Input> {
-        let input = self.inputs.recv_timeout(timeout.min(LONGEST_WAIT));
-        check_still_taken()?;
-        if self.got_signal.load(Ordering::SeqCst) {
-            return Ok(Input::Interrupt);
+        let start = Instant::now();
+        loop {
+            let wait = timeout.saturating_sub(start.elapsed());
+            let input = self.inputs.recv_timeout(wait.min(POLL_INTERVAL));
+            check_still_taken()?;
+            match input {
+                _ if self.got_signal.load(Ordering::SeqCst) => return Ok(Input::Quit),
+                Ok(input) => return input.context("cannot read the terminal"),
+                Err(_) if start.elapsed() >= timeout => return Ok(Input::Nothing),
+                Err(_) => {}
+            }
         }
-        input
-            .unwrap_or(Ok(Input::Nothing))
-            .context("cannot read the terminal")
     }
 }
 
@@ -154,17 +147,6 @@ pub fn key_line(keys: &[(&'static str, &'static str)]) -> Line<'static> {
         .iter()
         .flat_map(|&(key, job)| [key.bold().cyan(), format!(" {job}  ").into()]);
     spans.collect()
-}
-
-/// The key of `event` in lower case, or `None` if Ctrl or Alt is held.
-pub fn plain_key(event: &Event) -> Option<KeyCode> {
-    let key = event.as_key_event()?;
-    let modifiers = KeyModifiers::CONTROL | KeyModifiers::ALT;
-    match key.code {
-        _ if key.modifiers.intersects(modifiers) => None,
-        KeyCode::Char(letter) => Some(KeyCode::Char(letter.to_ascii_lowercase())),
-        code => Some(code),
-    }
 }
 
 /// A panic in another thread restores the terminal, and nothing may be drawn after that.
@@ -179,24 +161,31 @@ fn check_still_taken() -> Result<()> {
 /// This has a thread of its own, as crossterm never returns from reading a terminal that was closed.
 fn read_inputs(inputs: &Sender<io::Result<Input>>) {
     while IS_TAKEN.load(Ordering::SeqCst) {
-        let read = || event::poll(LONGEST_WAIT)?.then(event::read).transpose();
-        let input = match read() {
-            Ok(None) => continue,
-            Ok(Some(Event::Key(key))) if key.kind == KeyEventKind::Release => continue,
-            Ok(Some(Event::Mouse(mouse))) if mouse.kind.is_moved() || mouse.kind.is_drag() => {
-                continue;
-            }
-            Ok(Some(Event::Key(key)))
-                if key.code == KeyCode::Char('c')
-                    && key.modifiers.contains(KeyModifiers::CONTROL) =>
-            {
-                Input::Interrupt
-            }
-            Ok(Some(event)) => Input::Event(event),
+        let read = || event::poll(POLL_INTERVAL)?.then(event::read).transpose();
+        match read().map(|event| event.and_then(to_input)) {
+            Ok(None) => {}
+            Ok(Some(input)) => drop(inputs.send(Ok(input))),
             Err(error) => return drop(inputs.send(Err(error))),
-        };
-        let _ = inputs.send(Ok(input));
+        }
     }
+}
+
+fn to_input(event: Event) -> Option<Input> {
+    let key = match event {
+        Event::Key(key) if key.kind == KeyEventKind::Release => return None,
+        Event::Key(key) => key,
+        Event::Mouse(mouse) if mouse.kind.is_moved() || mouse.kind.is_drag() => return None,
+        Event::Mouse(mouse) => return Some(Input::Mouse(mouse)),
+        _ => return Some(Input::Nothing),
+    };
+    let is_held = |modifiers| key.modifiers.intersects(modifiers);
+    Some(match key.code {
+        KeyCode::Char('c') if is_held(KeyModifiers::CONTROL) => Input::Quit,
+        _ if is_held(KeyModifiers::CONTROL | KeyModifiers::ALT) => Input::Nothing,
+        KeyCode::Char('q' | 'Q') => Input::Quit,
+        KeyCode::Char(letter) => Input::Key(KeyCode::Char(letter.to_ascii_lowercase())),
+        code => Input::Key(code),
+    })
 }
 
 impl Drop for Screen {

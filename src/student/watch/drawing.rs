@@ -99,14 +99,11 @@ fn list(progress: &Progress, cursor: usize) -> Vec<Line<'static>> {
         return vec![Line::from("The list is ready after the first check.")];
     }
     let rows = messages::progress(progress).0.into_iter().enumerate();
-    rows.map(|(row, line)| match row == cursor {
-        true => Line::from(Span::styled(
-            format!("> {}", line.text),
-            style(line.tone).reversed(),
-        )),
+    let draw = |(row, line): (usize, crate::ui::Line)| match row == cursor {
+        true => Span::styled(format!("> {}", line.text), style(line.tone).reversed()).into(),
         false => Line::styled(format!("  {}", line.text), style(line.tone)),
-    })
-    .collect()
+    };
+    rows.map(draw).collect()
 }
 
 fn style(tone: Tone) -> Style {

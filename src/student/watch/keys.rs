@@ -2,7 +2,7 @@
 
 use ratatui::crossterm::event::KeyCode;
 
-use super::requests::Request;
+use super::requests::{Request, RequestQueue};
 use super::view::View;
 
 pub const LABELS: [(&str, &str); 5] = [
@@ -15,24 +15,18 @@ pub const LABELS: [(&str, &str); 5] = [
 pub const LIST_LABELS: [(&str, &str); 3] = [("↑↓", "choose"), ("Enter", "open"), ("Esc", "back")];
 pub const SCROLL_LABEL: (&str, &str) = ("↑↓", "scroll");
 
-/// A key either changes the view, or closes the list and asks something of the worker.
-pub fn press(view: &mut View, key: KeyCode) -> Option<Request> {
-    let request = match key {
-        KeyCode::Char('q') => Request::Quit,
-        KeyCode::Char('r') => Request::Rerun,
-        KeyCode::Char('n') => Request::Next,
-        KeyCode::Enter => Request::Choose(view.progress.0.get(view.list_row?)?.name.clone()),
-        _ => {
-            change_view(view, key);
-            return None;
-        }
+/// `q` never comes here, as it quits every screen.
+pub fn press(view: &mut View, key: KeyCode, requests: &RequestQueue) {
+    let ask_worker = |view: &mut View, request| {
+        view.list_row = None;
+        requests.push(request);
     };
-    view.list_row = None;
-    Some(request)
-}
-
-fn change_view(view: &mut View, key: KeyCode) {
     match (key, view.list_row) {
+        (KeyCode::Char('r'), _) => ask_worker(view, Request::Rerun),
+        (KeyCode::Char('n'), _) => ask_worker(view, Request::Next),
+        (KeyCode::Enter, Some(row)) if let Some(chosen) = view.progress.0.get(row) => {
+            ask_worker(view, Request::Choose(chosen.name.clone()));
+        }
         (KeyCode::Char('h'), _) => view.show_another_hint(),
         (KeyCode::Char('l'), None) => view.open_list(),
         (KeyCode::Char('l') | KeyCode::Esc, Some(_)) => view.list_row = None,

@@ -19,10 +19,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use crate::ui::terminal::{self, Input, LONGEST_WAIT, Mouse, Screen};
+use crate::ui::terminal::{Input, Mouse, Screen};
 use requests::{Request, RequestQueue};
-use view::View;
-use worker::WorkerEvent;
+use view::{View, ViewChange};
 
 /// The first build cannot be cancelled, so quitting waits for the worker no longer than this.
 const QUIT_TIMEOUT: Duration = Duration::from_millis(500);
@@ -31,24 +30,24 @@ const QUIT_TIMEOUT: Duration = Duration::from_millis(500);
 pub fn run(root: PathBuf) -> Result<()> {
     let mut screen = Screen::take(Mouse::Free)?;
     let requests = Arc::new(RequestQueue::default());
-    let (sender, events) = mpsc::channel();
-    let waker = screen.waker();
-    let send = move |event| {
-        let _ = sender.send(event);
-        waker.wake();
+    let (sender, changes) = mpsc::channel();
+    let wake = screen.waker();
+    let send = move |change| {
+        let _ = sender.send(change);
+        wake();
     };
     spawn(&requests, move |requests| worker::run(requests, send))?;
     spawn(&requests, move |requests| {
         file_watcher::run(&root, requests)
     })?;
-    let result = event_loop(&mut screen, &requests, &events);
+    let result = event_loop(&mut screen, &requests, &changes);
     drop(screen);
 
     // The worker kills the compiler or the test that it is running, and then closes the channel.
     requests.push(Request::Quit);
     let deadline = Instant::now() + QUIT_TIMEOUT;
     let time_left = || deadline.saturating_duration_since(Instant::now());
-    while events.recv_timeout(time_left()).is_ok() {}
+    while changes.recv_timeout(time_left()).is_ok() {}
     result
 }
 
@@ -66,29 +65,16 @@ fn spawn(
 fn event_loop(
     screen: &mut Screen,
     requests: &RequestQueue,
-    events: &Receiver<WorkerEvent>,
+    changes: &Receiver<ViewChange>,
 ) -> Result<()> {
     let mut view = View::default();
-    let mut has_changed = true;
     loop {
-        for event in events.try_iter() {
-            view.apply(event);
-            has_changed = true;
-        }
-        if std::mem::take(&mut has_changed) {
-            screen.draw(|frame| drawing::draw(frame, &mut view))?;
-        }
-        match screen.input(LONGEST_WAIT)? {
-            Input::Nothing => {}
-            Input::Interrupt => return Ok(()),
-            Input::Event(event) => {
-                has_changed = true;
-                match terminal::plain_key(&event).and_then(|key| keys::press(&mut view, key)) {
-                    Some(Request::Quit) => return Ok(()),
-                    Some(request) => requests.push(request),
-                    None => {}
-                }
-            }
+        changes.try_iter().for_each(|change| change(&mut view));
+        screen.draw(|frame| drawing::draw(frame, &mut view))?;
+        match screen.input(Duration::MAX)? {
+            Input::Key(key) => keys::press(&mut view, key, requests),
+            Input::Quit => return Ok(()),
+            Input::Mouse(_) | Input::Nothing => {}
         }
     }
 }

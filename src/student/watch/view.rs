@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::worker::WorkerEvent;
 use crate::course::{CourseFiles, Exercise};
 use crate::student::{CheckedExercise, Progress, State, messages};
 use crate::text;
 use crate::ui::Lines;
+
+/// How the worker, on its own thread, changes the view.
+pub type ViewChange = Box<dyn FnOnce(&mut View) + Send>;
 
 #[derive(Default)]
 pub struct View {
@@ -19,12 +21,14 @@ pub struct View {
     pub top_row: usize,
     pub page_height: usize,
     pub hints_shown: Option<usize>,
-    building: String,
-    error: Option<String>,
-    still_passes: Option<String>,
+    /// The progress of a long build, or an empty text once it is over.
+    pub building: String,
+    pub error: Option<String>,
+    /// A finished exercise that was changed and passes, so that the previous one is current again.
+    pub still_passes: Option<String>,
     checked: Option<CheckedExercise>,
-    warnings: Vec<String>,
-    clippy_tips: Vec<String>,
+    pub warnings: Vec<String>,
+    pub clippy_tips: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -37,33 +41,14 @@ pub enum Activity {
 }
 
 impl View {
-    pub fn apply(&mut self, event: WorkerEvent) {
-        match event {
-            WorkerEvent::Started => {
-                self.activity = Activity::Checking;
-                self.still_passes = None;
-            }
-            WorkerEvent::Building(text) => self.building = text,
-            WorkerEvent::Checking(course_files, exercise) => {
-                self.error = None;
-                self.current = Some((course_files, exercise));
-            }
-            WorkerEvent::StillPasses(name) => self.still_passes = Some(name),
-            WorkerEvent::Verdict(checked) => self.show_verdict(checked),
-            WorkerEvent::Warnings(warnings) => self.warnings = warnings,
-            WorkerEvent::Progress(progress) => self.progress = progress,
-            WorkerEvent::ClippyTips(tips) => self.clippy_tips = tips,
-            WorkerEvent::Finished => self.activity = Activity::Waiting,
-            WorkerEvent::Failed(error) => {
-                self.activity = Activity::Waiting;
-                self.error = Some(error);
-                self.list_row = None;
-                self.top_row = 0;
-            }
-        }
+    pub fn show_error(&mut self, error: &anyhow::Error) {
+        self.activity = Activity::Waiting;
+        self.error = Some(format!("{error:#}"));
+        self.list_row = None;
+        self.top_row = 0;
     }
 
-    fn show_verdict(&mut self, checked: CheckedExercise) {
+    pub fn show_verdict(&mut self, checked: CheckedExercise) {
         let name = &checked.verdict.name;
         let is_same = matches!(&self.checked, Some(old) if old.verdict.name == *name);
         if !is_same {

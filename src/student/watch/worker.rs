@@ -7,31 +7,16 @@ use anyhow::{Context, Result};
 
 use super::focus::Focus;
 use super::requests::{Request, RequestQueue, SavedFiles};
+use super::view::{Activity, View, ViewChange};
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::runner::Scope;
 use crate::runner::compile::{Toolchain, Tools};
 use crate::sandbox::Cancelled;
-use crate::student::{CheckedExercise, Checker, Progress, State};
-
-/// What the worker tells the view, in the order of a run.
-pub enum WorkerEvent {
-    Started,
-    /// The progress of a long build, or an empty text once it is over.
-    Building(String),
-    Checking(Arc<CourseFiles>, Exercise),
-    /// This finished exercise was changed and passes, so the previous one is current again.
-    StillPasses(String),
-    Verdict(CheckedExercise),
-    Warnings(Vec<String>),
-    Progress(Progress),
-    ClippyTips(Vec<String>),
-    Finished,
-    Failed(String),
-}
+use crate::student::{Checker, Progress, State};
 
 struct Worker<'a> {
     requests: &'a RequestQueue,
-    send: Arc<dyn Fn(WorkerEvent) + Send + Sync>,
+    send: Arc<dyn Fn(ViewChange) + Send + Sync>,
     files: Option<SavedFiles>,
     /// The code of the last save that could be read.
     last_work: Option<Work>,
@@ -43,7 +28,7 @@ struct Worker<'a> {
 }
 
 /// Serves requests until one says to quit.
-pub fn run(requests: &RequestQueue, send: impl Fn(WorkerEvent) + Send + Sync + 'static) {
+pub fn run(requests: &RequestQueue, send: impl Fn(ViewChange) + Send + Sync + 'static) {
     let mut worker = Worker {
         requests,
         send: Arc::new(send),
@@ -64,16 +49,20 @@ pub fn run(requests: &RequestQueue, send: impl Fn(WorkerEvent) + Send + Sync + '
                 Request::Quit => return,
             }
         }
-        (worker.send)(WorkerEvent::Started);
+        worker.show(|view| (view.activity, view.still_passes) = (Activity::Checking, None));
         match worker.run_once() {
-            Ok(()) => (worker.send)(WorkerEvent::Finished),
+            Ok(()) => worker.show(|view| view.activity = Activity::Waiting),
             Err(error) if Cancelled::caused(&error) => {}
-            Err(error) => (worker.send)(WorkerEvent::Failed(format!("{error:#}"))),
+            Err(error) => worker.show(move |view| view.show_error(&error)),
         }
     }
 }
 
 impl Worker<'_> {
+    fn show(&self, change: impl FnOnce(&mut View) + Send + 'static) {
+        (self.send)(Box::new(change));
+    }
+
     fn on_save(&mut self, files: SavedFiles) {
         if let Ok((course_files, work)) = &files
             && let Some(before) = self.last_work.replace(work.clone())
@@ -112,7 +101,10 @@ impl Worker<'_> {
 
     fn new_checker(&self, course_files: Arc<CourseFiles>, work: Work) -> Result<Checker<'static>> {
         let send = Arc::clone(&self.send);
-        let on_progress = move |text: &str| send(WorkerEvent::Building(text.to_string()));
+        let on_progress = move |text: &str| {
+            let text = text.to_string();
+            send(Box::new(|view| view.building = text));
+        };
         let toolchain = Toolchain::find(&course_files.course.root)?;
         let tools = Arc::new(Tools::new(&course_files, toolchain, on_progress)?);
         let mut checker = Checker::new(course_files, tools, Scope::Quick, work)?;
@@ -122,7 +114,7 @@ impl Worker<'_> {
 
     /// The verdict is sent first, as the student waits for it and a new save may cancel the rest.
     fn check(&mut self, checker: &mut Checker) -> Result<()> {
-        let (course_files, send) = (Arc::clone(&checker.course_files), Arc::clone(&self.send));
+        let course_files = Arc::clone(&checker.course_files);
         if self.wants_next {
             self.progress = checker.progress()?;
             let assignments = &course_files.course.assignments;
@@ -131,25 +123,26 @@ impl Worker<'_> {
         }
         let (exercise, checked) = loop {
             let exercise = self.current(checker)?;
-            send(WorkerEvent::Checking(
-                course_files.clone(),
-                exercise.clone(),
-            ));
+            let current = (Arc::clone(&course_files), exercise.clone());
+            self.show(|view| (view.current, view.error) = (Some(current), None));
             let checked = checker.check(&[&exercise])?.remove(0);
             if !(checked.verdict.passed() && self.focus.go_back()) {
                 break (exercise, checked);
             }
-            send(WorkerEvent::StillPasses(exercise.name));
+            self.show(|view| view.still_passes = Some(exercise.name));
         };
         let passed = checked.verdict.passed();
-        send(WorkerEvent::Verdict(checked));
+        self.show(|view| view.show_verdict(checked));
 
         State::set_current(&course_files.course, &exercise);
-        send(WorkerEvent::Warnings(checker.warnings(&[&exercise])?));
-        self.progress = checker.progress()?;
-        send(WorkerEvent::Progress(self.progress.clone()));
+        let warnings = checker.warnings(&[&exercise])?;
+        self.show(|view| view.warnings = warnings);
+        let progress = checker.progress()?;
+        self.progress = progress.clone();
+        self.show(|view| view.progress = progress);
         if passed {
-            send(WorkerEvent::ClippyTips(checker.clippy_tips(&exercise)?));
+            let tips = checker.clippy_tips(&exercise)?;
+            self.show(|view| view.clippy_tips = tips);
         }
         Ok(())
     }
