@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -38,12 +38,11 @@ pub fn read_stream(stream: impl Read, name: &str, limit: u64) -> Result<String> 
         .take(limit + 1)
         .read_to_end(&mut bytes)
         .with_context(|| format!("cannot read {name}"))?;
-    if bytes.len() as u64 > limit {
-        bail!(
-            "{name} is over the limit of {} MiB. Check that it is the file you meant.",
-            limit >> 20
-        );
-    }
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "{name} is over the limit of {} MiB. Check that it is the file you meant.",
+        limit >> 20
+    );
     Ok(text::decode(&bytes))
 }
 
@@ -136,7 +135,7 @@ pub fn lock_file(path: &Path) -> Result<File> {
     file.with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Whether the file is empty or starts with `magic`. Such a file is safe to replace with one of its kind.
+/// Whether the file is empty or starts with `magic`.
 pub fn is_empty_or_starts_with(path: &Path, magic: &[u8]) -> bool {
     let mut start = Vec::new();
     let read =
@@ -144,8 +143,18 @@ pub fn is_empty_or_starts_with(path: &Path, magic: &[u8]) -> bool {
     read.is_ok() && (start.is_empty() || start == magic)
 }
 
-/// Writes `tree` to a temporary folder, for code that can only read it from a disk.
-pub fn stage(tree: &BTreeMap<String, impl AsRef<[u8]>>) -> Result<TempDir> {
+/// Refuses to overwrite a file that is not of the `kind` that starts with `magic`. `flag` named it.
+pub fn check_replaceable(path: &Path, magic: &[u8], kind: &str, flag: &str) -> Result<()> {
+    ensure!(
+        !path.exists() || is_empty_or_starts_with(path, magic),
+        "{} is there already, and is no {kind}. Give {flag} another name.",
+        path.display()
+    );
+    Ok(())
+}
+
+/// For code that can only read `tree` from a disk.
+pub fn write_to_temp_folder(tree: &BTreeMap<String, impl AsRef<[u8]>>) -> Result<TempDir> {
     let folder = TempDir::new().context("cannot make a temporary folder")?;
     for (path, content) in tree {
         let path = folder.path().join(path);

@@ -65,12 +65,10 @@ fn side() -> clap::builder::RangedI64ValueParser<u16> {
 }
 
 fn step_time(speed: &str) -> Result<Duration, &'static str> {
-    let speed = speed
-        .parse()
-        .ok()
-        .filter(|speed: &f64| (0.01..=20.0).contains(speed));
-    let speed = speed.ok_or("give a number from 0.01 to 20, such as 0.5")?;
-    Ok(Duration::from_secs_f64(1.0 / speed))
+    match speed.parse() {
+        Ok(speed @ 0.01..=20.0) => Ok(Duration::from_secs_f64(1.0 / speed)),
+        _ => Err("give a number from 0.01 to 20, such as 0.5"),
+    }
 }
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {

@@ -1,12 +1,11 @@
 //! The `.tar.gz` files that handouts and submissions come in.
 
-use std::path::Path;
-
 use anyhow::Result;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use crate::files;
+/// How every gzip file starts.
+pub const MAGIC: &[u8] = &[0x1f, 0x8b];
 
 /// An archive of `files`, each given as its path and its content.
 pub fn pack(files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>) -> Result<Vec<u8>> {
@@ -21,8 +20,4 @@ pub fn pack(files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>) -> Resu
         tar.append_data(&mut header, path, content.as_ref())?;
     }
     Ok(tar.into_inner()?.finish()?)
-}
-
-pub fn is_gzip_or_empty(path: &Path) -> bool {
-    files::is_empty_or_starts_with(path, &[0x1f, 0x8b])
 }

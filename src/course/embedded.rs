@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{BinaryTree, workspace};
 use crate::course::{Course, CourseFiles, EXERCISES, Work};
-use crate::files::stage;
+use crate::files::write_to_temp_folder;
 
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
@@ -14,8 +14,8 @@ pub fn program() -> Result<BinaryTree> {
     let mut files: BinaryTree = files
         .map(|(path, content)| (path.to_string(), content.to_vec()))
         .collect();
-    let staged = stage(&files)?;
-    let course_files = CourseFiles::load(Course::load(staged.path())?)?;
+    let temp = write_to_temp_folder(&files)?;
+    let course_files = CourseFiles::load(Course::load(temp.path())?)?;
     let mut exercises = course_files.crate_with(&Work::new());
     let manifest = workspace::exercises_manifest(&course_files)?;
     exercises.insert(format!("{EXERCISES}/Cargo.toml"), manifest);

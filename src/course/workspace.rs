@@ -9,7 +9,7 @@ use minijinja::{Environment, Value, context};
 use toml::Table;
 
 use crate::course::{Course, CourseFiles, SOLUTIONS};
-use crate::files::{self, stage};
+use crate::files;
 
 pub const LOCK: &str = "Cargo.lock";
 pub const GITIGNORE: &str = include_str!("templates/gitignore");
@@ -71,8 +71,8 @@ pub fn exercises_manifest(course_files: &CourseFiles) -> Result<String> {
 pub fn trim_lock(
     workspace: &mut BTreeMap<String, impl AsRef<[u8]> + From<String>>,
 ) -> Result<Lock> {
-    let staged = stage(workspace)?;
-    let manifest = staged.path().join("Cargo.toml");
+    let temp = files::write_to_temp_folder(workspace)?;
+    let manifest = temp.path().join("Cargo.toml");
     let update = |flags: &[&str]| {
         let mut cargo = Command::new("cargo");
         cargo.args(["update", "--workspace"]).args(flags);
@@ -84,7 +84,7 @@ pub fn trim_lock(
     if !(update(&["--offline"]) || update(&[])) {
         return Ok(Lock::Untrimmed);
     }
-    let lock = fs::read_to_string(staged.path().join(LOCK)).context("cargo wrote no lock file")?;
+    let lock = fs::read_to_string(temp.path().join(LOCK)).context("cargo wrote no lock file")?;
     workspace.insert(LOCK.into(), lock.into());
     Ok(Lock::Exact)
 }

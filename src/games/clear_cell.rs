@@ -5,12 +5,12 @@ use std::time::Duration;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Constraint, Margin, Position, Rect, Size};
-use ratatui::style::{Color, Style, Stylize};
+use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::command::Command;
-use super::{Session, Stop, Table};
+use super::{Session, Stop, Table, colors};
 
 /// Room for a letter between the cursor's brackets.
 const NARROWEST_CELL: u16 = 3;
@@ -85,11 +85,6 @@ impl ClearCell {
     }
 
     fn draw_cell(&self, cell: Position, letter: char, area: Rect, buffer: &mut Buffer) {
-        let colors = |ink, ground| {
-            Style::new()
-                .fg(Color::Indexed(ink))
-                .bg(Color::Indexed(ground))
-        };
         let (mark, style) = match letter {
             'R' => (letter, colors(231, 160)),
             'G' => (letter, colors(16, 41)),
@@ -111,8 +106,8 @@ impl ClearCell {
 }
 
 impl Table for ClearCell {
-    fn title(&self) -> &'static str {
-        "Clear Cell"
+    fn name(&self) -> &'static str {
+        "clear-cell"
     }
 
     fn start(&mut self, seed: u64) -> Command {
@@ -191,10 +186,8 @@ impl Table for ClearCell {
 
     fn message(&self, session: &Session) -> String {
         if session.is_over {
-            format!(
-                "Game over, with a score of {}. Press n for a new game.",
-                session.score
-            )
+            let score = session.score;
+            format!("Game over, with a score of {score}. Press n for a new game.")
         } else if self.is_paused {
             String::from("Paused. Press p to go on.")
         } else {

@@ -17,6 +17,7 @@ use std::time::Duration;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, MouseEvent};
 use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
 
 pub use clear_cell::ClearCell;
 use command::Command;
@@ -26,12 +27,8 @@ use session::{Session, Stop};
 
 /// The part of the screen that differs between the games.
 pub trait Table {
-    fn title(&self) -> &'static str;
-
     /// The name of the game's driver.
-    fn name(&self) -> String {
-        self.title().to_lowercase().replace(' ', "-")
-    }
+    fn name(&self) -> &'static str;
 
     /// Forgets the last game, and gives the line that starts a new one.
     fn start(&mut self, seed: u64) -> Command;
@@ -68,4 +65,11 @@ pub trait Table {
 /// A seed that is short enough to note down.
 fn random_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
+}
+
+/// Colours by their numbers among the 256. Themes change only the first 16.
+const fn colors(ink: u8, ground: u8) -> Style {
+    Style::new()
+        .fg(Color::Indexed(ink))
+        .bg(Color::Indexed(ground))
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::command::Command;
-use super::saving::{check_replaceable, save_beside_others, shell_word};
+use super::saving::{check_replaceable, save_under_new_name, shell_word};
 use super::{Session, Stop, Table, random_seed, screen};
-use crate::course::CourseFiles;
+use crate::course::{CourseFiles, drivers};
 use crate::runner::compile::Tools;
 use crate::runner::replay::{Code, GameProgram};
 use crate::ui::{Lines, Tone, console, explain_game};
@@ -37,9 +37,9 @@ pub fn play(
     options: &Options,
 ) -> Result<Played> {
     options.save.map_or(Ok(()), check_replaceable)?;
-    let (name, title) = (table.name(), table.title());
-    let (_, exercise) = course_files.driver(&name)?;
-    let (code, credit) = match options.code {
+    let (name, title) = (table.name(), drivers::title(table.name()));
+    let (_, exercise) = course_files.driver(name)?;
+    let (code, whose_code) = match options.code {
         Some(Code::Solutions) => (Code::Solutions, "on the reference"),
         None if course_files.reference.is_some()
             && course_files.is_untouched(&course_files.read_work()?, exercise) =>
@@ -48,28 +48,25 @@ pub fn play(
         }
         _ => (Code::Exercises, "on your code"),
     };
-    let program = match GameProgram::build(&[&name], code, Arc::clone(&course_files), tools)? {
+    let program = match GameProgram::build(&[name], code, Arc::clone(&course_files), tools)? {
         Ok(program) => program,
         Err(failure) => {
-            return Ok(Played::CodeFailed(explain_game::compile_failure(
-                &failure, code,
-            )));
+            let lines = explain_game::compile_failure(&failure, code);
+            return Ok(Played::CodeFailed(lines));
         }
     };
     let seed = options.seed.unwrap_or_else(random_seed);
-    let mut session = Session::new(program.start(&name)?, seed);
-    let played = screen::run(table, &mut session, credit);
+    let mut session = Session::new(program.start(name)?, seed);
+    let played = screen::run(table, &mut session, whose_code);
 
     let save = || options.save_script(&format!("{name}-{}", session.seed), &session.script(), code);
     let mut lines = Lines::default();
     match played {
         Ok(()) => {
-            lines.add(
-                Tone::Plain,
-                format!("{title}, seed {}: score {}", session.seed, session.score),
-            );
+            let (seed, score) = (session.seed, session.score);
+            lines.plain(format!("{title}, seed {seed}: score {score}"));
             if options.save.is_some() {
-                lines.add(Tone::Plain, "To replay the game:");
+                lines.plain("To replay the game:");
                 lines.append(save());
             }
             return Ok(Played::Quit(lines));
@@ -81,33 +78,27 @@ pub fn play(
             return Err(error);
         }
         Err(Stop::Failed(command, failure)) => {
-            lines.add(Tone::Heading, format!("{title} failed at `{command}`."));
+            lines.heading(format!("{title} failed at `{command}`."));
             lines.append(explain_game::failure(&failure, code));
             if failure.place.is_none() {
                 let file = format!("{}/src/{}", code.folder(), exercise.file);
-                lines.add(
-                    Tone::Heading,
-                    format!("Start from {} in {file}", command.methods()),
-                );
+                lines.heading(format!("Start from {} in {file}", command.methods()));
             }
-            lines.gap();
-            let lead = match command {
+            lines.gap().plain(match command {
                 // A script cannot ask for the moves.
                 Command::ListMoves => {
                     "It was asked for its `moves_left`. To replay the game up to there:"
                 }
                 _ => "To make it happen again:",
-            };
-            lines.add(Tone::Plain, lead);
+            });
         }
         Err(Stop::Unreadable(printout)) => {
             let heading = "cannot be drawn, as its printout is not as the rules have it:";
-            lines.add(Tone::Heading, format!("{title} {heading}"));
+            lines.heading(format!("{title} {heading}"));
             let printout = text::excerpt(&printout, SHOWN_LINES_OF_A_PRINTOUT);
             lines.add_indented(Tone::Plain, "  ", printout);
-            lines.gap();
             let lead = "`patience check` helps to find the mistake. To see this printout again:";
-            lines.add(Tone::Plain, lead);
+            lines.gap().plain(lead);
         }
     }
     lines.append(save());
@@ -126,13 +117,11 @@ impl Options<'_> {
             Some(file.display().to_string())
         });
         let mut lines = Lines::default();
-        match as_asked.or_else(|| save_beside_others(stem, script).inspect_err(warn).ok()) {
+        match as_asked.or_else(|| save_under_new_name(stem, script).inspect_err(warn).ok()) {
             Some(file) => lines.add_indented(Tone::Advice, "  ", self.replay_command(&file, code)),
             None => {
                 let command = self.replay_command("FILE", code);
-                lines.add(
-                    Tone::Plain,
-                    format!("Put these lines in a file, and run `{command}`."),
+                lines.plain(format!("Put these lines in a file, and run `{command}`."),
                 );
                 lines.add_indented(Tone::Advice, "  ", script);
             }

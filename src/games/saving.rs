@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::files;
 
@@ -12,7 +12,7 @@ use crate::files;
 pub const SCRIPT_HEADING: &str = "# A game saved by `patience play`.";
 
 /// Writes `script` in the current folder, under a name that starts with `stem` and is not taken.
-pub fn save_beside_others(stem: &str, script: &str) -> Result<String> {
+pub fn save_under_new_name(stem: &str, script: &str) -> Result<String> {
     let mut name = format!("{stem}.script");
     for number in 2.. {
         match File::create_new(&name) {
@@ -27,22 +27,14 @@ pub fn save_beside_others(stem: &str, script: &str) -> Result<String> {
     Ok(name)
 }
 
-/// Refuses to overwrite a file that is not a saved game.
 pub fn check_replaceable(file: &Path) -> Result<()> {
-    ensure!(
-        !file.exists() || files::is_empty_or_starts_with(file, SCRIPT_HEADING.as_bytes()),
-        "{} is there already, and is no saved game. Give --save another name.",
-        file.display()
-    );
-    Ok(())
+    files::check_replaceable(file, SCRIPT_HEADING.as_bytes(), "saved game", "--save")
 }
 
 /// A path as it must be typed in a shell.
 pub fn shell_word(path: &str) -> String {
-    if path
-        .chars()
-        .all(|c| c.is_alphanumeric() || "-_./".contains(c))
-    {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./".contains(c);
+    if path.chars().all(is_plain) {
         path.to_string()
     } else if cfg!(windows) {
         format!("\"{path}\"")

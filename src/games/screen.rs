@@ -10,8 +10,9 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
 use super::command::Command;
-use super::saving::save_beside_others;
+use super::saving::save_under_new_name;
 use super::{Session, Stop, Table, random_seed};
+use crate::course::drivers;
 use crate::text;
 use crate::ui::terminal::{self, Input, Mouse, Screen};
 
@@ -26,8 +27,7 @@ const KEYS: [(&str, &str); 5] = [
 struct Player<'a> {
     table: &'a mut dyn Table,
     session: &'a mut Session,
-    /// Whose code is playing.
-    credit: &'a str,
+    whose_code: &'a str,
     /// Where the table is, unless the help, or a request for a larger window, is shown instead.
     table_area: Option<Rect>,
     shows_help: bool,
@@ -38,11 +38,11 @@ struct Player<'a> {
 }
 
 /// Plays until the player quits. The terminal is restored however it ends.
-pub fn run(table: &mut dyn Table, session: &mut Session, credit: &str) -> Result<(), Stop> {
+pub fn run(table: &mut dyn Table, session: &mut Session, whose_code: &str) -> Result<(), Stop> {
     let mut player = Player {
         table,
         session,
-        credit,
+        whose_code,
         table_area: None,
         shows_help: false,
         notice: None,
@@ -122,7 +122,7 @@ impl Player<'_> {
 
     fn save(&mut self) {
         let stem = format!("{}-{}", self.table.name(), self.session.seed);
-        self.notice = Some(match save_beside_others(&stem, &self.session.script()) {
+        self.notice = Some(match save_under_new_name(&stem, &self.session.script()) {
             Ok(file) => format!("Saved as {file}, for `patience replay`."),
             Err(error) => format!("Not saved: {error:#}"),
         });
@@ -137,11 +137,9 @@ impl Player<'_> {
         ];
         let [title, area, message, keys] = Layout::vertical(rows).areas(frame.area());
         let [title, message, keys] = [title, message, keys].map(|row| row.inner(Margin::new(1, 0)));
-        let about = format!("  seed {}, {}", self.session.seed, self.credit);
-        frame.render_widget(
-            Line::from(vec![self.table.title().bold(), about.dim()]),
-            title,
-        );
+        let about = format!("  seed {}, {}", self.session.seed, self.whose_code);
+        let name = drivers::title(self.table.name());
+        frame.render_widget(Line::from(vec![name.bold(), about.dim()]), title);
         let score = format!("Score {}", self.session.score);
         frame.render_widget(Line::from(score.bold()).right_aligned(), title);
 
@@ -157,14 +155,10 @@ impl Player<'_> {
         } else {
             self.table.draw(area, frame.buffer_mut());
             self.table_area = Some(area);
-            self.notice
-                .clone()
-                .unwrap_or_else(|| self.table.message(self.session))
+            (self.notice.clone()).unwrap_or_else(|| self.table.message(self.session))
         };
         frame.render_widget(text::printable(&said).bold(), message);
-        frame.render_widget(
-            terminal::key_line(&[self.table.keys(), &KEYS].concat()),
-            keys,
-        );
+        let all_keys = [self.table.keys(), &KEYS].concat();
+        frame.render_widget(terminal::key_line(&all_keys), keys);
     }
 }

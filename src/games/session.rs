@@ -56,14 +56,12 @@ impl Session {
     pub fn play(&mut self, command: Command) -> Result<Option<String>, Stop> {
         self.commands.push(command);
         let reply = self.ask(command)?;
-        let refusal = reply
-            .strip_prefix("Error: ")
-            .map(|why| why.trim_end().to_string());
+        let refusal = reply.strip_prefix("Error: ");
         if refusal.is_none() {
             self.made.push(self.commands.len() - 1);
         }
         self.read_state()?;
-        Ok(refusal)
+        Ok(refusal.map(|why| why.trim_end().to_string()))
     }
 
     /// Takes back the last move that was made, and says whether there was one.
@@ -103,16 +101,13 @@ impl Session {
 
     fn read_state(&mut self) -> Result<(), Stop> {
         let shown = self.ask(Command::Show)?;
-        let read = || {
+        let mut read = || {
             let (printout, rest) = shown.rsplit_once("Game Over: ")?;
             let (is_over, score) = rest.trim_end().split_once("\nScore: ")?;
-            Some((
-                printout.to_string(),
-                is_over.parse().ok()?,
-                score.parse().ok()?,
-            ))
+            (self.is_over, self.score) = (is_over.parse().ok()?, score.parse().ok()?);
+            Some(printout.to_string())
         };
-        (self.printout, self.is_over, self.score) = read().ok_or(Stop::Unreadable(shown))?;
+        self.printout = read().ok_or(Stop::Unreadable(shown))?;
         Ok(())
     }
 }

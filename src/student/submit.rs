@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::{Checker, Progress, warnings};
 use crate::course::{Course, CourseFiles, EXERCISES, archive};
@@ -31,11 +31,7 @@ pub fn write_archive(
 ) -> Result<WrittenArchive> {
     let default = std::path::absolute(root.join("submission.tar.gz"))?;
     let path = out.map_or(default, PathBuf::from);
-    ensure!(
-        !path.exists() || archive::is_gzip_or_empty(&path),
-        "{} is there already, and is no .tar.gz file. Give --out another name.",
-        path.display()
-    );
+    files::check_replaceable(&path, archive::MAGIC, ".tar.gz file", "--out")?;
     let course = Course::load(root);
     let wanted: Vec<String> = match &course {
         Ok(course) => {

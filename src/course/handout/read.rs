@@ -10,8 +10,7 @@ use flate2::read::MultiGzDecoder;
 
 use super::record::{self, Record};
 use crate::course::{Course, CourseFiles, MANIFEST, Tree, archive};
-use crate::files::{self, stage};
-use crate::text;
+use crate::{files, text};
 
 /// A real handout is about a hundredth of this size.
 const MAX_BYTES: u64 = 64 << 20;
@@ -38,10 +37,10 @@ impl Handout {
     /// Refuses a handout that this program could not run.
     pub fn validate(&self) -> Result<()> {
         ensure!(self.files.contains_key(MANIFEST), "it has no {MANIFEST}");
-        let staged = stage(&self.files)?;
-        let course_files = Course::load(staged.path()).and_then(CourseFiles::load);
+        let temp = files::write_to_temp_folder(&self.files)?;
+        let course_files = Course::load(temp.path()).and_then(CourseFiles::load);
         let course_files = course_files.map_err(|error| {
-            let folder = staged.path().join("").display().to_string();
+            let folder = temp.path().join("").display().to_string();
             anyhow!("{}", format!("{error:#}").replace(&folder, ""))
         })?;
         for exercise in &course_files.course.exercises {
@@ -101,7 +100,7 @@ fn unpack(path: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
     const DAMAGED: &str = "it is no .tar.gz file, or a damaged one. Download it again. If it is a \
                            zip, unpack it and give the folder.";
     let file = File::open(path)?;
-    let stream: Box<dyn Read> = if archive::is_gzip_or_empty(path) {
+    let stream: Box<dyn Read> = if files::is_empty_or_starts_with(path, archive::MAGIC) {
         Box::new(MultiGzDecoder::new(file))
     } else {
         Box::new(file)

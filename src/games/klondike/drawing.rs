@@ -7,6 +7,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
 use super::cards::{Card, Cards, POSITIONS, Position, SUITS};
+use crate::games::colors;
 use crate::games::command::Source;
 
 const CARD_WIDTH: u16 = 9;
@@ -17,19 +18,12 @@ const COLUMN_WIDTH: u16 = CARD_WIDTH + 2;
 const UPPER_HEIGHT: u16 = 1 + CARD_HEIGHT;
 const FIRST_SUIT_COLUMN: u16 = 3;
 
-// Themes change the first 16 colours, but not these.
 const FELT: Style = colors(151, 22);
 const BACK: Style = colors(153, 25);
 const RED: u8 = 160;
 const BLACK: u8 = 16;
 const PAPER: u8 = 231;
 const PICKED_PAPER: u8 = 229;
-
-const fn colors(ink: u8, ground: u8) -> Style {
-    Style::new()
-        .fg(Color::Indexed(ink))
-        .bg(Color::Indexed(ground))
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pile {
@@ -63,32 +57,28 @@ pub fn draw(cards: &Cards, picked: Option<Source>, area: Rect, buffer: &mut Buff
     buffer.set_style(area, FELT);
     let deck = label("d deck", false, column(area, 0), buffer);
     match cards.deck {
-        0 => vacancy("", deck, buffer),
-        count => back(&format!(" {count} "), rows(deck, 0, CARD_HEIGHT), buffer),
+        0 => empty_pile("", deck, buffer),
+        count => back(&format!(" {count} "), deck, buffer),
     }
     let is_picked = picked == Some(Source::Waste);
     let waste = label("w waste", is_picked, column(area, 1), buffer);
     match cards.waste {
-        Some(card) => face(card, is_picked, rows(waste, 0, CARD_HEIGHT), buffer),
-        None => vacancy("", waste, buffer),
+        Some(card) => face(card, is_picked, waste, buffer),
+        None => empty_pile("", waste, buffer),
     }
     for ((index, (name, _, sign)), top) in (FIRST_SUIT_COLUMN..).zip(SUITS).zip(cards.scored) {
         let pile = label(name, false, column(area, index), buffer);
         match top {
-            Some(card) => face(card, false, rows(pile, 0, CARD_HEIGHT), buffer),
-            None => vacancy(&sign.to_string(), pile, buffer),
+            Some(card) => face(card, false, pile, buffer),
+            None => empty_pile(&sign.to_string(), pile, buffer),
         }
     }
     for (index, cards) in (0..).zip(&cards.positions) {
         let number = i64::from(index) + 1;
         let is_picked = picked == Some(Source::Position(number));
         let lower = rows(column(area, index), UPPER_HEIGHT, area.height);
-        position(
-            cards,
-            is_picked,
-            label(&number.to_string(), is_picked, lower, buffer),
-            buffer,
-        );
+        let pile = label(&number.to_string(), is_picked, lower, buffer);
+        position(cards, is_picked, pile, buffer);
     }
 }
 
@@ -96,7 +86,7 @@ pub fn draw(cards: &Cards, picked: Option<Source>, area: Rect, buffer: &mut Buff
 fn position(position: &Position, is_picked: bool, area: Rect, buffer: &mut Buffer) {
     let (hidden, exposed) = (position.hidden as u16, position.exposed.len() as u16);
     if hidden + exposed == 0 {
-        return vacancy("K", area, buffer);
+        return empty_pile("K", area, buffer);
     }
     // Short of room, the hidden cards share one row, which says how many they are.
     let is_fanned = hidden + exposed + CARD_HEIGHT - 1 <= area.height;
@@ -105,9 +95,7 @@ fn position(position: &Position, is_picked: bool, area: Rect, buffer: &mut Buffe
         let card = rows(area, row, CARD_HEIGHT);
         back("", card, buffer);
         if !is_fanned {
-            Line::from(format!(" {hidden} "))
-                .centered()
-                .render(card, buffer);
+            centered(format!(" {hidden} "), card, buffer);
         }
     }
     for (row, &card) in (hidden_rows..).zip(&position.exposed) {
@@ -120,17 +108,26 @@ fn rows(area: Rect, first: u16, height: u16) -> Rect {
     Rect::new(area.x, area.y + first, area.width, height).intersection(area)
 }
 
+fn centered<'a>(text: impl Into<Line<'a>>, area: Rect, buffer: &mut Buffer) {
+    text.into().centered().render(area, buffer);
+}
+
 /// Writes `text` at the top of `area`, and gives the room below it.
 fn label(text: &str, is_picked: bool, area: Rect, buffer: &mut Buffer) -> Rect {
-    let line = match is_picked {
-        true => Line::styled(
-            format!("[{text}]"),
-            Style::new().fg(Color::Indexed(PICKED_PAPER)).bold(),
-        ),
-        false => Line::from(text),
-    };
-    line.centered().render(area, buffer);
+    if is_picked {
+        let style = Style::new().fg(Color::Indexed(PICKED_PAPER)).bold();
+        centered(Line::styled(format!("[{text}]"), style), area, buffer);
+    } else {
+        centered(text, area, buffer);
+    }
     rows(area, 1, area.height)
+}
+
+/// Draws the edge of a card at the top of `area`, and gives the room inside it.
+fn outline(block: Block, edge: BorderType, area: Rect, buffer: &mut Buffer) -> Rect {
+    let (block, area) = (block.border_type(edge), rows(area, 0, CARD_HEIGHT));
+    (&block).render(area, buffer);
+    block.inner(area)
 }
 
 fn face(card: Card, is_picked: bool, area: Rect, buffer: &mut Buffer) {
@@ -140,40 +137,26 @@ fn face(card: Card, is_picked: bool, area: Rect, buffer: &mut Buffer) {
     };
     let ink = colors(if card.is_red() { RED } else { BLACK }, paper);
     let name = Line::styled(format!(" {card} "), ink.bold());
-    let outline = Block::bordered()
-        .border_type(edge)
-        .style(colors(245, paper))
-        .title(name);
-    let inside = outline.inner(area);
-    Clear.render(area, buffer);
-    outline.render(area, buffer);
-    Line::styled(card.sign.to_string(), ink)
-        .centered()
-        .render(rows(inside, 0, 1), buffer);
-    Line::styled(format!("{card} "), ink)
-        .right_aligned()
-        .render(rows(inside, 1, 1), buffer);
+    let block = Block::bordered().style(colors(245, paper)).title(name);
+    Clear.render(rows(area, 0, CARD_HEIGHT), buffer);
+    let inside = outline(block, edge, area, buffer);
+    centered(Line::styled(card.sign.to_string(), ink), inside, buffer);
+    let corner = Line::styled(format!("{card} "), ink).right_aligned();
+    corner.render(rows(inside, 1, 1), buffer);
 }
 
 fn back(text: &str, area: Rect, buffer: &mut Buffer) {
-    let outline = Block::bordered()
-        .border_type(BorderType::Rounded)
-        .style(BACK);
-    let inside = outline.inner(area);
-    outline.render(area, buffer);
+    let block = Block::bordered().style(BACK);
+    let inside = outline(block, BorderType::Rounded, area, buffer);
     for row in inside.rows() {
         "░".repeat(row.width.into()).render(row, buffer);
     }
-    Line::from(text).centered().render(inside, buffer);
+    centered(text, inside, buffer);
 }
 
-fn vacancy(text: &str, area: Rect, buffer: &mut Buffer) {
-    let area = rows(area, 0, CARD_HEIGHT);
-    let outline = Block::bordered().border_type(BorderType::LightDoubleDashed);
-    Line::from(text)
-        .centered()
-        .render(outline.inner(area), buffer);
-    outline.render(area, buffer);
+fn empty_pile(text: &str, area: Rect, buffer: &mut Buffer) {
+    let edge = BorderType::LightDoubleDashed;
+    centered(text, outline(Block::bordered(), edge, area, buffer), buffer);
 }
 
 #[cfg(test)]

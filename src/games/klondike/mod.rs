@@ -7,8 +7,8 @@ use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
+use super::command::{Command, Source};
 use super::{Session, Stop, Table};
-use crate::games::command::{Command, Source};
 use cards::{Cards, POSITIONS};
 use drawing::Pile;
 
@@ -122,16 +122,14 @@ impl Klondike {
 }
 
 impl Table for Klondike {
-    fn title(&self) -> &'static str {
-        "Klondike"
+    fn name(&self) -> &'static str {
+        "klondike"
     }
 
     fn start(&mut self, seed: u64) -> Command {
-        *self = Klondike::new(self.house_rule);
-        Command::Klondike {
-            seed,
-            house_rule: self.house_rule,
-        }
+        let house_rule = self.house_rule;
+        *self = Klondike::new(house_rule);
+        Command::Klondike { seed, house_rule }
     }
 
     fn read(&mut self, printout: &str) -> Option<()> {
@@ -185,29 +183,23 @@ impl Table for Klondike {
 
     fn message(&self, session: &Session) -> String {
         let score = session.score;
-        match self.picked {
-            _ if score == WINNING_SCORE => {
-                String::from("♣ ♦ ♥ ♠  You have won! Press n for a new deal.")
-            }
-            _ if session.is_over => format!(
+        let message = match self.picked {
+            _ if score == WINNING_SCORE => "♣ ♦ ♥ ♠  You have won! Press n for a new deal.",
+            _ if session.is_over => &format!(
                 "Game over, with {score} of {WINNING_SCORE}. Press n for a new deal, or u to undo."
             ),
-            _ if let Some(remark) = &self.remark => remark.clone(),
+            _ if let Some(remark) = &self.remark => remark,
             Some(Source::Waste) if !self.house_rule => {
-                String::from("Press w again to score it, or Esc to put it down.")
+                "Press w again to score it, or Esc to put it down."
             }
-            Some(from) => format!(
-                "Move {} to which position? Pick it again to score.",
-                name(from)
-            ),
-            None if session.moves_made() > 0 => String::new(),
-            None if self.house_rule => String::from(
-                "House rule: the waste card may go on a position. Pick with 1-7, w or a click.",
-            ),
-            None => String::from(
-                "Play for the score: few deals are won without house rule --waste-to-position.",
-            ),
-        }
+            Some(from) => &format!("Move {} to which position? Pick it again to score.", name(from)),
+            None if session.moves_made() > 0 => "",
+            None if self.house_rule => {
+                "House rule: the waste card may go on a position. Pick with 1-7, w or a click."
+            }
+            None => "Play for the score: few deals are won without house rule --waste-to-position.",
+        };
+        message.to_string()
     }
 
     fn keys(&self) -> &'static [(&'static str, &'static str)] {
@@ -234,21 +226,15 @@ impl Table for Klondike {
 /// The moves that the game itself lists: scoring first, and drawing last.
 fn moves_left(session: &mut Session) -> Result<Vec<Command>, Stop> {
     let listed = session.ask(Command::ListMoves)?;
-    let sources = || {
-        (1..=LAST_POSITION)
-            .rev()
-            .map(Source::Position)
-            .chain([Source::Waste])
-    };
-    let moves =
-        sources().flat_map(|from| (1..=LAST_POSITION).map(move |to| Command::Move(from, to)));
-    let all = sources()
-        .map(Command::Score)
-        .chain(moves)
-        .chain([Command::Draw]);
-    Ok(all
-        .filter(|command| listed.lines().any(|line| line == command.to_string()))
-        .collect())
+    let positions = (1..=LAST_POSITION).rev().map(Source::Position);
+    let sources = positions.chain([Source::Waste]);
+    let mut moves: Vec<Command> = sources.clone().map(Command::Score).collect();
+    for from in sources {
+        moves.extend((1..=LAST_POSITION).map(|to| Command::Move(from, to)));
+    }
+    moves.push(Command::Draw);
+    moves.retain(|command| listed.lines().any(|line| line == command.to_string()));
+    Ok(moves)
 }
 
 fn source_of(command: &Command) -> Option<Source> {
