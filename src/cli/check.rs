@@ -1,10 +1,14 @@
 //! `patience check`
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::{CourseOption, Exit, setup};
-use crate::student::check::{self, CheckReport, Depth, Selection};
-use crate::student::{Progress, messages};
+use crate::runner::Scope;
+use crate::runner::compare::Oracle;
+use crate::student::check::{self, CheckReport, Selection};
+use crate::student::{Checker, Progress, messages};
 use crate::ui::{Lines, console};
 
 /// Test the first unfinished exercise, a named one, or all
@@ -35,15 +39,21 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         None if arguments.all => Selection::All,
         None => Selection::Next,
     };
-    let depth = if arguments.hidden {
-        Depth::Hidden
-    } else if arguments.all || arguments.json {
-        Depth::Visible
-    } else {
-        Depth::UntilTimeOut
-    };
     let (course_files, tools) = setup::files_and_tools(course_option.course()?)?;
-    let report = check::run(course_files, tools, selection, depth)?;
+    let oracle = &Oracle::new(Arc::clone(&course_files), Arc::clone(&tools));
+    let scope = if arguments.hidden {
+        course_files.need_reference("--hidden")?;
+        Scope::All {
+            oracle,
+            explain: true,
+        }
+    } else if arguments.all || arguments.json {
+        Scope::Visible
+    } else {
+        Scope::Quick
+    };
+    let work = course_files.read_work()?;
+    let report = check::run(Checker::new(course_files, tools, scope, work)?, selection)?;
     if arguments.json {
         console::print(&report.to_json()?)?;
     } else {

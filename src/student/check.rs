@@ -6,10 +6,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{CheckedExercise, Checker, Completion, State};
-use crate::course::{CourseFiles, Points};
-use crate::runner::compare::Oracle;
-use crate::runner::compile::Tools;
-use crate::runner::{CompileFailure, RuleVerdict, Scope};
+use crate::course::Points;
+use crate::runner::{CompileFailure, RuleVerdict};
 
 pub enum Selection<'a> {
     /// The first unfinished exercise, or all if there is none.
@@ -18,39 +16,13 @@ pub enum Selection<'a> {
     All,
 }
 
-/// Which tests of an exercise to run.
-pub enum Depth {
-    UntilTimeOut,
-    Visible,
-    Hidden,
-}
-
 pub struct CheckReport {
     pub exercises: Vec<CheckedExercise>,
     pub warnings: Vec<String>,
 }
 
-pub fn run(
-    course_files: Arc<CourseFiles>,
-    tools: Arc<Tools>,
-    selection: Selection,
-    depth: Depth,
-) -> Result<CheckReport> {
-    let course = &course_files.course;
-    let oracle = Oracle::new(Arc::clone(&course_files), Arc::clone(&tools));
-    let scope = match depth {
-        Depth::UntilTimeOut => Scope::Quick,
-        Depth::Visible => Scope::Visible,
-        Depth::Hidden => {
-            course_files.need_reference("--hidden")?;
-            Scope::All {
-                oracle: &oracle,
-                explain: true,
-            }
-        }
-    };
-    let work = course_files.read_work()?;
-    let mut checker = Checker::new(Arc::clone(&course_files), tools, scope, work)?;
+pub fn run(mut checker: Checker, selection: Selection) -> Result<CheckReport> {
+    let course = &Arc::clone(&checker.course_files).course;
     let name = match selection {
         Selection::Next => checker.first_unfinished()?,
         Selection::Named(name) => Some(name.into()),
