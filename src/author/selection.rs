@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use crate::course::rust::modules;
-use crate::course::{CourseFiles, DriverFunction, EXERCISES, Exercise, Tree, Work};
+use crate::course::{CourseFiles, DriverFunction, EXERCISES, Exercise, Tree};
 
 /// The stubs, the given code and the visible tests of `exercises`, by their paths in the course.
 pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Tree> {
@@ -21,9 +21,8 @@ fn drivers(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Tree> 
     drivers.retain(|driver| exercises.iter().any(|it| it.name == driver.exercise));
     let public = [DriverFunction::Answer, DriverFunction::Check];
     let files = drivers.iter().flat_map(|driver| driver.only(&public).files);
-    Ok(files
-        .filter(|(path, _)| course_files.drivers.contains_key(path))
-        .collect())
+    let own = files.filter(|(path, _)| course_files.drivers.contains_key(path));
+    Ok(own.collect())
 }
 
 fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> Tree {
@@ -32,8 +31,6 @@ fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> Tree {
     let needed = course_files.suite.files_for(&files.collect::<Vec<_>>());
     let mut whole = course_files.suite.files.clone();
     whole.retain(|path, _| !path.starts_with("tests/hidden/"));
-    let mut part = whole.clone();
-    part.retain(|path, _| needed.contains_key(path));
 
     // A snapshot goes with the tests that name it.
     let is_for_others = |path: &str| {
@@ -44,16 +41,15 @@ fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> Tree {
             is_in(&course_files.suite.files) && !is_in(&needed)
         })
     };
-    part.retain(|path, _| !is_for_others(path));
+    let mut part = whole.clone();
+    part.retain(|path, _| needed.contains_key(path) && !is_for_others(path));
     modules::remove_declarations(&mut part, &whole);
     part
 }
 
 fn code(course_files: &CourseFiles, exercises: &[&Exercise], tests: &Tree) -> Tree {
-    let stubs = exercises.iter();
-    let stubs: Work = stubs
-        .map(|it| (it.name.clone(), course_files.stubs[&it.name].clone()))
-        .collect();
+    let mut stubs = course_files.stubs.clone();
+    stubs.retain(|name, _| exercises.iter().any(|it| it.name == *name));
     let whole = course_files.crate_with(&stubs);
     let pruned = course_files.crate_with_only(&stubs);
     let mut part = whole.clone();
@@ -61,18 +57,13 @@ fn code(course_files: &CourseFiles, exercises: &[&Exercise], tests: &Tree) -> Tr
 
     // A top-level module with none of these exercises is left out, unless the rest uses it.
     let module_of = |exercise: &Exercise| top_module(&exercise.work_path()).to_string();
-    let mut unused: BTreeSet<String> = course_files
-        .course
-        .exercises
-        .iter()
-        .map(module_of)
-        .collect();
+    let all = course_files.course.exercises.iter();
+    let mut unused: BTreeSet<String> = all.map(module_of).collect();
     unused.retain(|module| exercises.iter().all(|it| module_of(it) != *module));
     while let Some(used) = unused.iter().find(|candidate| {
-        let rest = part
-            .iter()
-            .filter(|(path, _)| !unused.contains(top_module(path)));
-        rest.chain(tests).any(|(_, source)| uses(source, candidate))
+        let is_kept = |(path, _): &(&String, _)| !unused.contains(top_module(path));
+        let mut rest = part.iter().filter(is_kept).chain(tests);
+        rest.any(|(_, source)| uses(source, candidate))
     }) {
         unused.remove(&used.clone());
     }
@@ -88,11 +79,5 @@ fn top_module(path: &str) -> &str {
 }
 
 fn uses(source: &str, module: &str) -> bool {
-    let is_code = |line: &&str| {
-        let is_declaration = modules::read(line).is_some_and(|(_, name)| name == module);
-        !is_declaration && !line.trim_start().starts_with("//")
-    };
-    let paths = [format!("{module}::"), format!("::{module};")];
-    let mut code = source.lines().filter(is_code);
-    code.any(|line| paths.iter().any(|path| line.contains(path)))
+    modules::code_lines(source, |name| name == module).any(|line| modules::is_used_on(line, module))
 }

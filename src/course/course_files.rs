@@ -28,22 +28,22 @@ impl CourseFiles {
     pub fn load(course: Course) -> Result<CourseFiles> {
         let folder = original_crate(&course.root);
         let mut given = read_tree(&folder.join("src"))?;
-        let mut originals = Work::new();
-        for exercise in &course.exercises {
-            let source = given.remove(&exercise.file).with_context(|| {
-                let path = folder.join("src").join(&exercise.file);
+        let has_reference = has_reference(&course.root);
+        let (mut stubs, mut reference) = (Work::new(), Work::new());
+        for Exercise { name, file, .. } in &course.exercises {
+            let mut source = given.remove(file).with_context(|| {
+                let path = folder.join("src").join(file);
                 format!("{} is missing. Check its letter case.", path.display())
             })?;
-            originals.insert(exercise.name.clone(), source);
+            if has_reference {
+                reference.insert(name.clone(), source.clone());
+                source = stubs::derive(&format!("{SOLUTIONS}/src/{file}"), &source)?;
+            }
+            stubs.insert(name.clone(), source);
         }
         for source in given.values_mut() {
             *source = stubs::rename_crate(source);
         }
-        let (stubs, reference) = if has_reference(&course.root) {
-            (derive_stubs(&course, &originals)?, Some(originals))
-        } else {
-            (originals, None)
-        };
         Ok(CourseFiles {
             suite: Suite::load(&course)?,
             drivers: read_folder(&course, drivers::FOLDER)?,
@@ -51,7 +51,7 @@ impl CourseFiles {
             course,
             given,
             stubs,
-            reference,
+            reference: has_reference.then_some(reference),
         })
     }
 
@@ -86,27 +86,19 @@ impl CourseFiles {
 
     /// The whole crate with `work` in it, by paths relative to the course.
     pub fn crate_with(&self, work: &Work) -> Tree {
-        let exercises = self.course.exercises.iter();
-        let exercises = exercises.map(|e| (&e.file, self.source(work, &e.name)));
-        let given = self
-            .given
-            .iter()
-            .map(|(path, source)| (path, source.as_str()));
-        given
-            .chain(exercises)
-            .map(|(path, source)| (format!("{EXERCISES}/src/{path}"), source.to_string()))
-            .collect()
+        let mut tree = in_folder(&format!("{EXERCISES}/src"), self.given.clone());
+        for it in &self.course.exercises {
+            tree.insert(it.work_path(), self.source(work, &it.name).into());
+        }
+        tree
     }
 
     /// Like [`Self::crate_with`], but an exercise that is not in `work` is left out unless other code names it.
     pub fn crate_with_only(&self, work: &Work) -> Tree {
         let mut tree = self.crate_with(work);
-        let others = self
-            .course
-            .exercises
-            .iter()
-            .filter(|e| !work.contains_key(&e.name));
-        pruning::prune(&mut tree, others.collect());
+        let mut others: Vec<&Exercise> = self.course.exercises.iter().collect();
+        others.retain(|it| !work.contains_key(&it.name));
+        pruning::prune(&mut tree, others);
         tree
     }
 
@@ -130,10 +122,12 @@ impl CourseFiles {
 
 /// Like [`read_tree`], for a folder of the course and with paths relative to the course.
 pub(super) fn read_folder(course: &Course, folder: &str) -> Result<Tree> {
-    let tree = read_tree(&course.root.join(folder))?.into_iter();
-    Ok(tree
-        .map(|(path, text)| (format!("{folder}/{path}"), text))
-        .collect())
+    Ok(in_folder(folder, read_tree(&course.root.join(folder))?))
+}
+
+fn in_folder(folder: &str, tree: Tree) -> Tree {
+    let moved = |(path, text)| (format!("{folder}/{path}"), text);
+    tree.into_iter().map(moved).collect()
 }
 
 /// The source files and snapshots below `folder`. Other files, such as editors' backups, are ignored.
@@ -144,13 +138,4 @@ fn read_tree(folder: &Path) -> Result<Tree> {
         .filter(|path| ENDINGS.iter().any(|ending| path.ends_with(ending)))
         .map(|path| Ok((path.clone(), files::read_text(&folder.join(path))?)))
         .collect()
-}
-
-fn derive_stubs(course: &Course, reference: &Work) -> Result<Work> {
-    let derive = |exercise: &Exercise| {
-        let path = format!("{SOLUTIONS}/src/{}", exercise.file);
-        let stub = stubs::derive(&path, &reference[&exercise.name])?;
-        Ok((exercise.name.clone(), stub))
-    };
-    course.exercises.iter().map(derive).collect()
 }

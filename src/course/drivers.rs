@@ -131,14 +131,11 @@ impl CourseFiles {
         for name in names(&self.course.root) {
             drivers.extend(self.find_driver(&name)?);
         }
-        let of = |exercise: &Exercise| -> Vec<Driver> {
-            drivers
-                .iter()
-                .filter(|it| it.exercise == exercise.name)
-                .cloned()
-                .collect()
-        };
-        Ok(self.course.exercises.iter().flat_map(of).collect())
+        let exercises = &self.course.exercises;
+        let place = |driver: &Driver| exercises.iter().position(|it| it.name == driver.exercise);
+        drivers.retain(|driver| place(driver).is_some());
+        drivers.sort_by_key(place);
+        Ok(drivers)
     }
 }
 
@@ -156,10 +153,8 @@ pub fn title(name: &str) -> String {
         let (first, rest) = word.split_at_checked(1).unwrap_or(("", word));
         first.to_uppercase() + rest
     };
-    name.split('-')
-        .map(capitalised)
-        .collect::<Vec<_>>()
-        .join(" ")
+    let words: Vec<String> = name.split('-').map(capitalised).collect();
+    words.join(" ")
 }
 
 fn path(name: &str, function: DriverFunction) -> String {

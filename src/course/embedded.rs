@@ -2,18 +2,15 @@
 
 use anyhow::Result;
 
-use super::{BinaryTree, workspace};
-use crate::course::{Course, CourseFiles, EXERCISES, Work};
+use super::{BinaryTree, Course, CourseFiles, EXERCISES, Work, workspace};
 use crate::files::write_to_temp_folder;
 
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 /// A workspace from which cargo builds this program again.
 pub fn program() -> Result<BinaryTree> {
-    let files = FILES.iter();
-    let mut files: BinaryTree = files
-        .map(|(path, content)| (path.to_string(), content.to_vec()))
-        .collect();
+    let owned = |&(path, content): &(&str, &[u8])| (path.into(), content.into());
+    let mut files: BinaryTree = FILES.iter().map(owned).collect();
     let temp = write_to_temp_folder(&files)?;
     let course_files = CourseFiles::load(Course::load(temp.path())?)?;
     let mut exercises = course_files.crate_with(&Work::new());

@@ -22,7 +22,7 @@ pub mod workspace;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::{files, text};
 
@@ -33,7 +33,8 @@ pub use drivers::{Driver, DriverFunction};
 pub use location::Location;
 pub use manifest::{Assignment, Comparison, Exercise, Limits};
 pub use points::Points;
-pub use suite::{Rule, Suite, TEST_ROOT, TestFile};
+pub use rust::syntax::Rule;
+pub use suite::{Suite, TEST_ROOT, TestFile};
 
 /// A student's code: the text of each exercise file, by the exercise's name.
 /// An exercise that is not in it counts as its stub.
@@ -102,45 +103,30 @@ impl Course {
         let file_name = typed.rsplit(['/', '\\']).next().unwrap_or(typed);
         let key = |name: &str| name.to_lowercase().replace(['-', '_'], "");
         let wanted = key(file_name.trim_end_matches(".rs"));
-        let exact = self.exercises.iter().find(|known| known.name == typed);
-        let near = || {
-            self.exercises
-                .iter()
-                .find(|known| key(&known.name) == wanted)
-        };
-        exact.or_else(near).ok_or_else(|| {
-            let names = self.exercises.iter().map(|known| known.name.as_str());
-            let advice = text::did_you_mean(typed, names);
-            anyhow!("there is no exercise `{typed}`. {advice}")
-        })
+        let all = || self.exercises.iter();
+        let exact = all().find(|it| it.name == typed);
+        let found = exact.or_else(|| all().find(|it| key(&it.name) == wanted));
+        found.with_context(|| no_such("exercise", typed, all().map(|it| &it.name)))
     }
 
     pub fn assignment(&self, typed: &str) -> Result<&Assignment> {
-        let mut all = self.assignments.iter();
-        all.find(|known| known.name.eq_ignore_ascii_case(typed))
-            .ok_or_else(|| {
-                let names = self.assignments.iter().map(|known| known.name.as_str());
-                let advice = text::did_you_mean(typed, names);
-                anyhow!("there is no assignment `{typed}`. {advice}")
-            })
+        let all = || self.assignments.iter();
+        let found = all().find(|it| it.name.eq_ignore_ascii_case(typed));
+        found.with_context(|| no_such("assignment", typed, all().map(|it| &it.name)))
     }
 
     /// `exercises` and all that they build on, in the course's order.
     pub fn with_bases(&self, exercises: &[&Exercise]) -> Vec<&Exercise> {
-        let is_needed = |known: &&Exercise| {
-            exercises
-                .iter()
-                .any(|it| it.name == known.name || it.builds_on.contains(&known.name))
-        };
-        self.exercises.iter().filter(is_needed).collect()
+        let mut all: Vec<&Exercise> = self.exercises.iter().collect();
+        let needs = |it: &Exercise, name: &String| it.name == *name || it.builds_on.contains(name);
+        all.retain(|known| exercises.iter().any(|it| needs(it, &known.name)));
+        all
     }
 
     /// The exercises of one assignment, or all of them, in the course's order.
     pub fn exercises_of(&self, assignment: Option<&str>) -> Result<Vec<&Exercise>> {
         let assignment = assignment.map(|name| self.assignment(name)).transpose()?;
-        let belongs = |exercise: &&Exercise| {
-            assignment.is_none_or(|assignment| assignment.contains(&exercise.name))
-        };
+        let belongs = |it: &&Exercise| assignment.is_none_or(|own| own.contains(&it.name));
         Ok(self.exercises.iter().filter(belongs).collect())
     }
 }
@@ -154,4 +140,9 @@ pub fn has_reference(root: &Path) -> bool {
 pub fn original_crate(root: &Path) -> PathBuf {
     let is_handout = !has_reference(root) && root.join(STUBS).is_dir();
     root.join(if is_handout { STUBS } else { SOLUTIONS })
+}
+
+fn no_such<'a>(kind: &str, typed: &str, known: impl Iterator<Item = &'a String>) -> String {
+    let advice = text::did_you_mean(typed, known.map(String::as_str));
+    format!("there is no {kind} `{typed}`. {advice}")
 }

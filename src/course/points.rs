@@ -16,11 +16,8 @@ impl Points {
     /// What `passed` of `rules` equal rules earn, to the nearest hundredth.
     pub fn share(self, passed: usize, rules: usize) -> Points {
         let (passed, rules) = (passed as u64, rules as u64);
-        Points(
-            (self.0 * passed + rules / 2)
-                .checked_div(rules)
-                .unwrap_or(0),
-        )
+        let hundredths = (self.0 * passed + rules / 2).checked_div(rules);
+        Points(hundredths.unwrap_or(0))
     }
 }
 

@@ -5,21 +5,33 @@
 //! - Any other item with `// stub:` lines right above it is replaced by them.
 //! - Private functions, constants, statics and modules are removed, as they would give the answer away.
 
-use std::ops::Range;
-
 use anyhow::Result;
 
-use super::rust::syntax::{self, Item};
+use super::rust::syntax;
 use super::{EXERCISES, SOLUTIONS};
 
 const MARK: &str = "// stub:";
 
 pub fn derive(path: &str, reference: &str) -> Result<String> {
-    let mut editor = Editor {
-        lines: reference.lines().map(Some).collect(),
-    };
-    editor.edit(&syntax::items(path, reference)?);
-    Ok(rename_crate(&editor.finish()))
+    // A line that is removed becomes `None`, so that the others keep their numbers.
+    let mut lines: Vec<Option<&str>> = reference.lines().map(Some).collect();
+    for item in syntax::items(path, reference)? {
+        let (mut first, last) = item.lines.into_inner();
+        let is_replaced = line_above(&lines, first).is_some_and(is_mark);
+        let mut has_stub_body = false;
+        for body in item.bodies {
+            has_stub_body |= keep_only_marks(lines.get_mut(body).unwrap_or_default());
+        }
+        if is_replaced || (item.is_helper && !has_stub_body) {
+            // The plain comments right above it go too.
+            let is_comment = |line: &str| line.trim_start().starts_with("// ") && !is_mark(line);
+            while line_above(&lines, first).is_some_and(is_comment) {
+                first -= 1;
+            }
+            lines[first..=last].fill(None);
+        }
+    }
+    Ok(rename_crate(&unmark(lines.into_iter().flatten())))
 }
 
 /// The reference as a student would have written it.
@@ -39,73 +51,39 @@ fn is_mark(line: &str) -> bool {
     line.trim_start().starts_with(MARK)
 }
 
-struct Editor<'a> {
-    /// `None` for a line that has been removed.
-    lines: Vec<Option<&'a str>>,
+fn line_above<'a>(lines: &[Option<&'a str>], index: usize) -> Option<&'a str> {
+    lines[index.checked_sub(1)?]
 }
 
-impl Editor<'_> {
-    fn edit(&mut self, items: &[Item]) {
-        for item in items {
-            let is_replaced = self.line_above(*item.lines.start()).is_some_and(is_mark);
-            let mut has_stub_body = false;
-            for body in item.bodies.iter().filter(|_| !is_replaced) {
-                has_stub_body |= self.keep_only_marks(body.clone());
-            }
-            if is_replaced || (item.is_helper && !has_stub_body) {
-                self.remove(item);
-            } else {
-                self.edit(&item.members);
-            }
-        }
+/// Removes all but the marks from a function's body, if it has any, and says whether it has.
+fn keep_only_marks(body: &mut [Option<&str>]) -> bool {
+    let is_marked = body.iter().flatten().any(|line| is_mark(line));
+    for line in body.iter_mut().filter(|_| is_marked) {
+        *line = line.filter(|line| is_mark(line));
     }
+    is_marked
+}
 
-    /// Removes all but the marks from a function's body, if it has any, and says whether it has.
-    fn keep_only_marks(&mut self, body: Range<usize>) -> bool {
-        let lines = self.lines.get_mut(body).unwrap_or_default();
-        let is_marked = lines.iter().flatten().any(|line| is_mark(line));
-        for line in lines.iter_mut().filter(|_| is_marked) {
-            *line = line.filter(|line| is_mark(line));
+/// Joins `lines`, with the code after each mark in the mark's place.
+fn unmark<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    let mut kept: Vec<String> = Vec::new();
+    for line in lines {
+        let line = match line.split_once(MARK).filter(|_| is_mark(line)) {
+            Some((_, "")) => continue,
+            Some((indent, code)) => format!("{indent}{}", code.strip_prefix(' ').unwrap_or(code)),
+            None => line.to_string(),
+        };
+        // Removed items leave blank lines behind that rustfmt would not.
+        let last = kept.last().map_or("", String::as_str);
+        if line.is_empty() && (last.is_empty() || last.ends_with('{')) {
+            continue;
         }
-        is_marked
-    }
-
-    /// Removes an item with the plain comments right above it.
-    fn remove(&mut self, item: &Item) {
-        let (mut first, last) = item.lines.clone().into_inner();
-        let is_comment = |line: &str| line.trim_start().starts_with("// ") && !is_mark(line);
-        while self.line_above(first).is_some_and(is_comment) {
-            first -= 1;
+        if line.trim() == "}" && last.is_empty() {
+            kept.pop();
         }
-        self.lines[first..=last].fill(None);
+        kept.push(line);
     }
-
-    fn line_above(&self, index: usize) -> Option<&str> {
-        self.lines[index.checked_sub(1)?]
-    }
-
-    fn finish(self) -> String {
-        let mut kept: Vec<String> = Vec::new();
-        for line in self.lines.into_iter().flatten() {
-            let line = match line.split_once(MARK).filter(|_| is_mark(line)) {
-                Some((_, "")) => continue,
-                Some((indent, code)) => {
-                    format!("{indent}{}", code.strip_prefix(' ').unwrap_or(code))
-                }
-                None => line.to_string(),
-            };
-            // Removed items leave blank lines behind that rustfmt would not.
-            let last = kept.last().map_or("", String::as_str);
-            if line.is_empty() && (last.is_empty() || last.ends_with('{')) {
-                continue;
-            }
-            if line.trim() == "}" && last.is_empty() {
-                kept.pop();
-            }
-            kept.push(line);
-        }
-        format!("{}\n", kept.join("\n").trim_end())
-    }
+    format!("{}\n", kept.join("\n").trim_end())
 }
 
 #[cfg(test)]

@@ -3,15 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::course_files::read_folder;
-use super::rust::syntax::{self, PlainTest};
+use super::rust::modules::is_used_on;
+use super::rust::syntax::{self, Rule};
 use super::{Course, Tree};
-use crate::{files, text};
+use crate::files;
 
 /// The root of the test crate for a student's code.
 pub const TEST_ROOT: &str = "tests/exercises.rs";
+const FOLDERS: [&str; 2] = ["tests/visible", "tests/hidden"];
 
 #[derive(Clone)]
 pub struct Suite {
@@ -26,15 +28,6 @@ pub struct Suite {
 pub struct TestFile {
     pub exercise: String,
     pub hidden: bool,
-}
-
-/// One test function, with all its cases.
-#[derive(Clone, Debug)]
-pub struct Rule {
-    pub name: String,
-    /// The first paragraph of its doc comment, or else its name in words.
-    pub sentence: String,
-    pub plain: Option<PlainTest>,
 }
 
 impl TestFile {
@@ -54,11 +47,9 @@ impl TestFile {
 
 impl Suite {
     pub(super) fn load(course: &Course) -> Result<Suite> {
-        let mut files = Tree::from([(
-            TEST_ROOT.to_string(),
-            files::read_text(&course.root.join(TEST_ROOT))?,
-        )]);
-        for folder in ["tests/visible", "tests/hidden"] {
+        let root = files::read_text(&course.root.join(TEST_ROOT))?;
+        let mut files = Tree::from([(TEST_ROOT.to_string(), root)]);
+        for folder in FOLDERS {
             files.extend(read_folder(course, folder)?);
         }
         let mut rules = BTreeMap::new();
@@ -69,11 +60,8 @@ impl Suite {
                 if files.contains_key(&file.path()) {
                     rules.insert(file, OnceLock::new());
                 } else if !hidden {
-                    let path = course.root.join(file.path());
-                    bail!(
-                        "{} is missing. Every exercise needs its tests there.",
-                        path.display()
-                    );
+                    let path = course.root.join(file.path()).display().to_string();
+                    bail!("{path} is missing. Every exercise needs its tests there.");
                 }
             }
         }
@@ -101,7 +89,8 @@ impl Suite {
         let mut unread: Vec<String> = modules.iter().cloned().collect();
         while let Some(user) = unread.pop() {
             for (path, name) in self.shared_modules() {
-                if uses_module(&self.files[&user], name) && modules.insert(path.clone()) {
+                let is_used = self.files[&user].lines().any(|line| is_used_on(line, name));
+                if is_used && modules.insert(path.clone()) {
                     unread.push(path.clone());
                 }
             }
@@ -113,9 +102,9 @@ impl Suite {
         };
         let mut tree = self.files.clone();
         tree.retain(|path, _| is_needed(path));
-        tree.extend(
-            ["visible", "hidden"].map(|folder| (format!("tests/{folder}/mod.rs"), String::new())),
-        );
+        for folder in FOLDERS {
+            tree.insert(format!("{folder}/mod.rs"), String::new());
+        }
         for (folder, name) in modules.iter().filter_map(|path| module_of(path)) {
             let list = tree.entry(format!("tests/{folder}/mod.rs")).or_default();
             list.push_str(&format!("pub mod {name};\n"));
@@ -133,46 +122,29 @@ impl Suite {
     }
 }
 
-/// Whether `source` has `name` in a `use` line or at the start of a path.
-fn uses_module(source: &str, name: &str) -> bool {
-    source.lines().any(|line| {
-        let is_import = line.trim_start().starts_with("use ");
-        text::after_word(line, name).any(|rest| is_import || rest.starts_with("::"))
-    })
-}
-
 /// `tests/visible/dice.rs` as `("visible", "dice")`.
 fn module_of(path: &str) -> Option<(&str, &str)> {
-    let (folder, name) = path
-        .strip_prefix("tests/")?
-        .strip_suffix(".rs")?
-        .split_once('/')?;
+    let inside = path.strip_prefix("tests/")?.strip_suffix(".rs")?;
+    let (folder, name) = inside.split_once('/')?;
     (!name.contains('/')).then_some((folder, name))
 }
 
 fn rules_in(path: &str, source: &str) -> Result<Vec<Rule>> {
-    let mut rules = Vec::new();
-    for test in syntax::test_functions(path, source)? {
-        let has = |name: &str| test.attributes.iter().any(|attribute| attribute == name);
-        let line = test.line;
-        if has("should_panic") {
-            bail!(
-                "{path}:{line}: a `todo!()` would pass `#[should_panic]`. Test for an `Err` instead."
-            );
-        }
-        if has("ignore") {
-            bail!(
-                "{path}:{line}: an ignored test could earn no points. Remove it, or its `#[ignore]`."
-            );
-        }
-        rules.push(Rule {
-            sentence: test.summary.unwrap_or_else(|| test.name.replace('_', " ")),
-            name: test.name,
-            plain: test.plain,
-        });
-    }
-    if rules.is_empty() {
-        bail!("{path} has no test. Add a `#[test]` or `#[rstest]` function at its top level.");
+    let rules = syntax::rules(path, source)?;
+    ensure!(
+        !rules.is_empty(),
+        "{path} has no test. Add a `#[test]` or `#[rstest]` function at its top level."
+    );
+    for rule in &rules {
+        let has = |name: &str| rule.attributes.iter().any(|attribute| attribute == name);
+        let problem = if has("should_panic") {
+            "a `todo!()` would pass `#[should_panic]`. Test for an `Err` instead."
+        } else if has("ignore") {
+            "an ignored test could earn no points. Remove it, or its `#[ignore]`."
+        } else {
+            continue;
+        };
+        bail!("{path}:{}: {problem}", rule.line);
     }
     Ok(rules)
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::manifest::{AssignmentEntry, ExerciseEntry, Manifest};
-use super::{Assignment, Comparison, Course, Exercise, Limits, drivers, original_crate};
+use super::{Assignment, Comparison, Course, Exercise, Limits, drivers, no_such, original_crate};
 use crate::text;
 
 const FORMAT: u32 = 1;
@@ -67,11 +67,7 @@ pub(super) fn course(source: &str, root: PathBuf) -> Result<Course> {
             builds_on: all_bases(entry, &exercises, &manifest.exercise)?,
             points: entry.points,
             hints: entry.hints.iter().map(|hint| hint.trim().into()).collect(),
-            compare: entry
-                .compare
-                .as_ref()
-                .map(|it| comparison(it, &root))
-                .transpose()?,
+            compare: comparison(entry, &root)?,
         });
     }
     let mut assignments = Vec::new();
@@ -166,9 +162,8 @@ fn check_name_and_file(entry: &ExerciseEntry, earlier: &[Exercise], root: &Path)
 
 fn find_entry<'a>(name: &Spanned<String>, all: &'a [ExerciseEntry]) -> Result<&'a ExerciseEntry> {
     all.iter().find(|entry| entry.name == *name).ok_or_else(|| {
-        let names = all.iter().map(|entry| entry.name.get_ref().as_str());
-        let advice = text::did_you_mean(name.get_ref(), names);
-        ManifestError::new(name, format!("there is no exercise `{name}`. {advice}"))
+        let names = all.iter().map(|entry| entry.name.get_ref());
+        ManifestError::new(name, no_such("exercise", name.get_ref(), names))
     })
 }
 
@@ -244,15 +239,18 @@ fn assignment(
     })
 }
 
-fn comparison(entry: &Spanned<Comparison>, root: &Path) -> Result<Comparison> {
-    let (game, known) = (&entry.get_ref().game, drivers::names(root));
+fn comparison(entry: &ExerciseEntry, root: &Path) -> Result<Option<Comparison>> {
+    let Some(compare) = &entry.compare else {
+        return Ok(None);
+    };
+    let (game, known) = (&compare.get_ref().game, drivers::names(root));
     if !known.contains(game) {
         let advice = text::did_you_mean(game, known.iter().map(String::as_str));
         let message = format!(
             "there is no driver `{game}` in {}. {advice}",
             drivers::FOLDER
         );
-        return Err(ManifestError::new(entry, message));
+        return Err(ManifestError::new(compare, message));
     }
-    Ok(entry.get_ref().clone())
+    Ok(Some(compare.get_ref().clone()))
 }

@@ -121,8 +121,7 @@ impl Options<'_> {
             Some(file) => lines.add_indented(Tone::Advice, "  ", self.replay_command(&file, code)),
             None => {
                 let command = self.replay_command("FILE", code);
-                lines.plain(format!("Put these lines in a file, and run `{command}`."),
-                );
+                lines.plain(format!("Put these lines in a file, and run `{command}`."));
                 lines.add_indented(Tone::Advice, "  ", script);
             }
         }

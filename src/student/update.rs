@@ -92,9 +92,9 @@ fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tree)>
     new.modules = modules::declarations(&tree);
     for (path, lines) in &old.modules {
         for line in lines {
-            let leads_to_kept = modules::leads_to(path, line, |file| kept.contains(file));
+            let is_needed = modules::declares_file(path, line, |file| kept.contains(file));
             match tree.get_mut(path) {
-                Some(source) if leads_to_kept => modules::add_declaration(source, line),
+                Some(source) if is_needed => modules::add_declaration(source, line),
                 None if kept.contains(path) => {}
                 _ => continue,
             }

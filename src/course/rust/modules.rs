@@ -1,34 +1,52 @@
-//! The lines that tie modules into a crate: `mod card;` and `pub use card::Card;`.
+//! Where Rust source declares a module (`mod dice;`, `pub use dice::Dice;`), and where it uses one.
 //!
-//! A handout of one assignment lacks those of the others, and `update` puts them together again.
+//! A handout of one assignment lacks the declarations of the others, and `update` adds them again.
 
 use std::collections::BTreeMap;
 
 use crate::course::Tree;
+use crate::text;
 
-/// What kind of line this is (all before the name), and the module that it names.
-pub fn read(line: &str) -> Option<(&str, &str)> {
+/// If `line` is a declaration: all that comes before the name, and the module that it names.
+pub fn declaration(line: &str) -> Option<(&str, &str)> {
     let code = line.split("//").next()?.trim_end().strip_suffix(';')?;
     let kinds = ["mod ", "pub mod ", "pub(crate) mod ", "pub use "];
     let kind = kinds.into_iter().find(|kind| code.starts_with(kind))?;
     Some((kind, code[kind.len()..].split("::").next()?))
 }
 
+/// Whether `line` has `module` in a `use` or at the start of a path.
+pub fn is_used_on(line: &str, module: &str) -> bool {
+    let code = line.trim_start().trim_start_matches("pub ");
+    let is_import = code.starts_with("use ");
+    text::after_word(line, module).any(|rest| is_import || rest.starts_with("::"))
+}
+
+/// The lines of `source` that are no comment, and that declare no module which `is_ignored`.
+pub fn code_lines(source: &str, is_ignored: impl Fn(&str) -> bool) -> impl Iterator<Item = &str> {
+    let code = source
+        .lines()
+        .filter(|it| !it.trim_start().starts_with("//"));
+    code.filter(move |line| !declaration(line).is_some_and(|(_, name)| is_ignored(name)))
+}
+
 /// Whether `line`, in the file at `path`, names a module whose file `is_there`.
-pub fn leads_to(path: &str, line: &str, is_there: impl Fn(&String) -> bool) -> bool {
+pub fn declares_file(path: &str, line: &str, is_there: impl Fn(&String) -> bool) -> bool {
     let folder = (path.strip_suffix("/mod.rs"))
         .or(path.strip_suffix("/lib.rs"))
         .or(path.strip_suffix(".rs"));
-    folder.zip(read(line)).is_some_and(|(folder, (_, name))| {
-        is_there(&format!("{folder}/{name}.rs")) || is_there(&format!("{folder}/{name}/mod.rs"))
-    })
+    folder
+        .zip(declaration(line))
+        .is_some_and(|(folder, (_, name))| {
+            is_there(&format!("{folder}/{name}.rs")) || is_there(&format!("{folder}/{name}/mod.rs"))
+        })
 }
 
 /// Each file's lines that name another file of `tree`.
 pub fn declarations(tree: &Tree) -> BTreeMap<String, Vec<String>> {
     let of_file = |(path, source): (&String, &String)| {
-        let is_tie = |line: &&str| leads_to(path, line, |file| tree.contains_key(file));
-        let lines: Vec<String> = source.lines().filter(is_tie).map(String::from).collect();
+        let is_wanted = |line: &&str| declares_file(path, line, |file| tree.contains_key(file));
+        let lines: Vec<String> = source.lines().filter(is_wanted).map(String::from).collect();
         (!lines.is_empty()).then(|| (path.clone(), lines))
     };
     tree.iter().filter_map(of_file).collect()
@@ -41,9 +59,8 @@ pub fn remove_declarations(part: &mut Tree, whole: &Tree) {
     for (path, source) in part {
         let mut kept: Vec<&str> = Vec::new();
         for line in source.split_inclusive('\n') {
-            if leads_to(path, line, |file| gone.contains(&file)) {
-                let is_attached = |it: &mut &str| it.starts_with("///") || it.starts_with("#[");
-                while kept.pop_if(is_attached).is_some() {}
+            if declares_file(path, line, |file| gone.contains(&file)) {
+                kept.truncate(start_of_item(&kept));
             } else {
                 kept.push(line);
             }
@@ -54,26 +71,25 @@ pub fn remove_declarations(part: &mut Tree, whole: &Tree) {
 
 /// Adds `line` to `source`, in order among the lines of its kind.
 pub fn add_declaration(source: &mut String, line: &str) {
-    let Some((kind, name)) = read(line) else {
+    let Some((kind, name)) = declaration(line) else {
         return;
     };
     let mut lines: Vec<&str> = source.lines().collect();
     let alike = lines.iter().enumerate().filter_map(|(at, other)| {
-        let (other_kind, other_name) = read(other)?;
+        let (other_kind, other_name) = declaration(other)?;
         (other_kind == kind).then_some((at, other_name))
     });
     let alike: Vec<(usize, &str)> = alike.collect();
-    let mut place = match alike.iter().rfind(|(_, other)| *other <= name) {
+    let place = match alike.iter().rfind(|(_, other)| *other <= name) {
         Some((at, _)) => at + 1,
         None => alike.first().map_or(lines.len(), |(at, _)| *at),
     };
-    while place > 0
-        && ["///", "#["]
-            .iter()
-            .any(|it| lines[place - 1].starts_with(it))
-    {
-        place -= 1;
-    }
-    lines.insert(place, line);
+    lines.insert(start_of_item(&lines[..place]), line);
     *source = lines.join("\n") + "\n";
+}
+
+/// Where the item that follows the lines `above` starts, with its docs and attributes.
+fn start_of_item(above: &[&str]) -> usize {
+    let is_other = |line: &&str| !line.starts_with("///") && !line.starts_with("#[");
+    above.iter().rposition(is_other).map_or(0, |at| at + 1)
 }

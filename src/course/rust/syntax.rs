@@ -18,20 +18,18 @@ pub struct Item {
     pub is_helper: bool,
     /// The lines between the braces of a function, or of each provided method of a trait.
     pub bodies: Vec<Range<usize>>,
-    /// What is in an `impl` block or a module.
-    pub members: Vec<Item>,
 }
 
-/// A `#[test]` or `#[rstest]` function at the top level of a file.
+/// A `#[test]` or `#[rstest]` function at the top level of a file, with all its cases.
 #[derive(Clone, Debug)]
-pub struct TestFunction {
+pub struct Rule {
     pub name: String,
     /// Counted from 1.
     pub line: usize,
     /// The last name in the path of each attribute, such as `should_panic`.
     pub attributes: Vec<String>,
-    /// The first paragraph of its doc comment.
-    pub summary: Option<String>,
+    /// The first paragraph of its doc comment, or else its name in words.
+    pub sentence: String,
     /// `None` if it uses more than `#[test]`, `#[rstest]` and `#[case]`.
     pub plain: Option<PlainTest>,
 }
@@ -51,29 +49,22 @@ pub struct Case {
     pub arguments: String,
 }
 
-/// `path` is for the error message, here and below.
+/// Each item is followed by those inside it. `path` is for the error message, here and below.
 pub fn items(path: &str, source: &str) -> Result<Vec<Item>> {
-    Ok(parse(path, source)?.items.iter().map(item).collect())
+    Ok(parse(path, source)?.iter().flat_map(flatten).collect())
 }
 
-pub fn test_functions(path: &str, source: &str) -> Result<Vec<TestFunction>> {
-    let file = parse(path, source)?;
-    let tests = file.items.iter().filter_map(|item| match item {
-        syn::Item::Fn(function) => test_function(source, function),
-        _ => None,
-    });
-    Ok(tests.collect())
+pub fn rules(path: &str, source: &str) -> Result<Vec<Rule>> {
+    let items = parse(path, source)?;
+    Ok(items.iter().filter_map(|it| rule(source, it)).collect())
 }
 
 /// The value of `const NAME: &str = "…";`.
 pub fn string_constant(path: &str, source: &str, name: &str) -> Result<Option<String>> {
-    Ok(parse(path, source)?
-        .items
-        .iter()
-        .find_map(|item| match item {
-            syn::Item::Const(constant) if constant.ident == name => string_in(&constant.expr),
-            _ => None,
-        }))
+    Ok(parse(path, source)?.iter().find_map(|item| match item {
+        syn::Item::Const(constant) if constant.ident == name => string_in(&constant.expr),
+        _ => None,
+    }))
 }
 
 /// The text that a string literal stands for. A single literal cannot nest, so it may be anyone's.
@@ -84,68 +75,60 @@ pub fn string_value(literal: &str) -> Option<String> {
     }
 }
 
-fn parse(path: &str, source: &str) -> Result<syn::File> {
-    syn::parse_file(source).map_err(|error| {
+fn parse(path: &str, source: &str) -> Result<Vec<syn::Item>> {
+    let file = syn::parse_file(source).map_err(|error| {
         let line = error.span().start().line;
         anyhow!("{path}:{line}: this is not valid Rust ({error}). `cargo test` says more.")
-    })
+    })?;
+    Ok(file.items)
 }
 
-fn item(syntax: &syn::Item) -> Item {
-    let mut outline = Item::at(syntax);
-    match syntax {
-        syn::Item::Fn(function) => {
-            outline.is_helper = is_private(&function.vis);
-            outline.bodies.push(lines_inside(&function.block));
-        }
-        syn::Item::Const(constant) => outline.is_helper = is_private(&constant.vis),
-        syn::Item::Static(variable) => outline.is_helper = is_private(&variable.vis),
+fn flatten(item: &syn::Item) -> Vec<Item> {
+    let mut members = Vec::new();
+    let (is_helper, bodies) = match item {
+        syn::Item::Fn(function) => (is_private(&function.vis), vec![&*function.block]),
+        syn::Item::Const(constant) => (is_private(&constant.vis), vec![]),
+        syn::Item::Static(variable) => (is_private(&variable.vis), vec![]),
         syn::Item::Impl(block) => {
-            let member = |member| impl_member(member, block);
-            outline.members = block.items.iter().map(member).collect();
+            members.extend(block.items.iter().map(|it| impl_member(it, block)));
+            (false, vec![])
         }
         syn::Item::Trait(definition) => {
-            for member in &definition.items {
-                if let TraitItem::Fn(method) = member {
-                    outline
-                        .bodies
-                        .extend(method.default.iter().map(lines_inside));
-                }
-            }
+            let provided = definition.items.iter().filter_map(|member| match member {
+                TraitItem::Fn(method) => method.default.as_ref(),
+                _ => None,
+            });
+            (false, provided.collect())
         }
         syn::Item::Mod(module) => match &module.content {
             Some((_, items)) if !is_private(&module.vis) => {
-                outline.members = items.iter().map(item).collect();
+                members.extend(items.iter().flat_map(flatten));
+                (false, vec![])
             }
-            _ => outline.is_helper = true,
+            _ => (true, vec![]),
         },
-        _ => {}
-    }
-    outline
+        _ => (false, vec![]),
+    };
+    members.insert(0, Item::new(item, is_helper, bodies));
+    members
 }
 
 fn impl_member(member: &ImplItem, block: &syn::ItemImpl) -> Item {
-    let mut outline = Item::at(member);
-    let visibility = match member {
-        ImplItem::Fn(function) => {
-            outline.bodies.push(lines_inside(&function.block));
-            &function.vis
-        }
-        ImplItem::Const(constant) => &constant.vis,
-        _ => return outline,
-    };
-    outline.is_helper = block.trait_.is_none() && is_private(visibility);
-    outline
+    let is_helper = |visibility| block.trait_.is_none() && is_private(visibility);
+    match member {
+        ImplItem::Fn(it) => Item::new(member, is_helper(&it.vis), vec![&it.block]),
+        ImplItem::Const(it) => Item::new(member, is_helper(&it.vis), vec![]),
+        _ => Item::new(member, false, vec![]),
+    }
 }
 
 impl Item {
-    fn at(syntax: &impl Spanned) -> Item {
+    fn new(syntax: &impl Spanned, is_helper: bool, bodies: Vec<&syn::Block>) -> Item {
         let span = syntax.span();
         Item {
             lines: span.start().line - 1..=span.end().line - 1,
-            is_helper: false,
-            bodies: Vec::new(),
-            members: Vec::new(),
+            is_helper,
+            bodies: bodies.into_iter().map(lines_inside).collect(),
         }
     }
 }
@@ -159,21 +142,29 @@ fn lines_inside(body: &syn::Block) -> Range<usize> {
     braces.open().start().line..braces.close().start().line - 1
 }
 
-fn test_function(source: &str, function: &ItemFn) -> Option<TestFunction> {
+fn rule(source: &str, item: &syn::Item) -> Option<Rule> {
+    let syn::Item::Fn(function) = item else {
+        return None;
+    };
+    let name = function.sig.ident.to_string();
     let last_name = |it: &Attribute| Some(it.path().segments.last()?.ident.to_string());
     let attributes: Vec<String> = function.attrs.iter().filter_map(last_name).collect();
     let is_test = attributes.iter().any(|it| it == "test" || it == "rstest");
-    is_test.then(|| TestFunction {
-        name: function.sig.ident.to_string(),
+    is_test.then(|| Rule {
+        sentence: first_paragraph(&function.attrs).unwrap_or_else(|| name.replace('_', " ")),
+        name,
         line: function.sig.ident.span().start().line,
         attributes,
-        summary: first_paragraph(&function.attrs),
         plain: plain_test(source, function),
     })
 }
 
+fn is_doc(attribute: &Attribute) -> bool {
+    attribute.path().is_ident("doc")
+}
+
 fn first_paragraph(attributes: &[Attribute]) -> Option<String> {
-    let docs = attributes.iter().filter(|it| it.path().is_ident("doc"));
+    let docs = attributes.iter().filter(|it| is_doc(it));
     let lines = docs.filter_map(|doc| string_in(&doc.meta.require_name_value().ok()?.value));
     let lines = lines.map(|line| line.trim().to_string());
     let lines: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
@@ -200,11 +191,7 @@ fn plain_test(source: &str, function: &ItemFn) -> Option<PlainTest> {
         }
         parameters.push(parameter);
     }
-    for attribute in function
-        .attrs
-        .iter()
-        .filter(|it| !it.path().is_ident("doc"))
-    {
+    for attribute in function.attrs.iter().filter(|it| !is_doc(it)) {
         test.attributes.push(attribute.span().byte_range());
         if !["#[test]", "#[rstest]"].contains(&text(source, attribute)) {
             test.cases.push(plain_case(source, attribute, &parameters)?);
@@ -214,12 +201,9 @@ fn plain_test(source: &str, function: &ItemFn) -> Option<PlainTest> {
 }
 
 fn plain_case(source: &str, attribute: &Attribute, parameters: &[&PatType]) -> Option<Case> {
-    let label = match text(source, attribute.path())
-        .split("::")
-        .collect::<Vec<_>>()[..]
-    {
-        ["case"] => None,
-        ["case", label] if !label.starts_with("r#") => Some(label.to_string()),
+    let label = match text(source, attribute.path()).split_once("::") {
+        None if attribute.path().is_ident("case") => None,
+        Some(("case", label)) if !label.contains([':', '#']) => Some(label.to_string()),
         _ => return None,
     };
     let tokens = &attribute.meta.require_list().ok()?.tokens;
@@ -241,10 +225,7 @@ fn plain_case(source: &str, attribute: &Attribute, parameters: &[&PatType]) -> O
 
 fn string_in(expression: &Expr) -> Option<String> {
     match expression {
-        Expr::Lit(syn::ExprLit {
-            lit: Lit::Str(text),
-            ..
-        }) => Some(text.value()),
+        Expr::Lit(literal) if let Lit::Str(text) = &literal.lit => Some(text.value()),
         _ => None,
     }
 }

@@ -192,7 +192,10 @@ impl Table for Klondike {
             Some(Source::Waste) if !self.house_rule => {
                 "Press w again to score it, or Esc to put it down."
             }
-            Some(from) => &format!("Move {} to which position? Pick it again to score.", name(from)),
+            Some(from) => &format!(
+                "Move {} to which position? Pick it again to score.",
+                name(from)
+            ),
             None if session.moves_made() > 0 => "",
             None if self.house_rule => {
                 "House rule: the waste card may go on a position. Pick with 1-7, w or a click."

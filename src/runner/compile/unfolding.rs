@@ -69,13 +69,8 @@ mod tests {
     use rstest::rstest;
 
     fn unfolded(source: &str) -> Option<String> {
-        let tests = crate::course::rust::syntax::test_functions("test.rs", source).unwrap();
-        let rule = |test: crate::course::rust::syntax::TestFunction| Rule {
-            name: test.name,
-            sentence: String::new(),
-            plain: test.plain,
-        };
-        unfold(source, &tests.into_iter().map(rule).collect::<Vec<_>>())
+        let rules = crate::course::rust::syntax::rules("test.rs", source).unwrap();
+        unfold(source, &rules)
     }
 
     #[test]
