@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::iter::zip;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 use super::{Completion, ExerciseProgress, Progress, State, warnings};
-use crate::course::{CourseFiles, Exercise, Work};
+use crate::course::{CourseFiles, Exercise, Points, Work};
 use crate::runner::compile::{Builder, Tools};
 use crate::runner::diagnosis::Signatures;
 use crate::runner::links::Links;
@@ -36,14 +36,6 @@ pub struct CheckedExercise {
     /// If this exercise fails: the first unfinished one that it builds on.
     pub unfinished_base: Option<String>,
     pub diagnoses: Vec<String>,
-}
-
-/// The part of a verdict that progress needs. It is cached between runs of the program.
-#[derive(Serialize, Deserialize)]
-struct Tally {
-    completion: Completion,
-    passed: usize,
-    rules: usize,
 }
 
 impl<'a> Checker<'a> {
@@ -80,7 +72,7 @@ impl<'a> Checker<'a> {
     fn explain(&mut self, exercise: &Exercise) -> Result<CheckedExercise> {
         let mut checked = CheckedExercise {
             verdict: self.verdicts[&exercise.name].clone(),
-            progress: self.tally(exercise).progress(exercise),
+            progress: self.tested_progress(exercise),
             unfinished_base: None,
             diagnoses: Vec::new(),
         };
@@ -101,19 +93,13 @@ impl<'a> Checker<'a> {
     /// The progress of some exercises. Only those whose code has changed are tested.
     pub fn progress_where(&mut self, is_wanted: impl Fn(&Exercise) -> bool) -> Result<Progress> {
         let course_files = Arc::clone(&self.course_files);
-        let wanted = course_files
-            .course
-            .exercises
-            .iter()
-            .filter(|it| is_wanted(it));
-        let cached: Vec<_> = wanted.map(|it| (it, self.cached_tally(it))).collect();
-        let changed = cached.iter().filter(|(_, tally)| tally.is_none());
+        let mut wanted = course_files.course.exercises_of(None)?;
+        wanted.retain(|it| is_wanted(it));
+        let cached: Vec<_> = wanted.iter().map(|it| self.cached_progress(it)).collect();
+        let changed = zip(&wanted, &cached).filter(|(_, cached)| cached.is_none());
         self.run_tests(&changed.map(|(exercise, _)| *exercise).collect::<Vec<_>>())?;
-        let progress = cached.into_iter().map(|(exercise, tally)| {
-            let tally = tally.unwrap_or_else(|| self.tally(exercise));
-            tally.progress(exercise)
-        });
-        Ok(Progress(progress.collect()))
+        let row = |(it, cached): (_, Option<_>)| cached.unwrap_or_else(|| self.tested_progress(it));
+        Ok(Progress(zip(wanted, cached).map(row).collect()))
     }
 
     /// The name of the first exercise that is not done.
@@ -122,8 +108,8 @@ impl<'a> Checker<'a> {
         let mut candidates = Vec::new();
         for exercise in &self.course_files.course.exercises {
             candidates.push(exercise.name.clone());
-            let cached = self.cached_tally(exercise);
-            if cached.is_some_and(|tally| tally.completion != Completion::Done) {
+            let cached = self.cached_progress(exercise);
+            if cached.is_some_and(|it| it.completion != Completion::Done) {
                 break;
             }
         }
@@ -168,15 +154,15 @@ impl<'a> Checker<'a> {
         let verdicts = (self.runner).run(&self.work, &self.links, &untested, self.scope)?;
         for (exercise, verdict) in untested.into_iter().zip(verdicts) {
             self.verdicts.insert(exercise.name.clone(), verdict);
-            let entry = serde_json::to_vec(&(self.cache_key(exercise), self.tally(exercise)))?;
+            let entry = (self.cache_key(exercise), self.tested_progress(exercise));
             // A lost or damaged entry only costs a run, so it is not worth an error or a sync.
-            let _ = fs::write(self.cache_file(exercise), entry);
+            let _ = fs::write(self.cache_file(exercise), serde_json::to_vec(&entry)?);
         }
         Ok(())
     }
 
     /// `exercise` must have been tested.
-    fn tally(&self, exercise: &Exercise) -> Tally {
+    fn tested_progress(&self, exercise: &Exercise) -> ExerciseProgress {
         let verdict = &self.verdicts[&exercise.name];
         let visible = || verdict.rules.iter().filter(|rule| !rule.hidden);
         let passed = visible().filter(|rule| rule.passed()).count();
@@ -190,30 +176,23 @@ impl<'a> Checker<'a> {
         } else {
             Completion::Started
         };
-        Tally {
-            completion,
-            passed,
-            rules,
-        }
+        ExerciseProgress::new(exercise, completion, exercise.points.share(passed, rules))
     }
 
-    fn cached_tally(&self, exercise: &Exercise) -> Option<Tally> {
+    fn cached_progress(&self, exercise: &Exercise) -> Option<ExerciseProgress> {
         if self.course_files.is_untouched(&self.work, exercise) {
-            return Some(Tally {
-                completion: Completion::NotStarted,
-                passed: 0,
-                rules: 1,
-            });
+            let untested = ExerciseProgress::new(exercise, Completion::NotStarted, Points::ZERO);
+            return Some(untested);
         }
         let entry = fs::read(self.cache_file(exercise)).ok()?;
-        let (key, tally): (String, Tally) = serde_json::from_slice(&entry).ok()?;
-        (key == self.cache_key(exercise)).then_some(tally)
+        let (key, progress): (String, _) = serde_json::from_slice(&entry).ok()?;
+        (key == self.cache_key(exercise)).then_some(progress)
     }
 
     fn cache_key(&self, exercise: &Exercise) -> String {
         let needed = self.needed_by(exercise);
         let code = needed.iter().flat_map(|(name, source)| [name, source]);
-        text::fingerprint(code.chain([&self.setup_hash]))
+        text::fingerprint(code.chain([&self.setup_hash, &exercise.points.to_string()]))
     }
 
     fn cache_file(&self, exercise: &Exercise) -> PathBuf {
@@ -224,16 +203,5 @@ impl<'a> Checker<'a> {
     fn needed_by(&self, exercise: &Exercise) -> Work {
         self.links
             .needed(&self.course_files, &self.work, &[exercise])
-    }
-}
-
-impl Tally {
-    fn progress(&self, exercise: &Exercise) -> ExerciseProgress {
-        ExerciseProgress {
-            name: exercise.name.clone(),
-            completion: self.completion,
-            earned: exercise.points.share(self.passed, self.rules),
-            points: exercise.points,
-        }
     }
 }

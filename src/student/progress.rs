@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::CheckedExercise;
-use crate::course::{Assignment, Points};
+use crate::course::{Assignment, Exercise, Points};
 
 /// Some exercises, in the course's order.
 #[derive(Clone, Default)]
 pub struct Progress(pub Vec<ExerciseProgress>);
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct ExerciseProgress {
     pub name: String,
     pub completion: Completion,
@@ -26,6 +26,17 @@ pub enum Completion {
     DoesNotCompile,
     Started,
     Done,
+}
+
+impl ExerciseProgress {
+    pub fn new(exercise: &Exercise, completion: Completion, earned: Points) -> ExerciseProgress {
+        ExerciseProgress {
+            name: exercise.name.clone(),
+            completion,
+            earned,
+            points: exercise.points,
+        }
+    }
 }
 
 impl Progress {
