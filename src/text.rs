@@ -52,11 +52,8 @@ pub fn excerpt(text: &str, max_lines: usize) -> String {
     let mut kept = String::new();
     let mut lines = text.split_inclusive('\n');
     for line in lines.by_ref().take(max_lines) {
-        match line
-            .trim_end_matches('\n')
-            .char_indices()
-            .nth(MAX_CHARACTERS)
-        {
+        let mut characters = line.trim_end_matches('\n').char_indices();
+        match characters.nth(MAX_CHARACTERS) {
             Some((cut, _)) => kept.extend([&line[..cut], "…\n"]),
             None => kept.push_str(line),
         }
@@ -69,11 +66,8 @@ pub fn excerpt(text: &str, max_lines: usize) -> String {
 
 /// The number, from 1, of the line that the byte at `offset` is in.
 pub fn line_at(text: &str, offset: usize) -> usize {
-    text.bytes()
-        .take(offset)
-        .filter(|&byte| byte == b'\n')
-        .count()
-        + 1
+    let before = text.bytes().take(offset);
+    1 + before.filter(|&byte| byte == b'\n').count()
 }
 
 /// The rest of `text` after each place where `word` stands as a whole word.

@@ -75,8 +75,9 @@ fn describe(report: &CheckReport) -> Lines {
     if let Some(failing) = report.first_failure() {
         let name = &failing.verdict.name;
         lines.append(messages::verdict(failing));
-        lines.gap();
-        lines.faint(format!("Stuck? Try `patience hint {name}`."));
+        lines
+            .gap()
+            .faint(format!("Stuck? Try `patience hint {name}`."));
     } else if let [only] = report.exercises.as_slice() {
         lines.append(messages::verdict(only));
     } else {

@@ -127,7 +127,7 @@ impl Table for ClearCell {
         is_board.then(|| self.rows = rows)
     }
 
-    fn press(&mut self, key: KeyCode, session: &mut Session) -> Result<(), Stop> {
+    fn on_key(&mut self, key: KeyCode, session: &mut Session) -> Result<(), Stop> {
         let Position { x, y } = self.cursor;
         match key {
             KeyCode::Left => self.cursor.x = x.saturating_sub(1),
@@ -142,7 +142,12 @@ impl Table for ClearCell {
         Ok(())
     }
 
-    fn point(&mut self, mouse: MouseEvent, area: Rect, session: &mut Session) -> Result<(), Stop> {
+    fn on_mouse(
+        &mut self,
+        mouse: MouseEvent,
+        area: Rect,
+        session: &mut Session,
+    ) -> Result<(), Stop> {
         let (board, cell) = self.fit(area);
         let point = Position::new(mouse.column, mouse.row);
         if mouse.kind != MouseEventKind::Down(MouseButton::Left) || !board.contains(point) {
@@ -159,7 +164,7 @@ impl Table for ClearCell {
         (!self.is_paused).then_some(self.step_time)
     }
 
-    fn lack_of_room(&self, area: Rect) -> Option<String> {
+    fn too_small_message(&self, area: Rect) -> Option<String> {
         let most_rows = area.height.saturating_sub(BORDER);
         let most_cols = area.width.saturating_sub(BORDER) / NARROWEST_CELL;
         let (rows, cols) = (self.size.height, self.size.width);

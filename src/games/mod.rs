@@ -36,10 +36,15 @@ pub trait Table {
     /// Takes the state from the game's printout. `None` if it does not have the form that the rules give.
     fn read(&mut self, printout: &str) -> Option<()>;
 
-    fn press(&mut self, key: KeyCode, session: &mut Session) -> Result<(), Stop>;
+    fn on_key(&mut self, key: KeyCode, session: &mut Session) -> Result<(), Stop>;
 
     /// `area` is where the table was drawn.
-    fn point(&mut self, mouse: MouseEvent, area: Rect, session: &mut Session) -> Result<(), Stop>;
+    fn on_mouse(
+        &mut self,
+        mouse: MouseEvent,
+        area: Rect,
+        session: &mut Session,
+    ) -> Result<(), Stop>;
 
     /// The time between two steps, while the game runs on a timer.
     fn step_time(&self) -> Option<Duration> {
@@ -47,7 +52,7 @@ pub trait Table {
     }
 
     /// What the player should do, if the table cannot be drawn in `area`.
-    fn lack_of_room(&self, _area: Rect) -> Option<String> {
+    fn too_small_message(&self, _area: Rect) -> Option<String> {
         None
     }
 

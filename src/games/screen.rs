@@ -113,8 +113,8 @@ impl Player<'_> {
                 self.session.seed = random_seed();
                 self.start()?;
             }
-            Input::Key(key) => self.table.press(key, self.session)?,
-            Input::Mouse(mouse) => self.table.point(mouse, area, self.session)?,
+            Input::Key(key) => self.table.on_key(key, self.session)?,
+            Input::Mouse(mouse) => self.table.on_mouse(mouse, area, self.session)?,
             Input::Quit | Input::Nothing => {}
         }
         Ok(())
@@ -148,7 +148,7 @@ impl Player<'_> {
             let border = border.title(" Help ").padding(Padding::horizontal(1));
             frame.render_widget(Paragraph::new(self.table.help()).block(border), area);
             String::from("Press any key to go on.")
-        } else if let Some(advice) = self.table.lack_of_room(area) {
+        } else if let Some(advice) = self.table.too_small_message(area) {
             let advice = Paragraph::new(advice).wrap(Wrap { trim: true });
             frame.render_widget(advice, area.inner(Margin::new(1, 1)));
             String::new()

@@ -8,40 +8,34 @@ use crate::ui::{Lines, Tone, explain};
 /// An exercise's result, and the one thing to do next in it.
 pub fn verdict(checked: &CheckedExercise) -> Lines {
     let (verdict, name) = (&checked.verdict, &checked.verdict.name);
-    let mut lines = Lines::default();
     let rules = text::count(verdict.rules.len(), "rule");
     if verdict.passed() {
-        lines.good(format!("✓ {name}: all {rules} pass"));
-        return lines;
+        return Lines::new(Tone::Good, format!("✓ {name}: all {rules} pass"));
     }
     let Some((rule, case, failure)) = verdict.first_failure() else {
-        lines.heading(format!("✗ {name}"));
-        lines.gap();
+        let mut lines = Lines::new(Tone::Heading, format!("✗ {name}"));
         if let Some(failure) = &verdict.compile_failure {
-            lines.append(explain::compile_failure(name, failure));
+            lines.gap().append(explain::compile_failure(name, failure));
         }
         return lines;
     };
     let passed = verdict.rules_passed();
-    lines.heading(format!("✗ {name}: {passed} of {rules} pass"));
-    lines.gap();
+    let mut lines = Lines::new(Tone::Heading, format!("✗ {name}: {passed} of {rules} pass"));
     if let Some(base) = &checked.unfinished_base {
         let comes = match &failure.place {
             Some(place) if place.path.ends_with(&format!("/{base}.rs")) => "comes",
             _ => "may come",
         };
-        lines.advice(format!(
+        lines.gap().advice(format!(
             "This {comes} from the earlier exercise `{base}`, which is not finished.\n\
              Finish that one first: `patience check {base}`."
         ));
-        lines.gap();
     }
     for diagnosis in &checked.diagnoses {
-        lines.advice(format!("Likely mistake: {diagnosis}"));
-        lines.gap();
+        lines.gap().advice(format!("Likely mistake: {diagnosis}"));
     }
     let kind = if rule.hidden { "Hidden rule" } else { "Rule" };
-    lines.heading(format!("{kind}: {}", rule.sentence));
+    lines.gap().heading(format!("{kind}: {}", rule.sentence));
     lines.append(explain::failure(&case.name, failure));
     lines
 }

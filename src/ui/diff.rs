@@ -45,8 +45,7 @@ pub fn side_by_side(expected: &str, actual: &str) -> Lines {
 
 /// The changed parts of a long text, each under its line numbers.
 pub fn unified_diff(old_name: &str, old: &str, new_name: &str, new: &str) -> Lines {
-    let mut lines = Lines::default();
-    lines.heading(format!("--- {old_name}\n+++ {new_name}"));
+    let mut lines = Lines::new(Tone::Heading, format!("--- {old_name}\n+++ {new_name}"));
     let (old, new) = (reveal_spaces(old), reveal_spaces(new));
     let diff = line_diff(&old, &new);
     for group in diff.grouped_ops(3) {

@@ -16,12 +16,10 @@ pub fn failure(case: &str, failure: &Failure) -> Lines {
     }
     add_cause(&mut lines, &failure.cause);
     if let Some(place) = &failure.place {
-        let verb = if is_unwritten {
-            "Write it at"
-        } else {
-            "Look at"
-        };
-        lines.heading(format!("{verb} {place}"));
+        lines.heading(match is_unwritten {
+            true => format!("Write it at {place}"),
+            false => format!("Look at {place}"),
+        });
     }
     if !failure.output.is_empty() {
         lines.gap();
@@ -33,7 +31,6 @@ pub fn failure(case: &str, failure: &Failure) -> Lines {
 
 /// Why `exercise` could not be tested, followed by the compiler's own words.
 pub fn compile_failure(exercise: &str, failure: &CompileFailure) -> Lines {
-    let mut lines = Lines::default();
     let summary = match &failure.culprit {
         Culprit::Exercise { name } if name == exercise => {
             format!("{name}.rs does not compile. Start with the first error.")
@@ -47,7 +44,7 @@ pub fn compile_failure(exercise: &str, failure: &CompileFailure) -> Lines {
         ),
         Culprit::Unknown => String::from("The compiler could not finish with this code."),
     };
-    lines.bad(summary);
+    let mut lines = Lines::new(Tone::Bad, summary);
     if let Some(import) = missing_import(&failure.errors) {
         lines.advice(format!(
             "A trait is missing: try `{import}` at the top of the file."
@@ -55,12 +52,10 @@ pub fn compile_failure(exercise: &str, failure: &CompileFailure) -> Lines {
     }
     lines.gap();
     for line in failure.errors.lines() {
-        let tone = if line.starts_with("error") {
-            Tone::Bad
-        } else {
-            Tone::Plain
-        };
-        lines.add(tone, format!("{line}\n"));
+        match line.starts_with("error") {
+            true => lines.bad(line),
+            false => lines.plain(format!("{line}\n")),
+        }
     }
     lines
 }
@@ -140,23 +135,15 @@ fn add_cause(lines: &mut Lines, cause: &Cause) {
 
 fn add_values(lines: &mut Lines, expected: &str, actual: &str) {
     if expected.contains('\n') || actual.contains('\n') {
-        lines.append(side_by_side(expected, actual));
-    } else {
-        lines.good(format!("  Expected: {expected}"));
-        lines.bad(format!("  Actual:   {actual}"));
-        let same = expected
-            .chars()
-            .zip(actual.chars())
-            .take_while(|(a, b)| a == b)
-            .count();
-        if expected.len().max(actual.len()) > LONG_VALUE && same > 0 {
-            let before: String = expected
-                .chars()
-                .take(same)
-                .skip(same.saturating_sub(20))
-                .collect();
-            lines.faint(format!("  They first differ after: …{before}"));
-        }
+        return lines.append(side_by_side(expected, actual));
+    }
+    lines.good(format!("  Expected: {expected}"));
+    lines.bad(format!("  Actual:   {actual}"));
+    let pairs = expected.chars().zip(actual.chars());
+    let same: Vec<char> = pairs.map_while(|(a, b)| (a == b).then_some(a)).collect();
+    if expected.len().max(actual.len()) > LONG_VALUE && !same.is_empty() {
+        let before = String::from_iter(&same[same.len().saturating_sub(20)..]);
+        lines.faint(format!("  They first differ after: …{before}"));
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::io::{self, Stdout};
 use std::mem::ManuallyDrop;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Once};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -61,14 +61,11 @@ pub enum Mouse {
 
 impl Screen {
     pub fn take(mouse: Mouse) -> Result<Screen> {
-        static HOOK: Once = Once::new();
-        HOOK.call_once(|| {
-            let report = std::panic::take_hook();
-            std::panic::set_hook(Box::new(move |panic| {
-                restore();
-                report(panic);
-            }));
-        });
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            restore();
+            report(panic);
+        }));
         let take = || -> io::Result<Screen> {
             let got_signal = Arc::new(AtomicBool::new(false));
             let signals = signal_hook::consts::TERM_SIGNALS.iter();

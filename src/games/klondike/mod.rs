@@ -137,7 +137,7 @@ impl Table for Klondike {
         Some(())
     }
 
-    fn press(&mut self, key: KeyCode, session: &mut Session) -> Result<(), Stop> {
+    fn on_key(&mut self, key: KeyCode, session: &mut Session) -> Result<(), Stop> {
         match (key, self.picked) {
             (KeyCode::Char('d' | ' '), _) => self.choose(Pile::Deck, session)?,
             (KeyCode::Char('w'), _) => self.choose(Pile::Source(Source::Waste), session)?,
@@ -157,7 +157,12 @@ impl Table for Klondike {
         Ok(())
     }
 
-    fn point(&mut self, mouse: MouseEvent, area: Rect, session: &mut Session) -> Result<(), Stop> {
+    fn on_mouse(
+        &mut self,
+        mouse: MouseEvent,
+        area: Rect,
+        session: &mut Session,
+    ) -> Result<(), Stop> {
         let pile = drawing::pile_at(area, Position::new(mouse.column, mouse.row));
         match (mouse.kind, pile) {
             (MouseEventKind::Down(MouseButton::Right), Some(Pile::Source(from))) => {

@@ -60,9 +60,7 @@ fn watch_work(root: &Path, requests: &RequestQueue, wait: impl Fn()) {
         let work = (course_files.clone()).and_then(|it| it.read_work().map_err(message));
         let whole_crate = read_files(root, &crate_paths(EXERCISES));
         let poll = Poll { work, whole_crate };
-        let has_lost_a_file = reported
-            .as_ref()
-            .is_some_and(|old| poll.lacks_a_file_of(old));
+        let has_lost_a_file = matches!(&reported, Some(old) if poll.lacks_a_file_of(old));
         saving_since = has_lost_a_file.then(|| saving_since.unwrap_or_else(Instant::now));
         let is_saving = saving_since.is_some_and(|start| start.elapsed() < LONGEST_SAVE);
         if !is_saving && reported.as_ref() != Some(&poll) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::course::{CourseFiles, Exercise};
 use crate::student::{CheckedExercise, Progress, State, messages};
 use crate::text;
-use crate::ui::Lines;
+use crate::ui::{Lines, Tone};
 
 /// How the worker, on its own thread, changes the view.
 pub type ViewChange = Box<dyn FnOnce(&mut View) + Send>;
@@ -91,38 +91,39 @@ impl View {
 
     /// The text between the progress bar and the keys.
     pub fn page(&self) -> Lines {
-        let mut lines = Lines::default();
         if let Some(error) = &self.error {
-            lines.bad(format!("error: {error}"));
-            lines.gap();
-            lines.plain("Once that is mended, save a file or press r.");
+            let mut lines = Lines::new(Tone::Bad, format!("error: {error}"));
+            lines
+                .gap()
+                .plain("Once that is mended, save a file or press r.");
             return lines;
         }
-        if !self.building.is_empty() {
-            lines.advice(&self.building);
-            lines.gap();
-        } else if self.checked.is_none() {
+        let mut lines = Lines::new(Tone::Advice, &self.building);
+        if self.building.is_empty() && self.checked.is_none() {
             lines.faint("Compiling your code and its tests…");
         }
         if let Some(name) = &self.still_passes {
-            lines.good(format!("✓ {name} still passes."));
-            lines.gap();
+            lines.gap().good(format!("✓ {name} still passes."));
         }
         if let Some(checked) = &self.checked {
-            lines.append(messages::verdict(checked));
-            lines.gap();
+            lines.gap().append(messages::verdict(checked));
             if checked.verdict.passed() {
-                self.add_next_step(&mut lines);
+                self.add_next_step(lines.gap());
             }
         }
         for warning in &self.warnings {
-            lines.gap();
-            lines.advice(format!("warning: {warning}"));
+            lines.gap().advice(format!("warning: {warning}"));
         }
-        self.add_clippy_tips(&mut lines);
+        if !self.clippy_tips.is_empty() {
+            let tips = text::count(self.clippy_tips.len(), "tip");
+            let heading = format!("Clippy has {tips} on style. Your points do not depend on that.");
+            lines.gap().advice(heading);
+        }
+        for tip in &self.clippy_tips {
+            lines.gap().plain(tip);
+        }
         if let (Some(count), Some((_, exercise))) = (self.hints_shown, &self.current) {
-            lines.gap();
-            lines.append(messages::hints(exercise, count));
+            lines.gap().append(messages::hints(exercise, count));
         }
         while lines.0.pop_if(|line| line.text.is_empty()).is_some() {}
         lines
@@ -136,23 +137,8 @@ impl View {
         lines.good(format!(
             "♣ ♦ ♥ ♠  Every exercise passes: {points} points by the visible tests."
         ));
-        lines.gap();
-        lines.heading("Press q, and then:");
+        lines.gap().heading("Press q, and then:");
         lines.plain("  patience play      to play the game that you have written");
         lines.plain("  patience submit    to make the file to hand in");
-    }
-
-    fn add_clippy_tips(&self, lines: &mut Lines) {
-        if !self.clippy_tips.is_empty() {
-            let tips = text::count(self.clippy_tips.len(), "tip");
-            lines.gap();
-            lines.advice(format!(
-                "Clippy has {tips} on style. Your points do not depend on that."
-            ));
-        }
-        for tip in &self.clippy_tips {
-            lines.gap();
-            lines.plain(tip);
-        }
     }
 }
