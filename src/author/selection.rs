@@ -79,5 +79,8 @@ fn top_module(path: &str) -> &str {
 }
 
 fn uses(source: &str, module: &str) -> bool {
-    modules::code_lines(source, |name| name == module).any(|line| modules::is_used_on(line, module))
+    source.lines().any(|line| {
+        let is_declaration = modules::declaration(line).is_some_and(|(_, name)| name == module);
+        !is_declaration && !line.trim_start().starts_with("//") && modules::is_used_on(line, module)
+    })
 }

@@ -60,7 +60,9 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
             assignment,
             install_from,
         } => handout::write(&course_files()?, &to, assignment, install_from)?,
-        Command::Stubs => (stubs::write(&course_files()?)?, Lock::Exact),
+        Command::Stubs => {
+            return console::show(&stubs::write(&course_files()?)?).map(|()| Exit::Success);
+        }
         Command::Verify { record_diagnoses } => return verify(course_option, record_diagnoses),
         Command::Grade(arguments) => return grade::run(course_option, &arguments),
         Command::Report(arguments) => return report::run(course_option, &arguments),

@@ -17,17 +17,8 @@ pub fn declaration(line: &str) -> Option<(&str, &str)> {
 
 /// Whether `line` has `module` in a `use` or at the start of a path.
 pub fn is_used_on(line: &str, module: &str) -> bool {
-    let code = line.trim_start().trim_start_matches("pub ");
-    let is_import = code.starts_with("use ");
+    let is_import = line.split_whitespace().find(|it| !it.starts_with("pub")) == Some("use");
     text::after_word(line, module).any(|rest| is_import || rest.starts_with("::"))
-}
-
-/// The lines of `source` that are no comment, and that declare no module which `is_ignored`.
-pub fn code_lines(source: &str, is_ignored: impl Fn(&str) -> bool) -> impl Iterator<Item = &str> {
-    let code = source
-        .lines()
-        .filter(|it| !it.trim_start().starts_with("//"));
-    code.filter(move |line| !declaration(line).is_some_and(|(_, name)| is_ignored(name)))
 }
 
 /// Whether `line`, in the file at `path`, names a module whose file `is_there`.
@@ -35,11 +26,10 @@ pub fn declares_file(path: &str, line: &str, is_there: impl Fn(&String) -> bool)
     let folder = (path.strip_suffix("/mod.rs"))
         .or(path.strip_suffix("/lib.rs"))
         .or(path.strip_suffix(".rs"));
-    folder
-        .zip(declaration(line))
-        .is_some_and(|(folder, (_, name))| {
-            is_there(&format!("{folder}/{name}.rs")) || is_there(&format!("{folder}/{name}/mod.rs"))
-        })
+    let (Some(folder), Some((_, name))) = (folder, declaration(line)) else {
+        return false;
+    };
+    is_there(&format!("{folder}/{name}.rs")) || is_there(&format!("{folder}/{name}/mod.rs"))
 }
 
 /// Each file's lines that name another file of `tree`.

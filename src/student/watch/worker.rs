@@ -49,7 +49,10 @@ pub fn run(requests: &RequestQueue, send: impl Fn(ViewChange) + Send + Sync + 's
                 Request::Quit => return,
             }
         }
-        worker.show(|view| (view.activity, view.still_passes) = (Activity::Checking, None));
+        worker.show(|view| {
+            view.activity = Activity::Checking;
+            view.still_passes = None;
+        });
         match worker.run_once() {
             Ok(()) => worker.show(|view| view.activity = Activity::Waiting),
             Err(error) if Cancelled::caused(&error) => {}
@@ -124,7 +127,10 @@ impl Worker<'_> {
         let (exercise, checked) = loop {
             let exercise = self.current(checker)?;
             let current = (Arc::clone(&course_files), exercise.clone());
-            self.show(|view| (view.current, view.error) = (Some(current), None));
+            self.show(|view| {
+                view.current = Some(current);
+                view.error = None;
+            });
             let checked = checker.check(&[&exercise])?.remove(0);
             if !(checked.verdict.passed() && self.focus.go_back()) {
                 break (exercise, checked);
