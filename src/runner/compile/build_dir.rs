@@ -2,7 +2,6 @@
 //!
 //! Its path stays the same from run to run, as the compiler's incremental cache depends on it.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -23,8 +22,6 @@ pub const SCRATCH: &str = "scratch";
 
 pub struct BuildDir {
     pub root: PathBuf,
-    /// The sources that are in [`CODE`] and [`TESTS`] now, so that unchanged ones are not written again.
-    written: BTreeMap<&'static str, Tree>,
     _lock: File,
 }
 
@@ -44,11 +41,7 @@ impl BuildDir {
                     } else {
                         root
                     };
-                    return Ok(BuildDir {
-                        root,
-                        written: BTreeMap::new(),
-                        _lock: lock,
-                    });
+                    return Ok(BuildDir { root, _lock: lock });
                 }
                 Err(TryLockError::WouldBlock) => number += 1,
                 Err(TryLockError::Error(error)) => {
@@ -75,26 +68,14 @@ impl BuildDir {
     }
 
     /// Makes `step/top` hold exactly `sources`, whose paths start with `top`. Returns the folder `step`.
-    pub fn write(&mut self, step: &'static str, top: &str, sources: Tree) -> Result<PathBuf> {
+    pub fn write(&self, step: &str, top: &str, sources: &Tree) -> Result<PathBuf> {
         let folder = self.folder(step)?;
-        let top = folder.join(top);
-        let old = self.written.remove(step).filter(|_| top.is_dir());
-        if old.is_none() {
-            files::remove_folder(&top)?;
-        }
-        let old = old.unwrap_or_default();
-        for gone in old.keys().filter(|path| !sources.contains_key(*path)) {
-            let _ = fs::remove_file(folder.join(gone));
-        }
-        for (path, text) in sources
-            .iter()
-            .filter(|(path, text)| old.get(*path) != Some(text))
-        {
+        files::remove_folder(&folder.join(top))?;
+        for (path, text) in sources {
             let path = folder.join(path);
             path.parent().map_or(Ok(()), files::make_folder)?;
             fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
         }
-        self.written.insert(step, sources);
         Ok(folder)
     }
 
@@ -111,8 +92,7 @@ impl BuildDir {
         })
     }
 
-    pub fn clear(&mut self) -> Result<()> {
-        self.written.clear();
+    pub fn clear(&self) -> Result<()> {
         let mut names = [CODE, TESTS, PROGRAM, SCRATCH].into_iter();
         names.try_for_each(|name| files::remove_folder(&self.root.join(name)))
     }

@@ -179,15 +179,15 @@ impl Builder {
     }
 
     /// Builds the stubs, which must always compile. If they do not, it rebuilds the dependencies.
-    fn check_tools(&mut self, harness: Harness) -> Result<Dependencies> {
+    fn check_tools(&self, harness: Harness) -> Result<Dependencies> {
         self.dir.ensure_room()?;
-        let (stubs, tests) = (self.course_files.stubs.clone(), TestCrate::trial(harness));
+        let (stubs, tests) = (&self.course_files.stubs, TestCrate::trial(harness));
         let dependencies = self.tools.dependencies(harness)?;
-        if self.compile(&stubs, &tests, &dependencies, None)?.is_ok() {
+        if self.compile(stubs, &tests, &dependencies, None)?.is_ok() {
             return Ok(dependencies);
         }
         let dependencies = self.tools.rebuild_dependencies(harness)?;
-        if let Err(failed) = self.compile(&stubs, &tests, &dependencies, None)? {
+        if let Err(failed) = self.compile(stubs, &tests, &dependencies, None)? {
             bail!(
                 "the compiler cannot build even the untouched stubs. Check that `cargo test` works \
                  here, and that the disk has room.{}\n{}",
@@ -199,7 +199,7 @@ impl Builder {
     }
 
     fn compile(
-        &mut self,
+        &self,
         work: &Work,
         tests: &TestCrate,
         dependencies: &Dependencies,
@@ -231,13 +231,13 @@ impl Builder {
     }
 
     fn compile_code(
-        &mut self,
+        &self,
         mut compiler: Command,
         work: &Work,
         dependencies: &Dependencies,
     ) -> Result<Compiled> {
         let sources = self.course_files.crate_with_only(work);
-        let folder = self.dir.write(CODE, EXERCISES, sources)?;
+        let folder = self.dir.write(CODE, EXERCISES, &sources)?;
         rustc::set_up(
             &mut compiler,
             &folder,
@@ -250,12 +250,12 @@ impl Builder {
     }
 
     fn compile_tests(
-        &mut self,
+        &self,
         mut compiler: Command,
         tests: &TestCrate,
         dependencies: &Dependencies,
     ) -> Result<Compiled> {
-        let folder = self.dir.write(TESTS, "tests", tests.files.clone())?;
+        let folder = self.dir.write(TESTS, "tests", &tests.files)?;
         let code = self.dir.root.join(CODE);
         rustc::set_up(
             &mut compiler,
