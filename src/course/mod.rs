@@ -15,6 +15,8 @@ mod points;
 pub mod rust;
 pub mod stubs;
 pub mod suite;
+#[cfg(feature = "instructor")]
+pub mod unscored;
 mod validate;
 #[cfg(feature = "instructor")]
 pub mod workspace;

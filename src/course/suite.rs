@@ -68,10 +68,14 @@ impl Suite {
         Ok(Suite { files, rules })
     }
 
+    pub fn all_test_files(&self) -> impl Iterator<Item = &TestFile> {
+        self.rules.keys()
+    }
+
     /// The test files of an exercise: the visible one, and the hidden one if it is wanted and there.
     pub fn test_files(&self, exercise: &str, with_hidden: bool) -> Vec<TestFile> {
         let wanted = |file: &&TestFile| file.exercise == exercise && (with_hidden || !file.hidden);
-        self.rules.keys().filter(wanted).cloned().collect()
+        self.all_test_files().filter(wanted).cloned().collect()
     }
 
     /// The rules in one of [`Suite::test_files`], in the file's order.
@@ -116,7 +120,7 @@ impl Suite {
     fn shared_modules(&self) -> impl Iterator<Item = (&String, &str)> {
         self.files.keys().filter_map(|path| {
             let (_, name) = module_of(path)?;
-            let is_exercise = self.rules.keys().any(|file| file.exercise == name);
+            let is_exercise = self.all_test_files().any(|file| file.exercise == name);
             (name != "mod" && !is_exercise).then_some((path, name))
         })
     }

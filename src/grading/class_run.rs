@@ -16,6 +16,7 @@ use super::result::SubmissionResult;
 use super::shard::Shard;
 use super::store::ResultStore;
 use super::unfinished::Unfinished;
+use crate::course::unscored::unscored_tests;
 use crate::course::{Course, CourseFiles, Exercise, Work};
 use crate::runner::compile::{self, Toolchain, Tools};
 use crate::sandbox::Sandbox;
@@ -95,6 +96,9 @@ pub fn run(
     };
     for warning in download.warnings() {
         progress(Progress::Warning(warning));
+    }
+    for warning in unscored_tests(&course_files.suite) {
+        progress(Progress::Warning(&warning));
     }
     let mut run = ClassRun {
         store: ResultStore::open(options.out, grader.assignment.as_deref())?,

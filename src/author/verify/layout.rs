@@ -4,27 +4,17 @@ use anyhow::Result;
 
 use super::{Problems, Verifier};
 use crate::author::stubs;
-use crate::course::rust::tokens::tokenize;
+use crate::course::rust::tokens;
+use crate::course::unscored::unscored_tests;
 use crate::course::{EXERCISES, SOLUTIONS, Tree};
 use crate::files;
 
 pub fn tests(verifier: &Verifier) -> Result<Problems> {
-    let (course, suite) = (&verifier.course_files.course, &verifier.course_files.suite);
-    let mut problems = Problems::new();
-    let exercises = course.exercises.iter();
-    let test_files: Vec<_> = exercises
-        .flat_map(|it| suite.test_files(&it.name, true))
-        .collect();
-    for file in &test_files {
+    let suite = &verifier.course_files.suite;
+    let mut problems = unscored_tests(suite);
+    for file in suite.all_test_files() {
         let (path, name) = (file.path(), &file.exercise);
-        match suite.rules(file) {
-            Err(error) => problems.push(error.to_string()),
-            Ok(rules) if rules.len() < count_tests(&suite.files[&path]) => problems.push(format!(
-                "{path} has a test inside a module or a macro, which would earn no points. Move \
-                 it to the top level."
-            )),
-            Ok(_) => {}
-        }
+        problems.extend(suite.rules(file).err().map(|error| error.to_string()));
         let parent = format!("tests/{}/mod.rs", file.folder());
         if !declares(&suite.files, &parent, name) {
             problems.push(format!(
@@ -32,14 +22,7 @@ pub fn tests(verifier: &Verifier) -> Result<Problems> {
             ));
         }
     }
-    for (path, source) in &suite.files {
-        let has_exercise = test_files.iter().any(|file| file.path() == *path);
-        if !has_exercise && path.ends_with(".rs") && count_tests(source) > 0 {
-            problems.push(format!(
-                "{path} has tests, but is named after no exercise. Rename it, or add its exercise \
-                 to course.toml."
-            ));
-        }
+    for path in suite.files.keys() {
         if is_unused_snapshot(&suite.files, path) {
             problems.push(format!("No test uses {path}. Delete it."));
         }
@@ -86,21 +69,9 @@ pub fn stubs(verifier: &Verifier) -> Result<Problems> {
     Ok(problems)
 }
 
-/// How often the tokens `wanted` follow each other in `source`.
-fn count_tokens(source: &str, wanted: &[&str]) -> usize {
-    let tokens = tokenize(source).unwrap_or_default();
-    let texts: Vec<&str> = tokens.iter().map(|token| token.text.as_str()).collect();
-    let runs = texts.windows(wanted.len());
-    runs.filter(|run| *run == wanted).count()
-}
-
-fn count_tests(source: &str) -> usize {
-    count_tokens(source, &["#", "[", "test"]) + count_tokens(source, &["#", "[", "rstest"])
-}
-
 fn declares(tree: &Tree, path: &str, module: &str) -> bool {
     tree.get(path)
-        .is_some_and(|source| count_tokens(source, &["mod", module]) > 0)
+        .is_some_and(|source| tokens::count(source, &["mod", module]) > 0)
 }
 
 fn is_unused_snapshot(tests: &Tree, path: &str) -> bool {
@@ -112,6 +83,6 @@ fn is_unused_snapshot(tests: &Tree, path: &str) -> bool {
     !tests.iter().any(|(path, source)| {
         let may_use_it =
             path.starts_with(folder) && path.ends_with(".rs") && source.contains(&quoted);
-        may_use_it && count_tokens(source, &["assert_snapshot", "!", "(", &quoted]) > 0
+        may_use_it && tokens::count(source, &["assert_snapshot", "!", "(", &quoted]) > 0
     })
 }

@@ -28,6 +28,15 @@ pub fn tokenize(source: &str) -> Option<Vec<Token>> {
     std::thread::scope(|scope| scope.spawn(|| flatten(source)).join().ok()?)
 }
 
+/// How often the tokens `wanted` follow each other in `source`.
+#[cfg(feature = "instructor")]
+pub fn count(source: &str, wanted: &[&str]) -> usize {
+    let tokens = tokenize(source).unwrap_or_default();
+    let texts: Vec<&str> = tokens.iter().map(|token| token.text.as_str()).collect();
+    let runs = texts.windows(wanted.len());
+    runs.filter(|run| *run == wanted).count()
+}
+
 fn flatten(source: &str) -> Option<Vec<Token>> {
     let stream: TokenStream = source.parse().ok()?;
     let mut tokens: Vec<Token> = Vec::new();
