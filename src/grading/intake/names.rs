@@ -101,9 +101,9 @@ pub fn without_archive_endings(mut name: &str) -> &str {
 /// How well a file's name matches that of an exercise, from the worst to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NameMatch {
-    /// `coin.pdf`, `coin.txt`
+    /// `coin.pdf`, `coin.txt`, `coin.rs.bak`
     NotSource,
-    /// `coin_final.rs`, `sam-coin.rs`
+    /// `coin_final.rs`, `sam-coin.rs`, `cion.rs`
     Loose,
     /// `Coin.RS`, `coin (1).rs`, `coin.rs.txt`
     Renamed,
@@ -112,7 +112,17 @@ pub enum NameMatch {
 
 /// The index of the exercise that a file's name stands for.
 pub fn exercise_named(name: &str, exercises: &[&Exercise]) -> Option<(usize, NameMatch)> {
-    let name = Some(lms::students_own_name(name)).filter(|name| !is_clutter(name))?;
+    let name = lms::students_own_name(name);
+    if is_clutter(name) {
+        // A backup is never graded, but a person should know if it is the only copy.
+        let original = name
+            .strip_suffix('~')
+            .or(name.rsplit_once('.').map(|it| it.0))?;
+        let index = exercises
+            .iter()
+            .position(|it| last_part(&it.file) == original)?;
+        return Some((index, NameMatch::NotSource));
+    }
     // The longer name wins, as `fast_till_model` contains `till_model`.
     let rank =
         |(index, it): (usize, &&Exercise)| Some((name_match(name, it)?, it.name.len(), index));
@@ -135,7 +145,10 @@ fn name_match(name: &str, exercise: &Exercise) -> Option<NameMatch> {
 
     let key = words(&exercise.name.to_lowercase()).concat();
     let stem = words(stem);
-    let added = words_around(&stem, &key)?;
+    let Some(added) = words_around(&stem, &key) else {
+        let is_typo = strsim::osa_distance(&stem.concat(), &key) == 1;
+        return (is_source && is_typo).then_some(NameMatch::Loose);
+    };
     match (is_source, added.iter().all(|word| is_copy_word(word))) {
         (true, true) => Some(NameMatch::Renamed),
         (false, true) => Some(NameMatch::NotSource),

@@ -138,7 +138,9 @@ impl<'a> FileSearch<'a> {
         if parent.path.len() + path.len() > MAX_PATH_BYTES {
             return Err(ReadError::long_path());
         }
-        let is_clutter = path.split('/').any(names::is_clutter);
+        let is_clutter =
+            |name| names::is_clutter(name) && names::exercise_named(name, self.exercises).is_none();
+        let is_clutter = path.split('/').any(is_clutter);
         self.findings.has_clutter |= is_clutter;
         Ok(!is_clutter && !path.is_empty())
     }

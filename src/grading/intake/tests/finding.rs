@@ -68,7 +68,9 @@ fn a_file_is_found_under_the_names_that_tools_give_it(
 #[case("Fast Till Model (1).rs", Some("fast_till_model"))]
 #[case("my_fast_till_model.rs", Some("fast_till_model"))]
 #[case("bag_of_coins.rs", Some("bag_of_coins"))]
-#[case("coins.rs", None)]
+#[case("coins.rs", Some("coin"))]
+#[case("cion.rs", Some("coin"))]
+#[case("cion.txt", None)]
 #[case("bitcoin.rs", None)]
 #[case("coin_tests.rs", None)]
 #[case("coin_errors.snap", None)]
@@ -77,6 +79,25 @@ fn a_name_stands_for_one_exercise(#[case] name: &str, #[case] expected: Option<&
     assert_eq!(
         found.map(|(index, _)| exercises()[index].name.as_str()),
         expected
+    );
+}
+
+#[test]
+fn a_misspelt_file_is_graded_only_if_it_declares_the_exercises_type() {
+    let concern = "There is no coin.rs, so sam/cion.rs was graded in its place.";
+    assert_eq!(coin(hand_in(&[("cion.rs", MINE)])), doubted(MINE, concern));
+    let helper = ("coins.rs", &b"fn change() {}"[..]);
+    assert_eq!(coin(hand_in(&[("coin.rs", MINE), helper])), settled(MINE));
+}
+
+#[rstest]
+fn a_backup_that_may_be_the_only_copy_of_the_work_is_pointed_out(
+    #[values("coin.rs~", "coin.rs.bak")] name: &str,
+) {
+    let concern = format!("sam/{name} is not a .rs file, so it was not graded.");
+    assert_eq!(
+        coin(hand_in(&[("coin.rs", STUB), (name, MINE)])),
+        doubted(STUB, &concern)
     );
 }
 
