@@ -3,12 +3,14 @@
 mod added;
 mod adjustments;
 mod control;
+mod damage;
 mod grade;
 mod gradebook;
 #[cfg(target_os = "linux")]
 mod gradescope;
 mod ignored;
 mod lateness;
+mod limits;
 mod mixed_releases;
 mod own_due;
 mod parts;
