@@ -71,22 +71,14 @@ impl ReferenceIndex {
         let (mut written, mut first_line) = (0, None);
         for body in self.long_bodies(&tokens[..tokens.len().min(MAX_TOKENS)]) {
             written += body.words.len();
-            for &start in body
-                .words
-                .windows(RUN)
-                .filter_map(|run| self.runs.get(run))
-                .flatten()
-            {
+            let runs = body.words.windows(RUN).filter_map(|run| self.runs.get(run));
+            for &start in runs.flatten() {
                 is_matched[start..start + RUN].fill(true);
                 first_line.get_or_insert(body.line);
             }
         }
         let possible = written.min(self.length);
-        let matched = is_matched
-            .into_iter()
-            .filter(|&is| is)
-            .count()
-            .min(possible);
+        let matched = possible.min(is_matched.into_iter().filter(|&is| is).count());
         Overlap {
             matched,
             possible,

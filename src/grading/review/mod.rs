@@ -17,11 +17,8 @@ pub use verdicts::{compile_concern, limit_concern, limit_met};
 
 const CONCERNS_PER_FILE: usize = 3;
 
-/// The stubs and the reference, prepared once for a whole class.
-pub struct Reviewer {
-    /// By the exercise's name.
-    exercises: BTreeMap<String, Expected>,
-}
+/// The stubs and the reference by the exercise's name, prepared once for a whole class.
+pub struct Reviewer(BTreeMap<String, Expected>);
 
 struct Expected {
     /// The risky things that the course's own code uses. A student may use them too.
@@ -31,21 +28,20 @@ struct Expected {
 
 impl Reviewer {
     pub fn new(stubs: &Work, reference: &Work) -> Reviewer {
-        let prepare = |(name, source): (&String, &String)| {
-            let stub = stubs
-                .get(name)
-                .and_then(|stub| tokenize(stub))
-                .unwrap_or_default();
-            let solution = tokenize(source).unwrap_or_default();
-            let used = [&stub, &solution]
-                .into_iter()
-                .flat_map(|tokens| risky_code::uses(tokens, &Vocabulary::of(tokens)));
-            let allowed = used.map(|(what, _)| what).collect();
+        let prepare = |name: &String| {
+            let sources = [stubs, reference].map(|work| tokenize(work.get(name)?));
+            let [stub, solution] = sources.map(Option::unwrap_or_default);
+            let mut allowed = BTreeSet::new();
+            for tokens in [&stub, &solution] {
+                let mut vocabulary = Vocabulary::default();
+                vocabulary.add(tokens);
+                let uses = risky_code::uses(tokens, &vocabulary);
+                allowed.extend(uses.into_iter().map(|(what, _)| what));
+            }
             let reference = ReferenceIndex::new(&stub, &solution);
             (name.clone(), Expected { allowed, reference })
         };
-        let exercises = reference.iter().map(prepare).collect();
-        Reviewer { exercises }
+        Reviewer(reference.keys().map(prepare).collect())
     }
 
     /// Each reason to look at `work`, as a sentence for the instructor.
@@ -70,13 +66,10 @@ impl Reviewer {
             let Some(tokens) = tokenize(code) else {
                 continue;
             };
-            let expected = self.exercises.get(name);
-            let is_allowed =
-                |what: &String| expected.is_some_and(|expected| expected.allowed.contains(what));
-            let uses = risky_code::uses(&tokens, &vocabulary)
-                .into_iter()
-                .filter(|(what, _)| !is_allowed(what));
-            let sentences = uses.map(|(what, line)| format!("{file}:{line} uses {what}."));
+            let expected = self.0.get(name);
+            let mut uses = risky_code::uses(&tokens, &vocabulary);
+            uses.retain(|(what, _)| expected.is_none_or(|it| !it.allowed.contains(what)));
+            let sentences = (uses.iter()).map(|(what, line)| format!("{file}:{line} uses {what}."));
             concerns.extend(sentences.take(CONCERNS_PER_FILE));
             overlaps.extend(expected.map(|expected| (file, expected.reference.overlap(&tokens))));
         }

@@ -109,12 +109,6 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn of(tokens: &[Token]) -> Vocabulary {
-        let mut vocabulary = Vocabulary::default();
-        vocabulary.add(tokens);
-        vocabulary
-    }
-
     pub fn add(&mut self, tokens: &[Token]) {
         for (index, token) in tokens.iter().enumerate() {
             match token.text.as_str() {

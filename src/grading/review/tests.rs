@@ -9,6 +9,8 @@ use crate::course::Course;
 use crate::course::rust::tokens::Kind;
 use crate::files;
 
+const PATH_BY_MACRO: &str = "stack.rs:1 uses a macro that can put together a path into `std`.";
+
 fn stack(source: &str) -> Work {
     Work::from([("stack".to_string(), source.to_string())])
 }
@@ -83,8 +85,7 @@ fn a_way_out_is_named_with_its_line(#[case] code: &str, #[case] what: &str) {
 #[case("macro_rules! m { ($a:ident :: $b:ident) => { $a::fs::read(p) } } m!(std::fmt);")]
 #[case("macro_rules! vec { ($a:ident) => { $a::fs::read(p) } } vec!(std);")]
 fn a_macro_does_not_hide_std(#[case] source: &str) {
-    let concern = "stack.rs:1 uses a macro that can put together a path into `std`.";
-    assert_eq!(concerns_in(source), [concern]);
+    assert_eq!(concerns_in(source), [PATH_BY_MACRO]);
 }
 
 #[rstest]
@@ -129,14 +130,10 @@ fn harmless_code_is_not_flagged(#[case] source: &str) {
 #[test]
 fn a_macro_of_another_file_does_not_hide_std() {
     let mut work = stack("use super::queue::m as vec; vec!(std);");
-    work.insert(
-        "queue".into(),
-        "macro_rules! m { ($a:ident) => { $a::fs::read(p) } }".into(),
-    );
-    assert_eq!(
-        Reviewer::new(&Work::new(), &Work::new()).concerns(&work),
-        ["stack.rs:1 uses a macro that can put together a path into `std`."]
-    );
+    let queue = "macro_rules! m { ($a:ident) => { $a::fs::read(p) } }";
+    work.insert("queue".into(), queue.into());
+    let concerns = Reviewer::new(&Work::new(), &Work::new()).concerns(&work);
+    assert_eq!(concerns, [PATH_BY_MACRO]);
 }
 
 #[rstest]
@@ -168,15 +165,9 @@ fn what_the_reference_needs_is_allowed() {
 
 #[test]
 fn a_huge_and_deep_file_is_checked_to_its_end() {
-    let source = format!(
-        "fn f() {}{}\nuse std::fs;",
-        "{".repeat(60_000),
-        "}".repeat(60_000)
-    );
-    assert_eq!(
-        REVIEWER.concerns(&stack(&source)),
-        ["stack.rs:2 uses `std::fs`."]
-    );
+    let [open, close] = ["{", "}"].map(|brace| brace.repeat(60_000));
+    let work = stack(&format!("fn f() {open}{close}\nuse std::fs;"));
+    assert_eq!(REVIEWER.concerns(&work), ["stack.rs:2 uses `std::fs`."]);
 }
 
 static COURSE: LazyLock<Course> =
@@ -209,11 +200,9 @@ fn changed(work: &Work, change: fn(&str) -> String) -> Work {
 /// `base`, with the reference for the exercises in `copied`.
 fn with_reference(base: &Work, copied: &[&str]) -> Work {
     let mut work = base.clone();
-    work.extend(
-        copied
-            .iter()
-            .map(|&name| (name.to_string(), REFERENCE[name].clone())),
-    );
+    for &name in copied {
+        work.insert(name.into(), REFERENCE[name].clone());
+    }
     work
 }
 
@@ -261,12 +250,8 @@ fn by_length() -> Vec<&'static str> {
 fn copied_percent(work: &Work) -> Option<usize> {
     let concerns = REVIEWER.concerns(work);
     let start = "Apart from names, comments and layout, ";
-    let percent = concerns
-        .first()?
-        .strip_prefix(start)
-        .unwrap()
-        .split_once('%');
-    Some(percent.unwrap().0.parse().unwrap())
+    let rest = concerns.first()?.strip_prefix(start).unwrap();
+    Some(rest.split_once('%').unwrap().0.parse().unwrap())
 }
 
 #[test]

@@ -37,12 +37,11 @@ pub fn compile_concern(
     let failure = failures.find(|failure| failure.culprit == Culprit::ChangedInterface)?;
     // No text of a retry is kept, as it can quote the reference.
     let subject = first_name_in(failure).filter(|_| Some(failure) == own.compile_failure.as_ref());
+    let subject = subject.map(|it| format!(" (the first error is about `{it}`)"));
     Some(format!(
         "The tests or the given code do not compile against {name}.rs{}. A public name or \
          signature was changed, so code that works may have earned nothing.",
-        subject.map_or(String::new(), |it| format!(
-            " (the first error is about `{it}`)"
-        ))
+        subject.unwrap_or_default()
     ))
 }
 
@@ -65,10 +64,7 @@ pub fn limit_concern(result: &ExerciseResult) -> Option<String> {
     let limit = limit_met(unseen?)?;
     let name = &result.name;
     let passes_visible = result.rules.iter().all(|rule| rule.passed || rule.hidden);
-    let floods = result
-        .rules
-        .iter()
-        .any(|it| it.cause() == Some(&Cause::Flood));
+    let floods = met(true).any(|cause| *cause == Cause::Flood);
     Some(if passes_visible && floods {
         format!("{name}.rs passes the visible tests, but prints too much for a hidden one.")
     } else {
