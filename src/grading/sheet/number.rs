@@ -6,11 +6,8 @@
 pub fn read(cell: &str) -> Option<(f64, Option<char>)> {
     // A space or an apostrophe may only come before a group of three digits: `1\n2\n3` is a list.
     let is_spacing = |c: char| matches!(c, ' ' | '\u{a0}' | '\u{202f}' | '\'' | '’');
-    let groups: Vec<&str> = cell
-        .trim()
-        .trim_start_matches('\'')
-        .split(is_spacing)
-        .collect();
+    let cell = cell.trim().trim_start_matches('\'');
+    let groups: Vec<&str> = cell.split(is_spacing).collect();
     let digits = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count();
     if groups[1..].iter().any(|group| digits(group) != 3) {
         return None;

@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::grading::lateness::ReportedTime;
+use FieldOrder::{DayMonthYear, MonthDayYear, YearMonthDay};
 
 const MONTHS: &str = "january february march april may june july august september october \
     november december";
@@ -19,11 +20,7 @@ enum FieldOrder {
     YearMonthDay,
 }
 
-const ORDERS: [FieldOrder; 3] = [
-    FieldOrder::DayMonthYear,
-    FieldOrder::MonthDayYear,
-    FieldOrder::YearMonthDay,
-];
+const ORDERS: [FieldOrder; 3] = [DayMonthYear, MonthDayYear, YearMonthDay];
 
 /// Reads the times of one sheet. `25/3/2027` in any cell settles what `3/4/2027` means in another.
 pub struct TimeReader {
@@ -64,15 +61,9 @@ impl TimeReader {
         let range = serial_number(cell).or_else(|| {
             let time = WrittenTime::parse(cell)?;
             let dates = time.dates(&self.orders);
-            let first = dates
-                .iter()
-                .min()?
-                .to_datetime(time.clock.unwrap_or(Time::MIN));
-            let last = dates
-                .iter()
-                .max()?
-                .to_datetime(time.clock.unwrap_or(Time::MAX));
-            Some([first, last])
+            let (first, last) = (dates.iter().min()?, dates.iter().max()?);
+            let at = |date: &Date, otherwise| date.to_datetime(time.clock.unwrap_or(otherwise));
+            Some([at(first, Time::MIN), at(last, Time::MAX)])
         });
         match range.map(|range| range.map(|time| self.zone.to_timestamp(time))) {
             Some([Ok(first), Ok(last)]) => ReportedTime::Between(first, last),
@@ -90,10 +81,8 @@ impl TimeReader {
 impl WrittenTime {
     /// Every word has to be understood. An unknown one could be a zone, or "PM" in another language.
     fn parse(cell: &str) -> Option<WrittenTime> {
-        let cell = cell
-            .trim_start_matches('\'')
-            .replace("a.m.", "am")
-            .replace("p.m.", "pm");
+        let cell = cell.trim_start_matches('\'');
+        let cell = cell.replace("a.m.", "am").replace("p.m.", "pm");
         let cell = match cell.split_once('T') {
             Some((day, clock)) if day.parse::<Date>().is_ok() => format!("{day} {clock}"),
             _ => cell,
@@ -110,13 +99,10 @@ impl WrittenTime {
             }
         }
         let formats = ["%H:%M", "%H:%M:%S%.f", "%I:%M%p", "%I:%M:%S%.f%p"];
+        let read = |format| Time::strptime(format, &clock).ok();
         let clock = match clock.as_str() {
             "" => None,
-            _ => Some(
-                formats
-                    .iter()
-                    .find_map(|it| Time::strptime(it, &clock).ok())?,
-            ),
+            _ => Some(formats.into_iter().find_map(read)?),
         };
         Some(WrittenTime {
             fields: fields.try_into().ok()?,
@@ -135,12 +121,10 @@ impl WrittenTime {
     fn dates(&self, orders: &[FieldOrder]) -> Vec<Date> {
         let orders = match self.fields[0].as_str() {
             _ if self.is_all_numbers() => orders,
-            first if position_in(MONTHS, first).is_some() => &[FieldOrder::MonthDayYear],
-            first if first.len() == 4 && first.parse::<u16>().is_ok() => {
-                &[FieldOrder::YearMonthDay]
-            }
+            first if position_in(MONTHS, first).is_some() => &[MonthDayYear],
+            first if first.len() == 4 && first.parse::<u16>().is_ok() => &[YearMonthDay],
             // `3.4.2027`, and `3-Apr-27`
-            _ => &[FieldOrder::DayMonthYear],
+            _ => &[DayMonthYear],
         };
         orders.iter().filter_map(|&it| self.date(it)).collect()
     }
@@ -148,9 +132,9 @@ impl WrittenTime {
     fn date(&self, order: FieldOrder) -> Option<Date> {
         let [first, second, third] = &self.fields;
         let (day, month, year) = match order {
-            FieldOrder::DayMonthYear => (first, second, third),
-            FieldOrder::MonthDayYear => (second, first, third),
-            FieldOrder::YearMonthDay => (third, second, first),
+            DayMonthYear => (first, second, third),
+            MonthDayYear => (second, first, third),
+            YearMonthDay => (third, second, first),
         };
         let named = position_in(MONTHS, month).map(|index| index as i8 + 1);
         let mut endings = ["st", "nd", "rd", "th"].into_iter();

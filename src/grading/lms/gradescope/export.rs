@@ -68,10 +68,8 @@ fn zip(course_files: &CourseFiles, settings: &Settings) -> Result<Vec<u8>> {
     for (path, content) in course_tree(course_files)? {
         entries.insert(format!("course/{path}"), content.into());
     }
-    entries.insert(
-        "settings.sh".into(),
-        shell_settings(course_files, settings)?.into(),
-    );
+    let shell_settings = shell_settings(&course_files.course, settings)?;
+    entries.insert("settings.sh".into(), shell_settings.into());
     for (name, script) in SCRIPTS {
         entries.insert(name.into(), script.replace("\r\n", "\n").into());
     }
@@ -89,11 +87,9 @@ fn zip(course_files: &CourseFiles, settings: &Settings) -> Result<Vec<u8>> {
 
 /// Whether the file is an earlier export, which may be replaced.
 fn is_export(path: &Path) -> bool {
-    let archive = File::open(path)
-        .ok()
-        .and_then(|it| ZipArchive::new(it).ok());
+    let archive = File::open(path).map(ZipArchive::new);
     let names = [RUN, "program/build.rs"];
-    archive.is_some_and(|zip| names.iter().all(|it| zip.index_for_name(it).is_some()))
+    matches!(archive, Ok(Ok(zip)) if names.iter().all(|it| zip.index_for_name(it).is_some()))
 }
 
 /// The files of the course that grading reads.
@@ -107,10 +103,8 @@ fn course_tree(course_files: &CourseFiles) -> Result<Tree> {
     for (file, source) in exercises.chain(&course_files.given) {
         tree.insert(format!("{SOLUTIONS}/src/{file}"), source.clone());
     }
-    tree.insert(
-        format!("{SOLUTIONS}/Cargo.toml"),
-        course_files.manifest.clone(),
-    );
+    let manifest = course_files.manifest.clone();
+    tree.insert(format!("{SOLUTIONS}/Cargo.toml"), manifest);
     tree.insert(diagnosis::FILE.into(), Signatures::load(root)?.to_json()?);
     for path in [MANIFEST, LOCK] {
         if root.join(path).exists() {
@@ -122,12 +116,11 @@ fn course_tree(course_files: &CourseFiles) -> Result<Tree> {
     Ok(tree)
 }
 
-fn shell_settings(course_files: &CourseFiles, settings: &Settings) -> Result<String> {
+fn shell_settings(course: &Course, settings: &Settings) -> Result<String> {
     let mut options = Vec::new();
     if let Some(name) = settings.assignment {
         // This needs no quoting: the course's names have no character that is special to a shell.
-        let name = &course_files.course.assignment(name)?.name;
-        options.push(format!("--assignment={name}"));
+        options.push(format!("--assignment={}", course.assignment(name)?.name));
     }
     if settings.release_hidden {
         options.push("--release-hidden".into());
@@ -135,21 +128,17 @@ fn shell_settings(course_files: &CourseFiles, settings: &Settings) -> Result<Str
     Ok(format!(
         "# Written by `patience export gradescope`, and read by both scripts.\n\
          rust_version={}\nseconds={}\noptions=({})\n",
-        rust_release(course_files),
+        stable_release(&course.root).unwrap_or(workspace::RUST_VERSION.into()),
         settings.minutes * 60 - SPARE_SECONDS,
         options.join(" ")
     ))
 }
 
 /// The instructor's version of Rust if it is a stable one, so that Gradescope gives the same marks.
-fn rust_release(course_files: &CourseFiles) -> String {
-    let own = || {
-        let version = Toolchain::find(&course_files.course.root).ok()?.version;
-        let release = version
-            .lines()
-            .find_map(|it| it.strip_prefix("release: "))?;
-        let is_stable = release.chars().all(|c| c.is_ascii_digit() || c == '.');
-        is_stable.then(|| release.to_string())
-    };
-    own().unwrap_or_else(|| workspace::RUST_VERSION.to_string())
+fn stable_release(root: &Path) -> Option<String> {
+    let version = Toolchain::find(root).ok()?.version;
+    let mut lines = version.lines();
+    let release = lines.find_map(|it| it.strip_prefix("release: "))?;
+    let is_stable = release.chars().all(|c| c.is_ascii_digit() || c == '.');
+    is_stable.then(|| release.to_string())
 }

@@ -52,9 +52,7 @@ pub fn student(path: &Path, course: &Course, assignment: Option<&str>) -> Result
     });
     // One that cannot be read comes first, so that a person checks it.
     let own_due = own_due.max_by_key(|it| (time(it) == ReportedTime::Unread, time(it)));
-    let own_due = own_due
-        .flatten()
-        .filter(|it| ReportedTime::parse(Some(it)) != time(&due));
+    let own_due = own_due.filter(|it| time(it) != time(&due)).flatten();
     let timing = Timing::Time {
         handed_in,
         due,
