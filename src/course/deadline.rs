@@ -142,9 +142,6 @@ mod tests {
     use rstest::rstest;
 
     use crate::course::Course;
-    use crate::grading::hand_in::{Student, Timing};
-    use crate::grading::lateness::StudentDeadline;
-    use crate::grading::lms::CourseSystem;
 
     const START: &str = "format = 1\ntitle = 'T'\n\
         [[exercise]]\nname = 'one'\nfile = 'one.rs'\npoints = 1\n\
@@ -159,17 +156,6 @@ mod tests {
         Course::load(root.path())
     }
 
-    fn deadline(course: &Course, assignment: Option<&str>, id: &str) -> StudentDeadline {
-        let student = Student {
-            id: id.into(),
-            name: "Sample".into(),
-            system: CourseSystem::None,
-            entries: Vec::new(),
-            timing: Timing::Unknown,
-        };
-        course.deadline_for(assignment, &student).unwrap()
-    }
-
     #[rstest]
     #[case::quoted("'2027-03-01 17:00'", "2027-03-01T17:00:00-05:00")]
     #[case::bare("2027-03-01T17:00:00", "2027-03-01T17:00:00-05:00")]
@@ -180,31 +166,8 @@ mod tests {
     #[case::utc("2027-03-01T17:00:00Z", "2027-03-01T17:00:00+00:00")]
     fn a_due_time_is_read_in_its_zone(#[case] written: &str, #[case] stored: &str) {
         let course = course(&format!("due = {written}\nzone = 'America/New_York'")).unwrap();
-        let deadline = deadline(&course, Some("lab"), "501");
-        assert_eq!(deadline.terms().unwrap().own_due(), Some(stored));
-    }
-
-    #[test]
-    fn an_extension_belongs_to_one_student() {
-        let lines = "due = 2027-03-01\nzone = 'UTC'\nextensions = { 501 = 2027-03-04 }";
-        let course = course(lines).unwrap();
-        let due = |id| {
-            deadline(&course, None, id)
-                .terms()
-                .unwrap()
-                .own_due()
-                .unwrap()
-                .to_string()
-        };
-        assert_eq!(due("501"), "2027-03-04T23:59:00+00:00");
-        assert_eq!(due("50"), "2027-03-01T23:59:00+00:00");
-    }
-
-    #[test]
-    fn no_deadline_applies_to_several_assignments_at_once() {
-        let lines = "penalty_percent = 10\n[[assignment]]\nname = 'next'\nexercises = ['one']";
-        let deadline = deadline(&course(lines).unwrap(), None, "501");
-        assert_eq!(deadline, StudentDeadline::WholeCourse);
+        let due = course.assignments[0].deadline.clone().unwrap().due.unwrap();
+        assert_eq!(due.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(), stored);
     }
 
     #[rstest]

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lms::CourseSystem;
 use crate::course::Work;
+use crate::text;
 
 /// Part of a result file: a field may be added with a default, but none renamed or removed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,8 +37,9 @@ pub enum Timing {
     },
 }
 
-/// What was found in one student's entries.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What was found in one student's entries. It is stored for a submission that is added with `--one`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Contents {
     Readable {
         work: Work,
@@ -48,4 +50,41 @@ pub enum Contents {
     },
     /// What was handed in cannot be used. The grader's own failure is an `Err` instead.
     Unreadable { cause: String },
+}
+
+impl Student {
+    /// A student of whom no course system has said anything.
+    pub fn new(id: &str, name: &str) -> Student {
+        Student {
+            id: id.into(),
+            name: name.into(),
+            system: CourseSystem::None,
+            entries: Vec::new(),
+            timing: Timing::Unknown,
+        }
+    }
+}
+
+impl Contents {
+    pub fn work(&self) -> Option<&Work> {
+        match self {
+            Contents::Readable { work, .. } => Some(work),
+            Contents::Unreadable { .. } => None,
+        }
+    }
+
+    /// The history of adjustments stores a hash of this, so it must not change between releases.
+    pub fn fingerprint(&self) -> String {
+        match self {
+            Contents::Readable {
+                work,
+                concerns,
+                notes,
+            } => {
+                let sources = work.iter().flat_map(|(name, source)| [name, source]);
+                text::fingerprint(sources.chain(concerns).chain(notes))
+            }
+            Contents::Unreadable { .. } => String::new(),
+        }
+    }
 }

@@ -93,3 +93,36 @@ impl DeadlineTerms {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::write_to_temp_folder;
+
+    /// The deadline of the student `id` in a course whose first deadline has these lines.
+    fn deadline(lines: &str, id: &str) -> StudentDeadline {
+        let manifest = format!(
+            "format = 1\ntitle = 'T'\n[[exercise]]\nname = 'one'\nfile = 'one.rs'\npoints = 1\n\
+             [[assignment]]\nname = 'lab'\nexercises = ['one']\n[assignment.deadline]\n{lines}"
+        );
+        let tree = [("course.toml", &*manifest), ("solutions/src/one.rs", "")];
+        let root = write_to_temp_folder(&tree.map(|it| (it.0.into(), it.1)).into()).unwrap();
+        let course = Course::load(root.path()).unwrap();
+        course.deadline_for(None, &Student::new(id, "")).unwrap()
+    }
+
+    #[test]
+    fn an_extension_belongs_to_one_student() {
+        let lines =
+            "due = 2027-03-01\nzone = 'America/New_York'\nextensions = { 501 = 2027-04-04 }";
+        let due = |id| deadline(lines, id).terms()?.own_due().map(String::from);
+        assert_eq!(due("501").unwrap(), "2027-04-04T23:59:00-04:00");
+        assert_eq!(due("50").unwrap(), "2027-03-01T23:59:00-05:00");
+    }
+
+    #[test]
+    fn no_deadline_applies_to_several_assignments_at_once() {
+        let lines = "penalty_percent = 10\n[[assignment]]\nname = 'next'\nexercises = ['one']";
+        assert_eq!(deadline(lines, "501"), StudentDeadline::WholeCourse);
+    }
+}
