@@ -42,15 +42,11 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         minutes: arguments.minutes,
     };
     let (points, warnings) = export::write(course_option.course()?, &settings, &arguments.out)?;
-    let mut lines = Lines::default();
-    lines.add(Tone::Good, format!("Wrote {}.", arguments.out.display()));
-    lines.add(
-        Tone::Plain,
-        format!(
-            "Upload it as the autograder of a programming assignment of {points} points. It holds \
-             the reference and the hidden tests, so keep it from students."
-        ),
-    );
+    let mut lines = Lines::new(Tone::Good, format!("Wrote {}.", arguments.out.display()));
+    lines.plain(format!(
+        "Upload it as the autograder of a programming assignment of {points} points. It holds the \
+         reference and the hidden tests, so keep it from students."
+    ));
     console::show(&lines)?;
     warnings.into_iter().for_each(console::warn);
     Ok(Exit::Success)

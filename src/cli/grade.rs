@@ -2,16 +2,17 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{CourseOption, Exit, setup};
-use crate::grading::class_run::{self, Input, Options, Progress};
+use crate::grading::class_run::{self, Input, Options, Progress, ShowProgress};
 use crate::grading::reports;
 use crate::grading::shard::Shard;
 use crate::sandbox::Sandbox;
-use crate::ui::{Lines, Tone, console};
+use crate::ui::console;
 
 /// For instructors: grade a class, and write marks, feedback and a report
 #[derive(clap::Args)]
@@ -77,26 +78,15 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         reports: &arguments.reports,
     };
     let summary = class_run::run(course_option.course()?, &options, show_progress()?)?;
-    let (unchanged, all) = (summary.unchanged(), summary.gradings.len());
-    let mut lines = Lines::default();
-    if unchanged > 0 {
-        let words = format!("Unchanged, and not run again: {unchanged} of {all}.");
-        lines.add(Tone::Faint, words);
-    }
-    lines.append(summary.changes.clone());
-    if !summary.changes.0.is_empty() {
-        lines.gap();
-    }
-    console::show(&lines)?;
     console::show(&summary.lines)?;
     summary.check().map(|()| Exit::Success)
 }
 
-pub(super) fn show_progress() -> Result<impl Fn(Progress) + Send + Sync> {
+pub(super) fn show_progress() -> Result<ShowProgress> {
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos} of {len}, {eta} left")?;
     let bar = ProgressBar::hidden().with_style(style);
     let show_build = setup::show_progress();
-    Ok(move |progress: Progress| match progress {
+    Ok(Arc::new(move |progress: Progress| match progress {
         Progress::Building(what) => show_build(what),
         Progress::Warning(warning) => console::warn(warning),
         Progress::Started(submissions) if console::takes_color(&std::io::stderr()) => {
@@ -107,5 +97,5 @@ pub(super) fn show_progress() -> Result<impl Fn(Progress) + Send + Sync> {
         Progress::Started(_) => {}
         Progress::GradedOne => bar.inc(1),
         Progress::Finished => bar.finish_and_clear(),
-    })
+    }))
 }

@@ -30,15 +30,12 @@ pub struct Arguments {
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let Arguments { folders, out, .. } = arguments;
     let joined = parts::join(folders, arguments.partial)?;
-    let summary = reports::write_from(folders, &joined.results, out, &arguments.reports)?;
+    let summary = reports::write(folders, &joined.results, out, &arguments.reports)?;
     console::show(&summary)?;
     joined.warnings.iter().for_each(|it| console::warn(it));
     // Reports need no course, so a missing one matters only if the user named it.
     match course_option.course() {
-        Ok(course) => joined
-            .outdated_by(&course)
-            .into_iter()
-            .for_each(console::warn),
+        Ok(course) => joined.outdated_by(&course).map_or((), console::warn),
         Err(error) if course_option.course.is_some() => console::warn(&format!("{error:#}")),
         Err(_) => {}
     }

@@ -1,23 +1,24 @@
 //! One run of `patience grade`: reads the download, grades each student, and writes the reports.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
-use super::added::{AddedSubmissions, work_of};
-use super::changes;
+use super::added::Added;
+use super::control;
 use super::grader::{Grader, Grading};
 use super::hand_in::{Contents, Student};
 use super::intake::Download;
-use super::reports::{self, similarity};
+use super::marks::Scorer;
+use super::reports::{self, changes, grades, similarity};
 use super::result::SubmissionResult;
 use super::shard::Shard;
-use super::store::ResultStore;
+use super::store::{ResultStore, SET_ASIDE};
 use super::unfinished::Unfinished;
 use crate::course::unscored::unscored_tests;
-use crate::course::{Course, CourseFiles, Exercise, Work};
+use crate::course::{Course, CourseFiles};
 use crate::runner::compile::{self, Toolchain, Tools};
 use crate::sandbox::Sandbox;
 use crate::ui::Lines;
@@ -59,21 +60,17 @@ pub enum Progress<'a> {
     Finished,
 }
 
+pub type ShowProgress = Arc<dyn Fn(Progress) + Send + Sync>;
+
 pub struct RunSummary {
     pub results: Vec<SubmissionResult>,
-    /// What was done for each submission of this run.
-    pub gradings: Vec<Grading>,
-    /// Whose marks differ from those of the run before.
-    pub changes: Lines,
-    /// What the reports say, for the terminal.
+    /// What has changed and what the reports say, for the terminal.
     pub lines: Lines,
+    /// The cause of each failure of the grader.
+    failures: Vec<String>,
 }
 
-pub fn run(
-    course: Course,
-    options: &Options,
-    progress: impl Fn(Progress) + Send + Sync + 'static,
-) -> Result<RunSummary> {
+pub fn run(course: Course, options: &Options, progress: ShowProgress) -> Result<RunSummary> {
     options.reports.check(options.out)?;
     let course_files = Arc::new(CourseFiles::load(course)?);
     let course = &course_files.course;
@@ -82,130 +79,144 @@ pub fn run(
     let secrets = [&course.root, options.path, options.out, &cache];
     options.sandbox.check(&secrets).map_err(cannot_confine)?;
 
-    let progress = Arc::new(progress);
     let shared = Arc::clone(&progress);
     let building = move |what: &str| shared(Progress::Building(what));
+    // No compiler is no reason to stop: each submission that needs one gets the status `error`.
     let tools = Toolchain::find(&course.root)
         .and_then(|toolchain| Tools::new(&course_files, toolchain, building));
-    let grader = Grader::new(Arc::clone(&course_files), tools, options)?;
+    let toolchain = tools.as_ref().map(Tools::fingerprint).unwrap_or_default();
+    let grader = Grader::new(&course_files, options, toolchain)?;
 
     let skip: Vec<&Path> = options.sources.into_iter().chain([options.out]).collect();
-    let download = match options.input {
-        Input::One => Download::open_one(options.path, &cache, &exercises, &skip)?,
-        _ => Download::open(options.path, &cache, &exercises, &skip)?,
-    };
-    for warning in download.warnings() {
+    let mut download = Download::new(&exercises, &course_files.stubs, &cache);
+    match options.input {
+        Input::One => download.add_one(options.path, &skip)?,
+        _ => download.add_class(options.path, &skip)?,
+    }
+    for warning in &download.notes.warnings {
         progress(Progress::Warning(warning));
     }
     for warning in unscored_tests(&course_files.suite) {
         progress(Progress::Warning(&warning));
     }
     let mut run = ClassRun {
-        store: ResultStore::open(options.out, grader.assignment.as_deref())?,
-        added: AddedSubmissions::load(options.out)?,
+        store: ResultStore::open(options.out, grader.assignment)?,
+        added: BTreeMap::new(),
         options,
-        progress: &*progress,
-        exercises: &exercises,
-        stubs: &course_files.stubs,
+        progress,
         grader,
         download,
     };
-    if options.input != Input::One {
-        reports::DownloadNotes::save(&run.download, options.out)?;
-    }
     run.update_added()?;
-    run.grade_and_report()
+    run.grade_and_report(tools)
 }
 
 struct ClassRun<'a> {
     options: &'a Options<'a>,
-    progress: &'a (dyn Fn(Progress) + Sync),
-    /// Those that are graded, and those that they build on.
-    exercises: &'a [&'a Exercise],
-    stubs: &'a Work,
-    grader: Grader,
-    download: Download,
-    added: AddedSubmissions,
+    progress: ShowProgress,
+    grader: Grader<'a>,
+    download: Download<'a>,
+    /// By the student's id.
+    added: BTreeMap<String, Added>,
     store: ResultStore,
 }
 
 impl ClassRun<'_> {
     /// Keeps a submission that is given with `--one`, or compares the kept ones with the download.
     fn update_added(&mut self) -> Result<()> {
-        let read = |student| self.download.read(student, self.exercises, self.stubs);
-        let students = self.download.students();
-        if let (Input::One, [student]) = (self.options.input, students) {
-            let earlier = self.store.earlier.get(&student.id);
-            let graded = earlier.map(|it| it.fingerprints.submission.clone());
-            return (self.added).add(student, self.exercises, read(student)?, graded);
-        }
-        for id in Vec::from_iter(self.added.by_id.keys().cloned()) {
-            let student = students.iter().find(|student| student.id == id);
-            let downloaded = student.map(read).transpose()?;
-            if let Some(warning) = self.added.reconcile(&id, downloaded.as_ref())? {
-                (self.progress)(Progress::Warning(&warning));
+        let (out, download) = (self.options.out, &self.download);
+        let mut before = Added::load_all(out)?;
+        if let (Input::One, &[student]) = (self.options.input, &download.students()[..]) {
+            let added = Added {
+                student: student.clone(),
+                exercises: Vec::from_iter(download.exercises.iter().map(|it| it.name.clone())),
+                contents: download.read(&student.id)?,
+                replaces: match before.remove(&student.id) {
+                    Some(before) => before.rival.or(before.replaces),
+                    None => (self.earlier(student)).map(|it| it.fingerprints.submission.clone()),
+                },
+                rival: None,
+            };
+            added.save(out)?;
+        } else {
+            download.notes.save(out)?;
+            for (id, added) in before {
+                let downloaded = download.has(&id).then(|| download.read(&id)).transpose()?;
+                if let Some(warning) = added.reconcile(downloaded.as_ref(), out)? {
+                    self.warn(&warning);
+                }
             }
         }
+        self.added = Added::load_all(out)?;
         Ok(())
     }
 
-    fn grade_and_report(&self) -> Result<RunSummary> {
+    fn grade_and_report(&self, tools: Result<Tools>) -> Result<RunSummary> {
         let out = self.options.out;
         let mut unfinished = Unfinished::load(out)?.unwrap_or_default();
-        let grades_before = unfinished
-            .grades_before
-            .or_else(|| changes::read_grades(out));
-        unfinished.grades_before = grades_before;
-        let (mut results, gradings) = self.grade(&mut unfinished)?.into_iter().unzip();
+        unfinished.grades_before = unfinished.grades_before.or_else(|| grades::read(out));
+        let graded = self.grade(tools, &mut unfinished)?;
+        let (mut results, gradings): (Vec<_>, Vec<_>) = graded.into_iter().unzip();
         self.add_earlier(&mut results, &mut unfinished)?;
 
         let grades_before = unfinished.grades_before.take();
-        if unfinished.is_waiting() {
-            unfinished.save(out)?;
-            (self.progress)(Progress::Warning(&unfinished.fill_in(&mut results, out)));
-        } else {
-            Unfinished::remove(out)?;
+        unfinished.save(out)?;
+        if !unfinished.waiting.is_empty() {
+            self.warn(&unfinished.fill_in(&mut results, out));
         }
         results.sort_by(|one, other| one.student.id.cmp(&other.student.id));
         if let Some(folder) = self.options.sources {
-            similarity::write_starter(folder, self.exercises, self.stubs)?;
+            let stubs = &self.grader.course_files.stubs;
+            similarity::write(folder, similarity::STARTER, self.download.exercises, stubs)?;
             similarity::write_index(folder, results.iter().map(|result| &result.student))?;
         }
-        let lines = reports::write(&results, out, self.options.reports)?;
-        let grades = grades_before.zip(changes::read_grades(out));
-        let changes = grades.map(|(before, after)| changes::describe(&before, &after));
+        let summary = reports::write(&[out.into()], &results, out, self.options.reports)?;
+
+        let mut lines = Lines::default();
+        let unchanged = gradings.iter().filter(|it| **it == Grading::Unchanged);
+        if let (unchanged @ 1.., all) = (unchanged.count(), gradings.len()) {
+            lines.faint(format!(
+                "Unchanged, and not run again: {unchanged} of {all}."
+            ));
+        }
+        if let (Some(before), Some(after)) = (grades_before, grades::read(out)) {
+            lines.append(changes::describe(&before, &after));
+        }
+        lines.append(summary);
+        let failures = gradings.into_iter().filter_map(|grading| match grading {
+            Grading::Failed(cause) => Some(cause),
+            _ => None,
+        });
         Ok(RunSummary {
             results,
-            gradings,
-            changes: changes.unwrap_or_default(),
             lines,
+            failures: failures.collect(),
         })
     }
 
     /// Grades this run's students. No result is saved before the control run has passed.
-    fn grade(&self, unfinished: &mut Unfinished) -> Result<Vec<(SubmissionResult, Grading)>> {
-        let (out, jobs) = (self.options.out, self.options.jobs());
-        let plans = parallel::map(&self.students(), jobs, |(): &mut (), student| {
-            self.plan(student)
-        });
+    fn grade(
+        &self,
+        tools: Result<Tools>,
+        unfinished: &mut Unfinished,
+    ) -> Result<Vec<(SubmissionResult, Grading)>> {
+        let jobs = self.options.jobs();
+        let plans = parallel::map(&self.students(), jobs, |(): &mut (), it| self.plan(it));
         let plans = plans.into_iter().collect::<Result<Vec<_>>>()?;
-        let needs_running = plans.iter().any(|(_, grading)| grading.is_none());
-        if needs_running {
-            self.control_run(&plans, unfinished)?;
-            let to_do = plans.iter().filter(|it| it.1 != Some(Grading::Unchanged));
-            to_do.for_each(|(planned, _)| unfinished.wait_for(planned));
-            unfinished.save(out)?;
-        }
+        let needs_running = plans.iter().any(|it| it.1 == Grading::Pending);
+        let scorer = needs_running.then(|| self.prepare(tools, &plans, unfinished));
+        let scorer = scorer.transpose()?;
 
         (self.progress)(Progress::Started(plans.len()));
         let graded = parallel::map(&plans, jobs, |runner, (planned, grading)| {
             let student = &planned.student;
-            let (result, grading) = match grading {
-                Some(grading) => (planned.clone(), grading.clone()),
-                // Read again, so that a large class is never in memory all at once.
-                None => {
-                    (self.grader).grade(runner, student, &self.read(student), self.earlier(student))
+            let (result, grading) = match (grading, &scorer) {
+                (Grading::Pending, Some(scorer)) => {
+                    // Read again, so that a large class is never in memory all at once.
+                    let (contents, earlier) = (self.read(student), self.earlier(student));
+                    (self.grader).grade(scorer, runner, student, &contents, earlier)
                 }
+                _ => (planned.clone(), grading.clone()),
             };
             (self.progress)(Progress::GradedOne);
             // Saved at once, so that a run that is killed loses nothing.
@@ -213,45 +224,52 @@ impl ClassRun<'_> {
         });
         (self.progress)(Progress::Finished);
         if needs_running && self.grader.is_course_edited() {
-            (self.progress)(Progress::Warning(
+            self.warn(
                 "The course was edited during this run. All marks are by the course as it was at \
                  the start. Run the same command again to apply the changes.",
-            ));
+            );
         }
         graded.into_iter().collect()
     }
 
-    fn plan(&self, student: &Student) -> Result<(SubmissionResult, Option<Grading>)> {
+    fn plan(&self, student: &Student) -> Result<(SubmissionResult, Grading)> {
         let contents = self.read(student);
-        let work = contents.as_ref().ok().and_then(work_of);
+        let work = contents.as_ref().ok().and_then(Contents::work);
         if let (Some(folder), Some(work)) = (self.options.sources, work) {
-            similarity::write_student(folder, student, self.exercises, work)?;
+            let stem = similarity::stem_of(student);
+            similarity::write(folder, &stem, self.download.exercises, work)?;
         }
         Ok(self.grader.plan(student, &contents, self.earlier(student)))
     }
 
-    fn control_run(
+    /// Does the control run, and records who is waiting. The inner error means that nothing can be
+    /// compiled: no mark can then be given anyway, and each result will say why.
+    fn prepare(
         &self,
-        plans: &[(SubmissionResult, Option<Grading>)],
+        tools: Result<Tools>,
+        plans: &[(SubmissionResult, Grading)],
         unfinished: &mut Unfinished,
-    ) -> Result<()> {
+    ) -> Result<Result<Scorer<'_>>> {
         // If the control fails, the earlier marks stand, but reports must know of any newer work.
         for (planned, _) in plans {
-            let graded = self
-                .earlier(&planned.student)
-                .map(|it| &it.fingerprints.submission);
-            if graded != Some(&planned.fingerprints.submission) {
+            let earlier = self.earlier(&planned.student).map(|it| &it.fingerprints);
+            if earlier.is_none_or(|it| it.submission != planned.fingerprints.submission) {
                 unfinished.wait_for(planned);
             }
         }
-        if unfinished.is_waiting() {
-            unfinished.save(self.options.out)?;
+        unfinished.save(self.options.out)?;
+        let scorer = tools.and_then(|tools| Scorer::new(&self.grader, tools));
+        if let Ok(scorer) = &scorer {
+            (self.progress)(Progress::Building("Grading the reference, as a control"));
+            let passed = control::run(scorer);
+            (self.progress)(Progress::Building(""));
+            passed?;
         }
-        let announce =
-            || (self.progress)(Progress::Building("Grading the reference, as a control"));
-        let passed = self.grader.control_run(self.options.jobs(), announce);
-        (self.progress)(Progress::Building(""));
-        passed
+        for (planned, _) in plans.iter().filter(|it| it.1 != Grading::Unchanged) {
+            unfinished.wait_for(planned);
+        }
+        unfinished.save(self.options.out)?;
+        Ok(scorer)
     }
 
     /// Adds the earlier results of the students whom this run does not grade, and leaves in
@@ -262,22 +280,18 @@ impl ClassRun<'_> {
         unfinished: &mut Unfinished,
     ) -> Result<()> {
         let graded: BTreeSet<_> = results.iter().map(|it| it.student.id.clone()).collect();
-        let downloaded: BTreeSet<_> = self.download.students().iter().map(|it| &it.id).collect();
-        let is_in_class = |id: &String| self.options.input == Input::One || downloaded.contains(id);
-        unfinished.retain(|id| !graded.contains(id) && is_in_class(id));
+        let is_in_class = |id: &String| self.options.input == Input::One || self.download.has(id);
+        (unfinished.waiting).retain(|id, _| !graded.contains(id) && is_in_class(id));
 
         let (mut gone, mut unverified) = (Vec::new(), 0);
-        for (id, earlier) in self
-            .store
-            .earlier
-            .iter()
-            .filter(|it| !graded.contains(it.0))
-        {
+        let all_earlier = self.store.earlier.iter();
+        for (id, earlier) in all_earlier.filter(|(id, _)| !graded.contains(*id)) {
             if !is_in_class(id) {
                 self.store.set_aside(earlier)?;
                 gone.push(id.as_str());
             } else if self.grader.has_same_tests(earlier) {
-                let result = self.grader.carry_over(earlier);
+                let mut result = self.grader.refreshed(earlier, &earlier.student);
+                result.shard = earlier.shard;
                 self.store.save(&result)?;
                 unverified += usize::from(result.fingerprints.is_from_first_release());
                 results.push(result);
@@ -288,47 +302,45 @@ impl ClassRun<'_> {
             }
         }
         if !gone.is_empty() {
-            (self.progress)(Progress::Warning(&format!(
+            self.warn(&format!(
                 "Moved {} to {}, as this download has nothing from: {}.",
                 text::count(gone.len(), "earlier result"),
-                self.store.set_aside_folder().display(),
+                self.options.out.join(SET_ASIDE).display(),
                 gone.join(", ")
-            )));
+            ));
         }
         if unverified > 0 {
-            (self.progress)(Progress::Warning(&format!(
+            self.warn(&format!(
                 "Kept {} from an earlier release of patience. If you have changed a test since, run \
                  `patience grade` on the download again.",
                 text::count(unverified, "result")
-            )));
+            ));
         }
         Ok(())
     }
 
     /// The students of this shard of the download, and all who were added with `--one`.
     fn students(&self) -> Vec<&Student> {
-        let is_ours = |student: &&Student| {
-            let is_in_shard = self.options.shard().is_none_or(|it| it.holds(&student.id));
-            is_in_shard && !self.added.by_id.contains_key(&student.id)
-        };
-        let added = self.added.by_id.values().map(|added| &added.student);
-        self.download
-            .students()
-            .iter()
-            .filter(is_ours)
-            .chain(added)
-            .collect()
+        let mut students = self.download.students();
+        students.retain(|it| self.options.shard().is_none_or(|shard| shard.holds(&it.id)));
+        students.retain(|it| !self.added.contains_key(&it.id));
+        students.extend(self.added.values().map(|added| &added.student));
+        students
     }
 
     fn read(&self, student: &Student) -> Result<Contents> {
-        match self.added.by_id.get(&student.id) {
-            Some(added) => Ok(added.contents(self.exercises)),
-            None => self.download.read(student, self.exercises, self.stubs),
+        match self.added.get(&student.id) {
+            Some(added) => Ok(added.read(self.download.exercises)),
+            None => self.download.read(&student.id),
         }
     }
 
     fn earlier(&self, student: &Student) -> Option<&SubmissionResult> {
         self.store.earlier.get(&student.id)
+    }
+
+    fn warn(&self, warning: &str) {
+        (self.progress)(Progress::Warning(warning));
     }
 }
 
@@ -348,7 +360,7 @@ impl Options<'_> {
         }
     }
 
-    fn jobs(&self) -> usize {
+    pub(super) fn jobs(&self) -> usize {
         match self.sandbox {
             // Two submissions that run as the same user could read each other's files.
             Sandbox::User { .. } => 1,
@@ -358,24 +370,15 @@ impl Options<'_> {
 }
 
 impl RunSummary {
-    /// How many submissions kept their earlier result without being run.
-    pub fn unchanged(&self) -> usize {
-        let gradings = self.gradings.iter();
-        gradings.filter(|it| **it == Grading::Unchanged).count()
-    }
-
     /// An error if the grader failed on any submission.
     pub fn check(&self) -> Result<()> {
-        let mut causes = self.gradings.iter().filter_map(|grading| match grading {
-            Grading::Failed(cause) => Some(cause),
-            _ => None,
-        });
-        causes.next().map_or(Ok(()), |cause| {
-            Err(anyhow!(
+        if let Some(cause) = self.failures.first() {
+            bail!(
                 "the grader failed on {}: {cause}\nNo mark was lowered for that. Mend the cause, \
                  and run the same command again.",
-                text::count(causes.count() + 1, "submission")
-            ))
-        })
+                text::count(self.failures.len(), "submission")
+            );
+        }
+        Ok(())
     }
 }

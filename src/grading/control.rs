@@ -1,11 +1,10 @@
 //! The control run: the reference goes through the same compiler, sandbox and limits as the class.
 //! If it loses a point, the fault lies with the course or the machine, and nobody may be marked.
 
-use std::path::Path;
-
 use anyhow::{Result, anyhow, bail};
 
 use super::marks::Scorer;
+use super::{review, store};
 use crate::course::{EXERCISES, Exercise, MANIFEST, SOLUTIONS, TestFile, Work};
 use crate::runner::compile::Plan;
 use crate::runner::links::Links;
@@ -26,31 +25,38 @@ enum Build<'a> {
 /// Fails unless the reference earns every point, however it is built.
 ///
 /// The whole reference is run every time, as the machine may have changed. The other builds test
-/// only the course, so they are skipped if the file `passed` exists, which a success writes.
-pub fn run(scorer: &Scorer, exercises: &[&Exercise], passed: &Path, jobs: usize) -> Result<()> {
+/// only the course, so their success is cached.
+pub fn run(scorer: &Scorer) -> Result<()> {
+    let (grader, exercises) = (scorer.grader, &scorer.grader.exercises);
+    let key = text::fingerprint([&grader.fingerprints.tests, &grader.fingerprints.toolchain]);
+    let passed = scorer.tools.cache.join("controls").join(key);
+    if grader.options.force {
+        store::remove_file(&passed)?;
+    }
     let mut builds = vec![Build::Whole];
     if !passed.exists() {
         builds.push(Build::Stubs);
         builds.extend(exercises.iter().copied().map(Build::Alone));
     }
-    let outcomes = parallel::map(&builds, jobs, |runner, build| {
+    // The reference is compiled in the place of a student's files.
+    let in_solutions = |error: anyhow::Error| {
+        let (from, to) = (format!("{EXERCISES}/src/"), format!("{SOLUTIONS}/src/"));
+        anyhow!(format!("{error:#}").replace(&from, &to))
+    };
+    let outcomes = parallel::map(&builds, grader.options.jobs(), |runner, build| {
         let runner = scorer.runner(runner)?;
         match build {
-            Build::Whole => check_reference(scorer, runner, exercises),
-            Build::Stubs => return check_stubs(scorer, runner, exercises),
+            Build::Whole => check_reference(scorer, runner, exercises).map_err(in_solutions),
+            Build::Stubs => check_stubs(scorer, runner, exercises),
             Build::Alone(exercise) => check_reference(scorer, runner, &[exercise]).map_err(|error| {
                 anyhow!(
-                    "{error:#}\nThis happens only when the other exercises are left out. If the \
-                     tests of {} use another exercise, add that to its `builds_on` in {MANIFEST}.",
+                    "{}\nThis happens only when the other exercises are left out. If the tests of \
+                     {} use another exercise, add that to its `builds_on` in {MANIFEST}.",
+                    in_solutions(error),
                     exercise.name
                 )
             }),
         }
-        // The reference is compiled in the place of a student's files.
-        .map_err(|error| {
-            let (from, to) = (format!("{EXERCISES}/src/"), format!("{SOLUTIONS}/src/"));
-            anyhow!(format!("{error:#}").replace(&from, &to))
-        })
     });
     if let Some(error) = outcomes.into_iter().find_map(Result::err) {
         bail!(
@@ -58,12 +64,12 @@ pub fn run(scorer: &Scorer, exercises: &[&Exercise], passed: &Path, jobs: usize)
              Mend the cause, and run the same command again."
         );
     }
-    files::write_if_changed(passed, "")
+    files::write_if_changed(&passed, "")
 }
 
 fn check_reference(scorer: &Scorer, runner: &mut Runner, exercises: &[&Exercise]) -> Result<()> {
-    let work = &scorer.reference;
-    let links = Links::find(&scorer.course_files, work);
+    let work = scorer.reference;
+    let links = Links::find(scorer.course_files, work);
     let verdicts = scorer.verdicts(runner, work, &links, exercises)?;
     let mut verdicts = exercises.iter().zip(&verdicts);
     let Some((exercise, verdict)) = verdicts.find(|(_, verdict)| !verdict.passed()) else {
@@ -78,14 +84,12 @@ fn check_reference(scorer: &Scorer, runner: &mut Runner, exercises: &[&Exercise]
 
 fn check_stubs(scorer: &Scorer, runner: &mut Runner, exercises: &[&Exercise]) -> Result<()> {
     let work = &scorer.course_files.stubs;
-    let links = Links::find(&scorer.course_files, work);
+    let links = Links::find(scorer.course_files, work);
     let verdicts = runner.run(work, &links, exercises, scorer.all_tests(false))?;
     for (exercise, verdict) in exercises.iter().zip(&verdicts) {
         if let Some(failure) = &verdict.compile_failure {
-            let path = failure
-                .place
-                .as_ref()
-                .map_or(exercise.work_path(), |it| it.path.clone());
+            let path = failure.place.as_ref().map(|place| place.path.clone());
+            let path = path.unwrap_or(exercise.work_path());
             bail!(
                 "The tests of {} do not compile with the stubs, so unfinished work would lose \
                  points. Mend {} and its `// stub:` lines, or the test.\n{}",
@@ -132,21 +136,15 @@ fn failed_rule(scorer: &Scorer, verdict: &ExerciseVerdict) -> String {
     };
     let (exercise, hidden) = (verdict.name.clone(), rule.hidden);
     let path = TestFile { exercise, hidden }.path();
-    let line = scorer
-        .course_files
-        .suite
-        .files
-        .get(&path)
-        .and_then(|source| {
-            let offset = source.find(&format!("fn {}(", rule.name))?;
-            Some(text::line_at(source, offset))
-        });
+    let source = scorer.course_files.suite.files.get(&path);
+    let line =
+        source.and_then(|it| Some(text::line_at(it, it.find(&format!("fn {}(", rule.name))?)));
     // A comparison with the reference is in no test file.
     let place = line.map_or(String::new(), |line| format!("{path}:{line}: "));
     let Some((case, failure)) = rule.first_failure() else {
         return format!("{place}the test `{}` did not run.", rule.name);
     };
-    let advice = match (super::review::limit_met(&failure.cause), &failure.cause) {
+    let advice = match (review::limit_met(&failure.cause), &failure.cause) {
         (Some(limit), _) => format!(
             "It went past the limit on {limit}. If the code is right, raise the `[limits]` in \
              {MANIFEST}, or grade on a machine that is faster or less busy."

@@ -7,26 +7,24 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::grader::Grader;
 use super::result::{ExerciseResult, FailedCase, RuleResult};
 use super::review::{self, Reviewer};
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::runner::compare::Oracle;
 use crate::runner::compile::{Builder, Tools};
-use crate::runner::diagnosis::Signatures;
 use crate::runner::links::Links;
 use crate::runner::{
     Cause, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Runner, Scope,
 };
-use crate::sandbox::Sandbox;
 
 /// All that marking needs, prepared once for a class.
-pub struct Scorer {
-    pub course_files: Arc<CourseFiles>,
-    pub reference: Work,
-    tools: Arc<Tools>,
-    sandbox: Sandbox,
+pub struct Scorer<'a> {
+    pub grader: &'a Grader<'a>,
+    pub course_files: &'a CourseFiles,
+    pub reference: &'a Work,
+    pub tools: Arc<Tools>,
     oracle: Oracle,
-    signatures: Signatures,
     reviewer: Reviewer,
 }
 
@@ -37,34 +35,25 @@ pub struct Marks {
     pub concerns: Vec<String>,
 }
 
-impl Scorer {
-    pub fn new(
-        course_files: &Arc<CourseFiles>,
-        tools: &Arc<Tools>,
-        sandbox: Sandbox,
-        signatures: &Signatures,
-    ) -> Result<Scorer> {
+impl<'a> Scorer<'a> {
+    pub fn new(grader: &'a Grader, tools: Tools) -> Result<Scorer<'a>> {
         tools.prepare()?;
+        let (course_files, tools) = (grader.course_files, Arc::new(tools));
         let reference = course_files.need_reference("grading")?;
         Ok(Scorer {
-            course_files: Arc::clone(course_files),
-            reference: reference.clone(),
-            tools: Arc::clone(tools),
-            sandbox,
-            oracle: Oracle::new(Arc::clone(course_files), Arc::clone(tools)),
-            signatures: signatures.clone(),
+            grader,
+            course_files,
+            reference,
+            oracle: Oracle::new(Arc::clone(course_files), Arc::clone(&tools)),
+            tools,
             reviewer: Reviewer::new(&course_files.stubs, reference),
         })
     }
 
-    pub fn mark(
-        &self,
-        runner: &mut Option<Runner>,
-        work: &Work,
-        exercises: &[&Exercise],
-    ) -> Result<Marks> {
+    pub fn mark(&self, runner: &mut Option<Runner>, work: &Work) -> Result<Marks> {
+        let exercises = &self.grader.exercises;
         let runner = self.runner(runner)?;
-        let links = Links::find(&self.course_files, work);
+        let links = Links::find(self.course_files, work);
         let verdicts = self.verdicts(runner, work, &links, exercises)?;
         let mut marks = Marks::default();
         for (exercise, own) in exercises.iter().zip(&verdicts) {
@@ -82,7 +71,7 @@ impl Scorer {
             let mut result = ExerciseResult {
                 compile_failure: own.compile_failure.clone(),
                 // In a retry, no other file's mistake can look like one of this exercise.
-                diagnoses: self.signatures.diagnose(retry.as_ref().unwrap_or(own)),
+                diagnoses: (self.grader.signatures).diagnose(retry.as_ref().unwrap_or(own)),
                 rules: own.rules.iter().map(RuleResult::from).collect(),
                 ..ExerciseResult::new(exercise)
             };
@@ -118,12 +107,12 @@ impl Scorer {
     }
 
     /// The calling thread's runner, which is made on first use.
-    pub fn runner<'a>(&self, runner: &'a mut Option<Runner>) -> Result<&'a mut Runner> {
+    pub fn runner<'r>(&self, runner: &'r mut Option<Runner>) -> Result<&'r mut Runner> {
         if let Some(runner) = runner {
             return Ok(runner);
         }
-        let (course_files, tools) = (Arc::clone(&self.course_files), Arc::clone(&self.tools));
-        let builder = Builder::for_submissions(course_files, tools, self.sandbox)?;
+        let (course_files, tools) = (self.grader.course_files.clone(), self.tools.clone());
+        let builder = Builder::for_submissions(course_files, tools, self.grader.options.sandbox)?;
         Ok(runner.insert(Runner::new(builder)))
     }
 
@@ -144,7 +133,7 @@ impl Scorer {
         if own.passed() || self.course_files.is_untouched(work, exercise) {
             return Vec::new();
         }
-        let mut others = links.needed(&self.course_files, work, &[exercise]);
+        let mut others = links.needed(self.course_files, work, &[exercise]);
         // Two files that do not need each other can still clash, by defining the same thing.
         let may_clash = (own.compile_failure.iter()).any(|it| it.culprit != Culprit::Unknown);
         if others.len() == 1 && may_clash {
@@ -171,7 +160,7 @@ impl Scorer {
     ) -> Result<ExerciseVerdict> {
         let mut mixed = self.reference.clone();
         mixed.insert(exercise.name.clone(), work[&exercise.name].clone());
-        let links = Links::find(&self.course_files, &mixed);
+        let links = Links::find(self.course_files, &mixed);
         let mut verdicts = runner.run(&mixed, &links, &[exercise], self.all_tests(false))?;
         Ok(verdicts.remove(0))
     }

@@ -1,7 +1,6 @@
 //! For the instructor who grades a class: from the download to marks and reports.
 
 mod added;
-mod changes;
 pub mod class_run;
 mod control;
 mod grader;

@@ -6,11 +6,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use super::hand_in::Student;
 use super::lateness::StudentDeadline;
 use super::shard::Shard;
 use crate::course::{Exercise, Points};
-use crate::grading::hand_in::Student;
 use crate::runner::{Cause, CompileFailure, Failure, RuleVerdict};
 use crate::sandbox::Sandbox;
 use crate::{files, text};
@@ -189,9 +190,12 @@ impl ExerciseResult {
         }
     }
 
+    pub fn rules_passed(&self) -> usize {
+        self.rules.iter().filter(|rule| rule.passed).count()
+    }
+
     pub fn earned(&self) -> Points {
-        let passed = self.rules.iter().filter(|rule| rule.passed).count();
-        self.points.share(passed, self.rules.len())
+        self.points.share(self.rules_passed(), self.rules.len())
     }
 }
 
@@ -209,7 +213,8 @@ impl SubmissionResult {
     /// Whether grading `new` would only repeat this result, and in no better sandbox.
     pub fn can_stand_for(&self, new: &SubmissionResult) -> bool {
         let is_as_safe = [Confinement::Sandbox, new.confinement].contains(&self.confinement);
-        self.fingerprints == new.fingerprints && is_as_safe && self.freshness == Freshness::Current
+        let is_current = self.status.has_marks() && self.freshness == Freshness::Current;
+        self.fingerprints == new.fingerprints && is_as_safe && is_current
     }
 
     /// Whether both are for the same submission and the same tests.
@@ -219,21 +224,14 @@ impl SubmissionResult {
     }
 
     pub fn load(path: &Path) -> Result<SubmissionResult> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-
         let name = path.display();
         let json = files::read_text_up_to(path, 64 << 20)?;
         let result = serde_json::from_str::<SubmissionResult>(&json);
         let format = match &result {
-            Ok(result) => Some(result.format),
-            Err(_) => serde_json::from_str(&json)
-                .ok()
-                .map(|found: Version| found.format),
+            Ok(result) => Some(result.format.into()),
+            Err(_) => serde_json::from_str::<Value>(&json).unwrap_or_default()["format"].as_u64(),
         };
-        if let Some(format) = format.filter(|&format| format > FORMAT) {
+        if let Some(format) = format.filter(|&format| format > FORMAT.into()) {
             bail!(TooNew(format!("{name} is in format {format}")));
         }
         result

@@ -1,10 +1,11 @@
-//! The result files in an output folder.
+//! The result files in an output folder, and how its other records are read and written.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::result::{SubmissionResult, TooNew, file_stem};
 use crate::files;
@@ -31,7 +32,7 @@ pub fn result_files(out: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn path_of(out: &Path, result: &SubmissionResult) -> PathBuf {
-    out.join(FOLDER).join(file_name(result))
+    out.join(FOLDER).join(file_name(&result.student.id))
 }
 
 impl ResultStore {
@@ -44,14 +45,8 @@ impl ResultStore {
                 "another `patience grade` is writing to {name}. Wait for it, or choose another --out."
             );
         }
-        for entry in fs::read_dir(out.join(FOLDER))
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
-            if files::is_draft(&entry.path()) {
-                let _ = fs::remove_file(entry.path());
-            }
+        for path in paths_in(&out.join(FOLDER)).filter(|it| files::is_draft(it)) {
+            let _ = fs::remove_file(path);
         }
         let mut earlier = BTreeMap::new();
         for path in result_files(out)? {
@@ -63,9 +58,8 @@ impl ResultStore {
         }
         let mut assignments = earlier.values().map(|result| result.assignment.as_deref());
         if let Some(other) = assignments.find(|other| *other != assignment) {
-            let what = other.map_or("the whole course".into(), |it| {
-                format!("the assignment `{it}`")
-            });
+            let what = other.map(|it| format!("the assignment `{it}`"));
+            let what = what.unwrap_or("the whole course".into());
             bail!("{name} holds the results of {what}. Choose another --out.");
         }
         Ok(ResultStore {
@@ -79,33 +73,46 @@ impl ResultStore {
         if self.earlier.get(&result.student.id) == Some(result) {
             return Ok(());
         }
-        let path = path_of(&self.out, result);
-        files::write_atomically(&path, serde_json::to_string(result)? + "\n")
+        write_json(&path_of(&self.out, result), result)
     }
 
     /// Moves a result out of the reports' way. No result is ever deleted.
     pub fn set_aside(&self, result: &SubmissionResult) -> Result<()> {
-        let from = path_of(&self.out, result);
-        files::make_folder(&self.set_aside_folder())?;
-        match fs::rename(&from, self.set_aside_folder().join(file_name(result))) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
-            moved => moved.with_context(|| format!("cannot move {}", from.display())),
-        }
+        let (from, folder) = (path_of(&self.out, result), self.out.join(SET_ASIDE));
+        files::make_folder(&folder)?;
+        let moved = fs::rename(&from, folder.join(file_name(&result.student.id)));
+        files::if_present(moved.with_context(|| format!("cannot move {}", from.display())))
+            .map(drop)
     }
+}
 
-    pub fn set_aside_folder(&self) -> PathBuf {
-        self.out.join(SET_ASIDE)
+/// Reads a record, if it is there. `advice` says what to do if it is damaged.
+pub fn read_json<T: DeserializeOwned>(path: &Path, advice: &str) -> Result<Option<T>> {
+    if !path.exists() {
+        return Ok(None);
     }
+    let record = serde_json::from_str(&files::read_text_up_to(path, 256 << 20)?).map(Some);
+    record.with_context(|| format!("{} is damaged. {advice}", path.display()))
+}
+
+pub fn write_json(path: &Path, record: &impl Serialize) -> Result<()> {
+    files::write_if_changed(path, serde_json::to_string(record)? + "\n")
+}
+
+/// All that is directly in `folder`, as far as it can be listed.
+pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path())
 }
 
 /// Removes a file, if it is there.
 pub fn remove_file(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
-        removed => removed.with_context(|| format!("cannot remove {}", path.display())),
-    }
+    let removed = fs::remove_file(path);
+    files::if_present(removed.with_context(|| format!("cannot remove {}", path.display())))
+        .map(drop)
 }
 
-fn file_name(result: &SubmissionResult) -> String {
-    format!("{}.json", file_stem(&result.student.id))
+/// The name of a student's record.
+pub fn file_name(id: &str) -> String {
+    format!("{}.json", file_stem(id))
 }

@@ -5,41 +5,34 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::result::{Freshness, Status, SubmissionResult};
 use super::store::{self, FOLDER};
-use crate::{files, text};
+use crate::text;
 
 /// Later releases must read this: a field may be added with a default, but none renamed or removed.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Unfinished {
     /// By the student's id, a result without marks, with the fingerprints that the real one will have.
-    waiting: BTreeMap<String, SubmissionResult>,
+    pub waiting: BTreeMap<String, SubmissionResult>,
     /// `grades.csv` from before the run, to show what has changed once it does finish.
     pub grades_before: Option<String>,
 }
 
 impl Unfinished {
     pub fn load(out: &Path) -> Result<Option<Unfinished>> {
-        let path = path_in(out);
-        if !path.exists() {
-            return Ok(None);
-        }
-        let json = files::read_text_up_to(&path, 256 << 20)?;
-        serde_json::from_str(&json).map(Some).with_context(|| {
-            let path = path.display();
-            format!("{path} is damaged. Remove it, and run `patience grade` on the download again")
-        })
+        let advice = "Remove it, and run `patience grade` on the download again";
+        store::read_json(&path_in(out), advice)
     }
 
+    /// Saves the record, or removes it if nobody is waiting.
     pub fn save(&self, out: &Path) -> Result<()> {
-        files::write_if_changed(&path_in(out), serde_json::to_string(self)? + "\n")
-    }
-
-    pub fn remove(out: &Path) -> Result<()> {
-        store::remove_file(&path_in(out))
+        match self.waiting.is_empty() {
+            true => store::remove_file(&path_in(out)),
+            false => store::write_json(&path_in(out), self),
+        }
     }
 
     /// Records that the student of `planned` has no valid result until one like it is saved.
@@ -55,15 +48,6 @@ impl Unfinished {
         self.waiting.insert(result.student.id.clone(), result);
     }
 
-    /// Stops waiting for the students whose id fails `keep`.
-    pub fn retain(&mut self, keep: impl Fn(&String) -> bool) {
-        self.waiting.retain(|id, _| keep(id));
-    }
-
-    pub fn is_waiting(&self) -> bool {
-        !self.waiting.is_empty()
-    }
-
     /// Gives each student who was not reached a result without marks, in place of any outdated one.
     /// Returns the warning for the instructor.
     pub fn fill_in(&self, results: &mut Vec<SubmissionResult>, out: &Path) -> String {
@@ -76,17 +60,13 @@ impl Unfinished {
             _ => true,
         });
         results.extend(waiting.values().copied().cloned());
-        let state = match waiting.len() {
-            0 => "unfinished".into(),
-            count => format!(
-                "unfinished, with {} not graded yet",
-                text::count(count, "submission")
-            ),
-        };
+        let count = text::count(waiting.len(), "submission");
+        let detail = (!waiting.is_empty()).then(|| format!(", with {count} not graded yet"));
         format!(
-            "The grading run in {} is {state}. Run `patience grade` on the download again before \
-             you use these marks.",
-            out.display()
+            "The grading run in {} is unfinished{}. Run `patience grade` on the download again \
+             before you use these marks.",
+            out.display(),
+            detail.unwrap_or_default()
         )
     }
 }

@@ -2,6 +2,7 @@
 
 use super::search::Origin;
 use crate::course::{EXERCISES, Exercise, SOLUTIONS, STUBS};
+use crate::text;
 
 /// The folders beside a `course.toml` in which nobody works on the exercises.
 const COURSE_FOLDERS: [&str; 8] = [
@@ -79,6 +80,5 @@ pub fn resembles(text: &str, stub: &str) -> bool {
 fn declared_type(line: &str) -> Option<&str> {
     let mut starts = ["pub struct ", "pub enum ", "pub trait "].into_iter();
     let rest = starts.find_map(|start| line.trim_start().strip_prefix(start))?;
-    rest.split(|c: char| !c.is_alphanumeric() && c != '_')
-        .next()
+    rest.split(|c| !text::is_in_word(c)).next()
 }

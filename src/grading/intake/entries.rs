@@ -14,7 +14,6 @@ use super::limits::{ByteBudget, MAX_CLASS_ENTRIES, ReadError};
 use super::names;
 use crate::course::{Exercise, MANIFEST};
 use crate::files::MAX_TEXT_BYTES;
-use crate::grading::lms;
 use crate::text;
 
 #[derive(Clone)]
@@ -256,7 +255,7 @@ fn add(
 fn ignored_folder(path: &str, exercises: &[&Exercise]) -> Option<String> {
     let parts: Vec<&str> = path.split('/').collect();
     let (file, folders) = parts.split_last()?;
-    let is_clutter = |name: &&str| names::is_clutter(name) && lms::read_name(name).is_none();
+    let is_clutter = |name: &&str| names::is_clutter_and_no_student(name);
     // A folder with such a name may be a student's or the class's, so what could be work is kept.
     let may_be_work = names::has_archive_ending(file)
         || names::exercise_named(file, exercises).is_some()

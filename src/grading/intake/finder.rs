@@ -1,13 +1,13 @@
 //! Which entries of a download are submissions, and why the others are ignored.
 
 use std::collections::BTreeSet;
-use std::path::Path;
-use std::{fmt, io};
+use std::io;
 
+use super::Download;
 use super::course_folders::is_course_folder;
 use super::entries::{Entry, Storage};
 use super::names::{self, NameMatch, shown};
-use super::roster::{Roster, plain_id};
+use super::roster::plain_id;
 use super::search::{FileSearch, FoundSource};
 use crate::course::{EXERCISES, Exercise, MANIFEST};
 use crate::grading::lms;
@@ -54,49 +54,39 @@ impl WhyIgnored {
 
 impl Ignored {
     pub fn warning(&self) -> String {
-        format!(
-            "{} was passed over, as it {}.",
-            shown(&self.name),
-            self.why.in_words()
-        )
+        let (name, why) = (shown(&self.name), self.why.in_words());
+        format!("{name} was passed over, as it {why}.")
+    }
+
+    pub fn in_words(&self) -> String {
+        format!("{}: {}", shown(&self.name), self.why.in_words())
     }
 }
 
-impl fmt::Display for Ignored {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", shown(&self.name), self.why.in_words())
-    }
-}
-
-/// Finds the level of a download at which the students are.
-pub struct StudentFinder<'a> {
-    pub exercises: &'a [&'a Exercise],
-    pub scratch: &'a Path,
-}
-
-impl StudentFinder<'_> {
-    pub fn roster(&self, top: &Storage, download_name: &str) -> io::Result<Roster> {
-        let mut roster = Roster::default();
+impl Download<'_> {
+    /// Finds the level of the download at which the students are, and enrols them.
+    pub(super) fn find_students(&mut self, top: &Storage, name: &str) -> io::Result<Vec<Ignored>> {
+        let (mut ignored, mut warnings) = (Vec::new(), Vec::new());
         let mut entries = top.children()?;
         for _ in 0..self.wrappers(&entries, MAX_WRAPPERS)? {
-            let wrapper = self.submissions(&entries, &mut roster.ignored).remove(0);
+            let wrapper = self.submissions_in(&entries, &mut ignored).remove(0);
             entries = wrapper.storage.children()?;
         }
         if let Some(sign) = entries.iter().find(|it| self.is_inside_a_submission(it)) {
-            roster.warnings.push(format!(
-                "{download_name} looks like one submission and not a class, as it holds {}. If it is, grade it with --one.",
+            warnings.push(format!(
+                "{name} looks like one submission and not a class, as it holds {}. If it is, grade it with --one.",
                 shown(&sign.name)
             ));
         }
-        let submissions = self.submissions(&entries, &mut roster.ignored);
-        roster.ignored.sort_by_key(|entry| entry.why);
-        let notable = roster
-            .ignored
+        let submissions = self.submissions_in(&entries, &mut ignored);
+        ignored.sort_by_key(|entry| entry.why);
+        let notable = ignored.iter().filter(|it| it.why < WhyIgnored::Output);
+        warnings.extend(notable.map(Ignored::warning));
+        for entry in submissions
             .iter()
-            .filter(|it| it.why < WhyIgnored::Output);
-        roster.warnings.extend(notable.map(Ignored::warning));
-        for entry in submissions.iter().filter(|it| is_oddly_named(it)) {
-            roster.warnings.push(format!(
+            .filter(|it| names::is_clutter_and_no_student(&it.name))
+        {
+            warnings.push(format!(
                 "{} is named like a backup, a build folder or a hidden file. It holds work, so it is graded as a student.",
                 shown(&entry.name)
             ));
@@ -104,23 +94,24 @@ impl StudentFinder<'_> {
         if let [only] = submissions.as_slice()
             && lms::read_name(&only.name).is_none()
         {
-            let inside = self.submissions(&only.storage.children()?, &mut Vec::new());
+            let inside = self.submissions_in(&only.storage.children()?, &mut Vec::new());
             let with_work = inside.iter().filter(|it| self.holds_work(it));
             if self.possible_students(&inside) > 0
                 && with_work.map(plain_id).collect::<BTreeSet<_>>().len() > 1
             {
-                roster.warnings.push(format!(
+                warnings.push(format!(
                     "{} is graded as one student. If it holds a class, give that folder instead.",
                     shown(&only.name)
                 ));
             }
         }
-        roster.enrol(&submissions);
-        Ok(roster)
+        self.notes.warnings.extend(warnings);
+        self.enrol(&submissions);
+        Ok(ignored)
     }
 
     /// The entries that are submissions. Every other one is added to `ignored`.
-    fn submissions(&self, entries: &[Entry], ignored: &mut Vec<Ignored>) -> Vec<Entry> {
+    fn submissions_in(&self, entries: &[Entry], ignored: &mut Vec<Ignored>) -> Vec<Entry> {
         let mut submissions = Vec::new();
         for entry in entries {
             let name = entry.name.clone();
@@ -134,23 +125,22 @@ impl StudentFinder<'_> {
 
     /// A student may have any name, so an entry that holds work is ignored only if a tool made it.
     fn why_ignored(&self, entry: &Entry) -> Option<WhyIgnored> {
+        use WhyIgnored::*;
         let name = entry.name.as_str();
         let why = match entry.storage {
-            Storage::Skipped => return Some(WhyIgnored::Output),
-            _ if names::is_tool_folder(name) => return Some(WhyIgnored::LeftByTool),
+            Storage::Skipped => return Some(Output),
+            _ if names::is_tool_folder(name) => return Some(LeftByTool),
             _ if name == "target" && has_child(entry, "CACHEDIR.TAG") => {
-                return Some(WhyIgnored::LeftByTool);
+                return Some(LeftByTool);
             }
             // macOS puts a `._NAME` beside each file, whatever that is called.
-            _ if name.starts_with("._") && !entry.is_folder() => WhyIgnored::LeftByTool,
+            _ if name.starts_with("._") && !entry.is_folder() => LeftByTool,
             _ if lms::read_name(name).is_some() => return None,
-            _ if [".DS_Store", "Thumbs.db", "desktop.ini"].contains(&name) => {
-                WhyIgnored::LeftByTool
-            }
-            _ if name.starts_with('.') => WhyIgnored::Hidden,
-            _ if names::is_clutter(name) => WhyIgnored::Backup,
-            _ if holds_results(entry) => WhyIgnored::EarlierResults,
-            _ if !entry.is_folder() && is_paperwork(name) => WhyIgnored::Paperwork,
+            _ if [".DS_Store", "Thumbs.db", "desktop.ini"].contains(&name) => LeftByTool,
+            _ if name.starts_with('.') => Hidden,
+            _ if names::is_clutter(name) => Backup,
+            _ if holds_results(entry) => EarlierResults,
+            _ if !entry.is_folder() && is_paperwork(name) => Paperwork,
             _ => return None,
         };
         (!self.holds_work(entry)).then_some(why)
@@ -158,7 +148,7 @@ impl StudentFinder<'_> {
 
     /// How many folders are wrapped around the class: none if the only folder is a student's.
     fn wrappers(&self, entries: &[Entry], most: usize) -> io::Result<usize> {
-        let submissions = self.submissions(entries, &mut Vec::new());
+        let submissions = self.submissions_in(entries, &mut Vec::new());
         let [only] = submissions.as_slice() else {
             return Ok(0);
         };
@@ -167,16 +157,15 @@ impl StudentFinder<'_> {
             return Ok(0);
         }
         let inside = only.storage.children()?;
-        let candidates = self.submissions(&inside, &mut Vec::new());
+        let candidates = self.submissions_in(&inside, &mut Vec::new());
         let has_wrapper_name = WRAPPER_NAMES.contains(&only.name.to_lowercase().as_str());
         if inside.iter().any(|it| self.is_inside_a_submission(it)) {
             // Among other students, one may be called `src`.
             let needed = if has_wrapper_name { 1 } else { 2 };
-            let is_project = inside
-                .iter()
-                .any(|it| [MANIFEST, "Cargo.toml"].contains(&it.name.as_str()));
+            let is_manifest = |entry: &Entry| entry.name == MANIFEST || entry.name == "Cargo.toml";
+            let has_students = || self.possible_students(&candidates) >= needed;
             return Ok(usize::from(
-                !is_project && self.possible_students(&candidates) >= needed,
+                !inside.iter().any(is_manifest) && has_students(),
             ));
         }
         let further = self.wrappers(&inside, most - 1)?;
@@ -186,9 +175,8 @@ impl StudentFinder<'_> {
 
     /// How many of `entries` hold work and have a name that no part of a course has, up to two.
     fn possible_students(&self, entries: &[Entry]) -> usize {
-        let others = entries
-            .iter()
-            .filter(|it| !self.is_inside_a_submission(it) && !is_course_folder(&it.name));
+        let is_part = |it: &Entry| self.is_inside_a_submission(it) || is_course_folder(&it.name);
+        let others = entries.iter().filter(|it| !is_part(it));
         others.filter(|it| self.holds_work(it)).take(2).count()
     }
 
@@ -217,7 +205,7 @@ impl StudentFinder<'_> {
     }
 
     fn holds_work(&self, entry: &Entry) -> bool {
-        let mut search = FileSearch::new(self.exercises, self.scratch);
+        let mut search = FileSearch::new(self.exercises, &self.scratch);
         // An entry that cannot be searched stays in the class, so that its result gives the cause.
         search.entry(entry, 0).is_err()
             || (search.findings.files.iter()).any(|it| matches!(it.source, FoundSource::Text(_)))
@@ -231,10 +219,6 @@ fn holds_results(entry: &Entry) -> bool {
 fn has_child(entry: &Entry, name: &str) -> bool {
     let children = entry.storage.children().unwrap_or_default();
     children.iter().any(|child| child.name == name)
-}
-
-fn is_oddly_named(entry: &Entry) -> bool {
-    names::is_clutter(&entry.name) && lms::read_name(&entry.name).is_none()
 }
 
 fn is_paperwork(name: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 
 use super::archives::Zip;
+use Format::{Document, OtherArchive};
 
 /// One tar header, which is the most that any format needs.
 const HEAD_BYTES: usize = 512;
@@ -24,25 +25,19 @@ const SIGNATURES: &[(&[u8], Format)] = &[
     (b"PK\x05\x06", Format::Zip),
     (b"PK\x07\x08", Format::Zip),
     (b"\x1f\x8b", Format::Gzip),
-    (b"Rar!\x1a\x07", Format::OtherArchive("a RAR archive")),
-    (b"7z\xbc\xaf\x27\x1c", Format::OtherArchive("a 7z archive")),
-    (b"\xfd7zXZ\0", Format::OtherArchive("an xz archive")),
-    (b"BZh", Format::OtherArchive("a bzip2 archive")),
-    (b"\x28\xb5\x2f\xfd", Format::OtherArchive("a zstd archive")),
-    (b"%PDF-", Format::Document("a PDF")),
-    (b"{\\rtf", Format::Document("an RTF document")),
-    (b"\xd0\xcf\x11\xe0", Format::Document("an Office document")),
-    (b"\x89PNG", Format::Document("a picture")),
-    (b"\xff\xd8\xff", Format::Document("a picture")),
-    (
-        b"L\0\0\0\x01\x14\x02",
-        Format::Document("a Windows shortcut"),
-    ),
-    (b"book\0\0\0\0mark", Format::Document("a macOS alias")),
-    (
-        b"version https://git-lfs",
-        Format::Document("a Git LFS pointer"),
-    ),
+    (b"Rar!\x1a\x07", OtherArchive("a RAR archive")),
+    (b"7z\xbc\xaf\x27\x1c", OtherArchive("a 7z archive")),
+    (b"\xfd7zXZ\0", OtherArchive("an xz archive")),
+    (b"BZh", OtherArchive("a bzip2 archive")),
+    (b"\x28\xb5\x2f\xfd", OtherArchive("a zstd archive")),
+    (b"%PDF-", Document("a PDF")),
+    (b"{\\rtf", Document("an RTF document")),
+    (b"\xd0\xcf\x11\xe0", Document("an Office document")),
+    (b"\x89PNG", Document("a picture")),
+    (b"\xff\xd8\xff", Document("a picture")),
+    (b"L\0\0\0\x01\x14\x02", Document("a Windows shortcut")),
+    (b"book\0\0\0\0mark", Document("a macOS alias")),
+    (b"version https://git-lfs", Document("a Git LFS pointer")),
 ];
 
 pub fn read_head(stream: &mut dyn Read) -> io::Result<Vec<u8>> {
@@ -62,7 +57,7 @@ impl Format {
         }
         let start = head.trim_ascii_start().to_ascii_lowercase();
         if start.starts_with(b"<!doctype html") || start.starts_with(b"<html") {
-            return Format::Document("a web page");
+            return Document("a web page");
         }
         Format::Other
     }

@@ -15,38 +15,62 @@ mod names;
 mod roster;
 mod search;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
 
 use super::hand_in::{Contents, Student};
+use super::store;
 use crate::course::{Exercise, Work};
 use entries::{Entry, Storage};
-use finder::{Ignored, StudentFinder};
+use finder::Ignored;
 use limits::ReadError;
 use names::shown;
-use roster::Roster;
+use roster::Submission;
 use search::FileSearch;
 
 pub use names::{ending, is_number, without_archive_endings};
 
+const NOTES_FILE: &str = ".download-notes.json";
+
 /// The submissions of a class, in a folder or an archive.
-pub struct Download {
+pub struct Download<'a> {
+    /// Those whose files are looked for.
+    pub exercises: &'a [&'a Exercise],
+    stubs: &'a Work,
+    /// For temporary files.
     scratch: PathBuf,
-    students: Vec<Student>,
-    roster: Roster,
+    /// By the student's id.
+    submissions: BTreeMap<String, Submission>,
+    pub notes: DownloadNotes,
 }
 
-impl Download {
-    /// Opens a folder or archive whose entries are submissions.
-    ///
-    /// `scratch` and the folders in `skip` are never read as students' work.
-    pub fn open(
-        path: &Path,
-        scratch: &Path,
-        exercises: &[&Exercise],
-        skip: &[&Path],
-    ) -> Result<Download> {
+/// What was noticed about the download as a whole. It is saved, so that `report` can show it too:
+/// a field may be added with a default, but none renamed or removed.
+#[derive(Default, Serialize, Deserialize)]
+pub struct DownloadNotes {
+    /// Each entry that belongs to no student, with the reason. Those left by tools come last.
+    pub ignored: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Download<'a> {
+    /// A download with nobody in it yet.
+    pub fn new(exercises: &'a [&'a Exercise], stubs: &'a Work, scratch: &Path) -> Download<'a> {
+        Download {
+            exercises,
+            stubs,
+            scratch: scratch.into(),
+            submissions: BTreeMap::new(),
+            notes: DownloadNotes::default(),
+        }
+    }
+
+    /// Adds the entries of a folder or archive. The folders in `skip` are never read.
+    pub fn add_class(&mut self, path: &Path, skip: &[&Path]) -> Result<()> {
+        let (scratch, exercises) = (self.scratch.as_path(), self.exercises);
         let name = shown(&path.display().to_string());
         let top = match Entry::at(path, &[skip, &[scratch]].concat())?.storage {
             Storage::File(file) => match Storage::of_archive(&file, scratch, exercises) {
@@ -66,75 +90,49 @@ impl Download {
             },
             folder => folder,
         };
-        let roster = StudentFinder { exercises, scratch }.roster(&top, &name);
-        let mut roster = roster.with_context(|| format!("cannot list {name}"))?;
-        if roster.submissions.is_empty() {
-            let reasons = roster.ignored.iter().take(3);
+        let ignored = self.find_students(&top, &name);
+        let ignored = ignored.with_context(|| format!("cannot list {name}"))?;
+        if self.submissions.is_empty() {
+            let reasons = ignored.iter().take(3);
             let reasons: String = reasons.map(|it| format!(" {}", it.warning())).collect();
             bail!(
                 "{name} holds no submissions. Give the folder or archive whose entries are the students' work.{reasons}"
             );
         }
         if top.has_duplicate_paths() {
-            roster.warnings.push(format!(
+            self.notes.warnings.push(format!(
                 "{name} has two entries with one path, and only the last of them is read."
             ));
         }
-        Ok(Download::new(scratch, roster))
+        self.notes.ignored = ignored.iter().map(Ignored::in_words).collect();
+        Ok(())
     }
 
-    /// Opens the folder, archive or file at `path` as the only submission.
-    pub fn open_one(
-        path: &Path,
-        scratch: &Path,
-        _exercises: &[&Exercise],
-        skip: &[&Path],
-    ) -> Result<Download> {
-        let mut roster = Roster::default();
-        roster.enrol(&[Entry::at(path, &[skip, &[scratch]].concat())?]);
-        Ok(Download::new(scratch, roster))
-    }
-
-    fn new(scratch: &Path, roster: Roster) -> Download {
-        let submissions = roster.submissions.values();
-        Download {
-            scratch: scratch.to_path_buf(),
-            students: submissions.map(|it| it.student.clone()).collect(),
-            roster,
-        }
+    /// Adds the folder, archive or file at `path` as one submission.
+    pub fn add_one(&mut self, path: &Path, skip: &[&Path]) -> Result<()> {
+        self.enrol(&[Entry::at(path, &[skip, &[&self.scratch]].concat())?]);
+        Ok(())
     }
 
     /// Sorted by id.
-    pub fn students(&self) -> &[Student] {
-        &self.students
+    pub fn students(&self) -> Vec<&Student> {
+        self.submissions.values().map(|it| &it.student).collect()
     }
 
-    /// What the instructor should know about the download as a whole.
-    pub fn warnings(&self) -> &[String] {
-        &self.roster.warnings
+    pub fn has(&self, id: &str) -> bool {
+        self.submissions.contains_key(id)
     }
 
-    /// Each entry that belongs to no student, with the reason. Those left by tools come last.
-    pub fn ignored(&self) -> Vec<String> {
-        self.roster.ignored.iter().map(Ignored::to_string).collect()
-    }
-
-    /// A student's copies of `exercises`, which must be among those given to [`Download::open`].
-    ///
-    /// An error is the grader's own fault, never the student's.
-    pub fn read(
-        &self,
-        student: &Student,
-        exercises: &[&Exercise],
-        stubs: &Work,
-    ) -> Result<Contents> {
-        let submission = (self.roster.submissions.get(&student.id))
-            .with_context(|| format!("{} is not in this class", shown(&student.id)))?;
+    /// A student's exercise files. An error is the grader's own fault, never the student's.
+    pub fn read(&self, id: &str) -> Result<Contents> {
+        let submission = self.submissions.get(id);
+        let submission =
+            submission.with_context(|| format!("{} is not in this class", shown(id)))?;
         if let ([], Some(instead)) = (&submission.uploads[..], submission.instead_of_file) {
             let cause = format!("No file was handed in, only {instead}.");
             return Ok(Contents::Unreadable { cause });
         }
-        let mut search = FileSearch::new(exercises, &self.scratch);
+        let mut search = FileSearch::new(self.exercises, &self.scratch);
         for (entry, upload) in &submission.uploads {
             match search.entry(entry, *upload) {
                 Ok(()) => {}
@@ -145,7 +143,28 @@ impl Download {
                 }
             }
         }
-        Ok(choice::choose(&search.findings, exercises, stubs))
+        Ok(choice::choose(&search.findings, self.exercises, self.stubs))
+    }
+}
+
+impl DownloadNotes {
+    pub fn save(&self, out: &Path) -> Result<()> {
+        store::write_json(&out.join(NOTES_FILE), self)
+    }
+
+    /// The notes in all of `folders`, each once: the parts of a class share their download.
+    pub fn load(folders: &[PathBuf]) -> Result<DownloadNotes> {
+        let (mut all, mut seen) = (DownloadNotes::default(), BTreeSet::new());
+        let advice = "Remove it, or grade the download again.";
+        for folder in folders {
+            let notes: Self =
+                store::read_json(&folder.join(NOTES_FILE), advice)?.unwrap_or_default();
+            all.ignored.extend(notes.ignored);
+            all.warnings.extend(notes.warnings);
+        }
+        all.ignored.retain(|note| seen.insert(note.clone()));
+        all.warnings.retain(|note| seen.insert(note.clone()));
+        Ok(all)
     }
 }
 

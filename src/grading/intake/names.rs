@@ -33,11 +33,8 @@ pub const EXAMPLES_SHOWN: usize = 3;
 
 /// A path from an archive, with `/` between its parts. It is only ever compared and shown.
 pub fn clean_path(path: &str) -> String {
-    let parts = path.split(['/', '\\']);
-    let parts: Vec<_> = parts
-        .filter(|part| !matches!(*part, "" | "." | ".."))
-        .collect();
-    parts.join("/")
+    let is_name = |part: &&str| !matches!(*part, "" | "." | "..");
+    Vec::from_iter(path.split(['/', '\\']).filter(is_name)).join("/")
 }
 
 pub fn last_part(path: &str) -> &str {
@@ -81,6 +78,11 @@ pub fn is_clutter(name: &str) -> bool {
         || BACKUP_ENDINGS.contains(&ending(name).as_str())
 }
 
+/// A course system's name for a student may look like clutter, as `. Sam_11_assignsubmission_file` does.
+pub fn is_clutter_and_no_student(name: &str) -> bool {
+    is_clutter(name) && lms::read_name(name).is_none()
+}
+
 pub fn has_archive_ending(name: &str) -> bool {
     without_archive_endings(name) != name
 }
@@ -89,7 +91,8 @@ pub fn without_archive_endings(mut name: &str) -> &str {
     while let Some((stem, ending)) = name.rsplit_once('.') {
         // A second upload of `hw.tar.gz` may be `hw.tar-1.gz` or `hw.tar (1).gz`.
         let ending = ending.to_lowercase();
-        let is_tar = ending.strip_prefix("tar").is_some_and(is_copy_suffix);
+        let after_tar = ending.strip_prefix("tar").map(words);
+        let is_tar = after_tar.is_some_and(|words| words.into_iter().all(is_copy_word));
         if stem.is_empty() || !(is_tar || ARCHIVE_ENDINGS.contains(&ending.as_str())) {
             break;
         }
@@ -135,10 +138,8 @@ fn name_match(name: &str, exercise: &Exercise) -> Option<NameMatch> {
         return Some(NameMatch::Exact);
     }
     let name = name.to_lowercase();
-    let (stem, endings) = match name.find(".rs") {
-        Some(dot) => name.split_at(dot),
-        None => name.split_at(name.find('.').unwrap_or(name.len())),
-    };
+    let dot = name.find(".rs").or(name.find('.'));
+    let (stem, endings) = name.split_at(dot.unwrap_or(name.len()));
     let mut endings = words(endings).into_iter();
     let is_source = endings.next() == Some("rs")
         && endings.all(|word| is_copy_word(word) || matches!(word, "rs" | "txt" | "gz"));
@@ -192,8 +193,4 @@ fn is_copy_word(word: &str) -> bool {
     let is_part_of_uuid =
         matches!(word.len(), 4 | 8 | 12) && word.bytes().all(|byte| byte.is_ascii_hexdigit());
     is_number(word) || is_part_of_uuid || COPY_WORDS.contains(&word)
-}
-
-fn is_copy_suffix(suffix: &str) -> bool {
-    words(suffix).into_iter().all(is_copy_word)
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::Download;
 use super::entries::{Entry, Storage};
-use super::finder::Ignored;
 use super::names::{shown, without_archive_endings};
 use crate::grading::hand_in::{Student, Timing};
-use crate::grading::lms::{self, CourseSystem, EntryName, Upload};
+use crate::grading::lms::{self, EntryName, Upload};
 
 /// All of one student's entries.
 pub struct Submission {
@@ -17,16 +17,8 @@ pub struct Submission {
     pub instead_of_file: Option<&'static str>,
 }
 
-#[derive(Default)]
-pub struct Roster {
-    /// By the student's id.
-    pub submissions: BTreeMap<String, Submission>,
-    pub ignored: Vec<Ignored>,
-    pub warnings: Vec<String>,
-}
-
-impl Roster {
-    pub fn enrol(&mut self, entries: &[Entry]) {
+impl Download<'_> {
+    pub(super) fn enrol(&mut self, entries: &[Entry]) {
         let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
         // The entries that no course system named, by their id in lower case.
         let mut plain: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
@@ -44,13 +36,13 @@ impl Roster {
                 |a: &&Entry, b: &&Entry| a.name == b.name && is_in_tar(a) && is_in_tar(b);
             let students: Vec<_> = namesakes.chunk_by(is_repeat).collect();
             let name = plain_id(namesakes[0]);
-            if students.len() == 1 && !self.submissions.contains_key(name) {
+            if students.len() == 1 && !self.has(name) {
                 self.enrol_plain(name, namesakes);
                 continue;
             }
             let ids = students.iter().map(|it| self.enrol_plain(&it[0].name, it));
             let ids = shown(&ids.collect::<Vec<_>>().join(", "));
-            self.warnings.push(format!(
+            self.notes.warnings.push(format!(
                 "Several entries have the name {}, so each is graded as a student of its own: {ids}. If they are one student's, remove those that should not count.",
                 shown(name)
             ));
@@ -64,18 +56,16 @@ impl Roster {
         };
         let name = Some(named.student).filter(|name| !name.is_empty());
         let name = name.unwrap_or(named.id);
-        if let Some(other) = self
-            .submissions
-            .get(&id)
-            .filter(|it| it.student.name != name)
-        {
-            self.warnings.push(shown(&format!(
-                "{} has the same id as {}, so it is graded as part of that student's work. If it is \
-                 another student's, grade it apart.",
-                entry.name, other.student.name
+        let known = self.submissions.get(&id).map(|it| &it.student.name);
+        if let Some(other) = known.filter(|other| *other != name) {
+            self.notes.warnings.push(shown(&format!(
+                "{} has the same id as {other}, so it is graded as part of that student's work. If \
+                 it is another student's, grade it apart.",
+                entry.name
             )));
         }
-        let submission = self.submission(&id, name, named.system, entry);
+        let submission = self.submission(&id, name, entry);
+        submission.student.system = named.system;
         if let Some(late) = named.late {
             let late = late || submission.student.timing == Timing::Flag { late: true };
             submission.student.timing = Timing::Flag { late };
@@ -89,33 +79,21 @@ impl Roster {
     /// Enrols a student under `wanted`, with a number if that id is taken, and returns the id.
     fn enrol_plain(&mut self, wanted: &str, entries: &[&Entry]) -> String {
         let (mut id, mut number) = (wanted.to_string(), 1);
-        while self.submissions.contains_key(&id) {
+        while self.has(&id) {
             number += 1;
             id = format!("{wanted} ({number})");
         }
         for &entry in entries {
-            let submission = self.submission(&id, plain_id(entry), CourseSystem::None, entry);
+            let submission = self.submission(&id, plain_id(entry), entry);
             submission.uploads.push((entry.clone(), 0));
         }
         id
     }
 
     /// The submission with this id, which is created if need be, with `entry` listed in it.
-    fn submission(
-        &mut self,
-        id: &str,
-        name: &str,
-        system: CourseSystem,
-        entry: &Entry,
-    ) -> &mut Submission {
+    fn submission(&mut self, id: &str, name: &str, entry: &Entry) -> &mut Submission {
         let submission = self.submissions.entry(id.into()).or_insert(Submission {
-            student: Student {
-                id: id.into(),
-                name: name.into(),
-                system,
-                entries: Vec::new(),
-                timing: Timing::Unknown,
-            },
+            student: Student::new(id, name),
             uploads: Vec::new(),
             instead_of_file: None,
         });

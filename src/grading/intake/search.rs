@@ -112,7 +112,7 @@ impl<'a> FileSearch<'a> {
                 let cause = format!("cannot read {}: {error}", shown(&origin.path));
                 ReadError::Grader(io::Error::new(error.kind(), cause))
             };
-            match self.whole_or_not_at_all(&origin, |it| it.visit(&origin, storage.open()?)) {
+            match self.visit(&origin, storage.open()) {
                 Err(ReadError::Grader(error)) => return Err(name_file(error)),
                 outcome => outcome?,
             }
@@ -145,17 +145,18 @@ impl<'a> FileSearch<'a> {
         Ok(!is_clutter && !path.is_empty())
     }
 
-    /// Runs `read`. If the file turns out to be bad, what was found in it is dropped: grading half
-    /// an archive would count the lost files as stubs.
-    fn whole_or_not_at_all(
-        &mut self,
-        origin: &Origin,
-        read: impl FnOnce(&mut Self) -> Result,
-    ) -> Result {
+    /// Searches a file or a link. If it turns out to be bad, what was found in it is dropped: grading
+    /// half an archive would count the lost files as stubs.
+    fn visit(&mut self, origin: &Origin, opened: Result<Opened>) -> Result {
         let found = &self.findings;
         let (files, unopened) = (found.files.len(), found.unopened.len());
         let course_roots = found.course_roots.len();
-        match read(self) {
+        let outcome = opened.and_then(|opened| match opened {
+            Opened::Folder => Ok(()),
+            Opened::Link => self.link(origin),
+            Opened::File(mut content) => self.file(origin, &mut content),
+        });
+        match outcome {
             Err(ReadError::BadFile(cause)) => {
                 self.findings.files.truncate(files);
                 self.findings.unopened.truncate(unopened);
@@ -170,14 +171,6 @@ impl<'a> FileSearch<'a> {
             )));
         }
         Ok(())
-    }
-
-    fn visit(&mut self, origin: &Origin, opened: Opened) -> Result {
-        self.whole_or_not_at_all(origin, |search| match opened {
-            Opened::Folder => Ok(()),
-            Opened::Link => search.link(origin),
-            Opened::File(mut content) => search.file(origin, &mut content),
-        })
     }
 
     fn link(&mut self, origin: &Origin) -> Result {
@@ -235,7 +228,7 @@ impl<'a> FileSearch<'a> {
                     Opened::File(content) => Opened::File(Box::new(self.unpacked.charge(content))),
                     other => other,
                 };
-                self.visit(&origin.join(&name), opened)?;
+                self.visit(&origin.join(&name), Ok(opened))?;
             }
         }
         Ok(())
@@ -259,7 +252,7 @@ impl<'a> FileSearch<'a> {
     fn tar(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
         archives::each_in_tar(content, &self.unpacked.clone(), &mut |path, opened| {
             if self.admit(origin, &path)? {
-                self.visit(&origin.join(&path), opened)?;
+                self.visit(&origin.join(&path), Ok(opened))?;
             }
             Ok(())
         })

@@ -48,19 +48,14 @@ pub struct GradebookLayout {
     pub notes: Vec<String>,
 }
 
-#[derive(Default)]
-pub struct SheetTimings {
-    /// One for each row of the sheet, or none if the sheet does not say when work came.
-    pub by_row: Vec<ReportedTiming>,
-    pub warnings: Vec<String>,
-}
-
 pub struct GradebookStudent {
     pub row: usize,
     pub id: String,
     pub name: String,
     pub max: f64,
     pub is_locked: bool,
+    /// When the work came, if this system's gradebook says so.
+    pub timing: Option<ReportedTiming>,
 }
 
 /// The decimal mark of the maximum, or else of the other numbers, or else the separator's usual one.
@@ -68,15 +63,10 @@ pub fn decimal_mark(sheet: &Sheet, maximum: &str, grade_column: usize) -> char {
     let grades = sheet.rows.iter().map(|row| &row.cells[grade_column]);
     // The columns before the marks hold ids and sections, where `101.2` is not a number.
     let others = sheet.rows.iter().flat_map(|row| &row.cells[grade_column..]);
-    let mut cells = [maximum]
-        .into_iter()
-        .chain(grades.chain(others).map(String::as_str));
-    let found = cells.find_map(|cell| number::read(cell)?.1);
-    found.unwrap_or(if sheet.format.separator == b';' {
-        ','
-    } else {
-        '.'
-    })
+    let mark_of = |cell: &str| number::read(cell)?.1;
+    let found = mark_of(maximum).or_else(|| grades.chain(others).find_map(|cell| mark_of(cell)));
+    let has_semicolons = sheet.format.separator == b';';
+    found.unwrap_or(if has_semicolons { ',' } else { '.' })
 }
 
 pub fn maximum(row: &SheetRow, column: usize) -> Result<f64> {

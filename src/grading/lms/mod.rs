@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::hand_in::Student;
 use super::lateness::DeadlineTerms;
 use super::sheet::Sheet;
-use gradebook::{GradebookLayout, GradebookOptions, SheetTimings};
+use gradebook::{GradebookLayout, GradebookOptions};
 
 /// Stored in result files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,16 +47,13 @@ pub trait Lms: Sync {
 
     fn is_gradebook_header(&self, cells: &[String], options: &GradebookOptions) -> bool;
 
+    /// `terms` are those of the class's deadline, in whose zone any times are read.
     fn gradebook_layout(
         &self,
         sheet: &Sheet,
         options: &GradebookOptions,
+        terms: Option<&DeadlineTerms>,
     ) -> Result<GradebookLayout>;
-
-    /// What the gradebook says about when each student's work came.
-    fn timings(&self, _: &Sheet, _: &GradebookOptions, _: Option<&DeadlineTerms>) -> SheetTimings {
-        SheetTimings::default()
-    }
 
     /// What the instructor can do if it is not known when some work came.
     fn untimed_advice(&self) -> Option<&'static str> {

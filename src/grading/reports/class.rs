@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::adjustments::Effect;
 use crate::course::Points;
 use crate::grading::hand_in::Student;
-use crate::grading::lateness::{Arrival, DeadlineTerms, Lateness, ReportedTiming, StudentDeadline};
+use crate::grading::lateness::{Arrival, Lateness, ReportedTiming, StudentDeadline};
 use crate::grading::lms;
 use crate::grading::result::{Confinement, ExerciseResult, Status, SubmissionResult};
+use crate::grading::shard::Shard;
 use crate::text;
 
 const OUTDATED: &str = "The submission or its status has changed since you wrote its adjustments. \
@@ -55,10 +56,9 @@ impl FinalStatus {
 
 impl<'a> StudentReport<'a> {
     pub fn new(result: &'a SubmissionResult, reported: ReportedTiming) -> StudentReport<'a> {
-        let lateness = Lateness::judge(result.deadline_terms(), reported);
         StudentReport {
             result,
-            lateness,
+            lateness: Lateness::judge(result.deadline_terms(), reported),
             adjustments: Vec::new(),
         }
     }
@@ -95,10 +95,11 @@ impl<'a> StudentReport<'a> {
     }
 
     pub fn is_settled(&self) -> bool {
-        matches!(
-            self.final_status(),
-            FinalStatus::Adjusted | FinalStatus::Is(Status::Graded)
-        )
+        self.final_status().status() == Status::Graded
+    }
+
+    pub fn is_in_review(&self) -> bool {
+        self.final_status().status() == Status::Review
     }
 
     /// The result of one exercise, if the submission has marks.
@@ -107,27 +108,15 @@ impl<'a> StudentReport<'a> {
         exercises.find(|exercise| exercise.name == name && self.result.status.has_marks())
     }
 
-    pub fn terms(&self) -> Option<&'a DeadlineTerms> {
-        self.result.deadline_terms()
-    }
-
-    /// The name, with the id if that is something else.
     pub fn label(&self) -> String {
-        let Student { id, name, .. } = self.student();
-        if name == id || name.is_empty() {
-            one_line(id)
-        } else {
-            one_line(&format!("{name} ({id})"))
-        }
+        label(&self.student().name, &self.student().id)
     }
 
     /// Why the instructor should look at this submission. Empty if there is no need.
     pub fn concerns(&self) -> Vec<&'a str> {
         let mut concerns = Vec::new();
         if !self.is_settled() {
-            if self.final_status() == FinalStatus::Is(Status::Review)
-                && !self.adjustments.is_empty()
-            {
+            if self.is_in_review() && !self.adjustments.is_empty() {
                 concerns.push(OUTDATED);
             }
             concerns.extend(self.result.reasons.iter().map(String::as_str));
@@ -164,13 +153,15 @@ impl<'a> ClassReport<'a> {
         self.reports.iter().filter_map(|report| report.marked(name))
     }
 
+    /// The parts that are here, if the class was split.
+    pub fn shards(&self) -> BTreeSet<Shard> {
+        (self.reports.iter().filter_map(|it| it.result.shard)).collect()
+    }
+
     /// Whether these are only some parts of a class that was split.
     pub fn is_partial(&self) -> bool {
-        let shards = self.reports.iter().flat_map(|report| &report.result.shard);
-        let shards: BTreeSet<_> = shards.collect();
-        shards
-            .iter()
-            .any(|shard| shard.parts as usize != shards.len())
+        let shards = self.shards();
+        shards.iter().any(|it| it.parts as usize != shards.len())
     }
 
     /// What the instructor should know about the class as a whole.
@@ -201,14 +192,12 @@ impl<'a> ClassReport<'a> {
             ));
         }
         let untimed = self.count(|report| {
-            let has_penalty = report.terms().is_some_and(|it| it.penalty.percent > 0.0);
+            let terms = report.result.deadline_terms();
+            let has_penalty = terms.is_some_and(|it| it.penalty.percent > 0.0);
             has_penalty && report.total().is_some() && report.lateness.arrival == Arrival::Unknown
         });
         if untimed > 0 {
-            let mut systems = self
-                .reports
-                .iter()
-                .filter_map(|it| it.student().system.lms());
+            let mut systems = (self.reports.iter()).filter_map(|it| it.student().system.lms());
             let advice = (systems.find_map(|lms| lms.untimed_advice()))
                 .unwrap_or("Only a course system's mark or time counts, never a file's date.");
             warnings.push(format!(
@@ -218,15 +207,12 @@ impl<'a> ClassReport<'a> {
             ));
         }
         for lms in lms::SYSTEMS {
-            let mut reports = self
-                .reports
-                .iter()
-                .filter(|it| it.student().system == lms.system());
-            if reports.any(|report| report.lateness.penalty_percent > 0.0) {
+            let is_theirs = |report: &StudentReport| report.student().system == lms.system();
+            if self.count(|it| is_theirs(it) && it.lateness.penalty_percent > 0.0) > 0 {
                 warnings.extend(lms.penalty_warning().map(String::from));
             }
         }
-        let all_terms = || self.reports.iter().filter_map(StudentReport::terms);
+        let all_terms = || (self.reports.iter()).filter_map(|it| it.result.deadline_terms());
         let granted = all_terms().map(|terms| terms.extensions_granted).max();
         let used = all_terms().filter(|it| it.extension.is_some()).count();
         if let Some(granted) = granted.filter(|&granted| granted > used && !self.is_partial()) {
@@ -236,6 +222,14 @@ impl<'a> ClassReport<'a> {
                 text::count(granted, "extension")
             ));
         }
+    }
+}
+
+/// The name, with the id if that is something else.
+pub fn label(name: &str, id: &str) -> String {
+    match name == id || name.is_empty() {
+        true => one_line(id),
+        false => one_line(&format!("{name} ({id})")),
     }
 }
 

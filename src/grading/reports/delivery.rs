@@ -1,7 +1,6 @@
 //! Getting feedback to students: a file for each, and a zip that the course system takes back.
 
 use std::collections::HashSet;
-use std::fs;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
@@ -16,6 +15,7 @@ use super::feedback;
 use crate::files;
 use crate::grading::hand_in::Student;
 use crate::grading::result::file_stem;
+use crate::grading::store::remove_file;
 
 pub const FOLDER: &str = "feedback";
 pub const ARCHIVE: &str = "feedback.zip";
@@ -35,7 +35,7 @@ pub fn write(class: &ClassReport, out: &Path, release_hidden: bool) -> Result<()
     for name in files::list(&folder)? {
         let path = folder.join(&name);
         if !current.contains(&name) && is_feedback_file(&path, &name) {
-            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+            remove_file(&path)?;
         }
     }
     files::write_if_changed(&out.join(ARCHIVE), zip(&entries)?)

@@ -17,19 +17,21 @@ const INDENT: &str = "  ";
 type Loss<'a> = (&'a RuleResult, Points);
 
 /// A student's whole feedback file.
-pub(super) fn letter(member: &StudentReport, release_hidden: bool) -> Lines {
-    let mut lines = Lines::default();
-    let (result, student) = (member.result, member.student());
+pub(super) fn letter(report: &StudentReport, release_hidden: bool) -> Lines {
+    let (result, student) = (report.result, report.student());
     let heading = format!("{}: feedback for {}", title(result), student.name);
-    lines.add(Tone::Heading, one_line(&heading));
-    lines.add(Tone::Faint, format!("{ID_LABEL}{}", one_line(&student.id)));
-    lines.gap();
-    lines.append(overview(member));
+    let mut lines = Lines::new(Tone::Heading, one_line(&heading));
+    lines.faint(format!("{ID_LABEL}{}", one_line(&student.id)));
+    lines.gap().append(overview(report));
     if result.status.has_marks() {
         lines.gap();
-        lines.append(table_of_marks(&result.exercises));
-        lines.gap();
-        lines.append(details(&result.exercises, release_hidden));
+        let width = result.exercises.iter().map(|it| it.name.len()).max();
+        let width = width.unwrap_or(0);
+        for exercise in &result.exercises {
+            let (name, earned, points) = (&exercise.name, exercise.earned(), exercise.points);
+            lines.plain(format!("{INDENT}{name:width$} {earned:>6} of {points}"));
+        }
+        add_details(lines.gap(), result, release_hidden);
     }
     lines
 }
@@ -43,170 +45,103 @@ pub(super) fn title(result: &SubmissionResult) -> String {
 }
 
 /// The mark before and after any late penalty and adjustments, or why there is none, and the notes.
-pub fn overview(member: &StudentReport) -> Lines {
+pub fn overview(report: &StudentReport) -> Lines {
     let mut lines = Lines::default();
-    let result = member.result;
-    if let Some(total) = member.total() {
-        lines.add(Tone::Heading, format!("Mark: {total} of {}", result.max()));
+    let result = report.result;
+    if let Some(total) = report.total() {
+        lines.heading(format!("Mark: {total} of {}", result.max()));
     }
-    if let (Some(earned), Some(after_penalty)) = (result.earned(), member.after_penalty()) {
-        match (member.lateness.in_words(), member.lateness.penalty_percent) {
+    if let Some(earned) = result.earned() {
+        let cost = report.lateness.penalty(earned);
+        match (report.lateness.in_words(), report.lateness.penalty_percent) {
             (None, _) => {}
             (Some(late), 0.0) => {
-                lines.add(
-                    Tone::Plain,
-                    format!("The work was {late}. No penalty is included."),
-                );
+                lines.plain(format!("The work was {late}. No penalty is included."));
             }
-            (Some(late), percent) => lines.add(
-                Tone::Advice,
-                format!(
-                    "The work earned {earned}. It was {late}, which costs {percent}% of that: {}.",
-                    earned - after_penalty
-                ),
-            ),
+            (Some(late), percent) => lines.advice(format!(
+                "The work earned {earned}. It was {late}, which costs {percent}% of that: {cost}."
+            )),
         }
-    } else if member.total().is_some() {
-        lines.add(Tone::Plain, "The grader could not mark what you handed in.");
+    } else if report.total().is_some() {
+        lines.plain("The grader could not mark what you handed in.");
     } else if result.freshness == Freshness::NotReached {
-        lines.add(
-            Tone::Plain,
-            "No mark yet: your work has arrived, and is still to be graded.",
-        );
+        lines.plain("No mark yet: your work has arrived, and is still to be graded.");
     } else if result.status == Status::Unreadable {
-        lines.add(
-            Tone::Bad,
-            "No mark yet: what you handed in could not be read.",
-        );
-        for cause in &result.reasons {
-            lines.add_indented(Tone::Plain, INDENT, cause);
-        }
-        lines.add(
-            Tone::Plain,
-            "Ask your instructor whether you may hand it in again.",
-        );
+        lines.bad("No mark yet: what you handed in could not be read.");
+        lines.add_indented(Tone::Plain, INDENT, result.reasons.join("\n"));
+        lines.plain("Ask your instructor whether you may hand it in again.");
     } else {
-        lines.add(
-            Tone::Bad,
-            "No mark yet: the grader failed. This is not your fault.",
-        );
+        lines.bad("No mark yet: the grader failed. This is not your fault.");
     }
-    for step in &member.adjustments {
-        let (what, reason) = (step.in_words(), &step.reason);
-        lines.add(Tone::Advice, format!("Your instructor {what}: {reason}"));
+    for effect in &report.adjustments {
+        let (what, reason) = (effect.in_words(), &effect.reason);
+        lines.advice(format!("Your instructor {what}: {reason}"));
     }
-    lines.gap();
+    add_notes(lines.gap(), result);
+    lines
+}
+
+pub fn add_notes(lines: &mut Lines, result: &SubmissionResult) {
     for note in &result.notes {
-        lines.add(Tone::Advice, format!("Note: {note}"));
+        lines.advice(format!("Note: {note}"));
     }
-    lines
 }
 
-fn table_of_marks(exercises: &[ExerciseResult]) -> Lines {
-    let mut lines = Lines::default();
-    let widths = exercises.iter().map(|exercise| exercise.name.len());
-    let width = widths.max().unwrap_or(0);
-    for exercise in exercises {
-        let (name, earned, points) = (&exercise.name, exercise.earned(), exercise.points);
-        let row = format!("{name:width$} {earned:>6} of {points}");
-        lines.add_indented(Tone::Plain, INDENT, row);
-    }
-    lines
-}
-
-/// A section for each exercise that lost points, or in which the reference stood in.
-pub fn details(exercises: &[ExerciseResult], release_hidden: bool) -> Lines {
-    let mut lines = Lines::default();
-    for exercise in exercises {
-        if exercise.rules.iter().any(|rule| !rule.passed) || !exercise.stood_in.is_empty() {
-            lines.gap();
-            lines.append(for_exercise(exercise, release_hidden));
+/// Adds a section for each exercise that lost points, or in which the reference stood in.
+pub fn add_details(lines: &mut Lines, result: &SubmissionResult, release_hidden: bool) {
+    for exercise in &result.exercises {
+        let passed = exercise.rules_passed();
+        if passed < exercise.rules.len() || !exercise.stood_in.is_empty() {
+            let (name, earned, points) = (&exercise.name, exercise.earned(), exercise.points);
+            let rules = text::count(exercise.rules.len(), "rule");
+            let heading =
+                format!("== {name}: {earned} of {points} ({passed} of {rules} passed) ==");
+            lines.gap().heading(heading);
+            add_visible_losses(lines, exercise);
+            add_hidden_losses(lines, exercise, release_hidden);
         }
     }
-    lines
 }
 
-fn for_exercise(exercise: &ExerciseResult, release_hidden: bool) -> Lines {
-    let mut lines = Lines::default();
-    let (name, earned, points) = (&exercise.name, exercise.earned(), exercise.points);
-    let passed = exercise.rules.iter().filter(|rule| rule.passed).count();
-    let rules = text::count(exercise.rules.len(), "rule");
-    lines.add(
-        Tone::Heading,
-        format!("== {name}: {earned} of {points} ({passed} of {rules} passed) =="),
-    );
-    for piece in [
-        visible_losses(exercise),
-        hidden_losses(exercise, release_hidden),
-    ] {
-        if !piece.0.is_empty() {
-            lines.gap();
-            lines.append(piece);
-        }
-    }
-    lines
-}
-
-/// The likely mistakes, how the exercise was built, and each visible rule that failed.
-pub fn visible_losses(exercise: &ExerciseResult) -> Lines {
-    let mut lines = Lines::default();
-    for diagnosis in &exercise.diagnoses {
-        lines.add(Tone::Advice, format!("Likely mistake: {diagnosis}"));
-    }
-    let losses = explain_losses(exercise, losses(exercise, false), "rule");
-    for piece in [circumstances(exercise), losses] {
-        if !piece.0.is_empty() {
-            lines.gap();
-            lines.append(piece);
-        }
-    }
-    lines
-}
-
-/// Where the reference stood in, or else why the exercise did not compile.
-fn circumstances(exercise: &ExerciseResult) -> Lines {
-    let mut lines = Lines::default();
-    if exercise.stood_in.is_empty() {
-        if let Some(failure) = &exercise.compile_failure {
-            lines.append(explain::compile_failure(&exercise.name, failure));
-        }
-        return lines;
-    }
-    let files = exercise.stood_in.iter().map(|name| format!("{name}.rs"));
-    lines.add(
-        Tone::Plain,
-        format!(
-            "The reference stood in for your {}.\n\
-             That gave the better mark here, so a mistake in another file costs points only once.",
-            files.collect::<Vec<_>>().join(", ")
-        ),
-    );
-    // An error in another exercise's file is shown under that exercise.
-    if let Some(failure) = &exercise.compile_failure
-        && !matches!(&failure.culprit, Culprit::Exercise { name } if *name != exercise.name)
-    {
+/// Adds the likely mistakes, how the exercise was built, and each visible rule that failed.
+pub fn add_visible_losses(lines: &mut Lines, exercise: &ExerciseResult) {
+    if !exercise.diagnoses.is_empty() {
         lines.gap();
-        lines.add(Tone::Plain, "With your own files:");
-        lines.append(explain::compile_failure(&exercise.name, failure));
     }
-    lines
+    for diagnosis in &exercise.diagnoses {
+        lines.advice(format!("Likely mistake: {diagnosis}"));
+    }
+    if !exercise.stood_in.is_empty() {
+        let files = exercise.stood_in.join(".rs, ");
+        lines.gap().plain(format!(
+            "The reference stood in for your {files}.rs.\n\
+             That gave the better mark here, so a mistake in another file costs points only once."
+        ));
+    }
+    if let Some(failure) = &exercise.compile_failure {
+        let explanation = explain::compile_failure(&exercise.name, failure);
+        match &failure.culprit {
+            _ if exercise.stood_in.is_empty() => lines.gap().append(explanation),
+            // An error in another exercise's file is shown under that exercise.
+            Culprit::Exercise { name } if *name != exercise.name => {}
+            _ => {
+                lines.gap().plain("With your own files:");
+                lines.append(explanation);
+            }
+        }
+    }
+    add_losses(lines, exercise, losses(exercise, false), "rule");
 }
 
 /// Unless they are released, this says how many hidden rules failed and what that cost, and no more.
-pub fn hidden_losses(exercise: &ExerciseResult, release_hidden: bool) -> Lines {
+pub fn add_hidden_losses(lines: &mut Lines, exercise: &ExerciseResult, release_hidden: bool) {
     let losses = losses(exercise, true);
     if release_hidden {
-        return explain_losses(exercise, losses, "hidden rule");
+        add_losses(lines, exercise, losses, "hidden rule");
+    } else {
+        let why = ", whose details are not released";
+        add_sum(lines, &losses, "hidden rule", why);
     }
-    let mut lines = Lines::default();
-    if !losses.is_empty() {
-        let what = cost_of(&losses, "hidden rule");
-        lines.add(
-            Tone::Bad,
-            format!("{what}, whose details are not released."),
-        );
-    }
-    lines
 }
 
 /// The failed rules of one kind. Costs may differ by a hundredth, so that they add up exactly.
@@ -220,46 +155,27 @@ fn losses(exercise: &ExerciseResult, hidden: bool) -> Vec<Loss<'_>> {
         .collect()
 }
 
-fn explain_losses(exercise: &ExerciseResult, losses: Vec<Loss>, noun: &str) -> Lines {
-    let mut lines = Lines::default();
+fn add_losses(lines: &mut Lines, exercise: &ExerciseResult, losses: Vec<Loss>, noun: &str) {
     let (mut unwritten, mut uncompiled) = (Vec::new(), Vec::new());
-    for loss @ (rule, cost) in losses {
+    for loss @ (rule, _) in losses {
         if is_unwritten(rule) {
             unwritten.push(loss);
         } else if is_uncompiled(exercise, rule) {
             uncompiled.push(loss);
         } else {
-            lines.gap();
-            lines.append(for_rule(rule, cost));
-            if rule.failed_case.is_none() && !exercise.stood_in.is_empty() {
-                let why =
-                    "It failed with the reference standing in, and such a run gives no details.";
-                lines.add_indented(Tone::Plain, INDENT, why);
-            }
+            add_loss(lines.gap(), exercise, loss);
         }
     }
-    if !uncompiled.is_empty() {
-        lines.gap();
-        let what = cost_of(&uncompiled, noun);
-        lines.add(Tone::Bad, format!("{what} that could not be tested."));
-    }
-    if !unwritten.is_empty() {
-        lines.gap();
-        let what = cost_of(&unwritten, noun);
-        lines.add(
-            Tone::Bad,
-            format!("{what} that reached code which is not written yet."),
-        );
-        lines.append(todo_locations(&unwritten));
-    }
-    lines
+    add_sum(lines, &uncompiled, noun, " that could not be tested");
+    let why = " that reached code which is not written yet";
+    add_sum(lines, &unwritten, noun, why);
+    add_todo_locations(lines, &unwritten);
 }
 
-/// One failed rule in full, whether or not it is hidden.
-fn for_rule(rule: &RuleResult, cost: Points) -> Lines {
-    let mut lines = Lines::default();
+/// Adds one failed rule in full, whether or not it is hidden.
+fn add_loss(lines: &mut Lines, exercise: &ExerciseResult, (rule, cost): Loss) {
     let kind = if rule.hidden { "Hidden test" } else { "Test" };
-    lines.add(Tone::Bad, format!("Lost {cost}: {}", in_words(rule)));
+    lines.bad(format!("Lost {cost}: {}", in_words(rule)));
     lines.add_indented(Tone::Faint, INDENT, format!("{kind}: {}", rule.name));
     if let Some(case) = &rule.failed_case {
         for mut line in explain::failure(&case.name, &case.failure).0 {
@@ -268,8 +184,19 @@ fn for_rule(rule: &RuleResult, cost: Points) -> Lines {
             }
             lines.0.push(line);
         }
+    } else if !exercise.stood_in.is_empty() {
+        let why = "It failed with the reference standing in, and such a run gives no details.";
+        lines.add_indented(Tone::Plain, INDENT, why);
     }
-    lines
+}
+
+/// Adds a line such as `Lost 2.5: 3 rules that could not be tested.`, if there are any losses.
+fn add_sum(lines: &mut Lines, losses: &[Loss], noun: &str, why: &str) {
+    if !losses.is_empty() {
+        let cost: Points = losses.iter().map(|&(_, cost)| cost).sum();
+        let rules = text::count(losses.len(), noun);
+        lines.gap().bad(format!("Lost {cost}: {rules}{why}."));
+    }
 }
 
 pub(super) fn in_words(rule: &RuleResult) -> String {
@@ -288,27 +215,17 @@ pub(super) fn is_uncompiled(exercise: &ExerciseResult, rule: &RuleResult) -> boo
     exercise.compile_failure.is_some() && exercise.stood_in.is_empty() && rule.failed_case.is_none()
 }
 
-fn todo_locations(unwritten: &[Loss]) -> Lines {
+fn add_todo_locations(lines: &mut Lines, unwritten: &[Loss]) {
     let cases = unwritten.iter().flat_map(|(rule, _)| &rule.failed_case);
     let mut lines_by_file = BTreeMap::<&str, BTreeSet<usize>>::new();
     for place in cases.flat_map(|case| &case.failure.place) {
-        lines_by_file
-            .entry(&place.path)
-            .or_default()
-            .insert(place.line);
+        let numbers = lines_by_file.entry(&place.path).or_default();
+        numbers.insert(place.line);
     }
-    let mut lines = Lines::default();
     for (path, numbers) in lines_by_file {
         let noun = if numbers.len() == 1 { "line" } else { "lines" };
         let numbers: Vec<String> = numbers.iter().map(usize::to_string).collect();
         let place = format!("See the `todo!` in {path}, {noun} {}.", numbers.join(", "));
         lines.add_indented(Tone::Plain, INDENT, place);
     }
-    lines
-}
-
-/// Such as `Lost 2.5: 3 rules`.
-fn cost_of(losses: &[Loss], noun: &str) -> String {
-    let cost: Points = losses.iter().map(|&(_, cost)| cost).sum();
-    format!("Lost {cost}: {}", text::count(losses.len(), noun))
 }

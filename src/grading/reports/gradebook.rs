@@ -9,9 +9,7 @@ use serde::Serialize;
 use super::class::{ClassReport, one_line};
 use super::grades::without_formulas;
 use crate::grading::lateness::{Arrival, ReportedTiming};
-use crate::grading::lms::gradebook::{
-    GradebookLayout, GradebookOptions, GradebookStudent, SheetTimings,
-};
+use crate::grading::lms::gradebook::{GradebookLayout, GradebookOptions, GradebookStudent};
 use crate::grading::lms::{self, Lms};
 use crate::grading::result::SubmissionResult;
 use crate::grading::sheet::{Sheet, is_blank, number};
@@ -27,7 +25,6 @@ pub struct Gradebook<'a> {
     layout: GradebookLayout,
     /// Each id's index in `layout.students`.
     by_id: HashMap<String, usize>,
-    timings: SheetTimings,
 }
 
 /// The filled sheet, and what the instructor should know before importing it.
@@ -43,22 +40,35 @@ pub struct FilledGradebook {
 }
 
 impl<'a> Gradebook<'a> {
-    /// The gradebook that the options name, if any.
-    pub fn open(options: &'a GradebookOptions) -> Result<Option<Gradebook<'a>>> {
-        let read = |path| Gradebook::read(path, options).with_context(|| refusal(path));
+    /// The gradebook that the options name, if any. Its times are read by the deadline of `results`.
+    pub fn open(
+        options: &'a GradebookOptions,
+        results: &[SubmissionResult],
+    ) -> Result<Option<Self>> {
+        let read = |path| Gradebook::read(path, options, results).with_context(|| refusal(path));
         options.gradebook.as_deref().map(read).transpose()
     }
 
-    fn read(path: &'a Path, options: &'a GradebookOptions) -> Result<Gradebook<'a>> {
+    fn read(
+        path: &'a Path,
+        options: &'a GradebookOptions,
+        results: &[SubmissionResult],
+    ) -> Result<Self> {
         let recognise = |cells: &[String]| {
             (lms::SYSTEMS.into_iter()).rfind(|lms| lms.is_gradebook_header(cells, options))
         };
-        let (sheet, lms) = Sheet::read(path, recognise)?.context(
-            "it has neither Canvas' columns `Student` and `ID`, nor Moodle's `Identifier` and \
+        let sheet = Sheet::read(path, |cells| recognise(cells).is_some())?;
+        let (lms, sheet) = sheet
+            .and_then(|it| Some((recognise(&it.header)?, it)))
+            .context(
+                "it has neither Canvas' columns `Student` and `ID`, nor Moodle's `Identifier` and \
              `Grade`. If it is a Moodle worksheet in another language, name its column of grades \
              with --column.",
-        )?;
-        let layout = lms.gradebook_layout(&sheet, options)?;
+            )?;
+        let terms = results.iter().filter_map(SubmissionResult::deadline_terms);
+        // Without `due` or `zone`, only a student with an extension has a zone.
+        let terms = terms.max_by_key(|it| (it.own_due().is_some(), it.extension.is_none()));
+        let layout = lms.gradebook_layout(&sheet, options, terms)?;
         let mut by_id = HashMap::new();
         let line = |index: usize| sheet.rows[layout.students[index].row].line;
         for (index, GradebookStudent { id, .. }) in layout.students.iter().enumerate() {
@@ -74,22 +84,12 @@ impl<'a> Gradebook<'a> {
             sheet,
             layout,
             by_id,
-            timings: SheetTimings::default(),
         })
-    }
-
-    /// Reads when the work came, in the time zone of the deadline that `results` have.
-    pub fn read_timings(&mut self, results: &[SubmissionResult]) {
-        let terms = results.iter().filter_map(SubmissionResult::deadline_terms);
-        // Without `due` or `zone`, only a student with an extension has a zone.
-        let terms = terms.max_by_key(|it| (it.own_due().is_some(), it.extension.is_none()));
-        self.timings = self.lms.timings(&self.sheet, self.options, terms);
     }
 
     /// What the sheet says about when this student's work came, if it says anything.
     pub fn timing(&self, result: &SubmissionResult) -> Option<ReportedTiming> {
-        let student = &self.layout.students[*self.by_id.get(&result.student.id)?];
-        self.timings.by_row.get(student.row).copied()
+        self.layout.students[*self.by_id.get(&result.student.id)?].timing
     }
 
     pub fn fill(&self, class: &ClassReport) -> Result<FilledGradebook> {
@@ -122,9 +122,8 @@ impl<'a> Gradebook<'a> {
             }
         }
         let has_handed_in = |student: &GradebookStudent| {
-            let timing = self.timings.by_row.get(student.row);
             // In another language, a status that is not late may just as well say "no submission".
-            timing.is_some_and(|it| it.arrival != Arrival::Unknown)
+            (student.timing).is_some_and(|it| it.arrival != Arrival::Unknown)
                 && self.options.late_word.is_none()
         };
         let (missing, absent): (Vec<_>, Vec<_>) =
@@ -150,7 +149,7 @@ impl<'a> Gradebook<'a> {
         lists.retain(|(_, students)| !students.is_empty());
         let column = one_line(self.sheet.header[column].trim());
         let count = text::count(marks, "new mark");
-        let mut warnings = [&self.timings.warnings[..], &self.layout.warnings].concat();
+        let mut warnings = self.layout.warnings.clone();
         if marks == 0 && !class.reports.is_empty() {
             warnings.push(format!(
                 "No mark went into {FILE}. Check that {} is this assignment's sheet, and that its \

@@ -1,13 +1,22 @@
 //! `grades.csv`: a row for each student.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::class::{ClassReport, one_line};
 use crate::course::Points;
+use crate::files;
 use crate::grading::lateness::Arrival;
 
 pub const FILE: &str = "grades.csv";
-const COLUMNS: [&str; 6] = ["student", "name", "total", "max", "status", "late"];
+/// Those that come before the exercises.
+pub const COLUMNS: [&str; 6] = ["student", "name", "total", "max", "status", "late"];
+
+/// The file as the last run left it in `out`, if it can be read.
+pub fn read(out: &Path) -> Option<String> {
+    files::read_text_up_to(&out.join(FILE), 64 << 20).ok()
+}
 
 pub fn render(class: &ClassReport, bom: bool) -> Result<Vec<u8>> {
     let start = if bom { "\u{feff}" } else { "" };

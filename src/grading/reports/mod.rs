@@ -3,12 +3,12 @@
 //! The same results always give the same bytes, so a regrade rewrites only what changed.
 
 mod adjustments;
+pub mod changes;
 pub mod class;
 mod delivery;
-mod download_notes;
 pub mod feedback;
 mod gradebook;
-mod grades;
+pub mod grades;
 mod page;
 pub mod parts;
 pub mod similarity;
@@ -17,15 +17,15 @@ mod summary;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use crate::files;
+use crate::grading::intake::DownloadNotes;
 use crate::grading::lms::gradebook::GradebookOptions;
 use crate::grading::result::SubmissionResult;
 use crate::ui::Lines;
 use adjustments::Adjustments;
-use class::{ClassReport, StudentReport};
-pub use download_notes::DownloadNotes;
+use class::{ClassReport, StudentReport, one_line};
 use gradebook::Gradebook;
 
 // The flags that `grade` and `report` share. A doc comment here would replace their descriptions.
@@ -48,43 +48,36 @@ pub struct Options {
 impl Options {
     /// Refuses a gradebook or adjustments that [`write`] would refuse whatever the results.
     pub fn check(&self, out: &Path) -> Result<()> {
-        self.open(out, &[]).map(drop)
+        Gradebook::open(&self.sheet, &[])?;
+        self.open_adjustments(out, &[]).map(drop)
     }
 
-    fn open(
-        &self,
-        out: &Path,
-        folders: &[PathBuf],
-    ) -> Result<(Option<Gradebook<'_>>, Adjustments)> {
-        let gradebook = Gradebook::open(&self.sheet)?;
+    /// Also refuses to write a report over one of the instructor's own sheets.
+    fn open_adjustments(&self, out: &Path, folders: &[PathBuf]) -> Result<Adjustments> {
         for original in self.sheet.gradebook.iter().chain(&self.adjustments) {
-            protect(original, out)?;
+            let mut reports = [gradebook::FILE, grades::FILE].into_iter();
+            ensure!(
+                !reports.any(|name| is_same_file(original, &out.join(name))),
+                "{} would be overwritten by a report of that name. Rename it, or choose another \
+                 --out.",
+                original.display()
+            );
         }
-        let adjustments = Adjustments::open(self.adjustments.as_deref(), out, folders)?;
-        Ok((gradebook, adjustments))
+        Adjustments::open(self.adjustments.as_deref(), out, folders)
     }
 }
 
-/// Writes every report into `out`, and returns a summary for the terminal.
-pub fn write(results: &[SubmissionResult], out: &Path, options: &Options) -> Result<Lines> {
-    write_from(&[], results, out, options)
-}
-
-/// Like [`write`], for results that were loaded from `folders`, where adjustments may be too.
-pub fn write_from(
+/// Writes every report into `out`, and returns a summary for the terminal. The `results` are those
+/// of `folders`, where there may be adjustments too.
+pub fn write(
     folders: &[PathBuf],
     results: &[SubmissionResult],
     out: &Path,
     options: &Options,
 ) -> Result<Lines> {
-    let (mut gradebook, mut adjustments) = options.open(out, folders)?;
-    if let Some(gradebook) = &mut gradebook {
-        gradebook.read_timings(results);
-    }
-    let download = match folders {
-        [] => DownloadNotes::load(&[out.into()])?,
-        _ => DownloadNotes::load(folders)?,
-    };
+    let gradebook = Gradebook::open(&options.sheet, results)?;
+    let mut adjustments = options.open_adjustments(out, folders)?;
+    let download = DownloadNotes::load(folders)?;
     let reports = results.iter().map(|result| {
         let on_sheet = gradebook.as_ref().and_then(|sheet| sheet.timing(result));
         StudentReport::new(result, on_sheet.unwrap_or((&result.student.timing).into()))
@@ -110,34 +103,19 @@ pub fn write_from(
     files::write_if_changed(&out.join(page::FILE), page)?;
     adjustments.remember(&class, out)?;
     // Written last, so that its presence shows that the run finished.
-    files::write_if_changed(
-        &out.join(grades::FILE),
-        grades::render(&class, options.bom)?,
-    )?;
-    let adjust_in = options.adjustments.clone();
-    let adjust_in = adjust_in.unwrap_or_else(|| out.join(adjustments::FILE));
-    Ok(summary::render(
-        &class,
-        &download.ignored,
-        filled.as_ref(),
-        &warnings,
-        &adjust_in,
-        out,
-        &written,
-    ))
+    let grades = grades::render(&class, options.bom)?;
+    files::write_if_changed(&out.join(grades::FILE), grades)?;
+
+    let adjust_in = (options.adjustments.clone()).unwrap_or(out.join(adjustments::FILE));
+    let mut lines = summary::render(&class, &download.ignored, filled.as_ref(), &adjust_in);
+    for warning in warnings {
+        lines.advice(format!("warning: {}", one_line(&warning)));
+    }
+    let (out, written) = (out.display(), written.join(", "));
+    lines.gap().plain(format!("In {out}: {written}"));
+    Ok(lines)
 }
 
-/// Refuses to write a report over the instructor's own sheet.
-fn protect(original: &Path, out: &Path) -> Result<()> {
-    let real = fs::canonicalize(original).ok();
-    for name in [gradebook::FILE, grades::FILE] {
-        if fs::canonicalize(out.join(name)).is_ok_and(|report| Some(report) == real) {
-            bail!(
-                "{} would be overwritten by a report of that name. Rename it, or choose another \
-                 --out.",
-                original.display()
-            );
-        }
-    }
-    Ok(())
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    fs::canonicalize(one).is_ok_and(|real| fs::canonicalize(other).is_ok_and(|it| it == real))
 }

@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::iter::zip;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::grades;
 use crate::course::Course;
-use crate::files;
-use crate::grading::lateness::StudentDeadline;
 use crate::grading::result::{Freshness, SubmissionResult};
 use crate::grading::store::{self, FOLDER};
 use crate::grading::unfinished::Unfinished;
@@ -33,35 +32,30 @@ pub fn join(folders: &[PathBuf], partial: bool) -> Result<Joined> {
     for folder in folders {
         let name = folder.display();
         ensure!(folder.is_dir(), "{name} is not a folder. {NAME_THE_FOLDER}");
-        let load =
-            |path: PathBuf| SubmissionResult::load(&path).map(|result| ResultFile { path, result });
-        let found = store::result_files(folder)?.into_iter().map(load);
-        let mut found = found.collect::<Result<Vec<_>>>()?;
+        let (mut results, mut paths) = (Vec::new(), Vec::new());
+        for path in store::result_files(folder)? {
+            results.push(SubmissionResult::load(&path)?);
+            paths.push(path);
+        }
         if let Some(unfinished) = Unfinished::load(folder)? {
-            let mut results = found.into_iter().map(|file| file.result).collect();
             warnings.push(unfinished.fill_in(&mut results, folder));
-            let file = |result| ResultFile {
-                path: store::path_of(folder, &result),
-                result,
-            };
-            found = results.into_iter().map(file).collect();
+            paths = Vec::from_iter(results.iter().map(|it| store::path_of(folder, it)));
         }
         // `grade` writes grades.csv last, even for a part that has no students.
-        let grades = files::read_text_up_to(&folder.join(grades::FILE), 64 << 20);
-        if found.is_empty() {
-            let is_empty_part = grades.is_ok_and(|grades| grades.lines().count() == 1);
+        let grades = grades::read(folder);
+        if results.is_empty() {
             ensure!(
-                is_empty_part,
+                grades.is_some_and(|grades| grades.lines().count() == 1),
                 "{name} has no {FOLDER}/*.json. {NAME_THE_FOLDER}"
             );
             empty_parts.insert(fs::canonicalize(folder)?);
-        } else if grades.is_err() && found.iter().any(|it| it.result.shard.is_some()) {
+        } else if grades.is_none() && results.iter().any(|it| it.shard.is_some()) {
             warnings.push(format!(
                 "{name} has no {}, so its run may have been cut short, and students may be missing.",
                 grades::FILE
             ));
         }
-        all.extend(found);
+        all.extend(zip(paths, results).map(|(path, result)| ResultFile { path, result }));
     }
     // A run that is unfinished may be why the results differ.
     check_alike(&all).map_err(|error| anyhow!("{error}\n{}", warnings.join("\n")))?;
@@ -108,7 +102,7 @@ fn check_alike(all: &[ResultFile]) -> Result<()> {
         Vec::from_iter(it.exercises.iter().map(|it| (&it.name, it.points)))
     });
     let deadline = first_difference(all, |it| {
-        let terms = it.deadline.as_ref().and_then(StudentDeadline::terms);
+        let terms = it.deadline_terms();
         terms.map(|it| (&it.due, &it.zone, it.penalty, it.extensions_granted))
     });
     for (how, difference) in [
@@ -132,10 +126,8 @@ fn check_alike(all: &[ResultFile]) -> Result<()> {
 /// groups the rules' names must do.
 fn different_tests(all: &[ResultFile]) -> Option<[&Path; 2]> {
     // A stale result already says that it is out of date.
-    let current = all
-        .iter()
-        .filter(|it| it.result.freshness == Freshness::Current);
-    let marked = current.filter(|file| file.result.status.has_marks());
+    let is_current = |it: &&ResultFile| it.result.freshness == Freshness::Current;
+    let marked = (all.iter().filter(is_current)).filter(|it| it.result.status.has_marks());
     let (old, new): (Vec<_>, Vec<_>) =
         marked.partition(|file| file.result.fingerprints.is_from_first_release());
     let between = first_difference(old.iter().take(1).chain(new.first()).copied(), |it| {

@@ -14,19 +14,8 @@ use crate::grading::hand_in::Student;
 use crate::grading::result::file_stem;
 use crate::grading::store::remove_file;
 
-/// Writes the stubs, which the checkers are told to ignore.
-pub fn write_starter(dir: &Path, exercises: &[&Exercise], stubs: &Work) -> Result<()> {
-    write_sources(dir, "starter", exercises, stubs)
-}
-
-pub fn write_student(
-    dir: &Path,
-    student: &Student,
-    exercises: &[&Exercise],
-    work: &Work,
-) -> Result<()> {
-    write_sources(dir, &stem_of(student), exercises, work)
-}
+/// The stem of the stubs, which the checkers are told to ignore.
+pub const STARTER: &str = "starter";
 
 /// Lists those of `students` whose sources were written. Call it last, with the whole class.
 ///
@@ -53,7 +42,7 @@ pub fn write_index<'a>(dir: &Path, students: impl IntoIterator<Item = &'a Studen
 }
 
 /// The path of a student's file for Dolos, without `.rs`, and of their folder for JPlag.
-fn stem_of(student: &Student) -> String {
+pub fn stem_of(student: &Student) -> String {
     format!("students/{}", file_stem(&student.id))
 }
 
@@ -61,7 +50,7 @@ fn dolos_file(dir: &Path, stem: &str) -> PathBuf {
     dir.join(format!("dolos/{stem}.rs"))
 }
 
-fn write_sources(dir: &Path, stem: &str, exercises: &[&Exercise], work: &Work) -> Result<()> {
+pub fn write(dir: &Path, stem: &str, exercises: &[&Exercise], work: &Work) -> Result<()> {
     let mut joined = String::new();
     for Exercise { name, file, .. } in exercises {
         let path = dir.join(format!("jplag/{stem}/{name}.rs"));
@@ -95,50 +84,37 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::course::Points;
-    use crate::grading::hand_in::Timing;
-    use crate::grading::lms::CourseSystem;
     use pretty_assertions::assert_eq;
 
-    fn student(id: &str, name: &str) -> Student {
-        Student {
-            id: id.into(),
-            name: name.into(),
-            system: CourseSystem::None,
-            entries: Vec::new(),
-            timing: Timing::Unknown,
-        }
-    }
-
-    fn export(dir: &Path, students: &[Student], handed_in: &[&str]) {
+    /// Each of `students` is an id and a name.
+    fn export(dir: &Path, students: &[(&str, &str)], handed_in: &[&str]) {
         let exercises = ["stack", "queue", "heap"].map(|name| Exercise {
             name: name.into(),
             file: format!("lab/{name}.rs"),
             builds_on: Vec::new(),
-            points: Points::ZERO,
+            points: Default::default(),
             hints: Vec::new(),
             compare: None,
         });
         let exercises = exercises.each_ref();
-        let work = handed_in
-            .iter()
-            .map(|name| (name.to_string(), format!("fn {name}() {{}}")))
-            .collect();
+        let file = |name: &&str| (name.to_string(), format!("fn {name}() {{}}"));
+        let work = handed_in.iter().map(file).collect();
         let stubs = Work::from([("stack".into(), "stub".into())]);
-        write_starter(dir, &exercises, &stubs).unwrap();
+        write(dir, STARTER, &exercises, &stubs).unwrap();
+        let students = Vec::from_iter(students.iter().map(|(id, name)| Student::new(id, name)));
         for student in students.iter().filter(|student| student.id != "unreadable") {
-            write_student(dir, student, &exercises, &work).unwrap();
+            write(dir, &stem_of(student), &exercises, &work).unwrap();
         }
-        write_index(dir, students).unwrap();
+        write_index(dir, &students).unwrap();
     }
 
     #[test]
     fn each_checker_gets_its_layout() {
         let dir = tempfile::tempdir().unwrap();
         let students = [
-            student("501", "O'Neil, Zoë"),
-            student("starter", "=1+1"),
-            student("unreadable", ""),
+            ("501", "O'Neil, Zoë"),
+            ("starter", "=1+1"),
+            ("unreadable", ""),
         ];
         export(dir.path(), &students, &["heap", "queue"]);
         assert_eq!(
@@ -172,7 +148,7 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         export(
             dir.path(),
-            &[student("@a", "\u{1b}[2JA\n=1+1\r\u{202e}")],
+            &[("@a", "\u{1b}[2JA\n=1+1\r\u{202e}")],
             &["stack"],
         );
         let index = fs::read_to_string(dir.path().join("dolos/info.csv")).unwrap();
@@ -185,7 +161,7 @@ mod tests {
         let dir = tempfile::tempdir().unwrap();
         export(
             dir.path(),
-            &[student("ada", ""), student("../Old", "")],
+            &[("ada", ""), ("../Old", "")],
             &["stack", "heap"],
         );
         let index = dir.path().join("dolos/info.csv");
@@ -193,7 +169,7 @@ mod tests {
             fs::read_to_string(&index).unwrap() + "students/...rs,,\nstudents/../starter.rs,,\n";
         fs::write(index, edited).unwrap();
         files::write_atomically(&dir.path().join("jplag/students/last_year/stack.rs"), "").unwrap();
-        export(dir.path(), &[student("ada", "")], &["stack"]);
+        export(dir.path(), &[("ada", "")], &["stack"]);
         assert_eq!(
             files::list(dir.path()).unwrap(),
             [

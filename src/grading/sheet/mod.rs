@@ -40,11 +40,8 @@ pub struct SheetRow {
 }
 
 impl Sheet {
-    /// The header is the first row for which `recognise` returns something. That is returned too.
-    pub fn read<T>(
-        path: &Path,
-        recognise: impl Fn(&[String]) -> Option<T>,
-    ) -> Result<Option<(Sheet, T)>> {
+    /// The header is the first row that passes `is_header`. Without one, there is no sheet.
+    pub fn read(path: &Path, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Sheet>> {
         let bytes = read_bytes(path)?;
         let encoding = text::encoding_of(&bytes);
         let (content, _, is_damaged) = encoding.decode(&bytes);
@@ -64,10 +61,10 @@ impl Sheet {
         let found = SEPARATORS.into_iter().find_map(|separator| {
             let mut rows = rows(&content, separator);
             let mut start = rows.by_ref().take(MAX_TITLE_ROWS + 1);
-            let header = start.find_map(|row| Some((recognise(&row.cells)?, row.cells)))?;
+            let header = start.find(|row| is_header(&row.cells))?.cells;
             Some((separator, header, rows.collect::<Vec<_>>()))
         });
-        let Some((separator, (recognised, mut header), mut rows)) = found else {
+        let Some((separator, mut header, mut rows)) = found else {
             return Ok(None);
         };
         let first = header.iter().position(|cell| !is_blank(cell)).unwrap_or(0);
@@ -84,7 +81,7 @@ impl Sheet {
             row.cells.resize(last + 1, String::new());
             row.cells.drain(..first);
         }
-        let sheet = Sheet {
+        Ok(Some(Sheet {
             header: header.drain(first..=last).collect(),
             rows,
             format: CsvFormat {
@@ -93,8 +90,7 @@ impl Sheet {
                 has_bom: Encoding::for_bom(&bytes).is_some(),
                 has_crlf: (content.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r')),
             },
-        };
-        Ok(Some((sheet, recognised)))
+        }))
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {
@@ -129,10 +125,9 @@ impl CsvFormat {
     }
 
     pub fn save(self, rows: &[Vec<String>]) -> Result<Vec<u8>> {
-        let line_end = if self.has_crlf {
-            csv::Terminator::CRLF
-        } else {
-            csv::Terminator::Any(b'\n')
+        let line_end = match self.has_crlf {
+            true => csv::Terminator::CRLF,
+            false => csv::Terminator::Any(b'\n'),
         };
         let mut writer = csv::WriterBuilder::new()
             .delimiter(self.separator)
@@ -176,9 +171,8 @@ fn rows(content: &str, separator: u8) -> impl Iterator<Item = SheetRow> {
         .flexible(true)
         .from_reader(content.as_bytes());
     let rows = reader.into_records().flatten().map(|record| {
-        let (line, byte) = record
-            .position()
-            .map_or((1, 0), |at| (at.line(), at.byte()));
+        let start = record.position().map(|at| (at.line(), at.byte()));
+        let (line, byte) = start.unwrap_or((1, 0));
         // The reader reports the position before any blank lines that precede the record.
         let ahead = content.as_bytes()[byte as usize..].iter();
         let skipped = ahead.take_while(|byte| b"\r\n".contains(byte));

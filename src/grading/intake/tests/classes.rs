@@ -1,16 +1,15 @@
 use pretty_assertions::assert_eq;
-use rstest::rstest;
 
 use super::*;
 
 #[rstest]
 fn a_class_is_the_same_in_every_packing_wrapping_and_order(
-    #[values(Packing::Folder, Packing::Zip, Packing::Tar, Packing::TarGz)] packing: Packing,
+    #[values(Folder, Zip, Tar, TarGz)] packing: Packing,
     #[values("", "lab 1/", "term/lab 1/")] wrapper: &str,
 ) {
     let (zipped, tarred) = (zip(&[(COIN, MINE)]), tar_gz(&[("coin.rs", OTHER)]));
-    let entries: &Files = &[
-        ("ada.ZIP", &zipped),
+    let entries = [
+        ("ada.ZIP", &zipped[..]),
         ("ada lovelace/hw/coin.rs", MINE),
         ("bob.b.tar.gz", &tarred),
         ("empty/", b""),
@@ -21,43 +20,20 @@ fn a_class_is_the_same_in_every_packing_wrapping_and_order(
         ("__MACOSX/._ada.ZIP", b""),
         ("roster.csv", b""),
     ];
-    let paths: Vec<_> = entries
-        .iter()
-        .map(|(path, _)| format!("{wrapper}{path}"))
-        .collect();
-    let mut files: Vec<_> = paths
-        .iter()
-        .zip(entries)
-        .map(|(path, entry)| (path.as_str(), entry.1))
-        .collect();
+    let entries = entries.map(|(path, content)| (format!("{wrapper}{path}"), content));
+    let mut files = Vec::from_iter(entries.iter().map(|it| (it.0.as_str(), it.1)));
     for _ in 0..2 {
         let dir = TestDir::new();
         let class = dir.class(packing, &files);
-        assert_eq!(
-            ids(&class),
-            [
-                "ada",
-                "ada lovelace",
-                "bob.b",
-                "empty",
-                "only-target",
-                "tests",
-                "李雷.pdf"
-            ]
-        );
-        assert_eq!(
-            class.warnings(),
-            ["roster.csv was passed over, as it is no submission."]
-        );
+        let expected = "ada, ada lovelace, bob.b, empty, only-target, tests, 李雷.pdf";
+        assert_eq!(ids(&class).join(", "), expected);
+        let warning = "roster.csv was passed over, as it is no submission.";
+        assert_eq!(class.notes.warnings, [warning]);
         assert_eq!(class.students()[2].entries, ["bob.b.tar.gz"]);
-        for (id, source) in [
-            ("ada", MINE),
-            ("ada lovelace", MINE),
-            ("bob.b", OTHER),
-            ("tests", MINE),
-        ] {
-            assert_eq!(coin(read(&class, id)), settled(source), "{id}");
+        for id in ["ada", "ada lovelace", "tests"] {
+            assert_coin(read(&class, id), MINE, &[]);
         }
+        assert_coin(read(&class, "bob.b"), OTHER, &[]);
         assert_eq!(cause(read(&class, "empty")), "The submission is empty.");
         assert!(cause(read(&class, "only-target")).contains("target/"));
         assert!(cause(read(&class, "李雷.pdf")).contains("is a PDF"));
@@ -75,30 +51,14 @@ fn a_class_is_the_same_in_every_packing_wrapping_and_order(
 #[case(&["submissions/sam/coin.rs"])]
 fn a_class_of_one_is_no_wrapper(#[case] paths: &[&str]) {
     let zipped = zip(&[("coin.rs", MINE)]);
-    let content = |path: &str| {
-        if path.ends_with(".zip") {
-            &zipped
-        } else {
-            MINE
-        }
-    };
-    let files: Vec<_> = paths.iter().map(|&path| (path, content(path))).collect();
+    let mut files = all_with(paths, MINE);
+    for file in files.iter_mut().filter(|it| it.0.ends_with(".zip")) {
+        file.1 = &zipped;
+    }
     let dir = TestDir::new();
-    let class = dir.class(Packing::Zip, &files);
-    assert_eq!((ids(&class), class.warnings()), (vec!["sam"], &[][..]));
-    assert_eq!(coin(read(&class, "sam")), settled(MINE));
-}
-
-#[rstest]
-fn one_submission_given_as_a_class_gets_advice(
-    #[values(COIN, "coin.rs", "shop/coin.rs")] path: &str,
-) {
-    let class = TestDir::new().class(Packing::TarGz, &[(path, MINE)]);
-    assert!(
-        class.warnings()[0].ends_with("grade it with --one."),
-        "{:?}",
-        class.warnings()
-    );
+    let class = dir.class(Zip, &files);
+    assert_students(&class, &["sam"]);
+    assert_coin(read(&class, "sam"), MINE, &[]);
 }
 
 #[test]
@@ -111,23 +71,20 @@ fn entries_that_would_share_an_id_are_all_graded() {
         ("Sam/coin.rs", MINE),
     ];
     let dir = TestDir::new();
-    let class = dir.class(Packing::Zip, files);
+    let class = dir.class(Zip, files);
     assert_eq!(ids(&class), ["Sam", "sam", "sam.tar.gz", "sam.zip"]);
-    assert_eq!(coin(read(&class, "sam.tar.gz")), settled(OTHER));
-    assert_eq!(class.warnings().len(), 1);
-    assert!(class.warnings()[0].contains("Sam, sam, sam.tar.gz, sam.zip"));
+    assert_coin(read(&class, "sam.tar.gz"), OTHER, &[]);
+    assert_eq!(class.notes.warnings.len(), 1);
+    assert!(class.notes.warnings[0].contains("Sam, sam, sam.tar.gz, sam.zip"));
 }
 
 #[test]
 fn a_name_that_is_not_utf8_is_read() {
-    let files = patched(
-        zip(&[("Zo?/coin.rs", MINE), ("bob/coin.rs", OTHER)]),
-        b"Zo?",
-        b"Zo\x89",
-    );
+    let files = zip(&[("Zo?/coin.rs", MINE), ("bob/coin.rs", OTHER)]);
+    let files = patched(files, b"Zo?", b"Zo\x89");
     let dir = TestDir::new();
     let class = dir.open(&dir.put("lab.zip", &files)).unwrap();
-    assert_eq!(coin(read(&class, "Zoë")), settled(MINE));
+    assert_coin(read(&class, "Zoë"), MINE, &[]);
 }
 
 #[test]
@@ -141,36 +98,28 @@ fn output_and_scratch_folders_are_no_submissions() {
         ("earlier/grades.csv", b""),
         ("earlier/results/sam.json", b""),
     ];
-    let lab = dir.pack("lab", Packing::Folder, files);
-    let skip = [
-        lab.join("sam/../out/lab1"),
-        lab.join("sam/sources"),
-        lab.join("sam/later"),
-    ];
-    let skip: Vec<&Path> = skip.iter().map(PathBuf::as_path).collect();
-    let class = Download::open(&lab, &lab.join("tmp"), &exercises(), &skip).unwrap();
+    let lab = dir.pack("lab", Folder, files);
+    let skip = ["sam/../out/lab1", "sam/sources", "sam/later"].map(|it| lab.join(it));
+    let mut class = Download::new(&ALL, &STUBS, &lab.join("tmp"));
+    (class.add_class(&lab, &skip.each_ref().map(PathBuf::as_path))).unwrap();
     dir.put("lab/sam/later/coin.rs", OTHER);
     assert_eq!(ids(&class), ["sam"]);
-    assert_eq!(
-        class.warnings(),
-        ["earlier was passed over, as it holds the results of an earlier run."]
-    );
-    assert_eq!(coin(read(&class, "sam")), settled(MINE));
+    let warning = "earlier was passed over, as it holds the results of an earlier run.";
+    assert_eq!(class.notes.warnings, [warning]);
+    assert_coin(read(&class, "sam"), MINE, &[]);
 }
 
-#[test]
-fn one_submission_is_named_after_its_path() {
+#[rstest]
+#[case("sam/.", "sam")]
+#[case("sam/exercises/..", "sam")]
+#[case("bob.tar-1.gz", "bob")]
+fn one_submission_is_named_after_its_path(#[case] path: &str, #[case] id: &str) {
     let dir = TestDir::new();
     dir.put("sam/exercises/coin.rs", MINE);
     dir.put("bob.tar-1.gz", b"");
-    for (path, id) in [
-        ("sam/.", "sam"),
-        ("sam/exercises/..", "sam"),
-        ("bob.tar-1.gz", "bob"),
-    ] {
-        let class = Download::open_one(&dir.path(path), &dir.path("scratch"), &exercises(), &[]);
-        assert_eq!(ids(&class.unwrap()), [id]);
-    }
+    let mut class = dir.download();
+    class.add_one(&dir.path(path), &[]).unwrap();
+    assert_eq!(ids(&class), [id]);
 }
 
 #[rstest]
@@ -195,25 +144,16 @@ fn a_download_that_cannot_be_read_is_refused(#[case] content: &[u8], #[case] exp
 }
 
 #[rstest]
-fn threads_can_read_at_once(#[values(Packing::Zip, Packing::TarGz)] packing: Packing) {
+fn threads_can_read_at_once(#[values(Zip, TarGz)] packing: Packing) {
     let source = |id: &str| format!("// {id}\n").repeat(500).into_bytes();
-    let made: Vec<_> = (0..16)
-        .map(|n| {
-            (
-                format!("s{n}.zip"),
-                zip(&[("coin.rs", &source(&format!("s{n}")))]),
-            )
-        })
-        .collect();
-    let files: Vec<_> = made
-        .iter()
-        .map(|(name, content)| (name.as_str(), content.as_slice()))
-        .collect();
+    let archive = |id: String| (format!("{id}.zip"), zip(&[("coin.rs", &source(&id))]));
+    let archives = Vec::from_iter((0..16).map(|number| archive(format!("s{number}"))));
+    let files = Vec::from_iter(archives.iter().map(|it| (&it.0[..], &it.1[..])));
     let dir = TestDir::new();
     let class = &dir.class(packing, &files);
     std::thread::scope(|scope| {
         for id in ids(class) {
-            scope.spawn(move || assert!(coin(read(class, id)) == settled(&source(id))));
+            scope.spawn(move || assert_coin(read(class, id), &source(id), &[]));
         }
     });
 }

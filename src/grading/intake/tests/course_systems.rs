@@ -1,13 +1,12 @@
 use pretty_assertions::assert_eq;
-use rstest::rstest;
 
 use super::*;
 use crate::grading::hand_in::Timing;
 use crate::grading::lms::CourseSystem;
 
-fn class_of(dir: &TestDir, entries: &[&str]) -> Download {
-    let files: Vec<_> = entries.iter().map(|&name| (name, MINE)).collect();
-    dir.class(Packing::Zip, &files)
+/// Only its names can be looked at, as its folder is gone.
+fn class_of(entries: &[&str]) -> Download<'static> {
+    TestDir::new().class(Zip, &all_with(entries, MINE))
 }
 
 #[rstest]
@@ -31,13 +30,12 @@ fn a_canvas_name_gives_the_student(
     #[case] late: bool,
 ) {
     let expected = Student {
-        id: id.into(),
-        name: name.into(),
         system: CourseSystem::Canvas,
         entries: vec![entry.into()],
         timing: Timing::Flag { late },
+        ..Student::new(id, name)
     };
-    assert_eq!(class_of(&TestDir::new(), &[entry]).students(), [expected]);
+    assert_eq!(class_of(&[entry]).students(), [&expected]);
 }
 
 #[rstest]
@@ -48,40 +46,29 @@ fn a_canvas_name_gives_the_student(
 #[case(&["ada_170_2026_hw.zip", "bob_170_2026_hw.zip"])]
 #[case(&["Ada_501_9001_hw.zip", "bob_01_9001_hw.zip", "cy_501_9001.zip"])]
 fn ordinary_names_are_not_canvas(#[case] entries: &[&str]) {
-    let class = class_of(&TestDir::new(), entries);
-    let expected: Vec<_> = entries
-        .iter()
-        .map(|name| name.trim_end_matches(".zip"))
-        .collect();
+    let class = class_of(entries);
+    let expected = Vec::from_iter(entries.iter().map(|it| it.trim_end_matches(".zip")));
     assert_eq!(ids(&class), expected);
-    assert!(
-        class
-            .students()
-            .iter()
-            .all(|student| student.timing == Timing::Unknown)
-    );
+    for student in class.students() {
+        assert_eq!(student.timing, Timing::Unknown);
+    }
 }
 
 #[test]
 fn entries_that_were_added_to_a_download_stay_apart() {
-    let class = class_of(
-        &TestDir::new(),
-        &[
-            "sam_501_9001_hw.zip",
-            "bob_2026_9002_hw.zip",
-            "cy_502_17_hw.zip",
-            "lab_1_2_final.zip",
-            "501.zip",
-        ],
-    );
-    assert_eq!(
-        ids(&class),
-        ["2026", "501", "501.zip", "502", "lab_1_2_final"]
-    );
+    let class = class_of(&[
+        "sam_501_9001_hw.zip",
+        "bob_2026_9002_hw.zip",
+        "cy_502_17_hw.zip",
+        "lab_1_2_final.zip",
+        "501.zip",
+    ]);
+    let expected = ["2026", "501", "501.zip", "502", "lab_1_2_final"];
+    assert_eq!(ids(&class), expected);
 }
 
 #[rstest]
-fn a_canvas_download_is_joined_on_ids(#[values(Packing::Folder, Packing::Zip)] packing: Packing) {
+fn a_canvas_download_is_joined_on_ids(#[values(Folder, Zip)] packing: Packing) {
     let (old, new) = (tar_gz(&[(COIN, OTHER)]), tar_gz(&[(COIN, MINE)]));
     let files: &Files = &[
         ("lisam_501_900_coin-1.rs", MINE),
@@ -92,84 +79,54 @@ fn a_canvas_download_is_joined_on_ids(#[values(Packing::Folder, Packing::Zip)] p
         ("lisam_502_1000_hw.tar-1.gz", &new),
         ("fixer_503_910_hw.tar.gz", &old),
         ("fixer_503_911_coin.rs", MINE),
-        ("typist_504_text.html", b"<html>"),
-        ("linker_505_link.html", b"<html>"),
+        ("typist_504_text.html", PAGE),
+        ("linker_505_link.html", PAGE),
     ];
     let dir = TestDir::new();
     let class = dir.class(packing, files);
-    assert_eq!(
-        (ids(&class), class.warnings()),
-        (vec!["501", "502", "503", "504", "505"], &[][..])
-    );
+    assert_students(&class, &["501", "502", "503", "504", "505"]);
     assert_eq!(class.students()[0].entries.len(), 4);
     assert_eq!(class.students()[0].timing, Timing::Flag { late: true });
     assert_eq!(class.students()[1].timing, Timing::Flag { late: false });
-    assert_eq!(coin(read(&class, "501")), settled(MINE));
-    let concern = |chosen: &str, other| {
-        format!(
-            "There are different copies of coin.rs: {chosen} was graded, and not {other}/{COIN} (uploaded earlier)."
-        )
-    };
-    let resubmitted = concern(
-        &format!("lisam_502_1000_hw.tar-1.gz/{COIN}"),
-        "lisam_502_999_hw.tar.gz",
-    );
-    assert_eq!(coin(read(&class, "502")), doubted(MINE, &resubmitted));
+    assert_coin(read(&class, "501"), MINE, &[]);
+    let concern = |new, old| different_copies(new, &format!("{old}/{COIN} (uploaded earlier)"));
+    let newer = format!("lisam_502_1000_hw.tar-1.gz/{COIN}");
+    let resubmitted = concern(&newer, "lisam_502_999_hw.tar.gz");
+    assert_coin(read(&class, "502"), MINE, &[&resubmitted]);
     let fixed = concern("fixer_503_911_coin.rs", "fixer_503_910_hw.tar.gz");
-    assert_eq!(coin(read(&class, "503")), doubted(MINE, &fixed));
-    assert_eq!(
-        cause(read(&class, "504")),
-        "No file was handed in, only text typed into the course system."
-    );
-    assert_eq!(
-        cause(read(&class, "505")),
-        "No file was handed in, only a link."
-    );
+    assert_coin(read(&class, "503"), MINE, &[&fixed]);
+    for (id, what) in [
+        ("504", "text typed into the course system"),
+        ("505", "a link"),
+    ] {
+        let expected = format!("No file was handed in, only {what}.");
+        assert_eq!(cause(read(&class, id)), expected);
+    }
 }
 
 #[rstest]
-fn a_moodle_download_is_joined_on_ids(#[values(Packing::Folder, Packing::Zip)] packing: Packing) {
+fn a_moodle_download_is_joined_on_ids(#[values(Folder, Zip)] packing: Packing) {
     let zipped = zip(&[(COIN, MINE)]);
     let files: &Files = &[
         ("Zoë O'Neil_11_assignsubmission_file/hw.zip", &zipped),
-        (
-            "Zoë O'Neil_11_assignsubmission_onlinetext/onlinetext.html",
-            b"<html>",
-        ),
+        ("Zoë O'Neil_11_assignsubmission_onlinetext/a.html", PAGE),
         ("李雷_12_assignsubmission_file_/coin.rs", MINE),
         ("=Sam_2_3_Li_13_assignsubmission_file_coin (1).rs", MINE),
-        (
-            "=Sam_2_3_Li_13_assignsubmission_file_basket.rs",
-            b"fn f() {}",
-        ),
+        ("=Sam_2_3_Li_13_assignsubmission_file_basket.rs", OTHER),
         ("Participant_14_assignsubmission_file/coin.rs", MINE),
-        (
-            "李雷_15_assignsubmission_onlinetext_/onlinetext.html",
-            b"<html>",
-        ),
+        ("李雷_15_assignsubmission_onlinetext_/a.html", PAGE),
     ];
     let dir = TestDir::new();
     let class = dir.class(packing, files);
-    assert_eq!(
-        (ids(&class), class.warnings()),
-        (vec!["11", "12", "13", "14", "15"], &[][..])
-    );
-    let names: Vec<_> = class
-        .students()
-        .iter()
-        .map(|student| student.name.as_str())
-        .collect();
-    assert_eq!(
-        names,
-        ["Zoë O'Neil", "李雷", "=Sam_2_3_Li", "Participant", "李雷"]
-    );
-    assert_eq!(class.students()[0].system, CourseSystem::Moodle);
-    assert_eq!(
-        class.students()[1].entries,
-        ["李雷_12_assignsubmission_file_"]
-    );
+    assert_students(&class, &["11", "12", "13", "14", "15"]);
+    let students = class.students();
+    let names = Vec::from_iter(students.iter().map(|it| it.name.as_str()));
+    let expected = ["Zoë O'Neil", "李雷", "=Sam_2_3_Li", "Participant", "李雷"];
+    assert_eq!(names, expected);
+    assert_eq!(students[0].system, CourseSystem::Moodle);
+    assert_eq!(students[1].entries, ["李雷_12_assignsubmission_file_"]);
     for id in ["11", "12", "13", "14"] {
-        assert_eq!(coin(read(&class, id)), settled(MINE), "{id}");
+        assert_coin(read(&class, id), MINE, &[]);
     }
     assert!(cause(read(&class, "15")).starts_with("No file was handed in"));
 }
@@ -179,8 +136,7 @@ fn a_moodle_download_is_joined_on_ids(#[values(Packing::Folder, Packing::Zip)] p
 #[case("lab 1/Sam Li_11_assignsubmission_file/coin.rs")]
 #[case("lab 1/lisam_11_900_coin.rs")]
 fn a_download_with_one_student_is_recognised(#[case] path: &str) {
-    let class = class_of(&TestDir::new(), &[path]);
-    assert_eq!((ids(&class), class.warnings()), (vec!["11"], &[][..]));
+    assert_students(&class_of(&[path]), &["11"]);
 }
 
 #[test]
@@ -192,6 +148,6 @@ fn a_download_beside_its_unpacked_files_gets_no_mark() {
     let download = zip(&files);
     files.push(("submissions.zip", &download));
     let dir = TestDir::new();
-    let class = dir.class(Packing::Folder, &files);
+    let class = dir.class(Folder, &files);
     assert!(cause(read(&class, "submissions")).contains("several students"));
 }

@@ -1,5 +1,4 @@
 use pretty_assertions::assert_eq;
-use rstest::rstest;
 use zip::unstable::write::FileOptionsExt;
 
 use super::limits::{MAX_FINDINGS, MAX_NESTING};
@@ -37,32 +36,23 @@ const TWO_FILES: &Files = &[("coin.rs", MINE), ("basket.rs", OTHER)];
 #[case("sam.zip", &zip(&[("main.rs", MINE)]), "There is no exercise file, such as coin.rs: sam.zip/main.rs is not one.")]
 #[case("sam.zip", &zip(&[("target/coin.rs", MINE)]), "There is no exercise file, such as coin.rs, outside hidden folders, backups and target/, which are ignored.")]
 #[case("sam.zip", &zip(&[("tests/coin.rs", TEST), ("stubs/src/shop/coin.rs", STUB)]), "There is no exercise file, such as coin.rs, apart from the course's own tests and stubs.")]
+#[case("sam.zip", &bzip2_zip(), "sam.zip is compressed in an unusual way, and only Deflate can be read.")]
+#[case("sam.zip", &encrypted_zip(), "sam.zip is encrypted with a password.")]
 fn the_cause_is_named(#[case] name: &str, #[case] content: &[u8], #[case] expected: &str) {
     assert_eq!(cause(hand_in_file(name, content)), expected);
 }
 
-#[test]
-fn a_zip_with_another_compression_is_not_called_damaged() {
-    let mut bzipped = stored_zip(&[("coin.rs", MINE)]);
-    let index = bzipped
-        .windows(4)
-        .position(|bytes| bytes == b"PK\x01\x02")
-        .unwrap();
-    (bzipped[8], bzipped[index + 10]) = (12, 12);
-    assert_eq!(
-        cause(hand_in_file("sam.zip", &bzipped)),
-        "sam.zip is compressed in an unusual way, and only Deflate can be read."
-    );
+/// A zip whose headers say that it is compressed with bzip2.
+fn bzip2_zip() -> Vec<u8> {
+    let mut zip = stored_zip(&[("coin.rs", MINE)]);
+    let list = zip.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
+    (zip[8], zip[list + 10]) = (12, 12);
+    zip
 }
 
-#[test]
-fn an_encrypted_zip_is_named_as_such() {
+fn encrypted_zip() -> Vec<u8> {
     let options = SimpleFileOptions::default().with_deprecated_encryption(b"secret");
-    let locked = zip_with(TWO_FILES, options.unwrap());
-    assert_eq!(
-        cause(hand_in_file("sam.zip", &locked)),
-        "sam.zip is encrypted with a password."
-    );
+    zip_with(TWO_FILES, options.unwrap())
 }
 
 #[rstest]
@@ -77,10 +67,8 @@ fn an_archive_that_is_cut_anywhere_is_never_graded_in_part(
     let step = if spare == 0 { 1 } else { 64 };
     for length in (0..whole.len() - spare).step_by(step) {
         let cause = cause(hand_in_file("sam.zip", &whole[..length]));
-        assert!(
-            length < 512 || cause.starts_with("sam.zip is damaged or cut short"),
-            "{length}: {cause}"
-        );
+        let is_damaged = cause.starts_with("sam.zip is damaged or cut short");
+        assert!(length < 512 || is_damaged, "{length}: {cause}");
     }
 }
 
@@ -112,13 +100,11 @@ fn an_archive_that_cannot_be_opened_beside_the_work_gets_a_review_and_a_report_d
         ("report.pdf", b"%PDF-"),
     ];
     let concern = "Some work may not have been seen: sam/rest.rar is a RAR archive, but only zip, tar and tar.gz can be opened.";
-    assert_eq!(coin(hand_in(files)), doubted(MINE, concern));
+    assert_coin(hand_in(files), MINE, &[concern]);
 }
 
 #[rstest]
-fn a_source_may_have_1_mib(
-    #[values(Packing::Folder, Packing::Zip, Packing::Tar)] packing: Packing,
-) {
+fn a_source_may_have_1_mib(#[values(Folder, Zip, Tar)] packing: Packing) {
     let (most, more) = (vec![b' '; 1 << 20], vec![b' '; (1 << 20) + 1]);
     let most = [MINE, &most[MINE.len()..]].concat();
     let dir = TestDir::new();
@@ -128,11 +114,9 @@ fn a_source_may_have_1_mib(
         ("bob/basket.rs", MINE),
     ];
     let class = dir.class(packing, files);
-    assert!(coin(read(&class, "ada")) == settled(&most));
-    assert_eq!(
-        cause(read(&class, "bob")),
-        "bob/coin.rs is over the limit of 1 MiB for a source file."
-    );
+    assert_coin(read(&class, "ada"), &most, &[]);
+    let expected = "bob/coin.rs is over the limit of 1 MiB for a source file.";
+    assert_eq!(cause(read(&class, "bob")), expected);
 }
 
 #[test]
@@ -141,11 +125,9 @@ fn nesting_has_a_limit() {
     for _ in 1..MAX_NESTING {
         nested = zip(&[("inner.zip", &nested)]);
     }
-    assert_eq!(coin(hand_in_file("sam.zip", &nested)), settled(MINE));
-    assert_eq!(
-        cause(hand_in_file("sam.gz", &gzip(&nested))),
-        "sam.gz is over the limit of 5 archives inside one another."
-    );
+    assert_coin(hand_in_file("sam.zip", &nested), MINE, &[]);
+    let expected = "sam.gz is over the limit of 5 archives inside one another.";
+    assert_eq!(cause(hand_in_file("sam.gz", &gzip(&nested))), expected);
 }
 
 fn tar_that_announces(kind: tar::EntryType, size: u64, zeros: usize) -> Vec<u8> {
@@ -170,35 +152,19 @@ fn tar_of_many(count: usize, path: &str, content: &[u8]) -> Vec<u8> {
 #[case(tar_of_many(MAX_FINDINGS + 1, "coin.rs", MINE), "2000 copies of exercise files and unreadable files")]
 #[case(tar_of_many(17, "coin.rs", &[b' '; 1 << 20]), "16 MiB for all copies of exercise files")]
 fn each_limit_is_named(#[case] archive: Vec<u8>, #[case] limit: &str) {
-    assert_eq!(
-        cause(hand_in_file("sam.tar", &archive)),
-        format!("sam.tar is over the limit of {limit}.")
-    );
+    let expected = format!("sam.tar is over the limit of {limit}.");
+    assert_eq!(cause(hand_in_file("sam.tar", &archive)), expected);
 }
 
-#[test]
-fn a_fault_of_the_grader_is_an_error_and_not_the_students() {
+#[rstest]
+#[case("ada", "cannot read ada.zip: cannot write in ")]
+#[case("bob", "cannot read bob.tar: ")]
+fn a_fault_of_the_grader_is_an_error_and_not_the_students(#[case] id: &str, #[case] start: &str) {
     let dir = TestDir::new();
-    let class = dir.class(
-        Packing::Folder,
-        &[("ada.zip", &zip(TWO_FILES)), ("bob.tar", &tar(TWO_FILES))],
-    );
+    let files: &Files = &[("ada.zip", &zip(TWO_FILES)), ("bob.tar", &tar(TWO_FILES))];
+    let class = dir.class(Folder, files);
     dir.put("scratch", b"a file, where a folder should be");
     fs::remove_file(dir.path("lab/bob.tar")).unwrap();
-    let error = |index| {
-        class
-            .read(&class.students()[index], &exercises(), &Work::new())
-            .unwrap_err()
-            .to_string()
-    };
-    assert!(
-        error(0).starts_with("cannot read ada.zip: cannot write in "),
-        "{}",
-        error(0)
-    );
-    assert!(
-        error(1).starts_with("cannot read bob.tar: "),
-        "{}",
-        error(1)
-    );
+    let error = class.read(id).unwrap_err().to_string();
+    assert!(error.starts_with(start), "{error}");
 }

@@ -12,47 +12,42 @@ use std::io::{Cursor, Write};
 use std::sync::LazyLock;
 
 use flate2::{Compression, write::GzEncoder};
+use rstest::rstest;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
 use super::*;
 use crate::course::Course;
+use Packing::{Folder, Tar, TarGz, Zip};
 
 const STUB: &[u8] = b"pub struct Coin;\nfn new() { todo!() }\n";
 const MINE: &[u8] = b"pub struct Coin;\nfn new() { mine() }\n";
 const OTHER: &[u8] = b"pub struct Coin;\nfn new() { other() }\n";
 const TEST: &[u8] = b"#[test]\nfn a_coin_has_a_value() {}\n";
+const PAGE: &[u8] = b"<html>";
 const COIN: &str = "exercises/src/shop/coin.rs";
 
 /// Paths with their contents. A path that ends with `/` is a folder.
 type Files<'a> = [(&'a str, &'a [u8])];
 
 /// Made-up exercises, some of whose names contain one another.
+const FILES: &str = "shop/coin shop/pile_of_coins shop/bag_of_coins shop/price_tag shop/basket \
+    fast_lane/till_model fast_lane/fast_till_model";
+
 static COURSE: LazyLock<Course> = LazyLock::new(|| {
     let dir = TestDir::new();
     let mut manifest = String::from("format = 1\ntitle = 'Shop'\n");
-    let shop = [
-        "coin",
-        "pile_of_coins",
-        "bag_of_coins",
-        "price_tag",
-        "basket",
-    ];
-    let fast_lane = ["till_model", "fast_till_model"];
-    for (folder, names) in [("shop", &shop[..]), ("fast_lane", &fast_lane)] {
-        for name in names {
-            let file = format!("{folder}/{name}.rs");
-            dir.put(&format!("solutions/src/{file}"), b"");
-            manifest += &format!("[[exercise]]\nname = '{name}'\nfile = '{file}'\npoints = 1\n");
-        }
+    for file in FILES.split_whitespace() {
+        let name = names::last_part(file);
+        dir.put(&format!("solutions/src/{file}.rs"), b"");
+        manifest += &format!("[[exercise]]\nname = '{name}'\nfile = '{file}.rs'\npoints = 1\n");
     }
     dir.put("course.toml", manifest.as_bytes());
     Course::load(dir.0.path()).unwrap()
 });
 
-fn exercises() -> Vec<&'static Exercise> {
-    COURSE.exercises_of(None).unwrap()
-}
+static ALL: LazyLock<Vec<&Exercise>> = LazyLock::new(|| COURSE.exercises_of(None).unwrap());
+static STUBS: LazyLock<Work> = LazyLock::new(|| Work::from([("coin".into(), text(STUB))]));
 
 fn zip(files: &Files) -> Vec<u8> {
     zip_with(files, SimpleFileOptions::default())
@@ -132,10 +127,10 @@ impl TestDir {
     /// An archive gets no ending, as its content alone must tell.
     fn pack(&self, name: &str, packing: Packing, files: &Files) -> PathBuf {
         match packing {
-            Packing::Zip => self.put(name, &zip(files)),
-            Packing::Tar => self.put(name, &tar(files)),
-            Packing::TarGz => self.put(name, &tar_gz(files)),
-            Packing::Folder => {
+            Zip => self.put(name, &zip(files)),
+            Tar => self.put(name, &tar(files)),
+            TarGz => self.put(name, &tar_gz(files)),
+            Folder => {
                 for (path, content) in files {
                     self.put(&format!("{name}/{path}"), content);
                 }
@@ -144,34 +139,43 @@ impl TestDir {
         }
     }
 
-    fn open(&self, path: &Path) -> Result<Download> {
-        Download::open(path, &self.path("scratch"), &exercises(), &[])
+    fn download(&self) -> Download<'static> {
+        Download::new(&ALL, &STUBS, &self.path("scratch"))
     }
 
-    fn class(&self, packing: Packing, files: &Files) -> Download {
+    fn open(&self, path: &Path) -> Result<Download<'static>> {
+        let mut class = self.download();
+        class.add_class(path, &[]).map(|()| class)
+    }
+
+    fn class(&self, packing: Packing, files: &Files) -> Download<'static> {
         self.open(&self.pack("lab", packing, files)).unwrap()
     }
 
     fn read_one(&self, path: &Path) -> Contents {
-        let class = Download::open_one(path, &self.path("scratch"), &exercises(), &[]).unwrap();
-        read(&class, &class.students()[0].id)
+        let mut class = self.download();
+        class.add_one(path, &[]).unwrap();
+        read(&class, ids(&class)[0])
     }
 }
 
-fn read(class: &Download, id: &str) -> Contents {
-    let student = class.students().iter().find(|student| student.id == id);
-    let stubs = Work::from([("coin".into(), text(STUB))]);
-    class.read(student.unwrap(), &exercises(), &stubs).unwrap()
+/// A file at each of `paths`, all with the same content.
+fn all_with<'a>(paths: &'a [impl AsRef<str>], content: &'a [u8]) -> Vec<(&'a str, &'a [u8])> {
+    paths.iter().map(|it| (it.as_ref(), content)).collect()
 }
 
-fn ids(class: &Download) -> Vec<&str> {
-    class.students().iter().map(|it| it.id.as_str()).collect()
+fn read(class: &Download, id: &str) -> Contents {
+    class.read(id).unwrap()
+}
+
+fn ids<'a>(class: &'a Download) -> Vec<&'a str> {
+    class.submissions.keys().map(String::as_str).collect()
 }
 
 /// What is read of a folder called `sam`.
 fn hand_in(files: &Files) -> Contents {
     let dir = TestDir::new();
-    dir.read_one(&dir.pack("sam", Packing::Folder, files))
+    dir.read_one(&dir.pack("sam", Folder, files))
 }
 
 fn hand_in_file(name: &str, content: &[u8]) -> Contents {
@@ -183,23 +187,36 @@ fn text(bytes: &[u8]) -> String {
     String::from_utf8(bytes.to_vec()).unwrap()
 }
 
-/// The `coin.rs` that is graded, and the concerns.
+/// The work, the concerns and the notes.
 #[track_caller]
-fn coin(contents: Contents) -> (String, Vec<String>) {
+fn readable(contents: Contents) -> (Work, Vec<String>, Vec<String>) {
     match contents {
-        Contents::Readable { work, concerns, .. } => {
-            (work.get("coin").cloned().unwrap_or_default(), concerns)
-        }
+        Contents::Readable {
+            work,
+            concerns,
+            notes,
+        } => (work, concerns, notes),
         Contents::Unreadable { cause } => panic!("unreadable: {cause}"),
     }
 }
 
-fn settled(source: &[u8]) -> (String, Vec<String>) {
-    (text(source), Vec::new())
+/// Asserts that `source` is the `coin.rs` that is graded, with exactly these concerns.
+#[track_caller]
+fn assert_coin(contents: Contents, source: &[u8], expected: &[&str]) {
+    let (mut work, concerns, _) = readable(contents);
+    assert_eq!(work.remove("coin").unwrap_or_default(), text(source));
+    assert_eq!(concerns, expected);
 }
 
-fn doubted(source: &[u8], concern: &str) -> (String, Vec<String>) {
-    (text(source), vec![concern.to_string()])
+fn different_copies(graded: &str, other: &str) -> String {
+    format!("There are different copies of coin.rs: {graded} was graded, and not {other}.")
+}
+
+/// Asserts that these are the students, and that there is no warning.
+#[track_caller]
+fn assert_students(class: &Download, expected: &[&str]) {
+    assert_eq!(ids(class), expected);
+    assert_eq!(class.notes.warnings, [""; 0]);
 }
 
 #[track_caller]

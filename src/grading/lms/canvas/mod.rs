@@ -1,14 +1,16 @@
 //! Canvas: the names in its download, and its gradebook export.
 
-mod export;
 mod names;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
-use super::gradebook::{GradebookLayout, GradebookOptions};
+use super::gradebook::{
+    GradebookLayout, GradebookOptions, GradebookStudent, decimal_mark, maximum,
+};
 use super::{CourseSystem, EntryName, Lms};
 use crate::grading::hand_in::Student;
-use crate::grading::sheet::Sheet;
+use crate::grading::lateness::DeadlineTerms;
+use crate::grading::sheet::{self, Sheet, is_blank, same_name};
 
 pub struct Canvas;
 
@@ -32,15 +34,98 @@ impl Lms for Canvas {
     }
 
     fn is_gradebook_header(&self, cells: &[String], _: &GradebookOptions) -> bool {
-        export::is_header(cells)
+        let has = |name| sheet::position(cells, name).is_some();
+        has("ID")
+            && (has("Student") || has("LastName") || cells.iter().any(|it| title(it).is_some()))
     }
 
     fn gradebook_layout(
         &self,
         sheet: &Sheet,
         options: &GradebookOptions,
+        _: Option<&DeadlineTerms>,
     ) -> Result<GradebookLayout> {
-        export::layout(sheet, options)
+        let canvas_id = sheet.require("ID", "--id-column")?;
+        let id = match &options.id_column {
+            Some(name) => sheet.require(name, "--id-column")?,
+            None => canvas_id,
+        };
+        let grade = assignment_column(sheet, options.column.as_deref())?;
+        let first_assignment = sheet.header.iter().position(|name| title(name).is_some());
+        let identity_end = sheet.column("Section").map(|section| section + 1);
+        let identity_end = identity_end.or(first_assignment).unwrap_or(grade);
+        let named = (sheet.rows.iter())
+            .find(|row| sheet::position(&row.cells, "Points Possible").is_some());
+        // In another language, it is the last of the rows above the students.
+        let above = (sheet.rows.iter()).take_while(|row| is_blank(&row.cells[canvas_id]));
+        // A student whose ID is blank still has a login or a section.
+        let identity = 1..identity_end.max(1);
+        let above = above.filter(|row| identity.clone().all(|it| is_blank(&row.cells[it])));
+        let points_row = named.or(above.last()).context(
+            "it has no `Points Possible` row. Export the gradebook again, and keep that row.",
+        )?;
+        let max = maximum(points_row, grade)?;
+
+        let mut students = Vec::new();
+        for (index, row) in sheet.rows.iter().enumerate() {
+            let number = row.cells[canvas_id].trim();
+            if number.is_empty() {
+                continue;
+            }
+            if !number.bytes().all(|byte| byte.is_ascii_digit()) {
+                bail!(
+                    "line {}: `{number}` is not a Canvas ID. A spreadsheet may have changed it: export \
+                     the gradebook again.",
+                    row.line
+                );
+            }
+            students.push(GradebookStudent {
+                row: index,
+                id: row.cells[id].trim().into(),
+                name: row.cells[..canvas_id].join(", "),
+                max,
+                is_locked: false,
+                timing: None,
+            });
+        }
+        // Other assignments' columns are left out, as Canvas would import them over any newer marks.
+        let is_identity =
+            |column: usize| column < identity_end && title(&sheet.header[column]).is_none();
+        let is_kept = |&column: &usize| {
+            is_identity(column)
+                || [canvas_id, grade].contains(&column)
+                || sheet.column("Student") == Some(column)
+        };
+        let kept: Vec<usize> = (0..sheet.header.len()).filter(is_kept).collect();
+        let points = points_row.cells[grade].trim();
+        let decimal_mark = decimal_mark(sheet, points, grade);
+        let mut warnings = Vec::new();
+        if !sheet.format.is_utf8() || !b",;".contains(&sheet.format.separator) {
+            warnings.push(String::from(
+                "gradebook.csv is saved as your sheet was, which is not as the course system exports \
+                 it. If the import fails, give --gradebook the export as it was downloaded.",
+            ));
+        }
+        // Canvas writes `100,00`, and a spreadsheet saves that as `100`.
+        let is_from_canvas = points.rsplit_once(',').is_some_and(|(_, it)| it.len() == 2);
+        if decimal_mark == ',' && !is_from_canvas {
+            warnings.push(String::from(
+                "gradebook.csv has decimal commas, which may be your spreadsheet's and not Canvas's. \
+                 Check the marks in Canvas's preview, or give --gradebook the export as it was \
+                 downloaded.",
+            ));
+        }
+        Ok(GradebookLayout {
+            grade_column: grade,
+            number_columns: vec![grade],
+            kept_columns: kept,
+            imported_text_columns: Vec::new(),
+            students,
+            format: sheet.format,
+            decimal_mark,
+            warnings,
+            notes: Vec::new(),
+        })
     }
 
     fn penalty_warning(&self) -> Option<&'static str> {
@@ -49,5 +134,42 @@ impl Lms for Canvas {
              has a late policy in Canvas, Canvas applies its own penalty as well: turn one of the \
              two off.",
         )
+    }
+}
+
+/// `Lab 1`, of the assignment's column `Lab 1 (4411)`.
+fn title(header: &str) -> Option<&str> {
+    let (title, number) = header.trim().strip_suffix(')')?.rsplit_once('(')?;
+    number.parse::<u64>().ok().map(|_| title)
+}
+
+fn assignment_column(sheet: &Sheet, wanted: Option<&str>) -> Result<usize> {
+    let header = &sheet.header;
+    let titles = (header.iter().enumerate()).filter_map(|(at, name)| Some((at, title(name)?)));
+    let all: Vec<(usize, &str)> = titles.collect();
+    if all.is_empty() {
+        bail!(
+            "it has no assignment's column, such as `Lab 1 (4411)`. Publish the assignment in \
+             Canvas, and export the gradebook again."
+        );
+    }
+    let mut fitting = all.clone();
+    if let Some(wanted) = wanted {
+        fitting.retain(|&(at, title)| same_name(&header[at], wanted) || same_name(title, wanted));
+    }
+    let list = |columns: &[(usize, &str)]| {
+        let names = columns.iter().map(|&(at, _)| header[at].trim());
+        format!("`{}`", names.collect::<Vec<_>>().join("`, `"))
+    };
+    match (fitting.as_slice(), wanted) {
+        ([(only, _)], _) => Ok(*only),
+        ([], Some(wanted)) => bail!(
+            "it has no assignment `{wanted}`. Name one of these with --column: {}.",
+            list(&all)
+        ),
+        _ => bail!(
+            "the marks could go in several columns. Name one of these with --column: {}.",
+            list(&fitting)
+        ),
     }
 }

@@ -1,17 +1,16 @@
 //! What runs inside Gradescope's container, called by the two scripts.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::metadata;
-use super::results::{self, Results};
+use super::results::Results;
 use crate::course::{Course, CourseFiles, stubs};
 use crate::files;
-use crate::grading::class_run::{self, Input, Options, Progress, RunSummary};
-use crate::grading::reports;
-use crate::grading::reports::class::StudentReport;
+use crate::grading::class_run::{self, Input, Options, RunSummary, ShowProgress};
+use crate::grading::reports::{self, class::StudentReport, feedback};
 use crate::sandbox::Sandbox;
 use crate::ui::Lines;
 
@@ -22,7 +21,7 @@ const METADATA: &str = "submission_metadata.json";
 pub struct Autograder<'a> {
     course: Course,
     /// The folder that Gradescope calls `/autograder`.
-    root: PathBuf,
+    root: &'a Path,
     assignment: Option<&'a str>,
     sandbox: Sandbox,
     scratch: TempDir,
@@ -32,7 +31,7 @@ impl<'a> Autograder<'a> {
     /// Closes to other users all that a student's code must not read.
     pub fn new(
         course: Course,
-        root: &Path,
+        root: &'a Path,
         assignment: Option<&'a str>,
         may_use_landlock: bool,
     ) -> Result<Autograder<'a>> {
@@ -43,7 +42,7 @@ impl<'a> Autograder<'a> {
         let (uid, gid) = (NOBODY, NOBODY);
         Ok(Autograder {
             course,
-            root: root.to_path_buf(),
+            root,
             assignment,
             sandbox: match Sandbox::Landlock.check(&[]) {
                 Ok(()) if may_use_landlock => Sandbox::Landlock,
@@ -54,29 +53,31 @@ impl<'a> Autograder<'a> {
     }
 
     /// Grades the submission and writes `results.json`. Returns what only the staff may read.
-    pub fn grade(
-        &self,
-        release_hidden: bool,
-        progress: impl Fn(Progress) + Send + Sync + 'static,
-    ) -> Result<Lines> {
-        let mut result = self
-            .run(&self.root.join("submission"), progress)?
-            .results
-            .remove(0);
-        let mut doubts = Vec::new();
+    pub fn grade(&self, release_hidden: bool, progress: ShowProgress) -> Result<Lines> {
+        let mut summary = self.run(&self.root.join("submission"), progress)?;
+        let mut result = summary.results.remove(0);
+        let mut doubt = None;
         match metadata::student(&self.root.join(METADATA), &self.course, self.assignment) {
             Ok(student) => result.student = student,
-            Err(error) => doubts.push(format!("No late penalty could be charged: {error:#}")),
+            Err(error) => doubt = Some(format!("No late penalty could be charged: {error:#}")),
         }
         result.deadline = self.course.deadline_for(self.assignment, &result.student);
-        let member = StudentReport::new(&result, (&result.student.timing).into());
-        let json = serde_json::to_string_pretty(&Results::new(&member, release_hidden, &doubts))?;
+        let report = StudentReport::new(&result, (&result.student.timing).into());
+        let mut concerns = report.concerns();
+        concerns.extend(doubt.as_deref());
+        let json = serde_json::to_string_pretty(&Results::new(&report, release_hidden, &concerns))?;
         files::write_atomically(&self.root.join("results/results.json"), json + "\n")?;
-        Ok(results::for_staff(&member, &doubts))
+
+        let mut lines = feedback::overview(&report);
+        for concern in concerns {
+            lines.advice(format!("Needs a look: {concern}"));
+        }
+        feedback::add_details(lines.gap(), &result, true);
+        Ok(lines)
     }
 
     /// Grades the reference, and fails unless it gets full marks.
-    pub fn rehearse(&self, progress: impl Fn(Progress) + Send + Sync + 'static) -> Result<()> {
+    pub fn rehearse(&self, progress: ShowProgress) -> Result<()> {
         let course_files = CourseFiles::load(self.course.clone())?;
         let reference = course_files.need_reference("grading")?;
         let submission = self.scratch.path().join("reference");
@@ -89,11 +90,7 @@ impl<'a> Autograder<'a> {
     }
 
     /// The same run as `patience grade --one`, so that the marks are the same.
-    fn run(
-        &self,
-        path: &Path,
-        progress: impl Fn(Progress) + Send + Sync + 'static,
-    ) -> Result<RunSummary> {
+    fn run(&self, path: &Path, progress: ShowProgress) -> Result<RunSummary> {
         let options = Options {
             path,
             input: Input::One,

@@ -3,6 +3,9 @@
 //! Until the marks are published, a student sees nothing that includes the hidden tests' points.
 
 use serde::Serialize;
+use serde_json::json;
+
+use Visibility::{AfterPublished, Hidden, Visible};
 
 use crate::course::Points;
 use crate::grading::reports::class::StudentReport;
@@ -21,13 +24,8 @@ pub struct Results {
     visibility: Visibility,
     stdout_visibility: Visibility,
     tests: Vec<Test>,
-    extra_data: ExtraData,
-}
-
-/// Gradescope stores this with the result, apart from the entries that it shows.
-#[derive(Serialize)]
-struct ExtraData {
-    needs_a_look: Vec<String>,
+    /// Stored with the result, but not shown.
+    extra_data: serde_json::Value,
 }
 
 #[derive(Serialize)]
@@ -54,7 +52,7 @@ enum Visibility {
 }
 
 impl Test {
-    fn new(name: &str, passed: bool, output: &Lines, visibility: Visibility) -> Test {
+    fn new(name: &str, passed: bool, output: impl ToString, visibility: Visibility) -> Test {
         Test {
             name: name.to_string(),
             number: String::new(),
@@ -77,133 +75,88 @@ impl Test {
 }
 
 impl Results {
-    /// `doubts` are further things for the staff to look at.
-    pub fn new(member: &StudentReport, release_hidden: bool, doubts: &[String]) -> Results {
-        let mut tests = Vec::new();
-        let mut output = Lines::default();
-        if let (Some(earned), Some(total)) = (member.result.earned(), member.total()) {
-            output = introduction(member);
-            for exercise in &member.result.exercises {
+    /// `concerns` are the reasons for the staff to look at the submission.
+    pub fn new(report: &StudentReport, release_hidden: bool, concerns: &[&str]) -> Results {
+        let (mut tests, overview) = (Vec::new(), feedback::overview(report));
+        let mut output;
+        if let (Some(earned), Some(total)) = (report.result.earned(), report.total()) {
+            output = introduction(report);
+            for exercise in &report.result.exercises {
                 tests.extend(for_exercise(exercise, release_hidden));
             }
             if total < earned {
-                let overview = feedback::overview(member);
-                let penalty =
-                    Test::new("Late penalty", false, &overview, Visibility::AfterPublished);
+                let penalty = Test::new("Late penalty", false, &overview, AfterPublished);
                 tests.push(penalty.worth(-f64::from(earned - total), Points::ZERO));
             }
         } else {
-            output.add(Tone::Bad, "NOT GRADED. The 0 is not a mark.");
-            output.append(feedback::overview(member));
-            let name = match member.result.status {
+            output = Lines::new(Tone::Bad, "NOT GRADED. The 0 is not a mark.");
+            output.append(overview);
+            let name = match report.result.status {
                 Status::Unreadable => "Not graded: the submission could not be read",
                 _ => "Not graded: the grader failed",
             };
-            tests.push(Test::new(name, false, &output, Visibility::Visible));
+            tests.push(Test::new(name, false, &output, Visible));
         }
-        let needs_a_look = concerns(member, doubts);
-        if !needs_a_look.is_empty() {
-            let mut words = Lines::default();
-            words.add(
-                Tone::Plain,
-                "Staff: the reasons are in the autograder's output.",
-            );
+        if !concerns.is_empty() {
             let name = "For the staff: needs a look";
-            tests.push(Test::new(name, false, &words, Visibility::AfterPublished));
+            let words = "Staff: the reasons are in the autograder's output.\n";
+            tests.push(Test::new(name, false, words, AfterPublished));
         }
         for (number, test) in (1..).zip(&mut tests) {
             test.number = format!("{number}");
         }
         Results {
-            score: member.total().unwrap_or(Points::ZERO),
+            score: report.total().unwrap_or(Points::ZERO),
             output: output.to_string(),
             output_format: "text",
             test_output_format: "text",
-            visibility: Visibility::Visible,
-            stdout_visibility: Visibility::Hidden,
+            visibility: Visible,
+            stdout_visibility: Hidden,
             tests,
-            extra_data: ExtraData { needs_a_look },
+            extra_data: json!({ "needs_a_look": concerns }),
         }
     }
 }
 
-fn introduction(member: &StudentReport) -> Lines {
-    let mut lines = Lines::default();
-    let exercises = member.result.exercises.iter();
-    let rules = exercises.flat_map(|exercise| &exercise.rules);
+fn introduction(report: &StudentReport) -> Lines {
+    let rules = report.result.exercises.iter().flat_map(|it| &it.rules);
     let (hidden, visible): (Vec<_>, Vec<_>) = rules.partition(|rule| rule.hidden);
     let passed = visible.iter().filter(|rule| rule.passed).count();
-    let count = visible.len();
-    lines.add(
-        Tone::Plain,
-        format!("{passed} of {count} visible rules pass."),
-    );
+    let mut lines = Lines::default();
+    lines.plain(format!("{passed} of {} visible rules pass.", visible.len()));
     if !hidden.is_empty() {
-        let later = "Hidden tests count too. You see their points when the marks are published.";
-        lines.add(Tone::Plain, later);
+        lines.plain("Hidden tests count too. You see their points when the marks are published.");
     }
-    match (member.lateness.in_words(), member.lateness.penalty_percent) {
+    match (report.lateness.in_words(), report.lateness.penalty_percent) {
         (None, _) => {}
-        (Some(late), 0.0) => lines.add(Tone::Plain, format!("The work was {late}.")),
-        (Some(late), percent) => lines.add(
-            Tone::Advice,
-            format!("The work was {late}, which costs {percent}% of the mark."),
-        ),
+        (Some(late), 0.0) => lines.plain(format!("The work was {late}.")),
+        (Some(late), percent) => lines.advice(format!(
+            "The work was {late}, which costs {percent}% of the mark."
+        )),
     }
-    for note in &member.result.notes {
-        lines.add(Tone::Advice, format!("Note: {note}"));
-    }
+    feedback::add_notes(&mut lines, report.result);
     lines
 }
 
 /// One entry for the visible rules, and one for any hidden ones. They add up to the exercise's mark.
 fn for_exercise(exercise: &ExerciseResult, release_hidden: bool) -> Vec<Test> {
-    let rules = || exercise.rules.iter();
-    let failed = |hidden| {
-        rules()
-            .filter(|it| it.hidden == hidden && !it.passed)
-            .count()
-    };
+    let (hidden, visible): (Vec<_>, Vec<_>) = exercise.rules.iter().partition(|rule| rule.hidden);
+    let failed = visible.iter().filter(|rule| !rule.passed).count();
     let share = |passed| exercise.points.share(passed, exercise.rules.len());
-    let hidden_rules = rules().filter(|rule| rule.hidden).count();
-    let hidden_max = share(hidden_rules);
-    let visible_score = share(exercise.rules.len() - failed(false)) - hidden_max;
-    let visible_score = visible_score.min(exercise.earned());
+    let hidden_max = share(hidden.len());
+    let visible_score = (share(exercise.rules.len() - failed) - hidden_max).min(exercise.earned());
 
-    let output = feedback::visible_losses(exercise);
-    let visible = Test::new(
-        &exercise.name,
-        failed(false) == 0,
-        &output,
-        Visibility::Visible,
-    );
-    let mut tests = vec![visible.worth(visible_score, exercise.points - hidden_max)];
-    if hidden_rules > 0 {
+    let mut output = Lines::default();
+    feedback::add_visible_losses(&mut output, exercise);
+    let test = Test::new(&exercise.name, failed == 0, output, Visible);
+    let mut tests = vec![test.worth(visible_score, exercise.points - hidden_max)];
+    if !hidden.is_empty() {
         let name = format!("{}: hidden tests", exercise.name);
-        let output = feedback::hidden_losses(exercise, release_hidden);
-        let hidden = Test::new(
-            &name,
-            failed(true) == 0,
-            &output,
-            Visibility::AfterPublished,
-        );
-        tests.push(hidden.worth(exercise.earned() - visible_score, hidden_max));
+        let mut output = Lines::default();
+        feedback::add_hidden_losses(&mut output, exercise, release_hidden);
+        let passed = hidden.iter().all(|rule| rule.passed);
+        let test = Test::new(&name, passed, output, AfterPublished);
+        tests.push(test.worth(exercise.earned() - visible_score, hidden_max));
     }
     tests
-}
-
-/// What is printed for the staff: the reasons to look, and every test that failed, hidden ones too.
-pub fn for_staff(member: &StudentReport, doubts: &[String]) -> Lines {
-    let mut lines = feedback::overview(member);
-    for concern in concerns(member, doubts) {
-        lines.add(Tone::Advice, format!("Needs a look: {concern}"));
-    }
-    lines.gap();
-    lines.append(feedback::details(&member.result.exercises, true));
-    lines
-}
-
-fn concerns(member: &StudentReport, doubts: &[String]) -> Vec<String> {
-    let concerns = member.concerns().into_iter().map(String::from);
-    concerns.chain(doubts.iter().cloned()).collect()
 }

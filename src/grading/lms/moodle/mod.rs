@@ -1,16 +1,24 @@
 //! Moodle: the names in its download, and its offline grading worksheet.
 
 mod timing;
-mod worksheet;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
-use super::gradebook::{GradebookLayout, GradebookOptions, SheetTimings};
+use super::gradebook::{
+    GradebookLayout, GradebookOptions, GradebookStudent, decimal_mark, maximum,
+};
 use super::{CourseSystem, EntryName, Lms, TYPED_TEXT, Upload};
 use crate::grading::hand_in::Student;
 use crate::grading::intake::is_number;
 use crate::grading::lateness::DeadlineTerms;
-use crate::grading::sheet::Sheet;
+use crate::grading::sheet::{self, Sheet, SheetRow, is_blank, same_name};
+
+const IDENTIFIER: &str = "Identifier";
+const IMPORT_NOTES: [&str; 2] = [
+    "Upload it before feedback.zip, or tick \"Allow updating records that have been modified more \
+     recently\": Moodle skips a row whose grade has changed since the worksheet was downloaded.",
+    "If Moodle's own late penalties are on, it takes them off these marks as well.",
+];
 
 pub struct Moodle;
 
@@ -46,24 +54,111 @@ impl Lms for Moodle {
     }
 
     fn is_gradebook_header(&self, cells: &[String], options: &GradebookOptions) -> bool {
-        worksheet::is_header(cells, options)
+        let named = options.id_column.iter().chain(&options.column);
+        let mut names = named.map(String::as_str).chain([IDENTIFIER]);
+        let filled = cells.iter().filter(|cell| !is_blank(cell)).count();
+        filled >= 3 && names.any(|name| sheet::position(cells, name).is_some())
     }
 
+    /// In every language the identifier comes first, and the maximum follows the grade.
     fn gradebook_layout(
         &self,
         sheet: &Sheet,
         options: &GradebookOptions,
-    ) -> Result<GradebookLayout> {
-        worksheet::layout(sheet, options)
-    }
-
-    fn timings(
-        &self,
-        sheet: &Sheet,
-        options: &GradebookOptions,
         terms: Option<&DeadlineTerms>,
-    ) -> SheetTimings {
-        timing::read(sheet, options, terms)
+    ) -> Result<GradebookLayout> {
+        let identifier = sheet.column(IDENTIFIER).unwrap_or(0);
+        let id = match &options.id_column {
+            Some(name) => sheet.require(name, "--id-column")?,
+            None => identifier,
+        };
+        let grade = sheet.require(options.column.as_deref().unwrap_or("Grade"), "--column")?;
+        let max = max_column(sheet, options, grade)?;
+        let is_another_column = is_english(sheet) && sheet.column("Grade") != Some(grade);
+        if grade == id || grade == max || is_another_column {
+            let name = &sheet.header[grade];
+            bail!("`{name}` cannot take the marks. Name the column of grades with --column.");
+        }
+        if options.late_word.is_some() || options.status_column.is_some() {
+            sheet.require(status_name(options), "--status-column")?;
+        }
+        let name = sheet.column("Full name").unwrap_or(identifier + 1);
+        let changeable = sheet.column("Grade can be changed");
+
+        let rows = sheet.rows.iter().enumerate();
+        let rows: Vec<_> = rows.filter(|(_, row)| !is_blank(&row.cells[id])).collect();
+        let (_, first) = (rows.first()).context("it lists no students. Download it again.")?;
+        let (word, _) = participant(&first.cells[id]);
+        let is_participant = |row: &SheetRow| {
+            let (own_word, number) = participant(&row.cells[id]);
+            same_name(own_word, word) && !number.is_empty()
+        };
+        let misfit = rows.iter().find(|(_, row)| !is_participant(row));
+        if let (Some((_, row)), None) = (misfit, &options.id_column) {
+            bail!(
+                "line {}: `{}` is not an identifier like `Participant 123`. Correct it, or name the \
+                 column of ids with --id-column.",
+                row.line,
+                row.cells[id]
+            );
+        }
+        let (mut students, mut warnings) = (Vec::new(), Vec::new());
+        let timings = timing::read(sheet, options, terms, &mut warnings);
+        for &(index, row) in &rows {
+            students.push(GradebookStudent {
+                row: index,
+                id: match misfit {
+                    None => participant(&row.cells[id]).1.into(),
+                    Some(_) => row.cells[id].trim().into(),
+                },
+                name: row.cells.get(name).cloned().unwrap_or_default(),
+                max: maximum(row, max)?,
+                is_locked: changeable.is_some_and(|column| same_name(&row.cells[column], "No")),
+                timing: Some(timings[index]),
+            });
+        }
+        if let Some(other) = students.iter().find(|it| it.max != students[0].max) {
+            bail!(
+                "`{}` is not the maximum grade, as lines {} and {} differ in it. Name the right column \
+                 with --max-column.",
+                sheet.header[max],
+                first.line,
+                sheet.rows[other.row].line
+            );
+        }
+
+        // Moodle imports only commas and UTF-8, and reads decimals as its own language writes them.
+        let sheets_mark = decimal_mark(sheet, &first.cells[max], grade);
+        let decimal_mark = if is_english(sheet) { '.' } else { sheets_mark };
+        let format = sheet.format.plain();
+        if format != sheet.format || decimal_mark != sheets_mark {
+            warnings.push(format!(
+                "Your worksheet is not saved as Moodle saves it. gradebook.csv has commas between its \
+                 cells and is UTF-8, as Moodle needs, with `{decimal_mark}` as its decimal mark. Check \
+                 the marks in Moodle's preview."
+            ));
+        }
+        let mut notes = IMPORT_NOTES.map(String::from).to_vec();
+        if !is_english(sheet) {
+            let (name, max) = (sheet.header[max].trim(), students[0].max);
+            notes.insert(0, format!(
+                "The marks are out of {max}, from `{name}`, and their decimal mark is `{decimal_mark}`."
+            ));
+        }
+        // The feedback comments come after the grade, and have another name in each language.
+        let after_grade = grade + 1..sheet.header.len();
+        let online_text = sheet.column("Online text");
+        Ok(GradebookLayout {
+            grade_column: grade,
+            number_columns: vec![grade, max],
+            kept_columns: (0..sheet.header.len()).collect(),
+            imported_text_columns: after_grade.filter(|&it| Some(it) != online_text).collect(),
+            students,
+            format,
+            decimal_mark,
+            warnings,
+            notes,
+        })
     }
 
     fn untimed_advice(&self) -> Option<&'static str> {
@@ -72,4 +167,38 @@ impl Lms for Moodle {
              --late-word if it is not in English.",
         )
     }
+}
+
+fn max_column(sheet: &Sheet, options: &GradebookOptions, grade: usize) -> Result<usize> {
+    const ADVICE: &str = "Marks cannot be put on a scale: grade the assignment in points.";
+    let column = match &options.max_column {
+        Some(name) => sheet.require(name, "--max-column")?,
+        None if sheet.column("Scale").is_some() && sheet.column("Maximum Grade").is_none() => {
+            bail!("it has no column `Maximum Grade`, but a `Scale`. {ADVICE}")
+        }
+        None if is_english(sheet) || grade + 1 == sheet.header.len() => {
+            sheet.require("Maximum Grade", "--max-column")?
+        }
+        None => grade + 1,
+    };
+    let is_list = |row: &&SheetRow| row.cells[column].trim().contains(['\n', '\r']);
+    if let Some(row) = sheet.rows.iter().find(is_list) {
+        let (line, name) = (row.line, &sheet.header[column]);
+        bail!("line {line}: `{name}` lists the steps of a scale, and is no maximum. {ADVICE}");
+    }
+    Ok(column)
+}
+
+/// `Participant 123` as its word and its number.
+fn participant(cell: &str) -> (&str, &str) {
+    let cell = cell.trim();
+    cell.split_at(cell.trim_end_matches(|c: char| c.is_ascii_digit()).len())
+}
+
+fn is_english(sheet: &Sheet) -> bool {
+    sheet.column(IDENTIFIER).is_some() && sheet.column("Grade").is_some()
+}
+
+fn status_name(options: &GradebookOptions) -> &str {
+    options.status_column.as_deref().unwrap_or("Status")
 }

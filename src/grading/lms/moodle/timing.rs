@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use jiff::tz::TimeZone;
 
-use super::worksheet::status_name;
+use super::status_name;
 use crate::grading::lateness::{
     Arrival, DeadlineTerms, Delay, Doubt, MINUTES_A_DAY, ReportedTime, ReportedTiming,
 };
-use crate::grading::lms::gradebook::{GradebookOptions, SheetTimings};
+use crate::grading::lms::gradebook::GradebookOptions;
 use crate::grading::sheet::time::TimeReader;
 use crate::grading::sheet::{Sheet, SheetRow};
 
@@ -21,11 +21,13 @@ const OTHER_TIMES: [&str; 3] = [
     "Last modified (grade)",
 ];
 
+/// One timing for each row of the sheet.
 pub fn read(
     sheet: &Sheet,
     options: &GradebookOptions,
     terms: Option<&DeadlineTerms>,
-) -> SheetTimings {
+    warnings: &mut Vec<String>,
+) -> Vec<ReportedTiming> {
     let [status, handed_in, due] =
         [status_name(options), HANDED_IN, DUE].map(|it| sheet.column(it));
     let cells = |column: Option<usize>| sheet.rows.iter().filter_map(move |it| cell(it, column));
@@ -39,7 +41,7 @@ pub fn read(
     let due_times: Vec<_> = sheet.rows.iter().map(|row| time(row, due)).collect();
     let class_due = class_due(&due_times, terms);
 
-    let mut timings = SheetTimings::default();
+    let mut timings = Vec::new();
     for (row, due) in sheet.rows.iter().zip(due_times) {
         let status = cell(row, status).unwrap_or_default().to_lowercase();
         let mut timing = read_status(&status, options.late_word.as_deref(), &reader);
@@ -54,26 +56,26 @@ pub fn read(
         if due != class_due {
             timing.own_due = timing.own_due.or(due);
         }
-        timings.by_row.push(timing);
+        timings.push(timing);
     }
 
     if let Some(word) = &options.late_word
-        && !timings.by_row.iter().any(|it| it.arrival.is_late())
+        && !timings.iter().any(|it| it.arrival.is_late())
     {
         let warning = format!("No student's status has the word `{word}`, so none is late.");
-        timings.warnings.push(warning);
+        warnings.push(warning);
     }
     if terms.is_some_and(|it| it.due.is_some())
         && handed_in.is_none()
         && options.late_word.is_none()
     {
-        timings.warnings.push(format!(
+        warnings.push(format!(
             "The worksheet has no column `{HANDED_IN}`, so `due` in course.toml is not used."
         ));
     }
     if terms.is_some() {
         let columns = [handed_in, due].into_iter().flatten();
-        (timings.warnings).extend(columns.filter_map(|it| time_warning(sheet, it, &reader)));
+        warnings.extend(columns.filter_map(|it| time_warning(sheet, it, &reader)));
     }
     timings
 }
@@ -91,15 +93,12 @@ fn class_due(due_times: &[ReportedTime], terms: Option<&DeadlineTerms>) -> Repor
     }
     let course_due = ReportedTime::parse(terms.and_then(|it| it.due.as_deref()));
     let mut known = [course_due, ReportedTime::Absent].into_iter();
-    let mut commonest = counts
-        .iter()
-        .filter(|&(_, &it)| it > 1 && it * 2 > due_times.len());
-    let known = known.find(|due| counts.contains_key(due));
-    let commonest = commonest.next().map(|(&due, _)| due);
-    (known
-        .or(commonest)
-        .filter(|&due| due != ReportedTime::Unread))
-    .unwrap_or_default()
+    let is_commonest = |due: &ReportedTime| counts[due] > 1 && counts[due] * 2 > due_times.len();
+    let due = known.find(|due| counts.contains_key(due));
+    match due.or(due_times.iter().copied().find(is_commonest)) {
+        None | Some(ReportedTime::Unread) => ReportedTime::Absent,
+        Some(due) => due,
+    }
 }
 
 /// Reads `draft (not submitted) - 1 day 2 hours late - extension granted until: <time>`.

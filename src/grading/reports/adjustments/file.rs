@@ -1,7 +1,7 @@
 //! Reading `adjustments.csv`. A row that could mean two things is refused.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
@@ -23,8 +23,8 @@ pub enum MarkChange {
 
 /// One row of the file.
 pub struct Adjustment {
-    pub file: PathBuf,
-    pub line: usize,
+    /// The file and the line, for messages.
+    pub place: String,
     pub student: String,
     pub change: MarkChange,
     pub reason: String,
@@ -72,22 +72,17 @@ impl fmt::Display for MarkChange {
     }
 }
 
-impl Adjustment {
-    pub fn file_and_line(&self) -> String {
-        format!("{}, line {}", self.file.display(), self.line)
-    }
-}
-
 pub fn read(path: &Path) -> Result<Vec<Adjustment>> {
     rows(path).with_context(|| format!("cannot use {} as adjustments", path.display()))
 }
 
 fn rows(path: &Path) -> Result<Vec<Adjustment>> {
     let is_header = |cells: &[String]| {
-        let has = |name: &&str| sheet::position(cells, name).is_some();
-        COLUMNS.iter().all(has).then_some(())
+        COLUMNS
+            .iter()
+            .all(|it| sheet::position(cells, it).is_some())
     };
-    let (sheet, ()) = Sheet::read(path, is_header)?
+    let sheet = Sheet::read(path, is_header)?
         .context("no line names all three columns. Start it with `student,points,reason`.")?;
     let [student, points, reason] = COLUMNS.map(|name| sheet.require(name, "--adjustments"));
     let columns = [student?, points?, reason?];
@@ -112,8 +107,7 @@ fn rows(path: &Path) -> Result<Vec<Adjustment>> {
             bail!("line {line} has no reason. Give one in words: the student will read it.");
         }
         Ok(Adjustment {
-            file: path.into(),
-            line,
+            place: format!("{}, line {line}", path.display()),
             student: student.into(),
             change,
             reason: reason.split_whitespace().collect::<Vec<_>>().join(" "),

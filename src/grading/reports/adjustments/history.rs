@@ -3,13 +3,15 @@
 //! The instructor's file is never written to, so this is kept beside it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::file::Adjustment;
+use crate::grading::reports::class::ClassReport;
 use crate::grading::result::{Status, SubmissionResult};
+use crate::grading::store;
 use crate::{files, text};
 
 const FILE: &str = ".adjustments-history.json";
@@ -29,16 +31,13 @@ pub struct History {
 
 impl History {
     /// The history in `out`, with anything that it lacks taken from the other `folders`.
-    pub fn load(out: &Path, folders: &[&Path]) -> Result<History> {
+    pub fn load(out: &Path, folders: &[PathBuf]) -> Result<History> {
         let mut history = History::read(out)?;
         for folder in folders {
             let other = History::read(folder)?;
-            for (id, version) in other.shown {
-                history.shown.entry(id).or_insert(version);
-            }
-            for (row, version) in other.written_for {
-                history.written_for.entry(row).or_insert(version);
-            }
+            history.shown = other.shown.into_iter().chain(history.shown).collect();
+            history.written_for =
+                (other.written_for.into_iter().chain(history.written_for)).collect();
             if history.files.is_empty() {
                 history.files = other.files;
             }
@@ -71,13 +70,14 @@ impl History {
         *self.written_for.entry(key).or_insert(last_shown.clone()) == now
     }
 
-    pub fn note_shown(&mut self, result: &SubmissionResult) {
-        self.shown
-            .insert(result.student.id.clone(), version(result));
-    }
-
-    pub fn save(&self, out: &Path) -> Result<()> {
-        files::write_if_changed(&out.join(FILE), serde_json::to_string(self)? + "\n")
+    /// Saves what the reports in `out` show, and which `files` they used, for the next run.
+    pub fn save(mut self, class: &ClassReport, files: &[PathBuf], out: &Path) -> Result<()> {
+        for report in &class.reports {
+            let id = report.student().id.clone();
+            self.shown.insert(id, version(report.result));
+        }
+        self.files = files.iter().map(|it| it.display().to_string()).collect();
+        store::write_json(&out.join(FILE), &self)
     }
 }
 

@@ -6,15 +6,15 @@ mod effect;
 mod file;
 mod history;
 
-use std::collections::{BTreeMap, HashMap};
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
 use super::class::{ClassReport, StudentReport, one_line};
 use super::grades::as_text;
-use crate::grading::shard::Shard;
+use super::is_same_file;
+use crate::grading::{hand_in::Student, shard::Shard, store};
 use crate::text;
 pub use effect::Effect;
 use file::Adjustment;
@@ -34,28 +34,27 @@ pub struct Adjustments {
 impl Adjustments {
     /// Reads the `named` file, or else those in `out` and in the `folders` of results.
     pub fn open(named: Option<&Path>, out: &Path, folders: &[PathBuf]) -> Result<Adjustments> {
-        let folders: Vec<&Path> = folders.iter().map(PathBuf::as_path).collect();
-        let history = History::load(out, &folders)?;
-        let (found, misnamed): (Vec<_>, Vec<_>) = candidates(&[&[out], &folders[..]].concat())
+        let history = History::load(out, folders)?;
+        let (found, misnamed): (Vec<_>, Vec<_>) = candidates(out, folders)
             .into_iter()
             .partition(|path| lower_name(path) == FILE);
         let files = named.map_or(found.clone(), |path| vec![path.into()]);
 
         let mut warnings = Vec::new();
-        for path in &found {
-            if !files.iter().any(|file| is_same_file(file, path)) {
-                let path = path.display();
-                warnings.push(format!(
-                    "{path} is not used, as --adjustments names another."
-                ));
-            }
+        let is_used = |path: &Path| files.iter().any(|file| is_same_file(file, path));
+        for path in found
+            .iter()
+            .filter(|it| !is_used(it))
+            .map(|it| it.display())
+        {
+            warnings.push(format!(
+                "{path} is not used, as --adjustments names another."
+            ));
         }
         if files.is_empty() {
-            warnings.extend(
-                misnamed
-                    .iter()
-                    .map(|path| format!("{} is not used. Save it as {FILE}.", path.display())),
-            );
+            for path in misnamed.iter().map(|it| it.display()) {
+                warnings.push(format!("{path} is not used. Save it as {FILE}."));
+            }
             if !history.files.is_empty() {
                 warnings.push(format!(
                     "These marks have no adjustments, but the last run had those of {}. To keep \
@@ -81,12 +80,9 @@ impl Adjustments {
             let Some(index) = index.find(&row.student) else {
                 if !index.may_be_in_another_part(&row.student) {
                     unknown += 1;
-                    let candidates = if unknown <= MAX_SUGGESTIONS {
-                        &class.reports[..]
-                    } else {
-                        &[]
-                    };
-                    warnings.push(unknown_student(candidates, row));
+                    let nearest =
+                        (unknown <= MAX_SUGGESTIONS).then(|| nearest(class, &row.student));
+                    warnings.push(unknown_student(row, nearest.flatten()));
                 }
                 continue;
             };
@@ -94,11 +90,7 @@ impl Adjustments {
             let is_current = self.history.is_current(row, report.result);
             let effect = Effect::new(row, report.total(), report.result.max(), is_current);
             if let Some(doubt) = effect.doubt() {
-                warnings.push(format!(
-                    "{}, for {}: {doubt}",
-                    row.file_and_line(),
-                    report.label()
-                ));
+                warnings.push(format!("{}, for {}: {doubt}", row.place, report.label()));
             }
             report.adjustments.push(effect);
         }
@@ -106,22 +98,16 @@ impl Adjustments {
     }
 
     /// Notes what the reports in `out` show, for the next run.
-    pub fn remember(mut self, class: &ClassReport, out: &Path) -> Result<()> {
-        for report in &class.reports {
-            self.history.note_shown(report.result);
-        }
-        let files = self.files.iter().map(|path| path.display().to_string());
-        self.history.files = files.collect();
-        self.history.save(out)
+    pub fn remember(self, class: &ClassReport, out: &Path) -> Result<()> {
+        self.history.save(class, &self.files, out)
     }
 }
 
-/// The files in `folders` whose names say that they are meant as adjustments, each once.
-fn candidates(folders: &[&Path]) -> Vec<PathBuf> {
+/// The files in `out` and `folders` whose names say that they are meant as adjustments, each once.
+fn candidates(out: &Path, folders: &[PathBuf]) -> Vec<PathBuf> {
     let mut all: Vec<PathBuf> = Vec::new();
-    for folder in folders {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    for folder in [&out.into()].into_iter().chain(folders) {
+        let mut paths = Vec::from_iter(store::paths_in(folder));
         paths.retain(|path| lower_name(path).starts_with("adjustment"));
         paths.retain(|path| !all.iter().any(|other| is_same_file(other, path)));
         paths.sort();
@@ -133,10 +119,6 @@ fn candidates(folders: &[&Path]) -> Vec<PathBuf> {
 fn lower_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default();
     name.to_string_lossy().to_lowercase()
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    fs::canonicalize(one).is_ok_and(|real| fs::canonicalize(other).is_ok_and(|it| it == real))
 }
 
 /// The rows of all `files`. Each part of a class may hold a copy, which must not count again.
@@ -154,8 +136,8 @@ fn each_student_once(files: &[PathBuf]) -> Result<Vec<Adjustment>> {
                 bail!(
                     "{} and {} adjust {} differently. Keep a student's rows in one file, or name \
                      the file that counts with --adjustments.",
-                    first[0].file_and_line(),
-                    again[0].file_and_line(),
+                    first[0].place,
+                    again[0].place,
                     one_line(&first[0].student)
                 );
             }
@@ -181,27 +163,23 @@ struct StudentIndex {
     /// By the id in lower case, also as `grades.csv` spells it. `None` if two students share that.
     loose: HashMap<String, Option<usize>>,
     /// The parts that are here, if others are missing.
-    shards: Option<Vec<Shard>>,
+    shards: Option<BTreeSet<Shard>>,
 }
 
 impl StudentIndex {
     fn new(class: &ClassReport) -> StudentIndex {
         let (mut exact, mut loose) = (HashMap::new(), HashMap::new());
-        let mut shards = Vec::new();
         for (index, report) in class.reports.iter().enumerate() {
             let id = &report.student().id;
             exact.insert(id.clone(), index);
             for spelling in [id, &as_text(id)] {
-                let found = loose
-                    .entry(spelling.trim().to_lowercase())
-                    .or_insert(Some(index));
+                let key = spelling.trim().to_lowercase();
+                let found = loose.entry(key).or_insert(Some(index));
                 *found = found.filter(|&other| other == index);
             }
-            let shard = report.result.shard;
-            shards.extend(shard.filter(|it| !shards.contains(it)));
         }
         // A part with no students has no result that gives its number.
-        let shards = (class.is_partial() || class.reports.is_empty()).then_some(shards);
+        let shards = (class.is_partial() || class.reports.is_empty()).then(|| class.shards());
         StudentIndex {
             exact,
             loose,
@@ -213,11 +191,7 @@ impl StudentIndex {
         let loose = |typed: &str| *self.loose.get(&typed.to_lowercase())?;
         // People put a `'` in front to keep a spreadsheet from changing an id.
         let unquoted = || loose(typed.strip_prefix('\'')?);
-        self.exact
-            .get(typed)
-            .copied()
-            .or_else(|| loose(typed))
-            .or_else(unquoted)
+        (self.exact.get(typed).copied().or_else(|| loose(typed))).or_else(unquoted)
     }
 
     fn may_be_in_another_part(&self, typed: &str) -> bool {
@@ -228,27 +202,26 @@ impl StudentIndex {
     }
 }
 
-fn unknown_student(candidates: &[StudentReport], row: &Adjustment) -> String {
+/// The student whose id or name is most like `typed`, if any is close.
+fn nearest<'a>(class: &ClassReport<'a>, typed: &str) -> Option<&'a Student> {
     // A spreadsheet drops the zeros at the start of an id.
     let plain = |text: &str| text::excerpt(text.trim_start_matches('0'), 1).to_lowercase();
-    let typed = plain(&row.student);
-    let likeness = |report: &StudentReport| {
-        let student = report.student();
-        let [id, name] =
-            [&student.id, &student.name].map(|known| strsim::jaro_winkler(&typed, &plain(known)));
-        id.max(name)
-    };
-    let nearest = (candidates.iter().map(|it| (likeness(it), it)))
-        .max_by(|one, other| one.0.total_cmp(&other.0))
-        .filter(|&(likeness, _)| likeness > 0.8);
-    let advice = match nearest.map(|(_, report)| report.student()) {
+    let typed = plain(typed);
+    let likeness = |known: &str| strsim::jaro_winkler(&typed, &plain(known));
+    let students = class.reports.iter().map(StudentReport::student);
+    let rated = students.map(|it| (likeness(&it.id).max(likeness(&it.name)), it));
+    let (likeness, student) = rated.max_by(|one, other| one.0.total_cmp(&other.0))?;
+    (likeness > 0.8).then_some(student)
+}
+
+fn unknown_student(row: &Adjustment, nearest: Option<&Student>) -> String {
+    let advice = match nearest {
         Some(it) if it.name == it.id => format!("Did you mean `{}`?", it.id),
         Some(it) => format!("Did you mean `{}` ({})?", it.id, it.name),
         None => "Give the id from the first column of grades.csv.".into(),
     };
     one_line(&format!(
         "{}: no submission is from `{}`, so the row does nothing. {advice}",
-        row.file_and_line(),
-        row.student
+        row.place, row.student
     ))
 }

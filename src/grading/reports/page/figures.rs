@@ -3,70 +3,35 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use minijinja::{Value, context};
 
 use crate::course::Points;
-use crate::grading::reports::class::{ClassReport, StudentReport, one_line};
+use crate::grading::reports::class::{ClassReport, one_line};
 use crate::grading::reports::feedback;
 
 const BANDS: usize = 10;
 
 /// The marks of those who have one, after late penalties and adjustments.
-#[derive(Serialize)]
-pub struct Distribution {
-    mean: String,
-    median: String,
-    bands: Vec<HistogramBar>,
-}
-
-#[derive(Serialize)]
-struct HistogramBar {
-    /// In percent of the maximum.
-    from: usize,
-    students: usize,
-    /// In percent of the fullest band.
-    height: usize,
-}
-
-/// How many students failed one rule, or made one mistake.
-#[derive(Serialize)]
-pub struct FailureCount {
-    exercise: String,
-    sentence: String,
-    hidden: bool,
-    students: usize,
-    /// In percent of the students who have a mark.
-    percent: usize,
-}
-
-pub fn distribution(class: &ClassReport) -> Option<Distribution> {
-    let mut totals: Vec<Points> = class
-        .reports
-        .iter()
-        .filter_map(StudentReport::total)
-        .collect();
-    totals.sort();
-    let upper_middle = *totals.get(totals.len() / 2)?;
-    let lower_middle = totals[(totals.len() - 1) / 2];
-    let mut counts = [0; BANDS];
+pub fn distribution(class: &ClassReport) -> Option<Value> {
+    let (mut totals, mut counts) = (Vec::new(), [0; BANDS]);
     for report in &class.reports {
         if let Some(total) = report.total() {
+            totals.push(total);
             counts[(percent(total, report.result.max()) / BANDS).min(BANDS - 1)] += 1;
         }
     }
-    let fullest = counts.into_iter().max()?;
-    let bands = counts
-        .into_iter()
-        .enumerate()
-        .map(|(band, students)| HistogramBar {
-            from: band * 100 / BANDS,
-            students,
-            height: students * 100 / fullest,
-        });
-    Some(Distribution {
-        mean: mean(&totals),
-        median: mean(&[lower_middle, upper_middle]),
-        bands: bands.collect(),
+    totals.sort();
+    let upper_middle = *totals.get(totals.len() / 2)?;
+    let lower_middle = totals[(totals.len() - 1) / 2];
+    let fullest: usize = counts.into_iter().max()?;
+    // `from` is in percent of the maximum, and `height` in percent of the fullest band.
+    let bands = counts.into_iter().enumerate().map(|(band, students)| {
+        context! { from => band * 100 / BANDS, students, height => students * 100 / fullest }
+    });
+    Some(context! {
+        mean => mean(&totals),
+        median => mean(&[lower_middle, upper_middle]),
+        bands => Value::from_iter(bands),
     })
 }
 
@@ -85,7 +50,7 @@ pub fn percent(mark: Points, max: Points) -> usize {
 
 /// The rules that were tried and failed, the commonest first. Code that is unwritten or does not
 /// compile fails every rule alike, and would hide what is worth teaching again.
-pub fn failed_rules(class: &ClassReport) -> Vec<FailureCount> {
+pub fn failed_rules(class: &ClassReport) -> Value {
     let mut counts = BTreeMap::new();
     for (position, name) in class.exercises.iter().enumerate() {
         for exercise in class.marked(name) {
@@ -104,7 +69,7 @@ pub fn failed_rules(class: &ClassReport) -> Vec<FailureCount> {
 }
 
 /// The diagnosed mistakes, the commonest first. A student counts once for each.
-pub fn mistakes(class: &ClassReport) -> Vec<FailureCount> {
+pub fn mistakes(class: &ClassReport) -> Value {
     let mut counts = BTreeMap::new();
     for report in &class.reports {
         let mut seen = Vec::new();
@@ -122,19 +87,19 @@ pub fn mistakes(class: &ClassReport) -> Vec<FailureCount> {
     ranked(class, counts.into_iter().map(row))
 }
 
-fn ranked(
-    class: &ClassReport,
-    rows: impl Iterator<Item = (usize, String, bool, usize)>,
-) -> Vec<FailureCount> {
+/// Each row has an exercise's position, a sentence, whether it is hidden, and how many students.
+fn ranked(class: &ClassReport, rows: impl Iterator<Item = (usize, String, bool, usize)>) -> Value {
     let marked = class.count(|report| report.result.status.has_marks());
-    let tallies = rows.map(|(position, sentence, hidden, students)| FailureCount {
-        exercise: one_line(class.exercises[position]),
-        sentence: one_line(&sentence),
-        hidden,
-        students,
-        percent: (students * 100 + marked / 2) / marked,
-    });
-    let mut tallies: Vec<FailureCount> = tallies.collect();
-    tallies.sort_by_key(|tally| Reverse(tally.students));
-    tallies
+    let mut rows = Vec::from_iter(rows);
+    rows.sort_by_key(|&(.., students)| Reverse(students));
+    let tally = |(position, sentence, hidden, students): (usize, String, bool, usize)| {
+        context! {
+            exercise => one_line(class.exercises[position]),
+            sentence => one_line(&sentence),
+            hidden,
+            students,
+            percent => (students * 100 + marked / 2) / marked,
+        }
+    };
+    rows.into_iter().map(tally).collect()
 }

@@ -4,49 +4,17 @@ mod figures;
 
 use anyhow::Result;
 use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior, context};
-use serde::Serialize;
+use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::class::{ClassReport, StudentReport, one_line};
-use super::download_notes::DownloadNotes;
 use super::feedback;
 use super::gradebook::FilledGradebook;
+use crate::grading::intake::DownloadNotes;
 use crate::grading::result::{Confinement, ExerciseResult};
 use crate::text;
-use crate::ui::{Line, Lines, Tone};
+use crate::ui::{Line, Lines};
 
 pub const FILE: &str = "report.html";
-
-#[derive(Serialize)]
-struct Column {
-    name: String,
-    points: String,
-    mean: String,
-}
-
-#[derive(Serialize)]
-struct GridRow {
-    id: String,
-    name: String,
-    label: String,
-    status: &'static str,
-    total: Option<String>,
-    /// The mark before the penalty and adjustments, if they changed it.
-    before: Option<String>,
-    late: Option<String>,
-    unconfined: bool,
-    concerns: Vec<String>,
-    cells: Vec<Option<Cell>>,
-    details: Vec<Line>,
-}
-
-#[derive(Serialize)]
-struct Cell {
-    mark: String,
-    /// The CSS class that colours the cell by its mark.
-    level: &'static str,
-    stood_in: bool,
-}
 
 pub fn render(
     class: &ClassReport,
@@ -69,13 +37,13 @@ pub fn render(
         max => first.map(|result| result.max().to_string()),
         nonce,
         ignored => Serde(&download.ignored),
-        warnings => Serde(warnings.collect::<Vec<_>>()),
-        distribution => Serde(figures::distribution(class)),
-        rules => Serde(figures::failed_rules(class)),
-        mistakes => Serde(figures::mistakes(class)),
+        warnings => Value::from_iter(warnings),
+        distribution => figures::distribution(class),
+        rules => figures::failed_rules(class),
+        mistakes => figures::mistakes(class),
         gradebook => Serde(gradebook),
-        columns => Serde(columns.collect::<Vec<_>>()),
-        students => Serde(rows.collect::<Vec<_>>()),
+        columns => Value::from_iter(columns),
+        students => Value::from_iter(rows),
     };
     let mut templates = Environment::new();
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
@@ -86,29 +54,28 @@ pub fn render(
     Ok(templates.get_template(FILE)?.render(content)?)
 }
 
-fn column(class: &ClassReport, name: &str) -> Column {
+fn column(class: &ClassReport, name: &str) -> Value {
     let marks: Vec<_> = class.marked(name).map(ExerciseResult::earned).collect();
     let mut all = class.reports.iter().flat_map(|it| &it.result.exercises);
     let points = all.find(|it| it.name == name).map(|it| it.points);
-    Column {
-        name: one_line(name),
-        points: points.unwrap_or_default().to_string(),
-        mean: figures::mean(&marks),
+    context! {
+        name => one_line(name),
+        points => points.unwrap_or_default().to_string(),
+        mean => figures::mean(&marks),
     }
 }
 
-fn row(class: &ClassReport, report: &StudentReport) -> GridRow {
+fn row(class: &ClassReport, report: &StudentReport) -> Value {
     let result = report.result;
     let mut details = feedback::overview(report);
     if report.is_settled() {
         for reason in &result.reasons {
             let status = result.status.name();
-            details.add(Tone::Faint, format!("Was {status}: {reason}"));
+            details.faint(format!("Was {status}: {reason}"));
         }
     }
     if result.status.has_marks() {
-        details.gap();
-        details.append(feedback::details(&result.exercises, true));
+        feedback::add_details(details.gap(), result, true);
     }
     let before = result.earned().filter(|&it| Some(it) != report.total());
     let is_penalised = result.earned() != report.after_penalty();
@@ -118,31 +85,32 @@ fn row(class: &ClassReport, report: &StudentReport) -> GridRow {
         (false, _) => "adjustment",
     };
     let cells = (class.exercises.iter()).map(|name| report.marked(name).map(cell));
-    GridRow {
-        id: one_line(&report.student().id),
-        name: one_line(&report.student().name),
-        label: report.label(),
-        status: report.final_status().name(),
-        total: report.total().map(|total| total.to_string()),
-        before: before.map(|earned| format!("{earned} before {cause}")),
-        late: report.lateness.in_words(),
-        unconfined: result.confinement == Confinement::None,
-        concerns: report.concerns().into_iter().map(text::printable).collect(),
-        cells: cells.collect(),
-        details: runs_of_one_tone(details),
+    context! {
+        id => one_line(&report.student().id),
+        name => one_line(&report.student().name),
+        label => report.label(),
+        status => report.final_status().name(),
+        total => report.total().map(|total| total.to_string()),
+        before => before.map(|earned| format!("{earned} before {cause}")),
+        late => report.lateness.in_words(),
+        unconfined => result.confinement == Confinement::None,
+        concerns => Value::from_iter(report.concerns().into_iter().map(text::printable)),
+        cells => Value::from_iter(cells),
+        details => Serde(runs_of_one_tone(details)),
     }
 }
 
-fn cell(exercise: &ExerciseResult) -> Cell {
-    Cell {
-        mark: exercise.earned().to_string(),
-        level: match figures::percent(exercise.earned(), exercise.points) {
+/// `level` is the CSS class that colours the cell by its mark.
+fn cell(exercise: &ExerciseResult) -> Value {
+    context! {
+        mark => exercise.earned().to_string(),
+        level => match figures::percent(exercise.earned(), exercise.points) {
             0 => "none",
             1..50 => "low",
             50..100 => "high",
             _ => "full",
         },
-        stood_in: !exercise.stood_in.is_empty(),
+        stood_in => !exercise.stood_in.is_empty(),
     }
 }
 

@@ -3,40 +3,29 @@
 //! It compares `grades.csv` before and after, so late penalties and adjustments count too.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use crate::files;
+use super::{class, grades};
 use crate::ui::{Lines, Tone};
-
-/// The columns that are no part of a mark.
-const OTHER_COLUMNS: [&str; 6] = ["student", "name", "total", "max", "status", "late"];
 
 /// The cells of one student, each with its heading.
 struct Row(Vec<(String, String)>);
 
-pub fn read_grades(out: &Path) -> Option<String> {
-    files::read_text_up_to(&out.join("grades.csv"), 64 << 20).ok()
-}
-
-/// A line for each student who had a mark in `before`, and whose marks differ in `after`.
+/// A paragraph with a line for each student who had a mark in `before`, and whose marks differ in `after`.
 pub fn describe(before: &str, after: &str) -> Lines {
     let mut lines = Lines::default();
     let (Some(before), Some(after)) = (rows(before), rows(after)) else {
         let words = "Cannot show which marks changed, as grades.csv was saved in another form.";
-        lines.add(Tone::Advice, words);
+        lines.advice(words);
+        lines.gap();
         return lines;
     };
     let before: BTreeMap<_, _> = before.iter().map(|it| (it.get("student"), it)).collect();
-    let changes = after
-        .iter()
-        .filter_map(|new| change(before.get(new.get("student"))?, new));
-    let changes: Vec<String> = changes.collect();
+    let change_of = |new: &Row| change(before.get(new.get("student"))?, new);
+    let changes: Vec<String> = after.iter().filter_map(change_of).collect();
     if !changes.is_empty() {
-        lines.add(
-            Tone::Heading,
-            format!("Marks that changed ({}):", changes.len()),
-        );
+        lines.heading(format!("Marks that changed ({}):", changes.len()));
         lines.add_indented(Tone::Plain, "  ", changes.join("\n"));
+        lines.gap();
     }
     lines
 }
@@ -46,36 +35,22 @@ fn rows(grades: &str) -> Option<Vec<Row>> {
     let headings: Vec<String> = reader.headers().ok()?.iter().map(String::from).collect();
     let has = |name: &str| headings.iter().any(|heading| heading == name);
     (has("student") && has("total")).then_some(())?;
-    let row = |cells: csv::StringRecord| {
-        Row(headings
-            .iter()
-            .cloned()
-            .zip(cells.iter().map(String::from))
-            .collect())
-    };
-    reader.records().map(|cells| cells.ok().map(row)).collect()
+    let row = |cells: Vec<String>| Row(headings.iter().cloned().zip(cells).collect());
+    reader.deserialize().map(|it| it.ok().map(row)).collect()
 }
 
 fn change(old: &Row, new: &Row) -> Option<String> {
     let from = old.number("total")?;
-    let who = match (new.get("name"), new.get("student")) {
-        (name, id) if name == id || name.is_empty() => id.to_string(),
-        (name, id) => format!("{name} ({id})"),
-    };
+    let who = class::label(new.get("name"), new.get("student"));
     let Some(to) = new.number("total") else {
-        return Some(format!(
-            "{who}: from {from} to no mark ({})",
-            new.get("status")
-        ));
+        let status = new.get("status");
+        return Some(format!("{who}: from {from} to no mark ({status})"));
     };
-    let gone = old
-        .0
-        .iter()
-        .filter(|(heading, _)| new.0.iter().all(|it| it.0 != *heading));
+    let is_gone = |cell: &&(String, String)| new.0.iter().all(|it| it.0 != cell.0);
     let (mut parts, mut explained) = (Vec::new(), 0.0);
-    for (heading, _) in new.0.iter().chain(gone) {
+    for (heading, _) in new.0.iter().chain(old.0.iter().filter(is_gone)) {
         let [from, to] = [old, new].map(|row| row.number(heading).unwrap_or(0.0));
-        if from != to && !OTHER_COLUMNS.contains(&heading.as_str()) {
+        if from != to && !grades::COLUMNS.contains(&heading.as_str()) {
             parts.push(format!("{heading} {:+}", rounded(to - from)));
             explained += to - from;
         }
@@ -132,7 +107,7 @@ mod tests {
         let before = format!("{HEADINGS}7,Ada,7,10,graded,no,3,4\n8,Bo,1,10,graded,no,1,0\n");
         let after =
             format!("{HEADINGS}{after}\n8,Bo,1.00,12,review,no,1,0\n9,New,1,10,graded,no,1,0\n");
-        let expected = format!("Marks that changed (1):\n  {expected}\n");
+        let expected = format!("Marks that changed (1):\n  {expected}\n\n");
         assert_eq!(describe(&before, &after).to_string(), expected);
     }
 
