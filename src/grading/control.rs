@@ -46,9 +46,11 @@ pub fn run(scorer: &Scorer) -> Result<()> {
     let outcomes = parallel::map(&builds, grader.options.jobs(), |runner, build| {
         let runner = scorer.runner(runner)?;
         match build {
-            Build::Whole => check_reference(scorer, runner, exercises).map_err(in_solutions),
+            Build::Whole => {
+                check_reference(scorer, runner, scorer.reference, exercises).map_err(in_solutions)
+            }
             Build::Stubs => check_stubs(scorer, runner, exercises),
-            Build::Alone(exercise) => check_reference(scorer, runner, &[exercise]).map_err(|error| {
+            Build::Alone(exercise) => check_alone(scorer, runner, exercise).map_err(|error| {
                 anyhow!(
                     "{}\nThis happens only when the other exercises are left out. If the tests of \
                      {} use another exercise, add that to its `builds_on` in {MANIFEST}.",
@@ -67,8 +69,19 @@ pub fn run(scorer: &Scorer) -> Result<()> {
     files::write_if_changed(&passed, "")
 }
 
-fn check_reference(scorer: &Scorer, runner: &mut Runner, exercises: &[&Exercise]) -> Result<()> {
-    let work = scorer.reference;
+/// The reference stands in for a missing file only if `builds_on` names it, so nothing else may count.
+fn check_alone(scorer: &Scorer, runner: &mut Runner, exercise: &Exercise) -> Result<()> {
+    let mut work = scorer.reference.clone();
+    work.retain(|name, _| *name == exercise.name || exercise.builds_on.contains(name));
+    check_reference(scorer, runner, &work, &[exercise])
+}
+
+fn check_reference(
+    scorer: &Scorer,
+    runner: &mut Runner,
+    work: &Work,
+    exercises: &[&Exercise],
+) -> Result<()> {
     let links = Links::find(scorer.course_files, work);
     let verdicts = scorer.verdicts(runner, work, &links, exercises)?;
     let mut verdicts = exercises.iter().zip(&verdicts);

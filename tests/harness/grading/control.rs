@@ -69,6 +69,18 @@ fn a_fault_in_the_course_is_named_and_replaces_no_mark(
     assert_eq!(contents(&room.out), before);
 }
 
+/// Otherwise a right `purse` would earn nothing when it is handed in without `coin`.
+#[test]
+fn a_missing_builds_on_is_named_even_if_the_reference_shows_what_it_needs() {
+    let room = class();
+    room.course
+        .edit("course.toml", "builds_on = [\"coin\"]\n", "");
+    room.grade(&[])
+        .expect_status(2)
+        .expect_text("tests of purse use another exercise")
+        .expect_text("`builds_on`");
+}
+
 #[test]
 fn a_failed_control_writes_no_first_mark_and_is_not_cached() {
     let room = class();
