@@ -33,11 +33,12 @@ pub struct ReferenceIndex {
 }
 
 pub struct Overlap {
+    file: String,
     /// How many tokens of the reference are in the student's file.
-    pub matched: usize,
+    matched: usize,
     /// How many could have matched: what the student wrote, but at most what the reference has.
     possible: usize,
-    pub first_line: Option<usize>,
+    first_line: Option<usize>,
 }
 
 /// The tokens of a function's body, with names blanked out.
@@ -64,7 +65,7 @@ impl ReferenceIndex {
         index
     }
 
-    pub fn overlap(&self, tokens: &[Token]) -> Overlap {
+    pub fn overlap(&self, file: String, tokens: &[Token]) -> Overlap {
         // Bounds the time that a huge file takes. No exercise is a tenth as long.
         const MAX_TOKENS: usize = 50_000;
         let mut is_matched = vec![false; self.length];
@@ -80,6 +81,7 @@ impl ReferenceIndex {
         let possible = written.min(self.length);
         let matched = possible.min(is_matched.into_iter().filter(|&is| is).count());
         Overlap {
+            file,
             matched,
             possible,
             first_line,
@@ -102,13 +104,15 @@ impl ReferenceIndex {
     }
 }
 
-/// The share of a submission that matches the reference, if it is too much to be chance.
-pub fn copied_percent<'a>(files: impl Iterator<Item = &'a Overlap>) -> Option<usize> {
-    let add =
-        |(matched, possible), file: &Overlap| (matched + file.matched, possible + file.possible);
-    let (matched, possible) = files.fold((0, 0), add);
-    let percent = (matched * 100).checked_div(possible)?;
-    (matched >= COPIED_TOKENS && percent >= COPIED_PERCENT).then_some(percent)
+/// A reason for review, if more of a submission's files matches the reference than chance explains.
+pub fn concern(files: &[Overlap]) -> Option<String> {
+    let matched: usize = files.iter().map(|file| file.matched).sum();
+    let percent = (matched * 100).checked_div(files.iter().map(|file| file.possible).sum())?;
+    let most = files.iter().max_by_key(|file| file.matched)?;
+    let (file, line) = (&most.file, most.first_line?);
+    (matched >= COPIED_TOKENS && percent >= COPIED_PERCENT).then_some(format!(
+        "Apart from names, comments and layout, {percent}% of the code in the longer functions is the reference's, as at {file}:{line}."
+    ))
 }
 
 fn function_names(tokens: &[Token]) -> impl Iterator<Item = &str> {

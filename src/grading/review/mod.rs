@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::course::Work;
 use crate::course::rust::tokens::{Token, tokenize};
-use copying::{Overlap, ReferenceIndex};
+use copying::ReferenceIndex;
 use risky_code::Vocabulary;
 pub use verdicts::{compile_concern, limit_concern, limit_met};
 
@@ -71,9 +71,9 @@ impl Reviewer {
             uses.retain(|(what, _)| expected.is_none_or(|it| !it.allowed.contains(what)));
             let sentences = (uses.iter()).map(|(what, line)| format!("{file}:{line} uses {what}."));
             concerns.extend(sentences.take(CONCERNS_PER_FILE));
-            overlaps.extend(expected.map(|expected| (file, expected.reference.overlap(&tokens))));
+            overlaps.extend(expected.map(|it| it.reference.overlap(file, &tokens)));
         }
-        concerns.extend(copying_concern(&overlaps));
+        concerns.extend(copying::concern(&overlaps));
         concerns
     }
 }
@@ -82,15 +82,6 @@ impl Reviewer {
 fn wait_if_huge(source: &str) -> Option<MutexGuard<'static, ()>> {
     static HUGE_FILE: Mutex<()> = Mutex::new(());
     (source.len() > 64 << 10).then(|| HUGE_FILE.lock().unwrap_or_else(PoisonError::into_inner))
-}
-
-fn copying_concern(overlaps: &[(String, Overlap)]) -> Option<String> {
-    let percent = copying::copied_percent(overlaps.iter().map(|(_, overlap)| overlap))?;
-    let (file, most) = overlaps.iter().max_by_key(|(_, overlap)| overlap.matched)?;
-    Some(format!(
-        "Apart from names, comments and layout, {percent}% of the code in the longer functions is the reference's, as at {file}:{}.",
-        most.first_line?
-    ))
 }
 
 /// `source` without a first line such as `#!/bin/sh`, and whether it had one.

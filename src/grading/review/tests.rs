@@ -5,10 +5,12 @@ use pretty_assertions::assert_eq;
 use rstest::rstest;
 
 use super::*;
-use crate::course::Course;
 use crate::course::rust::tokens::Kind;
+use crate::course::{Course, Exercise};
 use crate::files;
 
+const ALL_OF_STD: &str = "`std::*`, which brings in `std::process` and `std::fs`";
+const ATTRIBUTE_BY_MACRO: &str = "a macro that can put together `#[path]`";
 const PATH_BY_MACRO: &str = "stack.rs:1 uses a macro that can put together a path into `std`.";
 
 fn stack(source: &str) -> Work {
@@ -36,14 +38,8 @@ fn concerns_in(source: &str) -> Vec<String> {
 #[case("use std::{fs as f};", "`std::fs`")]
 #[case("use std::{fmt::{self, Display}, {process::exit}};", "`std::process`")]
 #[case("use {std::{env::*}};", "`std::env`")]
-#[case(
-    "use std::*; use fs::File;",
-    "`std::*`, which brings in `std::process` and `std::fs`"
-)]
-#[case(
-    "use std::{fmt, *}; use env::var;",
-    "`std::*`, which brings in `std::process` and `std::fs`"
-)]
+#[case("use std::*; use fs::File;", ALL_OF_STD)]
+#[case("use std::{fmt, *}; use env::var;", ALL_OF_STD)]
 #[case("use std as s; use s::fs;", "`std` under another name")]
 #[case("use {::std as s}; use s::os;", "`std` under another name")]
 #[case("use std::{self as s}; use s::process;", "`std` under another name")]
@@ -62,11 +58,11 @@ fn concerns_in(source: &str) -> Vec<String> {
 #[case("macro_rules! m { ($($t:tt)*) => {} } m!(path = \"x\");", "`#[path]`")]
 #[case(
     "macro_rules! m { ($a:ident) => { #[$a = \"x\"] mod m; } } m!(path);",
-    "a macro that can put together `#[path]`"
+    ATTRIBUTE_BY_MACRO
 )]
 #[case(
     "macro_rules! m { ($a:tt) => { #$a mod m; } } m!([path]);",
-    "a macro that can put together `#[path]`"
+    ATTRIBUTE_BY_MACRO
 )]
 #[case(
     "macro_rules! m { ($a:ident) => { $a!(\"x\"); } } m!(include);",
@@ -175,10 +171,8 @@ static COURSE: LazyLock<Course> =
 
 fn solution_in(folder: &str) -> Work {
     let read = |file| files::read_text(&COURSE.root.join(folder).join(file)).unwrap();
-    let exercises = COURSE.exercises.iter();
-    exercises
-        .map(|it| (it.name.clone(), read(&it.file)))
-        .collect()
+    let source = |exercise: &'static Exercise| (exercise.name.clone(), read(&exercise.file));
+    COURSE.exercises.iter().map(source).collect()
 }
 
 /// Derived afresh, as a learner may be at work in `exercises/`.
@@ -211,13 +205,9 @@ fn disguised(source: &str) -> String {
     let tokens = tokenize(source).unwrap();
     let stub = stub_of(source);
     let declared = |keywords: &[&str]| -> Vec<&str> {
-        let pairs = tokens
-            .windows(2)
-            .filter(|pair| keywords.contains(&&*pair[0].text));
-        pairs
-            .map(|pair| &*pair[1].text)
-            .filter(|name| *name != "mut")
-            .collect()
+        let pairs = (tokens.windows(2)).filter(|pair| keywords.contains(&&*pair[0].text));
+        let names = pairs.map(|pair| &*pair[1].text);
+        names.filter(|name| *name != "mut").collect()
     };
     let (variables, functions) = (declared(&["let", "for", "mut", "."]), declared(&["fn"]));
     let spelled = |(index, Token { kind, text, .. }): (usize, &Token)| {
