@@ -29,31 +29,6 @@ pub struct StudentReport<'a> {
     pub adjustments: Vec<Effect>,
 }
 
-/// A result's status, after the instructor's adjustments.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FinalStatus {
-    Is(Status),
-    /// The instructor changed or set the mark.
-    Adjusted,
-}
-
-impl FinalStatus {
-    /// For `grades.csv`, which has only the four statuses of a result.
-    pub fn status(self) -> Status {
-        match self {
-            FinalStatus::Is(status) => status,
-            FinalStatus::Adjusted => Status::Graded,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            FinalStatus::Is(status) => status.name(),
-            FinalStatus::Adjusted => "adjusted",
-        }
-    }
-}
-
 impl<'a> StudentReport<'a> {
     pub fn new(result: &'a SubmissionResult, reported: ReportedTiming) -> StudentReport<'a> {
         StudentReport {
@@ -82,24 +57,23 @@ impl<'a> StudentReport<'a> {
         self.adjustments.iter().any(Effect::changes_mark)
     }
 
-    /// Adjustments that were all written for an earlier submission clear no review. If they change
-    /// the mark, they cause one.
-    pub fn final_status(&self) -> FinalStatus {
+    /// The status after any adjustments. Those that were all written for an earlier submission clear
+    /// no review, and if they change the mark, they cause one.
+    pub fn status(&self) -> Status {
         let is_seen = self.adjustments.iter().any(|effect| effect.is_current);
         match (self.is_adjusted(), is_seen, self.result.status) {
-            (true, true, _) => FinalStatus::Adjusted,
-            (true, false, _) => FinalStatus::Is(Status::Review),
-            (false, true, Status::Review) => FinalStatus::Is(Status::Graded),
-            (false, _, status) => FinalStatus::Is(status),
+            (true, true, _) | (false, true, Status::Review) => Status::Graded,
+            (true, false, _) => Status::Review,
+            (false, _, status) => status,
         }
     }
 
-    pub fn is_settled(&self) -> bool {
-        self.final_status().status() == Status::Graded
-    }
-
-    pub fn is_in_review(&self) -> bool {
-        self.final_status().status() == Status::Review
+    /// For people. `grades.csv` has only the four statuses of a result.
+    pub fn status_in_words(&self) -> &'static str {
+        match self.status() {
+            Status::Graded if self.is_adjusted() => "adjusted",
+            status => status.name(),
+        }
     }
 
     /// The result of one exercise, if the submission has marks.
@@ -115,8 +89,8 @@ impl<'a> StudentReport<'a> {
     /// Why the instructor should look at this submission. Empty if there is no need.
     pub fn concerns(&self) -> Vec<&'a str> {
         let mut concerns = Vec::new();
-        if !self.is_settled() {
-            if self.is_in_review() && !self.adjustments.is_empty() {
+        if self.status() != Status::Graded {
+            if self.status() == Status::Review && !self.adjustments.is_empty() {
                 concerns.push(OUTDATED);
             }
             concerns.extend(self.result.reasons.iter().map(String::as_str));

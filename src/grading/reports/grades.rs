@@ -34,7 +34,7 @@ pub fn render(class: &ClassReport, bom: bool) -> Result<Vec<u8>> {
             as_text(&report.student().name),
             cell(report.total()),
             report.result.max().to_string(),
-            report.final_status().status().name().into(),
+            report.status().name().into(),
             late.into(),
         ];
         for name in &class.exercises {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::class::{ClassReport, FinalStatus, one_line};
+use super::class::{ClassReport, one_line};
 use super::gradebook::FilledGradebook;
 use crate::grading::result::Status;
 use crate::text;
@@ -19,7 +19,7 @@ pub fn render(
 ) -> Lines {
     let mut lines = Lines::new(Tone::Heading, headline(class));
     let concerns = class.reports.iter().filter_map(|report| {
-        let (label, status) = (report.label(), report.final_status().name());
+        let (label, status) = (report.label(), report.status_in_words());
         let concern = one_line(report.concerns().first()?);
         Some(format!("{label}, {status}: {concern}"))
     });
@@ -42,9 +42,8 @@ pub fn render(
 
 /// How many have each status.
 fn headline(class: &ClassReport) -> String {
-    use {FinalStatus::*, Status::*};
-    let statuses = [Is(Graded), Adjusted, Is(Review), Is(Unreadable), Is(Error)];
-    let counts = statuses.map(|is| (class.count(|it| it.final_status() == is), is.name()));
+    let statuses = ["graded", "adjusted", "review", "unreadable", "error"];
+    let counts = statuses.map(|name| (class.count(|it| it.status_in_words() == name), name));
     let late = class.count(|report| report.lateness.arrival.is_late());
     let counts: Vec<String> = (counts.into_iter().chain([(late, "of them late")]))
         .filter(|&(count, _)| count > 0)
@@ -56,7 +55,8 @@ fn headline(class: &ClassReport) -> String {
 }
 
 fn add_how_to_settle(lines: &mut Lines, class: &ClassReport, file: &Path) {
-    if let Some(report) = class.reports.iter().find(|it| it.is_in_review()) {
+    let mut reports = class.reports.iter();
+    if let Some(report) = reports.find(|it| it.status() == Status::Review) {
         let (file, mut id) = (file.display(), one_line(&report.student().id));
         if id.contains([',', '"']) {
             id = format!("\"{}\"", id.replace('"', "\"\""));

@@ -10,7 +10,7 @@ use super::class::{ClassReport, StudentReport, one_line};
 use super::feedback;
 use super::gradebook::FilledGradebook;
 use crate::grading::intake::DownloadNotes;
-use crate::grading::result::{Confinement, ExerciseResult};
+use crate::grading::result::{Confinement, ExerciseResult, Status};
 use crate::text;
 use crate::ui::{Line, Lines};
 
@@ -68,7 +68,7 @@ fn column(class: &ClassReport, name: &str) -> Value {
 fn row(class: &ClassReport, report: &StudentReport) -> Value {
     let result = report.result;
     let mut details = feedback::overview(report);
-    if report.is_settled() {
+    if report.status() == Status::Graded {
         for reason in &result.reasons {
             let status = result.status.name();
             details.faint(format!("Was {status}: {reason}"));
@@ -89,7 +89,7 @@ fn row(class: &ClassReport, report: &StudentReport) -> Value {
         id => one_line(&report.student().id),
         name => one_line(&report.student().name),
         label => report.label(),
-        status => report.final_status().name(),
+        status => report.status_in_words(),
         total => report.total().map(|total| total.to_string()),
         before => before.map(|earned| format!("{earned} before {cause}")),
         late => report.lateness.in_words(),
