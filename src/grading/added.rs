@@ -7,8 +7,9 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::hand_in::{Contents, Student};
-use super::store::{self, SET_ASIDE};
+use super::hand_in::{Contents, ExerciseFiles, Student};
+use super::intake::Download;
+use super::store::{self, ResultStore, SET_ASIDE};
 use crate::course::Exercise;
 use crate::files;
 
@@ -19,68 +20,76 @@ const FOLDER: &str = "added";
 pub struct Added {
     pub student: Student,
     /// The exercises whose files were looked for.
-    pub exercises: Vec<String>,
-    pub contents: Contents,
+    exercises: Vec<String>,
+    contents: Contents,
     /// The fingerprint of the download's submission that the instructor replaced with this one.
-    pub replaces: Option<String>,
+    replaces: Option<String>,
     /// The fingerprint of a submission in the download that they did not know of then.
-    pub rival: Option<String>,
+    rival: Option<String>,
+}
+
+/// All that are in `out`, by the student's id.
+pub fn load(out: &Path) -> Result<BTreeMap<String, Added>> {
+    let (folder, mut all) = (out.join(FOLDER), BTreeMap::new());
+    let advice = "Remove it, and add that submission with --one again";
+    let names = files::list(&folder)?;
+    for name in names.iter().filter(|it| it.ends_with(".json")) {
+        let added = store::read_json::<Added>(&folder.join(name), advice)?;
+        all.extend(added.map(|it| (it.student.id.clone(), it)));
+    }
+    Ok(all)
+}
+
+/// Keeps the only submission of `download`.
+pub fn add(download: &Download, store: &ResultStore) -> Result<()> {
+    let student = download.students()[0];
+    let graded = store.earlier.get(&student.id);
+    let added = Added {
+        student: student.clone(),
+        exercises: Vec::from_iter(download.exercises.iter().map(|it| it.name.clone())),
+        contents: download.read(&student.id)?,
+        replaces: match load(&store.out)?.remove(&student.id) {
+            Some(before) => before.rival.or(before.replaces),
+            None => graded.map(|it| it.fingerprints.submission.clone()),
+        },
+        rival: None,
+    };
+    store::write_json(&store.out.join(added.file()), &added)
+}
+
+/// Decides between each added submission and that student's one in the `download`.
+/// The instructor is told through `warn`, unless the student gets a review for it.
+pub fn reconcile(download: &Download, out: &Path, warn: impl Fn(&str)) -> Result<()> {
+    for (id, mut added) in load(out)? {
+        let downloaded = download.has(&id).then(|| download.read(&id)).transpose()?;
+        let (file, work) = (added.file(), added.contents.work());
+        if (downloaded.iter()).any(|it| work.is_none() || work == it.work()) {
+            store::write_json(&out.join(SET_ASIDE).join(&file), &added)?;
+            store::remove_file(&out.join(file))?;
+            warn(&format!(
+                "{id}: the download's submission now counts, as the one that was added with --one \
+                 has the same code or is unreadable."
+            ));
+            continue;
+        }
+        added.rival = downloaded.as_ref().map(Contents::fingerprint);
+        if added.rival.is_some() && added.rival == added.replaces {
+            added.rival = None;
+            warn(&format!(
+                "{id}: graded the submission that was added with --one, and not the download's, \
+                 which it replaced. To go back to the download's, delete {file} in the output folder."
+            ));
+        }
+        store::write_json(&out.join(file), &added)?;
+    }
+    Ok(())
 }
 
 impl Added {
-    /// All that are in `out`, by the student's id.
-    pub fn load_all(out: &Path) -> Result<BTreeMap<String, Added>> {
-        let mut all = BTreeMap::new();
-        let (folder, advice) = (
-            out.join(FOLDER),
-            "Remove it, and add that submission with --one again",
-        );
-        for name in files::list(&folder)?
-            .iter()
-            .filter(|it| it.ends_with(".json"))
-        {
-            let added = store::read_json::<Added>(&folder.join(name), advice)?;
-            all.extend(added.map(|it| (it.student.id.clone(), it)));
-        }
-        Ok(all)
-    }
-
-    pub fn save(&self, out: &Path) -> Result<()> {
-        store::write_json(&out.join(self.file()), self)
-    }
-
-    /// Decides between this submission and the student's one in the download, and saves the decision.
-    /// Returns what to tell the instructor, unless the student gets a review for it.
-    pub fn reconcile(
-        mut self,
-        downloaded: Option<&Contents>,
-        out: &Path,
-    ) -> Result<Option<String>> {
-        let (id, file, work) = (&self.student.id, self.file(), self.contents.work());
-        if downloaded.is_some_and(|it| work.is_none() || work == it.work()) {
-            self.save(&out.join(SET_ASIDE))?;
-            store::remove_file(&out.join(file))?;
-            return Ok(Some(format!(
-                "{id}: the download's submission now counts, as the one that was added with --one \
-                 has the same code or is unreadable."
-            )));
-        }
-        let downloaded = downloaded.map(Contents::fingerprint);
-        let is_replaced = downloaded.is_some() && downloaded == self.replaces;
-        self.rival = downloaded.filter(|_| !is_replaced);
-        self.save(out)?;
-        Ok(is_replaced.then(|| {
-            format!(
-                "{id}: graded the submission that was added with --one, and not the download's, \
-                 which it replaced. To go back to the download's, delete {file} in the output folder."
-            )
-        }))
-    }
-
     /// What was handed in, with a reason for review if it may be the wrong thing to grade.
     pub fn read(&self, exercises: &[&Exercise]) -> Contents {
         let mut contents = self.contents.clone();
-        let Contents::Readable { concerns, .. } = &mut contents else {
+        let Contents::Readable(ExerciseFiles { concerns, .. }) = &mut contents else {
             return contents;
         };
         if let Some(rival) = &self.rival {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::added::Added;
+use super::added::{self, Added};
 use super::control;
 use super::grader::{Grader, Grading};
 use super::hand_in::{Contents, Student};
@@ -78,14 +78,7 @@ pub fn run(course: Course, options: &Options, progress: ShowProgress) -> Result<
     let cache = compile::cache_folder(&course.root)?;
     let secrets = [&course.root, options.path, options.out, &cache];
     options.sandbox.check(&secrets).map_err(cannot_confine)?;
-
-    let shared = Arc::clone(&progress);
-    let building = move |what: &str| shared(Progress::Building(what));
-    // No compiler is no reason to stop: each submission that needs one gets the status `error`.
-    let tools = Toolchain::find(&course.root)
-        .and_then(|toolchain| Tools::new(&course_files, toolchain, building));
-    let toolchain = tools.as_ref().map(Tools::fingerprint).unwrap_or_default();
-    let grader = Grader::new(&course_files, options, toolchain)?;
+    course_files.need_reference("grading")?;
 
     let skip: Vec<&Path> = options.sources.into_iter().chain([options.out]).collect();
     let mut download = Download::new(&exercises, &course_files.stubs, &cache);
@@ -99,15 +92,29 @@ pub fn run(course: Course, options: &Options, progress: ShowProgress) -> Result<
     for warning in unscored_tests(&course_files.suite) {
         progress(Progress::Warning(&warning));
     }
-    let mut run = ClassRun {
-        store: ResultStore::open(options.out, grader.assignment)?,
-        added: BTreeMap::new(),
+    let assignment = options.assignment.map(|name| course.assignment(name));
+    let store = ResultStore::open(options.out, assignment.transpose()?.map(|it| &it.name[..]))?;
+    if options.input == Input::One {
+        added::add(&download, &store)?;
+    } else {
+        download.notes.save(options.out)?;
+        added::reconcile(&download, options.out, |it| progress(Progress::Warning(it)))?;
+    }
+
+    let shared = Arc::clone(&progress);
+    let building = move |what: &str| shared(Progress::Building(what));
+    // No compiler is no reason to stop: each submission that needs one gets the status `error`.
+    let tools = Toolchain::find(&course.root)
+        .and_then(|toolchain| Tools::new(&course_files, toolchain, building));
+    let toolchain = tools.as_ref().map(Tools::fingerprint).unwrap_or_default();
+    let run = ClassRun {
         options,
         progress,
-        grader,
+        grader: Grader::new(&course_files, options, &store, toolchain)?,
         download,
+        added: added::load(options.out)?,
+        store: &store,
     };
-    run.update_added()?;
     run.grade_and_report(tools)
 }
 
@@ -118,39 +125,10 @@ struct ClassRun<'a> {
     download: Download<'a>,
     /// By the student's id.
     added: BTreeMap<String, Added>,
-    store: ResultStore,
+    store: &'a ResultStore,
 }
 
 impl ClassRun<'_> {
-    /// Keeps a submission that is given with `--one`, or compares the kept ones with the download.
-    fn update_added(&mut self) -> Result<()> {
-        let (out, download) = (self.options.out, &self.download);
-        let mut before = Added::load_all(out)?;
-        if let (Input::One, &[student]) = (self.options.input, &download.students()[..]) {
-            let added = Added {
-                student: student.clone(),
-                exercises: Vec::from_iter(download.exercises.iter().map(|it| it.name.clone())),
-                contents: download.read(&student.id)?,
-                replaces: match before.remove(&student.id) {
-                    Some(before) => before.rival.or(before.replaces),
-                    None => (self.earlier(student)).map(|it| it.fingerprints.submission.clone()),
-                },
-                rival: None,
-            };
-            added.save(out)?;
-        } else {
-            download.notes.save(out)?;
-            for (id, added) in before {
-                let downloaded = download.has(&id).then(|| download.read(&id)).transpose()?;
-                if let Some(warning) = added.reconcile(downloaded.as_ref(), out)? {
-                    self.warn(&warning);
-                }
-            }
-        }
-        self.added = Added::load_all(out)?;
-        Ok(())
-    }
-
     fn grade_and_report(&self, tools: Result<Tools>) -> Result<RunSummary> {
         let out = self.options.out;
         let mut unfinished = Unfinished::load(out)?.unwrap_or_default();
@@ -174,10 +152,9 @@ impl ClassRun<'_> {
 
         let mut lines = Lines::default();
         let unchanged = gradings.iter().filter(|it| **it == Grading::Unchanged);
-        if let (unchanged @ 1.., all) = (unchanged.count(), gradings.len()) {
-            lines.faint(format!(
-                "Unchanged, and not run again: {unchanged} of {all}."
-            ));
+        if let count @ 1.. = unchanged.count() {
+            let all = gradings.len();
+            lines.faint(format!("Unchanged, and not run again: {count} of {all}."));
         }
         if let (Some(before), Some(after)) = (grades_before, grades::read(out)) {
             lines.append(changes::describe(&before, &after));
@@ -211,10 +188,9 @@ impl ClassRun<'_> {
         let graded = parallel::map(&plans, jobs, |runner, (planned, grading)| {
             let student = &planned.student;
             let (result, grading) = match (grading, &scorer) {
+                // Read again, so that a large class is never in memory all at once.
                 (Grading::Pending, Some(scorer)) => {
-                    // Read again, so that a large class is never in memory all at once.
-                    let (contents, earlier) = (self.read(student), self.earlier(student));
-                    (self.grader).grade(scorer, runner, student, &contents, earlier)
+                    (self.grader).grade(scorer, runner, student, &self.read(student))
                 }
                 _ => (planned.clone(), grading.clone()),
             };
@@ -239,7 +215,7 @@ impl ClassRun<'_> {
             let stem = similarity::stem_of(student);
             similarity::write(folder, &stem, self.download.exercises, work)?;
         }
-        Ok(self.grader.plan(student, &contents, self.earlier(student)))
+        Ok(self.grader.plan(student, &contents))
     }
 
     /// Does the control run, and records who is waiting. The inner error means that nothing can be
@@ -252,8 +228,10 @@ impl ClassRun<'_> {
     ) -> Result<Result<Scorer<'_>>> {
         // If the control fails, the earlier marks stand, but reports must know of any newer work.
         for (planned, _) in plans {
-            let earlier = self.earlier(&planned.student).map(|it| &it.fingerprints);
-            if earlier.is_none_or(|it| it.submission != planned.fingerprints.submission) {
+            let earlier = self.store.earlier.get(&planned.student.id);
+            if earlier
+                .is_none_or(|it| it.fingerprints.submission != planned.fingerprints.submission)
+            {
                 unfinished.wait_for(planned);
             }
         }
@@ -333,10 +311,6 @@ impl ClassRun<'_> {
             Some(added) => Ok(added.read(self.download.exercises)),
             None => self.download.read(&student.id),
         }
-    }
-
-    fn earlier(&self, student: &Student) -> Option<&SubmissionResult> {
-        self.store.earlier.get(&student.id)
     }
 
     fn warn(&self, warning: &str) {

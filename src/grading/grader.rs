@@ -11,6 +11,7 @@ use super::marks::Scorer;
 use super::result::{
     ExerciseResult, FORMAT, Fingerprints, Freshness, Status, SubmissionResult, TESTS_PREFIX,
 };
+use super::store::ResultStore;
 use crate::course::{Course, CourseFiles, Exercise};
 use crate::runner::Runner;
 use crate::runner::diagnosis::Signatures;
@@ -20,8 +21,7 @@ use crate::text;
 pub struct Grader<'a> {
     pub course_files: &'a Arc<CourseFiles>,
     pub options: &'a Options<'a>,
-    /// Spelt as in `course.toml`.
-    pub assignment: Option<&'a str>,
+    store: &'a ResultStore,
     pub exercises: Vec<&'a Exercise>,
     pub signatures: Signatures,
     /// Those of every new result, apart from the submission's.
@@ -44,11 +44,10 @@ impl<'a> Grader<'a> {
     pub fn new(
         course_files: &'a Arc<CourseFiles>,
         options: &'a Options,
+        store: &'a ResultStore,
         toolchain: String,
     ) -> Result<Grader<'a>> {
-        course_files.need_reference("grading")?;
         let course = &course_files.course;
-        let assignment = options.assignment.map(|name| course.assignment(name));
         let exercises = course.exercises_of(options.assignment)?;
         let signatures = Signatures::load(&course.root)?;
         let mut hashed = vec![course_files.fingerprint(), signatures.to_json()?];
@@ -56,7 +55,7 @@ impl<'a> Grader<'a> {
         Ok(Grader {
             course_files,
             options,
-            assignment: assignment.transpose()?.map(|it| it.name.as_str()),
+            store,
             exercises,
             signatures,
             fingerprints: Fingerprints {
@@ -72,7 +71,6 @@ impl<'a> Grader<'a> {
         &self,
         student: &Student,
         contents: &Result<Contents>,
-        earlier: Option<&SubmissionResult>,
     ) -> (SubmissionResult, Grading) {
         let mut result = self.unmarked(student);
         match contents {
@@ -82,8 +80,9 @@ impl<'a> Grader<'a> {
                 return (result, Grading::Fresh);
             }
             Ok(contents) => result.fingerprints.submission = contents.fingerprint(),
-            Err(error) => return self.after_failure(result, earlier, error),
+            Err(error) => return self.after_failure(result, error),
         }
+        let earlier = self.store.earlier.get(&student.id);
         match earlier.filter(|it| !self.options.force && it.can_stand_for(&result)) {
             Some(earlier) => (self.refreshed(earlier, student), Grading::Unchanged),
             None => (result, Grading::Pending),
@@ -95,7 +94,8 @@ impl<'a> Grader<'a> {
         let course = &self.course_files.course;
         let is_same = || -> Result<bool> {
             let now = Arc::new(CourseFiles::load(Course::load(&course.root)?)?);
-            let fingerprints = Grader::new(&now, self.options, String::new())?.fingerprints;
+            let fingerprints =
+                Grader::new(&now, self.options, self.store, String::new())?.fingerprints;
             // The fingerprint leaves out points and deadlines.
             Ok(fingerprints.tests == self.fingerprints.tests
                 && format!("{:?}", now.course) == format!("{course:?}"))
@@ -110,33 +110,23 @@ impl<'a> Grader<'a> {
         runner: &mut Option<Runner>,
         student: &Student,
         contents: &Result<Contents>,
-        earlier: Option<&SubmissionResult>,
     ) -> (SubmissionResult, Grading) {
         // Planned afresh, so that the fingerprint is surely that of the code which is run.
-        let (planned, grading) = self.plan(student, contents, earlier);
-        let (
-            Grading::Pending,
-            Ok(Contents::Readable {
-                work,
-                concerns,
-                notes,
-            }),
-        ) = (&grading, contents)
-        else {
-            return (planned, grading);
+        let (mut result, grading) = self.plan(student, contents);
+        let (Grading::Pending, Ok(Contents::Readable(files))) = (&grading, contents) else {
+            return (result, grading);
         };
         let mark = || match scorer {
-            Ok(scorer) => scorer.mark(runner, work),
+            Ok(scorer) => scorer.mark(runner, &files.work),
             Err(error) => Err(anyhow!("{error:#}")),
         };
         // A bug of ours that one submission brings out must not end the run.
         let marks = panic::catch_unwind(AssertUnwindSafe(mark));
         match marks.unwrap_or_else(|_| Err(anyhow!("patience itself crashed on this submission"))) {
             Ok(marks) => {
-                let mut result = planned;
                 result.exercises = marks.exercises;
-                result.reasons = [concerns.clone(), marks.concerns].concat();
-                result.notes.clone_from(notes);
+                result.reasons = [files.concerns.clone(), marks.concerns].concat();
+                result.notes.clone_from(&files.notes);
                 result.status = match result.reasons[..] {
                     [] => Status::Graded,
                     _ => Status::Review,
@@ -145,7 +135,7 @@ impl<'a> Grader<'a> {
             }
             Err(error) => {
                 *runner = None;
-                self.after_failure(planned, earlier, &error)
+                self.after_failure(result, &error)
             }
         }
     }
@@ -177,10 +167,10 @@ impl<'a> Grader<'a> {
     fn after_failure(
         &self,
         mut result: SubmissionResult,
-        earlier: Option<&SubmissionResult>,
         error: &anyhow::Error,
     ) -> (SubmissionResult, Grading) {
         let cause = text::excerpt(&format!("{error:#}"), 12);
+        let earlier = self.store.earlier.get(&result.student.id);
         let Some(earlier) = earlier.filter(|earlier| earlier.status.has_marks()) else {
             result.reasons.push(cause.clone());
             return (result, Grading::Failed(cause));
@@ -223,9 +213,9 @@ impl<'a> Grader<'a> {
             format: FORMAT,
             student: student.clone(),
             course: course.title.clone(),
-            assignment: self.assignment.map(String::from),
+            assignment: self.store.assignment.clone(),
             shard: self.options.shard(),
-            deadline: course.deadline_for(self.assignment, student),
+            deadline: course.deadline_for(self.options.assignment, student),
             status: Status::Error,
             freshness: Freshness::Current,
             reasons: Vec::new(),

@@ -41,15 +41,20 @@ pub enum Timing {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Contents {
-    Readable {
-        work: Work,
-        /// Why a person should look, such as a choice between two copies of a file.
-        concerns: Vec<String>,
-        /// What else the student should know, such as a missing file.
-        notes: Vec<String>,
-    },
+    Readable(ExerciseFiles),
     /// What was handed in cannot be used. The grader's own failure is an `Err` instead.
-    Unreadable { cause: String },
+    Unreadable {
+        cause: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExerciseFiles {
+    pub work: Work,
+    /// Why a person should look, such as a choice between two copies of a file.
+    pub concerns: Vec<String>,
+    /// What else the student should know, such as a missing file.
+    pub notes: Vec<String>,
 }
 
 impl Student {
@@ -68,23 +73,17 @@ impl Student {
 impl Contents {
     pub fn work(&self) -> Option<&Work> {
         match self {
-            Contents::Readable { work, .. } => Some(work),
+            Contents::Readable(files) => Some(&files.work),
             Contents::Unreadable { .. } => None,
         }
     }
 
     /// The history of adjustments stores a hash of this, so it must not change between releases.
     pub fn fingerprint(&self) -> String {
-        match self {
-            Contents::Readable {
-                work,
-                concerns,
-                notes,
-            } => {
-                let sources = work.iter().flat_map(|(name, source)| [name, source]);
-                text::fingerprint(sources.chain(concerns).chain(notes))
-            }
-            Contents::Unreadable { .. } => String::new(),
-        }
+        let Contents::Readable(files) = self else {
+            return String::new();
+        };
+        let sources = files.work.iter().flat_map(|(name, source)| [name, source]);
+        text::fingerprint(sources.chain(&files.concerns).chain(&files.notes))
     }
 }

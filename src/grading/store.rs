@@ -17,7 +17,9 @@ pub const SET_ASIDE: &str = "set-aside";
 
 /// An output folder, locked against other runs.
 pub struct ResultStore {
-    out: PathBuf,
+    pub out: PathBuf,
+    /// The one that all its results are for, spelt as in `course.toml`.
+    pub assignment: Option<String>,
     /// By the student's id. A damaged file is left out, so that its student is graded again.
     pub earlier: BTreeMap<String, SubmissionResult>,
     _lock: File,
@@ -64,6 +66,7 @@ impl ResultStore {
         }
         Ok(ResultStore {
             out: out.to_path_buf(),
+            assignment: assignment.map(String::from),
             earlier,
             _lock: lock,
         })

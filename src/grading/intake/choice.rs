@@ -9,7 +9,7 @@ use super::search::{Findings, FoundFile, FoundSource};
 use crate::course::rust::tokens;
 use crate::course::{Exercise, Work};
 use crate::files::MAX_TEXT_BYTES;
-use crate::grading::hand_in::Contents;
+use crate::grading::hand_in::{Contents, ExerciseFiles};
 use crate::grading::lms;
 use crate::text;
 
@@ -100,11 +100,11 @@ pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Con
         let unopened = some_of(&unopened, " ");
         concerns.insert(format!("Some work may not have been seen: {unopened}"));
     }
-    Contents::Readable {
+    Contents::Readable(ExerciseFiles {
         work,
         concerns: concerns.into_iter().collect(),
         notes,
-    }
+    })
 }
 
 /// The copy of one exercise file that is graded, and the copies that differ from it.

@@ -22,7 +22,7 @@ fn the_copy_under_exercises_settles_it() {
         ("coin.pdf", b"%PDF-"),
     ];
     let note = format!("Of the different copies of coin.rs, sam/{COIN} was graded.");
-    assert_eq!(readable(hand_in(files)).2[0], note);
+    assert_eq!(readable(hand_in(files)).notes[0], note);
     assert_coin(hand_in(files), MINE, &[]);
 }
 
@@ -69,7 +69,7 @@ fn of_a_whole_course_folder_only_the_exercises_are_work(#[values(MINE, STUB)] so
         ("hw/src/play/basket.rs", OTHER),
         ("hw/.patience/backups/exercises/coin.rs", OTHER),
     ];
-    let (work, concerns, _) = readable(hand_in_file("sam.zip", &zip(files)));
+    let ExerciseFiles { work, concerns, .. } = readable(hand_in_file("sam.zip", &zip(files)));
     assert_eq!(work, Work::from([("coin".into(), text(source))]));
     assert_eq!(concerns, [""; 0]);
 }
@@ -86,7 +86,7 @@ fn work_in_the_wrong_folder_is_not_lost(
     #[values("stubs/src/shop/coin.rs", "solutions/coin.rs", "coin_final.rs")] path: &str,
 ) {
     let files: &Files = &[("course.toml", b""), (COIN, STUB), (path, MINE)];
-    let (work, concerns, _) = readable(hand_in(files));
+    let ExerciseFiles { work, concerns, .. } = readable(hand_in(files));
     assert_eq!((&work["coin"], concerns.len()), (&text(MINE), 1));
 }
 

@@ -79,7 +79,7 @@ fn a_changed_byte_never_changes_the_code_or_counts_against_the_grader(
     for at in 0..whole.len() {
         let mut changed = whole.clone();
         changed[at] ^= 0xa5;
-        if let Contents::Readable { work, .. } = hand_in_file("sam.zip", &changed) {
+        if let Some(work) = hand_in_file("sam.zip", &changed).work() {
             assert_eq!(work["coin"], text(MINE), "byte {at}");
         }
     }

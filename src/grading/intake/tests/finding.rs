@@ -12,12 +12,12 @@ fn every_packing_gives_the_same_work_and_a_note_for_each_missing_file(
         ("fast_till_model.rs", OTHER),
         ("build.rs", b""),
     ];
-    let (work, concerns, notes) = readable(dir.read_one(&dir.pack("sam.txt", packing, files)));
+    let found = readable(dir.read_one(&dir.pack("sam.txt", packing, files)));
     let expected = [("coin", MINE), ("fast_till_model", OTHER)].map(|it| (it.0.into(), text(it.1)));
-    assert_eq!((work, concerns), (Work::from(expected), vec![]));
-    assert_eq!(notes.len(), ALL.len() - 2);
+    assert_eq!((found.work, found.concerns), (Work::from(expected), vec![]));
+    assert_eq!(found.notes.len(), ALL.len() - 2);
     let note = "pile_of_coins.rs was not handed in, so it counts as its stub.";
-    assert_eq!(notes[0], note);
+    assert_eq!(found.notes[0], note);
     assert_eq!(store::paths_in(&dir.path("scratch")).count(), 0);
 }
 

@@ -18,6 +18,7 @@ use zip::write::SimpleFileOptions;
 
 use super::*;
 use crate::course::Course;
+use crate::grading::hand_in::ExerciseFiles;
 use Packing::{Folder, Tar, TarGz, Zip};
 
 const STUB: &[u8] = b"pub struct Coin;\nfn new() { todo!() }\n";
@@ -187,15 +188,10 @@ fn text(bytes: &[u8]) -> String {
     String::from_utf8(bytes.to_vec()).unwrap()
 }
 
-/// The work, the concerns and the notes.
 #[track_caller]
-fn readable(contents: Contents) -> (Work, Vec<String>, Vec<String>) {
+fn readable(contents: Contents) -> ExerciseFiles {
     match contents {
-        Contents::Readable {
-            work,
-            concerns,
-            notes,
-        } => (work, concerns, notes),
+        Contents::Readable(files) => files,
         Contents::Unreadable { cause } => panic!("unreadable: {cause}"),
     }
 }
@@ -203,9 +199,9 @@ fn readable(contents: Contents) -> (Work, Vec<String>, Vec<String>) {
 /// Asserts that `source` is the `coin.rs` that is graded, with exactly these concerns.
 #[track_caller]
 fn assert_coin(contents: Contents, source: &[u8], expected: &[&str]) {
-    let (mut work, concerns, _) = readable(contents);
-    assert_eq!(work.remove("coin").unwrap_or_default(), text(source));
-    assert_eq!(concerns, expected);
+    let mut files = readable(contents);
+    assert_eq!(files.work.remove("coin").unwrap_or_default(), text(source));
+    assert_eq!(files.concerns, expected);
 }
 
 fn different_copies(graded: &str, other: &str) -> String {
