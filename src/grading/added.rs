@@ -63,7 +63,8 @@ pub fn reconcile(download: &Download, out: &Path, warn: impl Fn(&str)) -> Result
     for (id, mut added) in load(out)? {
         let downloaded = download.has(&id).then(|| download.read(&id)).transpose()?;
         let (file, work) = (added.file(), added.contents.work());
-        if (downloaded.iter()).any(|it| work.is_none() || work == it.work()) {
+        let can_take_over = |it: &Contents| work.is_none() || work == it.work();
+        if downloaded.as_ref().is_some_and(can_take_over) {
             store::write_json(&out.join(SET_ASIDE).join(&file), &added)?;
             store::remove_file(&out.join(file))?;
             warn(&format!(

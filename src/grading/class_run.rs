@@ -259,7 +259,9 @@ impl ClassRun<'_> {
     ) -> Result<()> {
         let graded: BTreeSet<_> = results.iter().map(|it| it.student.id.clone()).collect();
         let is_in_class = |id: &String| self.options.input == Input::One || self.download.has(id);
-        (unfinished.waiting).retain(|id, _| !graded.contains(id) && is_in_class(id));
+        unfinished
+            .waiting
+            .retain(|id, _| !graded.contains(id) && is_in_class(id));
 
         let (mut gone, mut unverified) = (Vec::new(), 0);
         let all_earlier = self.store.earlier.iter();

@@ -71,7 +71,10 @@ impl<'a> Scorer<'a> {
             let mut result = ExerciseResult {
                 compile_failure: own.compile_failure.clone(),
                 // In a retry, no other file's mistake can look like one of this exercise.
-                diagnoses: (self.grader.signatures).diagnose(retry.as_ref().unwrap_or(own)),
+                diagnoses: self
+                    .grader
+                    .signatures
+                    .diagnose(retry.as_ref().unwrap_or(own)),
                 rules: own.rules.iter().map(RuleResult::from).collect(),
                 ..ExerciseResult::new(exercise)
             };

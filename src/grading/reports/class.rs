@@ -129,7 +129,8 @@ impl<'a> ClassReport<'a> {
 
     /// The parts that are here, if the class was split.
     pub fn shards(&self) -> BTreeSet<Shard> {
-        (self.reports.iter().filter_map(|it| it.result.shard)).collect()
+        let results = self.reports.iter().map(|report| report.result);
+        results.filter_map(|result| result.shard).collect()
     }
 
     /// Whether these are only some parts of a class that was split.
@@ -171,8 +172,9 @@ impl<'a> ClassReport<'a> {
             has_penalty && report.total().is_some() && report.lateness.arrival == Arrival::Unknown
         });
         if untimed > 0 {
-            let mut systems = (self.reports.iter()).filter_map(|it| it.student().system.lms());
-            let advice = (systems.find_map(|lms| lms.untimed_advice()))
+            let advice_for = |it: &StudentReport| it.student().system.lms()?.untimed_advice();
+            let advice = self.reports.iter().find_map(advice_for);
+            let advice = advice
                 .unwrap_or("Only a course system's mark or time counts, never a file's date.");
             warnings.push(format!(
                 "No late penalty was charged for {} of which it is not known when the work came. \
@@ -186,9 +188,10 @@ impl<'a> ClassReport<'a> {
                 warnings.extend(lms.penalty_warning().map(String::from));
             }
         }
-        let all_terms = || (self.reports.iter()).filter_map(|it| it.result.deadline_terms());
-        let granted = all_terms().map(|terms| terms.extensions_granted).max();
-        let used = all_terms().filter(|it| it.extension.is_some()).count();
+        let results = self.reports.iter().map(|report| report.result);
+        let terms = results.filter_map(SubmissionResult::deadline_terms);
+        let granted = terms.clone().map(|it| it.extensions_granted).max();
+        let used = terms.filter(|it| it.extension.is_some()).count();
         if let Some(granted) = granted.filter(|&granted| granted > used && !self.is_partial()) {
             warnings.push(format!(
                 "course.toml grants {}, and {used} matched a student here. Check the ids against \

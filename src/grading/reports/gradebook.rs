@@ -123,7 +123,9 @@ impl<'a> Gradebook<'a> {
         }
         let has_handed_in = |student: &GradebookStudent| {
             // In another language, a status that is not late may just as well say "no submission".
-            (student.timing).is_some_and(|it| it.arrival != Arrival::Unknown)
+            student
+                .timing
+                .is_some_and(|it| it.arrival != Arrival::Unknown)
                 && self.options.late_word.is_none()
         };
         let (missing, absent): (Vec<_>, Vec<_>) =

@@ -106,8 +106,9 @@ pub fn write(
     let grades = grades::render(&class, options.bom)?;
     files::write_if_changed(&out.join(grades::FILE), grades)?;
 
-    let adjust_in = (options.adjustments.clone()).unwrap_or(out.join(adjustments::FILE));
-    let mut lines = summary::render(&class, &download.ignored, filled.as_ref(), &adjust_in);
+    let default = out.join(adjustments::FILE);
+    let adjust_in = options.adjustments.as_ref().unwrap_or(&default);
+    let mut lines = summary::render(&class, &download.ignored, filled.as_ref(), adjust_in);
     for warning in warnings {
         lines.advice(format!("warning: {}", one_line(&warning)));
     }

@@ -126,8 +126,9 @@ fn check_alike(all: &[ResultFile]) -> Result<()> {
 /// groups the rules' names must do.
 fn different_tests(all: &[ResultFile]) -> Option<[&Path; 2]> {
     // A stale result already says that it is out of date.
-    let is_current = |it: &&ResultFile| it.result.freshness == Freshness::Current;
-    let marked = (all.iter().filter(is_current)).filter(|it| it.result.status.has_marks());
+    let is_current =
+        |it: &SubmissionResult| it.status.has_marks() && it.freshness == Freshness::Current;
+    let marked = all.iter().filter(|file| is_current(&file.result));
     let (old, new): (Vec<_>, Vec<_>) =
         marked.partition(|file| file.result.fingerprints.is_from_first_release());
     let between = first_difference(old.iter().take(1).chain(new.first()).copied(), |it| {

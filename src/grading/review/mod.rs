@@ -69,8 +69,9 @@ impl Reviewer {
             let expected = self.0.get(name);
             let mut uses = risky_code::uses(&tokens, &vocabulary);
             uses.retain(|(what, _)| expected.is_none_or(|it| !it.allowed.contains(what)));
-            let sentences = (uses.iter()).map(|(what, line)| format!("{file}:{line} uses {what}."));
-            concerns.extend(sentences.take(CONCERNS_PER_FILE));
+            for (what, line) in uses.iter().take(CONCERNS_PER_FILE) {
+                concerns.push(format!("{file}:{line} uses {what}."));
+            }
             overlaps.extend(expected.map(|it| it.reference.overlap(file, &tokens)));
         }
         concerns.extend(copying::concern(&overlaps));

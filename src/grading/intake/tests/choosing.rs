@@ -9,6 +9,7 @@ const REFORMATTED: &[u8] = b"// Mine.\npub struct Coin;\nfn new() {\n    mine()\
 #[case::the_handout_beside_the_work(&[(COIN, MINE), ("handout.tar.gz", &tar_gz(&[(COIN, STUB)]))])]
 #[case::own_tests_in_a_folder_called_tests(&[("tests/src/coin.rs", &[MINE, TEST].concat()[..])])]
 #[case::a_loose_name_without_the_type(&[("coin.rs", STUB), ("coin_helpers.rs", b"pub fn f() {}")])]
+#[case::a_misspelt_name_without_the_type(&[("coin.rs", MINE), ("coins.rs", b"fn change() {}")])]
 fn the_first_file_is_graded_without_a_review(#[case] files: &Files) {
     assert_coin(hand_in(files), files[0].1, &[]);
 }
@@ -100,10 +101,12 @@ fn the_courses_folders_count_when_there_is_nothing_else(
     assert_coin(hand_in(&[(path, MINE)]), MINE, &[&concern]);
 }
 
-#[test]
-fn a_loosely_named_file_counts_with_a_review_if_it_has_the_exercises_type() {
-    let concern = "There is no coin.rs, so sam/sam_coin2.rs was graded in its place.";
-    assert_coin(hand_in(&[("sam_coin2.rs", MINE)]), MINE, &[concern]);
+#[rstest]
+fn a_loosely_named_file_counts_with_a_review_if_it_has_the_exercises_type(
+    #[values("sam_coin2.rs", "cion.rs")] name: &str,
+) {
+    let concern = format!("There is no coin.rs, so sam/{name} was graded in its place.");
+    assert_coin(hand_in(&[(name, MINE)]), MINE, &[&concern]);
 }
 
 #[rstest]

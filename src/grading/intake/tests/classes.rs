@@ -101,7 +101,8 @@ fn output_and_scratch_folders_are_no_submissions() {
     let lab = dir.pack("lab", Folder, files);
     let skip = ["sam/../out/lab1", "sam/sources", "sam/later"].map(|it| lab.join(it));
     let mut class = Download::new(&ALL, &STUBS, &lab.join("tmp"));
-    (class.add_class(&lab, &skip.each_ref().map(PathBuf::as_path))).unwrap();
+    let skip = skip.each_ref().map(PathBuf::as_path);
+    class.add_class(&lab, &skip).unwrap();
     dir.put("lab/sam/later/coin.rs", OTHER);
     assert_eq!(ids(&class), ["sam"]);
     let warning = "earlier was passed over, as it holds the results of an earlier run.";

@@ -60,14 +60,6 @@ fn a_name_stands_for_one_exercise(#[case] name: &str, #[case] expected: Option<&
     assert_eq!(found.map(|(at, _)| ALL[at].name.as_str()), expected);
 }
 
-#[test]
-fn a_misspelt_file_is_graded_only_if_it_declares_the_exercises_type() {
-    let concern = "There is no coin.rs, so sam/cion.rs was graded in its place.";
-    assert_coin(hand_in(&[("cion.rs", MINE)]), MINE, &[concern]);
-    let helper = ("coins.rs", &b"fn change() {}"[..]);
-    assert_coin(hand_in(&[("coin.rs", MINE), helper]), MINE, &[]);
-}
-
 #[rstest]
 fn a_backup_that_may_be_the_only_copy_of_the_work_is_pointed_out(
     #[values("coin.rs~", "coin.rs.bak")] name: &str,

@@ -87,7 +87,9 @@ impl Lms for Moodle {
 
         let rows = sheet.rows.iter().enumerate();
         let rows: Vec<_> = rows.filter(|(_, row)| !is_blank(&row.cells[id])).collect();
-        let (_, first) = (rows.first()).context("it lists no students. Download it again.")?;
+        let (_, first) = rows
+            .first()
+            .context("it lists no students. Download it again.")?;
         let (word, _) = participant(&first.cells[id]);
         let is_participant = |row: &SheetRow| {
             let (own_word, number) = participant(&row.cells[id]);

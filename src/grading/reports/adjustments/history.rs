@@ -34,10 +34,10 @@ impl History {
     pub fn load(out: &Path, folders: &[PathBuf]) -> Result<History> {
         let mut history = History::read(out)?;
         for folder in folders {
-            let other = History::read(folder)?;
-            history.shown = other.shown.into_iter().chain(history.shown).collect();
-            history.written_for =
-                (other.written_for.into_iter().chain(history.written_for)).collect();
+            let mut other = History::read(folder)?;
+            other.shown.extend(history.shown);
+            other.written_for.extend(history.written_for);
+            (history.shown, history.written_for) = (other.shown, other.written_for);
             if history.files.is_empty() {
                 history.files = other.files;
             }

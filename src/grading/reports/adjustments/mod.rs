@@ -191,7 +191,8 @@ impl StudentIndex {
         let loose = |typed: &str| *self.loose.get(&typed.to_lowercase())?;
         // People put a `'` in front to keep a spreadsheet from changing an id.
         let unquoted = || loose(typed.strip_prefix('\'')?);
-        (self.exact.get(typed).copied().or_else(|| loose(typed))).or_else(unquoted)
+        let exact = self.exact.get(typed).copied();
+        exact.or_else(|| loose(typed)).or_else(unquoted)
     }
 
     fn may_be_in_another_part(&self, typed: &str) -> bool {
