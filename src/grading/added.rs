@@ -41,14 +41,25 @@ pub fn load(out: &Path) -> Result<BTreeMap<String, Added>> {
 }
 
 /// Keeps the only submission of `download`.
-pub fn add(download: &Download, store: &ResultStore) -> Result<()> {
+pub fn add(download: &Download, store: &ResultStore, warn: impl Fn(&str)) -> Result<()> {
     let student = download.students()[0];
-    let graded = store.earlier.get(&student.id);
+    let (id, contents) = (&student.id, download.read(&student.id)?);
+    let (before, graded) = (load(&store.out)?.remove(id), store.earlier.get(id));
+    // Every student's archive has the same name, unless they choose another.
+    if before
+        .iter()
+        .any(|it| it.contents.work() != contents.work())
+    {
+        warn(&format!(
+            "{id}: this replaces the submission that was added with --one under the same name. If \
+             the two are from different students, rename each after its student, and add both again."
+        ));
+    }
     let added = Added {
         student: student.clone(),
         exercises: Vec::from_iter(download.exercises.iter().map(|it| it.name.clone())),
-        contents: download.read(&student.id)?,
-        replaces: match load(&store.out)?.remove(&student.id) {
+        contents,
+        replaces: match before {
             Some(before) => before.rival.or(before.replaces),
             None => graded.map(|it| it.fingerprints.submission.clone()),
         },

@@ -86,19 +86,20 @@ pub fn run(course: Course, options: &Options, progress: ShowProgress) -> Result<
         Input::One => download.add_one(options.path, &skip)?,
         _ => download.add_class(options.path, &skip)?,
     }
+    let warn = |warning: &str| progress(Progress::Warning(warning));
     for warning in &download.notes.warnings {
-        progress(Progress::Warning(warning));
+        warn(warning);
     }
     for warning in unscored_tests(&course_files.suite) {
-        progress(Progress::Warning(&warning));
+        warn(&warning);
     }
     let assignment = options.assignment.map(|name| course.assignment(name));
     let store = ResultStore::open(options.out, assignment.transpose()?.map(|it| &it.name[..]))?;
     if options.input == Input::One {
-        added::add(&download, &store)?;
+        added::add(&download, &store, warn)?;
     } else {
         download.notes.save(options.out)?;
-        added::reconcile(&download, options.out, |it| progress(Progress::Warning(it)))?;
+        added::reconcile(&download, options.out, warn)?;
     }
 
     let shared = Arc::clone(&progress);

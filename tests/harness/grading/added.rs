@@ -124,3 +124,13 @@ fn adding_one_after_the_tests_have_changed_leaves_the_class_waiting() {
         ["20 graded", "40 graded"]
     );
 }
+
+#[test]
+fn other_code_under_the_same_name_does_not_replace_an_added_submission_in_silence() {
+    let (room, warning) = (class(), "submission: this replaces the submission");
+    add(&room, "submission", &word()).expect_no_text(warning);
+    add(&room, "submission", &word()).expect_no_text(warning);
+    // It earns the same total, as two different students often do.
+    let other = word().prepend("word", "vowels", "let _ = 1;");
+    add(&room, "submission", &other).expect_text(warning);
+}
