@@ -1,14 +1,12 @@
 //! Machines that are set up in other ways: each works, or is refused at the start with the cause.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use pretty_assertions::assert_eq;
 
 use crate::class::{Classroom, Submission};
-use crate::fixture::{Run, write};
+use crate::fixture::{Run, write, write_script};
 
 /// A class of one, who has `counter` right.
 fn room() -> Classroom {
@@ -22,11 +20,6 @@ fn grade_afresh(room: &Classroom) -> Command {
     let mut command = room.command(&["--assignment", "tools"]);
     command.env("PATIENCE_CACHE", room.course.outside.path().join("cache"));
     command
-}
-
-fn write_script(path: &Path, body: &str) {
-    write(path, format!("#!/bin/sh\n{body}\n"));
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
 }
 
 fn path_folders() -> Vec<PathBuf> {
@@ -69,6 +62,21 @@ fn crates_may_keep_their_metadata_in_files_of_their_own() {
     grade.env("CARGO_UNSTABLE_NO_EMBED_METADATA", "true");
 
     Run::of(&mut grade).expect_status(0);
+
+    // The variables took effect: the library does not contain its metadata.
+    let cache = walkdir::WalkDir::new(room.course.outside.path().join("cache"));
+    let files: Vec<_> = cache.into_iter().map(Result::unwrap).collect();
+    let read = |ending: &str| {
+        let mut paths = files.iter().map(|file| file.path().to_str().unwrap());
+        std::fs::read(
+            paths
+                .find(|it| it.contains("libprobe") && it.ends_with(ending))
+                .unwrap(),
+        )
+        .unwrap()
+    };
+    let (library, metadata) = (read(".rlib"), read(".rmeta"));
+    assert!(!library.windows(metadata.len()).any(|it| it == metadata));
 
     assert_eq!(room.mark("sample"), "10 graded");
 }
