@@ -68,6 +68,19 @@ pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Con
             concerns.insert(format!("{path} {cause}, so it was not graded."));
         }
         let name = names::last_part(&exercise.file);
+        for (declared, origin) in &findings.stray_types {
+            let mut types = stub(index)
+                .lines()
+                .filter_map(course_folders::declared_type);
+            let is_unwritten = choice.as_ref().is_none_or(|it| it.is_untouched);
+            if is_unwritten && types.any(|it| it == declared) && !is_in_course_folder(origin, roots)
+            {
+                let path = shown(&origin.path);
+                concerns.insert(format!(
+                    "{path} declares `{declared}`, but is not named {name}, so it was not graded."
+                ));
+            }
+        }
         match choice {
             Some(choice) => {
                 concerns.extend(choice.concern(name));

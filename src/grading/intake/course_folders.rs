@@ -77,7 +77,7 @@ pub fn resembles(text: &str, stub: &str) -> bool {
 }
 
 /// Goes by the line and not by `syn`, as the file need not parse.
-fn declared_type(line: &str) -> Option<&str> {
+pub fn declared_type(line: &str) -> Option<&str> {
     let mut starts = ["pub struct ", "pub enum ", "pub trait "].into_iter();
     let rest = starts.find_map(|start| line.trim_start().strip_prefix(start))?;
     rest.split(|c| !text::is_in_word(c)).next()

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::archives::{self, FileSlice, Gunzip, Opened};
+use super::course_folders::declared_type;
 use super::entries::{Entry, Storage};
 use super::formats::{self, Format};
 use super::limits::{
@@ -68,6 +69,8 @@ pub struct Findings {
     pub documents: BTreeSet<String>,
     /// A few files whose names match no exercise.
     pub unrelated: BTreeSet<String>,
+    /// The public types in Rust files whose names match no exercise, each with its file.
+    pub stray_types: Vec<(String, Origin)>,
     pub has_clutter: bool,
 }
 
@@ -282,7 +285,22 @@ impl<'a> FileSearch<'a> {
                 let root = origin.path.trim_end_matches(MANIFEST);
                 self.findings.course_roots.push(root.into());
             }
-            None => keep_first_few(&mut self.findings.unrelated, shown(&origin.path)),
+            None => return self.unrelated(origin, content),
+        }
+        Ok(())
+    }
+
+    fn unrelated(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
+        keep_first_few(&mut self.findings.unrelated, shown(&origin.path));
+        if origin.path.to_lowercase().ends_with(".rs") {
+            let mut bytes = Vec::new();
+            content.take(MAX_TEXT_BYTES).read_to_end(&mut bytes)?;
+            let (text, types) = (text::decode(&bytes), &mut self.findings.stray_types);
+            let names = text
+                .lines()
+                .filter_map(declared_type)
+                .take(MAX_FINDINGS - types.len());
+            types.extend(names.map(|name| (text::excerpt(name, 1), origin.clone())));
         }
         Ok(())
     }

@@ -192,3 +192,14 @@ fn a_link_in_a_folder_is_not_followed() {
     assert_coin(read(&class, "sam"), b"", &[concern]);
     assert!(cause(read(&class, "eve")).ends_with("eve is a link, and links are not followed."));
 }
+
+#[test]
+fn work_under_a_wholly_different_name_is_pointed_out() {
+    let concern = "sam/main.rs declares `Coin`, but is not named coin.rs, so it was not graded.";
+    let renamed = ("main.rs", OTHER);
+    assert_eq!(
+        coin(hand_in(&[("coin.rs", STUB), renamed])),
+        doubted(STUB, concern)
+    );
+    assert_eq!(coin(hand_in(&[("coin.rs", MINE), renamed])), settled(MINE));
+}
