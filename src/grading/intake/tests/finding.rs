@@ -197,9 +197,6 @@ fn a_link_in_a_folder_is_not_followed() {
 fn work_under_a_wholly_different_name_is_pointed_out() {
     let concern = "sam/main.rs declares `Coin`, but is not named coin.rs, so it was not graded.";
     let renamed = ("main.rs", OTHER);
-    assert_eq!(
-        coin(hand_in(&[("coin.rs", STUB), renamed])),
-        doubted(STUB, concern)
-    );
-    assert_eq!(coin(hand_in(&[("coin.rs", MINE), renamed])), settled(MINE));
+    assert_coin(hand_in(&[("coin.rs", STUB), renamed]), STUB, &[concern]);
+    assert_coin(hand_in(&[("coin.rs", MINE), renamed]), MINE, &[]);
 }
