@@ -68,7 +68,12 @@ pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Con
             concerns.insert(format!("{path} {cause}, so it was not graded."));
         }
         let name = names::last_part(&exercise.file);
-        for (declared, origin) in &findings.stray_types {
+        // With no exercise file at all, the submission is unreadable, and its cause lists these.
+        for (declared, origin) in findings
+            .stray_types
+            .iter()
+            .filter(|_| !candidates.is_empty())
+        {
             let mut types = stub(index)
                 .lines()
                 .filter_map(course_folders::declared_type);
