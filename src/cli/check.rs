@@ -1,12 +1,9 @@
 //! `patience check`
 
-use std::sync::Arc;
-
 use anyhow::Result;
 
 use super::{CourseOption, Exit, setup};
 use crate::runner::Scope;
-use crate::runner::compare::Oracle;
 use crate::student::check::{self, CheckReport, Selection};
 use crate::student::{Checker, Progress, messages};
 use crate::ui::{Lines, console};
@@ -39,21 +36,17 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         None if arguments.all => Selection::All,
         None => Selection::Next,
     };
-    let (course_files, tools) = setup::files_and_tools(course_option.course()?)?;
-    let oracle = &Oracle::new(Arc::clone(&course_files), Arc::clone(&tools));
+    let tools = setup::tools(course_option.course()?)?;
     let scope = if arguments.hidden {
-        course_files.need_reference("--hidden")?;
-        Scope::All {
-            oracle,
-            explain: true,
-        }
+        tools.course_files.need_reference("--hidden")?;
+        Scope::All { explain: true }
     } else if arguments.all || arguments.json {
         Scope::Visible
     } else {
         Scope::Quick
     };
-    let work = course_files.read_work()?;
-    let report = check::run(Checker::new(course_files, tools, scope, work)?, selection)?;
+    let work = tools.course_files.read_work()?;
+    let report = check::run(Checker::new(&tools, scope, work)?, selection)?;
     if arguments.json {
         console::print(&report.to_json()?)?;
     } else {

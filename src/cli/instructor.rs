@@ -80,9 +80,9 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
 }
 
 fn verify(course_option: &CourseOption, record_diagnoses: bool) -> Result<Exit> {
-    let (course_files, tools) = setup::files_and_tools(course_option.course()?)?;
+    let tools = setup::tools(course_option.course()?)?;
     let mut exit = Exit::Success;
-    verify::run(course_files, tools, record_diagnoses, |title, problems| {
+    verify::run(tools, record_diagnoses, |title, problems| {
         if problems.is_empty() {
             return console::show(&Lines::new(Tone::Good, format!("✓ {title}")));
         }

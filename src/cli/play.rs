@@ -91,8 +91,8 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         save: arguments.save.as_deref(),
         course_option: course_option.course.as_deref(),
     };
-    let (course_files, tools) = setup::files_and_tools(course)?;
-    match games::play(table.as_mut(), course_files, tools, &options)? {
+    let tools = setup::tools(course)?;
+    match games::play(table.as_mut(), &tools, &options)? {
         Played::Quit(lines) => console::show(&lines).map(|()| Exit::Success),
         Played::CodeFailed(lines) => {
             console::remark(&lines);

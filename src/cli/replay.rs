@@ -37,8 +37,8 @@ pub struct Arguments {
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
     let course = course_option.course()?;
     let (name, source) = read_script(&arguments.script)?;
-    let (course_files, tools) = setup::files_and_tools(course)?;
-    let Script { lines, error } = Script::read(&name, &source, &course_files, &tools)?;
+    let tools = setup::tools(course)?;
+    let Script { lines, error } = Script::read(&name, &source, &tools)?;
     let expected = match (&arguments.expect, &error) {
         (Some(_), Some(error)) => anyhow::bail!("{error}"),
         (Some(path), None) => Some((path, files::read_text_up_to(path, MAX_OUTPUT_BYTES)?)),
@@ -59,7 +59,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         );
         Ok(())
     };
-    let replayed = replay::replay(&lines, code, course_files, tools, on_output)?;
+    let replayed = replay::replay(&lines, code, &tools, on_output)?;
     let ending = match (replayed, expected) {
         (Replayed::Finished, None) => Exit::Success,
         (Replayed::Finished, Some((path, expected))) => compare(path, &expected, &actual)?,

@@ -13,7 +13,7 @@ use crate::student::Checker;
 use crate::ui::{Lines, Tone, console};
 
 /// The course's code and the compiler. A first, long build shows its progress on standard error.
-pub fn files_and_tools(course: Course) -> Result<(Arc<CourseFiles>, Arc<Tools>)> {
+pub fn tools(course: Course) -> Result<Arc<Tools>> {
     let root = course.root.clone();
     // Asking rustup takes about as long as reading the course.
     let toolchain = std::thread::spawn(move || Toolchain::find(&root));
@@ -21,15 +21,13 @@ pub fn files_and_tools(course: Course) -> Result<(Arc<CourseFiles>, Arc<Tools>)>
     let toolchain = toolchain
         .join()
         .map_err(|_| anyhow!("cannot find the compiler"))??;
-    let tools = Tools::new(&course_files, toolchain, show_progress())?;
-    Ok((Arc::new(course_files), Arc::new(tools)))
+    Tools::new(Arc::new(course_files), toolchain, show_progress())
 }
 
 /// For the student's code as it is on the disk.
-pub fn checker(course: Course) -> Result<Checker<'static>> {
-    let (course_files, tools) = files_and_tools(course)?;
-    let work = course_files.read_work()?;
-    Checker::new(course_files, tools, Scope::Quick, work)
+pub fn checker(course: Course) -> Result<Checker> {
+    let tools = tools(course)?;
+    Checker::new(&tools, Scope::Quick, tools.course_files.read_work()?)
 }
 
 /// Shows a spinner in a terminal, and elsewhere only the first message. An empty one ends it.

@@ -8,9 +8,10 @@ use anyhow::Result;
 use super::command::Command;
 use super::saving::{check_replaceable, save_under_new_name, shell_word};
 use super::{Session, Stop, Table, random_seed, screen};
-use crate::course::{CourseFiles, drivers};
+use crate::course::drivers;
 use crate::runner::compile::Tools;
-use crate::runner::replay::{Code, GameProgram};
+use crate::runner::execute::Game;
+use crate::runner::replay::{self, Code};
 use crate::ui::{Lines, Tone, console, explain_game};
 use crate::{files, text};
 
@@ -30,15 +31,11 @@ pub enum Played {
     CodeFailed(Lines),
 }
 
-pub fn play(
-    table: &mut dyn Table,
-    course_files: Arc<CourseFiles>,
-    tools: Arc<Tools>,
-    options: &Options,
-) -> Result<Played> {
+pub fn play(table: &mut dyn Table, tools: &Arc<Tools>, options: &Options) -> Result<Played> {
     options.save.map_or(Ok(()), check_replaceable)?;
     let (name, title) = (table.name(), drivers::title(table.name()));
-    let (_, exercise) = course_files.driver(name)?;
+    let course_files = &tools.course_files;
+    let (driver, exercise) = course_files.driver(name)?;
     let (code, whose_code) = match options.code {
         Some(Code::Solutions) => (Code::Solutions, "on the reference"),
         None if course_files.reference.is_some()
@@ -48,7 +45,7 @@ pub fn play(
         }
         _ => (Code::Exercises, "on your code"),
     };
-    let program = match GameProgram::build(&[name], code, Arc::clone(&course_files), tools)? {
+    let program = match replay::build(&[name], code, tools)? {
         Ok(program) => program,
         Err(failure) => {
             let lines = explain_game::compile_failure(&failure, code);
@@ -56,7 +53,7 @@ pub fn play(
         }
     };
     let seed = options.seed.unwrap_or_else(random_seed);
-    let mut session = Session::new(program.start(name)?, seed);
+    let mut session = Session::new(Game::start(&program, &driver)?, seed);
     let played = screen::run(table, &mut session, whose_code);
 
     let save = || options.save_script(&format!("{name}-{}", session.seed), &session.script(), code);

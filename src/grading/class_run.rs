@@ -106,8 +106,8 @@ pub fn run(course: Course, options: &Options, progress: ShowProgress) -> Result<
     let building = move |what: &str| shared(Progress::Building(what));
     // No compiler is no reason to stop: each submission that needs one gets the status `error`.
     let tools = Toolchain::find(&course.root)
-        .and_then(|toolchain| Tools::new(&course_files, toolchain, building));
-    let toolchain = tools.as_ref().map(Tools::fingerprint).unwrap_or_default();
+        .and_then(|toolchain| Tools::new(Arc::clone(&course_files), toolchain, building));
+    let toolchain = tools.as_deref().map(Tools::fingerprint).unwrap_or_default();
     let run = ClassRun {
         options,
         progress,
@@ -130,7 +130,7 @@ struct ClassRun<'a> {
 }
 
 impl ClassRun<'_> {
-    fn grade_and_report(&self, tools: Result<Tools>) -> Result<RunSummary> {
+    fn grade_and_report(&self, tools: Result<Arc<Tools>>) -> Result<RunSummary> {
         let out = self.options.out;
         let mut unfinished = Unfinished::load(out)?.unwrap_or_default();
         unfinished.grades_before = unfinished.grades_before.or_else(|| grades::read(out));
@@ -175,7 +175,7 @@ impl ClassRun<'_> {
     /// Grades this run's students. No result is saved before the control run has passed.
     fn grade(
         &self,
-        tools: Result<Tools>,
+        tools: Result<Arc<Tools>>,
         unfinished: &mut Unfinished,
     ) -> Result<Vec<(SubmissionResult, Grading)>> {
         let jobs = self.options.jobs();
@@ -186,12 +186,12 @@ impl ClassRun<'_> {
         let scorer = scorer.transpose()?;
 
         (self.progress)(Progress::Started(plans.len()));
-        let graded = parallel::map(&plans, jobs, |runner, (planned, grading)| {
+        let graded = parallel::map(&plans, jobs, |builder, (planned, grading)| {
             let student = &planned.student;
             let (result, grading) = match (grading, &scorer) {
                 // Read again, so that a large class is never in memory all at once.
                 (Grading::Pending, Some(scorer)) => {
-                    (self.grader).grade(scorer, runner, student, &self.read(student))
+                    (self.grader).grade(scorer, builder, student, &self.read(student))
                 }
                 _ => (planned.clone(), grading.clone()),
             };
@@ -223,7 +223,7 @@ impl ClassRun<'_> {
     /// compiled: no mark can then be given anyway, and each result will say why.
     fn prepare(
         &self,
-        tools: Result<Tools>,
+        tools: Result<Arc<Tools>>,
         plans: &[(SubmissionResult, Grading)],
         unfinished: &mut Unfinished,
     ) -> Result<Result<Scorer<'_>>> {

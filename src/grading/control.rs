@@ -6,9 +6,9 @@ use anyhow::{Result, anyhow, bail};
 use super::marks::Scorer;
 use super::{review, store};
 use crate::course::{EXERCISES, Exercise, MANIFEST, SOLUTIONS, TestFile, Work};
-use crate::runner::compile::Plan;
+use crate::runner::compile::Builder;
 use crate::runner::links::Links;
-use crate::runner::{Cause, CompileFailure, Culprit, ExerciseVerdict, Runner};
+use crate::runner::{self, Cause, CompileFailure, Culprit, ExerciseVerdict, Scope};
 use crate::ui::explain;
 use crate::{files, parallel, text};
 
@@ -43,14 +43,14 @@ pub fn run(scorer: &Scorer) -> Result<()> {
         let (from, to) = (format!("{EXERCISES}/src/"), format!("{SOLUTIONS}/src/"));
         anyhow!(format!("{error:#}").replace(&from, &to))
     };
-    let outcomes = parallel::map(&builds, grader.options.jobs(), |runner, build| {
-        let runner = scorer.runner(runner)?;
+    let outcomes = parallel::map(&builds, grader.options.jobs(), |builder, build| {
+        let builder = scorer.builder(builder)?;
         match build {
             Build::Whole => {
-                check_reference(scorer, runner, scorer.reference, exercises).map_err(in_solutions)
+                check_reference(scorer, builder, scorer.reference, exercises).map_err(in_solutions)
             }
-            Build::Stubs => check_stubs(scorer, runner, exercises),
-            Build::Alone(exercise) => check_alone(scorer, runner, exercise).map_err(|error| {
+            Build::Stubs => check_stubs(scorer, builder, exercises),
+            Build::Alone(exercise) => check_alone(scorer, builder, exercise).map_err(|error| {
                 anyhow!(
                     "{}\nThis happens only when the other exercises are left out. If the tests of \
                      {} use another exercise, add that to its `builds_on` in {MANIFEST}.",
@@ -70,35 +70,33 @@ pub fn run(scorer: &Scorer) -> Result<()> {
 }
 
 /// The reference stands in for a missing file only if `builds_on` names it, so nothing else may count.
-fn check_alone(scorer: &Scorer, runner: &mut Runner, exercise: &Exercise) -> Result<()> {
+fn check_alone(scorer: &Scorer, builder: &mut Builder, exercise: &Exercise) -> Result<()> {
     let mut work = scorer.reference.clone();
     work.retain(|name, _| *name == exercise.name || exercise.builds_on.contains(name));
-    check_reference(scorer, runner, &work, &[exercise])
+    check_reference(scorer, builder, &work, &[exercise])
 }
 
 fn check_reference(
     scorer: &Scorer,
-    runner: &mut Runner,
+    builder: &mut Builder,
     work: &Work,
     exercises: &[&Exercise],
 ) -> Result<()> {
-    let links = Links::find(scorer.course_files, work);
-    let verdicts = scorer.verdicts(runner, work, &links, exercises)?;
+    let verdicts = scorer.verdicts(builder, work, exercises)?;
     let mut verdicts = exercises.iter().zip(&verdicts);
     let Some((exercise, verdict)) = verdicts.find(|(_, verdict)| !verdict.passed()) else {
         return Ok(());
     };
     let why = match &verdict.compile_failure {
-        Some(failure) => compile_errors(runner, work, exercise, failure)?,
+        Some(failure) => compile_errors(builder, work, exercise, failure)?,
         None => failed_rule(scorer, verdict),
     };
     bail!("The reference loses points in {}.\n{why}", exercise.name)
 }
 
-fn check_stubs(scorer: &Scorer, runner: &mut Runner, exercises: &[&Exercise]) -> Result<()> {
+fn check_stubs(scorer: &Scorer, builder: &mut Builder, exercises: &[&Exercise]) -> Result<()> {
     let work = &scorer.course_files.stubs;
-    let links = Links::find(scorer.course_files, work);
-    let verdicts = runner.run(work, &links, exercises, scorer.all_tests(false))?;
+    let verdicts = runner::run(builder, work, exercises, Scope::All { explain: false })?;
     for (exercise, verdict) in exercises.iter().zip(&verdicts) {
         if let Some(failure) = &verdict.compile_failure {
             let path = failure.place.as_ref().map(|place| place.path.clone());
@@ -108,7 +106,7 @@ fn check_stubs(scorer: &Scorer, runner: &mut Runner, exercises: &[&Exercise]) ->
                  points. Mend {} and its `// stub:` lines, or the test.\n{}",
                 exercise.name,
                 path.replacen(EXERCISES, SOLUTIONS, 1),
-                compile_errors(runner, work, exercise, failure)?
+                compile_errors(builder, work, exercise, failure)?
             );
         }
     }
@@ -117,18 +115,15 @@ fn check_stubs(scorer: &Scorer, runner: &mut Runner, exercises: &[&Exercise]) ->
 
 /// The compiler's errors in full. A verdict is meant for students, so it quotes no hidden test.
 fn compile_errors(
-    runner: &mut Runner,
+    builder: &mut Builder,
     work: &Work,
     exercise: &Exercise,
     failure: &CompileFailure,
 ) -> Result<String> {
-    let course_files = &runner.builder.course_files;
-    let plan = Plan {
-        work: &Links::find(course_files, work).needed(course_files, work, &[exercise]),
-        tests: course_files.suite.test_files(&exercise.name, true),
-        drivers: Vec::new(),
-    };
-    let errors = match runner.builder.build(&plan)? {
+    let course_files = &builder.tools.course_files;
+    let needed = Links::find(course_files, work).needed(&[exercise]);
+    let tests = course_files.suite.test_files(&exercise.name, true);
+    let errors = match builder.build(&needed, &tests, &[])? {
         Err(failed) => failed.errors.into_iter().map(|error| error.text).collect(),
         Ok(_) => failure.errors.clone(),
     };

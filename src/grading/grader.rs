@@ -13,13 +13,13 @@ use super::result::{
 };
 use super::store::ResultStore;
 use crate::course::{Course, CourseFiles, Exercise};
-use crate::runner::Runner;
+use crate::runner::compile::Builder;
 use crate::runner::diagnosis::Signatures;
 use crate::text;
 
 /// Shared by all the threads that grade a class.
 pub struct Grader<'a> {
-    pub course_files: &'a Arc<CourseFiles>,
+    pub course_files: &'a CourseFiles,
     pub options: &'a Options<'a>,
     store: &'a ResultStore,
     pub exercises: Vec<&'a Exercise>,
@@ -42,7 +42,7 @@ pub enum Grading {
 
 impl<'a> Grader<'a> {
     pub fn new(
-        course_files: &'a Arc<CourseFiles>,
+        course_files: &'a CourseFiles,
         options: &'a Options,
         store: &'a ResultStore,
         toolchain: String,
@@ -107,7 +107,7 @@ impl<'a> Grader<'a> {
     pub fn grade(
         &self,
         scorer: &Result<Scorer>,
-        runner: &mut Option<Runner>,
+        builder: &mut Option<Builder>,
         student: &Student,
         contents: &Result<Contents>,
     ) -> (SubmissionResult, Grading) {
@@ -117,7 +117,7 @@ impl<'a> Grader<'a> {
             return (result, grading);
         };
         let mark = || match scorer {
-            Ok(scorer) => scorer.mark(runner, &files.work),
+            Ok(scorer) => scorer.mark(builder, &files.work),
             Err(error) => Err(anyhow!("{error:#}")),
         };
         // A bug of ours that one submission brings out must not end the run.
@@ -134,7 +134,7 @@ impl<'a> Grader<'a> {
                 (result, Grading::Fresh)
             }
             Err(error) => {
-                *runner = None;
+                *builder = None;
                 self.after_failure(result, &error)
             }
         }

@@ -11,12 +11,9 @@ use super::grader::Grader;
 use super::result::{ExerciseResult, FailedCase, RuleResult};
 use super::review::{self, Reviewer};
 use crate::course::{CourseFiles, Exercise, Work};
-use crate::runner::compare::Oracle;
-use crate::runner::compile::{Builder, Tools};
+use crate::runner::compile::{Builder, Owner, Tools};
 use crate::runner::links::Links;
-use crate::runner::{
-    Cause, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Runner, Scope,
-};
+use crate::runner::{self, Cause, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Scope};
 
 /// All that marking needs, prepared once for a class.
 pub struct Scorer<'a> {
@@ -24,7 +21,6 @@ pub struct Scorer<'a> {
     pub course_files: &'a CourseFiles,
     pub reference: &'a Work,
     pub tools: Arc<Tools>,
-    oracle: Oracle,
     reviewer: Reviewer,
 }
 
@@ -36,34 +32,33 @@ pub struct Marks {
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(grader: &'a Grader, tools: Tools) -> Result<Scorer<'a>> {
+    pub fn new(grader: &'a Grader, tools: Arc<Tools>) -> Result<Scorer<'a>> {
         tools.prepare()?;
-        let (course_files, tools) = (grader.course_files, Arc::new(tools));
+        let course_files = grader.course_files;
         let reference = course_files.need_reference("grading")?;
         Ok(Scorer {
             grader,
             course_files,
             reference,
-            oracle: Oracle::new(Arc::clone(course_files), Arc::clone(&tools)),
             tools,
             reviewer: Reviewer::new(&course_files.stubs, reference),
         })
     }
 
-    pub fn mark(&self, runner: &mut Option<Runner>, work: &Work) -> Result<Marks> {
+    pub fn mark(&self, builder: &mut Option<Builder>, work: &Work) -> Result<Marks> {
         let exercises = &self.grader.exercises;
-        let runner = self.runner(runner)?;
+        let builder = self.builder(builder)?;
         let links = Links::find(self.course_files, work);
-        let verdicts = self.verdicts(runner, work, &links, exercises)?;
+        let verdicts = self.verdicts(builder, work, exercises)?;
         let mut marks = Marks::default();
         for (exercise, own) in exercises.iter().zip(&verdicts) {
             let replaced = self.files_to_replace(work, &links, exercise, own, &verdicts);
-            let retry = (!replaced.is_empty()).then(|| self.retry(runner, work, exercise));
+            let retry = (!replaced.is_empty()).then(|| self.retry(builder, work, exercise));
             let retry = retry.transpose()?;
             // Rules that were skipped after a time-out are judged by the retry, or else run now.
             let is_retried = retry.iter().any(|it| it.compile_failure.is_none());
             let own = match own.is_cut_short() && !is_retried {
-                true => &self.verdicts(runner, work, &links, &[exercise])?[0],
+                true => &self.verdicts(builder, work, &[exercise])?[0],
                 false => own,
             };
             let concern = review::compile_concern(own, retry.as_ref(), &links);
@@ -94,34 +89,27 @@ impl<'a> Scorer<'a> {
     /// The first attempt, with the files of `work` alone.
     pub fn verdicts(
         &self,
-        runner: &mut Runner,
+        builder: &mut Builder,
         work: &Work,
-        links: &Links,
         exercises: &[&Exercise],
     ) -> Result<Vec<ExerciseVerdict>> {
         let (untouched, written): (Vec<&Exercise>, Vec<_>) =
             (exercises.iter()).partition(|it| self.course_files.is_untouched(work, it));
-        let mut verdicts = runner.run(work, links, &written, self.all_tests(true))?;
+        let mut verdicts = runner::run(builder, work, &written, Scope::All { explain: true })?;
         for exercise in untouched {
-            verdicts.push(runner.unwritten(exercise, self.all_tests(true))?);
+            verdicts.push(runner::unwritten(self.course_files, exercise)?);
         }
         verdicts.sort_by_key(|verdict| exercises.iter().position(|it| it.name == verdict.name));
         Ok(verdicts)
     }
 
-    /// The calling thread's runner, which is made on first use.
-    pub fn runner<'r>(&self, runner: &'r mut Option<Runner>) -> Result<&'r mut Runner> {
-        if let Some(runner) = runner {
-            return Ok(runner);
+    /// The calling thread's builder, which is made on first use.
+    pub fn builder<'r>(&self, builder: &'r mut Option<Builder>) -> Result<&'r mut Builder> {
+        if let Some(builder) = builder {
+            return Ok(builder);
         }
-        let (course_files, tools) = (self.grader.course_files.clone(), self.tools.clone());
-        let builder = Builder::for_submissions(course_files, tools, self.grader.options.sandbox)?;
-        Ok(runner.insert(Runner::new(builder)))
-    }
-
-    pub fn all_tests(&self, explain: bool) -> Scope<'_> {
-        let oracle = &self.oracle;
-        Scope::All { oracle, explain }
+        let owner = Owner::Class(self.grader.options.sandbox);
+        Ok(builder.insert(Builder::new(&self.tools, owner)?))
     }
 
     /// The exercises for which the reference should stand in. None, if that could not raise the mark.
@@ -136,7 +124,7 @@ impl<'a> Scorer<'a> {
         if own.passed() || self.course_files.is_untouched(work, exercise) {
             return Vec::new();
         }
-        let mut others = links.needed(self.course_files, work, &[exercise]);
+        let mut others = links.needed(&[exercise]);
         // Two files that do not need each other can still clash, by defining the same thing.
         let may_clash = (own.compile_failure.iter()).any(|it| it.culprit != Culprit::Unknown);
         if others.len() == 1 && may_clash {
@@ -157,15 +145,14 @@ impl<'a> Scorer<'a> {
     /// Runs the student's file of `exercise` with the reference for all others.
     fn retry(
         &self,
-        runner: &mut Runner,
+        builder: &mut Builder,
         work: &Work,
         exercise: &Exercise,
     ) -> Result<ExerciseVerdict> {
         let mut mixed = self.reference.clone();
         mixed.insert(exercise.name.clone(), work[&exercise.name].clone());
-        let links = Links::find(self.course_files, &mixed);
-        let mut verdicts = runner.run(&mixed, &links, &[exercise], self.all_tests(false))?;
-        Ok(verdicts.remove(0))
+        let scope = Scope::All { explain: false };
+        Ok(runner::run(builder, &mixed, &[exercise], scope)?.remove(0))
     }
 }
 

@@ -4,55 +4,55 @@
 //! compiling, and the others are built again. So a broken file blocks only the exercises that need it.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::time::Duration;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::compile::{Builder, CompileErrors, Crate, Program};
+use super::compile::{Builder, CompileErrors, Crate, Program, Tools};
 use super::links::{self, Links};
-use super::test_unit::{TestSource, TestUnit, blank_verdict, plan, units_of};
+use super::test_unit::{TestSource, TestUnit, blank_verdict, sources, units_of};
 use super::{
-    CaseVerdict, CompileFailure, Culprit, ExerciseVerdict, Outcome, Scope, blame, execute,
+    CaseVerdict, CompileFailure, Culprit, ExerciseVerdict, Outcome, Scope, blame, compare, execute,
 };
-use crate::course::{CourseFiles, Exercise, Location, Work};
+use crate::course::{Exercise, Location, Work};
 
-pub struct Job<'a> {
-    course_files: &'a CourseFiles,
-    work: &'a Work,
-    links: &'a Links,
-    scope: Scope<'a>,
+struct Job<'a> {
+    tools: Arc<Tools>,
+    links: Links,
+    scope: Scope,
     verdicts: BTreeMap<&'a str, ExerciseVerdict>,
 }
 
-impl<'a> Job<'a> {
-    pub fn new(
-        course_files: &'a CourseFiles,
-        work: &'a Work,
-        links: &'a Links,
-        scope: Scope<'a>,
-    ) -> Job<'a> {
-        let verdicts = BTreeMap::new();
-        Job {
-            course_files,
-            work,
-            links,
-            scope,
-            verdicts,
-        }
+/// A verdict for each of `exercises`, in their order. An `Err` is never the fault of `work`.
+///
+/// An exercise stops at its first time-out if one that it builds on has timed out in this run.
+pub fn run(
+    builder: &mut Builder,
+    work: &Work,
+    exercises: &[&Exercise],
+    scope: Scope,
+) -> Result<Vec<ExerciseVerdict>> {
+    let mut job = Job {
+        tools: Arc::clone(&builder.tools),
+        links: Links::find(&builder.tools.course_files, work),
+        scope,
+        verdicts: BTreeMap::new(),
+    };
+    let mut units = Vec::new();
+    for exercise in exercises {
+        let own = units_of(&job.tools.course_files, exercise, scope)?;
+        job.verdicts
+            .insert(&exercise.name, blank_verdict(exercise, &own));
+        units.extend(own);
     }
+    job.build_and_run(builder, units)?;
+    let verdicts = exercises.iter().map(|it| job.verdicts.remove(&*it.name));
+    let verdicts: Option<Vec<_>> = verdicts.collect();
+    verdicts.context("an exercise was named twice")
+}
 
-    pub fn run(
-        mut self,
-        builder: &mut Builder,
-        exercises: &[&'a Exercise],
-    ) -> Result<Vec<ExerciseVerdict>> {
-        let mut units = Vec::new();
-        for exercise in exercises {
-            let own = units_of(self.course_files, exercise, self.scope)?;
-            self.verdicts
-                .insert(&exercise.name, blank_verdict(exercise, &own));
-            units.extend(own);
-        }
+impl<'a> Job<'a> {
+    fn build_and_run(&mut self, builder: &mut Builder, units: Vec<TestUnit<'a>>) -> Result<()> {
         // Sets of files that do not compile. Adding files cannot help, so such builds are skipped:
         // each could use up the compiler's whole time limit.
         let mut broken: Vec<(Work, CompileFailure)> = Vec::new();
@@ -65,7 +65,8 @@ impl<'a> Job<'a> {
                 self.block(first, failure.clone());
                 continue;
             }
-            let failed = match builder.build(&plan(&needed, &batch))? {
+            let (tests, drivers) = sources(&batch);
+            let failed = match builder.build(&needed, &tests, &drivers)? {
                 Ok(program) => {
                     self.run_units(&batch, &program)?;
                     continue;
@@ -87,15 +88,12 @@ impl<'a> Job<'a> {
                 }
             }
         }
-        let verdicts = exercises.iter().map(|it| self.verdicts.remove(&*it.name));
-        verdicts
-            .collect::<Option<_>>()
-            .context("an exercise was named twice")
+        Ok(())
     }
 
     fn needed(&self, units: &[TestUnit]) -> Work {
         let exercises: Vec<_> = units.iter().map(|unit| unit.exercise).collect();
-        self.links.needed(self.course_files, self.work, &exercises)
+        self.links.needed(&exercises)
     }
 
     /// Blocks the units that the errors concern, and returns the others.
@@ -108,7 +106,8 @@ impl<'a> Job<'a> {
         for unit in batch {
             let needed = self.needed(std::slice::from_ref(unit));
             let in_tests = || blame::in_file(&unit.path(), Culprit::ChangedInterface, failed);
-            match blame::in_work(&self.course_files.course, &needed, failed).or_else(in_tests) {
+            match blame::in_work(&self.tools.course_files.course, &needed, failed).or_else(in_tests)
+            {
                 Some(failure) => self.block(unit, failure),
                 None => rest.push(unit.clone()),
             }
@@ -127,24 +126,22 @@ impl<'a> Job<'a> {
 
     fn run_units(&mut self, units: &[TestUnit], program: &Program) -> Result<()> {
         let all_tests = execute::list_tests(program)?;
-        let time = Duration::from_secs_f64(program.limits.test_seconds);
         for unit in units {
             let name = &*unit.exercise.name;
             for (index, rule) in (unit.first_rule..).zip(&unit.rules) {
                 if self.should_stop(unit.exercise) {
                     break;
                 }
-                let mut cases = match (&unit.source, self.scope) {
-                    (TestSource::File(file), _) => {
+                let mut cases = match &unit.source {
+                    TestSource::File(file) => {
                         let rule = format!("{}::{}", file.module(), rule.name);
-                        execute::run_rule(program, &all_tests, &rule, time)?
+                        execute::run_rule(program, &all_tests, &rule)?
                     }
-                    (TestSource::Comparison(comparison, _), Scope::All { oracle, explain }) => {
-                        vec![CaseVerdict::only(
-                            oracle.compare(comparison, program, explain)?,
-                        )]
+                    TestSource::Comparison(comparison, _) => {
+                        let shrink = matches!(self.scope, Scope::All { explain: true });
+                        let outcome = compare::compare(&self.tools, comparison, program, shrink)?;
+                        vec![CaseVerdict::only(outcome)]
                     }
-                    (TestSource::Comparison(..), _) => continue,
                 };
                 self.locate_failures(&mut cases, unit.exercise, &rule.sentence);
                 if let Some(verdict) = self.verdicts.get_mut(name) {
@@ -169,7 +166,7 @@ impl<'a> Job<'a> {
 
     /// Points each failure that has no line of its own at the function that the rule's sentence names.
     fn locate_failures(&self, cases: &mut [CaseVerdict], exercise: &Exercise, sentence: &str) {
-        let source = self.course_files.source(self.work, &exercise.name);
+        let source = &self.links.sources[&exercise.name];
         for case in cases {
             if let Outcome::Failed(failure) = &mut case.outcome {
                 failure.place.get_or_insert_with(|| Location {

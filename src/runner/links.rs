@@ -23,24 +23,31 @@ pub struct BorrowedHelper {
     pub owner: String,
 }
 
-/// Which of a student's files use which others, beyond what `builds_on` says.
+/// A student's files, and which of them use which others.
 pub struct Links {
+    /// The file of every exercise. Stubs fill in where the student has none.
+    pub sources: Work,
     pub helpers: Vec<BorrowedHelper>,
-    /// For each exercise, the others whose types it names.
-    type_owners: BTreeMap<String, BTreeSet<String>>,
+    /// Pairs of an exercise and another that it needs: it builds on that one, names one of its
+    /// types, or borrows a helper from it.
+    uses: BTreeSet<(String, String)>,
 }
 
 impl Links {
     pub fn find(course_files: &CourseFiles, work: &Work) -> Links {
         let mut links = Links {
+            sources: course_files.stubs.clone(),
             helpers: Vec::new(),
-            type_owners: BTreeMap::new(),
+            uses: BTreeSet::new(),
         };
-        let touched = course_files
-            .course
-            .exercises
-            .iter()
-            .filter(|e| !course_files.is_untouched(work, e));
+        links.sources.extend(work.clone());
+        let exercises = course_files.course.exercises.iter();
+        for exercise in exercises.clone() {
+            for base in &exercise.builds_on {
+                links.uses.insert((exercise.name.clone(), base.clone()));
+            }
+        }
+        let touched = exercises.filter(|e| !course_files.is_untouched(work, e));
         let files: Vec<FileNames> = touched
             .map(|e| FileNames::new(course_files, work, e))
             .collect();
@@ -56,17 +63,13 @@ impl Links {
     }
 
     fn add(&mut self, course_files: &CourseFiles, user: &FileNames, owner: &FileNames) {
-        let names_a_type = owner
-            .types
-            .iter()
-            .any(|name| user.borrowed.contains_key(name));
+        let (user_name, owner_name) = (&user.exercise.name, &owner.exercise.name);
+        let names_a_type = owner.types.iter().any(|it| user.borrowed.contains_key(it));
         if names_a_type {
-            let owners = self.type_owners.entry(user.exercise.name.clone());
-            owners.or_default().insert(owner.exercise.name.clone());
+            self.uses.insert((user_name.clone(), owner_name.clone()));
         }
         // Tokens cannot tell whose method is called, so a name counts only between related files, and
         // only if nothing else commonly has it.
-        let (user_name, owner_name) = (&user.exercise.name, &owner.exercise.name);
         let is_related = names_a_type
             || user.borrowed.contains_key(owner_name)
             || user.exercise.builds_on.contains(owner_name)
@@ -87,39 +90,30 @@ impl Links {
             let Some(&line) = user.borrowed.get(name) else {
                 continue;
             };
+            let path = user.exercise.work_path();
+            self.uses.insert((user_name.clone(), owner_name.clone()));
             self.helpers.push(BorrowedHelper {
                 name: name.clone(),
-                user: user.exercise.name.clone(),
-                used_at: Location {
-                    path: user.exercise.work_path(),
-                    line,
-                },
-                owner: owner.exercise.name.clone(),
+                user: user_name.clone(),
+                used_at: Location { path, line },
+                owner: owner_name.clone(),
             });
         }
     }
 
     /// The files that testing these exercises needs: their own, what the course says that they build
-    /// on, and any other file that the student's code uses. Stubs fill in where `work` has none.
-    pub fn needed(&self, course_files: &CourseFiles, work: &Work, exercises: &[&Exercise]) -> Work {
-        let mut needed = BTreeSet::new();
+    /// on, and any other file that the student's code uses.
+    pub fn needed(&self, exercises: &[&Exercise]) -> Work {
+        let mut needed = Work::new();
         let mut unread: Vec<&String> = exercises.iter().map(|e| &e.name).collect();
         while let Some(name) = unread.pop() {
-            if !needed.insert(name) {
-                continue;
+            if !needed.contains_key(name) {
+                needed.insert(name.clone(), self.sources[name].clone());
+                let used = self.uses.iter().filter(|(user, _)| user == name);
+                unread.extend(used.map(|(_, other)| other));
             }
-            let exercise = course_files
-                .course
-                .exercises
-                .iter()
-                .filter(|e| e.name == *name);
-            unread.extend(exercise.flat_map(|e| &e.builds_on));
-            unread.extend(self.type_owners.get(name).into_iter().flatten());
-            let helpers = self.helpers.iter().filter(|helper| helper.user == *name);
-            unread.extend(helpers.map(|helper| &helper.owner));
         }
-        let file = |name: &String| (name.clone(), course_files.source(work, name).to_string());
-        needed.into_iter().map(file).collect()
+        needed
     }
 }
 

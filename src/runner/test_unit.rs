@@ -2,11 +2,8 @@
 
 use anyhow::Result;
 
-use super::compile::Plan;
 use super::{ExerciseVerdict, RuleVerdict, Scope};
-use crate::course::{
-    Comparison, CourseFiles, Driver, DriverFunction, Exercise, Rule, TestFile, Work,
-};
+use crate::course::{Comparison, CourseFiles, Driver, DriverFunction, Exercise, Rule, TestFile};
 
 #[derive(Clone)]
 pub struct TestUnit<'a> {
@@ -75,7 +72,28 @@ pub fn blank_verdict(exercise: &Exercise, units: &[TestUnit]) -> ExerciseVerdict
     }
 }
 
-pub fn plan<'a>(work: &'a Work, units: &[TestUnit]) -> Plan<'a> {
+/// The verdict of an exercise that is still its stub: no rule is written yet. Nothing is built.
+#[cfg(feature = "instructor")]
+pub fn unwritten(course_files: &CourseFiles, exercise: &Exercise) -> Result<ExerciseVerdict> {
+    use super::{CaseVerdict, Cause, Failure, Outcome};
+    let units = units_of(course_files, exercise, Scope::All { explain: true })?;
+    let mut verdict = blank_verdict(exercise, &units);
+    let stub = &course_files.stubs[&exercise.name];
+    let line = crate::text::line_at(stub, stub.find("todo!(").unwrap_or(0));
+    let (path, task) = (exercise.work_path(), String::new());
+    let outcome = Outcome::Failed(Failure {
+        cause: Cause::NotWritten { task },
+        place: Some(crate::course::Location { path, line }),
+        output: String::new(),
+    });
+    for rule in &mut verdict.rules {
+        rule.cases.push(CaseVerdict::only(outcome.clone()));
+    }
+    Ok(verdict)
+}
+
+/// The test files and the drivers that a program needs to run `units`.
+pub fn sources(units: &[TestUnit]) -> (Vec<TestFile>, Vec<Driver>) {
     let (mut tests, mut drivers) = (Vec::new(), Vec::new());
     for unit in units {
         match &unit.source {
@@ -84,11 +102,7 @@ pub fn plan<'a>(work: &'a Work, units: &[TestUnit]) -> Plan<'a> {
             TestSource::Comparison(_, driver) => drivers.push(driver.clone()),
         }
     }
-    Plan {
-        work,
-        tests,
-        drivers,
-    }
+    (tests, drivers)
 }
 
 impl TestUnit<'_> {

@@ -112,9 +112,7 @@ impl Cancel {
 
     /// Fails with [`Cancelled`] if the run is to stop.
     pub fn check(&self) -> Result<()> {
-        if self.0.load(Ordering::SeqCst) {
-            return Err(Cancelled.into());
-        }
+        anyhow::ensure!(!self.0.load(Ordering::SeqCst), Cancelled);
         Ok(())
     }
 }
@@ -122,16 +120,8 @@ impl Cancel {
 #[derive(Debug)]
 pub struct Cancelled;
 
-impl Cancelled {
-    pub fn caused(error: &anyhow::Error) -> bool {
-        error.is::<Cancelled>()
-    }
-}
-
 impl std::fmt::Display for Cancelled {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("the run was stopped")
     }
 }
-
-impl std::error::Error for Cancelled {}

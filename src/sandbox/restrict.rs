@@ -16,7 +16,7 @@ pub fn apply(command: &mut Command, policy: &Policy, allowance: Allowance) {
     // So that the process and all that it starts can be ended together.
     command.process_group(0);
     #[cfg(all(target_os = "linux", feature = "instructor"))]
-    let mut entry = policy
+    let mut enter = policy
         .confinement
         .as_ref()
         .map(|ready| ready.entry(command));
@@ -27,8 +27,8 @@ pub fn apply(command: &mut Command, policy: &Policy, allowance: Allowance) {
         #[cfg(target_os = "linux")]
         rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
         #[cfg(all(target_os = "linux", feature = "instructor"))]
-        if let Some(entry) = &mut entry {
-            entry.enter()?;
+        if let Some(enter) = &mut enter {
+            enter()?;
         }
         Ok(())
     };

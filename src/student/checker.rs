@@ -10,16 +10,16 @@ use anyhow::Result;
 
 use super::{Completion, ExerciseProgress, Progress, State, warnings};
 use crate::course::{CourseFiles, Exercise, Points, Work};
-use crate::runner::compile::{Builder, Tools};
+use crate::runner::compile::{Builder, Owner, Tools};
 use crate::runner::diagnosis::Signatures;
 use crate::runner::links::Links;
-use crate::runner::{ExerciseVerdict, Runner, Scope};
+use crate::runner::{self, ExerciseVerdict, Scope};
 use crate::text;
 
-pub struct Checker<'a> {
+pub struct Checker {
     pub course_files: Arc<CourseFiles>,
-    pub(super) runner: Runner,
-    scope: Scope<'a>,
+    pub(super) builder: Builder,
+    scope: Scope,
     signatures: Signatures,
     /// A hash of all that a verdict depends on, apart from the student's code.
     setup_hash: String,
@@ -38,17 +38,13 @@ pub struct CheckedExercise {
     pub diagnoses: Vec<String>,
 }
 
-impl<'a> Checker<'a> {
-    pub fn new(
-        course_files: Arc<CourseFiles>,
-        tools: Arc<Tools>,
-        scope: Scope<'a>,
-        work: Work,
-    ) -> Result<Self> {
+impl Checker {
+    pub fn new(tools: &Arc<Tools>, scope: Scope, work: Work) -> Result<Self> {
+        let course_files = Arc::clone(&tools.course_files);
         Ok(Checker {
             setup_hash: course_files.fingerprint() + &tools.fingerprint(),
             signatures: Signatures::load(&course_files.course.root)?,
-            runner: Runner::new(Builder::for_own_code(Arc::clone(&course_files), tools)?),
+            builder: Builder::new(tools, Owner::User)?,
             links: Links::find(&course_files, &work),
             verdicts: BTreeMap::new(),
             course_files,
@@ -141,7 +137,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn clippy_tips(&mut self, exercise: &Exercise) -> Result<Vec<String>> {
-        let mut tips = self.runner.builder.warnings(&self.needed_by(exercise))?;
+        let mut tips = self.builder.warnings(&self.links.needed(&[exercise]))?;
         let path = exercise.work_path();
         tips.retain(|tip| tip.place.as_ref().is_some_and(|at| at.path == path));
         Ok(tips.into_iter().map(|tip| tip.text).collect())
@@ -151,7 +147,10 @@ impl<'a> Checker<'a> {
     fn run_tests(&mut self, exercises: &[&Exercise]) -> Result<()> {
         let mut untested = exercises.to_vec();
         untested.retain(|it| !self.verdicts.contains_key(&it.name));
-        let verdicts = (self.runner).run(&self.work, &self.links, &untested, self.scope)?;
+        if untested.is_empty() {
+            return Ok(());
+        }
+        let verdicts = runner::run(&mut self.builder, &self.work, &untested, self.scope)?;
         for (exercise, verdict) in untested.into_iter().zip(verdicts) {
             self.verdicts.insert(exercise.name.clone(), verdict);
             let entry = (self.cache_key(exercise), self.tested_progress(exercise));
@@ -190,18 +189,13 @@ impl<'a> Checker<'a> {
     }
 
     fn cache_key(&self, exercise: &Exercise) -> String {
-        let needed = self.needed_by(exercise);
+        let needed = self.links.needed(&[exercise]);
         let code = needed.iter().flat_map(|(name, source)| [name, source]);
         text::fingerprint(code.chain([&self.setup_hash, &exercise.points.to_string()]))
     }
 
     fn cache_file(&self, exercise: &Exercise) -> PathBuf {
-        let folder = self.runner.builder.shared_folder();
+        let folder = self.builder.shared_folder();
         folder.join(format!("{}.json", exercise.name))
-    }
-
-    fn needed_by(&self, exercise: &Exercise) -> Work {
-        self.links
-            .needed(&self.course_files, &self.work, &[exercise])
     }
 }

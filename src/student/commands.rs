@@ -27,7 +27,7 @@ pub fn list(mut checker: Checker) -> Result<Lines> {
 pub fn hint(
     course: Course,
     name: Option<String>,
-    new_checker: fn(Course) -> Result<Checker<'static>>,
+    new_checker: fn(Course) -> Result<Checker>,
 ) -> Result<Lines> {
     let name = match name {
         None => new_checker(course.clone())?.resume()?,

@@ -82,7 +82,8 @@ pub fn test(
     let handed_in = course.with_bases(&exercises);
     let mut work = course_files.read_work()?;
     work.retain(|name, _| handed_in.iter().any(|exercise| exercise.name == *name));
-    let tools = Tools::new(&course_files, Toolchain::find(&course.root)?, on_progress)?;
-    let mut checker = Checker::new(course_files.into(), Arc::new(tools), Scope::Visible, work)?;
+    let toolchain = Toolchain::find(&course.root)?;
+    let tools = Tools::new(Arc::new(course_files), toolchain, on_progress)?;
+    let mut checker = Checker::new(&tools, Scope::Visible, work)?;
     Ok(Progress::of(&checker.check(&exercises)?))
 }

@@ -10,7 +10,7 @@ use crate::course::{EXERCISES, SOLUTIONS, Tree};
 use crate::files;
 
 pub fn tests(verifier: &Verifier) -> Result<Problems> {
-    let suite = &verifier.course_files.suite;
+    let suite = &verifier.tools.course_files.suite;
     let mut problems = unscored_tests(suite);
     for file in suite.all_test_files() {
         let (path, name) = (file.path(), &file.exercise);
@@ -31,7 +31,8 @@ pub fn tests(verifier: &Verifier) -> Result<Problems> {
 }
 
 pub fn stubs(verifier: &Verifier) -> Result<Problems> {
-    let (course_files, course) = (&verifier.course_files, &verifier.course_files.course);
+    let course_files = &verifier.tools.course_files;
+    let course = &course_files.course;
     let mut problems = Problems::new();
     for path in stubs::outdated(course_files).keys() {
         problems.push(format!(

@@ -81,7 +81,7 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
     if !problems.is_empty() {
         return Ok(problems);
     }
-    let root = &verifier.course_files.course.root;
+    let root = &verifier.tools.course_files.course.root;
     if verifier.records_diagnoses {
         files::write_if_changed(&root.join(diagnosis::FILE), signatures.to_json()?)?;
     } else if !Signatures::load(root).is_ok_and(|stored| stored.mistakes == signatures.mistakes) {
@@ -94,7 +94,7 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
 }
 
 fn load<'a>(verifier: &'a Verifier, problems: &mut Problems) -> Result<Vec<Mistake<'a>>> {
-    let course = &verifier.course_files.course;
+    let course = &verifier.tools.course_files.course;
     let (mut mistakes, mut names) = (Vec::new(), BTreeSet::new());
     for file in files::list(&course.root.join(FOLDER))? {
         let Some(stem) = file.strip_suffix(".toml") else {

@@ -8,24 +8,22 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::course::{CourseFiles, Exercise, Work};
+use crate::course::{Exercise, Work};
 use crate::parallel;
-use crate::runner::compare::Oracle;
-use crate::runner::compile::{Builder, Tools};
-use crate::runner::links::Links;
-use crate::runner::{ExerciseVerdict, Runner, Scope};
+use crate::runner::compile::{Builder, Owner, Tools};
+use crate::runner::{self, ExerciseVerdict, Scope};
 
 /// What a step of `verify` found wrong. Each message says how to fix it.
 type Problems = Vec<String>;
 
 struct Verifier {
-    course_files: Arc<CourseFiles>,
     tools: Arc<Tools>,
-    oracle: Oracle,
     reference: Work,
     /// Whether to write the diagnoses file, instead of comparing with it.
     records_diagnoses: bool,
 }
+
+const ALL_TESTS: Scope = Scope::All { explain: true };
 
 type Check = fn(&Verifier) -> Result<Problems>;
 
@@ -58,15 +56,12 @@ const STEPS: [(&str, Check); 8] = [
 
 /// Runs every step, and gives `report` the title and the problems of each as it ends.
 pub fn run(
-    course_files: Arc<CourseFiles>,
     tools: Arc<Tools>,
     records_diagnoses: bool,
     mut report: impl FnMut(&str, Problems) -> Result<()>,
 ) -> Result<()> {
     let verifier = Verifier {
-        reference: course_files.need_reference("`verify`")?.clone(),
-        oracle: Oracle::new(Arc::clone(&course_files), Arc::clone(&tools)),
-        course_files,
+        reference: tools.course_files.need_reference("`verify`")?.clone(),
         tools,
         records_diagnoses,
     };
@@ -84,16 +79,8 @@ pub fn run(
 }
 
 impl Verifier {
-    fn runner(&self) -> Result<Runner> {
-        Builder::for_reference(Arc::clone(&self.course_files), Arc::clone(&self.tools))
-            .map(Runner::new)
-    }
-
-    fn all_tests(&self) -> Scope<'_> {
-        Scope::All {
-            oracle: &self.oracle,
-            explain: true,
-        }
+    fn builder(&self) -> Result<Builder> {
+        Builder::new(&self.tools, Owner::Course)
     }
 
     /// What [`Self::test_each`] needs to test `exercise` with `source` in place of its reference.
@@ -105,13 +92,12 @@ impl Verifier {
 
     /// Tests each exercise alone on its own version of the code, on all cores.
     fn test_each(&self, jobs: &[(&Exercise, Work)], scope: Scope) -> Result<Vec<ExerciseVerdict>> {
-        let test = |runner: &mut Option<Runner>, (exercise, work): &(&Exercise, Work)| {
-            let runner = match runner {
-                Some(runner) => runner,
-                None => runner.insert(self.runner()?),
+        let test = |builder: &mut Option<Builder>, (exercise, work): &(&Exercise, Work)| {
+            let builder = match builder {
+                Some(builder) => builder,
+                None => builder.insert(self.builder()?),
             };
-            let links = Links::find(&self.course_files, work);
-            Ok(runner.run(work, &links, &[exercise], scope)?.remove(0))
+            Ok(runner::run(builder, work, &[exercise], scope)?.remove(0))
         };
         let verdicts = parallel::map(jobs, parallel::all_cores(), test);
         verdicts.into_iter().collect()
@@ -119,8 +105,7 @@ impl Verifier {
 
     /// Tests all exercises together, with the hidden tests.
     fn test_all(&self, work: &Work) -> Result<Vec<ExerciseVerdict>> {
-        let exercises = self.course_files.course.exercises_of(None)?;
-        let (links, scope) = (Links::find(&self.course_files, work), self.all_tests());
-        self.runner()?.run(work, &links, &exercises, scope)
+        let exercises = self.tools.course_files.course.exercises_of(None)?;
+        runner::run(&mut self.builder()?, work, &exercises, ALL_TESTS)
     }
 }

@@ -11,8 +11,8 @@ use crate::ui::explain;
 const SECOND_SOLUTION: &str = "tests/fixtures/second_solution";
 
 pub fn stubs_are_clean(verifier: &Verifier) -> Result<Problems> {
-    let stubs = &verifier.course_files.stubs;
-    let mut warnings = verifier.runner()?.builder.warnings(stubs)?;
+    let stubs = &verifier.tools.course_files.stubs;
+    let mut warnings = verifier.builder()?.warnings(stubs)?;
     warnings.retain(|warning| warning.is_error || warning.place.is_some());
     let advice = "Mend the `// stub:` lines in the reference, so that the stub is clean";
     let problems = warnings.iter().map(|it| format!("{advice}:\n{}", it.text));
@@ -22,7 +22,7 @@ pub fn stubs_are_clean(verifier: &Verifier) -> Result<Problems> {
 /// Tests each exercise with only what it builds on, as a student's `check` does.
 pub fn reference(verifier: &Verifier) -> Result<Problems> {
     let mut jobs = Vec::new();
-    for exercise in &verifier.course_files.course.exercises {
+    for exercise in &verifier.tools.course_files.course.exercises {
         let mut work = verifier.reference.clone();
         work.retain(|name, _| *name == exercise.name || exercise.builds_on.contains(name));
         jobs.push((exercise, work));
@@ -35,13 +35,13 @@ pub fn reference(verifier: &Verifier) -> Result<Problems> {
             verdict.name
         ))
     };
-    let verdicts = verifier.test_each(&jobs, verifier.all_tests())?;
+    let verdicts = verifier.test_each(&jobs, super::ALL_TESTS)?;
     Ok(verdicts.iter().filter_map(problem).collect())
 }
 
 /// The reference fills in for an exercise that has no second solution.
 pub fn second_solution(verifier: &Verifier) -> Result<Problems> {
-    let course = &verifier.course_files.course;
+    let course = &verifier.tools.course_files.course;
     let mut work = verifier.reference.clone();
     for exercise in &course.exercises {
         let path = course.root.join(SECOND_SOLUTION).join(&exercise.file);
@@ -67,11 +67,11 @@ pub fn stubs_earn_nothing(verifier: &Verifier) -> Result<Problems> {
 
 pub fn each_stub_alone(verifier: &Verifier) -> Result<Problems> {
     let mut jobs = Vec::new();
-    for exercise in &verifier.course_files.course.exercises {
-        let stub = &verifier.course_files.stubs[&exercise.name];
+    for exercise in &verifier.tools.course_files.course.exercises {
+        let stub = &verifier.tools.course_files.stubs[&exercise.name];
         jobs.push(verifier.job(exercise, stub));
     }
-    let verdicts = verifier.test_each(&jobs, verifier.all_tests())?;
+    let verdicts = verifier.test_each(&jobs, super::ALL_TESTS)?;
     Ok(verdicts.iter().filter_map(stub_problem).collect())
 }
 

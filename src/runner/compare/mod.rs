@@ -9,10 +9,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, bail, ensure};
 
-use super::compile::{Builder, Program, Tools};
+use super::compile::{Builder, Owner, Program, Tools};
 use super::execute::{DriverCall, Game, Reply};
 use super::{Cause, Outcome};
-use crate::course::{Comparison, CourseFiles, Driver, DriverFunction};
+use crate::course::{Comparison, Driver, DriverFunction};
 use pair::{Pair, first_difference};
 
 /// How many random numbers are sent to `generate` at a time.
@@ -21,11 +21,8 @@ const RANDOM_BATCH: usize = 512;
 type Script = Vec<String>;
 
 /// The reference's answers to the random scripts. They are computed on first use, and shared by all threads.
-pub struct Oracle {
-    course_files: Arc<CourseFiles>,
-    tools: Arc<Tools>,
-    answers: Mutex<Vec<Arc<Answers>>>,
-}
+#[derive(Default)]
+pub struct Oracle(Mutex<Vec<Arc<Answers>>>);
 
 struct Answers {
     comparison: Comparison,
@@ -33,98 +30,81 @@ struct Answers {
     games: Vec<(Script, Vec<Reply>)>,
     /// The reference, with all of the driver.
     program: Program,
-    /// Owns the folder that `program` is in.
-    _builder: Builder,
 }
 
-impl Oracle {
-    pub fn new(course_files: Arc<CourseFiles>, tools: Arc<Tools>) -> Oracle {
-        let answers = Mutex::default();
-        Oracle {
-            course_files,
-            tools,
-            answers,
-        }
-    }
-
-    /// Whether `program` plays the random scripts as the reference does. With `shrink`, a failure
-    /// comes with the smallest script that could be found to show it.
-    pub(super) fn compare(
-        &self,
-        comparison: &Comparison,
-        program: &Program,
-        shrink: bool,
-    ) -> Result<Outcome> {
-        let answers = self.answers(comparison)?;
-        let mut student = Game::start(program, &answers.driver)?;
-        let mut shortest: Option<&[String]> = None;
-        for (script, expected) in &answers.games {
-            // Once a difference is known, only a shorter script is of interest.
-            let length = shortest.map_or(script.len(), |found| script.len().min(found.len() - 1));
-            let replies = student.play_all(&script[..length])?;
-            let Some(at) = first_difference(expected, &replies) else {
-                continue;
-            };
-            shortest = Some(&script[..=at]);
-            match &replies[at] {
-                Reply::Failed(failure)
-                    if student.has_ended() || matches!(failure.cause, Cause::NotWritten { .. }) =>
-                {
-                    return Ok(Outcome::Failed(failure.clone()));
-                }
-                _ if !shrink || student.has_ended() => break,
-                _ => {}
-            }
-        }
-        let Some(mut script) = shortest.map(<[String]>::to_vec) else {
-            return Ok(Outcome::Passed);
+/// Whether `program` plays the random scripts as the reference does. With `shrink`, a failure
+/// comes with the smallest script that could be found to show it.
+pub(super) fn compare(
+    tools: &Arc<Tools>,
+    comparison: &Comparison,
+    program: &Program,
+    shrink: bool,
+) -> Result<Outcome> {
+    let answers = answers(tools, comparison)?;
+    let mut student = Game::start(program, &answers.driver)?;
+    let mut shortest: Option<&[String]> = None;
+    for (script, expected) in &answers.games {
+        // Once a difference is known, only a shorter script is of interest.
+        let length = shortest.map_or(script.len(), |found| script.len().min(found.len() - 1));
+        let replies = student.play_all(&script[..length])?;
+        let Some(at) = first_difference(expected, &replies) else {
+            continue;
         };
-        drop(student);
-        let pair = || Pair::start(&answers.program, program, &answers.driver);
-        if shrink {
-            script = shrink::shrink(script, pair()?, &answers.program, &answers.driver)?;
-        }
-        // Played in new processes, so that `replay` will show the same.
-        pair()?.failure(&script).map(Outcome::Failed)
-    }
-
-    fn answers(&self, comparison: &Comparison) -> Result<Arc<Answers>> {
-        let mut known = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(answers) = known.iter().find(|it| it.comparison == *comparison) {
-            return Ok(Arc::clone(answers));
-        }
-        let (driver, _) = self.course_files.driver(&comparison.game)?;
-        let mut builder =
-            Builder::for_reference(Arc::clone(&self.course_files), Arc::clone(&self.tools))?;
-        let reference = self.course_files.need_reference("comparing games")?;
-        let program = builder.build_course_code(reference, vec![driver.clone()])?;
-        let mut game = Game::start(&program, &driver)?;
-        let mut games = Vec::new();
-        for script in generate(&program, &driver, comparison.seed)? {
-            let replies = game.play_all(&script)?;
-            if let Some(at) = replies.iter().position(|it| matches!(it, Reply::Failed(_))) {
-                let (path, script) = (
-                    driver.path(DriverFunction::Generate),
-                    script[..=at].join("\n"),
-                );
-                bail!(
-                    "the reference fails on this script from {path}:\n{script}\n{}",
-                    pair::printout(&replies[at..=at])
-                );
+        shortest = Some(&script[..=at]);
+        match &replies[at] {
+            Reply::Failed(failure)
+                if student.has_ended() || matches!(failure.cause, Cause::NotWritten { .. }) =>
+            {
+                return Ok(Outcome::Failed(failure.clone()));
             }
-            games.push((script, replies));
+            _ if !shrink || student.has_ended() => break,
+            _ => {}
         }
-        let comparison = comparison.clone();
-        let answers = Arc::new(Answers {
-            comparison,
-            driver,
-            games,
-            program,
-            _builder: builder,
-        });
-        known.push(Arc::clone(&answers));
-        Ok(answers)
     }
+    let Some(mut script) = shortest.map(<[String]>::to_vec) else {
+        return Ok(Outcome::Passed);
+    };
+    drop(student);
+    let pair = || Pair::start(&answers.program, program, &answers.driver);
+    if shrink {
+        script = shrink::shrink(script, pair()?, &answers.program, &answers.driver)?;
+    }
+    // Played in new processes, so that `replay` will show the same.
+    pair()?.failure(&script).map(Outcome::Failed)
+}
+
+fn answers(tools: &Arc<Tools>, comparison: &Comparison) -> Result<Arc<Answers>> {
+    let known = tools.oracle.0.lock();
+    let mut known = known.unwrap_or_else(PoisonError::into_inner);
+    if let Some(answers) = known.iter().find(|it| it.comparison == *comparison) {
+        return Ok(Arc::clone(answers));
+    }
+    let (driver, _) = tools.course_files.driver(&comparison.game)?;
+    let mut builder = Builder::new(tools, Owner::Course)?;
+    let reference = tools.course_files.need_reference("comparing games")?;
+    let program = builder.build_course_code(reference, std::slice::from_ref(&driver))?;
+    let mut game = Game::start(&program, &driver)?;
+    let mut games = Vec::new();
+    for script in generate(&program, &driver, comparison.seed)? {
+        let replies = game.play_all(&script)?;
+        if let Some(at) = replies.iter().position(|it| matches!(it, Reply::Failed(_))) {
+            let path = driver.path(DriverFunction::Generate);
+            let script = script[..=at].join("\n");
+            bail!(
+                "the reference fails on this script from {path}:\n{script}\n{}",
+                pair::printout(&replies[at..=at])
+            );
+        }
+        games.push((script, replies));
+    }
+    let answers = Arc::new(Answers {
+        comparison: comparison.clone(),
+        driver,
+        games,
+        program,
+    });
+    known.push(Arc::clone(&answers));
+    Ok(answers)
 }
 
 /// The same seed must give the same scripts in every release, or marks could change.

@@ -35,11 +35,8 @@ pub fn shrink(script: Script, pair: Pair, reference: &Program, driver: &Driver) 
     loop {
         let before = search.best.clone();
         if driver.has(DriverFunction::Simplify) {
-            search.simplify(DriverCall::start(
-                reference,
-                driver,
-                DriverFunction::Simplify,
-            )?)?;
+            let call = DriverCall::start(reference, driver, DriverFunction::Simplify)?;
+            search.simplify(call)?;
         }
         search.remove_lines()?;
         if search.best == before {

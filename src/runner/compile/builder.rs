@@ -10,10 +10,10 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::build_dir::{BuildDir, CODE, PROGRAM, SCRATCH, TESTS};
 use super::dependencies::Dependencies;
 use super::diagnostics::Diagnostic;
-use super::rustc::{self, Compiled, OUT};
+use super::rustc::{self, OUT};
 use super::test_crate::{Harness, TestCrate};
 use super::tools::Tools;
-use crate::course::{CourseFiles, Driver, EXERCISES, Limits, SOLUTIONS, TEST_ROOT, TestFile, Work};
+use crate::course::{Driver, EXERCISES, Limits, SOLUTIONS, TEST_ROOT, TestFile, Work};
 use crate::sandbox::{Access, Cancel, Policy, Role, Sandbox};
 use crate::{files, text};
 
@@ -29,14 +29,6 @@ const CROSS_FILE_LINTS: [&str; 6] = [
     "unfulfilled_lint_expectations",
 ];
 
-/// What goes into a test program.
-pub struct Plan<'a> {
-    /// An exercise that is not in it is left out of the crate, unless other code names it.
-    pub work: &'a Work,
-    pub tests: Vec<TestFile>,
-    pub drivers: Vec<Driver>,
-}
-
 /// A test program. It exists until its builder builds again.
 pub struct Program {
     pub path: PathBuf,
@@ -45,6 +37,8 @@ pub struct Program {
     pub policy: Policy,
     pub limits: Limits,
     pub cancel: Cancel,
+    /// Keeps other builders out of its folder.
+    _dir: Arc<BuildDir>,
 }
 
 pub struct CompileErrors {
@@ -61,60 +55,38 @@ pub enum Crate {
 
 /// Whose code a builder compiles.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Authors {
-    /// One person's, so each build can use the compiler's incremental cache.
-    One,
-    /// A class's. Nothing may pass from one student's build to the next.
+pub enum Owner {
+    /// It is built in the course's `target`, in a folder that cargo does not use.
+    User,
+    /// Its code is trusted.
+    Course,
+    /// Nothing may pass from one student's build to the next, so there is no incremental cache.
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
-    Many,
+    Class(Sandbox),
 }
 
 pub struct Builder {
-    pub course_files: Arc<CourseFiles>,
+    pub tools: Arc<Tools>,
     pub cancel: Cancel,
-    tools: Arc<Tools>,
-    sandbox: Sandbox,
-    dir: BuildDir,
-    authors: Authors,
+    owner: Owner,
+    dir: Arc<BuildDir>,
 }
 
 impl Builder {
-    /// For the user's own code. It builds in the course's `target`, in a folder that cargo does not use.
-    pub fn for_own_code(course_files: Arc<CourseFiles>, tools: Arc<Tools>) -> Result<Builder> {
-        let in_course = BuildDir::take(&course_files.course.root.join("target").join("patience"));
-        let dir = in_course.or_else(|_| BuildDir::take(&tools.cache.join("own")))?;
-        Ok(Builder::new(course_files, tools, dir))
-    }
-
-    /// For the course's own code, which is trusted.
-    pub fn for_reference(course_files: Arc<CourseFiles>, tools: Arc<Tools>) -> Result<Builder> {
-        let dir = BuildDir::take(&tools.cache.join("reference"))?;
-        Ok(Builder::new(course_files, tools, dir))
-    }
-
-    /// For one student's code after another's.
-    #[cfg(feature = "instructor")]
-    pub fn for_submissions(
-        course_files: Arc<CourseFiles>,
-        tools: Arc<Tools>,
-        sandbox: Sandbox,
-    ) -> Result<Builder> {
-        let dir = BuildDir::take(&tools.cache.join("grading"))?;
-        let mut builder = Builder::new(course_files, tools, dir);
-        (builder.sandbox, builder.authors) = (sandbox, Authors::Many);
-        builder.dir.clear()?;
-        Ok(builder)
-    }
-
-    fn new(course_files: Arc<CourseFiles>, tools: Arc<Tools>, dir: BuildDir) -> Builder {
-        Builder {
-            course_files,
+    pub fn new(tools: &Arc<Tools>, owner: Owner) -> Result<Builder> {
+        let in_cache = |name| BuildDir::take(&tools.cache.join(name));
+        let target = tools.course_files.course.root.join("target");
+        let dir = match owner {
+            Owner::User => BuildDir::take(&target.join("patience")).or_else(|_| in_cache("own"))?,
+            Owner::Course => in_cache("reference")?,
+            Owner::Class(_) => in_cache("grading").and_then(|dir| dir.clear().map(|()| dir))?,
+        };
+        Ok(Builder {
+            tools: Arc::clone(tools),
             cancel: Cancel::default(),
-            tools,
-            sandbox: Sandbox::Open,
-            dir,
-            authors: Authors::One,
-        }
+            owner,
+            dir: Arc::new(dir),
+        })
     }
 
     /// A folder for small files that builders of this kind share.
@@ -123,29 +95,30 @@ impl Builder {
     }
 
     /// The inner error is in the code. The outer one never is.
-    pub fn build(&mut self, plan: &Plan) -> Result<Result<Program, CompileErrors>> {
-        let tests = TestCrate::new(&self.course_files.suite, &plan.tests, &plan.drivers)?;
+    ///
+    /// An exercise that is not in `work` is left out of the crate, unless other code names it.
+    pub fn build(
+        &mut self,
+        work: &Work,
+        files: &[TestFile],
+        drivers: &[Driver],
+    ) -> Result<Result<Program, CompileErrors>> {
+        let tests = TestCrate::new(&self.tools.course_files.suite, files, drivers)?;
         let dependencies = self.tools.dependencies(tests.harness)?;
-        let cache = self.incremental_cache(plan, &dependencies);
-        match self.compile(plan.work, &tests, &dependencies, cache)? {
+        let cache = self.incremental_cache(work, files, &dependencies);
+        match self.compile(work, &tests, &dependencies, cache)? {
             Err(failed) if failed.errors.iter().any(|error| error.may_be_the_machine) => {
                 self.dir.clear()?;
                 let dependencies = self.check_tools(tests.harness)?;
-                self.compile(plan.work, &tests, &dependencies, None)
+                self.compile(work, &tests, &dependencies, None)
             }
             built => Ok(built),
         }
     }
 
     /// Builds `drivers` on code that is the course's own, so that any compile error is the course's.
-    pub fn build_course_code(&mut self, work: &Work, drivers: Vec<Driver>) -> Result<Program> {
-        let tests = Vec::new();
-        self.build(&Plan {
-            work,
-            tests,
-            drivers,
-        })?
-        .map_err(|failed| {
+    pub fn build_course_code(&mut self, work: &Work, drivers: &[Driver]) -> Result<Program> {
+        self.build(work, &[], drivers)?.map_err(|failed| {
             let error = failed.errors[0]
                 .text
                 .replace(&format!("{EXERCISES}/src"), &format!("{SOLUTIONS}/src"));
@@ -162,26 +135,31 @@ impl Builder {
         let mut linter = Command::new(linter);
         linter.arg("--emit=metadata");
         let dependencies = self.tools.dependencies(Harness::Probe)?;
-        Ok(self.compile_code(linter, work, &dependencies)?.diagnostics)
+        self.compile_code(linter, work, &dependencies)
     }
 
-    /// The folder of the incremental cache for `plan`. A cache holds only the last build, so each
+    /// The folder of the incremental cache for a build. A cache holds only the last build, so each
     /// exercise has its own, and builds of several exercises share one.
-    fn incremental_cache(&self, plan: &Plan, dependencies: &Dependencies) -> Option<String> {
-        let name = match (plan.tests.first(), plan.tests.last()) {
+    fn incremental_cache(
+        &self,
+        work: &Work,
+        tests: &[TestFile],
+        dependencies: &Dependencies,
+    ) -> Option<String> {
+        let name = match (tests.first(), tests.last()) {
             (Some(first), Some(last)) if first.exercise == last.exercise => &first.exercise,
             (Some(_), _) => "several-exercises",
-            _ if plan.work.is_empty() => "drivers-alone",
+            _ if work.is_empty() => "drivers-alone",
             _ => "drivers",
         };
-        (self.authors == Authors::One)
-            .then(|| format!("incremental/{name}-{}", &dependencies.key[..8]))
+        let is_for_one = !matches!(self.owner, Owner::Class(_));
+        is_for_one.then(|| format!("incremental/{name}-{}", &dependencies.key[..8]))
     }
 
     /// Builds the stubs, which must always compile. If they do not, it rebuilds the dependencies.
     fn check_tools(&self, harness: Harness) -> Result<Dependencies> {
         self.dir.ensure_room()?;
-        let (stubs, tests) = (&self.course_files.stubs, TestCrate::trial(harness));
+        let (stubs, tests) = (&self.tools.course_files.stubs, TestCrate::trial(harness));
         let dependencies = self.tools.dependencies(harness)?;
         if self.compile(stubs, &tests, &dependencies, None)?.is_ok() {
             return Ok(dependencies);
@@ -212,15 +190,14 @@ impl Builder {
         for failed_crate in [Crate::Code, Crate::Tests] {
             let mut compiler = Command::new(&self.tools.toolchain.rustc);
             compiler.args(["-Awarnings", &flag]);
-            let compiled = match failed_crate {
+            let errors = match failed_crate {
                 Crate::Code => {
                     compiler.args(CROSS_FILE_LINTS.map(|lint| format!("--force-warn={lint}")));
                     self.compile_code(compiler, work, dependencies)?
                 }
                 Crate::Tests => self.compile_tests(compiler, tests, dependencies)?,
             };
-            if !compiled.succeeded {
-                let errors = compiled.diagnostics;
+            if errors.iter().any(|it| it.is_error) {
                 return Ok(Err(CompileErrors {
                     failed_crate,
                     errors,
@@ -235,15 +212,10 @@ impl Builder {
         mut compiler: Command,
         work: &Work,
         dependencies: &Dependencies,
-    ) -> Result<Compiled> {
-        let sources = self.course_files.crate_with_only(work);
+    ) -> Result<Vec<Diagnostic>> {
+        let sources = self.tools.course_files.crate_with_only(work);
         let folder = self.dir.write(CODE, EXERCISES, &sources)?;
-        rustc::set_up(
-            &mut compiler,
-            &folder,
-            &dependencies.folder,
-            &dependencies.for_code,
-        );
+        rustc::set_up(&mut compiler, &folder, dependencies, Crate::Code);
         compiler.args(["--crate-type=lib", "--crate-name", EXERCISES]);
         compiler.arg(Path::new(EXERCISES).join("src").join("lib.rs"));
         self.run_compiler(compiler, folder, None, dependencies)
@@ -254,20 +226,12 @@ impl Builder {
         mut compiler: Command,
         tests: &TestCrate,
         dependencies: &Dependencies,
-    ) -> Result<Compiled> {
+    ) -> Result<Vec<Diagnostic>> {
         let folder = self.dir.write(TESTS, "tests", &tests.files)?;
         let code = self.dir.root.join(CODE);
-        rustc::set_up(
-            &mut compiler,
-            &folder,
-            &dependencies.folder,
-            &dependencies.for_tests,
-        );
-        rustc::add_crate(
-            &mut compiler,
-            EXERCISES,
-            &code.join(OUT).join(format!("lib{EXERCISES}.rlib")),
-        );
+        rustc::set_up(&mut compiler, &folder, dependencies, Crate::Tests);
+        let library = code.join(OUT).join(format!("lib{EXERCISES}.rlib"));
+        rustc::add_crate(&mut compiler, EXERCISES, &library);
         compiler.arg(match tests.harness {
             Harness::Standard => "--test",
             // This drops only the standard library's checks of its own unsafe code. Unfolded tests
@@ -287,19 +251,27 @@ impl Builder {
         write: PathBuf,
         read: Option<PathBuf>,
         dependencies: &Dependencies,
-    ) -> Result<Compiled> {
+    ) -> Result<Vec<Diagnostic>> {
         files::remove_folder(&write.join(OUT))?;
         files::make_folder(&write.join(OUT))?;
         let mut public = self.tools.toolchain.folders();
         public.push(dependencies.folder.clone());
-        let policy = self.sandbox.policy(&Access {
+        let policy = self.sandbox().policy(&Access {
             role: Role::Compiler,
             public,
             read,
             write,
         })?;
-        let (limits, code) = (&self.course_files.course.limits, self.dir.root.join(CODE));
+        let limits = &self.tools.course_files.course.limits;
+        let code = self.dir.root.join(CODE);
         rustc::run(compiler, &policy, limits, &self.cancel, &code)
+    }
+
+    fn sandbox(&self) -> Sandbox {
+        match self.owner {
+            Owner::User | Owner::Course => Sandbox::Open,
+            Owner::Class(sandbox) => sandbox,
+        }
     }
 
     /// Moves the program away from the tests' sources, which it must not read.
@@ -319,9 +291,10 @@ impl Builder {
         Ok(Program {
             path,
             scratch,
-            policy: self.sandbox.policy(&access)?,
-            limits: self.course_files.course.limits,
+            policy: self.sandbox().policy(&access)?,
+            limits: self.tools.course_files.course.limits,
             cancel: self.cancel.clone(),
+            _dir: Arc::clone(&self.dir),
         })
     }
 }
@@ -329,7 +302,7 @@ impl Builder {
 /// Students' code must not stay behind in the cache.
 impl Drop for Builder {
     fn drop(&mut self) {
-        if self.authors == Authors::Many {
+        if let Owner::Class(_) = self.owner {
             let _ = self.dir.clear();
         }
     }

@@ -13,6 +13,7 @@ use toml::Table;
 
 use super::test_crate::Harness;
 use super::toolchain::Toolchain;
+use super::tools::Tools;
 use crate::course::CourseFiles;
 use crate::sandbox::CommandLog;
 use crate::{files, text};
@@ -50,7 +51,6 @@ pub struct Requirements {
     for_code: Table,
     for_tests: Table,
     lock: Option<String>,
-    course: PathBuf,
 }
 
 /// A crate that cargo has built, from its JSON messages.
@@ -90,28 +90,21 @@ impl Requirements {
             lock.iter()
                 .flat_map(|lock| pinned_versions(lock, &for_tests)),
         );
-        let (key, course) = (text::fingerprint(parts), course.root.clone());
         Ok(Requirements {
-            key,
+            key: text::fingerprint(parts),
             for_code,
             for_tests,
             lock,
-            course,
         })
     }
 
     /// The dependencies from the cache. They are built first if they are missing or damaged there.
-    pub fn provide(
-        &self,
-        cache: &Path,
-        toolchain: &Toolchain,
-        progress: &dyn Fn(&str),
-    ) -> Result<Dependencies> {
-        let folder = self.folder_in(cache);
+    pub fn provide(&self, tools: &Tools) -> Result<Dependencies> {
+        let folder = self.folder_in(&tools.cache);
         if let Some(found) = Dependencies::load(&folder) {
             return Ok(found);
         }
-        progress(BUILDING);
+        (tools.progress)(BUILDING);
         let lock = files::lock_file(&folder.with_extension("lock"))?;
         lock.lock().context("cannot lock the cache")?;
         // Another process may have built them while this one waited.
@@ -121,7 +114,7 @@ impl Requirements {
         // An interrupted build is resumed, so this folder is not emptied first.
         let package = folder.with_extension("build");
         self.write_package(&package)?;
-        let build = |flags| self.run_cargo(&package, toolchain, flags, progress);
+        let build = |flags| run_cargo(&package, tools, flags);
         let artifacts = build(&["--offline"]).or_else(|_| build(&[]))?;
         self.store(&artifacts, &folder)?;
         files::remove_folder(&package)?;
@@ -153,52 +146,6 @@ impl Requirements {
             files::write_if_changed(&package.join(path), content)?;
         }
         Ok(())
-    }
-
-    /// Builds the package, and returns its libraries in the order in which they were built.
-    fn run_cargo(
-        &self,
-        package: &Path,
-        toolchain: &Toolchain,
-        flags: &[&str],
-        progress: &dyn Fn(&str),
-    ) -> Result<Vec<Artifact>> {
-        let errors = package.join("cargo.log");
-        let mut cargo = cargo_command(toolchain, package);
-        // In the course's folder, so that its cargo configuration, such as a mirror, applies.
-        cargo.args(flags).current_dir(&self.course);
-        cargo.stderr(fs::File::create(&errors)?);
-        let mut log = CommandLog::start(&cargo);
-        let mut child = cargo
-            .spawn()
-            .context("cannot run cargo. Install Rust from https://rustup.rs")?;
-        let mut artifacts = Vec::new();
-        for line in BufReader::new(child.stdout.take().context("cannot read from cargo")?).lines() {
-            let Ok(mut artifact) = serde_json::from_str::<Artifact>(&line?) else {
-                continue;
-            };
-            // Nightly cargo keeps a crate's metadata only in its `.rmeta` file.
-            let endings = ["rlib", "rmeta", std::env::consts::DLL_EXTENSION];
-            artifact.filenames.retain(|path| {
-                endings
-                    .iter()
-                    .any(|it| path.extension() == Some(it.as_ref()))
-            });
-            if !artifact.filenames.is_empty() {
-                artifacts.push(artifact);
-                progress(&format!(
-                    "{BUILDING}: {} done",
-                    text::count(artifacts.len(), "crate")
-                ));
-            }
-        }
-        if !log.status.insert(child.wait()?).success() {
-            let errors = files::read_text(&errors)?;
-            bail!(
-                "cargo could not build the test tools. The first build needs the network.\n{errors}"
-            );
-        }
-        Ok(artifacts)
     }
 
     /// Copies the libraries into `folder`. The index is written last, to mark the copy as complete.
@@ -257,6 +204,42 @@ impl Dependencies {
             |(name, expected): (&String, _)| stamp(&folder.join(name)).as_ref() == Some(expected);
         index.stamps.iter().all(is_intact).then_some(index)
     }
+}
+
+/// Builds the package, and returns its libraries in the order in which they were built.
+fn run_cargo(package: &Path, tools: &Tools, flags: &[&str]) -> Result<Vec<Artifact>> {
+    let errors = package.join("cargo.log");
+    let mut cargo = cargo_command(&tools.toolchain, package);
+    // In the course's folder, so that its cargo configuration, such as a mirror, applies.
+    cargo.current_dir(&tools.course_files.course.root);
+    cargo.args(flags).stderr(fs::File::create(&errors)?);
+    let mut log = CommandLog::start(&cargo);
+    let mut child = cargo
+        .spawn()
+        .context("cannot run cargo. Install Rust from https://rustup.rs")?;
+    let mut artifacts = Vec::new();
+    for line in BufReader::new(child.stdout.take().context("cannot read from cargo")?).lines() {
+        let Ok(mut artifact) = serde_json::from_str::<Artifact>(&line?) else {
+            continue;
+        };
+        // Nightly cargo keeps a crate's metadata only in its `.rmeta` file.
+        let endings = ["rlib", "rmeta", std::env::consts::DLL_EXTENSION];
+        artifact.filenames.retain(|path| {
+            endings
+                .iter()
+                .any(|it| path.extension() == Some(it.as_ref()))
+        });
+        if !artifact.filenames.is_empty() {
+            artifacts.push(artifact);
+            let done = text::count(artifacts.len(), "crate");
+            (tools.progress)(&format!("{BUILDING}: {done} done"));
+        }
+    }
+    if !log.status.insert(child.wait()?).success() {
+        let errors = files::read_text(&errors)?;
+        bail!("cargo could not build the test tools. The first build needs the network.\n{errors}");
+    }
+    Ok(artifacts)
 }
 
 fn cargo_command(toolchain: &Toolchain, package: &Path) -> Command {

@@ -14,7 +14,7 @@ mod toolchain;
 mod tools;
 mod unfolding;
 
-pub use builder::{Builder, CompileErrors, Crate, Plan, Program};
+pub use builder::{Builder, CompileErrors, Crate, Owner, Program};
 pub use diagnostics::Diagnostic;
 pub use test_crate::driver_test;
 pub use toolchain::Toolchain;

@@ -1,6 +1,5 @@
 //! One run of the compiler.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
@@ -8,6 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::Crate;
+use super::dependencies::Dependencies;
 use super::diagnostics::Diagnostic;
 use crate::course::Limits;
 use crate::sandbox::{Allowance, Cancel, Policy, Process};
@@ -22,20 +23,9 @@ const FULL_DISK_MESSAGES: [&str; 3] = [
     "(os error 112)",
 ];
 
-pub struct Compiled {
-    pub succeeded: bool,
-    /// The warnings if it succeeded, and else the errors, of which there is at least one.
-    pub diagnostics: Vec<Diagnostic>,
-}
-
 /// Sets `compiler` up to run in `folder` as cargo's test profile would, but without debug
-/// information. `crates` gives the name of each dependency, and its files in `libraries`.
-pub fn set_up(
-    compiler: &mut Command,
-    folder: &Path,
-    libraries: &Path,
-    crates: &BTreeMap<String, Vec<String>>,
-) {
+/// information.
+pub fn set_up(compiler: &mut Command, folder: &Path, dependencies: &Dependencies, which: Crate) {
     // Other systems need their environment to find the linker, and do not run the sandbox.
     if cfg!(target_os = "linux") {
         let is_for_linker = |name: &str| {
@@ -56,10 +46,14 @@ pub fn set_up(
         "-Cdebug-assertions=on",
         "-Cembed-bitcode=no",
     ]);
-    compiler.arg(joined("-Ldependency=", libraries));
+    compiler.arg(joined("-Ldependency=", &dependencies.folder));
+    let crates = match which {
+        Crate::Code => &dependencies.for_code,
+        Crate::Tests => &dependencies.for_tests,
+    };
     for (name, files) in crates {
         for file in files {
-            add_crate(compiler, name, &libraries.join(file));
+            add_crate(compiler, name, &dependencies.folder.join(file));
         }
     }
 }
@@ -74,14 +68,15 @@ fn joined(prefix: &str, path: &Path) -> OsString {
     argument
 }
 
-/// Runs the compiler. `code_folder` is removed from the paths that it prints.
+/// Runs the compiler. Returns the warnings if it succeeds, and else the errors, of which there is
+/// at least one. `code_folder` is removed from the paths that it prints.
 pub fn run(
     compiler: Command,
     policy: &Policy,
     limits: &Limits,
     cancel: &Cancel,
     code_folder: &Path,
-) -> Result<Compiled> {
+) -> Result<Vec<Diagnostic>> {
     let allowance = Allowance {
         time: Duration::from_secs_f64(limits.compile_seconds),
         tasks: 1,
@@ -91,7 +86,7 @@ pub fn run(
     let (output, status) = process.finish(MAX_OUTPUT_BYTES)?;
     let mut diagnostics = Diagnostic::read_all(&output, code_folder);
     let succeeded = status.is_some_and(|status| status.success());
-    diagnostics.retain(|diagnostic| succeeded || diagnostic.is_error);
+    diagnostics.retain(|diagnostic| diagnostic.is_error != succeeded);
     match status {
         None => diagnostics = vec![Diagnostic::error("the compiler ran out of time")],
         Some(status) if !succeeded && diagnostics.is_empty() => {
@@ -114,8 +109,5 @@ pub fn run(
         "the disk that holds {} is full. Make room, and try again.",
         code_folder.display()
     );
-    Ok(Compiled {
-        succeeded,
-        diagnostics,
-    })
+    Ok(diagnostics)
 }

@@ -1,6 +1,7 @@
-//! What all builds of one run share: the compiler, the dependencies and the cache.
+//! What all builds of one run share: the course, the compiler, the dependencies and the cache.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -9,34 +10,39 @@ use super::test_crate::Harness;
 use super::toolchain::Toolchain;
 use crate::course::CourseFiles;
 use crate::files;
+use crate::runner::compare::Oracle;
 
 /// Is told what is going on during a long wait. An empty text means that the wait is over.
 type Progress = Box<dyn Fn(&str) + Send + Sync>;
 
 pub struct Tools {
+    pub course_files: Arc<CourseFiles>,
+    pub oracle: Oracle,
     pub toolchain: Toolchain,
     /// Holds only what can be built again.
     pub cache: PathBuf,
     for_probe: Requirements,
     /// These include rstest, which is slow to build, and which few courses need.
     for_standard: Requirements,
-    progress: Progress,
+    pub(super) progress: Progress,
 }
 
 impl Tools {
     /// Builds nothing yet, so that a run with no code to compile stays quick.
     pub fn new(
-        course_files: &CourseFiles,
+        course_files: Arc<CourseFiles>,
         toolchain: Toolchain,
         progress: impl Fn(&str) + Send + Sync + 'static,
-    ) -> Result<Tools> {
-        Ok(Tools {
-            for_probe: Requirements::new(course_files, &toolchain, Harness::Probe)?,
-            for_standard: Requirements::new(course_files, &toolchain, Harness::Standard)?,
+    ) -> Result<Arc<Tools>> {
+        Ok(Arc::new(Tools {
+            for_probe: Requirements::new(&course_files, &toolchain, Harness::Probe)?,
+            for_standard: Requirements::new(&course_files, &toolchain, Harness::Standard)?,
             cache: cache_folder(&course_files.course.root)?,
             toolchain,
             progress: Box::new(progress),
-        })
+            course_files,
+            oracle: Oracle::default(),
+        }))
     }
 
     /// A hash that changes with the compiler, the dependencies and the version of this program.
@@ -51,9 +57,7 @@ impl Tools {
     }
 
     pub(super) fn dependencies(&self, harness: Harness) -> Result<Dependencies> {
-        let provided =
-            self.requirements(harness)
-                .provide(&self.cache, &self.toolchain, &self.progress);
+        let provided = self.requirements(harness).provide(self);
         (self.progress)("");
         provided
     }

@@ -33,12 +33,7 @@ pub fn list_tests(program: &Program) -> Result<Vec<String>> {
 /// Runs those of `all_tests` that belong to `rule`, a path such as `visible::dice::some_rule`.
 ///
 /// A test passes only if it reported its end, and its process then ended as it should.
-pub fn run_rule(
-    program: &Program,
-    all_tests: &[String],
-    rule: &str,
-    time: Duration,
-) -> Result<Vec<CaseVerdict>> {
+pub fn run_rule(program: &Program, all_tests: &[String], rule: &str) -> Result<Vec<CaseVerdict>> {
     let case_of = |test: &str| match test.strip_prefix(rule)? {
         "" => Some(String::new()),
         rest => rest.strip_prefix("::").map(String::from),
@@ -52,6 +47,7 @@ pub fn run_rule(
         bail!("the rule {rule} has no test. Give it a case, or remove its `#[cfg]`.");
     }
     let mut outcomes = vec![Outcome::NotRun; tests.len()];
+    let time = Duration::from_secs_f64(program.limits.test_seconds);
     let mut process = TestProcess::start(program, &tests, time, tests.len() as u32)?;
     process.close_input();
     let mut running = None;

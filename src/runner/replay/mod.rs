@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::compile::{Builder, Plan, Program, Tools};
+use super::compile::{Builder, Owner, Program, Tools};
 use super::execute::{Game, Reply};
 use super::links::Links;
 use super::{CompileFailure, Failure, blame};
-use crate::course::{CourseFiles, DriverFunction, EXERCISES, SOLUTIONS};
+use crate::course::{DriverFunction, EXERCISES, SOLUTIONS};
 pub use script::{Script, ScriptLine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -19,13 +19,6 @@ pub enum Code {
     Exercises,
     /// The reference, if this copy of the course has it
     Solutions,
-}
-
-/// A program that can play some games.
-pub struct GameProgram {
-    program: Program,
-    /// Owns the folder that `program` is in.
-    builder: Builder,
 }
 
 pub enum Replayed<'a> {
@@ -44,69 +37,51 @@ impl Code {
     }
 }
 
-impl GameProgram {
-    /// `games` are the names of drivers. The inner error is in the code.
-    pub fn build(
-        games: &[&str],
-        code: Code,
-        course_files: Arc<CourseFiles>,
-        tools: Arc<Tools>,
-    ) -> Result<Result<GameProgram, CompileFailure>> {
-        let (mut drivers, mut exercises) = (Vec::new(), Vec::new());
-        for game in games {
-            let (driver, exercise) = course_files.driver(game)?;
-            drivers.push(driver.only(&[DriverFunction::Answer]));
-            exercises.push(exercise);
-        }
-        let shared = Arc::clone(&course_files);
-        let (work, mut builder) = match code {
-            Code::Exercises => (
-                course_files.read_work()?,
-                Builder::for_own_code(shared, tools)?,
-            ),
-            Code::Solutions => (
-                course_files.need_reference("--code solutions")?.clone(),
-                Builder::for_reference(shared, tools)?,
-            ),
-        };
-        let work = &Links::find(&course_files, &work).needed(&course_files, &work, &exercises);
-        let tests = Vec::new();
-        Ok(
-            match builder.build(&Plan {
-                work,
-                tests,
-                drivers,
-            })? {
-                Ok(program) => Ok(GameProgram { program, builder }),
-                Err(failed) => Err(blame::in_work(&course_files.course, work, &failed)
-                    .unwrap_or_else(|| blame::elsewhere(&failed))),
-            },
-        )
+/// A program that can play `games`, which are the names of drivers. The inner error is in the code.
+pub fn build(
+    games: &[&str],
+    code: Code,
+    tools: &Arc<Tools>,
+) -> Result<Result<Program, CompileFailure>> {
+    let course_files = &tools.course_files;
+    let (mut drivers, mut exercises) = (Vec::new(), Vec::new());
+    for game in games {
+        let (driver, exercise) = course_files.driver(game)?;
+        drivers.push(driver.only(&[DriverFunction::Answer]));
+        exercises.push(exercise);
     }
-
-    pub fn start(&self, game: &str) -> Result<Game> {
-        let (driver, _) = self.builder.course_files.driver(game)?;
-        Game::start(&self.program, &driver)
-    }
+    let (work, owner) = match code {
+        Code::Exercises => (&course_files.read_work()?, Owner::User),
+        Code::Solutions => (
+            course_files.need_reference("--code solutions")?,
+            Owner::Course,
+        ),
+    };
+    let work = Links::find(course_files, work).needed(&exercises);
+    let built = Builder::new(tools, owner)?.build(&work, &[], &drivers)?;
+    Ok(built.map_err(|failed| {
+        let in_work = blame::in_work(&course_files.course, &work, &failed);
+        in_work.unwrap_or_else(|| blame::elsewhere(&failed))
+    }))
 }
 
 /// Plays `lines`. After each, `show` gets the game's output and whatever the code itself printed.
-pub fn replay(
-    lines: &[ScriptLine],
+pub fn replay<'a>(
+    lines: &'a [ScriptLine],
     code: Code,
-    course_files: Arc<CourseFiles>,
-    tools: Arc<Tools>,
+    tools: &Arc<Tools>,
     mut show: impl FnMut(&str, &str) -> Result<()>,
-) -> Result<Replayed<'_>> {
+) -> Result<Replayed<'a>> {
     let mut games: Vec<&str> = lines.iter().map(|line| line.game.as_str()).collect();
     games.sort_unstable();
     games.dedup();
-    let program = match GameProgram::build(&games, code, course_files, tools)? {
+    let program = match build(&games, code, tools)? {
         Ok(program) => program,
         Err(failure) => return Ok(Replayed::DoesNotCompile(failure)),
     };
     for stretch in lines.chunk_by(|one, next| one.game == next.game) {
-        let mut game = program.start(&stretch[0].game)?;
+        let (driver, _) = tools.course_files.driver(&stretch[0].game)?;
+        let mut game = Game::start(&program, &driver)?;
         for line in stretch {
             match game.play(&line.command)? {
                 Reply::Printed(output) => show(&output, &game.printed())?,

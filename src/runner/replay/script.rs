@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 
 use crate::course::drivers::title;
-use crate::course::{CourseFiles, Driver, DriverFunction, Work};
-use crate::runner::compile::{Builder, Program, Tools};
+use crate::course::{Driver, DriverFunction, Work};
+use crate::runner::compile::{Builder, Owner, Program, Tools};
 use crate::runner::execute::DriverCall;
 use crate::text;
 
@@ -35,20 +35,17 @@ struct LineChecker {
 
 impl Script {
     /// Reads `source`, which is called `name` in messages. No student's code is compiled for this.
-    pub fn read(
-        name: &str,
-        source: &str,
-        course_files: &Arc<CourseFiles>,
-        tools: &Arc<Tools>,
-    ) -> Result<Script> {
+    pub fn read(name: &str, source: &str, tools: &Arc<Tools>) -> Result<Script> {
+        let course_files = &tools.course_files;
         let drivers = course_files.all_drivers()?;
         anyhow::ensure!(
             !drivers.is_empty(),
             "this course has no game: there is no driver in tests/drivers."
         );
         let checks = drivers.iter().map(|it| it.only(&[DriverFunction::Check]));
-        let mut builder = Builder::for_reference(Arc::clone(course_files), Arc::clone(tools))?;
-        let program = builder.build_course_code(&Work::new(), checks.collect())?;
+        let checks: Vec<_> = checks.collect();
+        let program =
+            Builder::new(tools, Owner::Course)?.build_course_code(&Work::new(), &checks)?;
         let checkers = drivers.iter().map(|it| LineChecker::start(&program, it));
         let mut checkers = checkers.collect::<Result<Vec<_>>>()?;
 

@@ -23,13 +23,6 @@ pub struct Confinement {
     lent: Vec<PathBuf>,
 }
 
-/// What one process needs to enter a [`Confinement`].
-pub struct Entry {
-    confinement: Arc<Confinement>,
-    /// A copy, as the process writes its own id into it.
-    filter: Option<BpfProgram>,
-}
-
 pub fn check(sandbox: Sandbox, secrets: &[&Path]) -> Result<()> {
     match sandbox {
         Sandbox::Open => {}
@@ -79,30 +72,23 @@ impl Confinement {
         })
     }
 
-    pub fn entry(self: &Arc<Self>, command: &mut Command) -> Entry {
+    /// Sets the user of `command`, and returns what its process must call to confine itself.
+    pub fn entry(
+        self: &Arc<Self>,
+        command: &mut Command,
+    ) -> impl FnMut() -> io::Result<()> + use<> {
         if let Some((uid, gid)) = self.user {
             command.uid(uid).gid(gid);
         }
-        Entry {
-            confinement: Arc::clone(self),
-            filter: self.filter.clone(),
-        }
+        // The filter is copied, as the process writes its own id into it.
+        let (confinement, mut filter) = (Arc::clone(self), self.filter.clone());
+        move || confinement.enter(filter.as_mut())
     }
-}
 
-impl Drop for Confinement {
-    fn drop(&mut self) {
-        for folder in &self.lent {
-            let _ = std::os::unix::fs::lchown(folder, Some(0), None);
-        }
-    }
-}
-
-impl Entry {
     /// Confines the calling process. It runs between fork and exec, so it must not allocate.
-    pub fn enter(&mut self) -> io::Result<()> {
+    fn enter(&self, filter: Option<&mut BpfProgram>) -> io::Result<()> {
         rustix::thread::set_no_new_privs(true)?;
-        if let Some(ruleset) = &self.confinement.ruleset {
+        if let Some(ruleset) = &self.ruleset {
             // SAFETY: the call takes an open descriptor and flags, and touches no memory. The landlock
             // crate's own function would use up the ruleset, which serves many processes.
             #[allow(unsafe_code)]
@@ -112,11 +98,19 @@ impl Entry {
                 return Err(io::Error::last_os_error());
             }
         }
-        if let Some(filter) = &mut self.filter {
+        if let Some(filter) = filter {
             syscalls::fill_in_process_id(filter, std::process::id());
             seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
         }
         Ok(())
+    }
+}
+
+impl Drop for Confinement {
+    fn drop(&mut self) {
+        for folder in &self.lent {
+            let _ = std::os::unix::fs::lchown(folder, Some(0), None);
+        }
     }
 }
 

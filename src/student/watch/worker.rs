@@ -20,7 +20,7 @@ struct Worker<'a> {
     files: Option<SavedFiles>,
     /// The code of the last save that could be read.
     last_work: Option<Work>,
-    checker: Option<Checker<'static>>,
+    checker: Option<Checker>,
     focus: Focus,
     /// Stays set until the next exercise is found, as a save can interrupt the search.
     wants_next: bool,
@@ -55,7 +55,7 @@ pub fn run(requests: &RequestQueue, send: impl Fn(ViewChange) + Send + Sync + 's
         });
         match worker.run_once() {
             Ok(()) => worker.show(|view| view.activity = Activity::Waiting),
-            Err(error) if Cancelled::caused(&error) => {}
+            Err(error) if error.is::<Cancelled>() => {}
             Err(error) => worker.show(move |view| view.show_error(&error)),
         }
     }
@@ -96,22 +96,26 @@ impl Worker<'_> {
         };
         let result = self.check(&mut checker);
         // After an error, such as a missing compiler, the next run sets everything up again.
-        if result.as_ref().err().is_none_or(Cancelled::caused) {
+        if result
+            .as_ref()
+            .err()
+            .is_none_or(anyhow::Error::is::<Cancelled>)
+        {
             self.checker = Some(checker);
         }
         result
     }
 
-    fn new_checker(&self, course_files: Arc<CourseFiles>, work: Work) -> Result<Checker<'static>> {
+    fn new_checker(&self, course_files: Arc<CourseFiles>, work: Work) -> Result<Checker> {
         let send = Arc::clone(&self.send);
         let on_progress = move |text: &str| {
             let text = text.to_string();
             send(Box::new(|view| view.building = text));
         };
         let toolchain = Toolchain::find(&course_files.course.root)?;
-        let tools = Arc::new(Tools::new(&course_files, toolchain, on_progress)?);
-        let mut checker = Checker::new(course_files, tools, Scope::Quick, work)?;
-        checker.runner.builder.cancel = self.requests.cancel.clone();
+        let tools = Tools::new(course_files, toolchain, on_progress)?;
+        let mut checker = Checker::new(&tools, Scope::Quick, work)?;
+        checker.builder.cancel = self.requests.cancel.clone();
         Ok(checker)
     }
 
