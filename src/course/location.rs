@@ -33,3 +33,9 @@ impl Location {
         self.path.starts_with("tests/")
     }
 }
+
+/// `message` with its paths in the crate `folder`. Any code is built in a folder that is named like
+/// the student's crate, so the compiler and panics name that one.
+pub fn with_paths_in(folder: &str, message: &str) -> String {
+    message.replace("exercises/src/", &format!("{folder}/src/"))
+}

@@ -32,7 +32,7 @@ pub use course_files::CourseFiles;
 #[cfg(feature = "instructor")]
 pub use deadline::Penalty;
 pub use drivers::{Driver, DriverFunction};
-pub use location::Location;
+pub use location::{Location, with_paths_in};
 pub use manifest::{Assignment, Comparison, Exercise, Limits};
 pub use points::Points;
 pub use rust::syntax::Rule;

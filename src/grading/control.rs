@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::marks::Scorer;
 use super::{review, store};
-use crate::course::{EXERCISES, Exercise, MANIFEST, SOLUTIONS, TestFile, Work};
+use crate::course::{EXERCISES, Exercise, MANIFEST, SOLUTIONS, TestFile, Work, with_paths_in};
 use crate::runner::compile::Builder;
 use crate::runner::links::Links;
 use crate::runner::{self, Cause, CompileFailure, Culprit, ExerciseVerdict, Scope};
@@ -38,11 +38,7 @@ pub fn run(scorer: &Scorer) -> Result<()> {
         builds.push(Build::Stubs);
         builds.extend(exercises.iter().copied().map(Build::Alone));
     }
-    // The reference is compiled in the place of a student's files.
-    let in_solutions = |error: anyhow::Error| {
-        let (from, to) = (format!("{EXERCISES}/src/"), format!("{SOLUTIONS}/src/"));
-        anyhow!(format!("{error:#}").replace(&from, &to))
-    };
+    let in_solutions = |error| anyhow!(with_paths_in(SOLUTIONS, &format!("{error:#}")));
     let outcomes = parallel::map(&builds, grader.options.jobs(), |builder, build| {
         let builder = scorer.builder(builder)?;
         match build {

@@ -64,30 +64,16 @@ pub struct Policy {
     confinement: Option<Arc<confine::Confinement>>,
 }
 
+/// For a build that cannot confine code. `confine` has the functions that can.
+#[cfg(not(all(target_os = "linux", feature = "instructor")))]
 impl Sandbox {
-    #[cfg(all(target_os = "linux", feature = "instructor"))]
-    pub fn policy(self, access: &Access) -> Result<Policy> {
-        let confinement = confine::Confinement::prepare(self, access)?.map(Arc::new);
-        Ok(Policy { confinement })
-    }
-
-    #[cfg(not(all(target_os = "linux", feature = "instructor")))]
     pub fn policy(self, _: &Access) -> Result<Policy> {
-        anyhow::ensure!(self == Sandbox::Open, "only Linux can confine code");
-        Ok(Policy::default())
+        self.check(&[]).map(|()| Policy::default())
     }
 
-    /// Fails unless this system can confine code in this way, with `secrets` out of its reach.
-    #[cfg(feature = "instructor")]
-    pub fn check(self, secrets: &[&std::path::Path]) -> Result<()> {
-        #[cfg(target_os = "linux")]
-        return confine::check(self, secrets);
-        #[cfg(not(target_os = "linux"))]
-        {
-            let _ = secrets;
-            anyhow::ensure!(self == Sandbox::Open, "only Linux can confine code");
-            Ok(())
-        }
+    pub fn check(self, _: &[&std::path::Path]) -> Result<()> {
+        anyhow::ensure!(self == Sandbox::Open, "only Linux can confine code");
+        Ok(())
     }
 }
 

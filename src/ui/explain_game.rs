@@ -1,7 +1,7 @@
 //! Failures in `replay` and `play`, which can run the reference as well as a student's code.
 
 use super::{Lines, explain};
-use crate::course::EXERCISES;
+use crate::course::with_paths_in;
 use crate::runner::replay::Code;
 use crate::runner::{CompileFailure, Culprit, Failure};
 
@@ -17,14 +17,9 @@ pub fn compile_failure(failure: &CompileFailure, code: Code) -> Lines {
     with_paths_of(code, explain::compile_failure(exercise, failure))
 }
 
-/// The runner builds any code in a folder that is named like the student's crate.
 fn with_paths_of(code: Code, mut lines: Lines) -> Lines {
-    let (built_in, real) = (
-        format!("{EXERCISES}/src/"),
-        format!("{}/src/", code.folder()),
-    );
     for line in &mut lines.0 {
-        line.text = line.text.replace(&built_in, &real);
+        line.text = with_paths_in(code.folder(), &line.text);
     }
     lines
 }

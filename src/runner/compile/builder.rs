@@ -10,10 +10,13 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::build_dir::{BuildDir, CODE, PROGRAM, SCRATCH, TESTS};
 use super::dependencies::Dependencies;
 use super::diagnostics::Diagnostic;
+use super::linker;
 use super::rustc::{self, OUT};
 use super::test_crate::{Harness, TestCrate};
 use super::tools::Tools;
-use crate::course::{Driver, EXERCISES, Limits, SOLUTIONS, TEST_ROOT, TestFile, Work};
+use crate::course::{
+    Driver, EXERCISES, Limits, SOLUTIONS, TEST_ROOT, TestFile, Work, with_paths_in,
+};
 use crate::sandbox::{Access, Cancel, Policy, Role, Sandbox};
 use crate::{files, text};
 
@@ -119,9 +122,7 @@ impl Builder {
     /// Builds `drivers` on code that is the course's own, so that any compile error is the course's.
     pub fn build_course_code(&mut self, work: &Work, drivers: &[Driver]) -> Result<Program> {
         self.build(work, &[], drivers)?.map_err(|failed| {
-            let error = failed.errors[0]
-                .text
-                .replace(&format!("{EXERCISES}/src"), &format!("{SOLUTIONS}/src"));
+            let error = with_paths_in(SOLUTIONS, &failed.errors[0].text);
             anyhow!("the course's own code does not compile. Correct this:\n{error}")
         })
     }
@@ -169,7 +170,7 @@ impl Builder {
             bail!(
                 "the compiler cannot build even the untouched stubs. Check that `cargo test` works \
                  here, and that the disk has room.{}\n{}",
-                self.tools.toolchain.linker.advice(),
+                linker::advice(self.tools.toolchain.cc.as_deref()),
                 text::excerpt(&failed.errors[0].text, 20)
             );
         }
@@ -238,8 +239,10 @@ impl Builder {
             // have no debug assertions, and the student's are compiled already.
             Harness::Probe => "-Cdebug-assertions=off",
         });
+        if let Some(cc) = &self.tools.toolchain.cc {
+            linker::select(cc, &mut compiler);
+        }
         // Or else the linker would copy the standard library's debug information into the program.
-        self.tools.toolchain.linker.select(&mut compiler);
         compiler.args(cfg!(target_os = "linux").then_some("-Cstrip=symbols"));
         compiler.args(["--crate-name=rules", "--cap-lints=allow", TEST_ROOT]);
         self.run_compiler(compiler, folder, Some(code), dependencies)

@@ -11,53 +11,39 @@ use crate::files;
 
 const ELF_MAGIC: &[u8] = b"\x7fELF";
 
-#[derive(Clone, Debug)]
-pub struct Linker {
-    /// The chosen `cc`, as the `PATH` has it.
-    cc: Option<PathBuf>,
+/// The first real compiler on the `PATH`, or else the first wrapper. Only on Linux.
+pub fn find() -> Option<PathBuf> {
+    let path = env::var_os("PATH").filter(|_| cfg!(target_os = "linux"));
+    let all = path
+        .iter()
+        .flat_map(env::split_paths)
+        .map(|it| it.join("cc"));
+    let all: Vec<PathBuf> = all.filter(|cc| cc.is_file()).collect();
+    let cc = all.iter().find(|cc| is_real_compiler(cc)).or(all.first());
+    cc.cloned()
 }
 
-impl Linker {
-    /// The first real compiler on the `PATH`, or else the first wrapper. Only on Linux.
-    pub fn find() -> Linker {
-        let path = env::var_os("PATH").filter(|_| cfg!(target_os = "linux"));
-        let all = path
-            .iter()
-            .flat_map(env::split_paths)
-            .map(|it| it.join("cc"));
-        let all: Vec<PathBuf> = all.filter(|cc| cc.is_file()).collect();
-        let cc = all.iter().find(|cc| is_real_compiler(cc)).or(all.first());
-        Linker { cc: cc.cloned() }
-    }
+/// Makes `compiler` find `cc` first.
+pub fn select(cc: &Path, compiler: &mut Command) {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let own = cc.parent().map(PathBuf::from);
+    let folders = own.into_iter().chain(env::split_paths(&path));
+    compiler.envs(env::join_paths(folders).map(|path| ("PATH", path)));
+}
 
-    /// Makes `compiler` find this `cc` first.
-    pub fn select(&self, compiler: &mut Command) {
-        let (Some(cc), Some(path)) = (&self.cc, env::var_os("PATH")) else {
-            return;
-        };
-        let folders = cc
-            .parent()
-            .map(PathBuf::from)
-            .into_iter()
-            .chain(env::split_paths(&path));
-        compiler.envs(env::join_paths(folders).map(|path| ("PATH", path)));
-    }
+/// The folder that `cc` is installed in, such as `/usr`.
+pub fn prefix(cc: &Path) -> Option<PathBuf> {
+    Some(cc.canonicalize().ok()?.parent()?.parent()?.to_path_buf())
+}
 
-    /// The folder that the compiler is installed in, such as `/usr`.
-    pub fn prefix(&self) -> Option<PathBuf> {
-        let real = self.cc.as_ref()?.canonicalize().ok()?;
-        Some(real.parent()?.parent()?.to_path_buf())
-    }
-
-    /// A sentence to add when nothing can be built, if a wrapper may be the cause.
-    pub fn advice(&self) -> String {
-        match &self.cc {
-            Some(cc) if !is_real_compiler(cc) => format!(
-                " The linker {} is a wrapper: add the folder of a real `cc` to the PATH.",
-                cc.display()
-            ),
-            _ => String::new(),
-        }
+/// A sentence to add when nothing can be built, if a wrapper may be the cause.
+pub fn advice(cc: Option<&Path>) -> String {
+    match cc {
+        Some(cc) if !is_real_compiler(cc) => format!(
+            " The linker {} is a wrapper: add the folder of a real `cc` to the PATH.",
+            cc.display()
+        ),
+        _ => String::new(),
     }
 }
 

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::linker::Linker;
+use super::linker;
 use crate::sandbox;
 
 #[derive(Clone, Debug)]
@@ -14,7 +14,8 @@ pub struct Toolchain {
     /// The real compiler. rustup's proxy for it is slower, and reads files that the sandbox hides.
     pub rustc: PathBuf,
     sysroot: PathBuf,
-    pub(super) linker: Linker,
+    /// The linker, as the `PATH` has it.
+    pub(super) cc: Option<PathBuf>,
     /// The output of `rustc -vV`.
     pub version: String,
 }
@@ -44,7 +45,7 @@ impl Toolchain {
         let mut toolchain = Toolchain {
             rustc: PathBuf::from(&name),
             sysroot: PathBuf::from(sysroot?),
-            linker: Linker::find(),
+            cc: linker::find(),
             version: version.map_err(|_| anyhow!("cannot run rustc"))??,
         };
         toolchain.rustc = toolchain.installed("rustc").unwrap_or(name.into());
@@ -60,7 +61,7 @@ impl Toolchain {
     /// What a confined compiler must be able to read.
     pub fn folders(&self) -> Vec<PathBuf> {
         let mut prefixes = vec![self.sysroot.clone()];
-        prefixes.extend(self.linker.prefix());
+        prefixes.extend(self.cc.as_deref().and_then(linker::prefix));
         let inside =
             |prefix: &PathBuf| ["bin", "lib", "lib64", "libexec"].map(|name| prefix.join(name));
         prefixes.iter().flat_map(inside).collect()

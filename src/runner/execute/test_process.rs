@@ -1,6 +1,8 @@
 //! A running test program, and the reports that `compile/probe/runtime.rs` sends from inside it.
 
+use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
+use std::mem::take;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
@@ -36,9 +38,9 @@ pub struct TestProcess {
     process: Process,
     /// Starts each report, so that nothing that the student prints can pass for one.
     secret: String,
-    unread: Vec<u8>,
-    /// How much of `unread` is known to hold no line end.
-    searched: usize,
+    /// Whole lines that have arrived and are not read yet.
+    lines: VecDeque<Vec<u8>>,
+    unfinished_line: Vec<u8>,
     output: Output,
     max_output_bytes: usize,
 }
@@ -64,8 +66,8 @@ impl TestProcess {
         Ok(TestProcess {
             process,
             secret,
-            unread: Vec::new(),
-            searched: 0,
+            lines: VecDeque::new(),
+            unfinished_line: Vec::new(),
             output: Output::default(),
             max_output_bytes: program.limits.test_output_kb as usize * 1024,
         })
@@ -101,7 +103,10 @@ impl TestProcess {
             // happened to be read from the pipe at once.
             let unfinished_line = match report {
                 Some(_) => 0,
-                None => self.unread.len().saturating_sub(LONGEST_REPORT_BYTES),
+                None => self
+                    .unfinished_line
+                    .len()
+                    .saturating_sub(LONGEST_REPORT_BYTES),
             };
             if self.output.bytes + unfinished_line > self.max_output_bytes {
                 return Ok(self.end(false, |_| Cause::Flood));
@@ -110,7 +115,7 @@ impl TestProcess {
                 return Ok(report);
             }
             match self.process.next()? {
-                Event::Output(bytes) => self.unread.extend(bytes),
+                Event::Output(bytes) => self.receive(&bytes),
                 Event::OutOfTime => return Ok(self.end(false, Output::cause_of_time_out)),
                 Event::Ended(status) => {
                     fail_if_killed_from_outside(status)?;
@@ -120,10 +125,19 @@ impl TestProcess {
         }
     }
 
+    fn receive(&mut self, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.unfinished_line.extend(piece);
+            if piece.ends_with(b"\n") {
+                self.lines.push_back(take(&mut self.unfinished_line));
+            }
+        }
+    }
+
     fn end(&mut self, cleanly: bool, cause: impl Fn(&Output) -> Cause) -> Report {
         self.process.kill();
-        self.output.add(&std::mem::take(&mut self.unread));
-        self.searched = 0;
+        self.lines.push_back(take(&mut self.unfinished_line));
+        self.output.add(&Vec::from(take(&mut self.lines)).concat());
         let failure = Failure {
             cause: cause(&self.output),
             place: None,
@@ -132,31 +146,18 @@ impl TestProcess {
         Report::Ended { cleanly, failure }
     }
 
-    /// Removes whole lines from `unread`, up to and including the first report.
+    /// Reads lines up to and including the first report.
     fn read_report(&mut self) -> Option<Report> {
-        let mut start = 0;
-        let mut fields = None;
-        while fields.is_none() {
-            let from = self.searched.max(start);
-            let Some(length) = self.unread[from..].iter().position(|&byte| byte == b'\n') else {
-                self.searched = self.unread.len();
-                break;
-            };
-            let line = &self.unread[start..=from + length];
-            start = from + length + 1;
-            let text = String::from_utf8_lossy(line);
-            match text.split_once(&self.secret) {
-                None => self.output.add(line),
-                Some((printed, report)) => {
-                    self.output.add(printed.as_bytes());
-                    let report = report.trim_end_matches('\n').split('\t').skip(1);
-                    fields = Some(report.map(unescape).collect::<Vec<_>>());
-                }
+        while let Some(line) = self.lines.pop_front() {
+            if let Some((printed, report)) = String::from_utf8_lossy(&line).split_once(&self.secret)
+            {
+                self.output.add(printed.as_bytes());
+                let fields = report.trim_end_matches('\n').split('\t').skip(1);
+                return Some(self.report(&fields.map(unescape).collect::<Vec<_>>()));
             }
+            self.output.add(&line);
         }
-        self.unread.drain(..start);
-        self.searched = self.searched.saturating_sub(start);
-        fields.map(|fields| self.report(&fields))
+        None
     }
 
     fn report(&self, fields: &[String]) -> Report {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use seccompiler::BpfProgram;
 
-use super::{Access, Sandbox};
+use super::{Access, Policy, Sandbox};
 
 pub struct Confinement {
     ruleset: Option<OwnedFd>,
@@ -23,32 +23,33 @@ pub struct Confinement {
     lent: Vec<PathBuf>,
 }
 
-pub fn check(sandbox: Sandbox, secrets: &[&Path]) -> Result<()> {
-    match sandbox {
-        Sandbox::Open => {}
-        Sandbox::User { .. } => {
-            ensure!(
-                rustix::process::geteuid().is_root(),
-                "only root can run code as another user"
-            );
-        }
-        Sandbox::Landlock => {
-            paths::ruleset(None)?;
-            syscalls::check_support()?;
-            if let Some((secret, folder)) =
-                secrets.iter().find_map(|s| Some((s, paths::exposing(s)?)))
-            {
-                let (secret, folder) = (secret.display(), folder.display());
-                bail!("{secret} is inside {folder}, which the compiler must be able to read");
+impl Sandbox {
+    /// Fails unless this system can confine code in this way, with `secrets` out of its reach.
+    pub fn check(self, secrets: &[&Path]) -> Result<()> {
+        match self {
+            Sandbox::Open => {}
+            Sandbox::User { .. } => {
+                ensure!(
+                    rustix::process::geteuid().is_root(),
+                    "only root can run code as another user"
+                );
+            }
+            Sandbox::Landlock => {
+                paths::ruleset(None)?;
+                syscalls::check_support()?;
+                if let Some((secret, folder)) =
+                    secrets.iter().find_map(|s| Some((s, paths::exposing(s)?)))
+                {
+                    let (secret, folder) = (secret.display(), folder.display());
+                    bail!("{secret} is inside {folder}, which the compiler must be able to read");
+                }
             }
         }
+        Ok(())
     }
-    Ok(())
-}
 
-impl Confinement {
-    pub fn prepare(sandbox: Sandbox, access: &Access) -> Result<Option<Confinement>> {
-        Ok(match sandbox {
+    pub fn policy(self, access: &Access) -> Result<Policy> {
+        let confinement = match self {
             Sandbox::Open => None,
             Sandbox::Landlock => Some(Confinement {
                 ruleset: Some(paths::ruleset(Some(access))?),
@@ -69,9 +70,13 @@ impl Confinement {
                     lent,
                 })
             }
-        })
+        };
+        let confinement = confinement.map(Arc::new);
+        Ok(Policy { confinement })
     }
+}
 
+impl Confinement {
     /// Sets the user of `command`, and returns what its process must call to confine itself.
     pub fn entry(
         self: &Arc<Self>,
