@@ -78,21 +78,22 @@ fn check_reference(
     work: &Work,
     exercises: &[&Exercise],
 ) -> Result<()> {
-    let verdicts = scorer.verdicts(builder, work, exercises)?;
+    let links = Links::find(scorer.course_files, work);
+    let verdicts = scorer.verdicts(builder, &links, exercises)?;
     let mut verdicts = exercises.iter().zip(&verdicts);
     let Some((exercise, verdict)) = verdicts.find(|(_, verdict)| !verdict.passed()) else {
         return Ok(());
     };
     let why = match &verdict.compile_failure {
-        Some(failure) => compile_errors(builder, work, exercise, failure)?,
+        Some(failure) => compile_errors(builder, &links, exercise, failure)?,
         None => failed_rule(scorer, verdict),
     };
     bail!("The reference loses points in {}.\n{why}", exercise.name)
 }
 
 fn check_stubs(scorer: &Scorer, builder: &mut Builder, exercises: &[&Exercise]) -> Result<()> {
-    let work = &scorer.course_files.stubs;
-    let verdicts = runner::run(builder, work, exercises, Scope::All { explain: false })?;
+    let links = Links::find(scorer.course_files, &Work::new());
+    let verdicts = runner::run(builder, &links, exercises, Scope::All { explain: false })?;
     for (exercise, verdict) in exercises.iter().zip(&verdicts) {
         if let Some(failure) = &verdict.compile_failure {
             let path = failure.place.as_ref().map(|place| place.path.clone());
@@ -102,7 +103,7 @@ fn check_stubs(scorer: &Scorer, builder: &mut Builder, exercises: &[&Exercise]) 
                  points. Mend {} and its `// stub:` lines, or the test.\n{}",
                 exercise.name,
                 path.replacen(EXERCISES, SOLUTIONS, 1),
-                compile_errors(builder, work, exercise, failure)?
+                compile_errors(builder, &links, exercise, failure)?
             );
         }
     }
@@ -112,12 +113,12 @@ fn check_stubs(scorer: &Scorer, builder: &mut Builder, exercises: &[&Exercise]) 
 /// The compiler's errors in full. A verdict is meant for students, so it quotes no hidden test.
 fn compile_errors(
     builder: &mut Builder,
-    work: &Work,
+    links: &Links,
     exercise: &Exercise,
     failure: &CompileFailure,
 ) -> Result<String> {
     let course_files = &builder.tools.course_files;
-    let needed = Links::find(course_files, work).needed(&[exercise]);
+    let needed = links.needed(&[exercise]);
     let tests = course_files.suite.test_files(&exercise.name, true);
     let errors = match builder.build(&needed, &tests, &[])? {
         Err(failed) => failed.errors.into_iter().map(|error| error.text).collect(),

@@ -49,7 +49,7 @@ impl<'a> Scorer<'a> {
         let exercises = &self.grader.exercises;
         let builder = self.builder(builder)?;
         let links = Links::find(self.course_files, work);
-        let verdicts = self.verdicts(builder, work, exercises)?;
+        let verdicts = self.verdicts(builder, &links, exercises)?;
         let mut marks = Marks::default();
         for (exercise, own) in exercises.iter().zip(&verdicts) {
             let replaced = self.files_to_replace(work, &links, exercise, own, &verdicts);
@@ -58,7 +58,7 @@ impl<'a> Scorer<'a> {
             // Rules that were skipped after a time-out are judged by the retry, or else run now.
             let is_retried = retry.iter().any(|it| it.compile_failure.is_none());
             let own = match own.is_cut_short() && !is_retried {
-                true => &self.verdicts(builder, work, &[exercise])?[0],
+                true => &self.verdicts(builder, &links, &[exercise])?[0],
                 false => own,
             };
             let concern = review::compile_concern(own, retry.as_ref(), &links);
@@ -86,16 +86,16 @@ impl<'a> Scorer<'a> {
         Ok(marks)
     }
 
-    /// The first attempt, with the files of `work` alone.
+    /// The first attempt, with the files in `links` alone.
     pub fn verdicts(
         &self,
         builder: &mut Builder,
-        work: &Work,
+        links: &Links,
         exercises: &[&Exercise],
     ) -> Result<Vec<ExerciseVerdict>> {
         let (untouched, written): (Vec<&Exercise>, Vec<_>) =
-            (exercises.iter()).partition(|it| self.course_files.is_untouched(work, it));
-        let mut verdicts = runner::run(builder, work, &written, Scope::All { explain: true })?;
+            (exercises.iter()).partition(|it| self.course_files.is_untouched(&links.sources, it));
+        let mut verdicts = runner::run(builder, links, &written, Scope::All { explain: true })?;
         for exercise in untouched {
             verdicts.push(runner::unwritten(self.course_files, exercise)?);
         }
@@ -152,7 +152,8 @@ impl<'a> Scorer<'a> {
         let mut mixed = self.reference.clone();
         mixed.insert(exercise.name.clone(), work[&exercise.name].clone());
         let scope = Scope::All { explain: false };
-        Ok(runner::run(builder, &mixed, &[exercise], scope)?.remove(0))
+        let links = Links::find(self.course_files, &mixed);
+        Ok(runner::run(builder, &links, &[exercise], scope)?.remove(0))
     }
 }
 

@@ -18,23 +18,23 @@ use crate::course::{Exercise, Location, Work};
 
 struct Job<'a> {
     tools: Arc<Tools>,
-    links: Links,
+    links: &'a Links,
     scope: Scope,
     verdicts: BTreeMap<&'a str, ExerciseVerdict>,
 }
 
-/// A verdict for each of `exercises`, in their order. An `Err` is never the fault of `work`.
+/// A verdict for each of `exercises`, in their order. An `Err` is never the fault of the code in `links`.
 ///
 /// An exercise stops at its first time-out if one that it builds on has timed out in this run.
 pub fn run(
     builder: &mut Builder,
-    work: &Work,
+    links: &Links,
     exercises: &[&Exercise],
     scope: Scope,
 ) -> Result<Vec<ExerciseVerdict>> {
     let mut job = Job {
         tools: Arc::clone(&builder.tools),
-        links: Links::find(&builder.tools.course_files, work),
+        links,
         scope,
         verdicts: BTreeMap::new(),
     };

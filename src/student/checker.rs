@@ -150,7 +150,7 @@ impl Checker {
         if untested.is_empty() {
             return Ok(());
         }
-        let verdicts = runner::run(&mut self.builder, &self.work, &untested, self.scope)?;
+        let verdicts = runner::run(&mut self.builder, &self.links, &untested, self.scope)?;
         for (exercise, verdict) in untested.into_iter().zip(verdicts) {
             self.verdicts.insert(exercise.name.clone(), verdict);
             let entry = (self.cache_key(exercise), self.tested_progress(exercise));

@@ -11,6 +11,7 @@ use anyhow::Result;
 use crate::course::{Exercise, Work};
 use crate::parallel;
 use crate::runner::compile::{Builder, Owner, Tools};
+use crate::runner::links::Links;
 use crate::runner::{self, ExerciseVerdict, Scope};
 
 /// What a step of `verify` found wrong. Each message says how to fix it.
@@ -97,7 +98,8 @@ impl Verifier {
                 Some(builder) => builder,
                 None => builder.insert(self.builder()?),
             };
-            Ok(runner::run(builder, work, &[exercise], scope)?.remove(0))
+            let links = Links::find(&self.tools.course_files, work);
+            Ok(runner::run(builder, &links, &[exercise], scope)?.remove(0))
         };
         let verdicts = parallel::map(jobs, parallel::all_cores(), test);
         verdicts.into_iter().collect()
@@ -106,6 +108,7 @@ impl Verifier {
     /// Tests all exercises together, with the hidden tests.
     fn test_all(&self, work: &Work) -> Result<Vec<ExerciseVerdict>> {
         let exercises = self.tools.course_files.course.exercises_of(None)?;
-        runner::run(&mut self.builder()?, work, &exercises, ALL_TESTS)
+        let links = Links::find(&self.tools.course_files, work);
+        runner::run(&mut self.builder()?, &links, &exercises, ALL_TESTS)
     }
 }
