@@ -8,7 +8,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{CourseOption, Exit, setup};
-use crate::grading::class_run::{self, Input, Options, Progress, ShowProgress};
+use crate::grading::class_run::{self, Options, PathKind, RunEvent, ShowProgress};
 use crate::grading::reports;
 use crate::grading::shard::Shard;
 use crate::sandbox::Sandbox;
@@ -61,9 +61,9 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
     let options = Options {
         path: &arguments.path,
         input: match arguments.shard {
-            Some(shard) => Input::Shard(shard),
-            None if arguments.one => Input::One,
-            None => Input::Download,
+            Some(shard) => PathKind::Shard(shard),
+            None if arguments.one => PathKind::One,
+            None => PathKind::Download,
         },
         out: &arguments.out,
         assignment: arguments.assignment.as_deref(),
@@ -86,16 +86,16 @@ pub(super) fn show_progress() -> Result<ShowProgress> {
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos} of {len}, {eta} left")?;
     let bar = ProgressBar::hidden().with_style(style);
     let show_build = setup::show_progress();
-    Ok(Arc::new(move |progress: Progress| match progress {
-        Progress::Building(what) => show_build(what),
-        Progress::Warning(warning) => console::warn(warning),
-        Progress::Started(submissions) if console::takes_color(&std::io::stderr()) => {
+    Ok(Arc::new(move |progress: RunEvent| match progress {
+        RunEvent::Building(what) => show_build(what),
+        RunEvent::Warning(warning) => console::warn(warning),
+        RunEvent::Started(submissions) if console::takes_color(&std::io::stderr()) => {
             bar.set_draw_target(ProgressDrawTarget::stderr());
             bar.reset();
             bar.set_length(submissions as u64);
         }
-        Progress::Started(_) => {}
-        Progress::GradedOne => bar.inc(1),
-        Progress::Finished => bar.finish_and_clear(),
+        RunEvent::Started(_) => {}
+        RunEvent::GradedOne => bar.inc(1),
+        RunEvent::Finished => bar.finish_and_clear(),
     }))
 }

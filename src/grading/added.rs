@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hand_in::{Contents, ExerciseFiles, Student};
 use super::intake::Download;
+use super::records;
 use super::store::{self, ResultStore, SET_ASIDE};
 use crate::course::Exercise;
 use crate::files;
@@ -34,7 +35,7 @@ pub fn load(out: &Path) -> Result<BTreeMap<String, Added>> {
     let advice = "Remove it, and add that submission with --one again";
     let names = files::list(&folder)?;
     for name in names.iter().filter(|it| it.ends_with(".json")) {
-        let added = store::read_json::<Added>(&folder.join(name), advice)?;
+        let added = records::read::<Added>(&folder.join(name), advice)?;
         all.extend(added.map(|it| (it.student.id.clone(), it)));
     }
     Ok(all)
@@ -65,7 +66,7 @@ pub fn add(download: &Download, store: &ResultStore, warn: impl Fn(&str)) -> Res
         },
         rival: None,
     };
-    store::write_json(&store.out.join(added.file()), &added)
+    records::write(&store.out.join(added.file()), &added)
 }
 
 /// Decides between each added submission and that student's one in the `download`.
@@ -76,7 +77,7 @@ pub fn reconcile(download: &Download, out: &Path, warn: impl Fn(&str)) -> Result
         let (file, work) = (added.file(), added.contents.work());
         let can_take_over = |it: &Contents| work.is_none() || work == it.work();
         if downloaded.as_ref().is_some_and(can_take_over) {
-            store::write_json(&out.join(SET_ASIDE).join(&file), &added)?;
+            records::write(&out.join(SET_ASIDE).join(&file), &added)?;
             store::remove_file(&out.join(file))?;
             warn(&format!(
                 "{id}: the download's submission now counts, as the one that was added with --one \
@@ -92,7 +93,7 @@ pub fn reconcile(download: &Download, out: &Path, warn: impl Fn(&str)) -> Result
                  which it replaced. To go back to the download's, delete {file} in the output folder."
             ));
         }
-        store::write_json(&out.join(file), &added)?;
+        records::write(&out.join(file), &added)?;
     }
     Ok(())
 }

@@ -26,7 +26,7 @@ use crate::{parallel, text};
 
 pub struct Options<'a> {
     pub path: &'a Path,
-    pub input: Input,
+    pub input: PathKind,
     pub out: &'a Path,
     pub assignment: Option<&'a str>,
     pub sandbox: Sandbox,
@@ -41,7 +41,7 @@ pub struct Options<'a> {
 
 /// What is at [`Options::path`].
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Input {
+pub enum PathKind {
     Download,
     /// A download, of which only this shard is to be graded.
     Shard(Shard),
@@ -50,7 +50,7 @@ pub enum Input {
 }
 
 /// What the user should be told while the run goes on.
-pub enum Progress<'a> {
+pub enum RunEvent<'a> {
     /// What is being prepared. An empty text means that the wait is over.
     Building(&'a str),
     Warning(&'a str),
@@ -60,7 +60,7 @@ pub enum Progress<'a> {
     Finished,
 }
 
-pub type ShowProgress = Arc<dyn Fn(Progress) + Send + Sync>;
+pub type ShowProgress = Arc<dyn Fn(RunEvent) + Send + Sync>;
 
 pub struct RunSummary {
     pub results: Vec<SubmissionResult>,
@@ -83,10 +83,10 @@ pub fn run(course: Course, options: &Options, progress: ShowProgress) -> Result<
     let skip: Vec<&Path> = options.sources.into_iter().chain([options.out]).collect();
     let mut download = Download::new(&exercises, &course_files.stubs, &cache);
     match options.input {
-        Input::One => download.add_one(options.path, &skip)?,
+        PathKind::One => download.add_one(options.path, &skip)?,
         _ => download.add_class(options.path, &skip)?,
     }
-    let warn = |warning: &str| progress(Progress::Warning(warning));
+    let warn = |warning: &str| progress(RunEvent::Warning(warning));
     for warning in &download.notes.warnings {
         warn(warning);
     }
@@ -95,7 +95,7 @@ pub fn run(course: Course, options: &Options, progress: ShowProgress) -> Result<
     }
     let assignment = options.assignment.map(|name| course.assignment(name));
     let store = ResultStore::open(options.out, assignment.transpose()?.map(|it| &it.name[..]))?;
-    if options.input == Input::One {
+    if options.input == PathKind::One {
         added::add(&download, &store, warn)?;
     } else {
         download.notes.save(options.out)?;
@@ -103,7 +103,7 @@ pub fn run(course: Course, options: &Options, progress: ShowProgress) -> Result<
     }
 
     let shared = Arc::clone(&progress);
-    let building = move |what: &str| shared(Progress::Building(what));
+    let building = move |what: &str| shared(RunEvent::Building(what));
     // No compiler is no reason to stop: each submission that needs one gets the status `error`.
     let tools = Toolchain::find(&course.root)
         .and_then(|toolchain| Tools::new(Arc::clone(&course_files), toolchain, building));
@@ -185,7 +185,7 @@ impl ClassRun<'_> {
         let scorer = needs_running.then(|| self.prepare(tools, &plans, unfinished));
         let scorer = scorer.transpose()?;
 
-        (self.progress)(Progress::Started(plans.len()));
+        (self.progress)(RunEvent::Started(plans.len()));
         let graded = parallel::map(&plans, jobs, |builder, (planned, grading)| {
             let student = &planned.student;
             let (result, grading) = match (grading, &scorer) {
@@ -195,11 +195,11 @@ impl ClassRun<'_> {
                 }
                 _ => (planned.clone(), grading.clone()),
             };
-            (self.progress)(Progress::GradedOne);
+            (self.progress)(RunEvent::GradedOne);
             // Saved at once, so that a run that is killed loses nothing.
             self.store.save(&result).map(|()| (result, grading))
         });
-        (self.progress)(Progress::Finished);
+        (self.progress)(RunEvent::Finished);
         if needs_running && self.grader.is_course_edited() {
             self.warn(
                 "The course was edited during this run. All marks are by the course as it was at \
@@ -239,9 +239,9 @@ impl ClassRun<'_> {
         unfinished.save(self.options.out)?;
         let scorer = tools.and_then(|tools| Scorer::new(&self.grader, tools));
         if let Ok(scorer) = &scorer {
-            (self.progress)(Progress::Building("Grading the reference, as a control"));
+            (self.progress)(RunEvent::Building("Grading the reference, as a control"));
             let passed = control::run(scorer);
-            (self.progress)(Progress::Building(""));
+            (self.progress)(RunEvent::Building(""));
             passed?;
         }
         for (planned, _) in plans.iter().filter(|it| it.1 != Grading::Unchanged) {
@@ -259,7 +259,8 @@ impl ClassRun<'_> {
         unfinished: &mut Unfinished,
     ) -> Result<()> {
         let graded: BTreeSet<_> = results.iter().map(|it| it.student.id.clone()).collect();
-        let is_in_class = |id: &String| self.options.input == Input::One || self.download.has(id);
+        let is_in_class =
+            |id: &String| self.options.input == PathKind::One || self.download.has(id);
         unfinished
             .waiting
             .retain(|id, _| !graded.contains(id) && is_in_class(id));
@@ -317,7 +318,7 @@ impl ClassRun<'_> {
     }
 
     fn warn(&self, warning: &str) {
-        (self.progress)(Progress::Warning(warning));
+        (self.progress)(RunEvent::Warning(warning));
     }
 }
 
@@ -332,8 +333,8 @@ fn cannot_confine(reason: anyhow::Error) -> anyhow::Error {
 impl Options<'_> {
     pub(super) fn shard(&self) -> Option<Shard> {
         match self.input {
-            Input::Shard(shard) => Some(shard),
-            Input::Download | Input::One => None,
+            PathKind::Shard(shard) => Some(shard),
+            PathKind::Download | PathKind::One => None,
         }
     }
 

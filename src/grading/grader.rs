@@ -9,7 +9,7 @@ use super::class_run::Options;
 use super::hand_in::{Contents, Student};
 use super::marks::Scorer;
 use super::result::{
-    ExerciseResult, FORMAT, Fingerprints, Freshness, Status, SubmissionResult, TESTS_PREFIX,
+    ExerciseResult, Fingerprints, Freshness, Status, SubmissionResult, TESTS_PREFIX,
 };
 use super::store::ResultStore;
 use crate::course::{Course, CourseFiles, Exercise};
@@ -210,7 +210,6 @@ impl<'a> Grader<'a> {
     pub fn unmarked(&self, student: &Student) -> SubmissionResult {
         let course = &self.course_files.course;
         SubmissionResult {
-            format: FORMAT,
             student: student.clone(),
             course: course.title.clone(),
             assignment: self.store.assignment.clone(),

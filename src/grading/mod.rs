@@ -9,6 +9,7 @@ pub mod intake;
 pub mod lateness;
 pub mod lms;
 mod marks;
+mod records;
 pub mod reports;
 pub mod result;
 mod review;

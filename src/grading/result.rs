@@ -4,25 +4,23 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::hand_in::Student;
 use super::lateness::StudentDeadline;
+use super::records;
 use super::shard::Shard;
 use crate::course::{Exercise, Points};
 use crate::runner::{Cause, CompileFailure, Failure, RuleVerdict};
 use crate::sandbox::Sandbox;
-use crate::{files, text};
+use crate::text;
 
-pub const FORMAT: u32 = 1;
 /// How [`Fingerprints::tests`] starts. The first release had no prefix, and hashed other things.
 pub const TESTS_PREFIX: &str = "2-";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SubmissionResult {
-    pub format: u32,
     pub student: Student,
     pub course: String,
     pub assignment: Option<String>,
@@ -133,16 +131,6 @@ pub struct FailedCase {
     pub failure: Failure,
 }
 
-/// A result file that a later release wrote. Unlike a damaged one, it must not be replaced.
-#[derive(Debug)]
-pub struct TooNew(String);
-
-impl std::fmt::Display for TooNew {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}, which is too new. Install a newer patience.", self.0)
-    }
-}
-
 impl From<Sandbox> for Confinement {
     fn from(sandbox: Sandbox) -> Confinement {
         match sandbox {
@@ -224,18 +212,8 @@ impl SubmissionResult {
     }
 
     pub fn load(path: &Path) -> Result<SubmissionResult> {
-        let name = path.display();
-        let json = files::read_text_up_to(path, 64 << 20)?;
-        let result = serde_json::from_str::<SubmissionResult>(&json);
-        let format = match &result {
-            Ok(result) => Some(result.format.into()),
-            Err(_) => serde_json::from_str::<Value>(&json).unwrap_or_default()["format"].as_u64(),
-        };
-        if let Some(format) = format.filter(|&format| format > FORMAT.into()) {
-            bail!(TooNew(format!("{name} is in format {format}")));
-        }
-        result
-            .with_context(|| format!("{name} is damaged; run `patience grade` again to remake it"))
+        let result = records::read(path, "Run `patience grade` again to remake it")?;
+        result.with_context(|| format!("{} is missing", path.display()))
     }
 }
 

@@ -1,13 +1,13 @@
-//! The result files in an output folder, and how its other records are read and written.
+//! The result files in an output folder.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use serde::{Serialize, de::DeserializeOwned};
 
-use super::result::{SubmissionResult, TooNew, file_stem};
+use super::records::{self, TooNew};
+use super::result::{SubmissionResult, file_stem};
 use crate::files;
 
 /// The folder of result files, inside the one that `grade --out` names.
@@ -76,7 +76,7 @@ impl ResultStore {
         if self.earlier.get(&result.student.id) == Some(result) {
             return Ok(());
         }
-        write_json(&path_of(&self.out, result), result)
+        records::write(&path_of(&self.out, result), result)
     }
 
     /// Moves a result out of the reports' way. No result is ever deleted.
@@ -87,19 +87,6 @@ impl ResultStore {
         files::if_present(moved.with_context(|| format!("cannot move {}", from.display())))
             .map(drop)
     }
-}
-
-/// Reads a record, if it is there. `advice` says what to do if it is damaged.
-pub fn read_json<T: DeserializeOwned>(path: &Path, advice: &str) -> Result<Option<T>> {
-    if !path.exists() {
-        return Ok(None);
-    }
-    let record = serde_json::from_str(&files::read_text_up_to(path, 256 << 20)?).map(Some);
-    record.with_context(|| format!("{} is damaged. {advice}", path.display()))
-}
-
-pub fn write_json(path: &Path, record: &impl Serialize) -> Result<()> {
-    files::write_if_changed(path, serde_json::to_string(record)? + "\n")
 }
 
 /// All that is directly in `folder`, as far as it can be listed.

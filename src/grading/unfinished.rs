@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::records;
 use super::result::{Freshness, Status, SubmissionResult};
 use super::store::{self, FOLDER};
 use crate::text;
@@ -24,14 +25,14 @@ pub struct Unfinished {
 impl Unfinished {
     pub fn load(out: &Path) -> Result<Option<Unfinished>> {
         let advice = "Remove it, and run `patience grade` on the download again";
-        store::read_json(&path_in(out), advice)
+        records::read(&path_in(out), advice)
     }
 
     /// Saves the record, or removes it if nobody is waiting.
     pub fn save(&self, out: &Path) -> Result<()> {
         match self.waiting.is_empty() {
             true => store::remove_file(&path_in(out)),
-            false => store::write_json(&path_in(out), self),
+            false => records::write(&path_in(out), self),
         }
     }
 

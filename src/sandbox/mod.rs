@@ -61,7 +61,7 @@ pub enum Role {
 #[derive(Clone, Default)]
 pub struct Policy {
     #[cfg(all(target_os = "linux", feature = "instructor"))]
-    confinement: Option<Arc<confine::Confinement>>,
+    confinement: Option<Arc<confine::Restrictions>>,
 }
 
 /// For a build that cannot confine code. `confine` has the functions that can.

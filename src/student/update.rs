@@ -45,7 +45,7 @@ pub fn apply(root: &Path, handout: &Path) -> Result<Lines> {
     let mut update = Update {
         root,
         old: &old,
-        report: Report::default(),
+        report: UpdateLog::default(),
     };
     for path in old.files.keys().filter(|it| !new.files.contains_key(*it)) {
         update.remove(path)?;
@@ -162,11 +162,11 @@ fn ensure_inside(root: &Path, path: &str) -> Result<()> {
 struct Update<'a> {
     root: &'a Path,
     old: &'a Record,
-    report: Report,
+    report: UpdateLog,
 }
 
 #[derive(Default)]
-struct Report {
+struct UpdateLog {
     notes: Lines,
     changed_stubs: Lines,
     written: usize,
@@ -250,7 +250,7 @@ impl Update<'_> {
     }
 }
 
-impl Report {
+impl UpdateLog {
     fn into_lines(self) -> Lines {
         let mut lines = self.notes;
         lines.gap().append(self.changed_stubs);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::course_folders::{self, Owner, is_in_course_folder, is_under_exercises};
+use super::course_folders::{self, WrittenBy, is_in_course_folder, is_under_exercises};
 use super::names::{self, NameMatch, shown, some_of};
 use super::search::{Findings, FoundFile, FoundSource};
 use crate::course::rust::tokens;
@@ -17,7 +17,7 @@ use crate::text;
 struct Candidate<'a> {
     file: &'a FoundFile,
     text: &'a str,
-    owner: Owner,
+    owner: WrittenBy,
 }
 
 pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Contents {
@@ -33,9 +33,12 @@ pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Con
             candidates.push(Candidate { file, text, owner });
         }
     }
-    let wanted = match candidates.iter().any(|copy| copy.owner == Owner::Student) {
-        true => Owner::Student,
-        false => Owner::ProbablyCourse,
+    let wanted = match candidates
+        .iter()
+        .any(|copy| copy.owner == WrittenBy::Student)
+    {
+        true => WrittenBy::Student,
+        false => WrittenBy::ProbablyCourse,
     };
     candidates.retain(|copy| copy.owner == wanted);
     if is_a_whole_class(&candidates) {
@@ -203,7 +206,7 @@ impl<'a> ChosenCopy<'a> {
             format!("There are different copies of {name}: {path} was graded, and not {rivals}.")
         } else if self.copy.file.name_match == NameMatch::Loose {
             format!("There is no {name}, so {path} was graded in its place.")
-        } else if self.copy.owner == Owner::ProbablyCourse {
+        } else if self.copy.owner == WrittenBy::ProbablyCourse {
             format!(
                 "{path} was graded, although it lies among the course's own files, as there is no other work."
             )

@@ -23,7 +23,7 @@ pub fn is_course_folder(name: &str) -> bool {
 
 /// Whose file a copy of an exercise seems to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Owner {
+pub enum WrittenBy {
     Student,
     /// It is among the course's files, so it is graded only if there is nothing else.
     ProbablyCourse,
@@ -32,7 +32,13 @@ pub enum Owner {
 }
 
 /// `roots` are the folders that hold a `course.toml`.
-pub fn owner(at: &Origin, text: &str, exercise: &Exercise, stub: &str, roots: &[String]) -> Owner {
+pub fn owner(
+    at: &Origin,
+    text: &str,
+    exercise: &Exercise,
+    stub: &str,
+    roots: &[String],
+) -> WrittenBy {
     // The first part of the path is the student's name, which may be anything.
     let inner = at.path.find('/').map_or("", |slash| &at.path[slash..]);
     let is_in = |folder| inner.ends_with(&format!("/{folder}/src/{}", exercise.file));
@@ -40,11 +46,11 @@ pub fn owner(at: &Origin, text: &str, exercise: &Exercise, stub: &str, roots: &[
     // A student who worked in `stubs` by mistake has replaced a `todo!` there.
     let is_stub = is_in(STUBS) && todos(text) >= todos(stub);
     if is_stub || (is_test(text) && !is_in(EXERCISES)) {
-        Owner::Course
+        WrittenBy::Course
     } else if is_in(SOLUTIONS) || is_in_course_folder(at, roots) {
-        Owner::ProbablyCourse
+        WrittenBy::ProbablyCourse
     } else {
-        Owner::Student
+        WrittenBy::Student
     }
 }
 

@@ -22,7 +22,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::hand_in::{Contents, Student};
-use super::store;
+use super::records;
 use crate::course::{Exercise, Work};
 use entries::{Entry, Storage};
 use finder::Ignored;
@@ -149,7 +149,7 @@ impl<'a> Download<'a> {
 
 impl DownloadNotes {
     pub fn save(&self, out: &Path) -> Result<()> {
-        store::write_json(&out.join(NOTES_FILE), self)
+        records::write(&out.join(NOTES_FILE), self)
     }
 
     /// The notes in all of `folders`, each once: the parts of a class share their download.
@@ -157,8 +157,7 @@ impl DownloadNotes {
         let (mut all, mut seen) = (DownloadNotes::default(), BTreeSet::new());
         let advice = "Remove it, or grade the download again.";
         for folder in folders {
-            let notes: Self =
-                store::read_json(&folder.join(NOTES_FILE), advice)?.unwrap_or_default();
+            let notes: Self = records::read(&folder.join(NOTES_FILE), advice)?.unwrap_or_default();
             all.ignored.extend(notes.ignored);
             all.warnings.extend(notes.warnings);
         }

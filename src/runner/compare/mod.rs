@@ -18,7 +18,7 @@ use pair::{Pair, first_difference};
 /// How many random numbers are sent to `generate` at a time.
 const RANDOM_BATCH: usize = 512;
 
-type Script = Vec<String>;
+type ScriptLines = Vec<String>;
 
 /// The reference's answers to the random scripts. They are computed on first use, and shared by all threads.
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub struct Oracle(Mutex<Vec<Arc<Answers>>>);
 struct Answers {
     comparison: Comparison,
     driver: Driver,
-    games: Vec<(Script, Vec<Reply>)>,
+    games: Vec<(ScriptLines, Vec<Reply>)>,
     /// The reference, with all of the driver.
     program: Program,
 }
@@ -108,7 +108,7 @@ fn answers(tools: &Arc<Tools>, comparison: &Comparison) -> Result<Arc<Answers>> 
 }
 
 /// The same seed must give the same scripts in every release, or marks could change.
-fn generate(program: &Program, driver: &Driver, seed: u64) -> Result<Vec<Script>> {
+fn generate(program: &Program, driver: &Driver, seed: u64) -> Result<Vec<ScriptLines>> {
     let path = driver.path(DriverFunction::Generate);
     ensure!(
         driver.has(DriverFunction::Generate),

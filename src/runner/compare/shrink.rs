@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::Script;
+use super::ScriptLines;
 use super::pair::Pair;
 use crate::course::{Driver, DriverFunction};
 use crate::runner::compile::Program;
@@ -17,14 +17,19 @@ const MAX_TRIES: usize = 20_000;
 struct Search {
     pair: Pair,
     /// The smallest script so far on which the two differ.
-    best: Script,
+    best: ScriptLines,
     tries: usize,
     /// The hash of each script that was tried, so that none is played twice.
     tried: HashSet<String>,
 }
 
 /// `script` must show a difference at its last line. `reference` must contain all of `driver`.
-pub fn shrink(script: Script, pair: Pair, reference: &Program, driver: &Driver) -> Result<Script> {
+pub fn shrink(
+    script: ScriptLines,
+    pair: Pair,
+    reference: &Program,
+    driver: &Driver,
+) -> Result<ScriptLines> {
     let tried = HashSet::from([text::fingerprint(&script)]);
     let mut search = Search {
         pair,
@@ -74,7 +79,7 @@ impl Search {
         Ok(())
     }
 
-    fn adopt_if_wrong(&mut self, candidate: Script) -> Result<bool> {
+    fn adopt_if_wrong(&mut self, candidate: ScriptLines) -> Result<bool> {
         self.tries += 1;
         let is_wrong = self.can_go_on()
             && self.tried.insert(text::fingerprint(&candidate))

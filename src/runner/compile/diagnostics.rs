@@ -29,12 +29,12 @@ struct Message {
     level: String,
     message: String,
     rendered: Option<String>,
-    code: Option<Code>,
+    code: Option<ErrorCode>,
     spans: Vec<Span>,
 }
 
 #[derive(Deserialize)]
-struct Code {
+struct ErrorCode {
     code: String,
 }
 

@@ -13,7 +13,7 @@ use crate::files;
 use crate::runner::compare::Oracle;
 
 /// Is told what is going on during a long wait. An empty text means that the wait is over.
-type Progress = Box<dyn Fn(&str) + Send + Sync>;
+type ProgressCallback = Box<dyn Fn(&str) + Send + Sync>;
 
 pub struct Tools {
     pub course_files: Arc<CourseFiles>,
@@ -24,7 +24,7 @@ pub struct Tools {
     for_probe: Requirements,
     /// These include rstest, which is slow to build, and which few courses need.
     for_standard: Requirements,
-    pub(super) progress: Progress,
+    pub(super) progress: ProgressCallback,
 }
 
 impl Tools {

@@ -15,7 +15,7 @@ use seccompiler::BpfProgram;
 
 use super::{Access, Policy, Sandbox};
 
-pub struct Confinement {
+pub struct Restrictions {
     ruleset: Option<OwnedFd>,
     filter: Option<BpfProgram>,
     user: Option<(u32, u32)>,
@@ -51,7 +51,7 @@ impl Sandbox {
     pub fn policy(self, access: &Access) -> Result<Policy> {
         let confinement = match self {
             Sandbox::Open => None,
-            Sandbox::Landlock => Some(Confinement {
+            Sandbox::Landlock => Some(Restrictions {
                 ruleset: Some(paths::ruleset(Some(access))?),
                 filter: Some(syscalls::filter(access.role)?),
                 user: None,
@@ -61,7 +61,7 @@ impl Sandbox {
                 let lent: Vec<_> = access.read.iter().chain([&access.write]).cloned().collect();
                 lent.iter()
                     .try_for_each(|folder| change_owner(folder, uid))?;
-                Some(Confinement {
+                Some(Restrictions {
                     ruleset: None,
                     filter: syscalls::check_support()
                         .and_then(|()| syscalls::filter(access.role))
@@ -76,7 +76,7 @@ impl Sandbox {
     }
 }
 
-impl Confinement {
+impl Restrictions {
     /// Sets the user of `command`, and returns what its process must call to confine itself.
     pub fn entry(
         self: &Arc<Self>,
@@ -111,7 +111,7 @@ impl Confinement {
     }
 }
 
-impl Drop for Confinement {
+impl Drop for Restrictions {
     fn drop(&mut self) {
         for folder in &self.lent {
             let _ = std::os::unix::fs::lchown(folder, Some(0), None);

@@ -55,6 +55,11 @@ fn an_added_submission_survives_later_runs_and_is_regraded() {
         ["20 graded", "16 graded"]
     );
 
+    let newer = room
+        .read("added/bo.json")
+        .replace("\"format\":1", "\"format\":2");
+    write(&room.out.join("added/bo.json"), newer);
+    room.grade(&[]).expect_status(2).expect_text("too new");
     write(&room.out.join("added/bo.json"), "{");
     room.grade(&[])
         .expect_status(2)

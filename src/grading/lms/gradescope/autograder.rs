@@ -9,7 +9,7 @@ use super::metadata;
 use super::results::Results;
 use crate::course::{Course, CourseFiles, stubs};
 use crate::files;
-use crate::grading::class_run::{self, Input, Options, RunSummary, ShowProgress};
+use crate::grading::class_run::{self, Options, PathKind, RunSummary, ShowProgress};
 use crate::grading::reports::{self, class::StudentReport, feedback};
 use crate::sandbox::Sandbox;
 use crate::ui::Lines;
@@ -93,7 +93,7 @@ impl<'a> Autograder<'a> {
     fn run(&self, path: &Path, progress: ShowProgress) -> Result<RunSummary> {
         let options = Options {
             path,
-            input: Input::One,
+            input: PathKind::One,
             out: &self.scratch.path().join("out"),
             assignment: self.assignment,
             sandbox: self.sandbox,

@@ -18,12 +18,12 @@ const MAX_BYTES: u64 = 64 << 20;
 #[derive(Deserialize)]
 struct Metadata {
     created_at: String,
-    assignment: Option<Assignment>,
+    assignment: Option<AssignmentTimes>,
     users: Option<Vec<User>>,
 }
 
 #[derive(Deserialize)]
-struct Assignment {
+struct AssignmentTimes {
     due_date: Option<String>,
 }
 
@@ -32,7 +32,7 @@ struct User {
     email: Option<String>,
     name: Option<String>,
     /// Has this user's own due time, after any extension in Gradescope.
-    assignment: Option<Assignment>,
+    assignment: Option<AssignmentTimes>,
 }
 
 /// The student, by their email address. A group has the latest due time of its members.

@@ -5,22 +5,20 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::file::Adjustment;
+use crate::grading::records;
 use crate::grading::reports::class::ClassReport;
 use crate::grading::result::{Status, SubmissionResult};
-use crate::grading::store;
-use crate::{files, text};
+use crate::text;
 
 const FILE: &str = ".adjustments-history.json";
-const FORMAT: u32 = 1;
 
 /// Stored for good: a field may be added with a default, but none renamed or removed.
 #[derive(Default, Serialize, Deserialize)]
 pub struct History {
-    format: u32,
     /// The files of adjustments that the last run used.
     pub files: Vec<String>,
     /// By a student's id, the version that the last reports showed.
@@ -42,24 +40,13 @@ impl History {
                 history.files = other.files;
             }
         }
-        history.format = FORMAT;
         Ok(history)
     }
 
     fn read(folder: &Path) -> Result<History> {
-        let path = folder.join(FILE);
-        if !path.exists() {
-            return Ok(History::default());
-        }
-        let json = files::read_text_up_to(&path, 64 << 20)?;
-        let history = serde_json::from_str::<History>(&json).ok();
-        history.filter(|it| it.format <= FORMAT).with_context(|| {
-            format!(
-                "{} is damaged, or from a newer patience. If you remove it, every adjustment \
-                 counts as written for the present submission.",
-                path.display()
-            )
-        })
+        let advice =
+            "If you remove it, every adjustment counts as written for the present submission";
+        Ok(records::read(&folder.join(FILE), advice)?.unwrap_or_default())
     }
 
     /// Whether `row` was written for `result`. A new row is taken to be about the last reports.
@@ -77,7 +64,7 @@ impl History {
             self.shown.insert(id, version(report.result));
         }
         self.files = files.iter().map(|it| it.display().to_string()).collect();
-        store::write_json(&out.join(FILE), &self)
+        records::write(&out.join(FILE), &self)
     }
 }
 
