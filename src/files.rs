@@ -27,12 +27,16 @@ pub fn read_text(path: &Path) -> Result<String> {
 }
 
 pub fn read_text_up_to(path: &Path, limit: u64) -> Result<String> {
+    Ok(text::decode(&read_bytes(path, limit)?))
+}
+
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let name = path.display().to_string();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     read_stream(file, &name, limit)
 }
 
-pub fn read_stream(stream: impl Read, name: &str, limit: u64) -> Result<String> {
+pub fn read_stream(stream: impl Read, name: &str, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream
         .take(limit + 1)
@@ -43,7 +47,7 @@ pub fn read_stream(stream: impl Read, name: &str, limit: u64) -> Result<String> 
         "{name} is over the limit of {} MiB. Check that it is the file you meant.",
         limit >> 20
     );
-    Ok(text::decode(&bytes))
+    Ok(bytes)
 }
 
 /// Writes a file completely or not at all, and creates its folder if needed.

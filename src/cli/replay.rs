@@ -95,8 +95,8 @@ fn compare(path: &Path, expected: &str, actual: &str) -> Result<Exit> {
 fn read_script(path: &Path) -> Result<(String, String)> {
     if path == Path::new("-") {
         let name = String::from("standard input");
-        let source = files::read_stream(std::io::stdin(), &name, files::MAX_TEXT_BYTES)?;
-        return Ok((name, source));
+        let bytes = files::read_stream(std::io::stdin(), &name, files::MAX_TEXT_BYTES)?;
+        return Ok((name, text::decode(&bytes)));
     }
     Ok((path.display().to_string(), files::read_text(path)?))
 }

@@ -30,9 +30,11 @@ impl std::fmt::Display for TooNew {
 
 /// Reads a record, if it is there. `advice` says what to do if it is damaged.
 pub fn read<T: DeserializeOwned>(path: &Path, advice: &str) -> Result<Option<T>> {
-    let Some(json) = files::if_present(files::read_text_up_to(path, MAX_BYTES))? else {
+    let Some(bytes) = files::if_present(files::read_bytes(path, MAX_BYTES))? else {
         return Ok(None);
     };
+    // We wrote it as UTF-8. Detecting the encoding would take most of the time of a large report.
+    let (json, _, _) = encoding_rs::UTF_8.decode(&bytes);
     let damaged = || format!("{} is damaged. {advice}", path.display());
     let Versioned::<()> { format, .. } = serde_json::from_str(&json).with_context(damaged)?;
     if format > FORMAT {
