@@ -4,10 +4,11 @@
 //! the real course only to test something about that course.
 
 mod author;
-mod first_release;
+
 mod games;
 mod grading;
 mod layout;
+mod releases;
 mod runner;
 mod student;
 

@@ -1,20 +1,21 @@
-//! What users stored with the first release, opened with today's program.
+//! What users stored with each release, opened with today's program.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use pretty_assertions::assert_eq;
+use rstest::rstest;
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::fixture::{PROJECT, Run, command_in, copy};
 
-/// A complete copy of `tests/fixtures/first_release`.
+/// A complete copy of a release's folder in `tests/fixtures`.
 struct Release(TempDir);
 
 impl Release {
-    fn unpack() -> Release {
-        let stored = Path::new(PROJECT).join("tests/fixtures/first_release");
+    fn unpack(name: &str) -> Release {
+        let stored = Path::new(PROJECT).join(format!("tests/fixtures/{name}_release"));
         let release = Release(TempDir::new().unwrap());
         copy(&stored, release.0.path());
         for line in release.read("copies.txt").lines() {
@@ -59,9 +60,9 @@ fn assert_extends(new: &Value, old: &Value) {
     }
 }
 
-#[test]
-fn every_command_and_flag_is_still_there() {
-    let release = Release::unpack();
+#[rstest]
+fn every_command_and_flag_is_still_there(#[values("first", "second")] name: &str) {
+    let release = Release::unpack(name);
     for line in release.read("commands.txt").lines() {
         let (command, flags) = line.split_once(':').unwrap();
         let help = release.run("", &format!("{} --help", &command["patience".len()..]));
@@ -78,7 +79,7 @@ fn every_command_and_flag_is_still_there() {
 
 #[test]
 fn a_started_handout_keeps_its_verdicts_and_its_hints() {
-    let release = Release::unpack();
+    let release = Release::unpack("first");
     let check = release.run("handout", "check --json");
     assert_extends(
         &serde_json::from_str(&check.expect_status(1).stdout).unwrap(),
@@ -91,7 +92,7 @@ fn a_started_handout_keeps_its_verdicts_and_its_hints() {
 
 #[test]
 fn update_takes_a_handout_to_the_current_course() {
-    let release = Release::unpack();
+    let release = Release::unpack("first");
     let work = "handout/exercises/src/clear_cell/game_model.rs";
     let before = release.read(work);
     let current = release.path("current").display().to_string();
@@ -112,14 +113,16 @@ fn update_takes_a_handout_to_the_current_course() {
     hint.unwrap().expect_text("Hint 2 of 3 for game_model");
 }
 
-#[test]
-fn a_course_still_verifies() {
-    Release::unpack().run("course", "verify").expect_status(0);
+#[rstest]
+fn a_course_still_verifies(#[values("first", "second")] name: &str) {
+    Release::unpack(name)
+        .run("course", "verify")
+        .expect_status(0);
 }
 
 #[test]
 fn a_course_and_a_handout_still_replay() {
-    let release = Release::unpack();
+    let release = Release::unpack("first");
     fs::write(
         release.path("game"),
         "clear-cell board RR/.G\nclick 0 0\nshow",
@@ -136,7 +139,7 @@ fn a_course_and_a_handout_still_replay() {
 
 #[test]
 fn results_and_adjustments_give_the_same_reports() {
-    let release = Release::unpack();
+    let release = Release::unpack("first");
     let reports = ["grades.csv", "feedback/502.txt", "feedback/503.txt"];
     let read = || reports.map(|name| release.read(&format!("marks/{name}")));
     let before = read();
@@ -151,7 +154,7 @@ fn results_and_adjustments_give_the_same_reports() {
 #[cfg(target_os = "linux")]
 #[test]
 fn grading_again_keeps_every_mark_and_adjustment() {
-    let release = Release::unpack();
+    let release = Release::unpack("first");
     let before = release.read("marks/grades.csv");
     let options = "--course course --out marks --assignment clear-cell";
 
@@ -170,7 +173,7 @@ fn grading_again_keeps_every_mark_and_adjustment() {
 #[cfg(target_os = "linux")]
 #[test]
 fn adding_one_submission_keeps_the_earlier_results() {
-    let release = Release::unpack();
+    let release = Release::unpack("first");
     let before = release.read("marks/grades.csv");
     copy(
         &release.path("handout/exercises"),
@@ -184,4 +187,33 @@ fn adding_one_submission_keeps_the_earlier_results() {
     let after = release.read("marks/grades.csv");
     assert!(after.starts_with(&before), "{after}");
     assert_eq!(after.lines().count(), before.lines().count() + 1);
+}
+
+#[test]
+fn a_started_crate_keeps_its_verdicts_and_takes_an_update() {
+    let release = Release::unpack("second");
+    let expected = serde_json::from_str(&release.read("check.json")).unwrap();
+    let check = || {
+        let run = release.run("handout", "check --json");
+        serde_json::from_str(&run.expect_status(1).stdout).unwrap()
+    };
+    assert_extends(&check(), &expected);
+
+    release.run("course", "handout ../current").expect_status(0);
+    release.run("handout", "update ../current").expect_status(0);
+
+    assert_extends(&check(), &expected);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn teams_typed_marks_and_added_work_give_the_same_marks() {
+    let release = Release::unpack("second");
+    let before = release.read("marks/grades.csv");
+    let grade = "grade class --course course --out marks --assignment lab1";
+
+    for line in ["report marks --out marks", grade] {
+        release.run("", line).expect_status(0);
+        assert_eq!(release.read("marks/grades.csv"), before, "{line}");
+    }
 }
