@@ -5,6 +5,7 @@
 //! Nothing in `exercises` is among them, as a learner may be working there.
 
 use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{env, fs, io};
 
@@ -37,10 +38,19 @@ const REPACKED: [(&str, &str); 4] = [
     ("solutions/src", "packaged/solutions-src"),
 ];
 
+/// The program's own code. Its hash is part of the key of every cached verdict.
+const GRADER: [&str; 2] = ["src", "tests/drivers"];
+
 const LEFTOVERS: [&str; 5] = ["~", ".bak", ".orig", ".snap.new", ".pending-snap"];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    let mut hasher = DefaultHasher::new();
+    for source in GRADER {
+        println!("cargo::rerun-if-changed={source}");
+        hash_tree(Path::new(source), &mut hasher)?;
+    }
+    println!("cargo::rustc-env=SOURCE_HASH={:016x}", hasher.finish());
     write_list("drivers.rs", [("tests/drivers", "tests/drivers")])?;
     if env::var_os("CARGO_FEATURE_INSTRUCTOR").is_none() {
         return Ok(());
@@ -78,19 +88,36 @@ fn list(name: &str, source: &str, entries: &mut String) -> io::Result<()> {
         let path = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), '/', {source:?})");
         return writeln!(entries, "({name:?}, include_bytes!({path})),").map_err(io::Error::other);
     }
-    let mut children = Vec::new();
-    for entry in fs::read_dir(source)? {
-        children.push(entry?.file_name().to_string_lossy().into_owned());
-    }
-    children.sort();
-    for child in children {
-        if !child.starts_with(['.', '#']) && !LEFTOVERS.iter().any(|end| child.ends_with(end)) {
-            list(
-                &format!("{name}/{child}"),
-                &format!("{source}/{child}"),
-                entries,
-            )?;
-        }
+    for child in children(Path::new(source))? {
+        list(
+            &format!("{name}/{child}"),
+            &format!("{source}/{child}"),
+            entries,
+        )?;
     }
     Ok(())
+}
+
+/// Adds the file at `path`, or each file below it, to `hasher`.
+fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    if path.is_file() {
+        return fs::read(path).map(|content| content.hash(hasher));
+    }
+    for child in children(path)? {
+        hash_tree(&path.join(child), hasher)?;
+    }
+    Ok(())
+}
+
+/// The sorted names in `folder`, without those that editors and tools leave.
+fn children(folder: &Path) -> io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if !name.starts_with(['.', '#']) && !LEFTOVERS.iter().any(|end| name.ends_with(end)) {
+            names.push(name);
+        }
+    }
+    names.sort();
+    Ok(names)
 }

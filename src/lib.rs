@@ -19,3 +19,7 @@ mod text;
 mod ui;
 
 pub use cli::run;
+
+/// The version, with a hash of the program's source. Cached verdicts are keyed by it, so that none
+/// outlives a change to the grader.
+const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("SOURCE_HASH"));

@@ -17,7 +17,7 @@ use super::{
 use crate::text;
 
 /// Format 2 only adds keys. They are accepted whichever number a file has.
-const FORMAT: u32 = 2;
+pub(super) const FORMAT: u32 = 2;
 const MAX_EXERCISES: usize = 200;
 /// The other columns of `grades.csv`.
 pub(super) const RESERVED_NAMES: [&str; 6] = ["student", "name", "total", "max", "status", "late"];

@@ -60,7 +60,7 @@ impl RuleList {
                 format!("{folder}/{RULES} is damaged, or for a newer patience. Run `patience update` with your handout")
             });
         };
-        let versions = format!("{} {}", env!("CARGO_PKG_VERSION"), tools.toolchain.version);
+        let versions = format!("{} {}", crate::BUILD, tools.toolchain.version);
         let parts = [&package.fingerprint(), reference, &versions, name];
         let file = tools.cache.join("rules").join(text::fingerprint(parts));
         if let Some(list) = files::read(&file).ok().and_then(|it| RuleList::read(&it)) {

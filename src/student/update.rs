@@ -106,12 +106,7 @@ fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tree)>
     let (mut new, mut tree) = (received.record, received.files);
     let mut others = old.assignment_files.clone();
     others.retain(|name, _| !new.is_whole && !new.assignment_files.contains_key(name));
-    // A handout from before there was a workflow does not take it away from the other assignments.
-    let workflow = old
-        .files
-        .keys()
-        .filter(|it| *it == record::WORKFLOW && !others.is_empty());
-    let kept = others.values().flatten().chain(workflow);
+    let kept = others.values().flatten();
     let kept: BTreeSet<&String> = kept.filter(|path| !tree.contains_key(*path)).collect();
 
     if !others.is_empty() {

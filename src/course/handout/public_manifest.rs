@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use toml::{Table, Value};
 
 use crate::course::manifest::{Manifest, public_keys};
+use crate::course::validate::FORMAT;
 
 const HEADING: &str =
     "# From your instructor. The grader has its own copy, so a change here changes no mark.";
@@ -45,7 +46,7 @@ impl PublicManifest {
     }
 
     pub fn into_toml(mut self) -> Result<String> {
-        (self.rest).insert("format".into(), format_for(&self.exercises).into());
+        (self.rest).insert("format".into(), FORMAT.into());
         self.rest
             .insert("assignment".into(), self.assignments.0.into());
         self.rest.insert("exercise".into(), self.exercises.0.into());
@@ -108,17 +109,6 @@ fn name_of(entry: &Value) -> &str {
 
 fn is_warm_up(entry: &Value) -> bool {
     entry.get("practice").and_then(Value::as_bool) == Some(true)
-}
-
-/// The lowest format that has all the public keys of these exercises. A program that reads only an
-/// earlier one then asks for a newer program, and does not call a key a typing error.
-fn format_for(exercises: &Entries) -> u32 {
-    const FIRST_KEYS: [&str; 5] = ["name", "file", "builds_on", "points", "hints"];
-    let mut later_keys = (public_keys("exercise").iter()).filter(|it| !FIRST_KEYS.contains(it));
-    match later_keys.any(|key| exercises.0.iter().any(|entry| entry.get(key).is_some())) {
-        true => 2,
-        false => 1,
-    }
 }
 
 fn builds_on(entry: &Value, other: &Value) -> bool {

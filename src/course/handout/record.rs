@@ -63,7 +63,7 @@ impl Record {
     }
 
     /// Whether this would replace an assignment of `own` with an earlier state of it. A handout
-    /// without times was made by an earlier release, and counts as older than any with them.
+    /// without times counts as older than any with them.
     pub fn is_older_than(&self, own: &Record) -> bool {
         let latest = self.revised.values().max();
         own.revised.iter().any(|(name, time)| {

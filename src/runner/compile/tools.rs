@@ -45,9 +45,9 @@ impl Tools {
         }))
     }
 
-    /// A hash that changes with the compiler, the dependencies and the version of this program.
+    /// A hash that changes with the compiler, the dependencies and the source of this program.
     pub fn fingerprint(&self) -> String {
-        format!("{}-{}", env!("CARGO_PKG_VERSION"), self.for_standard.key)
+        format!("{}-{}", crate::BUILD, self.for_standard.key)
     }
 
     /// Builds the dependencies now, if they are not in the cache.

@@ -213,8 +213,8 @@ fn anything_but_a_handout_of_this_course_changes_nothing() {
     spoil(
         "broken",
         "course.toml",
-        "format = 1",
-        "format = 1\nsize = 2",
+        "format = 2",
+        "format = 2\nsize = 2",
     );
 
     let before = contents(outside);

@@ -242,7 +242,6 @@ fn assignments_that_share_warm_ups_join_in_either_order() {
     add_warm_ups(&course);
     let whole = contents(&course.hand_out("whole", None));
     assert_has(&whole["course.toml"], "format = 2");
-    assert_has(&contents(&early)["course.toml"], "format = 1");
 
     for (first, second) in [("money", "tools"), ("tools", "money")] {
         let student = course.hand_out(&format!("{first}-first"), Some(first));

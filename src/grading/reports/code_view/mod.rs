@@ -44,7 +44,7 @@ pub fn write(class: &ClassReport, folders: &[PathBuf], out: &Path) -> Result<()>
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
     templates.add_template("code.html", TEMPLATE)?;
     let template = templates.get_template("code.html")?;
-    let version = text::fingerprint([env!("CARGO_PKG_VERSION"), TEMPLATE]);
+    let version = text::fingerprint([crate::BUILD, TEMPLATE]);
 
     // The members of a team share a page.
     let mut names = HashSet::new();
