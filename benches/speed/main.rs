@@ -4,10 +4,10 @@
 
 // The harness's tests own these, and use more of them.
 #[allow(dead_code)]
-#[path = "../../tests/harness/class.rs"]
+#[path = "../../tests/support/class.rs"]
 mod class;
 #[allow(dead_code)]
-#[path = "../../tests/harness/fixture.rs"]
+#[path = "../../tests/support/fixture.rs"]
 mod fixture;
 
 mod bench;

@@ -1,19 +1,20 @@
-//! The `patience` program, tried as its users run it.
+//! The `patience` program, tried as its users run it: the main paths, and each screen's snapshot.
 //!
-//! Most tests use the tiny course in `tests/fixtures/tiny_course`, which compiles in a moment. Use
-//! the real course only to test something about that course.
-
-mod author;
+//! Plain `cargo test` waits for these, so any further test that compiles code goes in `tests/slow`.
 
 mod games;
-mod grading;
 mod layout;
 mod releases;
-mod runner;
 mod student;
 
-// These hold no tests.
+// Each suite uses a part of these.
+#[allow(dead_code)]
+#[path = "../support/class.rs"]
 mod class;
+#[allow(dead_code)]
+#[path = "../support/fixture.rs"]
 mod fixture;
 #[cfg(unix)]
+#[allow(dead_code)]
+#[path = "../support/pty.rs"]
 mod pty;

@@ -2,7 +2,5 @@
 
 #[cfg(unix)]
 mod play;
-#[cfg(unix)]
-mod play_failures;
 mod replay;
 mod script_lines;

@@ -5,12 +5,7 @@ use pretty_assertions::assert_eq;
 use rstest::rstest;
 
 use crate::fixture::{Run, TempCourse, command_in};
-use crate::pty::{DOWN, ENTER, LEFT, RIGHT, Terminal, UP};
-
-/// It shows 3H, 5D, AH, 8D, 9C, 4S and 7D, and JH on the waste.
-pub const KLONDIKE: [&str; 4] = ["play", "klondike", "--seed", "7"];
-/// So slow that only the key `d` brings a row. The first is `YRBYGGYBR`.
-pub const CLEAR_CELL: [&str; 6] = ["play", "clear-cell", "--seed", "7", "--speed", "0.01"];
+use crate::pty::{CLEAR_CELL, DOWN, ENTER, KLONDIKE, LEFT, RIGHT, Terminal, UP};
 
 /// Saves the game by its key, and gives the script's commands.
 fn saved(terminal: &mut Terminal, course: &TempCourse, file: &str) -> String {

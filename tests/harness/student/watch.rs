@@ -6,9 +6,8 @@ use insta::assert_snapshot;
 use pretty_assertions::assert_eq;
 
 use crate::fixture::{FILES, TempCourse, processes_in, reference, replace_once, wait_until, write};
-use crate::pty::{DOWN, ENTER, Terminal};
+use crate::pty::{DOWN, ENTER, Terminal, WAITING};
 
-pub const WAITING: &str = "waiting for a save";
 const COIN: &str = "money/coin.rs";
 const COIN_PATH: &str = "exercises/src/money/coin.rs";
 const COIN_PASSES: &str = "✓ coin: all";

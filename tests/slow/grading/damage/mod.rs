@@ -9,7 +9,7 @@
 //! The tests try a seeded sample of each kind of damage. To search further:
 //!
 //! ```sh
-//! DAMAGE_SEED=2 DAMAGES_PER_KIND=50 cargo test --test harness damage::
+//! DAMAGE_SEED=2 DAMAGES_PER_KIND=50 cargo test --test slow damage::
 //! ```
 
 mod class;

@@ -8,7 +8,7 @@ use crate::fixture::{FILES, Run, TempCourse, assert_has, assert_lacks, command_i
 use crate::fixture::{reference, replace_once};
 #[cfg(unix)]
 use {
-    super::watch::WAITING,
+    crate::pty::WAITING,
     crate::pty::{ENTER, Terminal},
 };
 

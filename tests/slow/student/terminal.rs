@@ -3,9 +3,8 @@
 use rstest::rstest;
 use rustix::process::Signal;
 
-use super::watch::WAITING;
 use crate::fixture::{TempCourse, assert_has};
-use crate::pty::{CTRL_C, Terminal};
+use crate::pty::{CTRL_C, Terminal, WAITING};
 
 /// Only the real course has the games.
 fn course_for(arguments: &[&str]) -> TempCourse {

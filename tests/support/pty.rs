@@ -17,6 +17,13 @@ pub const LEFT: &str = "\x1b[D";
 pub const ENTER: &str = "\r";
 pub const CTRL_C: &str = "\x03";
 
+/// What watch mode shows once it has a verdict.
+pub const WAITING: &str = "waiting for a save";
+/// It shows 3H, 5D, AH, 8D, 9C, 4S and 7D, and JH on the waste.
+pub const KLONDIKE: [&str; 4] = ["play", "klondike", "--seed", "7"];
+/// So slow that only the key `d` brings a row. The first is `YRBYGGYBR`.
+pub const CLEAR_CELL: [&str; 6] = ["play", "clear-cell", "--seed", "7", "--speed", "0.01"];
+
 const FRAME_START: &[u8] = b"\x1b[?2026h";
 const FRAME_END: &[u8] = b"\x1b[?2026l";
 

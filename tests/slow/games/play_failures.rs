@@ -2,9 +2,8 @@
 
 use rstest::rstest;
 
-use super::play::{CLEAR_CELL, KLONDIKE};
 use crate::fixture::TempCourse;
-use crate::pty::Terminal;
+use crate::pty::{CLEAR_CELL, KLONDIKE, Terminal};
 
 const SOLITAIRE: &str = "exercises/src/klondike/solitaire.rs";
 const DRAW: &str = "pub fn draw(&mut self) -> Result<(), MoveError> {";

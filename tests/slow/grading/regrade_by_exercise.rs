@@ -3,7 +3,7 @@
 //! To try another and longer series of changes:
 //!
 //! ```sh
-//! REGRADE_SEED=3 REGRADE_STEPS=100 cargo test --test harness any_series_of_changes
+//! REGRADE_SEED=3 REGRADE_STEPS=100 cargo test --test slow any_series_of_changes
 //! ```
 
 use std::fs;

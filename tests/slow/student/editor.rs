@@ -2,9 +2,8 @@
 
 use pretty_assertions::assert_eq;
 
-use super::watch::WAITING;
 use crate::fixture::{TempCourse, write_script};
-use crate::pty::{CTRL_C, Terminal};
+use crate::pty::{CTRL_C, Terminal, WAITING};
 
 const COIN: &str = "exercises/src/money/coin.rs";
 

@@ -274,7 +274,7 @@ fn own_tests_are_shown_after_the_verdict_and_do_not_change_it() {
     #[cfg(unix)]
     {
         let mut terminal = crate::pty::Terminal::open(&course, &[]);
-        terminal.wait_for(&["✗ purse", super::watch::WAITING]);
+        terminal.wait_for(&["✗ purse", crate::pty::WAITING]);
         terminal.press("lk\r").wait_for(&shown);
     }
 }

@@ -1,0 +1,4 @@
+//! The two games of the real course.
+
+#[cfg(unix)]
+mod play_failures;

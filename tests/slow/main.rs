@@ -1,0 +1,22 @@
+//! The slow suite, in which nearly every test starts the compiler: `cargo test --test slow`.
+//!
+//! Most tests use the tiny course in `tests/fixtures/tiny_course`, which compiles in a moment. Use
+//! the real course only to test something about that course.
+
+mod author;
+mod games;
+mod grading;
+mod runner;
+mod student;
+
+// Each suite uses a part of these.
+#[allow(dead_code)]
+#[path = "../support/class.rs"]
+mod class;
+#[allow(dead_code)]
+#[path = "../support/fixture.rs"]
+mod fixture;
+#[cfg(unix)]
+#[allow(dead_code)]
+#[path = "../support/pty.rs"]
+mod pty;
