@@ -15,7 +15,7 @@ use crate::text;
 pub const MAX_TEXT_BYTES: u64 = 1 << 20;
 
 /// How the name of a file starts while it is being written.
-const DRAFT: &str = ".draft-";
+pub const DRAFT: &str = ".draft-";
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
@@ -75,8 +75,7 @@ pub fn draft_of(path: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
 /// Whether `path` is a temporary file that a killed [`write_atomically`] left behind.
 #[cfg(feature = "instructor")]
 pub fn is_draft(path: &Path) -> bool {
-    path.file_name()
-        .is_some_and(|name| name.to_string_lossy().starts_with(DRAFT))
+    name_of(path).starts_with(DRAFT)
 }
 
 /// Like [`write_atomically`], but does not touch a file that already has this content.
@@ -115,6 +114,54 @@ pub fn if_present<T>(result: Result<T>) -> Result<Option<T>> {
         Err(error) if error.downcast_ref().is_some_and(is_not_found) => Ok(None),
         other => other.map(Some),
     }
+}
+
+/// `path` without links or `..`, although its last parts may not exist yet.
+#[cfg(feature = "instructor")]
+pub fn resolved(path: &Path) -> std::path::PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_path_buf());
+    let existing = path.ancestors().find_map(|ancestor| {
+        let rest = path.strip_prefix(ancestor).ok()?;
+        Some(ancestor.canonicalize().ok()?.join(rest))
+    });
+    existing.unwrap_or(path)
+}
+
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    resolved(one) == resolved(other)
+}
+
+/// All that is directly in `folder`, sorted, as far as it can be listed.
+#[cfg(feature = "instructor")]
+pub fn paths_in(folder: &Path) -> Vec<std::path::PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The last part of `path`.
+#[cfg(feature = "instructor")]
+pub fn name_of(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
+/// Moves a file or a folder, if it is there, and creates the folder that it goes into.
+#[cfg(feature = "instructor")]
+pub fn move_if_present(from: &Path, to: &Path) -> Result<()> {
+    if from.exists() {
+        to.parent().map_or(Ok(()), make_folder)?;
+        fs::rename(from, to).with_context(|| format!("cannot move {}", from.display()))?;
+    }
+    Ok(())
+}
+
+/// Removes a file, if it is there.
+#[cfg(feature = "instructor")]
+pub fn remove_file(path: &Path) -> Result<()> {
+    let removed = fs::remove_file(path);
+    if_present(removed.with_context(|| format!("cannot remove {}", path.display()))).map(drop)
 }
 
 /// Removes a folder with all that is in it, if it is there.

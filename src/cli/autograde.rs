@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{CourseOption, Exit, grade};
-use crate::grading::lms::gradescope::autograder::Autograder;
+use crate::grading::gradescope::autograder::Autograder;
 use crate::ui::console;
 
 #[derive(clap::Args)]

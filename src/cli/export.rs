@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{CourseOption, Exit};
-use crate::grading::lms::gradescope::export::{self, Settings};
+use crate::grading::gradescope::export::{self, Settings};
 use crate::ui::{Lines, Tone, console};
 
 /// For instructors: write an autograder for another grading service

@@ -8,21 +8,20 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{CourseOption, Exit, setup};
-use crate::grading::class_run::{self, Options, PathKind, RunEvent, ShowProgress};
-use crate::grading::lms::CourseSystem;
-use crate::grading::reports;
-use crate::grading::shard::Shard;
+use crate::grading::model::Options;
+use crate::grading::run::{self, Event, Grade, Input, Machine, ShowProgress};
+use crate::parallel;
 use crate::sandbox::Sandbox;
 use crate::ui::console;
 
 /// For instructors: grade a class, and write marks, feedback and a report
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  patience grade downloads.zip --out results
-  patience grade downloads.zip --out results --assignment klondike --gradebook export.csv
-  patience grade submission.tar.gz --one --out results
+  patience grade downloads.zip --out marks --assignment klondike --gradebook export.csv
+  patience grade newer.zip --out marks
+  patience grade submission.tar.gz --one --student 501 --out marks
 
-Run it again to go on after an interruption, or to regrade what has changed.
+The output folder remembers your options. Run it again to go on after an interruption, or to regrade what has changed.
 Exit status: 0 however the class did; 2 for wrong use, or if the grader itself failed.")]
 pub struct Arguments {
     /// A folder or archive whose entries are submissions, such as a course system's download
@@ -33,21 +32,16 @@ pub struct Arguments {
     /// PATH is one submission, not a class
     #[arg(long)]
     one: bool,
-    /// Grade only this assignment's exercises
-    #[arg(long, value_name = "NAME")]
-    assignment: Option<String>,
-    /// Who is in which team: a sheet with student,team, or the course system's export of groups
-    #[arg(long, value_name = "FILE")]
-    groups: Option<PathBuf>,
-    /// The course system that PATH is from [default: told from the entries' names]
-    #[arg(long, value_name = "NAME", ignore_case = true)]
-    system: Option<CourseSystem>,
+    /// With --one: whose work it is [default: the file's name]
+    #[arg(long, value_name = "ID", requires = "one")]
+    student: Option<String>,
+    #[command(flatten)]
+    options: Options,
+    #[command(flatten)]
+    this_run: ThisRun,
     /// How many submissions to grade at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Grade only part K of a class that is split in N
-    #[arg(long, value_name = "K/N", conflicts_with = "one")]
-    shard: Option<Shard>,
     /// Run the students' code unconfined, with all your rights. The results record this
     #[arg(long)]
     no_sandbox: bool,
@@ -57,58 +51,78 @@ pub struct Arguments {
     /// Grade every submission again, even those for which nothing has changed
     #[arg(long)]
     force: bool,
-    /// Show clippy's findings in the code view, even if the course has no criteria
+}
+
+// The flags that `report` has too, and that are never remembered.
+#[derive(clap::Args)]
+pub struct ThisRun {
+    /// Drop an option that the output folder remembers, such as `gradebook`
+    #[arg(
+        long,
+        value_name = "FLAG",
+        allow_hyphen_values = true,
+        value_delimiter = ','
+    )]
+    pub forget: Vec<String>,
+    /// Replace marks in the gradebook that Patience did not write
     #[arg(long)]
-    clippy: bool,
-    /// Also write the cleaned sources here, for Dolos and JPlag
-    #[arg(long, value_name = "DIR")]
-    sources: Option<PathBuf>,
-    #[command(flatten)]
-    reports: reports::Options,
+    pub overwrite: bool,
+}
+
+impl Arguments {
+    pub fn request(&self, course: Option<PathBuf>) -> Grade {
+        Grade {
+            path: self.path.clone(),
+            input: match self.one {
+                true => Input::One {
+                    student: self.student.clone(),
+                },
+                false => Input::Download,
+            },
+            out: self.out.clone(),
+            options: Options {
+                course,
+                ..self.options.clone()
+            },
+            forget: self.this_run.forget.clone(),
+            overwrite: self.this_run.overwrite,
+            force: self.force,
+            threads: match self.as_user {
+                // Two submissions that run as the same user could read each other's files.
+                Some(_) => 1,
+                None => self
+                    .jobs
+                    .map_or_else(parallel::all_cores, NonZeroUsize::get),
+            },
+        }
+    }
 }
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
-    let options = Options {
-        path: &arguments.path,
-        input: match arguments.shard {
-            Some(shard) => PathKind::Shard(shard),
-            None if arguments.one => PathKind::One,
-            None => PathKind::Download,
-        },
-        out: &arguments.out,
-        assignment: arguments.assignment.as_deref(),
-        sandbox: match arguments.as_user {
-            Some(uid) => Sandbox::User { uid, gid: uid },
-            None if arguments.no_sandbox => Sandbox::Open,
-            None => Sandbox::Landlock,
-        },
-        jobs: arguments.jobs.map(NonZeroUsize::get),
-        force: arguments.force,
-        clippy: arguments.clippy,
-        sources: arguments.sources.as_deref(),
-        groups: arguments.groups.as_deref(),
-        system: arguments.system,
-        reports: &arguments.reports,
+    let sandbox = match arguments.as_user {
+        Some(uid) => Sandbox::User { uid, gid: uid },
+        None if arguments.no_sandbox => Sandbox::Open,
+        None => Sandbox::Landlock,
     };
-    let summary = class_run::run(course_option.course()?, &options, show_progress()?)?;
-    console::show(&summary.lines)?;
-    summary.check().map(|()| Exit::Success)
+    let request = arguments.request(course_option.course.clone());
+    let outcome = run::grade(&request, &Machine::real(sandbox, show_progress()?))?;
+    console::show(&outcome.lines)?;
+    outcome.check().map(|()| Exit::Success)
 }
 
 pub(super) fn show_progress() -> Result<ShowProgress> {
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos} of {len}, {eta} left")?;
     let bar = ProgressBar::hidden().with_style(style);
     let show_build = setup::show_progress();
-    Ok(Arc::new(move |progress: RunEvent| match progress {
-        RunEvent::Building(what) => show_build(what),
-        RunEvent::Warning(warning) => console::warn(warning),
-        RunEvent::Started(submissions) if console::takes_color(&std::io::stderr()) => {
+    Ok(Arc::new(move |progress: Event| match progress {
+        Event::Building(what) => show_build(what),
+        Event::Started(submissions) if console::takes_color(&std::io::stderr()) => {
             bar.set_draw_target(ProgressDrawTarget::stderr());
             bar.reset();
             bar.set_length(submissions as u64);
         }
-        RunEvent::Started(_) => {}
-        RunEvent::GradedOne => bar.inc(1),
-        RunEvent::Finished => bar.finish_and_clear(),
+        Event::Started(_) => {}
+        Event::GradedOne => bar.inc(1),
+        Event::Finished => bar.finish_and_clear(),
     }))
 }

@@ -7,13 +7,13 @@ mod completions;
 #[cfg(feature = "instructor")]
 mod export;
 #[cfg(feature = "instructor")]
-mod grade;
+pub mod grade;
 #[cfg(feature = "instructor")]
 mod instructor;
 mod play;
 mod replay;
 #[cfg(feature = "instructor")]
-mod report;
+pub mod report;
 mod setup;
 mod submit;
 
@@ -53,7 +53,7 @@ struct Cli {
 }
 
 #[derive(clap::Args)]
-struct CourseOption {
+pub struct CourseOption {
     /// The course's folder [default: the nearest one, from here up, with a course.toml]
     #[arg(long, global = true, value_name = "DIR")]
     course: Option<PathBuf>,
@@ -122,7 +122,7 @@ enum Command {
 
 /// The exit status of a command that could do its job. An `Err` is status 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Exit {
+pub(crate) enum Exit {
     Success = 0,
     /// Tests failed, or output differed.
     Failure = 1,

@@ -4,14 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::grade::ThisRun;
 use super::{CourseOption, Exit};
-use crate::grading::reports::{self, parts};
+use crate::grading::model::{Options, ReportOptions};
+use crate::grading::run::{self, Report};
 use crate::ui::console;
 
 /// For instructors: write the reports again from saved results, and fill in a gradebook
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  patience report results --out results --gradebook export.csv --column \"Lab 1\"
+  patience report marks --out marks --gradebook export.csv --column \"Lab 1\"
   patience report part-1 part-2 part-3 --out marks")]
 pub struct Arguments {
     /// Folders that `grade --out` wrote: one, or each part of a class that was split
@@ -24,20 +26,29 @@ pub struct Arguments {
     #[arg(long)]
     partial: bool,
     #[command(flatten)]
-    reports: reports::Options,
+    reports: ReportOptions,
+    #[command(flatten)]
+    this_run: ThisRun,
+}
+
+impl Arguments {
+    pub fn request(&self, course: Option<PathBuf>) -> Report {
+        Report {
+            folders: self.folders.clone(),
+            out: self.out.clone(),
+            options: Options {
+                course,
+                reports: self.reports.clone(),
+                ..Options::default()
+            },
+            forget: self.this_run.forget.clone(),
+            overwrite: self.this_run.overwrite,
+            partial: self.partial,
+        }
+    }
 }
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
-    let Arguments { folders, out, .. } = arguments;
-    let joined = parts::join(folders, arguments.partial)?;
-    let summary = reports::write(folders, &joined.results, out, &arguments.reports)?;
-    console::show(&summary)?;
-    joined.warnings.iter().for_each(|it| console::warn(it));
-    // Reports need no course, so a missing one matters only if the user named it.
-    match course_option.course() {
-        Ok(course) => joined.outdated_by(&course).map_or((), console::warn),
-        Err(error) if course_option.course.is_some() => console::warn(&format!("{error:#}")),
-        Err(_) => {}
-    }
-    Ok(Exit::Success)
+    let outcome = run::report(&arguments.request(course_option.course.clone()))?;
+    console::show(&outcome.lines).map(|()| Exit::Success)
 }

@@ -1,25 +1,20 @@
 //! For the instructor who grades a class: from the download to marks and reports.
+//!
+//! The output folder is a record of all that it was told, and each mark is a function of that
+//! record. A part imports only those before it in this order, which `tests/harness/layout.rs`
+//! checks: `model`, `sheet`, `lms`, `intake`, `record`, `score`, `settle`, `render`, `run`,
+//! `gradescope`.
 
-mod added;
-mod class_list;
-pub mod class_run;
-mod clippy;
-mod control;
-mod enrolment;
-mod grader;
-pub mod hand_in;
-pub mod intake;
-pub mod lateness;
-pub mod lms;
-mod marking;
-mod marks;
-mod records;
-pub mod reports;
-pub mod result;
-mod reuse;
-mod review;
-pub mod shard;
+pub mod gradescope;
+mod intake;
+mod lms;
+pub mod model;
+mod record;
+mod render;
+pub mod run;
+mod score;
+mod settle;
 mod sheet;
-mod sources;
-mod store;
-mod unfinished;
+
+#[cfg(test)]
+mod tests;

@@ -5,6 +5,7 @@
 mod games;
 mod layout;
 mod releases;
+mod round_trip;
 mod student;
 
 // Each suite uses a part of these.

@@ -10,7 +10,6 @@ use zip::{CompressionMethod, ZipArchive};
 
 use super::limits::{Budgeted, ByteBudget, MAX_PATH_BYTES, ReadError};
 use super::names;
-use crate::text;
 
 /// Clones are cheap, and each can read on its own thread.
 pub type Zip = ZipArchive<Budgeted<FileSlice>>;
@@ -41,7 +40,7 @@ pub fn each_in_tar(
         };
         unpacked.check(size)?;
         next_entry.set(size.saturating_add(HEADER_BYTES));
-        let path = checked_path(&text::decode(&entry.path_bytes()))?;
+        let path = checked_path(&String::from_utf8_lossy(&entry.path_bytes()))?;
         let is_special = kind.is_fifo() || kind.is_character_special() || kind.is_block_special();
         if kind.is_symlink() || kind.is_hard_link() || is_special {
             visit(path, Opened::Link)?;
@@ -111,7 +110,7 @@ impl<R: Read> Gunzip<R> {
     /// The name that the file had before it was compressed.
     pub fn original_name(&self) -> Option<String> {
         let name = self.0.as_ref()?.header()?.filename()?;
-        checked_path(&text::decode(name)).ok()
+        checked_path(&String::from_utf8_lossy(name)).ok()
     }
 }
 

@@ -1,17 +1,39 @@
 //! Choosing which copy of each exercise file to grade, and saying where a person should check.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::course_folders::{self, WrittenBy, is_in_course_folder, is_under_exercises};
 use super::names::{self, NameMatch, shown, some_of};
 use super::search::{Findings, FoundFile, FoundSource};
-use crate::course::rust::tokens;
+use super::wanted::{Wanted, declared_items, hash_code};
 use crate::course::{Exercise, Work};
 use crate::files::MAX_TEXT_BYTES;
-use crate::grading::hand_in::{Contents, ExerciseFiles};
 use crate::grading::lms;
-use crate::text;
+use crate::grading::model::Concern;
+
+/// What was found in one submission.
+pub enum Contents {
+    Readable(ExerciseFiles),
+    /// There may be work in it, but none can be used.
+    Unreadable {
+        cause: String,
+    },
+    /// All of it was read, and it has no work.
+    NoCode {
+        cause: String,
+    },
+}
+
+pub struct ExerciseFiles {
+    pub work: Work,
+    /// The [`hash_code`] of each file, by the exercise's name.
+    pub hashes: BTreeMap<String, String>,
+    /// Why a person should look, such as a choice between two copies of a file.
+    pub concerns: Vec<Concern>,
+    /// What else the student should know, such as a missing file.
+    pub notes: Vec<String>,
+}
 
 /// A copy of an exercise file that could be graded.
 struct Candidate<'a> {
@@ -20,8 +42,9 @@ struct Candidate<'a> {
     owner: WrittenBy,
 }
 
-pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Contents {
-    let stub = |index: usize| stubs.get(&exercises[index].name).map_or("", String::as_str);
+pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
+    let exercises = &wanted.exercises;
+    let stub = |index: usize| wanted.stub(exercises[index]);
     let roots = &findings.course_roots;
     let mut candidates = Vec::new();
     for file in &findings.files {
@@ -33,14 +56,14 @@ pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Con
             candidates.push(Candidate { file, text, owner });
         }
     }
-    let wanted = match candidates
+    let author = match candidates
         .iter()
         .any(|copy| copy.owner == WrittenBy::Student)
     {
         true => WrittenBy::Student,
         false => WrittenBy::ProbablyCourse,
     };
-    candidates.retain(|copy| copy.owner == wanted);
+    candidates.retain(|copy| copy.owner == author);
     if is_a_whole_class(&candidates) {
         let cause = "This is a course system's download with several students in it, not one submission. Grade it as a class of its own.".into();
         return Contents::Unreadable { cause };
@@ -48,9 +71,10 @@ pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Con
 
     // Sets, so that the order of an archive's entries changes no message.
     let (mut work, mut concerns, mut notes) = (Work::new(), findings.concerns.clone(), Vec::new());
+    let mut hashes = BTreeMap::new();
     for (index, exercise) in exercises.iter().enumerate() {
         let copies = candidates.iter().filter(|it| it.file.exercise == index);
-        let choice = ChosenCopy::among(&copies.collect::<Vec<_>>(), exercise, stub(index));
+        let choice = ChosenCopy::among(&copies.collect::<Vec<_>>(), exercise, wanted);
         for file in findings.files.iter().filter(|it| it.exercise == index) {
             let may_be_meant = !is_in_course_folder(&file.origin, roots)
                 && choice.as_ref().is_none_or(|it| it.is_challenged_by(file));
@@ -68,25 +92,24 @@ pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Con
                 }
                 FoundSource::Text(_) => continue,
             };
-            concerns.insert(format!("{path} {cause}, so it was not graded."));
+            let cause = cause.into();
+            concerns.insert(Concern::FileNotGraded { path, cause });
         }
         let name = names::last_part(&exercise.file);
         // With no exercise file at all, the submission is unreadable, and its cause lists these.
-        for (declared, origin) in findings
-            .stray_types
-            .iter()
-            .filter(|_| !candidates.is_empty())
-        {
-            let mut types = stub(index)
-                .lines()
-                .filter_map(course_folders::declared_type);
-            let is_unwritten = choice.as_ref().is_none_or(|it| it.is_untouched);
-            if is_unwritten && types.any(|it| it == declared) && !is_in_course_folder(origin, roots)
-            {
-                let path = shown(&origin.path);
-                concerns.insert(format!(
-                    "{path} declares `{declared}`, but is not named {name}, so it was not graded."
-                ));
+        if !candidates.is_empty() && choice.as_ref().is_none_or(|it| it.is_untouched) {
+            let mut paths = BTreeSet::new();
+            for (item, origin) in &findings.stray_items {
+                if declared_items(stub(index)).any(|it| it == item)
+                    && !is_in_course_folder(origin, roots)
+                    && paths.insert(&origin.path)
+                {
+                    concerns.insert(Concern::StrayWork {
+                        path: shown(&origin.path),
+                        item: item.clone(),
+                        file: name.into(),
+                    });
+                }
             }
         }
         match choice {
@@ -94,6 +117,7 @@ pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Con
                 concerns.extend(choice.concern(name));
                 notes.extend(choice.note(name));
                 work.insert(exercise.name.clone(), choice.copy.text.to_string());
+                hashes.insert(exercise.name.clone(), choice.code);
             }
             None => notes.push(format!(
                 "{name} was not handed in, so it counts as its stub."
@@ -106,23 +130,26 @@ pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Con
         .map(|(origin, cause)| format!("{} {cause}.", shown(&origin.path)))
         .collect();
     if work.values().all(|text| text.trim().is_empty()) {
-        let cause = if !unopened.is_empty() {
-            some_of(&unopened, " ")
-        } else if !work.is_empty() {
-            "Every exercise file is empty.".into()
-        } else if !concerns.is_empty() {
-            some_of(&concerns, " ")
-        } else {
-            what_came_instead(findings, exercises)
+        let doubts = concerns.iter().map(Concern::to_string).collect();
+        return match [unopened, doubts].into_iter().find(|it| !it.is_empty()) {
+            Some(causes) => Contents::Unreadable {
+                cause: some_of(&causes, " "),
+            },
+            None if !work.is_empty() => Contents::NoCode {
+                cause: "Every exercise file is empty.".into(),
+            },
+            None => Contents::NoCode {
+                cause: what_came_instead(findings, exercises),
+            },
         };
-        return Contents::Unreadable { cause };
     }
     if !unopened.is_empty() {
-        let unopened = some_of(&unopened, " ");
-        concerns.insert(format!("Some work may not have been seen: {unopened}"));
+        let what = some_of(&unopened, " ");
+        concerns.insert(Concern::Unopened { what });
     }
     Contents::Readable(ExerciseFiles {
         work,
+        hashes,
         concerns: concerns.into_iter().collect(),
         notes,
     })
@@ -131,6 +158,8 @@ pub fn choose(findings: &Findings, exercises: &[&Exercise], stubs: &Work) -> Con
 /// The copy of one exercise file that is graded, and the copies that differ from it.
 struct ChosenCopy<'a> {
     copy: &'a Candidate<'a>,
+    /// Its [`hash_code`].
+    code: String,
     /// Whether it is empty, or still the stub.
     is_untouched: bool,
     /// Whether the same code is under `exercises/`, where the handout has it.
@@ -140,25 +169,23 @@ struct ChosenCopy<'a> {
 }
 
 impl<'a> ChosenCopy<'a> {
-    fn among(copies: &[&'a Candidate], exercise: &Exercise, stub: &str) -> Option<Self> {
-        // Most submissions have one copy, and comparing text is faster than comparing tokens.
-        let all_alike = copies.iter().all(|copy| copy.text == copies[0].text);
-        let code_of = if all_alike { str::to_string } else { hash_code };
-        let untouched = [code_of(stub), code_of("")];
-        let copies: Vec<_> = copies.iter().map(|&it| (it, code_of(it.text))).collect();
+    fn among(copies: &[&'a Candidate], exercise: &Exercise, wanted: &Wanted) -> Option<Self> {
+        let is_untouched = |code: &String| wanted.is_untouched(&exercise.name, code);
+        let copies: Vec<_> = copies.iter().map(|&it| (it, hash_code(it.text))).collect();
 
         let handout_path = format!("/{}", exercise.work_path());
         // A tie goes to the last copy, which is the one that unpacking a tar would leave.
         let (best, best_code) = copies.iter().max_by_key(|(copy, code)| {
             let (at, name_match) = (&copy.file.origin, copy.file.name_match);
-            let is_work = (!untouched.contains(code), name_match > NameMatch::Loose);
+            let is_work = (!is_untouched(code), name_match > NameMatch::Loose);
             let is_placed = (is_under_exercises(at), at.path.ends_with(&handout_path));
             let nearness = Reverse((at.nesting, at.path.len(), &at.path));
             (is_work, at.upload, is_placed, name_match, nearness)
         })?;
         let mut chosen = ChosenCopy {
             copy: best,
-            is_untouched: untouched.contains(best_code),
+            code: best_code.clone(),
+            is_untouched: is_untouched(best_code),
             is_in_place: false,
             edited_others: Vec::new(),
             untouched_others: Vec::new(),
@@ -166,7 +193,7 @@ impl<'a> ChosenCopy<'a> {
         for (copy, code) in &copies {
             if code == best_code {
                 chosen.is_in_place |= is_in_place(copy.file);
-            } else if untouched.contains(code) {
+            } else if is_untouched(code) {
                 chosen.untouched_others.push(copy.file);
             } else {
                 chosen.edited_others.push(copy.file);
@@ -183,7 +210,7 @@ impl<'a> ChosenCopy<'a> {
     }
 
     /// Why a person should check the choice, if they should.
-    fn concern(&self, name: &str) -> Option<String> {
+    fn concern(&self, name: &str) -> Option<Concern> {
         let chosen = &self.copy.file.origin;
         let mut rivals = BTreeSet::new();
         for other in (self.edited_others.iter()).filter(|it| self.is_challenged_by(it)) {
@@ -200,16 +227,17 @@ impl<'a> ChosenCopy<'a> {
             let others = self.untouched_others.iter();
             rivals.extend(others.map(|it| format!("{} (untouched)", shown(&it.origin.path))));
         }
-        let path = shown(&chosen.path);
+        let (file, path) = (name.into(), shown(&chosen.path));
         Some(if !rivals.is_empty() {
-            let rivals = some_of(&rivals, ", ");
-            format!("There are different copies of {name}: {path} was graded, and not {rivals}.")
+            Concern::DifferentCopies {
+                file,
+                graded: path,
+                others: some_of(&rivals, ", "),
+            }
         } else if self.copy.file.name_match == NameMatch::Loose {
-            format!("There is no {name}, so {path} was graded in its place.")
+            Concern::OtherName { file, path }
         } else if self.copy.owner == WrittenBy::ProbablyCourse {
-            format!(
-                "{path} was graded, although it lies among the course's own files, as there is no other work."
-            )
+            Concern::AmongCourseFiles { path }
         } else {
             return None;
         })
@@ -228,17 +256,6 @@ impl<'a> ChosenCopy<'a> {
 
 fn is_in_place(file: &FoundFile) -> bool {
     is_under_exercises(&file.origin) && file.name_match > NameMatch::Loose
-}
-
-/// A hash that ignores comments and formatting, as they change no mark.
-pub fn hash_code(source: &str) -> String {
-    // Tokens take far more memory than text, and no real exercise file is this long.
-    const MAX_TOKENIZED_BYTES: usize = 128 << 10;
-    let tokens = (source.len() <= MAX_TOKENIZED_BYTES).then(|| tokens::tokenize(source));
-    match tokens.flatten() {
-        Some(tokens) => text::fingerprint(tokens.iter().map(|token| &token.text)),
-        None => text::fingerprint([source]),
-    }
 }
 
 /// Whether the paths inside this submission name several students of a course system.

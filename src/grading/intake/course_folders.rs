@@ -1,8 +1,8 @@
 //! Telling a student's work from the course's own files, when a whole course folder is handed in.
 
 use super::search::Origin;
+use super::wanted::declared_type;
 use crate::course::{EXERCISES, Exercise, SOLUTIONS, STUBS};
-use crate::text;
 
 /// The folders beside a `course.toml` in which nobody works on the exercises.
 const COURSE_FOLDERS: [&str; 8] = [
@@ -89,11 +89,4 @@ pub fn resembles(text: &str, stub: &str) -> bool {
     let mut wanted = stub.lines().filter_map(declared_type).peekable();
     let declared: Vec<_> = text.lines().filter_map(declared_type).collect();
     wanted.peek().is_none() || wanted.any(|name| declared.contains(&name))
-}
-
-/// Goes by the line and not by `syn`, as the file need not parse.
-pub fn declared_type(line: &str) -> Option<&str> {
-    let mut starts = ["pub struct ", "pub enum ", "pub trait "].into_iter();
-    let rest = starts.find_map(|start| line.trim_start().strip_prefix(start))?;
-    rest.split(|c| !text::is_in_word(c)).next()
 }

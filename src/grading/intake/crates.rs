@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Download;
-use super::choice::hash_code;
 use super::course_folders::is_course_folder;
 use super::names::{self, NameMatch, shown};
 use super::search::{Findings, FoundFile, FoundSource, Origin};
+use super::wanted::{Wanted, hash_code};
 use crate::course::package::{Package, cargo::Cargo};
 use crate::course::rust::{inlining, tokens};
 use crate::course::{EXERCISES, Exercise};
+use crate::grading::model::Concern;
+use crate::grading::model::file_names::without_archive_endings;
 use crate::text;
 
 type File<'a> = (&'a Origin, &'a String);
@@ -21,12 +22,12 @@ struct Parts<'a> {
     /// By [`own_path`]. Of the copies of a file, the last counts.
     copies: BTreeMap<String, Vec<File<'a>>>,
     used: BTreeSet<String>,
-    concerns: BTreeSet<String>,
+    concerns: BTreeSet<Concern>,
 }
 
 /// Adds each crate that is clearly one exercise's to `findings`, as one file with its modules in it.
-pub fn adopt(findings: &mut Findings, download: &Download) {
-    let exercises = download.exercises;
+pub fn adopt(findings: &mut Findings, wanted: &Wanted) {
+    let exercises = &wanted.exercises;
     let named = findings.files.iter().filter_map(|file| match &file.source {
         FoundSource::Text(text) => Some((&file.origin, text)),
         _ => None,
@@ -39,15 +40,21 @@ pub fn adopt(findings: &mut Findings, download: &Download) {
         parts.copies.entry(own_path(file.0)).or_default().push(file);
     }
     all.retain(|(origin, _)| names::crate_root(&origin.path).is_some());
+    let is_work = |file: &FoundFile| match &file.source {
+        FoundSource::Text(text) => {
+            !wanted.is_untouched(&exercises[file.exercise].name, &hash_code(text))
+        }
+        FoundSource::NotSource(_) | FoundSource::TooLarge => true,
+    };
     let packages = || exercises.iter().enumerate().filter(|it| it.1.is_package);
     for (index, exercise) in packages() {
-        let stub = &download.stubs[&exercise.name];
+        let stub = &wanted.stubs[&exercise.name];
         let is_program = tokens::count(stub, &["fn", "main", "("]) > 0;
         let kind = if is_program { "main" } else { "lib" };
-        let is_ours = |origin: &Origin| parts.is_named_for(exercise, origin, download);
+        let is_ours = |origin: &Origin| parts.is_named_for(exercise, origin, wanted);
         let is_anothers = |origin: &Origin| {
-            let mut packages = download.ungraded.iter().filter(|it| it.is_package);
-            !is_ours(origin) && packages.any(|it| parts.is_named_for(it, origin, download))
+            let mut packages = wanted.ungraded.iter().filter(|it| it.is_package);
+            !is_ours(origin) && packages.any(|it| parts.is_named_for(it, origin, wanted))
         };
         let mut roots = all.clone();
         roots.retain(|(origin, _)| {
@@ -55,15 +62,15 @@ pub fn adopt(findings: &mut Findings, download: &Download) {
         });
         let others = Vec::from_iter(roots.extract_if(.., |(origin, _)| is_anothers(origin)));
         // With one exercise, a crate of any name is meant, unless the work is where the handout has it.
-        let is_in_place =
-            (findings.files.iter()).any(|it| it.origin.path.ends_with(&exercise.work_path()));
+        let is_in_place = (findings.files.iter())
+            .any(|it| it.origin.path.ends_with(&exercise.work_path()) && is_work(it));
         if exercises.len() > 1 || is_in_place || roots.iter().any(|it| is_ours(it.0)) {
             roots.retain(|(origin, _)| is_ours(origin));
         }
         (parts.used).extend(others.iter().map(|(origin, _)| origin.path.clone()));
         for root in roots {
             let text = parts.join(root, stub);
-            if let Some(package) = download.packages.get(&*exercise.name) {
+            if let Some(package) = wanted.packages.get(&*exercise.name) {
                 parts.check_for_a_library(root.0, &text, &package.cargo);
                 parts.check_given_files(root.0, package);
             }
@@ -95,17 +102,20 @@ pub fn adopt(findings: &mut Findings, download: &Download) {
     let found = || findings.files.iter().chain(&adopted);
     let folders = BTreeSet::from_iter(found().map(|it| folder_of(&it.origin)));
     all.retain(|(root, _)| !parts.used.contains(&root.path) && !folders.contains(folder_of(root)));
-    for (_, exercise) in packages().filter(|(index, _)| found().all(|it| it.exercise != *index)) {
+    let has_work = |index: usize| found().any(|it| it.exercise == index && is_work(it));
+    for (_, exercise) in packages().filter(|(index, _)| !has_work(*index)) {
         let stray = all.iter().find(|(root, _)| !is_the_courses(root, exercise));
-        parts.concerns.extend(stray.map(|(root, _)| {
-            let (path, name) = (shown(&root.path), &exercise.name);
-            format!("There is no {name}.rs. {path} was not graded, as its crate has another name.")
-        }));
+        parts
+            .concerns
+            .extend(stray.map(|(root, _)| Concern::CrateNotGraded {
+                file: format!("{}.rs", exercise.name),
+                path: shown(&root.path),
+            }));
     }
     let Parts { used, concerns, .. } = parts;
     findings.concerns = concerns;
     findings.files.retain(|it| !used.contains(&it.origin.path));
-    (findings.stray_types).retain(|(_, at)| !used.contains(&at.path));
+    (findings.stray_items).retain(|(_, at)| !used.contains(&at.path));
     findings.files.extend(adopted);
 }
 
@@ -114,17 +124,17 @@ impl<'a> Parts<'a> {
         self.copies.get(path)?.last().copied()
     }
 
-    fn is_named_for(&self, exercise: &Exercise, root: &Origin, download: &Download) -> bool {
-        let package = download.packages.get(&*exercise.name);
-        let wanted = [Some(&exercise.name), package.map(|it| &it.cargo.name)];
-        let is_wanted = |name: &str| wanted.iter().flatten().any(|it| key(it) == key(name));
+    fn is_named_for(&self, exercise: &Exercise, root: &Origin, wanted: &Wanted) -> bool {
+        let package = wanted.packages.get(&*exercise.name);
+        let names = [Some(&exercise.name), package.map(|it| &it.cargo.name)];
+        let is_wanted = |name: &str| names.iter().flatten().any(|it| key(it) == key(name));
         let folder = crate_folder(root);
         let manifest = self.file(&format!("{folder}Cargo.toml"));
         let name = manifest.and_then(|(_, text)| package_name(text));
         // The first part of a path is the student's name.
         let mut folders = folder.split_terminator('/').skip(1).last().into_iter();
         name.is_some_and(|it| is_wanted(&it))
-            || folders.any(|it| is_wanted(names::without_archive_endings(it)))
+            || folders.any(|it| is_wanted(without_archive_endings(it)))
     }
 
     /// The text of a root with its modules in it, apart from those that come with `stub`.
@@ -138,10 +148,12 @@ impl<'a> Parts<'a> {
             if self.used.insert(file.path.clone()) && !others.is_empty() {
                 let code = hash_code(text);
                 let rival = others.iter().find(|(_, other)| hash_code(other) != code);
-                self.concerns.extend(rival.map(|(other, _)| {
-                    let (file, other) = (shown(&file.path), shown(&other.path));
-                    format!("There are different copies: {file} was graded, and not {other}.")
-                }));
+                self.concerns
+                    .extend(rival.map(|(other, _)| Concern::DifferentCopies {
+                        file: format!("{module}.rs"),
+                        graded: shown(&file.path),
+                        others: shown(&other.path),
+                    }));
             }
             Some(text.to_string())
         });
@@ -149,7 +161,7 @@ impl<'a> Parts<'a> {
         self.concerns
             .extend(missing.find(|it| !given.contains(it)).map(|module| {
                 let (path, module) = (shown(&origin.path), text::excerpt(&module, 1));
-                format!("In {path}, no file was found for `mod {module}`.")
+                Concern::ModuleMissing { path, module }
             }));
         self.used.insert(origin.path.clone());
         text
@@ -165,10 +177,8 @@ impl<'a> Parts<'a> {
                 && let Some((own, text)) = self.file(&format!("{}{inside}", folder_of(root)))
                 && hash_code(text) != hash_code(&text::decode(bytes))
             {
-                let own = shown(&own.path);
-                (self.concerns).insert(format!(
-                    "{own} differs from the course's, which was used in its place."
-                ));
+                let path = shown(&own.path);
+                self.concerns.insert(Concern::GivenFileChanged { path });
             }
         }
     }
@@ -180,9 +190,7 @@ impl<'a> Parts<'a> {
             && tokens::count(text, &[&cargo.name.replace('-', "_"), ":", ":"]) > 0
         {
             let path = shown(&library.path);
-            self.concerns.insert(format!(
-                "{path} was not graded, as the exercise is a program with no library."
-            ));
+            self.concerns.insert(Concern::LibraryNotGraded { path });
         }
     }
 }

@@ -13,8 +13,9 @@ use super::formats::{self, Format};
 use super::limits::{ByteBudget, MAX_CLASS_ENTRIES, ReadError};
 use super::names;
 use crate::course::{Exercise, MANIFEST};
-use crate::files::MAX_TEXT_BYTES;
-use crate::text;
+use crate::files::{MAX_TEXT_BYTES, resolved};
+use crate::grading::lms;
+use crate::grading::model::file_names::ending;
 
 #[derive(Clone)]
 pub struct Entry {
@@ -48,7 +49,7 @@ impl Entry {
         let real = real.with_context(|| format!("cannot open {shown}; check the path"))?;
         // `.` has no name of its own.
         let name = path.file_name().or(real.file_name());
-        let name = text::decode(name.map_or(b"submission", |it| it.as_encoded_bytes()));
+        let name = name.map_or("submission".into(), |it| it.to_string_lossy().into_owned());
         let storage = match (real.is_dir(), real.is_file()) {
             (true, _) => Storage::Folder(real, skip.iter().map(|it| resolved(it)).collect()),
             (_, true) => Storage::File(real),
@@ -150,7 +151,7 @@ fn children_on_disk(folder: &Path, skip: &Arc<[PathBuf]>) -> io::Result<Vec<Entr
             path if kind.is_file() => Storage::File(path),
             _ => Storage::Link,
         };
-        let name = text::decode(child.file_name().as_encoded_bytes());
+        let name = child.file_name().to_string_lossy().into_owned();
         children.push(Entry { name, storage });
     }
     Ok(children)
@@ -212,6 +213,7 @@ fn list_tar(
                 let wanted = match names::exercise_named(name, exercises) {
                     _ if Format::of(&head).can_be_opened() => u64::MAX,
                     Some(_) => MAX_TEXT_BYTES,
+                    None if lms::read_name(name).is_some() => MAX_TEXT_BYTES,
                     None if is_part_of_a_crate(name) => MAX_TEXT_BYTES,
                     None => 0,
                 };
@@ -271,15 +273,5 @@ fn ignored_folder(path: &str, exercises: &[&Exercise]) -> Option<String> {
 }
 
 fn is_part_of_a_crate(name: &str) -> bool {
-    names::ending(name) == "rs" || names::original_name(name) == "Cargo.toml"
-}
-
-/// `path` without links or `..`, although its last parts may not exist yet.
-fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_path_buf());
-    let existing = path.ancestors().find_map(|ancestor| {
-        let rest = path.strip_prefix(ancestor).ok()?;
-        Some(ancestor.canonicalize().ok()?.join(rest))
-    });
-    existing.unwrap_or(path)
+    ending(name) == "rs" || names::original_name(name) == "Cargo.toml"
 }

@@ -1,16 +1,18 @@
 //! Which entries of a download are submissions, and why the others are ignored.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use super::Download;
 use super::course_folders::is_course_folder;
 use super::entries::{Entry, Storage};
 use super::names::{self, NameMatch, shown};
-use super::roster::plain_id;
 use super::search::{FileSearch, FoundSource};
+use super::uploaders::plain_id;
+use super::wanted::Wanted;
 use crate::course::{EXERCISES, Exercise, MANIFEST};
 use crate::grading::lms;
+use crate::grading::model::Concern;
+use crate::grading::model::file_names::ending;
 
 /// The instructor's own files, which often lie beside the submissions.
 const PAPERWORK_ENDINGS: [&str; 12] = [
@@ -20,6 +22,16 @@ const PAPERWORK_STEMS: [&str; 3] = ["readme", "notes", "index"];
 /// A lone folder with one of these names holds the class, even if that has only one student.
 const WRAPPER_NAMES: [&str; 4] = ["class", "submissions", "download", "downloads"];
 const MAX_WRAPPERS: usize = 8;
+
+/// The entries at the level of the download where the students are.
+pub struct Found {
+    pub submissions: Vec<Entry>,
+    pub ignored: Vec<Ignored>,
+    /// By the entry's name, why it may not be one student's.
+    pub doubts: BTreeMap<String, Concern>,
+    /// An entry that only a submission has, if no student is beside it.
+    pub sign_of_one_submission: Option<String>,
+}
 
 pub struct Ignored {
     name: String,
@@ -53,63 +65,52 @@ impl WhyIgnored {
 }
 
 impl Ignored {
-    pub fn warning(&self) -> String {
-        let (name, why) = (shown(&self.name), self.why.in_words());
-        format!("{name} was passed over, as it {why}.")
-    }
-
     pub fn in_words(&self) -> String {
         format!("{}: {}", shown(&self.name), self.why.in_words())
     }
 }
 
-impl Download<'_> {
-    /// Finds the level of the download at which the students are, and enrols them.
-    pub(super) fn find_students(&mut self, top: &Storage, name: &str) -> io::Result<Vec<Ignored>> {
-        let (mut ignored, mut warnings) = (Vec::new(), Vec::new());
-        let mut entries = top.children()?;
-        for _ in 0..self.wrappers(&entries, MAX_WRAPPERS)? {
-            let wrapper = self.submissions_in(&entries, &mut ignored).remove(0);
-            entries = wrapper.storage.children()?;
-        }
-        if let Some(sign) = entries.iter().find(|it| self.is_inside_a_submission(it)) {
-            warnings.push(format!(
-                "{name} looks like one submission and not a class, as it holds {}. If it is, grade it with --one.",
-                shown(&sign.name)
-            ));
-        }
-        let submissions = self.submissions_in(&entries, &mut ignored);
-        ignored.sort_by_key(|entry| entry.why);
-        let notable = ignored.iter().filter(|it| it.why < WhyIgnored::Output);
-        warnings.extend(notable.map(Ignored::warning));
-        for entry in submissions
-            .iter()
-            .filter(|it| names::is_clutter_and_no_student(&it.name))
-        {
-            warnings.push(format!(
-                "{} is named like a backup, a build folder or a hidden file. It holds work, so it is graded as a student.",
-                shown(&entry.name)
-            ));
-        }
-        if let [only] = submissions.as_slice()
-            && lms::read_name(&only.name).is_none()
-        {
-            let inside = self.submissions_in(&only.storage.children()?, &mut Vec::new());
-            let with_work = inside.iter().filter(|it| self.holds_work(it));
-            if self.possible_students(&inside) > 0
-                && with_work.map(plain_id).collect::<BTreeSet<_>>().len() > 1
-            {
-                warnings.push(format!(
-                    "{} is graded as one student. If it holds a class, give that folder instead.",
-                    shown(&only.name)
-                ));
-            }
-        }
-        self.notes.warnings.extend(warnings);
-        self.enrol(&submissions);
-        Ok(ignored)
+pub fn find(wanted: &Wanted, top: &Storage) -> io::Result<Found> {
+    let (finder, mut ignored) = (Finder(wanted), Vec::new());
+    let mut entries = top.children()?;
+    for _ in 0..finder.wrappers(&entries, MAX_WRAPPERS)? {
+        let wrapper = finder.submissions_in(&entries, &mut ignored).remove(0);
+        entries = wrapper.storage.children()?;
     }
+    let submissions = finder.submissions_in(&entries, &mut ignored);
+    ignored.sort_by_key(|entry| entry.why);
+    let sign = entries.iter().find(|it| finder.is_inside_a_submission(it));
+    let sign = sign.filter(|_| finder.possible_students(&submissions) == 0);
 
+    let mut doubts = BTreeMap::new();
+    for Entry { name, .. } in &submissions {
+        if names::is_clutter_and_no_student(name) {
+            doubts.insert(name.clone(), Concern::MayBeABackup { entry: shown(name) });
+        }
+    }
+    if let [only] = submissions.as_slice()
+        && lms::read_name(&only.name).is_none()
+    {
+        let inside = finder.submissions_in(&only.storage.children()?, &mut Vec::new());
+        let with_work = inside.iter().filter(|it| finder.holds_work(it));
+        if finder.possible_students(&inside) > 0
+            && with_work.map(plain_id).collect::<BTreeSet<_>>().len() > 1
+        {
+            let entry = shown(&only.name);
+            doubts.insert(only.name.clone(), Concern::MayBeAClass { entry });
+        }
+    }
+    Ok(Found {
+        sign_of_one_submission: sign.map(|entry| entry.name.clone()),
+        submissions,
+        ignored,
+        doubts,
+    })
+}
+
+struct Finder<'a>(&'a Wanted<'a>);
+
+impl Finder<'_> {
     /// The entries that are submissions. Every other one is added to `ignored`.
     fn submissions_in(&self, entries: &[Entry], ignored: &mut Vec<Ignored>) -> Vec<Entry> {
         let mut submissions = Vec::new();
@@ -198,14 +199,14 @@ impl Download<'_> {
         let id = plain_id(entry).to_lowercase().replace('-', "_");
         let id = id.strip_prefix("submission_").unwrap_or(&id);
         let is_folder_of = |exercise: &&Exercise| exercise.file.starts_with(&format!("{id}/"));
-        let named = names::exercise_named(&entry.name, self.exercises);
+        let named = names::exercise_named(&entry.name, &self.0.exercises);
         [EXERCISES, MANIFEST, "cargo.toml", "src", "submission"].contains(&id)
-            || self.exercises.iter().any(is_folder_of)
+            || self.0.exercises.iter().any(is_folder_of)
             || named.is_some_and(|(_, name_match)| name_match > NameMatch::Loose)
     }
 
     fn holds_work(&self, entry: &Entry) -> bool {
-        let mut search = FileSearch::new(self);
+        let mut search = FileSearch::new(self.0);
         // An entry that cannot be searched stays in the class, so that its result gives the cause.
         search.entry(entry, 0).is_err()
             || (search.findings.files.iter()).any(|it| matches!(it.source, FoundSource::Text(_)))
@@ -225,6 +226,5 @@ fn has_child(entry: &Entry, name: &str) -> bool {
 
 fn is_paperwork(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).to_lowercase();
-    PAPERWORK_ENDINGS.contains(&names::ending(name).as_str())
-        || PAPERWORK_STEMS.contains(&stem.as_str())
+    PAPERWORK_ENDINGS.contains(&ending(name).as_str()) || PAPERWORK_STEMS.contains(&stem.as_str())
 }

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 
 use crate::course::{Exercise, STATE_FOLDER};
 use crate::grading::lms;
+use crate::grading::model::file_names::{ending, is_copy_word, without_archive_endings, words};
+use crate::grading::model::names::is_number;
 use crate::text;
 
-const ARCHIVE_ENDINGS: [&str; 12] = [
-    "zip", "tar", "gz", "tgz", "gzip", "rar", "7z", "xz", "txz", "bz2", "tbz2", "zst",
-];
 const BACKUP_ENDINGS: [&str; 9] = [
     "bak", "backup", "bk", "old", "orig", "rej", "save", "swp", "tmp",
 ];
@@ -25,8 +24,6 @@ const TOOL_FOLDERS: [&str; 9] = [
     ".vscode",
     STATE_FOLDER,
 ];
-/// What file managers add to the name of a copy.
-const COPY_WORDS: [&str; 7] = ["copy", "of", "kopie", "copie", "copia", "cópia", "副本"];
 
 /// How many examples a message gives.
 pub const EXAMPLES_SHOWN: usize = 3;
@@ -56,11 +53,6 @@ pub fn some_of(items: &BTreeSet<String>, separator: &str) -> String {
     }
 }
 
-pub fn ending(name: &str) -> String {
-    let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
-    ending.to_lowercase()
-}
-
 pub fn is_tool_folder(name: &str) -> bool {
     TOOL_FOLDERS.contains(&name.to_lowercase().as_str())
 }
@@ -85,20 +77,6 @@ pub fn is_clutter_and_no_student(name: &str) -> bool {
 
 pub fn has_archive_ending(name: &str) -> bool {
     without_archive_endings(name) != name
-}
-
-pub fn without_archive_endings(mut name: &str) -> &str {
-    while let Some((stem, ending)) = name.rsplit_once('.') {
-        // A second upload of `hw.tar.gz` may be `hw.tar-1.gz` or `hw.tar (1).gz`.
-        let ending = ending.to_lowercase();
-        let after_tar = ending.strip_prefix("tar").map(words);
-        let is_tar = after_tar.is_some_and(|words| words.into_iter().all(is_copy_word));
-        if stem.is_empty() || !(is_tar || ARCHIVE_ENDINGS.contains(&ending.as_str())) {
-            break;
-        }
-        name = stem;
-    }
-    name
 }
 
 /// How well a file's name matches that of an exercise, from the worst to the best.
@@ -199,19 +177,4 @@ fn words_around<'a>(words: &[&'a str], key: &str) -> Option<Vec<&'a str>> {
         }
     }
     None
-}
-
-fn words(text: &str) -> Vec<&str> {
-    let words = text.split(|c: char| !c.is_alphanumeric());
-    words.filter(|word| !word.is_empty()).collect()
-}
-
-pub fn is_number(word: &str) -> bool {
-    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn is_copy_word(word: &str) -> bool {
-    let is_part_of_uuid =
-        matches!(word.len(), 4 | 8 | 12) && word.bytes().all(|byte| byte.is_ascii_hexdigit());
-    is_number(word) || is_part_of_uuid || COPY_WORDS.contains(&word)
 }

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Read};
-use std::path::Path;
 
-use super::Download;
 use super::archives::{self, FileSlice, Gunzip, Opened};
-use super::course_folders::declared_type;
 use super::entries::{Entry, Storage};
 use super::formats::{self, Format};
 use super::limits::{
@@ -14,8 +11,10 @@ use super::limits::{
     MAX_UNPACKED_BYTES, MAX_ZIP_LIST_BYTES, ReadError,
 };
 use super::names::{self, NameMatch, shown};
+use super::wanted::{Wanted, declared_items};
 use crate::course::{Exercise, MANIFEST, warm_ups};
 use crate::files::MAX_TEXT_BYTES;
+use crate::grading::model::Concern;
 use crate::text;
 
 type Result<T = ()> = std::result::Result<T, ReadError>;
@@ -70,12 +69,12 @@ pub struct Findings {
     pub documents: BTreeSet<String>,
     /// A few files whose names match no exercise.
     pub unrelated: BTreeSet<String>,
-    /// The public types in Rust files whose names match no exercise, each with its file.
-    pub stray_types: Vec<(String, Origin)>,
+    /// The stubs' types and functions in Rust files whose names match no exercise, each with its file.
+    pub stray_items: Vec<(String, Origin)>,
     /// If an exercise is a package: the other Rust files and each `Cargo.toml`, with their text.
     pub crate_files: Vec<(Origin, String)>,
     /// Why a crate that was handed in may have been put together wrongly.
-    pub concerns: BTreeSet<String>,
+    pub concerns: BTreeSet<Concern>,
     pub has_clutter: bool,
 }
 
@@ -89,7 +88,7 @@ pub struct FileSearch<'a> {
     exercises: &'a [&'a Exercise],
     /// `exercises`, and then the course's others.
     whole_course: Vec<&'a Exercise>,
-    scratch: &'a Path,
+    wanted: &'a Wanted<'a>,
     unpacked: ByteBudget,
     entries: usize,
     source_bytes: usize,
@@ -98,12 +97,12 @@ pub struct FileSearch<'a> {
 }
 
 impl<'a> FileSearch<'a> {
-    pub fn new(download: &'a Download) -> FileSearch<'a> {
+    pub fn new(wanted: &'a Wanted) -> FileSearch<'a> {
         let limit = format!("{} GiB when unpacked", MAX_UNPACKED_BYTES >> 30);
         FileSearch {
-            exercises: download.exercises,
-            whole_course: [download.exercises, &download.ungraded].concat(),
-            scratch: &download.scratch,
+            exercises: &wanted.exercises,
+            whole_course: [&wanted.exercises[..], &wanted.ungraded].concat(),
+            wanted,
             unpacked: ByteBudget::new(MAX_UNPACKED_BYTES, limit),
             entries: 0,
             source_bytes: 0,
@@ -222,7 +221,7 @@ impl<'a> FileSearch<'a> {
 
     fn zip(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
         // A zip's list of entries is at its end, so it cannot be read as a stream.
-        let mut copy = archives::temporary_file(self.scratch)?;
+        let mut copy = archives::temporary_file(&self.wanted.scratch)?;
         io::copy(&mut self.unpacked.charge(content), &mut copy)?;
         let zip = archives::open_zip(FileSlice::whole(copy)?, MAX_ZIP_LIST_BYTES)?;
         if zip.len() > MAX_ENTRIES {
@@ -313,15 +312,13 @@ impl<'a> FileSearch<'a> {
         {
             let mut bytes = Vec::new();
             content.take(MAX_TEXT_BYTES).read_to_end(&mut bytes)?;
-            let (text, types) = (text::decode(&bytes), &mut self.findings.stray_types);
+            let (text, items) = (text::decode(&bytes), &mut self.findings.stray_items);
             let named = names::exercise_named(origin.file_name(), &self.whole_course);
-            let is_stray = named.is_none_or(|(_, it)| it <= NameMatch::Loose);
-            let names = text
-                .lines()
-                .filter(|_| is_stray)
-                .filter_map(declared_type)
-                .take(MAX_FINDINGS - types.len());
-            types.extend(names.map(|name| (text::excerpt(name, 1), origin.clone())));
+            if named.is_none_or(|(_, it)| it <= NameMatch::Loose) {
+                let names = declared_items(&text).filter(|name| self.wanted.items.contains(name));
+                let names = names.take(MAX_FINDINGS - items.len());
+                items.extend(names.map(|name| (name.to_string(), origin.clone())));
+            }
             if has_package && self.crate_bytes + text.len() <= MAX_SOURCE_BYTES {
                 self.crate_bytes += text.len();
                 self.findings.crate_files.push((origin.clone(), text));

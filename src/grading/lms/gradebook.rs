@@ -1,118 +1,190 @@
-//! What every course system's gradebook has, wherever its columns are.
+//! The instructor's own gradebook, as the course system exported it, and as it takes marks back.
 
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
-use crate::grading::lateness::ReportedTiming;
-use crate::grading::sheet::{CsvFormat, Sheet, SheetRow, number, same_name};
+use super::layout::GradebookLayout;
+use super::system::{ID_HEADINGS, Lms, columns_called};
+use super::systems::SYSTEMS;
+use crate::grading::model::names::one_line;
+use crate::grading::model::{
+    CourseSystem, GradebookOptions, Listed, Member, Terms, Uploader, fitting_column,
+};
+use crate::grading::sheet::{Sheet, is_blank, number, without_formulas};
 
-#[derive(Clone, Debug, Default, clap::Args)]
-pub struct GradebookOptions {
-    /// A Canvas or Blackboard gradebook, or a Moodle grading worksheet, to fill in as gradebook.csv
-    #[arg(long, value_name = "FILE")]
-    pub gradebook: Option<PathBuf>,
-    /// The column that takes the marks [default: the only assignment; Moodle's Grade]
-    #[arg(long, value_name = "NAME", requires = "gradebook")]
-    pub column: Option<String>,
-    /// The column of student ids [default: Canvas' ID; Moodle's Identifier; Blackboard's Username]
-    #[arg(long, value_name = "NAME", requires = "gradebook")]
-    pub id_column: Option<String>,
-    /// Moodle: the column of the maximum grade [default: the one after the marks]
-    #[arg(long, value_name = "NAME", requires = "gradebook")]
-    pub max_column: Option<String>,
-    /// Moodle: the column that says which work was late [default: Status]
-    #[arg(long, value_name = "NAME", requires = "gradebook")]
-    pub status_column: Option<String>,
-    /// Moodle in another language: the word by which that column marks late work
-    #[arg(long, value_name = "WORD", requires = "gradebook")]
-    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    pub late_word: Option<String>,
+pub struct Gradebook {
+    lms: &'static dyn Lms,
+    sheet: Sheet,
+    layout: GradebookLayout,
 }
 
-/// Where things are in a gradebook, and how to write it back. Columns and rows are indices.
-pub struct GradebookLayout {
-    pub grade_column: usize,
-    /// The columns whose numbers are written with `decimal_mark`.
-    pub number_columns: Vec<usize>,
-    /// The columns to write back.
-    pub kept_columns: Vec<usize>,
-    /// Columns whose text the system imports, so that it should stay as it is.
-    pub imported_text_columns: Vec<usize>,
-    pub students: Vec<GradebookStudent>,
-    pub format: CsvFormat,
-    pub decimal_mark: char,
-    /// Why the system may not import the file as it is meant.
-    pub warnings: Vec<String>,
-    /// What else to know before importing.
-    pub notes: Vec<String>,
+/// What a student's cell holds.
+pub enum Cell {
+    Empty,
+    Mark(f64),
+    Excused,
+    Locked,
+    Text(String),
 }
 
-pub struct GradebookStudent {
-    pub row: usize,
-    pub id: String,
-    pub name: String,
-    pub max: f64,
-    pub is_locked: bool,
-    /// When the work came, if this system's gradebook says so.
-    pub timing: Option<ReportedTiming>,
-}
-
-/// The decimal mark of the maximum, or else of the other numbers, or else the separator's usual one.
-pub fn decimal_mark(sheet: &Sheet, maximum: &str, grade_column: usize) -> char {
-    let grades = sheet.rows.iter().map(|row| &row.cells[grade_column]);
-    // The columns before the marks hold ids and sections, where `101.2` is not a number.
-    let others = sheet.rows.iter().flat_map(|row| &row.cells[grade_column..]);
-    let mark_of = |cell: &str| number::read(cell)?.1;
-    let found = mark_of(maximum).or_else(|| grades.chain(others).find_map(|cell| mark_of(cell)));
-    let has_semicolons = sheet.format.separator == b';';
-    found.unwrap_or(if has_semicolons { ',' } else { '.' })
-}
-
-pub fn maximum(row: &SheetRow, column: usize) -> Result<f64> {
-    let cell = &row.cells[column];
-    match number::read(cell) {
-        Some((max, _)) if max > 0.0 && max.is_finite() => Ok(max),
-        _ => bail!(
-            "line {}: the maximum is `{cell}`, and marks cannot be scaled to that. Make it a number \
-             above 0, written like `100` or `100.00`.",
-            row.line
-        ),
+impl Gradebook {
+    /// Times are read in the zone of `terms`. The `class` shows which column has its ids.
+    pub fn read(
+        bytes: &[u8],
+        options: &GradebookOptions,
+        terms: Option<&Terms>,
+        class: &[&Uploader],
+    ) -> Result<Gradebook> {
+        let recognise = |cells: &[String]| {
+            (SYSTEMS.into_iter()).rfind(|lms| lms.is_gradebook_header(cells, options))
+        };
+        let sheet = Sheet::parse(bytes, |cells| recognise(cells).is_some())?;
+        let found = sheet.and_then(|sheet| Some((recognise(&sheet.header)?, sheet)));
+        let (lms, sheet) = found.context(
+            "it has neither Canvas' columns `Student` and `ID`, nor Moodle's `Identifier` and \
+             `Grade`, nor Blackboard's `Username` and a column with an id. If it is a Moodle \
+             worksheet in another language, name its column of grades with --column.",
+        )?;
+        let layout = lms.gradebook_layout(&sheet, options, terms)?;
+        let mut gradebook = Gradebook { lms, sheet, layout };
+        let is_named_by_system = |it: &&Uploader| it.system != CourseSystem::None;
+        gradebook.find_ids(match options.id_column {
+            None if !class.iter().any(is_named_by_system) => class,
+            _ => &[],
+        });
+        gradebook.check(class).map(|()| gradebook)
     }
-}
 
-/// The column that takes the marks. `title` reads an assignment's name from a heading.
-pub fn assignment_column(
-    sheet: &Sheet,
-    wanted: Option<&str>,
-    title: fn(&str) -> Option<&str>,
-) -> Result<usize> {
-    let header = &sheet.header;
-    let titles = (header.iter().enumerate()).filter_map(|(at, name)| Some((at, title(name)?)));
-    let all: Vec<(usize, &str)> = titles.collect();
-    if all.is_empty() {
-        bail!(
-            "it has no assignment's column, such as `Lab 1 (4411)`. Publish the assignment, \
-             and export the gradebook again."
-        );
+    /// Gives each student the id from the column that fits `class`, and keeps their other ids too.
+    fn find_ids(&mut self, class: &[&Uploader]) {
+        let columns = columns_called(&self.sheet.header, &ID_HEADINGS);
+        let names = columns_called(&self.sheet.header, &["student"]);
+        for student in &mut self.layout.students {
+            let cells = &self.sheet.rows[student.row].cells;
+            let others = columns.iter().filter(|at| !names.contains(at));
+            let others = others.map(|&at| cells[at].trim().to_string());
+            student.other_ids = [student.id.clone()].into_iter().chain(others).collect();
+        }
+        let students = &self.layout.students;
+        let width = students.first().map_or(0, |first| first.other_ids.len());
+        let column = |at: usize| {
+            students
+                .iter()
+                .map(|it| it.other_ids[at].as_str())
+                .collect()
+        };
+        let ids: Vec<&str> = class.iter().map(|it| it.id.as_str()).collect();
+        let fitting = fitting_column(&(0..width).map(column).collect::<Vec<_>>(), &ids);
+        for student in &mut self.layout.students {
+            student.id = student.other_ids[fitting].clone();
+            student.other_ids.retain(|id| !id.is_empty());
+        }
+        self.layout.students.retain(|it| !it.id.is_empty());
     }
-    let mut fitting = all.clone();
-    if let Some(wanted) = wanted {
-        fitting.retain(|&(at, title)| same_name(&header[at], wanted) || same_name(title, wanted));
+
+    fn check(&self, class: &[&Uploader]) -> Result<()> {
+        let mut lines = HashMap::new();
+        for Listed { id, row, .. } in self.students() {
+            let line = self.sheet.rows[*row].line;
+            if let Some(first) = lines.insert(id, line) {
+                bail!("lines {first} and {line} both have the id {id}. Remove one.");
+            }
+        }
+        // Every system's ids are small numbers, so another system's sheet could match some by chance.
+        let ours = self.system();
+        let mut systems = class.iter().map(|uploader| uploader.system);
+        if let Some(other) = systems.find(|&it| it != ours && it != CourseSystem::None) {
+            bail!("it is from {ours:?}, but the work came from {other:?}. Give {other:?}'s sheet.");
+        }
+        Ok(())
     }
-    let list = |columns: &[(usize, &str)]| {
-        let names = columns.iter().map(|&(at, _)| header[at].trim());
-        format!("`{}`", names.collect::<Vec<_>>().join("`, `"))
-    };
-    match (fitting.as_slice(), wanted) {
-        ([(only, _)], _) => Ok(*only),
-        ([], Some(wanted)) => bail!(
-            "it has no assignment `{wanted}`. Name one of these with --column: {}.",
-            list(&all)
-        ),
-        _ => bail!(
-            "the marks could go in several columns. Name one of these with --column: {}.",
-            list(&fitting)
-        ),
+
+    pub fn system(&self) -> CourseSystem {
+        self.lms.system()
+    }
+
+    pub fn students(&self) -> &[Listed] {
+        &self.layout.students
+    }
+
+    /// The heading of the column that takes the marks.
+    pub fn column(&self) -> String {
+        one_line(self.sheet.header[self.layout.grade_column].trim())
+    }
+
+    /// That heading without the system's additions.
+    pub fn title(&self) -> &str {
+        let heading = &self.sheet.header[self.layout.grade_column];
+        heading.rsplit_once(['(', '[']).map_or(heading, |it| it.0)
+    }
+
+    pub fn max(&self) -> f64 {
+        self.layout.max
+    }
+
+    /// What to know before importing.
+    pub fn notes(&self) -> &[String] {
+        &self.layout.notes
+    }
+
+    /// The teams that the sheet lists, if any. The `class` helps to find their column.
+    pub fn members(&self, class: &[&Uploader]) -> Vec<Member> {
+        let mut own = class.to_vec();
+        own.retain(|uploader| uploader.system == self.system());
+        let by_row = self.lms.teams(&self.sheet, &own);
+        let member = |student: &Listed| {
+            Some(Member {
+                id: student.id.clone(),
+                name: student.name.clone(),
+                team: (*by_row.get(student.row)?)?.into(),
+            })
+        };
+        self.students().iter().filter_map(member).collect()
+    }
+
+    pub fn cell(&self, student: &Listed) -> Cell {
+        let cell = self.sheet.rows[student.row].cells[self.layout.grade_column].trim();
+        match number::read(cell) {
+            _ if ["ex", "excused"].contains(&cell.to_lowercase().as_str()) => Cell::Excused,
+            _ if self.layout.locked_rows.contains(&student.row) => Cell::Locked,
+            Some((mark, _)) => Cell::Mark(mark),
+            None if matches!(cell, "" | "-") || self.lms.is_placeholder(cell) => Cell::Empty,
+            None => Cell::Text(one_line(cell)),
+        }
+    }
+
+    /// The file to import, with the rows of only those students who have one of `marks`. Any other
+    /// row would undo what has been typed in the course system since the export.
+    pub fn with_marks(&self, marks: &BTreeMap<usize, f64>) -> Result<Vec<u8>> {
+        let layout = &self.layout;
+        let mut rows = vec![self.sheet.header.clone()];
+        rows.extend((layout.heading_rows.iter()).map(|&at| self.sheet.rows[at].cells.clone()));
+        for (&at, &mark) in marks {
+            let mut cells = self.sheet.rows[at].cells.clone();
+            cells[layout.grade_column] = number::write(mark, layout.decimal_mark);
+            rows.push(cells);
+        }
+        for row in &mut rows {
+            let kept = layout.kept_columns.iter();
+            *row = kept.map(|&at| self.for_import(at, &row[at])).collect();
+        }
+        rows.retain(|row| !row.iter().all(|cell| is_blank(cell)));
+        layout.format.save(&rows)
+    }
+
+    fn for_import(&self, column: usize, cell: &str) -> String {
+        let layout = &self.layout;
+        let is_imported = layout.imported_text_columns.contains(&column);
+        match number::read(cell) {
+            // A maximum must have the same decimal mark as the marks.
+            Some((_, Some(old))) if layout.number_columns.contains(&column) => {
+                number::with_mark(cell, old, layout.decimal_mark)
+            }
+            Some(_) => cell.into(),
+            // A comment such as `- well done` can run nothing, and a `'` would be imported too.
+            None if is_imported && !cell.contains(['=', '@', '(', '|']) => cell.into(),
+            None => without_formulas(cell),
+        }
     }
 }

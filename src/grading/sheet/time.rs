@@ -4,7 +4,7 @@ use jiff::civil::{Date, DateTime, Time, date};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::grading::lateness::ReportedTime;
+use crate::grading::model::ReportedTime;
 use FieldOrder::{DayMonthYear, MonthDayYear, YearMonthDay};
 
 const MONTHS: &str = "january february march april may june july august september october \
@@ -69,12 +69,6 @@ impl TimeReader {
             Some([Ok(first), Ok(last)]) => ReportedTime::Between(first, last),
             _ => ReportedTime::Unread,
         }
-    }
-
-    /// Whether the cell could mean two different days.
-    pub fn is_ambiguous(&self, cell: &str) -> bool {
-        let dates = WrittenTime::parse(cell).map_or(Vec::new(), |it| it.dates(&self.orders));
-        dates.iter().any(|&date| date != dates[0])
     }
 }
 

@@ -10,7 +10,9 @@ use rstest::rstest;
 use serde_json::{Value, json};
 
 use crate::class::Submission;
-use crate::fixture::{PROGRAM, Run, TempCourse, cache, cargo, project_file, write, write_script};
+use crate::fixture::{
+    PROGRAM, Run, TempCourse, cache, cargo, project_file, reference, write, write_script,
+};
 
 const ON_TIME: &str = "2027-03-01T21:59:32.365935-07:00";
 
@@ -395,4 +397,39 @@ fn without_landlock_the_code_runs_as_a_user_who_cannot_read_the_course() {
     autograder.change_vowels(&format!("include_str!({secret:?});"));
     let results = autograder.run_with(as_user);
     assert!(text_with(&results, "visible").contains("Permission denied"));
+}
+
+#[rstest]
+#[case::alone(&["05"], 30.0)]
+#[case::the_latest_of_a_group(&["01", "02"], 27.0)]
+#[case::none(&["01"], 24.0)]
+fn the_autograder_reads_each_users_due_time(#[case] days: &[&str], #[case] score: f64) {
+    let course = TempCourse::new();
+    let deadline = "[[assignment]]\nname = 'late'\nexercises = ['word', 'counter']\n\
+        [assignment.deadline]\npenalty_percent = 10\nper_day = true\n";
+    course.append("course.toml", deadline);
+    for name in ["word.rs", "counter.rs"] {
+        course.write(
+            &format!("../root/submission/{name}"),
+            reference(&format!("tools/{name}")),
+        );
+    }
+    course.write("../root/patience/private/empty", "");
+    let due =
+        |day: &&str| json!({"assignment": {"due_date": format!("2027-03-{day}T23:59:00-08:00")}});
+    let mut metadata = due(&"01");
+    metadata["created_at"] = "2027-03-03T10:00:00.000000-08:00".into();
+    metadata["users"] = days.iter().map(due).collect();
+    course.write("../root/submission_metadata.json", metadata.to_string());
+    let root = course.outside.path().join("root");
+    let arguments = [
+        "autograde",
+        "--assignment=late",
+        "--root",
+        root.to_str().unwrap(),
+    ];
+    course.run(&arguments).expect_status(0);
+    let results: Value =
+        serde_json::from_str(&course.read("../root/results/results.json")).unwrap();
+    assert_eq!(results["score"], score);
 }

@@ -17,10 +17,10 @@ fn no_student_is_lost_to_their_name(
         let paths = Vec::from_iter(names.map(|name| format!("{wrapper}{name}{ending}")));
         let dir = TestDir::new();
         let class = dir.class(packing, &all_with(&paths, content));
-        assert_eq!(class.students().len(), paths.len());
-        assert_eq!(class.notes.ignored, [""; 0]);
+        assert_eq!(class.uploaders().len(), paths.len());
+        assert_eq!(class.ignored, [""; 0]);
         for id in ids(&class) {
-            assert_coin(read(&class, id), MINE, &[]);
+            assert_eq!(read(&class, id).work["coin"], text(MINE));
         }
     }
 }
@@ -41,7 +41,7 @@ fn a_moodle_name_may_start_with_a_dot(#[values(Folder, Zip, Tar)] packing: Packi
     assert_students(&class, &["11", "12", "13"]);
     assert_coin(read(&class, "11"), MINE, &[]);
     assert_coin(read(&class, "12"), MINE, &[]);
-    assert_eq!(class.notes.ignored.len(), 1);
+    assert_eq!(class.ignored.len(), 1);
 }
 
 #[rstest]
@@ -67,20 +67,35 @@ fn every_other_entry_is_listed_with_the_reason(#[values(Folder, Zip, Tar)] packi
         ".patience: was left by a tool",
         "target: was left by a tool",
     ];
-    assert_eq!(class.notes.ignored, expected);
+    assert_eq!(class.ignored, expected);
 }
 
 #[rstest]
-#[case(&[COIN], "grade it with --one.")]
-#[case(&["coin.rs"], "grade it with --one.")]
-#[case(&["shop/coin.rs"], "grade it with --one.")]
-#[case(&["lab/src/coin.rs", "lab/ada/coin.rs"], "lab is graded as one student")]
-#[case(&["ada.bak/coin.rs", "ada/coin.rs"], "ada.bak is named like a backup")]
-#[case(&["A_1_assignsubmission_file_coin.rs", "B_1_assignsubmission_file_coin.rs"], "has the same id as A")]
-fn a_doubt_about_who_is_a_student_gets_a_warning(#[case] paths: &[&str], #[case] warning: &str) {
+#[case(&[COIN])]
+#[case(&["coin.rs"])]
+#[case(&["shop/coin.rs"])]
+fn one_submission_is_not_taken_for_a_class(#[case] paths: &[&str]) {
+    let dir = TestDir::new();
+    let refusal = dir
+        .open(&dir.pack("lab", TarGz, &all_with(paths, MINE)))
+        .err()
+        .unwrap();
+    assert!(refusal.to_string().ends_with("grade it with --one."));
+}
+
+#[rstest]
+#[case(&["lab/src/coin.rs", "lab/ada/coin.rs"], "lab", "lab is graded as one student")]
+#[case(&["ada.bak/coin.rs", "ada/coin.rs"], "ada.bak", "ada.bak is named like a backup")]
+#[case(&["A_1_assignsubmission_file_coin.rs", "B_1_assignsubmission_file_coin.rs"], "1", "has the same id as A")]
+fn a_doubt_about_who_is_a_student_is_a_concern(
+    #[case] paths: &[&str],
+    #[case] id: &str,
+    #[case] concern: &str,
+) {
     for packing in [Zip, TarGz] {
-        let notes = TestDir::new().class(packing, &all_with(paths, MINE)).notes;
-        assert!(notes.warnings[0].contains(warning), "{:?}", notes.warnings);
+        let dir = TestDir::new();
+        let concerns = read(&dir.class(packing, &all_with(paths, MINE)), id).concerns;
+        assert!(concerns[0].contains(concern), "{concerns:?}");
     }
 }
 
@@ -89,5 +104,5 @@ fn a_doubt_about_who_is_a_student_gets_a_warning(#[case] paths: &[&str], #[case]
 fn two_names_that_read_alike_are_two_students() {
     let dir = TestDir::new();
     let files: &Files = &[("a\nb/coin.rs", MINE), ("a\rb/coin.rs", OTHER)];
-    assert_eq!(dir.class(Folder, files).students().len(), 2);
+    assert_eq!(dir.class(Folder, files).uploaders().len(), 2);
 }

@@ -70,7 +70,7 @@ fn of_a_whole_course_folder_only_the_exercises_are_work(#[values(MINE, STUB)] so
         ("hw/src/play/basket.rs", OTHER),
         ("hw/.patience/backups/exercises/coin.rs", OTHER),
     ];
-    let ExerciseFiles { work, concerns, .. } = readable(hand_in_file("sam.zip", &zip(files)));
+    let Contents { work, concerns, .. } = readable(hand_in_file("sam.zip", &zip(files)));
     assert_eq!(work, Work::from([("coin".into(), text(source))]));
     assert_eq!(concerns, [""; 0]);
 }
@@ -87,7 +87,7 @@ fn work_in_the_wrong_folder_is_not_lost(
     #[values("stubs/src/shop/coin.rs", "solutions/coin.rs", "coin_final.rs")] path: &str,
 ) {
     let files: &Files = &[("course.toml", b""), (COIN, STUB), (path, MINE)];
-    let ExerciseFiles { work, concerns, .. } = readable(hand_in(files));
+    let Contents { work, concerns, .. } = readable(hand_in(files));
     assert_eq!((&work["coin"], concerns.len()), (&text(MINE), 1));
 }
 

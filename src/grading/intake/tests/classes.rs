@@ -27,9 +27,8 @@ fn a_class_is_the_same_in_every_packing_wrapping_and_order(
         let class = dir.class(packing, &files);
         let expected = "ada, ada lovelace, bob.b, empty, only-target, tests, 李雷.pdf";
         assert_eq!(ids(&class).join(", "), expected);
-        let warning = "roster.csv was passed over, as it is no submission.";
-        assert_eq!(class.notes.warnings, [warning]);
-        assert_eq!(class.students()[2].entries, ["bob.b.tar.gz"]);
+        assert_eq!(class.ignored[0], "roster.csv: is no submission");
+        assert_eq!(class.uploaders()[2].entries, ["bob.b.tar.gz"]);
         for id in ["ada", "ada lovelace", "tests"] {
             assert_coin(read(&class, id), MINE, &[]);
         }
@@ -73,9 +72,10 @@ fn entries_that_would_share_an_id_are_all_graded() {
     let dir = TestDir::new();
     let class = dir.class(Zip, files);
     assert_eq!(ids(&class), ["Sam", "sam", "sam.tar.gz", "sam.zip"]);
-    assert_coin(read(&class, "sam.tar.gz"), OTHER, &[]);
-    assert_eq!(class.notes.warnings.len(), 1);
-    assert!(class.notes.warnings[0].contains("Sam, sam, sam.tar.gz, sam.zip"));
+    assert_eq!(read(&class, "sam.tar.gz").work["coin"], text(OTHER));
+    for id in ids(&class) {
+        assert!(read(&class, id).concerns[0].contains("Sam, sam, sam.tar.gz, sam.zip"));
+    }
 }
 
 #[test]
@@ -100,13 +100,14 @@ fn output_and_scratch_folders_are_no_submissions() {
     ];
     let lab = dir.pack("lab", Folder, files);
     let skip = ["sam/../out/lab1", "sam/sources", "sam/later"].map(|it| lab.join(it));
-    let mut class = Download::new(&ALL, &STUBS, &lab.join("tmp"));
     let skip = skip.each_ref().map(PathBuf::as_path);
-    class.add_class(&lab, &skip).unwrap();
+    let class = Download::of_class(&lab, &skip, wanted(&lab.join("tmp")), naming()).unwrap();
     dir.put("lab/sam/later/coin.rs", OTHER);
     assert_eq!(ids(&class), ["sam"]);
-    let warning = "earlier was passed over, as it holds the results of an earlier run.";
-    assert_eq!(class.notes.warnings, [warning]);
+    assert_eq!(
+        class.ignored[0],
+        "earlier: holds the results of an earlier run"
+    );
     assert_coin(read(&class, "sam"), MINE, &[]);
 }
 
@@ -118,9 +119,7 @@ fn one_submission_is_named_after_its_path(#[case] path: &str, #[case] id: &str) 
     let dir = TestDir::new();
     dir.put("sam/exercises/coin.rs", MINE);
     dir.put("bob.tar-1.gz", b"");
-    let mut class = dir.download();
-    class.add_one(&dir.path(path), &[]).unwrap();
-    assert_eq!(ids(&class), [id]);
+    assert_eq!(ids(&dir.open_one(&dir.path(path))), [id]);
 }
 
 #[rstest]

@@ -1,8 +1,7 @@
 use pretty_assertions::assert_eq;
 
 use super::*;
-use crate::grading::hand_in::Timing;
-use crate::grading::lms::CourseSystem;
+use crate::grading::model::{CourseSystem, Timing, Uploader};
 
 /// Only its names can be looked at, as its folder is gone.
 fn class_of(entries: &[&str]) -> Download<'static> {
@@ -29,13 +28,15 @@ fn a_canvas_name_gives_the_student(
     #[case] name: &str,
     #[case] late: bool,
 ) {
-    let expected = Student {
+    let class = class_of(&[entry]);
+    let expected = Uploader {
+        order: class.uploaders()[0].order,
         system: CourseSystem::Canvas,
         entries: vec![entry.into()],
         timing: Timing::Flag { late },
-        ..Student::new(id, name)
+        ..Uploader::new(id, name)
     };
-    assert_eq!(class_of(&[entry]).students(), [&expected]);
+    assert_eq!(class.uploaders(), [&expected]);
 }
 
 #[rstest]
@@ -49,7 +50,7 @@ fn ordinary_names_are_not_canvas(#[case] entries: &[&str]) {
     let class = class_of(entries);
     let expected = Vec::from_iter(entries.iter().map(|it| it.trim_end_matches(".zip")));
     assert_eq!(ids(&class), expected);
-    for student in class.students() {
+    for student in class.uploaders() {
         assert_eq!(student.timing, Timing::Unknown);
     }
 }
@@ -84,10 +85,10 @@ fn a_canvas_download_is_joined_on_ids(#[values(Folder, Zip)] packing: Packing) {
     ];
     let dir = TestDir::new();
     let class = dir.class(packing, files);
-    assert_students(&class, &["501", "502", "503", "504", "505"]);
-    assert_eq!(class.students()[0].entries.len(), 4);
-    assert_eq!(class.students()[0].timing, Timing::Flag { late: true });
-    assert_eq!(class.students()[1].timing, Timing::Flag { late: false });
+    assert_eq!(ids(&class), ["501", "502", "503", "504", "505"]);
+    assert_eq!(class.uploaders()[0].entries.len(), 4);
+    assert_eq!(class.uploaders()[0].timing, Timing::Flag { late: true });
+    assert_eq!(class.uploaders()[1].timing, Timing::Flag { late: false });
     assert_coin(read(&class, "501"), MINE, &[]);
     let concern = |new, old| different_copies(new, &format!("{old}/{COIN} (uploaded earlier)"));
     let newer = format!("lisam_502_1000_hw.tar-1.gz/{COIN}");
@@ -119,7 +120,7 @@ fn a_moodle_download_is_joined_on_ids(#[values(Folder, Zip)] packing: Packing) {
     let dir = TestDir::new();
     let class = dir.class(packing, files);
     assert_students(&class, &["11", "12", "13", "14", "15"]);
-    let students = class.students();
+    let students = class.uploaders();
     let names = Vec::from_iter(students.iter().map(|it| it.name.as_str()));
     let expected = ["Zoë O'Neil", "李雷", "=Sam_2_3_Li", "Participant", "李雷"];
     assert_eq!(names, expected);
@@ -150,4 +151,20 @@ fn a_download_beside_its_unpacked_files_gets_no_mark() {
     let dir = TestDir::new();
     let class = dir.class(Folder, &files);
     assert!(cause(read(&class, "submissions")).contains("several students"));
+}
+
+#[rstest]
+fn a_long_receipt_is_read_in_the_encoding_of_its_whole_text(#[values(Zip, Tar)] packing: Packing) {
+    let start = "Lab_zo_attempt_2027-03-01-10-00-00";
+    let paths = [format!("{start}.txt"), format!("{start}_coin.rs")];
+    // One of the two has a letter across any place at which the text could be cut.
+    for padding in ["", " "] {
+        let receipt = format!("Name: Zoë Ångström (zo)\n\n{padding}{}", "é".repeat(5000));
+        let files: &Files = &[(&paths[0], receipt.as_bytes()), (&paths[1], MINE)];
+        let dir = TestDir::new();
+        assert_eq!(
+            dir.class(packing, files).uploaders()[0].name,
+            "Zoë Ångström"
+        );
+    }
 }

@@ -1,8 +1,8 @@
 use pretty_assertions::assert_eq;
 use zip::unstable::write::FileOptionsExt;
 
-use super::limits::{MAX_FINDINGS, MAX_NESTING};
 use super::*;
+use crate::grading::intake::limits::{MAX_FINDINGS, MAX_NESTING};
 
 const TWO_FILES: &Files = &[("coin.rs", MINE), ("basket.rs", OTHER)];
 
@@ -79,8 +79,9 @@ fn a_changed_byte_never_changes_the_code_or_counts_against_the_grader(
     for at in 0..whole.len() {
         let mut changed = whole.clone();
         changed[at] ^= 0xa5;
-        if let Some(work) = hand_in_file("sam.zip", &changed).work() {
-            assert_eq!(work["coin"], text(MINE), "byte {at}");
+        let contents = hand_in_file("sam.zip", &changed);
+        if contents.cause.is_none() {
+            assert_eq!(contents.work["coin"], text(MINE), "byte {at}");
         }
     }
 }
@@ -165,6 +166,8 @@ fn a_fault_of_the_grader_is_an_error_and_not_the_students(#[case] id: &str, #[ca
     let class = dir.class(Folder, files);
     dir.put("scratch", b"a file, where a folder should be");
     fs::remove_file(dir.path("lab/bob.tar")).unwrap();
-    let error = class.read(id).unwrap_err().to_string();
-    assert!(error.starts_with(start), "{error}");
+    let Reading::Failed { cause } = class.read(id).0.reading else {
+        panic!("it is not counted as the grader's fault");
+    };
+    assert!(cause.starts_with(start), "{cause}");
 }

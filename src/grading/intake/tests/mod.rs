@@ -9,16 +9,18 @@ mod finding;
 
 use std::fs;
 use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use anyhow::Result;
 use flate2::{Compression, write::GzEncoder};
 use rstest::rstest;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
-use super::*;
-use crate::course::Course;
-use crate::grading::hand_in::ExerciseFiles;
+use super::{Download, Naming, Wanted, names};
+use crate::course::{Course, Exercise, Work};
+use crate::grading::model::{Reading, Roster};
 use Packing::{Folder, Tar, TarGz, Zip};
 
 const STUB: &[u8] = b"pub struct Coin;\nfn new() { todo!() }\n";
@@ -140,13 +142,12 @@ impl TestDir {
         }
     }
 
-    fn download(&self) -> Download<'static> {
-        Download::new(&ALL, &STUBS, &self.path("scratch"))
+    fn open(&self, path: &Path) -> Result<Download<'static>> {
+        Download::of_class(path, &[], wanted(&self.path("scratch")), naming())
     }
 
-    fn open(&self, path: &Path) -> Result<Download<'static>> {
-        let mut class = self.download();
-        class.add_class(path, &[]).map(|()| class)
+    fn open_one(&self, path: &Path) -> Download<'static> {
+        Download::of_one(path, &[], wanted(&self.path("scratch")), naming()).unwrap()
     }
 
     fn class(&self, packing: Packing, files: &Files) -> Download<'static> {
@@ -154,8 +155,7 @@ impl TestDir {
     }
 
     fn read_one(&self, path: &Path) -> Contents {
-        let mut class = self.download();
-        class.add_one(path, &[]).unwrap();
+        let class = self.open_one(path);
         read(&class, ids(&class)[0])
     }
 }
@@ -165,12 +165,44 @@ fn all_with<'a>(paths: &'a [impl AsRef<str>], content: &'a [u8]) -> Vec<(&'a str
     paths.iter().map(|it| (it.as_ref(), content)).collect()
 }
 
+fn wanted(scratch: &Path) -> &'static Wanted<'static> {
+    Box::leak(Box::new(Wanted::new(&ALL, &STUBS, scratch)))
+}
+
+fn naming() -> Naming<'static> {
+    static NOBODY: LazyLock<Roster> = LazyLock::new(Roster::default);
+    Naming {
+        system: None,
+        roster: &NOBODY,
+    }
+}
+
+/// A hand-in with its code, and its concerns in words.
+#[derive(Debug, PartialEq)]
+struct Contents {
+    work: Work,
+    concerns: Vec<String>,
+    notes: Vec<String>,
+    /// Why nothing could be read, if so.
+    cause: Option<String>,
+}
+
 fn read(class: &Download, id: &str) -> Contents {
-    class.read(id).unwrap()
+    let (hand_in, sources) = class.read(id);
+    Contents {
+        work: sources.unwrap_or_default().work(),
+        concerns: hand_in.concerns.iter().map(ToString::to_string).collect(),
+        notes: hand_in.notes,
+        cause: match hand_in.reading {
+            Reading::Code { .. } => None,
+            Reading::Unreadable { cause, .. } => Some(cause),
+            Reading::Failed { cause } => panic!("{cause}"),
+        },
+    }
 }
 
 fn ids<'a>(class: &'a Download) -> Vec<&'a str> {
-    class.submissions.keys().map(String::as_str).collect()
+    class.uploaders().iter().map(|it| it.id.as_str()).collect()
 }
 
 /// What is read of a folder called `sam`.
@@ -189,11 +221,9 @@ fn text(bytes: &[u8]) -> String {
 }
 
 #[track_caller]
-fn readable(contents: Contents) -> ExerciseFiles {
-    match contents {
-        Contents::Readable(files) => files,
-        Contents::Unreadable { cause } => panic!("unreadable: {cause}"),
-    }
+fn readable(contents: Contents) -> Contents {
+    assert_eq!(contents.cause, None);
+    contents
 }
 
 /// Asserts that `source` is the `coin.rs` that is graded, with exactly these concerns.
@@ -208,17 +238,16 @@ fn different_copies(graded: &str, other: &str) -> String {
     format!("There are different copies of coin.rs: {graded} was graded, and not {other}.")
 }
 
-/// Asserts that these are the students, and that there is no warning.
+/// Asserts that these are the students, and that nothing is in doubt.
 #[track_caller]
 fn assert_students(class: &Download, expected: &[&str]) {
     assert_eq!(ids(class), expected);
-    assert_eq!(class.notes.warnings, [""; 0]);
+    for id in expected {
+        assert_eq!(read(class, id).concerns, [""; 0]);
+    }
 }
 
 #[track_caller]
 fn cause(contents: Contents) -> String {
-    match contents {
-        Contents::Unreadable { cause } => cause,
-        readable => panic!("{readable:?}"),
-    }
+    contents.cause.expect("it was read")
 }

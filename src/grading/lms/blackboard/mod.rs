@@ -5,12 +5,9 @@ mod names;
 use anyhow::{Context, Result, ensure};
 use jiff::civil::DateTime;
 
-use super::gradebook::{
-    GradebookLayout, GradebookOptions, GradebookStudent, assignment_column, decimal_mark,
-};
-use super::{CourseSystem, EntryName, Lms, Receipt};
-use crate::grading::class_list::ClassList;
-use crate::grading::lateness::DeadlineTerms;
+use super::layout::{GradebookLayout, assignment_column, decimal_mark};
+use super::system::{EntryName, Lms, Receipt};
+use crate::grading::model::{CourseSystem, GradebookOptions, Listed, Roster, Terms};
 use crate::grading::sheet::{self, Sheet, is_blank, number};
 
 const USERNAME: &str = "Username";
@@ -28,7 +25,7 @@ impl Lms for Blackboard {
         names::parse(entry)
     }
 
-    fn read_names<'a>(&self, entries: &[&'a str], list: &ClassList) -> Vec<Option<EntryName<'a>>> {
+    fn read_names<'a>(&self, entries: &[&'a str], list: &Roster) -> Vec<Option<EntryName<'a>>> {
         names::parse_together(entries, list)
     }
 
@@ -60,7 +57,7 @@ impl Lms for Blackboard {
         &self,
         sheet: &Sheet,
         options: &GradebookOptions,
-        _: Option<&DeadlineTerms>,
+        _: Option<&Terms>,
     ) -> Result<GradebookLayout> {
         let username = sheet.require(USERNAME, "--id-column")?;
         let id = options.id_column.as_deref().unwrap_or(USERNAME);
@@ -89,13 +86,11 @@ impl Lms for Blackboard {
                 row.line
             );
             let name = names.iter().flatten().map(|&it| row.cells[it].trim());
-            students.push(GradebookStudent {
+            students.push(Listed {
                 row: index,
                 id: row.cells[id].trim().into(),
                 name: Vec::from_iter(name).join(", "),
-                max,
-                is_locked: false,
-                timing: None,
+                ..Listed::default()
             });
         }
         // Other columns are left out, as Blackboard would import them over any newer marks.
@@ -103,13 +98,15 @@ impl Lms for Blackboard {
         kept.sort_unstable();
         Ok(GradebookLayout {
             grade_column: grade,
+            max,
+            heading_rows: Vec::new(),
+            locked_rows: Vec::new(),
             number_columns: vec![grade],
             kept_columns: kept,
             imported_text_columns: Vec::new(),
             students,
             format: sheet.format.plain().quoted(),
             decimal_mark: decimal_mark(sheet, points.unwrap_or_default(), grade),
-            warnings: Vec::new(),
             notes: Vec::new(),
         })
     }
@@ -117,10 +114,6 @@ impl Lms for Blackboard {
     fn is_placeholder(&self, cell: &str) -> bool {
         let starts = ["Needs Grading", "Needs Marking", "In Progress"];
         starts.iter().any(|start| cell.starts_with(start))
-    }
-
-    fn untimed_advice(&self) -> Option<&'static str> {
-        Some("Blackboard's download has no due time: give the deadline a `due` and a `zone`.")
     }
 }
 

@@ -2,8 +2,8 @@
 
 use jiff::civil::DateTime;
 
-use crate::grading::class_list::ClassList;
-use crate::grading::lms::{CourseSystem, EntryName, Upload};
+use crate::grading::lms::system::{EntryName, Upload};
+use crate::grading::model::{CourseSystem, Roster};
 
 const MARKER: &str = "_attempt_";
 const TIME_FORMAT: &str = "%Y-%m-%d-%H-%M-%S";
@@ -21,7 +21,7 @@ pub fn parse(entry: &str) -> Option<EntryName<'_>> {
 
 /// Both the assignment and a username may hold underscores. The username is the longest ending that
 /// is known to be one, or else what follows the words that all entries start with.
-pub fn parse_together<'a>(entries: &[&'a str], list: &ClassList) -> Vec<Option<EntryName<'a>>> {
+pub fn parse_together<'a>(entries: &[&'a str], list: &Roster) -> Vec<Option<EntryName<'a>>> {
     let starts = Vec::from_iter(entries.iter().filter_map(|it| parse(it).and(split(it))));
     let is_shared = |title: &str| starts.iter().all(|(start, ..)| start.starts_with(title));
     let read = |entry: &&'a str| {
@@ -29,7 +29,7 @@ pub fn parse_together<'a>(entries: &[&'a str], list: &ClassList) -> Vec<Option<E
         let cuts = start
             .match_indices('_')
             .map(|(at, _)| start.split_at(at + 1));
-        let is_known = |id: &str| list.names.contains_key(id) || !list.teams_named(id).is_empty();
+        let is_known = |id: &str| list.student(id).is_some() || !list.teams_named(id).is_empty();
         let known = cuts.clone().find(|(_, id)| is_known(id));
         let cut = known.or_else(|| cuts.rev().find(|(title, _)| is_shared(title)));
         let id = cut.map_or(named.id, |(_, id)| id);

@@ -4,13 +4,9 @@ mod names;
 
 use anyhow::{Context, Result, bail};
 
-use super::gradebook::{
-    GradebookLayout, GradebookOptions, GradebookStudent, assignment_column, decimal_mark, maximum,
-};
-use super::{CourseSystem, EntryName, Lms};
-use crate::grading::class_list::ClassList;
-use crate::grading::hand_in::Student;
-use crate::grading::lateness::DeadlineTerms;
+use super::layout::{GradebookLayout, assignment_column, decimal_mark, maximum};
+use super::system::{EntryName, Lms};
+use crate::grading::model::{CourseSystem, GradebookOptions, Listed, Roster, Terms, Uploader};
 use crate::grading::sheet::{self, Sheet, is_blank};
 
 pub struct Canvas;
@@ -24,27 +20,25 @@ impl Lms for Canvas {
         names::parse(entry).filter(names::is_surely_canvas)
     }
 
-    fn read_names<'a>(&self, entries: &[&'a str], list: &ClassList) -> Vec<Option<EntryName<'a>>> {
+    fn read_names<'a>(&self, entries: &[&'a str], list: &Roster) -> Vec<Option<EntryName<'a>>> {
         names::keep_credible(names::parse_together(entries, list))
     }
 
-    fn read_own_names<'a>(
-        &self,
-        entries: &[&'a str],
-        list: &ClassList,
-    ) -> Vec<Option<EntryName<'a>>> {
+    fn read_own_names<'a>(&self, entries: &[&'a str], list: &Roster) -> Vec<Option<EntryName<'a>>> {
         names::parse_together(entries, list)
     }
 
-    /// A team's download has one member's file, so there is nothing else to attach feedback to.
-    fn has_team_feedback(&self) -> bool {
-        true
-    }
-
-    /// Canvas finds the submission by the two numbers in the name of an uploaded file.
-    fn feedback_path(&self, _: &Student, entry: &str) -> Option<String> {
+    /// Canvas finds the submission by the two numbers in the name of an uploaded file. It passes
+    /// over a file if what follows its last `_` starts with `link`.
+    fn feedback_path(&self, _: &Uploader, entry: &str) -> Option<String> {
         let is_file = !entry.ends_with("_text.html") && !entry.ends_with("_link.html");
-        is_file.then(|| entry.into())
+        let (start, last) = entry.rsplit_once('_').filter(|_| is_file)?;
+        let guard = if last.starts_with("link") {
+            "feedback-"
+        } else {
+            ""
+        };
+        Some(format!("{start}_{guard}{last}"))
     }
 
     fn is_gradebook_header(&self, cells: &[String], _: &GradebookOptions) -> bool {
@@ -57,7 +51,7 @@ impl Lms for Canvas {
         &self,
         sheet: &Sheet,
         options: &GradebookOptions,
-        _: Option<&DeadlineTerms>,
+        terms: Option<&Terms>,
     ) -> Result<GradebookLayout> {
         let canvas_id = sheet.require("ID", "--id-column")?;
         let id = match &options.id_column {
@@ -80,10 +74,12 @@ impl Lms for Canvas {
         )?;
         let max = maximum(points_row, grade)?;
 
-        let mut students = Vec::new();
+        let (mut students, mut heading_rows) = (Vec::new(), Vec::new());
         for (index, row) in sheet.rows.iter().enumerate() {
             let number = row.cells[canvas_id].trim();
             if number.is_empty() {
+                let is_heading = row.line <= points_row.line;
+                heading_rows.extend(is_heading.then_some(index));
                 continue;
             }
             if !number.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -93,13 +89,11 @@ impl Lms for Canvas {
                     row.line
                 );
             }
-            students.push(GradebookStudent {
+            students.push(Listed {
                 row: index,
                 id: row.cells[id].trim().into(),
                 name: row.cells[..canvas_id].join(", "),
-                max,
-                is_locked: false,
-                timing: None,
+                ..Listed::default()
             });
         }
         // Other assignments' columns are left out, as Canvas would import them over any newer marks.
@@ -113,41 +107,29 @@ impl Lms for Canvas {
         let kept: Vec<usize> = (0..sheet.header.len()).filter(is_kept).collect();
         let points = points_row.cells[grade].trim();
         let decimal_mark = decimal_mark(sheet, points, grade);
-        let mut warnings = Vec::new();
+        let mut notes = vec![String::from(
+            "If the course has a late policy in Canvas, Canvas takes its penalty off these marks as well.",
+        )];
+        notes.retain(|_| terms.is_some_and(|terms| terms.penalty.percent > 0.0));
         if !sheet.format.is_utf8() || !b",;".contains(&sheet.format.separator) {
-            warnings.push(String::from(
-                "gradebook.csv is saved as your sheet was, which is not as the course system exports \
-                 it. If the import fails, give --gradebook the export as it was downloaded.",
-            ));
-        }
-        // Canvas writes `100,00`, and a spreadsheet saves that as `100`.
-        let is_from_canvas = points.rsplit_once(',').is_some_and(|(_, it)| it.len() == 2);
-        if decimal_mark == ',' && !is_from_canvas {
-            warnings.push(String::from(
-                "gradebook.csv has decimal commas, which may be your spreadsheet's and not Canvas's. \
-                 Check the marks in Canvas's preview, or give --gradebook the export as it was \
-                 downloaded.",
+            notes.push(String::from(
+                "It is saved as your sheet was, which is not as Canvas exports it. If the import \
+                 fails, give --gradebook the export as it was downloaded.",
             ));
         }
         Ok(GradebookLayout {
             grade_column: grade,
+            max,
+            heading_rows,
+            locked_rows: Vec::new(),
             number_columns: vec![grade],
             kept_columns: kept,
             imported_text_columns: Vec::new(),
             students,
             format: sheet.format,
             decimal_mark,
-            warnings,
-            notes: Vec::new(),
+            notes,
         })
-    }
-
-    fn penalty_warning(&self) -> Option<&'static str> {
-        Some(
-            "Canvas says only that work was late, so the penalty was charged once. If the course \
-             has a late policy in Canvas, Canvas applies its own penalty as well: turn one of the \
-             two off.",
-        )
     }
 }
 

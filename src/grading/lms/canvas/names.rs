@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::grading::class_list::ClassList;
-use crate::grading::intake::{ending, is_number, without_archive_endings};
-use crate::grading::lms::{CourseSystem, EntryName, TYPED_TEXT, Upload};
+use crate::grading::lms::system::{EntryName, TYPED_TEXT, Upload};
+use crate::grading::model::file_names::{ending, without_archive_endings};
+use crate::grading::model::names::is_number;
+use crate::grading::model::{CourseSystem, Roster};
 
 /// Reads any name that has Canvas's shape, which an ordinary one such as `lab_1_2_final.zip` has too.
 pub fn parse(entry: &str) -> Option<EntryName<'_>> {
@@ -42,7 +43,7 @@ fn readings(entry: &str) -> Vec<EntryName<'_>> {
 
 /// `team_3_501_9001_hw.zip` is from student 501 of `team_3`, or from student 3, who called the file
 /// `9001_hw.zip`. The class list settles that, or else the names that have only one reading.
-pub fn parse_together<'a>(entries: &[&'a str], list: &ClassList) -> Vec<Option<EntryName<'a>>> {
+pub fn parse_together<'a>(entries: &[&'a str], list: &Roster) -> Vec<Option<EntryName<'a>>> {
     let all = Vec::from_iter(entries.iter().map(|entry| student_and_team(entry)));
     let plain = all.iter().flatten().filter(|(_, team)| team.is_none());
     let id_lengths = BTreeSet::from_iter(plain.map(|(student, _)| student.id.len()));
@@ -50,7 +51,7 @@ pub fn parse_together<'a>(entries: &[&'a str], list: &ClassList) -> Vec<Option<E
         let Some(team) = team else {
             return student;
         };
-        let is_listed = |named: &EntryName| list.names.contains_key(named.id);
+        let is_listed = |named: &EntryName| list.student(named.id).is_some();
         let number = |named: &EntryName| named.id.parse().unwrap_or(u64::MAX);
         let could_be_team = number(&student) < number(&team).min(1000) && attachment(&team) >= 100;
         let is_usual = |named: &EntryName| id_lengths.contains(&named.id.len());

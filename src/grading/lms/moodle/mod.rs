@@ -4,19 +4,13 @@ mod timing;
 
 use anyhow::{Context, Result, bail};
 
-use super::gradebook::{
-    GradebookLayout, GradebookOptions, GradebookStudent, decimal_mark, maximum,
-};
-use super::{CourseSystem, EntryName, Lms, TYPED_TEXT, Upload};
-use crate::grading::class_list::is_spelt_like;
-use crate::grading::hand_in::Student;
-use crate::grading::intake::is_number;
-use crate::grading::lateness::DeadlineTerms;
-use crate::grading::sheet::{self, Sheet, SheetRow, is_blank, same_name};
+use super::layout::{GradebookLayout, decimal_mark, maximum};
+use super::system::{EntryName, Lms, TYPED_TEXT, Upload};
+use crate::grading::model::names::{is_number, is_spelt_like, same_name};
+use crate::grading::model::{CourseSystem, GradebookOptions, Listed, Student, Terms, Uploader};
+use crate::grading::sheet::{self, Sheet, SheetRow, is_blank};
 
 const IDENTIFIER: &str = "Identifier";
-/// Every student's name under blind marking.
-pub const ANONYMOUS: &str = "Participant";
 /// How the worksheet's cell starts for a student who is not in exactly one group.
 const NO_TEAM: [&str; 3] = [
     "Default group",
@@ -49,14 +43,14 @@ impl Lms for Moodle {
     }
 
     /// Moodle splits at `_` and takes the second piece as the id, so the name must have no `_`.
-    fn feedback_path(&self, student: &Student, entry: &str) -> Option<String> {
-        let marker = format!("_{}_assignsubmission_", student.id);
+    fn feedback_path(&self, uploader: &Uploader, entry: &str) -> Option<String> {
+        let marker = format!("_{}_assignsubmission_", uploader.id);
         let (name, rest) = entry.split_once(&marker)?;
         let (name, plugin) = (name.replace('_', " "), rest.split('_').next()?);
         Some(format!("{name}{marker}{plugin}_/feedback.txt"))
     }
 
-    /// Moodle reads the number as a participant's, even in an assignment for groups.
+    /// Only for an assignment that is not for groups, where the number is a participant's.
     fn member_feedback_path(&self, member: &Student) -> Option<String> {
         let (name, id) = (member.name.replace(['_', '/', '\\'], " "), &member.id);
         Some(format!("{name}_{id}_assignsubmission_file_/feedback.txt"))
@@ -64,10 +58,10 @@ impl Lms for Moodle {
 
     /// In another language, the groups are in the column that has most of the download's names,
     /// and has them beside other numbers than the download does.
-    fn teams<'a>(&self, sheet: &'a Sheet, submitters: &[&Student]) -> Vec<Option<&'a str>> {
+    fn teams<'a>(&self, sheet: &'a Sheet, class: &[&Uploader]) -> Vec<Option<&'a str>> {
         let cells = |column: usize| sheet.rows.iter().map(move |row| row.cells[column].trim());
         let has_groups = |&column: &usize| {
-            let is_group = |it: &&&Student| {
+            let is_group = |it: &&&Uploader| {
                 let rows = cells(0).zip(cells(column));
                 let mut rows = rows
                     .filter(|(_, cell)| is_spelt_like(cell, &it.name))
@@ -75,7 +69,7 @@ impl Lms for Moodle {
                 let is_listed = rows.peek().is_some();
                 is_listed && !rows.any(|(id, _)| participant(id).1 == it.id)
             };
-            submitters.iter().filter(is_group).count() * 2 > submitters.len()
+            class.iter().filter(is_group).count() * 2 > class.len()
         };
         let column = match is_english(sheet) {
             true => sheet.column("Group"),
@@ -99,7 +93,7 @@ impl Lms for Moodle {
         &self,
         sheet: &Sheet,
         options: &GradebookOptions,
-        terms: Option<&DeadlineTerms>,
+        terms: Option<&Terms>,
     ) -> Result<GradebookLayout> {
         let identifier = sheet.column(IDENTIFIER).unwrap_or(0);
         let id = match &options.id_column {
@@ -116,7 +110,9 @@ impl Lms for Moodle {
         if options.late_word.is_some() || options.status_column.is_some() {
             sheet.require(status_name(options), "--status-column")?;
         }
+        // Under blind marking there are no names, and the status is in their place.
         let name = sheet.column("Full name").unwrap_or(identifier + 1);
+        let name = Some(name).filter(|&at| at < sheet.header.len() && sheet.header[at] != "Status");
         let changeable = sheet.column("Grade can be changed");
 
         let rows = sheet.rows.iter().enumerate();
@@ -138,47 +134,46 @@ impl Lms for Moodle {
                 row.cells[id]
             );
         }
-        let (mut students, mut warnings) = (Vec::new(), Vec::new());
-        let timings = timing::read(sheet, options, terms, &mut warnings);
+        let out_of = maximum(first, max)?;
+        let (mut students, mut locked_rows) = (Vec::new(), Vec::new());
+        let timings = timing::read(
+            sheet,
+            status_name(options),
+            options.late_word.as_deref(),
+            terms,
+        );
         for &(index, row) in &rows {
-            students.push(GradebookStudent {
+            if maximum(row, max)? != out_of {
+                bail!(
+                    "`{}` is not the maximum grade, as lines {} and {} differ in it. Name the right \
+                     column with --max-column.",
+                    sheet.header[max],
+                    first.line,
+                    row.line
+                );
+            }
+            let is_locked = changeable.is_some_and(|column| same_name(&row.cells[column], "No"));
+            locked_rows.extend(is_locked.then_some(index));
+            students.push(Listed {
                 row: index,
                 id: match misfit {
                     None => participant(&row.cells[id]).1.into(),
                     Some(_) => row.cells[id].trim().into(),
                 },
-                name: row.cells.get(name).cloned().unwrap_or_default(),
-                max: maximum(row, max)?,
-                is_locked: changeable.is_some_and(|column| same_name(&row.cells[column], "No")),
+                name: name.map_or("", |at| row.cells[at].trim()).into(),
+                other_ids: Vec::new(),
                 timing: Some(timings[index]),
             });
-        }
-        if let Some(other) = students.iter().find(|it| it.max != students[0].max) {
-            bail!(
-                "`{}` is not the maximum grade, as lines {} and {} differ in it. Name the right column \
-                 with --max-column.",
-                sheet.header[max],
-                first.line,
-                sheet.rows[other.row].line
-            );
         }
 
         // Moodle imports only commas and UTF-8, and reads decimals as its own language writes them.
         let sheets_mark = decimal_mark(sheet, &first.cells[max], grade);
         let decimal_mark = if is_english(sheet) { '.' } else { sheets_mark };
-        let format = sheet.format.plain();
-        if format != sheet.format || decimal_mark != sheets_mark {
-            warnings.push(format!(
-                "Your worksheet is not saved as Moodle saves it. gradebook.csv has commas between its \
-                 cells and is UTF-8, as Moodle needs, with `{decimal_mark}` as its decimal mark. Check \
-                 the marks in Moodle's preview."
-            ));
-        }
         let mut notes = IMPORT_NOTES.map(String::from).to_vec();
         if !is_english(sheet) {
-            let (name, max) = (sheet.header[max].trim(), students[0].max);
+            let name = sheet.header[max].trim();
             notes.insert(0, format!(
-                "The marks are out of {max}, from `{name}`, and their decimal mark is `{decimal_mark}`."
+                "The marks are out of {out_of}, from `{name}`, and their decimal mark is `{decimal_mark}`."
             ));
         }
         // The feedback comments come after the grade, and have another name in each language.
@@ -186,22 +181,17 @@ impl Lms for Moodle {
         let online_text = sheet.column("Online text");
         Ok(GradebookLayout {
             grade_column: grade,
+            max: out_of,
+            heading_rows: Vec::new(),
+            locked_rows,
             number_columns: vec![grade, max],
             kept_columns: (0..sheet.header.len()).collect(),
             imported_text_columns: after_grade.filter(|&it| Some(it) != online_text).collect(),
             students,
-            format,
+            format: sheet.format.plain(),
             decimal_mark,
-            warnings,
             notes,
         })
-    }
-
-    fn untimed_advice(&self) -> Option<&'static str> {
-        Some(
-            "Moodle says so in its grading worksheet: give that with --gradebook, and with \
-             --late-word if it is not in English.",
-        )
     }
 }
 

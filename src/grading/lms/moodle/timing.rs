@@ -4,11 +4,9 @@ use std::collections::HashMap;
 
 use jiff::tz::TimeZone;
 
-use super::status_name;
-use crate::grading::lateness::{
-    Arrival, DeadlineTerms, Delay, Doubt, MINUTES_A_DAY, ReportedTime, ReportedTiming,
+use crate::grading::model::{
+    Arrival, Delay, Doubt, MINUTES_A_DAY, ReportedTime, ReportedTiming, Terms,
 };
-use crate::grading::lms::gradebook::GradebookOptions;
 use crate::grading::sheet::time::TimeReader;
 use crate::grading::sheet::{Sheet, SheetRow};
 
@@ -24,58 +22,50 @@ const OTHER_TIMES: [&str; 3] = [
 /// One timing for each row of the sheet.
 pub fn read(
     sheet: &Sheet,
-    options: &GradebookOptions,
-    terms: Option<&DeadlineTerms>,
-    warnings: &mut Vec<String>,
+    status_name: &str,
+    late_word: Option<&str>,
+    terms: Option<&Terms>,
 ) -> Vec<ReportedTiming> {
-    let [status, handed_in, due] =
-        [status_name(options), HANDED_IN, DUE].map(|it| sheet.column(it));
+    let [status, handed_in, due] = [status_name, HANDED_IN, DUE].map(|it| sheet.column(it));
     let cells = |column: Option<usize>| sheet.rows.iter().filter_map(move |it| cell(it, column));
     let time_columns = OTHER_TIMES.map(|name| sheet.column(name)).into_iter();
     let all_times = time_columns.chain([handed_in, due]).flat_map(cells);
     // Without a zone there is no due time in course.toml either, so Moodle's times are only
     // compared with one another.
-    let zone = terms.and_then(DeadlineTerms::time_zone);
+    let zone = terms.and_then(Terms::time_zone);
     let reader = TimeReader::new(all_times, zone.unwrap_or(TimeZone::UTC));
     let time = |row, column| cell(row, column).map_or(ReportedTime::Absent, |it| reader.read(it));
     let due_times: Vec<_> = sheet.rows.iter().map(|row| time(row, due)).collect();
     let class_due = class_due(&due_times, terms);
 
+    let has_word =
+        |word: &str| cells(status).any(|it| it.to_lowercase().contains(&word.to_lowercase()));
+    let is_word_unused = late_word.is_some_and(|word| !has_word(word));
+
+    // Only the status tells of an extension.
+    let lacks_status = status.is_none().then_some(Doubt::StatusUnread);
+
     let mut timings = Vec::new();
     for (row, due) in sheet.rows.iter().zip(due_times) {
         let status = cell(row, status).unwrap_or_default().to_lowercase();
-        let mut timing = read_status(&status, options.late_word.as_deref(), &reader);
-        if timing.arrival == Arrival::Late(None) && terms.is_some_and(|it| it.penalty.per_day) {
-            timing.doubt = Some(Doubt::DaysUnknown);
+        let mut timing = read_status(&status, late_word, &reader);
+        // A status with a number in it probably gives a delay, in another word than the one named.
+        if is_word_unused
+            && status.contains(|c: char| c.is_ascii_digit())
+            && !timing.arrival.is_late()
+        {
+            timing.arrival = Arrival::Unknown;
         }
         if timing.doubt != Some(Doubt::NotSubmitted) && handed_in.is_some() {
             // Moodle has a time for all work, so a blank one has been lost.
             timing.handed_in = time(row, handed_in).or(ReportedTime::Unread);
         }
+        timing.doubt = timing.doubt.or(lacks_status);
         timing.due = class_due;
         if due != class_due {
             timing.own_due = timing.own_due.or(due);
         }
         timings.push(timing);
-    }
-
-    if let Some(word) = &options.late_word
-        && !timings.iter().any(|it| it.arrival.is_late())
-    {
-        let warning = format!("No student's status has the word `{word}`, so none is late.");
-        warnings.push(warning);
-    }
-    if terms.is_some_and(|it| it.due.is_some())
-        && handed_in.is_none()
-        && options.late_word.is_none()
-    {
-        warnings.push(format!(
-            "The worksheet has no column `{HANDED_IN}`, so `due` in course.toml is not used."
-        ));
-    }
-    if terms.is_some() {
-        let columns = [handed_in, due].into_iter().flatten();
-        warnings.extend(columns.filter_map(|it| time_warning(sheet, it, &reader)));
     }
     timings
 }
@@ -86,7 +76,7 @@ fn cell(row: &SheetRow, column: Option<usize>) -> Option<&str> {
 
 /// Moodle may fill in the assignment's due time for those who have no override. It is the one that
 /// equals the course's, or else one that most rows have while none is blank.
-fn class_due(due_times: &[ReportedTime], terms: Option<&DeadlineTerms>) -> ReportedTime {
+fn class_due(due_times: &[ReportedTime], terms: Option<&Terms>) -> ReportedTime {
     let mut counts = HashMap::new();
     for &due in due_times {
         *counts.entry(due).or_insert(0) += 1;
@@ -105,7 +95,10 @@ fn class_due(due_times: &[ReportedTime], terms: Option<&DeadlineTerms>) -> Repor
 fn read_status(status: &str, late_word: Option<&str>, reader: &TimeReader) -> ReportedTiming {
     let words: Vec<&str> = status.split_whitespace().collect();
     let status = words.join(" ");
-    let mut timing = ReportedTiming::default();
+    let mut timing = ReportedTiming {
+        is_submitted: matches!(words.first(), Some(&("submitted" | "draft"))),
+        ..ReportedTiming::default()
+    };
     match (words.as_slice(), late_word) {
         ([], _) => {}
         // The time of a reopened attempt is that of the reopening, and not of the work.
@@ -147,20 +140,4 @@ fn delay(words: &[&str]) -> Option<Delay> {
     let (least, dropped) = amounts.reduce(|sum, next| (sum.0 + next.0, sum.1))?;
     let most = least + dropped;
     Some(Delay { least, most })
-}
-
-/// Names the first time in `column` that is unreadable or ambiguous.
-fn time_warning(sheet: &Sheet, column: usize, reader: &TimeReader) -> Option<String> {
-    sheet.rows.iter().find_map(|row| {
-        let (line, cell) = (row.line, row.cells[column].trim());
-        let problem = match reader.read(cell) {
-            ReportedTime::Unread => "cannot be read as a time",
-            _ if reader.is_ambiguous(cell) => "is ambiguous: the day or the month could come first",
-            _ => return None,
-        };
-        Some(format!(
-            "The worksheet's line {line}: `{cell}` {problem}. Give the worksheet as it was \
-             downloaded, or write its times like 2027-03-01 23:59."
-        ))
-    })
 }

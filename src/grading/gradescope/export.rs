@@ -1,0 +1,169 @@
+//! Writes the zip that an instructor uploads.
+//!
+//! It carries this program's source, as a binary from another system may not run on Gradescope's.
+
+use std::fs::File;
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use crate::course::package::{self, Package};
+use crate::course::workspace::{self, LOCK};
+use crate::course::{BinaryTree, Course, CourseFiles, MANIFEST, Points, SOLUTIONS, Tree, embedded};
+use crate::files;
+use crate::grading::model::Deadline;
+use crate::runner::compile::Toolchain;
+use crate::runner::diagnosis::{self, Signatures};
+
+const RUN: &str = "run_autograder";
+const SCRIPTS: [(&str, &str); 2] = [
+    ("setup.sh", include_str!("setup.sh")),
+    (RUN, include_str!("run_autograder.sh")),
+];
+/// The part of the time limit that is left for starting the container and writing the results.
+const SPARE_SECONDS: u32 = 45;
+/// If a test may take more, it and the grader may not fit into Gradescope's 768 MB.
+const SAFE_TEST_MEMORY_MB: u64 = 512;
+
+pub struct Settings<'a> {
+    pub assignment: Option<&'a str>,
+    pub release_hidden: bool,
+    /// Gradescope's time limit for one submission.
+    pub minutes: u32,
+}
+
+/// Writes the zip to `out`. Returns what the assignment is worth, and any warnings.
+pub fn write(course: Course, settings: &Settings, out: &Path) -> Result<(Points, Vec<String>)> {
+    let course_files = CourseFiles::load(course)?;
+    let course = &course_files.course;
+    ensure!(
+        !out.exists() || is_export(out),
+        "{} is there already, and is no autograder. Give --out another name.",
+        out.display()
+    );
+    let exercises = course.exercises_of(settings.assignment)?;
+    ensure!(
+        settings.assignment.is_some() || Deadline::of(course, None) != Some(Deadline::Several),
+        "each late penalty belongs to one assignment. Say which to export, with --assignment NAME."
+    );
+    files::write_atomically(out, zip(&course_files, settings)?)?;
+
+    let mut warnings = Vec::new();
+    if course.limits.test_memory_mb > SAFE_TEST_MEMORY_MB {
+        warnings.push("With this `test_memory_mb`, give the autograder more than 768 MB.".into());
+    }
+    let criteria = course.criteria_of(settings.assignment);
+    if !criteria.is_empty() {
+        let each = criteria
+            .iter()
+            .map(|it| format!("{} ({})", it.name, it.points));
+        warnings.push(format!(
+            "The autograder leaves the criteria to Gradescope's rubric: {}. Turn on manual \
+             grading there, and add them. Its late penalty does not touch them.",
+            Vec::from_iter(each).join(", ")
+        ));
+    }
+    Ok((exercises.iter().map(|it| it.points).sum(), warnings))
+}
+
+fn zip(course_files: &CourseFiles, settings: &Settings) -> Result<Vec<u8>> {
+    let mut entries = BinaryTree::new();
+    for (path, content) in embedded::program()? {
+        entries.insert(format!("program/{path}"), content);
+    }
+    for (path, content) in course_tree(course_files)? {
+        entries.insert(format!("course/{path}"), content.into());
+    }
+    for (path, content) in &course_files.suite.data {
+        entries.insert(format!("course/{path}"), content.clone());
+    }
+    for Package { folder, .. } in course_files.packages.values() {
+        let files = package::read_files(&course_files.course.root.join(folder), |_| true)?;
+        entries.extend(
+            files
+                .into_iter()
+                .map(|(path, it)| (format!("course/{folder}/{path}"), it)),
+        );
+    }
+    let shell_settings = shell_settings(&course_files.course, settings)?;
+    entries.insert("settings.sh".into(), shell_settings.into());
+    for (name, script) in SCRIPTS {
+        entries.insert(name.into(), script.replace("\r\n", "\n").into());
+    }
+
+    let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated);
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, content) in entries {
+        let is_script = SCRIPTS.iter().any(|(name, _)| *name == path);
+        let mode = if is_script { 0o755 } else { 0o644 };
+        archive.start_file(path, options.unix_permissions(mode))?;
+        archive.write_all(&content)?;
+    }
+    Ok(archive.finish()?.into_inner())
+}
+
+/// Whether the file is an earlier export, which may be replaced.
+fn is_export(path: &Path) -> bool {
+    let archive = File::open(path).map(ZipArchive::new);
+    let names = [RUN, "program/build.rs"];
+    matches!(archive, Ok(Ok(zip)) if names.iter().all(|it| zip.index_for_name(it).is_some()))
+}
+
+/// The files of the course that grading reads.
+fn course_tree(course_files: &CourseFiles) -> Result<Tree> {
+    let reference = course_files.need_reference("`export`")?;
+    let root = &course_files.course.root;
+    let exercises = course_files.course.exercises.iter();
+    let exercises = exercises.filter(|it| !it.is_package);
+    let exercises = exercises.map(|it| (&it.file, &reference[&it.name]));
+    let mut tree = course_files.suite.files.clone();
+    tree.extend(course_files.drivers.clone());
+    for exercise in &course_files.course.exercises {
+        let bugs = course_files.suite.bugs.get(&exercise.name);
+        tree.extend(bugs.map(|text| (exercise.bugs_path(), text.clone())));
+    }
+    for (file, source) in exercises.chain(&course_files.given) {
+        tree.insert(format!("{SOLUTIONS}/src/{file}"), source.clone());
+    }
+    let manifest = course_files.manifest.clone();
+    tree.insert(format!("{SOLUTIONS}/Cargo.toml"), manifest);
+    tree.insert(diagnosis::FILE.into(), Signatures::load(root)?.to_json()?);
+    for path in [MANIFEST, LOCK] {
+        if root.join(path).exists() {
+            tree.insert(path.into(), files::read_text(&root.join(path))?);
+        }
+    }
+    // Only one compiler at a time fits into Gradescope's memory.
+    tree.insert(".cargo/config.toml".into(), "[build]\njobs = 1\n".into());
+    Ok(tree)
+}
+
+fn shell_settings(course: &Course, settings: &Settings) -> Result<String> {
+    let mut options = Vec::new();
+    if let Some(name) = settings.assignment {
+        // This needs no quoting: the course's names have no character that is special to a shell.
+        options.push(format!("--assignment={}", course.assignment(name)?.name));
+    }
+    if settings.release_hidden {
+        options.push("--release-hidden".into());
+    }
+    Ok(format!(
+        "# Written by `patience export gradescope`, and read by both scripts.\n\
+         rust_version={}\nseconds={}\noptions=({})\n",
+        stable_release(&course.root).unwrap_or(workspace::RUST_VERSION.into()),
+        settings.minutes * 60 - SPARE_SECONDS,
+        options.join(" ")
+    ))
+}
+
+/// The instructor's version of Rust if it is a stable one, so that Gradescope gives the same marks.
+fn stable_release(root: &Path) -> Option<String> {
+    let version = Toolchain::find(root).ok()?.version;
+    let mut lines = version.lines();
+    let release = lines.find_map(|it| it.strip_prefix("release: "))?;
+    let is_stable = release.chars().all(|c| c.is_ascii_digit() || c == '.');
+    is_stable.then(|| release.to_string())
+}

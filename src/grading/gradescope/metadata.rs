@@ -1,0 +1,74 @@
+//! `submission_metadata.json`: who handed in, and when.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use crate::files;
+use crate::grading::model::{CourseSystem, ReportedTime, Terms, Timing, Uploader};
+
+/// The file can be large, as it includes the results of all earlier submissions.
+const MAX_BYTES: u64 = 64 << 20;
+
+#[derive(Deserialize)]
+struct Metadata {
+    created_at: String,
+    assignment: Option<AssignmentTimes>,
+    users: Option<Vec<User>>,
+}
+
+#[derive(Deserialize)]
+struct AssignmentTimes {
+    due_date: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct User {
+    email: Option<String>,
+    name: Option<String>,
+    /// Has this user's own due time, after any extension in Gradescope.
+    assignment: Option<AssignmentTimes>,
+}
+
+/// The student, by their email address. A group has the latest due time of its members.
+pub fn uploader(path: &Path, terms: Option<&Terms>) -> Result<Uploader> {
+    let json = files::read_text_up_to(path, MAX_BYTES)?;
+    let damaged = || format!("{} is not as expected", path.display());
+    let metadata: Metadata = serde_json::from_str(&json).with_context(damaged)?;
+    let handed_in = metadata.created_at;
+    handed_in.parse::<Timestamp>().with_context(damaged)?;
+    let due = metadata.assignment.and_then(|it| it.due_date);
+    let time = |text: &Option<String>| ReportedTime::parse(text.as_deref());
+
+    let users = metadata.users.unwrap_or_default();
+    let own_due = users.iter().map(|user| {
+        let own = user.assignment.as_ref().and_then(|it| it.due_date.clone());
+        own.or(due.clone())
+    });
+    // One that cannot be read comes first, so that a person checks it.
+    let own_due = own_due.max_by_key(|it| (time(it) == ReportedTime::Unread, time(it)));
+    let own_due = own_due.filter(|it| time(it) != time(&due)).flatten();
+    let timing = Timing::Time {
+        handed_in,
+        due,
+        own_due,
+    };
+
+    let extension = |user: &User| {
+        let mut extensions = terms.into_iter().flat_map(|terms| &terms.extensions);
+        let own =
+            extensions.find(|(who, _)| user.email.iter().any(|it| it.eq_ignore_ascii_case(who)));
+        ReportedTime::parse(own.map(|(_, time)| time.as_str()))
+    };
+    let User { email, name, .. } = users.into_iter().max_by_key(extension).unwrap_or_default();
+    Ok(Uploader {
+        system: CourseSystem::Gradescope,
+        timing,
+        ..Uploader::new(
+            &email.unwrap_or("student".into()),
+            &name.unwrap_or_default(),
+        )
+    })
+}

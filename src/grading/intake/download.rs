@@ -1,0 +1,215 @@
+//! The submissions of a class, in a folder or an archive, and reading each.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::choice::{self, Contents};
+use super::crates;
+use super::entries::{Entry, Storage};
+use super::finder::{self, Ignored};
+use super::limits::ReadError;
+use super::names::shown;
+use super::search::FileSearch;
+use super::uploaders::{self, Submission};
+use super::wanted::Wanted;
+use crate::grading::model::{Concern, CourseSystem, HandIn, Reading, Roster, Sources, Uploader};
+use crate::text;
+
+pub struct Download<'a> {
+    wanted: &'a Wanted<'a>,
+    /// By the uploader's id.
+    submissions: BTreeMap<String, Submission>,
+    /// Each entry that belongs to no student, with the reason. Those left by tools come last.
+    pub ignored: Vec<String>,
+}
+
+/// What helps to read the entries' names.
+#[derive(Clone, Copy)]
+pub struct Naming<'a> {
+    /// The course system, if the instructor has named it.
+    pub system: Option<CourseSystem>,
+    /// It settles names that can be read in two ways.
+    pub roster: &'a Roster,
+}
+
+impl<'a> Download<'a> {
+    /// The entries of a folder or archive. The folders in `skip` are never read.
+    pub fn of_class(
+        path: &Path,
+        skip: &[&Path],
+        wanted: &'a Wanted,
+        naming: Naming,
+    ) -> Result<Self> {
+        let (scratch, name) = (wanted.scratch.as_path(), shown(&path.display().to_string()));
+        let top = match Entry::at(path, &[skip, &[scratch]].concat())?.storage {
+            Storage::File(file) => match Storage::of_archive(&file, scratch, &wanted.exercises) {
+                Ok(Some(archive)) => archive,
+                Ok(None) => bail!(
+                    "{name} is not a folder, zip, tar or tar.gz. If it is one submission, grade it with --one."
+                ),
+                Err(ReadError::BadFile(cause)) => {
+                    bail!("{name} {cause}. Download it again, or unpack it and give the folder.")
+                }
+                Err(ReadError::OverLimit(cause)) => {
+                    bail!("{name} {cause}. Unpack it and give the folder.")
+                }
+                Err(ReadError::Grader(error)) => {
+                    return Err(error).context(format!("cannot read {name}"));
+                }
+            },
+            folder => folder,
+        };
+        ensure!(
+            !top.has_duplicate_paths(),
+            "{name} has two entries with one path, and only one of them can be read. Download it \
+             again, or unpack it, keep the right one, and give the folder."
+        );
+        let found = finder::find(wanted, &top).with_context(|| format!("cannot list {name}"))?;
+        if let Some(sign) = &found.sign_of_one_submission {
+            bail!(
+                "{name} looks like one submission and not a class, as it holds {}. To add it to a \
+                 class, grade it with --one.",
+                shown(sign)
+            );
+        }
+        let ignored: Vec<String> = found.ignored.iter().map(Ignored::in_words).collect();
+        ensure!(
+            !found.submissions.is_empty(),
+            "{name} holds no submissions. Give the folder or archive whose entries are the \
+             students' work.{}",
+            String::from_iter(ignored.iter().take(3).map(|it| format!("\n  {it}")))
+        );
+        let mut submissions = uploaders::enrol(&found.submissions, naming.system, naming.roster);
+        for submission in submissions.values_mut() {
+            let entries = submission.uploader.entries.iter();
+            let doubts = entries.filter_map(|entry| found.doubts.get(entry));
+            submission.concerns.extend(doubts.cloned());
+        }
+        Ok(Download {
+            wanted,
+            submissions,
+            ignored,
+        })
+    }
+
+    /// The folder, archive or file at `path` as one submission.
+    pub fn of_one(path: &Path, skip: &[&Path], wanted: &'a Wanted, naming: Naming) -> Result<Self> {
+        let entry = Entry::at(path, &[skip, &[&wanted.scratch]].concat())?;
+        Ok(Download {
+            wanted,
+            submissions: uploaders::enrol(&[entry], naming.system, naming.roster),
+            ignored: Vec::new(),
+        })
+    }
+
+    /// Sorted by id.
+    pub fn uploaders(&self) -> Vec<&Uploader> {
+        self.submissions.values().map(|it| &it.uploader).collect()
+    }
+
+    /// What one of the [`Self::uploaders`] handed in, and its code if it has any.
+    pub fn read(&self, id: &str) -> (HandIn, Option<Sources>) {
+        let (submission, wanted) = (&self.submissions[id], self.wanted);
+        let (mut concerns, mut notes, mut sources) = (Vec::new(), Vec::new(), None);
+        let reading = match contents(wanted, submission) {
+            Ok(Contents::Readable(files)) => {
+                (concerns, notes) = (files.concerns, files.notes);
+                let hashes = files.hashes;
+                Reading::Code {
+                    work: (sources.insert(Sources::of(&wanted.exercises, &files.work)))
+                        .fingerprint(),
+                    tokens: text::fingerprint(hashes.iter().flat_map(|(name, it)| [name, it])),
+                    started: started(wanted, &hashes),
+                }
+            }
+            Ok(Contents::Unreadable { cause }) => Reading::Unreadable {
+                cause,
+                may_hold_work: true,
+            },
+            Ok(Contents::NoCode { cause }) => Reading::Unreadable {
+                cause,
+                may_hold_work: false,
+            },
+            Err(error) => Reading::Failed {
+                cause: format!("{error:#}"),
+            },
+        };
+        concerns.extend_from_slice(&submission.concerns);
+        let mut hand_in = HandIn {
+            uploader: submission.uploader.clone(),
+            reading,
+            concerns,
+            notes,
+        };
+        let work_elsewhere = [
+            self.left_behind(submission, &hand_in),
+            self.other_work(submission, &hand_in),
+        ];
+        hand_in
+            .concerns
+            .extend(work_elsewhere.into_iter().flatten());
+        (hand_in, sources)
+    }
+
+    /// Work that an earlier attempt has, and the `last` has not.
+    fn left_behind(&self, submission: &Submission, last: &HandIn) -> Option<Concern> {
+        let mut search = FileSearch::new(self.wanted);
+        for entry in &submission.earlier_attempts {
+            // An earlier attempt that cannot be read is why there is a later one.
+            let _ = search.entry(entry, 0);
+        }
+        crates::adopt(&mut search.findings, self.wanted);
+        let mut names = started_in(self.wanted, choice::choose(&search.findings, self.wanted));
+        names.retain(|name| !last.started().contains(name));
+        let files = names.join(".rs, ") + ".rs";
+        (!names.is_empty()).then_some(Concern::EarlierAttempt { files })
+    }
+
+    /// Work on the rest of the course, in a submission that has none on what is graded.
+    fn other_work(&self, submission: &Submission, hand_in: &HandIn) -> Option<Concern> {
+        let others = (!hand_in.is_started()).then(|| self.wanted.others())?;
+        let exercises = started_in(&others, contents(&others, submission).ok()?);
+        (!exercises.is_empty()).then_some(Concern::OtherWork { exercises })
+    }
+}
+
+/// A submission's exercise files. An error is the grader's own fault, never the student's.
+fn contents(wanted: &Wanted, submission: &Submission) -> Result<Contents> {
+    if let ([], Some(instead)) = (&submission.uploads[..], submission.instead_of_file) {
+        let cause = format!("No file was handed in, only {instead}.");
+        return Ok(Contents::NoCode { cause });
+    }
+    let mut search = FileSearch::new(wanted);
+    for (entry, upload) in &submission.uploads {
+        match search.entry(entry, *upload) {
+            Ok(()) => {}
+            Err(ReadError::Grader(error)) => return Err(error.into()),
+            Err(ReadError::BadFile(cause) | ReadError::OverLimit(cause)) => {
+                let cause = format!("{} {cause}.", shown(&entry.name));
+                return Ok(Contents::Unreadable { cause });
+            }
+        }
+    }
+    crates::adopt(&mut search.findings, wanted);
+    Ok(choice::choose(&search.findings, wanted))
+}
+
+/// The graded exercises whose files, with these `hashes`, are neither empty nor the stub.
+fn started(wanted: &Wanted, hashes: &BTreeMap<String, String>) -> Vec<String> {
+    let is_started = |name: &&&str| {
+        hashes
+            .get(**name)
+            .is_some_and(|it| !wanted.is_untouched(name, it))
+    };
+    let names = wanted.graded.iter().filter(is_started);
+    names.map(|name| name.to_string()).collect()
+}
+
+fn started_in(wanted: &Wanted, contents: Contents) -> Vec<String> {
+    match contents {
+        Contents::Readable(files) => started(wanted, &files.hashes),
+        Contents::Unreadable { .. } | Contents::NoCode { .. } => Vec::new(),
+    }
+}

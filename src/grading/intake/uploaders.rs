@@ -1,0 +1,196 @@
+//! Whom the entries of a download name, and which entries are theirs.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+
+use super::archives::Opened;
+use super::entries::{Entry, Storage};
+use super::names::shown;
+use crate::files::{self, MAX_TEXT_BYTES};
+use crate::grading::lms::{self, EntryName, Receipt, Upload};
+use crate::grading::model::file_names::without_archive_endings;
+use crate::grading::model::{Concern, CourseSystem, Roster, Timing, Uploader};
+use crate::text;
+
+/// All of one uploader's entries.
+#[derive(Default)]
+pub struct Submission {
+    pub uploader: Uploader,
+    /// Each with a number that is higher for a later upload.
+    pub uploads: Vec<(Entry, u64)>,
+    /// What else the student handed in, such as "a link".
+    pub instead_of_file: Option<&'static str>,
+    /// The uploads that a later attempt has replaced.
+    pub earlier_attempts: Vec<Entry>,
+    /// Why a person should check whose work this is.
+    pub concerns: Vec<Concern>,
+}
+
+/// By the uploader's id.
+type Submissions = BTreeMap<String, Submission>;
+
+pub fn enrol(entries: &[Entry], system: Option<CourseSystem>, roster: &Roster) -> Submissions {
+    let receipts: Vec<_> = entries.iter().map(read_receipt).collect();
+    let mut roster = roster.clone();
+    for (id, name) in receipts.iter().flatten().flat_map(|it| &it.student) {
+        roster.add(id, name);
+    }
+    let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+    let names = lms::read_names(&names, system, &roster);
+    let mut last_attempts: BTreeMap<&str, Option<DateTime>> = BTreeMap::new();
+    for name in names.iter().flatten() {
+        let last = last_attempts.entry(name.id).or_default();
+        *last = name.attempt.max(*last);
+    }
+
+    let mut all = Submissions::new();
+    // The entries that no course system named, by their id in lower case.
+    let mut plain: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
+    for (entry, name) in entries.iter().zip(&names) {
+        match name {
+            Some(name) => enrol_named(&mut all, entry, name, last_attempts[name.id]),
+            None => (plain.entry(plain_id(entry).to_lowercase()).or_default()).push(entry),
+        }
+    }
+    for (name, receipt) in names.iter().zip(receipts) {
+        if let (Some(name), Some(receipt)) = (name, receipt)
+            && name.attempt == last_attempts[name.id]
+            && let Some(submission) = all.get_mut(name.id)
+        {
+            apply_receipt(receipt, &mut submission.uploader);
+        }
+    }
+    for namesakes in plain.values() {
+        enrol_namesakes(&mut all, namesakes);
+    }
+    all
+}
+
+fn enrol_named(
+    all: &mut Submissions,
+    entry: &Entry,
+    named: &EntryName,
+    last_attempt: Option<DateTime>,
+) {
+    let id = match all.get(named.id) {
+        Some(other) if other.uploader.system != named.system => format!("{} (2)", named.id),
+        _ => named.id.to_string(),
+    };
+    let name = Some(named.student).filter(|name| !name.is_empty());
+    let name = name.unwrap_or(named.id);
+    let submission = submission(all, &id, name, entry);
+    let uploader = &mut submission.uploader;
+    if uploader.name != name {
+        submission.concerns.push(Concern::SharedId {
+            entry: shown(&entry.name),
+            other: shown(&uploader.name),
+        });
+    }
+    uploader.system = named.system;
+    uploader.is_ambiguous |= named.is_ambiguous;
+    if let Some(late) = named.late {
+        let late = late || uploader.timing == Timing::Flag { late: true };
+        uploader.timing = Timing::Flag { late };
+    }
+    if let Some(time) = last_attempt {
+        let (handed_in, zone) = (time.to_string(), None);
+        uploader.timing = Timing::Clock { handed_in, zone };
+        let time = Offset::UTC.to_timestamp(time);
+        uploader.order = time.map_or(0, |time| time.as_second().unsigned_abs());
+    }
+    match named.upload {
+        Upload::File { .. } if named.attempt < last_attempt => {
+            submission.earlier_attempts.push(entry.clone());
+        }
+        Upload::File { order, .. } => {
+            uploader.order = uploader.order.max(order);
+            submission.uploads.push((entry.clone(), order));
+        }
+        Upload::NoFile(what) => drop(submission.instead_of_file.get_or_insert(what)),
+        Upload::Receipt => submission.instead_of_file = Some("the course system's receipt"),
+    }
+}
+
+/// Entries that would share an id are enrolled under their full names.
+fn enrol_namesakes(all: &mut Submissions, namesakes: &[&Entry]) {
+    // A tar may hold one entry twice, and that is still one student.
+    let is_in_tar = |entry: &Entry| matches!(entry.storage, Storage::Copied(_));
+    let is_repeat = |a: &&Entry, b: &&Entry| a.name == b.name && is_in_tar(a) && is_in_tar(b);
+    let students: Vec<_> = namesakes.chunk_by(is_repeat).collect();
+    let name = plain_id(namesakes[0]);
+    let mut ids = Vec::from_iter(all.contains_key(name).then(|| name.to_string()));
+    if students.len() == 1 && ids.is_empty() {
+        enrol_plain(all, name, namesakes);
+        return;
+    }
+    ids.extend(students.iter().map(|it| enrol_plain(all, &it[0].name, it)));
+    let concern = Concern::Namesakes {
+        ids: shown(&ids.join(", ")),
+    };
+    for id in ids {
+        all.entry(id).or_default().concerns.push(concern.clone());
+    }
+}
+
+/// Enrols a student under `wanted`, with a number if that id is taken, and returns the id.
+fn enrol_plain(all: &mut Submissions, wanted: &str, entries: &[&Entry]) -> String {
+    let (mut id, mut number) = (wanted.to_string(), 1);
+    while all.contains_key(&id) {
+        number += 1;
+        id = format!("{wanted} ({number})");
+    }
+    for &entry in entries {
+        let submission = submission(all, &id, plain_id(entry), entry);
+        submission.uploads.push((entry.clone(), 0));
+    }
+    id
+}
+
+/// The submission with this id, which is created if need be, with `entry` listed in it.
+fn submission<'a>(
+    all: &'a mut Submissions,
+    id: &str,
+    name: &str,
+    entry: &Entry,
+) -> &'a mut Submission {
+    let submission = all.entry(id.into()).or_insert_with(|| Submission {
+        uploader: Uploader::new(id, name),
+        ..Submission::default()
+    });
+    if !submission.uploader.entries.contains(&entry.name) {
+        submission.uploader.entries.push(entry.name.clone());
+    }
+    submission
+}
+
+/// Without a readable receipt, the entries' names have to do. It is read whole, as a text that is
+/// cut in the middle of a letter would be taken for another encoding.
+fn read_receipt(entry: &Entry) -> Option<Receipt> {
+    let name = lms::read_name(&entry.name).filter(|it| matches!(it.upload, Upload::Receipt))?;
+    let mut storage = entry.storage.clone();
+    let Opened::File(content) = storage.open().ok()? else {
+        return None;
+    };
+    let bytes = files::read_stream(content, &entry.name, MAX_TEXT_BYTES).ok()?;
+    Some(lms::of(name.system)?.read_receipt(&text::decode(&bytes)))
+}
+
+fn apply_receipt(receipt: Receipt, uploader: &mut Uploader) {
+    if let Some((_, name)) = receipt.student.filter(|(id, _)| *id == uploader.id) {
+        uploader.name = name;
+    }
+    if let Some((time, zone)) = receipt.handed_in {
+        let (handed_in, zone) = (time.to_string(), Some(zone));
+        uploader.timing = Timing::Clock { handed_in, zone };
+    }
+}
+
+/// The id of a student whose entry no course system has named.
+pub fn plain_id(entry: &Entry) -> &str {
+    match entry.is_folder() {
+        true => &entry.name,
+        false => without_archive_endings(&entry.name),
+    }
+}

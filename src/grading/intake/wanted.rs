@@ -1,0 +1,112 @@
+//! Which files are looked for in a submission.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use crate::course::package::Package;
+use crate::course::rust::tokens;
+use crate::course::{CourseFiles, Exercise, Work};
+use crate::text;
+
+pub struct Wanted<'a> {
+    /// Those that are graded, and those that they build on.
+    pub exercises: Vec<&'a Exercise>,
+    /// The names of those that are graded.
+    pub graded: Vec<&'a str>,
+    /// The course's other exercises, whose files must not be taken for these.
+    pub ungraded: Vec<&'a Exercise>,
+    pub stubs: &'a Work,
+    /// By the exercise's name.
+    pub packages: BTreeMap<&'a str, &'a Package>,
+    /// For temporary files.
+    pub scratch: PathBuf,
+    /// The types and functions that the stubs declare.
+    pub items: BTreeSet<&'a str>,
+    /// The [`hash_code`] of each stub.
+    stub_hashes: BTreeMap<&'a str, String>,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn new(exercises: &[&'a Exercise], stubs: &'a Work, scratch: &Path) -> Wanted<'a> {
+        let own_stubs = (exercises.iter()).filter_map(|it| stubs.get_key_value(&it.name));
+        let hash = |(name, stub): (&'a String, &String)| (name.as_str(), hash_code(stub));
+        Wanted {
+            exercises: exercises.to_vec(),
+            graded: exercises.iter().map(|it| it.name.as_str()).collect(),
+            ungraded: Vec::new(),
+            stubs,
+            packages: BTreeMap::new(),
+            scratch: scratch.into(),
+            items: (own_stubs.clone().flat_map(|(_, stub)| declared_items(stub))).collect(),
+            stub_hashes: own_stubs.map(hash).collect(),
+        }
+    }
+
+    /// What is needed to grade these exercises of a course.
+    pub fn in_course(
+        files: &'a CourseFiles,
+        graded: &[&'a Exercise],
+        scratch: &Path,
+    ) -> Wanted<'a> {
+        let exercises = files.course.with_bases(graded);
+        let is_wanted = |other: &Exercise| exercises.iter().any(|it| it.name == other.name);
+        let packages = files.packages.iter();
+        Wanted {
+            graded: graded.iter().map(|it| it.name.as_str()).collect(),
+            ungraded: (files.course.exercises.iter().filter(|it| !is_wanted(it))).collect(),
+            packages: packages.map(|(name, it)| (name.as_str(), it)).collect(),
+            ..Wanted::new(&exercises, &files.stubs, scratch)
+        }
+    }
+
+    /// The opposite: the exercises with points that are not graded.
+    pub fn others(&self) -> Wanted<'a> {
+        let all = self.exercises.iter().chain(&self.ungraded).copied();
+        let is_other = |it: &&Exercise| !it.practice && !self.graded.contains(&it.name.as_str());
+        let (others, ungraded): (Vec<_>, _) = all.partition(is_other);
+        Wanted {
+            ungraded,
+            packages: self.packages.clone(),
+            ..Wanted::new(&others, self.stubs, &self.scratch)
+        }
+    }
+
+    pub fn stub(&self, exercise: &Exercise) -> &'a str {
+        self.stubs.get(&exercise.name).map_or("", String::as_str)
+    }
+
+    /// Whether code with this [`hash_code`] is empty, or still the stub.
+    pub fn is_untouched(&self, exercise: &str, hash: &str) -> bool {
+        self.stub_hashes.get(exercise).is_some_and(|it| it == hash) || hash == hash_code("")
+    }
+}
+
+/// A hash that ignores comments and formatting, as they change no mark.
+pub fn hash_code(source: &str) -> String {
+    // Tokens take far more memory than text, and no real exercise file is this long.
+    const MAX_TOKENIZED_BYTES: usize = 128 << 10;
+    let tokens = (source.len() <= MAX_TOKENIZED_BYTES).then(|| tokens::tokenize(source));
+    match tokens.flatten() {
+        Some(tokens) => text::fingerprint(tokens.iter().map(|token| &token.text)),
+        None => text::fingerprint([source]),
+    }
+}
+
+/// Goes by the line and not by `syn`, as the file need not parse.
+pub fn declared_type(line: &str) -> Option<&str> {
+    name_after(
+        line.trim_start(),
+        &["pub struct ", "pub enum ", "pub trait "],
+    )
+}
+
+/// The public types of a file, and its functions other than methods and `main`.
+pub fn declared_items(source: &str) -> impl Iterator<Item = &str> {
+    let item = |line| declared_type(line).or_else(|| name_after(line, &["pub fn ", "fn "]));
+    source.lines().filter_map(item).filter(|&it| it != "main")
+}
+
+fn name_after<'a>(line: &'a str, starts: &[&str]) -> Option<&'a str> {
+    let rest = starts.iter().find_map(|start| line.strip_prefix(start))?;
+    rest.split(|c| !text::is_in_word(c)).next()
+}

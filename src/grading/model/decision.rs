@@ -1,0 +1,157 @@
+//! What people type, and what they had been shown when they typed it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::concern::Concern;
+use crate::course::Points;
+use crate::text;
+
+/// In place of a student in `adjustments.csv`: the whole class.
+pub const EVERYONE: &str = "*";
+
+/// The sheets hold the decisions, and no run changes what was typed there. This is what a sheet
+/// cannot say.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Decisions {
+    /// By a student's or a team's id, what the last reports showed.
+    pub shown: BTreeMap<String, Seen>,
+    /// By the key of something typed, what had been shown when it was first read.
+    pub seen: BTreeMap<String, Seen>,
+    /// By a student's id, work whose late penalty has left as final, and so is in doubt no more.
+    pub charged: BTreeMap<String, String>,
+    /// By the gradebook's column and a student's id, the marks that Patience put there, oldest first.
+    pub booked: BTreeMap<String, Vec<f64>>,
+}
+
+/// One student's mark, as a report showed it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    /// The fingerprint of the work.
+    pub work: String,
+    /// What each exercise earned.
+    pub tested: BTreeMap<String, Points>,
+    /// What each criterion was worth.
+    pub criteria: BTreeMap<String, Points>,
+    /// The last marks that were read for the criteria.
+    pub marked: BTreeMap<String, Points>,
+    /// In percent, before any `late` row. There is none if it is not known what was shown.
+    pub penalty: Option<f64>,
+    pub total: Option<Points>,
+    /// Those that a person can judge.
+    pub concerns: Vec<Concern>,
+}
+
+/// One row of `adjustments.csv`.
+#[derive(Clone)]
+pub struct Adjustment {
+    pub file: String,
+    pub line: usize,
+    pub student: String,
+    pub change: MarkChange,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MarkChange {
+    /// It accepts the mark as it is.
+    Keep,
+    Add(Points),
+    Take(Points),
+    Set(Points),
+    /// The work was this many days late.
+    Late(u16),
+    /// A bare number, which may have been typed to add or to set.
+    NoSign(Points),
+}
+
+pub struct MarkerSheet {
+    /// The file's name without its ending.
+    pub marker: String,
+    /// As messages name it.
+    pub name: String,
+    pub rows: Vec<MarkerRow>,
+    /// The columns that it should have, and has not.
+    pub missing_columns: Vec<String>,
+}
+
+pub struct MarkerRow {
+    /// As a spreadsheet counts.
+    pub number: usize,
+    pub student: String,
+    /// The marks that could be read, by their criteria's names.
+    pub points: BTreeMap<String, Points>,
+    /// The lines of the comment.
+    pub comments: Vec<String>,
+    /// Why the marks cannot be used, if any were meant to be given.
+    pub faults: Vec<String>,
+}
+
+// The keys below are stored, so the way in which each is made must never change.
+impl Decisions {
+    /// The key of an adjustment of the student `id`, after `repeats` rows that say the same.
+    pub fn key_of_row(id: &str, change: MarkChange, reason: &str, repeats: usize) -> String {
+        text::fingerprint([id, &change.to_string(), reason]) + &"+".repeat(repeats)
+    }
+
+    /// The key of a marker's marks. Their names are left out, as renaming a criterion is no marking.
+    pub fn key_of_marks(id: &str, points: &BTreeMap<String, Points>) -> String {
+        let mut marks: Vec<_> = points.values().map(Points::to_string).collect();
+        marks.sort();
+        text::fingerprint([id, &marks.join(" ")])
+    }
+
+    pub fn key_of_comment(id: &str, line: &str) -> String {
+        // Saving in another encoding may turn a letter into `?`, which is not typing something new.
+        let is_kept = |c: &char| c.is_ascii_graphic() && *c != '?';
+        let kept: String = line.chars().filter(is_kept).collect();
+        let has_words = kept.contains(char::is_alphabetic);
+        let line = text::fingerprint([if has_words { &kept } else { line }]);
+        format!("{id} {line}")
+    }
+}
+
+impl Seen {
+    pub fn has_same_tested_marks(&self, now: &Seen) -> bool {
+        self.work == now.work && self.tested == now.tested
+    }
+
+    /// Whether the mark that an adjustment starts from is still the one that was shown.
+    pub fn has_same_base(&self, now: &Seen) -> bool {
+        self.has_same_tested_marks(now) && (self.penalty.is_none() || self.penalty == now.penalty)
+    }
+}
+
+impl Adjustment {
+    pub fn place(&self) -> String {
+        format!("{}, line {}", self.file, self.line)
+    }
+}
+
+impl MarkerRow {
+    pub fn is_blank(&self) -> bool {
+        self.points.is_empty() && self.comments.is_empty() && self.faults.is_empty()
+    }
+}
+
+impl MarkerSheet {
+    pub fn place(&self, row: &MarkerRow) -> String {
+        format!("{}, row {}", self.name, row.number)
+    }
+}
+
+/// Part of the stored keys.
+impl fmt::Display for MarkChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            MarkChange::Keep => f.write_str("no change"),
+            MarkChange::Add(points) => write!(f, "+{points}"),
+            MarkChange::Take(points) => write!(f, "-{points}"),
+            MarkChange::Set(mark) => write!(f, "set {mark}"),
+            MarkChange::Late(days) => write!(f, "late {days}"),
+            MarkChange::NoSign(points) => write!(f, "{points}"),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! What the record knows of the class's work. People's decisions are kept apart from it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::concern::Concern;
+use super::hand_in::{HandIn, Uploader};
+use super::names::file_stem;
+use super::result::SubmissionResult;
+use super::roster::Member;
+use super::scheme::Scheme;
+use super::shard::Shard;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Facts {
+    pub scheme: Scheme,
+    /// The latest. Each part of a split class has all of it, and grades its own share.
+    pub download: Download,
+    /// The parts whose verdicts belong here. It is empty if they all do.
+    pub parts: BTreeSet<Shard>,
+    /// Teams that count unless a sheet lists any.
+    pub teams: Vec<Member>,
+    /// The uploaders whose work has changed since the gradebook was given.
+    pub newer_than_gradebook: BTreeSet<String>,
+    /// Why the grader last failed, by the uploader's id.
+    pub failures: BTreeMap<String, String>,
+    /// By the uploader's id. Each has a file of its own.
+    #[serde(skip)]
+    pub added: BTreeMap<String, Added>,
+    /// By the uploader's id. Each has a file of its own, and may be for earlier work or tests.
+    #[serde(skip)]
+    pub results: BTreeMap<String, SubmissionResult>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Download {
+    /// A hash of all its ids and work, if that is known.
+    pub fingerprint: Option<String>,
+    /// By the uploader's id.
+    pub hand_ins: BTreeMap<String, HandIn>,
+    /// Each entry that belongs to no student, with the reason.
+    pub ignored: Vec<String>,
+}
+
+/// Work that came with `--one`, and so is in no download.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Added {
+    pub hand_in: HandIn,
+    /// The exercises whose files were looked for.
+    pub exercises: Vec<String>,
+    /// The download's work that the instructor replaced with this.
+    pub replaces: Vec<String>,
+}
+
+impl Added {
+    /// Its file, relative to the output folder.
+    pub fn file(&self) -> String {
+        format!("added/{}.json", file_stem(&self.hand_in.uploader.id))
+    }
+}
+
+impl Facts {
+    /// The download's, and then those of added work.
+    pub fn uploaders(&self) -> Vec<&Uploader> {
+        let added = self.added.values().map(|added| &added.hand_in);
+        let all = self.download.hand_ins.values().chain(added);
+        all.map(|hand_in| &hand_in.uploader).collect()
+    }
+
+    /// The added work that counts. The download's does if it is the same, or is all that can be read.
+    pub fn counted_additions(&self) -> impl Iterator<Item = &Added> {
+        self.added.values().filter(|Added { hand_in, .. }| {
+            let downloaded = self.download.hand_ins.get(&hand_in.uploader.id);
+            downloaded.is_none_or(|other| hand_in.has_code() && hand_in.work() != other.work())
+        })
+    }
+
+    /// Whether the download's work under `id` is to be graded in this folder.
+    pub fn is_in_these_parts(&self, id: &str) -> bool {
+        // Without a fingerprint, the download is only what these parts have results of.
+        self.parts.is_empty()
+            || self.download.fingerprint.is_none()
+            || self.parts.iter().any(|part| part.holds(id))
+    }
+
+    /// The hand-ins that need a result, by the uploader's id.
+    pub fn to_grade(&self) -> BTreeMap<&str, &HandIn> {
+        let downloaded = self.download.hand_ins.values();
+        let downloaded = downloaded.filter(|it| self.is_in_these_parts(&it.uploader.id));
+        let all = downloaded.chain(self.counted_additions().map(|added| &added.hand_in));
+        let mut all: BTreeMap<_, _> = all.map(|it| (it.uploader.id.as_str(), it)).collect();
+        all.retain(|_, hand_in| hand_in.has_code());
+        all
+    }
+
+    /// The result of this very work, if it has been graded.
+    pub fn result_of(&self, hand_in: &HandIn) -> Option<&SubmissionResult> {
+        let result = self.results.get(&hand_in.uploader.id);
+        result.filter(|result| result.work == hand_in.work())
+    }
+
+    /// Grades by `scheme` from now on. Points change without any code being run.
+    pub fn set_scheme(&mut self, scheme: Scheme) {
+        for exercise in self.results.values_mut().flat_map(|it| &mut it.exercises) {
+            let now = scheme.exercises.iter().find(|it| it.0 == exercise.name);
+            exercise.points = now.map_or(exercise.points, |(_, points)| *points);
+        }
+        self.scheme = scheme;
+    }
+
+    /// Puts `download` in the place of the last one, and notes each student who has gone backwards.
+    pub fn set_download(&mut self, mut download: Download) {
+        for (id, new) in &mut download.hand_ins {
+            let Some(old) = self.download.hand_ins.get(id) else {
+                self.newer_than_gradebook.insert(id.clone());
+                continue;
+            };
+            let went_back = if old.work() == new.work() {
+                old.concerns.contains(&Concern::WentBack)
+            } else {
+                self.newer_than_gradebook.insert(id.clone());
+                new.uploader.order < old.uploader.order || (old.is_started() && !new.is_started())
+            };
+            if went_back && !new.concerns.contains(&Concern::WentBack) {
+                new.concerns.push(Concern::WentBack);
+            }
+        }
+        self.download = download;
+    }
+}

@@ -1,0 +1,183 @@
+//! Who handed something in, and what could be read of it.
+
+use serde::{Deserialize, Serialize};
+
+use super::concern::Concern;
+use crate::course::{Exercise, Work};
+use crate::text;
+
+/// Stored, and typed after `--system`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum CourseSystem {
+    // A plain folder or archive. A doc comment would show in `--help`.
+    #[default]
+    None,
+    Canvas,
+    Moodle,
+    Blackboard,
+    #[value(skip)]
+    Gradescope,
+}
+
+/// Whom a download names. Only the roster can tell whether that is a student or a team.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Uploader {
+    /// The course system's id, or else the entry's name without archive endings. Unique in a download.
+    pub id: String,
+    pub name: String,
+    pub system: CourseSystem,
+    /// The entries at the top of the download, named exactly as they are there.
+    pub entries: Vec<String>,
+    pub timing: Timing,
+    /// Higher for a later upload, if the course system says which came last.
+    pub order: u64,
+    /// Whether the entry's name can also be read with another id.
+    pub is_ambiguous: bool,
+}
+
+/// What the course system says about when the work came.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Timing {
+    #[default]
+    Unknown,
+    /// Canvas says only whether the work was late.
+    Flag { late: bool },
+    /// Times are in RFC 3339, with an offset. `due` is the course system's own due time.
+    Time {
+        handed_in: String,
+        due: Option<String>,
+        /// The student's own due time in the course system, if it differs from `due`.
+        own_due: Option<String>,
+    },
+    /// Blackboard gives the time on a clock, without an offset.
+    Clock {
+        handed_in: String,
+        /// As the receipt names it, such as `EST`.
+        zone: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HandIn {
+    pub uploader: Uploader,
+    pub reading: Reading,
+    /// Why the wrong thing may have been read.
+    pub concerns: Vec<Concern>,
+    /// What else the student should know, such as a missing file.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Reading {
+    Code {
+        /// The [`Sources::fingerprint`], under which the record keeps the files.
+        work: String,
+        /// A hash that ignores comments and layout.
+        tokens: String,
+        /// The graded exercises whose files are neither empty nor the stub.
+        started: Vec<String>,
+    },
+    Unreadable {
+        cause: String,
+        /// True of a damaged archive, and false of an essay.
+        may_hold_work: bool,
+    },
+    /// The grader's own fault.
+    Failed { cause: String },
+}
+
+/// A student's exercise files, or the stubs.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Sources {
+    /// In the course's order. A file that was not handed in is left out.
+    pub files: Vec<SourceFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SourceFile {
+    pub exercise: String,
+    /// Relative to a crate's `src`, with `/`.
+    pub path: String,
+    pub text: String,
+}
+
+impl Uploader {
+    /// One of whom no course system has said anything.
+    pub fn new(id: &str, name: &str) -> Uploader {
+        Uploader {
+            id: id.into(),
+            name: name.into(),
+            ..Uploader::default()
+        }
+    }
+}
+
+impl HandIn {
+    /// The fingerprint of the code. It is empty if none was read.
+    pub fn work(&self) -> &str {
+        match &self.reading {
+            Reading::Code { work, .. } => work,
+            Reading::Unreadable { .. } | Reading::Failed { .. } => "",
+        }
+    }
+
+    pub fn has_code(&self) -> bool {
+        !self.work().is_empty()
+    }
+
+    pub fn started(&self) -> &[String] {
+        match &self.reading {
+            Reading::Code { started, .. } => started,
+            Reading::Unreadable { .. } | Reading::Failed { .. } => &[],
+        }
+    }
+
+    pub fn is_started(&self) -> bool {
+        !self.started().is_empty()
+    }
+
+    /// Whether both have the same code, apart from comments and layout.
+    pub fn has_same_code(&self, other: &HandIn) -> bool {
+        match (&self.reading, &other.reading) {
+            (Reading::Code { tokens, .. }, Reading::Code { tokens: other, .. }) => tokens == other,
+            _ => !self.has_code() && !other.has_code(),
+        }
+    }
+
+    /// The entries, for a message.
+    pub fn source(&self) -> String {
+        self.uploader.entries.join(" + ")
+    }
+}
+
+impl Sources {
+    pub fn of(exercises: &[&Exercise], work: &Work) -> Sources {
+        let file = |exercise: &&Exercise| {
+            Some(SourceFile {
+                exercise: exercise.name.clone(),
+                path: exercise.file.clone(),
+                text: work.get(&exercise.name)?.clone(),
+            })
+        };
+        let files = exercises.iter().filter_map(file).collect();
+        Sources { files }
+    }
+
+    pub fn work(&self) -> Work {
+        let file = |file: &SourceFile| (file.exercise.clone(), file.text.clone());
+        self.files.iter().map(file).collect()
+    }
+
+    /// A hash of the code alone. Decisions are tied to it, so it must never change between releases.
+    pub fn fingerprint(&self) -> String {
+        text::fingerprint(self.work().iter().flat_map(|(name, text)| [name, text]))
+    }
+
+    pub fn file(&self, exercise: &str) -> Option<&SourceFile> {
+        self.files.iter().find(|file| file.exercise == exercise)
+    }
+}

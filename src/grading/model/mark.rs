@@ -1,0 +1,266 @@
+//! Marks, as `settle` makes them of the record, and as every report shows them.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use super::concern::Concern;
+use super::decision::MarkChange;
+use super::hand_in::{HandIn, Uploader};
+use super::result::{Clippy, ExerciseResult, SubmissionResult};
+use super::roster::Student;
+use super::scheme::Scheme;
+use super::timing::Lateness;
+use crate::course::{Criterion, Points};
+use crate::text;
+
+pub struct Class<'a> {
+    pub scheme: &'a Scheme,
+    /// In the order of the students' ids, numbers first.
+    pub marks: Vec<Mark<'a>>,
+    /// Whether these are only some parts of a class that was split.
+    pub is_partial: bool,
+    /// What else the instructor should know. None of it puts a mark in doubt.
+    pub notes: Vec<String>,
+}
+
+/// What is graded and marked once: the work of a student, or of a team.
+#[derive(Clone)]
+pub struct Piece<'a> {
+    pub scheme: &'a Scheme,
+    /// The student's or the team's.
+    pub id: String,
+    pub name: String,
+    /// The team's name, even for a member who handed in other work than their team.
+    pub team: Option<String>,
+    /// Those who get its mark.
+    pub members: Vec<Student>,
+    pub hand_in: HandIn,
+    pub is_added: bool,
+    /// What the download has from the team or its members, with the member's id if it is one's.
+    pub uploads: Vec<(&'a Uploader, Option<String>)>,
+    /// Whether the course system takes it for a group's, and so gives all members one result.
+    pub is_group_upload: bool,
+    pub result: Option<&'a SubmissionResult>,
+    pub marking: Marking,
+    pub concerns: Vec<Concern>,
+}
+
+/// What the markers' sheets say of one piece.
+#[derive(Clone, Default)]
+pub struct Marking {
+    /// By the criterion's name. It has them all, or none.
+    pub points: BTreeMap<String, Points>,
+    pub comments: Vec<Comment>,
+    /// The sheet and the row, for a message.
+    pub place: Option<String>,
+    /// That sheet's marker, and the row's number.
+    pub row: Option<(String, usize)>,
+}
+
+/// One line of a marker's comment.
+#[derive(Clone, Debug)]
+pub struct Comment {
+    pub text: String,
+    /// The fingerprint of the work that it was typed for.
+    pub work: String,
+}
+
+/// One student's mark. It is final if it has no concerns, and otherwise held.
+#[derive(Clone)]
+pub struct Mark<'a> {
+    pub student: Student,
+    /// The members of a team share one.
+    pub piece: Arc<Piece<'a>>,
+    pub lateness: Lateness,
+    /// In the order of the instructor's rows.
+    pub adjustments: Vec<Effect>,
+    pub concerns: Vec<Concern>,
+    /// The concerns that an adjustment has settled.
+    pub settled: Vec<Concern>,
+}
+
+/// What one adjustment does to a mark.
+#[derive(Clone)]
+pub struct Effect {
+    pub change: MarkChange,
+    pub reason: String,
+    pub before: Option<Points>,
+    pub after: Option<Points>,
+    /// Whether the mark would have left the range from 0 to the maximum.
+    pub is_capped: bool,
+    /// Whether the row names one member of a team, so that the others must not read it.
+    pub is_private: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// Final. All the others are held.
+    Graded,
+    /// There is a mark, but it may be wrong.
+    Review,
+    Unmarked,
+    Unreadable,
+    /// The grader has failed, or has not come to it.
+    Error,
+}
+
+impl<'a> Class<'a> {
+    pub fn count(&self, wanted: impl Fn(&Mark) -> bool) -> usize {
+        self.marks.iter().filter(|mark| wanted(mark)).count()
+    }
+
+    /// The mark of each piece's first member.
+    pub fn one_for_each_piece(&self) -> Vec<&Mark<'a>> {
+        let mut seen = HashSet::new();
+        let marks = self.marks.iter();
+        marks.filter(|mark| seen.insert(&mark.piece.id)).collect()
+    }
+
+    /// Every student's result of one exercise, where there is one.
+    pub fn tested(&self, name: &str) -> impl Iterator<Item = &'a ExerciseResult> {
+        self.marks.iter().filter_map(|mark| mark.piece.tested(name))
+    }
+}
+
+impl<'a> Piece<'a> {
+    /// Whether nothing was handed in, and only an adjustment names the student.
+    pub fn is_absent(&self) -> bool {
+        self.uploads.is_empty() && !self.is_added
+    }
+
+    /// There are none until the work has been graded.
+    pub fn exercises(&self) -> &'a [ExerciseResult] {
+        self.result.map_or(&[], |result| &result.exercises)
+    }
+
+    pub fn tested(&self, name: &str) -> Option<&'a ExerciseResult> {
+        self.exercises().iter().find(|it| it.name == name)
+    }
+
+    pub fn clippy(&self) -> Option<&'a Clippy> {
+        self.result?.clippy.as_ref()
+    }
+
+    /// What the exercises earned.
+    pub fn tested_total(&self) -> Option<Points> {
+        let earned = self.exercises().iter().map(ExerciseResult::earned);
+        self.result.map(|_| earned.sum())
+    }
+
+    pub fn mark_for(&self, criterion: &Criterion) -> Option<Points> {
+        let mark = self.marking.points.get(&criterion.name).copied();
+        self.result.and(mark)
+    }
+
+    /// The mark for the exercises and the criteria, before any late penalty.
+    pub fn earned(&self) -> Option<Points> {
+        let criteria = self.scheme.criteria.iter();
+        let given: Option<Points> = criteria.map(|it| self.mark_for(it)).sum();
+        Some(self.tested_total()? + given?)
+    }
+}
+
+impl Mark<'_> {
+    pub fn is_final(&self) -> bool {
+        self.concerns.is_empty()
+    }
+
+    pub fn after_penalty(&self) -> Option<Points> {
+        let earned = self.piece.earned()?;
+        Some(earned - self.lateness.penalty(earned))
+    }
+
+    /// After any late penalty, and then any adjustments.
+    pub fn total(&self) -> Option<Points> {
+        let last = self.adjustments.last();
+        last.map_or(self.after_penalty(), |effect| effect.after)
+    }
+
+    /// Applies one more adjustment.
+    pub fn adjust(&mut self, change: MarkChange, reason: &str, is_private: bool) {
+        let (before, max) = (self.total(), self.piece.scheme.max());
+        let (after, is_capped) = match (change, before) {
+            (MarkChange::Set(mark), _) => (Some(mark.min(max)), mark > max),
+            (MarkChange::Add(more), Some(mark)) => {
+                (Some((mark + more).min(max)), mark + more > max)
+            }
+            (MarkChange::Take(less), Some(mark)) => (Some(mark - less), less > mark),
+            _ => (before, false),
+        };
+        self.adjustments.push(Effect {
+            change,
+            reason: reason.into(),
+            before,
+            after,
+            is_capped,
+            is_private,
+        });
+    }
+
+    pub fn is_adjusted(&self) -> bool {
+        let changes_mark = |effect: &Effect| {
+            !matches!(effect.change, MarkChange::Keep | MarkChange::Late(_))
+                && effect.after.is_some()
+        };
+        self.adjustments.iter().any(changes_mark)
+    }
+
+    pub fn status(&self) -> Status {
+        let is_unreadable = |concern| matches!(concern, &Concern::Unreadable { .. });
+        match (self.total(), self.piece.result) {
+            _ if self.is_final() => Status::Graded,
+            (Some(_), _) => Status::Review,
+            (None, Some(_)) => Status::Unmarked,
+            (None, None) if self.concerns.iter().any(is_unreadable) => Status::Unreadable,
+            (None, None) => Status::Error,
+        }
+    }
+
+    /// For people. `grades.csv` does not say `adjusted`.
+    pub fn status_in_words(&self) -> &'static str {
+        match self.status() {
+            Status::Graded if self.is_adjusted() => "adjusted",
+            status => status.name(),
+        }
+    }
+}
+
+impl Effect {
+    /// As in `added 5 to the mark, from 30 to 35`.
+    pub fn in_words(&self) -> String {
+        let what = match (self.change, self.after) {
+            (MarkChange::Late(0), _) => return "counted the work as on time".into(),
+            (MarkChange::Late(days), _) => {
+                return format!(
+                    "counted the work as {} late",
+                    text::count(days.into(), "day")
+                );
+            }
+            (_, None) => return "gave no mark".into(),
+            (MarkChange::Add(points), _) => format!("added {points} to the mark"),
+            (MarkChange::Take(points), _) => format!("took {points} off the mark"),
+            (MarkChange::Set(_), _) => "set the mark".into(),
+            (_, Some(after)) => return format!("left the mark at {after}"),
+        };
+        let limit = match (self.is_capped, self.change) {
+            (false, _) => "",
+            (true, MarkChange::Take(_)) => " (the minimum)",
+            (true, _) => " (the maximum)",
+        };
+        let [before, after] = [self.before, self.after]
+            .map(|mark| mark.map_or("no mark".into(), |mark| mark.to_string()));
+        format!("{what}, from {before} to {after}{limit}")
+    }
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Graded => "graded",
+            Status::Review => "review",
+            Status::Unmarked => "unmarked",
+            Status::Unreadable => "unreadable",
+            Status::Error => "error",
+        }
+    }
+}

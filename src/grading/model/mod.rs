@@ -1,0 +1,35 @@
+//! The plain data that the other parts pass to each other.
+//!
+//! A type that derives `Serialize` is stored in the output folder, and later releases must read it:
+//! a field may be added with a default, but none renamed or removed without a migration.
+
+mod concern;
+mod decision;
+mod doubt;
+mod facts;
+pub mod file_names;
+mod hand_in;
+mod mark;
+pub mod names;
+mod options;
+mod result;
+mod roster;
+mod scheme;
+mod shard;
+mod timing;
+
+pub use concern::{Concern, Limit, Remedy};
+pub use decision::{Adjustment, Decisions, EVERYONE, MarkChange, MarkerRow, MarkerSheet, Seen};
+pub use doubt::Doubt;
+pub use facts::{Added, Download, Facts};
+pub use hand_in::{CourseSystem, HandIn, Reading, SourceFile, Sources, Timing, Uploader};
+pub use mark::{Class, Comment, Mark, Marking, Piece, Status};
+pub use options::{GradebookOptions, Markers, Options, ReportOptions};
+pub use result::{
+    Attempt, Basis, CheckedFile, Clippy, Confinement, ExerciseResult, FailedCase, Finding,
+    RuleResult, SubmissionResult,
+};
+pub use roster::{Listed, Member, Named, Roster, Student, fitting_column};
+pub use scheme::{AssignmentOutline, Deadline, Scheme, Terms};
+pub use shard::Shard;
+pub use timing::{Arrival, Delay, Lateness, MINUTES_A_DAY, ReportedTime, ReportedTiming};

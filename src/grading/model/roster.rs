@@ -1,0 +1,293 @@
+//! Who is in the class, and in which team. Every id that a person types is matched here.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::hand_in::{CourseSystem, Uploader};
+use super::names::{self, is_number, is_same_person, letters_of, loose_id, same_name, team_id};
+use super::timing::ReportedTiming;
+
+/// Every student's name under Moodle's blind marking.
+const ANONYMOUS: &str = "Participant";
+
+#[derive(Clone, Default)]
+pub struct Roster {
+    pub students: Vec<Student>,
+    /// The teams' names.
+    pub teams: Vec<String>,
+    pub has_gradebook: bool,
+    /// By the uploader's id.
+    owners: HashMap<String, Named>,
+    exact: HashMap<String, Named>,
+    /// By [`loose_id`]: students' ids, then teams' names, then the gradebook's other ids. `None`
+    /// where two share one.
+    loose: [HashMap<String, Option<Named>>; 3],
+    /// By the letters and digits of their names.
+    teams_by_letters: HashMap<String, Vec<usize>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Student {
+    pub id: String,
+    /// It is empty if no sheet gives it.
+    pub name: String,
+    pub team: Option<usize>,
+    pub listed: Option<Listed>,
+    /// Whether this only stands for work whose owner is not known.
+    pub is_unknown: bool,
+}
+
+/// What the gradebook says of a student.
+#[derive(Clone, Debug, Default)]
+pub struct Listed {
+    /// The index of the sheet's row.
+    pub row: usize,
+    pub id: String,
+    pub name: String,
+    /// Such as a login or an email address.
+    pub other_ids: Vec<String>,
+    /// When the work came, if this system's gradebook says so.
+    pub timing: Option<ReportedTiming>,
+}
+
+/// A student in a list of teams.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Member {
+    pub id: String,
+    pub name: String,
+    pub team: String,
+}
+
+/// An index into the roster's students or teams.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Named {
+    Student(usize),
+    Team(usize),
+}
+
+/// Of several `columns` of ids, the first that has the most of the class's `ids`.
+pub fn fitting_column(columns: &[Vec<&str>], ids: &[&str]) -> usize {
+    let ids: HashSet<String> = ids.iter().map(|id| loose_id(id)).collect();
+    let fit = |&at: &usize| {
+        let cells: HashSet<String> = columns[at].iter().map(|cell| loose_id(cell)).collect();
+        cells.intersection(&ids).count()
+    };
+    (0..columns.len()).rev().max_by_key(fit).unwrap_or(0)
+}
+
+impl Roster {
+    pub fn new(
+        gradebook: Option<&[Listed]>,
+        members: &[Member],
+        uploaders: &[&Uploader],
+    ) -> Roster {
+        let mut roster = Roster {
+            has_gradebook: gradebook.is_some(),
+            ..Roster::default()
+        };
+        for listed in gradebook.unwrap_or_default() {
+            let at = roster.add(&listed.id, &listed.name);
+            for id in &listed.other_ids {
+                roster.learn(2, id, Named::Student(at));
+            }
+            roster.students[at].listed = Some(listed.clone());
+        }
+        for Member { id, name, team } in members {
+            let at = roster.student(id).unwrap_or_else(|| roster.add(id, ""));
+            roster.students[at].team = Some(roster.add_team(team));
+            if !name.is_empty() {
+                roster.students[at].name.clone_from(name);
+            }
+        }
+        // All are matched before any is added, so that `Sam` and `sam` stay two students.
+        let owners: Vec<_> = uploaders.iter().map(|it| roster.match_owner(it)).collect();
+        for (uploader, owner) in uploaders.iter().zip(owners) {
+            if !roster.owners.contains_key(&uploader.id) {
+                let owner = roster.enrol(uploader, owner);
+                roster.owners.insert(uploader.id.clone(), owner);
+            }
+        }
+        roster
+    }
+
+    /// Adds a student, unless there is one with exactly this id, and returns their index.
+    pub fn add(&mut self, id: &str, name: &str) -> usize {
+        if let Some(&Named::Student(at)) = self.exact.get(id) {
+            return at;
+        }
+        let at = self.students.len();
+        self.students.push(Student {
+            id: id.into(),
+            name: name.into(),
+            ..Student::default()
+        });
+        self.exact.insert(id.into(), Named::Student(at));
+        self.learn(0, id, Named::Student(at));
+        at
+    }
+
+    /// The student or the team that a person means by `typed`. A bare number is never a team.
+    pub fn find(&self, typed: &str) -> Option<Named> {
+        let (typed, loose) = (typed.trim(), loose_id(typed));
+        let loosely = || *self.loose.iter().find_map(|known| known.get(&loose))?;
+        self.exact.get(typed).copied().or_else(loosely)
+    }
+
+    /// The index of the student that a person means by `typed`.
+    pub fn student(&self, typed: &str) -> Option<usize> {
+        match self.find(typed)? {
+            Named::Student(at) => Some(at),
+            Named::Team(_) => None,
+        }
+    }
+
+    /// Whom the download or `--one` means by an uploader's id.
+    pub fn owner(&self, uploader: &str) -> Option<Named> {
+        self.owners.get(uploader).copied()
+    }
+
+    /// The team, if this is a member of one.
+    pub fn unit(&self, named: Named) -> Named {
+        match named {
+            Named::Student(at) => self.students[at].team.map_or(named, Named::Team),
+            Named::Team(_) => named,
+        }
+    }
+
+    /// The indices of the one student, or of the team's members.
+    pub fn members(&self, named: Named) -> Vec<usize> {
+        let students = 0..self.students.len();
+        match named {
+            Named::Student(at) => vec![at],
+            Named::Team(team) => {
+                (students.filter(|&at| self.students[at].team == Some(team))).collect()
+            }
+        }
+    }
+
+    pub fn id_of(&self, named: Named) -> String {
+        match named {
+            Named::Student(at) => self.students[at].id.clone(),
+            Named::Team(at) => team_id(&self.teams[at]),
+        }
+    }
+
+    /// Whether the student `id` is known to have this name.
+    pub fn is_named(&self, id: &str, name: &str) -> bool {
+        self.student(id).is_some_and(|at| {
+            let student = &self.students[at];
+            let listed = student.listed.iter().map(|listed| &listed.name);
+            let mut known = listed.chain([&student.name]);
+            known.any(|known| is_same_person(known, name))
+        })
+    }
+
+    /// The indices of the teams that a file could be named after.
+    pub fn teams_named(&self, name: &str) -> Vec<usize> {
+        let alike = self.teams_by_letters.get(&letters_of(name));
+        let alike = alike.cloned().unwrap_or_default();
+        let exact = alike.iter().find(|&&at| same_name(&self.teams[at], name));
+        exact.map(|&at| vec![at]).unwrap_or(alike)
+    }
+
+    /// The student whose id or name is most like `typed`, if any is close.
+    pub fn nearest(&self, typed: &str) -> Option<&Student> {
+        let plain = |text: &str| text.chars().take(100).collect::<String>().to_lowercase();
+        let likeness = |known: &str| strsim::jaro_winkler(&plain(typed), &plain(known));
+        let students = self.students.iter();
+        let rated = students.map(|it| (likeness(&it.id).max(likeness(&it.name)), it));
+        let (likeness, student) = rated.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        (likeness > 0.8).then_some(student)
+    }
+
+    fn add_team(&mut self, name: &str) -> usize {
+        let alike = self.teams_by_letters.entry(letters_of(name)).or_default();
+        if let Some(&at) = alike.iter().find(|&&at| same_name(&self.teams[at], name)) {
+            return at;
+        }
+        let at = self.teams.len();
+        alike.push(at);
+        self.teams.push(name.into());
+        self.learn(1, &team_id(name), Named::Team(at));
+        if !is_number(name) {
+            self.learn(1, name, Named::Team(at));
+        }
+        at
+    }
+
+    fn learn(&mut self, level: usize, id: &str, named: Named) {
+        let known = self.loose[level].entry(loose_id(id)).or_insert(Some(named));
+        *known = known.filter(|&other| other == named);
+    }
+
+    fn match_owner(&self, uploader: &Uploader) -> Owner {
+        let Uploader { id, name, .. } = uploader;
+        // One student's number in one column may be another's in the next.
+        let is_sure =
+            |&at: &usize| !is_number(id) || loose_id(id) == loose_id(&self.students[at].id);
+        let student = self.student(id).filter(is_sure);
+        let as_student = student.map_or(Owner::New, |at| Owner::Known(Named::Student(at)));
+        match uploader.system {
+            _ if uploader.is_ambiguous => Owner::Unknown,
+            _ if self.teams.is_empty() => as_student,
+            // The id is always a student's.
+            CourseSystem::Canvas => as_student,
+            // The id is a student's or a group's, and only the name tells which.
+            CourseSystem::Moodle => match self.teams_named(name)[..] {
+                [team] => Owner::Known(Named::Team(team)),
+                [] if self.is_named(id, name) || name == ANONYMOUS => as_student,
+                _ => Owner::Unknown,
+            },
+            _ => match (
+                &self.teams_named(id.trim_start_matches(names::TEAM_PREFIX))[..],
+                student,
+            ) {
+                ([], _) => as_student,
+                (&[team], None) => Owner::Known(Named::Team(team)),
+                (&[team], Some(at)) if self.students[at].team == Some(team) => as_student,
+                _ => Owner::Unknown,
+            },
+        }
+    }
+
+    fn enrol(&mut self, Uploader { id, name, .. }: &Uploader, owner: Owner) -> Named {
+        match owner {
+            // The download's spelling is kept, as a spreadsheet may have changed the sheet's.
+            Owner::Known(named @ Named::Student(at))
+                if loose_id(id) == loose_id(&self.students[at].id) =>
+            {
+                self.students[at].id.clone_from(id);
+                self.exact.insert(id.clone(), named);
+                named
+            }
+            Owner::Known(named) => named,
+            Owner::New => Named::Student(self.add(id, name)),
+            Owner::Unknown => {
+                let mut name = name.clone();
+                while self.find(&team_id(&name)).is_some() {
+                    name += &format!(" ({id})");
+                }
+                let at = self.add(&team_id(&name), &name);
+                self.students[at].is_unknown = true;
+                Named::Student(at)
+            }
+        }
+    }
+}
+
+/// Whose an upload is, by the sheets.
+#[derive(Clone, Copy)]
+enum Owner {
+    Known(Named),
+    /// A student whom no sheet lists.
+    New,
+    /// It may be a team's, so its id must not be taken for a student's.
+    Unknown,
+}
+
+impl Student {
+    pub fn label(&self) -> String {
+        names::label(&self.name, &self.id)
+    }
+}

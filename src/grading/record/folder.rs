@@ -1,0 +1,214 @@
+//! An output folder that is open, and locked against every other run.
+
+use std::collections::BTreeSet;
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use tempfile::TempDir;
+
+use super::state::{self, Memory, RESULTS, SET_ASIDE, SHEETS, SOURCES, State};
+use super::{json, migrate};
+use crate::files;
+use crate::grading::model::{
+    Added, Decisions, Download, Facts, Options, Sources, SubmissionResult,
+};
+
+pub const GRADES: &str = "grades.csv";
+/// The two reports that go to the course system.
+pub const GRADEBOOK: &str = "gradebook.csv";
+pub const FEEDBACK_ZIP: &str = "feedback.zip";
+
+pub(super) const LOCK: &str = "record/lock";
+const IGNORE_NOTE: &str = "# Students' work and marks, which Patience keeps out of git.";
+/// For a folder that has a `.gitignore` already, and so holds other things too.
+const IGNORED: &str = "/record/\n/results/\n/added/\n/set-aside/\n/marking/\n/feedback/\n/code/\n/dolos/\n/jplag/\n\
+    /adjustments.*\n/grades.csv\n/gradebook.csv\n/feedback.zip\n/report.html";
+
+pub struct Record {
+    pub out: PathBuf,
+    pub facts: Facts,
+    pub decisions: Decisions,
+    /// The flags of this run, with those that were remembered.
+    pub options: Options,
+    /// What the instructor should know of how the folder was read.
+    pub notes: BTreeSet<String>,
+    pub(super) memory: Memory,
+    /// Whether the gradebook was given anew, and so knows of all work up to now.
+    pub(super) has_new_gradebook: bool,
+    /// The code and the sheets that this run has read, until they are saved.
+    pub(super) staged: TempDir,
+    _lock: File,
+}
+
+impl Record {
+    /// Opens the folder, and migrates it if an earlier release wrote it. `parts` are the folders
+    /// that will be joined into it.
+    pub fn open(out: &Path, parts: &[PathBuf]) -> Result<Record> {
+        let lock = files::lock_file(&out.join(LOCK))?;
+        // Any other error means a file system without locks, which is no reason to refuse.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            bail!(in_use(out));
+        }
+        keep_out_of_git(out)?;
+        for folder in [out.into(), out.join("record"), out.join(RESULTS)] {
+            for draft in files::paths_in(&folder)
+                .iter()
+                .filter(|it| files::is_draft(it))
+            {
+                let _ = files::remove_file(draft).or_else(|_| files::remove_folder(draft));
+            }
+        }
+        migrate::in_place(out, parts)?;
+        let State {
+            facts,
+            memory,
+            decisions,
+        } = State::load(out)?.unwrap_or_default();
+        let staged = TempDir::with_prefix_in(files::DRAFT, out.join("record"));
+        Ok(Record {
+            out: out.into(),
+            facts,
+            decisions,
+            options: Options::default(),
+            notes: BTreeSet::new(),
+            memory,
+            has_new_gradebook: false,
+            staged: staged.with_context(|| format!("cannot write in {}", out.display()))?,
+            _lock: lock,
+        })
+    }
+
+    /// The folder of the course that was last graded.
+    pub fn course(&self) -> Option<PathBuf> {
+        let stored = self.memory.course.as_ref();
+        stored.map(|stored| state::usable_path(&self.out, stored))
+    }
+
+    pub fn set_course(&mut self, root: &Path) {
+        self.memory.course = Some(state::stored_path(&self.out, root));
+    }
+
+    /// Keeps code under its fingerprint, from the next [`Self::save`] on.
+    pub fn keep(&self, sources: &Sources) -> Result<()> {
+        let work = sources.fingerprint();
+        // A damaged copy is replaced.
+        if self.sources(&work).is_ok_and(|kept| kept.is_some()) {
+            return Ok(());
+        }
+        json::write(&state::sources_path(self.staged.path(), &work), sources)
+    }
+
+    /// The code that has this fingerprint, if it was kept.
+    pub fn sources(&self, work: &str) -> Result<Option<Sources>> {
+        let advice = "Run `patience grade` on the download again";
+        let read = |folder| json::read(&state::sources_path(folder, work), advice).transpose();
+        [self.staged.path(), &self.out]
+            .into_iter()
+            .find_map(read)
+            .transpose()
+    }
+
+    /// Makes `download` the class's work. Its code must have been given to [`Self::keep`].
+    pub fn set_download(&mut self, download: Download) -> Result<()> {
+        for (id, hand_in) in &download.hand_ins {
+            if let Some(unkept) = self.memory.unkept.remove(id)
+                && let Some(sources) = self.sources(hand_in.work())?
+            {
+                migrate::recognise(&unkept, &sources, &mut self.facts, &mut self.decisions);
+            }
+        }
+        self.facts.set_download(download);
+        Ok(())
+    }
+
+    /// Saves all that has changed, apart from results and added work. If anything has, the files for
+    /// the course system are out of date, and are withdrawn first.
+    pub fn save(&mut self) -> Result<()> {
+        for kind in [SOURCES, SHEETS] {
+            for path in files::paths_in(&self.staged.path().join(kind)) {
+                files::move_if_present(&path, &self.out.join(kind).join(files::name_of(&path)))?;
+            }
+        }
+        if self.has_new_gradebook {
+            self.facts.newer_than_gradebook.clear();
+        }
+        if !state::is_saved(&self.out, &self.facts, &self.memory)? {
+            self.withdraw_exports()?;
+        }
+        state::save(&self.out, &self.facts, &self.memory, &self.decisions)
+    }
+
+    /// Saves added work, and sets aside the earlier additions that it `replaces`.
+    pub fn save_addition(&mut self, added: &Added, replaces: &[Added]) -> Result<()> {
+        for earlier in replaces {
+            self.memory
+                .joined_additions
+                .remove(&earlier.hand_in.uploader.id);
+            json::write(&self.out.join(SET_ASIDE).join(earlier.file()), earlier)?;
+        }
+        self.withdraw_exports()?;
+        self.save()?;
+        json::write(&self.out.join(added.file()), added)?;
+        let mut others = replaces.iter().filter(|it| it.file() != added.file());
+        others.try_for_each(|earlier| files::remove_file(&self.out.join(earlier.file())))
+    }
+
+    pub fn save_result(&self, result: &SubmissionResult) -> Result<()> {
+        json::write(&state::result_path(&self.out, &result.id), result)
+    }
+
+    /// Saves the results of the work that counts, and sets all others aside.
+    pub fn save_results(&mut self) -> Result<()> {
+        let ids: BTreeSet<String> = self
+            .facts
+            .to_grade()
+            .into_keys()
+            .map(String::from)
+            .collect();
+        self.facts.results.retain(|id, _| ids.contains(id));
+        let results = self.facts.results.values();
+        results.clone().try_for_each(|it| self.save_result(it))?;
+        let paths: BTreeSet<_> = results
+            .map(|it| state::result_path(&self.out, &it.id))
+            .collect();
+        for path in state::json_files(&self.out.join(RESULTS)) {
+            if !paths.contains(&path) {
+                files::move_if_present(
+                    &path,
+                    &self.out.join(SET_ASIDE).join(files::name_of(&path)),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn save_decisions(&self, decisions: &Decisions) -> Result<()> {
+        state::save_decisions(&self.out, decisions)
+    }
+
+    /// Takes the files for the course system away, so that nobody uploads one that is out of date.
+    pub fn withdraw_exports(&self) -> Result<()> {
+        for name in [GRADEBOOK, FEEDBACK_ZIP] {
+            let aside = self.out.join("record").join(format!("withdrawn-{name}"));
+            files::move_if_present(&self.out.join(name), &aside)?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn in_use(folder: &Path) -> String {
+    let folder = folder.display();
+    format!("another `patience grade` or `patience report` is using {folder}. Wait for it to end.")
+}
+
+/// Gives a folder that holds students' work a `.gitignore`.
+pub fn keep_out_of_git(out: &Path) -> Result<()> {
+    let path = out.join(".gitignore");
+    let content = match files::if_present(files::read_text(&path))? {
+        None => format!("{IGNORE_NOTE}\n*\n"),
+        Some(own) if !own.contains(IGNORE_NOTE) => format!("{own}\n{IGNORE_NOTE}\n{IGNORED}\n"),
+        Some(_) => return Ok(()),
+    };
+    files::write_atomically(&path, content)
+}

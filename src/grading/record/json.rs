@@ -1,0 +1,64 @@
+//! The JSON files in an output folder. Each is stored with a `format` number.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+
+const FORMAT: u64 = 2;
+const MAX_BYTES: u64 = 256 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format: u64,
+    #[serde(flatten)]
+    record: T,
+}
+
+/// A file that a later release wrote. Unlike a damaged one, it must not be replaced.
+#[derive(Debug)]
+pub struct TooNew(String);
+
+impl std::fmt::Display for TooNew {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}, which is too new. Install a newer patience.", self.0)
+    }
+}
+
+/// Reads a record, if it is there. `advice` says what to do if it is damaged.
+pub fn read<T: DeserializeOwned>(path: &Path, advice: &str) -> Result<Option<T>> {
+    let Some(bytes) = files::if_present(files::read_bytes(path, MAX_BYTES))? else {
+        return Ok(None);
+    };
+    // We wrote it as UTF-8. Detecting the encoding would take most of the time of a large report.
+    let (json, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    let damaged = || format!("{} is damaged. {advice}", path.display());
+    // `write` starts so, which saves reading the file twice.
+    if !json.starts_with(&format!("{{\"format\":{FORMAT},")) {
+        let Versioned::<()> { format, .. } = serde_json::from_str(&json).with_context(damaged)?;
+        if format > FORMAT {
+            bail!(TooNew(format!("{} is in format {format}", path.display())));
+        }
+    }
+    serde_json::from_str(&json).map(Some).with_context(damaged)
+}
+
+pub fn format_of(path: &Path) -> Result<u64> {
+    let read = read::<Versioned<()>>(
+        path,
+        "Remove it, and run `patience grade` on the download again",
+    )?;
+    Ok(read.map_or(FORMAT, |versioned| versioned.format))
+}
+
+pub fn write(path: &Path, record: &impl Serialize) -> Result<()> {
+    files::write_if_changed(path, text_of(record)?)
+}
+
+pub fn text_of(record: &impl Serialize) -> Result<String> {
+    let format = FORMAT;
+    Ok(serde_json::to_string(&Versioned { format, record })? + "\n")
+}

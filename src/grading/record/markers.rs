@@ -1,0 +1,120 @@
+//! The markers' sheets. People may save one at any moment, so rows are only ever added.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::folder::Record;
+use super::sheets::SHEET_ENDINGS;
+use crate::course::Criterion;
+use crate::grading::model::file_names::ending;
+use crate::grading::model::names::{one_line, same_name};
+use crate::grading::model::{MarkerSheet, Roster};
+use crate::grading::sheet::{self, marking};
+use crate::{files, text};
+
+const MARKING: &str = "marking";
+
+impl Record {
+    /// The one that is in this folder or in a part. If there is none yet, it goes into this folder.
+    pub fn marking_folder(&self) -> PathBuf {
+        let mut folders = self.folders().into_iter().map(|it| it.join(MARKING));
+        folders
+            .find(|it| it.is_dir())
+            .unwrap_or(self.out.join(MARKING))
+    }
+
+    pub fn marker_sheets(
+        &mut self,
+        criteria: &[Criterion],
+        roster: &Roster,
+    ) -> Result<Vec<MarkerSheet>> {
+        let mut sheets = Vec::new();
+        let folders = self.folders().into_iter().filter(|_| !criteria.is_empty());
+        for path in folders.flat_map(|it| files::paths_in(&it.join(MARKING))) {
+            let file = files::name_of(&path);
+            let name = one_line(&format!("{MARKING}/{file}"));
+            // Spreadsheets keep such files beside one that is open.
+            if file.starts_with('.') || file.starts_with("~$") || path.is_dir() {
+                continue;
+            }
+            if !SHEET_ENDINGS.contains(&ending(&file).as_str()) {
+                (self.notes).insert(format!(
+                    "{name} is not read. Save it as CSV, .xlsx or .ods."
+                ));
+                continue;
+            }
+            let bytes = files::read_bytes(&path, sheet::MAX_BYTES)?;
+            let refusal = || format!("cannot use {} as a marker's sheet", path.display());
+            let (rows, missing_columns) =
+                marking::read(&bytes, criteria, roster).with_context(refusal)?;
+            if !rows.iter().all(|row| row.is_blank()) {
+                self.keep_copy(&path, &bytes)?;
+            }
+            sheets.push(MarkerSheet {
+                marker: file.rsplit_once('.').map_or(&*file, |it| it.0).into(),
+                name,
+                rows,
+                missing_columns,
+            });
+        }
+        // A blank row in a later sheet takes the place of one in an earlier sheet.
+        let present = self.options.reports.markers.iter().flat_map(|it| &it.0);
+        sheets.sort_by_key(|sheet| present.clone().any(|it| same_name(it, &sheet.marker)));
+        Ok(sheets)
+    }
+
+    /// Adds a blank row for each of `ids` to the marker's CSV file, which is made if need be.
+    pub fn add_rows(&mut self, marker: &str, ids: &[String]) {
+        let (folder, file) = (self.marking_folder(), format!("{marker}.csv"));
+        let is_theirs = |path: &PathBuf| files::name_of(path).to_lowercase() == file.to_lowercase();
+        let existing = files::paths_in(&folder).into_iter().find(is_theirs);
+        let name = format!(
+            "{MARKING}/{}",
+            existing.as_deref().map_or(file.clone(), files::name_of)
+        );
+        let outcome = match &existing {
+            Some(_) if ids.is_empty() => return,
+            Some(path) => self.append(path, ids),
+            None => self.create(&folder.join(file), ids),
+        };
+        let rows = text::count(ids.len(), "row");
+        self.notes.insert(match outcome {
+            Ok(()) if ids.is_empty() => format!("Made {name}, with nobody to mark yet."),
+            Ok(()) => format!("Added {rows} to {name}."),
+            Err(error) => format!(
+                "Could not add {rows} to {name}: {error:#}. A later run adds what is missing."
+            ),
+        });
+    }
+
+    fn create(&self, path: &Path, ids: &[String]) -> Result<()> {
+        let content = marking::create(&self.facts.scheme.criteria, ids, self.options.reports.bom)?;
+        let draft = files::draft_of(path, &content)?;
+        Ok(draft
+            .persist_noclobber(path)
+            .map(drop)
+            .map_err(|it| it.error)?)
+    }
+
+    fn append(&self, path: &Path, ids: &[String]) -> Result<()> {
+        // LibreOffice and Office each keep a file beside one that they have open.
+        let name = files::name_of(path);
+        for lock in [format!(".~lock.{name}#"), format!("~${name}")] {
+            ensure!(
+                !path.with_file_name(&lock).exists(),
+                "it is open in a spreadsheet. Close it, or if it is closed, delete {lock}"
+            );
+        }
+        let mut file = File::options().read(true).append(true).open(path)?;
+        let bytes = files::read_stream(&file, &name, sheet::MAX_BYTES)?;
+        file.write_all(&marking::more_rows(
+            &bytes,
+            &self.facts.scheme.criteria,
+            ids,
+        )?)?;
+        Ok(file.sync_data()?)
+    }
+}

@@ -1,0 +1,178 @@
+//! Output folders of earlier releases. No code outside this module can tell that there were any.
+
+mod decisions;
+mod format1;
+mod work;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::json;
+use super::state::{self, FACTS, RESULTS, State, UnkeptWork, stored_path};
+use crate::grading::model::{Decisions, Facts, Reading, Sources};
+use crate::{files, text};
+use format1::Folder;
+use work::Works;
+
+/// Where the files in format 1 are kept, untouched, once a folder has been migrated.
+const ORIGINALS: &str = "set-aside/format-1";
+/// Where they are until then.
+const MOVING: &str = "set-aside/migrating";
+
+/// Migrates `out` if it needs that. If it is killed, the next call does the same again.
+///
+/// A folder that `report` wrote has no results, so its decisions are read beside those of its `parts`.
+pub fn in_place(out: &Path, parts: &[PathBuf]) -> Result<()> {
+    let moving = out.join(MOVING);
+    if !out.join(FACTS).exists() && (moving.exists() || is_format_1(out)?) {
+        set_aside(out, &moving)?;
+        let mut old_parts = Vec::new();
+        for part in parts.iter().filter(|it| !files::is_same_file(it, out)) {
+            let originals = Some(part.join(ORIGINALS)).filter(|it| it.exists());
+            old_parts.extend(originals.or(is_format_1(part)?.then(|| part.clone())));
+        }
+        convert(&moving, out, out, &old_parts)?;
+    }
+    files::move_if_present(&moving, &out.join(ORIGINALS))
+}
+
+fn set_aside(out: &Path, aside: &Path) -> Result<()> {
+    if !aside.exists() {
+        // Nothing is moved unless it can all be read.
+        Folder::read(out)?;
+    }
+    for path in format1::PATHS {
+        if !aside.join(path).exists() {
+            files::move_if_present(&out.join(path), &aside.join(path))?;
+        }
+    }
+    // A run that was killed while it rewrote a marker's sheet has left it under another name.
+    for held in files::paths_in(&out.join("marking")) {
+        let name = files::name_of(&held);
+        let sheet = name
+            .strip_prefix(".held-")
+            .map(|it| held.with_file_name(it));
+        if let Some(sheet) = sheet.filter(|it| !it.exists()) {
+            files::move_if_present(&held, &sheet)?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes the record of `folder` into `new`, if `folder` needs migrating, and says whether it does.
+pub fn into(folder: &Path, new: &Path) -> Result<bool> {
+    let is_old = is_format_1(folder)?;
+    if is_old {
+        convert(folder, new, folder, &[])?;
+    }
+    Ok(is_old)
+}
+
+/// If `sources` are the code of which only a hash was kept, ties all that is known of it to them.
+pub fn recognise(
+    unkept: &UnkeptWork,
+    sources: &Sources,
+    facts: &mut Facts,
+    decisions: &mut Decisions,
+) {
+    let work = sources.work();
+    let is_it = (0..=unkept.reasons.len()).any(|count| {
+        let code = work.iter().flat_map(|(name, text)| [name, text]);
+        text::fingerprint(code.chain(&unkept.reasons[..count]).chain(&unkept.notes)) == unkept.hash
+    });
+    if !is_it {
+        return;
+    }
+    let hand_ins = facts.download.hand_ins.values_mut();
+    let read = hand_ins.filter_map(|hand_in| match &mut hand_in.reading {
+        Reading::Code { work, .. } => Some(work),
+        Reading::Unreadable { .. } | Reading::Failed { .. } => None,
+    });
+    let graded = facts.results.values_mut().map(|result| &mut result.work);
+    let seen = decisions
+        .seen
+        .values_mut()
+        .chain(decisions.shown.values_mut());
+    let decided = seen
+        .map(|seen| &mut seen.work)
+        .chain(decisions.charged.values_mut());
+    let replaced = facts
+        .added
+        .values_mut()
+        .flat_map(|added| &mut added.replaces);
+    let fingerprint = sources.fingerprint();
+    for work in read
+        .chain(graded)
+        .chain(decided)
+        .chain(replaced)
+        .filter(|it| **it == unkept.hash)
+    {
+        work.clone_from(&fingerprint);
+    }
+}
+
+fn is_format_1(folder: &Path) -> Result<bool> {
+    if folder.join(FACTS).exists() {
+        return Ok(false);
+    }
+    let results = state::json_files(&folder.join(RESULTS));
+    if let Some(first) = results.first() {
+        ensure!(
+            json::format_of(first)? == 1,
+            "{} is missing, and with it what each adjustment and mark was given for. Put the folder \
+             `record` back, or grade into another --out.",
+            folder.join(FACTS).display()
+        );
+    }
+    let signs = [format1::UNFINISHED, format1::ADJUSTMENTS, "grades.csv"];
+    Ok(!results.is_empty() || signs.iter().any(|it| folder.join(it).exists()))
+}
+
+/// Reads the files in `from`, and writes their record into `to`, as that of the folder `home`.
+fn convert(from: &Path, to: &Path, home: &Path, parts: &[PathBuf]) -> Result<()> {
+    let old = Folder::read(from)?;
+    let (mut works, mut results) = (Works::default(), old.results.clone());
+    works.copy(from, to)?;
+    for part in parts {
+        works.copy(part, to)?;
+        results.extend(Folder::read(part)?.results);
+    }
+    let mut state = State::default();
+    work::convert(&old, &works, to, &mut state)?;
+    state.decisions = decisions::convert(&old, &results, &works);
+
+    let options = &mut state.memory.options;
+    let scheme = &state.facts.scheme;
+    options.extend((scheme.assignment.clone()).map(|name| ("assignment".into(), name.into())));
+    let shard = state.facts.parts.first().map(|&shard| String::from(shard));
+    options.extend(shard.map(|shard| ("shard".into(), shard.into())));
+    if !old.marking.markers.is_empty() && old.marking.markers != ["instructor"] {
+        options.insert("markers".into(), old.marking.markers.join(",").into());
+    }
+    // The path is as it was typed. If it is wrong from here, the run stops, and loses no row.
+    let is_found = |path: &&Path| {
+        files::name_of(path).eq_ignore_ascii_case("adjustments.csv")
+            && (parts.len() > 1 || home.join(files::name_of(path)).exists())
+    };
+    if let Some(named) = old
+        .adjustments
+        .files
+        .iter()
+        .map(Path::new)
+        .find(|it| !is_found(it))
+    {
+        options.insert(
+            "adjustments".into(),
+            serde_json::to_value(stored_path(home, named))?,
+        );
+    }
+
+    for (id, result) in &state.facts.results {
+        json::write(&state::result_path(to, id), result)?;
+    }
+    for added in state.facts.added.values() {
+        json::write(&to.join(added.file()), added)?;
+    }
+    state::save(to, &state.facts, &state.memory, &state.decisions)
+}

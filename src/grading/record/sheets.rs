@@ -1,0 +1,145 @@
+//! The instructor's sheets. Each is read from its own file, and the record keeps a copy.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::folder::{GRADEBOOK, GRADES, Record};
+use super::state::{SHEETS, stored_path, usable_path};
+use crate::files::{self, is_same_file};
+use crate::grading::model::Adjustment;
+use crate::grading::model::file_names::ending;
+use crate::grading::sheet::{self, adjustments};
+use crate::text;
+
+pub const ADJUSTMENTS: &str = "adjustments.csv";
+pub(super) const SHEET_ENDINGS: [&str; 4] = ["csv", "xlsx", "xls", "ods"];
+
+impl Record {
+    pub fn gradebook(&mut self) -> Result<Option<Vec<u8>>> {
+        let Some(path) = self.options.reports.gradebook.clone() else {
+            return Ok(None);
+        };
+        let bytes = self.sheet(&path, "gradebook")?;
+        let copy = Some(copy_name(&path, &bytes));
+        self.has_new_gradebook |= copy != self.memory.gradebook;
+        self.memory.gradebook = copy;
+        Ok(Some(bytes))
+    }
+
+    pub fn groups(&mut self) -> Result<Option<Vec<u8>>> {
+        let path = self.options.reports.groups.clone();
+        path.map(|path| self.sheet(&path, "groups")).transpose()
+    }
+
+    /// The rows of the file that was named, and of those in this folder and its parts.
+    pub fn adjustments(&mut self) -> Result<Vec<Adjustment>> {
+        let mut paths = self.found_adjustments()?;
+        self.memory.found_adjustments = paths.iter().map(|it| stored_path(&self.out, it)).collect();
+        let named = self.options.reports.adjustments.clone();
+        paths.extend(named.filter(|named| !paths.iter().any(|it| is_same_file(it, named))));
+        let mut rows = Vec::new();
+        for path in paths {
+            let (bytes, name) = (
+                self.sheet(&path, "adjustments")?,
+                path.display().to_string(),
+            );
+            let read = adjustments::read(&bytes, &name);
+            rows.extend(read.with_context(|| format!("cannot use {name} as adjustments"))?);
+        }
+        Ok(rows)
+    }
+
+    /// This folder, and those that were joined into it.
+    pub(super) fn folders(&self) -> Vec<PathBuf> {
+        let joined = self.memory.joined.iter();
+        let joined = joined.map(|stored| usable_path(&self.out, stored));
+        [self.out.clone()].into_iter().chain(joined).collect()
+    }
+
+    fn found_adjustments(&self) -> Result<Vec<PathBuf>> {
+        let mut found = Vec::new();
+        for path in self.folders().iter().flat_map(|it| files::paths_in(it)) {
+            let name = files::name_of(&path).to_lowercase();
+            let is_named =
+                (self.options.reports.adjustments.iter()).any(|it| is_same_file(it, &path));
+            if SHEET_ENDINGS
+                .iter()
+                .any(|it| name == format!("adjustments.{it}"))
+            {
+                found.push(path);
+            } else if name.starts_with("adjustment") && !is_named {
+                ensure!(
+                    name.ends_with('~') || ending(&name) == "bak",
+                    "{} may hold adjustments, but is not named {ADJUSTMENTS}. Rename it, or move it \
+                     out of that folder.",
+                    path.display()
+                );
+            }
+        }
+        for stored in &self.memory.found_adjustments {
+            let path = usable_path(&self.out, stored);
+            let folder = path.parent().unwrap_or(&path);
+            // A file that was saved again as a workbook has the same folder.
+            if found
+                .iter()
+                .any(|it| it.parent().is_some_and(|it| is_same_file(it, folder)))
+            {
+                continue;
+            }
+            if !path.exists() && folder.is_dir() {
+                let copy = self.memory.copies.get(stored).map_or("", String::as_str);
+                bail!(
+                    "{} is gone, and with it the adjustments of the last run. Put it back (there is \
+                     a copy in {}), or drop them with --forget adjustments.",
+                    path.display(),
+                    self.out.join(SHEETS).join(copy).display()
+                );
+            }
+            found.push(path);
+        }
+        Ok(found)
+    }
+
+    /// The file's content, or if it is gone, that of its last copy. `flag` names such files.
+    pub(super) fn sheet(&mut self, path: &Path, flag: &str) -> Result<Vec<u8>> {
+        let name = path.display();
+        ensure!(
+            ![GRADEBOOK, GRADES]
+                .iter()
+                .any(|it| is_same_file(path, &self.out.join(it))),
+            "{name} would be overwritten by a report of that name. Rename it, or choose another --out."
+        );
+        let stored = stored_path(&self.out, path);
+        if let Some(copy) = self.memory.copies.get(&stored).filter(|_| !path.is_file()) {
+            if !path.exists() {
+                (self.notes).insert(format!(
+                    "{name} is gone, so the copy in the record was used."
+                ));
+            }
+            let mut copies = [self.staged.path(), &self.out]
+                .into_iter()
+                .map(|it| it.join(SHEETS).join(copy));
+            return files::read(&copies.find(|it| it.exists()).unwrap_or(path.into()));
+        }
+        let advice = || format!("check the path after --{flag}, or drop it with --forget {flag}");
+        let bytes = files::read_bytes(path, sheet::MAX_BYTES).with_context(advice)?;
+        let copy = self.keep_copy(path, &bytes)?;
+        self.memory.copies.insert(stored, copy);
+        Ok(bytes)
+    }
+
+    /// Returns the copy's name.
+    pub(super) fn keep_copy(&self, path: &Path, bytes: &[u8]) -> Result<String> {
+        let name = copy_name(path, bytes);
+        if !self.out.join(SHEETS).join(&name).exists() {
+            files::write_if_changed(&self.staged.path().join(SHEETS).join(&name), bytes)?;
+        }
+        Ok(name)
+    }
+}
+
+fn copy_name(path: &Path, bytes: &[u8]) -> String {
+    let name: String = files::name_of(path).chars().take(50).collect();
+    format!("{}-{name}", &text::fingerprint([bytes])[..16])
+}

@@ -1,0 +1,167 @@
+//! The files in which an output folder's state lies.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::json::{self, TooNew};
+use crate::grading::model::names::file_stem;
+use crate::grading::model::{Added, Decisions, Facts, SubmissionResult};
+use crate::{files, parallel};
+
+pub const FACTS: &str = "record/facts.json";
+const DECISIONS: &str = "record/decisions.json";
+/// A copy of each version of each sheet that was read.
+pub const SHEETS: &str = "record/sheets";
+pub const RESULTS: &str = "results";
+/// Each version of each student's code, and the stubs, under its fingerprint.
+pub const SOURCES: &str = "results/sources";
+pub const ADDED: &str = "added";
+/// For what no longer counts. Nothing is ever deleted.
+pub const SET_ASIDE: &str = "set-aside";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct State {
+    pub facts: Facts,
+    pub memory: Memory,
+    #[serde(skip)]
+    pub decisions: Decisions,
+}
+
+/// What the folder was told, apart from the work. Paths are relative to the folder, so that it can
+/// be moved together with the files that it names.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    /// By the flag's name.
+    pub options: Map<String, Value>,
+    /// The course that was last graded.
+    pub course: Option<PathBuf>,
+    /// The folders whose results were last joined into this one.
+    pub joined: Vec<PathBuf>,
+    /// Their options and their added work, which count unless this folder has its own.
+    pub joined_options: Map<String, Value>,
+    pub joined_additions: BTreeMap<String, Added>,
+    /// By the path of a sheet, the name of its latest copy.
+    pub copies: BTreeMap<PathBuf, String>,
+    /// The name of the copy of the gradebook that was last read.
+    pub gradebook: Option<String>,
+    /// The adjustments that were found, and not named by a flag.
+    pub found_adjustments: Vec<PathBuf>,
+    /// By the uploader's id, work of which a migration found only a hash.
+    pub unkept: BTreeMap<String, UnkeptWork>,
+}
+
+/// The hash covers the code, the first few of the `reasons`, and the `notes`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct UnkeptWork {
+    pub hash: String,
+    pub reasons: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+impl State {
+    /// There is none in a folder that nothing has been saved in.
+    pub fn load(folder: &Path) -> Result<Option<State>> {
+        let advice = "Put back an earlier copy of it, or grade into another --out";
+        let Some(mut state) = json::read::<State>(&folder.join(FACTS), advice)? else {
+            return Ok(None);
+        };
+        let decisions = json::read(&folder.join(DECISIONS), advice)?;
+        let path = folder.join(DECISIONS);
+        state.decisions =
+            decisions.ok_or_else(|| anyhow::anyhow!("{} is missing. {advice}.", path.display()))?;
+        state.facts.added = state.memory.joined_additions.clone();
+        state.facts.added.extend(own_additions(folder)?);
+        let read = |(): &mut (), path: &PathBuf| json::read::<SubmissionResult>(path, "");
+        for result in parallel::map(
+            &json_files(&folder.join(RESULTS)),
+            parallel::all_cores(),
+            read,
+        ) {
+            match result {
+                Ok(result) => (state.facts.results).extend(result.map(|it| (it.id.clone(), it))),
+                Err(error) if error.is::<TooNew>() => return Err(error),
+                // The student is then not graded yet, and the next `grade` mends that.
+                Err(_) => {}
+            }
+        }
+        Ok(Some(state))
+    }
+}
+
+#[derive(Serialize)]
+struct Borrowed<'a> {
+    facts: &'a Facts,
+    memory: &'a Memory,
+}
+
+/// Writes all but the results and the added work. The facts go last, as they make it a record.
+pub fn save(folder: &Path, facts: &Facts, memory: &Memory, decisions: &Decisions) -> Result<()> {
+    save_decisions(folder, decisions)?;
+    json::write(&folder.join(FACTS), &Borrowed { facts, memory })
+}
+
+pub fn is_saved(folder: &Path, facts: &Facts, memory: &Memory) -> Result<bool> {
+    let text = json::text_of(&Borrowed { facts, memory })?;
+    Ok(files::read(&folder.join(FACTS)).is_ok_and(|saved| saved == text.as_bytes()))
+}
+
+pub fn save_decisions(folder: &Path, decisions: &Decisions) -> Result<()> {
+    json::write(&folder.join(DECISIONS), decisions)
+}
+
+/// The work that was added to this very folder, by the uploader's id.
+pub fn own_additions(folder: &Path) -> Result<BTreeMap<String, Added>> {
+    let mut all = BTreeMap::new();
+    for path in json_files(&folder.join(ADDED)) {
+        let advice = "Remove it, and add that submission with --one again";
+        let added = json::read::<Added>(&path, advice)?;
+        all.extend(added.map(|added| (added.hand_in.uploader.id.clone(), added)));
+    }
+    Ok(all)
+}
+
+pub fn result_path(folder: &Path, id: &str) -> PathBuf {
+    folder.join(RESULTS).join(format!("{}.json", file_stem(id)))
+}
+
+pub fn sources_path(folder: &Path, work: &str) -> PathBuf {
+    folder
+        .join(SOURCES)
+        .join(format!("{}.json", file_stem(work)))
+}
+
+pub fn json_files(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = files::paths_in(folder);
+    paths.retain(|path| {
+        let name = files::name_of(path);
+        name.ends_with(".json") && !name.starts_with('.')
+    });
+    paths
+}
+
+/// How the record of the folder `out` stores `path`.
+pub fn stored_path(out: &Path, path: &Path) -> PathBuf {
+    let path = files::resolved(path);
+    pathdiff::diff_paths(&path, files::resolved(out)).unwrap_or(path)
+}
+
+/// The opposite of [`stored_path`], as short as it can be from the current folder.
+pub fn usable_path(out: &Path, stored: &Path) -> PathBuf {
+    let mut path = files::resolved(out);
+    for part in stored {
+        match part == ".." {
+            true => drop(path.pop()),
+            false => path.push(part),
+        }
+    }
+    match path.strip_prefix(files::resolved(Path::new("."))) {
+        Ok(below) if below.as_os_str().is_empty() => ".".into(),
+        Ok(below) => below.into(),
+        Err(_) => path,
+    }
+}

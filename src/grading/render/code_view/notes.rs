@@ -1,0 +1,170 @@
+//! What is said about a submission, sorted by file and line.
+
+use std::collections::BTreeMap;
+
+use crate::course::{EXERCISES, Location};
+use crate::grading::model::{Clippy, ExerciseResult, Piece, RuleResult, SourceFile};
+use crate::grading::render::comments::Comments;
+use crate::grading::render::feedback;
+use crate::runner::{CompileFailure, Culprit};
+use crate::text;
+use crate::ui::{Lines, Tone, explain};
+
+/// In the order in which they stand under a line.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Comment,
+    Error,
+    Failure,
+    Clippy,
+}
+
+#[derive(PartialEq)]
+pub struct Note {
+    pub topic: Topic,
+    /// From 1. There is none if it is about the whole file.
+    pub line: Option<usize>,
+    pub headline: String,
+    /// The name of the test or the lint.
+    pub origin: String,
+    pub details: Lines,
+}
+
+/// By the exercise's name.
+pub type Notes<'a> = BTreeMap<&'a str, Vec<Note>>;
+
+struct Collector<'a> {
+    files: &'a [SourceFile],
+    notes: Notes<'a>,
+}
+
+pub fn collect<'a>(piece: &'a Piece, comments: &'a Comments, files: &'a [SourceFile]) -> Notes<'a> {
+    let notes = Notes::new();
+    let mut all = Collector { files, notes };
+    for comment in &comments.on_lines {
+        let note = Note::new(Topic::Comment, Some(comment.line), &comment.text);
+        all.add(&comment.exercise, note);
+    }
+    for exercise in piece.exercises() {
+        if let Some(failure) = &exercise.compile_failure {
+            all.add_errors(&exercise.name, failure);
+        }
+        all.add_failures(exercise);
+    }
+    if let Some(Clippy::Ran { files }) = piece.clippy() {
+        for file in files {
+            for finding in &file.findings {
+                let mut note = Note::new(Topic::Clippy, Some(finding.line), &finding.message);
+                note.origin = finding.lint.trim_start_matches("clippy::").into();
+                note.details.plain(&finding.details);
+                all.add(&file.exercise, note);
+            }
+        }
+    }
+    all.notes
+}
+
+impl Note {
+    fn new(topic: Topic, line: Option<usize>, headline: &str) -> Note {
+        Note {
+            topic,
+            line,
+            headline: headline.into(),
+            origin: String::new(),
+            details: Lines::default(),
+        }
+    }
+}
+
+impl<'a> Collector<'a> {
+    fn add(&mut self, exercise: &'a str, note: Note) {
+        let notes = self.notes.entry(exercise).or_default();
+        // Every exercise that needs a broken file has that file's errors.
+        if note.topic != Topic::Error || !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+
+    /// The exercise and the line that `place` is in, or else the whole of `fallback`.
+    fn locate(&self, place: Option<&Location>, fallback: &'a str) -> (&'a str, Option<usize>) {
+        let found = place.and_then(|place| {
+            let rest = place.path.strip_prefix(EXERCISES)?.strip_prefix('/')?;
+            let file = self.files.iter().find(|file| {
+                let in_package = rest.strip_prefix(&file.exercise);
+                let in_src = in_package.and_then(|it| it.strip_prefix("/src/"));
+                in_src.or(rest.strip_prefix("src/")) == Some(&file.path)
+            })?;
+            Some((&*file.exercise, Some(place.line)))
+        });
+        found.unwrap_or((fallback, None))
+    }
+
+    fn add_errors(&mut self, exercise: &'a str, failure: &'a CompileFailure) {
+        let culprit = match &failure.culprit {
+            Culprit::Exercise { name } => name,
+            Culprit::ChangedInterface | Culprit::Unknown => exercise,
+        };
+        let lines = Vec::from_iter(failure.errors.lines());
+        for error in lines.chunk_by(|_, next| !next.starts_with("error")) {
+            let place = error.iter().find_map(|line| place_in(line));
+            let (file, line) = self.locate(place.as_ref(), culprit);
+            let mut note = Note::new(Topic::Error, line, error[0]);
+            if failure.culprit == Culprit::ChangedInterface {
+                note.origin = "the tests or the given code no longer fit this file".into();
+            }
+            note.details.plain(error[1..].join("\n").trim_end());
+            self.add(file, note);
+        }
+    }
+
+    fn add_failures(&mut self, exercise: &'a ExerciseResult) {
+        let mut unwritten = BTreeMap::<_, usize>::new();
+        let failed = exercise.rules.iter().filter(|rule| !rule.passed);
+        for rule in failed.filter(|rule| !feedback::is_uncompiled(exercise, rule)) {
+            let case = rule.failed_case.as_ref();
+            let place = case.and_then(|case| case.failure.place.as_ref());
+            let (file, line) = match self.locate(place, &exercise.name) {
+                // That line may be one of the reference's.
+                (file, _) if exercise.stood_in.iter().any(|it| it == file) => {
+                    (&*exercise.name, None)
+                }
+                found => found,
+            };
+            match feedback::is_unwritten(rule) {
+                true => *unwritten.entry((file, line)).or_default() += 1,
+                false => self.add(file, failure(rule, line)),
+            }
+        }
+        for ((file, line), count) in unwritten {
+            let (rules, name) = (text::count(count, "rule"), &exercise.name);
+            let headline = format!("Not written yet: {rules} of {name} reached a `todo!`.");
+            self.add(file, Note::new(Topic::Failure, line, &headline));
+        }
+    }
+}
+
+fn failure(rule: &RuleResult, line: Option<usize>) -> Note {
+    let mut note = Note::new(Topic::Failure, line, &feedback::in_words(rule));
+    note.origin = if rule.hidden { "hidden test" } else { "" }.into();
+    note.details = Lines::new(Tone::Faint, format!("Test: {}", rule.name));
+    match &rule.failed_case {
+        Some(case) => {
+            let explanation = explain::Explanation {
+                case: &case.name,
+                failure: &case.failure,
+                diagnoses: case.diagnosis.as_slice(),
+                observations: &case.observations,
+            };
+            note.details.append(explanation.in_full());
+        }
+        None => note.details.plain("No details were kept of this failure."),
+    }
+    note
+}
+
+/// Reads the compiler's `  --> exercises/src/stack.rs:40:9`.
+fn place_in(line: &str) -> Option<Location> {
+    let mut parts = line.trim_start().strip_prefix("--> ")?.rsplitn(3, ':');
+    let line = parts.nth(1)?.parse().ok()?;
+    Location::in_course(parts.next()?, line)
+}

@@ -1,0 +1,230 @@
+//! What the page of one submission says.
+
+use anyhow::{Context, Result, ensure};
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+use serde::Serialize;
+
+use super::notes::{self, Note, Topic};
+use super::{file_name, listing};
+use crate::grading::model::names::{label, one_line};
+use crate::grading::model::{Clippy, ExerciseResult, Mark, Piece, SourceFile, Sources};
+use crate::grading::record::Record;
+use crate::grading::render::comments::Comments;
+use crate::runner::Culprit;
+use crate::text;
+
+/// All that the page takes from outside the result, apart from the comments on lines.
+#[derive(Serialize)]
+pub struct Frame {
+    title: String,
+    label: String,
+    members: Vec<String>,
+    status: &'static str,
+    late: Option<String>,
+    concerns: Vec<String>,
+    /// The name, the mark, the points and the description of each.
+    criteria: Vec<[String; 4]>,
+    comments: Vec<String>,
+    marker: Option<String>,
+    place: Option<String>,
+    in_class: Neighbours,
+    on_sheet: Option<Neighbours>,
+}
+
+/// Each neighbour is an address and a name.
+#[derive(Clone, Serialize)]
+pub struct Neighbours {
+    previous: Option<[String; 2]>,
+    next: Option<[String; 2]>,
+}
+
+pub struct Code {
+    own: Sources,
+    stubs: Sources,
+}
+
+impl Neighbours {
+    pub fn at(marks: &[&Mark], at: usize) -> Neighbours {
+        let link = |at: usize| {
+            let piece = &marks.get(at)?.piece;
+            Some([file_name(piece), label(&piece.name, &piece.id)])
+        };
+        Neighbours {
+            previous: at.checked_sub(1).and_then(link),
+            next: link(at + 1),
+        }
+    }
+}
+
+impl Frame {
+    pub fn new(
+        mark: &Mark,
+        comments: &Comments,
+        in_class: &Neighbours,
+        on_sheet: Option<&Neighbours>,
+    ) -> Frame {
+        let piece = &mark.piece;
+        let members = piece.members.iter().filter(|_| piece.team.is_some());
+        let criteria = piece.scheme.criteria.iter().map(|criterion| {
+            [
+                one_line(&criterion.name),
+                (piece.mark_for(criterion)).map_or("–".into(), |mark| mark.to_string()),
+                criterion.points.to_string(),
+                one_line(&criterion.description),
+            ]
+        });
+        let concerns = mark.concerns.iter().filter(|it| !it.is_routine());
+        Frame {
+            title: piece.scheme.title(),
+            label: label(&piece.name, &piece.id),
+            members: members.map(|member| member.label()).collect(),
+            status: mark.status_in_words(),
+            late: mark.lateness.in_words(),
+            concerns: concerns
+                .map(|it| text::printable(&it.to_string()))
+                .collect(),
+            criteria: criteria.collect(),
+            comments: comments.general.iter().map(|it| one_line(it)).collect(),
+            marker: piece.marking.row.as_ref().map(|it| one_line(&it.0)),
+            place: piece.marking.place.as_deref().map(one_line),
+            in_class: in_class.clone(),
+            on_sheet: on_sheet.cloned(),
+        }
+    }
+}
+
+/// The error is for the page: it says why there is no code to show.
+pub fn load_code(record: &Record, piece: &Piece) -> Result<Code> {
+    ensure!(
+        piece.hand_in.has_code(),
+        "There is no code to show, as none could be read."
+    );
+    let load = |work| {
+        record.sources(work)?.context(
+            "The code was not kept with this result. Run `patience grade` on the download again.",
+        )
+    };
+    Ok(Code {
+        own: load(piece.hand_in.work())?,
+        stubs: load(&piece.scheme.stubs)?,
+    })
+}
+
+pub fn content(piece: &Piece, comments: &Comments, frame: &Frame, code: &Result<Code>) -> Value {
+    let max = piece.scheme.tested_max();
+    context! {
+        frame => Serde(frame),
+        tests => piece.tested_total().map(|earned| format!("{earned} of {max}")),
+        notes => Value::from_iter(piece.hand_in.notes.iter().map(|it| text::printable(it))),
+        no_code => code.as_ref().err().map(|error| text::printable(&format!("{error:#}"))),
+        clippy => clippy_in_words(piece),
+        files => Value::from_iter(code.iter().flat_map(|code| files(piece, comments, code))),
+    }
+}
+
+/// Why there are no findings, if clippy has not run.
+fn clippy_in_words(piece: &Piece) -> Option<String> {
+    Some(match &piece.result?.clippy {
+        Some(Clippy::Ran { .. }) => return None,
+        None => "Clippy was not run. For its findings, run `patience grade` with --clippy.".into(),
+        Some(Clippy::NotInstalled) => "Clippy was not installed where this was graded. Run \
+            `rustup component add clippy`, and the same `patience grade` again."
+            .into(),
+        Some(Clippy::Failed { cause }) => text::printable(&format!(
+            "Clippy failed. The same `patience grade` will try again.\n{cause}"
+        )),
+    })
+}
+
+/// The files that are graded, and then any that they build on.
+fn files(piece: &Piece, comments: &Comments, code: &Code) -> Vec<Value> {
+    let notes = notes::collect(piece, comments, &code.own.files);
+    let is_graded = |name: &str| piece.scheme.exercise_names().any(|it| it == name);
+    let mut stubs = Vec::from_iter(&code.stubs.files);
+    stubs.sort_by_key(|stub| !is_graded(&stub.exercise));
+    let shown = (1..).zip(stubs).filter_map(|(number, stub)| {
+        let own = code.own.file(&stub.exercise);
+        let notes = notes.get(&*stub.exercise).map_or(&[][..], Vec::as_slice);
+        let anchor = format!("file{number}");
+        (own.is_some() || is_graded(&stub.exercise)).then(|| file(piece, &anchor, stub, own, notes))
+    });
+    shown.collect()
+}
+
+fn file(
+    piece: &Piece,
+    anchor: &str,
+    stub: &SourceFile,
+    own: Option<&SourceFile>,
+    notes: &[Note],
+) -> Value {
+    let listing = own.map(|own| listing::render(anchor, &own.text, &stub.text, notes));
+    let notes = if own.is_some() { notes } else { &[] };
+    let exercise = piece.tested(&stub.exercise);
+    let mut remarks = exercise.map_or(Vec::new(), remarks_on_testing);
+    if exercise.is_none() && piece.result.is_some() {
+        remarks.push("This file is not graded here. Those above build on it.".into());
+    }
+    if let (Some(Clippy::Ran { files }), Some(_), Some(listing)) =
+        (piece.clippy(), exercise, &listing)
+    {
+        match files.iter().find(|it| it.exercise == stub.exercise) {
+            Some(file) if file.left_out > 0 => {
+                let more = text::count(file.left_out, "more finding");
+                remarks.push(format!("Clippy had {more} than are shown."));
+            }
+            None if listing.written > 0 => remarks.push("Clippy did not check this file.".into()),
+            _ => {}
+        }
+    }
+    let tally = |(topic, noun): (Topic, &str)| {
+        let own = Vec::from_iter(notes.iter().filter(|note| note.topic == topic));
+        let first = own.iter().map(|note| note.line).min()?;
+        let first = first.filter(|&line| listing.as_ref().is_some_and(|it| line <= it.lines));
+        Some(context! {
+            class => topic.class(),
+            text => text::count(own.len(), noun),
+            anchor => first.map_or(anchor.into(), |line| format!("{anchor}-{line}")),
+        })
+    };
+    let topics = [
+        (Topic::Error, "error"),
+        (Topic::Failure, "failure"),
+        (Topic::Clippy, "lint"),
+        (Topic::Comment, "comment"),
+    ];
+    context! {
+        anchor,
+        // As a comment on a line names it.
+        name => one_line(&format!("{}.rs", stub.exercise)),
+        path => one_line(&stub.path),
+        mark => exercise.map(|it| format!("{} of {}", it.earned(), it.points)),
+        is_full => exercise.is_some_and(|it| it.rules_passed() == it.rules.len()),
+        size => match listing.as_ref().map(|it| it.written) {
+            None => "not handed in".into(),
+            Some(written) => format!("{} written", text::count(written, "line")),
+        },
+        tallies => Value::from_iter(topics.into_iter().filter_map(tally)),
+        remarks => Value::from_iter(remarks.iter().map(|it| one_line(it))),
+        listing => listing.map(|it| Value::from_safe_string(it.html)),
+    }
+}
+
+fn remarks_on_testing(exercise: &ExerciseResult) -> Vec<String> {
+    let mut remarks = Vec::new();
+    let culprit = exercise.compile_failure.as_ref().map(|it| &it.culprit);
+    if let Some(Culprit::Exercise { name }) = culprit
+        && *name != exercise.name
+    {
+        remarks.push(format!("This needs {name}.rs, which does not compile."));
+    }
+    if !exercise.stood_in.is_empty() {
+        let files = exercise.stood_in.join(".rs, ");
+        remarks.push(format!(
+            "For this mark, the reference stood in for {files}.rs."
+        ));
+    }
+    remarks.extend((exercise.diagnoses.iter()).map(|it| format!("Likely mistake: {it}")));
+    remarks
+}

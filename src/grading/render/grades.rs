@@ -1,0 +1,46 @@
+//! `grades.csv`: a row for each student, whether their mark is final or held.
+
+use anyhow::Result;
+
+use crate::course::Points;
+use crate::grading::model::{Arrival, Class};
+use crate::grading::sheet::{CsvFormat, as_text};
+
+/// Those that come before the exercises.
+const COLUMNS: [&str; 6] = ["student", "name", "total", "max", "status", "late"];
+
+pub fn render(class: &Class, bom: bool) -> Result<Vec<u8>> {
+    let scheme = class.scheme;
+    let criteria = scheme.criteria.iter().map(|it| it.name.as_str());
+    let header = COLUMNS
+        .into_iter()
+        .chain(scheme.exercise_names())
+        .chain(criteria);
+    let mut rows: Vec<Vec<String>> = vec![header.map(String::from).collect()];
+    let cell = |mark: Option<Points>| mark.map(|mark| mark.to_string()).unwrap_or_default();
+    for mark in &class.marks {
+        let late = match mark.lateness.arrival {
+            Arrival::Unknown => "",
+            Arrival::OnTime => "no",
+            Arrival::Late(_) => "yes",
+        };
+        let mut row = vec![
+            as_text(&mark.student.id),
+            as_text(&mark.student.name),
+            cell(mark.total()),
+            scheme.max().to_string(),
+            mark.status().name().into(),
+            late.into(),
+        ];
+        let tested = scheme.exercise_names().map(|name| mark.piece.tested(name));
+        row.extend(tested.map(|exercise| cell(exercise.map(|it| it.earned()))));
+        row.extend(
+            scheme
+                .criteria
+                .iter()
+                .map(|it| cell(mark.piece.mark_for(it))),
+        );
+        rows.push(row);
+    }
+    CsvFormat::standard(bom).save(&rows)
+}

@@ -1,0 +1,37 @@
+//! What the terminal and the class page both say about the class as a whole.
+
+use super::criteria::MarkingOverview;
+use crate::grading::model::{Class, Confinement, Piece};
+use crate::grading::settle::Booking;
+use crate::text;
+
+pub struct Overview<'a> {
+    /// The download's entries that belong to no student.
+    pub ignored: &'a [String],
+    pub notes: Vec<String>,
+    pub booking: Option<&'a Booking>,
+    pub marking: Option<MarkingOverview>,
+}
+
+pub fn class_notes(class: &Class) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let count @ 1.. = class.count(|mark| is_unconfined(&mark.piece)) {
+        notes.push(format!(
+            "Graded without the sandbox: {}. Their code could read the reference and the hidden \
+             tests, and change any result.",
+            text::count(count, "submission")
+        ));
+    }
+    if class.is_partial {
+        notes.push(
+            "This is only a part of the class. Join all parts with `patience report`.".into(),
+        );
+    }
+    notes
+}
+
+pub fn is_unconfined(piece: &Piece) -> bool {
+    piece
+        .result
+        .is_some_and(|result| result.confinement == Confinement::None)
+}

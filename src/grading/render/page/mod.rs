@@ -1,0 +1,145 @@
+//! `report.html`: the whole class on one page, for the instructor.
+
+mod figures;
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior, Value, context};
+
+use super::comments::Comments;
+use super::overview::{self, Overview};
+use super::{code_view, criteria, feedback};
+use crate::course::{Criterion, Points};
+use crate::grading::model::names::one_line;
+use crate::grading::model::{Class, Concern, ExerciseResult, Mark};
+use crate::grading::record::Record;
+use crate::text;
+use crate::ui::{Line, Lines};
+
+pub const FILE: &str = "report.html";
+
+pub fn render(class: &Class, record: &Record, overview: &Overview) -> Result<String> {
+    let scheme = class.scheme;
+    let exercises = scheme.exercises.iter().map(|(name, points)| {
+        column(
+            name,
+            *points,
+            class.tested(name).map(ExerciseResult::earned).collect(),
+        )
+    });
+    let criteria = scheme.criteria.iter().map(|it| {
+        let marks = class
+            .marks
+            .iter()
+            .filter_map(|mark| mark.piece.mark_for(it));
+        column(&it.name, it.points, marks.collect())
+    });
+    let concerns = class.marks.iter().flat_map(|mark| &mark.concerns);
+    let remedies: BTreeSet<_> = concerns.map(Concern::remedy).collect();
+    // The page runs only the script that has this nonce. It is a hash of all the submissions, so no
+    // student can know it, and the same results still give the same page.
+    let nonce =
+        text::fingerprint(class.marks.iter().flat_map(|Mark { student, piece, .. }| {
+            [&student.id, &student.name, piece.hand_in.work()]
+        }));
+    let content = context! {
+        title => scheme.title(),
+        max => scheme.max().to_string(),
+        nonce,
+        ignored => Serde(overview.ignored),
+        notes => Value::from_iter(overview.notes.iter().map(|note| one_line(note))),
+        remedies => Value::from_iter(remedies.into_iter().filter_map(|it| it.in_words())),
+        distribution => figures::distribution(class),
+        rules => figures::failed_rules(class),
+        mistakes => figures::mistakes(class),
+        observations => figures::observations(class),
+        gradebook => Serde(overview.booking),
+        marking => Serde(&overview.marking),
+        columns => Value::from_iter(exercises.chain(criteria)),
+        students => Value::from_iter(class.marks.iter().map(|mark| row(mark, record))),
+    };
+    let mut templates = Environment::new();
+    templates.set_undefined_behavior(UndefinedBehavior::Strict);
+    // In a template whose name ends in `.html`, every value is escaped.
+    templates.add_template(FILE, include_str!("report.html"))?;
+    templates.add_template("report.css", include_str!("report.css"))?;
+    templates.add_template("script", include_str!("report.js"))?;
+    Ok(templates.get_template(FILE)?.render(content)?)
+}
+
+fn column(name: &str, points: Points, marks: Vec<Points>) -> Value {
+    context! {
+        name => one_line(name),
+        points => points.to_string(),
+        mean => if marks.is_empty() { "–".into() } else { figures::mean(&marks) },
+    }
+}
+
+fn row(mark: &Mark, record: &Record) -> Value {
+    let Mark { piece, student, .. } = mark;
+    let mut details = feedback::overview(mark);
+    mark.settled
+        .iter()
+        .for_each(|it| details.faint(format!("Settled: {it}")));
+    feedback::add_details(details.gap(), piece, true);
+    criteria::add_feedback(&mut details, piece, &Comments::on(piece, record));
+    let before = piece.earned().filter(|&it| Some(it) != mark.total());
+    let is_penalised = piece.earned() != mark.after_penalty();
+    let cause = match (is_penalised, mark.is_adjusted()) {
+        (true, true) => "penalty and adjustment",
+        (true, false) => "penalty",
+        (false, _) => "adjustment",
+    };
+    let tested = |it: &ExerciseResult| cell(it.earned(), it.points, !it.stood_in.is_empty());
+    let given = |it: &Criterion| Some(cell(piece.mark_for(it)?, it.points, false));
+    let cells = (piece.scheme.exercise_names()).map(|name| piece.tested(name).map(tested));
+    let cells = cells.chain(piece.scheme.criteria.iter().map(given));
+    let concerns = mark
+        .concerns
+        .iter()
+        .map(|it| text::printable(&it.to_string()));
+    context! {
+        id => one_line(&student.id),
+        name => one_line(&student.name),
+        label => student.label(),
+        code => code_view::link(piece),
+        status => mark.status_in_words(),
+        total => mark.total().map(|total| total.to_string()),
+        before => before.map(|earned| format!("{earned} before {cause}")),
+        late => mark.lateness.in_words(),
+        unconfined => overview::is_unconfined(piece),
+        concerns => Value::from_iter(concerns),
+        needs_a_look => !mark.concerns.iter().all(Concern::is_routine),
+        cells => Value::from_iter(cells),
+        details => Serde(runs_of_one_tone(details)),
+    }
+}
+
+/// `level` is the CSS class that colours the cell by its mark.
+fn cell(mark: Points, max: Points, stood_in: bool) -> Value {
+    context! {
+        mark => mark.to_string(),
+        level => match figures::percent(mark, max) {
+            0 => "none",
+            1..50 => "low",
+            50..100 => "high",
+            _ => "full",
+        },
+        stood_in,
+    }
+}
+
+/// Joins neighbouring lines that look alike, which keeps the page of a large class small.
+fn runs_of_one_tone(lines: Lines) -> Vec<Line> {
+    let mut runs: Vec<Line> = Vec::new();
+    for mut line in lines.0 {
+        line.text.push('\n');
+        match runs.last_mut() {
+            Some(run) if run.tone == line.tone || line.text == "\n" => run.text += &line.text,
+            _ => runs.push(line),
+        }
+    }
+    runs
+}

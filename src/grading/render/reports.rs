@@ -1,0 +1,51 @@
+//! Writing all the reports of a class.
+
+use anyhow::Result;
+
+use super::criteria::MarkingOverview;
+use super::overview::{self, Overview};
+use super::{code_view, delivery, grades, page, summary};
+use crate::files;
+use crate::grading::lms::Gradebook;
+use crate::grading::model::Class;
+use crate::grading::record::{FEEDBACK_ZIP, GRADEBOOK, GRADES, Record};
+use crate::grading::settle::{Booking, Typed};
+use crate::ui::Lines;
+
+/// All that the reports are made from.
+pub struct Reports<'a> {
+    pub class: &'a Class<'a>,
+    pub record: &'a Record,
+    pub typed: &'a Typed,
+    pub gradebook: Option<(&'a Gradebook, &'a Booking)>,
+}
+
+impl Reports<'_> {
+    /// The files for the course system go last, so that a run which is killed leaves none.
+    /// Returns the summary for the terminal.
+    pub fn write(&self) -> Result<Lines> {
+        let Reports { class, record, .. } = *self;
+        let (out, options) = (&record.out, &record.options.reports);
+        let feedback = delivery::write(class, record)?;
+        let mut notes: Vec<String> = record.notes.iter().chain(&class.notes).cloned().collect();
+        notes.extend(feedback.note);
+        notes.extend(overview::class_notes(class));
+        let overview = Overview {
+            ignored: &record.facts.download.ignored,
+            notes,
+            booking: self.gradebook.map(|(_, booking)| booking),
+            marking: MarkingOverview::new(class, &self.typed.sheets),
+        };
+        code_view::write(class, record)?;
+        files::write_if_changed(
+            &out.join(page::FILE),
+            page::render(class, record, &overview)?,
+        )?;
+        files::write_if_changed(&out.join(GRADES), grades::render(class, options.bom)?)?;
+        files::write_if_changed(&out.join(FEEDBACK_ZIP), feedback.archive)?;
+        if let Some((gradebook, booking)) = self.gradebook {
+            files::write_if_changed(&out.join(GRADEBOOK), gradebook.with_marks(&booking.marks)?)?;
+        }
+        Ok(summary::render(class, record, &overview))
+    }
+}

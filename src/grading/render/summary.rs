@@ -1,0 +1,120 @@
+//! What the terminal says when the reports are written.
+
+use super::criteria::MarkingOverview;
+use super::overview::Overview;
+use super::{changes, held, page};
+use crate::grading::model::Class;
+use crate::grading::model::names::one_line;
+use crate::grading::record::{ADJUSTMENTS, FEEDBACK_ZIP, GRADEBOOK, GRADES, Record};
+use crate::text;
+use crate::ui::{Lines, Tone};
+
+/// The most students that one list names. The page names them all.
+const LONGEST_LIST: usize = 10;
+
+pub fn render(class: &Class, record: &Record, overview: &Overview) -> Lines {
+    let mut lines = changes::describe(class, &record.decisions.shown);
+    lines.heading(headline(class));
+    let adjustments = record.options.reports.adjustments.clone();
+    held::add(
+        &mut lines,
+        class,
+        &adjustments.unwrap_or(record.out.join(ADJUSTMENTS)),
+    );
+    add_list(&mut lines, "Ignored in the download", overview.ignored);
+    add_list(&mut lines, "Adjustments", &adjustments_in_words(class));
+    if let Some(marking) = &overview.marking {
+        add_marking(lines.gap(), marking, record);
+    }
+    let mut written = vec![page::FILE, GRADES, "feedback/", FEEDBACK_ZIP, "code/"];
+    if let Some(booking) = overview.booking {
+        written.push(GRADEBOOK);
+        lines.gap().heading(&booking.headline);
+        booking
+            .notes
+            .iter()
+            .for_each(|it| lines.faint(one_line(it)));
+        for (title, students) in &booking.lists {
+            add_list(&mut lines, title, students);
+        }
+    }
+    lines.gap();
+    overview
+        .notes
+        .iter()
+        .for_each(|it| lines.advice(one_line(it)));
+    (lines.gap()).plain(format!(
+        "In {}: {}",
+        record.out.display(),
+        written.join(", ")
+    ));
+    let ready = class.count(|mark| mark.is_final());
+    let are = if ready == 1 { "is" } else { "are" };
+    let (tone, rest) = match class.marks.len() - ready {
+        0 => (Tone::Good, "none waits".into()),
+        1 => (Tone::Advice, "1 waits".into()),
+        held => (Tone::Advice, format!("{held} wait")),
+    };
+    lines.add(
+        tone,
+        format!("{} {are} final, and {rest}.", text::count(ready, "mark")),
+    );
+    lines
+}
+
+/// How many have each status.
+fn headline(class: &Class) -> String {
+    let statuses = [
+        "graded",
+        "adjusted",
+        "review",
+        "unmarked",
+        "unreadable",
+        "error",
+    ];
+    let counts = statuses.map(|name| (class.count(|it| it.status_in_words() == name), name));
+    let late = class.count(|mark| mark.lateness.arrival.is_late());
+    let counts: Vec<String> = (counts.into_iter().chain([(late, "of them late")]))
+        .filter(|&(count, _)| count > 0)
+        .map(|(count, what)| format!("{count} {what}"))
+        .collect();
+    let pieces = class.one_for_each_piece().len();
+    let mut all = text::count(pieces, "submission");
+    if pieces < class.marks.len() {
+        all += &format!(" for {} students", class.marks.len());
+    }
+    let colon = if counts.is_empty() { "" } else { ": " };
+    format!("{all}{colon}{}.", counts.join(", "))
+}
+
+fn adjustments_in_words(class: &Class) -> Vec<String> {
+    let mut all = Vec::new();
+    for mark in &class.marks {
+        let (label, effects) = (mark.student.label(), mark.adjustments.iter());
+        all.extend(effects.map(|it| format!("{label}: {}: {}", it.in_words(), it.reason)));
+    }
+    all
+}
+
+fn add_marking(lines: &mut Lines, marking: &MarkingOverview, record: &Record) {
+    let criteria: Vec<_> = marking.criteria.iter().map(|it| it.0.as_str()).collect();
+    let (folder, criteria) = (record.marking_folder(), criteria.join(", "));
+    lines.heading(format!("Marking of {criteria}, in {}:", folder.display()));
+    lines.add_indented(Tone::Plain, "  ", marking.markers.join("\n"));
+    add_list(lines, "Not marked yet", &marking.unmarked);
+    if !marking.unmarked.is_empty() {
+        lines.faint("Fill in the sheets, save them, and run `grade` or `report` again.");
+    }
+}
+
+fn add_list(lines: &mut Lines, title: &str, items: &[String]) {
+    if !items.is_empty() {
+        lines.gap().heading(format!("{title} ({}):", items.len()));
+    }
+    for item in items.iter().take(LONGEST_LIST) {
+        lines.add_indented(Tone::Plain, "  ", text::excerpt(item, 1));
+    }
+    if let more @ 1.. = items.len().saturating_sub(LONGEST_LIST) {
+        lines.faint(format!("  … and {more} more, listed in report.html"));
+    }
+}

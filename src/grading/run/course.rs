@@ -1,0 +1,89 @@
+//! The course that a record is graded by, and the scheme that it gives.
+
+use anyhow::{Result, ensure};
+
+use crate::course::{self, Course, CourseFiles};
+use crate::grading::model::{AssignmentOutline, Deadline, Scheme, Sources};
+use crate::grading::record::Record;
+use crate::grading::score;
+
+/// The one that `--course` names, or else the nearest, or else the one that was last graded.
+pub fn find(record: &Record) -> Result<Course> {
+    let named = record.options.course.as_deref();
+    let root = Course::find_root(named).or_else(|error| {
+        let last = record.course().filter(|_| named.is_none());
+        Course::find_root(Some(&last.ok_or(error)?))
+    })?;
+    Course::load(&root)?.with_exercises()
+}
+
+/// The scheme, and the stubs that it names.
+pub fn scheme_of(
+    course_files: &CourseFiles,
+    assignment: Option<&str>,
+) -> Result<(Scheme, Sources)> {
+    let course = &course_files.course;
+    let assignment = assignment.map(|name| course.assignment(name)).transpose()?;
+    let name = assignment.map(|it| it.name.as_str());
+    let exercises = course.exercises_of(name)?;
+    ensure!(
+        !exercises.is_empty(),
+        "there is no exercise with points to grade. Add one with `patience add`."
+    );
+    let mut assignments = Vec::new();
+    for name in course.assignments.iter().map(|it| &it.name) {
+        let (own, criteria) = (
+            course.exercises_of(Some(name))?,
+            course.criteria_of(Some(name)),
+        );
+        let points = own
+            .iter()
+            .map(|it| it.points)
+            .chain(criteria.iter().map(|it| it.points));
+        assignments.extend((!own.is_empty()).then(|| AssignmentOutline {
+            name: name.clone(),
+            exercises: own.iter().map(|it| it.name.clone()).collect(),
+            max: points.sum(),
+        }));
+    }
+    let stubs = Sources::of(&course.with_bases(&exercises), &course_files.stubs);
+    let scheme = Scheme {
+        course: course.title.clone(),
+        assignment: name.map(String::from),
+        exercises: exercises
+            .iter()
+            .map(|it| (it.name.clone(), it.points))
+            .collect(),
+        criteria: course.criteria_of(name),
+        deadline: Deadline::of(course, assignment),
+        assignments,
+        tests: score::tests_fingerprint(course_files, &exercises)?,
+        grader: crate::BUILD.into(),
+        stubs: stubs.fingerprint(),
+    };
+    Ok((scheme, stubs))
+}
+
+/// Brings the scheme up to date with the course, if that is where it was. New points, criteria and
+/// deadlines count at once. New tests hold every mark, until they have been run.
+pub fn follow(record: &mut Record) -> Result<()> {
+    let root = record.options.course.clone().or(record.course());
+    let Some(root) = root.filter(|root| course::has_reference(root)) else {
+        return Ok(());
+    };
+    let (course_files, old) = (
+        CourseFiles::load(Course::load(&root)?)?,
+        &record.facts.scheme,
+    );
+    if course_files.course.title != old.course {
+        return Ok(());
+    }
+    let (mut new, stubs) = scheme_of(&course_files, old.assignment.as_deref())?;
+    // Another build may hash the same tests in another way.
+    if new.grader != old.grader && new.exercise_names().eq(old.exercise_names()) {
+        (new.tests, new.grader) = (old.tests.clone(), old.grader.clone());
+    }
+    record.keep(&stubs)?;
+    record.facts.set_scheme(new);
+    Ok(())
+}

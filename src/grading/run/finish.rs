@@ -1,0 +1,133 @@
+//! What both commands do once the record has all the work: settle the marks, and write the reports.
+
+use anyhow::{Result, bail, ensure};
+
+use super::class_list::ClassList;
+use super::fit;
+use crate::course::Criterion;
+use crate::grading::model::{Class, Options, Reading, Roster, Scheme};
+use crate::grading::record::Record;
+use crate::grading::render::Reports;
+use crate::grading::settle::{self, Settled, Typed};
+use crate::text;
+use crate::ui::Lines;
+
+/// A run that has ended. The folder stays locked until this is dropped.
+pub struct Outcome {
+    /// What has changed and what the reports say, for the terminal.
+    pub lines: Lines,
+    pub(super) record: Record,
+    roster: Roster,
+    typed: Typed,
+}
+
+/// Adds the remembered options to those `given`, and says which they are.
+pub fn reuse_options(record: &mut Record, given: &Options, forget: &[String]) -> Result<Lines> {
+    let (reused, mut lines) = (record.remember(given, forget)?, Lines::default());
+    if !reused.is_empty() {
+        lines.faint(format!("Remembered: {}", reused.join(" ")));
+    }
+    Ok(lines)
+}
+
+/// Refuses a class, a gradebook or a typed sheet of which no right reports can be made.
+pub fn check(
+    record: &mut Record,
+    given: &Options,
+    scheme: &Scheme,
+    list: &ClassList,
+) -> Result<()> {
+    ensure!(
+        given.reports.markers.is_none() || !scheme.criteria.is_empty(),
+        "--markers needs something to mark. Add a [[criterion]] for this assignment to course.toml."
+    );
+    fit::check_work(&record.facts.download, scheme, list.gradebook.as_ref())?;
+    read_typed(record, &scheme.criteria, &list.roster).map(drop)
+}
+
+/// The summary follows `lines`. The sheets are read again, as people may have typed during the run.
+pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<Outcome> {
+    let scheme = record.facts.scheme.clone();
+    let ClassList {
+        gradebook, roster, ..
+    } = ClassList::read(&mut record, &scheme)?;
+    let mut typed = read_typed(&mut record, &scheme.criteria, &roster)?;
+    if !scheme.criteria.is_empty() {
+        let class = settle::settle(&record.facts, &record.decisions, &roster, &typed).class;
+        let markers = record.options.reports.markers.as_ref();
+        for (marker, ids) in settle::rows_to_add(&class, &roster, &typed.sheets, markers) {
+            record.add_rows(&marker, &ids);
+        }
+        typed.sheets = record.marker_sheets(&scheme.criteria, &roster)?;
+    }
+    record.withdraw_exports()?;
+    record.save()?;
+
+    let Settled {
+        class,
+        mut decisions,
+        shown,
+    } = settle::settle(&record.facts, &record.decisions, &roster, &typed);
+    let booking =
+        (gradebook.as_ref()).map(|it| settle::book(&class, it, &mut decisions, overwrite));
+    record.save_decisions(&decisions)?;
+    let reports = Reports {
+        class: &class,
+        record: &record,
+        typed: &typed,
+        gradebook: gradebook.as_ref().zip(booking.as_ref()),
+    };
+    lines.gap().append(reports.write()?);
+    decisions.shown = shown;
+    record.save_decisions(&decisions)?;
+    record.decisions = decisions;
+    Ok(Outcome {
+        lines,
+        record,
+        roster,
+        typed,
+    })
+}
+
+/// What cannot be read may change any mark, so the files for the course system are then withdrawn.
+fn read_typed(record: &mut Record, criteria: &[Criterion], roster: &Roster) -> Result<Typed> {
+    let mut read = || -> Result<Typed> {
+        Ok(Typed {
+            adjustments: record.adjustments()?,
+            sheets: record.marker_sheets(criteria, roster)?,
+        })
+    };
+    read().or_else(|error| record.withdraw_exports().and(Err(error)))
+}
+
+impl Outcome {
+    pub fn class(&self) -> Class<'_> {
+        let Record {
+            facts, decisions, ..
+        } = &self.record;
+        settle::settle(facts, decisions, &self.roster, &self.typed).class
+    }
+
+    /// An error if the grader failed on any submission.
+    pub fn check(&self) -> Result<()> {
+        let facts = &self.record.facts;
+        let unread =
+            facts
+                .download
+                .hand_ins
+                .values()
+                .filter_map(|hand_in| match &hand_in.reading {
+                    Reading::Failed { cause } => Some(cause),
+                    _ => None,
+                });
+        let causes: Vec<&String> = facts.failures.values().chain(unread).collect();
+        if let Some(cause) = causes.first() {
+            bail!(
+                "the grader failed on {}: {cause}\nNo mark was lowered for that. Mend the cause, \
+                 and run the same command again.",
+                text::count(causes.len(), "submission")
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,146 @@
+//! Runs that would give most of a class a wrong mark. Each is refused before anything is saved.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::grading::lms::Gradebook;
+use crate::grading::model::names::is_spelt_like;
+use crate::grading::model::{AssignmentOutline, Concern, CourseSystem, Download, HandIn, Scheme};
+
+/// Fewer plain folders than this, with no gradebook, are taken for a trial.
+const SMALLEST_CLASS: usize = 10;
+
+/// Another assignment's marks would get this one's adjustments, markers and column.
+pub fn check_same_assignment(old: &Scheme, new: &Scheme, out: &Path) -> Result<()> {
+    match (&old.assignment, &new.assignment) {
+        (Some(old), Some(new)) if !old.eq_ignore_ascii_case(new) => bail!(
+            "{} holds the results of the assignment `{old}`. Choose another --out.",
+            out.display()
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// The ids of those who are in `old` and not in `new`, under whatever id.
+pub fn leavers<'a>(old: &'a Download, new: &Download) -> Vec<&'a str> {
+    let mut newcomers: Vec<&HandIn> = new.hand_ins.values().collect();
+    newcomers.retain(|it| !old.hand_ins.contains_key(&it.uploader.id));
+    let mut gone = Vec::new();
+    for (id, before) in &old.hand_ins {
+        let is_renamed = |now: &&HandIn| {
+            let mut entries = now.uploader.entries.iter();
+            entries.any(|it| before.uploader.entries.contains(it))
+                || (now.has_code() && now.work() == before.work())
+        };
+        match newcomers.iter().position(is_renamed) {
+            _ if new.hand_ins.contains_key(id) => {}
+            Some(at) => drop(newcomers.swap_remove(at)),
+            None => gone.push(id.as_str()),
+        }
+    }
+    gone
+}
+
+/// Refuses a download that would put most of the earlier one aside.
+pub fn check_same_class(old: &Download, new: &Download, out: &Path) -> Result<()> {
+    let is_lost = |(id, old): &(&String, &HandIn)| {
+        old.is_started() && new.hand_ins.get(*id).is_some_and(|it| !it.is_started())
+    };
+    let aside = leavers(old, new).len() + old.hand_ins.iter().filter(is_lost).count();
+    let (all, out) = (old.hand_ins.len(), out.display());
+    ensure!(
+        aside * 2 <= all || (all == 1 && leavers(old, new).is_empty()),
+        "this would put aside the work of {aside} of the {all} who are in {out}. Give the whole \
+         class's download. To add one submission, use --one, and for another class, another --out."
+    );
+    Ok(())
+}
+
+/// Refuses to grade other exercises than the class has worked on.
+pub fn check_work(
+    download: &Download,
+    scheme: &Scheme,
+    gradebook: Option<&Gradebook>,
+) -> Result<()> {
+    let all = || download.hand_ins.values();
+    let has_worked_on = |assignment: &AssignmentOutline, hand_in: &HandIn| {
+        let elsewhere = hand_in.concerns.iter().flat_map(|concern| match concern {
+            Concern::OtherWork { exercises } => exercises.as_slice(),
+            _ => &[],
+        });
+        (hand_in.started().iter().chain(elsewhere)).any(|it| assignment.exercises.contains(it))
+    };
+    let workers =
+        |assignment: &AssignmentOutline| all().filter(|it| has_worked_on(assignment, it)).count();
+    let likeliest = scheme
+        .assignments
+        .iter()
+        .filter(|it| Some(&it.name) != scheme.assignment.as_ref());
+    let advice = match likeliest.max_by_key(|it| workers(it)) {
+        Some(it) => format!("give --assignment {}", it.name),
+        None => "give its --assignment".into(),
+    };
+
+    let is_elsewhere =
+        |it: &&HandIn| (it.concerns.iter()).any(|it| matches!(it, Concern::OtherWork { .. }));
+    let (elsewhere, started) = (
+        all().filter(is_elsewhere).count(),
+        all().filter(|it| it.is_started()).count(),
+    );
+    ensure!(
+        elsewhere <= started,
+        "{elsewhere} of {} submissions have no work on {}, but have work on other exercises. Check \
+         the download. If it is for another assignment, {advice}, and an --out of its own.",
+        all().len(),
+        scheme.assignment.as_deref().unwrap_or("what is graded")
+    );
+
+    let is_class = gradebook.is_some()
+        || started >= SMALLEST_CLASS
+        || all().any(|it| it.uploader.system != CourseSystem::None);
+    let parts = scheme
+        .assignments
+        .iter()
+        .filter(|it| it.exercises.len() < scheme.exercises.len());
+    let mut parts = parts.filter(|_| scheme.assignment.is_none() && is_class);
+    if let Some(AssignmentOutline { name, .. }) = parts.find(|it| workers(it) * 2 < started) {
+        bail!(
+            "the whole course would be graded, but most of the class has no work on `{name}`. To \
+             grade what they have worked on, {advice}. {ALL_AT_ONCE}"
+        );
+    }
+    gradebook.map_or(Ok(()), |gradebook| check_column(gradebook, scheme))
+}
+
+const ALL_AT_ONCE: &str = "If one mark is meant for all of it, add an [[assignment]] with every \
+    exercise to course.toml, and name that.";
+
+/// Refuses a gradebook's column that is plainly another assignment's.
+fn check_column(gradebook: &Gradebook, scheme: &Scheme) -> Result<()> {
+    let column = gradebook.column();
+    let is_whole_course = scheme.assignment.is_none() && f64::from(scheme.max()) != gradebook.max();
+    let is_meant = |it: &&AssignmentOutline| {
+        is_spelt_like(&it.name, gradebook.title())
+            || (is_whole_course && f64::from(it.max) == gradebook.max())
+    };
+    let is_graded = |it: &AssignmentOutline| it.exercises.iter().eq(scheme.exercise_names());
+    let meant: Vec<_> = scheme.assignments.iter().filter(is_meant).collect();
+    match (
+        meant
+            .first()
+            .filter(|_| !meant.iter().any(|it| is_graded(it))),
+        &scheme.assignment,
+    ) {
+        (None, _) => Ok(()),
+        (Some(other), Some(own)) => bail!(
+            "the marks of `{own}` would go into `{column}`, which is named like the assignment `{}`. \
+             Correct --assignment or --column.",
+            other.name
+        ),
+        (Some(_), None) => bail!(
+            "the marks of the whole course would go into `{column}`, which is named like one \
+             assignment, or is out of as many points. Say which with --assignment NAME. {ALL_AT_ONCE}"
+        ),
+    }
+}

@@ -1,0 +1,108 @@
+//! `patience grade`
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::class_list::ClassList;
+use super::finish::{self, Outcome};
+use super::request::{Grade, Input, Machine};
+use super::{course, fit, reading};
+use crate::course::unscored::unscored_tests;
+use crate::course::{Course, CourseFiles};
+use crate::grading::intake::Wanted;
+use crate::grading::record::Record;
+use crate::grading::render::similarity;
+use crate::grading::score::{self, Job, Tally};
+use crate::text;
+use crate::ui::Lines;
+
+pub fn grade(request: &Grade, machine: &Machine) -> Result<Outcome> {
+    grade_course(request, None, machine)
+}
+
+/// Grades by `fixed`, if there is one, and not by any course on disk.
+pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -> Result<Outcome> {
+    let mut record = Record::open(&request.out, &[])?;
+    let mut lines = finish::reuse_options(&mut record, &request.options, &request.forget)?;
+    let follows_course = fixed.is_none();
+    let course = fixed.map_or_else(|| course::find(&record), Ok)?;
+    let course_files = Arc::new(CourseFiles::load(course)?);
+    let course = &course_files.course;
+    course_files.need_reference("grading")?;
+    let unscored = unscored_tests(&course_files.suite).join("\n");
+    ensure!(
+        unscored.is_empty(),
+        "some tests would count for nothing, so no mark was written or replaced.\n{unscored}"
+    );
+    let (scheme, stubs) = course::scheme_of(&course_files, record.options.assignment.as_deref())?;
+    fit::check_same_assignment(&record.facts.scheme, &scheme, &request.out)?;
+    let exercises = course.exercises_of(scheme.assignment.as_deref())?;
+    let runner = (machine.new_runner)(&course_files)?;
+    runner.check_confinement(&[&course.root, &request.path, &request.out, runner.cache()])?;
+
+    let wanted = Wanted::in_course(&course_files, &exercises, runner.cache());
+    let mut addition = None;
+    match request.input {
+        Input::Download => {
+            lines.append(reading::read_class(&mut record, request, &scheme, &wanted)?)
+        }
+        _ => addition = Some(reading::read_one(&mut record, request, &scheme, &wanted)?),
+    }
+    // Whatever would stop the reports stops the run now, before the long wait.
+    let list = ClassList::read(&mut record, &scheme)?;
+    finish::check(&mut record, &request.options, &scheme, &list)?;
+    if record.facts.scheme.exercises.is_empty() {
+        record.facts.scheme = scheme.clone();
+    }
+    record.keep(&stubs)?;
+    record.set_course(&course.root);
+    match addition {
+        Some((added, replaced)) => record.save_addition(&added, &replaced)?,
+        None => record.save()?,
+    }
+
+    let job = Job {
+        course_files: &course_files,
+        exercises: &exercises,
+        runner: &*runner,
+        threads: request.threads,
+        force: request.force,
+        progress: &*machine.progress,
+    };
+    let tally = score::grade(&mut record, scheme, &job)?;
+    lines.faint(list.teams_in_words.as_deref().unwrap_or_default());
+    add_tally(&mut lines, &tally, exercises.len());
+    // The course may have been edited during the run.
+    if follows_course && !tally.kept.is_empty() {
+        course::follow(&mut record)?;
+    }
+    let outcome = finish::finish(record, request.overwrite, lines)?;
+    if let Some(folder) = &outcome.record.options.sources {
+        similarity::write(folder, &outcome.class(), &outcome.record)?;
+    }
+    Ok(outcome)
+}
+
+fn add_tally(lines: &mut Lines, tally: &Tally, exercises: usize) {
+    let Tally {
+        submissions,
+        unchanged,
+        kept,
+    } = tally;
+    if *unchanged > 0 {
+        lines.faint(format!(
+            "Unchanged, and not run again: {unchanged} of {submissions}."
+        ));
+    }
+    if let count @ 1.. = kept.iter().sum::<usize>() {
+        let (all, submissions) = (
+            kept.len() * exercises,
+            text::count(kept.len(), "submission"),
+        );
+        lines.faint(format!(
+            "In {submissions}, {} of {all} exercises had to be run again.",
+            all - count
+        ));
+    }
+}

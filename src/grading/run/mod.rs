@@ -1,0 +1,19 @@
+//! The two commands, which call the other parts in order.
+//!
+//! Each opens the record, refuses what does not fit before it saves anything, and ends by settling
+//! the marks and writing the reports.
+
+mod class_list;
+mod course;
+mod finish;
+mod fit;
+mod grade;
+mod reading;
+mod report;
+mod request;
+
+pub use crate::grading::score::Event;
+pub use finish::Outcome;
+pub use grade::{grade, grade_course};
+pub use report::report;
+pub use request::{Grade, Input, Machine, Report, ShowProgress};

@@ -1,0 +1,41 @@
+//! `patience report`
+
+use anyhow::{Result, ensure};
+
+use super::class_list::ClassList;
+use super::finish::{self, Outcome};
+use super::request::Report;
+use super::{course, fit};
+use crate::course::Course;
+use crate::grading::record::Record;
+
+pub fn report(request: &Report) -> Result<Outcome> {
+    let Report { folders, out, .. } = request;
+    for folder in folders {
+        let name = folder.display();
+        ensure!(
+            folder.is_dir(),
+            "{name} is not a folder. Name the folder that `patience grade --out` wrote."
+        );
+    }
+    if let Some(named) = &request.options.course {
+        Course::find_root(Some(named))?;
+    }
+    let mut record = Record::open(out, folders)?;
+    let (scheme, download) = (record.facts.scheme.clone(), record.facts.download.clone());
+    record.join(folders, request.partial)?;
+    fit::check_same_assignment(&scheme, &record.facts.scheme, out)?;
+    if !request.partial {
+        fit::check_same_class(&download, &record.facts.download, out)?;
+    }
+    let mut lines = finish::reuse_options(&mut record, &request.options, &request.forget)?;
+    course::follow(&mut record)?;
+
+    let scheme = record.facts.scheme.clone();
+    let list = ClassList::read(&mut record, &scheme)?;
+    finish::check(&mut record, &request.options, &scheme, &list)?;
+    lines.faint(list.teams_in_words.as_deref().unwrap_or_default());
+    record.save()?;
+    record.save_results()?;
+    finish::finish(record, request.overwrite, lines)
+}

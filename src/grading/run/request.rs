@@ -1,0 +1,74 @@
+//! What a run is asked to do.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::course::CourseFiles;
+use crate::grading::model::{Options, Uploader};
+use crate::grading::score::{Event, Runner, Rustc};
+use crate::sandbox::Sandbox;
+
+#[derive(Default)]
+pub struct Grade {
+    pub path: PathBuf,
+    pub input: Input,
+    pub out: PathBuf,
+    /// Those that were given. The record adds those that it remembers.
+    pub options: Options,
+    /// The names of flags that the record is to drop.
+    pub forget: Vec<String>,
+    /// Replace marks in the gradebook that Patience did not write.
+    pub overwrite: bool,
+    /// Grade every submission again, even if nothing has changed.
+    pub force: bool,
+    /// How many submissions to grade at once.
+    pub threads: usize,
+}
+
+/// What is at [`Grade::path`].
+#[derive(Default)]
+pub enum Input {
+    #[default]
+    Download,
+    /// One submission, which joins the class. Without a student, its name says whose it is.
+    One { student: Option<String> },
+    /// One submission, of which the course system has said whose it is and when it came.
+    From(Uploader),
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub folders: Vec<PathBuf>,
+    pub out: PathBuf,
+    pub options: Options,
+    pub forget: Vec<String>,
+    pub overwrite: bool,
+    /// Whether parts of the class may be missing.
+    pub partial: bool,
+}
+
+pub type ShowProgress = Arc<dyn Fn(Event) + Send + Sync>;
+type NewRunner = dyn Fn(&Arc<CourseFiles>) -> Result<Box<dyn Runner>>;
+
+/// Where code is run, and who is told how far that has come.
+pub struct Machine {
+    pub new_runner: Box<NewRunner>,
+    pub progress: ShowProgress,
+}
+
+impl Machine {
+    pub fn real(sandbox: Sandbox, progress: ShowProgress) -> Machine {
+        let shared = Arc::clone(&progress);
+        let new_runner = move |course_files: &Arc<CourseFiles>| -> Result<Box<dyn Runner>> {
+            let progress = Arc::clone(&shared);
+            let building = move |what: &str| progress(Event::Building(what));
+            Ok(Box::new(Rustc::new(course_files, sandbox, building)?))
+        };
+        Machine {
+            new_runner: Box::new(new_runner),
+            progress,
+        }
+    }
+}

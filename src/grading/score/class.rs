@@ -1,0 +1,233 @@
+//! Brings every result in the record up to date, and runs no code that has not changed.
+
+use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::runner::Runner;
+use super::scorer::Scorer;
+use super::{clippy, control};
+use crate::course::{CourseFiles, Exercise};
+use crate::grading::model::{Clippy, Confinement, Scheme, SubmissionResult};
+use crate::grading::record::Record;
+use crate::{parallel, text};
+
+pub struct Job<'a> {
+    pub course_files: &'a CourseFiles,
+    pub exercises: &'a [&'a Exercise],
+    pub runner: &'a dyn Runner,
+    /// How many submissions to grade at once.
+    pub threads: usize,
+    /// Run everything again, even what has not changed.
+    pub force: bool,
+    pub progress: &'a (dyn Fn(Event) + Sync),
+}
+
+/// What the user should be told while a run goes on.
+pub enum Event<'a> {
+    /// What is being prepared. An empty text means that the wait is over.
+    Building(&'a str),
+    /// This many submissions are about to be graded.
+    Started(usize),
+    GradedOne,
+    Finished,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub submissions: usize,
+    pub unchanged: usize,
+    /// For each submission that was run, how many exercises kept their earlier results.
+    pub kept: Vec<usize>,
+}
+
+/// What has to be done for one piece of code.
+struct Task<'a> {
+    work: &'a str,
+    /// The same code gets the same result, whoever has handed it in.
+    ids: Vec<&'a str>,
+    /// A result of one of them from this compiler, in a sandbox that is as safe as this run's.
+    earlier: Option<&'a SubmissionResult>,
+    is_current: bool,
+}
+
+/// Grades by `scheme`, which goes into the record only once the control run has passed. Each result
+/// is saved as soon as it is known, so a run that is killed loses nothing.
+pub fn grade(record: &mut Record, scheme: Scheme, job: &Job) -> Result<Tally> {
+    let needs_running = tasks(record, &scheme, job).iter().any(|it| !it.is_current);
+    // The inner error means that nothing can be compiled. Each student who is waiting gets its cause.
+    let prepare = || match job.runner.prepare() {
+        Ok(()) => {
+            let scorer = Scorer::new(job.course_files, job.exercises, job.runner)?;
+            (job.progress)(Event::Building("Grading the reference, as a control"));
+            let passed = control::run(&scorer, job.threads, job.force);
+            (job.progress)(Event::Building(""));
+            passed.map(|()| Ok(scorer))
+        }
+        Err(error) => Ok(Err(error)),
+    };
+    let scorer = match needs_running {
+        true => prepare()?,
+        false => Err(anyhow!("nothing was to be run")),
+    };
+    record.facts.set_scheme(scheme);
+    record.facts.failures.clear();
+    record.save()?;
+
+    let tasks = tasks(record, &record.facts.scheme, job);
+    (job.progress)(Event::Started(tasks.len()));
+    let outcomes = parallel::map(&tasks, job.threads, |(): &mut (), task| -> Result<_> {
+        // A bug of ours that one submission brings out must not end the run.
+        let outcome =
+            panic::catch_unwind(AssertUnwindSafe(|| result_of(task, record, &scorer, job)));
+        let outcome =
+            outcome.unwrap_or_else(|_| Err(anyhow!("patience itself crashed on this submission")));
+        for (result, _) in outcome.iter().filter(|it| Some(&it.0) != task.earlier) {
+            task.ids
+                .iter()
+                .try_for_each(|id| record.save_result(&under(id, result)))?;
+        }
+        (job.progress)(Event::GradedOne);
+        Ok(outcome)
+    });
+    (job.progress)(Event::Finished);
+
+    let (mut tally, mut results, mut failures) = (Tally::default(), Vec::new(), BTreeMap::new());
+    for (task, outcome) in tasks.iter().zip(outcomes) {
+        let outcome = outcome?;
+        for id in &task.ids {
+            tally.submissions += 1;
+            tally.unchanged += usize::from(task.is_current);
+            match &outcome {
+                Ok((result, kept)) => {
+                    tally.kept.extend((!task.is_current).then_some(*kept));
+                    results.push((id.to_string(), under(id, result)));
+                }
+                Err(error) => {
+                    drop(failures.insert(id.to_string(), text::excerpt(&format!("{error:#}"), 12)))
+                }
+            }
+        }
+    }
+    record.facts.results.extend(results);
+    record.facts.failures = failures;
+    record.save_results()?;
+    record.save().map(|()| tally)
+}
+
+fn tasks<'a>(record: &'a Record, scheme: &Scheme, job: &Job) -> Vec<Task<'a>> {
+    let (toolchain, confinement) = (job.runner.toolchain(), job.runner.confinement());
+    let is_reusable = |result: &&SubmissionResult| {
+        !job.force
+            && result.grader == scheme.grader
+            && toolchain.as_ref().is_none_or(|it| *it == result.toolchain)
+            && [Confinement::Sandbox, confinement].contains(&result.confinement)
+    };
+    let mut by_work = BTreeMap::<_, Vec<_>>::new();
+    for (id, hand_in) in record.facts.to_grade() {
+        by_work.entry(hand_in.work()).or_default().push(id);
+    }
+    let task = |(work, ids): (&'a str, Vec<&'a str>)| {
+        let is_current = |result: &SubmissionResult| result.work == work && result.is_by(scheme);
+        let earlier = ids.iter().filter_map(|id| record.facts.results.get(*id));
+        let earlier = earlier.filter(is_reusable).min_by_key(|it| !is_current(it));
+        Task {
+            work,
+            ids,
+            earlier,
+            is_current: earlier.is_some_and(is_current),
+        }
+    };
+    let mut tasks: Vec<_> = by_work.into_iter().map(task).collect();
+    tasks.sort_by_key(|task| task.ids[0]);
+    tasks
+}
+
+/// The task's result, and how many of its exercises did not have to be run again.
+fn result_of(
+    task: &Task,
+    record: &Record,
+    scorer: &Result<Scorer>,
+    job: &Job,
+) -> Result<(SubmissionResult, usize)> {
+    let scheme = &record.facts.scheme;
+    let (mut result, kept) = match task.earlier.filter(|_| task.is_current) {
+        Some(current) => (current.clone(), 0),
+        None => {
+            let scorer = scorer.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+            let Some(sources) = record.sources(task.work)? else {
+                return Ok((without_code(task, record, scorer)?, job.exercises.len()));
+            };
+            let marks = scorer.mark(
+                &sources.work(),
+                task.earlier.map_or(&[], |it| &it.exercises),
+            )?;
+            let result = SubmissionResult {
+                id: task.ids[0].into(),
+                work: task.work.into(),
+                tests: scheme.tests.clone(),
+                grader: scheme.grader.clone(),
+                toolchain: job.runner.toolchain().unwrap_or_default(),
+                confinement: job.runner.confinement(),
+                exercises: marks.exercises,
+                concerns: marks.concerns,
+                clippy: None,
+            };
+            (result, marks.kept)
+        }
+    };
+    let wants_clippy = record.options.clippy || !scheme.criteria.is_empty();
+    if wants_clippy && !matches!(result.clippy, Some(Clippy::Ran { .. })) {
+        let work = || {
+            Ok(record
+                .sources(task.work)?
+                .context("the code was not kept")?
+                .work())
+        };
+        result.clippy = Some(clippy::findings(
+            job.runner,
+            job.course_files,
+            job.exercises,
+            &result,
+            work,
+        ));
+    }
+    Ok((result, kept))
+}
+
+/// Code that the record lacks cannot be run again. Its result stands while the rules are the same.
+fn without_code(task: &Task, record: &Record, scorer: &Scorer) -> Result<SubmissionResult> {
+    let earlier = record.facts.results.get(task.ids[0]);
+    let mut result = earlier.filter(|it| it.work == task.work).cloned();
+    for (at, exercise) in scorer.exercises.iter().enumerate() {
+        let rules = scorer.runner.unwritten(exercise)?.rules;
+        result = result.filter(|result| {
+            let own = result
+                .exercises
+                .get(at)
+                .filter(|it| it.name == exercise.name);
+            own.is_some_and(|own| {
+                own.rules
+                    .iter()
+                    .map(|it| &it.name)
+                    .eq(rules.iter().map(|it| &it.name))
+            })
+        });
+    }
+    let result =
+        result.context("the code was not kept. Run `patience grade` on the download again")?;
+    let Scheme { tests, grader, .. } = record.facts.scheme.clone();
+    Ok(SubmissionResult {
+        tests,
+        grader,
+        ..result
+    })
+}
+
+fn under(id: &str, result: &SubmissionResult) -> SubmissionResult {
+    SubmissionResult {
+        id: id.into(),
+        ..result.clone()
+    }
+}

@@ -1,0 +1,105 @@
+//! Clippy's findings on a submission, for whoever reads the code.
+//!
+//! Clippy runs by itself, after the tests and confined like the compiler, so it cannot change a mark.
+
+use anyhow::{Result, bail};
+
+use super::runner::Runner;
+use crate::course::{CourseFiles, Exercise, Work};
+use crate::grading::model::{CheckedFile, Clippy, Finding, SubmissionResult};
+use crate::runner::Culprit;
+use crate::runner::compile::Diagnostic;
+use crate::runner::links::Links;
+use crate::text;
+
+/// No `#![allow]` overrides `--force-warn`, and under the cap no `#![deny]` stops the run.
+const FLAGS: [&str; 4] = [
+    "--cap-lints=warn",
+    "--force-warn=clippy::all",
+    "--force-warn=unused",
+    "--force-warn=nonstandard_style",
+];
+/// For each file.
+const MAX_FINDINGS: usize = 100;
+
+/// A failure is part of the findings, as it changes no mark.
+pub fn findings(
+    runner: &dyn Runner,
+    course_files: &CourseFiles,
+    exercises: &[&Exercise],
+    result: &SubmissionResult,
+    work: impl FnOnce() -> Result<Work>,
+) -> Clippy {
+    let checked = work().and_then(|work| check(runner, course_files, exercises, result, &work));
+    checked.unwrap_or_else(|error| Clippy::Failed {
+        cause: text::excerpt(&format!("{error:#}"), 12),
+    })
+}
+
+fn check(
+    runner: &dyn Runner,
+    course_files: &CourseFiles,
+    exercises: &[&Exercise],
+    result: &SubmissionResult,
+    work: &Work,
+) -> Result<Clippy> {
+    let is_broken = |exercise: &Exercise| {
+        let own = result.exercises.iter().find(|it| it.name == exercise.name);
+        let failure = own.and_then(|it| it.compile_failure.as_ref());
+        failure.is_some_and(|it| it.culprit != Culprit::ChangedInterface)
+    };
+    let mut exercises = exercises.to_vec();
+    exercises.retain(|it| !course_files.is_untouched(work, it) && !is_broken(it));
+    let (packages, modules): (Vec<_>, Vec<_>) = exercises.into_iter().partition(|it| it.is_package);
+    let mut batches = Vec::from_iter(packages.into_iter().map(|it| vec![it]));
+    batches.extend((!modules.is_empty()).then_some(modules));
+
+    let (links, mut files) = (Links::find(course_files, work), Vec::new());
+    while let Some(batch) = batches.pop() {
+        let Some(said) = runner.lint(&links.needed(&batch), &FLAGS)? else {
+            return Ok(Clippy::NotInstalled);
+        };
+        if !said.iter().any(|it| it.is_error) {
+            files.extend(batch.iter().map(|it| in_file(&said, it, course_files)));
+        } else if batch.len() > 1 {
+            batches.extend(batch.into_iter().map(|it| vec![it]));
+        } else if let Some(fault) = said.iter().find(|it| it.may_be_the_machine) {
+            bail!("{}", fault.text);
+        }
+    }
+    Ok(Clippy::Ran { files })
+}
+
+fn in_file(said: &[Diagnostic], exercise: &Exercise, course_files: &CourseFiles) -> CheckedFile {
+    // `--force-warn` overrides the course's own `#[allow]` too.
+    let given = course_files.given.values();
+    let course_code = given.chain(course_files.stubs.get(&exercise.name));
+    let allows = course_code.flat_map(|code| {
+        let rests = text::after_word(code, "allow").chain(text::after_word(code, "expect"));
+        rests.filter_map(|rest| Some(rest.strip_prefix('(')?.split_once(')')?.0))
+    });
+    let allowed = Vec::from_iter(allows.flat_map(|list| list.split(',')).map(str::trim));
+
+    let path = exercise.work_path();
+    let finding = |warning: &Diagnostic| {
+        let place = warning.place.as_ref().filter(|it| it.path == path)?;
+        let is_shown = |line: &&str| !line.contains("--force-warn") && !line.contains("--> ");
+        let details = warning.text.split_inclusive('\n').skip(1).filter(is_shown);
+        (!allowed.contains(&&*warning.code)).then(|| Finding {
+            line: place.line,
+            lint: warning.code.clone(),
+            message: text::excerpt(&warning.message, 1).trim_end().into(),
+            details: text::excerpt(String::from_iter(details).trim_end(), 30),
+        })
+    };
+    let mut findings = Vec::from_iter(said.iter().filter_map(finding));
+    findings.sort_by_key(|it| it.line);
+    findings.dedup();
+    let left_out = findings.len().saturating_sub(MAX_FINDINGS);
+    findings.truncate(MAX_FINDINGS);
+    CheckedFile {
+        exercise: exercise.name.clone(),
+        findings,
+        left_out,
+    }
+}

@@ -1,0 +1,41 @@
+//! Hashes of all that the course adds to a result.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::course::{CourseFiles, Exercise};
+use crate::runner::diagnosis::Signatures;
+use crate::text;
+
+/// By the exercise's name.
+pub type Fingerprints = BTreeMap<String, String>;
+
+/// One hash for all of `exercises`. It stays the same when other labs are added to the course.
+pub fn tests_fingerprint(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<String> {
+    let signatures = Signatures::load(&course_files.course.root)?;
+    let each = of_each(course_files, exercises, &signatures)?.into_values();
+    let allowed = exercises.iter().map(|exercise| exercise.allow.join(" "));
+    Ok(text::fingerprint(each.chain(allowed)))
+}
+
+pub fn of_each(
+    course_files: &CourseFiles,
+    exercises: &[&Exercise],
+    signatures: &Signatures,
+) -> Result<Fingerprints> {
+    let fingerprint = |exercise: &&Exercise| {
+        let mistakes = signatures.mistakes.iter();
+        let mistakes: Vec<_> = mistakes.filter(|it| it.exercise == exercise.name).collect();
+        let mut parts = vec![
+            course_files.fingerprint_of(exercise),
+            serde_json::to_string(&mistakes)?,
+        ];
+        let built_together = exercises
+            .iter()
+            .filter(|other| !exercise.is_package && !other.is_package);
+        parts.extend(built_together.map(|other| other.name.clone()));
+        Ok((exercise.name.clone(), text::fingerprint(parts)))
+    };
+    exercises.iter().map(fingerprint).collect()
+}

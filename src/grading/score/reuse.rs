@@ -1,0 +1,126 @@
+//! Which exercises of an earlier result still hold, so that only the others are run again.
+//!
+//! The marks must be those of a run that keeps nothing. So a changed file reruns its whole crate, and
+//! a changed test its exercise. In doubt, an exercise is run.
+
+use super::fingerprints::Fingerprints;
+use crate::course::{CourseFiles, Exercise, Work};
+use crate::grading::model::{Attempt, Basis, ExerciseResult};
+use crate::runner::ExerciseVerdict;
+use crate::runner::links::Links;
+use crate::text;
+
+/// What is kept of one student's earlier result. It has an entry for each exercise that is graded.
+pub struct Reuse<'a>(Vec<Entry<'a>>);
+
+struct Entry<'a> {
+    exercise: &'a Exercise,
+    fingerprint: String,
+    is_untouched: bool,
+    earlier_attempt: Option<Attempt>,
+    kept: Option<&'a ExerciseResult>,
+}
+
+impl<'a> Reuse<'a> {
+    pub fn new(
+        course_files: &CourseFiles,
+        exercises: &[&'a Exercise],
+        of_course: &Fingerprints,
+        links: &Links,
+        earlier: &'a [ExerciseResult],
+    ) -> Reuse<'a> {
+        let library = course_files.library_part(&links.sources);
+        let library = text::fingerprint(library.iter().flat_map(|(name, source)| [name, source]));
+        let entry = |&exercise: &&'a Exercise| {
+            let own_crate = match exercise.is_package {
+                true => &links.sources[&exercise.name],
+                false => &library,
+            };
+            let fingerprint = text::fingerprint([&of_course[&exercise.name], own_crate]);
+            let earlier = earlier.iter().find(|it| it.name == exercise.name);
+            let basis = earlier.and_then(|it| it.basis.as_ref());
+            Entry {
+                exercise,
+                is_untouched: course_files.is_untouched(&links.sources, exercise),
+                earlier_attempt: basis.map(|it| it.attempt),
+                kept: earlier.filter(|_| basis.is_some_and(|it| it.fingerprint == fingerprint)),
+                fingerprint,
+            }
+        };
+        let mut reuse = Reuse(exercises.iter().map(entry).collect());
+        // The runner cuts an exercise short if one that it builds on times out in the same run.
+        let to_run = reuse.to_run();
+        reuse.give_up(|entry| {
+            let is_base = to_run
+                .iter()
+                .any(|it| it.builds_on.contains(&entry.exercise.name));
+            is_base
+                && matches!(
+                    entry.earlier_attempt,
+                    Some(Attempt::TimedOut | Attempt::DidNotCompile)
+                )
+        });
+        reuse
+    }
+
+    pub fn to_run(&self) -> Vec<&'a Exercise> {
+        let entries = self.0.iter().filter(|entry| entry.kept.is_none());
+        entries.map(|entry| entry.exercise).collect()
+    }
+
+    /// The files of kept exercises that a whole run would build in the library with the others.
+    pub fn files_beside(&self, links: &Links) -> Work {
+        let beside = self.0.iter().filter(|entry| {
+            let is_built =
+                !entry.is_untouched && entry.earlier_attempt != Some(Attempt::DidNotCompile);
+            entry.kept.is_some() && is_built && !entry.exercise.is_package
+        });
+        links.needed(&beside.map(|entry| entry.exercise).collect::<Vec<_>>())
+    }
+
+    /// Gives up the results that the `verdicts` of [`Self::to_run`] put in doubt, and says whether
+    /// there were any.
+    pub fn reconsider(&mut self, verdicts: &[ExerciseVerdict]) -> bool {
+        let (mut is_build_in_doubt, mut has_changed) = (false, false);
+        for entry in self.0.iter().filter(|it| !it.exercise.is_package) {
+            if let Some(verdict) = verdicts.iter().find(|it| it.name == entry.exercise.name) {
+                let attempts = [entry.earlier_attempt, Some(Attempt::from(verdict))];
+                is_build_in_doubt |= attempts
+                    .iter()
+                    .any(|it| matches!(it, None | Some(Attempt::DidNotCompile)));
+                has_changed |= attempts[0] != attempts[1];
+            }
+        }
+        // Which files are built together depends on which of them compile. Whether a failing exercise
+        // is retried, or cut short, depends on how the others fare.
+        self.give_up(|entry| {
+            is_build_in_doubt || (has_changed && entry.earlier_attempt != Some(Attempt::Passed))
+        })
+    }
+
+    /// A package is built and judged by itself, so its result is never in doubt.
+    fn give_up(&mut self, is_in_doubt: impl Fn(&Entry) -> bool) -> bool {
+        let mut has_given_up = false;
+        for entry in self
+            .0
+            .iter_mut()
+            .filter(|it| !it.exercise.is_package && is_in_doubt(it))
+        {
+            has_given_up |= entry.kept.take().is_some();
+        }
+        has_given_up
+    }
+
+    pub fn kept(&self) -> impl Iterator<Item = &'a ExerciseResult> {
+        self.0.iter().filter_map(|entry| entry.kept)
+    }
+
+    /// What to store with the result whose first attempt got `verdict`.
+    pub fn basis_of(&self, verdict: &ExerciseVerdict) -> Option<Basis> {
+        let entry = self.0.iter().find(|it| it.exercise.name == verdict.name)?;
+        Some(Basis {
+            fingerprint: entry.fingerprint.clone(),
+            attempt: Attempt::from(verdict),
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! Finds the reasons for which a person should look at a submission. None of them changes a mark.
+
+mod copying;
+mod risky_code;
+mod verdicts;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::course::rust::tokens::{Token, tokenize};
+use crate::course::{Exercise, Work};
+use crate::grading::model::Concern;
+use copying::ReferenceIndex;
+use risky_code::Vocabulary;
+pub use verdicts::{compile_concern, limit_concern, limit_met};
+
+const CONCERNS_PER_FILE: usize = 3;
+
+/// The stubs and the reference by the exercise's name, prepared once for a whole class.
+pub struct Reviewer(BTreeMap<String, Expected>);
+
+struct Expected {
+    /// The risky things that the course's own code uses. A student may use them too.
+    allowed: BTreeSet<String>,
+    reference: ReferenceIndex,
+    /// A package shares no macros with the student's other files.
+    is_package: bool,
+}
+
+impl Reviewer {
+    pub fn new(stubs: &Work, reference: &Work) -> Reviewer {
+        let prepare = |name: &String| {
+            let sources = [stubs, reference].map(|work| tokenize(work.get(name)?));
+            let [stub, solution] = sources.map(Option::unwrap_or_default);
+            let mut allowed = BTreeSet::new();
+            for tokens in [&stub, &solution] {
+                let mut vocabulary = Vocabulary::default();
+                vocabulary.add(tokens);
+                let uses = risky_code::uses(tokens, &vocabulary);
+                allowed.extend(uses.into_iter().map(|(what, _)| what));
+            }
+            let reference = ReferenceIndex::new(&stub, &solution);
+            (
+                name.clone(),
+                Expected {
+                    allowed,
+                    reference,
+                    is_package: false,
+                },
+            )
+        };
+        Reviewer(reference.keys().map(prepare).collect())
+    }
+
+    /// Adds what each exercise's `allow` lists, and whether it is a package.
+    pub fn with_settings_of(mut self, exercises: &[Exercise]) -> Reviewer {
+        for exercise in exercises {
+            if let Some(expected) = self.0.get_mut(&exercise.name) {
+                expected.is_package = exercise.is_package;
+                (expected.allowed).extend(exercise.allow.iter().map(|it| format!("`{it}`")));
+            }
+        }
+        self
+    }
+
+    /// Each reason to look at `work`.
+    pub fn concerns(&self, work: &Work) -> Vec<Concern> {
+        // By the package's name. The course's shared library has none.
+        let crate_of = |name: &String| {
+            self.0
+                .get(name)
+                .is_some_and(|it| it.is_package)
+                .then(|| name.clone())
+        };
+        let mut vocabularies = BTreeMap::<_, Vocabulary>::new();
+        for (name, source) in work {
+            let _turn = wait_if_huge(source);
+            let vocabulary = vocabularies.entry(crate_of(name)).or_default();
+            vocabulary.add(&tokenize(without_shebang(source).0).unwrap_or_default());
+        }
+        let mut concerns = Vec::new();
+        let mut overlaps = Vec::new();
+        for (name, source) in work {
+            let _turn = wait_if_huge(source);
+            let file = format!("{name}.rs");
+            let (code, has_shebang) = without_shebang(source);
+            if has_shebang {
+                concerns.push(Concern::Shebang { file: file.clone() });
+            }
+            // A file with an unclosed bracket or quote does not compile, so it can do no harm.
+            let Some(tokens) = tokenize(code) else {
+                continue;
+            };
+            let expected = self.0.get(name);
+            let mut uses = risky_code::uses(&tokens, &vocabularies[&crate_of(name)]);
+            uses.retain(|(what, _)| expected.is_none_or(|it| !it.allowed.contains(what)));
+            for (what, line) in uses.into_iter().take(CONCERNS_PER_FILE) {
+                let file = file.clone();
+                concerns.push(Concern::RiskyCode { file, line, what });
+            }
+            overlaps.extend(expected.map(|it| it.reference.overlap(file, &tokens)));
+        }
+        concerns.extend(copying::concern(&overlaps));
+        concerns
+    }
+}
+
+/// Tokens take a hundred times the memory of their file, so huge files go one at a time.
+fn wait_if_huge(source: &str) -> Option<MutexGuard<'static, ()>> {
+    static HUGE_FILE: Mutex<()> = Mutex::new(());
+    (source.len() > 64 << 10).then(|| HUGE_FILE.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// `source` without a first line such as `#!/bin/sh`, and whether it had one.
+fn without_shebang(source: &str) -> (&str, bool) {
+    let source = source.trim_start_matches('\u{feff}');
+    match source.strip_prefix("#!") {
+        Some(rest) if !rest.trim_start().starts_with('[') => {
+            (&rest[rest.find('\n').unwrap_or(rest.len())..], true)
+        }
+        _ => (source, false),
+    }
+}
+
+/// The text of a token, or nothing past either end.
+fn text_at(tokens: &[Token], index: usize) -> &str {
+    tokens.get(index).map_or("", |token| &token.text)
+}
+
+/// The index of the bracket that closes the one at `opener`.
+fn closer_of(tokens: &[Token], opener: usize) -> usize {
+    let mut depth = 0;
+    let length = tokens[opener..].iter().position(|token| {
+        match token.text.as_str() {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    });
+    length.map_or(tokens.len() - 1, |length| opener + length)
+}
+
+#[cfg(test)]
+mod tests;

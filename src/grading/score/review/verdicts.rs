@@ -1,0 +1,67 @@
+//! Verdicts that may be unfair to the student.
+
+use crate::grading::model::{Concern, ExerciseResult, Limit};
+use crate::runner::links::Links;
+use crate::runner::{Cause, CompileFailure, Culprit, ExerciseVerdict};
+
+/// Why a failure to compile needs a look. `retry` is the attempt with the reference standing in.
+pub fn compile_concern(
+    own: &ExerciseVerdict,
+    retry: Option<&ExerciseVerdict>,
+    links: &Links,
+) -> Option<Concern> {
+    let (name, exercise) = (&own.name, own.name.clone());
+    // If the last attempt compiled, the exercise has had a fair test.
+    let last = retry.unwrap_or(own).compile_failure.as_ref()?;
+    let helper = links.helpers.iter().find(|helper| helper.user == *name);
+    let needs_own_files = match own.compile_failure.as_ref().map(|failure| &failure.culprit) {
+        Some(Culprit::Unknown) => return Some(Concern::CompilerGaveUp { exercise }),
+        Some(Culprit::Exercise { name: culprit }) => culprit != name && helper.is_some(),
+        Some(Culprit::ChangedInterface) => false,
+        None => true,
+    };
+    if retry.is_some() && needs_own_files {
+        let helper =
+            helper.map(|it| format!("{} uses `{}` of {}.rs", it.used_at, it.name, it.owner));
+        return Some(Concern::NeedsOwnFiles { exercise, helper });
+    }
+    let mut failures = own.compile_failure.iter().chain([last]);
+    let failure = failures.find(|failure| failure.culprit == Culprit::ChangedInterface)?;
+    // No text of a retry is kept, as it can quote the reference.
+    let item = first_name_in(failure).filter(|_| Some(failure) == own.compile_failure.as_ref());
+    let item = item.map(String::from);
+    Some(Concern::InterfaceChanged { exercise, item })
+}
+
+/// Only the name is used, as the compiler's words change between its versions.
+fn first_name_in(failure: &CompileFailure) -> Option<&str> {
+    failure.errors.lines().next()?.split('`').nth(1)
+}
+
+/// A limit that only hidden tests meet. They call the code far more often than the visible ones, so
+/// the student could not know that it is too slow, or that a debugging `println!` is too much.
+pub fn limit_concern(result: &ExerciseResult) -> Option<Concern> {
+    let met = |hidden| {
+        let rules = result.rules.iter().filter(move |it| it.hidden == hidden);
+        rules.filter_map(|rule| rule.cause().filter(|cause| limit_met(cause).is_some()))
+    };
+    // Whether an endless loop first meets the limit on time, output or memory depends on the
+    // machine's speed, so those three count as one.
+    let is_stack = |cause: &Cause| *cause == Cause::StackOverflow;
+    let unseen = met(true).find(|cause| met(false).all(|seen| is_stack(seen) != is_stack(cause)));
+    Some(Concern::HiddenLimit {
+        exercise: result.name.clone(),
+        limit: limit_met(unseen?)?,
+    })
+}
+
+/// What was limited, if `cause` is that a limit was met.
+pub fn limit_met(cause: &Cause) -> Option<Limit> {
+    match cause {
+        Cause::TimedOut => Some(Limit::Time),
+        Cause::OutOfMemory => Some(Limit::Memory),
+        Cause::StackOverflow => Some(Limit::Stack),
+        Cause::Flood => Some(Limit::Output),
+        _ => None,
+    }
+}

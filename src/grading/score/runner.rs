@@ -1,0 +1,52 @@
+//! All that scoring needs of the machine.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::course::{Exercise, Work};
+use crate::grading::model::Confinement;
+use crate::runner::compile::Diagnostic;
+use crate::runner::links::Links;
+use crate::runner::{CompileFailure, ExerciseVerdict, Scope};
+
+/// An error is always the machine's fault, and never the fault of the code that is run.
+pub trait Runner: Sync {
+    /// A folder for what can be made again.
+    fn cache(&self) -> &Path;
+
+    fn confinement(&self) -> Confinement;
+
+    /// Fails unless students' code can be kept from the folders in `secrets`.
+    fn check_confinement(&self, secrets: &[&Path]) -> Result<()>;
+
+    /// A hash of the compiler and the dependencies. There is none without a compiler.
+    fn toolchain(&self) -> Option<String>;
+
+    /// Does what has to be done once before any code is run.
+    fn prepare(&self) -> Result<()>;
+
+    /// A verdict for each of `exercises`, in their order.
+    fn run(
+        &self,
+        links: &Links,
+        exercises: &[&Exercise],
+        scope: Scope,
+    ) -> Result<Vec<ExerciseVerdict>>;
+
+    /// The verdict on an exercise that is still its stub, in which every rule fails.
+    fn unwritten(&self, exercise: &Exercise) -> Result<ExerciseVerdict>;
+
+    /// What clippy says of `work`, if it is installed.
+    fn lint(&self, work: &Work, flags: &[&str]) -> Result<Option<Vec<Diagnostic>>>;
+
+    /// The errors for an instructor. Those in a verdict are for students, and quote no hidden test.
+    fn errors_in_full(&self, _: &Links, _: &Exercise, failure: &CompileFailure) -> Result<String> {
+        Ok(failure.errors.clone())
+    }
+
+    /// The file and the line of a rule in an exercise that is a package.
+    fn place_in_package(&self, _: &Exercise, _rule: &str) -> Option<String> {
+        None
+    }
+}

@@ -1,0 +1,127 @@
+//! The runner that really compiles, in the sandbox.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Result, anyhow};
+
+use super::runner::Runner;
+use crate::course::{CourseFiles, Exercise, Work};
+use crate::grading::model::Confinement;
+use crate::runner::compile::{self, Builder, Diagnostic, Owner, Toolchain, Tools};
+use crate::runner::links::Links;
+use crate::runner::package_rules::RuleList;
+use crate::runner::{self, CompileFailure, ExerciseVerdict, Scope};
+use crate::sandbox::Sandbox;
+
+pub struct Rustc {
+    /// No compiler is no reason to stop: only work that has to be run gets no mark.
+    tools: Result<Arc<Tools>>,
+    cache: PathBuf,
+    sandbox: Sandbox,
+    /// Each has a build folder of its own, and serves one thread at a time.
+    idle: Mutex<Vec<Builder>>,
+}
+
+impl Rustc {
+    pub fn new(
+        course_files: &Arc<CourseFiles>,
+        sandbox: Sandbox,
+        progress: impl Fn(&str) + Send + Sync + 'static,
+    ) -> Result<Rustc> {
+        let root = &course_files.course.root;
+        let tools = |toolchain| Tools::new(Arc::clone(course_files), toolchain, progress);
+        Ok(Rustc {
+            cache: compile::cache_folder(root)?,
+            tools: Toolchain::find(root).and_then(tools),
+            sandbox,
+            idle: Mutex::default(),
+        })
+    }
+
+    fn tools(&self) -> Result<&Arc<Tools>> {
+        self.tools.as_ref().map_err(|error| anyhow!("{error:#}"))
+    }
+
+    /// A builder that has failed is not used again, as its folder may be what is wrong.
+    fn with_builder<T>(&self, work: impl FnOnce(&mut Builder) -> Result<T>) -> Result<T> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let taken = idle().pop();
+        let mut builder = match taken {
+            Some(builder) => builder,
+            None => Builder::new(self.tools()?, Owner::Class(self.sandbox))?,
+        };
+        let output = work(&mut builder)?;
+        idle().push(builder);
+        Ok(output)
+    }
+}
+
+impl Runner for Rustc {
+    fn cache(&self) -> &Path {
+        &self.cache
+    }
+
+    fn confinement(&self) -> Confinement {
+        self.sandbox.into()
+    }
+
+    fn check_confinement(&self, secrets: &[&Path]) -> Result<()> {
+        self.sandbox.check(secrets).map_err(|reason| {
+            anyhow!(
+                "cannot confine the students' code: {reason:#}.\n\
+                 Grade on a recent Linux (WSL 2 or a virtual machine will do), or give --no-sandbox \
+                 to run their code with all your rights."
+            )
+        })
+    }
+
+    fn toolchain(&self) -> Option<String> {
+        self.tools.as_deref().ok().map(Tools::fingerprint)
+    }
+
+    fn prepare(&self) -> Result<()> {
+        self.tools()?.prepare()
+    }
+
+    fn run(
+        &self,
+        links: &Links,
+        exercises: &[&Exercise],
+        scope: Scope,
+    ) -> Result<Vec<ExerciseVerdict>> {
+        self.with_builder(|builder| runner::run(builder, links, exercises, scope))
+    }
+
+    fn unwritten(&self, exercise: &Exercise) -> Result<ExerciseVerdict> {
+        runner::unwritten(self.tools()?, exercise)
+    }
+
+    fn lint(&self, work: &Work, flags: &[&str]) -> Result<Option<Vec<Diagnostic>>> {
+        let clippy = self.tools()?.toolchain.installed("clippy-driver");
+        let lint = |_| self.with_builder(|builder| builder.lint(work, flags));
+        clippy.map(lint).transpose()
+    }
+
+    fn errors_in_full(
+        &self,
+        links: &Links,
+        exercise: &Exercise,
+        failure: &CompileFailure,
+    ) -> Result<String> {
+        if exercise.is_package {
+            return Ok(failure.errors.clone());
+        }
+        let tests = (self.tools()?.course_files.suite).test_files(&exercise.name, true);
+        let needed = links.needed(&[exercise]);
+        self.with_builder(|builder| match builder.build(&needed, &tests, &[])? {
+            Err(failed) => Ok(failed.errors.into_iter().map(|error| error.text).collect()),
+            Ok(_) => Ok(failure.errors.clone()),
+        })
+    }
+
+    fn place_in_package(&self, exercise: &Exercise, rule: &str) -> Option<String> {
+        let list = RuleList::of(self.tools().ok()?, exercise).ok()?;
+        Some(list.place_of(exercise, rule))
+    }
+}

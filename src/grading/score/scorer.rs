@@ -1,0 +1,295 @@
+//! Marks one submission, so that a mistake costs points only once.
+//!
+//! An exercise that fails is tried again with the reference in place of the student's other files,
+//! and keeps the better of its two results.
+
+use anyhow::{Context, Result};
+
+use super::fingerprints::{self, Fingerprints};
+use super::reuse::Reuse;
+use super::review::{self, Reviewer};
+use super::runner::Runner;
+use crate::course::{CourseFiles, Exercise, Work};
+use crate::grading::model::{Attempt, Concern, ExerciseResult, FailedCase, RuleResult};
+use crate::runner::diagnosis::Signatures;
+use crate::runner::links::Links;
+use crate::runner::{
+    Cause, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Scope, Trace, observations,
+};
+
+/// All that marking needs, prepared once for a class.
+pub struct Scorer<'a> {
+    pub course_files: &'a CourseFiles,
+    pub exercises: &'a [&'a Exercise],
+    pub reference: &'a Work,
+    pub runner: &'a dyn Runner,
+    pub fingerprints: Fingerprints,
+    signatures: Signatures,
+    reviewer: Reviewer,
+}
+
+#[derive(Default)]
+pub struct Marks {
+    pub exercises: Vec<ExerciseResult>,
+    /// Why a person should look at the marks.
+    pub concerns: Vec<Concern>,
+    /// How many of the exercises have their result from an earlier run.
+    pub kept: usize,
+}
+
+impl<'a> Scorer<'a> {
+    pub fn new(
+        course_files: &'a CourseFiles,
+        exercises: &'a [&'a Exercise],
+        runner: &'a dyn Runner,
+    ) -> Result<Scorer<'a>> {
+        let reference = course_files.need_reference("grading")?;
+        let signatures = Signatures::load(&course_files.course.root)?;
+        Ok(Scorer {
+            course_files,
+            exercises,
+            reference,
+            runner,
+            fingerprints: fingerprints::of_each(course_files, exercises, &signatures)?,
+            signatures,
+            reviewer: Reviewer::new(&course_files.stubs, reference)
+                .with_settings_of(&course_files.course.exercises),
+        })
+    }
+
+    /// Runs only the exercises for which no result in `earlier` still holds.
+    pub fn mark(&self, work: &Work, earlier: &[ExerciseResult]) -> Result<Marks> {
+        let mut links = Links::find(self.course_files, work);
+        let mut reuse = Reuse::new(
+            self.course_files,
+            self.exercises,
+            &self.fingerprints,
+            &links,
+            earlier,
+        );
+        let verdicts = loop {
+            links.beside = reuse.files_beside(&links);
+            let verdicts = self.verdicts(&links, &reuse.to_run())?;
+            if !reuse.reconsider(&verdicts) {
+                break verdicts;
+            }
+        };
+        links.beside.clear();
+        let had_passed =
+            |it: &&ExerciseResult| it.basis.iter().any(|it| it.attempt == Attempt::Passed);
+        let mut passed = Vec::from_iter(reuse.kept().filter(had_passed).map(|it| &it.name));
+        passed.extend(verdicts.iter().filter(|it| it.passed()).map(|it| &it.name));
+
+        let mut marks = Marks::default();
+        for exercise in self.exercises {
+            let Some(own) = verdicts.iter().find(|it| it.name == exercise.name) else {
+                let kept = reuse.kept().find(|it| it.name == exercise.name);
+                let kept = kept
+                    .context("an exercise was neither run nor kept")?
+                    .clone();
+                let points = exercise.points;
+                marks.exercises.push(ExerciseResult { points, ..kept });
+                marks.kept += 1;
+                continue;
+            };
+            let replaced = self.files_to_replace(work, &links, exercise, own, &passed);
+            let (mut result, concern) = self.result_of(work, &links, exercise, own, replaced)?;
+            // The concern is not stored with the exercise, so it has to be found again each time.
+            result.basis = reuse.basis_of(own).filter(|_| concern.is_none());
+            marks.concerns.extend(concern);
+            marks.exercises.push(result);
+        }
+        let concerns = marks.exercises.iter().filter_map(review::limit_concern);
+        marks.concerns.extend(concerns);
+        marks.concerns.extend(self.reviewer.concerns(work));
+        Ok(marks)
+    }
+
+    /// The better of `own` and a retry with the reference for the `replaced` files, and any reason
+    /// for a person to look at it.
+    fn result_of(
+        &self,
+        work: &Work,
+        links: &Links,
+        exercise: &Exercise,
+        own: &ExerciseVerdict,
+        replaced: Vec<String>,
+    ) -> Result<(ExerciseResult, Option<Concern>)> {
+        let retry = (!replaced.is_empty()).then(|| self.retry(work, exercise));
+        let retry = retry.transpose()?;
+        // Rules that were skipped after a time-out are judged by the retry, or else run now.
+        let is_retried = retry.iter().any(|it| it.compile_failure.is_none());
+        let own = match own.is_cut_short() && !is_retried {
+            true => &self.verdicts(links, &[exercise])?[0],
+            false => own,
+        };
+        let signatures = &self.signatures;
+        let mut result = ExerciseResult {
+            compile_failure: own.compile_failure.clone(),
+            // In a retry, no other file's mistake can look like one of this exercise.
+            diagnoses: signatures.diagnose_all(retry.as_ref().unwrap_or(own)),
+            rules: own.rules.iter().map(RuleResult::from).collect(),
+            ..ExerciseResult::new(exercise)
+        };
+        let score = |it: &ExerciseVerdict| (it.earned(exercise, |_| true), it.rules_passed());
+        let is_better = |it: &&ExerciseVerdict| own.is_cut_short() || score(it) > score(own);
+        if let Some(retry) = retry.as_ref().filter(is_better) {
+            result.rules = (retry.rules.iter().zip(&own.rules).map(retried_rule)).collect();
+            result.stood_in = replaced;
+        }
+        for rule in &mut result.rules {
+            rule.weight = exercise.weight_of(&rule.name);
+        }
+        explain_failures(&mut result, own, retry.as_ref(), signatures);
+        Ok((result, review::compile_concern(own, retry.as_ref(), links)))
+    }
+
+    /// The first attempt, with the files in `links` alone.
+    pub fn verdicts(&self, links: &Links, exercises: &[&Exercise]) -> Result<Vec<ExerciseVerdict>> {
+        let (untouched, written): (Vec<&Exercise>, Vec<_>) =
+            (exercises.iter()).partition(|it| self.course_files.is_untouched(&links.sources, it));
+        let mut verdicts = self
+            .runner
+            .run(links, &written, Scope::All { explain: true })?;
+        for exercise in untouched {
+            verdicts.push(self.runner.unwritten(exercise)?);
+        }
+        verdicts.sort_by_key(|verdict| exercises.iter().position(|it| it.name == verdict.name));
+        Ok(verdicts)
+    }
+
+    /// The exercises for which the reference should stand in. None, if that could not raise the mark.
+    fn files_to_replace(
+        &self,
+        work: &Work,
+        links: &Links,
+        exercise: &Exercise,
+        own: &ExerciseVerdict,
+        passed: &[&String],
+    ) -> Vec<String> {
+        if own.passed() || exercise.is_package || self.course_files.is_untouched(work, exercise) {
+            return Vec::new();
+        }
+        let mut others = links.needed(&[exercise]);
+        // Two files that do not need each other can still clash, by defining the same thing.
+        let may_clash = (own.compile_failure.iter()).any(|it| it.culprit != Culprit::Unknown);
+        if others.len() == 1 && may_clash {
+            others = work.clone();
+        }
+        others.remove(&exercise.name);
+        // A file that earns all its points has no mistake that could cost points a second time.
+        let is_right = |name: &String| passed.contains(&name);
+        let borrows = links.helpers.iter().any(|it| it.user == exercise.name);
+        if fails_by_itself(exercise, own) && !borrows && others.keys().all(is_right) {
+            return Vec::new();
+        }
+        let in_order = self.course_files.course.exercises.iter();
+        let in_order = in_order.map(|other| other.name.clone());
+        in_order.filter(|name| others.contains_key(name)).collect()
+    }
+
+    /// Runs the student's file of `exercise` with the reference for all others.
+    fn retry(&self, work: &Work, exercise: &Exercise) -> Result<ExerciseVerdict> {
+        let mut mixed = self.reference.clone();
+        mixed.insert(exercise.name.clone(), work[&exercise.name].clone());
+        let scope = Scope::All { explain: false };
+        let links = Links::find(self.course_files, &mixed);
+        Ok(self.runner.run(&links, &[exercise], scope)?.remove(0))
+    }
+}
+
+/// Gives each failure its diagnosis, or else observations. Those are made from the student's own
+/// attempt, as they quote values. A failure that the retry does not repeat comes from another file,
+/// and gets neither.
+fn explain_failures(
+    result: &mut ExerciseResult,
+    own: &ExerciseVerdict,
+    retry: Option<&ExerciseVerdict>,
+    signatures: &Signatures,
+) {
+    for (at, (kept, rule)) in result.rules.iter_mut().zip(&own.rules).enumerate() {
+        let (Some(kept), Some((case, failure))) = (&mut kept.failed_case, rule.first_failure())
+        else {
+            continue;
+        };
+        let is_repeated = retry.is_none_or(|retry| {
+            let again = retry.rules.get(at).and_then(RuleVerdict::first_failure);
+            again.is_some_and(|(other, again)| {
+                other.name == case.name && again.cause == failure.cause
+            })
+        });
+        if is_repeated && kept.failure == *failure {
+            kept.diagnosis = signatures.diagnose(retry.unwrap_or(own), rule, case);
+            if kept.diagnosis.is_none() {
+                kept.observations = observations::observe(own, rule, case);
+            }
+        }
+    }
+}
+
+/// Whether each failure is a wrong answer or a panic in the exercise's own file. Going past a limit
+/// is not: a file that passes its own tests may still be too slow, or print too much, for these.
+fn fails_by_itself(exercise: &Exercise, verdict: &ExerciseVerdict) -> bool {
+    use Cause::{Assertion, Differs, Mismatch, NotWritten, Panic};
+    let mut failures = verdict.rules.iter().filter_map(RuleVerdict::first_failure);
+    verdict.compile_failure.is_none()
+        && failures.all(
+            |(
+                _,
+                Failure {
+                    cause,
+                    place,
+                    trace,
+                    ..
+                },
+            )| {
+                let is_wrong = matches!(cause, Mismatch { .. } | Assertion { .. } | Differs { .. });
+                let is_panic = matches!(cause, NotWritten { .. } | Panic { .. });
+                let place = trace.given.as_ref().or(place.as_ref());
+                (is_wrong || is_panic) && place.is_some_and(|it| it.path == exercise.work_path())
+            },
+        )
+}
+
+/// Code that is compiled beside the reference can quote it, so no text of a retry is kept. The details
+/// come from the student's own attempt, if the same case failed there in the same way.
+fn retried_rule((retried, own): (&RuleVerdict, &RuleVerdict)) -> RuleResult {
+    let mut result = RuleResult::from(retried);
+    result.failed_case = result
+        .failed_case
+        .and_then(|FailedCase { name, failure, .. }| {
+            let own_case = own.cases.iter().find(|case| case.name == name);
+            let failure = match own_case.map(|case| &case.outcome) {
+                Some(Outcome::Failed(own)) if is_same_cause(&own.cause, &failure.cause) => {
+                    own.clone()
+                }
+                _ => without_text(failure)?,
+            };
+            Some(FailedCase {
+                diagnosis: None,
+                name,
+                failure,
+                observations: Vec::new(),
+            })
+        });
+    result
+}
+
+fn is_same_cause(own: &Cause, retried: &Cause) -> bool {
+    match (own, retried) {
+        // A retry's script is not shrunk, so the two differ. Either shows a true difference.
+        (Cause::Differs { .. }, Cause::Differs { .. }) => true,
+        _ => own == retried,
+    }
+}
+
+fn without_text(mut failure: Failure) -> Option<Failure> {
+    failure.output.clear();
+    *failure.trace = Trace::default();
+    match &mut failure.cause {
+        Cause::NotWritten { task } => task.clear(),
+        Cause::TimedOut | Cause::OutOfMemory | Cause::StackOverflow | Cause::Flood => {}
+        _ => return None,
+    }
+    Some(failure)
+}

@@ -1,0 +1,140 @@
+//! When each piece came, by whichever of its members' times and extensions is kindest.
+//!
+//! Only the course system's mark or time counts: never this machine's clock, or a file's date.
+
+use std::collections::HashMap;
+
+use super::penalty;
+use crate::grading::model::{
+    Arrival, CourseSystem, Deadline, Decisions, Doubt, Facts, Lateness, Named, Piece, ReportedTime,
+    ReportedTiming, Roster, Student,
+};
+
+pub struct Judge<'a> {
+    facts: &'a Facts,
+    roster: &'a Roster,
+    extensions: HashMap<Named, ReportedTime>,
+    /// Whether an extension names nobody, and so may be meant for anyone who was late.
+    has_stray_extension: bool,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(facts: &'a Facts, roster: &'a Roster) -> Judge<'a> {
+        let (mut extensions, mut has_stray_extension) = (HashMap::new(), false);
+        for (who, time) in facts.scheme.terms().iter().flat_map(|it| &it.extensions) {
+            match roster.find(who) {
+                Some(named) => {
+                    let latest: &mut ReportedTime = extensions.entry(named).or_default();
+                    *latest = ReportedTime::parse(Some(time)).max(*latest);
+                }
+                // Without a download, as on Gradescope, the rest of the class is not known.
+                None => has_stray_extension = !facts.download.hand_ins.is_empty(),
+            }
+        }
+        Judge {
+            facts,
+            roster,
+            extensions,
+            has_stray_extension,
+        }
+    }
+
+    /// It has a doubt only if that could change the mark.
+    pub fn lateness(&self, piece: &Piece, decisions: &Decisions) -> Lateness {
+        let each: Vec<_> = piece
+            .members
+            .iter()
+            .map(|it| self.of_member(piece, it))
+            .collect();
+        let mut lateness = kindest(&each);
+        let is_charged = |it: &Student| {
+            decisions
+                .charged
+                .get(&it.id)
+                .is_some_and(|it| it == piece.hand_in.work())
+        };
+        lateness.doubt = match &self.facts.scheme.deadline {
+            Some(Deadline::Applies(terms)) if terms.penalty.percent > 0.0 => {
+                self.doubt(piece, lateness)
+            }
+            Some(Deadline::Several) if lateness.arrival != Arrival::OnTime => {
+                Some(Doubt::SeveralDeadlines)
+            }
+            _ => None,
+        };
+        // A worksheet is read anew in each run, so a penalty is not known without it.
+        if piece.members.iter().all(is_charged) && lateness.doubt != Some(Doubt::NoWorksheet) {
+            lateness.doubt = None;
+        }
+        lateness
+    }
+
+    fn doubt(&self, piece: &Piece, lateness: Lateness) -> Option<Doubt> {
+        let uploader = &piece.hand_in.uploader;
+        let has_worksheet = piece.members.iter().any(|it| on_sheet(it).is_some());
+        let is_newer = self.facts.newer_than_gradebook.contains(&uploader.id);
+        match (lateness.doubt, lateness.arrival, uploader.system) {
+            (.., CourseSystem::None) if piece.is_added => Some(Doubt::Added),
+            _ if has_worksheet && is_newer => Some(Doubt::WorksheetOlder),
+            (Some(doubt), ..) => Some(doubt),
+            (_, Arrival::Unknown, _) if has_worksheet => Some(Doubt::StatusUnread),
+            (_, Arrival::Unknown, CourseSystem::Moodle) => Some(Doubt::NoWorksheet),
+            (_, Arrival::Unknown, _) => Some(Doubt::NotKnown),
+            (_, Arrival::Late(_), _) if self.has_stray_extension => Some(Doubt::StrayExtension),
+            _ => None,
+        }
+    }
+
+    fn of_member(&self, piece: &Piece, member: &Student) -> Lateness {
+        let (terms, graded) = (self.facts.scheme.terms(), &piece.hand_in.uploader);
+        let is_by = |student: &&Student| {
+            self.roster
+                .owner(&graded.id)
+                .is_some_and(|it| self.roster.id_of(it) == student.id)
+        };
+        let own_upload = piece.uploads.iter().find(|(uploader, by)| {
+            let own = self.facts.download.hand_ins.get(&uploader.id);
+            !piece.is_added
+                && by.as_ref() == Some(&member.id)
+                && own.is_some_and(|it| it.has_same_code(&piece.hand_in))
+        });
+        let reported = |student: &Student, timing| {
+            on_sheet(student).unwrap_or_else(|| ReportedTiming::new(timing, terms))
+        };
+        let timing = match (own_upload, piece.members.iter().find(is_by)) {
+            (Some((own, _)), _) => reported(member, &own.timing),
+            // The course system has no work from this member, but may have a due time for them.
+            (None, Some(uploader)) => {
+                let theirs = reported(uploader, &graded.timing);
+                let own_due = reported(member, &graded.timing).own_due.or(theirs.own_due);
+                ReportedTiming { own_due, ..theirs }
+            }
+            (None, None) => reported(member, &graded.timing),
+        };
+        let named = self
+            .roster
+            .find(&member.id)
+            .into_iter()
+            .chain(member.team.map(Named::Team));
+        let extension = named.filter_map(|it| self.extensions.get(&it)).max();
+        penalty::judge(terms, extension.copied().unwrap_or_default(), timing)
+    }
+}
+
+fn on_sheet(student: &Student) -> Option<ReportedTiming> {
+    student.listed.as_ref()?.timing
+}
+
+/// A team hands in once, so all its `members` are charged alike: the least that any would be.
+fn kindest(members: &[Lateness]) -> Lateness {
+    let known = members.iter().filter(|it| it.arrival != Arrival::Unknown);
+    let cost = |it: &&Lateness| ((it.penalty_percent * 100.0) as u64, it.arrival.is_late());
+    let best = known.clone().min_by_key(cost).or(members.first());
+    let best = best.copied().unwrap_or_default();
+    let differs = (known.clone()).any(|it| it.penalty_percent != best.penalty_percent);
+    let any_doubt = members.iter().find_map(|it| it.doubt);
+    Lateness {
+        doubt: (best.doubt.or(differs.then_some(Doubt::MembersDiffer))).or(any_doubt),
+        ..best
+    }
+}

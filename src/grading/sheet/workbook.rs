@@ -1,0 +1,67 @@
+//! The cells of an `.xlsx`, `.xls` or `.ods` workbook, as the text that a CSV file would have.
+
+use std::io::Cursor;
+
+use anyhow::{Context, Result, ensure};
+use calamine::{Data, Range, Reader};
+
+use super::cells::SheetRow;
+
+const MAX_UNPACKED_BYTES: u128 = 256 << 20;
+const MAX_COLUMNS: usize = 2000;
+
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
+}
+
+/// The name of each tab, with its rows that are not blank.
+pub fn tabs(bytes: &[u8]) -> Result<Vec<(String, Vec<SheetRow>)>> {
+    let unpacked = zip::ZipArchive::new(Cursor::new(bytes)).ok();
+    let unpacked = unpacked.and_then(|archive| archive.decompressed_size());
+    ensure!(
+        unpacked.unwrap_or(0) <= MAX_UNPACKED_BYTES,
+        "it is over the limit of {} MiB when unpacked. Save the one sheet as CSV.",
+        MAX_UNPACKED_BYTES >> 20
+    );
+    let advice = "it cannot be read as a workbook. Save it again without a password, or as CSV";
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).context(advice)?;
+    let mut tabs = Vec::new();
+    for name in workbook.sheet_names() {
+        let range = workbook.worksheet_range(&name).context(advice)?;
+        ensure!(
+            range.width() <= MAX_COLUMNS,
+            "its tab `{name}` is over the limit of {MAX_COLUMNS} columns. Remove the stray cells."
+        );
+        tabs.push((name, rows(&range)));
+    }
+    Ok(tabs)
+}
+
+fn rows(range: &Range<Data>) -> Vec<SheetRow> {
+    let first = range.start().map_or(0, |(row, _)| row as usize) + 1;
+    let numbered = (first..).zip(range.rows());
+    let filled = numbered.filter(|(_, cells)| cells.iter().any(|cell| *cell != Data::Empty));
+    let rows = filled.map(|(number, cells)| SheetRow {
+        line: number,
+        number,
+        cells: cells.iter().map(as_text).collect(),
+    });
+    rows.filter(|row| !row.is_blank()).collect()
+}
+
+fn as_text(cell: &Data) -> String {
+    match cell {
+        // A formula's result may be 8.299999999999999.
+        Data::Float(number) if number.fract() != 0.0 => ((number * 1e9).round() / 1e9).to_string(),
+        Data::DateTime(time) => {
+            let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
+            let date = format!("{year}-{month:02}-{day:02}");
+            // A whole day may have lost its time, so it is not taken for midnight.
+            match time.as_f64().fract() {
+                0.0 => date,
+                _ => format!("{date} {hour:02}:{minute:02}:{second:02}"),
+            }
+        }
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,25 @@
+//! Grading policy, tried in this process against a scripted runner, so that no test needs a compiler.
+
+mod added;
+mod adjustments;
+mod blackboard;
+mod fit;
+mod gradebook;
+mod ignored;
+mod instructor;
+mod lateness;
+mod marking;
+mod migration;
+mod own_due;
+mod parts;
+mod record;
+mod report;
+mod scoring;
+mod teams;
+mod workbooks;
+mod worksheet;
+
+// These hold no tests.
+mod result_files;
+mod room;
+mod script;
