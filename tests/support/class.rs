@@ -205,6 +205,20 @@ impl Classroom {
         serde_json::from_str(&self.read(&format!("results/{student}.json"))).unwrap()
     }
 
+    /// Why the student's mark is held, as the class page words it.
+    pub fn reasons(&self, student: &str) -> String {
+        let page = self.read("report.html");
+        let held = page.split("<table class=\"concerns\">").nth(1);
+        let rows = held
+            .and_then(|it| it.split("</table>").next())
+            .unwrap_or("");
+        let link = format!("{student}.html\"");
+        let row = rows.split("<tr>").find(|row| row.contains(&link));
+        row.unwrap_or("")
+            .replace("&#x2f;", "/")
+            .replace("&#x27;", "'")
+    }
+
     /// The exercise, the name and the cause of each failed rule whose code was written.
     pub fn losses(&self, student: &str) -> Vec<[String; 3]> {
         let text = |value: &serde_json::Value| value.as_str().unwrap_or("none").to_string();

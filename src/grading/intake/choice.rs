@@ -10,20 +10,10 @@ use super::wanted::{Wanted, declared_items, hash_code};
 use crate::course::{Exercise, Work};
 use crate::files::MAX_TEXT_BYTES;
 use crate::grading::lms;
-use crate::grading::model::Concern;
+use crate::grading::model::{Concern, Reading};
 
-/// What was found in one submission.
-pub enum Contents {
-    Readable(ExerciseFiles),
-    /// There may be work in it, but none can be used.
-    Unreadable {
-        cause: String,
-    },
-    /// All of it was read, and it has no work.
-    NoCode {
-        cause: String,
-    },
-}
+/// A submission's exercise files, or else why it has none.
+pub type Contents = Result<ExerciseFiles, Reading>;
 
 pub struct ExerciseFiles {
     pub work: Work,
@@ -66,7 +56,7 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
     candidates.retain(|copy| copy.owner == author);
     if is_a_whole_class(&candidates) {
         let cause = "This is a course system's download with several students in it, not one submission. Grade it as a class of its own.".into();
-        return Contents::Unreadable { cause };
+        return Err(Reading::Unreadable { cause });
     }
 
     // Sets, so that the order of an archive's entries changes no message.
@@ -84,7 +74,7 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
                 FoundSource::TooLarge => {
                     let limit = format!("{} MiB for a source file", MAX_TEXT_BYTES >> 20);
                     let cause = format!("{path} is over the limit of {limit}.");
-                    return Contents::Unreadable { cause };
+                    return Err(Reading::Unreadable { cause });
                 }
                 FoundSource::NotSource(cause) => cause,
                 FoundSource::Text(text) if choice.is_none() && course_folders::is_test(text) => {
@@ -131,23 +121,25 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
         .collect();
     if work.values().all(|text| text.trim().is_empty()) {
         let doubts = concerns.iter().map(Concern::to_string).collect();
-        return match [unopened, doubts].into_iter().find(|it| !it.is_empty()) {
-            Some(causes) => Contents::Unreadable {
-                cause: some_of(&causes, " "),
+        return Err(
+            match [unopened, doubts].into_iter().find(|it| !it.is_empty()) {
+                Some(causes) => Reading::Unreadable {
+                    cause: some_of(&causes, " "),
+                },
+                None if !work.is_empty() => Reading::NoCode {
+                    cause: "Every exercise file is empty.".into(),
+                },
+                None => Reading::NoCode {
+                    cause: what_came_instead(findings, exercises),
+                },
             },
-            None if !work.is_empty() => Contents::NoCode {
-                cause: "Every exercise file is empty.".into(),
-            },
-            None => Contents::NoCode {
-                cause: what_came_instead(findings, exercises),
-            },
-        };
+        );
     }
     if !unopened.is_empty() {
         let what = some_of(&unopened, " ");
         concerns.insert(Concern::Unopened { what });
     }
-    Contents::Readable(ExerciseFiles {
+    Ok(ExerciseFiles {
         work,
         hashes,
         concerns: concerns.into_iter().collect(),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::choice::{self, Contents};
+use super::choice::{self, Contents, ExerciseFiles};
 use super::crates;
 use super::entries::{Entry, Storage};
 use super::finder::{self, Ignored};
@@ -111,45 +111,28 @@ impl<'a> Download<'a> {
 
     /// What one of the [`Self::uploaders`] handed in, and its code if it has any.
     pub fn read(&self, id: &str) -> (HandIn, Option<Sources>) {
-        let (submission, wanted) = (&self.submissions[id], self.wanted);
-        let (mut concerns, mut notes, mut sources) = (Vec::new(), Vec::new(), None);
-        let reading = match contents(wanted, submission) {
-            Ok(Contents::Readable(files)) => {
-                (concerns, notes) = (files.concerns, files.notes);
-                let hashes = files.hashes;
-                Reading::Code {
-                    work: (sources.insert(Sources::of(&wanted.exercises, &files.work)))
-                        .fingerprint(),
-                    tokens: text::fingerprint(hashes.iter().flat_map(|(name, it)| [name, it])),
-                    started: started(wanted, &hashes),
-                }
+        let submission = &self.submissions[id];
+        let uploader = submission.uploader.clone();
+        let (mut hand_in, sources) = match contents(self.wanted, submission) {
+            Ok(files) => {
+                let sources = Sources::of(&self.wanted.exercises, &files.work);
+                let reading = Reading::Code {
+                    work: sources.fingerprint(),
+                    tokens: text::fingerprint(
+                        files.hashes.iter().flat_map(|(name, it)| [name, it]),
+                    ),
+                    started: started(self.wanted, &files),
+                };
+                let mut hand_in = HandIn::new(uploader, reading);
+                (hand_in.concerns, hand_in.notes) = (files.concerns, files.notes);
+                (hand_in, Some(sources))
             }
-            Ok(Contents::Unreadable { cause }) => Reading::Unreadable {
-                cause,
-                may_hold_work: true,
-            },
-            Ok(Contents::NoCode { cause }) => Reading::Unreadable {
-                cause,
-                may_hold_work: false,
-            },
-            Err(error) => Reading::Failed {
-                cause: format!("{error:#}"),
-            },
+            Err(reading) => (HandIn::new(uploader, reading), None),
         };
-        concerns.extend_from_slice(&submission.concerns);
-        let mut hand_in = HandIn {
-            uploader: submission.uploader.clone(),
-            reading,
-            concerns,
-            notes,
-        };
-        let work_elsewhere = [
-            self.left_behind(submission, &hand_in),
-            self.other_work(submission, &hand_in),
-        ];
-        hand_in
-            .concerns
-            .extend(work_elsewhere.into_iter().flatten());
+        let earlier = self.left_behind(submission, &hand_in);
+        let other = self.other_work(submission, &hand_in);
+        hand_in.concerns.extend_from_slice(&submission.concerns);
+        hand_in.concerns.extend(earlier.into_iter().chain(other));
         (hand_in, sources)
     }
 
@@ -160,8 +143,7 @@ impl<'a> Download<'a> {
             // An earlier attempt that cannot be read is why there is a later one.
             let _ = search.entry(entry, 0);
         }
-        crates::adopt(&mut search.findings, self.wanted);
-        let mut names = started_in(self.wanted, choice::choose(&search.findings, self.wanted));
+        let mut names = started(self.wanted, &chosen(self.wanted, search).ok()?);
         names.retain(|name| !last.started().contains(name));
         let files = names.join(".rs, ") + ".rs";
         (!names.is_empty()).then_some(Concern::EarlierAttempt { files })
@@ -170,46 +152,38 @@ impl<'a> Download<'a> {
     /// Work on the rest of the course, in a submission that has none on what is graded.
     fn other_work(&self, submission: &Submission, hand_in: &HandIn) -> Option<Concern> {
         let others = (!hand_in.is_started()).then(|| self.wanted.others())?;
-        let exercises = started_in(&others, contents(&others, submission).ok()?);
+        let exercises = started(&others, &contents(&others, submission).ok()?);
         (!exercises.is_empty()).then_some(Concern::OtherWork { exercises })
     }
 }
 
-/// A submission's exercise files. An error is the grader's own fault, never the student's.
-fn contents(wanted: &Wanted, submission: &Submission) -> Result<Contents> {
+fn contents(wanted: &Wanted, submission: &Submission) -> Contents {
     if let ([], Some(instead)) = (&submission.uploads[..], submission.instead_of_file) {
         let cause = format!("No file was handed in, only {instead}.");
-        return Ok(Contents::NoCode { cause });
+        return Err(Reading::NoCode { cause });
     }
     let mut search = FileSearch::new(wanted);
     for (entry, upload) in &submission.uploads {
-        match search.entry(entry, *upload) {
-            Ok(()) => {}
-            Err(ReadError::Grader(error)) => return Err(error.into()),
-            Err(ReadError::BadFile(cause) | ReadError::OverLimit(cause)) => {
-                let cause = format!("{} {cause}.", shown(&entry.name));
-                return Ok(Contents::Unreadable { cause });
-            }
-        }
+        search.entry(entry, *upload).map_err(|error| match error {
+            ReadError::Grader(error) => Reading::Failed {
+                cause: error.to_string(),
+            },
+            ReadError::BadFile(cause) | ReadError::OverLimit(cause) => Reading::Unreadable {
+                cause: format!("{} {cause}.", shown(&entry.name)),
+            },
+        })?;
     }
+    chosen(wanted, search)
+}
+
+fn chosen(wanted: &Wanted, mut search: FileSearch) -> Contents {
     crates::adopt(&mut search.findings, wanted);
-    Ok(choice::choose(&search.findings, wanted))
+    choice::choose(&search.findings, wanted)
 }
 
-/// The graded exercises whose files, with these `hashes`, are neither empty nor the stub.
-fn started(wanted: &Wanted, hashes: &BTreeMap<String, String>) -> Vec<String> {
-    let is_started = |name: &&&str| {
-        hashes
-            .get(**name)
-            .is_some_and(|it| !wanted.is_untouched(name, it))
-    };
-    let names = wanted.graded.iter().filter(is_started);
-    names.map(|name| name.to_string()).collect()
-}
-
-fn started_in(wanted: &Wanted, contents: Contents) -> Vec<String> {
-    match contents {
-        Contents::Readable(files) => started(wanted, &files.hashes),
-        Contents::Unreadable { .. } | Contents::NoCode { .. } => Vec::new(),
-    }
+/// The graded exercises whose files are neither empty nor the stub.
+fn started(wanted: &Wanted, files: &ExerciseFiles) -> Vec<String> {
+    let mut names: Vec<String> = wanted.graded.iter().map(|&name| name.into()).collect();
+    names.retain(|name| (files.hashes.get(name)).is_some_and(|it| !wanted.is_untouched(name, it)));
+    names
 }

@@ -1,8 +1,8 @@
 //! What people type, and what they had been shown when they typed it.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 use super::concern::Concern;
@@ -54,14 +54,20 @@ pub struct Adjustment {
     pub reason: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Its words are part of the stored keys.
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
 pub enum MarkChange {
     /// It accepts the mark as it is.
+    #[display("no change")]
     Keep,
+    #[display("+{_0}")]
     Add(Points),
+    #[display("-{_0}")]
     Take(Points),
+    #[display("set {_0}")]
     Set(Points),
     /// The work was this many days late.
+    #[display("late {_0}")]
     Late(u16),
     /// A bare number, which may have been typed to add or to set.
     NoSign(Points),
@@ -130,28 +136,14 @@ impl Adjustment {
     }
 }
 
+impl MarkChange {
+    pub fn is_days(self) -> bool {
+        matches!(self, MarkChange::Late(_))
+    }
+}
+
 impl MarkerRow {
     pub fn is_blank(&self) -> bool {
         self.points.is_empty() && self.comments.is_empty() && self.faults.is_empty()
-    }
-}
-
-impl MarkerSheet {
-    pub fn place(&self, row: &MarkerRow) -> String {
-        format!("{}, row {}", self.name, row.number)
-    }
-}
-
-/// Part of the stored keys.
-impl fmt::Display for MarkChange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            MarkChange::Keep => f.write_str("no change"),
-            MarkChange::Add(points) => write!(f, "+{points}"),
-            MarkChange::Take(points) => write!(f, "-{points}"),
-            MarkChange::Set(mark) => write!(f, "set {mark}"),
-            MarkChange::Late(days) => write!(f, "late {days}"),
-            MarkChange::NoSign(points) => write!(f, "{points}"),
-        }
     }
 }

@@ -54,18 +54,22 @@ pub struct Added {
 }
 
 impl Added {
+    pub fn id(&self) -> &str {
+        &self.hand_in.uploader.id
+    }
+
     /// Its file, relative to the output folder.
     pub fn file(&self) -> String {
-        format!("added/{}.json", file_stem(&self.hand_in.uploader.id))
+        format!("added/{}.json", file_stem(self.id()))
     }
 }
 
 impl Facts {
     /// The download's, and then those of added work.
-    pub fn uploaders(&self) -> Vec<&Uploader> {
+    pub fn uploaders(&self) -> Vec<Uploader> {
         let added = self.added.values().map(|added| &added.hand_in);
         let all = self.download.hand_ins.values().chain(added);
-        all.map(|hand_in| &hand_in.uploader).collect()
+        all.map(|hand_in| hand_in.uploader.clone()).collect()
     }
 
     /// The added work that counts. The download's does if it is the same, or is all that can be read.
@@ -82,6 +86,13 @@ impl Facts {
         self.parts.is_empty()
             || self.download.fingerprint.is_none()
             || self.parts.iter().any(|part| part.holds(id))
+    }
+
+    /// The parts of a split class that have not been joined into this folder.
+    pub fn missing_parts(&self) -> Vec<Shard> {
+        let parts = self.parts.first().map_or(0, |first| first.parts);
+        let all = (1..=parts).map(|part| Shard { part, parts });
+        all.filter(|shard| !self.parts.contains(shard)).collect()
     }
 
     /// The hand-ins that need a result, by the uploader's id.

@@ -81,11 +81,10 @@ pub enum Reading {
         /// The graded exercises whose files are neither empty nor the stub.
         started: Vec<String>,
     },
-    Unreadable {
-        cause: String,
-        /// True of a damaged archive, and false of an essay.
-        may_hold_work: bool,
-    },
+    /// All of it was read, and it has no work: it is an essay, for example.
+    NoCode { cause: String },
+    /// There may be work in it, as in a damaged archive, but none can be used.
+    Unreadable { cause: String },
     /// The grader's own fault.
     Failed { cause: String },
 }
@@ -117,11 +116,29 @@ impl Uploader {
 }
 
 impl HandIn {
+    pub fn new(uploader: Uploader, reading: Reading) -> HandIn {
+        HandIn {
+            uploader,
+            reading,
+            concerns: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Why no code was read, if none was.
+    pub fn cause(&self) -> Option<&str> {
+        use Reading::*;
+        match &self.reading {
+            Code { .. } => None,
+            NoCode { cause } | Unreadable { cause } | Failed { cause } => Some(cause),
+        }
+    }
+
     /// The fingerprint of the code. It is empty if none was read.
     pub fn work(&self) -> &str {
         match &self.reading {
             Reading::Code { work, .. } => work,
-            Reading::Unreadable { .. } | Reading::Failed { .. } => "",
+            _ => "",
         }
     }
 
@@ -132,7 +149,7 @@ impl HandIn {
     pub fn started(&self) -> &[String] {
         match &self.reading {
             Reading::Code { started, .. } => started,
-            Reading::Unreadable { .. } | Reading::Failed { .. } => &[],
+            _ => &[],
         }
     }
 

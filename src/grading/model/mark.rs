@@ -1,7 +1,9 @@
 //! Marks, as `settle` makes them of the record, and as every report shows them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::concern::Concern;
 use super::decision::MarkChange;
@@ -105,15 +107,17 @@ pub enum Status {
 }
 
 impl<'a> Class<'a> {
-    pub fn count(&self, wanted: impl Fn(&Mark) -> bool) -> usize {
+    pub fn count(&self, wanted: impl Fn(&Mark<'a>) -> bool) -> usize {
         self.marks.iter().filter(|mark| wanted(mark)).count()
     }
 
     /// The mark of each piece's first member.
-    pub fn one_for_each_piece(&self) -> Vec<&Mark<'a>> {
-        let mut seen = HashSet::new();
-        let marks = self.marks.iter();
-        marks.filter(|mark| seen.insert(&mark.piece.id)).collect()
+    pub fn one_for_each_piece(&self) -> impl Iterator<Item = &Mark<'a>> {
+        self.marks.iter().unique_by(|&mark| &mark.piece.id)
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece<'a>> {
+        self.one_for_each_piece().map(|mark| &*mark.piece)
     }
 
     /// Every student's result of one exercise, where there is one.
@@ -126,6 +130,15 @@ impl<'a> Piece<'a> {
     /// Whether nothing was handed in, and only an adjustment names the student.
     pub fn is_absent(&self) -> bool {
         self.uploads.is_empty() && !self.is_added
+    }
+
+    pub fn is_waiting_for_grader(&self) -> bool {
+        self.concerns.contains(&Concern::NotGraded)
+    }
+
+    /// Whether it is a Canvas group's, whose other members no sheet lists.
+    pub fn is_unlisted_group(&self) -> bool {
+        self.is_group_upload && self.team.is_none()
     }
 
     /// There are none until the work has been graded.
@@ -163,6 +176,11 @@ impl<'a> Piece<'a> {
 impl Mark<'_> {
     pub fn is_final(&self) -> bool {
         self.concerns.is_empty()
+    }
+
+    /// Whether it is held for more than that its marker has yet to come to it.
+    pub fn needs_a_look(&self) -> bool {
+        !self.concerns.iter().all(Concern::is_routine)
     }
 
     pub fn after_penalty(&self) -> Option<Points> {
@@ -231,10 +249,8 @@ impl Effect {
         let what = match (self.change, self.after) {
             (MarkChange::Late(0), _) => return "counted the work as on time".into(),
             (MarkChange::Late(days), _) => {
-                return format!(
-                    "counted the work as {} late",
-                    text::count(days.into(), "day")
-                );
+                let days = text::count(days.into(), "day");
+                return format!("counted the work as {days} late");
             }
             (_, None) => return "gave no mark".into(),
             (MarkChange::Add(points), _) => format!("added {points} to the mark"),

@@ -26,8 +26,8 @@ pub use hand_in::{CourseSystem, HandIn, Reading, SourceFile, Sources, Timing, Up
 pub use mark::{Class, Comment, Mark, Marking, Piece, Status};
 pub use options::{GradebookOptions, Markers, Options, ReportOptions};
 pub use result::{
-    Attempt, Basis, CheckedFile, Clippy, Confinement, ExerciseResult, FailedCase, Finding,
-    RuleResult, SubmissionResult,
+    Attempt, Basis, CheckedFile, Clippy, Confinement, ExerciseResult, Finding, RuleResult,
+    SubmissionResult,
 };
 pub use roster::{Listed, Member, Named, Roster, Student, fitting_column};
 pub use scheme::{AssignmentOutline, Deadline, Scheme, Terms};

@@ -67,6 +67,11 @@ pub fn one_line(text: &str) -> String {
     text::printable(text).replace('\n', " ")
 }
 
+/// The start of what someone typed, to quote in a message.
+pub fn first_line(text: &str) -> String {
+    one_line(text::excerpt(text, 1).trim_end())
+}
+
 /// An id as a file name that is safe on every system. No two ids get the same name, even on a file
 /// system that ignores letter case.
 pub fn file_stem(id: &str) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::hand_in::{CourseSystem, Uploader};
@@ -157,12 +158,10 @@ impl Roster {
 
     /// The indices of the one student, or of the team's members.
     pub fn members(&self, named: Named) -> Vec<usize> {
-        let students = 0..self.students.len();
+        let students = self.students.iter();
         match named {
             Named::Student(at) => vec![at],
-            Named::Team(team) => {
-                (students.filter(|&at| self.students[at].team == Some(team))).collect()
-            }
+            Named::Team(team) => students.positions(|it| it.team == Some(team)).collect(),
         }
     }
 
@@ -191,14 +190,14 @@ impl Roster {
         exact.map(|&at| vec![at]).unwrap_or(alike)
     }
 
-    /// The student whose id or name is most like `typed`, if any is close.
-    pub fn nearest(&self, typed: &str) -> Option<&Student> {
+    /// The label of the student whose id or name is most like `typed`, if any is close.
+    pub fn nearest(&self, typed: &str) -> Option<String> {
         let plain = |text: &str| text.chars().take(100).collect::<String>().to_lowercase();
         let likeness = |known: &str| strsim::jaro_winkler(&plain(typed), &plain(known));
         let students = self.students.iter();
         let rated = students.map(|it| (likeness(&it.id).max(likeness(&it.name)), it));
         let (likeness, student) = rated.max_by(|one, other| one.0.total_cmp(&other.0))?;
-        (likeness > 0.8).then_some(student)
+        (likeness > 0.8).then(|| student.label())
     }
 
     fn add_team(&mut self, name: &str) -> usize {
@@ -228,6 +227,7 @@ impl Roster {
             |&at: &usize| !is_number(id) || loose_id(id) == loose_id(&self.students[at].id);
         let student = self.student(id).filter(is_sure);
         let as_student = student.map_or(Owner::New, |at| Owner::Known(Named::Student(at)));
+        let team_name = id.trim_start_matches(names::TEAM_PREFIX);
         match uploader.system {
             _ if uploader.is_ambiguous => Owner::Unknown,
             _ if self.teams.is_empty() => as_student,
@@ -239,10 +239,7 @@ impl Roster {
                 [] if self.is_named(id, name) || name == ANONYMOUS => as_student,
                 _ => Owner::Unknown,
             },
-            _ => match (
-                &self.teams_named(id.trim_start_matches(names::TEAM_PREFIX))[..],
-                student,
-            ) {
+            _ => match (&self.teams_named(team_name)[..], student) {
                 ([], _) => as_student,
                 (&[team], None) => Owner::Known(Named::Team(team)),
                 (&[team], Some(at)) if self.students[at].team == Some(team) => as_student,
@@ -284,6 +281,12 @@ enum Owner {
     New,
     /// It may be a team's, so its id must not be taken for a student's.
     Unknown,
+}
+
+impl Listed {
+    pub fn label(&self) -> String {
+        names::label(&self.name, &self.id)
+    }
 }
 
 impl Student {

@@ -5,6 +5,7 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::state::{self, Memory, RESULTS, SET_ASIDE, SHEETS, SOURCES, State};
@@ -51,32 +52,31 @@ impl Record {
             bail!(in_use(out));
         }
         keep_out_of_git(out)?;
-        for folder in [out.into(), out.join("record"), out.join(RESULTS)] {
-            for draft in files::paths_in(&folder)
-                .iter()
-                .filter(|it| files::is_draft(it))
-            {
-                let _ = files::remove_file(draft).or_else(|_| files::remove_folder(draft));
-            }
+        let folders = [out.into(), out.join("record"), out.join(RESULTS)];
+        let paths = folders.iter().flat_map(|folder| files::paths_in(folder));
+        for draft in paths.filter(|path| files::is_draft(path)) {
+            let _ = files::remove_file(&draft).or_else(|_| files::remove_folder(&draft));
         }
         migrate::in_place(out, parts)?;
-        let State {
-            facts,
-            memory,
-            decisions,
-        } = State::load(out)?.unwrap_or_default();
+        let state = State::load(out)?.unwrap_or_default();
         let staged = TempDir::with_prefix_in(files::DRAFT, out.join("record"));
         Ok(Record {
             out: out.into(),
-            facts,
-            decisions,
+            facts: state.facts,
+            decisions: state.decisions,
             options: Options::default(),
             notes: BTreeSet::new(),
-            memory,
+            memory: state.memory,
             has_new_gradebook: false,
             staged: staged.with_context(|| format!("cannot write in {}", out.display()))?,
             _lock: lock,
         })
+    }
+
+    /// The folders that a run writes to, in which it must never look for work.
+    pub fn written(&self) -> Vec<&Path> {
+        let sources = self.options.sources.as_deref();
+        sources.into_iter().chain([&*self.out]).collect()
     }
 
     /// The folder of the course that was last graded.
@@ -102,11 +102,13 @@ impl Record {
     /// The code that has this fingerprint, if it was kept.
     pub fn sources(&self, work: &str) -> Result<Option<Sources>> {
         let advice = "Run `patience grade` on the download again";
-        let read = |folder| json::read(&state::sources_path(folder, work), advice).transpose();
-        [self.staged.path(), &self.out]
-            .into_iter()
-            .find_map(read)
-            .transpose()
+        json::read(&self.kept(state::sources_path("".as_ref(), work)), advice)
+    }
+
+    /// Where a file that this run may have staged is now.
+    pub(super) fn kept(&self, name: PathBuf) -> PathBuf {
+        let staged = Some(self.staged.path().join(&name)).filter(|path| path.exists());
+        staged.unwrap_or(self.out.join(name))
     }
 
     /// Makes `download` the class's work. Its code must have been given to [`Self::keep`].
@@ -142,9 +144,7 @@ impl Record {
     /// Saves added work, and sets aside the earlier additions that it `replaces`.
     pub fn save_addition(&mut self, added: &Added, replaces: &[Added]) -> Result<()> {
         for earlier in replaces {
-            self.memory
-                .joined_additions
-                .remove(&earlier.hand_in.uploader.id);
+            self.memory.joined_additions.remove(earlier.id());
             json::write(&self.out.join(SET_ASIDE).join(earlier.file()), earlier)?;
         }
         self.withdraw_exports()?;
@@ -160,25 +160,16 @@ impl Record {
 
     /// Saves the results of the work that counts, and sets all others aside.
     pub fn save_results(&mut self) -> Result<()> {
-        let ids: BTreeSet<String> = self
-            .facts
-            .to_grade()
-            .into_keys()
-            .map(String::from)
-            .collect();
+        let ids: BTreeSet<String> = self.facts.to_grade().into_keys().map_into().collect();
         self.facts.results.retain(|id, _| ids.contains(id));
-        let results = self.facts.results.values();
-        results.clone().try_for_each(|it| self.save_result(it))?;
-        let paths: BTreeSet<_> = results
-            .map(|it| state::result_path(&self.out, &it.id))
-            .collect();
-        for path in state::json_files(&self.out.join(RESULTS)) {
-            if !paths.contains(&path) {
-                files::move_if_present(
-                    &path,
-                    &self.out.join(SET_ASIDE).join(files::name_of(&path)),
-                )?;
-            }
+        let mut others = BTreeSet::from_iter(state::json_files(&self.out.join(RESULTS)));
+        for result in self.facts.results.values() {
+            self.save_result(result)?;
+            others.remove(&state::result_path(&self.out, &result.id));
+        }
+        for path in others {
+            let aside = self.out.join(SET_ASIDE).join(files::name_of(&path));
+            files::move_if_present(&path, &aside)?;
         }
         Ok(())
     }

@@ -5,55 +5,45 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::folder::{LOCK, Record, in_use};
 use super::migrate;
-use super::remember::{flags_of, for_folder, from_folder};
-use super::state::{self, SHEETS, SOURCES, State, stored_path, usable_path};
+use super::remember::stored_flags;
+use super::state::{self, Memory, SHEETS, SOURCES, State, stored_path, usable_path};
 use crate::files::{self, is_same_file};
-use crate::grading::model::{Deadline, Download, Facts, Scheme};
+use crate::grading::model::{Deadline, Decisions, Download, Facts, HandIn};
 
-const NAME_THE_FOLDER: &str = "Name the folder that `patience grade --out` wrote.";
 const GRADE_AGAIN: &str =
     "Run `patience grade` on every part again, with the same download, course and options.";
 
 struct Part {
     folder: PathBuf,
-    state: State,
+    facts: Facts,
+    memory: Memory,
+    decisions: Decisions,
 }
 
 impl Record {
     /// Takes the class from `folders`, which may be just this one. With `partial`, parts may be missing.
     pub fn join(&mut self, folders: &[PathBuf], partial: bool) -> Result<()> {
-        let mut parts: Vec<Part> = Vec::new();
         let is_alone = folders.iter().all(|it| is_same_file(it, &self.out));
-        for folder in folders.iter().filter(|_| !is_alone) {
-            if !parts.iter().any(|it| is_same_file(&it.folder, folder)) {
-                parts.push(self.read_part(folder)?);
-            }
-        }
+        let others = folders.iter().unique_by(|it| files::resolved(it));
+        let others = others.filter(|_| !is_alone).map(|it| self.read_part(it));
+        let mut parts: Vec<Part> = others.try_collect()?;
         // A migrated part with no students does not say which part it is.
-        let unnumbered = parts
-            .extract_if(.., |part| part.state.facts.scheme.exercises.is_empty())
-            .count();
+        let named = parts.len();
+        parts.retain(|part| !part.facts.scheme.exercises.is_empty());
         if !parts.is_empty() {
             check_alike(&parts)?;
             self.take_over(&parts)?;
         }
-        let name = folders[0].display();
-        ensure!(
-            !self.facts.scheme.exercises.is_empty(),
-            "{name} has no results. {NAME_THE_FOLDER}"
-        );
+        let is_empty = self.facts.scheme.exercises.is_empty();
+        ensure!(!is_empty, no_results(&folders[0]));
 
-        let count = self.facts.parts.first().map_or(0, |first| first.parts);
-        let is_missing = |&number: &u64| self.facts.parts.iter().all(|it| it.part != number);
-        let missing: Vec<_> = (1..=count)
-            .filter(is_missing)
-            .map(|it| format!("{it}/{count}"))
-            .collect();
-        if missing.len() <= unnumbered {
+        let missing = self.facts.missing_parts();
+        if missing.len() <= named - parts.len() {
             self.facts.parts.retain(|_| is_alone);
             return Ok(());
         }
@@ -61,14 +51,13 @@ impl Record {
             partial,
             "these parts have no results: {}. Name the folder of every part, even of one that had \
              no students, or give --partial to report on these alone.",
-            missing.join(", ")
+            missing.into_iter().map(String::from).join(", ")
         );
         Ok(())
     }
 
     /// Reads a part without changing it, and stages its code and sheets.
     fn read_part(&self, folder: &Path) -> Result<Part> {
-        let name = folder.display();
         let lock = File::open(folder.join(LOCK)).ok();
         let lock = lock.filter(|_| !is_same_file(folder, &self.out));
         if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock_shared) {
@@ -79,8 +68,7 @@ impl Record {
             true => converted.path(),
             false => folder,
         };
-        let state = State::load(source)?
-            .with_context(|| format!("{name} has no results. {NAME_THE_FOLDER}"))?;
+        let state = State::load(source)?.with_context(|| no_results(folder))?;
         for kind in [SOURCES, SHEETS] {
             for path in files::paths_in(&source.join(kind)) {
                 let name = Path::new(kind).join(files::name_of(&path));
@@ -89,70 +77,49 @@ impl Record {
                 }
             }
         }
-        let folder = folder.into();
-        Ok(Part { folder, state })
+        Ok(Part {
+            folder: folder.into(),
+            facts: state.facts,
+            memory: state.memory,
+            decisions: state.decisions,
+        })
     }
 
     fn take_over(&mut self, parts: &[Part]) -> Result<()> {
-        let own_results = std::mem::take(&mut self.facts.results);
-        let first = &parts[0].state;
-        let (mut scheme, mut download) = (first.facts.scheme.clone(), Download::default());
+        let mut scheme = parts[0].facts.scheme.clone();
         self.memory.joined.clear();
         self.memory.joined_options.clear();
         self.memory.joined_additions.clear();
         self.facts.parts.clear();
         self.facts.failures.clear();
-        for part in parts {
-            let facts = &part.state.facts;
-            add_download(&mut download, part)?;
-            if let (Some(Deadline::Applies(all)), Some(own)) =
-                (&mut scheme.deadline, facts.scheme.terms())
-            {
-                all.extensions.extend(own.extensions.clone());
+        for part @ Part { facts, .. } in parts {
+            if let Some(Deadline::Applies(all)) = &mut scheme.deadline {
+                all.extensions.extend(extensions(facts));
             }
             self.facts.parts.extend(&facts.parts);
             self.facts.failures.extend(facts.failures.clone());
-            self.remember_part(part)?;
+            if !is_same_file(&part.folder, &self.out) {
+                self.remember_part(part)?;
+            }
         }
-        let is_one_download = (parts.iter())
-            .all(|it| it.state.facts.download.fingerprint == first.facts.download.fingerprint);
-        download.fingerprint = first
-            .facts
-            .download
-            .fingerprint
-            .clone()
-            .filter(|_| is_one_download);
-        self.set_download(download)?;
+        let own_results = std::mem::take(&mut self.facts.results);
+        self.set_download(joined_download(parts)?)?;
         if !self.memory.options.contains_key("gradebook") {
-            let with_sheet = parts
-                .iter()
-                .filter(|it| it.state.memory.gradebook.is_some());
-            let newer = with_sheet
-                .clone()
-                .flat_map(|it| &it.state.facts.newer_than_gradebook);
-            self.facts.newer_than_gradebook = newer.cloned().collect();
-            self.memory.gradebook = with_sheet
-                .map(|it| it.state.memory.gradebook.clone())
-                .next()
-                .flatten();
+            let with_sheet = || parts.iter().filter(|part| part.memory.gradebook.is_some());
+            let newer = with_sheet().flat_map(|part| part.facts.newer_than_gradebook.clone());
+            self.facts.newer_than_gradebook = newer.collect();
+            self.memory.gradebook = with_sheet().find_map(|part| part.memory.gradebook.clone());
         }
-        self.facts.added = self.memory.joined_additions.clone();
-        self.facts.added.extend(state::own_additions(&self.out)?);
+        self.facts.added = state::additions(&self.out, &self.memory)?;
 
         let mut results = BTreeMap::new();
         for (id, hand_in) in self.facts.to_grade() {
-            let all = parts
-                .iter()
-                .map(|part| &part.state.facts.results)
-                .chain([&own_results]);
-            let fitting = all
-                .filter_map(|results| results.get(id))
-                .filter(|it| it.work == hand_in.work());
-            results.extend(
-                fitting
-                    .min_by_key(|it| !it.is_by(&scheme))
-                    .map(|it| (id.to_string(), it.clone())),
-            );
+            let all = parts.iter().filter_map(|part| part.facts.results.get(id));
+            let all = all.chain(own_results.get(id));
+            let fitting = all.filter(|result| result.work == hand_in.work());
+            if let Some(best) = fitting.min_by_key(|result| !result.is_by(&scheme)) {
+                results.insert(id.into(), best.clone());
+            }
         }
         self.facts.results = results;
         self.facts.set_scheme(scheme);
@@ -160,126 +127,103 @@ impl Record {
     }
 
     /// Takes what the part was told, wherever this folder was not told itself.
-    fn remember_part(&mut self, Part { folder, state }: &Part) -> Result<()> {
-        let State {
-            facts,
-            memory,
-            decisions,
-        } = state;
-        if is_same_file(folder, &self.out) {
-            return Ok(());
-        }
-        let out = self.out.clone();
-        let moved = |stored: &Path| stored_path(&out, &usable_path(folder, stored));
-        let mut flags = memory.joined_options.clone();
-        flags.extend(memory.options.clone());
-        let mut options = from_folder(flags, folder)?;
+    fn remember_part(&mut self, part: &Part) -> Result<()> {
+        let (own, theirs) = (&mut self.memory, part.memory.clone());
+        let moved = |stored: PathBuf| stored_path(&self.out, &usable_path(&part.folder, &stored));
+        let mut options = theirs.options_in(&part.folder)?;
         (options.shard, options.sources) = (None, None);
-        for (flag, value) in flags_of(&for_folder(options, &out))? {
-            self.memory.joined_options.entry(flag).or_insert(value);
+        for (flag, value) in stored_flags(options, &self.out)? {
+            own.joined_options.entry(flag).or_insert(value);
         }
-        self.memory.joined.push(stored_path(&out, folder));
-        self.memory
-            .joined
-            .extend(memory.joined.iter().map(|it| moved(it)));
-        self.memory.course = memory
-            .course
-            .as_deref()
-            .map(moved)
-            .or(self.memory.course.take());
-        self.memory.unkept.extend(memory.unkept.clone());
-        let copies = memory
-            .copies
-            .iter()
-            .map(|(path, copy)| (moved(path), copy.clone()));
-        add_missing(&mut self.memory.copies, copies);
-        for (id, added) in &facts.added {
-            let other = self
-                .memory
-                .joined_additions
-                .insert(id.clone(), added.clone());
+        own.joined.push(stored_path(&self.out, &part.folder));
+        own.joined.extend(theirs.joined.into_iter().map(moved));
+        own.course = theirs.course.map(moved).or(own.course.take());
+        own.unkept.extend(theirs.unkept);
+        for (path, copy) in theirs.copies {
+            own.copies.entry(moved(path)).or_insert(copy);
+        }
+        for (id, added) in &part.facts.added {
+            let other = own.joined_additions.insert(id.clone(), added.clone());
             ensure!(
                 other.is_none_or(|other| other.hand_in.work() == added.hand_in.work()),
                 "different work of {id} was added to two parts, such as {}. Delete the one that \
                  should not count.",
-                folder.join(added.file()).display()
+                part.folder.join(added.file()).display()
             );
         }
         if self.facts.teams.is_empty() {
-            self.facts.teams.clone_from(&facts.teams);
+            self.facts.teams.clone_from(&part.facts.teams);
         }
-        add_missing(&mut self.decisions.shown, decisions.shown.clone());
-        add_missing(&mut self.decisions.seen, decisions.seen.clone());
-        add_missing(&mut self.decisions.charged, decisions.charged.clone());
-        add_missing(&mut self.decisions.booked, decisions.booked.clone());
+        let own = std::mem::replace(&mut self.decisions, part.decisions.clone());
+        self.decisions.shown.extend(own.shown);
+        self.decisions.seen.extend(own.seen);
+        self.decisions.charged.extend(own.charged);
+        self.decisions.booked.extend(own.booked);
         Ok(())
     }
 }
 
-fn add_missing<K: Ord, V>(map: &mut BTreeMap<K, V>, more: impl IntoIterator<Item = (K, V)>) {
-    for (key, value) in more {
-        map.entry(key).or_insert(value);
-    }
+fn no_results(folder: &Path) -> String {
+    let folder = folder.display();
+    format!("{folder} has no results. Name the folder that `patience grade --out` wrote.")
 }
 
-fn add_download(all: &mut Download, Part { folder, state }: &Part) -> Result<()> {
-    for (id, hand_in) in &state.facts.download.hand_ins {
-        let other = all.hand_ins.get(id);
-        ensure!(
-            other.is_none_or(|other| other.work() == hand_in.work()),
-            "{} has other work of the student {id} than a folder before it. {GRADE_AGAIN}",
-            folder.display()
-        );
-        if other.is_none() || state.facts.is_in_these_parts(id) {
-            all.hand_ins.insert(id.clone(), hand_in.clone());
+fn extensions(facts: &Facts) -> BTreeMap<String, String> {
+    let terms = facts.scheme.terms();
+    terms.map(|it| it.extensions.clone()).unwrap_or_default()
+}
+
+fn joined_download(parts: &[Part]) -> Result<Download> {
+    let mut hand_ins = BTreeMap::<_, HandIn>::new();
+    for Part { folder, facts, .. } in parts {
+        for (id, hand_in) in &facts.download.hand_ins {
+            let other = hand_ins.get(id);
+            ensure!(
+                other.is_none_or(|other| other.work() == hand_in.work()),
+                "{} has other work of the student {id} than a folder before it. {GRADE_AGAIN}",
+                folder.display()
+            );
+            if other.is_none() || facts.is_in_these_parts(id) {
+                hand_ins.insert(id.clone(), hand_in.clone());
+            }
         }
     }
-    let ignored = state.facts.download.ignored.iter();
-    let new: Vec<_> = ignored
-        .filter(|it| !all.ignored.contains(it))
-        .cloned()
-        .collect();
-    all.ignored.extend(new);
-    Ok(())
+    let each = || parts.iter().map(|part| &part.facts.download);
+    let fingerprint = each().map(|it| &it.fingerprint).all_equal_value();
+    Ok(Download {
+        fingerprint: fingerprint.ok().cloned().flatten(),
+        hand_ins,
+        ignored: each().flat_map(|it| it.ignored.clone()).unique().collect(),
+    })
 }
 
 /// Marks belong in one table only if they were earned in the same way.
 fn check_alike(parts: &[Part]) -> Result<()> {
-    for (at, one) in parts.iter().enumerate() {
-        // A sheet that the first part lacks is compared between the others.
-        for other in parts[..at].first().into_iter().chain(parts[..at].last()) {
-            if let Some(how) = difference(&other.state, &one.state) {
-                let (one, other) = (one.folder.display(), other.folder.display());
-                bail!("{other} and {one} were graded {how}. {GRADE_AGAIN}");
-            }
+    for (one, other) in parts.iter().tuple_combinations() {
+        if let Some(how) = difference(one, other) {
+            let (one, other) = (one.folder.display(), other.folder.display());
+            bail!("{one} and {other} were graded {how}. {GRADE_AGAIN}");
         }
     }
     Ok(())
 }
 
-fn difference(one: &State, other: &State) -> Option<&'static str> {
-    let (a, b) = (&one.facts.scheme, &other.facts.scheme);
-    let deadline = |scheme: &Scheme| {
-        scheme
-            .terms()
-            .map(|it| (it.due.clone(), it.zone.clone(), it.penalty))
-    };
-    let extensions = |scheme: &Scheme| {
-        scheme
-            .terms()
-            .map(|it| it.extensions.clone())
-            .unwrap_or_default()
-    };
-    let has_other_extension =
-        (extensions(a).iter()).any(|(id, time)| extensions(b).get(id).is_some_and(|it| it != time));
-    let split = |facts: &Facts| facts.parts.first().map(|shard| shard.parts);
-    let groups = |state: &State| {
-        let path = state.memory.options.get("groups")?.as_str()?;
-        state.memory.copies.get(Path::new(path)).cloned()
-    };
-    let differ =
-        |one: Option<String>, other: Option<String>| one.zip(other).is_some_and(|it| it.0 != it.1);
-    let is_split = split(&one.facts).is_some();
+fn difference(one: &Part, other: &Part) -> Option<&'static str> {
+    let (a, b, both) = (&one.facts.scheme, &other.facts.scheme, [one, other]);
+    let terms = [a, b].map(|it| it.terms().map(|it| (&it.due, &it.zone, it.penalty)));
+    let [ours, theirs] = both.map(|part| extensions(&part.facts));
+    let other_deadline = terms[0] != terms[1]
+        || (ours.iter()).any(|(id, time)| theirs.get(id).is_some_and(|it| it != time));
+    let splits = both.map(|part| part.facts.parts.first().map(|shard| shard.parts));
+    let downloads = both.map(|part| &part.facts.download.fingerprint);
+    let other_download = splits[0].is_some() && downloads[0] != downloads[1];
+    // A sheet may have been given to only some of the parts.
+    let differ = |copies: [Option<&String>; 2]| !copies.iter().flatten().all_equal();
+    let gradebooks = both.map(|part| part.memory.gradebook.as_ref());
+    let groups = both.map(|Part { memory, .. }| {
+        let path = memory.options.get("groups")?.as_str()?;
+        memory.copies.get(Path::new(path))
+    });
     let differences = [
         (a.course != b.course, "for different courses"),
         (a.assignment != b.assignment, "for different assignments"),
@@ -287,23 +231,11 @@ fn difference(one: &State, other: &State) -> Option<&'static str> {
         (a.grader != b.grader, "by different versions of Patience"),
         (a.exercises != b.exercises, "with different points"),
         (a.criteria != b.criteria, "with different criteria"),
-        (
-            deadline(a) != deadline(b) || has_other_extension,
-            "with different deadlines",
-        ),
-        (
-            split(&one.facts) != split(&other.facts),
-            "with different N in --shard K/N",
-        ),
-        (
-            is_split && one.facts.download.fingerprint != other.facts.download.fingerprint,
-            "from different downloads",
-        ),
-        (differ(groups(one), groups(other)), "with different teams"),
-        (
-            differ(one.memory.gradebook.clone(), other.memory.gradebook.clone()),
-            "with different gradebooks",
-        ),
+        (other_deadline, "with different deadlines"),
+        (splits[0] != splits[1], "with different N in --shard K/N"),
+        (other_download, "from different downloads"),
+        (differ(groups), "with different teams"),
+        (differ(gradebooks), "with different gradebooks"),
     ];
     differences.into_iter().find(|it| it.0).map(|it| it.1)
 }

@@ -3,12 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use derive_more::Display;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::files;
 
 const FORMAT: u64 = 2;
+/// The advice for a damaged file that a download gives again.
+pub const GRADE_AGAIN: &str = "Remove it, and run `patience grade` on the download again";
 const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -19,14 +22,9 @@ struct Versioned<T> {
 }
 
 /// A file that a later release wrote. Unlike a damaged one, it must not be replaced.
-#[derive(Debug)]
+#[derive(Debug, Display)]
+#[display("{_0}, which is too new. Install a newer patience.")]
 pub struct TooNew(String);
-
-impl std::fmt::Display for TooNew {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}, which is too new. Install a newer patience.", self.0)
-    }
-}
 
 /// Reads a record, if it is there. `advice` says what to do if it is damaged.
 pub fn read<T: DeserializeOwned>(path: &Path, advice: &str) -> Result<Option<T>> {
@@ -47,10 +45,7 @@ pub fn read<T: DeserializeOwned>(path: &Path, advice: &str) -> Result<Option<T>>
 }
 
 pub fn format_of(path: &Path) -> Result<u64> {
-    let read = read::<Versioned<()>>(
-        path,
-        "Remove it, and run `patience grade` on the download again",
-    )?;
+    let read = read::<Versioned<()>>(path, GRADE_AGAIN)?;
     Ok(read.map_or(FORMAT, |versioned| versioned.format))
 }
 

@@ -21,9 +21,8 @@ impl Record {
     /// The one that is in this folder or in a part. If there is none yet, it goes into this folder.
     pub fn marking_folder(&self) -> PathBuf {
         let mut folders = self.folders().into_iter().map(|it| it.join(MARKING));
-        folders
-            .find(|it| it.is_dir())
-            .unwrap_or(self.out.join(MARKING))
+        let found = folders.find(|folder| folder.is_dir());
+        found.unwrap_or(self.out.join(MARKING))
     }
 
     pub fn marker_sheets(
@@ -41,9 +40,8 @@ impl Record {
                 continue;
             }
             if !SHEET_ENDINGS.contains(&ending(&file).as_str()) {
-                (self.notes).insert(format!(
-                    "{name} is not read. Save it as CSV, .xlsx or .ods."
-                ));
+                let note = format!("{name} is not read. Save it as CSV, .xlsx or .ods.");
+                self.notes.insert(note);
                 continue;
             }
             let bytes = files::read_bytes(&path, sheet::MAX_BYTES)?;
@@ -71,14 +69,11 @@ impl Record {
         let (folder, file) = (self.marking_folder(), format!("{marker}.csv"));
         let is_theirs = |path: &PathBuf| files::name_of(path).to_lowercase() == file.to_lowercase();
         let existing = files::paths_in(&folder).into_iter().find(is_theirs);
-        let name = format!(
-            "{MARKING}/{}",
-            existing.as_deref().map_or(file.clone(), files::name_of)
-        );
-        let outcome = match &existing {
-            Some(_) if ids.is_empty() => return,
-            Some(path) => self.append(path, ids),
-            None => self.create(&folder.join(file), ids),
+        let path = existing.unwrap_or(folder.join(file));
+        let name = format!("{MARKING}/{}", files::name_of(&path));
+        let outcome = match path.exists() {
+            true => self.append(&path, ids),
+            false => self.create(&path, ids),
         };
         let rows = text::count(ids.len(), "row");
         self.notes.insert(match outcome {
@@ -93,10 +88,8 @@ impl Record {
     fn create(&self, path: &Path, ids: &[String]) -> Result<()> {
         let content = marking::create(&self.facts.scheme.criteria, ids, self.options.reports.bom)?;
         let draft = files::draft_of(path, &content)?;
-        Ok(draft
-            .persist_noclobber(path)
-            .map(drop)
-            .map_err(|it| it.error)?)
+        draft.persist_noclobber(path).map_err(|it| it.error)?;
+        Ok(())
     }
 
     fn append(&self, path: &Path, ids: &[String]) -> Result<()> {
@@ -110,11 +103,8 @@ impl Record {
         }
         let mut file = File::options().read(true).append(true).open(path)?;
         let bytes = files::read_stream(&file, &name, sheet::MAX_BYTES)?;
-        file.write_all(&marking::more_rows(
-            &bytes,
-            &self.facts.scheme.criteria,
-            ids,
-        )?)?;
+        let criteria = &self.facts.scheme.criteria;
+        file.write_all(&marking::more_rows(&bytes, criteria, ids)?)?;
         Ok(file.sync_data()?)
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use serde_json::{Map, Value};
 
 use super::folder::Record;
-use super::state::{stored_path, usable_path};
+use super::state::{Memory, stored_path, usable_path};
 use crate::grading::model::{GradebookOptions, Options};
 use crate::text;
 
@@ -16,11 +16,9 @@ impl Record {
         for flag in forget {
             self.forget(flag.trim_start_matches('-'))?;
         }
-        let flags = flags_of(&for_folder(given.clone(), &self.out))?;
+        let flags = stored_flags(given.clone(), &self.out)?;
         self.memory.options.extend(flags.clone());
-        let mut all = self.memory.joined_options.clone();
-        all.extend(self.memory.options.clone());
-        self.options = from_folder(all, &self.out)?;
+        self.options = self.memory.options_in(&self.out)?;
         self.has_new_gradebook = given.reports.gradebook.is_some();
         ensure!(
             self.options.reports.gradebook.is_some()
@@ -44,46 +42,46 @@ impl Record {
             let advice = text::did_you_mean(flag, known.keys().map(String::as_str));
             bail!("`{flag}` is no option that is remembered. {advice}");
         }
-        let mut flags = vec![flag.to_string()];
+        let mut flags = Map::from_iter([(flag.into(), Value::Null)]);
         match flag {
-            "gradebook" => flags.extend(
-                fields(&GradebookOptions::default())?
-                    .into_iter()
-                    .map(|it| it.0),
-            ),
+            "gradebook" => flags.extend(fields(&GradebookOptions::default())?),
             "groups" => self.facts.teams.clear(),
             "adjustments" => self.memory.found_adjustments.clear(),
             _ => {}
         }
         for options in [&mut self.memory.options, &mut self.memory.joined_options] {
-            options.retain(|flag, _| !flags.contains(flag));
+            options.retain(|flag, _| !flags.contains_key(flag));
         }
         Ok(())
     }
 }
 
+impl Memory {
+    /// The options of the folder `out`, and those of its parts where it has none.
+    pub(super) fn options_in(&self, out: &Path) -> Result<Options> {
+        let mut flags = self.joined_options.clone();
+        flags.extend(self.options.clone());
+        let mut options: Options = serde_json::from_value(flags.into())?;
+        for path in options.paths_mut() {
+            *path = usable_path(out, path);
+        }
+        Ok(options)
+    }
+}
+
+/// The options that are set, as the record in `out` stores them.
+pub(super) fn stored_flags(mut options: Options, out: &Path) -> Result<Map<String, Value>> {
+    for path in options.paths_mut() {
+        *path = stored_path(out, path);
+    }
+    flags_of(&options)
+}
+
 /// The options that are set, by their flags' names.
-pub(super) fn flags_of(options: &Options) -> Result<Map<String, Value>> {
+fn flags_of(options: &Options) -> Result<Map<String, Value>> {
     let mut flags = fields(options)?;
     flags.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));
     Ok(flags)
-}
-
-/// `options`, with their paths as the record in `out` stores them.
-pub(super) fn for_folder(mut options: Options, out: &Path) -> Options {
-    options
-        .paths_mut()
-        .for_each(|path| *path = stored_path(out, path));
-    options
-}
-
-/// The options that the record in `out` has stored as `flags`.
-pub(super) fn from_folder(flags: Map<String, Value>, out: &Path) -> Result<Options> {
-    let mut options: Options = serde_json::from_value(flags.into())?;
-    options
-        .paths_mut()
-        .for_each(|path| *path = usable_path(out, path));
-    Ok(options)
 }
 
 fn fields(options: &impl serde::Serialize) -> Result<Map<String, Value>> {

@@ -40,10 +40,8 @@ impl Record {
         paths.extend(named.filter(|named| !paths.iter().any(|it| is_same_file(it, named))));
         let mut rows = Vec::new();
         for path in paths {
-            let (bytes, name) = (
-                self.sheet(&path, "adjustments")?,
-                path.display().to_string(),
-            );
+            let bytes = self.sheet(&path, "adjustments")?;
+            let name = path.display().to_string();
             let read = adjustments::read(&bytes, &name);
             rows.extend(read.with_context(|| format!("cannot use {name} as adjustments"))?);
         }
@@ -63,14 +61,12 @@ impl Record {
             let name = files::name_of(&path).to_lowercase();
             let is_named =
                 (self.options.reports.adjustments.iter()).any(|it| is_same_file(it, &path));
-            if SHEET_ENDINGS
-                .iter()
-                .any(|it| name == format!("adjustments.{it}"))
-            {
+            let ending = ending(&name);
+            if name == format!("adjustments.{ending}") && SHEET_ENDINGS.contains(&&*ending) {
                 found.push(path);
             } else if name.starts_with("adjustment") && !is_named {
                 ensure!(
-                    name.ends_with('~') || ending(&name) == "bak",
+                    name.ends_with('~') || ending == "bak",
                     "{} may hold adjustments, but is not named {ADJUSTMENTS}. Rename it, or move it \
                      out of that folder.",
                     path.display()
@@ -81,10 +77,8 @@ impl Record {
             let path = usable_path(&self.out, stored);
             let folder = path.parent().unwrap_or(&path);
             // A file that was saved again as a workbook has the same folder.
-            if found
-                .iter()
-                .any(|it| it.parent().is_some_and(|it| is_same_file(it, folder)))
-            {
+            let mut folders = found.iter().filter_map(|found| found.parent());
+            if folders.any(|other| is_same_file(other, folder)) {
                 continue;
             }
             if !path.exists() && folder.is_dir() {
@@ -102,25 +96,20 @@ impl Record {
     }
 
     /// The file's content, or if it is gone, that of its last copy. `flag` names such files.
-    pub(super) fn sheet(&mut self, path: &Path, flag: &str) -> Result<Vec<u8>> {
+    fn sheet(&mut self, path: &Path, flag: &str) -> Result<Vec<u8>> {
         let name = path.display();
+        let reports = [GRADEBOOK, GRADES].map(|report| self.out.join(report));
         ensure!(
-            ![GRADEBOOK, GRADES]
-                .iter()
-                .any(|it| is_same_file(path, &self.out.join(it))),
+            !reports.iter().any(|report| is_same_file(path, report)),
             "{name} would be overwritten by a report of that name. Rename it, or choose another --out."
         );
         let stored = stored_path(&self.out, path);
         if let Some(copy) = self.memory.copies.get(&stored).filter(|_| !path.is_file()) {
             if !path.exists() {
-                (self.notes).insert(format!(
-                    "{name} is gone, so the copy in the record was used."
-                ));
+                let note = format!("{name} is gone, so the copy in the record was used.");
+                self.notes.insert(note);
             }
-            let mut copies = [self.staged.path(), &self.out]
-                .into_iter()
-                .map(|it| it.join(SHEETS).join(copy));
-            return files::read(&copies.find(|it| it.exists()).unwrap_or(path.into()));
+            return files::read(&self.kept(Path::new(SHEETS).join(copy)));
         }
         let advice = || format!("check the path after --{flag}, or drop it with --forget {flag}");
         let bytes = files::read_bytes(path, sheet::MAX_BYTES).with_context(advice)?;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -70,18 +71,13 @@ impl State {
         let Some(mut state) = json::read::<State>(&folder.join(FACTS), advice)? else {
             return Ok(None);
         };
-        let decisions = json::read(&folder.join(DECISIONS), advice)?;
         let path = folder.join(DECISIONS);
-        state.decisions =
-            decisions.ok_or_else(|| anyhow::anyhow!("{} is missing. {advice}.", path.display()))?;
-        state.facts.added = state.memory.joined_additions.clone();
-        state.facts.added.extend(own_additions(folder)?);
+        let missing = || format!("{} is missing. {advice}.", path.display());
+        state.decisions = json::read(&path, advice)?.with_context(missing)?;
+        state.facts.added = additions(folder, &state.memory)?;
+        let paths = json_files(&folder.join(RESULTS));
         let read = |(): &mut (), path: &PathBuf| json::read::<SubmissionResult>(path, "");
-        for result in parallel::map(
-            &json_files(&folder.join(RESULTS)),
-            parallel::all_cores(),
-            read,
-        ) {
+        for result in parallel::map(&paths, parallel::all_cores(), read) {
             match result {
                 Ok(result) => (state.facts.results).extend(result.map(|it| (it.id.clone(), it))),
                 Err(error) if error.is::<TooNew>() => return Err(error),
@@ -114,15 +110,19 @@ pub fn save_decisions(folder: &Path, decisions: &Decisions) -> Result<()> {
     json::write(&folder.join(DECISIONS), decisions)
 }
 
-/// The work that was added to this very folder, by the uploader's id.
-pub fn own_additions(folder: &Path) -> Result<BTreeMap<String, Added>> {
-    let mut all = BTreeMap::new();
-    for path in json_files(&folder.join(ADDED)) {
-        let advice = "Remove it, and add that submission with --one again";
-        let added = json::read::<Added>(&path, advice)?;
-        all.extend(added.map(|added| (added.hand_in.uploader.id.clone(), added)));
+/// The work that was added to the folder or to its parts, by the uploader's id.
+pub fn additions(folder: &Path, memory: &Memory) -> Result<BTreeMap<String, Added>> {
+    let mut all = memory.joined_additions.clone();
+    let advice = "Remove it, and add that submission with --one again";
+    for added in read_all::<Added>(&folder.join(ADDED), advice)? {
+        all.insert(added.id().into(), added);
     }
     Ok(all)
+}
+
+pub fn read_all<T: DeserializeOwned>(folder: &Path, advice: &str) -> Result<Vec<T>> {
+    let read = |path: PathBuf| json::read(&path, advice).transpose();
+    json_files(folder).into_iter().filter_map(read).collect()
 }
 
 pub fn result_path(folder: &Path, id: &str) -> PathBuf {
@@ -130,9 +130,7 @@ pub fn result_path(folder: &Path, id: &str) -> PathBuf {
 }
 
 pub fn sources_path(folder: &Path, work: &str) -> PathBuf {
-    folder
-        .join(SOURCES)
-        .join(format!("{}.json", file_stem(work)))
+    folder.join(format!("{SOURCES}/{}.json", file_stem(work)))
 }
 
 pub fn json_files(folder: &Path) -> Vec<PathBuf> {

@@ -21,15 +21,9 @@ pub fn describe(class: &Class, shown: &BTreeMap<String, Seen>) -> Lines {
 
 fn change(old: &Seen, mark: &Mark) -> Option<String> {
     let (who, piece) = (mark.student.label(), &mark.piece);
-    let tested = piece
-        .exercises()
-        .iter()
-        .map(|it| (&it.name, it.earned(), &old.tested));
-    let marked = piece
-        .marking
-        .points
-        .iter()
-        .map(|(name, &now)| (name, now, &old.marked));
+    let (tested, marked) = (piece.exercises().iter(), piece.marking.points.iter());
+    let tested = tested.map(|exercise| (&exercise.name, exercise.earned(), &old.tested));
+    let marked = marked.map(|(name, &now)| (name, now, &old.marked));
     let (mut parts, mut explained) = (Vec::new(), 0.0);
     for (name, now, before) in tested.chain(marked) {
         if let Some(&before) = before.get(name).filter(|&&before| before != now) {
@@ -40,10 +34,8 @@ fn change(old: &Seen, mark: &Mark) -> Option<String> {
     let total = match (old.total, mark.total()) {
         (None, _) => "no mark before".into(),
         (Some(from), None) => {
-            return Some(format!(
-                "{who}: from {from} to no mark ({})",
-                mark.status().name()
-            ));
+            let status = mark.status().name();
+            return Some(format!("{who}: from {from} to no mark ({status})"));
         }
         (Some(from), Some(to)) => {
             let rest = rounded(difference(from, to) - explained);

@@ -1,5 +1,6 @@
 //! What the reports say of the points that people give.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::comments::Comments;
@@ -29,22 +30,16 @@ impl MarkingOverview {
             let worth = format!("{} (of {})", it.name, it.points);
             (one_line(&worth), text::printable(&it.description))
         };
-        let unmarked = class
-            .marks
-            .iter()
-            .filter(|it| it.status() == Status::Unmarked);
-        let unmarked = unmarked.map(|mark| {
-            let place = mark.piece.marking.place.as_deref();
-            mark.student.label() + &place.map(|it| format!(": {it}")).unwrap_or_default()
+        let unmarked = (class.marks.iter()).filter(|mark| mark.status() == Status::Unmarked);
+        let unmarked = unmarked.map(|mark| match &mark.piece.marking.place {
+            Some(place) => format!("{}: {place}", mark.student.label()),
+            None => mark.student.label(),
         });
-        let mut markers: Vec<_> = sheets.iter().map(|sheet| &sheet.marker).collect();
-        markers.dedup_by(|one, other| same_name(one, other));
+        let markers = sheets.iter().map(|sheet| &sheet.marker);
+        let markers = markers.unique_by(|marker| marker.to_lowercase());
         Some(MarkingOverview {
             criteria: criteria.iter().map(criterion).collect(),
-            markers: markers
-                .into_iter()
-                .filter_map(|it| tally(it, class))
-                .collect(),
+            markers: markers.filter_map(|marker| tally(marker, class)).collect(),
             unmarked: unmarked.collect(),
         })
     }
@@ -52,9 +47,7 @@ impl MarkingOverview {
 
 fn tally(marker: &str, class: &Class) -> Option<String> {
     let criteria = &class.scheme.criteria;
-    let mut own: Vec<_> = (class.one_for_each_piece().into_iter())
-        .map(|it| &it.piece.marking)
-        .collect();
+    let mut own = class.pieces().map(|piece| &piece.marking).collect_vec();
     own.retain(|it| it.row.as_ref().is_some_and(|row| same_name(&row.0, marker)));
     let marked = || own.iter().map(|it| &it.points).filter(|it| !it.is_empty());
     let count = marked().count();

@@ -30,10 +30,8 @@ pub struct Feedback {
 
 /// Writes every student's file.
 pub fn write(class: &Class, record: &Record) -> Result<Feedback> {
-    let (folder, release_hidden) = (
-        record.out.join(FOLDER),
-        record.options.reports.release_hidden,
-    );
+    let folder = record.out.join(FOLDER);
+    let release_hidden = record.options.reports.release_hidden;
     let held = class.marks.iter().filter(|mark| !mark.is_final());
     let held: HashSet<&str> = held.map(|mark| mark.piece.id.as_str()).collect();
     let (mut current, mut entries, mut unmatched) = (HashSet::new(), BTreeMap::new(), Vec::new());
@@ -91,10 +89,7 @@ fn address(Mark { piece, student, .. }: &Mark) -> Address {
         let mut names = entries.map(|name| name.trim_end_matches('/').replace(['/', '\\'], "-"));
         names.find_map(|name| lms::of(uploader.system)?.feedback_path(uploader, &name))
     };
-    let own = piece
-        .uploads
-        .iter()
-        .find(|it| it.1.as_ref() == Some(&student.id));
+    let own = (piece.uploads.iter()).find(|(_, by)| by.as_ref() == Some(&student.id));
     let Some((uploader, _)) = own.or(piece.uploads.first()) else {
         return Address::None;
     };

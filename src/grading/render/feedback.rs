@@ -6,7 +6,7 @@ use super::comments::Comments;
 use super::criteria;
 use crate::course::Points;
 use crate::grading::model::names::one_line;
-use crate::grading::model::{Concern, ExerciseResult, Mark, Piece, Reading, RuleResult, Status};
+use crate::grading::model::{ExerciseResult, Mark, Piece, Reading, RuleResult, Status};
 use crate::runner::{Cause, Culprit};
 use crate::text;
 use crate::ui::{Lines, Tone, explain, explain_compiler};
@@ -62,12 +62,12 @@ pub fn overview(mark: &Mark) -> Lines {
                 "No mark yet: the tests have run, and a person has still to mark your code.",
             );
         }
-        (.., Reading::Unreadable { cause, .. }) => {
+        (.., Reading::Unreadable { cause } | Reading::NoCode { cause }) => {
             lines.bad("No mark yet: what you handed in could not be read.");
             lines.add_indented(Tone::Plain, INDENT, cause);
             lines.plain("Ask your instructor whether you may hand it in again.");
         }
-        _ if piece.concerns.contains(&Concern::NotGraded { cause: None }) => {
+        _ if piece.is_waiting_for_grader() => {
             lines.plain("No mark yet: your work has arrived, and is still to be graded.");
         }
         _ => lines.bad("No mark yet: the grader failed. This is not your fault."),

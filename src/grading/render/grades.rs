@@ -1,6 +1,7 @@
 //! `grades.csv`: a row for each student, whether their mark is final or held.
 
 use anyhow::Result;
+use itertools::chain;
 
 use crate::course::Points;
 use crate::grading::model::{Arrival, Class};
@@ -12,10 +13,7 @@ const COLUMNS: [&str; 6] = ["student", "name", "total", "max", "status", "late"]
 pub fn render(class: &Class, bom: bool) -> Result<Vec<u8>> {
     let scheme = class.scheme;
     let criteria = scheme.criteria.iter().map(|it| it.name.as_str());
-    let header = COLUMNS
-        .into_iter()
-        .chain(scheme.exercise_names())
-        .chain(criteria);
+    let header = chain!(COLUMNS, scheme.exercise_names(), criteria);
     let mut rows: Vec<Vec<String>> = vec![header.map(String::from).collect()];
     let cell = |mark: Option<Points>| mark.map(|mark| mark.to_string()).unwrap_or_default();
     for mark in &class.marks {
@@ -34,12 +32,8 @@ pub fn render(class: &Class, bom: bool) -> Result<Vec<u8>> {
         ];
         let tested = scheme.exercise_names().map(|name| mark.piece.tested(name));
         row.extend(tested.map(|exercise| cell(exercise.map(|it| it.earned()))));
-        row.extend(
-            scheme
-                .criteria
-                .iter()
-                .map(|it| cell(mark.piece.mark_for(it))),
-        );
+        let marked = scheme.criteria.iter().map(|it| mark.piece.mark_for(it));
+        row.extend(marked.map(cell));
         rows.push(row);
     }
     CsvFormat::standard(bom).save(&rows)

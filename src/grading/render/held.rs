@@ -1,7 +1,8 @@
 //! The terminal's list of held marks, and how to settle them.
 
-use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
+
+use itertools::Itertools;
 
 use crate::grading::model::names::one_line;
 use crate::grading::model::{Class, Concern, Mark, Remedy};
@@ -14,42 +15,36 @@ const MOST_NAMES: usize = 3;
 
 /// Work that only waits for its marker is left to the list of the marking.
 pub fn add(lines: &mut Lines, class: &Class, adjustments: &Path) {
-    let held = class
-        .marks
-        .iter()
-        .flat_map(|mark| mark.concerns.iter().map(move |it| (mark, it)));
-    let held: Vec<(&Mark, &Concern)> = held.filter(|(_, it)| !it.is_routine()).collect();
+    let mut held: Vec<(&Mark, &Concern)> = Vec::new();
+    for mark in &class.marks {
+        let concerns = mark.concerns.iter().filter(|concern| !concern.is_routine());
+        held.extend(concerns.map(|concern| (mark, concern)));
+    }
     let Some(&(first, concern)) = held.iter().min_by_key(|(_, it)| it.remedy()) else {
         return;
     };
 
     // Students who are held for the same reason share a line.
-    let (mut reasons, mut positions) = (Vec::<(String, Vec<&Mark>)>::new(), HashMap::new());
-    for &(mark, concern) in &held {
-        let words = one_line(&concern.to_string());
-        let at = *positions.entry(words.clone()).or_insert(reasons.len());
-        reasons.extend((at == reasons.len()).then_some((words, Vec::new())));
-        reasons[at].1.push(mark);
-    }
-    let count = class.count(|mark| !mark.concerns.iter().all(Concern::is_routine));
+    let worded = || {
+        held.iter()
+            .map(|(mark, concern)| (concern.to_string(), mark))
+    };
+    let by_reason = worded().into_group_map();
+    let reasons = worded().map(|(words, _)| words).unique().collect_vec();
+    let count = class.count(Mark::needs_a_look);
     lines.gap().heading(format!("Needs a look ({count}):"));
-    for (words, marks) in reasons.iter().take(MOST_REASONS) {
-        let names = marks
-            .iter()
-            .take(MOST_NAMES)
-            .map(|mark| mark.student.label());
-        let mut names = names.collect::<Vec<_>>().join(", ");
-        names.extend(
-            (marks.len() > MOST_NAMES).then(|| format!(" and {} more", marks.len() - MOST_NAMES)),
-        );
-        let words: String = words.chars().take(500).collect();
+    for words in reasons.iter().take(MOST_REASONS) {
+        let labels = by_reason[words].iter().map(|mark| mark.student.label());
+        let mut names = labels.take(MOST_NAMES).join(", ");
+        if let more @ 1.. = by_reason[words].len().saturating_sub(MOST_NAMES) {
+            names += &format!(" and {more} more");
+        }
+        let words: String = one_line(words).chars().take(500).collect();
         lines.add_indented(Tone::Plain, "  ", format!("{names}: {words}"));
     }
     if let more @ 1.. = reasons.len().saturating_sub(MOST_REASONS) {
-        lines.faint(format!(
-            "  … and {}, in report.html",
-            text::count(more, "more reason")
-        ));
+        let more = text::count(more, "more reason");
+        lines.faint(format!("  … and {more}, in report.html"));
     }
 
     // A number that is pasted without thought would be a wrong mark, so the examples have none.
@@ -67,14 +62,18 @@ pub fn add(lines: &mut Lines, class: &Class, adjustments: &Path) {
     lines.gap().advice(format!(
         "To settle a mark, give the student a row in {file}, and run this again:"
     ));
-    lines.add_indented(
-        Tone::Plain,
-        "  ",
-        format!("student,points,reason\n{id},{points}"),
-    );
-    let remedies: BTreeSet<_> = held.iter().map(|(_, it)| it.remedy()).collect();
+    let example = format!("student,points,reason\n{id},{points}");
+    lines.add_indented(Tone::Plain, "  ", example);
+    lines.faint(remedies(class).join("\n"));
+}
+
+/// What can be typed to settle the marks that are held.
+pub fn remedies(class: &Class) -> Vec<&'static str> {
+    let concerns = class.marks.iter().flat_map(|mark| &mark.concerns);
+    let remedies = concerns.filter(|it| !it.is_routine()).map(Concern::remedy);
     remedies
-        .into_iter()
+        .sorted()
+        .dedup()
         .filter_map(Remedy::in_words)
-        .for_each(|it| lines.faint(it));
+        .collect()
 }

@@ -31,7 +31,5 @@ pub fn class_notes(class: &Class) -> Vec<String> {
 }
 
 pub fn is_unconfined(piece: &Piece) -> bool {
-    piece
-        .result
-        .is_some_and(|result| result.confinement == Confinement::None)
+    piece.result.map(|result| result.confinement) == Some(Confinement::None)
 }

@@ -8,6 +8,7 @@ use super::{code_view, delivery, grades, page, summary};
 use crate::files;
 use crate::grading::lms::Gradebook;
 use crate::grading::model::Class;
+use crate::grading::model::names::one_line;
 use crate::grading::record::{FEEDBACK_ZIP, GRADEBOOK, GRADES, Record};
 use crate::grading::settle::{Booking, Typed};
 use crate::ui::Lines;
@@ -32,15 +33,13 @@ impl Reports<'_> {
         notes.extend(overview::class_notes(class));
         let overview = Overview {
             ignored: &record.facts.download.ignored,
-            notes,
+            notes: notes.iter().map(|note| one_line(note)).collect(),
             booking: self.gradebook.map(|(_, booking)| booking),
             marking: MarkingOverview::new(class, &self.typed.sheets),
         };
         code_view::write(class, record)?;
-        files::write_if_changed(
-            &out.join(page::FILE),
-            page::render(class, record, &overview)?,
-        )?;
+        let page = page::render(class, record, &overview)?;
+        files::write_if_changed(&out.join(page::FILE), page)?;
         files::write_if_changed(&out.join(GRADES), grades::render(class, options.bom)?)?;
         files::write_if_changed(&out.join(FEEDBACK_ZIP), feedback.archive)?;
         if let Some((gradebook, booking)) = self.gradebook {

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use crate::files::{self, remove_file};
 use crate::grading::model::names::{file_stem, team_id};
-use crate::grading::model::{Class, SourceFile, Sources};
+use crate::grading::model::{Class, Sources};
 use crate::grading::record::{Record, keep_out_of_git};
 use crate::grading::sheet::as_text;
 
@@ -22,16 +22,9 @@ pub fn write(dir: &Path, class: &Class, record: &Record) -> Result<()> {
     let stubs = record.sources(&class.scheme.stubs)?.unwrap_or_default();
     write_sources(dir, STARTER, &stubs, &stubs)?;
     let mut written = Vec::new();
-    for piece in class
-        .one_for_each_piece()
-        .into_iter()
-        .map(|mark| &mark.piece)
-    {
+    for piece in class.pieces() {
         // Two versions of a team's work would be reported as copies of each other.
-        let is_apart = piece
-            .team
-            .as_ref()
-            .is_some_and(|team| piece.id != team_id(team));
+        let is_apart = piece.team.iter().any(|team| piece.id != team_id(team));
         if let Some(sources) = record.sources(piece.hand_in.work())?.filter(|_| !is_apart) {
             write_sources(dir, &stem_of(&piece.id), &stubs, &sources)?;
             written.push((piece.id.as_str(), piece.name.as_str()));
@@ -72,12 +65,8 @@ fn dolos_file(dir: &Path, stem: &str) -> PathBuf {
 
 fn write_sources(dir: &Path, stem: &str, stubs: &Sources, sources: &Sources) -> Result<()> {
     let mut joined = String::new();
-    for SourceFile {
-        exercise,
-        path: file,
-        ..
-    } in &stubs.files
-    {
+    for stub in &stubs.files {
+        let (exercise, file) = (&stub.exercise, &stub.path);
         let path = dir.join(format!("jplag/{stem}/{exercise}.rs"));
         match sources.file(exercise).map(|it| &it.text) {
             Some(source) => {
@@ -109,6 +98,7 @@ mod tests {
     use std::fs;
 
     use super::*;
+    use crate::grading::model::SourceFile;
     use pretty_assertions::assert_eq;
 
     /// Each of `students` is an id and a name.

@@ -1,5 +1,7 @@
 //! What the terminal says when the reports are written.
 
+use itertools::Itertools;
+
 use super::criteria::MarkingOverview;
 use super::overview::Overview;
 use super::{changes, held, page};
@@ -16,11 +18,8 @@ pub fn render(class: &Class, record: &Record, overview: &Overview) -> Lines {
     let mut lines = changes::describe(class, &record.decisions.shown);
     lines.heading(headline(class));
     let adjustments = record.options.reports.adjustments.clone();
-    held::add(
-        &mut lines,
-        class,
-        &adjustments.unwrap_or(record.out.join(ADJUSTMENTS)),
-    );
+    let adjustments = adjustments.unwrap_or(record.out.join(ADJUSTMENTS));
+    held::add(&mut lines, class, &adjustments);
     add_list(&mut lines, "Ignored in the download", overview.ignored);
     add_list(&mut lines, "Adjustments", &adjustments_in_words(class));
     if let Some(marking) = &overview.marking {
@@ -30,24 +29,14 @@ pub fn render(class: &Class, record: &Record, overview: &Overview) -> Lines {
     if let Some(booking) = overview.booking {
         written.push(GRADEBOOK);
         lines.gap().heading(&booking.headline);
-        booking
-            .notes
-            .iter()
-            .for_each(|it| lines.faint(one_line(it)));
+        lines.faint(booking.notes.iter().map(|note| one_line(note)).join("\n"));
         for (title, students) in &booking.lists {
             add_list(&mut lines, title, students);
         }
     }
-    lines.gap();
-    overview
-        .notes
-        .iter()
-        .for_each(|it| lines.advice(one_line(it)));
-    (lines.gap()).plain(format!(
-        "In {}: {}",
-        record.out.display(),
-        written.join(", ")
-    ));
+    lines.gap().advice(overview.notes.join("\n"));
+    let (out, written) = (record.out.display(), written.join(", "));
+    lines.gap().plain(format!("In {out}: {written}"));
     let ready = class.count(|mark| mark.is_final());
     let are = if ready == 1 { "is" } else { "are" };
     let (tone, rest) = match class.marks.len() - ready {
@@ -55,10 +44,8 @@ pub fn render(class: &Class, record: &Record, overview: &Overview) -> Lines {
         1 => (Tone::Advice, "1 waits".into()),
         held => (Tone::Advice, format!("{held} wait")),
     };
-    lines.add(
-        tone,
-        format!("{} {are} final, and {rest}.", text::count(ready, "mark")),
-    );
+    let ready = text::count(ready, "mark");
+    lines.add(tone, format!("{ready} {are} final, and {rest}."));
     lines
 }
 
@@ -78,7 +65,7 @@ fn headline(class: &Class) -> String {
         .filter(|&(count, _)| count > 0)
         .map(|(count, what)| format!("{count} {what}"))
         .collect();
-    let pieces = class.one_for_each_piece().len();
+    let pieces = class.pieces().count();
     let mut all = text::count(pieces, "submission");
     if pieces < class.marks.len() {
         all += &format!(" for {} students", class.marks.len());

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 use crate::grading::lms::{Gradebook, groups};
 use crate::grading::model::{CourseSystem, Roster, Scheme, Uploader};
@@ -19,12 +20,12 @@ pub struct ClassList {
 impl ClassList {
     /// For the class that is in the record.
     pub fn read(record: &mut Record, scheme: &Scheme) -> Result<ClassList> {
-        let uploaders: Vec<Uploader> = record.facts.uploaders().into_iter().cloned().collect();
-        ClassList::with(record, scheme, &uploaders.iter().collect::<Vec<_>>())
+        ClassList::with(record, scheme, &record.facts.uploaders())
     }
 
     /// Teams come from `--groups`, or else from the gradebook, or else from the record.
-    pub fn with(record: &mut Record, scheme: &Scheme, class: &[&Uploader]) -> Result<ClassList> {
+    pub fn with(record: &mut Record, scheme: &Scheme, class: &[Uploader]) -> Result<ClassList> {
+        let class = &class.iter().collect_vec();
         let (gradebook, groups) = (record.gradebook()?, record.groups()?);
         let options = &record.options.reports;
         let name = |path: &Option<PathBuf>| path.clone().unwrap_or_default().display().to_string();
@@ -34,40 +35,26 @@ impl ClassList {
             .with_context(|| format!("cannot use {} as the gradebook", name(&options.gradebook)))?;
         let listed = gradebook.as_ref().map(Gradebook::students);
 
+        let mut ids = listed.into_iter().flatten().map(|it| &*it.id).collect_vec();
         // Moodle's numbers may be groups'.
-        let students = class
-            .iter()
-            .filter(|it| it.system != CourseSystem::Moodle)
-            .map(|it| &it.id);
-        let ids = listed
-            .into_iter()
-            .flatten()
-            .map(|it| &it.id)
-            .chain(students);
-        let ids: Vec<&str> = ids.map(String::as_str).collect();
+        let students = class.iter().filter(|it| it.system != CourseSystem::Moodle);
+        ids.extend(students.map(|uploader| &*uploader.id));
         let groups = (groups.map(|bytes| groups::read(&bytes, &ids)).transpose())
             .with_context(|| format!("cannot use {} as the groups", name(&options.groups)))?;
-        let on_sheet = gradebook
-            .as_ref()
-            .map(|it| it.members(class))
-            .filter(|it| !it.is_empty());
-        let (members, source) = match (groups, on_sheet) {
+        let in_record = "the record (--forget groups drops them)";
+        let (members, source) = match (groups, gradebook.as_ref().map(|it| it.members(class))) {
             (Some(members), _) => (members, name(&options.groups)),
-            (None, Some(members)) => (members, "the worksheet".into()),
-            (None, None) => (
-                record.facts.teams.clone(),
-                "the record (--forget groups drops them)".into(),
-            ),
+            (None, Some(members)) if !members.is_empty() => (members, "the worksheet".into()),
+            (None, _) => (record.facts.teams.clone(), in_record.into()),
         };
         let roster = Roster::new(listed, &members, class);
-        let (teams, members) = (roster.teams.len(), text::count(members.len(), "member"));
+        let teams = text::count(roster.teams.len(), "team");
+        let words = format!(
+            "{teams} with {}, from {source}.",
+            text::count(members.len(), "member")
+        );
         Ok(ClassList {
-            teams_in_words: (teams > 0).then(|| {
-                format!(
-                    "{} with {members}, from {source}.",
-                    text::count(teams, "team")
-                )
-            }),
+            teams_in_words: (!members.is_empty()).then_some(words),
             gradebook,
             roster,
         })

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::course::{self, Course, CourseFiles};
+use crate::course::{self, Course, CourseFiles, Points};
 use crate::grading::model::{AssignmentOutline, Deadline, Scheme, Sources};
 use crate::grading::record::Record;
 use crate::grading::score;
@@ -32,28 +32,21 @@ pub fn scheme_of(
     );
     let mut assignments = Vec::new();
     for name in course.assignments.iter().map(|it| &it.name) {
-        let (own, criteria) = (
-            course.exercises_of(Some(name))?,
-            course.criteria_of(Some(name)),
-        );
-        let points = own
-            .iter()
-            .map(|it| it.points)
-            .chain(criteria.iter().map(|it| it.points));
+        let own = course.exercises_of(Some(name))?;
+        let tested: Points = own.iter().map(|exercise| exercise.points).sum();
+        let criteria = course.criteria_of(Some(name));
         assignments.extend((!own.is_empty()).then(|| AssignmentOutline {
             name: name.clone(),
-            exercises: own.iter().map(|it| it.name.clone()).collect(),
-            max: points.sum(),
+            exercises: own.iter().map(|exercise| exercise.name.clone()).collect(),
+            max: tested + criteria.iter().map(|criterion| criterion.points).sum(),
         }));
     }
+    let points = exercises.iter().map(|it| (it.name.clone(), it.points));
     let stubs = Sources::of(&course.with_bases(&exercises), &course_files.stubs);
     let scheme = Scheme {
         course: course.title.clone(),
         assignment: name.map(String::from),
-        exercises: exercises
-            .iter()
-            .map(|it| (it.name.clone(), it.points))
-            .collect(),
+        exercises: points.collect(),
         criteria: course.criteria_of(name),
         deadline: Deadline::of(course, assignment),
         assignments,
@@ -71,10 +64,8 @@ pub fn follow(record: &mut Record) -> Result<()> {
     let Some(root) = root.filter(|root| course::has_reference(root)) else {
         return Ok(());
     };
-    let (course_files, old) = (
-        CourseFiles::load(Course::load(&root)?)?,
-        &record.facts.scheme,
-    );
+    let course_files = CourseFiles::load(Course::load(&root)?)?;
+    let old = &record.facts.scheme;
     if course_files.course.title != old.course {
         return Ok(());
     }

@@ -48,9 +48,8 @@ pub fn check(
 /// The summary follows `lines`. The sheets are read again, as people may have typed during the run.
 pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<Outcome> {
     let scheme = record.facts.scheme.clone();
-    let ClassList {
-        gradebook, roster, ..
-    } = ClassList::read(&mut record, &scheme)?;
+    let list = ClassList::read(&mut record, &scheme)?;
+    let (gradebook, roster) = (list.gradebook, list.roster);
     let mut typed = read_typed(&mut record, &scheme.criteria, &roster)?;
     if !scheme.criteria.is_empty() {
         let class = settle::settle(&record.facts, &record.decisions, &roster, &typed).class;
@@ -102,25 +101,19 @@ fn read_typed(record: &mut Record, criteria: &[Criterion], roster: &Roster) -> R
 
 impl Outcome {
     pub fn class(&self) -> Class<'_> {
-        let Record {
-            facts, decisions, ..
-        } = &self.record;
-        settle::settle(facts, decisions, &self.roster, &self.typed).class
+        let record = &self.record;
+        settle::settle(&record.facts, &record.decisions, &self.roster, &self.typed).class
     }
 
     /// An error if the grader failed on any submission.
     pub fn check(&self) -> Result<()> {
         let facts = &self.record.facts;
-        let unread =
-            facts
-                .download
-                .hand_ins
-                .values()
-                .filter_map(|hand_in| match &hand_in.reading {
-                    Reading::Failed { cause } => Some(cause),
-                    _ => None,
-                });
-        let causes: Vec<&String> = facts.failures.values().chain(unread).collect();
+        let mut causes: Vec<&String> = facts.failures.values().collect();
+        for hand_in in facts.download.hand_ins.values() {
+            if let Reading::Failed { cause } = &hand_in.reading {
+                causes.push(cause);
+            }
+        }
         if let Some(cause) = causes.first() {
             bail!(
                 "the grader failed on {}: {cause}\nNo mark was lowered for that. Mend the cause, \

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 
 use crate::grading::lms::Gradebook;
 use crate::grading::model::names::is_spelt_like;
@@ -63,54 +64,54 @@ pub fn check_work(
     scheme: &Scheme,
     gradebook: Option<&Gradebook>,
 ) -> Result<()> {
-    let all = || download.hand_ins.values();
-    let has_worked_on = |assignment: &AssignmentOutline, hand_in: &HandIn| {
-        let elsewhere = hand_in.concerns.iter().flat_map(|concern| match concern {
-            Concern::OtherWork { exercises } => exercises.as_slice(),
-            _ => &[],
-        });
-        (hand_in.started().iter().chain(elsewhere)).any(|it| assignment.exercises.contains(it))
+    let all = download.hand_ins.values().collect_vec();
+    let workers = |assignment: &AssignmentOutline| {
+        let has_worked = |hand_in: &&&HandIn| {
+            let mut exercises = hand_in.started().iter().chain(other_work(hand_in));
+            exercises.any(|name| assignment.exercises.contains(name))
+        };
+        all.iter().filter(has_worked).count()
     };
-    let workers =
-        |assignment: &AssignmentOutline| all().filter(|it| has_worked_on(assignment, it)).count();
-    let likeliest = scheme
-        .assignments
-        .iter()
-        .filter(|it| Some(&it.name) != scheme.assignment.as_ref());
-    let advice = match likeliest.max_by_key(|it| workers(it)) {
-        Some(it) => format!("give --assignment {}", it.name),
+    let mut others = scheme.assignments.iter().collect_vec();
+    others.retain(|other| Some(&other.name) != scheme.assignment.as_ref());
+    let advice = match others.iter().max_by_key(|other| workers(other)) {
+        Some(likeliest) => format!("give --assignment {}", likeliest.name),
         None => "give its --assignment".into(),
     };
 
-    let is_elsewhere =
-        |it: &&HandIn| (it.concerns.iter()).any(|it| matches!(it, Concern::OtherWork { .. }));
-    let (elsewhere, started) = (
-        all().filter(is_elsewhere).count(),
-        all().filter(|it| it.is_started()).count(),
-    );
+    let elsewhere = all.iter().filter(|it| !other_work(it).is_empty()).count();
+    let started = all.iter().filter(|it| it.is_started()).count();
     ensure!(
         elsewhere <= started,
         "{elsewhere} of {} submissions have no work on {}, but have work on other exercises. Check \
          the download. If it is for another assignment, {advice}, and an --out of its own.",
-        all().len(),
+        all.len(),
         scheme.assignment.as_deref().unwrap_or("what is graded")
     );
 
     let is_class = gradebook.is_some()
         || started >= SMALLEST_CLASS
-        || all().any(|it| it.uploader.system != CourseSystem::None);
-    let parts = scheme
-        .assignments
-        .iter()
-        .filter(|it| it.exercises.len() < scheme.exercises.len());
-    let mut parts = parts.filter(|_| scheme.assignment.is_none() && is_class);
-    if let Some(AssignmentOutline { name, .. }) = parts.find(|it| workers(it) * 2 < started) {
+        || (all.iter()).any(|hand_in| hand_in.uploader.system != CourseSystem::None);
+    others.retain(|other| other.exercises.len() < scheme.exercises.len());
+    if let Some(AssignmentOutline { name, .. }) = others.iter().find(|it| workers(it) * 2 < started)
+        && scheme.assignment.is_none()
+        && is_class
+    {
         bail!(
             "the whole course would be graded, but most of the class has no work on `{name}`. To \
              grade what they have worked on, {advice}. {ALL_AT_ONCE}"
         );
     }
     gradebook.map_or(Ok(()), |gradebook| check_column(gradebook, scheme))
+}
+
+/// The exercises that a hand-in has work on, if none of them is graded.
+fn other_work(hand_in: &HandIn) -> &[String] {
+    let found = hand_in.concerns.iter().find_map(|concern| match concern {
+        Concern::OtherWork { exercises } => Some(&exercises[..]),
+        _ => None,
+    });
+    found.unwrap_or_default()
 }
 
 const ALL_AT_ONCE: &str = "If one mark is meant for all of it, add an [[assignment]] with every \
@@ -126,12 +127,8 @@ fn check_column(gradebook: &Gradebook, scheme: &Scheme) -> Result<()> {
     };
     let is_graded = |it: &AssignmentOutline| it.exercises.iter().eq(scheme.exercise_names());
     let meant: Vec<_> = scheme.assignments.iter().filter(is_meant).collect();
-    match (
-        meant
-            .first()
-            .filter(|_| !meant.iter().any(|it| is_graded(it))),
-        &scheme.assignment,
-    ) {
+    match (meant.first(), &scheme.assignment) {
+        _ if meant.iter().any(|assignment| is_graded(assignment)) => Ok(()),
         (None, _) => Ok(()),
         (Some(other), Some(own)) => bail!(
             "the marks of `{own}` would go into `{column}`, which is named like the assignment `{}`. \

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::class_list::ClassList;
 use super::finish::{self, Outcome};
 use super::request::{Grade, Input, Machine};
-use super::{course, fit, reading};
+use super::{addition, course, download, fit};
 use crate::course::unscored::unscored_tests;
 use crate::course::{Course, CourseFiles};
 use crate::grading::intake::Wanted;
@@ -44,10 +44,8 @@ pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -
     let wanted = Wanted::in_course(&course_files, &exercises, runner.cache());
     let mut addition = None;
     match request.input {
-        Input::Download => {
-            lines.append(reading::read_class(&mut record, request, &scheme, &wanted)?)
-        }
-        _ => addition = Some(reading::read_one(&mut record, request, &scheme, &wanted)?),
+        Input::Download => lines.append(download::read(&mut record, request, &scheme, &wanted)?),
+        _ => addition = Some(addition::read(&mut record, request, &scheme, &wanted)?),
     }
     // Whatever would stop the reports stops the run now, before the long wait.
     let list = ClassList::read(&mut record, &scheme)?;
@@ -55,12 +53,12 @@ pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -
     if record.facts.scheme.exercises.is_empty() {
         record.facts.scheme = scheme.clone();
     }
-    record.keep(&stubs)?;
     record.set_course(&course.root);
     match addition {
         Some((added, replaced)) => record.save_addition(&added, &replaced)?,
         None => record.save()?,
     }
+    record.keep(&stubs)?;
 
     let job = Job {
         course_files: &course_files,
@@ -74,7 +72,7 @@ pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -
     lines.faint(list.teams_in_words.as_deref().unwrap_or_default());
     add_tally(&mut lines, &tally, exercises.len());
     // The course may have been edited during the run.
-    if follows_course && !tally.kept.is_empty() {
+    if follows_course && tally.run > 0 {
         course::follow(&mut record)?;
     }
     let outcome = finish::finish(record, request.overwrite, lines)?;
@@ -85,24 +83,17 @@ pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -
 }
 
 fn add_tally(lines: &mut Lines, tally: &Tally, exercises: usize) {
-    let Tally {
-        submissions,
-        unchanged,
-        kept,
-    } = tally;
-    if *unchanged > 0 {
+    if tally.unchanged > 0 {
+        let (unchanged, all) = (tally.unchanged, tally.unchanged + tally.run);
         lines.faint(format!(
-            "Unchanged, and not run again: {unchanged} of {submissions}."
+            "Unchanged, and not run again: {unchanged} of {all}."
         ));
     }
-    if let count @ 1.. = kept.iter().sum::<usize>() {
-        let (all, submissions) = (
-            kept.len() * exercises,
-            text::count(kept.len(), "submission"),
-        );
+    if tally.kept_exercises > 0 {
+        let (submissions, all) = (text::count(tally.run, "submission"), tally.run * exercises);
+        let again = all - tally.kept_exercises;
         lines.faint(format!(
-            "In {submissions}, {} of {all} exercises had to be run again.",
-            all - count
+            "In {submissions}, {again} of {all} exercises had to be run again."
         ));
     }
 }

@@ -3,12 +3,13 @@
 //! Each opens the record, refuses what does not fit before it saves anything, and ends by settling
 //! the marks and writing the reports.
 
+mod addition;
 mod class_list;
 mod course;
+mod download;
 mod finish;
 mod fit;
 mod grade;
-mod reading;
 mod report;
 mod request;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::panic::{self, AssertUnwindSafe};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::runner::Runner;
 use super::scorer::Scorer;
@@ -36,10 +36,11 @@ pub enum Event<'a> {
 
 #[derive(Default)]
 pub struct Tally {
-    pub submissions: usize,
+    /// How many submissions were run, and how many did not have to be.
+    pub run: usize,
     pub unchanged: usize,
-    /// For each submission that was run, how many exercises kept their earlier results.
-    pub kept: Vec<usize>,
+    /// How many exercises of those that were run kept their earlier results.
+    pub kept_exercises: usize,
 }
 
 /// What has to be done for one piece of code.
@@ -79,39 +80,36 @@ pub fn grade(record: &mut Record, scheme: Scheme, job: &Job) -> Result<Tally> {
     (job.progress)(Event::Started(tasks.len()));
     let outcomes = parallel::map(&tasks, job.threads, |(): &mut (), task| -> Result<_> {
         // A bug of ours that one submission brings out must not end the run.
-        let outcome =
-            panic::catch_unwind(AssertUnwindSafe(|| result_of(task, record, &scorer, job)));
-        let outcome =
-            outcome.unwrap_or_else(|_| Err(anyhow!("patience itself crashed on this submission")));
+        let attempt = AssertUnwindSafe(|| result_of(task, record, &scorer, job));
+        let outcome = panic::catch_unwind(attempt)
+            .unwrap_or_else(|_| Err(anyhow!("patience itself crashed on this submission")));
         for (result, _) in outcome.iter().filter(|it| Some(&it.0) != task.earlier) {
-            task.ids
-                .iter()
-                .try_for_each(|id| record.save_result(&under(id, result)))?;
+            for id in &task.ids {
+                record.save_result(&under(id, result))?;
+            }
         }
         (job.progress)(Event::GradedOne);
         Ok(outcome)
     });
     (job.progress)(Event::Finished);
 
-    let (mut tally, mut results, mut failures) = (Tally::default(), Vec::new(), BTreeMap::new());
+    let (mut tally, mut results, mut failures) = (Tally::default(), Vec::new(), Vec::new());
     for (task, outcome) in tasks.iter().zip(outcomes) {
         let outcome = outcome?;
-        for id in &task.ids {
-            tally.submissions += 1;
+        for &id in &task.ids {
             tally.unchanged += usize::from(task.is_current);
+            tally.run += usize::from(!task.is_current);
             match &outcome {
                 Ok((result, kept)) => {
-                    tally.kept.extend((!task.is_current).then_some(*kept));
-                    results.push((id.to_string(), under(id, result)));
+                    tally.kept_exercises += kept;
+                    results.push((id.into(), under(id, result)));
                 }
-                Err(error) => {
-                    drop(failures.insert(id.to_string(), text::excerpt(&format!("{error:#}"), 12)))
-                }
+                Err(error) => failures.push((id.into(), text::excerpt(&format!("{error:#}"), 12))),
             }
         }
     }
     record.facts.results.extend(results);
-    record.facts.failures = failures;
+    record.facts.failures.extend(failures);
     record.save_results()?;
     record.save().map(|()| tally)
 }
@@ -159,10 +157,8 @@ fn result_of(
             let Some(sources) = record.sources(task.work)? else {
                 return Ok((without_code(task, record, scorer)?, job.exercises.len()));
             };
-            let marks = scorer.mark(
-                &sources.work(),
-                task.earlier.map_or(&[], |it| &it.exercises),
-            )?;
+            let earlier = task.earlier.map_or(&[][..], |result| &result.exercises);
+            let marks = scorer.mark(&sources.work(), earlier)?;
             let result = SubmissionResult {
                 id: task.ids[0].into(),
                 work: task.work.into(),
@@ -179,50 +175,44 @@ fn result_of(
     };
     let wants_clippy = record.options.clippy || !scheme.criteria.is_empty();
     if wants_clippy && !matches!(result.clippy, Some(Clippy::Ran { .. })) {
-        let work = || {
-            Ok(record
-                .sources(task.work)?
-                .context("the code was not kept")?
-                .work())
-        };
-        result.clippy = Some(clippy::findings(
-            job.runner,
-            job.course_files,
-            job.exercises,
-            &result,
-            work,
-        ));
+        let sources = record.sources(task.work);
+        let sources = sources.and_then(|sources| sources.context("the code was not kept"));
+        let checked = sources.and_then(|sources| {
+            clippy::check(
+                job.runner,
+                job.course_files,
+                job.exercises,
+                &result,
+                &sources.work(),
+            )
+        });
+        // A failure is part of the findings, as it changes no mark.
+        result.clippy = Some(checked.unwrap_or_else(|error| Clippy::Failed {
+            cause: text::excerpt(&format!("{error:#}"), 12),
+        }));
     }
     Ok((result, kept))
 }
 
 /// Code that the record lacks cannot be run again. Its result stands while the rules are the same.
 fn without_code(task: &Task, record: &Record, scorer: &Scorer) -> Result<SubmissionResult> {
+    let refusal = "the code was not kept. Run `patience grade` on the download again";
     let earlier = record.facts.results.get(task.ids[0]);
-    let mut result = earlier.filter(|it| it.work == task.work).cloned();
-    for (at, exercise) in scorer.exercises.iter().enumerate() {
+    let earlier = earlier.filter(|result| result.work == task.work);
+    let mut result = earlier.context(refusal)?.clone();
+    let names = result.exercises.iter().map(|own| &own.name);
+    ensure!(
+        names.eq(scorer.exercises.iter().map(|it| &it.name)),
+        refusal
+    );
+    for (own, exercise) in result.exercises.iter().zip(scorer.exercises) {
         let rules = scorer.runner.unwritten(exercise)?.rules;
-        result = result.filter(|result| {
-            let own = result
-                .exercises
-                .get(at)
-                .filter(|it| it.name == exercise.name);
-            own.is_some_and(|own| {
-                own.rules
-                    .iter()
-                    .map(|it| &it.name)
-                    .eq(rules.iter().map(|it| &it.name))
-            })
-        });
+        let names = own.rules.iter().map(|rule| &rule.name);
+        ensure!(names.eq(rules.iter().map(|rule| &rule.name)), refusal);
     }
-    let result =
-        result.context("the code was not kept. Run `patience grade` on the download again")?;
-    let Scheme { tests, grader, .. } = record.facts.scheme.clone();
-    Ok(SubmissionResult {
-        tests,
-        grader,
-        ..result
-    })
+    result.tests.clone_from(&record.facts.scheme.tests);
+    result.grader.clone_from(&record.facts.scheme.grader);
+    Ok(result)
 }
 
 fn under(id: &str, result: &SubmissionResult) -> SubmissionResult {

@@ -22,21 +22,7 @@ const FLAGS: [&str; 4] = [
 /// For each file.
 const MAX_FINDINGS: usize = 100;
 
-/// A failure is part of the findings, as it changes no mark.
-pub fn findings(
-    runner: &dyn Runner,
-    course_files: &CourseFiles,
-    exercises: &[&Exercise],
-    result: &SubmissionResult,
-    work: impl FnOnce() -> Result<Work>,
-) -> Clippy {
-    let checked = work().and_then(|work| check(runner, course_files, exercises, result, &work));
-    checked.unwrap_or_else(|error| Clippy::Failed {
-        cause: text::excerpt(&format!("{error:#}"), 12),
-    })
-}
-
-fn check(
+pub fn check(
     runner: &dyn Runner,
     course_files: &CourseFiles,
     exercises: &[&Exercise],

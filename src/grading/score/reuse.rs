@@ -3,6 +3,8 @@
 //! The marks must be those of a run that keeps nothing. So a changed file reruns its whole crate, and
 //! a changed test its exercise. In doubt, an exercise is run.
 
+use itertools::Itertools;
+
 use super::fingerprints::Fingerprints;
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::grading::model::{Attempt, Basis, ExerciseResult};
@@ -51,14 +53,9 @@ impl<'a> Reuse<'a> {
         // The runner cuts an exercise short if one that it builds on times out in the same run.
         let to_run = reuse.to_run();
         reuse.give_up(|entry| {
-            let is_base = to_run
-                .iter()
-                .any(|it| it.builds_on.contains(&entry.exercise.name));
-            is_base
-                && matches!(
-                    entry.earlier_attempt,
-                    Some(Attempt::TimedOut | Attempt::DidNotCompile)
-                )
+            let mut bases = to_run.iter().flat_map(|exercise| &exercise.builds_on);
+            let may_time_out = [Attempt::TimedOut, Attempt::DidNotCompile].map(Some);
+            may_time_out.contains(&entry.earlier_attempt) && bases.contains(&entry.exercise.name)
         });
         reuse
     }
@@ -85,9 +82,8 @@ impl<'a> Reuse<'a> {
         for entry in self.0.iter().filter(|it| !it.exercise.is_package) {
             if let Some(verdict) = verdicts.iter().find(|it| it.name == entry.exercise.name) {
                 let attempts = [entry.earlier_attempt, Some(Attempt::from(verdict))];
-                is_build_in_doubt |= attempts
-                    .iter()
-                    .any(|it| matches!(it, None | Some(Attempt::DidNotCompile)));
+                is_build_in_doubt |=
+                    attempts.contains(&None) || attempts.contains(&Some(Attempt::DidNotCompile));
                 has_changed |= attempts[0] != attempts[1];
             }
         }
@@ -101,12 +97,8 @@ impl<'a> Reuse<'a> {
     /// A package is built and judged by itself, so its result is never in doubt.
     fn give_up(&mut self, is_in_doubt: impl Fn(&Entry) -> bool) -> bool {
         let mut has_given_up = false;
-        for entry in self
-            .0
-            .iter_mut()
-            .filter(|it| !it.exercise.is_package && is_in_doubt(it))
-        {
-            has_given_up |= entry.kept.take().is_some();
+        for entry in self.0.iter_mut().filter(|it| !it.exercise.is_package) {
+            has_given_up |= is_in_doubt(entry) && entry.kept.take().is_some();
         }
         has_given_up
     }

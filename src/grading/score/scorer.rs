@@ -10,7 +10,7 @@ use super::reuse::Reuse;
 use super::review::{self, Reviewer};
 use super::runner::Runner;
 use crate::course::{CourseFiles, Exercise, Work};
-use crate::grading::model::{Attempt, Concern, ExerciseResult, FailedCase, RuleResult};
+use crate::grading::model::{Attempt, Concern, ExerciseResult, RuleResult};
 use crate::runner::diagnosis::Signatures;
 use crate::runner::links::Links;
 use crate::runner::{
@@ -231,47 +231,33 @@ fn explain_failures(
 /// is not: a file that passes its own tests may still be too slow, or print too much, for these.
 fn fails_by_itself(exercise: &Exercise, verdict: &ExerciseVerdict) -> bool {
     use Cause::{Assertion, Differs, Mismatch, NotWritten, Panic};
+    let is_own = |failure: &Failure| {
+        let is_wrong = matches!(
+            failure.cause,
+            Mismatch { .. } | Assertion { .. } | Differs { .. }
+        );
+        let is_panic = matches!(failure.cause, NotWritten { .. } | Panic { .. });
+        let place = failure.trace.given.as_ref().or(failure.place.as_ref());
+        (is_wrong || is_panic) && place.is_some_and(|place| place.path == exercise.work_path())
+    };
     let mut failures = verdict.rules.iter().filter_map(RuleVerdict::first_failure);
-    verdict.compile_failure.is_none()
-        && failures.all(
-            |(
-                _,
-                Failure {
-                    cause,
-                    place,
-                    trace,
-                    ..
-                },
-            )| {
-                let is_wrong = matches!(cause, Mismatch { .. } | Assertion { .. } | Differs { .. });
-                let is_panic = matches!(cause, NotWritten { .. } | Panic { .. });
-                let place = trace.given.as_ref().or(place.as_ref());
-                (is_wrong || is_panic) && place.is_some_and(|it| it.path == exercise.work_path())
-            },
-        )
+    verdict.compile_failure.is_none() && failures.all(|(_, failure)| is_own(failure))
 }
 
 /// Code that is compiled beside the reference can quote it, so no text of a retry is kept. The details
 /// come from the student's own attempt, if the same case failed there in the same way.
 fn retried_rule((retried, own): (&RuleVerdict, &RuleVerdict)) -> RuleResult {
     let mut result = RuleResult::from(retried);
-    result.failed_case = result
-        .failed_case
-        .and_then(|FailedCase { name, failure, .. }| {
-            let own_case = own.cases.iter().find(|case| case.name == name);
-            let failure = match own_case.map(|case| &case.outcome) {
-                Some(Outcome::Failed(own)) if is_same_cause(&own.cause, &failure.cause) => {
-                    own.clone()
-                }
-                _ => without_text(failure)?,
-            };
-            Some(FailedCase {
-                diagnosis: None,
-                name,
-                failure,
-                observations: Vec::new(),
-            })
-        });
+    result.failed_case = result.failed_case.and_then(|mut case| {
+        let own_case = own.cases.iter().find(|own| own.name == case.name);
+        case.failure = match own_case.map(|own| &own.outcome) {
+            Some(Outcome::Failed(own)) if is_same_cause(&own.cause, &case.failure.cause) => {
+                own.clone()
+            }
+            _ => without_text(case.failure)?,
+        };
+        Some(case)
+    });
     result
 }
 

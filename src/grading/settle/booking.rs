@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use crate::grading::lms::{Cell, Gradebook};
-use crate::grading::model::names::label;
-use crate::grading::model::{Class, CourseSystem, Decisions, Listed, Mark};
+use crate::grading::model::{Class, CourseSystem, Decisions, Mark};
 use crate::text;
 
 #[derive(Serialize)]
@@ -16,9 +15,11 @@ pub struct Booking {
     pub marks: BTreeMap<usize, f64>,
     pub headline: String,
     pub notes: Vec<String>,
-    /// A title, and the students to whom it applies.
-    pub lists: Vec<(&'static str, Vec<String>)>,
+    pub lists: Vec<List>,
 }
+
+/// A title, and the students to whom it applies.
+type List = (&'static str, Vec<String>);
 
 enum Entry {
     /// The mark, and the one that it replaces.
@@ -37,106 +38,80 @@ pub fn book(
     decisions: &mut Decisions,
     overwrite: bool,
 ) -> Booking {
-    let mut entries = Vec::new();
+    let key = |mark: &Mark| format!("{} {}", gradebook.column(), mark.student.id);
+    let (mut entries, mut blocked) = (Vec::new(), HashSet::new());
     for mark in &class.marks {
-        if let Some(listed) = &mark.student.listed {
-            let key = format!("{} {}", gradebook.column(), mark.student.id);
-            let ours = decisions.booked.get(&key).map_or(&[][..], Vec::as_slice);
-            entries.push((
-                mark,
-                listed,
-                entry(
-                    mark,
-                    gradebook.cell(listed),
-                    gradebook.max(),
-                    ours,
-                    overwrite,
-                ),
-                key,
-            ));
+        let Some(listed) = &mark.student.listed else {
+            continue;
+        };
+        let ours = decisions.booked.entry(key(mark)).or_default();
+        let cell = gradebook.cell(listed);
+        let entry = entry(mark, &cell, gradebook.max(), ours, overwrite);
+        if let Cell::Mark(cell) = cell {
+            // Once the gradebook shows one of our marks, only a person can bring back an earlier one.
+            ours.drain(..ours.iter().rposition(|&mark| mark == cell).unwrap_or(0));
+            ours.extend((ours.is_empty() && matches!(entry, Entry::Present)).then_some(cell));
         }
+        // Canvas would give another member's row to the whole group.
+        let is_shared = mark.piece.is_group_upload && gradebook.system() == CourseSystem::Canvas;
+        if is_shared && matches!(entry, Entry::Kept(_)) {
+            blocked.insert(&mark.piece.id);
+        }
+        entries.push((mark, listed, entry));
     }
-    // Canvas would give a member's row to the whole group.
-    let is_shared =
-        |mark: &Mark| mark.piece.is_group_upload && gradebook.system() == CourseSystem::Canvas;
-    let kept = entries
-        .iter()
-        .filter(|it| is_shared(it.0) && matches!(it.2, Entry::Kept(_)));
-    let blocked: HashSet<String> = kept.map(|it| it.0.piece.id.clone()).collect();
 
-    let (mut marks, mut left, mut replaced, mut present) =
-        (BTreeMap::new(), Vec::new(), Vec::new(), 0);
-    for (mark, listed, entry, key) in &entries {
-        let (label, booked) = (
-            label(&listed.name, &listed.id),
-            decisions.booked.entry(key.clone()).or_default(),
-        );
-        // Once the gradebook shows one of our marks, only a person can bring back an earlier one.
-        if let Cell::Mark(cell) = gradebook.cell(listed) {
-            booked.drain(..booked.iter().rposition(|&it| it == cell).unwrap_or(0));
-        }
+    let (mut left, mut replaced) = (Vec::new(), Vec::new());
+    let (mut marks, mut present) = (BTreeMap::new(), 0);
+    for (mark, listed, entry) in &entries {
+        let who = listed.label();
         match *entry {
             Entry::Write(..) if blocked.contains(&mark.piece.id) => {
-                left.push(format!(
-                    "{label}: Canvas would replace a cell of another member of the group"
-                ));
+                left.push(format!("{who}: Canvas would replace another member's cell"));
             }
             Entry::Write(new, old) => {
                 marks.insert(listed.row, new);
-                booked.extend((booked.last() != Some(&new)).then_some(new));
-                replaced.extend(old.map(|old| format!("{label}: {old} is now {new}")));
+                replaced.extend(old.map(|old| format!("{who}: {old} is now {new}")));
+                let ours = decisions.booked.entry(key(mark)).or_default();
+                ours.push(new);
+                ours.dedup();
             }
-            Entry::Present => {
-                present += 1;
-                if let (Cell::Mark(cell), []) = (gradebook.cell(listed), &booked[..]) {
-                    booked.push(cell);
-                }
-            }
-            Entry::Kept(ref why) => left.push(format!("{label}: {why}")),
+            Entry::Present => present += 1,
+            Entry::Kept(ref why) => left.push(format!("{who}: {why}")),
             Entry::Held => {}
         }
     }
-    decisions.booked.retain(|_, booked| !booked.is_empty());
+    decisions.booked.retain(|_, ours| !ours.is_empty());
 
     let mut lists = vec![
         ("Left as they were", left),
         ("Marks that replace another", replaced),
     ];
-    let rows: HashSet<usize> = entries.iter().map(|it| it.1.row).collect();
-    lists.extend(
-        absentees(class, gradebook, &rows)
-            .into_iter()
-            .filter(|_| !class.is_partial),
-    );
-    lists.retain(|(_, students)| !students.is_empty());
-    let mut headline = format!(
-        "gradebook.csv has {} for `{}`",
-        text::count(marks.len(), "mark"),
-        gradebook.column()
-    );
-    if present > 0 {
-        headline += &format!(", and leaves out {present} that the gradebook has already");
+    if !class.is_partial {
+        let rows = entries.iter().map(|(_, listed, _)| listed.row).collect();
+        lists.extend(absentees(class, gradebook, &rows));
     }
+    lists.retain(|(_, students)| !students.is_empty());
+    let (count, column) = (text::count(marks.len(), "mark"), gradebook.column());
+    let rest = match present {
+        0 => String::new(),
+        _ => format!(", and leaves out {present} that the gradebook has already"),
+    };
     Booking {
         marks,
-        headline: headline + ".",
+        headline: format!("gradebook.csv has {count} for `{column}`{rest}."),
         notes: gradebook.notes().to_vec(),
         lists,
     }
 }
 
 /// `ours` are the marks that Patience has put in this cell before.
-fn entry(mark: &Mark, cell: Cell, max: f64, ours: &[f64], overwrite: bool) -> Entry {
-    let share = mark
-        .total()
-        .map(|it| f64::from(it) / f64::from(mark.piece.scheme.max()));
-    let Some(new) = share
-        .filter(|it| mark.is_final() && it.is_finite())
-        .map(|it| scale(it, max))
-    else {
+fn entry(mark: &Mark, cell: &Cell, max: f64, ours: &[f64], overwrite: bool) -> Entry {
+    let out_of = f64::from(mark.piece.scheme.max());
+    let Some(total) = mark.total().filter(|_| mark.is_final() && out_of > 0.0) else {
         return Entry::Held;
     };
-    match cell {
+    let new = scale(f64::from(total) / out_of, max);
+    match *cell {
         Cell::Empty => Entry::Write(new, None),
         Cell::Mark(old) if old == new => Entry::Present,
         Cell::Mark(old) if overwrite || ours.contains(&old) => Entry::Write(new, Some(old)),
@@ -145,33 +120,27 @@ fn entry(mark: &Mark, cell: Cell, max: f64, ours: &[f64], overwrite: bool) -> En
         )),
         Cell::Excused => Entry::Kept("is excused".into()),
         Cell::Locked => Entry::Kept("the grade is locked".into()),
-        Cell::Text(text) => Entry::Kept(format!("the cell holds `{text}`")),
+        Cell::Text(ref text) => Entry::Kept(format!("the cell holds `{text}`")),
     }
 }
 
 /// Those on the gradebook who are not in `rows`, by what can be said of them.
-fn absentees(
-    class: &Class,
-    gradebook: &Gradebook,
-    rows: &HashSet<usize>,
-) -> [(&'static str, Vec<String>); 2] {
-    let has_handed_in = |it: &&Listed| it.timing.is_some_and(|it| it.is_submitted);
-    let absent = gradebook
-        .students()
-        .iter()
-        .filter(|it| !rows.contains(&it.row));
-    let (missing, absent): (Vec<_>, Vec<_>) = absent.partition(has_handed_in);
-    let labels = |them: Vec<&Listed>| them.iter().map(|it| label(&it.name, &it.id)).collect();
-    let title = match class.count(|it| it.piece.is_group_upload && it.piece.team.is_none()) {
+fn absentees(class: &Class, gradebook: &Gradebook, rows: &HashSet<usize>) -> [List; 2] {
+    let (mut absent, mut missing) = (Vec::new(), Vec::new());
+    for student in gradebook.students() {
+        match student.timing.is_some_and(|timing| timing.is_submitted) {
+            _ if rows.contains(&student.row) => {}
+            true => missing.push(student.label()),
+            false => absent.push(student.label()),
+        }
+    }
+    let title = match class.count(|mark| mark.piece.is_unlisted_group()) {
         0 => "Handed in nothing",
         _ => "No upload of their own; Canvas gives them any mark of their group",
     };
     [
-        (title, labels(absent)),
-        (
-            "Handed in by the sheet, but not in the download",
-            labels(missing),
-        ),
+        (title, absent),
+        ("Handed in by the sheet, but not in the download", missing),
     ]
 }
 

@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::lateness::Judge;
-use super::stamps::{self, Stamps};
-use super::{adjustments, marking, pieces};
+use super::rows::Rows;
+use super::{adjustments, marking, pieces, stamps};
 use crate::grading::model::{
-    Adjustment, Class, Concern, CourseSystem, Decisions, Facts, Mark, MarkerSheet, Roster, Seen,
+    Adjustment, Class, Concern, CourseSystem, Decisions, Facts, Mark, MarkerSheet, Piece, Roster,
+    Seen,
 };
 
 /// All that people have typed.
-#[derive(Default)]
 pub struct Typed {
     pub adjustments: Vec<Adjustment>,
     pub sheets: Vec<MarkerSheet>,
@@ -27,30 +29,29 @@ pub struct Settled<'a> {
 
 pub fn settle<'a>(
     facts: &'a Facts,
-    decisions: &Decisions,
+    before: &Decisions,
     roster: &Roster,
     typed: &Typed,
 ) -> Settled<'a> {
-    let mut stamps = Stamps::new(decisions);
-    let rows = adjustments::sort_out(&typed.adjustments, roster);
-    let is_partial = (facts.parts.iter()).any(|it| it.parts as usize != facts.parts.len());
+    let (mut decisions, mut shown) = (before.clone(), before.shown.clone());
+    let rows = Rows::new(&typed.adjustments, roster);
+    let is_partial = !facts.missing_parts().is_empty();
     let mut pieces = pieces::form(facts, roster);
     if !is_partial {
         pieces::add_absent(&mut pieces, facts, roster, rows.students());
     }
-    let mut notes = marking::apply(&mut pieces, roster, &typed.sheets, &mut stamps);
-    notes.retain(|_| !is_partial);
+    let notes = marking::apply(&mut pieces, roster, &typed.sheets, &mut decisions);
+    // Without a list, a student who has no upload may be in any of Canvas's groups.
+    if pieces.iter().any(Piece::is_unlisted_group) {
+        for piece in pieces.iter_mut().filter(|piece| piece.is_absent()) {
+            piece.concerns.push(Concern::OneMarkForGroup);
+        }
+    }
 
-    let (judge, mut marks, mut shown) = (
-        Judge::new(facts, roster),
-        Vec::new(),
-        decisions.shown.clone(),
-    );
-    let has_unlisted_groups = pieces
-        .iter()
-        .any(|it| it.is_group_upload && it.team.is_none());
+    let judge = Judge::new(facts, roster);
+    let mut marks = Vec::new();
     for piece in pieces.into_iter().map(Arc::new) {
-        let lateness = judge.lateness(&piece, decisions);
+        let lateness = judge.lateness(&piece, before);
         let mut team = Vec::new();
         for student in &piece.members {
             let mut mark = Mark {
@@ -61,54 +62,56 @@ pub fn settle<'a>(
                 concerns: piece.concerns.clone(),
                 settled: Vec::new(),
             };
-            adjustments::apply(&mut mark, &rows, roster, &mut stamps);
-            // Without a list, a student who has no upload may be in any of Canvas's groups.
-            if has_unlisted_groups && piece.is_absent() {
-                mark.concerns.push(Concern::OneMarkForGroup);
+            let own_rows = rows.of(roster.student(&student.id), &mut mark.concerns);
+            adjustments::apply(&mut mark, &own_rows, &mut decisions);
+            // Until then, reports show nothing new that a person could decide on.
+            if !piece.is_waiting_for_grader() {
+                let seen = stamps::shown_of(&mark, lateness, before.shown.get(&student.id));
+                shown.insert(piece.id.clone(), seen.clone());
+                shown.insert(student.id.clone(), seen);
             }
             team.push(mark);
         }
-        hold_canvas_group(&mut team);
-        for mark in team
-            .iter()
-            .filter(|mark| !stamps::is_waiting_for_grader(mark))
-        {
-            let seen = stamps::shown_of(mark, lateness, decisions.shown.get(&mark.student.id));
-            shown.insert(piece.id.clone(), seen.clone());
-            shown.insert(mark.student.id.clone(), seen);
-        }
+        hold_canvas_group(&piece, &mut team);
         marks.extend(team);
     }
     marks.sort_by_cached_key(|mark| {
         let id = &mark.student.id;
         (id.parse().unwrap_or(u64::MAX), id.clone())
     });
-    rows.note_as_read(&mut stamps);
+    for key in rows
+        .for_everyone
+        .into_iter()
+        .filter_map(|row| row.class_key)
+    {
+        decisions.seen.insert(key, Seen::default());
+    }
+    let class = Class {
+        scheme: &facts.scheme,
+        marks,
+        is_partial,
+        notes: if is_partial { Vec::new() } else { notes },
+    };
     Settled {
-        class: Class {
-            scheme: &facts.scheme,
-            marks,
-            is_partial,
-            notes,
-        },
-        decisions: stamps.into_decisions(),
+        class,
+        decisions,
         shown,
     }
 }
 
 /// Canvas gives any row that is imported for a group's upload to all its members.
-fn hold_canvas_group(team: &mut [Mark]) {
-    let Some(piece) = team.first().map(|mark| Arc::clone(&mark.piece)) else {
-        return;
-    };
-    let is_canvas = (piece.uploads.iter()).any(|(it, _)| it.system == CourseSystem::Canvas);
-    if !piece.is_group_upload || !is_canvas {
+fn hold_canvas_group(piece: &Piece, team: &mut [Mark]) {
+    let mut systems = piece.uploads.iter().map(|(uploader, _)| uploader.system);
+    if !piece.is_group_upload || !systems.contains(&CourseSystem::Canvas) {
         return;
     }
-    if team.iter().any(|mark| mark.total() != team[0].total()) {
-        (team.iter_mut()).for_each(|mark| mark.concerns.push(Concern::OneMarkForGroup));
-    } else if !team.iter().all(Mark::is_final) {
-        let ready = team.iter_mut().filter(|mark| mark.is_final());
-        ready.for_each(|mark| mark.concerns.push(Concern::TeammateWaits));
+    let differ = !team.iter().map(Mark::total).all_equal();
+    let any_waits = !team.iter().all(Mark::is_final);
+    for mark in team {
+        if differ {
+            mark.concerns.push(Concern::OneMarkForGroup);
+        } else if any_waits && mark.is_final() {
+            mark.concerns.push(Concern::TeammateWaits);
+        }
     }
 }

@@ -4,6 +4,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::penalty;
 use crate::grading::model::{
     Arrival, CourseSystem, Deadline, Decisions, Doubt, Facts, Lateness, Named, Piece, ReportedTime,
@@ -41,17 +43,10 @@ impl<'a> Judge<'a> {
 
     /// It has a doubt only if that could change the mark.
     pub fn lateness(&self, piece: &Piece, decisions: &Decisions) -> Lateness {
-        let each: Vec<_> = piece
-            .members
-            .iter()
-            .map(|it| self.of_member(piece, it))
-            .collect();
-        let mut lateness = kindest(&each);
-        let is_charged = |it: &Student| {
-            decisions
-                .charged
-                .get(&it.id)
-                .is_some_and(|it| it == piece.hand_in.work())
+        let each = piece.members.iter().map(|it| self.of_member(piece, it));
+        let mut lateness = kindest(&each.collect_vec());
+        let is_charged = |member: &Student| {
+            decisions.charged.get(&member.id).map(String::as_str) == Some(piece.hand_in.work())
         };
         lateness.doubt = match &self.facts.scheme.deadline {
             Some(Deadline::Applies(terms)) if terms.penalty.percent > 0.0 => {
@@ -87,11 +82,8 @@ impl<'a> Judge<'a> {
 
     fn of_member(&self, piece: &Piece, member: &Student) -> Lateness {
         let (terms, graded) = (self.facts.scheme.terms(), &piece.hand_in.uploader);
-        let is_by = |student: &&Student| {
-            self.roster
-                .owner(&graded.id)
-                .is_some_and(|it| self.roster.id_of(it) == student.id)
-        };
+        let owner = self.roster.owner(&graded.id);
+        let is_by = |student: &&Student| self.roster.find(&student.id) == owner;
         let own_upload = piece.uploads.iter().find(|(uploader, by)| {
             let own = self.facts.download.hand_ins.get(&uploader.id);
             !piece.is_added
@@ -111,11 +103,8 @@ impl<'a> Judge<'a> {
             }
             (None, None) => reported(member, &graded.timing),
         };
-        let named = self
-            .roster
-            .find(&member.id)
-            .into_iter()
-            .chain(member.team.map(Named::Team));
+        let team = member.team.map(Named::Team);
+        let named = self.roster.find(&member.id).into_iter().chain(team);
         let extension = named.filter_map(|it| self.extensions.get(&it)).max();
         penalty::judge(terms, extension.copied().unwrap_or_default(), timing)
     }

@@ -2,19 +2,26 @@
 
 use std::collections::HashMap;
 
-use super::stamps::{self, Stamps};
-use crate::grading::model::names::one_line;
+use itertools::Itertools;
+
+use super::stamps::{self, stamp};
+use crate::grading::model::names::first_line;
 use crate::grading::model::{
     Comment, Concern, Decisions, MarkerRow, MarkerSheet, Named, Piece, Roster, Seen,
 };
-use crate::text;
 
 #[derive(Clone)]
 pub struct Row<'a> {
     pub sheet: &'a MarkerSheet,
-    pub row: &'a MarkerRow,
+    pub typed: &'a MarkerRow,
     /// The student or the team that it names.
     id: String,
+}
+
+impl Row<'_> {
+    fn place(&self) -> String {
+        format!("{}, row {}", self.sheet.name, self.typed.number)
+    }
 }
 
 /// For each of `pieces` its rows, and then the rows that name none.
@@ -29,25 +36,23 @@ pub fn rows_by_piece<'a>(
         by_id.extend(members.chain([&piece.id]).map(|id| (id.clone(), at)));
     }
     let (mut rows, mut stray) = (vec![Vec::new(); pieces.len()], Vec::new());
-    for (sheet, row) in sheets
-        .iter()
-        .flat_map(|sheet| sheet.rows.iter().map(move |row| (sheet, row)))
-    {
-        let named = roster.find(&row.student).map(|it| roster.id_of(it));
-        // Until its teams are known, Moodle's work has rows under its groups' numbers. Participants
-        // have such numbers too.
-        let group = roster
-            .owner(&row.student)
-            .filter(|it| matches!(it, Named::Team(_)));
-        let [by_name, by_group] =
-            [named.clone(), group.map(|it| roster.id_of(it))].map(|id| by_id.get(&id?).copied());
-        let id = named
-            .filter(|_| by_group.is_none())
-            .unwrap_or(row.student.clone());
-        match (by_name, by_group) {
-            (Some(one), Some(other)) if one != other => stray.push(Row { sheet, row, id }),
-            (Some(at), _) | (_, Some(at)) => rows[at].push(Row { sheet, row, id }),
-            (None, None) => stray.push(Row { sheet, row, id }),
+    for sheet in sheets {
+        for typed in &sheet.rows {
+            let named = roster.find(&typed.student);
+            // Until its teams are known, Moodle's work has rows under its groups' numbers.
+            // Participants have such numbers too.
+            let owner = roster.owner(&typed.student);
+            let group = owner.filter(|owner| matches!(owner, Named::Team(_)));
+            let id = match (named, group) {
+                (Some(named), None) => roster.id_of(named),
+                _ => typed.student.clone(),
+            };
+            let meant = named.into_iter().chain(group);
+            let mut meant = meant.filter_map(|named| by_id.get(&roster.id_of(named)));
+            match meant.all_equal_value() {
+                Ok(&at) => rows[at].push(Row { sheet, typed, id }),
+                Err(_) => stray.push(Row { sheet, typed, id }),
+            }
         }
     }
     (rows, stray)
@@ -58,98 +63,80 @@ pub fn apply(
     pieces: &mut [Piece],
     roster: &Roster,
     sheets: &[MarkerSheet],
-    stamps: &mut Stamps,
+    record: &mut Decisions,
 ) -> Vec<String> {
-    let (rows, stray) = rows_by_piece(&pieces.iter().collect::<Vec<_>>(), roster, sheets);
+    let (rows, stray) = rows_by_piece(&pieces.iter().collect_vec(), roster, sheets);
     for (piece, rows) in pieces.iter_mut().zip(rows) {
         if !piece.scheme.criteria.is_empty() && piece.hand_in.has_code() {
-            take_in(piece, &rows, stamps);
+            let concern = take_in(piece, &rows, record);
+            piece.concerns.extend(concern);
         }
     }
-    let lacking = sheets.iter().filter(|it| !it.missing_columns.is_empty());
-    let lacking = lacking.map(|sheet| {
-        format!(
-            "Add a column for `{}` to {}.",
-            sheet.missing_columns.join("`, `"),
-            sheet.name
-        )
-    });
-    let stray = stray.iter().filter(|it| !it.row.is_blank()).map(|Row { sheet, row, .. }| {
-        format!(
-            "{} does not count, as `{}` is not the id of exactly one student or team that has handed \
-             in work. Give the id from grades.csv, or `team:NAME`.",
-            sheet.place(row),
-            one_line(text::excerpt(&row.student, 1).trim_end())
-        )
-    });
-    lacking.chain(stray).collect()
+    let mut notes = Vec::new();
+    for sheet in sheets.iter().filter(|it| !it.missing_columns.is_empty()) {
+        let columns = sheet.missing_columns.join("`, `");
+        notes.push(format!("Add a column for `{columns}` to {}.", sheet.name));
+    }
+    for row in stray.iter().filter(|row| !row.typed.is_blank()) {
+        let (place, typed) = (row.place(), first_line(&row.typed.student));
+        notes.push(format!(
+            "{place} does not count, as `{typed}` is not the id of exactly one student or team that \
+             has handed in work. Give the id from grades.csv, or `team:NAME`."
+        ));
+    }
+    notes
 }
 
-/// A blank row says nothing, so a piece may have any number of those.
-fn take_in(piece: &mut Piece, rows: &[Row], stamps: &mut Stamps) {
-    let typed: Vec<&Row> = rows.iter().filter(|it| !it.row.is_blank()).collect();
+/// Returns why the marking holds the mark, if it does.
+fn take_in(piece: &mut Piece, rows: &[Row], record: &mut Decisions) -> Option<Concern> {
+    // A blank row says nothing, so a piece may have any number of those.
+    let filled = rows.iter().filter(|it| !it.typed.is_blank()).collect_vec();
     // The sheets of the present markers come last.
-    let main = typed.first().copied().or(rows.last());
-    piece.marking.place = main.map(|it| it.sheet.place(it.row));
-    piece.marking.row = main.map(|it| (it.sheet.marker.clone(), it.row.number));
-    let Some(&Row { sheet, row, id }) = typed.first() else {
-        let shown = stamps.shown(&piece.id).map(|shown| &shown.marked);
-        let earlier: Vec<_> = shown
-            .into_iter()
-            .flatten()
-            .map(|(name, mark)| format!("{name} {mark}"))
-            .collect();
-        let (place, earlier) = (
-            piece.marking.place.clone(),
-            (!earlier.is_empty()).then(|| earlier.join(", ")),
-        );
-        return piece.concerns.push(Concern::Unmarked { place, earlier });
+    let main = filled.first().copied().or(rows.last());
+    piece.marking.place = main.map(Row::place);
+    piece.marking.row = main.map(|row| (row.sheet.marker.clone(), row.typed.number));
+    let Some(&row @ Row { typed, id, .. }) = filled.first() else {
+        let marked = record.shown.get(&piece.id).map(|shown| &shown.marked);
+        let earlier = marked.filter(|marks| !marks.is_empty()).map(|marks| {
+            let mut each = marks.iter().map(|(name, mark)| format!("{name} {mark}"));
+            each.join(", ")
+        });
+        let place = piece.marking.place.clone();
+        return Some(Concern::Unmarked { place, earlier });
     };
-    let place = sheet.place(row);
-    if typed
-        .iter()
-        .any(|it| it.row.points != row.points || it.row.comments != row.comments)
-    {
-        let places: Vec<_> = typed.iter().map(|it| it.sheet.place(it.row)).collect();
-        let places = places.join(" and ");
-        return piece.concerns.push(Concern::MarksDiffer { places });
+    let mut contents = (filled.iter()).map(|row| (&row.typed.points, &row.typed.comments));
+    if !contents.all_equal() {
+        let places = filled.iter().map(|row| row.place()).join(" and ");
+        return Some(Concern::MarksDiffer { places });
     }
 
-    let (now, mut all_seen) = (stamps::of_piece(piece), Vec::new());
-    for line in &row.comments {
-        let seen = stamps.seen(Decisions::key_of_comment(id, line), id, &now);
-        piece.marking.comments.push(Comment {
-            text: line.clone(),
-            work: seen.work.clone(),
-        });
+    let now = stamps::of_piece(piece);
+    let mut all_seen = Vec::new();
+    for text in typed.comments.iter().cloned() {
+        let seen = stamp(record, &Decisions::key_of_comment(id, &text), id, &now);
+        let work = seen.work.clone();
+        piece.marking.comments.push(Comment { text, work });
         all_seen.push(seen);
     }
-    if !row.faults.is_empty() {
-        let fault = row.faults.join(" ");
-        return piece.concerns.push(Concern::BadMarks { place, fault });
+    let place = row.place();
+    if !typed.faults.is_empty() {
+        let fault = typed.faults.join(" ");
+        return Some(Concern::BadMarks { place, fault });
     }
-    piece.marking.points.clone_from(&row.points);
-    all_seen.push(stamps.seen(Decisions::key_of_marks(id, &row.points), id, &now));
+    piece.marking.points.clone_from(&typed.points);
+    let key = Decisions::key_of_marks(id, &typed.points);
+    all_seen.push(stamp(record, &key, id, &now));
     // Whatever was typed for the present work and criteria vouches for the whole row.
-    all_seen.retain(|seen| seen.work == now.work);
-    let changes: Option<Vec<_>> = all_seen
-        .iter()
-        .map(|seen| changed_criterion(seen, &now))
-        .collect();
-    piece.concerns.extend(match all_seen.is_empty() {
-        true => Some(Concern::MarksOutdated { place }),
-        false => changes.and_then(|mut changes| changes.pop()),
-    });
+    let mut concern = Concern::MarksOutdated { place };
+    for seen in all_seen.iter().filter(|seen| seen.work == now.work) {
+        concern = changed_criterion(seen, &now)?;
+    }
+    Some(concern)
 }
 
 fn changed_criterion(then: &Seen, now: &Seen) -> Option<Concern> {
     now.criteria.iter().find_map(|(name, &to)| {
-        let from = then
-            .criteria
-            .get(name)
-            .copied()
-            .filter(|&from| from != to)?;
-        let name = name.clone();
-        Some(Concern::CriterionChanged { name, from, to })
+        let (name, from) = (name.clone(), *then.criteria.get(name)?);
+        (from != to).then_some(Concern::CriterionChanged { name, from, to })
     })
 }

@@ -1,8 +1,10 @@
 //! Sharing the class out among the markers. A row, once given, is never taken away.
 
+use itertools::Itertools;
+
 use super::marking::rows_by_piece;
 use crate::grading::model::names::same_name;
-use crate::grading::model::{Class, MarkerSheet, Markers, Piece, Roster};
+use crate::grading::model::{Class, MarkerSheet, Markers, Roster};
 
 /// The marker of a class for which none is named.
 const ALONE: &str = "instructor";
@@ -28,16 +30,12 @@ pub fn rows_to_add(
     markers.dedup_by(|one, other| same_name(one, other));
     let position = |marker: &str| markers.iter().position(|it| same_name(it, marker));
 
-    let pieces: Vec<&Piece> = class
-        .one_for_each_piece()
-        .into_iter()
-        .map(|mark| &*mark.piece)
-        .collect();
+    let pieces = class.pieces().collect_vec();
     let (mut loads, mut open) = (vec![0; markers.len()], Vec::new());
     for (piece, rows) in pieces.iter().zip(rows_by_piece(&pieces, roster, sheets).0) {
         match rows.iter().find_map(|row| position(&row.sheet.marker)) {
             Some(at) => loads[at] += 1,
-            None if piece.hand_in.has_code() && rows.iter().all(|it| it.row.is_blank()) => {
+            None if piece.hand_in.has_code() && rows.iter().all(|it| it.typed.is_blank()) => {
                 open.push(piece)
             }
             None => {}
@@ -45,7 +43,7 @@ pub fn rows_to_add(
     }
     let mut new_rows = vec![Vec::new(); markers.len()];
     for piece in open {
-        let lightest = (0..loads.len()).min_by_key(|&at| loads[at]).unwrap_or(0);
+        let lightest = loads.iter().position_min().unwrap_or(0);
         loads[lightest] += 1;
         new_rows[lightest].push(piece.id.clone());
     }

@@ -3,40 +3,13 @@
 //! Something new was typed after the last reports, so it is about those. If there are none, it is
 //! about the work as it is.
 
-use crate::grading::model::{Concern, Decisions, Lateness, Mark, Piece, Remedy, Seen};
+use crate::grading::model::{Decisions, Lateness, Mark, Piece, Remedy, Seen};
 
-pub struct Stamps(Decisions);
-
-impl Stamps {
-    pub fn new(decisions: &Decisions) -> Stamps {
-        Stamps(decisions.clone())
-    }
-
-    pub fn is_known(&self, key: &str) -> bool {
-        self.0.seen.contains_key(key)
-    }
-
-    pub fn shown(&self, id: &str) -> Option<&Seen> {
-        self.0.shown.get(id)
-    }
-
-    /// What was seen by whoever typed `key` about `id`. Without any reports of `id`, that is `now`.
-    pub fn seen(&mut self, key: String, id: &str, now: &Seen) -> Seen {
-        let shown = self.0.shown.get(id).unwrap_or(now);
-        self.0
-            .seen
-            .entry(key)
-            .or_insert_with(|| shown.clone())
-            .clone()
-    }
-
-    pub fn set(&mut self, key: String, seen: Seen) {
-        self.0.seen.insert(key, seen);
-    }
-
-    pub fn into_decisions(self) -> Decisions {
-        self.0
-    }
+/// What was seen by whoever typed `key` about `id`. Without any reports of `id`, that is `now`.
+pub fn stamp(decisions: &mut Decisions, key: &str, id: &str, now: &Seen) -> Seen {
+    let shown = decisions.shown.get(id).unwrap_or(now);
+    let seen = decisions.seen.entry(key.into());
+    seen.or_insert_with(|| shown.clone()).clone()
 }
 
 /// The piece as it is now, with none of its concerns.
@@ -56,11 +29,12 @@ pub fn of_piece(piece: &Piece) -> Seen {
 
 /// The mark as it is now. `lateness` is the course system's, before any `late` row.
 pub fn of_mark(mark: &Mark, lateness: Lateness) -> Seen {
-    let all = mark.concerns.iter().chain(&mark.settled);
+    let mut concerns = [&mark.concerns[..], &mark.settled].concat();
+    concerns.retain(|concern| concern.remedy() == Remedy::Judge);
     Seen {
         penalty: Some(lateness.penalty_percent),
         total: mark.total(),
-        concerns: (all.filter(|it| it.remedy() == Remedy::Judge).cloned()).collect(),
+        concerns,
         ..of_piece(&mark.piece)
     }
 }
@@ -72,9 +46,4 @@ pub fn shown_of(mark: &Mark, lateness: Lateness, before: Option<&Seen>) -> Seen 
         seen.marked.clone_from(&before.marked);
     }
     seen
-}
-
-/// Whether a run has yet to come to it. Reports then show nothing new that a person could decide on.
-pub fn is_waiting_for_grader(mark: &Mark) -> bool {
-    (mark.piece.concerns.iter()).any(|it| matches!(it, Concern::NotGraded { cause: None }))
 }

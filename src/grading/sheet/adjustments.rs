@@ -6,9 +6,8 @@ use super::cells::{SheetRow, position};
 use super::number;
 use super::table::Sheet;
 use crate::course::Points;
-use crate::grading::model::names::one_line;
+use crate::grading::model::names::first_line;
 use crate::grading::model::{Adjustment, MarkChange};
-use crate::text;
 
 const COLUMNS: [&str; 3] = ["student", "points", "reason"];
 
@@ -69,7 +68,7 @@ pub fn read(bytes: &[u8], file: &str) -> Result<Vec<Adjustment>> {
             bail!(
                 "line {line}: the points are `{}`. Write `add 5` or `-2.5` to change the mark, \
                  `set 90` to set it, `0` to accept it, or `late 2` for whole days late.",
-                one_line(&text::excerpt(points, 1))
+                first_line(points)
             );
         };
         // `sam,2,5` is more likely 2.5 without a reason than 2 for the reason `5`.

@@ -9,9 +9,8 @@ use super::csv_format::CsvFormat;
 use super::number;
 use super::table::Sheet;
 use crate::course::{Criterion, Points};
-use crate::grading::model::names::{one_line, same_name};
+use crate::grading::model::names::{first_line, same_name};
 use crate::grading::model::{MarkerRow, Roster};
-use crate::text;
 
 const STUDENT: &str = "student";
 const COMMENT: &str = "comment";
@@ -156,7 +155,7 @@ fn blank_rows(ids: &[String], column: usize, width: usize) -> Vec<Vec<String>> {
 }
 
 fn mark(cell: &str, Criterion { name, points, .. }: &Criterion) -> Result<Points, String> {
-    let shown = one_line(text::excerpt(cell, 1).trim_end());
+    let shown = first_line(cell);
     match number::read(cell) {
         Some((mark, _)) if (0.0..=f64::from(*points)).contains(&mark) => Points::try_from(mark),
         Some(_) => Err(format!(

@@ -86,7 +86,7 @@ fn a_canvas_group_gets_one_mark_or_none() {
 
     room.canvas("501 502=60 3");
     room.report_again("")
-        .has("Canvas would replace a cell of another member");
+        .has("Canvas would replace another member's cell");
     assert_eq!(room.booked(), "");
 
     room.canvas("501 502 3");

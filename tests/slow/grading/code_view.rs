@@ -23,13 +23,6 @@ fn notes_at<'a>(page: &'a str, text: &str) -> &'a str {
     row.unwrap().split_once("</p>").unwrap().1
 }
 
-fn copy_result(room: &Classroom, from: &str, id: &str, file: &str) {
-    let mut result = room.result(from);
-    result["student"]["id"] = id.into();
-    result["student"]["name"] = id.into();
-    write(&room.out.join("results").join(file), result.to_string());
-}
-
 #[test]
 fn failures_errors_findings_and_comments_stand_at_their_lines() {
     let room = Classroom::new();
@@ -74,8 +67,9 @@ fn failures_errors_findings_and_comments_stand_at_their_lines() {
     room.course.append("course.toml", CRITERION);
     grade(&room, &[]);
     assert_has(&room.read("code/ann.html"), "needless_return");
-    copy_result(&room, "ann", "bob", "bob.json");
-    copy_result(&room, "ann", "cy", "cy.json");
+    room.hand_in("bob", &work);
+    room.hand_in("cy", &work);
+    grade(&room, &[]);
     let line = work.0["tools/word.rs"].lines().count() - 1;
     let rows = format!("student,style,comment\nann,4,word.rs:{line} <b>Why?\ncy,,\n");
     write(&room.out.join("marking/instructor.csv"), rows);
@@ -97,9 +91,15 @@ fn failures_errors_findings_and_comments_stand_at_their_lines() {
 fn pages_follow_the_results_and_are_made_only_when_those_change() {
     let room = Classroom::new();
     let huge = format!("/* {}\n{}\"", "(".repeat(900_000), "x\n".repeat(6000));
-    room.hand_in("ann", &Submission::second(&["word"]).append("word", &huge));
+    let work = Submission::second(&["word"]).append("word", &huge);
+    let odd = if cfg!(windows) {
+        "..Zoë"
+    } else {
+        "..<Zoë>\""
+    };
+    room.hand_in("ann", &work);
+    room.hand_in(&format!("0{odd}"), &work);
     grade(&room, &[]);
-    copy_result(&room, "ann", "../<Zoë>\"", "odd.json");
     let (out, joined) = (room.out.to_str().unwrap(), room.out.join("joined"));
     let report = || {
         let run = room
@@ -122,10 +122,12 @@ fn pages_follow_the_results_and_are_made_only_when_those_change() {
     write(&joined.join("code/mine.html"), "<!doctype html>");
     assert!(report()["ann.html"] == kept);
 
-    // As in a folder of an earlier release.
+    fs::remove_dir_all(room.class.join(format!("0{odd}"))).unwrap();
+    grade(&room, &[]);
+    // As in a folder of the first release.
     let (sources, away) = (room.out.join("results/sources"), room.out.join("away"));
     fs::rename(&sources, &away).unwrap();
-    fs::remove_file(room.out.join("results/odd.json")).unwrap();
+    fs::remove_dir_all(joined.join("results/sources")).unwrap();
     let pages = report();
     assert!(pages.keys().eq(["ann.html", "code.css", "mine.html"]));
     assert_has(&pages["ann.html"], "Run `patience grade` on the download");

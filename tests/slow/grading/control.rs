@@ -121,7 +121,7 @@ fn an_unchanged_regrade_runs_no_control_unless_it_is_forced() {
 }
 
 #[test]
-fn a_course_that_is_edited_during_the_run_is_graded_as_it_was() {
+fn a_course_that_is_edited_during_the_run_is_graded_as_it_was_and_holds_the_marks() {
     let room = class();
     let tests = room.course.root.join("tests/hidden/word.rs");
     // The first student's code stands in for the instructor's editor.
@@ -131,24 +131,23 @@ fn a_course_that_is_edited_during_the_run_is_graded_as_it_was() {
 
     Run::of(&mut room.command(&["--no-sandbox", "--jobs", "1"]))
         .expect_status(0)
-        .expect_text("The course was edited during this run");
+        .expect_text("This mark is from earlier tests");
 
     assert!(fs::read_to_string(tests).unwrap().contains("fn no()"));
-    assert_eq!(room.mark("ada"), "60 graded");
+    assert_eq!(room.mark("ada"), "60 review");
 }
 
 #[test]
-fn tests_that_would_not_be_run_are_named() {
+fn tests_that_would_not_be_run_stop_the_run() {
     let room = class();
     let hidden = room.course.root.join("tests/hidden");
-    assert!(!room.grade(&[]).expect_status(0).stderr.contains("warning"));
     fs::rename(hidden.join("coin.rs"), hidden.join("coins.rs")).unwrap();
     let nested = "fn outer() {\n#[test]\nfn nested() {}\n}\n";
     room.course.append("tests/hidden/word.rs", nested);
 
     room.grade(&[])
-        .expect_status(0)
-        .expect_text("warning: tests/hidden/coins.rs has tests, but is named after no exercise")
-        .expect_text("warning: tests/hidden/mod.rs lists `coin`, but coin.rs is missing")
-        .expect_text("warning: tests/hidden/word.rs has a test inside a macro or a function");
+        .expect_status(2)
+        .expect_text("tests/hidden/coins.rs has tests, but is named after no exercise")
+        .expect_text("tests/hidden/mod.rs lists `coin`, but coin.rs is missing")
+        .expect_text("tests/hidden/word.rs has a test inside a macro or a function");
 }

@@ -150,7 +150,7 @@ fn debugging_output_costs_nothing_short_of_a_flood() {
     room.hand_in("loud", &printing(r#"println!("{:8000}", "");"#));
     room.grade(&[])
         .expect_status(0)
-        .expect_text("prints too much for a hidden one");
+        .expect_text("the limit on output only in hidden tests");
     assert_eq!(
         [room.mark("chatty"), room.mark("loud")],
         ["40 graded", "32 review"]

@@ -194,15 +194,14 @@ fn the_zip_has_the_scripts_and_a_program_that_cargo_can_build() {
         let carried = fs::read_to_string(source.join("program").join(path)).unwrap();
         assert_eq!(carried, project_file(path));
     }
-    let export = |out| {
-        autograder
-            .course
-            .run(&["export", "gradescope", "--out", out])
+    let export = |more: &[&str]| {
+        let words = [&["export", "gradescope", "--out"], more].concat();
+        autograder.course.run(&words)
     };
-    export("a.zip")
-        .expect_status(0)
-        .expect_text("No late penalty");
-    export("course.toml")
+    export(&["a.zip"])
+        .expect_status(2)
+        .expect_text("each late penalty belongs to one assignment");
+    export(&["course.toml", "--assignment", "tools"])
         .expect_status(2)
         .expect_text("is no autograder");
 }

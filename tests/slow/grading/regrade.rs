@@ -97,7 +97,7 @@ fn a_killed_run_is_resumed_and_gives_the_same_marks() {
 }
 
 #[test]
-fn a_fault_of_the_grader_is_never_a_zero_and_never_replaces_a_mark() {
+fn a_fault_of_the_grader_is_never_a_zero_and_never_a_mark_for_earlier_work() {
     let room = class_of(2);
     grade_without_compiler(&room)
         .expect_status(2)
@@ -107,10 +107,7 @@ fn a_fault_of_the_grader_is_never_a_zero_and_never_replaces_a_mark() {
 
     room.hand_in("s1", &Submission::reference().only(&["counter"]));
     grade_without_compiler(&room).expect_status(2);
-    assert_eq!(
-        [room.mark("s0"), room.mark("s1")],
-        ["20 graded", "20 review"]
-    );
+    assert_eq!([room.mark("s0"), room.mark("s1")], ["20 graded", " error"]);
     room.grade(&[]).expect_status(0);
     assert_eq!(
         [room.mark("s0"), room.mark("s1")],
@@ -122,14 +119,15 @@ fn a_fault_of_the_grader_is_never_a_zero_and_never_replaces_a_mark() {
 fn no_result_is_lost_to_another_download_assignment_or_release() {
     let room = class_of(2);
     room.grade(&[]).expect_status(0);
-    room.grade(&["--assignment", "tools"])
+    room.grade(&["--assignment", "tools"]).expect_status(0);
+    room.grade(&["--assignment", "money"])
         .expect_status(2)
-        .expect_text("holds the results of the whole course");
+        .expect_text("holds the results of the assignment `tools`");
 
     std::fs::rename(room.class.join("s1"), room.course.root.join("late")).unwrap();
     room.grade(&[])
         .expect_status(0)
-        .expect_text("Moved 1 earlier result");
+        .expect_text("has nothing from: s1");
     assert!(room.out.join("set-aside/s1.json").exists());
     assert_eq!(room.read("grades.csv").lines().count(), 2);
 

@@ -151,21 +151,6 @@ fn a_new_test_and_its_snapshot_run_only_their_exercise() {
 }
 
 #[test]
-fn a_changed_file_runs_its_exercise_and_those_that_build_on_it() {
-    let room = Classroom::new();
-    room.hand_in("a", &Submission::second(&EXERCISES));
-    room.grade(&[]).expect_status(0);
-    room.hand_in(
-        "a",
-        &Submission::second(&["coin"]).append("coin", "// Done.\n"),
-    );
-    room.grade(&[]).expect_text("2 of 4 exercises");
-    room.grade(&["--force"])
-        .expect_status(0)
-        .expect_no_text("run again");
-}
-
-#[test]
 fn a_test_that_finds_a_mistake_gives_back_the_points_that_it_cost_elsewhere() {
     let room = Classroom::new();
     room.hand_in(

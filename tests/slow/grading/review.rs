@@ -15,7 +15,7 @@ fn expect(cases: &[(Submission, &str, &str)]) {
     room.grade(&[]).expect_status(0);
     for (number, (_, mark, reason)) in cases.iter().enumerate() {
         let student = format!("s{number}");
-        let reasons = room.result(&student)["reasons"].to_string();
+        let reasons = room.reasons(&student);
         assert_eq!(room.mark(&student), *mark, "{student}: {reasons}");
         assert_has(&reasons, reason);
     }
@@ -58,7 +58,7 @@ fn tests_that_do_not_compile_against_the_students_code_need_a_look() {
             "0 review",
             "against purse.rs.",
         ),
-        (word().append("word", "fn slip( {"), "0 graded", "[]"),
+        (word().append("word", "fn slip( {"), "0 graded", ""),
     ]);
 }
 
@@ -95,11 +95,11 @@ fn a_limit_that_only_hidden_tests_meet_needs_a_look() {
             "10 review",
             "the limit on output",
         ),
-        (hidden("return 0;"), "15 graded", "[]"),
+        (hidden("return 0;"), "15 graded", ""),
         (
             Submission::second(&["word"]).prepend("word", "vowels", "loop {}"),
             "10 graded",
-            "[]",
+            "",
         ),
     ]);
 }
@@ -115,6 +115,6 @@ fn ordinary_rust_needs_no_look() {
     expect(&[(
         Submission::second(&["word"]).append("word", code),
         "20 graded",
-        "[]",
+        "",
     )]);
 }

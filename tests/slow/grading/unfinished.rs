@@ -7,7 +7,7 @@ use pretty_assertions::assert_eq;
 use crate::class::{Classroom, Submission};
 use crate::fixture::{Run, assert_has, wait_until, write};
 
-const OPTIONS: [&str; 3] = ["--jobs", "1", "--no-sandbox"];
+const OPTIONS: [&str; 3] = ["--jobs=1", "--no-sandbox", "--assignment=tools"];
 
 /// Runs `grade`, and kills it when it comes to the student `s2`, whose code waits for that.
 fn kill_at_s2(room: &Classroom) {
@@ -41,7 +41,9 @@ fn class_of(students: &[&str]) -> Classroom {
     room.course
         .edit("course.toml", "test_seconds = 0.5", "test_seconds = 600");
     for student in students {
-        room.hand_in(student, &Submission::second(&["word"]));
+        // The same code would be run only once.
+        let work = Submission::second(&["word"]).append("word", &format!("// {student}"));
+        room.hand_in(student, &work);
     }
     room
 }
@@ -72,13 +74,16 @@ fn those_not_reached_have_not_handed_in_nothing() {
         &["--gradebook", "export.csv", "--id-column", "SIS Login ID"],
     )
     .expect_status(0)
-    .expect_text("unfinished, with 2 submissions not graded yet")
+    .expect_text("s2, s3: Handed in, but not graded yet")
     .expect_no_text("nothing");
 
     let marks = ["s1", "s2", "s3"].map(|student| room.mark(student));
     assert_eq!(marks, ["20 graded", " error", " error"]);
-    assert_has(&room.read("gradebook.csv"), "Two,2,s2,A,7");
-    assert_has(&room.read("report.html"), "grading is unfinished");
+    assert!(
+        room.read("gradebook.csv")
+            .ends_with("100\nOne,1,s1,A,66.67\n")
+    );
+    assert_has(&room.reasons("s3"), "not graded yet");
     assert_has(&room.read("feedback/s3.txt"), "is still to be graded");
 }
 
@@ -91,17 +96,15 @@ fn a_killed_regrade_shows_no_outdated_mark_and_forgets_no_change() {
     }
     kill_at_s2(&room);
 
+    assert!(!room.out.join("feedback.zip").exists());
     report(&room, &[])
         .expect_status(0)
-        .expect_text("is unfinished");
+        .expect_text("s1: up 10, from 20 to 30 (counter +10)");
     let marks = ["s1", "s3", "s4"].map(|student| room.mark(student));
     assert_eq!(marks, ["30 graded", " error", "20 graded"]);
 
     room.grade(&OPTIONS)
         .expect_status(0)
-        .expect_text("s1: up 10, from 20 to 30 (counter +10)")
-        .expect_text("s3: up 10, from 20 to 30 (counter +10)");
-    report(&room, &[])
-        .expect_status(0)
-        .expect_no_text("unfinished");
+        .expect_text("s3: up 10, from 20 to 30 (counter +10)")
+        .expect_no_text("not graded yet");
 }

@@ -50,11 +50,8 @@ fn a_rule_has_its_own_time_and_an_exercise_its_own_allowance() {
         "allow = ['std::fs']\nrules.a_shout_is_in_capitals.test_seconds = 60",
     );
     room.grade(&[]).expect_status(0);
-    assert_eq!(
-        room.result("reading")["reasons"].as_array().unwrap().len(),
-        1
-    );
-    assert_has(&room.read("results/reading.json"), "uses `std::env`");
+    assert_has(&room.reasons("reading"), "uses `std::env`");
+    assert!(!room.reasons("reading").contains("std::fs"));
     assert_eq!(room.mark("slow"), "20 graded");
 }
 

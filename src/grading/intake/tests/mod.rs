@@ -195,7 +195,7 @@ fn read(class: &Download, id: &str) -> Contents {
         notes: hand_in.notes,
         cause: match hand_in.reading {
             Reading::Code { .. } => None,
-            Reading::Unreadable { cause, .. } => Some(cause),
+            Reading::Unreadable { cause } | Reading::NoCode { cause } => Some(cause),
             Reading::Failed { cause } => panic!("{cause}"),
         },
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::format1::{Folder, OldResult};
 use super::work::{Works, recorded};
+use crate::course::Points;
 use crate::grading::model::{Concern, Decisions, Seen};
 
 /// `results` are all that the histories can be about.
@@ -13,30 +14,25 @@ pub fn convert(old: &Folder, results: &[OldResult], works: &Works) -> Decisions 
     for result in results {
         let (version, seen) = (result.version(), seen(result, works));
         for id in result.ids() {
-            // Without a history no report has been written, and a row is about the work as it is.
-            let shown = old.adjustments.shown.get(id);
-            if shown == Some(&version) {
-                decisions.charged.insert(id.clone(), seen.work.clone());
-            }
-            let is_shown = shown.is_none_or(|shown| *shown == version);
-            (decisions.shown).insert(
-                id.clone(),
-                if is_shown { seen.clone() } else { other_work() },
-            );
+            let shown = match old.adjustments.shown.get(id) {
+                Some(shown) if *shown != version => other_work(),
+                Some(_) => {
+                    decisions.charged.insert(id.clone(), seen.work.clone());
+                    seen.clone()
+                }
+                // No report has been written, so a row is about the work as it is.
+                None => seen.clone(),
+            };
+            decisions.shown.insert(id.clone(), shown);
         }
         by_version.insert(version, seen);
     }
     for (key, version) in &old.adjustments.written_for {
-        let seen = by_version.get(version).cloned();
-        decisions
-            .seen
-            .insert(key.clone(), seen.unwrap_or_else(other_work));
+        let seen = by_version.get(version).cloned().unwrap_or_else(other_work);
+        decisions.seen.insert(key.clone(), seen);
     }
 
-    let criteria = results
-        .first()
-        .map(|it| seen(it, works).criteria)
-        .unwrap_or_default();
+    let criteria = results.first().map(criteria_of).unwrap_or_default();
     let marked_for = |version: &String| Seen {
         work: works.renamed(version),
         criteria: criteria.clone(),
@@ -44,15 +40,12 @@ pub fn convert(old: &Folder, results: &[OldResult], works: &Works) -> Decisions 
     };
     for (id, history) in &old.marking.students {
         for (line, version) in &history.typed_for {
-            decisions
-                .seen
-                .insert(format!("{id} {line}"), marked_for(version));
+            let key = format!("{id} {line}");
+            decisions.seen.insert(key, marked_for(version));
         }
         if let Some(version) = &history.marked {
-            (decisions.seen).insert(
-                Decisions::key_of_marks(id, &history.points),
-                marked_for(version),
-            );
+            let key = Decisions::key_of_marks(id, &history.points);
+            decisions.seen.insert(key, marked_for(version));
         }
         if let Some(version) = &history.shown {
             let shown = decisions.shown.entry(id.clone()).or_default();
@@ -61,6 +54,11 @@ pub fn convert(old: &Folder, results: &[OldResult], works: &Works) -> Decisions 
         }
     }
     decisions
+}
+
+fn criteria_of(result: &OldResult) -> BTreeMap<String, Points> {
+    let criteria = result.criteria.iter();
+    criteria.map(|it| (it.name.clone(), it.points)).collect()
 }
 
 /// In format 1, a row that was written for the present result cleared all that there was to clear.
@@ -78,11 +76,7 @@ fn seen(result: &OldResult, works: &Works) -> Seen {
     Seen {
         work: works.of(result),
         tested: tested.map(|it| (it.name.clone(), it.earned())).collect(),
-        criteria: result
-            .criteria
-            .iter()
-            .map(|it| (it.name.clone(), it.points))
-            .collect(),
+        criteria: criteria_of(result),
         concerns,
         ..Seen::default()
     }

@@ -78,7 +78,6 @@ pub struct Team {
 pub struct Fingerprints {
     /// A hash of the code, and of what was said about finding it.
     pub submission: String,
-    /// The second release's start with `2-`.
     pub tests: String,
     pub toolchain: String,
 }
@@ -86,14 +85,17 @@ pub struct Fingerprints {
 #[derive(Clone, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Deadline {
-    Applies {
-        #[serde(flatten)]
-        terms: Terms,
-        extension: Option<String>,
-        #[serde(default)]
-        member_extensions: BTreeMap<String, String>,
-    },
+    Applies(OwnTerms),
     WholeCourse,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct OwnTerms {
+    #[serde(flatten)]
+    pub terms: Terms,
+    pub extension: Option<String>,
+    #[serde(default)]
+    pub member_extensions: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -153,13 +155,11 @@ struct SideFile {
 
 impl Folder {
     pub fn read(folder: &Path) -> Result<Folder> {
+        let unfinished: SideFile = read(folder, UNFINISHED)?;
         Ok(Folder {
-            results: read_all(&folder.join(state::RESULTS))?,
-            waiting: read::<SideFile>(folder, UNFINISHED)?
-                .waiting
-                .into_values()
-                .collect(),
-            added: read_all(&folder.join(state::ADDED))?,
+            results: state::read_all(&folder.join(state::RESULTS), json::GRADE_AGAIN)?,
+            waiting: unfinished.waiting.into_values().collect(),
+            added: state::read_all(&folder.join(state::ADDED), json::GRADE_AGAIN)?,
             ignored: read::<SideFile>(folder, NOTES)?.ignored,
             teams: read::<SideFile>(folder, TEAMS)?.teams,
             adjustments: read(folder, ADJUSTMENTS)?,
@@ -168,17 +168,14 @@ impl Folder {
     }
 }
 
-const ADVICE: &str = "Remove it, and run `patience grade` on the download again";
-
 fn read<T: DeserializeOwned + Default>(folder: &Path, name: &str) -> Result<T> {
-    Ok(json::read(&folder.join(name), ADVICE)?.unwrap_or_default())
+    Ok(json::read(&folder.join(name), json::GRADE_AGAIN)?.unwrap_or_default())
 }
 
-fn read_all<T: DeserializeOwned>(folder: &Path) -> Result<Vec<T>> {
-    let paths = state::json_files(folder).into_iter();
-    paths
-        .filter_map(|path| json::read(&path, ADVICE).transpose())
-        .collect()
+impl Added {
+    pub fn uploader(&self) -> &Uploader {
+        self.uploader.as_ref().unwrap_or(&self.student.own)
+    }
 }
 
 impl OldResult {
@@ -189,11 +186,20 @@ impl OldResult {
     /// The hash of what an adjustment was written for.
     pub fn version(&self) -> String {
         let reasons = self.reasons.iter().filter(|_| self.status != "error");
-        text::fingerprint(
-            [&self.fingerprints.submission, &self.status]
-                .into_iter()
-                .chain(reasons),
-        )
+        let start = [&self.fingerprints.submission, &self.status];
+        text::fingerprint(start.into_iter().chain(reasons))
+    }
+
+    pub fn id(&self) -> &String {
+        &self.student.own.id
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.freshness == "stale"
+    }
+
+    pub fn is_of_second_release(&self) -> bool {
+        self.fingerprints.tests.starts_with("2-")
     }
 
     /// The ids under which it has a row.

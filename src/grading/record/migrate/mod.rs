@@ -50,10 +50,8 @@ fn set_aside(out: &Path, aside: &Path) -> Result<()> {
     // A run that was killed while it rewrote a marker's sheet has left it under another name.
     for held in files::paths_in(&out.join("marking")) {
         let name = files::name_of(&held);
-        let sheet = name
-            .strip_prefix(".held-")
-            .map(|it| held.with_file_name(it));
-        if let Some(sheet) = sheet.filter(|it| !it.exists()) {
+        let sheet = held.with_file_name(name.trim_start_matches(".held-"));
+        if !sheet.exists() {
             files::move_if_present(&held, &sheet)?;
         }
     }
@@ -84,31 +82,18 @@ pub fn recognise(
     if !is_it {
         return;
     }
-    let hand_ins = facts.download.hand_ins.values_mut();
-    let read = hand_ins.filter_map(|hand_in| match &mut hand_in.reading {
-        Reading::Code { work, .. } => Some(work),
-        Reading::Unreadable { .. } | Reading::Failed { .. } => None,
-    });
-    let graded = facts.results.values_mut().map(|result| &mut result.work);
-    let seen = decisions
-        .seen
-        .values_mut()
-        .chain(decisions.shown.values_mut());
-    let decided = seen
-        .map(|seen| &mut seen.work)
-        .chain(decisions.charged.values_mut());
-    let replaced = facts
-        .added
-        .values_mut()
-        .flat_map(|added| &mut added.replaces);
-    let fingerprint = sources.fingerprint();
-    for work in read
-        .chain(graded)
-        .chain(decided)
-        .chain(replaced)
-        .filter(|it| **it == unkept.hash)
-    {
-        work.clone_from(&fingerprint);
+    let mut all = Vec::from_iter(decisions.charged.values_mut());
+    all.extend(decisions.seen.values_mut().map(|seen| &mut seen.work));
+    all.extend(decisions.shown.values_mut().map(|seen| &mut seen.work));
+    all.extend(facts.results.values_mut().map(|result| &mut result.work));
+    all.extend(facts.added.values_mut().flat_map(|it| &mut it.replaces));
+    for hand_in in facts.download.hand_ins.values_mut() {
+        if let Reading::Code { work, .. } = &mut hand_in.reading {
+            all.push(work);
+        }
+    }
+    for work in all.into_iter().filter(|work| **work == unkept.hash) {
+        *work = sources.fingerprint();
     }
 }
 
@@ -155,17 +140,10 @@ fn convert(from: &Path, to: &Path, home: &Path, parts: &[PathBuf]) -> Result<()>
         files::name_of(path).eq_ignore_ascii_case("adjustments.csv")
             && (parts.len() > 1 || home.join(files::name_of(path)).exists())
     };
-    if let Some(named) = old
-        .adjustments
-        .files
-        .iter()
-        .map(Path::new)
-        .find(|it| !is_found(it))
-    {
-        options.insert(
-            "adjustments".into(),
-            serde_json::to_value(stored_path(home, named))?,
-        );
+    let mut named = old.adjustments.files.iter().map(Path::new);
+    if let Some(named) = named.find(|path| !is_found(path)) {
+        let path = serde_json::to_value(stored_path(home, named))?;
+        options.insert("adjustments".into(), path);
     }
 
     for (id, result) in &state.facts.results {

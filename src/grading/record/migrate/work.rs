@@ -6,11 +6,10 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::format1::{self, Folder, OldResult};
-use crate::course::Work;
 use crate::grading::lms;
 use crate::grading::model::{
     Added, Concern, CourseSystem, Deadline, HandIn, Member, Reading, Scheme, SourceFile, Sources,
-    SubmissionResult, Uploader,
+    SubmissionResult, Terms, Uploader,
 };
 use crate::grading::record::json;
 use crate::grading::record::state::{self, SOURCES, State, UnkeptWork};
@@ -28,8 +27,8 @@ impl Works {
         for path in state::json_files(&from.join(SOURCES)) {
             // Damaged code is as if it had not been kept.
             if let (Ok(Some(sources)), Some(old)) = (json::read(&path, ""), path.file_stem()) {
-                self.0
-                    .insert(old.to_string_lossy().into(), keep(&sources, to)?);
+                let new = keep(&sources, to)?;
+                self.0.insert(old.to_string_lossy().into(), new);
             }
         }
         Ok(())
@@ -50,154 +49,124 @@ impl Works {
 }
 
 pub fn convert(old: &Folder, works: &Works, to: &Path, state: &mut State) -> Result<()> {
-    let mut latest: BTreeMap<_, _> = old
-        .results
-        .iter()
-        .map(|it| (&it.student.own.id, it))
-        .collect();
-    for waiting in &old.waiting {
-        let result = latest.entry(&waiting.student.own.id).or_insert(waiting);
-        let (own, wanted) = (&result.fingerprints, &waiting.fingerprints);
-        if own.submission != wanted.submission || own.tests != wanted.tests {
-            *result = waiting;
-        }
-    }
-    let is_second_release = |result: &OldResult| result.fingerprints.tests.starts_with("2-");
-    let rank = |it: &&&OldResult| {
-        (
-            it.has_marks(),
-            it.freshness != "stale",
-            is_second_release(it),
-        )
-    };
-    let Some(&newest) = latest.values().max_by_key(rank) else {
+    let results = latest(old);
+    let rank = |it: &&&OldResult| (it.has_marks(), !it.is_stale(), it.is_of_second_release());
+    let Some(&newest) = results.iter().max_by_key(rank) else {
         return Ok(());
     };
     let facts = &mut state.facts;
-    facts.scheme = scheme(newest, latest.values().copied(), works);
-    facts.parts = latest.values().filter_map(|result| result.shard).collect();
+    facts.scheme = scheme(newest, &results, works);
+    facts.parts = results.iter().filter_map(|result| result.shard).collect();
     facts.download.ignored.clone_from(&old.ignored);
-    let teams = latest.values().flat_map(|result| &result.student.team);
-    for team in old
-        .teams
-        .iter()
-        .chain(teams.filter(|_| old.teams.is_empty()))
-    {
+    let in_results = results.iter().flat_map(|result| &result.student.team);
+    let in_results = in_results.filter(|_| old.teams.is_empty());
+    for team in old.teams.iter().chain(in_results) {
         facts.teams.extend(team.members.iter().map(|member| Member {
             id: member.id.clone(),
             name: member.name.clone(),
             team: team.name.clone(),
         }));
     }
-    let stubs = read(to, &facts.scheme.stubs)?;
-
+    let stubs = read(to, &facts.scheme.stubs)?.unwrap_or_default();
     for added in &old.added {
         let added = addition(added, &stubs, works, to)?;
-        facts.added.insert(added.hand_in.uploader.id.clone(), added);
+        facts.added.insert(added.id().into(), added);
     }
-    for result in latest.into_values() {
+
+    for result in results {
         let work = works.of(result);
         let added = old
             .added
             .iter()
-            .find(|it| it.student.own.id == result.student.own.id);
-        let added = added.and_then(|it| facts.added.get_mut(&uploader_of(it).id));
-        let uploaders = match added {
-            Some(Added { hand_in, .. }) => {
-                if hand_in.work() == work {
-                    hand_in.concerns = concerns(result);
-                }
-                vec![hand_in.uploader.clone()]
+            .find(|it| it.student.own.id == *result.id());
+        let mut ids = Vec::new();
+        if let Some(added) = added.and_then(|it| facts.added.get_mut(&it.uploader().id)) {
+            if added.hand_in.work() == work {
+                added.hand_in.concerns = concerns(result);
             }
-            None => {
-                let (uploaders, code) = (uploaders(result), read(to, &work)?);
-                for uploader in &uploaders {
-                    let hand_in = hand_in(result, uploader, &work, code.as_ref(), stubs.as_ref());
-                    if hand_in.has_code() && code.is_none() {
-                        state.memory.unkept.insert(
-                            uploader.id.clone(),
-                            UnkeptWork {
-                                hash: work.clone(),
-                                reasons: result.reasons.clone(),
-                                notes: result.notes.clone(),
-                            },
-                        );
-                    }
-                    facts.download.hand_ins.insert(uploader.id.clone(), hand_in);
+            ids.push(added.id().to_string());
+        } else {
+            let code = read(to, &work)?;
+            for uploader in uploaders(result) {
+                let id = uploader.id.clone();
+                let mut hand_in = HandIn::new(uploader, reading_of(result, &work, &code, &stubs));
+                (hand_in.concerns, hand_in.notes) = (concerns(result), result.notes.clone());
+                if hand_in.has_code() && code.is_none() {
+                    let unkept = UnkeptWork {
+                        hash: work.clone(),
+                        reasons: result.reasons.clone(),
+                        notes: result.notes.clone(),
+                    };
+                    state.memory.unkept.insert(id.clone(), unkept);
                 }
-                uploaders
+                facts.download.hand_ins.insert(id.clone(), hand_in);
+                ids.push(id);
             }
-        };
-        if result.status == "error" && result.freshness != "not_reached" {
-            let ids = uploaders.iter().map(|it| it.id.clone());
-            facts
-                .failures
-                .extend(ids.map(|id| (id, result.reasons.join(" "))));
         }
-        // The two releases' hashes cannot be compared, but the second kept only results that fit.
-        let is_current = result.freshness != "stale"
-            && (result.fingerprints.tests == facts.scheme.tests
-                || is_second_release(result) != is_second_release(newest));
-        for Uploader { id, .. } in uploaders.into_iter().filter(|_| result.has_marks()) {
-            facts.results.insert(
-                id.clone(),
-                SubmissionResult {
-                    id,
-                    work: work.clone(),
-                    tests: if is_current {
-                        facts.scheme.tests.clone()
-                    } else {
-                        String::new()
-                    },
-                    grader: GRADER.into(),
-                    toolchain: result.fingerprints.toolchain.clone(),
-                    confinement: result.confinement,
-                    exercises: result.exercises.clone(),
-                    concerns: Vec::new(),
-                    clippy: result.clippy.clone(),
-                },
-            );
+        for id in ids {
+            if result.has_marks() {
+                let verdicts = verdicts(&id, &work, result, newest);
+                facts.results.insert(id, verdicts);
+            } else if result.status == "error" && result.freshness != "not_reached" {
+                facts.failures.insert(id, result.reasons.join(" "));
+            }
         }
     }
     Ok(())
 }
 
-fn scheme<'a>(
-    newest: &OldResult,
-    all: impl Iterator<Item = &'a OldResult>,
-    works: &Works,
-) -> Scheme {
+/// Each student's result, unless a run that was killed was about to replace it.
+fn latest(old: &Folder) -> Vec<&OldResult> {
+    let mut latest: BTreeMap<_, _> = old.results.iter().map(|it| (it.id(), it)).collect();
+    for waiting in &old.waiting {
+        let result = latest.entry(waiting.id()).or_insert(waiting);
+        let (own, wanted) = (&result.fingerprints, &waiting.fingerprints);
+        if own.submission != wanted.submission || own.tests != wanted.tests {
+            *result = waiting;
+        }
+    }
+    latest.into_values().collect()
+}
+
+fn verdicts(id: &str, work: &str, result: &OldResult, newest: &OldResult) -> SubmissionResult {
+    let tests = &newest.fingerprints.tests;
+    // The two releases' hashes cannot be compared, but the second kept only results that fit.
+    let is_of_other_release = result.is_of_second_release() != newest.is_of_second_release();
+    let is_current =
+        !result.is_stale() && (result.fingerprints.tests == *tests || is_of_other_release);
+    SubmissionResult {
+        id: id.into(),
+        work: work.into(),
+        tests: if is_current { tests } else { "earlier" }.into(),
+        grader: GRADER.into(),
+        toolchain: result.fingerprints.toolchain.clone(),
+        confinement: result.confinement,
+        exercises: result.exercises.clone(),
+        concerns: Vec::new(),
+        clippy: result.clippy.clone(),
+    }
+}
+
+fn scheme(newest: &OldResult, all: &[&OldResult], works: &Works) -> Scheme {
     let mut extensions = BTreeMap::new();
     for result in all {
-        if let Some(format1::Deadline::Applies {
-            extension,
-            member_extensions,
-            ..
-        }) = &result.deadline
-        {
-            extensions.extend(
-                extension
-                    .clone()
-                    .map(|time| (result.student.own.id.clone(), time)),
-            );
-            extensions.extend(member_extensions.clone());
+        if let Some(format1::Deadline::Applies(own)) = result.deadline.clone() {
+            extensions.extend(own.extension.map(|time| (result.id().clone(), time)));
+            extensions.extend(own.member_extensions);
         }
     }
     let deadline = newest.deadline.clone().map(|deadline| match deadline {
-        format1::Deadline::Applies { mut terms, .. } => {
-            terms.extensions = extensions;
-            Deadline::Applies(terms)
-        }
+        format1::Deadline::Applies(own) => Deadline::Applies(Terms {
+            extensions,
+            ..own.terms
+        }),
         format1::Deadline::WholeCourse => Deadline::Several,
     });
+    let exercises = newest.exercises.iter();
     Scheme {
         course: newest.course.clone(),
         assignment: newest.assignment.clone(),
-        exercises: newest
-            .exercises
-            .iter()
-            .map(|it| (it.name.clone(), it.points))
-            .collect(),
+        exercises: exercises.map(|it| (it.name.clone(), it.points)).collect(),
         criteria: newest.criteria.clone(),
         deadline,
         assignments: Vec::new(),
@@ -231,19 +200,10 @@ fn uploaders(result: &OldResult) -> Vec<Uploader> {
     all
 }
 
-fn hand_in(
-    result: &OldResult,
-    uploader: &Uploader,
-    work: &str,
-    code: Option<&Sources>,
-    stubs: Option<&Sources>,
-) -> HandIn {
+fn reading_of(result: &OldResult, work: &str, code: &Option<Sources>, stubs: &Sources) -> Reading {
     let cause = result.reasons.join(" ");
-    let reading = match code {
-        _ if result.status == "unreadable" => Reading::Unreadable {
-            cause,
-            may_hold_work: false,
-        },
+    match code {
+        _ if result.status == "unreadable" => Reading::NoCode { cause },
         _ if work.is_empty() => Reading::Failed { cause },
         Some(code) => reading(code, stubs),
         None => Reading::Code {
@@ -251,76 +211,39 @@ fn hand_in(
             tokens: work.into(),
             started: result.exercises.iter().map(|it| it.name.clone()).collect(),
         },
-    };
-    HandIn {
-        uploader: uploader.clone(),
-        reading,
-        concerns: concerns(result),
-        notes: result.notes.clone(),
     }
 }
 
-fn addition(
-    old: &format1::Added,
-    stubs: &Option<Sources>,
-    works: &Works,
-    to: &Path,
-) -> Result<Added> {
-    let format1::Contents {
-        work,
-        concerns,
-        notes,
-        cause,
-    } = &old.contents;
-    let reading = match cause.clone() {
-        Some(cause) => Reading::Unreadable {
-            cause,
-            may_hold_work: false,
-        },
-        None => {
-            let sources = sources_of(work, stubs.as_ref());
-            keep(&sources, to)?;
-            reading(&sources, stubs.as_ref())
-        }
+fn addition(old: &format1::Added, stubs: &Sources, works: &Works, to: &Path) -> Result<Added> {
+    let file = |(name, text): (&String, &String)| SourceFile {
+        exercise: name.clone(),
+        path: (stubs.file(name)).map_or(format!("{name}.rs"), |stub| stub.path.clone()),
+        text: text.clone(),
     };
+    let files = old.contents.work.iter().map(file).collect();
+    let sources = Sources { files };
+    let reading = match old.contents.cause.clone() {
+        Some(cause) => Reading::NoCode { cause },
+        None => keep(&sources, to).map(|_| reading(&sources, stubs))?,
+    };
+    let mut hand_in = HandIn::new(old.uploader().clone(), reading);
+    hand_in.concerns = old.contents.concerns.iter().map(recorded).collect();
+    hand_in.notes.clone_from(&old.contents.notes);
     Ok(Added {
-        hand_in: HandIn {
-            uploader: uploader_of(old).clone(),
-            reading,
-            concerns: concerns.iter().map(recorded).collect(),
-            notes: notes.clone(),
-        },
+        hand_in,
         exercises: old.exercises.clone(),
         replaces: old.replaces.iter().map(|it| works.renamed(it)).collect(),
     })
 }
 
-fn uploader_of(added: &format1::Added) -> &Uploader {
-    added.uploader.as_ref().unwrap_or(&added.student.own)
-}
-
-fn reading(code: &Sources, stubs: Option<&Sources>) -> Reading {
-    let stub = |file: &SourceFile| Some(&stubs?.file(&file.exercise)?.text);
-    let started = code
-        .files
-        .iter()
-        .filter(|file| stub(file) != Some(&file.text));
+fn reading(code: &Sources, stubs: &Sources) -> Reading {
+    let (mut started, stubs) = (code.work(), stubs.work());
+    started.retain(|name, text| stubs.get(name) != Some(text));
     Reading::Code {
         work: code.fingerprint(),
         tokens: code.fingerprint(),
-        started: started.map(|file| file.exercise.clone()).collect(),
+        started: started.into_keys().collect(),
     }
-}
-
-fn sources_of(work: &Work, stubs: Option<&Sources>) -> Sources {
-    let file = |(name, text): (&String, &String)| SourceFile {
-        exercise: name.clone(),
-        path: (stubs.and_then(|it| it.file(name)))
-            .map_or(format!("{name}.rs"), |it| it.path.clone()),
-        text: text.clone(),
-    };
-    let files = work.iter().map(file).collect();
-    Sources { files }
 }
 
 fn concerns(result: &OldResult) -> Vec<Concern> {

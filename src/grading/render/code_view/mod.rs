@@ -47,7 +47,7 @@ pub fn write(class: &Class, record: &Record) -> Result<()> {
     let version = crate::BUILD;
 
     // The members of a team share a page.
-    let marks = class.one_for_each_piece();
+    let marks = Vec::from_iter(class.one_for_each_piece());
     let names: HashSet<_> = marks.iter().map(|mark| file_name(&mark.piece)).collect();
     let on_sheets = neighbours_on_sheets(&marks);
 

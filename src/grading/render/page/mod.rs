@@ -2,18 +2,16 @@
 
 mod figures;
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::comments::Comments;
 use super::overview::{self, Overview};
-use super::{code_view, criteria, feedback};
+use super::{code_view, criteria, feedback, held};
 use crate::course::{Criterion, Points};
 use crate::grading::model::names::one_line;
-use crate::grading::model::{Class, Concern, ExerciseResult, Mark};
+use crate::grading::model::{Class, ExerciseResult, Mark};
 use crate::grading::record::Record;
 use crate::text;
 use crate::ui::{Line, Lines};
@@ -23,21 +21,13 @@ pub const FILE: &str = "report.html";
 pub fn render(class: &Class, record: &Record, overview: &Overview) -> Result<String> {
     let scheme = class.scheme;
     let exercises = scheme.exercises.iter().map(|(name, points)| {
-        column(
-            name,
-            *points,
-            class.tested(name).map(ExerciseResult::earned).collect(),
-        )
+        let marks = class.tested(name).map(ExerciseResult::earned);
+        column(name, *points, marks.collect())
     });
-    let criteria = scheme.criteria.iter().map(|it| {
-        let marks = class
-            .marks
-            .iter()
-            .filter_map(|mark| mark.piece.mark_for(it));
-        column(&it.name, it.points, marks.collect())
+    let criteria = scheme.criteria.iter().map(|criterion| {
+        let marks = (class.marks.iter()).filter_map(|mark| mark.piece.mark_for(criterion));
+        column(&criterion.name, criterion.points, marks.collect())
     });
-    let concerns = class.marks.iter().flat_map(|mark| &mark.concerns);
-    let remedies: BTreeSet<_> = concerns.map(Concern::remedy).collect();
     // The page runs only the script that has this nonce. It is a hash of all the submissions, so no
     // student can know it, and the same results still give the same page.
     let nonce =
@@ -49,8 +39,8 @@ pub fn render(class: &Class, record: &Record, overview: &Overview) -> Result<Str
         max => scheme.max().to_string(),
         nonce,
         ignored => Serde(overview.ignored),
-        notes => Value::from_iter(overview.notes.iter().map(|note| one_line(note))),
-        remedies => Value::from_iter(remedies.into_iter().filter_map(|it| it.in_words())),
+        notes => Serde(&overview.notes),
+        remedies => held::remedies(class),
         distribution => figures::distribution(class),
         rules => figures::failed_rules(class),
         mistakes => figures::mistakes(class),
@@ -80,9 +70,9 @@ fn column(name: &str, points: Points, marks: Vec<Points>) -> Value {
 fn row(mark: &Mark, record: &Record) -> Value {
     let Mark { piece, student, .. } = mark;
     let mut details = feedback::overview(mark);
-    mark.settled
-        .iter()
-        .for_each(|it| details.faint(format!("Settled: {it}")));
+    for concern in &mark.settled {
+        details.faint(format!("Settled: {concern}"));
+    }
     feedback::add_details(details.gap(), piece, true);
     criteria::add_feedback(&mut details, piece, &Comments::on(piece, record));
     let before = piece.earned().filter(|&it| Some(it) != mark.total());
@@ -96,10 +86,7 @@ fn row(mark: &Mark, record: &Record) -> Value {
     let given = |it: &Criterion| Some(cell(piece.mark_for(it)?, it.points, false));
     let cells = (piece.scheme.exercise_names()).map(|name| piece.tested(name).map(tested));
     let cells = cells.chain(piece.scheme.criteria.iter().map(given));
-    let concerns = mark
-        .concerns
-        .iter()
-        .map(|it| text::printable(&it.to_string()));
+    let concerns = mark.concerns.iter().map(ToString::to_string);
     context! {
         id => one_line(&student.id),
         name => one_line(&student.name),
@@ -110,8 +97,8 @@ fn row(mark: &Mark, record: &Record) -> Value {
         before => before.map(|earned| format!("{earned} before {cause}")),
         late => mark.lateness.in_words(),
         unconfined => overview::is_unconfined(piece),
-        concerns => Value::from_iter(concerns),
-        needs_a_look => !mark.concerns.iter().all(Concern::is_routine),
+        concerns => Value::from_iter(concerns.map(|words| text::printable(&words))),
+        needs_a_look => mark.needs_a_look(),
         cells => Value::from_iter(cells),
         details => Serde(runs_of_one_tone(details)),
     }

@@ -39,15 +39,12 @@ impl Reviewer {
                 let uses = risky_code::uses(tokens, &vocabulary);
                 allowed.extend(uses.into_iter().map(|(what, _)| what));
             }
-            let reference = ReferenceIndex::new(&stub, &solution);
-            (
-                name.clone(),
-                Expected {
-                    allowed,
-                    reference,
-                    is_package: false,
-                },
-            )
+            let expected = Expected {
+                allowed,
+                reference: ReferenceIndex::new(&stub, &solution),
+                is_package: false,
+            };
+            (name.clone(), expected)
         };
         Reviewer(reference.keys().map(prepare).collect())
     }
@@ -66,12 +63,8 @@ impl Reviewer {
     /// Each reason to look at `work`.
     pub fn concerns(&self, work: &Work) -> Vec<Concern> {
         // By the package's name. The course's shared library has none.
-        let crate_of = |name: &String| {
-            self.0
-                .get(name)
-                .is_some_and(|it| it.is_package)
-                .then(|| name.clone())
-        };
+        let is_package = |name: &String| self.0.get(name).is_some_and(|it| it.is_package);
+        let crate_of = |name: &String| is_package(name).then(|| name.clone());
         let mut vocabularies = BTreeMap::<_, Vocabulary>::new();
         for (name, source) in work {
             let _turn = wait_if_huge(source);

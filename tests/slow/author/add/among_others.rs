@@ -40,6 +40,7 @@ fn the_work_on_one_package_does_not_count_for_another() {
         ("bo/samples.rs", &stub),
         ("bo/more_samples/src/lib.rs", RIGHT),
         ("cy/samples/src/lib.rs", &long),
+        ("di/samples.rs", RIGHT),
         ("di/samples_2.rs", &with_macro),
         (
             "di/more_samples.rs",
@@ -56,7 +57,7 @@ fn the_work_on_one_package_does_not_count_for_another() {
 
     room.grade(&["--assignment", "first"]).expect_status(0);
     let marks = ["ada", "bo", "cy"].map(|it| room.mark(it));
-    assert_eq!(marks, ["0 graded", "0 graded", "10 graded"]);
+    assert_eq!(marks, ["0 review", "0 review", "10 graded"]);
 
     room.out.set_extension("rest");
     room.grade(&["--assignment", "rest"]).expect_status(0);

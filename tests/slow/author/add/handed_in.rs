@@ -104,7 +104,7 @@ fn work_that_is_left_out_of_a_crate_asks_for_a_review() {
         ("split", "0 review", "four/src/lib.rs was not graded"),
     ] {
         assert_eq!(room.mark(student), mark, "{student}");
-        assert_has(&room.result(student)["reasons"].to_string(), reason);
+        assert_has(&room.reasons(student), reason);
     }
 }
 

@@ -129,25 +129,16 @@ impl Damage {
         let (Damage::Rewrite(path, _) | Damage::Rename(path, _)) = self;
         path
     }
-
-    /// The name that a renamed entry of the download now has.
-    fn new_entry(&self) -> Option<&str> {
-        match self {
-            Damage::Rename(_, new) => new.split('/').nth(1),
-            Damage::Rewrite(..) => None,
-        }
-    }
 }
 
 pub enum Outcome {
     Unchanged,
-    Stopped,
-    Listed,
-    /// The promise is broken, in this way.
+    /// The run has stopped, or the marks that it concerns are held.
+    Noticed,
     Wrong(String),
 }
 
-/// A student's total in `grades.csv`, and their cell in `gradebook.csv`.
+/// A student's total in `grades.csv` if it is final, and their cell in `gradebook.csv`.
 type Mark = [Option<String>; 2];
 
 pub struct GradedClass {
@@ -162,7 +153,12 @@ impl GradedClass {
     pub fn new(system: System) -> GradedClass {
         let course = TempCourse::new();
         let exercises = "exercises = [\"coin\", \"purse\"]\n";
-        course.edit("course.toml", exercises, &format!("{exercises}{DEADLINE}"));
+        // Canvas does not say how late work is, so a penalty for each day would hold its marks.
+        let deadline = match system {
+            System::Canvas => DEADLINE.replace("per_day = true\n", ""),
+            System::Moodle => DEADLINE.into(),
+        };
+        course.edit("course.toml", exercises, &format!("{exercises}{deadline}"));
         course.write(SHEET, text::csv(&system.sheet(), b','));
 
         let right = Submission::second(&["coin", "purse"]);
@@ -193,7 +189,6 @@ impl GradedClass {
         for student in STUDENTS {
             run.expect_status(0).expect_no_text(student.id);
         }
-        // Canvas does not say how late work is, so the last student loses 10% there and 30% here.
         let last = if system == System::Canvas {
             ["27", "38.57"]
         } else {
@@ -242,49 +237,18 @@ impl GradedClass {
         let may_change = damage.path().starts_with("tests/").then_some(PARTLY_RIGHT);
         let run = self.grade();
         let marks = self.read_marks();
-        let wrong = |what: &str, run: &Run| {
-            let (
-                before,
-                Run {
-                    status,
-                    stdout,
-                    stderr,
-                },
-            ) = (&self.marks, run);
-            Outcome::Wrong(format!(
-                "{what}\nbefore: {before:?}\nafter:  {marks:?}\nstatus {status}\n{stdout}{stderr}"
-            ))
+        let is_wrong = |&index: &usize| {
+            let mut pairs = marks[index].iter().zip(&self.marks[index]);
+            pairs.any(|(now, before)| now.is_some() && now != before)
+                && Some(STUDENTS[index].id) != may_change
         };
         match run.status {
-            0 => {}
-            2 if marks == self.marks => return Outcome::Stopped,
-            _ => {
-                return wrong(
-                    "The run crashed, or stopped after it had replaced a mark.",
-                    &run,
-                );
-            }
-        }
-        let changed = (0..STUDENTS.len()).filter(|&index| marks[index] != self.marks[index]);
-        let affected: Vec<&str> = changed
-            .map(|index| STUDENTS[index].id)
-            .filter(|&id| Some(id) != may_change)
-            .collect();
-        if affected.is_empty() {
-            return Outcome::Unchanged;
-        }
-        // A regrade names everyone whose mark has moved, which a first run cannot do. So only what
-        // one more run says counts, when no mark moves.
-        let run = self.grade();
-        let is_named = |name: &str| run.stdout.contains(name) || run.stderr.contains(name);
-        // An entry whose name has lost the id can be listed only under that name.
-        let is_listed = |id: &str| is_named(id) || damage.new_entry().is_some_and(is_named);
-        match affected.iter().find(|id| !is_listed(id)) {
-            None => Outcome::Listed,
-            Some(id) => wrong(
-                &format!("The mark of {id} has changed, and they are not listed."),
-                &run,
-            ),
+            0 if marks == self.marks => Outcome::Unchanged,
+            0 | 2 if !(0..STUDENTS.len()).any(|index| is_wrong(&index)) => Outcome::Noticed,
+            status => Outcome::Wrong(format!(
+                "before: {:?}\nafter:  {marks:?}\nstatus {status}\n{}{}",
+                self.marks, run.stdout, run.stderr
+            )),
         }
     }
 
@@ -320,8 +284,9 @@ impl GradedClass {
             "Grade"
         };
         STUDENTS.map(|student| {
+            let is_final = cell(&sheets[0], student.id, "status").as_deref() == Some("graded");
             [
-                cell(&sheets[0], student.id, "total"),
+                cell(&sheets[0], student.id, "total").filter(|_| is_final),
                 cell(&sheets[1], student.id, gradebook_column),
             ]
         })

@@ -1,7 +1,7 @@
 //! No mark is silently wrong after a small slip in the course, the download or the sheet.
 //!
 //! A class is graded, one input is damaged, and the class is graded again. Then every mark must be
-//! unchanged, or the run must stop with no mark replaced, or each affected student must be listed.
+//! unchanged or held, or the run must stop with no mark replaced.
 //!
 //! A slip that leaves another valid input cannot be noticed by any program. Each test says which
 //! of those it leaves out.
@@ -51,7 +51,7 @@ impl Damages {
             for damage in damages.iter().take(per_kind as usize) {
                 match class.grade_after(damage) {
                     Outcome::Unchanged => {}
-                    Outcome::Stopped | Outcome::Listed => noticed += 1,
+                    Outcome::Noticed => noticed += 1,
                     Outcome::Wrong(how) => {
                         faults.push(format!("== {kind}: {}\n{how}", class.describe(damage)));
                     }

@@ -1,0 +1,76 @@
+//! Reading a class's download into the record.
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use super::class_list::ClassList;
+use super::fit;
+use super::request::Grade;
+use crate::grading::intake::{self, Naming, Wanted};
+use crate::grading::model::{CourseSystem, Download, Scheme, Uploader};
+use crate::grading::record::Record;
+use crate::ui::{Lines, Tone};
+use crate::{parallel, text};
+
+/// Makes the download the record's, and returns what was assumed, for the terminal.
+pub fn read(
+    record: &mut Record,
+    request: &Grade,
+    scheme: &Scheme,
+    wanted: &Wanted,
+) -> Result<Lines> {
+    let roster = &ClassList::with(record, scheme, &[])?.roster;
+    let (system, shard) = (record.options.system, record.options.shard);
+    let naming = Naming { system, roster };
+    let found = intake::Download::of_class(&request.path, &record.written(), wanted, naming)?;
+    let uploaders = found.uploaders();
+    if let Some(system) = system {
+        ensure!(
+            uploaders.iter().any(|uploader| uploader.system == system),
+            "nothing in {} is named as {system:?} names its downloads. Give the download as it came, \
+             or --forget system.",
+            request.path.display()
+        );
+    }
+
+    // Every part reads all the work, so that it knows the whole class, and which download that is.
+    let read = |(): &mut (), Uploader { id, .. }: &&Uploader| -> Result<_> {
+        let (hand_in, sources) = found.read(id);
+        if let Some(sources) = sources.filter(|_| shard.is_none_or(|part| part.holds(id))) {
+            record.keep(&sources)?;
+        }
+        Ok((id.clone(), hand_in))
+    };
+    let hand_ins = parallel::map(&uploaders, parallel::all_cores(), read);
+    let hand_ins: Vec<_> = hand_ins.into_iter().try_collect()?;
+    let facts = hand_ins.iter().map(|(_, it)| (&it.uploader, it.work()));
+    let facts = serde_json::to_string(&facts.collect_vec())?;
+    let download = Download {
+        fingerprint: Some(text::fingerprint([facts])),
+        hand_ins: hand_ins.into_iter().collect(),
+        ignored: found.ignored.clone(),
+    };
+
+    fit::check_work(&download, scheme, None)?;
+    fit::check_same_class(&record.facts.download, &download, &request.out)?;
+    let gone = fit::leavers(&record.facts.download, &download).join(", ");
+    if !gone.is_empty() {
+        let note =
+            format!("This download has nothing from: {gone}. Their results are in set-aside/.");
+        record.notes.insert(note);
+    }
+    record.facts.parts = shard.into_iter().collect();
+    record.set_download(download)?;
+
+    let kinds = uploaders.iter().map(|uploader| match uploader.system {
+        CourseSystem::None => "plain folders and files".into(),
+        system => format!("a {system:?} download"),
+    });
+    let mut words = format!("Read as {}.", kinds.sorted().dedup().join(" and "));
+    words.extend(
+        system
+            .is_none()
+            .then_some(" If that is wrong, give --system."),
+    );
+    Ok(Lines::new(Tone::Faint, words))
+}

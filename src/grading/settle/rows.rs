@@ -1,0 +1,106 @@
+//! Whom each of the instructor's adjustments is for.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use crate::grading::model::names::first_line;
+use crate::grading::model::{Adjustment, Concern, Decisions, EVERYONE, Named, Roster};
+
+/// Each holds every mark, so more would add nothing.
+const MAX_STRAY_ROWS: usize = 5;
+
+/// The rows of all the files.
+pub struct Rows<'a> {
+    /// By the student's index in the roster.
+    by_student: BTreeMap<usize, Vec<Row<'a>>>,
+    pub for_everyone: Vec<Row<'a>>,
+    /// For the rows that name nobody.
+    stray: Vec<Concern>,
+}
+
+#[derive(Clone)]
+pub struct Row<'a> {
+    pub adjustment: &'a Adjustment,
+    /// Among the rows of all the files.
+    position: usize,
+    pub names_one_student: bool,
+    /// For a row that names everyone: the key under which it is noted as read.
+    pub class_key: Option<String>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(all: &'a [Adjustment], roster: &Roster) -> Rows<'a> {
+        let mut by_student = BTreeMap::<_, Vec<_>>::new();
+        let (mut for_everyone, mut stray) = (Vec::<Row>::new(), Vec::new());
+        for (position, adjustment) in all.iter().enumerate() {
+            let named = roster.find(&adjustment.student);
+            let mut row = Row {
+                adjustment,
+                position,
+                names_one_student: matches!(named, Some(Named::Student(_))),
+                class_key: None,
+            };
+            if adjustment.student == EVERYONE {
+                let earlier = for_everyone
+                    .iter()
+                    .filter(|other| other.says_the_same(&row));
+                let repeats = earlier.filter(|other| other.is_in_file_of(&row)).count();
+                let (change, reason) = (adjustment.change, &adjustment.reason);
+                row.class_key = Some(Decisions::key_of_row(EVERYONE, change, reason, repeats));
+                for_everyone.push(row);
+            } else if let Some(named) = named {
+                for student in roster.members(named) {
+                    by_student.entry(student).or_default().push(row.clone());
+                }
+            } else if stray.len() < MAX_STRAY_ROWS {
+                stray.push(Concern::NamesNobody {
+                    place: adjustment.place(),
+                    typed: first_line(&adjustment.student),
+                    nearest: roster.nearest(&adjustment.student),
+                });
+            }
+        }
+        Rows {
+            by_student,
+            for_everyone,
+            stray,
+        }
+    }
+
+    /// The indices of the students whom a row names, alone or in their team.
+    pub fn students(&self) -> impl Iterator<Item = usize> {
+        self.by_student.keys().copied()
+    }
+
+    /// One student's rows, in order. Any doubt about which those are goes into `concerns`.
+    pub fn of(&self, student: Option<usize>, concerns: &mut Vec<Concern>) -> Vec<&Row<'a>> {
+        let own = student.and_then(|at| self.by_student.get(&at));
+        let rows = own.into_iter().flatten().chain(&self.for_everyone);
+        let rows = rows.sorted_by_key(|row| row.position).collect_vec();
+        // Each part of a class may hold a copy of the file, which must not count again.
+        let mut files = rows.chunk_by(|one, other| one.is_in_file_of(other));
+        let first = files.next().unwrap_or_default();
+        let is_copy = |file: &[&Row]| {
+            file.len() == first.len() && file.iter().zip(first).all(|(a, b)| a.says_the_same(b))
+        };
+        if let Some(other) = files.find(|file| !is_copy(file)) {
+            let places = [first, other].map(|file| file[0].adjustment.place());
+            let places = places.join(" and ");
+            concerns.push(Concern::AdjustedTwice { places });
+        }
+        concerns.extend_from_slice(&self.stray);
+        first.to_vec()
+    }
+}
+
+impl Row<'_> {
+    fn says_the_same(&self, other: &Row) -> bool {
+        let (one, other) = (self.adjustment, other.adjustment);
+        one.change == other.change && one.reason == other.reason
+    }
+
+    fn is_in_file_of(&self, other: &Row) -> bool {
+        self.adjustment.file == other.adjustment.file
+    }
+}
