@@ -157,9 +157,9 @@ pub fn usable_path(out: &Path, stored: &Path) -> PathBuf {
             false => path.push(part),
         }
     }
-    match path.strip_prefix(files::resolved(Path::new("."))) {
-        Ok(below) if below.as_os_str().is_empty() => ".".into(),
-        Ok(below) => below.into(),
-        Err(_) => path,
+    match pathdiff::diff_paths(&path, files::resolved(Path::new("."))) {
+        Some(near) if near.as_os_str().is_empty() => ".".into(),
+        Some(near) if near.as_os_str().len() < path.as_os_str().len() => near,
+        _ => path,
     }
 }

@@ -58,9 +58,9 @@ pub fn add(lines: &mut Lines, class: &Class, adjustments: &Path) {
     if id.contains([',', '"']) {
         id = format!("\"{}\"", id.replace('"', "\"\""));
     }
-    let file = adjustments.display();
+    let (file, max) = (adjustments.display(), class.scheme.max());
     lines.gap().advice(format!(
-        "To settle a mark, give the student a row in {file}, and run this again:"
+        "To settle a mark, give the student a row in {file}, and run this again. Marks are out of {max}."
     ));
     let example = format!("student,points,reason\n{id},{points}");
     lines.add_indented(Tone::Plain, "  ", example);

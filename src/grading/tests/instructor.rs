@@ -73,13 +73,14 @@ impl Instructor {
         instructor.room.write("mine.csv", "student,points,reason\n");
         instructor.write_teams();
         STUDENTS[..4].iter().for_each(|it| instructor.upload(it));
-        instructor.run(&format!("grade class --out out {}", instructor.all_flags()));
+        let flags = instructor.flags().join(" ");
+        instructor.run(&format!("grade class --out out {flags}"));
         instructor
     }
 
-    fn all_flags(&self) -> String {
+    fn flags(&self) -> Vec<&'static str> {
         let has_criteria = self.room.read(MANIFEST).contains("criterion");
-        FLAGS[..4 + usize::from(has_criteria)].join(" ")
+        FLAGS[..4 + usize::from(has_criteria)].to_vec()
     }
 
     fn student(&mut self) -> &'static str {
@@ -116,11 +117,7 @@ impl Instructor {
     }
 
     fn grade(&mut self) {
-        let mut flags = self
-            .all_flags()
-            .split(" --")
-            .map(|it| format!("--{}", it.trim_start_matches('-')))
-            .collect::<Vec<_>>();
+        let mut flags = self.flags();
         flags.retain(|_| self.rng.random_bool(0.2));
         self.run(&format!("grade class --out out {}", flags.join(" ")));
     }
@@ -284,7 +281,7 @@ impl Instructor {
             self.room
                 .write(&format!("fresh/marking/{}", name.display()), content);
         }
-        let flags = format!("--out fresh {}", self.all_flags());
+        let flags = format!("--out fresh {}", self.flags().join(" "));
         self.room.run(&format!("grade class {flags}"));
         for (folder, student) in &self.additions {
             self.room
