@@ -44,14 +44,17 @@ pub enum Concern {
     GivenFileChanged { path: String },
     #[display("{path} was not graded, as the exercise is a program with no library.")]
     LibraryNotGraded { path: String },
-    #[display("Only the last attempt counts, but an earlier one has what it lacks: {files}.")]
+    #[display("Only the last hand-in counts, but an earlier one has work that it lacks: {files}.")]
     EarlierAttempt { files: String },
-    /// An earlier download had a later upload, or had work where there is now none.
     #[display(
-        "An earlier download had a later upload from this student, or had work where there is now \
-         none. Check that this is the newest download."
+        "Patience has seen later work from this student. Check that this is the newest download."
     )]
     WentBack,
+    #[display(
+        "By the worksheet, the student has changed their submission since this work was downloaded. \
+         Download the submissions again."
+    )]
+    DownloadOlder,
     #[display("There is no work on what is being graded, but there is on {}. It may be the wrong archive.", exercises.join(", "))]
     OtherWork { exercises: Vec<String> },
     /// `version` is a hash of the download's work.
@@ -189,8 +192,8 @@ pub enum Concern {
     #[display("These rows differ: {places}. Keep only one.")]
     MarksDiffer { places: String },
     #[display(
-        "{place}: the work changed after it was marked. The marker confirms the marks by changing \
-         one, or by adding to the comment."
+        "{place}: the work has changed, so the marks may be for earlier code. The marker confirms \
+         them by changing one, or by adding to the comment."
     )]
     MarksOutdated { place: String },
     #[display(
@@ -203,8 +206,8 @@ pub enum Concern {
         to: Points,
     },
     #[display(
-        "{place} was written for other work, other tested marks or another late penalty. It still \
-         counts: remove it, or confirm it with a new row."
+        "{place} was written for other work, or before the marks, the maximum or the late penalty \
+         changed. It still counts: remove it, or confirm it with a new row."
     )]
     AdjustmentOutdated { place: String },
     #[display(
@@ -241,6 +244,11 @@ pub enum Concern {
          Settle that one."
     )]
     TeammateWaits,
+    #[display(
+        "Canvas may give this adjusted mark, and its reason, to a whole group. If that is meant, \
+         confirm it with a new row. Otherwise say who is in which group, with --groups."
+    )]
+    GroupUnknown,
 }
 
 /// What a test can use too much of.

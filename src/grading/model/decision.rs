@@ -22,8 +22,19 @@ pub struct Decisions {
     pub seen: BTreeMap<String, Seen>,
     /// By a student's id, work whose late penalty has left as final, and so is in doubt no more.
     pub charged: BTreeMap<String, String>,
+    /// By a student's or a team's id, the last work and worksheet that belonged together.
+    pub timed: BTreeMap<String, Timed>,
     /// By the gradebook's column and a student's id, the marks that Patience put there, oldest first.
     pub booked: BTreeMap<String, Vec<f64>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Timed {
+    pub work: String,
+    /// A hash of the whole worksheet.
+    pub sheet: String,
+    /// The earliest and the latest time on the clock that it can mean for this work, in ISO 8601.
+    pub handed_in: Option<[String; 2]>,
 }
 
 /// One student's mark, as a report showed it.
@@ -37,8 +48,11 @@ pub struct Seen {
     pub criteria: BTreeMap<String, Points>,
     /// The last marks that were read for the criteria.
     pub marked: BTreeMap<String, Points>,
-    /// In percent, before any `late` row. There is none if it is not known what was shown.
+    /// In percent, before any `late` row. It is missing, like `max`, if it is not known what was shown.
     pub penalty: Option<f64>,
+    pub max: Option<Points>,
+    /// What each adjustment did, by its key.
+    pub rows: BTreeMap<String, String>,
     pub total: Option<Points>,
     /// Those that a person can judge.
     pub concerns: Vec<Concern>,
@@ -126,7 +140,12 @@ impl Seen {
 
     /// Whether the mark that an adjustment starts from is still the one that was shown.
     pub fn has_same_base(&self, now: &Seen) -> bool {
-        self.has_same_tested_marks(now) && (self.penalty.is_none() || self.penalty == now.penalty)
+        let has_same_max = self.max.is_none() || self.max == now.max;
+        self.has_same_tested_marks(now) && self.has_same_penalty(now) && has_same_max
+    }
+
+    pub fn has_same_penalty(&self, now: &Seen) -> bool {
+        self.penalty.is_none() || self.penalty == now.penalty
     }
 }
 
@@ -137,6 +156,10 @@ impl Adjustment {
 }
 
 impl MarkChange {
+    pub fn is_of_points(self) -> bool {
+        !matches!(self, MarkChange::Keep | MarkChange::Late(_))
+    }
+
     pub fn is_days(self) -> bool {
         matches!(self, MarkChange::Late(_))
     }

@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::concern::Concern;
-use super::hand_in::{HandIn, Uploader};
+use super::hand_in::{CourseSystem, HandIn, Uploader};
 use super::names::file_stem;
 use super::result::SubmissionResult;
 use super::roster::Member;
 use super::scheme::Scheme;
 use super::shard::Shard;
+use super::versions::{self, Version};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Facts {
@@ -21,8 +22,8 @@ pub struct Facts {
     pub parts: BTreeSet<Shard>,
     /// Teams that count unless a sheet lists any.
     pub teams: Vec<Member>,
-    /// The uploaders whose work has changed since the gradebook was given.
-    pub newer_than_gradebook: BTreeSet<String>,
+    /// What every download has had, in the order in which it was first seen.
+    pub versions: Vec<Version>,
     /// Why the grader last failed, by the uploader's id.
     pub failures: BTreeMap<String, String>,
     /// By the uploader's id. Each has a file of its own.
@@ -120,23 +121,24 @@ impl Facts {
         self.scheme = scheme;
     }
 
-    /// Puts `download` in the place of the last one, and notes each student who has gone backwards.
+    /// Puts `download` in the place of the last one, and holds whatever has gone backwards.
     pub fn set_download(&mut self, mut download: Download) {
-        for (id, new) in &mut download.hand_ins {
-            let Some(old) = self.download.hand_ins.get(id) else {
-                self.newer_than_gradebook.insert(id.clone());
-                continue;
-            };
-            let went_back = if old.work() == new.work() {
-                old.concerns.contains(&Concern::WentBack)
-            } else {
-                self.newer_than_gradebook.insert(id.clone());
-                new.uploader.order < old.uploader.order || (old.is_started() && !new.is_started())
-            };
-            if went_back && !new.concerns.contains(&Concern::WentBack) {
-                new.concerns.push(Concern::WentBack);
+        let present: BTreeSet<String> = download.hand_ins.keys().cloned().collect();
+        let by_id = self.versions.iter().into_group_map_by(|it| &it.id);
+        let gone = self.versions.iter().filter(|it| !present.contains(&it.id));
+        let gone = gone.into_group_map_by(|version| &version.name);
+        let mut new = Vec::new();
+        for (id, hand_in) in &mut download.hand_ins {
+            let mut own = by_id.get(id).cloned().unwrap_or_default();
+            let version = Version::of(hand_in);
+            new.extend((!own.contains(&&version)).then_some(version));
+            // Canvas lists a group's work under whichever member uploaded last.
+            if hand_in.uploader.system == CourseSystem::Canvas {
+                own.extend(gone.get(&hand_in.uploader.name).into_iter().flatten());
             }
+            versions::check_against(&own, hand_in);
         }
+        self.versions.extend(new);
         self.download = download;
     }
 }

@@ -1,6 +1,6 @@
 //! Marks, as `settle` makes them of the record, and as every report shows them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -21,6 +21,8 @@ pub struct Class<'a> {
     pub marks: Vec<Mark<'a>>,
     /// Whether these are only some parts of a class that was split.
     pub is_partial: bool,
+    /// The gradebook's rows of those whom any download has named.
+    pub once_handed_in: HashSet<usize>,
     /// What else the instructor should know. None of it puts a mark in doubt.
     pub notes: Vec<String>,
 }
@@ -216,10 +218,7 @@ impl Mark<'_> {
     }
 
     pub fn is_adjusted(&self) -> bool {
-        let changes_mark = |effect: &Effect| {
-            !matches!(effect.change, MarkChange::Keep | MarkChange::Late(_))
-                && effect.after.is_some()
-        };
+        let changes_mark = |effect: &Effect| effect.change.is_of_points() && effect.after.is_some();
         self.adjustments.iter().any(changes_mark)
     }
 

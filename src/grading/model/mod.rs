@@ -17,9 +17,12 @@ mod roster;
 mod scheme;
 mod shard;
 mod timing;
+pub mod versions;
 
 pub use concern::{Concern, Limit, Remedy};
-pub use decision::{Adjustment, Decisions, EVERYONE, MarkChange, MarkerRow, MarkerSheet, Seen};
+pub use decision::{
+    Adjustment, Decisions, EVERYONE, MarkChange, MarkerRow, MarkerSheet, Seen, Timed,
+};
 pub use doubt::Doubt;
 pub use facts::{Added, Download, Facts};
 pub use hand_in::{CourseSystem, HandIn, Reading, SourceFile, Sources, Timing, Uploader};

@@ -17,7 +17,8 @@ pub struct Roster {
     pub students: Vec<Student>,
     /// The teams' names.
     pub teams: Vec<String>,
-    pub has_gradebook: bool,
+    /// A hash of the gradebook, if there is one.
+    pub gradebook: Option<String>,
     /// By the uploader's id.
     owners: HashMap<String, Named>,
     exact: HashMap<String, Named>,
@@ -78,16 +79,9 @@ pub fn fitting_column(columns: &[Vec<&str>], ids: &[&str]) -> usize {
 }
 
 impl Roster {
-    pub fn new(
-        gradebook: Option<&[Listed]>,
-        members: &[Member],
-        uploaders: &[&Uploader],
-    ) -> Roster {
-        let mut roster = Roster {
-            has_gradebook: gradebook.is_some(),
-            ..Roster::default()
-        };
-        for listed in gradebook.unwrap_or_default() {
+    pub fn new(listed: &[Listed], members: &[Member], uploaders: &[&Uploader]) -> Roster {
+        let mut roster = Roster::default();
+        for listed in listed {
             let at = roster.add(&listed.id, &listed.name);
             for id in &listed.other_ids {
                 roster.learn(2, id, Named::Student(at));

@@ -12,7 +12,7 @@ use super::state::{self, Memory, RESULTS, SET_ASIDE, SHEETS, SOURCES, State};
 use super::{json, migrate};
 use crate::files;
 use crate::grading::model::{
-    Added, Decisions, Download, Facts, Options, Sources, SubmissionResult,
+    Added, Decisions, Download, Facts, Options, Scheme, Sources, SubmissionResult,
 };
 
 pub const GRADES: &str = "grades.csv";
@@ -35,8 +35,6 @@ pub struct Record {
     /// What the instructor should know of how the folder was read.
     pub notes: BTreeSet<String>,
     pub(super) memory: Memory,
-    /// Whether the gradebook was given anew, and so knows of all work up to now.
-    pub(super) has_new_gradebook: bool,
     /// The code and the sheets that this run has read, until they are saved.
     pub(super) staged: TempDir,
     _lock: File,
@@ -67,7 +65,6 @@ impl Record {
             options: Options::default(),
             notes: BTreeSet::new(),
             memory: state.memory,
-            has_new_gradebook: false,
             staged: staged.with_context(|| format!("cannot write in {}", out.display()))?,
             _lock: lock,
         })
@@ -111,14 +108,25 @@ impl Record {
         staged.unwrap_or(self.out.join(name))
     }
 
-    /// Makes `download` the class's work. Its code must have been given to [`Self::keep`].
-    pub fn set_download(&mut self, download: Download) -> Result<()> {
+    /// Makes `download` the class's work on the exercises of `scheme`. Its code must have been given
+    /// to [`Self::keep`].
+    pub fn set_download(&mut self, download: Download, scheme: &Scheme) -> Result<()> {
         for (id, hand_in) in &download.hand_ins {
             if let Some(unkept) = self.memory.unkept.remove(id)
                 && let Some(sources) = self.sources(hand_in.work())?
             {
                 migrate::recognise(&unkept, &sources, &mut self.facts, &mut self.decisions);
             }
+        }
+        // With other exercises, the same upload is other work.
+        if !self
+            .facts
+            .scheme
+            .exercise_names()
+            .eq(scheme.exercise_names())
+        {
+            self.facts.versions.clear();
+            self.decisions.timed.clear();
         }
         self.facts.set_download(download);
         Ok(())
@@ -131,9 +139,6 @@ impl Record {
             for path in files::paths_in(&self.staged.path().join(kind)) {
                 files::move_if_present(&path, &self.out.join(kind).join(files::name_of(&path)))?;
             }
-        }
-        if self.has_new_gradebook {
-            self.facts.newer_than_gradebook.clear();
         }
         if !state::is_saved(&self.out, &self.facts, &self.memory)? {
             self.withdraw_exports()?;

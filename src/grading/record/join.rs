@@ -103,13 +103,7 @@ impl Record {
             }
         }
         let own_results = std::mem::take(&mut self.facts.results);
-        self.set_download(joined_download(parts)?)?;
-        if !self.memory.options.contains_key("gradebook") {
-            let with_sheet = || parts.iter().filter(|part| part.memory.gradebook.is_some());
-            let newer = with_sheet().flat_map(|part| part.facts.newer_than_gradebook.clone());
-            self.facts.newer_than_gradebook = newer.collect();
-            self.memory.gradebook = with_sheet().find_map(|part| part.memory.gradebook.clone());
-        }
+        self.set_download(joined_download(parts)?, &scheme)?;
         self.facts.added = state::additions(&self.out, &self.memory)?;
 
         let mut results = BTreeMap::new();
@@ -158,6 +152,7 @@ impl Record {
         self.decisions.shown.extend(own.shown);
         self.decisions.seen.extend(own.seen);
         self.decisions.charged.extend(own.charged);
+        self.decisions.timed.extend(own.timed);
         self.decisions.booked.extend(own.booked);
         Ok(())
     }

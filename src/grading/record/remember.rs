@@ -19,7 +19,6 @@ impl Record {
         let flags = stored_flags(given.clone(), &self.out)?;
         self.memory.options.extend(flags.clone());
         self.options = self.memory.options_in(&self.out)?;
-        self.has_new_gradebook = given.reports.gradebook.is_some();
         ensure!(
             self.options.reports.gradebook.is_some()
                 || given.reports.columns == GradebookOptions::default(),

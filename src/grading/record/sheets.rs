@@ -21,9 +21,7 @@ impl Record {
             return Ok(None);
         };
         let bytes = self.sheet(&path, "gradebook")?;
-        let copy = Some(copy_name(&path, &bytes));
-        self.has_new_gradebook |= copy != self.memory.gradebook;
-        self.memory.gradebook = copy;
+        self.memory.gradebook = Some(text::fingerprint([&bytes]));
         Ok(Some(bytes))
     }
 

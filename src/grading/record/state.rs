@@ -48,7 +48,7 @@ pub struct Memory {
     pub joined_additions: BTreeMap<String, Added>,
     /// By the path of a sheet, the name of its latest copy.
     pub copies: BTreeMap<PathBuf, String>,
-    /// The name of the copy of the gradebook that was last read.
+    /// A hash of the gradebook that was last read.
     pub gradebook: Option<String>,
     /// The adjustments that were found, and not named by a flag.
     pub found_adjustments: Vec<PathBuf>,

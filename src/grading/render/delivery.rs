@@ -19,6 +19,7 @@ use crate::grading::model::{Class, CourseSystem, Mark, Student, Uploader};
 use crate::grading::record::{FEEDBACK_ZIP, Record};
 
 const FOLDER: &str = "feedback";
+const FOR_TEAM: &str = "This is the team's mark. Your own is in the gradebook, and may differ.";
 const LETTER: &str = "feedback.txt";
 
 pub struct Feedback {
@@ -45,7 +46,10 @@ pub fn write(class: &Class, record: &Record) -> Result<Feedback> {
             _ if !mark.is_final() => {}
             Address::Own(path) => drop(entries.insert(path, own)),
             Address::Team(_) if held.contains(mark.piece.id.as_str()) => {}
-            Address::Team(path) => drop(entries.insert(path, letter(&for_whole_team(mark)))),
+            Address::Team(path) => {
+                let shared = letter(&for_whole_team(mark));
+                entries.insert(path, format!("{}\n\n{FOR_TEAM}\n", shared.trim_end()));
+            }
             Address::None => {
                 unmatched.push(mark.student.label());
                 entries.insert(name, own);

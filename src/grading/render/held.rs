@@ -20,7 +20,15 @@ pub fn add(lines: &mut Lines, class: &Class, adjustments: &Path) {
         let concerns = mark.concerns.iter().filter(|concern| !concern.is_routine());
         held.extend(concerns.map(|concern| (mark, concern)));
     }
-    let Some(&(first, concern)) = held.iter().min_by_key(|(_, it)| it.remedy()) else {
+    // The example is for the student who is easiest to settle.
+    let needs = |mark: &Mark| {
+        mark.concerns
+            .iter()
+            .filter(|it| !it.is_routine())
+            .map(Concern::remedy)
+            .max()
+    };
+    let Some(&(first, _)) = held.iter().min_by_key(|(mark, _)| needs(mark)) else {
         return;
     };
 
@@ -48,7 +56,7 @@ pub fn add(lines: &mut Lines, class: &Class, adjustments: &Path) {
     }
 
     // A number that is pasted without thought would be a wrong mark, so the examples have none.
-    let points = match concern.remedy() {
+    let points = match needs(first).unwrap_or(Remedy::Mend) {
         Remedy::Judge => "0,I have read your code.",
         Remedy::GiveDays => "late DAYS,I have checked when your work came.",
         Remedy::SetMark => "set MARK,I have marked your work myself.",

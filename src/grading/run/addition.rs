@@ -7,6 +7,7 @@ use super::class_list::ClassList;
 use super::request::{Grade, Input};
 use crate::grading::intake::{self, Naming, Wanted};
 use crate::grading::model::names::is_same_person;
+use crate::grading::model::versions::{self, Version};
 use crate::grading::model::{
     Added, CourseSystem, Facts, HandIn, Named, Reading, Roster, Scheme, Uploader,
 };
@@ -47,16 +48,17 @@ pub fn read(
     let mut downloaded = facts.download.hand_ins.values().collect_vec();
     downloaded.retain(|other| unit(&other.uploader.id) == unit(&id));
     let earlier = replaced.iter().map(|added| &added.hand_in);
-    let has_work = earlier.chain(downloaded.clone()).any(HandIn::is_started);
+    let earlier = earlier.chain(downloaded.clone()).collect_vec();
     ensure!(
-        hand_in.is_started() || !has_work,
+        hand_in.is_started() || !earlier.iter().any(|other| other.is_started()),
         "{} was not added, as it would replace the work of {id} with none. {}",
         request.path.display(),
         hand_in.cause().unwrap_or("It has only the stubs.")
     );
-    if hand_in.uploader.system != CourseSystem::None {
-        facts.newer_than_gradebook.insert(id.clone());
-    }
+    let mut earlier = earlier.into_iter().map(Version::of).collect_vec();
+    // To add what the download has is how an earlier addition is undone.
+    earlier.sort_by_key(|version| *version == Version::of(&hand_in));
+    versions::check_against(&earlier.iter().collect_vec(), &mut hand_in);
     let added = Added {
         exercises: wanted.exercises.iter().map(|it| it.name.clone()).collect(),
         replaces: downloaded.iter().map(|it| it.work().into()).collect(),
@@ -90,7 +92,7 @@ fn owner(
     let nearest = roster.nearest(id).filter(|_| known.is_none());
     let suggestion = nearest.map_or(String::new(), |student| format!(" Did you mean {student}?"));
     ensure!(
-        !id.is_empty() && (known.is_some() || !roster.has_gradebook),
+        !id.is_empty() && (known.is_some() || roster.gradebook.is_none()),
         "the gradebook has no student `{id}`. Say whose work {path} is with --student ID.{suggestion}"
     );
     ensure!(

@@ -27,15 +27,16 @@ impl ClassList {
     pub fn with(record: &mut Record, scheme: &Scheme, class: &[Uploader]) -> Result<ClassList> {
         let class = &class.iter().collect_vec();
         let (gradebook, groups) = (record.gradebook()?, record.groups()?);
+        let version = gradebook.as_ref().map(|bytes| text::fingerprint([bytes]));
         let options = &record.options.reports;
         let name = |path: &Option<PathBuf>| path.clone().unwrap_or_default().display().to_string();
         let read =
             |bytes: Vec<u8>| Gradebook::read(&bytes, &options.columns, scheme.terms(), class);
         let gradebook = (gradebook.map(read).transpose())
             .with_context(|| format!("cannot use {} as the gradebook", name(&options.gradebook)))?;
-        let listed = gradebook.as_ref().map(Gradebook::students);
+        let listed = gradebook.as_ref().map_or(&[][..], Gradebook::students);
 
-        let mut ids = listed.into_iter().flatten().map(|it| &*it.id).collect_vec();
+        let mut ids = listed.iter().map(|it| &*it.id).collect_vec();
         // Moodle's numbers may be groups'.
         let students = class.iter().filter(|it| it.system != CourseSystem::Moodle);
         ids.extend(students.map(|uploader| &*uploader.id));
@@ -47,7 +48,8 @@ impl ClassList {
             (None, Some(members)) if !members.is_empty() => (members, "the worksheet".into()),
             (None, _) => (record.facts.teams.clone(), in_record.into()),
         };
-        let roster = Roster::new(listed, &members, class);
+        let mut roster = Roster::new(listed, &members, class);
+        roster.gradebook = version;
         let teams = text::count(roster.teams.len(), "team");
         let words = format!(
             "{teams} with {}, from {source}.",

@@ -1,5 +1,7 @@
 //! The course that a record is graded by, and the scheme that it gives.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 
 use crate::course::{self, Course, CourseFiles, Points};
@@ -57,18 +59,26 @@ pub fn scheme_of(
     Ok((scheme, stubs))
 }
 
-/// Brings the scheme up to date with the course, if that is where it was. New points, criteria and
+/// Brings the scheme up to date with the course, if that can be found. New points, criteria and
 /// deadlines count at once. New tests hold every mark, until they have been run.
 pub fn follow(record: &mut Record) -> Result<()> {
-    let root = record.options.course.clone().or(record.course());
-    let Some(root) = root.filter(|root| course::has_reference(root)) else {
+    let Some(last) = record.options.course.clone().or(record.course()) else {
+        return Ok(());
+    };
+    let is_ours =
+        |root: &PathBuf| Course::load(root).is_ok_and(|it| it.title == record.facts.scheme.course);
+    let nearest = Course::find_root(None).ok().filter(is_ours);
+    let mut roots = [last.clone()].into_iter().chain(nearest);
+    let Some(root) = roots.find(|root| course::has_reference(root)) else {
+        record.notes.insert(format!(
+            "The course is not in {}, so its points and deadlines are taken to be as they were. If \
+             they have changed, give --course.",
+            last.display()
+        ));
         return Ok(());
     };
     let course_files = CourseFiles::load(Course::load(&root)?)?;
     let old = &record.facts.scheme;
-    if course_files.course.title != old.course {
-        return Ok(());
-    }
     let (mut new, stubs) = scheme_of(&course_files, old.assignment.as_deref())?;
     // Another build may hash the same tests in another way.
     if new.grader != old.grader && new.exercise_names().eq(old.exercise_names()) {

@@ -60,7 +60,7 @@ pub fn read(
         record.notes.insert(note);
     }
     record.facts.parts = shard.into_iter().collect();
-    record.set_download(download)?;
+    record.set_download(download, scheme)?;
 
     let kinds = uploaders.iter().map(|uploader| match uploader.system {
         CourseSystem::None => "plain folders and files".into(),

@@ -14,7 +14,11 @@ const SMALLEST_CLASS: usize = 10;
 
 /// Another assignment's marks would get this one's adjustments, markers and column.
 pub fn check_same_assignment(old: &Scheme, new: &Scheme, out: &Path) -> Result<()> {
+    let is_still_there =
+        (new.assignments.iter()).any(|it| Some(&it.name) == old.assignment.as_ref());
+    let is_renamed = !is_still_there && old.exercise_names().eq(new.exercise_names());
     match (&old.assignment, &new.assignment) {
+        _ if is_renamed && !new.assignments.is_empty() => Ok(()),
         (Some(old), Some(new)) if !old.eq_ignore_ascii_case(new) => bail!(
             "{} holds the results of the assignment `{old}`. Choose another --out.",
             out.display()

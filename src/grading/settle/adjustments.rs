@@ -19,9 +19,12 @@ struct Decision<'a> {
 pub fn apply(mark: &mut Mark, rows: &[&Row], record: &mut Decisions) {
     let mut decisions = understand(mark, rows, record);
     let now = stamps::of_mark(mark, mark.lateness);
+    follow_reworded_rows(&mark.student.id, &decisions, record);
     for decision in &mut decisions {
         decision.seen = seen_by(decision, mark, &now, record);
     }
+    // Its reason is about other work.
+    decisions.retain(|decision| decision.change != Keep || decision.seen.work == now.work);
     charge_lateness(mark, &mut decisions);
 
     let max = mark.piece.scheme.max();
@@ -29,6 +32,10 @@ pub fn apply(mark: &mut Mark, rows: &[&Row], record: &mut Decisions) {
         if matches!(change, Set(points) if *points > max) {
             let place = row.adjustment.place();
             mark.concerns.push(Concern::AboveMaximum { place, max });
+        }
+        let is_shared = row.names_one_student && mark.piece.is_unlisted_group();
+        if is_shared && change.is_of_points() && !mark.concerns.contains(&Concern::GroupUnknown) {
+            mark.concerns.push(Concern::GroupUnknown);
         }
         let is_private = row.names_one_student && mark.piece.id != mark.student.id;
         mark.adjust(*change, &row.adjustment.reason, is_private);
@@ -75,15 +82,17 @@ fn understand<'a>(mark: &mut Mark, rows: &[&'a Row], record: &Decisions) -> Vec<
         };
         let key = |change| Decisions::key_of_row(&mark.student.id, change, reason, repeats(change));
         let change = match row.adjustment.change {
+            NoSign(Points::ZERO) if !record.seen.contains_key(&key(Set(Points::ZERO))) => Keep,
             // A row keeps its meaning when a spreadsheet drops the sign that it was first read with.
             NoSign(points) => {
                 let mut meanings = vec![Add(points), Set(points)];
                 meanings.retain(|&meaning| record.seen.contains_key(&key(meaning)));
-                let [meaning] = meanings[..] else {
+                // `0` may also have been typed to take `set 0` back.
+                let ([meaning], false) = (&meanings[..], points == Points::ZERO) else {
                     mark.concerns.push(Concern::NoSign { place, points });
                     continue;
                 };
-                meaning
+                *meaning
             }
             Late(_) if row.class_key.is_some() && !needs_days => continue,
             change => change,
@@ -99,6 +108,19 @@ fn understand<'a>(mark: &mut Mark, rows: &[&'a Row], record: &Decisions) -> Vec<
         });
     }
     decisions
+}
+
+/// A row whose reason alone has been edited is no new decision.
+fn follow_reworded_rows(id: &str, decisions: &[Decision], record: &mut Decisions) {
+    let mut gone = record.shown.get(id).cloned().unwrap_or_default().rows;
+    gone.retain(|key, _| decisions.iter().all(|decision| decision.key != *key));
+    for decision in decisions.iter().filter(|it| it.change.is_of_points()) {
+        let change = decision.change.to_string();
+        let mut earlier = gone.iter().filter(|(_, other)| **other == change);
+        if let Some(seen) = earlier.find_map(|(key, _)| record.seen.get(key).cloned()) {
+            record.seen.entry(decision.key.clone()).or_insert(seen);
+        }
+    }
 }
 
 fn seen_by(decision: &Decision, mark: &Mark, now: &Seen, record: &mut Decisions) -> Seen {
@@ -140,11 +162,16 @@ fn charge_lateness(mark: &mut Mark, decisions: &mut Vec<Decision>) {
 }
 
 impl Decision<'_> {
+    /// Points for the whole class say nothing about any one student's work.
+    fn is_for_any_work(&self) -> bool {
+        self.row.class_key.is_some() && matches!(self.change, Add(_) | Take(_))
+    }
+
     /// Whether what it changes is still what its writer saw.
     fn fits(&self, now: &Seen) -> bool {
         match self.change {
-            Keep => true,
-            Late(_) => self.seen.work == now.work,
+            _ if self.change == Keep || self.is_for_any_work() => true,
+            Late(_) => self.seen.work == now.work && self.seen.has_same_penalty(now),
             _ => self.seen.has_same_base(now),
         }
     }
@@ -156,6 +183,7 @@ impl Decision<'_> {
         };
         let mut judged = self.seen.concerns.iter();
         match concern.remedy() {
+            _ if self.is_for_any_work() => false,
             Remedy::Judge => is_unchanged && judged.any(|judged| judged.covers(concern)),
             Remedy::GiveDays | Remedy::SetMark => matches!(self.change, Set(_)),
             Remedy::Mend => false,

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::grading::lms::{Cell, Gradebook};
-use crate::grading::model::{Class, CourseSystem, Decisions, Mark};
+use crate::grading::model::{Class, CourseSystem, Decisions, Listed, Mark};
 use crate::text;
 
 #[derive(Serialize)]
@@ -38,19 +39,21 @@ pub fn book(
     decisions: &mut Decisions,
     overwrite: bool,
 ) -> Booking {
-    let key = |mark: &Mark| format!("{} {}", gradebook.column(), mark.student.id);
+    let key = |listed: &Listed| format!("{} {}", gradebook.column(), listed.id);
     let (mut entries, mut blocked) = (Vec::new(), HashSet::new());
     for mark in &class.marks {
         let Some(listed) = &mark.student.listed else {
             continue;
         };
-        let ours = decisions.booked.entry(key(mark)).or_default();
+        let ours = decisions.booked.entry(key(listed)).or_default();
         let cell = gradebook.cell(listed);
-        let entry = entry(mark, &cell, gradebook.max(), ours, overwrite);
         if let Cell::Mark(cell) = cell {
             // Once the gradebook shows one of our marks, only a person can bring back an earlier one.
-            ours.drain(..ours.iter().rposition(|&mark| mark == cell).unwrap_or(0));
-            ours.extend((ours.is_empty() && matches!(entry, Entry::Present)).then_some(cell));
+            ours.drain(..ours.iter().position(|&mark| mark == cell).unwrap_or(0));
+        }
+        let entry = entry(mark, &cell, gradebook.max(), ours, overwrite);
+        if let (Entry::Present, Cell::Mark(cell), []) = (&entry, cell, &ours[..]) {
+            ours.push(cell);
         }
         // Canvas would give another member's row to the whole group.
         let is_shared = mark.piece.is_group_upload && gradebook.system() == CourseSystem::Canvas;
@@ -60,6 +63,16 @@ pub fn book(
         entries.push((mark, listed, entry));
     }
 
+    let rows: HashSet<usize> = entries.iter().map(|(_, listed, _)| listed.row).collect();
+    let mut others = gradebook.students().iter().collect_vec();
+    others.retain(|listed| !rows.contains(&listed.row) && !class.is_partial);
+    // A member of a group that no sheet lists has no row here, and may have a person's mark.
+    let all_ours = decisions.booked.values().flatten().copied().collect_vec();
+    let is_typed =
+        |it: &&&Listed| matches!(gradebook.cell(it), Cell::Mark(it) if !all_ours.contains(&it));
+    let at_risk = others.iter().find(is_typed).filter(|_| !overwrite);
+
+    let mut unsettled = others.clone();
     let (mut left, mut replaced) = (Vec::new(), Vec::new());
     let (mut marks, mut present) = (BTreeMap::new(), 0);
     for (mark, listed, entry) in &entries {
@@ -68,28 +81,43 @@ pub fn book(
             Entry::Write(..) if blocked.contains(&mark.piece.id) => {
                 left.push(format!("{who}: Canvas would replace another member's cell"));
             }
+            Entry::Write(..)
+                if let Some(other) = at_risk
+                    && mark.piece.is_unlisted_group() =>
+            {
+                left.push(format!(
+                    "{who}: Canvas would replace the mark of {}, if they are in this group. Give \
+                     --groups, or --overwrite",
+                    other.label()
+                ));
+            }
             Entry::Write(new, old) => {
                 marks.insert(listed.row, new);
                 replaced.extend(old.map(|old| format!("{who}: {old} is now {new}")));
-                let ours = decisions.booked.entry(key(mark)).or_default();
+                let ours = decisions.booked.entry(key(listed)).or_default();
                 ours.push(new);
                 ours.dedup();
             }
             Entry::Present => present += 1,
             Entry::Kept(ref why) => left.push(format!("{who}: {why}")),
-            Entry::Held => {}
+            Entry::Held => unsettled.push(listed),
         }
     }
     decisions.booked.retain(|_, ours| !ours.is_empty());
 
+    let withdrawn = unsettled.iter().filter_map(|listed| {
+        let earlier = decisions.booked.get(&key(listed))?.last()?;
+        Some(format!("{}: {earlier}", listed.label()))
+    });
     let mut lists = vec![
         ("Left as they were", left),
         ("Marks that replace another", replaced),
+        (
+            "Marks of an earlier gradebook.csv that no longer stand",
+            withdrawn.collect(),
+        ),
     ];
-    if !class.is_partial {
-        let rows = entries.iter().map(|(_, listed, _)| listed.row).collect();
-        lists.extend(absentees(class, gradebook, &rows));
-    }
+    lists.extend(absentees(class, &others));
     lists.retain(|(_, students)| !students.is_empty());
     let (count, column) = (text::count(marks.len(), "mark"), gradebook.column());
     let rest = match present {
@@ -113,6 +141,10 @@ fn entry(mark: &Mark, cell: &Cell, max: f64, ours: &[f64], overwrite: bool) -> E
     let new = scale(f64::from(total) / out_of, max);
     match *cell {
         Cell::Empty => Entry::Write(new, None),
+        // Another of our marks may have been imported since this export.
+        Cell::Mark(old) if old == new && ours.len() > 1 && ours[0] == old => {
+            Entry::Write(new, None)
+        }
         Cell::Mark(old) if old == new => Entry::Present,
         Cell::Mark(old) if overwrite || ours.contains(&old) => Entry::Write(new, Some(old)),
         Cell::Mark(old) => Entry::Kept(format!(
@@ -124,12 +156,12 @@ fn entry(mark: &Mark, cell: &Cell, max: f64, ours: &[f64], overwrite: bool) -> E
     }
 }
 
-/// Those on the gradebook who are not in `rows`, by what can be said of them.
-fn absentees(class: &Class, gradebook: &Gradebook, rows: &HashSet<usize>) -> [List; 2] {
+/// Those on the gradebook who have no mark, by what can be said of them.
+fn absentees(class: &Class, students: &[&Listed]) -> [List; 2] {
     let (mut absent, mut missing) = (Vec::new(), Vec::new());
-    for student in gradebook.students() {
-        match student.timing.is_some_and(|timing| timing.is_submitted) {
-            _ if rows.contains(&student.row) => {}
+    for student in students {
+        let is_submitted = student.timing.is_some_and(|timing| timing.is_submitted);
+        match is_submitted || class.once_handed_in.contains(&student.row) {
             true => missing.push(student.label()),
             false => absent.push(student.label()),
         }
@@ -140,7 +172,7 @@ fn absentees(class: &Class, gradebook: &Gradebook, rows: &HashSet<usize>) -> [Li
     };
     [
         (title, absent),
-        ("Handed in by the sheet, but not in the download", missing),
+        ("Handed in, but not in this download", missing),
     ]
 }
 

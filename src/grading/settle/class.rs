@@ -7,7 +7,9 @@ use itertools::Itertools;
 
 use super::lateness::Judge;
 use super::rows::Rows;
+use super::worksheet::{self, Older};
 use super::{adjustments, marking, pieces, stamps};
+use crate::grading::model::versions::Version;
 use crate::grading::model::{
     Adjustment, Class, Concern, CourseSystem, Decisions, Facts, Mark, MarkerSheet, Piece, Roster,
     Seen,
@@ -44,14 +46,19 @@ pub fn settle<'a>(
     // Without a list, a student who has no upload may be in any of Canvas's groups.
     if pieces.iter().any(Piece::is_unlisted_group) {
         for piece in pieces.iter_mut().filter(|piece| piece.is_absent()) {
-            piece.concerns.push(Concern::OneMarkForGroup);
+            piece.is_group_upload = true;
         }
     }
 
     let judge = Judge::new(facts, roster);
     let mut marks = Vec::new();
-    for piece in pieces.into_iter().map(Arc::new) {
-        let lateness = judge.lateness(&piece, before);
+    for mut piece in pieces {
+        let older = worksheet::compare(&piece, roster, &mut decisions.timed);
+        if older == Some(Older::Download) {
+            piece.concerns.push(Concern::DownloadOlder);
+        }
+        let lateness = judge.lateness(&piece, older, before);
+        let piece = Arc::new(piece);
         let mut team = Vec::new();
         for student in &piece.members {
             let mut mark = Mark {
@@ -86,7 +93,23 @@ pub fn settle<'a>(
     {
         decisions.seen.insert(key, Seen::default());
     }
+    // A Moodle group's number may be a student's too, so the name has to fit.
+    let is_students = |it: &&Version| it.name == it.id || roster.is_named(&it.id, &it.name);
+    let row = |it: &Version| {
+        Some(
+            roster.students[roster.student(&it.id)?]
+                .listed
+                .as_ref()?
+                .row,
+        )
+    };
     let class = Class {
+        once_handed_in: facts
+            .versions
+            .iter()
+            .filter(is_students)
+            .filter_map(row)
+            .collect(),
         scheme: &facts.scheme,
         marks,
         is_partial,

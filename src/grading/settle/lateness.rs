@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::penalty;
+use super::worksheet::Older;
 use crate::grading::model::{
     Arrival, CourseSystem, Deadline, Decisions, Doubt, Facts, Lateness, Named, Piece, ReportedTime,
     ReportedTiming, Roster, Student,
@@ -42,7 +43,7 @@ impl<'a> Judge<'a> {
     }
 
     /// It has a doubt only if that could change the mark.
-    pub fn lateness(&self, piece: &Piece, decisions: &Decisions) -> Lateness {
+    pub fn lateness(&self, piece: &Piece, older: Option<Older>, decisions: &Decisions) -> Lateness {
         let each = piece.members.iter().map(|it| self.of_member(piece, it));
         let mut lateness = kindest(&each.collect_vec());
         let is_charged = |member: &Student| {
@@ -50,7 +51,7 @@ impl<'a> Judge<'a> {
         };
         lateness.doubt = match &self.facts.scheme.deadline {
             Some(Deadline::Applies(terms)) if terms.penalty.percent > 0.0 => {
-                self.doubt(piece, lateness)
+                self.doubt(piece, older, lateness)
             }
             Some(Deadline::Several) if lateness.arrival != Arrival::OnTime => {
                 Some(Doubt::SeveralDeadlines)
@@ -64,13 +65,12 @@ impl<'a> Judge<'a> {
         lateness
     }
 
-    fn doubt(&self, piece: &Piece, lateness: Lateness) -> Option<Doubt> {
+    fn doubt(&self, piece: &Piece, older: Option<Older>, lateness: Lateness) -> Option<Doubt> {
         let uploader = &piece.hand_in.uploader;
         let has_worksheet = piece.members.iter().any(|it| on_sheet(it).is_some());
-        let is_newer = self.facts.newer_than_gradebook.contains(&uploader.id);
         match (lateness.doubt, lateness.arrival, uploader.system) {
             (.., CourseSystem::None) if piece.is_added => Some(Doubt::Added),
-            _ if has_worksheet && is_newer => Some(Doubt::WorksheetOlder),
+            _ if older == Some(Older::Worksheet) => Some(Doubt::WorksheetOlder),
             (Some(doubt), ..) => Some(doubt),
             (_, Arrival::Unknown, _) if has_worksheet => Some(Doubt::StatusUnread),
             (_, Arrival::Unknown, CourseSystem::Moodle) => Some(Doubt::NoWorksheet),

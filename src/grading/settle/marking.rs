@@ -9,6 +9,7 @@ use crate::grading::model::names::first_line;
 use crate::grading::model::{
     Comment, Concern, Decisions, MarkerRow, MarkerSheet, Named, Piece, Roster, Seen,
 };
+use crate::text;
 
 #[derive(Clone)]
 pub struct Row<'a> {
@@ -95,7 +96,11 @@ fn take_in(piece: &mut Piece, rows: &[Row], record: &mut Decisions) -> Option<Co
     let main = filled.first().copied().or(rows.last());
     piece.marking.place = main.map(Row::place);
     piece.marking.row = main.map(|row| (row.sheet.marker.clone(), row.typed.number));
+    let (now, given_key) = (stamps::of_piece(piece), format!("{} given", piece.id));
     let Some(&row @ Row { typed, id, .. }) = filled.first() else {
+        if main.is_some() {
+            record.seen.entry(given_key).or_insert(now);
+        }
         let marked = record.shown.get(&piece.id).map(|shown| &shown.marked);
         let earlier = marked.filter(|marks| !marks.is_empty()).map(|marks| {
             let mut each = marks.iter().map(|(name, mark)| format!("{name} {mark}"));
@@ -110,10 +115,11 @@ fn take_in(piece: &mut Piece, rows: &[Row], record: &mut Decisions) -> Option<Co
         return Some(Concern::MarksDiffer { places });
     }
 
-    let now = stamps::of_piece(piece);
-    let mut all_seen = Vec::new();
+    let (mut all_seen, mut keys) = (Vec::new(), Vec::new());
     for text in typed.comments.iter().cloned() {
-        let seen = stamp(record, &Decisions::key_of_comment(id, &text), id, &now);
+        let key = Decisions::key_of_comment(id, &text);
+        let seen = stamp(record, &key, id, &now);
+        keys.push(key);
         let work = seen.work.clone();
         piece.marking.comments.push(Comment { text, work });
         all_seen.push(seen);
@@ -126,6 +132,14 @@ fn take_in(piece: &mut Piece, rows: &[Row], record: &mut Decisions) -> Option<Co
     piece.marking.points.clone_from(&typed.points);
     let key = Decisions::key_of_marks(id, &typed.points);
     all_seen.push(stamp(record, &key, id, &now));
+    // A marker may work from a copy, so their first marks are for the work that they were given.
+    let whole_row = text::fingerprint(keys.into_iter().chain([key]));
+    if let Some(given) = record.seen.remove(&given_key) {
+        record.seen.insert(whole_row.clone(), given);
+    }
+    if (record.seen.get(&whole_row)).is_some_and(|given| given.work != now.work) {
+        all_seen.clear();
+    }
     // Whatever was typed for the present work and criteria vouches for the whole row.
     let mut concern = Concern::MarksOutdated { place };
     for seen in all_seen.iter().filter(|seen| seen.work == now.work) {

@@ -15,6 +15,7 @@ mod pieces;
 mod rows;
 mod sharing;
 mod stamps;
+mod worksheet;
 
 pub use booking::{Booking, book};
 pub use class::{Settled, Typed, settle};

@@ -27,6 +27,12 @@ pub fn form<'a>(facts: &'a Facts, roster: &Roster) -> Vec<Piece<'a>> {
     for (unit, candidates) in by_unit {
         pieces.extend(of_unit(facts, roster, unit, &candidates));
     }
+    // Canvas has groups for a whole assignment or not at all. A few other names are only other names.
+    if pieces.iter().filter(|it| it.is_group_upload).count() * 2 < pieces.len() {
+        for piece in pieces.iter_mut().filter(|piece| piece.team.is_none()) {
+            piece.is_group_upload = false;
+        }
+    }
     pieces.retain(|piece| piece.is_added || facts.is_in_these_parts(&piece.hand_in.uploader.id));
     pieces
 }
@@ -125,7 +131,7 @@ fn doubt_of_owner(piece: &Piece, roster: &Roster) -> Option<Concern> {
         return Some(Concern::UnknownOwner { entries });
     }
     let is_unlisted = piece.members.iter().any(|member| member.listed.is_none());
-    (roster.has_gradebook && is_unlisted).then_some(Concern::NotOnGradebook)
+    (roster.gradebook.is_some() && is_unlisted).then_some(Concern::NotOnGradebook)
 }
 
 /// Moodle gives a group's upload the group's number. Canvas gives it one member's id, and the group's name.

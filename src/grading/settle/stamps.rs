@@ -31,7 +31,13 @@ pub fn of_piece(piece: &Piece) -> Seen {
 pub fn of_mark(mark: &Mark, lateness: Lateness) -> Seen {
     let mut concerns = [&mark.concerns[..], &mark.settled].concat();
     concerns.retain(|concern| concern.remedy() == Remedy::Judge);
+    let rows = mark.adjustments.iter().map(|effect| {
+        let key = Decisions::key_of_row(&mark.student.id, effect.change, &effect.reason, 0);
+        (key, effect.change.to_string())
+    });
     Seen {
+        max: Some(mark.piece.scheme.max()),
+        rows: rows.collect(),
         penalty: Some(lateness.penalty_percent),
         total: mark.total(),
         concerns,

@@ -31,9 +31,7 @@ fn change(cell: &str) -> Option<MarkChange> {
         MarkChange::NoSign(amount(cell)?)
     };
     Some(match change {
-        MarkChange::Add(Points::ZERO)
-        | MarkChange::Take(Points::ZERO)
-        | MarkChange::NoSign(Points::ZERO) => MarkChange::Keep,
+        MarkChange::Add(Points::ZERO) | MarkChange::Take(Points::ZERO) => MarkChange::Keep,
         change => change,
     })
 }
@@ -108,7 +106,8 @@ mod tests {
     #[case(&["-2.5", "add -2.5", "-2,5", "−2.5", "–2.50"], Some("-2.5"))]
     #[case(&["set 90", "SET 90", "Set90", "=90", "= 90,0", "'=90"], Some("set 90"))]
     #[case(&["set 0", "=0"], Some("set 0"))]
-    #[case(&["", " ", "0", "-0", "+0,00"], Some("no change"))]
+    #[case(&["", " ", "-0", "+0,00"], Some("no change"))]
+    #[case(&["0", "0.0"], Some("0"))]
     #[case(&["five", "5%", "9/10", "5 5", "1e2", "inf", "(5)", "--5", "+-5", "-", "."], None)]
     #[case(&["1,000", "2.500", "1.2,5", "99999999", "#NAME?"], None)]
     #[case(&["set", "=", "=+5", "=-5", "set -5", "=80+5"], None)]

@@ -326,12 +326,15 @@ impl Instructor {
         }
     }
 
-    /// Each typed text is still in its file, and every adjustment reaches a student who has a mark.
+    /// Each typed text is still in its file, and every change of points reaches its student.
     fn check_nothing_is_lost(&self, log: &str) {
         for (file, typed) in &self.typed {
             assert!(self.room.read(file).contains(typed), "{typed}\n{log}");
             let cells: Vec<&str> = typed.trim().split(',').collect();
-            if self.final_marks("out").contains_key(cells[0]) && !cells[1].starts_with("late") {
+            if self.final_marks("out").contains_key(cells[0])
+                && !cells[1].starts_with("late")
+                && cells[1] != "0"
+            {
                 let letter = self.room.read(&format!("out/feedback/{}.txt", cells[0]));
                 assert!(letter.contains(cells[2]), "{typed}\n{log}");
             }

@@ -75,8 +75,7 @@ fn marks_and_comments_reach_every_report_and_stay_with_the_code_they_were_for() 
             format!("// New.\n{first_line}"),
         );
     }
-    room.grade("")
-        .has("A.csv, row 2: the work changed after it was marked");
+    room.grade("").has("A.csv, row 2: the work has changed");
     assert_eq!(room.marks(), "1 32.5 review|2 36 review|3 21 graded");
     room.edit("out/marking/A.csv", "4.5", "4");
     room.report_again("");
@@ -271,8 +270,8 @@ fn renaming_a_criterion_does_not_confirm_marks_for_earlier_code() {
     fill(&room, "instructor", "1,4,8,\n");
     room.report_again("");
     room.hand_in("1/coin.rs", 3);
-    room.grade("").has("changed after it was marked");
+    room.grade("").has("may be for earlier code");
     room.edit(MANIFEST, "'style'", "'names'");
     room.edit("out/marking/instructor.csv", "style", "names");
-    room.grade("").has("changed after it was marked");
+    room.grade("").has("may be for earlier code");
 }

@@ -3,6 +3,9 @@
 mod added;
 mod adjustments;
 mod blackboard;
+mod canvas_groups;
+mod decisions;
+mod downloads;
 mod fit;
 mod gradebook;
 mod ignored;

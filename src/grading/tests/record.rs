@@ -81,19 +81,6 @@ fn adjustments_do_not_vanish_with_their_file() {
 }
 
 #[test]
-fn a_remembered_worksheet_does_not_time_newer_work() {
-    let room = late_on_moodle();
-    room.write("sheet.csv", WORKSHEET.replace(" - 3 hours late", ""));
-    room.grade("--gradebook sheet.csv");
-    room.hand_in("Ada_11_assignsubmission_file/coin.rs", 5);
-    room.grade("").has("newer than the worksheet");
-    assert_eq!(room.marks(), "11 40 review");
-    room.write("sheet.csv", WORKSHEET);
-    room.report_again("");
-    assert_eq!(room.marks(), "11 36 graded");
-}
-
-#[test]
 fn report_follows_the_course_while_it_is_there() {
     let room = Room::new("").with_class(&["ada/coin.rs"]);
     room.grade("");
@@ -203,4 +190,18 @@ fn the_files_for_the_course_system_are_current_or_absent() {
     room.adjust("501,five,Why");
     room.fail("grade class --out out").has("line 2");
     assert_eq!(are_there(), [false; 2]);
+}
+
+#[test]
+fn a_course_or_an_assignment_may_be_renamed() {
+    let room = Room::new("").with_class(&["ada/coin.rs"]);
+    room.grade("");
+    room.edit(MANIFEST, "Sample course", "Spring term");
+    room.edit(MANIFEST, "'coin.rs'\npoints = 40", "'coin.rs'\npoints = 50");
+    room.report_again("");
+    assert_eq!(room.marks(), "ada 50 graded");
+    room.edit(MANIFEST, "'first'", "'lab1'");
+    room.run("grade class --out out --assignment lab1");
+    room.remove("course");
+    room.report_again("").has("The course is not in");
 }

@@ -112,19 +112,6 @@ fn members_who_are_graded_individually_on_canvas_may_have_different_marks() {
 }
 
 #[test]
-fn a_canvas_group_needs_no_list() {
-    let room = Room::new("").with_class(&["heron_501_9001_coin.rs"]);
-    room.canvas("501 502");
-    room.grade(SHEET)
-        .lacks("Handed in nothing")
-        .has("any mark of their group (1):");
-    assert_eq!(room.booked(), "501 100.00");
-    room.adjust("502,set 0,Took no part.");
-    room.report_again("").has("each student individually");
-    assert_eq!(room.booked(), "501 100.00");
-}
-
-#[test]
 fn an_adjustment_does_not_vouch_for_the_work_of_a_team_that_the_student_joins() {
     let room = Room::new("").with_class(&["bo/coin.rs"]);
     room.write("class/ada/essay.pdf", "%PDF-");
@@ -184,7 +171,8 @@ fn a_members_code_in_an_earlier_attempt_asks_for_a_review() {
         "Lab_ida_attempt_2027-03-01-11-00-00_report.pdf",
     ]);
     teams(&room, "hal,Heron\nida,Heron");
-    room.grade(GROUPS).has("an earlier one has what it lacks");
+    room.grade(GROUPS)
+        .has("an earlier one has work that it lacks");
     assert_eq!(room.columns(&[0, 4]), "hal review|ida review");
 }
 

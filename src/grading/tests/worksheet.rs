@@ -64,7 +64,7 @@ fn moodles_status_and_times_decide(
 fn work_that_only_the_worksheet_knows_of_is_listed() {
     let rows = ["Sub|-|", "Sub|-|", "No submission|-|"];
     let (said, _) = fill(&worksheet(&rows), &[]);
-    assert_has(&said, "but not in the download (1):\n  8");
+    assert_has(&said, "but not in this download (1):\n  8");
     assert_has(&said, "Handed in nothing (1):\n  9");
 }
 

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::format1::{self, Folder, OldResult};
 use crate::grading::lms;
+use crate::grading::model::versions::Version;
 use crate::grading::model::{
     Added, Concern, CourseSystem, Deadline, HandIn, Member, Reading, Scheme, SourceFile, Sources,
     SubmissionResult, Terms, Uploader,
@@ -99,6 +100,9 @@ pub fn convert(old: &Folder, works: &Works, to: &Path, state: &mut State) -> Res
                     };
                     state.memory.unkept.insert(id.clone(), unkept);
                 }
+                facts
+                    .versions
+                    .extend(code.is_some().then(|| Version::of(&hand_in)));
                 facts.download.hand_ins.insert(id.clone(), hand_in);
                 ids.push(id);
             }
