@@ -127,6 +127,7 @@ pub fn resolved(path: &Path) -> std::path::PathBuf {
     existing.unwrap_or(path)
 }
 
+#[cfg(feature = "instructor")]
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
     resolved(one) == resolved(other)
 }

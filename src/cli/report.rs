@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::grade::ThisRun;
 use super::{CourseOption, Exit};
+use crate::course::Course;
 use crate::grading::model::{Options, ReportOptions};
 use crate::grading::run::{self, Report};
 use crate::ui::console;
@@ -43,12 +44,15 @@ impl Arguments {
             },
             forget: self.this_run.forget.clone(),
             overwrite: self.this_run.overwrite,
+            nearest_course: None,
             partial: self.partial,
         }
     }
 }
 
 pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
-    let outcome = run::report(&arguments.request(course_option.course.clone()))?;
+    let mut request = arguments.request(course_option.course.clone());
+    request.nearest_course = Course::find_root(None).ok();
+    let outcome = run::report(&request)?;
     console::show(&outcome.lines).map(|()| Exit::Success)
 }

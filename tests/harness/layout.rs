@@ -127,7 +127,7 @@ fn no_files_of_grading_import_each_other_in_a_circle() {
     {
         imports.remove(&leaf.clone());
     }
-    assert_eq!(Vec::from_iter(imports.keys()), [Path::new(""); 0]);
+    assert!(imports.is_empty(), "a circle is among {:?}", imports.keys());
 }
 
 #[rstest]

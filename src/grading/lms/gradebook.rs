@@ -1,6 +1,6 @@
 //! The instructor's own gradebook, as the course system exported it, and as it takes marks back.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Context, Result, bail};
 
@@ -53,6 +53,7 @@ impl Gradebook {
             None if !class.iter().any(is_named_by_system) => class,
             _ => &[],
         });
+        gradebook.restore_zeros(class);
         gradebook.check(class).map(|()| gradebook)
     }
 
@@ -81,6 +82,24 @@ impl Gradebook {
             student.other_ids.retain(|id| !id.is_empty());
         }
         self.layout.students.retain(|it| !it.id.is_empty());
+    }
+
+    /// A spreadsheet drops the zeros at the start of an id, and the system would not know it again.
+    fn restore_zeros(&mut self, class: &[&Uploader]) {
+        let own = class.iter().filter(|it| it.system == self.lms.system());
+        let ids: HashSet<&str> = own.map(|uploader| uploader.id.as_str()).collect();
+        for id in ids.iter().filter(|id| id.starts_with('0')) {
+            let short = id.trim_start_matches('0');
+            let mut students = self.layout.students.iter_mut();
+            if let Some(student) = students.find(|it| it.id == short && !ids.contains(short)) {
+                student.id = id.to_string();
+                let cells = self.sheet.rows[student.row].cells.iter_mut();
+                cells
+                    .take(self.layout.grade_column)
+                    .filter(|cell| *cell == short)
+                    .for_each(|cell| *cell = id.to_string());
+            }
+        }
     }
 
     fn check(&self, class: &[&Uploader]) -> Result<()> {
@@ -145,6 +164,11 @@ impl Gradebook {
 
     pub fn cell(&self, student: &Listed) -> Cell {
         let cell = self.sheet.rows[student.row].cells[self.layout.grade_column].trim();
+        // Blackboard shows an earlier mark as in `Needs Grading(90.00)`.
+        let cell = match cell.split_once('(') {
+            Some((_, mark)) if self.lms.is_placeholder(cell) => mark.trim_end_matches(')'),
+            _ => cell,
+        };
         match number::read(cell) {
             _ if ["ex", "excused"].contains(&cell.to_lowercase().as_str()) => Cell::Excused,
             _ if self.layout.locked_rows.contains(&student.row) => Cell::Locked,

@@ -52,9 +52,9 @@ pub enum Concern {
     WentBack,
     #[display(
         "By the worksheet, the student has changed their submission since this work was downloaded. \
-         Download the submissions again."
+         Download the submissions again, and grade them."
     )]
-    DownloadOlder,
+    DownloadOlder { version: String },
     #[display("There is no work on what is being graded, but there is on {}. It may be the wrong archive.", exercises.join(", "))]
     OtherWork { exercises: Vec<String> },
     /// `version` is a hash of the download's work.
@@ -310,6 +310,7 @@ impl Concern {
         use Concern::*;
         match (self, other) {
             (Rival { version, .. }, Rival { version: now, .. })
+            | (DownloadOlder { version }, DownloadOlder { version: now })
             | (DifferentWork { version, .. }, DifferentWork { version: now, .. }) => version == now,
             (CriterionChanged { .. }, _) => self == other,
             (Recorded { .. }, _) => !matches!(other, CriterionChanged { .. }),

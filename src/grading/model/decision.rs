@@ -33,8 +33,10 @@ pub struct Timed {
     pub work: String,
     /// A hash of the whole worksheet.
     pub sheet: String,
-    /// The earliest and the latest time on the clock that it can mean for this work, in ISO 8601.
+    /// The earliest and the latest time that it can mean for this work, as text that sorts.
     pub handed_in: Option<[String; 2]>,
+    /// Whether this very work once had another time.
+    pub is_retimed: bool,
 }
 
 /// One student's mark, as a report showed it.

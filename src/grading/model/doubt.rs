@@ -24,6 +24,11 @@ pub enum Doubt {
     )]
     WorksheetOlder,
     #[display(
+        "The same code was downloaded before, when it had an earlier time. Check that this is the \
+        newest download, and which time should count."
+    )]
+    Retimed,
+    #[display(
         "The worksheet's status is missing or not understood. If it is not in English, give \
         --late-word the word that marks late work there."
     )]

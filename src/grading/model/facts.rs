@@ -38,6 +38,8 @@ pub struct Facts {
 pub struct Download {
     /// A hash of all its ids and work, if that is known.
     pub fingerprint: Option<String>,
+    /// A hash of the gradebook that it was last read with.
+    pub read_with: Option<String>,
     /// By the uploader's id.
     pub hand_ins: BTreeMap<String, HandIn>,
     /// Each entry that belongs to no student, with the reason.

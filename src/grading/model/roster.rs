@@ -51,6 +51,8 @@ pub struct Listed {
     pub other_ids: Vec<String>,
     /// When the work came, if this system's gradebook says so.
     pub timing: Option<ReportedTiming>,
+    /// The cell with that time, in a language in which it cannot be read.
+    pub time_in_words: Option<String>,
 }
 
 /// A student in a list of teams.

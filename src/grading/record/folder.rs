@@ -132,6 +132,17 @@ impl Record {
         Ok(())
     }
 
+    /// Grades by `scheme` from now on.
+    pub fn set_scheme(&mut self, scheme: Scheme) {
+        // A new extension opens the question of lateness again.
+        let has_extension = |scheme: &Scheme, id: &str| {
+            (scheme.terms()).is_some_and(|terms| terms.extensions.contains_key(id))
+        };
+        let (charged, old) = (&mut self.decisions.charged, &self.facts.scheme);
+        charged.retain(|id, _| has_extension(old, id) || !has_extension(&scheme, id));
+        self.facts.set_scheme(scheme);
+    }
+
     /// Saves all that has changed, apart from results and added work. If anything has, the files for
     /// the course system are out of date, and are withdrawn first.
     pub fn save(&mut self) -> Result<()> {

@@ -160,7 +160,7 @@ impl Record {
 
 fn no_results(folder: &Path) -> String {
     let folder = folder.display();
-    format!("{folder} has no results. Name the folder that `patience grade --out` wrote.")
+    format!("{folder} has no results. Name each folder that `patience grade --out` wrote.")
 }
 
 fn extensions(facts: &Facts) -> BTreeMap<String, String> {
@@ -187,6 +187,7 @@ fn joined_download(parts: &[Part]) -> Result<Download> {
     let fingerprint = each().map(|it| &it.fingerprint).all_equal_value();
     Ok(Download {
         fingerprint: fingerprint.ok().cloned().flatten(),
+        read_with: each().find_map(|download| download.read_with.clone()),
         hand_ins,
         ignored: each().flat_map(|it| it.ignored.clone()).unique().collect(),
     })

@@ -32,7 +32,8 @@ fn change(old: &Seen, mark: &Mark) -> Option<String> {
         }
     }
     let total = match (old.total, mark.total()) {
-        (None, _) => "no mark before".into(),
+        (None, Some(to)) => format!("now {to}"),
+        (None, None) => "no total yet".into(),
         (Some(from), None) => {
             let status = mark.status().name();
             return Some(format!("{who}: from {from} to no mark ({status})"));

@@ -98,7 +98,7 @@ fn address(Mark { piece, student, .. }: &Mark) -> Address {
         return Address::None;
     };
     let is_shared =
-        piece.team.is_some() && (piece.is_group_upload || uploader.system == CourseSystem::Canvas);
+        piece.is_group_upload || (piece.team.is_some() && uploader.system == CourseSystem::Canvas);
     let address = match own {
         _ if is_shared => path(uploader).map(Address::Team),
         Some(_) => path(uploader).map(Address::Own),

@@ -1,6 +1,6 @@
 //! The course that a record is graded by, and the scheme that it gives.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
@@ -61,20 +61,25 @@ pub fn scheme_of(
 
 /// Brings the scheme up to date with the course, if that can be found. New points, criteria and
 /// deadlines count at once. New tests hold every mark, until they have been run.
-pub fn follow(record: &mut Record) -> Result<()> {
-    let Some(last) = record.options.course.clone().or(record.course()) else {
-        return Ok(());
-    };
-    let is_ours =
-        |root: &PathBuf| Course::load(root).is_ok_and(|it| it.title == record.facts.scheme.course);
-    let nearest = Course::find_root(None).ok().filter(is_ours);
-    let mut roots = [last.clone()].into_iter().chain(nearest);
-    let Some(root) = roots.find(|root| course::has_reference(root)) else {
-        record.notes.insert(format!(
-            "The course is not in {}, so its points and deadlines are taken to be as they were. If \
-             they have changed, give --course.",
-            last.display()
-        ));
+///
+/// It is the one that was named, or else the last that was graded, or else the `nearest` if that has
+/// the same title.
+pub fn follow(record: &mut Record, nearest: Option<&Path>) -> Result<()> {
+    let title = &record.facts.scheme.course;
+    let nearest = nearest.filter(|root| Course::load(root).is_ok_and(|it| it.title == *title));
+    let roots = [
+        record.options.course.clone(),
+        record.course(),
+        nearest.map(Into::into),
+    ];
+    let Some(root) = roots
+        .into_iter()
+        .flatten()
+        .find(|it| course::has_reference(it))
+    else {
+        let note = "The course was not found, so its points and deadlines are taken to be as they \
+                    were. If they have changed, give --course.";
+        record.notes.insert(note.into());
         return Ok(());
     };
     let course_files = CourseFiles::load(Course::load(&root)?)?;
@@ -85,6 +90,6 @@ pub fn follow(record: &mut Record) -> Result<()> {
         (new.tests, new.grader) = (old.tests.clone(), old.grader.clone());
     }
     record.keep(&stubs)?;
-    record.facts.set_scheme(new);
+    record.set_scheme(new);
     Ok(())
 }

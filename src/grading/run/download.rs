@@ -47,6 +47,7 @@ pub fn read(
     let facts = serde_json::to_string(&facts.collect_vec())?;
     let download = Download {
         fingerprint: Some(text::fingerprint([facts])),
+        read_with: roster.gradebook.clone(),
         hand_ins: hand_ins.into_iter().collect(),
         ignored: found.ignored.clone(),
     };

@@ -35,7 +35,10 @@ pub fn leavers<'a>(old: &'a Download, new: &Download) -> Vec<&'a str> {
     for (id, before) in &old.hand_ins {
         let is_renamed = |now: &&HandIn| {
             let mut entries = now.uploader.entries.iter();
+            // Canvas lists a group's work under whichever member uploaded last.
+            let is_canvas = now.uploader.system == CourseSystem::Canvas;
             entries.any(|it| before.uploader.entries.contains(it))
+                || (is_canvas && now.uploader.name == before.uploader.name)
                 || (now.has_code() && now.work() == before.work())
         };
         match newcomers.iter().position(is_renamed) {

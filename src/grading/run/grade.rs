@@ -73,7 +73,7 @@ pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -
     add_tally(&mut lines, &tally, exercises.len());
     // The course may have been edited during the run.
     if follows_course && tally.run > 0 {
-        course::follow(&mut record)?;
+        course::follow(&mut record, None)?;
     }
     let outcome = finish::finish(record, request.overwrite, lines)?;
     if let Some(folder) = &outcome.record.options.sources {

@@ -29,7 +29,7 @@ pub fn report(request: &Report) -> Result<Outcome> {
         fit::check_same_class(&download, &record.facts.download, out)?;
     }
     let mut lines = finish::reuse_options(&mut record, &request.options, &request.forget)?;
-    course::follow(&mut record)?;
+    course::follow(&mut record, request.nearest_course.as_deref())?;
 
     let scheme = record.facts.scheme.clone();
     let list = ClassList::read(&mut record, &scheme)?;

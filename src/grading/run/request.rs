@@ -45,6 +45,8 @@ pub struct Report {
     pub options: Options,
     pub forget: Vec<String>,
     pub overwrite: bool,
+    /// The course in or above the current folder.
+    pub nearest_course: Option<PathBuf>,
     /// Whether parts of the class may be missing.
     pub partial: bool,
 }

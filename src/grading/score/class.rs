@@ -72,7 +72,7 @@ pub fn grade(record: &mut Record, scheme: Scheme, job: &Job) -> Result<Tally> {
         true => prepare()?,
         false => Err(anyhow!("nothing was to be run")),
     };
-    record.facts.set_scheme(scheme);
+    record.set_scheme(scheme);
     record.facts.failures.clear();
     record.save()?;
 

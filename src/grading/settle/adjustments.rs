@@ -37,7 +37,8 @@ pub fn apply(mark: &mut Mark, rows: &[&Row], record: &mut Decisions) {
         if is_shared && change.is_of_points() && !mark.concerns.contains(&Concern::GroupUnknown) {
             mark.concerns.push(Concern::GroupUnknown);
         }
-        let is_private = row.names_one_student && mark.piece.id != mark.student.id;
+        let is_in_team = row.names_one_student && mark.piece.id != mark.student.id;
+        let is_private = is_in_team || (is_shared && !change.is_of_points());
         mark.adjust(*change, &row.adjustment.reason, is_private);
     }
     if let Some(outdated) = decisions.iter().find(|decision| !decision.fits(&now)) {

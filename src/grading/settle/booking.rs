@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::grading::lms::{Cell, Gradebook};
+use crate::grading::model::names::team_id;
 use crate::grading::model::{Class, CourseSystem, Decisions, Listed, Mark};
 use crate::text;
 
@@ -40,12 +41,18 @@ pub fn book(
     overwrite: bool,
 ) -> Booking {
     let key = |listed: &Listed| format!("{} {}", gradebook.column(), listed.id);
+    // Canvas lists a group's work under whichever member uploaded last.
+    let key_of =
+        |mark: &Mark, listed| match mark.piece.is_unlisted_group() && !mark.piece.is_absent() {
+            true => format!("{} {}", gradebook.column(), team_id(&mark.piece.name)),
+            false => key(listed),
+        };
     let (mut entries, mut blocked) = (Vec::new(), HashSet::new());
     for mark in &class.marks {
         let Some(listed) = &mark.student.listed else {
             continue;
         };
-        let ours = decisions.booked.entry(key(listed)).or_default();
+        let ours = decisions.booked.entry(key_of(mark, listed)).or_default();
         let cell = gradebook.cell(listed);
         if let Cell::Mark(cell) = cell {
             // Once the gradebook shows one of our marks, only a person can bring back an earlier one.
@@ -94,7 +101,7 @@ pub fn book(
             Entry::Write(new, old) => {
                 marks.insert(listed.row, new);
                 replaced.extend(old.map(|old| format!("{who}: {old} is now {new}")));
-                let ours = decisions.booked.entry(key(listed)).or_default();
+                let ours = decisions.booked.entry(key_of(mark, listed)).or_default();
                 ours.push(new);
                 ours.dedup();
             }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::lateness::Judge;
 use super::rows::Rows;
-use super::worksheet::{self, Older};
+use super::worksheet::{self, Mismatch};
 use super::{adjustments, marking, pieces, stamps};
 use crate::grading::model::versions::Version;
 use crate::grading::model::{
@@ -53,11 +53,11 @@ pub fn settle<'a>(
     let judge = Judge::new(facts, roster);
     let mut marks = Vec::new();
     for mut piece in pieces {
-        let older = worksheet::compare(&piece, roster, &mut decisions.timed);
-        if older == Some(Older::Download) {
-            piece.concerns.push(Concern::DownloadOlder);
+        let mismatch = worksheet::compare(&piece, facts, roster, &mut decisions);
+        let lateness = judge.lateness(&piece, &mismatch, before);
+        if let Some(Mismatch::OldDownload(version)) = mismatch {
+            piece.concerns.push(Concern::DownloadOlder { version });
         }
-        let lateness = judge.lateness(&piece, older, before);
         let piece = Arc::new(piece);
         let mut team = Vec::new();
         for student in &piece.members {

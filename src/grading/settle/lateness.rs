@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::penalty;
-use super::worksheet::Older;
+use super::worksheet::Mismatch;
 use crate::grading::model::{
     Arrival, CourseSystem, Deadline, Decisions, Doubt, Facts, Lateness, Named, Piece, ReportedTime,
     ReportedTiming, Roster, Student,
@@ -43,7 +43,12 @@ impl<'a> Judge<'a> {
     }
 
     /// It has a doubt only if that could change the mark.
-    pub fn lateness(&self, piece: &Piece, older: Option<Older>, decisions: &Decisions) -> Lateness {
+    pub fn lateness(
+        &self,
+        piece: &Piece,
+        mismatch: &Option<Mismatch>,
+        decisions: &Decisions,
+    ) -> Lateness {
         let each = piece.members.iter().map(|it| self.of_member(piece, it));
         let mut lateness = kindest(&each.collect_vec());
         let is_charged = |member: &Student| {
@@ -51,7 +56,7 @@ impl<'a> Judge<'a> {
         };
         lateness.doubt = match &self.facts.scheme.deadline {
             Some(Deadline::Applies(terms)) if terms.penalty.percent > 0.0 => {
-                self.doubt(piece, older, lateness)
+                self.doubt(piece, mismatch, lateness)
             }
             Some(Deadline::Several) if lateness.arrival != Arrival::OnTime => {
                 Some(Doubt::SeveralDeadlines)
@@ -65,16 +70,24 @@ impl<'a> Judge<'a> {
         lateness
     }
 
-    fn doubt(&self, piece: &Piece, older: Option<Older>, lateness: Lateness) -> Option<Doubt> {
+    fn doubt(
+        &self,
+        piece: &Piece,
+        mismatch: &Option<Mismatch>,
+        lateness: Lateness,
+    ) -> Option<Doubt> {
         let uploader = &piece.hand_in.uploader;
         let has_worksheet = piece.members.iter().any(|it| on_sheet(it).is_some());
         match (lateness.doubt, lateness.arrival, uploader.system) {
             (.., CourseSystem::None) if piece.is_added => Some(Doubt::Added),
-            _ if older == Some(Older::Worksheet) => Some(Doubt::WorksheetOlder),
+            _ if *mismatch == Some(Mismatch::OldWorksheet) => Some(Doubt::WorksheetOlder),
             (Some(doubt), ..) => Some(doubt),
             (_, Arrival::Unknown, _) if has_worksheet => Some(Doubt::StatusUnread),
             (_, Arrival::Unknown, CourseSystem::Moodle) => Some(Doubt::NoWorksheet),
             (_, Arrival::Unknown, _) => Some(Doubt::NotKnown),
+            (_, Arrival::Late(_), _) if *mismatch == Some(Mismatch::Retimed) => {
+                Some(Doubt::Retimed)
+            }
             (_, Arrival::Late(_), _) if self.has_stray_extension => Some(Doubt::StrayExtension),
             _ => None,
         }

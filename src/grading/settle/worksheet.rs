@@ -1,56 +1,74 @@
 //! Whether a worksheet speaks of the very work that the record has.
 //!
 //! A new upload changes both the work and the worksheet's time for it. If only one of the two has
-//! changed, the other is out of date.
-
-use std::collections::BTreeMap;
+//! changed, the other may be out of date.
 
 use jiff::tz::TimeZone;
 
-use crate::grading::model::{CourseSystem, Piece, ReportedTime, Roster, Terms, Timed};
+use crate::grading::model::{
+    CourseSystem, Decisions, Facts, Piece, ReportedTime, Roster, Terms, Timed,
+};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Older {
-    Worksheet,
-    Download,
+#[derive(PartialEq)]
+pub enum Mismatch {
+    OldWorksheet,
+    /// With the worksheet's new time.
+    OldDownload(String),
+    /// The download has been read again since the time changed, and has the same work.
+    Retimed,
 }
 
-/// Which is out of date, if either is. If neither, the pair is noted in `timed`.
+/// Notes the work and its time in `record`, unless one of them is out of date.
 pub fn compare(
     piece: &Piece,
+    facts: &Facts,
     roster: &Roster,
-    timed: &mut BTreeMap<String, Timed>,
-) -> Option<Older> {
-    let rows = piece.members.iter().flat_map(|member| &member.listed);
-    let latest = rows.filter_map(|row| Some(row.timing?.handed_in)).max()?;
-    let is_by_hand = piece.is_added && piece.hand_in.uploader.system == CourseSystem::None;
-    if is_by_hand || piece.is_absent() {
-        return None;
-    }
-    // On the clock, so that another `zone` in the deadline changes nothing.
-    let zone = piece.scheme.terms().and_then(Terms::time_zone);
-    let on_clock = |time| zone.as_ref().unwrap_or(&TimeZone::UTC).to_datetime(time);
-    let now = Timed {
-        work: piece.hand_in.work().into(),
-        sheet: roster.gradebook.clone()?,
-        handed_in: match latest {
-            ReportedTime::Between(first, last) => {
-                Some([first, last].map(|it| on_clock(it).to_string()))
-            }
-            ReportedTime::Absent | ReportedTime::Unread => None,
-        },
-    };
-    let then = timed.entry(piece.id.clone()).or_insert(now.clone());
+    record: &mut Decisions,
+) -> Option<Mismatch> {
+    let now = as_it_is(piece, roster)?;
+    let then = record.timed.entry(piece.id.clone()).or_insert_with(|| {
+        // Work whose penalty has left as final may have been timed by this very worksheet.
+        let work = record.charged.get(&piece.id).unwrap_or(&now.work).clone();
+        Timed {
+            work,
+            ..now.clone()
+        }
+    });
     let is_new_work = then.work != now.work;
     let is_new_time = match (&then.handed_in, &now.handed_in) {
         (Some([first, last]), Some([new_first, new_last])) => last < new_first || new_last < first,
         // Without times, any new worksheet is taken to know of the new work.
         _ => is_new_work && then.sheet != now.sheet,
     };
-    match (is_new_work, is_new_time) {
-        (true, false) => return Some(Older::Worksheet),
-        (false, true) => return Some(Older::Download),
-        _ => *then = now,
-    }
-    None
+    let is_retimed = match (is_new_work, is_new_time) {
+        (true, false) => return Some(Mismatch::OldWorksheet),
+        (false, true) if facts.download.read_with != roster.gradebook => {
+            return Some(Mismatch::OldDownload(now.handed_in?.concat()));
+        }
+        (false, _) => is_new_time || then.is_retimed,
+        (true, true) => false,
+    };
+    *then = Timed { is_retimed, ..now };
+    is_retimed.then_some(Mismatch::Retimed)
+}
+
+/// There is nothing to compare for work that is not from the system whose worksheet it is.
+fn as_it_is(piece: &Piece, roster: &Roster) -> Option<Timed> {
+    let is_by_hand = piece.is_added && piece.hand_in.uploader.system == CourseSystem::None;
+    let rows = piece.members.iter().flat_map(|member| &member.listed);
+    let times = rows.filter_map(|row| Some((row.timing?.handed_in, &row.time_in_words)));
+    let latest = times.max().filter(|_| !is_by_hand && !piece.is_absent())?;
+    // On the clock, so that another `zone` in the deadline changes nothing.
+    let zone = piece.scheme.terms().and_then(Terms::time_zone);
+    let zone = zone.unwrap_or(TimeZone::UTC);
+    let on_clock = |time| zone.to_datetime(time).to_string();
+    Some(Timed {
+        work: piece.hand_in.work().into(),
+        sheet: roster.gradebook.clone()?,
+        handed_in: match latest {
+            (ReportedTime::Between(first, last), _) => Some([first, last].map(on_clock)),
+            (_, words) => words.clone().map(|words| [words.clone(), words]),
+        },
+        is_retimed: false,
+    })
 }

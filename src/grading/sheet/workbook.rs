@@ -1,9 +1,10 @@
-//! The cells of an `.xlsx`, `.xls` or `.ods` workbook, as the text that a CSV file would have.
+//! The cells of an `.xlsx` or `.ods` workbook, as the text that a CSV file would have.
 
-use std::io::Cursor;
+use std::collections::HashSet;
+use std::io::{self, Cursor};
 
 use anyhow::{Context, Result, ensure};
-use calamine::{Data, Range, Reader};
+use calamine::{Data, Range, Reader, Sheets};
 
 use super::cells::SheetRow;
 
@@ -16,25 +17,58 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 
 /// The name of each tab, with its rows that are not blank.
 pub fn tabs(bytes: &[u8]) -> Result<Vec<(String, Vec<SheetRow>)>> {
-    let unpacked = zip::ZipArchive::new(Cursor::new(bytes)).ok();
-    let unpacked = unpacked.and_then(|archive| archive.decompressed_size());
+    let advice = "it cannot be read as a workbook. Save it as .xlsx, .ods or CSV, with no password";
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).context(advice)?;
+    let unpacked = archive.decompressed_size();
     ensure!(
         unpacked.unwrap_or(0) <= MAX_UNPACKED_BYTES,
         "it is over the limit of {} MiB when unpacked. Save the one sheet as CSV.",
         MAX_UNPACKED_BYTES >> 20
     );
-    let advice = "it cannot be read as a workbook. Save it again without a password, or as CSV";
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).context(advice)?;
+    let ods_percentages = percentages_in_ods(&mut archive).unwrap_or_default();
     let mut tabs = Vec::new();
     for name in workbook.sheet_names() {
-        let range = workbook.worksheet_range(&name).context(advice)?;
+        let mut range = workbook.worksheet_range(&name).context(advice)?;
         ensure!(
             range.width() <= MAX_COLUMNS,
             "its tab `{name}` is over the limit of {MAX_COLUMNS} columns. Remove the stray cells."
         );
+        let styles = match &mut workbook {
+            Sheets::Xlsx(xlsx) => Some(xlsx.worksheet_style(&name).context(advice)?),
+            _ => None,
+        };
+        let is_percentage = |at, number: f64| {
+            let format = styles
+                .as_ref()
+                .and_then(|it| it.get(at)?.number_format.as_ref());
+            format.is_some_and(|format| format.format_code.contains('%'))
+                || ods_percentages.contains(&number.to_bits())
+        };
+        // `80%` is stored as 0.8, which must not pass for that many points.
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, cell) in range.clone().used_cells() {
+            let at = (top + row as u32, left + column as u32);
+            if let Data::Float(number) = *cell
+                && is_percentage(at, number)
+            {
+                let percent = as_text(&Data::Float(number * 100.0)) + "%";
+                range.set_value(at, Data::String(percent));
+            }
+        }
         tabs.push((name, rows(&range)));
     }
     Ok(tabs)
+}
+
+/// The values that are shown as percentages. The library does not say in which cells.
+fn percentages_in_ods(archive: &mut zip::ZipArchive<Cursor<&[u8]>>) -> Option<HashSet<u64>> {
+    let content = io::read_to_string(archive.by_name("content.xml").ok()?).ok()?;
+    let cells = content
+        .split("value-type=\"percentage\" office:value=\"")
+        .skip(1);
+    let values = cells.filter_map(|rest| rest.split('"').next()?.parse().ok());
+    Some(values.map(f64::to_bits).collect())
 }
 
 fn rows(range: &Range<Data>) -> Vec<SheetRow> {

@@ -80,3 +80,15 @@ fn the_instructor_settles_the_system(
     room.refuse("grade class --out out --system moodle")
         .has("is named as Moodle");
 }
+
+#[test]
+fn a_mark_behind_needs_grading_is_kept_and_an_id_gets_its_zeros_back() {
+    let entries = ["ada", "007"].map(|id| format!("Lab_{id}_attempt_2027-03-01-10-00-00_coin.rs"));
+    let room = Room::new("").with_class(&entries.each_ref().map(String::as_str));
+    let sheet =
+        "Username,Lab [Total Pts: 100 Score] |1\nada,Needs Grading(90.00)\n7,Needs Grading\n";
+    room.write("sheet.csv", sheet);
+    room.grade("--gradebook sheet.csv")
+        .has("ada: has 90, which Patience did not write");
+    assert_eq!(room.table("out/gradebook.csv", &[0, 1]), ["007 100.00"]);
+}

@@ -3,7 +3,7 @@
 use pretty_assertions::assert_eq;
 use rstest::rstest;
 
-use super::room::{Room, assert_has};
+use super::room::{Room, assert_has, assert_lacks};
 
 const SHEET: &str = "--gradebook sheet.csv";
 
@@ -76,4 +76,23 @@ fn a_teams_letter_does_not_claim_to_have_a_members_own_mark() {
         &String::from_utf8_lossy(&room.sent()[0].1),
         "Your own is in the gradebook",
     );
+}
+
+#[test]
+fn a_groups_letter_leaves_out_the_reason_for_one_members_row() {
+    let room = heron("501 502");
+    room.adjust("501,late 0,Waived for your stay in hospital.");
+    room.grade(SHEET);
+    assert_lacks(&String::from_utf8_lossy(&room.sent()[0].1), "hospital");
+}
+
+#[test]
+fn a_groups_mark_is_replaced_when_another_member_uploads() {
+    let room = heron("501 502");
+    room.grade(SHEET);
+    room.canvas("501=100 502=100");
+    room.remove("class");
+    room.hand_in("heron_502_9002_coin.rs", 3);
+    room.grade("");
+    assert_eq!(room.booked(), "502 75.00");
 }

@@ -121,3 +121,41 @@ fn a_new_worksheet_does_not_charge_older_work() {
     assert_eq!(room.marks(), "11 27 review");
     assert_eq!(grade(&room, MOODLE, 4), "11 36 graded");
 }
+
+#[rstest]
+#[case::on_time("Submitted for grading,2027-03-01 11:00", "11 30 graded")]
+#[case::late(LATE, "11 27 review")]
+fn the_same_code_at_a_later_time_is_held_only_if_that_costs(
+    #[case] status: &str,
+    #[case] marks: &str,
+) {
+    let room = on_time_on_moodle();
+    worksheet(&room, status);
+    assert_eq!(grade(&room, MOODLE, 3), marks);
+    room.report_again("");
+    assert_eq!(room.marks(), marks);
+    assert!(grade(&room, MOODLE, 4).ends_with("review"));
+}
+
+#[test]
+fn a_worksheet_in_another_language_is_compared_by_its_words() {
+    let room = Room::new(FLAT_PENALTY).with_class(&[MOODLE]);
+    let save = |ada: &str, bo: &str| {
+        let header = "ID,Name,Status,Bewertung,Bestwertung,Änderbar,Zuletzt geändert (Abgabe)";
+        let row = |id, time| format!("Teilnehmer/in{id},Ada,Abgegeben,,100,Ja,{time}");
+        room.write(
+            "sheet.csv",
+            format!("{header}\n{}\n{}\n", row(11, ada), row(12, bo)),
+        );
+    };
+    save("Montag", "-");
+    room.grade("--gradebook sheet.csv --column Bewertung --late-word später");
+    room.hand_in("Ada_12_assignsubmission_file/coin.rs", 4);
+    room.grade("");
+    assert_eq!(room.marks(), "11 40 graded|12 40 review");
+    save("Dienstag", "Dienstag");
+    room.report_again("").has("Download the submissions again");
+    room.hand_in(MOODLE, 3);
+    room.grade("");
+    assert_eq!(room.marks(), "11 30 graded|12 40 graded");
+}

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::result_files::{With, result};
-use super::room::{Room, assert_has};
+use super::room::{FLAT_PENALTY, MANIFEST, Room, assert_has};
 use super::script::code;
 use crate::text;
 
@@ -194,4 +194,31 @@ fn adjustments_that_were_kept_elsewhere_are_not_dropped() {
     room.write("mine.csv", "student,points,reason\nada,+1,Why\n");
     room.report_again("");
     assert_eq!(room.marks(), "ada 21 graded");
+}
+
+#[test]
+fn report_finds_the_course_and_a_new_extension_is_checked() {
+    let room = Room::new(FLAT_PENALTY);
+    let late = json!({"kind": "flag", "late": true});
+    let graded = first_release_result()
+        .with("status", "graded")
+        .with("reasons", [""; 0]);
+    let graded = graded
+        .with("student/system", "canvas")
+        .with("student/timing", late);
+    let version = text::fingerprint([
+        graded["fingerprints"]["submission"].as_str().unwrap(),
+        "graded",
+    ]);
+    room.save("out", &[graded]);
+    let history = json!({"format": 1, "shown": {"ada": version}});
+    room.write("out/.adjustments-history.json", history.to_string());
+    room.report_again("");
+    assert_eq!(room.marks(), "ada 18 graded");
+    room.append(
+        MANIFEST,
+        "zone = 'UTC'\nextensions = { ada = '2027-03-09' }\n",
+    );
+    room.report_again("")
+        .has("check that the extension was kept");
 }

@@ -203,5 +203,5 @@ fn a_course_or_an_assignment_may_be_renamed() {
     room.edit(MANIFEST, "'first'", "'lab1'");
     room.run("grade class --out out --assignment lab1");
     room.remove("course");
-    room.report_again("").has("The course is not in");
+    room.report_again("").has("The course was not found");
 }

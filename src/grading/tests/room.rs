@@ -14,9 +14,9 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::script::{Script, Setup, code};
-use crate::cli;
 use crate::grading::model::Confinement;
 use crate::grading::run::{self, Machine, Outcome};
+use crate::{cli, files};
 
 /// Each exercise has four rules. The assignment `first` comes last, so that keys can be appended.
 const COURSE: &str = "format = 2\ntitle = 'Sample course'\n\
@@ -200,7 +200,13 @@ impl Room {
             },
             Err(error) => (format!("{error:#}"), true),
         };
-        let text = text.replace(&format!("{}/", self.root.path().display()), "");
+        // Remembered paths are shown from the current folder, if that is shorter.
+        let root = files::resolved(self.root.path());
+        let near = pathdiff::diff_paths(&root, files::resolved(Path::new("."))).unwrap();
+        let without = |text: String, path: &Path| text.replace(&format!("{}/", path.display()), "");
+        let text = [&near, &root, self.root.path()]
+            .into_iter()
+            .fold(text, without);
         Said { text, has_failed }
     }
 
@@ -221,6 +227,7 @@ impl Room {
                     .chain(&mut request.folders)
                     .for_each(in_room);
                 in_room(&mut request.out);
+                request.nearest_course = Some(self.path("course"));
                 run::report(&request)
             }
             Command::Grade(arguments) => {

@@ -363,3 +363,17 @@ fn a_groups_file_that_is_unclear_is_refused(#[case] groups: &str, #[case] cause:
         .has("groups.csv")
         .has(cause);
 }
+
+#[test]
+fn a_group_may_have_the_number_of_its_own_member() {
+    let room = Room::new("").with_class(&["Rot_2_assignsubmission_file/coin.rs"]);
+    room.hand_in("Blau_1_assignsubmission_file/coin.rs", 1);
+    let rows = [(1, "Rot"), (2, "Rot"), (3, "Blau")]
+        .map(|(id, team)| format!("Teilnehmer/in{id},S{id},{team},,10\n"));
+    room.write(
+        "sheet.csv",
+        format!("ID,Name,Gruppe,Bewertung,Bestwertung\n{}", rows.concat()),
+    );
+    room.grade("--gradebook sheet.csv --column Bewertung");
+    assert_eq!(room.marks(), "1 40 graded|2 40 graded|3 10 graded");
+}

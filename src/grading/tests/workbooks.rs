@@ -156,3 +156,13 @@ fn times_that_a_spreadsheet_has_made_its_own_are_read() {
     room.grade("--gradebook sheet.xlsx");
     assert_eq!(room.marks(), "11 32 graded");
 }
+
+#[rstest]
+#[case("xlsx", include_bytes!("percent.xlsx"))]
+#[case("ods", include_bytes!("percent.ods"))]
+fn a_percentage_is_not_taken_for_a_fraction_of_a_point(#[case] ending: &str, #[case] saved: &[u8]) {
+    let room = Room::new("").with_class(&["ada/coin.rs"]);
+    room.write(&format!("out/adjustments.{ending}"), saved);
+    room.fail("grade class --out out --assignment first")
+        .has("line 5: the points are `-10%`");
+}

@@ -7,7 +7,9 @@ use anyhow::{Context, Result, bail};
 use super::layout::{GradebookLayout, decimal_mark, maximum};
 use super::system::{EntryName, Lms, TYPED_TEXT, Upload};
 use crate::grading::model::names::{is_number, is_spelt_like, same_name};
-use crate::grading::model::{CourseSystem, GradebookOptions, Listed, Student, Terms, Uploader};
+use crate::grading::model::{
+    CourseSystem, Doubt, GradebookOptions, Listed, Student, Terms, Uploader,
+};
 use crate::grading::sheet::{self, Sheet, SheetRow, is_blank};
 
 const IDENTIFIER: &str = "Identifier";
@@ -57,17 +59,15 @@ impl Lms for Moodle {
     }
 
     /// In another language, the groups are in the column that has most of the download's names,
-    /// and has them beside other numbers than the download does.
+    /// each beside more or other numbers than the download's.
     fn teams<'a>(&self, sheet: &'a Sheet, class: &[&Uploader]) -> Vec<Option<&'a str>> {
         let cells = |column: usize| sheet.rows.iter().map(move |row| row.cells[column].trim());
         let has_groups = |&column: &usize| {
             let is_group = |it: &&&Uploader| {
                 let rows = cells(0).zip(cells(column));
-                let mut rows = rows
-                    .filter(|(_, cell)| is_spelt_like(cell, &it.name))
-                    .peekable();
-                let is_listed = rows.peek().is_some();
-                is_listed && !rows.any(|(id, _)| participant(id).1 == it.id)
+                let rows = rows.filter(|(_, cell)| is_spelt_like(cell, &it.name));
+                let ids: Vec<_> = rows.map(|(id, _)| participant(id).1).collect();
+                !ids.is_empty() && ids != [&it.id]
             };
             class.iter().filter(is_group).count() * 2 > class.len()
         };
@@ -142,7 +142,14 @@ impl Lms for Moodle {
             options.late_word.as_deref(),
             terms,
         );
+        // In every language, the time of the submission is the second column after the maximum.
+        let time_column = Some(max + 2).filter(|_| !is_english(sheet));
         for &(index, row) in &rows {
+            let time_in_words = time_column.and_then(|at| Some(row.cells.get(at)?.trim()));
+            let mut timing = timings[index];
+            if time_in_words == Some("-") {
+                timing.doubt = Some(Doubt::NotSubmitted);
+            }
             if maximum(row, max)? != out_of {
                 bail!(
                     "`{}` is not the maximum grade, as lines {} and {} differ in it. Name the right \
@@ -162,7 +169,8 @@ impl Lms for Moodle {
                 },
                 name: name.map_or("", |at| row.cells[at].trim()).into(),
                 other_ids: Vec::new(),
-                timing: Some(timings[index]),
+                timing: Some(timing),
+                time_in_words: time_in_words.map(String::from),
             });
         }
 

@@ -68,6 +68,7 @@ fn seen(result: &OldResult, works: &Works) -> Seen {
         Concern::AdjustmentOutdated { place: place() },
         Concern::MarksOutdated { place: place() },
         Concern::Repeated { place: place() },
+        Concern::GroupUnknown,
     ];
     if result.status != "graded" {
         concerns.push(recorded(result.reasons.join(" ")));
