@@ -99,6 +99,9 @@ impl Screen {
         if self.mouse == Mouse::Captured {
             execute!(io::stdout(), EnableMouseCapture)?;
         }
+        // crossterm listens for a change of size only from its first poll. One that came between the
+        // first drawing and the reader's start would be lost.
+        event::poll(Duration::ZERO)?;
         let sender = self.sender.clone();
         self.reader = Some(thread::Builder::new().spawn(move || read_inputs(&sender))?);
         Ok(())
