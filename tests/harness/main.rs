@@ -19,3 +19,6 @@ mod fixture;
 #[allow(dead_code)]
 #[path = "../support/pty.rs"]
 mod pty;
+#[allow(dead_code)]
+#[path = "../support/release.rs"]
+mod release;

@@ -6,6 +6,7 @@
 mod author;
 mod games;
 mod grading;
+mod releases;
 mod runner;
 mod student;
 
@@ -20,3 +21,6 @@ mod fixture;
 #[allow(dead_code)]
 #[path = "../support/pty.rs"]
 mod pty;
+#[allow(dead_code)]
+#[path = "../support/release.rs"]
+mod release;

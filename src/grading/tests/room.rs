@@ -57,7 +57,10 @@ impl Room {
             ran: Vec::new(),
         };
         Room {
-            root: TempDir::new().unwrap(),
+            // On a disk, half the time goes to waiting until each file is safe there.
+            root: TempDir::new_in("/dev/shm")
+                .or_else(|_| TempDir::new())
+                .unwrap(),
             setup: Arc::new(Mutex::new(setup)),
         }
     }
