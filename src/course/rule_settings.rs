@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::{Course, Exercise, Limits, MANIFEST, Points};
+use crate::sandbox::Rights;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -26,6 +27,17 @@ impl Exercise {
                 .or(self.test_seconds)
                 .unwrap_or(course.limits.test_seconds),
             ..course.limits
+        }
+    }
+
+    /// What its tests may do. Setting that up takes a moment, which the games need not spend.
+    pub fn rights(&self) -> Rights {
+        let allows = |what: &str| self.allow.iter().any(|it| it == what);
+        Rights {
+            file_attributes: self.is_package || allows("std::fs"),
+            own_programs: false,
+            processes: allows("processes"),
+            network: allows("network"),
         }
     }
 

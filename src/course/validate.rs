@@ -22,8 +22,10 @@ const MAX_EXERCISES: usize = 200;
 /// The other columns of `grades.csv`.
 pub(super) const RESERVED_NAMES: [&str; 6] = ["student", "name", "total", "max", "status", "late"];
 
-/// What `allow` may list. Each otherwise gives a submission the status `review`.
-const ALLOWABLE: [&str; 11] = [
+/// What `allow` may list. The sandbox otherwise refuses the first two, and the others hold a mark.
+const ALLOWABLE: [&str; 13] = [
+    "network",
+    "processes",
     "std::fs",
     "std::env",
     "std::process",

@@ -122,11 +122,6 @@ fn failed(links: &Links, exercise: &Exercise, cause: Cause) -> CaseVerdict {
     let module = (tokens.windows(2)).find(|it| it[0].text == "mod" && it[1].text == "tests");
     let line = module.map_or(1, |it| it[0].line);
     let path = exercise.work_path();
-    CaseVerdict::only(Outcome::Failed(Failure {
-        cause,
-        call: None,
-        place: Some(Location { path, line }),
-        trace: Default::default(),
-        output: String::new(),
-    }))
+    let place = Some(Location { path, line });
+    CaseVerdict::only(Outcome::Failed(Failure::new(cause, place)))
 }

@@ -158,9 +158,7 @@ impl<'a> Job<'a> {
                 if self.should_stop(unit.exercise) {
                     break;
                 }
-                program.limits = unit
-                    .exercise
-                    .limits_of(&rule.name, &self.tools.course_files.course);
+                program.prepare_for(&self.tools.course_files.course, unit.exercise, &rule.name)?;
                 let cases = match &unit.source {
                     TestSource::File(file) => {
                         let rule = format!("{}::{}", file.module(), rule.name);

@@ -122,7 +122,7 @@ impl Job<'_> {
         let Some(target) = target else {
             let case = package.case(file)?;
             let mut program = build.main_program(package.data(is_hidden(file)))?;
-            program.limits = self.exercise.limits_of(&rules[0].name, self.course);
+            program.prepare_for(self.course, self.exercise, &rules[0].name)?;
             let outcome = execute::run_case(&program, &case)?;
             self.record(first, vec![CaseVerdict::only(outcome)]);
             return Ok(());
@@ -141,7 +141,7 @@ impl Job<'_> {
             if self.should_stop() {
                 break;
             } else if needed.all(is_listed) {
-                program.limits = self.exercise.limits_of(&rule.name, self.course);
+                program.prepare_for(self.course, self.exercise, &rule.name)?;
                 let cases = self.run_rule(&program, rule)?;
                 self.record(index, cases);
             } else {

@@ -87,13 +87,8 @@ pub fn unwritten(
     let stub = &course_files.stubs[&exercise.name];
     let line = crate::text::line_at(stub, stub.find("todo!(").unwrap_or(0));
     let (path, task) = (exercise.work_path(), String::new());
-    let outcome = Outcome::Failed(Failure {
-        cause: Cause::NotWritten { task },
-        call: None,
-        place: Some(crate::course::Location { path, line }),
-        trace: Default::default(),
-        output: String::new(),
-    });
+    let place = Some(crate::course::Location { path, line });
+    let outcome = Outcome::Failed(Failure::new(Cause::NotWritten { task }, place));
     for rule in &mut verdict.rules {
         rule.cases.push(CaseVerdict::only(outcome.clone()));
     }

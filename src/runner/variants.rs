@@ -34,7 +34,7 @@ pub fn run(
             [&variables[..], &[(VARIABLE.into(), variant.to_string())]].concat();
         let mut verdict = blank_verdict(exercise, &units);
         for rule in &mut verdict.rules {
-            program.limits = exercise.limits_of(&rule.name, &course_files.course);
+            program.prepare_for(&course_files.course, exercise, &rule.name)?;
             let path = format!("{}::{}", file.module(), rule.name);
             rule.cases = execute::run_rule(&program, &all_tests, &path)?;
         }

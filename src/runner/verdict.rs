@@ -216,6 +216,23 @@ pub struct Failure {
     pub trace: Box<Trace>,
     /// The start of what the student's code printed.
     pub output: String,
+    /// What the sandbox refused during the test, which may be why it failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<String>,
+}
+
+impl Failure {
+    /// One of which nothing more is known.
+    pub fn new(cause: Cause, place: Option<Location>) -> Failure {
+        Failure {
+            cause,
+            call: None,
+            place,
+            trace: Box::default(),
+            output: String::new(),
+            refusal: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

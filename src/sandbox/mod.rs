@@ -46,19 +46,33 @@ pub struct Access {
     pub role: Role,
     /// What anyone may read, such as the toolchain.
     pub public: Vec<PathBuf>,
-    /// A private folder to read, with the output of the previous step.
-    pub read: Option<PathBuf>,
-    pub write: PathBuf,
+    /// Private files and folders to read and to run, such as the output of the previous step.
+    pub read: Vec<PathBuf>,
+    /// The last of these holds its temporary files.
+    pub write: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// Reads the student's code without running it, and starts a linker.
+    /// Reads the student's code without running it: rustc with its linker, or cargo with the
+    /// course's build scripts and macros.
     Compiler,
-    /// Runs the student's code.
-    Test,
-    /// The same, in a test that starts the student's program. All that it starts is confined too.
-    Launcher,
+    /// Runs the student's code. All that it starts is confined alike.
+    Test(Rights),
+}
+
+/// What a test may do besides computing, and reading and writing its own files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rights {
+    /// Change the permissions and times of its files. That takes namespaces, so it is granted only
+    /// where the system has them.
+    pub file_attributes: bool,
+    /// Start the programs that it may read, and wait for them.
+    pub own_programs: bool,
+    /// Start the system's programs too, and signal what it has started.
+    pub processes: bool,
+    /// Use a loopback of its own.
+    pub network: bool,
 }
 
 /// A sandbox prepared for one [`Access`]. Any number of processes can be started in it.
@@ -66,18 +80,29 @@ pub enum Role {
 pub struct Policy {
     /// Whether the time of the processes that it starts must be counted.
     launches: bool,
+    write: Vec<PathBuf>,
     #[cfg(all(target_os = "linux", feature = "instructor"))]
     confinement: Option<Arc<confine::Restrictions>>,
 }
 
 impl Policy {
-    /// Lets the process change the files that were put in its `folder` after this policy was made.
-    pub fn lend(&self, folder: &std::path::Path) -> Result<()> {
+    /// Removes all that an earlier process has left in the folders that it could write to.
+    pub fn empty_folders(&self) -> Result<()> {
+        for folder in &self.write {
+            for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+                let path = entry.path();
+                std::fs::remove_file(&path).or_else(|_| crate::files::remove_folder(&path))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets the process change the files that were put in those folders after this policy was made.
+    pub fn lend_folders(&self) -> Result<()> {
         #[cfg(all(target_os = "linux", feature = "instructor"))]
         if let Some(confinement) = &self.confinement {
-            return confinement.lend(folder);
+            return self.write.iter().try_for_each(|it| confinement.lend(it));
         }
-        let _ = folder;
         Ok(())
     }
 }
@@ -86,8 +111,15 @@ impl Policy {
 #[cfg(not(all(target_os = "linux", feature = "instructor")))]
 impl Sandbox {
     pub fn policy(self, access: &Access) -> Result<Policy> {
-        let launches = access.role == Role::Launcher;
-        self.check(&[]).map(|()| Policy { launches })
+        let launches = access.role != Role::Test(Rights::default());
+        self.check(&[]).map(|()| Policy {
+            launches,
+            write: access.write.clone(),
+        })
+    }
+
+    pub fn check_rights(self, _: Rights) -> Result<()> {
+        self.check(&[])
     }
 
     pub fn check(self, _: &[&std::path::Path]) -> Result<()> {

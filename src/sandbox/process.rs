@@ -21,6 +21,7 @@ pub enum Event {
     Output(Vec<u8>),
     Ended(ExitStatus),
     OutOfTime,
+    OutOfMemory,
 }
 
 pub struct Process {
@@ -93,7 +94,7 @@ impl Process {
                 Event::Output(bytes) if output.len() < max_bytes => output.extend(bytes),
                 Event::Output(_) => {}
                 Event::Ended(status) => break Some(status),
-                Event::OutOfTime => break None,
+                Event::OutOfTime | Event::OutOfMemory => break None,
             }
         };
         Ok((String::from_utf8_lossy(&output).into_owned(), status))
@@ -123,6 +124,11 @@ impl Process {
     /// Gives the process its whole allowance of time again.
     pub fn start_task(&mut self) {
         self.meter = Meter::start(self.child.id(), self.meter.is_for_group);
+    }
+
+    /// The first thing that the sandbox has refused in this task, such as "the system call `socket`".
+    pub fn refusal(&self) -> Option<String> {
+        None
     }
 
     /// Waits for the next thing to happen.

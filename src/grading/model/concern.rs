@@ -135,6 +135,11 @@ pub enum Concern {
     )]
     HiddenLimit { exercise: String, limit: Limit },
     #[display(
+        "A test of {exercise} failed after the sandbox had refused {what}. The code may be right, \
+         and pass `cargo test`."
+    )]
+    Refused { exercise: String, what: String },
+    #[display(
         "{file}:1 starts with `#!`, which the compiler may skip, and which can hide code from \
          this check."
     )]

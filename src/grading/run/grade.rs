@@ -39,7 +39,8 @@ pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -
     fit::check_same_assignment(&record.facts.scheme, &scheme, &request.out)?;
     let exercises = course.exercises_of(scheme.assignment.as_deref())?;
     let runner = (machine.new_runner)(&course_files)?;
-    runner.check_confinement(&[&course.root, &request.path, &request.out, runner.cache()])?;
+    let secrets = [&course.root, &request.path, &request.out, runner.cache()];
+    runner.check_confinement(&exercises, &secrets)?;
 
     let wanted = Wanted::in_course(&course_files, &exercises, runner.cache());
     let mut addition = None;

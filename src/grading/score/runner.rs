@@ -17,8 +17,8 @@ pub trait Runner: Sync {
 
     fn confinement(&self) -> Confinement;
 
-    /// Fails unless students' code can be kept from the folders in `secrets`.
-    fn check_confinement(&self, secrets: &[&Path]) -> Result<()>;
+    /// Fails unless the tests of `exercises` can run, and be kept from the folders in `secrets`.
+    fn check_confinement(&self, exercises: &[&Exercise], secrets: &[&Path]) -> Result<()>;
 
     /// A hash of the compiler and the dependencies. There is none without a compiler.
     fn toolchain(&self) -> Option<String>;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
 use super::runner::Runner;
 use crate::course::{CourseFiles, Exercise, Work};
@@ -66,8 +66,14 @@ impl Runner for Rustc {
         self.sandbox.into()
     }
 
-    fn check_confinement(&self, secrets: &[&Path]) -> Result<()> {
-        self.sandbox.check(secrets).map_err(|reason| {
+    fn check_confinement(&self, exercises: &[&Exercise], secrets: &[&Path]) -> Result<()> {
+        let can_run = |exercise: &&Exercise| {
+            let checked = self.sandbox.check_rights(exercise.rights());
+            checked.with_context(|| format!("the `allow` of {} cannot be met", exercise.name))
+        };
+        let checked = self.sandbox.check(secrets);
+        let checked = checked.and_then(|()| exercises.iter().try_for_each(can_run));
+        checked.map_err(|reason| {
             anyhow!(
                 "cannot confine the students' code: {reason:#}.\n\
                  Grade on a recent Linux (WSL 2 or a virtual machine will do), or give --no-sandbox \

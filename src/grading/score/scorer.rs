@@ -101,6 +101,8 @@ impl<'a> Scorer<'a> {
         }
         let concerns = marks.exercises.iter().filter_map(review::limit_concern);
         marks.concerns.extend(concerns);
+        let concerns = marks.exercises.iter().filter_map(review::refusal_concern);
+        marks.concerns.extend(concerns);
         marks.concerns.extend(self.reviewer.concerns(work));
         Ok(marks)
     }

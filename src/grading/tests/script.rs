@@ -58,6 +58,7 @@ impl Script {
                     call: None,
                     place: None,
                     trace: Box::default(),
+                    refusal: None,
                     output: String::new(),
                 }),
             };
@@ -79,7 +80,7 @@ impl Runner for Script {
         self.setup.lock().unwrap().confinement
     }
 
-    fn check_confinement(&self, _: &[&Path]) -> Result<()> {
+    fn check_confinement(&self, _: &[&Exercise], _: &[&Path]) -> Result<()> {
         Ok(())
     }
 

@@ -72,6 +72,7 @@ impl Pair {
             call: None,
             place,
             trace: Default::default(),
+            refusal: None,
             output,
         })
     }

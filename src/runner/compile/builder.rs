@@ -14,13 +14,12 @@ use super::build_dir::{BuildDir, CODE, PROGRAM, SCRATCH, TESTS};
 use super::dependencies::Dependencies;
 use super::diagnostics::Diagnostic;
 use super::linker;
+use super::program::{Program, Setting};
 use super::rustc::{self, OUT};
 use super::test_crate::{Harness, TestCrate};
 use super::tools::Tools;
-use crate::course::{
-    BinaryTree, Driver, EXERCISES, Limits, SOLUTIONS, TEST_ROOT, TestFile, Work, with_paths_in,
-};
-use crate::sandbox::{Access, Cancel, Policy, Role, Sandbox};
+use crate::course::{Driver, EXERCISES, SOLUTIONS, TEST_ROOT, TestFile, Work, with_paths_in};
+use crate::sandbox::{Access, Cancel, Rights, Role, Sandbox};
 use crate::{files, text};
 
 /// Whether these lints fire depends on which other files are in the build, so they are never errors,
@@ -34,30 +33,6 @@ const CROSS_FILE_LINTS: [&str; 6] = [
     "unreachable_pub",
     "unfulfilled_lint_expectations",
 ];
-
-/// A test program. It exists until its builder builds again.
-pub struct Program {
-    pub path: PathBuf,
-    /// The one folder that it may write to.
-    pub scratch: PathBuf,
-    pub setting: Setting,
-    pub policy: Policy,
-    pub limits: Limits,
-    pub cancel: Cancel,
-    /// What the compiler said of the code. Only a [`Owner::User`] asks for all of it.
-    pub warnings: Vec<Diagnostic>,
-    /// Keeps other builders out of its folder.
-    _dir: Arc<BuildDir>,
-}
-
-/// What a program finds around it each time that it starts. Paths are relative to its scratch folder.
-#[derive(Clone, Default)]
-pub struct Setting {
-    pub files: BinaryTree,
-    /// The one that it starts in.
-    pub folder: String,
-    pub variables: Vec<(String, String)>,
-}
 
 pub struct CompileErrors {
     pub failed_crate: Crate,
@@ -305,8 +280,8 @@ impl Builder {
         let policy = self.sandbox().policy(&Access {
             role: Role::Compiler,
             public,
-            read,
-            write,
+            read: Vec::from_iter(read),
+            write: vec![write],
         })?;
         let limits = &self.tools.course_files.course.limits;
         let code = self.dir.root.join(CODE);
@@ -326,26 +301,30 @@ impl Builder {
         let path = self.dir.empty_folder(PROGRAM)?.join(&name);
         fs::rename(self.dir.root.join(step).join(OUT).join(name), &path)
             .with_context(|| format!("cannot write {}", path.display()))?;
-        self.program(path, Role::Test, setting)
+        self.program(path, Rights::default(), setting)
     }
 
-    fn program(&self, path: PathBuf, role: Role, setting: Setting) -> Result<Program> {
-        let scratch = self.dir.empty_folder(SCRATCH)?;
+    fn program(&self, path: PathBuf, rights: Rights, setting: Setting) -> Result<Program> {
         let access = Access {
-            role,
+            role: Role::Test(rights),
             public: Vec::new(),
-            read: Some(self.dir.root.join(PROGRAM)),
-            write: scratch.clone(),
+            read: vec![self.dir.root.join(PROGRAM)],
+            write: vec![self.dir.empty_folder(SCRATCH)?],
         };
+        self.program_with(path, access, setting)
+    }
+
+    fn program_with(&self, path: PathBuf, access: Access, setting: Setting) -> Result<Program> {
         Ok(Program {
             path,
-            scratch,
             setting,
             policy: self.sandbox().policy(&access)?,
             limits: self.tools.course_files.course.limits,
             cancel: self.cancel.clone(),
             warnings: Vec::new(),
-            _dir: Arc::clone(&self.dir),
+            sandbox: self.sandbox(),
+            access,
+            dir: Arc::clone(&self.dir),
         })
     }
 

@@ -14,6 +14,7 @@ fn failed(function: &str, cause: Cause) -> Outcome {
         }),
         place: None,
         trace: Default::default(),
+        refusal: None,
         output: String::new(),
     })
 }

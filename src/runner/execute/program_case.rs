@@ -17,7 +17,7 @@ use crate::sandbox::{Allowance, Event, Process};
 pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
     let arguments: Vec<&str> = case.arguments.iter().map(String::as_str).collect();
     let command = command_for(program, &arguments)?;
-    let file = || tempfile::tempfile_in(&program.scratch).context("cannot make a temporary file");
+    let file = || tempfile::tempfile_in(program.scratch()).context("cannot make a temporary file");
     let (mut input, mut errors) = (file()?, file()?);
     input.write_all(&case.input)?;
     input.rewind()?;
@@ -35,9 +35,11 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
             Event::Output(_) if printed.len() > limit => break Err(Cause::Flood),
             Event::Output(bytes) => printed.extend(bytes),
             Event::OutOfTime => break Err(Cause::TimedOut),
+            Event::OutOfMemory => break Err(Cause::OutOfMemory),
             Event::Ended(status) => break Ok(status),
         }
     };
+    let refusal = process.refusal();
     drop(process);
     errors.rewind()?;
     let mut complaints = Vec::new();
@@ -83,11 +85,9 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
         }
     };
     Ok(Outcome::Failed(Failure {
-        cause,
-        call: None,
-        trace: Default::default(),
-        place,
         output: shown.excerpt_before_abort(),
+        refusal,
+        ..Failure::new(cause, place)
     }))
 }
 

@@ -155,6 +155,7 @@ impl TestProcess {
             match self.process.next()? {
                 Event::Output(bytes) => self.receive(&bytes),
                 Event::OutOfTime => return Ok(self.end(false, Output::cause_of_time_out)),
+                Event::OutOfMemory => return Ok(self.end(false, |_| Cause::OutOfMemory)),
                 Event::Ended(status) => {
                     fail_if_killed_from_outside(status)?;
                     return Ok(self.end(status.success(), |it| it.cause_of_exit(status)));
@@ -182,6 +183,7 @@ impl TestProcess {
             place: None,
             trace: Default::default(),
             output: self.output.excerpt_before_abort(),
+            refusal: self.process.refusal(),
         };
         Report::Ended { cleanly, failure }
     }
@@ -252,24 +254,19 @@ impl TestProcess {
             place,
             trace: Default::default(),
             output: self.printed(),
+            refusal: self.process.refusal(),
         })
     }
 }
 
 /// Prepares to start `program` in a fresh folder, with nothing of the user's environment.
 pub fn command_for(program: &Program, arguments: &[&str]) -> Result<Command> {
-    for entry in std::fs::read_dir(&program.scratch)
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
-        std::fs::remove_file(entry.path()).or_else(|_| files::remove_folder(&entry.path()))?;
-    }
-    let folder = program.scratch.join(&program.setting.folder);
+    program.policy.empty_folders()?;
+    let folder = program.scratch().join(&program.setting.folder);
     if !program.setting.folder.is_empty() {
         files::make_folder(&folder)?;
-        files::write_tree(&program.scratch, &program.setting.files)?;
-        program.policy.lend(&program.scratch)?;
+        files::write_tree(program.scratch(), &program.setting.files)?;
+        program.policy.lend_folders()?;
     }
     let mut command = Command::new(&program.path);
     command
@@ -277,7 +274,7 @@ pub fn command_for(program: &Program, arguments: &[&str]) -> Result<Command> {
         .env_clear()
         .current_dir(folder)
         .envs(program.setting.variables.clone())
-        .env("TMPDIR", &program.scratch)
+        .env("TMPDIR", program.temporary_folder())
         .env("INSTA_UPDATE", "no");
     // Windows cannot start a program without it.
     command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));

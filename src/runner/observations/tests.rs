@@ -52,6 +52,7 @@ fn case(text: &str) -> CaseVerdict {
         call: Some(call.clone()),
         place: None,
         trace: Default::default(),
+        refusal: None,
         output: next().unwrap_or_default(),
     };
     let outcome = actual.map_or(Outcome::Passed, |_| Outcome::Failed(failure));

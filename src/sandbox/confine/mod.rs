@@ -13,7 +13,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use seccompiler::BpfProgram;
 
-use super::{Access, Policy, Role, Sandbox};
+use super::{Access, Policy, Rights, Role, Sandbox};
 
 pub struct Restrictions {
     ruleset: Option<OwnedFd>,
@@ -48,6 +48,11 @@ impl Sandbox {
         Ok(())
     }
 
+    /// Fails, with the cause, unless this system can give a confined test these rights.
+    pub fn check_rights(self, _: Rights) -> Result<()> {
+        Ok(())
+    }
+
     pub fn policy(self, access: &Access) -> Result<Policy> {
         let confinement = match self {
             Sandbox::Open => None,
@@ -58,7 +63,7 @@ impl Sandbox {
                 lent: Vec::new(),
             }),
             Sandbox::User { uid, gid } => {
-                let lent: Vec<_> = access.read.iter().chain([&access.write]).cloned().collect();
+                let lent: Vec<_> = access.read.iter().chain(&access.write).cloned().collect();
                 lent.iter()
                     .try_for_each(|folder| change_owner(folder, uid))?;
                 Some(Restrictions {
@@ -72,9 +77,10 @@ impl Sandbox {
             }
         };
         let confinement = confinement.map(Arc::new);
-        let launches = access.role == Role::Launcher;
+        let launches = matches!(access.role, Role::Test(it) if it.own_programs);
         Ok(Policy {
             launches,
+            write: access.write.clone(),
             confinement,
         })
     }

@@ -59,7 +59,7 @@ pub fn ruleset(access: Option<&Access>) -> Result<OwnedFd> {
                 access.public.iter().chain(&access.read),
                 read,
             ))?
-            .add_rules(path_beneath_rules([&access.write], write))?
+            .add_rules(path_beneath_rules(&access.write, write))?
             .add_rules(path_beneath_rules(["/dev/null"], AccessFs::WriteFile))?;
     }
     Option::from(ruleset).context(MISSING)

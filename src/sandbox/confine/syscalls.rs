@@ -63,8 +63,8 @@ pub fn filter(role: Role) -> Result<BpfProgram> {
             allow(FOR_COMPILERS);
             allow(OLD_FORMS[1]);
         }
-        Role::Test => allowed.extend(narrowed_for_tests()?),
-        Role::Launcher => {
+        Role::Test(rights) if !rights.own_programs => allowed.extend(narrowed_for_tests()?),
+        Role::Test(_) => {
             allowed.extend(narrowed_for_tests()?);
             allowed.extend(for_launchers()?);
         }

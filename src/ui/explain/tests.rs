@@ -25,6 +25,7 @@ fn shown(before: &str, expected: &str, actual: &str, room: Room) -> Vec<String> 
             line: 1,
         }),
         trace: Default::default(),
+        refusal: None,
         output: String::new(),
     };
     let explanation = Explanation {

@@ -12,7 +12,7 @@ use crate::course::{Exercise, Work};
 use crate::grading::model::Concern;
 use copying::ReferenceIndex;
 use risky_code::Vocabulary;
-pub use verdicts::{compile_concern, limit_concern, limit_met};
+pub use verdicts::{compile_concern, limit_concern, limit_met, refusal_concern};
 
 const CONCERNS_PER_FILE: usize = 3;
 

@@ -55,6 +55,15 @@ pub fn limit_concern(result: &ExerciseResult) -> Option<Concern> {
     })
 }
 
+/// A failure that the sandbox may have caused. The student's own runs are not confined.
+pub fn refusal_concern(result: &ExerciseResult) -> Option<Concern> {
+    let mut cases = result.rules.iter().flat_map(|rule| &rule.failed_case);
+    Some(Concern::Refused {
+        exercise: result.name.clone(),
+        what: cases.find_map(|case| case.failure.refusal.clone())?,
+    })
+}
+
 /// What was limited, if `cause` is that a limit was met.
 pub fn limit_met(cause: &Cause) -> Option<Limit> {
     match cause {

@@ -18,7 +18,7 @@ use crate::course::rust::unit_tests;
 use crate::course::{BinaryTree, EXERCISES, Exercise, Tree};
 use crate::runner::compile::dependencies::{Dependencies, Requirements};
 use crate::runner::compile::isolation;
-use crate::sandbox::Role;
+use crate::sandbox::Rights;
 use crate::{files, text};
 
 /// The tests that `probe/bracket.rs` describes. Rust's harness runs tests in the order of their names.
@@ -189,7 +189,7 @@ impl<'a> PackageBuild<'a> {
         let own = programs.find(|it| it.path == package.root || it.path == "src/main.rs");
         let target = own.or(package.cargo.programs.first());
         let name = program_file(&target.context("there is no program")?.name);
-        self.program(folder.join(name), Role::Test, data)
+        self.program(folder.join(name), Rights::default(), data)
     }
 
     fn compile_tests(
@@ -209,15 +209,15 @@ impl<'a> PackageBuild<'a> {
         let folder = self.builder.dir.root.join(PROGRAM).join("deps");
         let path = folder.join(program_file("rules"));
         self.keep(&program_file(&target.crate_name()), &path)?;
-        let role = match self.package.launches(target) {
-            true => Role::Launcher,
-            false => Role::Test,
+        let role = Rights {
+            own_programs: self.package.launches(target),
+            ..Rights::default()
         };
         self.program(path, role, self.package.data(is_hidden(&target.path)))
             .map(Ok)
     }
 
-    fn program(&self, path: PathBuf, role: Role, data: BinaryTree) -> Result<Program> {
+    fn program(&self, path: PathBuf, role: Rights, data: BinaryTree) -> Result<Program> {
         let mut variables = self.variables();
         let scratch = self.builder.dir.root.join(SCRATCH).display().to_string();
         let settled = [

@@ -1,0 +1,61 @@
+//! A built program, and what it may use when it runs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::build_dir::BuildDir;
+use super::diagnostics::Diagnostic;
+use crate::course::{BinaryTree, Course, Exercise, Limits};
+use crate::sandbox::{Access, Cancel, Policy, Rights, Role, Sandbox};
+
+/// It exists until its builder builds again.
+pub struct Program {
+    pub path: PathBuf,
+    pub setting: Setting,
+    pub policy: Policy,
+    pub limits: Limits,
+    pub cancel: Cancel,
+    /// What the compiler said of the code. Only a student's own build asks for all of it.
+    pub warnings: Vec<Diagnostic>,
+    pub(super) sandbox: Sandbox,
+    pub(super) access: Access,
+    /// Keeps other builders out of its folder.
+    pub(super) dir: Arc<BuildDir>,
+}
+
+/// What a program finds around it each time that it starts. Paths are relative to its scratch folder.
+#[derive(Clone, Default)]
+pub struct Setting {
+    pub files: BinaryTree,
+    /// The one that it starts in.
+    pub folder: String,
+    pub variables: Vec<(String, String)>,
+}
+
+impl Program {
+    /// The folder that gets its files.
+    pub fn scratch(&self) -> &Path {
+        &self.access.write[0]
+    }
+
+    pub fn temporary_folder(&self) -> &Path {
+        &self.access.write[self.access.write.len() - 1]
+    }
+
+    /// Sets the limits and the rights with which `rule` runs.
+    pub fn prepare_for(&mut self, course: &Course, exercise: &Exercise, rule: &str) -> Result<()> {
+        self.limits = exercise.limits_of(rule, course);
+        let role = Role::Test(Rights {
+            own_programs: matches!(self.access.role, Role::Test(it) if it.own_programs),
+            ..exercise.rights()
+        });
+        if role != self.access.role {
+            // Dropped first, as that takes back the folders which it had lent to a user.
+            (self.access.role, self.policy) = (role, Policy::default());
+            self.policy = self.sandbox.policy(&self.access)?;
+        }
+        Ok(())
+    }
+}
