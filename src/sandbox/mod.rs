@@ -10,6 +10,8 @@ mod process;
 mod process_tree;
 #[cfg(unix)]
 mod restrict;
+#[cfg(target_os = "linux")]
+mod usage;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,6 +21,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 pub use command_log::{CommandLog, output_of};
+use meter::Extent;
 pub use process::{Event, Process};
 pub use process_tree::ProcessTree;
 
@@ -78,14 +81,27 @@ pub struct Rights {
 /// A sandbox prepared for one [`Access`]. Any number of processes can be started in it.
 #[derive(Clone, Default)]
 pub struct Policy {
-    /// Whether the time of the processes that it starts must be counted.
-    launches: bool,
+    extent: Extent,
     write: Vec<PathBuf>,
     #[cfg(all(target_os = "linux", feature = "instructor"))]
     confinement: Option<Arc<confine::Restrictions>>,
 }
 
 impl Policy {
+    /// One that sets limits, and confines nothing.
+    fn open(access: &Access) -> Policy {
+        let extent = match access.role {
+            Role::Test(rights) if !rights.own_programs && !rights.processes => Extent::Alone,
+            _ => Extent::Family,
+        };
+        Policy {
+            extent,
+            write: access.write.clone(),
+            #[cfg(all(target_os = "linux", feature = "instructor"))]
+            confinement: None,
+        }
+    }
+
     /// Removes all that an earlier process has left in the folders that it could write to.
     pub fn empty_folders(&self) -> Result<()> {
         for folder in &self.write {
@@ -111,11 +127,7 @@ impl Policy {
 #[cfg(not(all(target_os = "linux", feature = "instructor")))]
 impl Sandbox {
     pub fn policy(self, access: &Access) -> Result<Policy> {
-        let launches = access.role != Role::Test(Rights::default());
-        self.check(&[]).map(|()| Policy {
-            launches,
-            write: access.write.clone(),
-        })
+        self.check(&[]).map(|()| Policy::open(access))
     }
 
     pub fn check_rights(self, _: Rights) -> Result<()> {

@@ -29,7 +29,7 @@ pub struct Process {
     output: Receiver<Vec<u8>>,
     input: Option<Sender<Vec<u8>>>,
     meter: Meter,
-    time: Duration,
+    allowance: Allowance,
     cancel: Cancel,
     is_killed: bool,
     log: CommandLog,
@@ -68,17 +68,17 @@ impl Process {
         #[cfg(unix)]
         super::restrict::apply(&mut command, policy, allowance);
         #[cfg(not(unix))]
-        let _ = (policy, allowance.tasks, allowance.memory_mb);
+        let _ = allowance.tasks;
         let output = read_in_background(reader).with_context(cannot_start)?;
         let child = command.spawn().with_context(cannot_start)?;
         // It holds the pipe's writing end, which would keep the output from ever ending.
         drop(command);
         Ok(Process {
-            meter: Meter::start(child.id(), policy.launches),
+            meter: Meter::start(child.id(), policy.extent),
             child,
             output,
             input: None,
-            time: allowance.time,
+            allowance,
             cancel: cancel.clone(),
             is_killed: false,
             log,
@@ -123,7 +123,7 @@ impl Process {
 
     /// Gives the process its whole allowance of time again.
     pub fn start_task(&mut self) {
-        self.meter = Meter::start(self.child.id(), self.meter.is_for_group);
+        self.meter.start_task();
     }
 
     /// The first thing that the sandbox has refused in this task, such as "the system call `socket`".
@@ -134,12 +134,15 @@ impl Process {
     /// Waits for the next thing to happen.
     pub fn next(&mut self) -> Result<Event> {
         loop {
-            if let Some(used) = self.meter.tick() {
+            if let Some((time, usage)) = self.meter.tick() {
                 self.cancel.check()?;
-                if used > self.time {
+                if usage.memory_mb > self.allowance.memory_mb {
+                    return Ok(Event::OutOfMemory);
+                }
+                if time > self.allowance.time {
                     return Ok(Event::OutOfTime);
                 }
-                if self.meter.on_the_clock() > CLOCK_FLOOR.max(self.time * CLOCK_FACTOR) {
+                if self.meter.on_the_clock() > CLOCK_FLOOR.max(self.allowance.time * CLOCK_FACTOR) {
                     bail!("the machine is too busy to run the code. Try again when it is quieter.");
                 }
             }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use seccompiler::BpfProgram;
 
-use super::{Access, Policy, Rights, Role, Sandbox};
+use super::{Access, Policy, Rights, Sandbox};
 
 pub struct Restrictions {
     ruleset: Option<OwnedFd>,
@@ -63,7 +63,8 @@ impl Sandbox {
                 lent: Vec::new(),
             }),
             Sandbox::User { uid, gid } => {
-                let lent: Vec<_> = access.read.iter().chain(&access.write).cloned().collect();
+                let paths = access.read.iter().chain(&access.write);
+                let lent: Vec<_> = paths.filter(|path| path.exists()).cloned().collect();
                 lent.iter()
                     .try_for_each(|folder| change_owner(folder, uid))?;
                 Some(Restrictions {
@@ -76,12 +77,9 @@ impl Sandbox {
                 })
             }
         };
-        let confinement = confinement.map(Arc::new);
-        let launches = matches!(access.role, Role::Test(it) if it.own_programs);
         Ok(Policy {
-            launches,
-            write: access.write.clone(),
-            confinement,
+            confinement: confinement.map(Arc::new),
+            ..Policy::open(access)
         })
     }
 }

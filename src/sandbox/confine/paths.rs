@@ -29,6 +29,7 @@ const LIBRARIES: [&str; 9] = [
     "/dev/null",
 ];
 const TOOLS: [&str; 3] = ["/bin", "/usr/bin", "/usr/libexec"];
+const C_HEADERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
 
 /// The rules for `access`, or with `None` rules that allow nothing.
 pub fn ruleset(access: Option<&Access>) -> Result<OwnedFd> {
@@ -46,13 +47,13 @@ pub fn ruleset(access: Option<&Access>) -> Result<OwnedFd> {
         let read = AccessFs::from_read(WANTED);
         let special =
             AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSym | AccessFs::MakeFifo;
-        let write =
+        let mut write =
             AccessFs::from_all(WANTED) & !(special | AccessFs::MakeSock | AccessFs::Execute);
-        let tools = if access.role == Role::Compiler {
-            &TOOLS[..]
-        } else {
-            &[]
-        };
+        let mut tools = Vec::new();
+        if access.role == Role::Compiler {
+            write |= AccessFs::Execute | AccessFs::MakeSym;
+            tools.extend(TOOLS.iter().chain(&C_HEADERS));
+        }
         ruleset = ruleset
             .add_rules(path_beneath_rules(LIBRARIES.iter().chain(tools), read))?
             .add_rules(path_beneath_rules(
@@ -71,6 +72,7 @@ pub fn exposing(path: &Path) -> Option<PathBuf> {
     let mut folders = LIBRARIES
         .iter()
         .chain(&TOOLS)
+        .chain(&C_HEADERS)
         .flat_map(std::fs::canonicalize);
     folders.find(|folder| path.starts_with(folder))
 }

@@ -27,14 +27,16 @@ const FOR_ALL: &[c_long] = &[
     SYS_getegid, SYS_uname, SYS_execve, SYS_exit, SYS_exit_group,
 ];
 
-/// Starting a linker, and writing what it makes.
+/// What cargo, a linker and a build script need. Each of them signals its own threads.
 #[rustfmt::skip]
 const FOR_COMPILERS: &[c_long] = &[
     SYS_clone, SYS_wait4, SYS_waitid, SYS_pipe2, SYS_dup, SYS_dup3, SYS_socketpair, SYS_recvfrom,
     SYS_sendto, SYS_recvmsg, SYS_sendmsg, SYS_fcntl, SYS_flock, SYS_ioctl, SYS_prctl, SYS_mmap,
     SYS_openat, SYS_linkat, SYS_fchmod, SYS_fchmodat, SYS_umask, SYS_fallocate, SYS_copy_file_range,
     SYS_statfs, SYS_fstatfs, SYS_chdir, SYS_prlimit64, SYS_getrusage, SYS_sysinfo, SYS_getppid,
-    SYS_times, SYS_getcpu, SYS_msync,
+    SYS_times, SYS_getcpu, SYS_msync, SYS_utimensat, SYS_symlinkat, SYS_eventfd2, SYS_tgkill,
+    SYS_pselect6, SYS_splice, SYS_sendfile, SYS_fchdir, SYS_getpgid, SYS_getgroups, SYS_getresuid,
+    SYS_getresgid, SYS_rt_sigsuspend,
 ];
 
 /// Older forms of the calls above, which newer processors never had.
@@ -45,7 +47,7 @@ const OLD_FORMS: [&[c_long]; 2] = [
         SYS_arch_prctl, SYS_access, SYS_stat, SYS_lstat, SYS_readlink, SYS_poll, SYS_mkdir, SYS_rmdir,
         SYS_unlink, SYS_rename, SYS_renameat, SYS_time,
     ],
-    &[SYS_open, SYS_vfork, SYS_fork, SYS_pipe, SYS_dup2, SYS_link, SYS_chmod, SYS_getpgrp],
+    &[SYS_open, SYS_vfork, SYS_fork, SYS_pipe, SYS_dup2, SYS_link, SYS_symlink, SYS_chmod, SYS_getpgrp],
 ];
 /// `renameat`, which libc does not name for every processor that has it.
 #[cfg(not(target_arch = "x86_64"))]
@@ -70,7 +72,8 @@ pub fn filter(role: Role) -> Result<BpfProgram> {
         }
     }
     // `abort` signals the process itself.
-    allowed.insert(SYS_tgkill, vec![equals(0, OWN_ID.into())?]);
+    let own_process = vec![equals(0, OWN_ID.into())?];
+    allowed.entry(SYS_tgkill).or_insert(own_process);
     let processor = std::env::consts::ARCH;
     let processor = processor
         .try_into()
