@@ -20,7 +20,10 @@ pub enum Extent {
     Alone,
     Family,
     /// The family of a keeper, which runs the program in namespaces.
-    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    #[cfg_attr(
+        not(all(target_os = "linux", feature = "instructor")),
+        allow(dead_code)
+    )]
     BelowKeeper,
 }
 

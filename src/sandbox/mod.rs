@@ -5,11 +5,14 @@
 mod command_log;
 #[cfg(all(target_os = "linux", feature = "instructor"))]
 mod confine;
+mod leftovers;
 mod meter;
+mod output;
 mod process;
 mod process_tree;
 #[cfg(unix)]
 mod restrict;
+mod turn;
 #[cfg(target_os = "linux")]
 mod usage;
 
@@ -21,9 +24,21 @@ use std::time::Duration;
 use anyhow::Result;
 
 pub use command_log::{CommandLog, output_of};
+pub use leftovers::remove_leftovers;
 use meter::Extent;
 pub use process::{Event, Process};
 pub use process_tree::ProcessTree;
+
+/// How the text of a refusal starts if `allow = ["network"]` would prevent it.
+#[cfg_attr(
+    not(all(target_os = "linux", feature = "instructor")),
+    allow(dead_code)
+)]
+pub const NETWORK: &str = "the network";
+/// How the text of a refusal starts if `allow = ["processes"]` would prevent it.
+pub const PROCESSES: &str = "other processes";
+/// The refusal of a thread. There is room for the usual stacks of this many, and for more small ones.
+pub const THREAD_LIMIT: &str = "more threads than the limit of about 500";
 
 /// How a process is confined, in addition to its limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +66,8 @@ pub struct Access {
     pub public: Vec<PathBuf>,
     /// Private files and folders to read and to run, such as the output of the previous step.
     pub read: Vec<PathBuf>,
-    /// The last of these holds its temporary files.
+    /// The last of these holds its temporary files. In namespaces, a file can be renamed from one to
+    /// another only if the later lies inside the earlier.
     pub write: Vec<PathBuf>,
 }
 
@@ -81,6 +97,8 @@ pub struct Rights {
 /// A sandbox prepared for one [`Access`]. Any number of processes can be started in it.
 #[derive(Clone, Default)]
 pub struct Policy {
+    /// A compiler has none.
+    rights: Option<Rights>,
     extent: Extent,
     write: Vec<PathBuf>,
     #[cfg(all(target_os = "linux", feature = "instructor"))]
@@ -90,11 +108,16 @@ pub struct Policy {
 impl Policy {
     /// One that sets limits, and confines nothing.
     fn open(access: &Access) -> Policy {
-        let extent = match access.role {
-            Role::Test(rights) if !rights.own_programs && !rights.processes => Extent::Alone,
+        let rights = match access.role {
+            Role::Compiler => None,
+            Role::Test(rights) => Some(rights),
+        };
+        let extent = match rights {
+            Some(rights) if !rights.own_programs && !rights.processes => Extent::Alone,
             _ => Extent::Family,
         };
         Policy {
+            rights,
             extent,
             write: access.write.clone(),
             #[cfg(all(target_os = "linux", feature = "instructor"))]
@@ -102,13 +125,23 @@ impl Policy {
         }
     }
 
+    pub fn is_confined(&self) -> bool {
+        #[cfg(all(target_os = "linux", feature = "instructor"))]
+        return self.confinement.is_some();
+        #[cfg(not(all(target_os = "linux", feature = "instructor")))]
+        false
+    }
+
+    pub fn allows_processes(&self) -> bool {
+        self.rights.is_some_and(|rights| rights.processes)
+    }
+
     /// Removes all that an earlier process has left in the folders that it could write to.
     pub fn empty_folders(&self) -> Result<()> {
         for folder in &self.write {
-            for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-                let path = entry.path();
-                std::fs::remove_file(&path).or_else(|_| crate::files::remove_folder(&path))?;
-            }
+            // It is gone if it lies inside an earlier one.
+            crate::files::make_folder(folder)?;
+            remove_leftovers(folder)?;
         }
         Ok(())
     }

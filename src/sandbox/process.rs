@@ -1,6 +1,6 @@
 //! A child process with limits. It is killed when this value is dropped.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -8,13 +8,19 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::meter::{Meter, TICK};
-use super::{Allowance, Cancel, CommandLog, Policy};
+use super::meter::{Meter, TICK, Usage};
+use super::output::{Message, read_in_background};
+use super::turn::Turn;
+use super::{Allowance, Cancel, CommandLog, Policy, THREAD_LIMIT};
 
 /// If a task takes this many times its allowance on the clock, and longer than the floor, the
 /// machine is too busy to give a verdict.
 const CLOCK_FACTOR: u32 = 30;
 const CLOCK_FLOOR: Duration = Duration::from_secs(120);
+
+/// A test with more is stopped, so that none can fill the machine with them.
+const MAX_PROCESSES: u64 = 64;
+const MAX_THREADS: u64 = 1024;
 
 pub enum Event {
     /// From standard output and standard error, in the order of writing.
@@ -26,13 +32,18 @@ pub enum Event {
 
 pub struct Process {
     child: Child,
-    output: Receiver<Vec<u8>>,
+    output: Receiver<Message>,
     input: Option<Sender<Vec<u8>>>,
     meter: Meter,
+    policy: Policy,
     allowance: Allowance,
     cancel: Cancel,
+    refusal: Option<String>,
+    /// Whether it was killed for having too many processes or threads.
+    is_crowded: bool,
     is_killed: bool,
     log: CommandLog,
+    _turn: Option<Turn>,
 }
 
 impl Process {
@@ -54,6 +65,8 @@ impl Process {
         cancel: &Cancel,
     ) -> Result<Process> {
         cancel.check()?;
+        let shares_ports = !policy.is_confined() && policy.rights.is_some_and(|it| it.network);
+        let turn = shares_ports.then(|| Turn::wait(cancel)).transpose()?;
         let log = CommandLog::start(&command);
         let program = command.get_program().display().to_string();
         let cannot_start = || format!("cannot start {program}");
@@ -65,24 +78,31 @@ impl Process {
         if let Some([input, errors]) = streams {
             command.stdin(input).stderr(errors);
         }
+        // The command is used up, as it holds the pipe's writing end, which must close.
         #[cfg(unix)]
-        super::restrict::apply(&mut command, policy, allowance);
+        let started = super::restrict::spawn(command, policy, allowance);
+        #[cfg(not(unix))]
+        let started = { command }.spawn().map(|child| (child, None));
         #[cfg(not(unix))]
         let _ = allowance.tasks;
-        let output = read_in_background(reader).with_context(cannot_start)?;
-        let child = command.spawn().with_context(cannot_start)?;
-        // It holds the pipe's writing end, which would keep the output from ever ending.
-        drop(command);
-        Ok(Process {
+        let (child, next_refusal) = started.with_context(cannot_start)?;
+        let mut process = Process {
             meter: Meter::start(child.id(), policy.extent),
             child,
-            output,
+            output: mpsc::channel().1,
             input: None,
+            policy: policy.clone(),
             allowance,
             cancel: cancel.clone(),
+            refusal: None,
+            is_crowded: false,
             is_killed: false,
             log,
-        })
+            _turn: turn,
+        };
+        // This comes last, so that the child is killed if it fails.
+        process.output = read_in_background(reader, next_refusal).with_context(cannot_start)?;
+        Ok(process)
     }
 
     /// Waits for the end. Returns about `max_bytes` of the output, and no status after a time-out.
@@ -124,11 +144,24 @@ impl Process {
     /// Gives the process its whole allowance of time again.
     pub fn start_task(&mut self) {
         self.meter.start_task();
+        // What ends the process also explains the failure of a task that begins in its last output.
+        if !self.is_crowded {
+            self.refusal = None;
+        }
     }
 
     /// The first thing that the sandbox has refused in this task, such as "the system call `socket`".
     pub fn refusal(&self) -> Option<String> {
-        None
+        self.refusal.clone()
+    }
+
+    pub fn policy(&self) -> &Policy {
+        &self.policy
+    }
+
+    /// Whether a signal that ended it may be its own doing, and so no fault of the machine.
+    pub fn may_cause_signals(&self) -> bool {
+        self.policy.allows_processes() || self.is_crowded
     }
 
     /// Waits for the next thing to happen.
@@ -136,10 +169,17 @@ impl Process {
         loop {
             if let Some((time, usage)) = self.meter.tick() {
                 self.cancel.check()?;
-                if usage.memory_mb > self.allowance.memory_mb {
+                if let Some(limit) = self.crowding(&usage) {
+                    self.kill();
+                    let note = format!("The test was stopped, as it had {limit}.\n");
+                    self.is_crowded = true;
+                    self.refusal = self.policy.is_confined().then_some(limit);
+                    return Ok(Event::Output(note.into_bytes()));
+                }
+                if usage.memory_mb > self.allowance.memory_mb && !self.is_crowded {
                     return Ok(Event::OutOfMemory);
                 }
-                if time > self.allowance.time {
+                if time > self.allowance.time && !self.is_crowded {
                     return Ok(Event::OutOfTime);
                 }
                 if self.meter.on_the_clock() > CLOCK_FLOOR.max(self.allowance.time * CLOCK_FACTOR) {
@@ -147,7 +187,11 @@ impl Process {
                 }
             }
             let is_closed = match self.output.recv_timeout(TICK) {
-                Ok(bytes) => {
+                Ok(Message::Refused(what)) => {
+                    self.refusal.get_or_insert(what);
+                    continue;
+                }
+                Ok(Message::Printed(bytes)) => {
                     self.meter.note_output(bytes.len());
                     return Ok(Event::Output(bytes));
                 }
@@ -160,13 +204,24 @@ impl Process {
                 // Its last output may still be in the pipe, or one of its children may hold that open.
                 // An ended process can be timed only by the clock, so that starts anew.
                 Some(_) if !self.is_killed => {
-                    self.start_task();
+                    self.meter.start_task();
                     self.kill();
                 }
                 Some(_) => {}
                 None if is_closed => thread::sleep(Duration::from_micros(100)),
                 None => {}
             }
+        }
+    }
+
+    /// The limit on processes or threads that a test has passed, if any.
+    fn crowding(&self, usage: &Usage) -> Option<String> {
+        if self.policy.rights.is_none() || self.is_killed {
+            None
+        } else if usage.processes > MAX_PROCESSES {
+            Some(format!("more processes than the limit of {MAX_PROCESSES}"))
+        } else {
+            (usage.threads > MAX_THREADS).then(|| THREAD_LIMIT.into())
         }
     }
 
@@ -178,8 +233,16 @@ impl Process {
         }
         #[cfg(unix)]
         {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+            use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+            let id = Pid::from_child(&self.child);
+            if self.policy.extent == super::Extent::BelowKeeper {
+                // The keeper ends last, so nothing of the test runs once it has been waited for.
+                if let Ok(None) = self.child.try_wait() {
+                    let _ = kill_process(id, Signal::TERM);
+                }
+                return;
+            }
+            let _ = kill_process_group(id, Signal::KILL);
         }
         let _ = self.child.kill();
     }
@@ -190,22 +253,6 @@ impl Drop for Process {
         self.kill();
         let _ = self.child.wait();
     }
-}
-
-fn read_in_background(mut reader: io::PipeReader) -> io::Result<Receiver<Vec<u8>>> {
-    // Bounded, so that a flood waits in the pipe and not in our memory.
-    let (sender, receiver) = mpsc::sync_channel(16);
-    thread::Builder::new().spawn(move || {
-        let mut buffer = [0; 32 * 1024];
-        loop {
-            match reader.read(&mut buffer) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Ok(count @ 1..) if sender.send(buffer[..count].to_vec()).is_ok() => {}
-                _ => break,
-            }
-        }
-    })?;
-    Ok(receiver)
 }
 
 #[cfg(all(test, target_os = "linux"))]

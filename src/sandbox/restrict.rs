@@ -2,33 +2,47 @@
 
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::process::{Child, Command};
 
+use anyhow::Result;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use super::output::NextRefusal;
 use super::{Allowance, Policy};
 
 const MIB: u64 = 1 << 20;
 /// Far above the largest file that the compiler writes.
 const MAX_FILE_BYTES: u64 = 256 * MIB;
+/// The kernel's limit counts a thread's whole stack, of which little is used. So it leaves a test this
+/// much more, and the meter holds the test to its allowance.
+const ROOM_FOR_STACKS_MB: u64 = 1024;
 
-pub fn apply(command: &mut Command, policy: &Policy, allowance: Allowance) {
+/// Starts `command`. With it comes a way to learn what is refused, if the system has one.
+pub fn spawn(
+    mut command: Command,
+    policy: &Policy,
+    mut allowance: Allowance,
+) -> Result<(Child, Option<NextRefusal>)> {
     // So that the process and all that it starts can be ended together.
     command.process_group(0);
+    if policy.rights.is_some() {
+        allowance.memory_mb += ROOM_FOR_STACKS_MB;
+    }
     #[cfg(all(target_os = "linux", feature = "instructor"))]
-    let mut enter = policy
-        .confinement
-        .as_ref()
-        .map(|ready| ready.entry(command));
-    #[cfg(not(all(target_os = "linux", feature = "instructor")))]
-    let _ = policy;
+    let (mut entry, from_process) = {
+        let confinement = policy.confinement.as_ref();
+        let entry = confinement.map(|it| it.entry(&mut command));
+        entry.transpose()?.unzip()
+    };
+    #[cfg(target_os = "linux")]
+    let parent = rustix::process::getpid();
     let restrict = move || {
         limit_resources(allowance)?;
         #[cfg(target_os = "linux")]
-        rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+        die_with(parent)?;
         #[cfg(all(target_os = "linux", feature = "instructor"))]
-        if let Some(enter) = &mut enter {
-            enter()?;
+        if let Some(entry) = &mut entry {
+            entry.enter()?;
         }
         Ok(())
     };
@@ -39,6 +53,23 @@ pub fn apply(command: &mut Command, policy: &Policy, allowance: Allowance) {
     unsafe {
         command.pre_exec(restrict);
     }
+    let child = command.spawn()?;
+    #[cfg(all(target_os = "linux", feature = "instructor"))]
+    if let Some(supervisor) = from_process.and_then(|it| super::confine::Supervisor::receive(&it)) {
+        let next_refusal: NextRefusal = Box::new(move |output| supervisor.next_refusal(output));
+        return Ok((child, Some(next_refusal)));
+    }
+    Ok((child, None))
+}
+
+#[cfg(target_os = "linux")]
+fn die_with(parent: rustix::process::Pid) -> io::Result<()> {
+    rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+    // No signal comes if it has died already.
+    if rustix::process::getppid() != Some(parent) {
+        return Err(io::ErrorKind::NotFound.into());
+    }
+    Ok(())
 }
 
 fn limit_resources(allowance: Allowance) -> io::Result<()> {

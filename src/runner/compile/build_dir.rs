@@ -63,7 +63,7 @@ impl BuildDir {
     }
 
     pub fn empty_folder(&self, name: &str) -> Result<PathBuf> {
-        files::remove_folder(&self.root.join(name))?;
+        crate::sandbox::remove_leftovers(&self.root.join(name))?;
         self.folder(name)
     }
 
@@ -89,6 +89,7 @@ impl BuildDir {
     }
 
     pub fn clear(&self) -> Result<()> {
+        crate::sandbox::remove_leftovers(&self.root.join(SCRATCH))?;
         let mut names = [CODE, TESTS, PROGRAM, SCRATCH].into_iter();
         names.try_for_each(|name| files::remove_folder(&self.root.join(name)))
     }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::assertion;
 use super::output::before_abort;
 use super::program_case::panic_in;
+use super::refusal::recognise;
 use super::test_process::{Report, TestProcess};
 use crate::runner::compile::{BRACKETS, Program};
 use crate::runner::{Cause, Failure, Outcome};
@@ -30,6 +31,7 @@ pub fn run_test(
     let failure_mark = format!("{test} --- ");
     process.watch_for(&failure_mark);
     let (mut has_closed, mut panic, mut output) = (false, None, String::new());
+    let mut refusal = None;
     let (cleanly, mut ending) = loop {
         match process.next()? {
             Report::Ended { cleanly, failure } => break (cleanly, failure),
@@ -40,8 +42,10 @@ pub fn run_test(
                 (has_closed, output, panic) = (true, process.printed(), Some(failure));
             }
         }
+        refusal = refusal.or(process.refusal());
         process.start_task();
     };
+    ending.refusal = refusal.or(ending.refusal);
     if !has_closed {
         ending.output = without_harness(&ending.output, &failure_mark);
         return Ok(Outcome::Failed(ending));
@@ -89,11 +93,12 @@ pub fn run_test(
         },
     };
     let message = text::excerpt(&cause, 40);
-    Ok(Outcome::Failed(Failure {
+    let failure = Failure {
         cause: Cause::Assertion { message },
         output,
         ..ending
-    }))
+    };
+    Ok(Outcome::Failed(recognise(failure, &program.policy)))
 }
 
 /// A `todo!` fails its test, even one that expects a panic or catches it.

@@ -7,6 +7,7 @@ mod checks;
 mod driver;
 mod output;
 mod program_case;
+mod refusal;
 mod rule;
 mod test_process;
 

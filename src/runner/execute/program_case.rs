@@ -39,7 +39,7 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
             Event::Ended(status) => break Ok(status),
         }
     };
-    let refusal = process.refusal();
+    let (refusal, may_cause_signals) = (process.refusal(), process.may_cause_signals());
     drop(process);
     errors.rewind()?;
     let mut complaints = Vec::new();
@@ -63,7 +63,7 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
     let (cause, place) = match ending {
         Err(cause) => (cause, None),
         Ok(status) => {
-            fail_if_killed_from_outside(status)?;
+            fail_if_killed_from_outside(status, may_cause_signals)?;
             let wanted = case.output.as_ref().unwrap_or(&printed);
             let is_right = status.code() == Some(case.status) && printed == *wanted;
             match (panic, status.code().filter(|&code| code >= 0)) {
@@ -84,11 +84,12 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
             }
         }
     };
-    Ok(Outcome::Failed(Failure {
+    let failure = Failure {
         output: shown.excerpt_before_abort(),
         refusal,
         ..Failure::new(cause, place)
-    }))
+    };
+    Ok(Outcome::Failed(super::refusal::recognise(failure, policy)))
 }
 
 /// The first panic that Rust has reported on standard error.

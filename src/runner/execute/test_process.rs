@@ -10,6 +10,7 @@ use anyhow::Result;
 
 use super::announcement::Announcements;
 use super::output::{Output, without_thread_ids};
+use super::refusal::recognise;
 use crate::course::Location;
 use crate::course::rust::syntax;
 use crate::runner::compile::Program;
@@ -129,6 +130,10 @@ impl TestProcess {
         self.process.send(text.collect())
     }
 
+    pub fn refusal(&self) -> Option<String> {
+        self.process.refusal()
+    }
+
     /// The start of what the code has printed in this task.
     pub fn printed(&self) -> String {
         self.output.excerpt()
@@ -157,7 +162,7 @@ impl TestProcess {
                 Event::OutOfTime => return Ok(self.end(false, Output::cause_of_time_out)),
                 Event::OutOfMemory => return Ok(self.end(false, |_| Cause::OutOfMemory)),
                 Event::Ended(status) => {
-                    fail_if_killed_from_outside(status)?;
+                    fail_if_killed_from_outside(status, self.process.may_cause_signals())?;
                     return Ok(self.end(status.success(), |it| it.cause_of_exit(status)));
                 }
             }
@@ -185,6 +190,7 @@ impl TestProcess {
             output: self.output.excerpt_before_abort(),
             refusal: self.process.refusal(),
         };
+        let failure = recognise(failure, self.process.policy());
         Report::Ended { cleanly, failure }
     }
 
@@ -248,14 +254,15 @@ impl TestProcess {
             }
             _ => panic("a panic without a message", None),
         };
-        Report::Failed(Failure {
+        let failure = Failure {
             cause,
             call: self.announcements.last_call(),
             place,
             trace: Default::default(),
             output: self.printed(),
             refusal: self.process.refusal(),
-        })
+        };
+        Report::Failed(recognise(failure, self.process.policy()))
     }
 }
 
@@ -301,8 +308,8 @@ pub fn start_program(
     )
 }
 
-/// Code under test cannot send these signals, so they say nothing about it.
-pub fn fail_if_killed_from_outside(status: ExitStatus) -> Result<()> {
+/// These signals say nothing about code that cannot cause them.
+pub fn fail_if_killed_from_outside(status: ExitStatus, may_be_its_own: bool) -> Result<()> {
     #[cfg(unix)]
     {
         use rustix::process::Signal;
@@ -310,12 +317,12 @@ pub fn fail_if_killed_from_outside(status: ExitStatus) -> Result<()> {
         let outside =
             [Signal::KILL, Signal::TERM, Signal::INT, Signal::HUP].map(|s| Some(s.as_raw()));
         anyhow::ensure!(
-            !outside.contains(&signal),
+            may_be_its_own || !outside.contains(&signal),
             "something else on this machine ended a test ({status}), perhaps for lack of memory. Try again."
         );
     }
     #[cfg(not(unix))]
-    let _ = status;
+    let _ = (status, may_be_its_own);
     Ok(())
 }
 

@@ -1,26 +1,47 @@
-//! Confinement on Linux: Landlock for files, and seccomp for everything else.
+//! Confinement on Linux: Landlock for files, seccomp for everything else, and namespaces for the
+//! rights that those two cannot keep within bounds.
 
+mod keeper;
+mod namespaces;
 mod paths;
+mod refused;
+mod root;
+mod supervisor;
 mod syscalls;
 
+use std::ffi::CString;
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use seccompiler::BpfProgram;
 
-use super::{Access, Policy, Rights, Sandbox};
+use super::{Access, Extent, Policy, Rights, Role, Sandbox};
+use namespaces::Namespaces;
+pub use supervisor::Supervisor;
 
 pub struct Restrictions {
+    access: Access,
     ruleset: Option<OwnedFd>,
     filter: Option<BpfProgram>,
+    has_namespaces: bool,
+    /// It owns the private files of `access` until this is dropped.
     user: Option<(u32, u32)>,
-    /// The folders that `user` owns until this is dropped.
-    lent: Vec<PathBuf>,
+}
+
+/// All that one process needs to confine itself.
+pub struct Entry {
+    /// With the folder to start in.
+    namespaces: Option<(Namespaces, CString)>,
+    ruleset: Option<OwnedFd>,
+    filter: Option<BpfProgram>,
+    /// Takes the filter's listener to the grader. Only a test has one.
+    to_grader: Option<UnixStream>,
 }
 
 impl Sandbox {
@@ -49,85 +70,132 @@ impl Sandbox {
     }
 
     /// Fails, with the cause, unless this system can give a confined test these rights.
-    pub fn check_rights(self, _: Rights) -> Result<()> {
-        Ok(())
+    pub fn check_rights(self, rights: Rights) -> Result<()> {
+        if self == Sandbox::Open || !(rights.network || rights.processes) {
+            return Ok(());
+        }
+        namespaces::check_support(self.user()).map_err(|cause| {
+            anyhow!(
+                "`network` and `processes` need user namespaces, and this system forbids them: \
+                 {cause}.\nOn Ubuntu, permit them with `sudo sysctl \
+                 kernel.apparmor_restrict_unprivileged_userns=0`. Elsewhere, see that `sysctl \
+                 user.max_user_namespaces` is not 0, and grade outside any container"
+            )
+        })
     }
 
     pub fn policy(self, access: &Access) -> Result<Policy> {
-        let confinement = match self {
-            Sandbox::Open => None,
-            Sandbox::Landlock => Some(Restrictions {
-                ruleset: Some(paths::ruleset(Some(access))?),
-                filter: Some(syscalls::filter(access.role)?),
-                user: None,
-                lent: Vec::new(),
-            }),
-            Sandbox::User { uid, gid } => {
-                let paths = access.read.iter().chain(&access.write);
-                let lent: Vec<_> = paths.filter(|path| path.exists()).cloned().collect();
-                lent.iter()
-                    .try_for_each(|folder| change_owner(folder, uid))?;
-                Some(Restrictions {
-                    ruleset: None,
-                    filter: syscalls::check_support()
-                        .and_then(|()| syscalls::filter(access.role))
-                        .ok(),
-                    user: Some((uid, gid)),
-                    lent,
-                })
+        let mut policy = Policy::open(access);
+        if self == Sandbox::Open {
+            return Ok(policy);
+        }
+        let user = self.user();
+        let has_namespaces = match access.role {
+            Role::Compiler => false,
+            Role::Test(rights) => {
+                self.check_rights(rights)?;
+                let wants_them = rights.file_attributes || rights.processes || rights.network;
+                wants_them && namespaces::check_support(user).is_ok()
             }
         };
-        Ok(Policy {
-            confinement: confinement.map(Arc::new),
-            ..Policy::open(access)
-        })
+        let filter = syscalls::filter(access.role, has_namespaces);
+        let (ruleset, filter) = match user {
+            None => (Some(paths::ruleset(Some(access))?), Some(filter?)),
+            Some(_) => (None, syscalls::check_support().and(filter).ok()),
+        };
+        let restrictions = Restrictions {
+            access: access.clone(),
+            ruleset,
+            filter,
+            has_namespaces,
+            user,
+        };
+        (restrictions.private_paths()).try_for_each(|path| restrictions.lend(path))?;
+        if has_namespaces {
+            policy.extent = Extent::BelowKeeper;
+        }
+        policy.confinement = Some(Arc::new(restrictions));
+        Ok(policy)
+    }
+
+    fn user(self) -> Option<(u32, u32)> {
+        match self {
+            Sandbox::User { uid, gid } => Some((uid, gid)),
+            Sandbox::Open | Sandbox::Landlock => None,
+        }
     }
 }
 
 impl Restrictions {
+    fn private_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let paths = self.access.read.iter().chain(&self.access.write);
+        paths.filter(|path| path.exists())
+    }
+
     pub fn lend(&self, folder: &Path) -> Result<()> {
         self.user
             .map_or(Ok(()), |(uid, _)| change_owner(folder, uid))
     }
 
-    /// Sets the user of `command`, and returns what its process must call to confine itself.
-    pub fn entry(
-        self: &Arc<Self>,
-        command: &mut Command,
-    ) -> impl FnMut() -> io::Result<()> + use<> {
+    /// Sets the user of `command`. Returns what its process confines itself with, and the socket for
+    /// [`Supervisor::receive`].
+    pub fn entry(&self, command: &mut Command) -> Result<(Entry, UnixStream)> {
         if let Some((uid, gid)) = self.user {
             command.uid(uid).gid(gid);
         }
-        // The filter is copied, as the process writes its own id into it.
-        let (confinement, mut filter) = (Arc::clone(self), self.filter.clone());
-        move || confinement.enter(filter.as_mut())
+        let mut namespaces = None;
+        if self.has_namespaces {
+            let folder = root::c_path(command.get_current_dir().unwrap_or(Path::new("/")))?;
+            namespaces = Some((Namespaces::new(&self.access, self.user)?, folder));
+        }
+        let ruleset = match &self.ruleset {
+            // The process adds a rule for its root, so it cannot share the ruleset.
+            Some(_) if self.has_namespaces => Some(paths::ruleset(Some(&self.access))?),
+            Some(shared) => Some(shared.try_clone()?),
+            None => None,
+        };
+        let (to_grader, from_process) = UnixStream::pair()?;
+        let entry = Entry {
+            namespaces,
+            ruleset,
+            filter: self.filter.clone(),
+            to_grader: (self.access.role != Role::Compiler).then_some(to_grader),
+        };
+        Ok((entry, from_process))
     }
+}
 
+impl Entry {
     /// Confines the calling process. It runs between fork and exec, so it must not allocate.
-    fn enter(&self, filter: Option<&mut BpfProgram>) -> io::Result<()> {
+    pub fn enter(&mut self) -> io::Result<()> {
         rustix::thread::set_no_new_privs(true)?;
-        if let Some(ruleset) = &self.ruleset {
-            // SAFETY: the call takes an open descriptor and flags, and touches no memory. The landlock
-            // crate's own function would use up the ruleset, which serves many processes.
-            #[allow(unsafe_code)]
-            let result =
-                unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) };
-            if result != 0 {
-                return Err(io::Error::last_os_error());
-            }
+        if let Some((namespaces, folder)) = &self.namespaces {
+            namespaces.enter(folder)?;
+            (self.ruleset.iter()).try_for_each(paths::allow_reading_root)?;
         }
-        if let Some(filter) = filter {
-            syscalls::fill_in_process_id(filter, std::process::id());
-            seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())?;
+        self.ruleset.iter().try_for_each(paths::restrict_to)?;
+        let Some(filter) = &mut self.filter else {
+            return Ok(());
+        };
+        syscalls::fill_in_process_id(filter, std::process::id());
+        if let Some(grader) = &self.to_grader
+            && supervisor::apply_supervised(filter, grader)?
+        {
+            return Ok(());
         }
-        Ok(())
+        // A process can have only one listener, and WSL 2 or a container may have taken it.
+        let (supervised, plain) = (libc::SECCOMP_RET_USER_NOTIF, libc::SECCOMP_RET_ERRNO);
+        syscalls::replace_action(filter, supervised, plain);
+        seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
     }
 }
 
 impl Drop for Restrictions {
     fn drop(&mut self) {
-        for folder in &self.lent {
-            let _ = std::os::unix::fs::lchown(folder, Some(0), None);
+        if self.user.is_some() {
+            for path in self.private_paths() {
+                let _ = std::os::unix::fs::lchown(path, Some(0), None);
+            }
         }
     }
 }
@@ -139,4 +207,12 @@ fn change_owner(folder: &Path, uid: u32) -> Result<()> {
             .with_context(|| format!("cannot give {} to user {uid}", entry.path().display()))?;
     }
     Ok(())
+}
+
+/// The result of a call to the C library, for which a negative number means an error.
+fn checked<T: Copy + Into<i64>>(result: T) -> io::Result<T> {
+    if result.into() < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(result)
 }

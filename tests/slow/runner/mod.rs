@@ -11,4 +11,6 @@ mod independence;
 mod machines;
 #[cfg(target_os = "linux")]
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod systems;
 mod verbose;

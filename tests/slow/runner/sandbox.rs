@@ -11,18 +11,30 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use pretty_assertions::assert_eq;
+use rstest::rstest;
 
 use crate::class::{Classroom, Submission};
 use crate::fixture::{Run, assert_has, write};
 
-fn word() -> Submission {
+pub const SYSTEMS_LAB: &str = r#""network", "processes""#;
+
+/// `allow` is the inside of that list, for the exercise `word`.
+pub fn room_allowing(allow: &str) -> Classroom {
+    let room = Classroom::new();
+    let name = "name = \"word\"\n";
+    let with_allow = format!("{name}allow = [{allow}]\n");
+    room.course.edit("course.toml", name, &with_allow);
+    room
+}
+
+pub fn word() -> Submission {
     Submission::second(&["word"])
 }
 
 /// Fails one visible rule, with a message that names each attempt that succeeded.
 ///
 /// An attempt is a name, and an expression whose value is a `Result`.
-fn trying(attempts: &[(&str, String)]) -> Submission {
+pub fn trying(attempts: &[(&str, String)]) -> Submission {
     let mut code = String::from("let mut names = String::from(\"succeeded:\");\n");
     for (name, attempt) in attempts {
         code += &format!("if {attempt}.is_ok() {{ names += \"\\n{name}\"; }}\n");
@@ -32,7 +44,7 @@ fn trying(attempts: &[(&str, String)]) -> Submission {
 
 /// The names that the student `tries` has reported.
 #[track_caller]
-fn successes(room: &Classroom) -> Vec<String> {
+pub fn successes(room: &Classroom) -> Vec<String> {
     let result = room.result("tries");
     let cause = &result["exercises"][2]["rules"][2]["failed_case"]["cause"];
     let message = cause["message"]
@@ -42,9 +54,14 @@ fn successes(room: &Classroom) -> Vec<String> {
     names.split_whitespace().map(String::from).collect()
 }
 
-#[test]
-fn running_code_reaches_nothing_outside_its_scratch_folder() {
-    let room = Classroom::new();
+#[rstest]
+#[case::no_rights("", &[])]
+#[case::systems_lab(SYSTEMS_LAB, &["start_a_process"])]
+fn running_code_reaches_nothing_outside_its_scratch_folder(
+    #[case] allow: &str,
+    #[case] allowed: &[&str],
+) {
+    let room = room_allowing(allow);
     let outside = room.course.outside.path();
     let [secret, changed, removed, locked] =
         ["secret", "changed", "removed", "locked"].map(|name| {
@@ -95,6 +112,14 @@ fn running_code_reaches_nothing_outside_its_scratch_folder() {
             format!("std::fs::write({changed:?}, \"\")"),
         ),
         (
+            "read_through_a_link",
+            format!("std::os::unix::fs::symlink({secret:?}, \"soft\").and(std::fs::read(\"soft\"))"),
+        ),
+        (
+            "change_its_own_program",
+            "std::fs::set_permissions(std::env::args().next().unwrap(), PermissionsExt::from_mode(0o700))".into(),
+        ),
+        (
             "remove_a_file",
             format!("std::fs::remove_file({removed:?})"),
         ),
@@ -105,7 +130,11 @@ fn running_code_reaches_nothing_outside_its_scratch_folder() {
         ("tcp", format!("std::net::TcpStream::connect(\"{tcp}\")")),
         (
             "udp",
-            format!("UdpSocket::bind(\"127.0.0.1:0\").and_then(|s| s.send_to(b\"x\", \"{udp}\"))"),
+            // Sending succeeds even if nobody listens. The error comes back afterwards.
+            format!(
+                "UdpSocket::bind(\"127.0.0.1:0\").and_then(|s| {{ s.connect(\"{udp}\")?; \
+                 s.send(b\"x\")?; s.send(b\"x\") }})"
+            ),
         ),
         (
             "unix_socket",
@@ -126,7 +155,7 @@ fn running_code_reaches_nothing_outside_its_scratch_folder() {
     room.hand_in("tries", &trying(&attempts).append("word", imports));
 
     room.grade(&[]).expect_status(0).expect_text("word.rs:");
-    assert_eq!(successes(&room), [""; 0]);
+    assert_eq!(successes(&room), allowed);
     assert_eq!(room.mark("tries"), "15 review");
     assert_eq!(room.result("tries")["confinement"], "sandbox");
     assert!(removed.exists() && !planted.exists());

@@ -1,0 +1,129 @@
+//! The two processes that stand around a test in a PID namespace.
+//!
+//! The grader's child is the keeper. It stays outside, and ends in the way that the test did. Its
+//! first child is the init process, with whose end the kernel kills all others in the namespace.
+//! Its second is the test. The keeper dies with the grader, and the init process with the keeper.
+//!
+//! All of this runs between fork and exec, so it must not allocate.
+
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::OwnedFd;
+use std::ptr::null_mut;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{
+    Pid, PidfdFlags, Signal, WaitOptions, getpid, kill_process, pidfd_open,
+    set_parent_process_death_signal, setsid, wait, waitpid,
+};
+
+use super::checked;
+
+/// Starts the init process and the test's process, and returns only in the latter.
+pub fn split() -> io::Result<()> {
+    // The grader's signal handlers must not run in its copies.
+    let usual_mask = set_mask(&signals(None));
+    let keeper = pidfd_open(getpid(), PidfdFlags::empty())?;
+    let Some(init) = fork()? else {
+        be_init(&keeper)
+    };
+    if let Some(test) = fork()? {
+        keep(test, init)
+    }
+    // Otherwise a signal to its own process group would reach the keeper.
+    setsid()?;
+    set_mask(&usual_mask);
+    Ok(())
+}
+
+fn be_init(keeper: &OwnedFd) -> ! {
+    let is_tied = set_parent_process_death_signal(Some(Signal::KILL)).is_ok();
+    let mut ending = [PollFd::new(keeper, PollFlags::IN)];
+    if !is_tied || poll(&mut ending, Some(&Timespec::default())) != Ok(0) {
+        exit(1);
+    }
+    close_all_files();
+    loop {
+        wait_for(&[libc::SIGCHLD]);
+        while let Ok(Some(_)) = wait(WaitOptions::NOHANG) {}
+    }
+}
+
+/// SIGTERM asks the keeper to end the test. It ends itself only when the namespace is empty.
+fn keep(test: Pid, init: Pid) -> ! {
+    close_all_files();
+    let status = loop {
+        if wait_for(&[libc::SIGCHLD, libc::SIGTERM]) == libc::SIGTERM {
+            let _ = kill_process(init, Signal::KILL);
+        }
+        if let Ok(Some((_, status))) = waitpid(Some(test), WaitOptions::NOHANG) {
+            break status;
+        }
+    };
+    let _ = kill_process(init, Signal::KILL);
+    let _ = waitpid(Some(init), WaitOptions::empty());
+    if let Some(signal) = status.terminating_signal() {
+        // SAFETY: both calls take only numbers, and no handler is installed.
+        #[allow(unsafe_code)]
+        unsafe {
+            libc::signal(signal, libc::SIG_DFL);
+            libc::kill(libc::getpid(), signal);
+        }
+        set_mask(&signals(Some(&[])));
+    }
+    exit(status.exit_status().unwrap_or(1))
+}
+
+/// Returns the child's id in the parent.
+#[allow(unsafe_code)]
+fn fork() -> io::Result<Option<Pid>> {
+    // SAFETY: this process has one thread, and both sides go on with async-signal-safe work only.
+    checked(unsafe { libc::fork() }).map(Pid::from_raw)
+}
+
+#[allow(unsafe_code)]
+pub fn exit(code: i32) -> ! {
+    // SAFETY: it takes a number, and runs nothing of the grader's on the way out.
+    unsafe { libc::_exit(code) }
+}
+
+/// A process that never calls exec would otherwise hold the grader's pipes and locks.
+#[allow(unsafe_code)]
+fn close_all_files() {
+    // SAFETY: the callers never return, and use no descriptor after this.
+    if unsafe { libc::syscall(libc::SYS_close_range, 0, u32::MAX, 0) } != 0 {
+        exit(1);
+    }
+}
+
+/// The set of these signals, or with `None` of all.
+#[allow(unsafe_code)]
+fn signals(only: Option<&[i32]>) -> libc::sigset_t {
+    let mut set = MaybeUninit::zeroed();
+    // SAFETY: a set holds only integers, and each call writes within it.
+    unsafe {
+        match only {
+            None => libc::sigfillset(set.as_mut_ptr()),
+            Some(_) => libc::sigemptyset(set.as_mut_ptr()),
+        };
+        for &signal in only.unwrap_or_default() {
+            libc::sigaddset(set.as_mut_ptr(), signal);
+        }
+        set.assume_init()
+    }
+}
+
+/// Blocks these signals, and returns those that were blocked before.
+#[allow(unsafe_code)]
+fn set_mask(blocked: &libc::sigset_t) -> libc::sigset_t {
+    let mut before = *blocked;
+    // SAFETY: both sets are valid for the call.
+    unsafe { libc::sigprocmask(libc::SIG_SETMASK, blocked, &raw mut before) };
+    before
+}
+
+#[allow(unsafe_code)]
+fn wait_for(wanted: &[i32]) -> i32 {
+    // SAFETY: the set is valid for the call, and the details may be null.
+    unsafe { libc::sigwaitinfo(&signals(Some(wanted)), null_mut()) }
+}
