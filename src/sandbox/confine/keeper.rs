@@ -22,7 +22,7 @@ use super::checked;
 /// Starts the init process and the test's process, and returns only in the latter.
 pub fn split() -> io::Result<()> {
     // The grader's signal handlers must not run in its copies.
-    let usual_mask = set_mask(&signals(None));
+    let usual_mask = set_mask(&all_signals());
     let keeper = pidfd_open(getpid(), PidfdFlags::empty())?;
     let Some(init) = fork()? else {
         be_init(&keeper)
@@ -69,7 +69,7 @@ fn keep(test: Pid, init: Pid) -> ! {
             libc::signal(signal, libc::SIG_DFL);
             libc::kill(libc::getpid(), signal);
         }
-        set_mask(&signals(Some(&[])));
+        set_mask(&signals(&[]));
     }
     exit(status.exit_status().unwrap_or(1))
 }
@@ -96,17 +96,21 @@ fn close_all_files() {
     }
 }
 
-/// The set of these signals, or with `None` of all.
 #[allow(unsafe_code)]
-fn signals(only: Option<&[i32]>) -> libc::sigset_t {
+fn all_signals() -> libc::sigset_t {
+    let mut set = signals(&[]);
+    // SAFETY: the set is valid for the call.
+    unsafe { libc::sigfillset(&raw mut set) };
+    set
+}
+
+#[allow(unsafe_code)]
+fn signals(members: &[i32]) -> libc::sigset_t {
     let mut set = MaybeUninit::zeroed();
     // SAFETY: a set holds only integers, and each call writes within it.
     unsafe {
-        match only {
-            None => libc::sigfillset(set.as_mut_ptr()),
-            Some(_) => libc::sigemptyset(set.as_mut_ptr()),
-        };
-        for &signal in only.unwrap_or_default() {
+        libc::sigemptyset(set.as_mut_ptr());
+        for &signal in members {
             libc::sigaddset(set.as_mut_ptr(), signal);
         }
         set.assume_init()
@@ -125,5 +129,5 @@ fn set_mask(blocked: &libc::sigset_t) -> libc::sigset_t {
 #[allow(unsafe_code)]
 fn wait_for(wanted: &[i32]) -> i32 {
     // SAFETY: the set is valid for the call, and the details may be null.
-    unsafe { libc::sigwaitinfo(&signals(Some(wanted)), null_mut()) }
+    unsafe { libc::sigwaitinfo(&signals(wanted), null_mut()) }
 }

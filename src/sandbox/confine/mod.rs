@@ -29,7 +29,7 @@ pub struct Restrictions {
     access: Access,
     ruleset: Option<OwnedFd>,
     filter: Option<BpfProgram>,
-    has_namespaces: bool,
+    namespaces: Option<Arc<Namespaces>>,
     /// It owns the private files of `access` until this is dropped.
     user: Option<(u32, u32)>,
 }
@@ -37,7 +37,7 @@ pub struct Restrictions {
 /// All that one process needs to confine itself.
 pub struct Entry {
     /// With the folder to start in.
-    namespaces: Option<(Namespaces, CString)>,
+    namespaces: Option<(Arc<Namespaces>, CString)>,
     ruleset: Option<OwnedFd>,
     filter: Option<BpfProgram>,
     /// Takes the filter's listener to the grader. Only a test has one.
@@ -103,11 +103,12 @@ impl Sandbox {
             None => (Some(paths::ruleset(Some(access))?), Some(filter?)),
             Some(_) => (None, syscalls::check_support().and(filter).ok()),
         };
+        let namespaces = has_namespaces.then(|| Namespaces::new(access, user));
         let restrictions = Restrictions {
             access: access.clone(),
             ruleset,
             filter,
-            has_namespaces,
+            namespaces: namespaces.transpose()?.map(Arc::new),
             user,
         };
         (restrictions.private_paths()).try_for_each(|path| restrictions.lend(path))?;
@@ -143,14 +144,11 @@ impl Restrictions {
         if let Some((uid, gid)) = self.user {
             command.uid(uid).gid(gid);
         }
-        let mut namespaces = None;
-        if self.has_namespaces {
-            let folder = root::c_path(command.get_current_dir().unwrap_or(Path::new("/")))?;
-            namespaces = Some((Namespaces::new(&self.access, self.user)?, folder));
-        }
+        let folder = root::c_path(command.get_current_dir().unwrap_or(Path::new("/")))?;
+        let namespaces = self.namespaces.clone().map(|it| (it, folder));
         let ruleset = match &self.ruleset {
             // The process adds a rule for its root, so it cannot share the ruleset.
-            Some(_) if self.has_namespaces => Some(paths::ruleset(Some(&self.access))?),
+            Some(_) if namespaces.is_some() => Some(paths::ruleset(Some(&self.access))?),
             Some(shared) => Some(shared.try_clone()?),
             None => None,
         };
@@ -169,6 +167,7 @@ impl Entry {
     /// Confines the calling process. It runs between fork and exec, so it must not allocate.
     pub fn enter(&mut self) -> io::Result<()> {
         rustix::thread::set_no_new_privs(true)?;
+        withhold_inherited_files();
         if let Some((namespaces, folder)) = &self.namespaces {
             namespaces.enter(folder)?;
             (self.ruleset.iter()).try_for_each(paths::allow_reading_root)?;
@@ -188,6 +187,15 @@ impl Entry {
         syscalls::replace_action(filter, supervised, plain);
         seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
     }
+}
+
+/// The grader may have been started with open files or sockets, which exec would pass on. Only a
+/// kernel that is too old for Landlock lacks this call.
+#[allow(unsafe_code)]
+fn withhold_inherited_files() {
+    let (call, on_exec) = (libc::SYS_close_range, libc::CLOSE_RANGE_CLOEXEC);
+    // SAFETY: it takes only numbers, and closes nothing before exec.
+    unsafe { libc::syscall(call, 3, u32::MAX, on_exec) };
 }
 
 impl Drop for Restrictions {

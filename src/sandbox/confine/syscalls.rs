@@ -15,10 +15,13 @@ use crate::sandbox::{Rights, Role};
 /// A placeholder for the process's own id, which is not known when the filter is built.
 const OWN_ID: u32 = 0x7fff_fe01;
 
-/// libc does not name these for every processor that has them.
+// libc does not name these for every processor that has them.
 pub const SYS_FCHMODAT2: c_long = 452;
-#[cfg(not(target_arch = "x86_64"))]
-const OLD_RENAMEAT: c_long = 38;
+const SYS_RENAMEAT: c_long = if cfg!(target_arch = "x86_64") {
+    264
+} else {
+    38
+};
 
 /// A list of calls. Those after `old` are older forms, which newer processors never had.
 macro_rules! calls {
@@ -44,9 +47,9 @@ const FOR_ALL: &[c_long] = calls![
     SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockopt, SYS_setsockopt, SYS_getsockname,
     SYS_getpeername, SYS_getrandom, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid,
     SYS_getgid, SYS_getegid, SYS_getrusage, SYS_times, SYS_sysinfo, SYS_uname, SYS_execve, SYS_exit,
-    SYS_exit_group;
+    SYS_exit_group, SYS_RENAMEAT;
     old SYS_arch_prctl, SYS_access, SYS_stat, SYS_lstat, SYS_readlink, SYS_poll, SYS_mkdir,
-    SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_pipe, SYS_dup2,
+    SYS_rmdir, SYS_unlink, SYS_rename, SYS_link, SYS_symlink, SYS_pipe, SYS_dup2,
     SYS_time, SYS_epoll_wait
 ];
 
@@ -91,13 +94,10 @@ type Allowed = BTreeMap<c_long, Vec<SeccompRule>>;
 /// A filter that allows what `role` needs. Any other call fails as if the kernel lacked it. A
 /// test's filter leaves that answer to a supervisor, so that the refusal can be noted.
 pub fn filter(role: Role, has_namespaces: bool) -> Result<BpfProgram> {
-    let mut allowed = match role {
+    let allowed = match role {
         Role::Compiler => always(&[FOR_PARENTS, FOR_COMPILERS]),
         Role::Test(rights) => for_tests(rights, has_namespaces)?,
     };
-    allowed.extend(always(&[FOR_ALL]));
-    #[cfg(not(target_arch = "x86_64"))]
-    allowed.insert(OLD_RENAMEAT, Vec::new());
     let processor = std::env::consts::ARCH;
     let processor = processor
         .try_into()
@@ -106,17 +106,25 @@ pub fn filter(role: Role, has_namespaces: bool) -> Result<BpfProgram> {
     let refuse = SeccompAction::Errno(ENOSYS as u32);
     let filter = SeccompFilter::new(allowed, refuse, SeccompAction::Allow, processor)?;
     let mut filter: BpfProgram = filter.try_into()?;
+    // The kernel compiles the filter for each process, and these take a third of the instructions
+    // that seccompiler would give them.
+    let mut answers = Vec::from_iter(FOR_ALL.iter().map(|&call| (call, SECCOMP_RET_ALLOW)));
     if role != Role::Compiler {
         // seccompiler has no action for a supervisor.
         replace_action(&mut filter, SECCOMP_RET_ERRNO, SECCOMP_RET_USER_NOTIF);
         // A filter cannot see the flags of `clone3`. The C library tries it for each thread, and
         // falls back to `clone`.
-        filter.splice(0..0, answer(SYS_clone3, SECCOMP_RET_ERRNO | ENOSYS as u32));
+        answers.push((SYS_clone3, SECCOMP_RET_ERRNO | ENOSYS as u32));
         if !has_namespaces {
             // `fs::copy` fails unless this seems to succeed, so its error number is 0.
-            filter.splice(0..0, answer(SYS_fchmod, SECCOMP_RET_USER_NOTIF));
+            answers.push((SYS_fchmod, SECCOMP_RET_USER_NOTIF));
         }
     }
+    // They go where the filter has checked the processor, and has loaded the call's number.
+    let loads_number = |it: &sock_filter| (it.code.into(), it.k) == (BPF_LD | BPF_W | BPF_ABS, 0);
+    let place = filter.iter().position(loads_number);
+    let place = place.context("the system call filter has an unknown form")? + 1;
+    filter.splice(place..place, answers.into_iter().flat_map(answer));
     Ok(filter)
 }
 
@@ -235,10 +243,9 @@ fn bits(argument: u8, mask: c_int, value: c_int) -> Result<SeccompRule> {
     Ok(SeccompRule::new(vec![condition])?)
 }
 
-/// Instructions that take `action` on `call`.
-fn answer(call: c_long, action: u32) -> [sock_filter; 3] {
+/// Instructions that take `action` if the loaded number is `call`.
+fn answer((call, action): (c_long, u32)) -> [sock_filter; 2] {
     let instructions = [
-        (BPF_LD | BPF_W | BPF_ABS, 0, 0),
         (BPF_JMP | BPF_JEQ | BPF_K, 1, call as u32),
         (BPF_RET | BPF_K, 0, action),
     ];

@@ -5,6 +5,7 @@
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 use std::path::Path;
@@ -68,6 +69,10 @@ fn running_code_reaches_nothing_outside_its_scratch_folder(
             write(&outside.join(name), "mine");
             outside.join(name)
         });
+    // As if the shell that starts the grader had left it open.
+    let inherited = fs::File::open(&secret).unwrap();
+    rustix::io::fcntl_setfd(&inherited, rustix::io::FdFlags::empty()).unwrap();
+    let descriptor = inherited.as_raw_fd();
     let planted = outside.join("planted");
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
     let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
@@ -101,6 +106,10 @@ fn running_code_reaches_nothing_outside_its_scratch_folder(
         (
             "read_another_process",
             read(Path::new(&format!("/proc/{id}/environ"))),
+        ),
+        (
+            "read_an_inherited_file",
+            format!("(unsafe {{ pread({descriptor}, &mut 0, 1, 0) }} == 1).then_some(()).ok_or(())"),
         ),
         ("list_a_folder", format!("std::fs::read_dir({outside:?})")),
         (
@@ -151,7 +160,8 @@ fn running_code_reaches_nothing_outside_its_scratch_folder(
         ),
     ];
     let imports = "use std::{net::UdpSocket, os::unix::fs::PermissionsExt};\n\
-                   unsafe extern \"C\" { fn kill(pid: i32, signal: i32) -> i32; }";
+                   unsafe extern \"C\" { fn kill(pid: i32, signal: i32) -> i32;\n\
+                   fn pread(file: i32, to: &mut u8, bytes: usize, at: i64) -> isize; }";
     room.hand_in("tries", &trying(&attempts).append("word", imports));
 
     room.grade(&[]).expect_status(0).expect_text("word.rs:");
