@@ -132,13 +132,15 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
     resolved(one) == resolved(other)
 }
 
-/// All that is directly in `folder`, sorted, as far as it can be listed.
+/// All that is directly in `folder`, sorted. A folder that is not there is empty.
 #[cfg(feature = "instructor")]
-pub fn paths_in(folder: &Path) -> Vec<std::path::PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+pub fn paths_in(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
+    let list =
+        || -> io::Result<Vec<_>> { fs::read_dir(folder)?.map(|it| Ok(it?.path())).collect() };
+    let listed = list().with_context(|| format!("cannot list {}", folder.display()));
+    let mut paths = if_present(listed)?.unwrap_or_default();
     paths.sort();
-    paths
+    Ok(paths)
 }
 
 /// The last part of `path`.

@@ -51,8 +51,8 @@ impl Record {
         }
         keep_out_of_git(out)?;
         let folders = [out.into(), out.join("record"), out.join(RESULTS)];
-        let paths = folders.iter().flat_map(|folder| files::paths_in(folder));
-        for draft in paths.filter(|path| files::is_draft(path)) {
+        let paths: Vec<_> = folders.iter().map(|it| files::paths_in(it)).try_collect()?;
+        for draft in paths.concat().into_iter().filter(|it| files::is_draft(it)) {
             let _ = files::remove_file(&draft).or_else(|_| files::remove_folder(&draft));
         }
         migrate::in_place(out, parts)?;
@@ -147,7 +147,7 @@ impl Record {
     /// the course system are out of date, and are withdrawn first.
     pub fn save(&mut self) -> Result<()> {
         for kind in [SOURCES, SHEETS] {
-            for path in files::paths_in(&self.staged.path().join(kind)) {
+            for path in files::paths_in(&self.staged.path().join(kind))? {
                 files::move_if_present(&path, &self.out.join(kind).join(files::name_of(&path)))?;
             }
         }
@@ -178,7 +178,7 @@ impl Record {
     pub fn save_results(&mut self) -> Result<()> {
         let ids: BTreeSet<String> = self.facts.to_grade().into_keys().map_into().collect();
         self.facts.results.retain(|id, _| ids.contains(id));
-        let mut others = BTreeSet::from_iter(state::json_files(&self.out.join(RESULTS)));
+        let mut others = BTreeSet::from_iter(state::json_files(&self.out.join(RESULTS))?);
         for result in self.facts.results.values() {
             self.save_result(result)?;
             others.remove(&state::result_path(&self.out, &result.id));

@@ -70,7 +70,7 @@ impl Record {
         };
         let state = State::load(source)?.with_context(|| no_results(folder))?;
         for kind in [SOURCES, SHEETS] {
-            for path in files::paths_in(&source.join(kind)) {
+            for path in files::paths_in(&source.join(kind))? {
                 let name = Path::new(kind).join(files::name_of(&path));
                 if !self.out.join(&name).exists() {
                     files::write_atomically(&self.staged.path().join(name), files::read(&path)?)?;

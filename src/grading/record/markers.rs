@@ -32,7 +32,8 @@ impl Record {
     ) -> Result<Vec<MarkerSheet>> {
         let mut sheets = Vec::new();
         let folders = self.folders().into_iter().filter(|_| !criteria.is_empty());
-        for path in folders.flat_map(|it| files::paths_in(&it.join(MARKING))) {
+        let listed = folders.map(|it| files::paths_in(&it.join(MARKING)));
+        for path in listed.collect::<Result<Vec<_>>>()?.concat() {
             let file = files::name_of(&path);
             let name = one_line(&format!("{MARKING}/{file}"));
             // Spreadsheets keep such files beside one that is open.
@@ -65,10 +66,10 @@ impl Record {
     }
 
     /// Adds a blank row for each of `ids` to the marker's CSV file, which is made if need be.
-    pub fn add_rows(&mut self, marker: &str, ids: &[String]) {
+    pub fn add_rows(&mut self, marker: &str, ids: &[String]) -> Result<()> {
         let (folder, file) = (self.marking_folder(), format!("{marker}.csv"));
         let is_theirs = |path: &PathBuf| files::name_of(path).to_lowercase() == file.to_lowercase();
-        let existing = files::paths_in(&folder).into_iter().find(is_theirs);
+        let existing = files::paths_in(&folder)?.into_iter().find(is_theirs);
         let path = existing.unwrap_or(folder.join(file));
         let name = format!("{MARKING}/{}", files::name_of(&path));
         let outcome = match path.exists() {
@@ -83,6 +84,7 @@ impl Record {
                 "Could not add {rows} to {name}: {error:#}. A later run adds what is missing."
             ),
         });
+        Ok(())
     }
 
     fn create(&self, path: &Path, ids: &[String]) -> Result<()> {

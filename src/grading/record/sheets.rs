@@ -55,7 +55,8 @@ impl Record {
 
     fn found_adjustments(&self) -> Result<Vec<PathBuf>> {
         let mut found = Vec::new();
-        for path in self.folders().iter().flat_map(|it| files::paths_in(it)) {
+        let listed = self.folders().into_iter().map(|it| files::paths_in(&it));
+        for path in listed.collect::<Result<Vec<_>>>()?.concat() {
             let name = files::name_of(&path).to_lowercase();
             let is_named =
                 (self.options.reports.adjustments.iter()).any(|it| is_same_file(it, &path));

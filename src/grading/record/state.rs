@@ -75,7 +75,7 @@ impl State {
         let missing = || format!("{} is missing. {advice}.", path.display());
         state.decisions = json::read(&path, advice)?.with_context(missing)?;
         state.facts.added = additions(folder, &state.memory)?;
-        let paths = json_files(&folder.join(RESULTS));
+        let paths = json_files(&folder.join(RESULTS))?;
         let read = |(): &mut (), path: &PathBuf| json::read::<SubmissionResult>(path, "");
         for result in parallel::map(&paths, parallel::all_cores(), read) {
             match result {
@@ -122,7 +122,7 @@ pub fn additions(folder: &Path, memory: &Memory) -> Result<BTreeMap<String, Adde
 
 pub fn read_all<T: DeserializeOwned>(folder: &Path, advice: &str) -> Result<Vec<T>> {
     let read = |path: PathBuf| json::read(&path, advice).transpose();
-    json_files(folder).into_iter().filter_map(read).collect()
+    json_files(folder)?.into_iter().filter_map(read).collect()
 }
 
 pub fn result_path(folder: &Path, id: &str) -> PathBuf {
@@ -133,13 +133,13 @@ pub fn sources_path(folder: &Path, work: &str) -> PathBuf {
     folder.join(format!("{SOURCES}/{}.json", file_stem(work)))
 }
 
-pub fn json_files(folder: &Path) -> Vec<PathBuf> {
-    let mut paths = files::paths_in(folder);
+pub fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = files::paths_in(folder)?;
     paths.retain(|path| {
         let name = files::name_of(path);
         name.ends_with(".json") && !name.starts_with('.')
     });
-    paths
+    Ok(paths)
 }
 
 /// How the record of the folder `out` stores `path`.

@@ -55,7 +55,7 @@ pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<O
         let class = settle::settle(&record.facts, &record.decisions, &roster, &typed).class;
         let markers = record.options.reports.markers.as_ref();
         for (marker, ids) in settle::rows_to_add(&class, &roster, &typed.sheets, markers) {
-            record.add_rows(&marker, &ids);
+            record.add_rows(&marker, &ids)?;
         }
         typed.sheets = record.marker_sheets(&scheme.criteria, &roster)?;
     }

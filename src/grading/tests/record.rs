@@ -205,3 +205,19 @@ fn a_course_or_an_assignment_may_be_renamed() {
     room.remove("course");
     room.report_again("").has("The course was not found");
 }
+
+#[rstest::rstest]
+fn a_folder_that_cannot_be_listed_does_not_count_as_empty(
+    #[values("added", "marking", "results")] folder: &str,
+) {
+    let room = Room::new("[[criterion]]\nname = 'style'\npoints = 5\ndescription = 'Clear.'\n");
+    room.hand_in("ada/coin.rs", 2);
+    room.grade("");
+    let path = room.path("out").join(folder);
+    crate::files::remove_folder(&path).unwrap();
+    fs::write(&path, "").unwrap();
+
+    room.fail("report out --out out")
+        .has("cannot list")
+        .has(folder);
+}

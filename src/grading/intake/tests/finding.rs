@@ -18,7 +18,10 @@ fn every_packing_gives_the_same_work_and_a_note_for_each_missing_file(
     assert_eq!(found.notes.len(), ALL.len() - 2);
     let note = "pile_of_coins.rs was not handed in, so it counts as its stub.";
     assert_eq!(found.notes[0], note);
-    assert_eq!(crate::files::paths_in(&dir.path("scratch")).len(), 0);
+    assert_eq!(
+        crate::files::paths_in(&dir.path("scratch")).unwrap().len(),
+        0
+    );
 }
 
 #[rstest]

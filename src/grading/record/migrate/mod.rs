@@ -48,7 +48,7 @@ fn set_aside(out: &Path, aside: &Path) -> Result<()> {
         }
     }
     // A run that was killed while it rewrote a marker's sheet has left it under another name.
-    for held in files::paths_in(&out.join("marking")) {
+    for held in files::paths_in(&out.join("marking"))? {
         let name = files::name_of(&held);
         let sheet = held.with_file_name(name.trim_start_matches(".held-"));
         if !sheet.exists() {
@@ -101,7 +101,7 @@ fn is_format_1(folder: &Path) -> Result<bool> {
     if folder.join(FACTS).exists() {
         return Ok(false);
     }
-    let results = state::json_files(&folder.join(RESULTS));
+    let results = state::json_files(&folder.join(RESULTS))?;
     if let Some(first) = results.first() {
         ensure!(
             json::format_of(first)? == 1,

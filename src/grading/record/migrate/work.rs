@@ -25,7 +25,7 @@ pub struct Works(BTreeMap<String, String>);
 impl Works {
     /// Copies the code that was kept in `from`, under its new names.
     pub fn copy(&mut self, from: &Path, to: &Path) -> Result<()> {
-        for path in state::json_files(&from.join(SOURCES)) {
+        for path in state::json_files(&from.join(SOURCES))? {
             // Damaged code is as if it had not been kept.
             if let (Ok(Some(sources)), Some(old)) = (json::read(&path, ""), path.file_stem()) {
                 let new = keep(&sources, to)?;

@@ -84,7 +84,7 @@ pub fn write(class: &Class, record: &Record) -> Result<()> {
     let written = parallel::map(&positions, parallel::all_cores(), write_page);
     written.into_iter().collect::<Result<()>>()?;
 
-    for path in files::paths_in(&folder) {
+    for path in files::paths_in(&folder)? {
         if !names.contains(&files::name_of(&path)) && starts_with(&path, STAMP) {
             files::remove_file(&path)?;
         }
