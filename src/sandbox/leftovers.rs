@@ -86,7 +86,7 @@ mod tests {
             deep = openat(&deep, "deep", OFlags::PATH, Mode::empty()).unwrap();
         }
         for locked in ["leftover-0/locked", "leftover-0", ""] {
-            fs::set_permissions(folder.join(locked), PermissionsExt::from_mode(0)).unwrap();
+            fs::set_permissions(folder.join(locked), PermissionsExt::from_mode(0o0)).unwrap();
         }
         assert!(fs::remove_dir_all(&folder).is_err());
 

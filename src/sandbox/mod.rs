@@ -163,6 +163,7 @@ impl Sandbox {
         self.check(&[]).map(|()| Policy::open(access))
     }
 
+    #[cfg(feature = "instructor")]
     pub fn check_rights(self, _: Rights) -> Result<()> {
         self.check(&[])
     }

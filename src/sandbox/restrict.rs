@@ -84,7 +84,7 @@ fn limit_resources(allowance: Allowance) -> io::Result<()> {
     Ok(())
 }
 
-fn lower(resource: Resource, to: u64) -> io::Result<()> {
+pub fn lower(resource: Resource, to: u64) -> io::Result<()> {
     let limit = Some(getrlimit(resource).maximum.map_or(to, |most| most.min(to)));
     Ok(setrlimit(
         resource,

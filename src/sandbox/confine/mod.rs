@@ -111,6 +111,10 @@ impl Sandbox {
             namespaces: namespaces.transpose()?.map(Arc::new),
             user,
         };
+        if user.is_some() && access.role != Role::Compiler {
+            // What an earlier test has left may be too deep to lend, or be a link to another's file.
+            policy.empty_folders()?;
+        }
         (restrictions.private_paths()).try_for_each(|path| restrictions.lend(path))?;
         if has_namespaces {
             policy.extent = Extent::BelowKeeper;

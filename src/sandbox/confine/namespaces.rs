@@ -10,14 +10,18 @@ use std::sync::OnceLock;
 use anyhow::{Result, anyhow, ensure};
 use rustix::fs::{Mode, OFlags};
 use rustix::net::{AddressFamily, SocketType};
-use rustix::process::{DumpableBehavior, getegid, geteuid, set_dumpable_behavior};
+use rustix::process::{DumpableBehavior, Resource, getegid, geteuid, set_dumpable_behavior};
 
 use super::root::Root;
 use super::{checked, keeper};
-use crate::sandbox::{Access, Rights, Role};
+use crate::sandbox::{Access, Rights, Role, restrict};
 
 /// The test's user and group. As it is not root, its program starts with no capabilities.
 pub const INNER_ID: u32 = 1000;
+
+/// Stops processes that multiply faster than the meter can look. Set inside, it counts only the
+/// test's processes and threads. The kernel ignores it if the user outside is root.
+const MAX_TASKS: u64 = 2048;
 
 pub struct Namespaces {
     user_map: String,
@@ -56,6 +60,7 @@ impl Namespaces {
             start_loopback()?;
         }
         keeper::split()?;
+        restrict::lower(Resource::Nproc, MAX_TASKS)?;
         self.root.enter()?;
         Ok(rustix::process::chdir(folder)?)
     }
