@@ -6,8 +6,10 @@
 
 use std::time::{Duration, Instant};
 
-/// How often a process is sampled.
+/// How often a test is sampled.
 pub const TICK: Duration = Duration::from_millis(20);
+/// A compiler has wide limits, and looking for its processes at every tick would slow it down.
+pub const COMPILER_TICK: Duration = Duration::from_millis(250);
 
 /// A process that wrote this much in a tick may be asleep only because its pipe is full.
 const BUSY_WRITER_BYTES: usize = 4096;
@@ -39,6 +41,7 @@ pub struct Usage {
 pub struct Meter {
     #[cfg(target_os = "linux")]
     family: super::usage::Family,
+    interval: Duration,
     last_tick: Instant,
     task: Task,
 }
@@ -66,12 +69,13 @@ impl Task {
 }
 
 impl Meter {
-    pub fn start(id: u32, extent: Extent) -> Meter {
+    pub fn start(id: u32, extent: Extent, interval: Duration) -> Meter {
         #[cfg(not(target_os = "linux"))]
         let _ = (id, extent);
         Meter {
             #[cfg(target_os = "linux")]
             family: super::usage::Family::new(id, extent),
+            interval,
             last_tick: Instant::now(),
             task: Task::start(),
         }
@@ -93,7 +97,7 @@ impl Meter {
     /// The time used in this task and all else that is in use, or `None` if it is too soon to
     /// sample again.
     pub fn tick(&mut self) -> Option<(Duration, Usage)> {
-        if self.last_tick.elapsed() < TICK {
+        if self.last_tick.elapsed() < self.interval {
             return None;
         }
         #[cfg(target_os = "linux")]
@@ -111,7 +115,7 @@ impl Meter {
         let is_asleep = usage.is_asleep && written < BUSY_WRITER_BYTES;
         let asleep_at = is_asleep.then_some(usage.processor_time);
         if std::mem::replace(&mut task.asleep_at, asleep_at) == asleep_at && is_asleep {
-            task.asleep += TICK;
+            task.asleep += self.interval;
         }
         let baseline = *task.baseline.get_or_insert(usage.processor_time);
         let time = usage.processor_time.saturating_sub(baseline) + task.asleep;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::meter::{Meter, TICK, Usage};
+use super::meter::{COMPILER_TICK, Meter, TICK, Usage};
 use super::output::{Message, read_in_background};
 use super::turn::Turn;
 use super::{Allowance, Cancel, CommandLog, Policy, THREAD_LIMIT};
@@ -86,8 +86,9 @@ impl Process {
         #[cfg(not(unix))]
         let _ = allowance.tasks;
         let (child, next_refusal) = started.with_context(cannot_start)?;
+        let interval = policy.rights.map_or(COMPILER_TICK, |_| TICK);
         let mut process = Process {
-            meter: Meter::start(child.id(), policy.extent),
+            meter: Meter::start(child.id(), policy.extent, interval),
             child,
             output: mpsc::channel().1,
             input: None,
@@ -167,8 +168,8 @@ impl Process {
     /// Waits for the next thing to happen.
     pub fn next(&mut self) -> Result<Event> {
         loop {
+            self.cancel.check()?;
             if let Some((time, usage)) = self.meter.tick() {
-                self.cancel.check()?;
                 if let Some(limit) = self.crowding(&usage) {
                     self.kill();
                     let note = format!("The test was stopped, as it had {limit}.\n");
@@ -270,7 +271,7 @@ mod tests {
             memory_mb: 512,
         };
         let process = Process::start(command, &Policy::default(), allowance, &Cancel::default());
-        thread::sleep(allowance.time + TICK);
+        thread::sleep(allowance.time + COMPILER_TICK);
         let (_, status) = process.unwrap().finish(0).unwrap();
         assert_eq!(status.and_then(|it| it.code()), Some(3));
     }
