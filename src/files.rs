@@ -219,9 +219,20 @@ pub fn write_to_temp_folder(tree: &BTreeMap<String, impl AsRef<[u8]>>) -> Result
 /// For a folder that can be made again, as the files are not written atomically.
 pub fn write_tree(folder: &Path, tree: &BTreeMap<String, impl AsRef<[u8]>>) -> Result<()> {
     for (path, content) in tree {
-        let path = folder.join(path);
-        path.parent().map_or(Ok(()), make_folder)?;
-        fs::write(&path, content).with_context(|| format!("cannot write {}", path.display()))?;
+        write_file(&folder.join(path), content.as_ref())?;
     }
     Ok(())
+}
+
+/// Writes one file of such a folder. A script is made one that can be run.
+pub fn write_file(path: &Path, content: &[u8]) -> Result<()> {
+    path.parent().map_or(Ok(()), make_folder)?;
+    let mut options = File::options();
+    #[cfg(unix)]
+    if content.starts_with(b"#!/") {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o755);
+    }
+    let file = options.write(true).create(true).truncate(true).open(path);
+    (file.and_then(|mut file| file.write_all(content)))
+        .with_context(|| format!("cannot write {}", path.display()))
 }

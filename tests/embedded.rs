@@ -8,6 +8,9 @@ pub mod clear_cell;
 pub mod klondike;
 #[path = "../src/runner/compile/probe/runtime.rs"]
 pub mod runtime;
+#[allow(dead_code)]
+#[path = "../src/runner/compile/cargo/variables.rs"]
+mod variables;
 
 #[path = "drivers/clear-cell"]
 pub mod clear_cell_driver {

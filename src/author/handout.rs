@@ -16,7 +16,7 @@ use crate::course::handout::record::{self, Record};
 use crate::course::rust::modules;
 use crate::course::workspace::{self, LOCK, Lock};
 use crate::course::{BinaryTree, STUBS, Tree, Work, package, stubs};
-use crate::course::{Course, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
+use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::runner::compile::{Toolchain, Tools};
 use crate::runner::diagnosis::{self, Signatures};
 use crate::runner::package_rules::RuleList;
@@ -56,7 +56,7 @@ pub fn write(
 
     let mut tree = select(course_files, &exercises)?;
     refuse_answers(course_files, reference, &tree)?;
-    let mut data = with_originals(selection::data(course_files, &exercises)?);
+    let mut data = with_originals(selection::data(course_files, &exercises));
     let rules = add_rule_lists(course_files, &exercises, &mut data, progress)?;
     if let Some(path) = tree
         .keys()
@@ -83,7 +83,7 @@ pub fn write(
     let generated = [
         (
             MANIFEST,
-            manifest(course, assignment, &names, &tree, &rules)?,
+            manifest(course_files, assignment, &names, &tree, &rules)?,
         ),
         (diagnosis::FILE, signatures.to_json()?),
         ("Cargo.toml", workspace::manifest(Some(course))?),
@@ -100,7 +100,10 @@ pub fn write(
         format: record::FORMAT,
         course: course.title.clone(),
         is_whole: assignment.is_none(),
-        work: exercises.iter().map(|it| it.work_path()).collect(),
+        work: exercises
+            .iter()
+            .flat_map(|it| it.tree_in(&course_files.stubs).into_keys())
+            .collect(),
         revised: (assignment_files.keys().map(|name| (name.clone(), time))).collect(),
         assignment_files,
         modules: modules::declarations(&tree),
@@ -131,21 +134,27 @@ fn add_rule_lists(
     progress: impl Fn(&str) + Send + Sync + 'static,
 ) -> Result<Vec<String>> {
     let mut names = Vec::new();
-    if exercises.iter().any(|it| it.is_package) {
+    let packages = Vec::from_iter(exercises.iter().filter(|it| it.own_crate().is_some()));
+    if !packages.is_empty() {
         let toolchain = Toolchain::find(&course_files.course.root)?;
         let tools = Tools::new(Arc::new(course_files.clone()), toolchain, progress)?;
-        for exercise in exercises.iter().filter(|it| it.is_package) {
+        for exercise in packages {
             let mut list = RuleList::of(&tools, exercise)?;
             list.rules.retain(|it| !package::is_hidden(&it.file));
-            data.insert(rule_list_path(exercise), list.to_json()?.into());
+            let json = list.to_json()?;
+            data.extend(rule_list_path(exercise).map(|path| (path, json.into())));
             names.extend(list.rules.into_iter().map(|it| it.name));
         }
     }
     Ok(names)
 }
 
-fn rule_list_path(exercise: &Exercise) -> String {
-    format!("{STUBS}/{}/{}", exercise.name, package::RULES)
+fn rule_list_path(exercise: &Exercise) -> Option<String> {
+    Some(format!(
+        "{STUBS}/{}/{}",
+        exercise.own_crate()?,
+        package::RULES
+    ))
 }
 
 /// A value of [`Record::revised`]. It is not the present time, so that an unchanged course always
@@ -209,11 +218,8 @@ fn assignment_files(
     let files_of = |(name, exercises): (&str, Vec<&Exercise>)| {
         let exercises = course.with_bases(&exercises);
         let tree = with_originals(select(course_files, &exercises)?);
-        let data = with_originals(selection::data(course_files, &exercises)?);
-        let lists = exercises
-            .into_iter()
-            .filter(|it| it.is_package)
-            .map(rule_list_path);
+        let data = with_originals(selection::data(course_files, &exercises));
+        let lists = exercises.into_iter().filter_map(rule_list_path);
         Ok((
             name.to_string(),
             tree.into_keys()
@@ -229,12 +235,7 @@ fn assignment_files(
 fn refuse_answers(course_files: &CourseFiles, reference: &Work, tree: &Tree) -> Result<()> {
     let has_marks = |source: &str| stubs::without_marks(source) != stubs::rename_crate(source);
     let is_included = |file: &str| tree.contains_key(&format!("{EXERCISES}/src/{file}"));
-    for exercise in course_files
-        .course
-        .exercises
-        .iter()
-        .filter(|it| !it.is_package)
-    {
+    for exercise in course_files.course.modules() {
         ensure!(
             !is_included(&exercise.file) || has_marks(&reference[&exercise.name]),
             "{SOLUTIONS}/src/{} has no `// stub:` line, so students would get the answer. Mark \
@@ -261,13 +262,21 @@ fn allow_unused(test_root: &mut String) {
 }
 
 fn manifest(
-    course: &Course,
+    course_files: &CourseFiles,
     assignment: Option<&str>,
     exercises: &[String],
     tree: &Tree,
     listed_rules: &[String],
 ) -> Result<String> {
-    let mut manifest = PublicManifest::read(&files::read_text(&course.root.join(MANIFEST))?)?;
+    let mut manifest =
+        PublicManifest::read(&files::read_text(&course_files.course.root.join(MANIFEST))?)?;
+    for (name, package) in &course_files.packages {
+        let files = package.files.keys().filter(|it| !package.is_test_code(it));
+        manifest.set_given(
+            name,
+            files.filter_map(|it| it.strip_prefix("src/")).collect(),
+        );
+    }
     let is_wanted = |name: &str| assignment.is_none_or(|wanted| wanted == name);
     let is_included = |name: &str| exercises.iter().any(|it| it == name);
     manifest.assignments.retain(is_wanted);
@@ -310,8 +319,8 @@ fn readme(
             first => graded.or(first).map_or("NAME", |it| &it.name),
             first_file => first.map_or(EXERCISES.into(), |it| it.work_path()),
             warm_up => exercises.iter().find(|it| it.stands_alone()).map(|it| &it.name),
-            has_library => exercises.iter().any(|it| !it.is_package),
-            package => exercises.iter().find(|it| it.is_package).map(|it| &it.name),
+            has_library => exercises.iter().any(|it| it.own_crate().is_none()),
+            package => exercises.iter().find_map(|it| it.own_crate()),
             has_lessons => exercises.iter().any(|it| tree.contains_key(&it.lesson_path())),
             has_game => exercises.iter().any(|it| drivers.iter().any(|by| by.exercise == it.name)),
             docs => docs.cloned().collect::<Vec<_>>(),

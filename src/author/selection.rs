@@ -13,10 +13,7 @@ pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Tre
     tree.extend(drivers(course_files, exercises)?);
     tree.extend(code(course_files, exercises, &tree));
     for exercise in exercises {
-        let stub = exercise
-            .is_package
-            .then(|| course_files.stubs[&exercise.name].clone());
-        tree.extend(stub.map(|text| (exercise.work_path(), text)));
+        tree.extend(exercise.tree_in(&course_files.stubs));
         let lesson = course_files.course.lesson(exercise)?;
         tree.extend(lesson.map(|text| (exercise.lesson_path(), text)));
         let bugs = course_files.suite.bugs.get(&exercise.name);
@@ -31,15 +28,15 @@ pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Tre
 
 /// What `exercises` need beside that, and must get byte for byte: the tests' data, and all the given
 /// files of each package.
-pub fn data(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<BinaryTree> {
+pub fn data(course_files: &CourseFiles, exercises: &[&Exercise]) -> BinaryTree {
     let mut data = BinaryTree::new();
     for exercise in exercises {
         data.extend(match course_files.packages.get(&exercise.name) {
-            Some(package) => package.public_files(exercise)?,
+            Some(package) => package.public_files(exercise),
             None => course_files.suite.data_for(&[]),
         });
     }
-    Ok(data)
+    data
 }
 
 /// What `replay` and `play` need of the course's own drivers. How scripts are generated stays private.
@@ -86,11 +83,7 @@ fn code(course_files: &CourseFiles, exercises: &[&Exercise], tests: &Tree) -> Tr
 
     // A top-level module with none of these exercises is left out, unless the rest uses it.
     let module_of = |exercise: &Exercise| top_module(&exercise.work_path()).to_string();
-    let all = course_files
-        .course
-        .exercises
-        .iter()
-        .filter(|it| !it.is_package);
+    let all = course_files.course.modules();
     let mut unused: BTreeSet<String> = all.map(module_of).collect();
     unused.retain(|module| exercises.iter().all(|it| module_of(it) != *module));
     while let Some(used) = unused.iter().find(|candidate| {

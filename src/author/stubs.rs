@@ -42,12 +42,7 @@ pub fn outdated(course_files: &CourseFiles) -> Result<Tree> {
     let course = &course_files.course;
     let mut tree = course_files.crate_with(&Work::new());
     let all: Vec<_> = course.exercises.iter().collect();
-    for package in all.iter().filter(|it| it.is_package) {
-        tree.insert(
-            package.work_path(),
-            course_files.stubs[&package.name].clone(),
-        );
-    }
+    tree.extend(all.iter().flat_map(|it| it.tree_in(&course_files.stubs)));
     tree.extend(workspace::cargo_files(course_files, &all)?);
     let read = |path: &str| files::read_text(&course.root.join(path));
     // An author may edit the manifest, so only its list of warm-ups is ours.
@@ -59,23 +54,25 @@ pub fn outdated(course_files: &CourseFiles) -> Result<Tree> {
     Ok(tree)
 }
 
-/// The same for the given files of the packages. `None` is a test that the reference no longer has.
+/// The same for the given files of the packages. `None` is a file that the reference no longer has.
 pub fn outdated_in_packages(
     course_files: &CourseFiles,
 ) -> Result<BTreeMap<String, Option<Vec<u8>>>> {
     let (course, mut outdated) = (&course_files.course, BTreeMap::new());
-    for exercise in course.exercises.iter().filter(|it| it.is_package) {
-        let mut wanted = course_files.packages[&exercise.name].public_files(exercise)?;
-        let folder = format!("{EXERCISES}/{}", exercise.name);
+    for (name, package) in &course_files.packages {
+        let exercise = course.exercise(name)?;
+        let (mut wanted, folder) = (package.public_files(exercise), exercise.crate_in(EXERCISES));
+        let stubs = exercise.tree_in(&course_files.stubs);
         let present = course.root.join(&folder);
         let present = present
             .is_dir()
             .then(|| package::read_files(&present, |_| true));
         for (path, old) in present.transpose()?.unwrap_or_default() {
-            let (is_test, path) = (path.starts_with("tests/"), format!("{folder}/{path}"));
+            let is_built = path.starts_with("tests/") || path.starts_with("src/");
+            let path = format!("{folder}/{path}");
             match wanted.remove(&path) {
                 Some(new) if new == old => {}
-                None if !is_test => {}
+                None if !is_built || stubs.contains_key(&path) => {}
                 new => drop(outdated.insert(path, new)),
             }
         }

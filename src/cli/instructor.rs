@@ -29,17 +29,20 @@ pub enum Command {
         after_help = "Examples:\n  patience add stack --from ../labs/stack\n  patience add parser --from ../labs/parser --solution answer.rs --points 20\n  patience add lab3"
     )]
     Add {
-        /// The exercise's name. Students write NAME.rs
+        /// The exercise's name
         name: String,
         /// A crate with its tests, or one .rs file. Without --solution, its code is the reference
         #[arg(long, value_name = "CRATE")]
         from: Option<PathBuf>,
-        /// The answer, if the crate's own code is the stub
-        #[arg(long, value_name = "FILE", requires = "from")]
+        /// The answer, if the crate's own code is the stub: another copy of the crate, or its main file
+        #[arg(long, value_name = "DIR|FILE", requires = "from")]
         solution: Option<PathBuf>,
-        /// What students start from [default: the reference, with a todo! for each body]
-        #[arg(long, value_name = "FILE", requires = "from")]
+        /// The starter crate, or its main file [default: the reference, with a todo! for each body]
+        #[arg(long, value_name = "DIR|FILE", requires = "from")]
         stub: Option<PathBuf>,
+        /// Take only the tests that `cargo test WORD` runs
+        #[arg(long, value_name = "WORD", requires = "from")]
+        tests: Option<String>,
         /// What the exercise is worth
         #[arg(long, value_name = "N", default_value_t = 10.0)]
         points: f64,
@@ -97,6 +100,7 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
             from,
             solution,
             stub,
+            tests,
             points,
         } => {
             let points = Points::try_from(points).map_err(anyhow::Error::msg)?;
@@ -105,6 +109,7 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
                 from,
                 solution,
                 stub,
+                tests,
                 points,
             };
             add::add(

@@ -31,7 +31,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Lines>
     let path = written.path.display();
     let contents = match written.course {
         Ok(_) => text::count(written.file_count, "exercise file"),
-        Err(_) => format!("every .rs file in exercises/src ({})", written.file_count),
+        Err(_) => format!("every source file in exercises ({})", written.file_count),
     };
     if !written.unreadable.is_empty() {
         written.unreadable.iter().for_each(console::error);

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::package::Package;
+use super::package::{self, Package};
 use super::rust::{pruning, tokens};
 use super::{Course, EXERCISES, Exercise, SOLUTIONS, STUBS, Suite, Tree, Work};
-use super::{drivers, has_reference, original_crate, stubs, warm_ups};
+use super::{drivers, exercise_of, has_reference, original_crate, stubs, warm_ups};
 use crate::{files, parallel};
 
 #[derive(Clone)]
@@ -40,8 +40,8 @@ impl CourseFiles {
                 let top = if has_reference { SOLUTIONS } else { STUBS };
                 let loaded = Package::load(&course.root, top, exercise)?;
                 packages.insert(name.clone(), loaded.package);
-                stubs.insert(name.clone(), loaded.stub);
-                reference.extend(loaded.reference.map(|it| (name.clone(), it)));
+                stubs.extend(loaded.stub);
+                reference.extend(loaded.reference);
                 continue;
             }
             let source = given.remove(file).with_context(|| {
@@ -90,15 +90,28 @@ impl CourseFiles {
     pub fn read_work(&self) -> Result<Work> {
         let mut work = Work::new();
         for exercise in &self.course.exercises {
-            let path = self.course.root.join(exercise.work_path());
-            if let Some(source) = files::if_present(files::read_text(&path))? {
-                work.insert(exercise.name.clone(), source);
+            for file in exercise.files_on_disk(&self.course.root)? {
+                let path = self.course.root.join(exercise.path_of(&file));
+                let bytes = files::if_present(files::read_bytes(&path, files::MAX_TEXT_BYTES));
+                let bytes = match bytes {
+                    _ if self.gives(exercise, &file) => None,
+                    // Data that is too large is left out like any that is no text.
+                    Err(_) if !file.ends_with(".rs") => None,
+                    bytes => bytes?,
+                };
+                let source = bytes.and_then(|it| package::as_text(&file, &it));
+                work.extend(source.map(|source| (exercise.key_of(&file), source)));
             }
         }
         Ok(work)
     }
 
-    /// The text of an exercise's file in `work`, or else its stub.
+    /// Whether a file in the `src` of `exercise` is the course's, whatever a student has there.
+    pub fn gives(&self, exercise: &Exercise, file: &str) -> bool {
+        (self.packages.get(&exercise.name)).is_some_and(|it| it.gives(file))
+    }
+
+    /// The text of an exercise's main file in `work`, or else its stub.
     pub fn source<'a>(&'a self, work: &'a Work, name: &str) -> &'a str {
         work.get(name).unwrap_or(&self.stubs[name])
     }
@@ -109,7 +122,7 @@ impl CourseFiles {
         for warm_up in self.course.standalone_warm_ups() {
             work.remove(&warm_up.name);
         }
-        work.retain(|name, _| !self.packages.contains_key(name));
+        work.retain(|key, _| !self.packages.contains_key(exercise_of(key)));
         work
     }
 
@@ -119,18 +132,20 @@ impl CourseFiles {
     }
 
     pub fn is_untouched(&self, work: &Work, exercise: &Exercise) -> bool {
-        let (source, stub) = (
-            self.source(work, &exercise.name),
-            &self.stubs[&exercise.name],
-        );
-        // A package's stub may pass a rule, which a comment or a formatter must not earn.
-        source == stub || (exercise.is_package && tokens::is_same_code(source, stub))
+        exercise.files_in(work).all(|(file, source)| {
+            let stub = self
+                .stubs
+                .get(&exercise.key_of(file))
+                .map_or("", String::as_str);
+            // A package's stub may pass a rule, which a comment or a formatter must not earn.
+            source == stub || (exercise.is_package && tokens::is_same_code(source, stub))
+        })
     }
 
     /// The whole crate with `work` in it, by paths relative to the course.
     pub fn crate_with(&self, work: &Work) -> Tree {
         let mut tree = in_folder(&format!("{EXERCISES}/src"), self.given.clone());
-        for it in self.course.exercises.iter().filter(|it| !it.is_package) {
+        for it in self.course.modules() {
             tree.insert(it.work_path(), self.source(work, &it.name).into());
         }
         tree
@@ -141,8 +156,8 @@ impl CourseFiles {
         let mut tree = self.crate_with(work);
         let warm_up_files = warm_ups::split_off(&self.course, &mut tree);
         let (mut wanted, mut others): (Vec<_>, Vec<_>) =
-            (self.course.exercises.iter()).partition(|it| work.contains_key(&it.name));
-        others.retain(|it| !it.stands_alone() && !it.is_package);
+            (self.course.modules()).partition(|it| work.contains_key(&it.name));
+        others.retain(|it| !it.stands_alone());
         pruning::prune(&mut tree, others);
         wanted.retain(|it| it.stands_alone());
         if !wanted.is_empty() && wanted.len() == work.len() {

@@ -9,7 +9,7 @@ impl CourseFiles {
     pub fn fingerprint(&self) -> String {
         let exercises = || self.course.exercises.iter();
         let shape: Vec<_> = exercises()
-            .map(|e| (&e.file, &e.builds_on, &e.compare))
+            .map(|e| (&e.file, &e.builds_on, &e.compare, &e.tests))
             .collect();
         let mut settings = format!("{shape:?} {:?}", self.course.limits);
         // Only where they are set, so that a course without them keeps its results.
@@ -47,23 +47,21 @@ impl CourseFiles {
             compare,
             rules,
             test_seconds,
+            tests,
             ..
         } = exercise;
         let limits = self.course.limits;
         let mut parts = vec![format!(
-            "{name} {compare:?} {rules:?} {test_seconds:?} {limits:?}"
+            "{name} {compare:?} {rules:?} {test_seconds:?} {limits:?} {tests:?} {:?}",
+            exercise.rights()
         )];
         let mut trees = Vec::new();
         let code = self.reference.iter().chain([&self.stubs]);
         if let Some(package) = self.packages.get(name) {
             parts.extend([exercise.file.clone(), package.fingerprint()]);
-            parts.extend(code.map(|work| work[name].clone()));
+            trees.extend(code.map(|work| exercise.part_of(work)));
         } else {
-            let in_library = self
-                .course
-                .exercises
-                .iter()
-                .filter(|it| !it.is_package && !it.stands_alone());
+            let in_library = self.course.modules().filter(|it| !it.stands_alone());
             parts.extend(in_library.map(|it| format!("{} {:?}", it.file, it.builds_on)));
             parts.push(self.manifest.clone());
             let data = self.suite.data.iter();

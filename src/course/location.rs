@@ -32,6 +32,15 @@ impl Location {
         })
     }
 
+    /// The same for a path that is relative to `folder` in the course, unless it is absolute.
+    pub fn seen_from(folder: &str, file: &str, line: usize) -> Option<Location> {
+        let is_absolute = file.starts_with(['/', '\\']) || file.contains(":\\");
+        Location::in_course(
+            &format!("{}{file}", if is_absolute { "" } else { folder }),
+            line,
+        )
+    }
+
     pub fn is_in_tests(&self) -> bool {
         match self.path.split('/').collect::<Vec<_>>()[..] {
             ["exercises", "src", ..] => false,

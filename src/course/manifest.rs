@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::Points;
 use super::criteria::CriterionEntry;
 #[cfg(feature = "instructor")]
 use super::deadline::{Deadline, DeadlineEntry};
 use super::rule_settings::RuleSettings;
-use super::{EXERCISES, Points};
 
 /// Only grading reads a deadline, which takes the time zone database.
 #[cfg(not(feature = "instructor"))]
@@ -42,6 +42,8 @@ pub(super) struct ExerciseEntry {
     pub practice: bool,
     #[serde(default)]
     pub package: bool,
+    pub given: Option<Spanned<Vec<String>>>,
+    pub tests: Option<Spanned<String>>,
     pub test_seconds: Option<Spanned<f64>>,
     #[serde(default)]
     pub hints: Vec<String>,
@@ -90,6 +92,7 @@ pub(super) fn public_keys(table: &str) -> &'static [&'static str] {
             "points",
             "practice",
             "package",
+            "given",
             "test_seconds",
             "hints",
             "function_hints",
@@ -101,9 +104,9 @@ pub(super) fn public_keys(table: &str) -> &'static [&'static str] {
 
 #[derive(Clone, Debug, Default)]
 pub struct Exercise {
-    /// Its file's name without `.rs`.
+    /// In the shared library, its file's name without `.rs`.
     pub name: String,
-    /// Relative to a crate's `src`, with `/`.
+    /// Its main file, relative to a crate's `src`, with `/`.
     pub file: String,
     /// Every exercise that this one needs, directly or not, in the course's order.
     pub builds_on: Vec<String>,
@@ -111,7 +114,11 @@ pub struct Exercise {
     /// A warm-up: it has no points, and is never handed in.
     pub practice: bool,
     /// It is a cargo package of its own, and no module of the course's library.
-    pub is_package: bool,
+    pub(super) is_package: bool,
+    /// The files of a package's `src` that students get as they are, and cannot change.
+    pub given: Option<Vec<String>>,
+    /// Only a package's tests that have this in their names are rules.
+    pub tests: Option<String>,
     /// In place of the course's limit.
     pub test_seconds: Option<f64>,
     pub hints: Vec<String>,
@@ -120,23 +127,8 @@ pub struct Exercise {
     pub compare: Option<Comparison>,
     /// By the names of the rules that have any.
     pub rules: BTreeMap<String, RuleSettings>,
-    /// What its file may use without getting the status `review`, such as `std::fs`.
+    /// What its tests may do, and what its code may use without holding the mark.
     pub allow: Vec<String>,
-}
-
-impl Exercise {
-    /// The student's file, relative to the course.
-    pub fn work_path(&self) -> String {
-        self.path_in(EXERCISES)
-    }
-
-    /// Its file in the students' folder, the reference's or the stubs'.
-    pub fn path_in(&self, top: &str) -> String {
-        match self.is_package {
-            true => format!("{top}/{}/src/{}", self.name, self.file),
-            false => format!("{top}/src/{}", self.file),
-        }
-    }
 }
 
 /// A hidden rule: on random games, the student's code must print what the reference prints.

@@ -24,6 +24,7 @@ pub mod suite;
 pub mod unscored;
 mod validate;
 pub mod warm_ups;
+mod work;
 #[cfg(feature = "instructor")]
 pub mod workspace;
 
@@ -46,10 +47,7 @@ pub use rust::syntax::Rule;
 pub use suite::{Suite, TEST_ROOT, TestFile};
 #[cfg(feature = "instructor")]
 pub use validate::why_no_name;
-
-/// A student's code: the text of each exercise file, by the exercise's name.
-/// An exercise that is not in it counts as its stub.
-pub type Work = BTreeMap<String, String>;
+pub use work::{Work, completed, exercise_of};
 
 /// Text files by their relative paths, with `/`.
 pub type Tree = BTreeMap<String, String>;
@@ -137,6 +135,11 @@ impl Course {
         let all = || self.assignments.iter();
         let found = all().find(|it| it.name.eq_ignore_ascii_case(typed));
         found.with_context(|| no_such("assignment", typed, all().map(|it| &it.name)))
+    }
+
+    /// The exercises that are modules of the shared library, or warm-ups beside it.
+    pub fn modules(&self) -> impl Iterator<Item = &Exercise> + Clone {
+        self.exercises.iter().filter(|it| it.own_crate().is_none())
     }
 
     /// `exercises` and all that they build on, in the course's order.

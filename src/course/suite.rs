@@ -59,13 +59,16 @@ impl Suite {
             .filter(|it| course.root.join(it).is_dir())
         {
             files.extend(read_folder(course, folder)?);
-            let is_data = |path: &str| !path.ends_with(".rs") && !path.ends_with(".snap");
+            let is_data = |path: &str| {
+                let is_dotted = path.split('/').any(|name| name.starts_with('.'));
+                !path.ends_with(".rs") && !path.ends_with(".snap") && !is_dotted
+            };
             let found = package::read_files(&course.root.join(folder), is_data)?.into_iter();
             data.extend(found.map(|(path, bytes)| (format!("{folder}/{path}"), bytes)));
         }
         files.retain(|path, _| !data.contains_key(path));
         let (mut rules, mut bugs) = (BTreeMap::new(), BTreeMap::new());
-        for exercise in course.exercises.iter().filter(|it| !it.is_package) {
+        for exercise in course.modules() {
             let bugs_path = course.root.join(exercise.bugs_path());
             if exercise.stands_alone() && bugs_path.exists() {
                 bugs.insert(exercise.name.clone(), files::read_text(&bugs_path)?);

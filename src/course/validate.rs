@@ -16,8 +16,8 @@ use super::{
 };
 use crate::text;
 
-/// Format 2 only adds keys. They are accepted whichever number a file has.
-pub(super) const FORMAT: u32 = 2;
+/// Later formats only add keys. They are accepted whichever number a file has.
+pub(super) const FORMAT: u32 = 3;
 const MAX_EXERCISES: usize = 200;
 /// The other columns of `grades.csv`.
 pub(super) const RESERVED_NAMES: [&str; 6] = ["student", "name", "total", "max", "status", "late"];
@@ -92,6 +92,8 @@ pub(super) fn course(source: &str, root: PathBuf) -> Result<Course> {
             points: points(entry, &exercises)?,
             practice: entry.practice,
             is_package: is_package(entry, &exercises)?,
+            given: entry.given.clone().map(Spanned::into_inner),
+            tests: entry.tests.clone().map(Spanned::into_inner),
             test_seconds: entry.test_seconds.as_ref().map(test_seconds).transpose()?,
             hints: trimmed(&entry.hints),
             function_hints: (entry.function_hints.iter())
@@ -202,6 +204,14 @@ fn is_package(entry: &ExerciseEntry, earlier: &[Exercise]) -> Result<bool> {
             return bad_name(base, why);
         }
     }
+    let keys = [
+        entry.given.as_ref().map(Spanned::span),
+        entry.tests.as_ref().map(Spanned::span),
+    ];
+    if let Some(span) = keys.into_iter().flatten().find(|_| !entry.package) {
+        let message = "this key is for an exercise with `package = true`. Remove it.".into();
+        return Err(ManifestError { span, message });
+    }
     match &entry.compare {
         Some(compare) if entry.package => {
             let message = "a package has no driver to compare by. Remove `compare`.".into();
@@ -277,12 +287,13 @@ fn check_name_and_file(entry: &ExerciseEntry, earlier: &[Exercise], root: &Path)
     let path = folder.join("src").join(file);
     let mut folders: Vec<&str> = file.split('/').collect();
     let file_name = folders.pop();
-    let message = if !folders.into_iter().all(is_module_name) {
+    let is_folder = |it: &str| is_module_name(&it.replace('-', "_"));
+    let message = if !folders.into_iter().all(is_folder) {
         format!("`{file}` is no path inside `src`. Write it like `folder/{name}.rs`.")
     } else if !path.is_file() {
         let path = path.strip_prefix(root).unwrap_or(&path).display();
         format!("the file {path} is missing. Create it, or correct `file`.")
-    } else if file_name != Some(&format!("{name}.rs")) {
+    } else if !entry.package && file_name != Some(&format!("{name}.rs")) {
         format!("an exercise is named after its file. Call this one's `{name}.rs`.")
     } else {
         return Ok(());

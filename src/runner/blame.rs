@@ -14,14 +14,26 @@ pub fn in_work(course: &Course, needed: &Work, failed: &CompileErrors) -> Option
         let culprit = Culprit::Exercise {
             name: exercise.name.clone(),
         };
-        in_file(&exercise.work_path(), culprit, failed)
+        in_files(
+            &Vec::from_iter(exercise.tree_in(needed).into_keys()),
+            culprit,
+            failed,
+        )
     })
 }
 
-/// The errors in the file `path`, if there are any.
-pub fn in_file(path: &str, culprit: Culprit, failed: &CompileErrors) -> Option<CompileFailure> {
-    let is_here =
-        |error: &&Diagnostic| error.place.as_ref().is_some_and(|place| place.path == path);
+/// The errors in the files at `paths`, if there are any.
+pub fn in_files(
+    paths: &[String],
+    culprit: Culprit,
+    failed: &CompileErrors,
+) -> Option<CompileFailure> {
+    let is_here = |error: &&Diagnostic| {
+        error
+            .place
+            .as_ref()
+            .is_some_and(|place| paths.contains(&place.path))
+    };
     let errors: Vec<_> = failed.errors.iter().filter(is_here).collect();
     (!errors.is_empty()).then(|| failure(culprit, &errors, failed.failed_crate))
 }

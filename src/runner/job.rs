@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::compile::{Builder, CompileErrors, Crate, Program, Tools};
+use super::compile::{Builder, CompileErrors, Crate, Diagnostic, Program, Tools};
 use super::links::Links;
 use super::test_unit::{TestSource, TestUnit, blank_verdict, sources, units_of};
 use super::{
-    CaseVerdict, CompileFailure, Culprit, ExerciseVerdict, Scope, blame, bug_hunt, compare,
+    CaseVerdict, CompileFailure, Culprit, ExerciseVerdict, Scope, blame, bug_hunt, chance, compare,
     execute, trace, warnings,
 };
-use crate::course::{Exercise, Location, Work};
+use crate::course::{Exercise, Work};
 
 struct Job<'a> {
     tools: Arc<Tools>,
@@ -46,9 +46,8 @@ pub fn run(
             job.verdicts.insert(&exercise.name, verdict);
             continue;
         }
-        if exercise.is_package {
-            let source = &links.sources[&exercise.name];
-            let verdict = super::package_job::run(builder, exercise, source, scope)?;
+        if exercise.own_crate().is_some() {
+            let verdict = super::package_job::run(builder, exercise, &links.sources, scope)?;
             job.verdicts.insert(&exercise.name, verdict);
             continue;
         }
@@ -66,7 +65,7 @@ pub fn run(
     let verdicts = exercises.iter().map(|it| job.verdicts.remove(&*it.name));
     let verdicts: Option<Vec<_>> = verdicts.collect();
     let verdicts = verdicts.context("an exercise was named twice")?;
-    if let Scope::All { .. } = scope {
+    if let Scope::All { .. } | Scope::Repeated = scope {
         for (exercise, verdict) in exercises.iter().zip(&verdicts) {
             let names: Vec<&str> = verdict.rules.iter().map(|it| &*it.name).collect();
             exercise.check_rule_names(&names)?;
@@ -86,7 +85,7 @@ impl<'a> Job<'a> {
             let needed = self.needed(&batch);
             let is_included = |files: &Work| files.keys().all(|name| needed.contains_key(name));
             if let Some((_, failure)) = broken.iter().find(|(files, _)| is_included(files)) {
-                self.block(first, failure.clone());
+                self.block(first, failure.clone(), &[]);
                 continue;
             }
             let (tests, drivers) = sources(&batch);
@@ -106,7 +105,7 @@ impl<'a> Job<'a> {
                 batches.extend(by_exercise.map(<[TestUnit]>::to_vec));
             } else {
                 let failure = blame::elsewhere(&failed);
-                self.block(first, failure.clone());
+                self.block(first, failure.clone(), &failed.errors);
                 if failed.failed_crate == Crate::Code {
                     broken.push((needed, failure));
                 }
@@ -131,10 +130,10 @@ impl<'a> Job<'a> {
         let mut rest = Vec::new();
         for unit in batch {
             let needed = self.needed(std::slice::from_ref(unit));
-            let in_tests = || blame::in_file(&unit.path(), Culprit::ChangedInterface, failed);
+            let in_tests = || blame::in_files(&[unit.path()], Culprit::ChangedInterface, failed);
             match blame::in_work(&self.tools.course_files.course, &needed, failed).or_else(in_tests)
             {
-                Some(failure) => self.block(unit, failure),
+                Some(failure) => self.block(unit, failure, &failed.errors),
                 None => rest.push(unit.clone()),
             }
         }
@@ -142,11 +141,9 @@ impl<'a> Job<'a> {
     }
 
     /// Records that `unit` cannot run because of `failure`.
-    fn block(&mut self, unit: &TestUnit, mut failure: CompileFailure) {
-        let path = unit.exercise.work_path();
-        failure.place.get_or_insert(Location { path, line: 1 });
+    fn block(&mut self, unit: &TestUnit, failure: CompileFailure, errors: &[Diagnostic]) {
         if let Some(verdict) = self.verdicts.get_mut(&*unit.exercise.name) {
-            verdict.compile_failure.get_or_insert(failure);
+            verdict.block(unit.exercise, failure, errors);
         }
     }
 
@@ -159,30 +156,35 @@ impl<'a> Job<'a> {
                     break;
                 }
                 program.prepare_for(&self.tools.course_files.course, unit.exercise, &rule.name)?;
-                let cases = match &unit.source {
+                let Some(verdict) = self.verdicts.get_mut(name) else {
+                    break;
+                };
+                let judged = &mut verdict.rules[index];
+                match &unit.source {
                     TestSource::File(file) => {
                         let rule = format!("{}::{}", file.module(), rule.name);
-                        execute::run_rule(program, &all_tests, &rule)?
+                        let run = |program: &Program| execute::run_rule(program, &all_tests, &rule);
+                        let doubt = chance::Doubt {
+                            scope: self.scope,
+                            is_likely: chance::is_in(self.links.sources.get(name).into_iter()),
+                            may_be_a_deadlock: false,
+                        };
+                        chance::judge(judged, program, doubt, run)?;
                     }
                     TestSource::Comparison(comparison, _) => {
-                        let shrink = matches!(self.scope, Scope::All { explain: true });
+                        let shrink =
+                            matches!(self.scope, Scope::All { explain: true } | Scope::Repeated);
                         let outcome = compare::compare(&self.tools, comparison, program, shrink)?;
-                        vec![CaseVerdict::only(outcome)]
+                        judged.cases = vec![CaseVerdict::only(outcome)];
                     }
-                };
-                if let Some(verdict) = self.verdicts.get_mut(name) {
-                    verdict.rules[index].cases = cases;
                 }
             }
             if let Some(verdict) = self.verdicts.get_mut(name)
                 && verdict.first_failure().is_some()
             {
-                let (source, stub) = (
-                    &self.links.sources[name],
-                    &self.tools.course_files.stubs[name],
-                );
-                let path = unit.exercise.work_path();
-                verdict.warnings = warnings::in_file(&program.warnings, &path, source, stub);
+                let (work, stubs) = (&self.links.sources, &self.tools.course_files.stubs);
+                verdict.warnings =
+                    warnings::in_exercise(&program.warnings, unit.exercise, work, stubs);
             }
             if let (TestSource::File(file), Some(verdict)) =
                 (&unit.source, self.verdicts.get_mut(name))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::course::rust::tokens::{Kind, Token, tokenize};
-use crate::course::{CourseFiles, Exercise, Location, Work, warm_ups};
+use crate::course::{CourseFiles, Exercise, Location, Work, completed, exercise_of, warm_ups};
 use crate::text;
 
 const TYPE_KEYWORDS: [&str; 4] = ["struct", "enum", "trait", "type"];
@@ -25,7 +25,7 @@ pub struct BorrowedHelper {
 
 /// A student's files, and which of them use which others.
 pub struct Links {
-    /// The file of every exercise. Stubs fill in where the student has none.
+    /// The files of every exercise. Stubs fill in where the student has none.
     pub sources: Work,
     pub helpers: Vec<BorrowedHelper>,
     /// Files that are built with any exercise, although it does not need them.
@@ -38,20 +38,19 @@ pub struct Links {
 impl Links {
     pub fn find(course_files: &CourseFiles, work: &Work) -> Links {
         let mut links = Links {
-            sources: course_files.stubs.clone(),
+            sources: completed(work, &course_files.stubs),
             helpers: Vec::new(),
             beside: Work::new(),
             uses: BTreeSet::new(),
         };
-        links.sources.extend(work.clone());
-        let exercises = course_files.course.exercises.iter();
+        let exercises = course_files.course.modules();
         for exercise in exercises.clone() {
             for base in &exercise.builds_on {
                 links.uses.insert((exercise.name.clone(), base.clone()));
             }
         }
-        let touched = exercises
-            .filter(|e| !e.stands_alone() && !e.is_package && !course_files.is_untouched(work, e));
+        let touched =
+            exercises.filter(|e| !e.stands_alone() && !course_files.is_untouched(work, e));
         let files: Vec<FileNames> = touched
             .map(|e| FileNames::new(course_files, work, e))
             .collect();
@@ -111,7 +110,11 @@ impl Links {
         let mut unread: Vec<&String> = exercises.iter().map(|e| &e.name).collect();
         while let Some(name) = unread.pop() {
             if !needed.contains_key(name) {
-                needed.insert(name.clone(), self.sources[name].clone());
+                let own = self
+                    .sources
+                    .iter()
+                    .filter(|(key, _)| exercise_of(key) == name);
+                needed.extend(own.map(|(key, text)| (key.clone(), text.clone())));
                 let used = self.uses.iter().filter(|(user, _)| user == name);
                 unread.extend(used.map(|(_, other)| other));
             }

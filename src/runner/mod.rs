@@ -4,6 +4,7 @@
 mod advice;
 mod blame;
 mod bug_hunt;
+mod chance;
 pub mod compare;
 pub mod compile;
 pub mod diagnosis;
@@ -17,6 +18,8 @@ pub mod own_tests;
 mod package_job;
 pub mod package_rules;
 pub mod replay;
+#[cfg(feature = "instructor")]
+mod scenario;
 mod test_unit;
 mod trace;
 #[cfg(feature = "instructor")]
@@ -26,6 +29,8 @@ mod warnings;
 
 pub use bug_hunt::RIGHT_CODE_RULE;
 pub use job::run;
+#[cfg(feature = "instructor")]
+pub use scenario::{Code, Scenario};
 #[cfg(feature = "instructor")]
 pub use test_unit::unwritten;
 pub use trace::Trace;
@@ -40,21 +45,25 @@ pub enum Scope {
     /// The visible tests, for someone who is waiting: an exercise stops at its first time-out.
     Quick,
     Visible,
-    /// The hidden tests too. With `explain`, a game that differs from the reference's is shrunk.
+    /// The hidden tests too. With `explain`, a game that differs from the reference's is shrunk, and
+    /// a rule that fails is run once more.
     All {
         explain: bool,
     },
     /// The hidden tests too, up to the first time-out.
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     Trial,
+    /// The same, and each rule is run several times.
+    #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
+    Repeated,
 }
 
 impl Scope {
     fn has_hidden(self) -> bool {
-        matches!(self, Scope::All { .. } | Scope::Trial)
+        matches!(self, Scope::All { .. } | Scope::Trial | Scope::Repeated)
     }
 
     fn is_quick(self) -> bool {
-        matches!(self, Scope::Quick | Scope::Trial)
+        matches!(self, Scope::Quick | Scope::Trial | Scope::Repeated)
     }
 }

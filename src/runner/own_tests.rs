@@ -20,15 +20,15 @@ pub fn run(
     let course_files = &builder.tools.course_files;
     // A bug hunt's verdict is about these tests already.
     let is_hunt = course_files.suite.bugs.contains_key(&exercise.name);
-    if is_hunt || !has_tests(&links.sources[&exercise.name]) {
+    if is_hunt
+        || !exercise
+            .files_in(&links.sources)
+            .any(|(_, source)| has_tests(source))
+    {
         return Ok(None);
     }
-    if exercise.is_package {
-        return super::package_job::run_own_tests(
-            builder,
-            exercise,
-            &links.sources[&exercise.name],
-        );
+    if exercise.own_crate().is_some() {
+        return super::package_job::run_own_tests(builder, exercise, &links.sources);
     }
     let sources = course_files.crate_with_only(&links.needed(&[exercise]));
     let mut verdict = ExerciseVerdict::blank(&exercise.name);
@@ -48,7 +48,11 @@ pub fn run(
 }
 
 fn has_tests(source: &str) -> bool {
-    let tokens = tokenize(source).unwrap_or_default();
+    let tokens = source
+        .contains("test")
+        .then(|| tokenize(source))
+        .flatten()
+        .unwrap_or_default();
     let is_attribute = |next: &str| ["test", "rstest"].contains(&next);
     (tokens.windows(3)).any(|it| it[0].text == "#" && is_attribute(&it[2].text))
 }
@@ -77,14 +81,17 @@ pub(super) fn build(
     Ok(blamed.ok())
 }
 
-/// Runs those of `tests` that are in `module`, one at each step and each in a process of its own.
+/// Runs those of `tests` that are in `module`, or with none all of them, one at each step and each in a process of its own.
 pub fn run_module(
     program: &Program,
     tests: &[String],
     module: &str,
 ) -> impl Iterator<Item = Result<CaseVerdict>> {
     let inside = tests.iter().filter_map(move |test| {
-        let name = test.strip_prefix(module)?.strip_prefix("::")?;
+        let name = match module {
+            "" => test,
+            _ => test.strip_prefix(module)?.strip_prefix("::")?,
+        };
         Some((test, name.strip_prefix("tests::").unwrap_or(name)))
     });
     inside.map(move |(test, name)| {

@@ -2,212 +2,216 @@
 
 use anyhow::Result;
 
-use super::compile::{BRACKETS, BROKEN, Builder, CompileErrors, PackageBuild, Program};
-use super::package_rules::{ListedRule, RuleList};
+use super::compile::{
+    BROKEN, Builder, CompileErrors, Crate, NO_TESTS, PackageBuild, Plan, Program,
+};
+use super::package_rules::{self, ListedRule, RuleList};
 use super::{CaseVerdict, Cause, CompileFailure, Culprit, ExerciseVerdict, Outcome, Scope};
-use super::{RuleVerdict, blame, execute, warnings};
-use crate::course::package::{Package, is_hidden};
+use super::{RuleVerdict, blame, chance, execute, warnings};
+use crate::course::package::{is_hidden, manifest};
 use crate::course::rust::{tokens, unit_tests};
-use crate::course::{Course, EXERCISES, Exercise, Location, Tree};
-use crate::text;
+use crate::course::{CourseFiles, Exercise, Work};
 
 struct Job<'a> {
+    course_files: &'a CourseFiles,
     exercise: &'a Exercise,
-    course: &'a Course,
-    package: &'a Package,
+    work: Work,
+    build: &'a PackageBuild<'a>,
     scope: Scope,
     verdict: ExerciseVerdict,
 }
 
-/// `source` is the student's file.
 pub fn run(
     builder: &Builder,
     exercise: &Exercise,
-    source: &str,
+    work: &Work,
     scope: Scope,
 ) -> Result<ExerciseVerdict> {
-    let (course_files, name) = (&builder.tools.course_files, &exercise.name);
+    let course_files = &builder.tools.course_files;
     let mut rules = RuleList::of(&builder.tools, exercise)?.rules;
     rules.retain(|rule| scope.has_hidden() || !is_hidden(&rule.file));
-    let mut job = Job {
-        exercise,
-        course: &course_files.course,
-        package: &course_files.packages[name],
-        scope,
-        verdict: ExerciseVerdict::blank(name),
+    let mut plan = Plan {
+        examples: package_rules::examples(course_files, exercise, &course_files.stubs),
+        roots: rules.iter().map(|it| it.root().into()).collect(),
+        ..Plan::default()
     };
-    job.verdict.rules = rules.iter().map(ListedRule::blank).collect();
-    let build = match builder.build_package(exercise, source)? {
-        Ok(build) => build,
-        Err(failed) => {
-            job.block(&failed, false);
-            return Ok(job.verdict);
-        }
-    };
+    plan.roots.dedup();
+    plan.examples
+        .retain(|it| rules.iter().any(|rule| rule.is_of(it)));
+    let build = builder.build_package(exercise, work, &plan)?;
+    let mut job = Job::new(builder, exercise, work, &build, scope);
+    job.verdict.rules = rules.iter().map(|it| it.blank(exercise)).collect();
     let mut first = 0;
     for rules in rules.chunk_by(|one, other| one.file == other.file) {
         if !job.should_stop() {
-            job.run_file(&build, first, rules)?;
+            job.run_file(first, rules)?;
         }
         first += rules.len();
     }
     if job.verdict.first_failure().is_some() {
-        let (path, stub) = (exercise.work_path(), &course_files.stubs[name]);
-        job.verdict.warnings = warnings::in_file(&build.warnings, &path, source, stub);
+        job.verdict.warnings =
+            warnings::in_exercise(&build.warnings, exercise, work, &course_files.stubs);
     }
     Ok(job.verdict)
 }
 
-/// A rule for each test in the student's file that the stub does not have, if there is any.
+/// A rule for each test in the student's files that the stub does not have, if there is any.
 pub fn run_own_tests(
     builder: &Builder,
     exercise: &Exercise,
-    source: &str,
+    work: &Work,
 ) -> Result<Option<ExerciseVerdict>> {
-    let (name, package) = (
-        &exercise.name,
-        &builder.tools.course_files.packages[&exercise.name],
-    );
-    let code = |tests: &Tree| String::from_iter(tests.values().cloned());
-    let own = unit_tests::extract(name, source);
-    if tokens::is_same_code(&code(&own), &code(&package.unit_tests)) {
+    let course_files = &builder.tools.course_files;
+    let package = &course_files.packages[&exercise.name];
+    let [own, stub] = [work, &course_files.stubs].map(|it| package.text_with(exercise, it));
+    let mut roots = manifest::roots(&package.manifest, stub.keys());
+    roots.retain(|root| {
+        let [own, given] = [&own, &stub].map(|tree| {
+            let tests = unit_tests::extract(tree, root, |path| !package.files.contains_key(path));
+            String::from_iter(tests.values().flat_map(|it| [&*it.text, &it.declarations]))
+        });
+        !own.is_empty() && !tokens::is_same_code(&own, &given)
+    });
+    if roots.is_empty() {
         return Ok(None);
     }
-    let mut job = Job {
-        exercise,
-        course: &builder.tools.course_files.course,
-        package,
-        scope: Scope::Quick,
-        verdict: ExerciseVerdict::blank(name),
+    let plan = Plan {
+        roots,
+        keeps_own_tests: true,
+        ..Plan::default()
     };
-    let built = builder.build_package(exercise, source)?;
-    let program = match built.map(|build| build.own_tests()) {
-        Ok(program) => program?,
-        Err(failed) => Err(failed),
-    };
-    let program = match program {
-        Ok(program) => program,
-        Err(failed) => {
-            job.block(&failed, false);
-            return Ok(Some(job.verdict));
-        }
-    };
-    let given = RuleList::of(&builder.tools, exercise)?.rules;
-    for test in execute::list_tests(&program)? {
-        let is_given = given
-            .iter()
-            .any(|it| it.file == package.root && it.tests.contains(&test));
-        if !is_given && !BRACKETS.contains(&test.as_str()) && !job.should_stop() {
-            let outcome = execute::run_test(&program, &test, &|_| Some(source.into()))?;
-            let name = test.strip_prefix("tests::").unwrap_or(&test);
-            let cases = vec![CaseVerdict::only(outcome)];
-            job.verdict.rules.push(RuleVerdict::new(name, "", cases));
+    let build = builder.build_package(exercise, work, &plan)?;
+    let mut job = Job::new(builder, exercise, work, &build, Scope::Quick);
+    let given = RuleList::of(&builder.tools, exercise)?;
+    for root in &plan.roots {
+        let Some(mut program) = build.tests(root)? else {
+            job.block(root);
+            continue;
+        };
+        program.prepare_for(&course_files.course, exercise, "")?;
+        for test in execute::list_tests(&program)? {
+            let is_given = given
+                .rules
+                .iter()
+                .any(|it| it.file == *root && it.tests.contains(&test));
+            let head = format!("fn {}(", test.rsplit("::").next().unwrap_or(&test));
+            let is_for_later =
+                exercise.tests.is_some() && stub.values().any(|it| it.contains(&head));
+            if !is_given && !is_for_later && !job.should_stop() {
+                let cases = execute::run_rule(&program, std::slice::from_ref(&test), &test)?;
+                let name = test.strip_prefix("tests::").unwrap_or(&test);
+                job.verdict.rules.push(RuleVerdict::new(name, "", cases));
+            }
         }
     }
-    Ok(Some(job.verdict).filter(|it| !it.rules.is_empty()))
+    Ok(Some(job.verdict).filter(|it| !it.rules.is_empty() || it.compile_failure.is_some()))
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    fn new(
+        builder: &'a Builder,
+        exercise: &'a Exercise,
+        work: &Work,
+        build: &'a PackageBuild,
+        scope: Scope,
+    ) -> Job<'a> {
+        Job {
+            course_files: &builder.tools.course_files,
+            work: exercise.part_of(work),
+            verdict: ExerciseVerdict::blank(&exercise.name),
+            exercise,
+            build,
+            scope,
+        }
+    }
+
     /// Runs `rules`, which are those of one file. `first` is the index of the first in the verdict.
-    fn run_file(&mut self, build: &PackageBuild, first: usize, rules: &[ListedRule]) -> Result<()> {
-        let (package, file) = (self.package, &rules[0].file);
-        let mut targets = package.test_targets().into_iter();
-        let target = targets.find(|it| it.path == *file);
-        if let Some(failed) = &build.program_errors
-            && target.is_none_or(|it| package.launches(it))
-        {
-            self.block(failed, false);
+    fn run_file(&mut self, first: usize, rules: &[ListedRule]) -> Result<()> {
+        let (file, root) = (&rules[0].file, rules[0].root());
+        if rules[0].must_not_compile {
+            let errors = self.build.errors.get(root);
+            match errors.map(|failed| failed.failed_crate) {
+                Some(Crate::Code) => self.block(root),
+                Some(Crate::Tests) => {
+                    self.verdict.rules[first].cases = vec![CaseVerdict::only(Outcome::Passed)]
+                }
+                None => self.verdict.rules[first].cases = vec![compiles()],
+            }
             return Ok(());
         }
-        let Some(target) = target else {
-            let case = package.case(file)?;
-            let mut program = build.main_program(package.data(is_hidden(file)))?;
-            program.prepare_for(self.course, self.exercise, &rules[0].name)?;
-            let outcome = execute::run_case(&program, &case)?;
-            self.record(first, vec![CaseVerdict::only(outcome)]);
+        let program = match root {
+            NO_TESTS => self.build.main_program(is_hidden(file))?,
+            _ => self.build.tests(root)?,
+        };
+        let Some(mut program) = program else {
+            self.block(root);
             return Ok(());
         };
-        let built = build.tests(target)?;
-        if let Some(failed) = &built.errors {
-            self.block(failed, is_hidden(file));
-        }
-        let Some(mut program) = built.program else {
-            return Ok(());
+        let package = &self.course_files.packages[&self.exercise.name];
+        let case = (root == NO_TESTS).then(|| package.case(file)).transpose()?;
+        let listed = if case.is_some() {
+            Vec::new()
+        } else {
+            execute::list_tests(&program)?
         };
-        let listed = execute::list_tests(&program)?;
-        let is_listed = |test: &str| listed.iter().any(|it| it == test);
         for (index, rule) in (first..).zip(rules) {
-            let mut needed = rule.tests.iter().map(String::as_str).chain(BRACKETS);
             if self.should_stop() {
                 break;
-            } else if needed.all(is_listed) {
-                program.prepare_for(self.course, self.exercise, &rule.name)?;
-                let cases = self.run_rule(&program, rule)?;
-                self.record(index, cases);
-            } else {
+            } else if !rule.tests.iter().all(|test| listed.contains(test)) {
+                self.block(root);
                 self.note_missing(rule);
+                continue;
+            }
+            let run = |program: &Program| match &case {
+                Some(case) => {
+                    execute::run_case(program, case).map(|it| vec![CaseVerdict::checked(it)])
+                }
+                None => execute::run_rule(program, &rule.tests, &rule.function),
+            };
+            program.prepare_for(&self.course_files.course, self.exercise, &rule.name)?;
+            let is_likely = chance::is_in(self.work.values());
+            let may_be_a_deadlock = is_likely && !self.verdict.has_timed_out();
+            let doubt = chance::Doubt {
+                scope: self.scope,
+                is_likely,
+                may_be_a_deadlock,
+            };
+            let judged = &mut self.verdict.rules[index];
+            chance::judge(judged, &mut program, doubt, run)?;
+            // A rule that reaches code which does not compile has no cases.
+            if judged.cases.iter().any(is_broken) && self.build.all_errors().next().is_some() {
+                judged.cases.clear();
+                self.block(root);
             }
         }
         Ok(())
-    }
-
-    /// A rule that reaches test code which does not compile has no cases.
-    fn run_rule(&self, program: &Program, rule: &ListedRule) -> Result<Vec<CaseVerdict>> {
-        let source_of = |path: &str| {
-            let path = path.strip_prefix(&format!("{EXERCISES}/{}/", self.exercise.name))?;
-            let own = (path.strip_prefix("src/")).and_then(|it| self.package.unit_tests.get(it));
-            (own.cloned()).or_else(|| self.package.files.get(path).map(|it| text::decode(it)))
-        };
-        let (mut cases, mut has_timed_out) = (Vec::new(), false);
-        for test in &rule.tests {
-            let outcome = match has_timed_out {
-                true => Outcome::NotRun,
-                false => execute::run_test(program, test, &source_of)?,
-            };
-            if let Outcome::Failed(failure) = &outcome {
-                has_timed_out = matches!(failure.cause, Cause::TimedOut | Cause::Flood);
-                let is_broken =
-                    matches!(&failure.cause, Cause::NotWritten { task } if task == BROKEN);
-                if is_broken && self.verdict.compile_failure.is_some() {
-                    return Ok(Vec::new());
-                }
-            }
-            let name = test.strip_prefix(&rule.function).unwrap_or(test);
-            cases.push(CaseVerdict {
-                name: name.trim_start_matches(':').into(),
-                ..CaseVerdict::only(outcome)
-            });
-        }
-        Ok(cases)
-    }
-
-    fn record(&mut self, index: usize, mut cases: Vec<CaseVerdict>) {
-        let rule = &mut self.verdict.rules[index];
-        for case in &mut cases {
-            if let Outcome::Failed(failure) = &mut case.outcome {
-                case.checks.extend(super::Check::failed_in(failure));
-            }
-        }
-        rule.cases = cases;
     }
 
     fn should_stop(&self) -> bool {
         self.scope.is_quick() && self.verdict.has_timed_out()
     }
 
-    fn block(&mut self, failed: &CompileErrors, is_hidden: bool) {
+    /// Records the errors that keep a test of the crate at `root` from running.
+    fn block(&mut self, root: &str) {
+        let Some(failed) = self
+            .build
+            .errors
+            .get(root)
+            .or(self.build.program_errors.as_ref())
+        else {
+            return;
+        };
         let mut errors = failed.errors.clone();
-        for error in errors.iter_mut().filter(|_| is_hidden) {
+        for error in errors
+            .iter_mut()
+            .filter(|_| is_hidden(root) && failed.failed_crate == Crate::Tests)
+        {
             error.text = format!("error: {}\n", error.message);
         }
-        let failed = CompileErrors { errors, ..*failed };
-        let name = self.exercise.name.clone();
-        let own = blame::in_file(
-            &self.exercise.work_path(),
-            Culprit::Exercise { name },
-            &failed,
-        );
-        self.note(own.unwrap_or_else(|| blame::elsewhere(&failed)));
+        let shown = CompileErrors { errors, ..*failed };
+        let own = blame::in_work(&self.course_files.course, &self.work, &shown);
+        let failure = own.unwrap_or_else(|| blame::elsewhere(&shown));
+        self.verdict.block(self.exercise, failure, &failed.errors);
     }
 
     /// The module that a unit test belongs in is gone, or the student's `cfg` or macro hides a test.
@@ -216,17 +220,25 @@ impl Job<'_> {
             true => "a hidden test".into(),
             false => format!("the test `{}`", rule.function),
         };
-        self.note(CompileFailure {
+        let failure = CompileFailure {
             advice: None,
             culprit: Culprit::ChangedInterface,
             errors: format!("error: {which} has no place in this code. Keep the stub's modules."),
             place: None,
-        });
+        };
+        self.verdict.block(self.exercise, failure, &[]);
     }
+}
 
-    fn note(&mut self, mut failure: CompileFailure) {
-        let path = self.exercise.work_path();
-        failure.place.get_or_insert(Location { path, line: 1 });
-        self.verdict.compile_failure.get_or_insert(failure);
-    }
+fn is_broken(case: &CaseVerdict) -> bool {
+    let is_broken = |cause: &Cause| matches!(cause, Cause::NotWritten { task } if task == BROKEN);
+    matches!(&case.outcome, Outcome::Failed(failure) if is_broken(&failure.cause))
+}
+
+fn compiles() -> CaseVerdict {
+    let message = "this example in the docs compiles, and must not".into();
+    CaseVerdict::only(Outcome::Failed(super::Failure::new(
+        Cause::Assertion { message },
+        None,
+    )))
 }

@@ -4,15 +4,16 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
+use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::compile::{BRACKETS, Builder, CompileErrors, Owner, Tools};
+use super::compile::{Builder, NO_TESTS, Owner, Plan, Tools, root_of};
 use super::{RuleVerdict, execute};
-use crate::course::package::cargo::Target;
-use crate::course::package::{Package, RULES, is_hidden};
-use crate::course::rust::{inlining, syntax};
-use crate::course::{Exercise, Location, Rule, SOLUTIONS, with_paths_in};
+use crate::course::package::{RULES, STUB_FOLDER, is_hidden, manifest};
+use crate::course::rust::examples::{self, Example};
+use crate::course::rust::{module_files, syntax, unit_tests};
+use crate::course::{CourseFiles, Exercise, Location, Rule, SOLUTIONS, Work, with_paths_in};
 use crate::{files, text};
 
 const FORMAT: u32 = 1;
@@ -37,11 +38,39 @@ pub struct ListedRule {
     pub tests: Vec<String>,
     /// Where it is written, if that is known, relative to the package.
     pub place: Location,
+    /// It is an example in the docs that passes by not compiling.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub must_not_compile: bool,
+}
+
+/// The error for a package that has no visible rule.
+#[derive(Debug)]
+pub struct NoRules(String);
+
+impl std::fmt::Display for NoRules {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
 }
 
 impl ListedRule {
-    pub fn blank(&self) -> RuleVerdict {
+    /// The root of the crate of tests that it needs.
+    pub fn root(&self) -> &str {
+        if self.tests.is_empty() {
+            NO_TESTS
+        } else {
+            &self.file
+        }
+    }
+
+    pub fn is_of(&self, example: &Example) -> bool {
+        root_of(example) == (self.file.clone(), self.function.clone())
+    }
+
+    pub fn blank(&self, exercise: &Exercise) -> RuleVerdict {
+        let path = format!("{}/{}", exercise.crate_in(SOLUTIONS), self.place.path);
         RuleVerdict {
+            place: Some(Location { path, ..self.place }),
             hidden: is_hidden(&self.file),
             ..RuleVerdict::new(&self.name, &self.sentence, Vec::new())
         }
@@ -53,7 +82,11 @@ impl RuleList {
     pub fn of(tools: &Arc<Tools>, exercise: &Exercise) -> Result<RuleList> {
         let (course_files, name) = (&tools.course_files, &exercise.name);
         let package = &course_files.packages[name];
-        let Some(reference) = course_files.reference.as_ref().map(|all| &all[name]) else {
+        let Some(reference) = course_files
+            .reference
+            .as_ref()
+            .map(|all| exercise.part_of(all))
+        else {
             let json = package.files.get(RULES).map_or(&[][..], Vec::as_slice);
             return RuleList::read(json).with_context(|| {
                 let folder = &package.folder;
@@ -61,22 +94,20 @@ impl RuleList {
             });
         };
         let versions = format!("{} {}", crate::BUILD, tools.toolchain.version);
-        let parts = [&package.fingerprint(), reference, &versions, name];
+        let settings = format!("{versions} {} {:?}", package.fingerprint(), exercise.tests);
+        let stub = exercise.part_of(&course_files.stubs);
+        let parts = reference
+            .iter()
+            .chain(&stub)
+            .flat_map(|(key, text)| [key, text])
+            .chain([&settings]);
         let file = tools.cache.join("rules").join(text::fingerprint(parts));
         if let Some(list) = files::read(&file).ok().and_then(|it| RuleList::read(&it)) {
             return Ok(list);
         }
-        let list = RuleList::list(&Builder::new(tools, Owner::Course)?, exercise, reference)?;
+        let list = RuleList::list(&Builder::new(tools, Owner::Course)?, exercise, &reference)?;
         files::write_atomically(&file, list.to_json()?)?;
         Ok(list)
-    }
-
-    /// The file and the line of a rule in the reference.
-    #[cfg(feature = "instructor")]
-    pub fn place_of(&self, exercise: &Exercise, rule: &str) -> String {
-        let place = self.rules.iter().find(|it| it.name == rule);
-        let place = place.map_or(String::new(), |it| it.place.to_string());
-        format!("{SOLUTIONS}/{}/{place}", exercise.name)
     }
 
     pub fn to_json(&self) -> Result<String> {
@@ -88,41 +119,90 @@ impl RuleList {
         list.filter(|it| it.format == FORMAT && !it.rules.is_empty())
     }
 
-    fn list(builder: &Builder, exercise: &Exercise, reference: &str) -> Result<RuleList> {
-        let package = &builder.tools.course_files.packages[&exercise.name];
-        let broken = |failed: &CompileErrors| {
-            let errors = String::from_iter(failed.errors.iter().map(|it| it.text.as_str()));
-            let errors = with_paths_in(SOLUTIONS, &text::excerpt(errors.trim_end(), 40));
-            let name = &exercise.name;
-            anyhow!(
-                "the reference of {name} does not compile with its tests. Correct this:\n{errors}"
-            )
+    fn list(builder: &Builder, exercise: &Exercise, reference: &Work) -> Result<RuleList> {
+        let course_files = &builder.tools.course_files;
+        let (package, targets) = (
+            &course_files.packages[&exercise.name],
+            builder.targets(exercise)?,
+        );
+        let mut plan = Plan {
+            roots: targets.iter().map(|it| it.root.clone()).collect(),
+            ..Plan::default()
         };
-        let build = builder.build_package(exercise, reference)?;
-        let build = build.map_err(|failed| broken(&failed))?;
-        if let Some(failed) = &build.program_errors {
-            return Err(broken(failed));
+        if targets.iter().any(|it| it.doctest) {
+            // An example that only the stub has is not known to work.
+            let mut finished = examples(course_files, exercise, reference);
+            if !finished.is_empty()
+                && let Some(listed) = builder.list_doc_tests(exercise, reference)?
+            {
+                finished.retain(|it| !it.path.ends_with(".rs") || is_listed(it, &listed));
+            }
+            plan.examples = examples(course_files, exercise, &course_files.stubs);
+            plan.examples
+                .retain(|example| finished.iter().any(|it| it.code == example.code));
+        }
+        let (must_fail, others): (Vec<_>, Vec<_>) =
+            plan.examples.iter().partition(|it| it.has("compile_fail"));
+        plan.roots.extend(
+            others
+                .iter()
+                .map(|it| root_of(it).0)
+                .chain([NO_TESTS.into()]),
+        );
+        let build = builder.build_package(exercise, reference, &plan)?;
+        let mut errors = Vec::new();
+        for error in build.all_errors().map(|it| it.text.as_str()) {
+            errors.extend(Some(error).filter(|it| !errors.contains(it)));
+        }
+        if !errors.is_empty() {
+            let errors = with_paths_in(SOLUTIONS, &text::excerpt(errors.concat().trim_end(), 40));
+            let given_tests = Regex::new(r"/src/(\S+) \(given tests\)").expect("it is valid");
+            let top = if package.has_written_stub {
+                STUB_FOLDER
+            } else {
+                "src"
+            };
+            let errors = given_tests.replace_all(&errors, format!("/{top}/$1"));
+            bail!(
+                "the reference of {} does not compile with its tests. Correct this:\n{errors}",
+                exercise.name
+            );
         }
         let mut rules = Vec::new();
-        for target in package.test_targets() {
-            let built = build.tests(target)?;
-            match (built.errors, built.program) {
-                (Some(failed), _) => return Err(broken(&failed)),
-                (None, None) => bail!("{} could not be built. Try again.", target.path),
-                (None, Some(it)) => rules.extend(group(package, target, execute::list_tests(&it)?)),
-            }
+        for root in targets.iter().map(|it| &it.root) {
+            let program = build
+                .tests(root)?
+                .with_context(|| format!("cargo did not build {root}"))?;
+            let written = written_tests(course_files, exercise, root);
+            rules.extend(group(&written, root, execute::list_tests(&program)?));
         }
+        let mut examples = Vec::from_iter(others.into_iter().chain(must_fail).map(rule_of_example));
+        examples.sort_by_key(|it| it.file.clone());
+        rules.extend(examples);
         for file in package.case_files() {
             package.case(file)?;
             let stem = file.rsplit_once('.').map_or("", |(stem, _)| stem);
             let name = stem.rsplit('/').next().unwrap_or(stem);
             rules.push(rule(name, file, None));
         }
-        ensure!(
-            rules.iter().any(|it| !is_hidden(&it.file)),
-            "{} has no visible test. Give it a `#[test]` in tests/, or case files for its program.",
-            package.folder
-        );
+        if let Some(word) = &exercise.tests {
+            for rule in &mut rules {
+                let is_chosen = rule.name.contains(word);
+                rule.tests.retain(|test| is_chosen || test.contains(word));
+            }
+            rules.retain(|rule| rule.name.contains(word) || !rule.tests.is_empty());
+        }
+        if rules.iter().all(|it| is_hidden(&it.file)) {
+            let folder = &package.folder;
+            return Err(anyhow!(NoRules(match &exercise.tests {
+                Some(word) => format!(
+                    "no visible test of {folder} has `{word}` in its name. Choose another word."
+                ),
+                None => format!(
+                    "{folder} has no visible test. Give it a `#[test]` in tests/, or case files for its program."
+                ),
+            })));
+        }
         rules.sort_by_key(|it| is_hidden(&it.file));
         // No namesake keeps the bare name, or its weight could pass to a rule that is added later.
         let names = Vec::from_iter(rules.iter().map(|it| it.name.clone()));
@@ -140,52 +220,98 @@ impl RuleList {
     }
 }
 
-/// The test functions that can be seen in the source of a package, each with its file.
-pub fn written_tests(package: &Package) -> Vec<(String, Rule)> {
-    let own = package.unit_tests.values();
-    let own = own.map(|source| (package.root.as_str(), source.as_str()));
-    let in_file = |(path, source): (&str, &str)| {
-        let rules = syntax::rules(path, source).unwrap_or_default();
-        Vec::from_iter(rules.into_iter().map(|rule| (path.to_string(), rule)))
+/// The examples in the docs of the package's library, with the files of `work` in it.
+pub fn examples(course_files: &CourseFiles, exercise: &Exercise, work: &Work) -> Vec<Example> {
+    let package = &course_files.packages[&exercise.name];
+    examples::in_docs(
+        &package.text_with(exercise, work),
+        &manifest::library_root(&package.manifest),
+    )
+}
+
+/// rustdoc writes `src/lib.rs - Stack::pop (line 12): test`.
+fn is_listed(example: &Example, listed: &str) -> bool {
+    let (start, end) = (
+        format!("{} - ", example.path),
+        format!("(line {})", example.line),
+    );
+    listed
+        .lines()
+        .any(|it| it.replace('\\', "/").starts_with(&start) && it.contains(&end))
+}
+
+fn rule_of_example(example: &Example) -> ListedRule {
+    let ((root, test), name) = (root_of(example), &example.name);
+    ListedRule {
+        name: format!("doc::{name}"),
+        sentence: format!(
+            "The example in the docs at {}:{} holds.",
+            example.path, example.line
+        ),
+        file: root,
+        tests: vec![test.clone()],
+        function: test,
+        place: Location {
+            path: example.path.clone(),
+            line: example.line,
+        },
+        must_not_compile: example.has("compile_fail"),
+    }
+}
+
+/// The test functions that can be seen in the source of the stub's crate at `root`, each with its file.
+fn written_tests(
+    course_files: &CourseFiles,
+    exercise: &Exercise,
+    root: &str,
+) -> Vec<(String, Rule)> {
+    let package = &course_files.packages[&exercise.name];
+    let stub = package.text_with(exercise, &course_files.stubs);
+    // The rest of a stub need not be valid Rust.
+    let inside = unit_tests::extract(&stub, root, |path| !package.is_test_code(path));
+    let inside = inside
+        .iter()
+        .map(|(modules, it)| (modules.clone(), it.file.as_str(), it.text.as_str()));
+    let files = module_files::of_crate(&stub, root);
+    let files = files.iter().filter(|it| package.is_test_code(it.path));
+    let in_file = |(modules, path, source): (Vec<String>, &str, &str)| {
+        let rules = syntax::rules(path, source).unwrap_or_default().into_iter();
+        let prefix = String::from_iter(modules.iter().map(|it| format!("{it}::")));
+        Vec::from_iter(rules.map(|rule| {
+            (
+                path.into(),
+                Rule {
+                    name: format!("{prefix}{}", rule.name),
+                    ..rule
+                },
+            )
+        }))
     };
-    own.chain(package.test_sources())
+    inside
+        .chain(files.map(|it| (it.modules.clone(), it.path, it.structure.source)))
         .flat_map(in_file)
         .collect()
 }
 
 /// The cases that a macro made of one function are one rule. Any other test is a rule of its own.
-fn group(package: &Package, target: &Target, mut tests: Vec<String>) -> Vec<ListedRule> {
-    let is_own = target.path == package.root;
-    // The tests of a given module are of the instructor's code.
-    let is_given = |test: &str| {
-        let files = inlining::files_of(&format!("src/{}", test.split("::").next().unwrap_or("")));
-        is_own && files.iter().any(|it| package.files.contains_key(it))
-    };
-    tests.retain(|test| !BRACKETS.contains(&test.as_str()) && !is_given(test));
-    let mut written = written_tests(package);
-    let is_root = |path: &str| package.test_targets().iter().any(|it| it.path == path);
-    written.retain(|(path, _)| *path == target.path || !(is_own || is_root(path)));
+fn group(written: &[(String, Rule)], root: &str, tests: Vec<String>) -> Vec<ListedRule> {
     let mut rules: Vec<ListedRule> = Vec::new();
     for test in tests {
         let mut paths = test.match_indices("::").map(|(end, _)| &test[..end]);
         let find = |path: &str| {
-            let is_it = |(_, it): &&(String, Rule)| {
-                let may_have_cases = it
-                    .attributes
+            let may_have_cases = |rule: &Rule| {
+                rule.attributes
                     .iter()
-                    .any(|it| it == "rstest" || it == "test_case");
-                (path == test || may_have_cases)
-                    && (path == it.name || path.ends_with(&format!("::{}", it.name)))
+                    .any(|it| it == "rstest" || it == "test_case")
             };
             written
                 .iter()
-                .filter(is_it)
-                .max_by_key(|it| it.1.name.len())
+                .find(|(_, it)| it.name == path && (path == test || may_have_cases(it)))
         };
         let function = paths.find(|path| find(path).is_some()).unwrap_or(&test);
         let index = rules.iter().position(|it| it.function == function);
         let index = index.unwrap_or_else(|| {
-            rules.push(rule(function, &target.path, find(function)));
+            rules.push(rule(function, root, find(function)));
             rules.len() - 1
         });
         rules[index].tests.push(test);
@@ -212,5 +338,6 @@ fn rule(function: &str, file: &str, written: Option<&(String, Rule)>) -> ListedR
             path: written.map_or(file, |(path, _)| path).into(),
             line: written.map_or(1, |(_, it)| it.line),
         },
+        must_not_compile: false,
     }
 }

@@ -3,7 +3,9 @@
 use anyhow::Result;
 
 use super::{ExerciseVerdict, RuleVerdict, Scope};
-use crate::course::{Comparison, CourseFiles, Driver, DriverFunction, Exercise, Rule, TestFile};
+use crate::course::{
+    Comparison, CourseFiles, Driver, DriverFunction, Exercise, Location, Rule, TestFile,
+};
 
 #[derive(Clone)]
 pub struct TestUnit<'a> {
@@ -45,7 +47,20 @@ pub fn units_of<'a>(
     for file in course_files.suite.test_files(&exercise.name, with_hidden) {
         let rules = course_files.suite.rules(&file)?.iter();
         let rules = rules
-            .map(|Rule { name, sentence, .. }| blank(name, sentence, file.hidden))
+            .map(
+                |Rule {
+                     name,
+                     sentence,
+                     line,
+                     ..
+                 }| RuleVerdict {
+                    place: Some(Location {
+                        path: file.path(),
+                        line: *line,
+                    }),
+                    ..blank(name, sentence, file.hidden)
+                },
+            )
             .collect();
         add(TestSource::File(file), rules);
     }
@@ -75,19 +90,26 @@ pub fn unwritten(
     tools: &std::sync::Arc<super::compile::Tools>,
     exercise: &Exercise,
 ) -> Result<ExerciseVerdict> {
-    use super::package_rules::{ListedRule, RuleList};
+    use super::package_rules::RuleList;
     use super::{CaseVerdict, Cause, Failure, Outcome};
     let course_files = &tools.course_files;
     let units = units_of(course_files, exercise, Scope::All { explain: true })?;
     let mut verdict = blank_verdict(exercise, &units);
-    if exercise.is_package {
-        let listed = RuleList::of(tools, exercise)?.rules;
-        verdict.rules = listed.iter().map(ListedRule::blank).collect();
+    if exercise.own_crate().is_some() {
+        verdict.rules = RuleList::of(tools, exercise)?
+            .rules
+            .iter()
+            .map(|it| it.blank(exercise))
+            .collect();
     }
-    let stub = &course_files.stubs[&exercise.name];
-    let line = crate::text::line_at(stub, stub.find("todo!(").unwrap_or(0));
-    let (path, task) = (exercise.work_path(), String::new());
-    let place = Some(crate::course::Location { path, line });
+    let mut stubs = exercise.files_in(&course_files.stubs);
+    let first = stubs
+        .find_map(|(file, stub)| Some((file, crate::text::line_at(stub, stub.find("todo!(")?))));
+    let ((file, line), task) = (first.unwrap_or((&exercise.file, 1)), String::new());
+    let place = Some(Location {
+        path: exercise.path_of(file),
+        line,
+    });
     let outcome = Outcome::Failed(Failure::new(Cause::NotWritten { task }, place));
     for rule in &mut verdict.rules {
         rule.cases.push(CaseVerdict::only(outcome.clone()));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::compile::Builder;
+use super::compile::{Builder, FIRST_SEED};
 use super::links::Links;
 use super::test_unit::{blank_verdict, sources, units_of};
 use super::{ExerciseVerdict, Scope, execute};
@@ -29,7 +29,10 @@ pub fn run(
     };
     let all_tests = execute::list_tests(&program)?;
     let (mut verdicts, variables) = (Vec::new(), program.setting.variables.clone());
-    for variant in variants {
+    for (at, variant) in variants.iter().enumerate() {
+        // Each further run of one variant has other random numbers.
+        program.seed =
+            FIRST_SEED + variants[..at].iter().filter(|it| *it == variant).count() as u64;
         program.setting.variables =
             [&variables[..], &[(VARIABLE.into(), variant.to_string())]].concat();
         let mut verdict = blank_verdict(exercise, &units);

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::compile::Diagnostic;
 use super::trace::{Outline, Trace};
 use crate::course::{Exercise, Location, Points};
 
@@ -21,6 +22,9 @@ pub struct ExerciseVerdict {
     /// The functions of the student's file, if a rule is wrong.
     #[serde(skip)]
     pub outlines: Vec<Outline>,
+    /// For the course's author: the errors of `compile_failure`, even if they quote a hidden test.
+    #[serde(skip)]
+    pub errors_in_full: String,
 }
 
 impl ExerciseVerdict {
@@ -32,6 +36,7 @@ impl ExerciseVerdict {
             rules: Vec::new(),
             warnings: Vec::new(),
             outlines: Vec::new(),
+            errors_in_full: String::new(),
         }
     }
 
@@ -63,13 +68,25 @@ impl ExerciseVerdict {
         self.compile_failure.is_none() && self.rules.iter().any(|rule| rule.cases.is_empty())
     }
 
+    /// Records why some rules cannot run, unless a cause is known already.
+    pub fn block(
+        &mut self,
+        exercise: &Exercise,
+        mut failure: CompileFailure,
+        errors: &[Diagnostic],
+    ) {
+        if self.compile_failure.is_none() {
+            let path = exercise.work_path();
+            failure.place.get_or_insert(Location { path, line: 1 });
+            self.errors_in_full = errors.iter().map(|it| it.text.as_str()).collect();
+            self.compile_failure = Some(failure);
+        }
+    }
+
     /// Whether a rule ran past the limit on time or on output, as an endless loop does.
     pub fn has_timed_out(&self) -> bool {
         let mut cases = self.rules.iter().flat_map(|rule| &rule.cases);
-        cases.any(|case| match &case.outcome {
-            Outcome::Failed(failure) => matches!(failure.cause, Cause::TimedOut | Cause::Flood),
-            _ => false,
-        })
+        cases.any(CaseVerdict::has_timed_out)
     }
 }
 
@@ -81,6 +98,15 @@ pub struct RuleVerdict {
     pub sentence: String,
     pub hidden: bool,
     pub cases: Vec<CaseVerdict>,
+    /// Where its test is written, if that is known.
+    #[serde(skip)]
+    pub place: Option<Location>,
+    /// Whether it has both passed and failed, on the same code.
+    #[serde(skip)]
+    pub is_unsteady: bool,
+    /// How long one case took on the clock, on average.
+    #[serde(skip)]
+    pub seconds: f64,
 }
 
 impl RuleVerdict {
@@ -91,6 +117,9 @@ impl RuleVerdict {
             sentence: sentence.into(),
             hidden: false,
             cases,
+            place: None,
+            is_unsteady: false,
+            seconds: 0.0,
         }
     }
 
@@ -132,6 +161,19 @@ pub struct CaseVerdict {
 }
 
 impl CaseVerdict {
+    pub fn has_timed_out(&self) -> bool {
+        matches!(&self.outcome, Outcome::Failed(it) if matches!(it.cause, Cause::TimedOut | Cause::Flood))
+    }
+
+    /// Like [`Self::only`], with the check that has failed.
+    pub fn checked(outcome: Outcome) -> CaseVerdict {
+        let mut case = CaseVerdict::only(outcome);
+        if let Outcome::Failed(failure) = &case.outcome {
+            case.checks.extend(Check::failed_in(failure));
+        }
+        case
+    }
+
     /// The one case of a rule that has no named cases.
     pub fn only(outcome: Outcome) -> CaseVerdict {
         CaseVerdict {
@@ -197,6 +239,10 @@ impl Check {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "there are few, and a box would clutter each match"
+)]
 pub enum Outcome {
     Passed,
     Failed(Failure),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::CompilerWarning;
 use super::compile::Diagnostic;
 use crate::course::rust::tokens::{Token, tokenize};
+use crate::course::{Exercise, Work};
 
 /// Lints about style, needless code, or what nothing uses yet. Heeding one changes no behaviour.
 const HARMLESS: [&str; 30] = [
@@ -51,8 +52,22 @@ const LIKELIEST: [&str; 4] = [
 /// Lints that a `todo!` sets off in the function around it.
 const CAUSED_BY_TODO: [&str; 3] = ["unreachable_code", "unused_assignments", "unused_variables"];
 
-/// The warnings about what the student wrote in the file `path`, which was `stub` and is `source`.
-pub fn in_file(all: &[Diagnostic], path: &str, source: &str, stub: &str) -> Vec<CompilerWarning> {
+/// The warnings about what the student wrote in the files of `exercise`.
+pub fn in_exercise(
+    all: &[Diagnostic],
+    exercise: &Exercise,
+    work: &Work,
+    stubs: &Work,
+) -> Vec<CompilerWarning> {
+    let in_file = |(file, source)| {
+        let stub = stubs.get(&exercise.key_of(file)).map_or("", String::as_str);
+        in_file(all, &exercise.path_of(file), source, stub)
+    };
+    exercise.files_in(work).flat_map(in_file).collect()
+}
+
+/// Those about the file `path`, which was `stub` and is `source`.
+fn in_file(all: &[Diagnostic], path: &str, source: &str, stub: &str) -> Vec<CompilerWarning> {
     let here = all.iter().filter_map(|warning| {
         let place = warning.place.as_ref().filter(|place| place.path == path)?;
         (!HARMLESS.contains(&&*warning.code)).then_some((warning, place))

@@ -80,7 +80,7 @@ impl Checker {
         let (course_files, verdict) = (&self.course_files, &self.verdicts[&exercise.name]);
         let is_as_given = || {
             let needed = self.links.needed(&[exercise]);
-            (needed.iter()).all(|(name, source)| *source == course_files.stubs[name])
+            (needed.iter()).all(|(key, source)| course_files.stubs.get(key) == Some(source))
         };
         let starts_broken = match verdict.compile_failure.as_ref().map(|it| &it.culprit) {
             Some(Culprit::Exercise { name }) => *name == exercise.name && is_as_given(),
@@ -184,8 +184,12 @@ impl Checker {
 
     pub fn clippy_tips(&mut self, exercise: &Exercise) -> Result<Vec<String>> {
         let mut tips = self.builder.warnings(&self.links.needed(&[exercise]))?;
-        let path = exercise.work_path();
-        tips.retain(|tip| tip.place.as_ref().is_some_and(|at| at.path == path));
+        let own = exercise.tree_in(&self.work);
+        tips.retain(|tip| {
+            tip.place
+                .as_ref()
+                .is_some_and(|at| own.contains_key(&at.path))
+        });
         Ok(tips.into_iter().map(|tip| tip.text).collect())
     }
 

@@ -6,7 +6,10 @@ use anyhow::{Context, Result};
 
 use super::hints::{self, Hints};
 use super::{Checker, Route, State, lesson, messages};
-use crate::course::{Course, CourseFiles, Exercise, SOLUTIONS, backup, stubs};
+use crate::course::{
+    Course, CourseFiles, EXERCISES, Exercise, SOLUTIONS, backup, completed, stubs,
+};
+use crate::files;
 use crate::ui::{Lines, Tone, diff};
 
 pub fn list(mut checker: Checker) -> Result<Lines> {
@@ -80,18 +83,36 @@ pub fn hint(course: Course, name: Option<String>, new_checker: NewChecker) -> Re
 }
 
 fn unwritten_function(course: &Course, exercise: &Exercise) -> Option<String> {
-    let source = crate::files::read_text(&course.root.join(exercise.work_path())).ok()?;
-    hints::unwritten_function(exercise, &source)
+    let files = exercise.files_on_disk(&course.root).ok()?;
+    let mut sources = files
+        .iter()
+        .flat_map(|it| files::read_text(&course.root.join(exercise.path_of(it))));
+    sources.find_map(|source| hints::unwritten_function(exercise, &source))
 }
 
 pub fn reset(course: Course, name: &str) -> Result<Lines> {
-    let CourseFiles { course, stubs, .. } = CourseFiles::load(course)?;
-    let exercise = course.exercise(name)?;
-    let path = exercise.work_path();
-    let mut lines = Lines::new(Tone::Plain, format!("{path} is the stub again."));
-    match backup::replace(&course.root, &path, &stubs[&exercise.name])? {
-        Some(backup) => lines.plain(format!("Your work is kept in {backup}")),
-        None => lines.plain("There was no work of yours in it to back up."),
+    let course_files = CourseFiles::load(course)?;
+    let (root, exercise) = (
+        &course_files.course.root,
+        course_files.course.exercise(name)?,
+    );
+    let (stubs, mut backups) = (exercise.tree_in(&course_files.stubs), Vec::new());
+    for file in exercise.files_on_disk(root)? {
+        let path = exercise.path_of(&file);
+        if !stubs.contains_key(&path) && !course_files.gives(exercise, &file) {
+            backups.push(backup::save(root, &path)?);
+            std::fs::remove_file(root.join(&path))
+                .with_context(|| format!("cannot remove {path}"))?;
+        }
+    }
+    for (path, stub) in &stubs {
+        backups.extend(backup::replace(root, path, stub)?);
+    }
+    let what = exercise.path_of(if stubs.len() == 1 { &exercise.file } else { "" });
+    let mut lines = Lines::new(Tone::Plain, format!("{what} is the stub again."));
+    match backups.is_empty() {
+        false => lines.plain(format!("Your work is kept in {}", backups.join(", "))),
+        true => lines.plain("There was no work of yours in it to back up."),
     }
     Ok(lines)
 }
@@ -127,14 +148,23 @@ pub fn solution(mut checker: Checker, name: Option<String>, force: bool) -> Resu
         return Ok(Solution::Withheld(lines));
     }
 
-    let own = stubs::without_marks(course_files.source(&checker.work, name));
-    let reference = stubs::without_marks(&reference[name]);
-    if own == reference {
-        let same = format!("Your {name}.rs is the same as the reference.");
+    let own = completed(&checker.work, &course_files.stubs);
+    let [own, reference] = [&own, reference].map(|work| exercise.tree_in(work));
+    let mut lines = Lines::default();
+    for (path, theirs) in &reference {
+        let own = own.get(path).map_or("", String::as_str);
+        let [own, theirs] = [own, theirs].map(stubs::without_marks);
+        if own != theirs {
+            let their_path = path.replacen(EXERCISES, SOLUTIONS, 1);
+            lines
+                .gap()
+                .append(diff::unified_diff(path, &own, &their_path, &theirs));
+        }
+    }
+    if lines.0.is_empty() {
+        let same = format!("Your {name} is the same as the reference.");
         return Ok(Solution::Shown(Lines::new(Tone::Good, same)));
     }
-    let reference_path = exercise.path_in(SOLUTIONS);
-    let mut lines = diff::unified_diff(&exercise.work_path(), &own, &reference_path, &reference);
     lines.gap().faint(
         "Lines with - are yours, and lines with + the reference's. It is one right way of many.",
     );

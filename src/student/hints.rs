@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::State;
 use crate::course::rust::tokens::{Kind, Token, tokenize};
-use crate::course::{Course, CourseFiles, Exercise, Work};
+use crate::course::{Course, CourseFiles, Exercise, Work, completed};
 use crate::runner::{ExerciseVerdict, links};
 use crate::ui::{Lines, Tone};
 
@@ -105,9 +105,15 @@ pub fn failing_function(
         return None;
     }
     let has_hints = |name: &&str| exercise.function_hints.contains_key(*name);
-    let tokens = tokenize(course_files.source(work, &exercise.name)).unwrap_or_default();
-    let stub = tokenize(&course_files.stubs[&exercise.name]).unwrap_or_default();
-    let place = verdict.place().filter(|it| it.path == exercise.work_path());
+    let (own, stubs) = (
+        exercise.tree_in(&completed(work, &course_files.stubs)),
+        exercise.files_in(&course_files.stubs),
+    );
+    let place = verdict.place().filter(|it| own.contains_key(&it.path));
+    let tokens = place
+        .and_then(|it| tokenize(&own[&it.path]))
+        .unwrap_or_default();
+    let stub = Vec::from_iter(stubs.filter_map(|(_, stub)| tokenize(stub)).flatten());
     let around = functions(&tokens).find(|(_, code)| {
         place.is_some_and(|at| (code[0].line..=code[code.len() - 1].line).contains(&at.line))
     });

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::{Checker, Progress, warnings};
-use crate::course::{Course, CourseFiles, EXERCISES, archive, warm_ups};
+use crate::course::{Course, CourseFiles, EXERCISES, archive, exercise_of, warm_ups};
 use crate::files;
 use crate::runner::Scope;
 use crate::runner::compile::{Toolchain, Tools};
@@ -33,10 +33,26 @@ pub fn write_archive(
     let path = out.map_or(default, PathBuf::from);
     files::check_replaceable(&path, archive::MAGIC, ".tar.gz file", "--out")?;
     let course = Course::load(root);
+    let mut manifests = Vec::new();
     let wanted: Vec<String> = match &course {
         Ok(course) => {
             let exercises = course.with_bases(&course.exercises_of(assignment)?);
-            exercises.iter().map(|it| it.work_path()).collect()
+            let mut all = Vec::new();
+            for exercise in exercises {
+                all.extend(
+                    exercise
+                        .files_on_disk(root)?
+                        .iter()
+                        .map(|it| exercise.path_of(it)),
+                );
+                // The grader never builds with it, but it shows a dependency that the course lacks.
+                manifests.extend(
+                    exercise
+                        .own_crate()
+                        .map(|it| format!("{EXERCISES}/{it}/Cargo.toml")),
+                );
+            }
+            all
         }
         Err(_) => {
             let mut all = Vec::new();
@@ -50,18 +66,30 @@ pub fn write_archive(
                 let inside = files::list(&root.join(&folder))?.into_iter();
                 all.extend(inside.map(|file| format!("{folder}/{file}")));
             }
-            let all = all.into_iter().filter(|file| file.ends_with(".rs"));
+            let is_shared = |file: &String| file.starts_with(&format!("{EXERCISES}/src/"));
+            let all = all
+                .into_iter()
+                .filter(|file| file.ends_with(".rs") || !is_shared(file));
             all.filter(|path| !warm_ups::is_in_folder(path)).collect()
         }
     };
     let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
+    let read = |file: &str| match file.ends_with(".rs") {
+        true => files::read_text(&root.join(file)).map(String::into_bytes),
+        false => files::read(&root.join(file)),
+    };
     for file in wanted {
-        match files::if_present(files::read_text(&root.join(&file))) {
+        match files::if_present(read(&file)) {
             Ok(source) => sources.extend(source.map(|source| (file, source))),
             Err(error) => unreadable.push(error),
         }
     }
     let file_count = sources.len();
+    sources.extend(
+        manifests
+            .into_iter()
+            .filter_map(|it| Some((it.clone(), read(&it).ok()?))),
+    );
     files::write_atomically(&path, archive::pack(sources)?)
         .context("nothing was written. Give --out a file in a folder that you can write to")?;
     Ok(WrittenArchive {
@@ -90,7 +118,11 @@ pub fn test(
     let exercises = course.exercises_of(assignment)?;
     let handed_in = course.with_bases(&exercises);
     let mut work = course_files.read_work()?;
-    work.retain(|name, _| handed_in.iter().any(|exercise| exercise.name == *name));
+    work.retain(|key, _| {
+        handed_in
+            .iter()
+            .any(|exercise| exercise.name == exercise_of(key))
+    });
     let toolchain = Toolchain::find(&course.root)?;
     let tools = Tools::new(Arc::new(course_files), toolchain, on_progress)?;
     let mut checker = Checker::new(&tools, Scope::Visible, work)?;

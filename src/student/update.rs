@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::course::handout::record::{self, Record};
 use crate::course::handout::{Handout, PublicManifest};
-use crate::course::rust::modules;
+use crate::course::rust::{module_files, modules};
 use crate::course::{EXERCISES, MANIFEST, STUBS, TestFile, Tree, backup, has_reference, warm_ups};
 use crate::runner::diagnosis::{self, Signatures};
 use crate::ui::{Lines, diff};
@@ -219,6 +219,8 @@ struct UpdateLog {
     notes: Lines,
     changed_stubs: Lines,
     new_warm_ups: usize,
+    /// The folders of the packages that have new files.
+    packages: BTreeSet<String>,
     written: usize,
     removed: usize,
 }
@@ -228,15 +230,26 @@ impl Update<'_> {
         match self.read(path)? {
             Some(work) if work == stub => {}
             Some(work) if !self.old.is_unchanged(path, &work) => self.compare_stubs(path, stub)?,
+            // The student has moved this module.
+            None if self.root.join(module_files::other_place(path)).exists() => {}
             _ => self.write(path, stub)?,
         }
-        if self.old.work.contains(path) {
+        let package = path
+            .split_once("/src/")
+            .map(|it| it.0)
+            .filter(|it| *it != EXERCISES);
+        if self.old.work.contains(path)
+            || package.is_some_and(|it| !self.report.packages.insert(it.into()))
+        {
             return Ok(());
         }
         if warm_ups::is_in_folder(path) {
             self.report.new_warm_ups += 1;
-        } else {
-            self.report.notes.plain(format!("New exercise: {path}"));
+        } else if !package.is_some_and(|it| self.old.data.contains_key(&format!("{it}/Cargo.toml")))
+        {
+            self.report
+                .notes
+                .plain(format!("New exercise: {}", package.unwrap_or(path)));
         }
         Ok(())
     }

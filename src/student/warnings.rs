@@ -1,9 +1,8 @@
 //! Warnings about what in a student's folder the grader will not see, or cannot use.
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 
+use crate::course::package::{Package, manifest};
 use crate::course::rust::tokens::is_same_code;
 use crate::course::{CourseFiles, EXERCISES, Exercise, Work, warm_ups};
 use crate::runner::links::Links;
@@ -25,17 +24,21 @@ pub fn find(
         ));
     }
     warnings.extend(other_files(course_files, exercises)?);
-    for exercise in exercises.iter().filter(|it| it.is_package) {
-        warnings.extend(in_package(course_files, exercise)?);
+    let mut manifests = vec![(EXERCISES.to_string(), course_files.manifest.clone())];
+    for exercise in exercises {
+        if let Some(package) = course_files.packages.get(&exercise.name) {
+            warnings.extend(in_package(course_files, work, exercise, package)?);
+            manifests.push((exercise.crate_in(EXERCISES), package.manifest.to_string()));
+        }
     }
-
-    let manifest = course_files.course.root.join(EXERCISES).join("Cargo.toml");
-    let own = dependencies(&files::read_text(&manifest).unwrap_or_default());
-    for name in own.difference(&dependencies(&course_files.manifest)) {
-        warnings.push(format!(
-            "The grader will not have the dependency `{name}` that {EXERCISES}/Cargo.toml adds. \
-             Do without it."
-        ));
+    for (folder, given) in manifests {
+        let own = files::read_text(&course_files.course.root.join(&folder).join(manifest::FILE));
+        for name in manifest::added_dependencies(&own.unwrap_or_default(), &given) {
+            warnings.push(format!(
+                "The grader will not have the dependency `{name}` that {folder}/Cargo.toml adds. \
+                 Do without it."
+            ));
+        }
     }
     for helper in &links.helpers {
         if exercises.iter().any(|it| it.name == helper.user) {
@@ -55,7 +58,7 @@ fn other_files(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Ve
     let folder = course.root.join(EXERCISES).join("src");
     let mut warnings = Vec::new();
     for path in files::list(&folder)? {
-        if !path.ends_with(".rs") || course.exercises.iter().any(|it| it.file == path) {
+        if !path.ends_with(".rs") || course.modules().any(|it| it.file == path) {
             continue;
         }
         // What lies among the warm-ups matters only while one of them is checked.
@@ -75,41 +78,28 @@ fn other_files(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Ve
     Ok(warnings)
 }
 
-/// The same for the files and the dependencies of a package.
-fn in_package(course_files: &CourseFiles, exercise: &Exercise) -> Result<Vec<String>> {
-    let (root, package) = (
-        &course_files.course.root,
-        &course_files.packages[&exercise.name],
-    );
-    let (folder, mut warnings) = (format!("{EXERCISES}/{}", exercise.name), Vec::new());
-    let given = |path: &str| package.files.get(path).map(|it| text::decode(it));
-    let own = |path: &str| files::read_text(&root.join(&folder).join(path)).unwrap_or_default();
-    for path in files::list(&root.join(&folder).join("src"))? {
-        let path = format!("src/{path}");
-        if path.ends_with(".rs")
-            && path != package.root
-            && !given(&path).is_some_and(|it| is_same_code(&it, &own(&path)))
-        {
-            warnings.push(format!(
-                "Neither `check` nor the grader sees what you write in {folder}/{path}. Move it into {}.",
-                exercise.file
-            ));
-        }
-    }
-    let allowed = dependencies(&given("Cargo.toml").unwrap_or_default());
-    for name in dependencies(&own("Cargo.toml")).difference(&allowed) {
-        warnings.push(format!(
-            "The grader will not have the dependency `{name}` that {folder}/Cargo.toml adds. Do without it."
-        ));
+/// The same for the files in a package's `src`.
+fn in_package(
+    course_files: &CourseFiles,
+    work: &Work,
+    exercise: &Exercise,
+    package: &Package,
+) -> Result<Vec<String>> {
+    let (root, mut warnings) = (&course_files.course.root, Vec::new());
+    for file in exercise.files_on_disk(root)? {
+        let path = exercise.path_of(&file);
+        let what = match package.files.get(&format!("src/{file}")) {
+            _ if work.contains_key(&exercise.key_of(&file)) => continue,
+            None => "is too large, or is no UTF-8 text, so neither `check` nor the grader sees it",
+            Some(given) => {
+                let own = text::decode(&files::read(&root.join(&path))?);
+                if is_same_code(&text::decode(given), &own) {
+                    continue;
+                }
+                "is given, so neither `check` nor the grader sees your changes to it. Make them in a file of your own"
+            }
+        };
+        warnings.push(format!("{path} {what}."));
     }
     Ok(warnings)
-}
-
-fn dependencies(manifest: &str) -> BTreeSet<String> {
-    let manifest: toml::Table = manifest.parse().unwrap_or_default();
-    let table = manifest.get("dependencies").and_then(toml::Value::as_table);
-    table
-        .into_iter()
-        .flat_map(|it| it.keys().cloned())
-        .collect()
 }

@@ -4,6 +4,8 @@ pub mod console;
 pub mod diff;
 pub mod explain;
 pub mod explain_compiler;
+#[cfg(feature = "instructor")]
+pub mod explain_course;
 pub mod explain_game;
 mod explain_panic;
 mod lines;

@@ -1,37 +1,42 @@
 //! Choosing what of an ordinary crate goes into the course. What the tests do not need stays out, as
 //! it may hold the answer.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Request;
-use super::manifest::{Manifest, table_at};
+use super::code::{self, Version};
+use super::manifest::Manifest;
+use crate::author::package_check::listed;
 use crate::course::BinaryTree;
-use crate::course::package::cargo::{self, Cargo, Source, Target};
-use crate::course::package::{self, STUB};
-use crate::course::rust::{inlining, tokens, unit_tests};
+use crate::course::package::manifest::{self, FILE, LOCK, table_at};
+use crate::course::package::{self, STUB_FOLDER};
+use crate::course::rust::tokens;
 use crate::{files, text};
 
 #[derive(Default)]
 pub struct Imported {
     /// The package, by its own paths.
     pub files: BinaryTree,
-    /// Where each file that has changed its name came from.
-    pub origins: BTreeMap<String, String>,
+    /// The student's main file. Like those that are `given`, it is relative to `src`.
+    pub file: String,
+    pub given: Vec<String>,
+    /// Where its files came from, by the start of their paths in the package.
+    pub origins: Vec<(String, PathBuf)>,
+    /// A file whose tests the solution has changed, as students cannot.
+    pub changed_test: Option<String>,
     /// What the instructor should know.
     pub notes: Vec<String>,
 }
 
-struct Importer<'a> {
-    name: &'a str,
-    folder: &'a Path,
-    /// Of all the crate's files.
-    paths: Vec<String>,
-    /// The files that the reference or a stub is made of. None may be handed out as it is.
-    own: BTreeSet<PathBuf>,
-    imported: Imported,
+/// The reference or the starter, as the instructor has named it.
+struct Named {
+    path: PathBuf,
+    version: Version,
+    /// Its own, if it has one apart from that of `--from`.
+    manifest: Option<Manifest>,
 }
 
 /// `from` is a crate's folder, its `Cargo.toml`, or one Rust file.
@@ -47,345 +52,371 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
     } else {
         parent.unwrap_or(Path::new("."))
     };
-    let (mut manifest, paths) = if from.is_file() && from.extension() == Some("rs".as_ref()) {
-        let file = from.file_name().unwrap_or_default().display().to_string();
-        let mut manifest = Manifest::for_file(name, from)?;
-        let target = match has_main(&files::read_text(from)?) {
-            true => format!("bin = [{{ path = {file:?} }}]"),
-            false => format!("lib.path = {file:?}"),
+    let is_one_file = from.is_file() && from.extension() == Some("rs".as_ref());
+    let (mut manifest, own) = if is_one_file {
+        let has_main = tokens::count(&files::read_text(from)?, &["fn", "main", "("]) > 0;
+        let root = if has_main {
+            "src/main.rs"
+        } else {
+            "src/lib.rs"
         };
-        manifest.table.extend(target.parse::<toml::Table>()?);
-        (manifest, vec![file])
+        (
+            Manifest::for_file(name)?,
+            Version::default().with_root(root, from)?,
+        )
     } else {
-        let path = folder.join(cargo::FILE);
+        let path = folder.join(FILE);
         ensure!(
             path.is_file(),
             "{shown} has no Cargo.toml. Give --from a crate's folder, or a .rs file."
         );
-        (Manifest::read(&path)?, package::list_files(folder)?)
+        let mut manifest = Manifest::read(&path)?;
+        manifest::refuse_unsupported(&path.display().to_string(), &manifest.text, &manifest.table)?;
+        let version = read_crate(folder, &mut manifest)?;
+        (manifest, version)
     };
-    let mut importer = Importer {
-        name,
-        folder,
-        paths,
-        own: BTreeSet::new(),
-        imported: Imported::default(),
-    };
-    let mut cargo = importer.cargo(&manifest)?;
-    let own = importer.own_target(&cargo, request)?;
-    let root = folder.join(&own.path);
-    let [solution, stub] = [&request.solution, &request.stub].map(|typed| {
-        let found = typed.as_ref().map(|it| importer.find(it, &own));
-        found.transpose()
+    let wants_program = request
+        .solution
+        .iter()
+        .chain(&request.stub)
+        .any(|it| it.ends_with("main.rs"));
+    let root = main_file(&own, &manifest, wants_program).with_context(|| {
+        format!(
+            "{shown} has neither a library nor a program. Give it a src/lib.rs or a src/main.rs."
+        )
+    })?;
+    let [solution, starter] = [&request.solution, &request.stub].map(|typed| {
+        typed
+            .as_ref()
+            .map(|it| find(it, folder, &root, &own, &manifest))
+            .transpose()
     });
-    let solution = solution?.unwrap_or(root.clone());
-    let stub = stub?.or((real(&solution) != real(&root)).then_some(root.clone()));
-    if let Some(other) = manifest_beside(&solution, &manifest.path) {
-        let more = manifest.take_dependencies(Manifest::read(&other)?);
-        if !more.is_empty() {
-            let (other, more) = (other.display(), more.join(", "));
-            importer.note(format!("Students may use {more} too, as {other} does."));
-            cargo = importer.cargo(&manifest)?;
-        }
-    }
-    importer.copy_code(&root, &solution, stub.as_deref())?;
-    importer.copy_tests(&cargo)?;
-    let is_given = stub.as_ref().is_some_and(|it| real(it) == real(&root));
-    let (library, programs) = importer.copy_other_targets(&cargo, &own, is_given)?;
-    if library.is_none() && stub.is_some() {
-        importer.add_case_if_untested();
-    }
-    importer.copy_data()?;
-    importer.drop_unused_dependencies(&mut manifest)?;
+    let (solution, starter) = (solution?, starter?);
 
-    let mut imported = importer.imported;
-    let lock = manifest.workspace.join(cargo::LOCK);
-    if lock.is_file() {
-        imported
-            .files
-            .insert(cargo::LOCK.into(), files::read_text(&lock)?.into());
+    let mut imported = Imported::default();
+    for (named, top) in [(&solution, "src"), (&starter, STUB_FOLDER)] {
+        let origin = named.as_ref().map_or(from, |it| &it.path);
+        let src = Some(origin.join("src")).filter(|it| it.is_dir());
+        imported.origins.push(match origin.is_dir() {
+            true => (top.into(), src.unwrap_or(origin.into())),
+            false => (root.replacen("src", top, 1), origin.into()),
+        });
     }
-    let manifest = manifest.finish(library.as_ref(), &programs);
-    imported.files.insert(cargo::FILE.into(), manifest.into());
+    imported.origins.push((String::new(), folder.join("")));
+    let mut reference = solution.as_ref().map_or(&own, |it| &it.version).clone();
+    let mut stub = starter.as_ref().map(|it| it.version.clone());
+    if solution
+        .as_ref()
+        .is_some_and(|it| it.version.code != own.code)
+    {
+        stub.get_or_insert(own);
+    }
+    let in_code = stub
+        .as_ref()
+        .and_then(|stub| code::changed_unit_tests(stub, &reference, &manifest.table));
+    imported.changed_test = in_code.or_else(|| changed_test_file(folder, &solution.as_ref()?.path));
+    // A whole starter crate goes out as it is. Of any other stub, only what its code uses does.
+    let whole_starter = starter
+        .as_ref()
+        .filter(|it| it.path.is_dir() && it.manifest.is_some());
+    let (whole_starter, is_one_stub_file) = (
+        whole_starter.map(|it| it.path.clone()),
+        starter.as_ref().is_some_and(|it| it.path.is_file()),
+    );
+    let [of_solution, of_starter] = [solution, starter].map(|it| it.and_then(|it| it.manifest));
+    let lock = of_solution
+        .iter()
+        .chain([&manifest])
+        .map(|it| it.workspace.join(LOCK))
+        .find(|it| it.is_absolute() && it.is_file());
+    let old_name = manifest.library_name();
+    let others = [
+        of_starter.map(|it| std::mem::replace(&mut manifest, it)),
+        of_solution,
+    ];
+    for other in others.iter().flatten() {
+        reference.rename_library(&other.library_name(), &manifest.library_name());
+        let more = manifest.take_from(other);
+        imported.notes.extend(listed(
+            "Students may use these too, as the reference does:",
+            more,
+        ));
+    }
+
+    let mut given = Vec::new();
+    if let Some(stub) = &mut stub {
+        if whole_starter.is_none() {
+            stub.drop_unused(
+                &manifest.table,
+                &if is_one_stub_file {
+                    Vec::new()
+                } else {
+                    reference.modules(&manifest.table)
+                },
+            );
+        }
+        if is_one_stub_file && request.solution.is_none() {
+            stub.derive_others(&manifest.table, &root);
+        }
+        imported.file = main_file(stub, &manifest, wants_program)
+            .context("the stub has neither a library nor a program.")?;
+        given = code::take_given(stub, &mut reference, &manifest.table, &imported.file);
+        let in_stub = |(path, text): (&String, &String)| {
+            (path.replacen("src", STUB_FOLDER, 1), text.clone().into())
+        };
+        imported.files.extend(stub.code.iter().map(in_stub));
+    } else {
+        imported.file = root;
+        given.extend(reference.data.keys().cloned());
+    }
+    ensure!(
+        reference.code.contains_key(&imported.file),
+        "the reference has no {}, which the stub has.",
+        imported.file
+    );
+    imported.files.extend(
+        reference
+            .code
+            .into_iter()
+            .map(|(path, text)| (path, text.into())),
+    );
+    imported.files.extend(reference.data);
+    if !is_one_file {
+        copy_rest(
+            folder,
+            whole_starter.as_deref(),
+            &mut manifest,
+            &mut imported,
+        )?;
+    }
+    for (_, source) in imported
+        .files
+        .iter_mut()
+        .filter(|(path, _)| path.starts_with("tests/") && path.ends_with(".rs"))
+    {
+        *source =
+            code::with_library_renamed(&text::decode(source), &old_name, &manifest.library_name())
+                .into();
+    }
+    let named = names_in(&imported.files);
+    given.retain(|path| {
+        path.ends_with(".rs")
+            || whole_starter.is_some()
+            || path.split('/').skip(1).any(|it| named.contains(it))
+    });
+    let tests = manifest::list(&manifest.table, "test")
+        .iter()
+        .filter_map(|it| it.get("path")?.as_str());
+    given.extend(tests.filter(|it| it.starts_with("src/")).map(String::from));
+    imported.given = given
+        .iter()
+        .map(|path| path["src/".len()..].into())
+        .collect();
+    imported.file.drain(.."src/".len());
+    imported.files.extend(
+        lock.map(|it| files::read(&it))
+            .transpose()?
+            .map(|it| (LOCK.into(), it)),
+    );
+    let crates = manifest.write_into(&mut imported.files)?;
+    given.extend(crates.iter().map(|it| it.display().to_string()));
+    imported.notes.extend(listed(
+        "Students get these as they are, and changes to them are not graded:",
+        given,
+    ));
     Ok(imported)
 }
 
-impl Importer<'_> {
-    fn cargo(&self, manifest: &Manifest) -> Result<Cargo> {
-        let source = Source {
-            shown: &manifest.path.display().to_string(),
-            text: &manifest.text,
+/// A file in the `tests` of both crates whose code is not the same.
+fn changed_test_file(starter: &Path, solution: &Path) -> Option<String> {
+    let paths = files::list(&solution.join("tests")).ok()?.into_iter();
+    paths.map(|path| format!("tests/{path}")).find(|path| {
+        let [first, last] = [starter, solution].map(|it| files::read_text(&it.join(path)).ok());
+        path.ends_with(".rs")
+            && first
+                .zip(last)
+                .is_some_and(|it| !tokens::is_same_code(&it.0, &it.1))
+    })
+}
+
+/// The `src` of the crate in `folder`. A library or a program that lies outside is moved into it.
+fn read_crate(folder: &Path, manifest: &mut Manifest) -> Result<Version> {
+    let src = folder.join("src");
+    let mut version = if src.is_dir() {
+        Version::of_folder(&src)?
+    } else {
+        Version::default()
+    };
+    for (kind, value) in manifest
+        .table
+        .iter_mut()
+        .filter(|it| it.0 == "lib" || it.0 == "bin")
+    {
+        let targets = match value {
+            toml::Value::Array(targets) => &mut targets[..],
+            one => std::slice::from_mut(one),
         };
-        let paths: Vec<&str> = self.paths.iter().map(String::as_str).collect();
-        Cargo::read(&manifest.table, &source, &paths)
-    }
-
-    /// What students write: the library, unless there is none or the answer is a `main.rs`.
-    fn own_target(&self, cargo: &Cargo, request: &Request) -> Result<Target> {
-        let mut files = request.solution.iter().chain(&request.stub);
-        let wants_program = files.any(|it| it.ends_with("main.rs"));
-        let library = cargo.library.as_ref().filter(|_| !wants_program);
-        let main = cargo.programs.iter().find(|it| it.path == "src/main.rs");
-        let only = cargo.programs.first().filter(|_| cargo.programs.len() == 1);
-        let own = library.or(main).or(only).or(cargo.library.as_ref());
-        own.cloned().with_context(|| {
-            let folder = self.folder.display();
-            format!("{folder} has neither src/lib.rs nor src/main.rs. Add each program's .rs file by itself.")
-        })
-    }
-
-    /// A file as it was typed, or in the crate. A folder is another copy of the crate, or of its `src`.
-    fn find(&self, typed: &Path, own: &Target) -> Result<PathBuf> {
-        let file = Path::new(&own.path).file_name().unwrap_or_default();
-        let places = [typed.to_path_buf(), self.folder.join(typed)].into_iter();
-        let mut places = places.flat_map(|it| [it.join(&own.path), it.join(file), it]);
-        let (typed, folder) = (typed.display(), self.folder.display());
-        let found = places.find(|it| it.is_file());
-        found.with_context(|| {
-            format!("there is no file {typed}, here or in {folder}. Check the path.")
-        })
-    }
-
-    /// The reference and the stub become one file each. A module that both have in the same words
-    /// stays a file, and is given to students.
-    fn copy_code(&mut self, root: &Path, solution: &Path, stub: Option<&Path>) -> Result<()> {
-        let mut given = BTreeSet::new();
-        let stub_text = stub.map(files::read_text).transpose()?;
-        for module in inlining::declared(stub_text.as_deref().unwrap_or("")) {
-            let alone = format!("mod {module};");
-            let (text, _) = inline(&alone, &[stub.unwrap_or(root), root], &given)?;
-            let (other, _) = inline(&alone, &[solution, root], &given)?;
-            let is_unwritten = ["todo", "unimplemented"]
-                .iter()
-                .any(|it| tokens::count(&text, &[it, "!"]) > 0);
-            if text == other && text != alone && !is_unwritten && module != self.name {
-                let (_, files) = inline(&alone, &[stub.unwrap_or(root), root], &given)?;
-                for (path, file) in files {
-                    self.insert(&format!("src/{path}"), files::read_text(&file)?, &file);
-                    self.note(format!("Students get {} as it is.", file.display()));
-                }
-                given.insert(module);
-            }
-        }
-        let reference = format!("src/{}.rs", self.name);
-        for (path, file) in [(&*reference, Some(solution)), (STUB, stub)] {
-            let Some(file) = file else { continue };
-            let (text, modules) = inline(&files::read_text(file)?, &[file, root], &given)?;
-            if !modules.is_empty() && path != STUB {
-                let name = self.name;
-                self.note(format!(
-                    "Students write one file, so the crate's modules are now inside {name}.rs."
-                ));
-            }
-            self.own
-                .extend(modules.values().map(|it| real(it)).chain([real(file)]));
-            self.insert(path, text, file);
-        }
-        self.own.insert(real(root));
-        Ok(())
-    }
-
-    fn copy_tests(&mut self, cargo: &Cargo) -> Result<()> {
-        for Target { path, .. } in &cargo.tests {
-            let file = self.folder.join(path);
-            ensure!(
-                path.starts_with("tests/") && file.is_file(),
-                "{}:1: a test must be a file in tests/. Move it there.",
-                file.display()
-            );
-        }
-        self.copy(|path| path.starts_with("tests/") || path.contains("/snapshots/"))
-    }
-
-    /// The library and the programs of the package. A program that no test needs is left out, unless
-    /// it `is_given` with the instructor's own stub.
-    fn copy_other_targets(
-        &mut self,
-        cargo: &Cargo,
-        own: &Target,
-        is_given: bool,
-    ) -> Result<(Option<Target>, Vec<Target>)> {
-        let is_needed = self.imported.files.iter().any(|(path, bytes)| {
-            let is_case = package::is_like_a_case(path);
-            path.starts_with("tests/")
-                && (is_case || package::starts_a_program(&text::decode(bytes)))
-        });
-        let (mut library, mut programs) = (None, Vec::new());
-        for target in cargo.library.iter().chain(&cargo.programs) {
-            let (file, is_library) = (
-                self.folder.join(&target.path),
-                cargo.library.as_ref() == Some(target),
-            );
-            let path = match &target.name {
-                _ if target == own => format!("src/{}.rs", self.name),
-                _ if is_library => "src/lib.rs".into(),
-                _ if !is_needed && !is_given => {
-                    self.note(format!(
-                        "{} is left out, as no test runs it.",
-                        file.display()
-                    ));
-                    continue;
-                }
-                _ if target.path == "src/main.rs" => target.path.clone(),
-                name => format!("src/bin/{name}.rs"),
+        for target in targets {
+            let name = target
+                .get("name")
+                .and_then(|it| it.as_str())
+                .unwrap_or("main");
+            let root = if kind == "lib" {
+                "src/lib.rs".into()
+            } else {
+                format!("src/bin/{name}.rs")
             };
-            if target != own {
-                let (text, modules) =
-                    inline(&files::read_text(&file)?, &[&file], &BTreeSet::new())?;
-                if let Some(shared) = modules.values().find(|it| self.own.contains(&real(it))) {
-                    bail!(
-                        "{}:1: it has {} as a module, so students would get the answer. Let it use the library.",
-                        file.display(),
-                        shared.display()
-                    );
-                }
-                self.insert(&path, text, &file);
-                self.note(format!(
-                    "Students get {} as it is, and changes to it are not graded.",
-                    file.display()
-                ));
-            }
-            let name = target.name.clone();
-            match is_library {
-                true => library = Some(Target { name, path }),
-                false => programs.push(Target { name, path }),
+            if let Some(toml::Value::String(path)) = target.get_mut("path")
+                && !path.trim_start_matches("./").starts_with("src/")
+            {
+                version = version.with_root(&root, &folder.join(&path))?;
+                *path = root;
             }
         }
-        Ok((library, programs))
     }
-
-    /// A program that has no test, and a stub that was written for it, is one to get working.
-    fn add_case_if_untested(&mut self) {
-        let files = &mut self.imported.files;
-        let has_tests = !unit_tests::extract(self.name, &text::decode(&files[STUB])).is_empty();
-        if !has_tests && !files.keys().any(|path| path.starts_with("tests/")) {
-            files.insert("tests/compiles_and_runs.status".into(), "0\n".into());
-            self.note("It has no test, so any program that compiles and ends with status 0 earns the points.".into());
-        }
-    }
-
-    /// Outside `tests`, a file is copied if a string in the code names it, or its folder at the top.
-    fn copy_data(&mut self) -> Result<()> {
-        let files = self.imported.files.iter();
-        let sources = files.filter(|(path, _)| path.ends_with(".rs") || path.ends_with(".args"));
-        let mut strings = Vec::new();
-        for (path, bytes) in sources {
-            let text = text::decode(bytes);
-            match path.ends_with(".rs") {
-                true => strings.extend(package::strings_in(&text)),
-                false => strings.extend(text.split([' ', '\n', '"', '\'']).map(String::from)),
-            }
-        }
-        let named: BTreeSet<&str> = strings.iter().flat_map(|it| it.split('/')).collect();
-        let is_named = |path: &str| {
-            let mut names = path.trim_start_matches("src/").split('/');
-            let is_code = path.ends_with(".rs") || path.starts_with("Cargo.");
-            !is_code && names.next().is_some_and(|it| named.contains(it))
-        };
-        self.copy(is_named)?;
-        let is_left = |path: &&String| {
-            let is_used = self.own.contains(&real(&self.folder.join(path)));
-            let is_known = ["src/", "Cargo."].iter().any(|it| path.starts_with(it));
-            !is_used && !is_known && !self.imported.files.contains_key(*path)
-        };
-        let left = self.paths.iter().filter(is_left);
-        let left: BTreeSet<&str> = left
-            .filter_map(|it| it.split_inclusive('/').next())
-            .collect();
-        if !left.is_empty() {
-            let (left, name) = (Vec::from_iter(left).join(", "), self.name);
-            self.note(format!(
-                "Not copied: {left}. Instructions for students go in docs/lessons/{name}.md."
-            ));
-        }
-        Ok(())
-    }
-
-    /// What only benchmarks and examples use would be built for nothing.
-    fn drop_unused_dependencies(&self, manifest: &mut Manifest) -> Result<()> {
-        let is_other = |path: &str| {
-            ["benches/", "examples/"]
-                .iter()
-                .any(|it| path.starts_with(it))
-                && path.ends_with(".rs")
-        };
-        let others = self.read(is_other)?;
-        let features = format!("{:?}", manifest.table.get("features"));
-        if manifest.table.contains_key("dev-dependencies") {
-            table_at(&mut manifest.table, "dev-dependencies").retain(|name, _| {
-                let word = name.replace('-', "_");
-                let is_in =
-                    |tree: &BinaryTree| tree.values().any(|it| text::decode(it).contains(&word));
-                !is_in(&others) || is_in(&self.imported.files) || features.contains(name)
-            });
-        }
-        Ok(())
-    }
-
-    fn copy(&mut self, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
-        let files = self
-            .read(|path| is_wanted(path) && !self.own.contains(&real(&self.folder.join(path))))?;
-        self.imported.files.extend(files);
-        Ok(())
-    }
-
-    fn read(&self, is_wanted: impl Fn(&str) -> bool) -> Result<BinaryTree> {
-        package::read_listed(self.folder, self.paths.iter().filter(|it| is_wanted(it)))
-    }
-
-    fn insert(&mut self, path: &str, text: String, origin: &Path) {
-        self.imported.files.insert(path.into(), text.into());
-        self.imported
-            .origins
-            .insert(path.into(), origin.display().to_string());
-    }
-
-    fn note(&mut self, note: String) {
-        self.imported.notes.push(note);
-    }
+    Ok(version)
 }
 
-/// `source` with its modules in it, apart from the `given` ones, and the file of each. A module is
-/// looked for beside each of `roots` in turn.
-fn inline(
-    source: &str,
-    roots: &[&Path],
-    given: &BTreeSet<String>,
-) -> Result<(String, BTreeMap<String, PathBuf>)> {
-    let (mut found, mut failure) = (BTreeMap::new(), None);
-    let text = inlining::inline(source, |module| {
-        let names = inlining::files_of(module);
-        let places = roots
+/// The root of the library, unless there is none or the instructor has named a `main.rs`.
+fn main_file(version: &Version, manifest: &Manifest, wants_program: bool) -> Option<String> {
+    let roots = manifest::roots(&manifest.table, version.code.keys());
+    let library = manifest::library_root(&manifest.table);
+    let rank = |root: &String| (*root == library && !wants_program, root == "src/main.rs");
+    roots.into_iter().rev().max_by_key(rank)
+}
+
+/// What `--solution` or `--stub` names, as it was typed or in the crate: another copy of the crate or
+/// of its `src`, or a file in place of its `root`.
+fn find(
+    typed: &Path,
+    folder: &Path,
+    root: &str,
+    own: &Version,
+    manifest: &Manifest,
+) -> Result<Named> {
+    let Some(path) = [typed.into(), folder.join(typed)]
+        .into_iter()
+        .find(|it: &PathBuf| it.exists())
+    else {
+        bail!(
+            "there is no {}, here or in {}. Check the path.",
+            typed.display(),
+            folder.display()
+        );
+    };
+    let (place, stem) = match path.is_dir() {
+        true => (path.clone(), String::new()),
+        false => (
+            path.with_file_name(""),
+            path.file_stem().unwrap_or_default().display().to_string(),
+        ),
+    };
+    let above = place.ends_with("src").then(|| place.with_file_name(FILE));
+    let mut manifests = [place.join(format!("Cargo-{stem}.toml")), place.join(FILE)]
+        .into_iter()
+        .chain(above);
+    let other =
+        manifests.find(|it| it.is_file() && !files::is_same_file(it, &manifest.folder.join(FILE)));
+    let mut other = other.map(|it| Manifest::read(&it)).transpose()?;
+    let version = match &mut other {
+        _ if path.is_file() => own.clone().with_root(root, &path)?,
+        Some(other) if place.join(FILE).is_file() => read_crate(&place, other)?,
+        _ => Version::of_folder(
+            &Some(place.join("src"))
+                .filter(|it| it.is_dir())
+                .unwrap_or(place),
+        )?,
+    };
+    Ok(Named {
+        path,
+        version,
+        manifest: other,
+    })
+}
+
+/// Copies the tests and the build script, and any file whose name or top folder a string in the code has.
+fn copy_rest(
+    folder: &Path,
+    starter: Option<&Path>,
+    manifest: &mut Manifest,
+    imported: &mut Imported,
+) -> Result<()> {
+    let script = table_at(&mut manifest.table, &["package"])
+        .get("build")
+        .and_then(|it| it.as_str());
+    let script = script
+        .unwrap_or("build.rs")
+        .trim_start_matches("./")
+        .to_string();
+    let tests = manifest::list(&manifest.table, "test")
+        .iter()
+        .filter_map(|it| it.get("path")?.as_str());
+    let top = |path: &str| {
+        path.trim_start_matches("./")
+            .split('/')
+            .next()
+            .unwrap_or("")
+            .to_string()
+    };
+    let mut tops = BTreeSet::from_iter(tests.chain(["tests", "build", &script]).map(top));
+    let is_rest = |path: &str| {
+        !["src/", "Cargo.", "."]
             .iter()
-            .flat_map(|root| names.iter().map(|it| (it, root.with_file_name(it))));
-        let mut places = places.filter(|(_, file)| !roots.contains(&file.as_path()));
-        let (name, file) = places.find(|(_, file)| file.is_file() && !given.contains(module))?;
-        let text = files::read_text(&file).map_err(|error| failure = Some(error));
-        found.insert(name.clone(), file);
-        text.ok()
-    });
-    failure.map_or(Ok((text, found)), Err)
+            .any(|it| path.starts_with(it))
+    };
+    if let Some(starter) = starter {
+        imported
+            .files
+            .extend(package::read_files(starter, is_rest)?);
+    }
+    imported.files.extend(package::read_files(folder, |path| {
+        is_rest(path) && tops.contains(&top(path))
+    })?);
+    tops = names_in(&imported.files);
+    let is_data = |path: &str| is_rest(path) && !path.ends_with(".rs") && tops.contains(&top(path));
+    imported.files.extend(package::read_files(folder, is_data)?);
+    let source = imported
+        .files
+        .get(&script)
+        .map_or(String::new(), |it| text::decode(it));
+    ensure!(
+        !source
+            .lines()
+            .any(|line| line.contains("src/")
+                && (line.contains("include!") || line.contains("#[path"))),
+        "{} compiles a file of src, so a student's code would run as the build script. Let it do without.",
+        folder.join(script).display()
+    );
+    if starter.is_none() {
+        let is_other =
+            |path: &str| ["benches", "examples"].contains(&&*top(path)) && path.ends_with(".rs");
+        manifest.drop_other_targets(&package::read_files(folder, is_other)?, &imported.files);
+    }
+    let mut left = package::list_files(folder)?;
+    left.retain(|path| is_rest(path) && !imported.files.contains_key(path));
+    let left = BTreeSet::from_iter(left.iter().filter_map(|it| it.split_inclusive('/').next()));
+    imported.notes.extend((!left.is_empty()).then(|| {
+        format!(
+            "Not copied: {}. Instructions for students go in docs/lessons.",
+            Vec::from_iter(left).join(", ")
+        )
+    }));
+    Ok(())
 }
 
-/// The manifest that a solution kept outside the crate has for itself: `Cargo-NAME.toml` beside
-/// `NAME.rs`, or that of a crate of its own.
-fn manifest_beside(solution: &Path, own: &Path) -> Option<PathBuf> {
-    let (stem, folder) = (solution.file_stem()?.display(), solution.parent()?);
-    let places = [
-        Some(folder.join(format!("Cargo-{stem}.toml"))),
-        Some(folder.join(cargo::FILE)),
-        folder
-            .ends_with("src")
-            .then(|| folder.with_file_name(cargo::FILE)),
-    ];
-    let found = places.into_iter().flatten().find(|it| it.is_file());
-    found.filter(|it| real(it) != real(own))
-}
-
-fn has_main(source: &str) -> bool {
-    tokens::count(source, &["fn", "main", "("]) > 0
-}
-
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
+/// The parts of each string in the code, and of each argument of a case, that could name a file.
+fn names_in(files: &BinaryTree) -> BTreeSet<String> {
+    let strings = files
+        .iter()
+        .flat_map(|(path, bytes)| match path.rsplit('.').next() {
+            Some("rs") => package::strings_in(&text::decode(bytes)),
+            Some("args") => text::decode(bytes)
+                .split([' ', '\n', '"', '\''])
+                .map(String::from)
+                .collect(),
+            _ => Vec::new(),
+        });
+    strings
+        .flat_map(|it| Vec::from_iter(it.split('/').map(String::from)))
+        .collect()
 }

@@ -1,188 +1,304 @@
-//! Making a crate's `Cargo.toml` stand alone.
+//! Making a crate's `Cargo.toml` stand alone, with the crates that it has by their paths.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use toml::{Table, Value};
 
-use crate::course::package::cargo::{self, Source, Target};
-use crate::files;
+use crate::course::BinaryTree;
+use crate::course::package::manifest::{self, CONFIG, FILE, table_at};
+use crate::course::package::read_files;
+use crate::{files, text};
 
-/// The tables that a package keeps, in their order there.
-const TABLES: [&str; 10] = [
-    "package",
-    "lib",
-    "bin",
-    "test",
-    "features",
-    "dependencies",
-    "dev-dependencies",
-    "target",
-    "lints",
-    "profile",
-];
-const PACKAGE_KEYS: [&str; 11] = [
-    "name",
-    "version",
-    "edition",
-    "rust-version",
-    "description",
-    "authors",
-    "license",
-    "homepage",
-    "repository",
-    "autotests",
-    "autobins",
-];
+/// Where the crates go that lie outside the package.
+const CRATES: &str = "crates";
 
 pub struct Manifest {
+    /// With what it takes from its workspace. The paths of its dependencies are absolute.
     pub table: Table,
-    pub path: PathBuf,
     pub text: String,
+    /// Absolute, like `workspace`.
+    pub folder: PathBuf,
     /// The folder of its workspace, or else its own.
     pub workspace: PathBuf,
 }
 
 impl Manifest {
-    /// Reads `path`, and fills in all that it takes from its workspace.
     pub fn read(path: &Path) -> Result<Manifest> {
         let text = files::read_text(path)?;
-        let shown = &path.display().to_string();
-        let source = Source { shown, text: &text };
-        let mut table = source.parse()?;
-        let real = path.canonicalize()?;
-        let root = real.ancestors().skip(1).find_map(|folder| {
-            let root: Table = files::read_text(&folder.join(cargo::FILE))
-                .ok()?
-                .parse()
-                .ok()?;
-            root.contains_key("workspace").then_some((folder, root))
+        let folder = files::resolved(path)
+            .parent()
+            .map(PathBuf::from)
+            .unwrap_or_default();
+        let mut table = with_absolute_paths(path, &folder)?;
+        let root = folder.ancestors().find_map(|above| {
+            let root = with_absolute_paths(&above.join(FILE), above).ok()?;
+            root.contains_key("workspace")
+                .then_some((above.to_path_buf(), root))
         });
-        let own = (real.parent().unwrap_or(&real), Table::new());
-        let (workspace, root) = root.unwrap_or(own);
-        if let Some(profile) = root.get("profile") {
-            table.insert("profile".into(), profile.clone());
+        let inherits =
+            |line: &str| line.replace(' ', "").contains("workspace=true") && !line.starts_with('#');
+        if let (None, Some(line)) = (&root, text.lines().position(inherits)) {
+            bail!(
+                "{}:{}: no workspace is around this crate. Give --from the crate in its workspace.",
+                path.display(),
+                line + 1
+            );
         }
-        let shared = root
-            .get("workspace")
-            .cloned()
-            .unwrap_or(Table::new().into());
-        inherit(&mut table, &shared, &source)?;
+        let (workspace, mut root) = root.unwrap_or((folder.clone(), Table::new()));
+        // Its own `[workspace]` holds what it inherits, and keeps it out of the course's workspace.
+        let mut shared = table_at(&mut root, &["workspace"]).clone();
+        shared.retain(|key, _| ["package", "dependencies", "lints", "resolver"].contains(&key));
+        root.retain(|key, _| ["profile", "patch"].contains(&key));
+        table.extend(root);
+        table.insert("workspace".into(), shared.into());
+        if let Some(Value::Table(package)) = table.get_mut("package") {
+            package.remove("workspace");
+        }
         Ok(Manifest {
-            workspace: workspace.into(),
-            path: path.into(),
             table,
             text,
+            folder,
+            workspace,
         })
     }
 
     /// A manifest for a crate that is one file.
-    pub fn for_file(name: &str, path: &Path) -> Result<Manifest> {
+    pub fn for_file(name: &str) -> Result<Manifest> {
         let text =
             format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n");
+        let table = format!("{text}[workspace]").parse()?;
         Ok(Manifest {
-            table: text.parse()?,
-            path: path.into(),
-            workspace: path.into(),
+            table,
             text,
+            folder: PathBuf::new(),
+            workspace: PathBuf::new(),
         })
     }
 
-    /// Adds the dependencies that only `other` has, and returns their names.
-    pub fn take_dependencies(&mut self, other: Manifest) -> Vec<String> {
-        let wanted = other.table.get("dependencies").and_then(Value::as_table);
-        let mut wanted = wanted.cloned().unwrap_or_default();
-        let own = table_at(&mut self.table, "dependencies");
-        wanted.retain(|name, _| !own.contains_key(name));
-        own.extend(wanted.clone());
-        wanted.keys().cloned().collect()
+    /// The name by which code knows its library.
+    pub fn library_name(&self) -> String {
+        let name = |key| self.table.get(key)?.get("name")?.as_str();
+        name("lib")
+            .or(name("package"))
+            .unwrap_or("")
+            .replace('-', "_")
     }
 
-    /// The text for a package with just this library and these programs.
-    pub fn finish(mut self, library: Option<&Target>, programs: &[Target]) -> String {
-        let entry = |name: String, target: &Target| {
-            let pairs = [("name", name), ("path", target.path.clone())];
-            Table::from_iter(pairs.map(|(key, value)| (key.to_string(), value.into())))
-        };
-        table_at(&mut self.table, "package").retain(|key, _| PACKAGE_KEYS.contains(&key));
-        self.table.remove("lib");
-        if let Some(library) = library {
-            let mut entry = entry(library.crate_name(), library);
-            // The examples in the docs are no rules, and need finished code.
-            entry.insert("doctest".into(), false.into());
-            self.table.insert("lib".into(), entry.into());
-        }
-        let programs = programs.iter().map(|it| entry(it.name.clone(), it));
+    /// Adds what only `other` has and may need, and returns the names of the dependencies among that.
+    pub fn take_from(&mut self, other: &Manifest) -> Vec<String> {
+        let added = manifest::added_dependencies(&other.table.to_string(), &self.table.to_string());
+        let mut more = other.table.clone();
+        more.retain(|key, _| {
+            !["package", "lib", "bin", "bench", "example", "lints"].contains(&key)
+        });
+        merge(&mut self.table, more);
+        added
+    }
+
+    /// Drops the benchmarks and the examples, and what only their code in `others` uses.
+    pub fn drop_other_targets(&mut self, others: &BinaryTree, package: &BinaryTree) {
         self.table
-            .insert("bin".into(), Vec::from_iter(programs).into());
-        to_text(self.table)
-    }
-}
-
-/// `manifest` with a test profile that optimises.
-pub fn optimised(manifest: &str) -> Result<String> {
-    let mut table: Table = manifest.parse()?;
-    table_at(table_at(&mut table, "profile"), "test").insert("opt-level".into(), 2.into());
-    Ok(to_text(table))
-}
-
-fn to_text(mut manifest: Table) -> String {
-    let mut text = String::new();
-    for key in TABLES {
-        let is_empty = |it: &Value| it.as_array().is_some_and(Vec::is_empty);
-        if let Some(value) = manifest.remove(key).filter(|it| !is_empty(it)) {
-            text += &format!("{}\n", Table::from_iter([(key.to_string(), value)]));
+            .retain(|key, _| !["bench", "example"].contains(&key));
+        let features = format!("{:?}", self.table.get("features"));
+        if let Some(Value::Table(for_tests)) = self.table.get_mut("dev-dependencies") {
+            for_tests.retain(|name, _| {
+                let word = name.replace('-', "_");
+                let is_in =
+                    |tree: &BinaryTree| tree.values().any(|it| text::decode(it).contains(&word));
+                !is_in(others) || is_in(package) || features.contains(name)
+            });
         }
     }
-    text + "# This package is no part of the workspace around it.\n[workspace]\n"
-}
 
-pub fn table_at<'a>(table: &'a mut Table, key: &str) -> &'a mut Table {
-    let value = table.entry(key).or_insert(Table::new().into());
-    if !value.is_table() {
-        *value = Table::new().into();
-    }
-    value.as_table_mut().expect("it was made one")
-}
-
-/// Replaces each `workspace = true` in `table` with what `shared` has for it.
-fn inherit(table: &mut Table, shared: &Value, source: &Source) -> Result<()> {
-    let is_inherited = |value: &Value| value.get("workspace") == Some(&true.into());
-    let find = |path: &[&str]| {
-        let (place, key) = (source.place_of(path[path.len() - 1]), path.join("."));
-        cargo::find(shared, path).with_context(|| {
-            format!("{place}: no workspace above it has `{key}`. Name the crate where it lies in its workspace.")
-        })
-    };
-    for kind in ["dev-dependencies", "dependencies"] {
-        if let Some(old) = table.remove(&kind.replace('-', "_")) {
-            table.insert(kind.into(), old);
-        }
-    }
-    for (kind, value) in table {
-        if kind == "lints" && is_inherited(value) {
-            *value = find(&["lints"])?.clone();
-        }
-        for (key, value) in value.as_table_mut().into_iter().flatten() {
-            match (kind.as_str(), value) {
-                ("target", Value::Table(tables)) => inherit(tables, shared, source)?,
-                ("package", value) if is_inherited(value) => *value = find(&[kind, key])?.clone(),
-                ("dependencies" | "dev-dependencies", value) if is_inherited(value) => {
-                    let mut wanted = cargo::as_table(find(&["dependencies", key])?);
-                    cargo::add_features(
-                        &mut wanted,
-                        cargo::list(value, "features").iter().cloned(),
-                    );
-                    wanted.extend(
-                        value
-                            .get("optional")
-                            .map(|it| ("optional".into(), it.clone())),
-                    );
-                    *value = wanted.into();
-                }
-                _ => {}
+    /// Adds this manifest to `package`, with cargo's settings and the crates that it has by their paths.
+    /// Returns where those came from.
+    pub fn write_into(mut self, package: &mut BinaryTree) -> Result<Vec<PathBuf>> {
+        package.extend(
+            self.config()?
+                .map(|it| (CONFIG.into(), it.to_string().into())),
+        );
+        let shared = table_at(&mut self.table, &["workspace"]).remove("dependencies");
+        let mut shared = shared
+            .and_then(|it| it.as_table().cloned())
+            .unwrap_or_default();
+        let (mut places, mut used) = (
+            BTreeMap::from([(self.folder.clone(), String::new())]),
+            Table::new(),
+        );
+        let (mut waiting, mut manifests) = (vec![(String::new(), self.table)], Vec::new());
+        while let Some((place, mut table)) = waiting.pop() {
+            // The workspace's other entries may name its other members, with their answers.
+            let written = table.to_string();
+            let mut inherited = Table::from_iter(
+                shared
+                    .clone()
+                    .into_iter()
+                    .filter(|it| written.contains(&it.0)),
+            );
+            shared.retain(|name, _| !inherited.contains_key(name));
+            for (table, up) in [
+                (
+                    &mut table,
+                    "../".repeat(place.split_terminator('/').count()),
+                ),
+                (&mut inherited, String::new()),
+            ] {
+                manifest::each_path(table, &mut |path| {
+                    let folder = PathBuf::from(&path);
+                    if !places.contains_key(&folder) {
+                        let place = place_of(&folder, &self.folder, &places);
+                        waiting.push((place.clone(), copy_crate(&folder, &place, package)?));
+                        places.insert(folder.clone(), place);
+                    }
+                    *path = format!("{up}{}", places[&folder])
+                        .trim_end_matches('/')
+                        .into();
+                    Ok(())
+                })?;
             }
+            used.extend(inherited);
+            manifests.push((place, table));
+        }
+        if !used.is_empty() {
+            table_at(&mut manifests[0].1, &["workspace"])
+                .insert("dependencies".into(), used.into());
+        }
+        for (place, table) in manifests {
+            let text = if place.is_empty() {
+                to_text(&self.text, &table)
+            } else {
+                table.to_string()
+            };
+            package.insert(format!("{place}{FILE}"), text.into());
+        }
+        Ok(places.into_keys().filter(|it| *it != self.folder).collect())
+    }
+
+    /// The variables and the compiler's flags of the nearest `.cargo/config.toml` in its workspace.
+    fn config(&self) -> Result<Option<Table>> {
+        let folders = self
+            .folder
+            .ancestors()
+            .take_while(|it| it.is_absolute() && it.starts_with(&self.workspace));
+        let mut paths = folders.flat_map(|it| [it.join(CONFIG), it.join(".cargo/config")]);
+        let Some(path) = paths.find(|it| it.is_file()) else {
+            return Ok(None);
+        };
+        let mut config = manifest::parse(&path.display().to_string(), &files::read_text(&path)?)?;
+        let flags = table_at(&mut config, &["build"]).remove("rustflags");
+        config.retain(|key, _| key == "env");
+        config.extend(flags.map(|it| {
+            (
+                "build".into(),
+                Table::from_iter([("rustflags".into(), it)]).into(),
+            )
+        }));
+        Ok(Some(config).filter(|it| !it.is_empty()))
+    }
+}
+
+fn with_absolute_paths(path: &Path, folder: &Path) -> Result<Table> {
+    let mut table = manifest::parse(&path.display().to_string(), &files::read_text(path)?)?;
+    manifest::each_path(&mut table, &mut |path| {
+        *path = files::resolved(&folder.join(&path)).display().to_string();
+        Ok(())
+    })?;
+    Ok(table)
+}
+
+/// Where in the package at `own` the crate in `folder` goes, with its last `/`.
+fn place_of(folder: &Path, own: &Path, places: &BTreeMap<PathBuf, String>) -> String {
+    let inside = folder
+        .strip_prefix(own)
+        .ok()
+        .map(|it| it.to_string_lossy().replace('\\', "/"));
+    let inside = inside.filter(|it| !it.starts_with("src/") && !it.starts_with("tests/"));
+    let mut place = inside.unwrap_or(format!("{CRATES}/{}", files::name_of(folder))) + "/";
+    while places.values().any(|it| *it == place) {
+        place.insert(place.len() - 1, '_');
+    }
+    place
+}
+
+/// Copies all but its tests, and returns its manifest.
+fn copy_crate(folder: &Path, place: &str, package: &mut BinaryTree) -> Result<Table> {
+    let table = with_absolute_paths(&folder.join(FILE), folder);
+    let mut table = table
+        .context("a dependency is not where its `path` says. Add the crate from where it lies")?;
+    table.retain(|key, _| {
+        ![
+            "dev-dependencies",
+            "test",
+            "bench",
+            "example",
+            "workspace",
+            "profile",
+        ]
+        .contains(&key)
+    });
+    let is_needed = |path: &str| {
+        !["tests/", "benches/", "examples/", "Cargo.", "."]
+            .iter()
+            .any(|it| path.starts_with(it))
+    };
+    package.extend(
+        read_files(folder, is_needed)?
+            .into_iter()
+            .map(|(path, it)| (format!("{place}{path}"), it)),
+    );
+    Ok(table)
+}
+
+/// Adds to `own` what it lacks of `other`.
+fn merge(own: &mut Table, other: Table) {
+    for (key, value) in other {
+        match (own.entry(key).or_insert(value.clone()), value) {
+            (Value::Table(own), Value::Table(other))
+                if !own.contains_key("workspace") && !other.contains_key("workspace") =>
+            {
+                merge(own, other)
+            }
+            (Value::Array(own), Value::Array(other)) => own.extend(Vec::from_iter(
+                other.into_iter().filter(|it| !own.contains(it)),
+            )),
+            // A version alone, beside one with features.
+            (own @ Value::String(_), Value::Table(other)) if other.contains_key("features") => {
+                *own = other.into()
+            }
+            _ => {}
         }
     }
-    Ok(())
+}
+
+/// `table` as text, in the author's own words and order if `original` says as much.
+fn to_text(original: &str, table: &Table) -> String {
+    let own = format!(
+        "{}\n\n# This package is no part of a workspace around it.\n[workspace]\n",
+        original.trim_end()
+    );
+    let same = [original, &own]
+        .into_iter()
+        .find(|it| it.parse::<Table>().is_ok_and(|it| it == *table));
+    same.map(String::from).unwrap_or_else(|| {
+        let (first, rest): (Table, Table) =
+            table.clone().into_iter().partition(|it| it.0 == "package");
+        format!("{first}\n{rest}")
+    })
+}
+
+/// `manifest` with a lint that is only a warning.
+pub fn tolerating(manifest: &str, lint: &str) -> Result<String> {
+    let mut table: Table = manifest.parse()?;
+    table_at(&mut table, &["lints", "rust"]).insert(lint.into(), "warn".into());
+    Ok(to_text("", &table))
+}
+
+/// `manifest` with a test profile that optimises its own code, unless it says how much to.
+pub fn optimised(manifest: &str) -> Result<Option<String>> {
+    let mut table: Table = manifest.parse()?;
+    table_at(&mut table, &["profile", "test"]).insert("opt-level".into(), 2.into());
+    table_at(&mut table, &["profile", "test", "package", "*"]).insert("opt-level".into(), 0.into());
+    Ok((!manifest.contains("opt-level")).then(|| to_text("", &table)))
 }

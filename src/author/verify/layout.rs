@@ -6,7 +6,7 @@ use super::{Problems, Verifier};
 use crate::author::stubs;
 use crate::course::rust::tokens;
 use crate::course::unscored::unscored_tests;
-use crate::course::{CourseFiles, EXERCISES, MANIFEST, SOLUTIONS, Tree};
+use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, Tree};
 use crate::files;
 
 pub fn tests(verifier: &Verifier) -> Result<Problems> {
@@ -45,7 +45,7 @@ pub fn stubs(verifier: &Verifier) -> Result<Problems> {
         ));
     }
     for path in files::list(&course.root.join(EXERCISES).join("src"))? {
-        let is_exercise = course.exercises.iter().any(|it| it.file == path);
+        let is_exercise = course.modules().any(|it| it.file == path);
         if path.ends_with(".rs") && !is_exercise && !course_files.given.contains_key(&path) {
             problems.push(format!(
                 "{EXERCISES}/src/{path} is not in the reference. Delete it, or move it there."
@@ -53,18 +53,18 @@ pub fn stubs(verifier: &Verifier) -> Result<Problems> {
         }
     }
     for exercise in &course.exercises {
-        let (name, file) = (&exercise.name, &exercise.file);
+        let name = &exercise.name;
         for function in exercise.function_hints.keys() {
-            if tokens::count(&course_files.stubs[name], &["fn", function]) == 0 {
+            let mut stubs = exercise.files_in(&course_files.stubs);
+            if stubs.all(|(_, stub)| tokens::count(stub, &["fn", function]) == 0) {
                 problems.push(format!(
                     "{MANIFEST} has hints for `{function}`, which is no function in the stub of \
                      {name}. Correct the name."
                 ));
             }
         }
-        if exercise.stands_alone() || exercise.is_package {
-            continue;
-        }
+    }
+    for Exercise { name, file, .. } in verifier.library() {
         if !course_files.stubs[name].contains("todo!(") {
             problems.push(format!(
                 "The stub of {name} has nothing to write. Start a function's body in \

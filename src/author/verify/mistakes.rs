@@ -8,10 +8,10 @@ use serde::Deserialize;
 
 use super::merging::Bodies;
 use super::{Problems, Verifier};
-use crate::course::Exercise;
+use crate::course::{Exercise, Work};
+use crate::runner::compile::FIRST_SEED;
 use crate::runner::diagnosis::{self, Changed, Signature, Signatures};
-use crate::runner::links::Links;
-use crate::runner::{ExerciseVerdict, Scope, variants};
+use crate::runner::{Code, ExerciseVerdict, Scenario, Scope, variants};
 use crate::{files, parallel, text};
 
 const FOLDER: &str = "tests/mistakes";
@@ -46,8 +46,8 @@ struct Mistake<'a> {
     says: String,
     exercise: &'a Exercise,
     /// The exercise's reference, with the mistake made in it.
-    source: String,
-    /// The same, if the mistake changes nothing but the bodies of functions.
+    work: Work,
+    /// Its main file, if the mistake changes nothing but the bodies of functions there.
     bodies: Option<Bodies>,
     changed: Changed,
     runs: usize,
@@ -59,9 +59,10 @@ impl<'a> Mistake<'a> {
         label: String,
         says: String,
         exercise: &'a Exercise,
-        source: String,
+        work: Work,
     ) -> Mistake<'a> {
-        let both = Bodies::of(&verifier.reference[&exercise.name]).zip(Bodies::of(&source));
+        let both =
+            Bodies::of(&verifier.reference[&exercise.name]).zip(Bodies::of(&work[&exercise.name]));
         let both = both.filter(|(reference, own)| reference.differs_only_in_bodies(own));
         let bases = exercise.builds_on.iter().map(|it| &verifier.reference[it]);
         let has_hash_table = |code: &String| code.contains("HashMap") || code.contains("HashSet");
@@ -69,7 +70,7 @@ impl<'a> Mistake<'a> {
         let package = verifier.tools.course_files.packages.get(&exercise.name);
         let given = package.iter().flat_map(|it| &it.files);
         let mut given = given.filter(|(path, _)| path.ends_with(".rs"));
-        let is_by_chance = bases.chain([&source]).any(has_hash_table)
+        let is_by_chance = bases.chain(work.values()).any(has_hash_table)
             || given.any(|(_, bytes)| has_hash_table(&text::decode(bytes)));
         Mistake {
             changed: both
@@ -81,7 +82,7 @@ impl<'a> Mistake<'a> {
             label,
             says,
             exercise,
-            source,
+            work,
         }
     }
 }
@@ -170,11 +171,15 @@ fn run_all(verifier: &Verifier, mistakes: &[Mistake]) -> Result<Vec<Vec<Exercise
     let mut runs = merged.into_iter().collect::<Result<Vec<_>>>()?.concat();
     let rest = zip(mistakes, &mut runs).filter(|(_, runs)| runs.is_empty());
     let rest = Vec::from_iter(rest);
-    let jobs =
-        (rest.iter()).flat_map(|(it, _)| repeat_n(verifier.job(it.exercise, &it.source), it.runs));
-    let mut verdicts = verifier
-        .test_each(&Vec::from_iter(jobs), Scope::Visible)?
-        .into_iter();
+    let scenarios = rest.iter().flat_map(|(it, _)| {
+        let code = Code::AmongTheReference(&it.work);
+        let seeds = (FIRST_SEED..).take(it.runs);
+        seeds.map(move |seed| Scenario {
+            seed,
+            ..verifier.scenario(&[it.exercise], code, Scope::Visible)
+        })
+    });
+    let mut verdicts = verifier.run(scenarios)?.into_iter();
     for (mistake, runs) in rest {
         runs.extend(verdicts.by_ref().take(mistake.runs));
     }
@@ -186,20 +191,25 @@ fn run_merged(verifier: &Verifier, mistakes: &[Mistake]) -> Result<Vec<Vec<Exerc
     let mut runs = vec![Vec::new(); mistakes.len()];
     let exercise = mistakes[0].exercise;
     let reference = Bodies::of(&verifier.reference[&exercise.name]);
-    let Some(reference) = reference.filter(|_| !exercise.is_package) else {
+    let Some(reference) = reference.filter(|_| exercise.own_crate().is_none()) else {
         return Ok(runs);
     };
     let bodies = mistakes
         .iter()
         .map(|it| it.bodies.as_ref().unwrap_or(&reference));
-    let (_, work) = verifier.job(exercise, &reference.merged_with(&Vec::from_iter(bodies)));
+    let work = Work::from([(
+        exercise.name.clone(),
+        reference.merged_with(&Vec::from_iter(bodies)),
+    )]);
     let merged = mistakes
         .iter()
         .enumerate()
         .filter(|(_, it)| it.bodies.is_some());
     let numbers = Vec::from_iter(merged.flat_map(|(number, it)| repeat_n(number, it.runs)));
     if !numbers.is_empty() {
-        let links = Links::find(&verifier.tools.course_files, &work);
+        let links = verifier
+            .scenario(&[exercise], Code::AmongTheReference(&work), Scope::Visible)
+            .links;
         let verdicts = variants::run(&mut verifier.builder()?, &links, exercise, &numbers)?;
         for (number, verdict) in zip(numbers, verdicts.into_iter().flatten()) {
             runs[number].push(verdict);
@@ -236,9 +246,9 @@ fn load<'a>(
             if !names.insert(entry.name) {
                 problems.push(format!("{label} is the name of two mistakes. Rename one."));
             }
-            match apply(&verifier.reference[stem], &entry.edit) {
-                Ok(source) => {
-                    mistakes.push(Mistake::new(verifier, label, entry.says, exercise, source))
+            match apply(exercise.part_of(&verifier.reference), &entry.edit) {
+                Ok(work) => {
+                    mistakes.push(Mistake::new(verifier, label, entry.says, exercise, work))
                 }
                 Err(error) => problems.push(format!("{label}: {error}")),
             }
@@ -247,16 +257,19 @@ fn load<'a>(
     Ok(mistakes)
 }
 
-fn apply(reference: &str, edits: &[Edit]) -> Result<String> {
-    let mut source = reference.to_string();
+fn apply(mut work: Work, edits: &[Edit]) -> Result<Work> {
     for Edit { find, replace } in edits {
-        let count = source.matches(find).count();
+        let count = work
+            .values()
+            .map(|source| source.matches(find).count())
+            .sum();
         ensure!(
             count == 1,
             "`find` must stand once in the reference, but stands {}. Mend it:\n{find}",
             text::count(count, "time")
         );
-        source = source.replace(find, replace);
+        work.values_mut()
+            .for_each(|source| *source = source.replace(find, replace));
     }
-    Ok(source)
+    Ok(work)
 }

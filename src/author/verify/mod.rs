@@ -15,8 +15,7 @@ use anyhow::Result;
 use crate::course::{Exercise, Work};
 use crate::parallel;
 use crate::runner::compile::{Builder, Owner, Tools};
-use crate::runner::links::Links;
-use crate::runner::{self, ExerciseVerdict, Scope};
+use crate::runner::{Code, ExerciseVerdict, Scenario, Scope};
 
 /// What a step of `verify` found wrong. Each message says how to fix it.
 type Problems = Vec<String>;
@@ -36,7 +35,7 @@ pub struct Options {
     pub only_mistakes: Option<Vec<String>>,
 }
 
-const ALL_TESTS: Scope = Scope::All { explain: true };
+const ALL_TESTS: Scope = Scope::All { explain: false };
 
 type Check = fn(&Verifier) -> Result<Problems>;
 
@@ -119,37 +118,26 @@ impl Verifier {
         Builder::new(&self.tools, Owner::Course)
     }
 
-    /// What [`Self::test_each`] needs to test `exercise` with `source` in place of its reference.
-    fn job<'a>(&self, exercise: &'a Exercise, source: &str) -> (&'a Exercise, Work) {
-        let mut work = self.reference.clone();
-        work.insert(exercise.name.clone(), source.to_string());
-        (exercise, work)
+    fn scenario<'a>(&self, exercises: &[&'a Exercise], code: Code, scope: Scope) -> Scenario<'a> {
+        Scenario::new(&self.tools.course_files, exercises, code, scope)
     }
 
-    /// Tests each exercise alone on its own version of the code, on all cores.
-    fn test_each(&self, jobs: &[(&Exercise, Work)], scope: Scope) -> Result<Vec<ExerciseVerdict>> {
-        let test = |builder: &mut Option<Builder>, (exercise, work): &(&Exercise, Work)| {
-            let builder = match builder {
-                Some(builder) => builder,
-                None => builder.insert(self.builder()?),
-            };
-            let links = Links::find(&self.tools.course_files, work);
-            Ok(runner::run(builder, &links, &[exercise], scope)?.remove(0))
+    /// The verdicts of all `scenarios` in their order. They are run on all cores.
+    fn run<'a>(
+        &self,
+        scenarios: impl IntoIterator<Item = Scenario<'a>>,
+    ) -> Result<Vec<ExerciseVerdict>> {
+        let run = |builder: &mut Option<Builder>, scenario: &Scenario| match builder {
+            Some(builder) => scenario.run(builder),
+            None => scenario.run(builder.insert(self.builder()?)),
         };
-        let verdicts = parallel::map(jobs, parallel::all_cores(), test);
-        verdicts.into_iter().collect()
-    }
-
-    /// Tests `exercises` in one program, with the hidden tests.
-    fn test_together(&self, exercises: &[&Exercise], work: &Work) -> Result<Vec<ExerciseVerdict>> {
-        let links = Links::find(&self.tools.course_files, work);
-        runner::run(&mut self.builder()?, &links, exercises, ALL_TESTS)
+        let verdicts = parallel::map(&Vec::from_iter(scenarios), parallel::all_cores(), run);
+        Ok(verdicts.into_iter().collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// The exercises but for the packages and the warm-ups that stand alone, which have steps of their own.
     fn library(&self) -> Vec<&Exercise> {
-        let all = self.tools.course_files.course.exercises.iter();
-        all.filter(|it| !it.stands_alone() && !it.is_package)
-            .collect()
+        let modules = self.tools.course_files.course.modules();
+        modules.filter(|it| !it.stands_alone()).collect()
     }
 }

@@ -2,35 +2,41 @@
 
 use anyhow::Result;
 
-use super::{ALL_TESTS, Problems, Verifier};
-use crate::author::package_check::{self, reference_problem};
-use crate::course::Exercise;
-use crate::runner::Scope;
+use super::{Problems, Verifier};
+use crate::author::package_check;
+use crate::course::SOLUTIONS;
 use crate::runner::package_rules::RuleList;
+use crate::runner::{Code, Scope};
+use crate::ui::explain_course::lost_point;
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
-    let (tools, mut problems) = (&verifier.tools, Problems::new());
-    let mut packages: Vec<&Exercise> = tools.course_files.course.exercises.iter().collect();
-    packages.retain(|it| it.is_package);
-    packages.retain(|it| {
-        let listed = RuleList::of(tools, it);
-        listed
-            .map_err(|error| problems.push(format!("{error:#}")))
-            .is_ok()
-    });
-    let job = |source: &crate::course::Work| {
-        Vec::from_iter(
+    let (tools, mut problems, mut packages) = (&verifier.tools, Problems::new(), Vec::new());
+    for (name, package) in &tools.course_files.packages {
+        let exercise = tools.course_files.course.exercise(name)?;
+        match package_check::refuse_stray_cases(package)
+            .and_then(|()| RuleList::of(tools, exercise))
+        {
+            Ok(_) => packages.push(exercise),
+            Err(error) => problems.push(format!("{error:#}")),
+        }
+    }
+    let each = |code, scope| {
+        verifier.run(
             packages
                 .iter()
-                .map(|it| verifier.job(it, &source[&it.name])),
+                .map(|it| verifier.scenario(&[it], code, scope)),
         )
     };
-    let on_reference = verifier.test_each(&job(&verifier.reference), ALL_TESTS)?;
-    let on_stub = verifier.test_each(&job(&tools.course_files.stubs), Scope::Trial)?;
-    for (exercise, (solved, unsolved)) in packages.iter().zip(on_reference.iter().zip(&on_stub)) {
-        problems.extend(reference_problem(tools, exercise, solved)?);
+    let (solved, unsolved) = (
+        each(Code::Reference, Scope::Repeated)?,
+        each(Code::Stubs, Scope::Trial)?,
+    );
+    for (exercise, (solved, unsolved)) in packages.iter().zip(solved.iter().zip(&unsolved)) {
+        let name = &exercise.name;
+        problems.extend(
+            lost_point(solved, SOLUTIONS).map(|why| format!("The reference fails {name}.\n{why}")),
+        );
         if unsolved.passed() {
-            let name = &exercise.name;
             problems.push(format!(
                 "The stub of {name} passes every test. Leave something to write."
             ));

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::{Problems, Verifier};
+use super::{ALL_TESTS, Problems, Verifier};
 use crate::course::{EXERCISES, SOLUTIONS, Work};
 use crate::files;
-use crate::runner::ExerciseVerdict;
-use crate::ui::explain;
+use crate::runner::{Code, ExerciseVerdict, Scope};
+use crate::ui::explain_course::lost_point;
 
 const SECOND_SOLUTION: &str = "tests/fixtures/second_solution";
 
@@ -24,21 +24,16 @@ pub fn unclean_stubs(verifier: &Verifier, stubs: &Work) -> Result<Problems> {
 
 /// Tests each exercise with only what it builds on, as a student's `check` does.
 pub fn reference(verifier: &Verifier) -> Result<Problems> {
-    let mut jobs = Vec::new();
-    for exercise in verifier.library() {
-        let mut work = verifier.reference.clone();
-        work.retain(|name, _| *name == exercise.name || exercise.builds_on.contains(name));
-        jobs.push((exercise, work));
-    }
     let problem = |verdict: &ExerciseVerdict| {
-        let why = why_it_fails(verdict, &format!("{SOLUTIONS}/src"))?;
+        let why = lost_point(verdict, SOLUTIONS)?;
         Some(format!(
             "The reference fails {}. Mend it or the test, or add what is missing to \
              `builds_on`.\n{why}",
             verdict.name
         ))
     };
-    let verdicts = verifier.test_each(&jobs, super::ALL_TESTS)?;
+    let alone = |it| verifier.scenario(&[it], Code::ReferenceAlone, Scope::Repeated);
+    let verdicts = verifier.run(verifier.library().into_iter().map(alone))?;
     Ok(verdicts.iter().filter_map(problem).collect())
 }
 
@@ -46,49 +41,39 @@ pub fn reference(verifier: &Verifier) -> Result<Problems> {
 pub fn second_solution(verifier: &Verifier) -> Result<Problems> {
     let course = &verifier.tools.course_files.course;
     let mut work = verifier.reference.clone();
-    for exercise in &course.exercises {
+    for exercise in course.modules() {
         let path = course.root.join(SECOND_SOLUTION).join(&exercise.file);
         if path.is_file() {
             work.insert(exercise.name.clone(), files::read_text(&path)?);
         }
     }
     let problem = |verdict: &ExerciseVerdict| {
-        let (name, why) = (&verdict.name, why_it_fails(verdict, SECOND_SOLUTION)?);
+        let (name, why) = (&verdict.name, lost_point(verdict, EXERCISES)?);
+        let why = why.replace(&format!("{EXERCISES}/src"), SECOND_SOLUTION);
         Some(format!(
             "{SECOND_SOLUTION} fails {name}. Mend it, or the test if that asks for more than the \
              docs do.\n{why}"
         ))
     };
-    let verdicts = verifier.test_together(&verifier.library(), &work)?;
+    let verdicts = verifier.run([verifier.scenario(
+        &verifier.library(),
+        Code::AmongTheReference(&work),
+        ALL_TESTS,
+    )])?;
     Ok(verdicts.iter().filter_map(problem).collect())
 }
 
 pub fn stubs_earn_nothing(verifier: &Verifier) -> Result<Problems> {
-    let verdicts = verifier.test_together(&verifier.library(), &Work::new())?;
+    let verdicts =
+        verifier.run([verifier.scenario(&verifier.library(), Code::Stubs, ALL_TESTS)])?;
     Ok(verdicts.iter().filter_map(stub_problem).collect())
 }
 
 pub fn each_stub_alone(verifier: &Verifier) -> Result<Problems> {
-    let mut jobs = Vec::new();
-    for exercise in verifier.library() {
-        let stub = &verifier.tools.course_files.stubs[&exercise.name];
-        jobs.push(verifier.job(exercise, stub));
-    }
-    let verdicts = verifier.test_each(&jobs, super::ALL_TESTS)?;
+    let code = Code::AmongTheReference(&verifier.tools.course_files.stubs);
+    let alone = |it| verifier.scenario(&[it], code, ALL_TESTS);
+    let verdicts = verifier.run(verifier.library().into_iter().map(alone))?;
     Ok(verdicts.iter().filter_map(stub_problem).collect())
-}
-
-/// The runner reports any code as the student's, so `folder` says where this code really is.
-pub fn why_it_fails(verdict: &ExerciseVerdict, folder: &str) -> Option<String> {
-    let why = match &verdict.compile_failure {
-        Some(failure) => failure.errors.clone(),
-        None => {
-            let (rule, case, failure) = verdict.first_failure()?;
-            let explanation = explain::failure(&case.name, failure);
-            format!("Test: {}\n{explanation}", rule.name)
-        }
-    };
-    Some(why.replace(&format!("{EXERCISES}/src"), folder))
 }
 
 fn stub_problem(verdict: &ExerciseVerdict) -> Option<String> {

@@ -4,16 +4,19 @@ use std::iter::zip;
 
 use anyhow::Result;
 
-use super::solutions::{unclean_stubs, why_it_fails};
-use super::{Problems, Verifier};
+use super::solutions::unclean_stubs;
+use super::{ALL_TESTS, Problems, Verifier};
 use crate::course::{Exercise, SOLUTIONS, Work};
+use crate::runner::{Code, Scope};
+use crate::ui::explain_course::lost_point;
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
     let course_files = &verifier.tools.course_files;
     let warm_ups: Vec<&Exercise> = course_files.course.standalone_warm_ups().collect();
     let mut problems = Problems::new();
-    for verdict in verifier.test_together(&warm_ups, &verifier.reference)? {
-        if let Some(why) = why_it_fails(&verdict, &format!("{SOLUTIONS}/src")) {
+    let together = |code, scope| verifier.run([verifier.scenario(&warm_ups, code, scope)]);
+    for verdict in together(Code::Reference, Scope::Repeated)? {
+        if let Some(why) = lost_point(&verdict, SOLUTIONS) {
             let name = &verdict.name;
             problems.push(format!(
                 "The reference fails {name}. Mend it or the test.\n{why}"
@@ -23,7 +26,7 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
 
     // A stub that does not compile is a task too: to read the compiler.
     let mut compiling = Work::new();
-    for (exercise, verdict) in zip(&warm_ups, verifier.test_together(&warm_ups, &Work::new())?) {
+    for (exercise, verdict) in zip(&warm_ups, together(Code::Stubs, ALL_TESTS)?) {
         let (name, file) = (&exercise.name, &exercise.file);
         if verdict.passed() {
             problems.push(format!(

@@ -45,8 +45,24 @@ impl PublicManifest {
         }
     }
 
+    /// Says which files of a package are given, as a handout has no reference to tell by.
+    #[cfg(feature = "instructor")]
+    pub fn set_given(&mut self, exercise: &str, files: Vec<&str>) {
+        let entry = self
+            .exercises
+            .0
+            .iter_mut()
+            .find(|it| name_of(it) == exercise);
+        if let Some(Value::Table(entry)) = entry {
+            entry.insert("given".into(), files.into());
+        }
+    }
+
     pub fn into_toml(mut self) -> Result<String> {
-        (self.rest).insert("format".into(), FORMAT.into());
+        // No later than need be, so that students have to update `patience` only for a reason.
+        let has_given = self.exercises.0.iter().any(|it| it.get("given").is_some());
+        let format = if has_given { FORMAT } else { 2 };
+        (self.rest).insert("format".into(), format.into());
         self.rest
             .insert("assignment".into(), self.assignments.0.into());
         self.rest.insert("exercise".into(), self.exercises.0.into());
@@ -128,7 +144,7 @@ impl Serialize for Public<'_> {
             Value::Table(table) if !["function_hints", "rules"].contains(&name) => serializer
                 .collect_map(public_keys(name).iter().filter_map(|&key| {
                     let value = table.get(key)?;
-                    let is_empty = value.as_array().is_some_and(Vec::is_empty);
+                    let is_empty = value.as_array().is_some_and(Vec::is_empty) && key != "given";
                     (!is_empty).then_some((key, Public(key, value)))
                 })),
             _ => value.serialize(serializer),

@@ -98,7 +98,10 @@ pub fn original_path(path: &str) -> Option<String> {
 pub fn is_in_a_handout(path: &str) -> bool {
     let is_plain = |name: &str| {
         let is_special = |c: char| c.is_control() || "\\:".contains(c);
-        !name.is_empty() && !name.starts_with('.') && !name.contains(is_special)
+        // Data may have a dot before its name. At the top, such a name is some tool's.
+        let is_data = path.matches('/').count() > 1 && name.to_lowercase() != ".git";
+        let is_dots = name.trim_matches(['.', ' ']).is_empty();
+        !is_dots && (is_data || !name.starts_with('.')) && !name.contains(is_special)
     };
     let is_placed = match path.split_once('/') {
         Some((top, _)) => [EXERCISES, STUBS, "tests", "docs"].contains(&top),

@@ -4,13 +4,14 @@ use std::cell::LazyCell;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Package, is_hidden};
+use super::{Package, is_hidden, strings_in};
 use crate::course::BinaryTree;
 use crate::text;
 
 const OUTPUT: [&str; 2] = ["out", "stdout"];
 const INPUT: [&str; 2] = ["in", "stdin"];
 const STATUS: &str = "status";
+const ARGUMENTS: &str = "args";
 
 pub struct ProgramCase {
     pub arguments: Vec<String>,
@@ -21,25 +22,60 @@ pub struct ProgramCase {
 }
 
 impl Package {
-    /// For each case, its file of output, or else that of its status. Files that a test names are that
-    /// test's data, and no cases.
+    /// For each case, its file of output, or else that of its status.
     pub fn case_files(&self) -> Vec<&String> {
-        let strings = LazyCell::new(|| self.strings_in_tests());
-        let is_named = |name: &str| {
-            let mut parts = strings.iter().flat_map(|it| it.split('/'));
-            name != "tests" && parts.any(|part| part == name)
-        };
         let is_case = |path: &&String| {
             let (stem, ending) = split(path);
-            (OUTPUT.contains(&ending) || (ending == STATUS && self.find(stem, &OUTPUT).is_none()))
-                && path.starts_with("tests/")
-                && !path.rsplit('/').take(2).any(is_named)
+            OUTPUT.contains(&ending) || (ending == STATUS && self.find(stem, &OUTPUT).is_none())
         };
-        let paths = self
-            .files
-            .keys()
-            .filter(|_| !self.cargo.programs.is_empty());
-        paths.filter(is_case).collect()
+        let mut paths = self.parts_of_cases();
+        paths.retain(|path| self.has_program && is_case(path));
+        paths
+    }
+
+    /// The files that are named like parts of a case, but make no rule.
+    #[cfg(feature = "instructor")]
+    pub fn stray_case_files(&self) -> Vec<&String> {
+        let (cases, mut paths) = (self.case_files(), self.parts_of_cases());
+        paths.retain(|path| !cases.iter().any(|case| split(case).0 == split(path).0));
+        // A test may read any `.in`, by a path that it puts together.
+        let reads_files = self.test_sources().any(|(_, source)| {
+            ["fs::read", "read_dir", "File::open"]
+                .iter()
+                .any(|it| source.contains(it))
+        });
+        paths.retain(|path| !reads_files || (self.has_program && split(path).1 == ARGUMENTS));
+        paths
+    }
+
+    /// The files in `tests` that have the ending of a case's, unless they are some test's data.
+    fn parts_of_cases(&self) -> Vec<&String> {
+        let sources = self.test_sources();
+        let strings = LazyCell::new(|| Vec::from_iter(sources.flat_map(|it| strings_in(it.1))));
+        let is_named = |name: &str| {
+            strings
+                .iter()
+                .any(|it| it.split('/').any(|part| part == name))
+        };
+        let is_data = |path: &str| {
+            let ((folder, file), ending) =
+                (path.rsplit_once('/').unwrap_or_default(), split(path).1);
+            let folder = folder
+                .rsplit('/')
+                .next()
+                .filter(|it| *it != "tests" && is_named(it));
+            // A bare word such as "add" is more likely an argument than a folder.
+            let is_sign = |it: &String| {
+                folder.is_some_and(|folder| it.contains('/') && it.contains(folder))
+                    || it.rsplit('.').next() == Some(ending)
+            };
+            is_named(file) || (folder.is_some() && strings.iter().any(is_sign))
+        };
+        let endings = [&OUTPUT[..], &INPUT, &[STATUS, ARGUMENTS]].concat();
+        let paths = self.files.keys().filter(|it| it.starts_with("tests/"));
+        paths
+            .filter(|it| endings.contains(&split(it).1) && !is_data(it))
+            .collect()
     }
 
     pub fn case(&self, path: &str) -> Result<ProgramCase> {
@@ -50,7 +86,7 @@ impl Package {
         );
         let text_of = |ending| self.find(stem, &[ending]).map(|bytes| text::decode(bytes));
         let status = text_of(STATUS).map_or(Some(0), |it| it.trim().parse().ok());
-        let arguments = words(&text_of("args").unwrap_or_default());
+        let arguments = words(&text_of(ARGUMENTS).unwrap_or_default());
         let output = self.find(stem, &OUTPUT);
         Ok(ProgramCase {
             arguments: arguments
@@ -79,12 +115,6 @@ impl Package {
             .iter()
             .find_map(|ending| self.files.get(&format!("{stem}.{ending}")))
     }
-}
-
-/// Whether a file in `tests` is named like what a case expects.
-#[cfg(feature = "instructor")]
-pub fn is_like_a_case(path: &str) -> bool {
-    OUTPUT.contains(&split(path).1) || split(path).1 == STATUS
 }
 
 fn split(path: &str) -> (&str, &str) {

@@ -1,6 +1,7 @@
 //! Reading and editing Rust source.
 
-pub mod inlining;
+pub mod examples;
+pub mod module_files;
 pub mod modules;
 pub mod pruning;
 pub mod skeleton;

@@ -31,6 +31,8 @@ pub struct Item {
     pub is_public: bool,
     /// Whether its own attributes make it a test, or code for tests only.
     pub is_for_tests: bool,
+    /// Whether they make it a test.
+    pub is_test: bool,
     /// Its tokens, with its attributes.
     pub tokens: Range<usize>,
     /// The index of its keyword.
@@ -158,14 +160,14 @@ impl<'a> Structure<'a> {
     }
 
     fn read_item(&self, within: Range<usize>, parent: Option<usize>) -> Item {
-        let (mut at, mut is_for_tests) = (within.start, false);
+        let (mut at, mut is_test, mut is_for_tests) = (within.start, false, false);
         while [self.text(at), self.text(at + 1)] == ["#", "["] {
             let end = self.closer_of(at + 1);
             let words: Vec<&str> = self.words(at..end).take(4).collect();
-            is_for_tests |= matches!(
-                words[..],
-                ["test" | "rstest", ..] | ["cfg", "test"] | ["cfg", "all", "test", ..]
-            ) || (self.text(at + 3) == ":" && words.get(1) == Some(&"test"));
+            is_test |= matches!(words[..], ["test" | "rstest" | "test_case", ..])
+                || (self.text(at + 3) == ":" && words.get(1) == Some(&"test"));
+            is_for_tests |=
+                is_test || matches!(words[..], ["cfg", "test"] | ["cfg", "all", "test", ..]);
             at = end + 1;
         }
         let is_public = self.text(at) == "pub" && self.text(at + 1) != "(";
@@ -210,6 +212,7 @@ impl<'a> Structure<'a> {
             parent,
             is_public,
             is_for_tests,
+            is_test,
             tokens: within.start..(at + 1).min(within.end),
             head,
             brace,

@@ -41,7 +41,6 @@ pub fn is_same_code(one: &str, other: &str) -> bool {
 }
 
 /// How often the tokens `wanted` follow each other in `source`.
-#[cfg(feature = "instructor")]
 pub fn count(source: &str, wanted: &[&str]) -> usize {
     let tokens = tokenize(source).unwrap_or_default();
     let texts: Vec<&str> = tokens.iter().map(|token| token.text.as_str()).collect();

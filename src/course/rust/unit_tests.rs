@@ -1,107 +1,139 @@
-//! Running the tests that a stub has in it on a student's file, whatever became of their copy there.
+//! Putting the tests that a stub has in it into a student's crate, whatever became of their copy there.
 
 use std::collections::BTreeMap;
 
-use super::structure::{self, Item, Structure};
+use super::module_files::{self, ModuleFile};
+use super::structure::{self, Edit, Item, Structure};
 use crate::course::Tree;
 
-/// Is in the name of each file that [`extract`] makes.
-pub const MARK: &str = ".tests.";
+/// Is in the name of each file of the course's test code that is added to `src`. Such a file is named
+/// after the one that it comes from, and keeps its line numbers.
+pub const MARK: &str = " (given ";
 
-/// The test code of each module of `stub`, by a name for its file. It keeps its line numbers.
-pub fn extract(exercise: &str, stub: &str) -> Tree {
-    let structure = Structure::of(stub);
-    let mut files = BTreeMap::<String, String>::new();
-    for (modules, item) in test_code(&structure) {
-        let text = files.entry(file_name(exercise, &modules)).or_default();
-        let bytes = structure.bytes_of(item);
-        let lines = stub[..bytes.start].matches('\n').count();
-        *text += &"\n".repeat(lines.saturating_sub(text.matches('\n').count()));
-        *text += &stub[bytes];
-    }
-    files
+/// The test code of one module of a stub.
+#[derive(Default)]
+pub struct ModuleTests {
+    /// The stub's file that it is in.
+    pub file: String,
+    /// With empty lines in place of all else.
+    pub text: String,
+    /// The `mod` lines for files of tests. They mean something else in an included file.
+    pub declarations: String,
+    /// The keyword and the name of each item.
+    items: Vec<(String, String)>,
 }
 
-/// `source` with the files of `tests`, which are those of `stub`, included in place of its own test code.
-pub fn insert(exercise: &str, source: &str, stub: &str, tests: &Tree) -> String {
-    let (structure, stub) = (Structure::of(source), Structure::of(stub));
-    let theirs = Vec::from_iter(test_code(&stub).filter(|(_, it)| it.keyword == "mod"));
-    let is_in_the_way = |item: &&Item| {
-        let mut namesakes = theirs.iter().filter(|(_, it)| it.name == item.name);
-        item.keyword == "mod"
-            && namesakes.any(|(around, _)| structure.modules_around(item).as_ref() == Some(around))
-    };
-    let own = test_code(&structure).map(|(_, item)| item);
-    let own = own.chain(structure.items.iter().filter(is_in_the_way));
-    let own = own.map(|item| structure.bytes_of(item));
-    let mut edits: Vec<_> = own.map(|it| structure::in_place(source, it, "")).collect();
-    // With its test code gone, the rest must be built as it is outside tests. A `not(test)` or
-    // `any(test, …)` stays only if the stub has one, as the stub's tests may rely on it.
-    let mut kept = Vec::from_iter(test_conditions(&stub).map(|at| stub.text(at - 2)));
-    kept.retain(|word| !["cfg", "all"].contains(word));
-    let conditions = test_conditions(&structure);
-    let conditions = conditions.filter(|at| !kept.contains(&structure.text(at - 2)));
-    edits.extend(conditions.map(|at| (structure.bytes(at, at), "any()".into())));
-    // The code is compiled as one crate with the tests, so it must not change what they mean.
-    for at in 0..structure.tokens.len() {
-        let before = |distance| structure.text(at.wrapping_sub(distance));
-        let new = match (before(2), before(1), structure.text(at)) {
-            ("macro_rules", "!", name) if is_for_checks(name) => format!("{name}_"),
-            (_, _, "pretty_assertions") => "pretty_assertions_".into(),
-            _ => continue,
-        };
-        edits.push((structure.bytes(at, at), new));
-    }
-    let has_std = structure.tokens.iter().all(|it| it.text != "no_std");
-    let library = if has_std { "std" } else { "core" };
-    let include = |modules: &[&str]| {
-        let name = file_name(exercise, modules);
-        (tests.contains_key(&name)).then(|| format!("::{library}::include!({name:?});"))
-    };
-    for item in structure.items.iter().filter(|it| it.keyword == "mod") {
-        if let (Some(mut modules), Some(body)) =
-            (structure.modules_around(item), structure.body_of(item))
-        {
-            modules.push(&item.name);
-            edits.extend(include(&modules).map(|text| (body.end - 1..body.end - 1, text)));
+/// By the module's path.
+pub type UnitTests = BTreeMap<Vec<String>, ModuleTests>;
+
+/// The test code in those files of a crate that `are_wanted`.
+pub fn extract(tree: &Tree, root: &str, are_wanted: impl Fn(&str) -> bool) -> UnitTests {
+    let mut all = UnitTests::new();
+    for file in module_files::of_crate(tree, root) {
+        let structure = &file.structure;
+        let items = outermost(&file).filter(|(_, item)| item.is_for_tests);
+        for (modules, item) in items.filter(|_| are_wanted(file.path) && !file.is_for_tests) {
+            let tests = all.entry(modules).or_default();
+            tests.file = file.path.into();
+            tests.items.push((item.keyword.clone(), item.name.clone()));
+            if item.keyword == "mod" && item.brace.is_none() {
+                let words = item.tokens.clone().map(|at| structure.text(at));
+                tests.declarations += &Vec::from_iter(words).join(" ");
+                continue;
+            }
+            let bytes = structure.bytes_of(item);
+            let lines = structure.source[..bytes.start].matches('\n').count();
+            tests.text += &"\n".repeat(lines.saturating_sub(tests.text.matches('\n').count()));
+            tests.text += &structure.source[bytes];
         }
     }
-    structure::apply(source, edits) + "\n" + &include(&[]).unwrap_or_default()
+    all
 }
 
-/// The index of each `test` inside a `cfg(…)`.
-fn test_conditions(structure: &Structure) -> impl Iterator<Item = usize> {
-    let mut end = 0;
-    (0..structure.tokens.len()).filter(move |&at| {
-        if at >= end && [structure.text(at), structure.text(at + 1)] == ["cfg", "("] {
-            end = structure.closer_of(at + 1);
+/// Puts `tests` in place of those that the crate at `root` has. No line of its code moves.
+pub fn insert(tree: &mut Tree, root: &str, tests: &UnitTests) {
+    let mut edited = Tree::new();
+    let files = module_files::of_crate(tree, root);
+    for file in files.iter().filter(|it| !it.is_for_tests) {
+        let (structure, source) = (&file.structure, file.structure.source);
+        let mut edits = Vec::from_iter(hidden_checks(structure));
+        let mut ends = vec![(file.modules.clone(), None)];
+        for (mut modules, item) in outermost(file) {
+            if is_in_the_way(item, tests.get(&modules)) {
+                edits.push(structure::in_place(source, structure.bytes_of(item), ""));
+            } else if let Some(body) = structure.body_of(item).filter(|_| item.keyword == "mod") {
+                modules.push(item.name.clone());
+                ends.push((modules, Some(body.end - 1)));
+            }
         }
-        at < end && structure.text(at) == "test"
-    })
+        let mut last_line = String::new();
+        for (modules, end) in ends {
+            let Some(own) = tests.get(&modules) else {
+                continue;
+            };
+            let inline = modules[file.modules.len()..].iter();
+            let inline = String::from_iter(inline.map(|name| format!(" in {name}")));
+            let path = format!("{}{MARK}tests{inline})", file.path);
+            let name = path.rsplit('/').next().unwrap_or(&path);
+            let line = format!("#[cfg(test)] include!({name:?}); {}", own.declarations);
+            match end {
+                Some(end) => edits.push((end..end, line)),
+                None => last_line = line,
+            }
+            edited.insert(path, own.text.clone());
+        }
+        let source = structure::apply(source, edits);
+        edited.insert(file.path.into(), with_last_line(source, &last_line));
+    }
+    tree.extend(edited);
 }
 
-/// Whether tests check with a macro of the standard library that has this name.
-fn is_for_checks(name: &str) -> bool {
-    let name = name.trim_start_matches("debug_");
-    [
+/// `source` with `line` at its end, unless it breaks off. The compiler would then cite that line.
+pub fn with_last_line(source: String, line: &str) -> String {
+    if line.is_empty() {
+        return source;
+    }
+    let is_whole = super::tokens::tokenize(&source)
+        .is_some_and(|tokens| tokens.last().is_none_or(|it| "};]".contains(&it.text)));
+    if is_whole {
+        format!("{source}\n{line}\n")
+    } else {
+        source
+    }
+}
+
+/// The student's tests go, and so does what would clash with the stub's. Other code for tests stays.
+fn is_in_the_way(item: &Item, given: Option<&ModuleTests>) -> bool {
+    let mut given = given.into_iter().flat_map(|it| &it.items);
+    let clashes = given.any(|(keyword, name)| (keyword, name) == (&item.keyword, &item.name));
+    match item.keyword.as_str() {
+        "mod" => item.is_for_tests || clashes,
+        _ => item.is_test || (item.is_for_tests && clashes),
+    }
+}
+
+/// Edits that rename a student's own `assert_eq!` and its like, which would hide the real ones.
+fn hidden_checks(structure: &Structure) -> impl Iterator<Item = Edit> {
+    const CHECKS: [&str; 6] = [
         "assert",
         "assert_eq",
         "assert_ne",
         "matches",
         "panic",
         "unreachable",
-    ]
-    .contains(&name)
+    ];
+    (2..structure.tokens.len()).filter_map(|at| {
+        let name = structure.text(at);
+        (structure.text(at - 2) == "macro_rules"
+            && CHECKS.contains(&name.trim_start_matches("debug_")))
+        .then(|| (structure.bytes(at, at), format!("{name}_")))
+    })
 }
 
-fn file_name(exercise: &str, modules: &[&str]) -> String {
-    format!("{exercise}{MARK}{}", [modules, &["rs"]].concat().join("."))
-}
-
-/// The outermost items that are for tests, each with the modules around it.
-fn test_code<'a>(structure: &'a Structure) -> impl Iterator<Item = (Vec<&'a str>, &'a Item)> {
-    let is_outermost =
-        |item: &&Item| item.is_for_tests && !structure.around(item).any(|it| it.is_for_tests);
-    let items = structure.items.iter().filter(is_outermost);
-    items.filter_map(|item| Some((structure.modules_around(item)?, item)))
+/// The items that are directly in a module which is not for tests, each with that module's path.
+fn outermost<'a>(file: &'a ModuleFile) -> impl Iterator<Item = (Vec<String>, &'a Item)> {
+    let structure = &file.structure;
+    let items = structure.items.iter();
+    let items = items.filter(|item| !structure.around(item).any(|it| it.is_for_tests));
+    items.filter_map(|item| Some((file.modules_around(item)?, item)))
 }

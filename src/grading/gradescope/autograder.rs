@@ -92,8 +92,9 @@ impl<'a> Autograder<'a> {
         let reference = course_files.need_reference("grading")?;
         let submission = self.scratch.path().join("reference");
         for exercise in self.course.exercises_of(None)? {
-            let source = stubs::without_marks(&reference[&exercise.name]);
-            files::write_atomically(&submission.join(exercise.work_path()), source)?;
+            for (path, source) in exercise.tree_in(reference) {
+                files::write_atomically(&submission.join(path), stubs::without_marks(&source))?;
+            }
         }
         // The control run fails if a point is lost, and `check` if there is no compiler.
         self.run(&submission, anonymous(), progress)?.check()

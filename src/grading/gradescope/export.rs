@@ -116,8 +116,7 @@ fn is_export(path: &Path) -> bool {
 fn course_tree(course_files: &CourseFiles) -> Result<Tree> {
     let reference = course_files.need_reference("`export`")?;
     let root = &course_files.course.root;
-    let exercises = course_files.course.exercises.iter();
-    let exercises = exercises.filter(|it| !it.is_package);
+    let exercises = course_files.course.modules();
     let exercises = exercises.map(|it| (&it.file, &reference[&it.name]));
     let mut tree = course_files.suite.files.clone();
     tree.extend(course_files.drivers.clone());
@@ -159,11 +158,17 @@ fn shell_settings(course: &Course, settings: &Settings) -> Result<String> {
     ))
 }
 
-/// The instructor's version of Rust if it is a stable one, so that Gradescope gives the same marks.
+/// The instructor's version of Rust, so that Gradescope gives the same marks, if it is a stable one
+/// that can build this program.
 fn stable_release(root: &Path) -> Option<String> {
     let version = Toolchain::find(root).ok()?.version;
     let mut lines = version.lines();
     let release = lines.find_map(|it| it.strip_prefix("release: "))?;
-    let is_stable = release.chars().all(|c| c.is_ascii_digit() || c == '.');
-    is_stable.then(|| release.to_string())
+    let numbers = |it: &str| {
+        it.split('.')
+            .map(str::parse)
+            .collect::<Result<Vec<u32>, _>>()
+            .ok()
+    };
+    (numbers(release)? >= numbers(workspace::RUST_VERSION)?).then(|| release.to_string())
 }

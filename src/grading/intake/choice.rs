@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::course_folders::{self, WrittenBy, is_in_course_folder, is_under_exercises};
 use super::names::{self, NameMatch, shown, some_of};
 use super::search::{Findings, FoundFile, FoundSource};
-use super::wanted::{Wanted, declared_items, hash_code};
+use super::wanted::{Wanted, declared_items};
 use crate::course::{Exercise, Work};
 use crate::files::MAX_TEXT_BYTES;
 use crate::grading::lms;
@@ -17,7 +17,7 @@ pub type Contents = Result<ExerciseFiles, Reading>;
 
 pub struct ExerciseFiles {
     pub work: Work,
-    /// The [`hash_code`] of each file, by the exercise's name.
+    /// The [`Wanted::hash`] of each exercise, by its name.
     pub hashes: BTreeMap<String, String>,
     /// Why a person should look, such as a choice between two copies of a file.
     pub concerns: Vec<Concern>,
@@ -42,7 +42,14 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
         if let FoundSource::Text(text) = &file.source
             && (file.name_match > NameMatch::Loose || course_folders::resembles(text, stub))
         {
-            let owner = course_folders::owner(&file.origin, text, exercise, stub, roots);
+            let whole = String::from_iter(
+                [text]
+                    .into_iter()
+                    .chain(file.others.values())
+                    .map(String::as_str),
+            );
+            let stubs = String::from_iter(exercise.files_in(wanted.stubs).map(|it| it.1));
+            let owner = course_folders::owner(&file.origin, &whole, exercise, &stubs, roots);
             candidates.push(Candidate { file, text, owner });
         }
     }
@@ -85,28 +92,20 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
             let cause = cause.into();
             concerns.insert(Concern::FileNotGraded { path, cause });
         }
-        let name = names::last_part(&exercise.file);
+        let name = &exercise.shown_file();
+        if let Some(choice) = &choice {
+            work.insert(exercise.name.clone(), choice.copy.text.to_string());
+            work.extend(choice.copy.file.others.clone());
+            concerns.extend(choice.copy.file.concerns.clone());
+        }
         // With no exercise file at all, the submission is unreadable, and its cause lists these.
-        if !candidates.is_empty() && choice.as_ref().is_none_or(|it| it.is_untouched) {
-            let mut paths = BTreeSet::new();
-            for (item, origin) in &findings.stray_items {
-                if declared_items(stub(index)).any(|it| it == item)
-                    && !is_in_course_folder(origin, roots)
-                    && paths.insert(&origin.path)
-                {
-                    concerns.insert(Concern::StrayWork {
-                        path: shown(&origin.path),
-                        item: item.clone(),
-                        file: name.into(),
-                    });
-                }
-            }
+        if !candidates.is_empty() {
+            concerns.extend(stray_work(findings, wanted, exercise, &work));
         }
         match choice {
             Some(choice) => {
                 concerns.extend(choice.concern(name));
                 notes.extend(choice.note(name));
-                work.insert(exercise.name.clone(), choice.copy.text.to_string());
                 hashes.insert(exercise.name.clone(), choice.code);
             }
             None => notes.push(format!(
@@ -147,10 +146,38 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
     })
 }
 
+/// The files that are not graded, and declare what an unwritten file of `exercise` should.
+fn stray_work(
+    findings: &Findings,
+    wanted: &Wanted,
+    exercise: &Exercise,
+    work: &Work,
+) -> Vec<Concern> {
+    let (mut paths, mut concerns) = (BTreeSet::new(), Vec::new());
+    for (item, origin) in &findings.stray_items {
+        let is_unwritten =
+            |key: String| work.get(&key).is_none_or(|it| !wanted.is_written(&key, it));
+        let mut stubs = exercise
+            .files_in(wanted.stubs)
+            .filter(|(_, stub)| declared_items(stub).any(|it| it == item));
+        if !is_in_course_folder(origin, &findings.course_roots)
+            && let Some((file, _)) = stubs.find(|(file, _)| is_unwritten(exercise.key_of(file)))
+            && paths.insert(&origin.path)
+        {
+            concerns.push(Concern::StrayWork {
+                path: shown(&origin.path),
+                item: item.clone(),
+                file: exercise.shown(file),
+            });
+        }
+    }
+    concerns
+}
+
 /// The copy of one exercise file that is graded, and the copies that differ from it.
 struct ChosenCopy<'a> {
     copy: &'a Candidate<'a>,
-    /// Its [`hash_code`].
+    /// Its [`Wanted::hash`].
     code: String,
     /// Whether it is empty, or still the stub.
     is_untouched: bool,
@@ -163,7 +190,10 @@ struct ChosenCopy<'a> {
 impl<'a> ChosenCopy<'a> {
     fn among(copies: &[&'a Candidate], exercise: &Exercise, wanted: &Wanted) -> Option<Self> {
         let is_untouched = |code: &String| wanted.is_untouched(&exercise.name, code);
-        let copies: Vec<_> = copies.iter().map(|&it| (it, hash_code(it.text))).collect();
+        let copies: Vec<_> = copies
+            .iter()
+            .map(|&it| (it, wanted.hash(it.text, &it.file.others)))
+            .collect();
 
         let handout_path = format!("/{}", exercise.work_path());
         // A tie goes to the last copy, which is the one that unpacking a tar would leave.
@@ -238,7 +268,7 @@ impl<'a> ChosenCopy<'a> {
     /// What the student is told about the choice.
     fn note(&self, name: &str) -> Option<String> {
         let path = shown(&self.copy.file.origin.path);
-        if self.copy.text.trim().is_empty() {
+        if self.copy.text.trim().is_empty() && self.is_untouched {
             return Some(format!("{path} is empty."));
         }
         let note = format!("Of the different copies of {name}, {path} was graded.");
@@ -260,8 +290,10 @@ fn is_a_whole_class(candidates: &[Candidate]) -> bool {
 }
 
 fn what_came_instead(findings: &Findings, exercises: &[&Exercise]) -> String {
-    let example = exercises.first().map_or("", |first| &first.file);
-    let example = names::last_part(example);
+    let example = exercises
+        .first()
+        .map(|it| it.shown_file())
+        .unwrap_or_default();
     let start = format!("There is no exercise file, such as {example}");
     let unrelated = (findings.unrelated.iter()).map(|path| format!("{path} is not one"));
     let others = findings.documents.iter().cloned().chain(unrelated);

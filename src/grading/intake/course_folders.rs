@@ -31,7 +31,7 @@ pub enum WrittenBy {
     Course,
 }
 
-/// `roots` are the folders that hold a `course.toml`.
+/// `text` and `stub` are those of all the exercise's files. `roots` are the folders that hold a `course.toml`.
 pub fn owner(
     at: &Origin,
     text: &str,
@@ -46,7 +46,9 @@ pub fn owner(
     // A student who worked in `stubs` by mistake has replaced a `todo!` there.
     let is_stub = is_in(STUBS) && todos(text) >= todos(stub);
     // Work on a program need have nothing public, and so looks like a test once it has one.
-    let is_test = is_test(text) && (!exercise.is_package || has_interface(stub));
+    let is_never_test =
+        exercise.own_crate().is_some() && (!has_interface(stub) || inner.contains("/src/"));
+    let is_test = is_test(text) && !is_never_test;
     if is_stub || (is_test && !is_in(EXERCISES)) {
         WrittenBy::Course
     } else if is_in(SOLUTIONS) || is_in_course_folder(at, roots) {

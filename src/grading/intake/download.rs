@@ -145,7 +145,7 @@ impl<'a> Download<'a> {
         }
         let mut names = started(self.wanted, &chosen(self.wanted, search).ok()?);
         names.retain(|name| !last.started().contains(name));
-        let files = names.join(".rs, ") + ".rs";
+        let files = names.join(", ");
         (!names.is_empty()).then_some(Concern::EarlierAttempt { files })
     }
 

@@ -15,7 +15,6 @@ use super::names;
 use crate::course::{Exercise, MANIFEST};
 use crate::files::{MAX_TEXT_BYTES, resolved};
 use crate::grading::lms;
-use crate::grading::model::file_names::ending;
 
 #[derive(Clone)]
 pub struct Entry {
@@ -204,17 +203,18 @@ fn list_tar(
     let mut entries = Vec::new();
     let unlimited = ByteBudget::new(u64::MAX, String::new());
     archives::each_in_tar(stream, &unlimited, &mut |path, opened| {
-        add(&mut entries, path, exercises, |name| match opened {
+        add(&mut entries, path, exercises, |path| match opened {
             Opened::Folder => Ok(Storage::PackedFolder(Arc::default())),
             Opened::Link => Ok(Storage::Link),
             Opened::File(mut content) => {
                 // Only as much is copied as a search will read.
                 let head = formats::read_head(&mut content)?;
+                let name = names::last_part(path);
                 let wanted = match names::exercise_named(name, exercises) {
                     _ if Format::of(&head).can_be_opened() => u64::MAX,
                     Some(_) => MAX_TEXT_BYTES,
                     None if lms::read_name(name).is_some() => MAX_TEXT_BYTES,
-                    None if is_part_of_a_crate(name) => MAX_TEXT_BYTES,
+                    None if names::may_be_in_a_crate(path) => MAX_TEXT_BYTES,
                     None => 0,
                 };
                 let start = copies.stream_position()?;
@@ -228,7 +228,7 @@ fn list_tar(
     Ok(entries)
 }
 
-/// Adds an entry to the list of the class's archive. `store` gets the last part of its path.
+/// Adds an entry to the list of the class's archive. `store` gets its path.
 fn add(
     entries: &mut Vec<Entry>,
     mut name: String,
@@ -236,7 +236,7 @@ fn add(
     store: impl FnOnce(&str) -> io::Result<Storage>,
 ) -> Result<(), ReadError> {
     let storage = match ignored_folder(&name, exercises) {
-        None => store(names::last_part(&name))?,
+        None => store(&name)?,
         // The folder is listed once, so that a student who sent nothing else is not lost.
         Some(folder) => {
             name = folder;
@@ -262,7 +262,7 @@ fn ignored_folder(path: &str, exercises: &[&Exercise]) -> Option<String> {
     // A folder with such a name may be a student's or the class's, so what could be work is kept.
     let may_be_work = names::has_archive_ending(file)
         || names::exercise_named(file, exercises).is_some()
-        || (is_part_of_a_crate(file) && exercises.iter().any(|it| it.is_package))
+        || (names::may_be_in_a_crate(path) && exercises.iter().any(|it| it.own_crate().is_some()))
         || *file == MANIFEST;
     let end = match folders.iter().position(|it| names::is_tool_folder(it)) {
         Some(tool) => tool,
@@ -270,8 +270,4 @@ fn ignored_folder(path: &str, exercises: &[&Exercise]) -> Option<String> {
         None => folders.iter().position(is_clutter)? + 1,
     };
     Some(folders.get(..=end)?.join("/"))
-}
-
-fn is_part_of_a_crate(name: &str) -> bool {
-    ending(name) == "rs" || names::original_name(name) == "Cargo.toml"
 }

@@ -7,6 +7,7 @@
 mod archives;
 mod choice;
 mod course_folders;
+mod crate_files;
 mod crates;
 mod download;
 mod entries;

@@ -101,7 +101,7 @@ pub fn exercise_named(name: &str, exercises: &[&Exercise]) -> Option<(usize, Nam
             .or(name.rsplit_once('.').map(|it| it.0))?;
         let index = exercises
             .iter()
-            .position(|it| last_part(&it.file) == original)?;
+            .position(|it| it.short_file() == original)?;
         return Some((index, NameMatch::NotSource));
     }
     // The longer name wins, as `fast_till_model` contains `till_model`.
@@ -120,6 +120,11 @@ pub fn crate_root(path: &str) -> Option<&'static str> {
     kind.filter(|_| rest.iter().all(|word| is_copy_word(word)))
 }
 
+/// Whether a crate's exercise may need the file at `path`.
+pub fn may_be_in_a_crate(path: &str) -> bool {
+    ending(path) == "rs" || path.contains("/src/") || original_name(path) == "Cargo.toml"
+}
+
 /// The name of the file at `path`, without what a course system adds, or the `-1` or ` (1)` of a copy.
 pub fn original_name(path: &str) -> String {
     let name = lms::students_own_name(last_part(path));
@@ -133,7 +138,7 @@ pub fn original_name(path: &str) -> String {
 }
 
 fn name_match(name: &str, exercise: &Exercise) -> Option<NameMatch> {
-    if name == last_part(&exercise.file) {
+    if name == exercise.short_file() {
         return Some(NameMatch::Exact);
     }
     let name = name.to_lowercase();
@@ -146,7 +151,8 @@ fn name_match(name: &str, exercise: &Exercise) -> Option<NameMatch> {
     let key = words(&exercise.name.to_lowercase()).concat();
     let stem = words(stem);
     let Some(added) = words_around(&stem, &key) else {
-        let is_typo = strsim::osa_distance(&stem.concat(), &key) == 1;
+        let is_typo =
+            strsim::osa_distance(&stem.concat(), &key) == 1 && crate_root(&name).is_none();
         return (is_source && is_typo).then_some(NameMatch::Loose);
     };
     match (is_source, added.iter().all(|word| is_copy_word(word))) {

@@ -12,7 +12,8 @@ use super::limits::{
 };
 use super::names::{self, NameMatch, shown};
 use super::wanted::{Wanted, declared_items};
-use crate::course::{Exercise, MANIFEST, warm_ups};
+use crate::course::package::{self, manifest};
+use crate::course::{Exercise, MANIFEST, Work, warm_ups};
 use crate::files::MAX_TEXT_BYTES;
 use crate::grading::model::Concern;
 use crate::text;
@@ -48,6 +49,21 @@ pub struct FoundFile {
     pub exercise: usize,
     pub name_match: NameMatch,
     pub source: FoundSource,
+    /// The other files of its crate.
+    pub others: Work,
+    /// Why its crate may have been put together wrongly.
+    pub concerns: Vec<Concern>,
+}
+
+impl FoundFile {
+    /// Whether it is more than the stub. One that cannot be read may be.
+    pub fn is_work(&self, wanted: &Wanted) -> bool {
+        let FoundSource::Text(text) = &self.source else {
+            return true;
+        };
+        let name = &wanted.exercises[self.exercise].name;
+        !wanted.is_untouched(name, &wanted.hash(text, &self.others))
+    }
 }
 
 pub enum FoundSource {
@@ -71,9 +87,9 @@ pub struct Findings {
     pub unrelated: BTreeSet<String>,
     /// The stubs' types and functions in Rust files whose names match no exercise, each with its file.
     pub stray_items: Vec<(String, Origin)>,
-    /// If an exercise is a package: the other Rust files and each `Cargo.toml`, with their text.
+    /// If an exercise is a crate: the other Rust files, the text files in a `src`, and each `Cargo.toml`.
     pub crate_files: Vec<(Origin, String)>,
-    /// Why a crate that was handed in may have been put together wrongly.
+    /// Crates that were handed in, and that no exercise has taken.
     pub concerns: BTreeSet<Concern>,
     pub has_clutter: bool,
 }
@@ -92,6 +108,7 @@ pub struct FileSearch<'a> {
     unpacked: ByteBudget,
     entries: usize,
     source_bytes: usize,
+    has_crates: bool,
     crate_bytes: usize,
     pub findings: Findings,
 }
@@ -106,6 +123,7 @@ impl<'a> FileSearch<'a> {
             unpacked: ByteBudget::new(MAX_UNPACKED_BYTES, limit),
             entries: 0,
             source_bytes: 0,
+            has_crates: wanted.exercises.iter().any(|it| it.own_crate().is_some()),
             crate_bytes: 0,
             findings: Findings::default(),
         }
@@ -152,7 +170,16 @@ impl<'a> FileSearch<'a> {
         }
         let is_clutter =
             |name| names::is_clutter(name) && names::exercise_named(name, self.exercises).is_none();
-        let is_clutter = path.split('/').any(is_clutter);
+        // A module may be called `target`.
+        let whole = format!("{}/{path}/", parent.path);
+        let is_in_src = whole
+            .split("/target/")
+            .next()
+            .is_some_and(|it| it.ends_with("/src"));
+        let is_module = |name| self.has_crates && name == "target" && is_in_src;
+        let is_clutter = path
+            .split('/')
+            .any(|name| is_clutter(name) && !is_module(name));
         self.findings.has_clutter |= is_clutter;
         Ok(!is_clutter && !path.is_empty())
     }
@@ -294,7 +321,10 @@ impl<'a> FileSearch<'a> {
                 };
                 return Err(ReadError::BadFile(cause.into()));
             }
-            Some(_) => return self.not_source(origin, "is not a .rs file"),
+            Some(_) => {
+                self.crate_file(origin, content)?;
+                return self.not_source(origin, "is not a .rs file");
+            }
             None if origin.file_name() == MANIFEST => {
                 let root = origin.path.trim_end_matches(MANIFEST);
                 self.findings.course_roots.push(root.into());
@@ -306,25 +336,55 @@ impl<'a> FileSearch<'a> {
 
     fn unrelated(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
         keep_first_few(&mut self.findings.unrelated, shown(&origin.path));
-        let has_package = self.exercises.iter().any(|it| it.is_package);
-        if origin.path.to_lowercase().ends_with(".rs")
-            || (has_package && names::original_name(&origin.path) == "Cargo.toml")
-        {
-            let mut bytes = Vec::new();
-            content.take(MAX_TEXT_BYTES).read_to_end(&mut bytes)?;
-            let (text, items) = (text::decode(&bytes), &mut self.findings.stray_items);
-            let named = names::exercise_named(origin.file_name(), &self.whole_course);
-            if named.is_none_or(|(_, it)| it <= NameMatch::Loose) {
-                let names = declared_items(&text).filter(|name| self.wanted.items.contains(name));
-                let names = names.take(MAX_FINDINGS - items.len());
-                items.extend(names.map(|name| (name.to_string(), origin.clone())));
-            }
-            if has_package && self.crate_bytes + text.len() <= MAX_SOURCE_BYTES {
-                self.crate_bytes += text.len();
-                self.findings.crate_files.push((origin.clone(), text));
-            }
+        let text = self.crate_file(origin, content)?;
+        let named = names::exercise_named(origin.file_name(), &self.whole_course);
+        if is_rust(origin) && named.is_none_or(|(_, it)| it <= NameMatch::Loose) {
+            let items = &mut self.findings.stray_items;
+            let names = declared_items(&text).filter(|name| self.wanted.items.contains(name));
+            let names = names.take(MAX_FINDINGS - items.len());
+            items.extend(names.map(|name| (name.to_string(), origin.clone())));
         }
         Ok(())
+    }
+
+    /// Keeps a file that may be a part of a crate. Returns the text, or the start of it.
+    fn crate_file(&mut self, origin: &Origin, content: &mut dyn Read) -> Result<String> {
+        let is_kept = self.has_crates && names::may_be_in_a_crate(&origin.path);
+        let mut bytes = Vec::new();
+        if is_kept || is_rust(origin) {
+            content.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
+        }
+        let is_manifest = names::original_name(&origin.path) == manifest::FILE;
+        let text = is_manifest.then(|| text::decode(&bytes));
+        let Some(text) = text.or_else(|| package::as_text(&origin.path, &bytes)) else {
+            return Ok(String::new());
+        };
+        let is_too_large = bytes.len() as u64 > MAX_TEXT_BYTES;
+        let has_room = self.crate_bytes + text.len() <= MAX_SOURCE_BYTES;
+        let cause = match formats::why_not_text(&text) {
+            _ if !is_kept => return Ok(text),
+            _ if is_too_large => format!(
+                "is over the limit of {} MiB for a source file",
+                MAX_TEXT_BYTES >> 20
+            ),
+            Some(cause) => cause.into(),
+            None if !has_room => format!(
+                "is past the limit of {} MiB for all files of crates",
+                MAX_SOURCE_BYTES >> 20
+            ),
+            None => {
+                self.crate_bytes += text.len();
+                self.findings
+                    .crate_files
+                    .push((origin.clone(), text.clone()));
+                return Ok(text);
+            }
+        };
+        // Data that is left out is missed by the compiler, but a stub would quietly stand in for code.
+        if is_rust(origin) && self.findings.unopened.len() < MAX_FINDINGS / 2 {
+            return Err(ReadError::BadFile(cause));
+        }
+        Ok(text)
     }
 
     fn source(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
@@ -349,6 +409,9 @@ impl<'a> FileSearch<'a> {
     }
 
     fn not_source(&mut self, origin: &Origin, cause: &str) -> Result {
+        if self.has_crates && is_rust(origin) && self.exercise_at(origin).is_none() {
+            return Err(ReadError::BadFile(cause.into()));
+        }
         let described = format!("{} {cause}", shown(&origin.path));
         keep_first_few(&mut self.findings.documents, described);
         self.record(origin, FoundSource::NotSource(cause.into()));
@@ -368,6 +431,8 @@ impl<'a> FileSearch<'a> {
                 exercise,
                 name_match,
                 source,
+                others: Work::new(),
+                concerns: Vec::new(),
             });
         }
     }
@@ -378,6 +443,10 @@ fn keep_first_few(examples: &mut BTreeSet<String>, example: String) {
     if examples.len() > names::EXAMPLES_SHOWN {
         examples.pop_last();
     }
+}
+
+fn is_rust(origin: &Origin) -> bool {
+    origin.path.to_lowercase().ends_with(".rs")
 }
 
 fn too_many_entries() -> ReadError {

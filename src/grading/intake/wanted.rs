@@ -29,6 +29,7 @@ pub struct Wanted<'a> {
 impl<'a> Wanted<'a> {
     pub fn new(exercises: &[&'a Exercise], stubs: &'a Work, scratch: &Path) -> Wanted<'a> {
         let own_stubs = (exercises.iter()).filter_map(|it| stubs.get_key_value(&it.name));
+        let all_stubs = exercises.iter().flat_map(|it| it.files_in(stubs));
         let hash = |(name, stub): (&'a String, &String)| (name.as_str(), hash_code(stub));
         Wanted {
             exercises: exercises.to_vec(),
@@ -37,7 +38,9 @@ impl<'a> Wanted<'a> {
             stubs,
             packages: BTreeMap::new(),
             scratch: scratch.into(),
-            items: (own_stubs.clone().flat_map(|(_, stub)| declared_items(stub))).collect(),
+            items: all_stubs
+                .flat_map(|(_, stub)| declared_items(stub))
+                .collect(),
             stub_hashes: own_stubs.map(hash).collect(),
         }
     }
@@ -75,7 +78,29 @@ impl<'a> Wanted<'a> {
         self.stubs.get(&exercise.name).map_or("", String::as_str)
     }
 
-    /// Whether code with this [`hash_code`] is empty, or still the stub.
+    /// The [`hash_code`] of an exercise's main file, with that of each of the `others` that has work.
+    pub fn hash(&self, main: &str, others: &Work) -> String {
+        let mut parts = vec![hash_code(main)];
+        for (key, text) in others
+            .iter()
+            .filter(|(key, text)| self.is_written(key, text))
+        {
+            parts.extend([key.clone(), hash_code(text)]);
+        }
+        if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            text::fingerprint(parts)
+        }
+    }
+
+    /// Whether the file with this key of [`Work`] is neither empty nor its stub.
+    pub fn is_written(&self, key: &str, text: &str) -> bool {
+        let stub = self.stubs.get(key).map_or("", String::as_str);
+        text != stub && ![hash_code(stub), hash_code("")].contains(&hash_code(text))
+    }
+
+    /// Whether code with this [`Self::hash`] is empty, or still the stub.
     pub fn is_untouched(&self, exercise: &str, hash: &str) -> bool {
         self.stub_hashes.get(exercise).is_some_and(|it| it == hash) || hash == hash_code("")
     }

@@ -42,8 +42,10 @@ pub enum Concern {
     ModuleMissing { path: String, module: String },
     #[display("{path} differs from the course's, which was used in its place.")]
     GivenFileChanged { path: String },
-    #[display("{path} was not graded, as the exercise is a program with no library.")]
-    LibraryNotGraded { path: String },
+    #[display(
+        "{path} depends on {names}. The course's Cargo.toml does not, and was used in its place."
+    )]
+    OwnDependency { path: String, names: String },
     #[display("Only the last hand-in counts, but an earlier one has work that it lacks: {files}.")]
     EarlierAttempt { files: String },
     #[display(
@@ -65,7 +67,7 @@ pub enum Concern {
     Rival { added_file: String, version: String },
     /// The exercises have changed since the work was added with `--one`.
     #[display(
-        "{exercise}.rs was not kept, as it was no exercise when this was added with --one. Add \
+        "The work on {exercise} was not kept, as it was no exercise when this was added with --one. Add \
          the submission again."
     )]
     NotKept { exercise: String },
@@ -109,7 +111,7 @@ pub enum Concern {
     DifferentWork { entries: String, version: String },
 
     // Verdicts that may be unfair, and code that could fool the tests.
-    #[display("The compiler could not finish with {exercise}.rs, and named no line.")]
+    #[display("The compiler could not finish with {exercise}, and named no line.")]
     CompilerGaveUp { exercise: String },
     #[display(
         "{exercise}.rs does not compile with the reference standing in{}, so a mistake in another \
@@ -121,7 +123,7 @@ pub enum Concern {
         helper: Option<String>,
     },
     #[display(
-        "The tests or the given code do not compile against {exercise}.rs{}. A public name or \
+        "The tests or the given code do not compile against {exercise}{}. A public name or \
          signature was changed, so code that works may have earned nothing.",
         around(" (the first error is about `", item, "`)")
     )]
@@ -130,7 +132,7 @@ pub enum Concern {
         item: Option<String>,
     },
     #[display(
-        "{exercise}.rs goes past the limit on {limit} only in hidden tests, which the student \
+        "{exercise} goes past the limit on {limit} only in hidden tests, which the student \
          could not run."
     )]
     HiddenLimit { exercise: String, limit: Limit },
@@ -139,6 +141,10 @@ pub enum Concern {
          and pass `cargo test`."
     )]
     Refused { exercise: String, what: String },
+    #[display(
+        "`{rule}` of {exercise} passed on one run and failed on another, so its points are a matter of chance. It counts as failed."
+    )]
+    Unsteady { exercise: String, rule: String },
     #[display(
         "{file}:1 starts with `#!`, which the compiler may skip, and which can hide code from \
          this check."

@@ -102,6 +102,28 @@ pub struct SourceFile {
     /// Relative to a crate's `src`, with `/`.
     pub path: String,
     pub text: String,
+    /// Whether it is any but the exercise's main file.
+    #[serde(default)]
+    pub is_extra: bool,
+}
+
+impl SourceFile {
+    /// Its key in a [`Work`].
+    pub fn key(&self) -> String {
+        match self.is_extra {
+            true => format!("{}/{}", self.exercise, self.path),
+            false => self.exercise.clone(),
+        }
+    }
+
+    /// As pages and comments name it.
+    pub fn name(&self) -> String {
+        let is_root = ["lib.rs", "main.rs"].contains(&&*self.path) || self.path.starts_with("bin/");
+        match self.is_extra || is_root {
+            true => format!("{}/src/{}", self.exercise, self.path),
+            false => format!("{}.rs", self.exercise),
+        }
+    }
 }
 
 impl Uploader {
@@ -173,19 +195,20 @@ impl HandIn {
 
 impl Sources {
     pub fn of(exercises: &[&Exercise], work: &Work) -> Sources {
-        let file = |exercise: &&Exercise| {
-            Some(SourceFile {
+        let mut files = Vec::new();
+        for exercise in exercises {
+            files.extend(exercise.files_in(work).map(|(path, text)| SourceFile {
                 exercise: exercise.name.clone(),
-                path: exercise.file.clone(),
-                text: work.get(&exercise.name)?.clone(),
-            })
-        };
-        let files = exercises.iter().filter_map(file).collect();
+                path: path.into(),
+                text: text.into(),
+                is_extra: path != exercise.file,
+            }));
+        }
         Sources { files }
     }
 
     pub fn work(&self) -> Work {
-        let file = |file: &SourceFile| (file.exercise.clone(), file.text.clone());
+        let file = |file: &SourceFile| (file.key(), file.text.clone());
         self.files.iter().map(file).collect()
     }
 
@@ -194,7 +217,7 @@ impl Sources {
         text::fingerprint(self.work().iter().flat_map(|(name, text)| [name, text]))
     }
 
-    pub fn file(&self, exercise: &str) -> Option<&SourceFile> {
-        self.files.iter().find(|file| file.exercise == exercise)
+    pub fn file(&self, key: &str) -> Option<&SourceFile> {
+        self.files.iter().find(|file| file.key() == key)
     }
 }

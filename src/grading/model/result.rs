@@ -117,6 +117,7 @@ pub enum Clippy {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckedFile {
+    /// Its name, or `NAME/PATH` for any but its main file.
     pub exercise: String,
     /// In the order of the lines.
     pub findings: Vec<Finding>,

@@ -43,7 +43,7 @@ pub fn check_against(versions: &[&Version], hand_in: &mut HandIn) {
             lacking.extend(other.started.iter().filter(|it| !own.started.contains(it)));
         }
     }
-    let files = lacking.iter().unique().join(".rs, ") + ".rs";
+    let files = lacking.iter().unique().join(", ");
     let concern = match is_superseded {
         true => Some(Concern::WentBack),
         false => (!lacking.is_empty()).then_some(Concern::EarlierAttempt { files }),

@@ -1,13 +1,16 @@
 //! A marker's comments, split into general comments and those on a line of code.
 
-use crate::grading::model::{Piece, Sources};
+use itertools::Itertools;
+
+use crate::grading::model::{Piece, SourceFile, Sources};
 use crate::grading::record::Record;
 use crate::text;
 
 /// From a line such as `stack.rs:40 Too long.`
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LineComment {
-    pub exercise: String,
+    /// The [`SourceFile::name`].
+    pub file: String,
     /// From 1. The graded file has this line.
     pub line: usize,
     /// That line of the student's code.
@@ -24,8 +27,8 @@ pub struct Comments {
 
 /// A line of the cell that starts like `stack.rs:40`.
 struct Reference<'a> {
-    /// Without its folders or `.rs`, in lower case.
-    exercise: String,
+    /// In lower case, with `/` before each part.
+    path: String,
     line: usize,
     text: &'a str,
 }
@@ -36,13 +39,14 @@ impl<'a> Reference<'a> {
         let (file, rest) = typed.split_once(':')?;
         let file = file.trim_start_matches(['\'', '-', '*', '•', ' ']).trim();
         let file = Some(file).filter(|it| !it.contains(' '))?.to_lowercase();
-        let exercise = file.rsplit(['/', '\\']).next()?.strip_suffix(".rs")?;
+        let path =
+            Some(format!("/{}", file.replace('\\', "/"))).filter(|it| it.ends_with(".rs"))?;
         let (line, mut rest) = split_digits(rest.trim_start())?;
         if let Some((_, after)) = rest.strip_prefix([':', '-', '–']).and_then(split_digits) {
             rest = after;
         }
         Some(Reference {
-            exercise: exercise.into(),
+            path,
             line: line.parse().unwrap_or(usize::MAX),
             text: rest.strip_prefix([':', ',']).unwrap_or(rest).trim(),
         })
@@ -50,9 +54,27 @@ impl<'a> Reference<'a> {
 
     /// The comment at its line of `sources`, if there is such a line.
     fn place(&self, sources: &Sources) -> Option<LineComment> {
-        let mut lines = sources.file(&self.exercise)?.text.lines();
+        // The most parts in common at the end of the path decide.
+        let fit = |file: &&SourceFile| {
+            let in_common = |name: String| {
+                let parts = name.rsplit('/').zip(self.path.rsplit('/'));
+                parts
+                    .take_while(|(own, typed)| own.to_lowercase() == *typed)
+                    .count()
+            };
+            let short = (!file.is_extra).then(|| format!("{}.rs", file.exercise));
+            let by_short_name = short.map_or(0, in_common);
+            (2 * in_common(file.name())).max(by_short_name)
+        };
+        let best = sources
+            .files
+            .iter()
+            .filter(|it| fit(it) > 0)
+            .max_set_by_key(fit);
+        let file = best.into_iter().exactly_one().ok()?;
+        let mut lines = file.text.lines();
         Some(LineComment {
-            exercise: self.exercise.clone(),
+            file: file.name(),
             line: self.line,
             code: lines.nth(self.line.checked_sub(1)?)?.into(),
             text: self.text.into(),
@@ -86,20 +108,55 @@ impl Comments {
     /// Adds a comment that was placed in the code as its marker read it. If `now` has something
     /// else at that line, it becomes a general one that quotes the old line.
     fn add(&mut self, comment: LineComment, now: &Sources) {
-        let position = |exercise: &str| now.files.iter().position(|it| it.exercise == exercise);
-        let file = position(&comment.exercise).map(|at| &now.files[at]);
+        let position = |name: &str| now.files.iter().position(|it| it.name() == name);
+        let file = position(&comment.file).map(|at| &now.files[at]);
         if file.and_then(|it| it.text.lines().nth(comment.line - 1)) == Some(&comment.code) {
             self.on_lines.push(comment);
-            (self.on_lines).sort_by_key(|it| (position(&it.exercise), it.line));
+            (self.on_lines).sort_by_key(|it| (position(&it.file), it.line));
         } else {
             let code = text::excerpt(comment.code.trim(), 1);
             self.general.push(format!(
-                "On {}.rs:{} of an earlier submission, `{}`: {}",
-                comment.exercise,
+                "On {}:{} of an earlier submission, `{}`: {}",
+                comment.file,
                 comment.line,
                 code.trim_end(),
                 comment.text
             ));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case("store.rs:1", Some("kvs/src/store.rs"))]
+    #[case("exercises\\kvs\\src\\Lib.rs:1", Some("kvs/src/lib.rs"))]
+    #[case("bin/kvs.rs:1", Some("kvs/src/bin/kvs.rs"))]
+    #[case("calc.rs:1", Some("calc/src/lib.rs"))]
+    #[case::of_two_exercises("lib.rs:1", None)]
+    #[case::no_such_file("other.rs:1", None)]
+    fn a_comment_names_any_file_of_a_crate(#[case] typed: &str, #[case] expected: Option<&str>) {
+        let files = [
+            ("kvs", "lib.rs"),
+            ("kvs", "store.rs"),
+            ("kvs", "bin/kvs.rs"),
+            ("calc", "lib.rs"),
+        ];
+        let files = files.map(|(exercise, path)| SourceFile {
+            exercise: exercise.into(),
+            path: path.into(),
+            text: "code".into(),
+            is_extra: path != "lib.rs",
+        });
+        let placed = Reference::read(typed).and_then(|it| {
+            it.place(&Sources {
+                files: files.into(),
+            })
+        });
+        assert_eq!(placed.map(|it| it.file).as_deref(), expected);
     }
 }

@@ -84,8 +84,8 @@ pub fn add_feedback(lines: &mut Lines, piece: &Piece, comments: &Comments) {
         lines.gap().plain(comments.general.join("\n"));
     }
     for comment in &comments.on_lines {
-        let (name, line) = (&comment.exercise, comment.line);
-        lines.gap().plain(format!("{name}.rs:{line}"));
+        let (file, line) = (&comment.file, comment.line);
+        lines.gap().plain(format!("{file}:{line}"));
         let code = text::excerpt(comment.code.trim(), 1);
         lines.add_indented(Tone::Faint, INDENT, format!("{line} | {code}"));
         lines.add_indented(Tone::Advice, INDENT, &comment.text);

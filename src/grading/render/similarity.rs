@@ -6,10 +6,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use crate::files::{self, remove_file};
-use crate::grading::model::names::{file_stem, team_id};
-use crate::grading::model::{Class, Sources};
+use crate::grading::model::names::{file_stem, one_line, team_id};
+use crate::grading::model::{Class, SourceFile, Sources};
 use crate::grading::record::{Record, keep_out_of_git};
 use crate::grading::sheet::as_text;
 
@@ -65,15 +66,20 @@ fn dolos_file(dir: &Path, stem: &str) -> PathBuf {
 
 fn write_sources(dir: &Path, stem: &str, stubs: &Sources, sources: &Sources) -> Result<()> {
     let mut joined = String::new();
-    for stub in &stubs.files {
-        let (exercise, file) = (&stub.exercise, &stub.path);
+    for exercise in stubs.files.iter().map(|it| &it.exercise).unique() {
         let path = dir.join(format!("jplag/{stem}/{exercise}.rs"));
-        match sources.file(exercise).map(|it| &it.text) {
-            Some(source) => {
-                files::write_if_changed(&path, source)?;
-                joined += &format!("// ---- {file} ----\n{}\n\n", source.trim_end());
-            }
-            None => remove_file(&path)?,
+        // A crate's files are joined, as students name them as they like.
+        let own = sources
+            .files
+            .iter()
+            .filter(|it| it.exercise == *exercise && it.path.ends_with(".rs"));
+        let own = Vec::from_iter(own);
+        for SourceFile { path, text, .. } in &own {
+            joined += &format!("// ---- {} ----\n{}\n\n", one_line(path), text.trim_end());
+        }
+        match own.is_empty() {
+            true => remove_file(&path)?,
+            false => files::write_if_changed(&path, own.iter().map(|it| &it.text).join("\n"))?,
         }
     }
     files::write_if_changed(&dolos_file(dir, stem), joined)
@@ -98,7 +104,6 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::grading::model::SourceFile;
     use pretty_assertions::assert_eq;
 
     /// Each of `students` is an id and a name.
@@ -107,6 +112,7 @@ mod tests {
             let file = |name: &&str| SourceFile {
                 exercise: name.to_string(),
                 path: format!("lab/{name}.rs"),
+                is_extra: false,
                 text: format!("fn {name}() {{}}"),
             };
             let files = names.iter().map(file).collect();

@@ -3,6 +3,7 @@
 //! Clippy runs by itself, after the tests and confined like the compiler, so it cannot change a mark.
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
 
 use super::runner::Runner;
 use crate::course::{CourseFiles, Exercise, Work};
@@ -36,9 +37,15 @@ pub fn check(
     };
     let mut exercises = exercises.to_vec();
     exercises.retain(|it| !course_files.is_untouched(work, it) && !is_broken(it));
-    let (packages, modules): (Vec<_>, Vec<_>) = exercises.into_iter().partition(|it| it.is_package);
-    let mut batches = Vec::from_iter(packages.into_iter().map(|it| vec![it]));
-    batches.extend((!modules.is_empty()).then_some(modules));
+    let crates = exercises.iter().map(|it| it.own_crate()).unique();
+    let in_crate = |name| {
+        exercises
+            .iter()
+            .copied()
+            .filter(|it| it.own_crate() == name)
+            .collect()
+    };
+    let mut batches: Vec<Vec<&Exercise>> = crates.map(in_crate).collect();
 
     let (links, mut files) = (Links::find(course_files, work), Vec::new());
     while let Some(batch) = batches.pop() {
@@ -46,7 +53,10 @@ pub fn check(
             return Ok(Clippy::NotInstalled);
         };
         if !said.iter().any(|it| it.is_error) {
-            files.extend(batch.iter().map(|it| in_file(&said, it, course_files)));
+            for exercise in batch {
+                let own = exercise.files_in(work).filter(|it| it.0.ends_with(".rs"));
+                files.extend(own.map(|(file, _)| in_file(&said, exercise, file, course_files)));
+            }
         } else if batch.len() > 1 {
             batches.extend(batch.into_iter().map(|it| vec![it]));
         } else if let Some(fault) = said.iter().find(|it| it.may_be_the_machine) {
@@ -56,17 +66,22 @@ pub fn check(
     Ok(Clippy::Ran { files })
 }
 
-fn in_file(said: &[Diagnostic], exercise: &Exercise, course_files: &CourseFiles) -> CheckedFile {
+fn in_file(
+    said: &[Diagnostic],
+    exercise: &Exercise,
+    file: &str,
+    course_files: &CourseFiles,
+) -> CheckedFile {
     // `--force-warn` overrides the course's own `#[allow]` too.
-    let given = course_files.given.values();
-    let course_code = given.chain(course_files.stubs.get(&exercise.name));
+    let given = course_files.given.values().map(String::as_str);
+    let course_code = given.chain(exercise.files_in(&course_files.stubs).map(|it| it.1));
     let allows = course_code.flat_map(|code| {
         let rests = text::after_word(code, "allow").chain(text::after_word(code, "expect"));
         rests.filter_map(|rest| Some(rest.strip_prefix('(')?.split_once(')')?.0))
     });
     let allowed = Vec::from_iter(allows.flat_map(|list| list.split(',')).map(str::trim));
 
-    let path = exercise.work_path();
+    let path = exercise.path_of(file);
     let finding = |warning: &Diagnostic| {
         let place = warning.place.as_ref().filter(|it| it.path == path)?;
         let is_shown = |line: &&str| !line.contains("--force-warn") && !line.contains("--> ");
@@ -84,7 +99,7 @@ fn in_file(said: &[Diagnostic], exercise: &Exercise, course_files: &CourseFiles)
     let left_out = findings.len().saturating_sub(MAX_FINDINGS);
     findings.truncate(MAX_FINDINGS);
     CheckedFile {
-        exercise: exercise.name.clone(),
+        exercise: exercise.key_of(file),
         findings,
         left_out,
     }

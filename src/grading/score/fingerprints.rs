@@ -33,7 +33,7 @@ pub fn of_each(
         ];
         let built_together = exercises
             .iter()
-            .filter(|other| !exercise.is_package && !other.is_package);
+            .filter(|other| other.own_crate() == exercise.own_crate());
         parts.extend(built_together.map(|other| other.name.clone()));
         Ok((exercise.name.clone(), text::fingerprint(parts)))
     };

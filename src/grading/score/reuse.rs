@@ -23,6 +23,13 @@ struct Entry<'a> {
     kept: Option<&'a ExerciseResult>,
 }
 
+impl Entry<'_> {
+    /// Whether it is built together with others.
+    fn is_shared(&self) -> bool {
+        self.exercise.own_crate().is_none()
+    }
+}
+
 impl<'a> Reuse<'a> {
     pub fn new(
         course_files: &CourseFiles,
@@ -31,14 +38,14 @@ impl<'a> Reuse<'a> {
         links: &Links,
         earlier: &'a [ExerciseResult],
     ) -> Reuse<'a> {
-        let library = course_files.library_part(&links.sources);
-        let library = text::fingerprint(library.iter().flat_map(|(name, source)| [name, source]));
+        let hash = |work: Work| text::fingerprint(work.iter().flat_map(|(key, text)| [key, text]));
+        let library = hash(course_files.library_part(&links.sources));
         let entry = |&exercise: &&'a Exercise| {
-            let own_crate = match exercise.is_package {
-                true => &links.sources[&exercise.name],
-                false => &library,
-            };
-            let fingerprint = text::fingerprint([&of_course[&exercise.name], own_crate]);
+            let own_crate = exercise
+                .own_crate()
+                .map(|_| hash(exercise.part_of(&links.sources)));
+            let code = own_crate.as_ref().unwrap_or(&library);
+            let fingerprint = text::fingerprint([&of_course[&exercise.name], code]);
             let earlier = earlier.iter().find(|it| it.name == exercise.name);
             let basis = earlier.and_then(|it| it.basis.as_ref());
             Entry {
@@ -70,7 +77,7 @@ impl<'a> Reuse<'a> {
         let beside = self.0.iter().filter(|entry| {
             let is_built =
                 !entry.is_untouched && entry.earlier_attempt != Some(Attempt::DidNotCompile);
-            entry.kept.is_some() && is_built && !entry.exercise.is_package
+            entry.kept.is_some() && is_built && entry.is_shared()
         });
         links.needed(&beside.map(|entry| entry.exercise).collect::<Vec<_>>())
     }
@@ -79,7 +86,7 @@ impl<'a> Reuse<'a> {
     /// there were any.
     pub fn reconsider(&mut self, verdicts: &[ExerciseVerdict]) -> bool {
         let (mut is_build_in_doubt, mut has_changed) = (false, false);
-        for entry in self.0.iter().filter(|it| !it.exercise.is_package) {
+        for entry in self.0.iter().filter(|it| it.is_shared()) {
             if let Some(verdict) = verdicts.iter().find(|it| it.name == entry.exercise.name) {
                 let attempts = [entry.earlier_attempt, Some(Attempt::from(verdict))];
                 is_build_in_doubt |=
@@ -97,7 +104,7 @@ impl<'a> Reuse<'a> {
     /// A package is built and judged by itself, so its result is never in doubt.
     fn give_up(&mut self, is_in_doubt: impl Fn(&Entry) -> bool) -> bool {
         let mut has_given_up = false;
-        for entry in self.0.iter_mut().filter(|it| !it.exercise.is_package) {
+        for entry in self.0.iter_mut().filter(|it| it.is_shared()) {
             has_given_up |= is_in_doubt(entry) && entry.kept.take().is_some();
         }
         has_given_up

@@ -6,9 +6,10 @@ use anyhow::Result;
 
 use crate::course::{Exercise, Work};
 use crate::grading::model::Confinement;
+use crate::runner::Scenario;
 use crate::runner::compile::Diagnostic;
 use crate::runner::links::Links;
-use crate::runner::{CompileFailure, ExerciseVerdict, Scope};
+use crate::runner::{ExerciseVerdict, Scope};
 
 /// An error is always the machine's fault, and never the fault of the code that is run.
 pub trait Runner: Sync {
@@ -34,19 +35,13 @@ pub trait Runner: Sync {
         scope: Scope,
     ) -> Result<Vec<ExerciseVerdict>>;
 
+    fn try_out(&self, scenario: &Scenario) -> Result<Vec<ExerciseVerdict>> {
+        self.run(&scenario.links, &scenario.exercises, scenario.scope)
+    }
+
     /// The verdict on an exercise that is still its stub, in which every rule fails.
     fn unwritten(&self, exercise: &Exercise) -> Result<ExerciseVerdict>;
 
     /// What clippy says of `work`, if it is installed.
     fn lint(&self, work: &Work, flags: &[&str]) -> Result<Option<Vec<Diagnostic>>>;
-
-    /// The errors for an instructor. Those in a verdict are for students, and quote no hidden test.
-    fn errors_in_full(&self, _: &Links, _: &Exercise, failure: &CompileFailure) -> Result<String> {
-        Ok(failure.errors.clone())
-    }
-
-    /// The file and the line of a rule in an exercise that is a package.
-    fn place_in_package(&self, _: &Exercise, _rule: &str) -> Option<String> {
-        None
-    }
 }

@@ -10,8 +10,7 @@ use crate::course::{CourseFiles, Exercise, Work};
 use crate::grading::model::Confinement;
 use crate::runner::compile::{self, Builder, Diagnostic, Owner, Toolchain, Tools};
 use crate::runner::links::Links;
-use crate::runner::package_rules::RuleList;
-use crate::runner::{self, CompileFailure, ExerciseVerdict, Scope};
+use crate::runner::{self, ExerciseVerdict, Scope};
 use crate::sandbox::Sandbox;
 
 pub struct Rustc {
@@ -107,27 +106,5 @@ impl Runner for Rustc {
         let clippy = self.tools()?.toolchain.installed("clippy-driver");
         let lint = |_| self.with_builder(|builder| builder.lint(work, flags));
         clippy.map(lint).transpose()
-    }
-
-    fn errors_in_full(
-        &self,
-        links: &Links,
-        exercise: &Exercise,
-        failure: &CompileFailure,
-    ) -> Result<String> {
-        if exercise.is_package {
-            return Ok(failure.errors.clone());
-        }
-        let tests = (self.tools()?.course_files.suite).test_files(&exercise.name, true);
-        let needed = links.needed(&[exercise]);
-        self.with_builder(|builder| match builder.build(&needed, &tests, &[])? {
-            Err(failed) => Ok(failed.errors.into_iter().map(|error| error.text).collect()),
-            Ok(_) => Ok(failure.errors.clone()),
-        })
-    }
-
-    fn place_in_package(&self, exercise: &Exercise, rule: &str) -> Option<String> {
-        let list = RuleList::of(self.tools().ok()?, exercise).ok()?;
-        Some(list.place_of(exercise, rule))
     }
 }

@@ -16,12 +16,12 @@ use crate::runner::links::Links;
 use crate::runner::{
     Cause, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Scope, Trace, observations,
 };
+use crate::runner::{Code, Scenario};
 
 /// All that marking needs, prepared once for a class.
 pub struct Scorer<'a> {
     pub course_files: &'a CourseFiles,
     pub exercises: &'a [&'a Exercise],
-    pub reference: &'a Work,
     pub runner: &'a dyn Runner,
     pub fingerprints: Fingerprints,
     signatures: Signatures,
@@ -48,7 +48,6 @@ impl<'a> Scorer<'a> {
         Ok(Scorer {
             course_files,
             exercises,
-            reference,
             runner,
             fingerprints: fingerprints::of_each(course_files, exercises, &signatures)?,
             signatures,
@@ -143,7 +142,8 @@ impl<'a> Scorer<'a> {
             rule.weight = exercise.weight_of(&rule.name);
         }
         explain_failures(&mut result, own, retry.as_ref(), signatures);
-        Ok((result, review::compile_concern(own, retry.as_ref(), links)))
+        let concern = review::compile_concern(own, retry.as_ref(), links);
+        Ok((result, concern.or(review::chance_concern(own))))
     }
 
     /// The first attempt, with the files in `links` alone.
@@ -169,7 +169,10 @@ impl<'a> Scorer<'a> {
         own: &ExerciseVerdict,
         passed: &[&String],
     ) -> Vec<String> {
-        if own.passed() || exercise.is_package || self.course_files.is_untouched(work, exercise) {
+        if own.passed()
+            || exercise.own_crate().is_some()
+            || self.course_files.is_untouched(work, exercise)
+        {
             return Vec::new();
         }
         let mut others = links.needed(&[exercise]);
@@ -177,6 +180,7 @@ impl<'a> Scorer<'a> {
         let may_clash = (own.compile_failure.iter()).any(|it| it.culprit != Culprit::Unknown);
         if others.len() == 1 && may_clash {
             others = work.clone();
+            others.retain(|key, _| self.course_files.course.modules().any(|it| it.name == *key));
         }
         others.remove(&exercise.name);
         // A file that earns all its points has no mistake that could cost points a second time.
@@ -192,11 +196,9 @@ impl<'a> Scorer<'a> {
 
     /// Runs the student's file of `exercise` with the reference for all others.
     fn retry(&self, work: &Work, exercise: &Exercise) -> Result<ExerciseVerdict> {
-        let mut mixed = self.reference.clone();
-        mixed.insert(exercise.name.clone(), work[&exercise.name].clone());
-        let scope = Scope::All { explain: false };
-        let links = Links::find(self.course_files, &mixed);
-        Ok(self.runner.run(&links, &[exercise], scope)?.remove(0))
+        let (code, scope) = (Code::AmongTheReference(work), Scope::All { explain: false });
+        let scenario = Scenario::new(self.course_files, &[exercise], code, scope);
+        Ok(self.runner.try_out(&scenario)?.remove(0))
     }
 }
 

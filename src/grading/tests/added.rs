@@ -156,6 +156,6 @@ fn an_exercise_that_joins_the_assignment_later_holds_added_work() {
         "exercises = ['coin']",
         "exercises = ['coin', 'word']",
     );
-    room.grade("").has("word.rs was not kept");
+    room.grade("").has("The work on word was not kept");
     assert_eq!(room.marks(), "ada 20 graded|bo 40 review");
 }

@@ -29,7 +29,7 @@ fn the_last_attempt_is_graded_and_goes_into_the_sheet() {
     room.write("sheet.xls", sheet);
     room.grade("--gradebook sheet.xls")
         .has("Read as a Blackboard download")
-        .has("an earlier one has work that it lacks: coin.rs");
+        .has("an earlier one has work that it lacks: coin.");
     let expected = "a_li a_li 36 graded yes|bo Bo Wu 32 graded yes|cy Cy  unreadable no";
     assert_eq!(room.columns(&[0, 1, 2, 4, 5]), expected);
     let filled = format!(

@@ -71,7 +71,7 @@ fn one_corrected_file_does_not_zero_the_others(#[values("class", "class/ada --on
     room.run("grade class --out out --assignment second");
     room.remove("class/ada/purse.rs");
     room.run(&format!("grade {input} --out out"))
-        .has("has work that it lacks: purse.rs");
+        .has("has work that it lacks: purse.");
     assert_eq!(room.marks(), "ada 40 review");
 }
 

@@ -141,7 +141,7 @@ fn an_older_download_or_a_stub_does_not_undo_work_in_silence() {
 #[case::earlier(
     "Lab_ada_attempt_2027-03-01-11-00-00_coin.rs",
     "Lab_ada_attempt_2027-03-01-10-00-00_coin.rs",
-    "an earlier one has work that it lacks: coin.rs"
+    "an earlier one has work that it lacks: coin."
 )]
 fn a_stub_is_not_taken_for_the_hand_in_while_there_is_work(
     #[case] stub: &str,

@@ -19,6 +19,8 @@ pub const TESTS: &str = "tests";
 pub const PROGRAM: &str = "program";
 /// The folder that the test program runs in.
 pub const SCRATCH: &str = "scratch";
+/// cargo's target folder for each package.
+pub const TARGETS: &str = "targets";
 
 pub struct BuildDir {
     pub root: PathBuf,
@@ -90,7 +92,7 @@ impl BuildDir {
 
     pub fn clear(&self) -> Result<()> {
         crate::sandbox::remove_leftovers(&self.root.join(SCRATCH))?;
-        let mut names = [CODE, TESTS, PROGRAM, SCRATCH].into_iter();
+        let mut names = [CODE, TESTS, PROGRAM, SCRATCH, TARGETS].into_iter();
         names.try_for_each(|name| files::remove_folder(&self.root.join(name)))
     }
 }

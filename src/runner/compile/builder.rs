@@ -1,6 +1,5 @@
 //! Building a test program, and telling an error in the code from a fault of the machine.
 
-pub mod package;
 mod unit_tests;
 
 use std::fs;
@@ -11,10 +10,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::build_dir::{BuildDir, CODE, PROGRAM, SCRATCH, TESTS};
+use super::cargo::{NO_TESTS, Plan};
 use super::dependencies::Dependencies;
 use super::diagnostics::Diagnostic;
 use super::linker;
-use super::program::{Program, Setting};
+use super::program::{FIRST_SEED, Program, Setting};
 use super::rustc::{self, OUT};
 use super::test_crate::{Harness, TestCrate};
 use super::tools::Tools;
@@ -34,6 +34,7 @@ const CROSS_FILE_LINTS: [&str; 6] = [
     "unfulfilled_lint_expectations",
 ];
 
+#[derive(Clone)]
 pub struct CompileErrors {
     pub failed_crate: Crate,
     /// There is at least one.
@@ -61,8 +62,10 @@ pub enum Owner {
 pub struct Builder {
     pub tools: Arc<Tools>,
     pub cancel: Cancel,
+    /// See [`Program::seed`].
+    pub seed: u64,
     owner: Owner,
-    dir: Arc<BuildDir>,
+    pub(super) dir: Arc<BuildDir>,
 }
 
 impl Builder {
@@ -77,6 +80,7 @@ impl Builder {
         Ok(Builder {
             tools: Arc::clone(tools),
             cancel: Cancel::default(),
+            seed: FIRST_SEED,
             owner,
             dir: Arc::new(dir),
         })
@@ -128,12 +132,24 @@ impl Builder {
         let linter = toolchain
             .installed("clippy-driver")
             .unwrap_or(toolchain.rustc.clone());
+        let mut exercises = self.tools.course_files.course.exercises.iter();
+        if let Some(exercise) =
+            exercises.find(|it| it.own_crate().is_some_and(|it| work.contains_key(it)))
+        {
+            let plan = Plan {
+                roots: vec![NO_TESTS.into()],
+                // As `cargo clippy` sets them. It would check all dependencies a second time.
+                linter: (toolchain.installed("clippy-driver").into_iter())
+                    .map(|clippy| ("RUSTC_WORKSPACE_WRAPPER", clippy.display().to_string()))
+                    .chain([("CLIPPY_ARGS", flags.join("__CLIPPY_HACKERY__"))])
+                    .collect(),
+                ..Plan::default()
+            };
+            let build = self.build_package(exercise, work, &plan)?;
+            return Ok(build.all_errors().chain(&build.warnings).cloned().collect());
+        }
         let mut linter = Command::new(linter);
         linter.arg("--emit=metadata").args(flags);
-        let mut exercises = self.tools.course_files.course.exercises.iter();
-        if let Some(exercise) = exercises.find(|it| it.is_package && work.contains_key(&it.name)) {
-            return self.lint_package(linter, exercise, &work[&exercise.name]);
-        }
         let dependencies = self.tools.dependencies(Harness::Probe)?;
         self.compile_code(linter, work, &dependencies)
     }
@@ -152,8 +168,7 @@ impl Builder {
             _ if work.is_empty() => "drivers-alone",
             _ => "drivers",
         };
-        let is_for_one = !matches!(self.owner, Owner::Class(_));
-        is_for_one.then(|| format!("incremental/{name}-{}", &dependencies.key[..8]))
+        (!self.is_for_a_class()).then(|| format!("incremental/{name}-{}", &dependencies.key[..8]))
     }
 
     /// Builds the stubs, which must always compile. If they do not, it rebuilds the dependencies.
@@ -218,6 +233,7 @@ impl Builder {
         let program = self.install_program(step, setting)?;
         Ok(Ok(Program {
             warnings,
+            is_unfolded: tests.harness == Harness::Probe,
             ..program
         }))
     }
@@ -288,7 +304,16 @@ impl Builder {
         rustc::run(compiler, &policy, limits, &self.cancel, &code)
     }
 
-    fn sandbox(&self) -> Sandbox {
+    pub(super) fn is_for_a_class(&self) -> bool {
+        matches!(self.owner, Owner::Class(_))
+    }
+
+    /// Whether it builds much the same package again and again.
+    pub(super) fn is_incremental(&self) -> bool {
+        self.owner == Owner::User
+    }
+
+    pub(super) fn sandbox(&self) -> Sandbox {
         match self.owner {
             Owner::User | Owner::Course => Sandbox::Open,
             Owner::Class(sandbox) => sandbox,
@@ -301,12 +326,8 @@ impl Builder {
         let path = self.dir.empty_folder(PROGRAM)?.join(&name);
         fs::rename(self.dir.root.join(step).join(OUT).join(name), &path)
             .with_context(|| format!("cannot write {}", path.display()))?;
-        self.program(path, Rights::default(), setting)
-    }
-
-    fn program(&self, path: PathBuf, rights: Rights, setting: Setting) -> Result<Program> {
         let access = Access {
-            role: Role::Test(rights),
+            role: Role::Test(Rights::default()),
             public: Vec::new(),
             read: vec![self.dir.root.join(PROGRAM)],
             write: vec![self.dir.empty_folder(SCRATCH)?],
@@ -314,7 +335,12 @@ impl Builder {
         self.program_with(path, access, setting)
     }
 
-    fn program_with(&self, path: PathBuf, access: Access, setting: Setting) -> Result<Program> {
+    pub(super) fn program_with(
+        &self,
+        path: PathBuf,
+        access: Access,
+        setting: Setting,
+    ) -> Result<Program> {
         Ok(Program {
             path,
             setting,
@@ -324,7 +350,9 @@ impl Builder {
             warnings: Vec::new(),
             sandbox: self.sandbox(),
             access,
-            dir: Arc::clone(&self.dir),
+            is_unfolded: false,
+            seed: self.seed,
+            _dir: Arc::clone(&self.dir),
         })
     }
 
@@ -338,6 +366,7 @@ impl Builder {
             files: tests.data.clone(),
             folder: EXERCISES.into(),
             variables: vec![("CARGO_MANIFEST_DIR".into(), folder.display().to_string())],
+            ..Setting::default()
         };
         (SCRATCH, setting)
     }

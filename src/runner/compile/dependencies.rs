@@ -1,4 +1,4 @@
-//! The crates that the code and the tests use. cargo builds them once, and they are kept in the cache.
+//! The crates that the shared library and its tests use. cargo builds them once, and they are kept in the cache.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,27 +11,27 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
+use super::cargo::Message;
 use super::linker::{self, NoLinker};
 use super::test_crate::Harness;
 use super::toolchain::Toolchain;
 use super::tools::Tools;
 use crate::course::CourseFiles;
-use crate::course::package::{Package, cargo};
+use crate::course::package::manifest;
 use crate::sandbox::{CommandLog, ProcessTree};
 use crate::{files, text};
 
-/// A package whose library is the probe. The course's dependencies are added to its manifest.
-const MANIFEST: &str = include_str!("probe/package.toml");
-const SOURCES: [(&str, &str); 4] = [
-    ("bracket.rs", include_str!("probe/bracket.rs")),
+/// The package whose library is the probe. The shared library's dependencies are added to its manifest.
+pub const PROBE: [(&str, &str); 4] = [
+    ("Cargo.toml", include_str!("probe/package.toml")),
     ("runtime.rs", include_str!("probe/runtime.rs")),
-    ("attribute/attribute.rs", include_str!("probe/attribute.rs")),
-    ("attribute/Cargo.toml", include_str!("probe/attribute.toml")),
+    ("bracket.rs", include_str!("probe/bracket.rs")),
+    ("chance.rs", include_str!("probe/chance.rs")),
 ];
 /// Crates that only the standard harness needs. Most builds do without, as they are slow to build.
 pub const SLOW_CRATES: [&str; 2] = ["insta", "rstest"];
 const INDEX: &str = "index.json";
-const BUILDING: &str = "Building the test tools, which is needed only once";
+const TOOLS: &str = "the test tools";
 /// How cargo says that it could not get a crate or the list of crates.
 const NETWORK_MESSAGES: [&str; 5] = [
     "failed to download",
@@ -61,22 +61,7 @@ pub struct Requirements {
     pub key: String,
     for_code: Table,
     for_tests: Table,
-    /// The `cfg(…)` of each one that is for some systems only.
-    platforms: BTreeMap<String, String>,
     lock: Option<String>,
-}
-
-/// A crate that cargo has built, from its JSON messages.
-#[derive(Deserialize)]
-struct Artifact {
-    package_id: String,
-    target: Target,
-    filenames: Vec<PathBuf>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
 }
 
 impl Requirements {
@@ -98,51 +83,19 @@ impl Requirements {
         for_tests.extend(for_code.clone());
 
         let lock = files::read_text(&course.root.join("Cargo.lock")).ok();
-        Ok(Requirements::with(
-            toolchain,
-            [for_code, for_tests],
-            BTreeMap::new(),
-            lock,
-        ))
-    }
-
-    /// Packages with the same dependencies get the same key, and so share one build.
-    pub fn of_package(package: &Package, toolchain: &Toolchain) -> Requirements {
-        let mut tables = [&package.cargo.for_code, &package.cargo.for_tests].map(Table::clone);
-        tables[1].remove("pretty_assertions");
-        tables[1].extend(
-            tables[0]
-                .clone()
-                .into_iter()
-                .filter(|it| it.0 == "pretty_assertions"),
-        );
-        let lock = package.files.get(cargo::LOCK).map(|it| text::decode(it));
-        Requirements::with(toolchain, tables, package.cargo.platforms.clone(), lock)
-    }
-
-    fn with(
-        toolchain: &Toolchain,
-        [for_code, for_tests]: [Table; 2],
-        platforms: BTreeMap<String, String>,
-        lock: Option<String>,
-    ) -> Requirements {
-        let long = |all: &Table| {
-            Vec::from_iter(all.iter().map(|it| (it.0.clone(), cargo::as_table(it.1))))
-        };
-        let lists = format!("{:?} {:?} {platforms:?}", long(&for_code), long(&for_tests));
-        let mut parts = vec![&toolchain.version, &lists, MANIFEST];
-        parts.extend(SOURCES.map(|(_, source)| source));
+        let lists = format!("{for_code:?} {for_tests:?}");
+        let mut parts = vec![&*toolchain.version, &lists];
+        parts.extend(PROBE.map(|(_, source)| source));
         parts.extend(
             lock.iter()
                 .flat_map(|lock| pinned_versions(lock, &for_tests)),
         );
-        Requirements {
+        Ok(Requirements {
             key: text::fingerprint(parts),
             for_code,
             for_tests,
-            platforms,
             lock,
-        }
+        })
     }
 
     /// The dependencies from the cache. They are built first if they are missing or damaged there.
@@ -151,7 +104,7 @@ impl Requirements {
         if let Some(found) = Dependencies::load(&folder) {
             return Ok(found);
         }
-        (tools.progress)(BUILDING);
+        (tools.progress)(&building(TOOLS));
         let lock = files::lock_file(&folder.with_extension("lock"))?;
         lock.lock().context("cannot lock the cache")?;
         // Another process may have built them while this one waited.
@@ -161,11 +114,16 @@ impl Requirements {
         // An interrupted build is resumed, so this folder is not emptied first.
         let package = folder.with_extension("build");
         self.write_package(&package)?;
-        let build = |flags| run_cargo(&package, tools, flags);
-        let artifacts = match build(&["--offline"]) {
+        let build = |flags: &[&str]| {
+            let mut cargo = cargo_command(tools, &package);
+            cargo.args(flags);
+            run_cargo(cargo, TOOLS, &package, tools)
+        };
+        let output = match build(&["--offline"]) {
             Err(error) if !error.is::<NoLinker>() => build(&[])?,
             built => built?,
         };
+        let artifacts = Vec::from_iter(output.lines().filter_map(library_in));
         self.store(&artifacts, &package, &folder)?;
         files::remove_folder(&package)?;
         Dependencies::load(&folder).context("the cache changed while it was being written")
@@ -181,28 +139,19 @@ impl Requirements {
     }
 
     fn write_package(&self, package: &Path) -> Result<()> {
-        let mut manifest = String::from(MANIFEST);
-        for (name, wanted) in &self.for_tests {
-            let platform = self.platforms.get(name);
-            let within = platform.map(|it| format!("target.{}.", toml::Value::from(it.as_str())));
-            manifest += &format!("[{}dependencies.{name}]\n", within.unwrap_or_default());
-            for (key, value) in cargo::as_table(wanted) {
-                manifest += &format!("{key} = {value}\n");
-            }
-        }
-        let lock = self.lock.as_deref().map(|lock| ("Cargo.lock", lock));
-        for (path, content) in SOURCES
-            .into_iter()
-            .chain(lock)
-            .chain([("Cargo.toml", &*manifest)])
-        {
+        let dependencies =
+            Table::from_iter([("dependencies".into(), self.for_tests.clone().into())]);
+        let manifest = format!("{}\n{dependencies}", PROBE[0].1);
+        let lock = self.lock.as_deref().map(|lock| (manifest::LOCK, lock));
+        let own = lock.into_iter().chain([(manifest::FILE, &*manifest)]);
+        for (path, content) in PROBE.into_iter().skip(1).chain(own) {
             files::write_if_changed(&package.join(path), content)?;
         }
         Ok(())
     }
 
     /// Copies the libraries into `folder`. The index is written last, to mark the copy as complete.
-    fn store(&self, artifacts: &[Artifact], package: &Path, folder: &Path) -> Result<()> {
+    fn store(&self, artifacts: &[Message], package: &Path, folder: &Path) -> Result<()> {
         files::remove_folder(folder)?;
         let mut stamps = BTreeMap::new();
         for source in artifacts.iter().flat_map(|it| &it.filenames) {
@@ -213,12 +162,13 @@ impl Requirements {
                 stamp(&path).context("cannot read the cache")?,
             );
         }
-        let lock: Table = files::read_text(&package.join(cargo::LOCK))?.parse()?;
-        let lock = toml::Value::from(lock);
-        let mut packages = cargo::list(&lock, "package").iter();
+        let lock: Table = files::read_text(&package.join(manifest::LOCK))?.parse()?;
+        let mut packages = manifest::list(&lock, "package")
+            .iter()
+            .filter_map(toml::Value::as_table);
         let own =
             packages.find(|it| it["name"].as_str() == Some("probe") && it.get("source").is_none());
-        let direct = own.map_or(&[][..], |it| cargo::list(it, "dependencies"));
+        let direct = own.map_or(&[][..], |it| manifest::list(it, "dependencies"));
         let for_macros = package.join("target").join("patience");
         // A crate may have been built in several versions, and once more for a macro to use.
         let built = |name: &str| {
@@ -226,23 +176,18 @@ impl Requirements {
             let version = direct
                 .find(|it| it.0 == name)
                 .and_then(|it| it.1.split(' ').next());
-            let candidates = artifacts.iter().filter(|it| it.is_of(name, version));
+            let candidates = artifacts.iter().filter(|it| is_of(it, name, version));
             candidates.min_by_key(|it| it.filenames[0].starts_with(&for_macros))
         };
         let find = |(name, wanted): (&String, &toml::Value)| {
             let package = wanted.get("package").and_then(|it| it.as_str());
             let artifact = built(package.unwrap_or(name))?;
             let name = package.map_or(&artifact.target.name, |_| name);
-            Some((name.replace('-', "_"), artifact.file_names()))
+            Some((name.replace('-', "_"), file_names(artifact)))
         };
         let mut for_tests: BTreeMap<_, _> = self.for_tests.iter().filter_map(find).collect();
-        for (name, ours) in [
-            ("pretty_assertions", "probe"),
-            ("probe_attribute", "probe_attribute"),
-        ] {
-            let artifact = built(ours).with_context(|| format!("cargo did not build {ours}"))?;
-            for_tests.insert(name.into(), artifact.file_names());
-        }
+        let probe = built("probe").context("cargo did not build the probe")?;
+        for_tests.insert("pretty_assertions".into(), file_names(probe));
         let index = Dependencies {
             key: self.key.clone(),
             folder: PathBuf::new(),
@@ -254,21 +199,32 @@ impl Requirements {
     }
 }
 
-impl Artifact {
-    /// An id ends in `#name@version`, or in `/name#version` if its address has the name.
-    fn is_of(&self, name: &str, version: Option<&str>) -> bool {
-        let (address, rest) = self.package_id.rsplit_once('#').unwrap_or_default();
-        let folder = address
-            .split('?')
-            .next()
-            .and_then(|it| it.rsplit('/').next());
-        let (own, number) = rest.split_once('@').unwrap_or((folder.unwrap_or(""), rest));
-        own == name && version.is_none_or(|it| it == number)
-    }
+/// The library that a line of cargo's output names.
+fn library_in(line: &str) -> Option<Message> {
+    let mut built: Message = serde_json::from_str(line).ok()?;
+    // Nightly cargo keeps a crate's metadata only in its `.rmeta` file.
+    let endings = ["rlib", "rmeta", std::env::consts::DLL_EXTENSION];
+    (built.filenames).retain(|path| {
+        endings
+            .iter()
+            .any(|it| path.extension() == Some(it.as_ref()))
+    });
+    (!built.filenames.is_empty()).then_some(built)
+}
 
-    fn file_names(&self) -> Vec<String> {
-        self.filenames.iter().map(|it| file_name(it)).collect()
-    }
+/// An id ends in `#name@version`, or in `/name#version` if its address has the name.
+fn is_of(built: &Message, name: &str, version: Option<&str>) -> bool {
+    let (address, rest) = built.package_id.rsplit_once('#').unwrap_or_default();
+    let folder = address
+        .split('?')
+        .next()
+        .and_then(|it| it.rsplit('/').next());
+    let (own, number) = rest.split_once('@').unwrap_or((folder.unwrap_or(""), rest));
+    own == name && version.is_none_or(|it| it == number)
+}
+
+fn file_names(built: &Message) -> Vec<String> {
+    built.filenames.iter().map(|it| file_name(it)).collect()
 }
 
 fn file_name(path: &Path) -> String {
@@ -287,36 +243,59 @@ impl Dependencies {
     }
 }
 
-/// Builds the package, and returns its libraries in the order in which they were built.
-fn run_cargo(package: &Path, tools: &Tools, flags: &[&str]) -> Result<Vec<Artifact>> {
-    let errors = package.join("cargo.log");
-    let mut cargo = cargo_command(&tools.toolchain, package);
-    // In the course's folder, so that its cargo configuration, such as a mirror, applies.
-    cargo.current_dir(&tools.course_files.course.root);
-    cargo.args(flags).stderr(fs::File::create(&errors)?);
+fn building(what: &str) -> String {
+    format!("Building {what}, which is needed only once")
+}
+
+/// Downloads the crates that `package` needs, unless the user's cargo has them.
+pub fn fetch(package: &Path, tools: &Tools) -> Result<()> {
+    let fetch = |flags: &[&str]| {
+        let mut cargo = tools.toolchain.cargo();
+        cargo
+            .args(["fetch", "--target=host-tuple", "--color=never"])
+            .args(flags);
+        cargo
+            .arg("--manifest-path")
+            .arg(package.join(manifest::FILE));
+        cargo
+            .env("RUSTC", &tools.toolchain.rustc)
+            .current_dir(&tools.course_files.course.root);
+        run_cargo(cargo, "the dependencies", package, tools).map(drop)
+    };
+    fetch(&["--offline"]).or_else(|_| fetch(&[]))
+}
+
+/// Runs `cargo` on code that is the course's, with no limits, and returns its output. It keeps a log in `folder`.
+pub fn run_cargo(mut cargo: Command, what: &str, folder: &Path, tools: &Tools) -> Result<String> {
+    let errors = folder.join("cargo.log");
+    cargo
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(fs::File::create(&errors)?);
     let mut log = CommandLog::start(&cargo);
     let mut child = ProcessTree::start(&mut cargo)
         .context("cannot run cargo. Install Rust from https://rustup.rs")?;
-    let mut artifacts = Vec::new();
+    let (mut output, mut crates) = (String::new(), 0);
     for line in BufReader::new(child.take_stdout().context("cannot read from cargo")?).lines() {
-        let Ok(mut artifact) = serde_json::from_str::<Artifact>(&line?) else {
-            continue;
-        };
-        // Nightly cargo keeps a crate's metadata only in its `.rmeta` file.
-        let endings = ["rlib", "rmeta", std::env::consts::DLL_EXTENSION];
-        artifact.filenames.retain(|path| {
-            endings
-                .iter()
-                .any(|it| path.extension() == Some(it.as_ref()))
-        });
-        if !artifact.filenames.is_empty() {
-            artifacts.push(artifact);
-            let done = text::count(artifacts.len(), "crate");
-            (tools.progress)(&format!("{BUILDING}: {done} done"));
+        let line = line?;
+        if library_in(&line).is_some() && !line.ends_with("\"fresh\":true}") {
+            crates += 1;
+            (tools.progress)(&format!(
+                "{}: {} done",
+                building(what),
+                text::count(crates, "crate")
+            ));
         }
+        output.extend([&line, "\n"]);
     }
     if !log.status.insert(child.wait()?).success() {
-        let errors = files::read_text(&errors)?;
+        let messages = output
+            .lines()
+            .filter_map(|line| serde_json::from_str::<Message>(line).ok());
+        let said = messages
+            .filter_map(|it| it.diagnostic(folder, "."))
+            .filter(|it| it.is_error);
+        let errors = String::from_iter(said.map(|it| it.text)) + &files::read_text(&errors)?;
         linker::check_installed(&errors)?;
         // Before the last error there may be warnings of downloads that worked at the second try.
         let last = &errors[errors.rfind("\nerror").unwrap_or(0)..];
@@ -324,13 +303,15 @@ fn run_cargo(package: &Path, tools: &Tools, flags: &[&str]) -> Result<Vec<Artifa
             true => "The first build needs the network.",
             false => "Mend what it reports here, and try again.",
         };
-        bail!("cargo could not build the test tools. {advice}\n{errors}");
+        bail!("cargo could not build {what}. {advice}\n{errors}");
     }
-    Ok(artifacts)
+    Ok(output)
 }
 
-fn cargo_command(toolchain: &Toolchain, package: &Path) -> Command {
-    let mut cargo = Command::new(toolchain.installed("cargo").unwrap_or("cargo".into()));
+fn cargo_command(tools: &Tools, package: &Path) -> Command {
+    let (toolchain, mut cargo) = (&tools.toolchain, tools.toolchain.cargo());
+    // In the course's folder, so that its cargo configuration, such as a mirror, applies.
+    cargo.current_dir(&tools.course_files.course.root);
     cargo.args([
         "build",
         "--message-format=json-render-diagnostics",
@@ -348,7 +329,6 @@ fn cargo_command(toolchain: &Toolchain, package: &Path) -> Command {
     }
     cargo.env("CARGO_ENCODED_RUSTFLAGS", "");
     cargo.env("RUSTC", &toolchain.rustc);
-    cargo.stdin(Stdio::null()).stdout(Stdio::piped());
     cargo
 }
 

@@ -29,8 +29,8 @@ pub struct Diagnostic {
     pub text: String,
     /// The line that it is about, if that is in the course.
     pub place: Option<Location>,
-    /// The file and the bytes of each piece of test code that it is about.
-    pub in_tests: Vec<(String, Range<usize>)>,
+    /// The file and the bytes of each piece of code in the course that it is about.
+    pub spans: Vec<(String, Range<usize>)>,
     /// Whether the cause may lie outside the code: in the cache, the linker or the disk.
     pub may_be_the_machine: bool,
 }
@@ -102,8 +102,8 @@ impl Diagnostic {
                 text: message.rendered.unwrap_or_default().replace(&prefix, ""),
                 may_be_the_machine: place.is_none() || is_about_a_crate,
                 place,
-                in_tests: (message.spans.iter().filter(|span| span.is_primary))
-                    .filter_map(Span::in_tests)
+                spans: (message.spans.iter().filter(|span| span.is_primary))
+                    .filter_map(Span::in_course)
                     .collect(),
             })
         });
@@ -121,7 +121,7 @@ impl Diagnostic {
             source: String::new(),
             text: format!("error: {what_happened}\n"),
             place: None,
-            in_tests: Vec::new(),
+            spans: Vec::new(),
             may_be_the_machine: false,
         }
     }
@@ -146,9 +146,10 @@ impl Message {
 }
 
 impl Span {
-    fn in_tests(&self) -> Option<(String, Range<usize>)> {
-        let outer = self.expansion.as_ref().and_then(|it| it.span.in_tests());
-        let own = Location::in_course(&self.file_name, 1).filter(Location::is_in_tests);
+    /// For code that a macro wrote, the call of that macro.
+    fn in_course(&self) -> Option<(String, Range<usize>)> {
+        let outer = self.expansion.as_ref().and_then(|it| it.span.in_course());
+        let own = Location::in_course(&self.file_name, 1);
         outer.or(own.map(|it| (it.path, self.byte_start..self.byte_end)))
     }
 

@@ -5,29 +5,43 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::Diagnostic;
 use crate::course::Tree;
 use crate::course::rust::structure::{self, Edit, Item, Structure};
 
 /// The message of the panic in such a body.
 pub const BROKEN: &str = "this does not compile";
 
-/// Edits `files`, and says whether that changed any.
-pub fn isolate(files: &mut Tree, errors: &[Diagnostic]) -> bool {
+/// Edits the test code in `files` that has errors at `spans`, and says whether that may have helped. It
+/// cannot if an error is in other code. `is_test_file` says which files have only test code.
+pub fn isolate<'a>(
+    files: &mut Tree,
+    spans: impl Iterator<Item = (&'a str, &'a Range<usize>)>,
+    is_test_file: impl Fn(&str) -> bool,
+) -> bool {
     let mut edits = BTreeMap::<String, Vec<Edit>>::new();
-    let structures = files.iter().map(|(path, it)| (path, Structure::of(it)));
-    let structures: BTreeMap<&String, Structure> = structures.collect();
+    let structures = files
+        .iter()
+        .map(|(path, it)| (path.as_str(), Structure::of(it)));
+    let structures: BTreeMap<&str, Structure> = structures.collect();
+    let is_test =
+        |path: &str, item: &Item| is_test_file(path) || structures[path].is_in_tests(item);
     let mut lost = Vec::new();
-    for (path, bytes) in errors.iter().flat_map(|error| &error.in_tests) {
-        let Some(structure) = structures.get(path) else {
+    for (path, bytes) in spans {
+        let Some((&path, structure)) = structures.get_key_value(path) else {
             continue;
         };
         let has_error = |item: &&Item| structure.bytes_of(item).contains(&bytes.start);
-        if let Some(item) = structure.items.iter().rfind(has_error) {
-            let (edit, names) = take_out(structure, item, bytes);
-            edits.entry(path.clone()).or_default().push(edit);
-            lost.extend(names.into_iter().map(|name| (name, path, item)));
-        }
+        let Some(item) = structure
+            .items
+            .iter()
+            .rfind(has_error)
+            .filter(|it| is_test(path, it))
+        else {
+            return false;
+        };
+        let (edit, names) = take_out(structure, item, bytes);
+        edits.entry(path.into()).or_default().push(edit);
+        lost.extend(names.into_iter().map(|name| (name, path, item)));
     }
     // Without this, a lost name could come to mean something else, such as the standard library's `Vec`.
     let mut seen = BTreeSet::new();
@@ -37,10 +51,11 @@ pub fn isolate(files: &mut Tree, errors: &[Diagnostic]) -> bool {
             let scope = scope.map_or(0..usize::MAX, |it| structure.items[it].tokens.clone());
             for item in structure.items.iter().filter(|it| scope.contains(&it.head)) {
                 if let Some(at) = use_of(structure, item, name, path == home)
+                    && is_test(path, item)
                     && seen.insert((path, at))
                 {
                     let (edit, names) = take_out(structure, item, &structure.bytes(at, at));
-                    edits.entry(path.clone()).or_default().push(edit);
+                    edits.entry(path.into()).or_default().push(edit);
                     lost.extend(names.into_iter().map(|name| (name, path, item)));
                 }
             }

@@ -1,10 +1,11 @@
-//! From source files to a test program, by calling `rustc` directly.
+//! From source files to a test program. cargo builds a package, and `rustc` alone the shared library.
 //!
-//! The student's code is one crate and the tests are another, as they are for cargo. Each is compiled
-//! in a folder of its own, so that the student's code cannot read the tests.
+//! The student's code is one crate and the tests are another. Each is compiled where the student's
+//! code cannot read the hidden tests.
 
 mod build_dir;
 mod builder;
+mod cargo;
 mod dependencies;
 mod diagnostics;
 mod isolation;
@@ -16,10 +17,12 @@ mod toolchain;
 mod tools;
 mod unfolding;
 
-pub use builder::package::{BRACKETS, PackageBuild};
 pub use builder::{Builder, CompileErrors, Crate, Owner};
+pub use cargo::{NO_TESTS, PackageBuild, Plan, root_of};
 pub use diagnostics::Diagnostic;
 pub use isolation::BROKEN;
+#[cfg(feature = "instructor")]
+pub use program::FIRST_SEED;
 pub use program::Program;
 pub use test_crate::driver_test;
 pub use toolchain::Toolchain;

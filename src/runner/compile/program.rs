@@ -7,12 +7,19 @@ use anyhow::Result;
 
 use super::build_dir::BuildDir;
 use super::diagnostics::Diagnostic;
-use crate::course::{BinaryTree, Course, Exercise, Limits};
+use crate::course::{BinaryTree, Course, Exercise, Limits, Tree};
 use crate::sandbox::{Access, Cancel, Policy, Rights, Role, Sandbox};
+
+/// The seed of the run that counts.
+pub const FIRST_SEED: u64 = 1;
 
 /// It exists until its builder builds again.
 pub struct Program {
     pub path: PathBuf,
+    /// Whether the probe runs its tests, and not Rust's harness.
+    pub is_unfolded: bool,
+    /// It fixes the random numbers that the program gets from the system.
+    pub seed: u64,
     pub setting: Setting,
     pub policy: Policy,
     pub limits: Limits,
@@ -22,7 +29,7 @@ pub struct Program {
     pub(super) sandbox: Sandbox,
     pub(super) access: Access,
     /// Keeps other builders out of its folder.
-    pub(super) dir: Arc<BuildDir>,
+    pub(super) _dir: Arc<BuildDir>,
 }
 
 /// What a program finds around it each time that it starts. Paths are relative to its scratch folder.
@@ -32,6 +39,10 @@ pub struct Setting {
     /// The one that it starts in.
     pub folder: String,
     pub variables: Vec<(String, String)>,
+    /// What the paths in its panics are relative to, with its last `/`.
+    pub source_folder: String,
+    /// The files in which a panic is a failed check, and not the fault of the code under test.
+    pub test_code: Tree,
 }
 
 impl Program {

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -16,7 +16,7 @@ use crate::text;
 
 /// The folder for the compiler's output, inside the one that it runs in.
 pub const OUT: &str = "out";
-const MAX_OUTPUT_BYTES: usize = 4 << 20;
+const MAX_OUTPUT_BYTES: usize = 16 << 20;
 const FULL_DISK_MESSAGES: [&str; 3] = [
     "No space left on device",
     "Disk quota exceeded",
@@ -26,37 +26,11 @@ const FULL_DISK_MESSAGES: [&str; 3] = [
 /// Sets `compiler` up to run in `folder` as cargo's test profile would, but without debug
 /// information.
 pub fn set_up(compiler: &mut Command, folder: &Path, dependencies: &Dependencies, which: Crate) {
-    set_up_for("2024", compiler, folder, dependencies, which);
-}
-
-pub fn set_up_for(
-    edition: &str,
-    compiler: &mut Command,
-    folder: &Path,
-    dependencies: &Dependencies,
-    which: Crate,
-) {
-    // Other systems need their environment to find the linker, and do not run the sandbox.
-    if cfg!(target_os = "linux") {
-        let is_for_linker = |name: &str| {
-            ["PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH"].contains(&name) || name.starts_with("NIX_")
-        };
-        let kept = std::env::vars_os().filter(|(name, _)| is_for_linker(&name.to_string_lossy()));
-        compiler.env_clear().envs(kept);
-    }
-    compiler
-        .env_remove("RUSTC_BOOTSTRAP")
-        .env_remove("RSTEST_TIMEOUT");
+    clear_environment(compiler);
     compiler.current_dir(folder).env("TMPDIR", folder.join(OUT));
     // rstest's macro panics without it.
     compiler.env("CARGO_MANIFEST_DIR", folder);
-    compiler.args([
-        "--edition",
-        edition,
-        "--error-format=json",
-        "--out-dir",
-        OUT,
-    ]);
+    compiler.args(["--edition", "2024", "--error-format=json", "--out-dir", OUT]);
     compiler.args([
         "-Coverflow-checks=on",
         "-Cdebug-assertions=on",
@@ -72,6 +46,22 @@ pub fn set_up_for(
             add_crate(compiler, name, &dependencies.folder.join(file));
         }
     }
+}
+
+/// Keeps the user's variables from the code, and their settings from the build.
+pub fn clear_environment(tool: &mut Command) {
+    let is_kept = |name: &str| match cfg!(target_os = "linux") {
+        true => {
+            ["PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "PKG_CONFIG_PATH"].contains(&name)
+                || name.starts_with("NIX_")
+        }
+        // Other systems need their environment to find the linker, and do not run the sandbox.
+        false => !["CARGO", "RUSTC", "RUSTFLAGS", "RSTEST"]
+            .iter()
+            .any(|it| name.starts_with(it)),
+    };
+    let kept = std::env::vars_os().filter(|(name, _)| is_kept(&name.to_string_lossy()));
+    tool.env_clear().envs(kept);
 }
 
 pub fn add_crate(compiler: &mut Command, name: &str, file: &Path) {
@@ -93,25 +83,48 @@ pub fn run(
     cancel: &Cancel,
     code_folder: &Path,
 ) -> Result<Vec<Diagnostic>> {
+    let (output, status) = output_of(compiler, policy, limits, cancel)?;
+    conclude(
+        Diagnostic::read_all(&output, code_folder),
+        &output,
+        status,
+        code_folder,
+    )
+}
+
+/// What the compiler or cargo prints, and its status unless it has gone past a limit.
+pub fn output_of(
+    tool: Command,
+    policy: &Policy,
+    limits: &Limits,
+    cancel: &Cancel,
+) -> Result<(String, Option<ExitStatus>)> {
     let allowance = Allowance {
         time: Duration::from_secs_f64(limits.compile_seconds),
         tasks: 1,
         memory_mb: limits.compile_memory_mb,
     };
-    let process = Process::start(compiler, policy, allowance, cancel)?;
-    let (output, status) = process.finish(MAX_OUTPUT_BYTES)?;
-    let mut diagnostics = Diagnostic::read_all(&output, code_folder);
+    Process::start(tool, policy, allowance, cancel)?.finish(MAX_OUTPUT_BYTES)
+}
+
+/// The warnings among `diagnostics` after a success, and else the errors, of which there is at least one.
+pub fn conclude(
+    mut diagnostics: Vec<Diagnostic>,
+    output: &str,
+    status: Option<ExitStatus>,
+    code_folder: &Path,
+) -> Result<Vec<Diagnostic>> {
     let succeeded = status.is_some_and(|status| status.success());
     diagnostics.retain(|diagnostic| diagnostic.is_error != succeeded);
     match status {
-        None => diagnostics = vec![Diagnostic::error("the compiler ran out of time")],
+        None => diagnostics = vec![Diagnostic::error("the compiler ran out of time or memory")],
         Some(status) if !succeeded && diagnostics.is_empty() => {
             let not_json: Vec<&str> = output
                 .lines()
-                .filter(|line| !line.starts_with('{'))
+                .filter(|line| !line.starts_with('{') && !line.trim().starts_with("Compiling "))
                 .collect();
             let mut crash = Diagnostic::error(&format!("the compiler stopped ({status})"));
-            crash.text += &text::excerpt(&not_json.join("\n"), 10);
+            crash.text += &text::excerpt(&not_json.join("\n"), 25);
             crash.may_be_the_machine = true;
             diagnostics.push(crash);
         }

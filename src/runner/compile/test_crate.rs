@@ -7,6 +7,9 @@ use crate::course::{
     BinaryTree, Driver, DriverFunction, EXERCISES, Suite, TEST_ROOT, TestFile, Tree,
 };
 
+/// Adds the two tests of `probe/bracket.rs` to a crate.
+pub const BRACKETS_LINE: &str = "\n::pretty_assertions::brackets! {}\n";
+
 #[derive(Clone)]
 pub struct TestCrate {
     /// By paths relative to the course. The root is [`TEST_ROOT`].
@@ -15,7 +18,7 @@ pub struct TestCrate {
     pub harness: Harness,
 }
 
-/// What runs a crate's tests. Both take the same arguments, and report in the same way.
+/// What runs a crate's tests. Both take the same arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Harness {
     /// The probe's `main`, on unfolded tests. It compiles faster.
@@ -41,7 +44,7 @@ impl TestCrate {
                 Harness::Probe
             }
             None => {
-                root += "#[macro_use]\nextern crate probe_attribute;\n";
+                root += BRACKETS_LINE;
                 Harness::Standard
             }
         };
@@ -62,7 +65,7 @@ impl TestCrate {
     pub fn trial(harness: Harness) -> TestCrate {
         let rest = match harness {
             Harness::Probe => "",
-            Harness::Standard => "extern crate probe_attribute; extern crate rstest;",
+            Harness::Standard => "extern crate rstest;",
         };
         let root = format!(
             "extern crate {EXERCISES}; {rest} fn main() {{ pretty_assertions::main(&[]) }}"
@@ -121,7 +124,10 @@ fn driver_source(driver: &Driver, harness: Harness) -> String {
         items += &format!("mod {name};\n");
         match harness {
             Harness::Probe => tests.push((name.to_string(), call)),
-            Harness::Standard => items += &format!("#[test]\nfn {name}() {{ {call} }}\n"),
+            Harness::Standard => {
+                let begin = format!("::pretty_assertions::begin(module_path!(), {name:?})");
+                items += &format!("#[test]\nfn {name}() {{ let _test = {begin}; {call} }}\n");
+            }
         }
     }
     let (name, module, table) = (

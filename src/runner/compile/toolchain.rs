@@ -58,6 +58,10 @@ impl Toolchain {
         Some(self.sysroot.join("bin").join(file)).filter(|path| path.is_file())
     }
 
+    pub fn cargo(&self) -> Command {
+        Command::new(self.installed("cargo").unwrap_or("cargo".into()))
+    }
+
     /// What a confined compiler must be able to read.
     pub fn folders(&self) -> Vec<PathBuf> {
         let mut prefixes = vec![self.sysroot.clone()];

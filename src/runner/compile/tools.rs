@@ -50,18 +50,18 @@ impl Tools {
         format!("{}-{}", crate::BUILD, self.for_standard.key)
     }
 
-    /// Builds the dependencies now, if they are not in the cache.
+    /// Builds the shared library's dependencies now, if they are not in the cache.
     #[cfg(feature = "instructor")]
     pub fn prepare(&self) -> Result<()> {
-        self.dependencies(Harness::Probe).map(drop)
+        let is_needed = self.course_files.course.modules().next().is_some();
+        is_needed
+            .then(|| self.dependencies(Harness::Probe))
+            .transpose()
+            .map(drop)
     }
 
     pub(super) fn dependencies(&self, harness: Harness) -> Result<Dependencies> {
-        self.provide(self.requirements(harness))
-    }
-
-    pub(super) fn provide(&self, requirements: &Requirements) -> Result<Dependencies> {
-        let provided = requirements.provide(self);
+        let provided = self.requirements(harness).provide(self);
         (self.progress)("");
         provided
     }

@@ -36,7 +36,6 @@ fn verdict_of(rules: impl Iterator<Item = Vec<Outcome>>) -> ExerciseVerdict {
     let rule = |(at, outcomes): (usize, Vec<Outcome>)| RuleVerdict {
         name: at.to_string(),
         sentence: format!("`{}`", ["f", "f", "g"][at]),
-        hidden: false,
         cases: Vec::from_iter(
             outcomes
                 .into_iter()
@@ -46,6 +45,7 @@ fn verdict_of(rules: impl Iterator<Item = Vec<Outcome>>) -> ExerciseVerdict {
                     ..CaseVerdict::only(it)
                 }),
         ),
+        ..RuleVerdict::new("", "", Vec::new())
     };
     ExerciseVerdict {
         rules: rules.enumerate().map(rule).collect(),

@@ -22,7 +22,7 @@ pub fn task_in(message: &str) -> Option<&str> {
 /// it was in, and the line.
 pub fn explain(
     message: &str,
-    source: Option<(String, usize)>,
+    source: Option<(&String, usize)>,
     output: &mut String,
 ) -> Option<Cause> {
     if let Some(task) = task_in(message) {
@@ -34,18 +34,47 @@ pub fn explain(
         let message = text::excerpt(message, 1);
         return Some(Cause::Assertion { message });
     }
-    let rest = message.strip_prefix("assertion `left == right` failed")?;
-    let (question, values) = rest.rsplit_once("\n  left: ")?;
-    let (left, right) = values.split_once("\n right: ")?;
     let (source, line) = source?;
-    let [(left_code, left_score), (right_code, right_score)] = arguments(&source, line)?;
+    let message = without_colours(message);
+    let (question, [left, right], is_ordered) =
+        match message.strip_prefix("assertion `left == right` failed") {
+            Some(rest) => {
+                let (question, values) = rest.rsplit_once("\n  left: ")?;
+                let (left, right) = values.split_once("\n right: ")?;
+                (question, [left, right].map(String::from), false)
+            }
+            // That of pretty_assertions, in which tests put the right answer second.
+            None => {
+                let rest = message.strip_prefix("assertion failed: `(left == right)`")?;
+                let (question, diff) = rest.rsplit_once("\n\nDiff < left / right > :\n")?;
+                (question, ['<', '>'].map(|side| side_of(diff, side)), true)
+            }
+        };
+    let [(left_code, left_score), (right_code, right_score)] = arguments(source, line)?;
     let (code, expected, actual) = match left_score.cmp(&right_score) {
-        Ordering::Less => (left_code, right, left),
-        Ordering::Greater => (right_code, left, right),
-        Ordering::Equal => return None,
+        Ordering::Greater => (right_code, &left, &right),
+        Ordering::Equal if !is_ordered => return None,
+        _ => (left_code, &right, &left),
     };
     let question = question.strip_prefix(": ").unwrap_or(&code);
     Some(mismatch(question, expected, actual))
+}
+
+pub fn without_colours(message: &str) -> String {
+    let mut parts = message.split("\u{1b}[");
+    let first = parts.next().unwrap_or_default();
+    parts
+        .map(|part| part.split_once('m').map_or(part, |it| it.1))
+        .fold(first.into(), |all: String, it| all + it)
+}
+
+/// One of the two values that `diff` was drawn from.
+fn side_of(diff: &str, side: char) -> String {
+    Vec::from_iter(
+        diff.lines()
+            .filter_map(|line| line.strip_prefix([' ', side])),
+    )
+    .join("\n")
 }
 
 /// The two arguments of the `assert_eq!` on `line`, each with how much it looks like the right answer.

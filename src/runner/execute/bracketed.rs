@@ -1,30 +1,25 @@
-//! Running one test of a package between the two of `probe/bracket.rs`, in a process of its own.
+//! Running a test that is not unfolded between the two of `probe/bracket.rs`, in a process of its own.
 
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::assertion;
-use super::output::before_abort;
 use super::program_case::panic_in;
 use super::refusal::recognise;
-use super::test_process::{Report, TestProcess};
-use crate::runner::compile::{BRACKETS, Program};
-use crate::runner::{Cause, Failure, Outcome};
-use crate::text;
+use super::test_process::{Report, TestProcess, note_of};
+use crate::runner::compile::Program;
+use crate::runner::{CaseVerdict, Cause, Failure, Outcome};
+use crate::{files, text};
 
+/// The names of the two tests.
+pub const BRACKETS: [&str; 2] = ["A000::open", "\u{2a6d6}::close"];
 /// What Rust's harness prints between the first bracket and the name of a test that has failed.
 const PROGRESS: &str = " 1/3\n";
 
 /// A test passes only if the harness went on to the last bracket, named no failure, and ended well.
 /// Printing cannot take the first two back, and `exit(0)` cannot bring them about.
-///
-/// `source_of` gives the text of a test's file, by its path in the course.
-pub fn run_test(
-    program: &Program,
-    test: &str,
-    source_of: &dyn Fn(&str) -> Option<String>,
-) -> Result<Outcome> {
+pub fn run_test(program: &Program, test: &str) -> Result<CaseVerdict> {
     let time = Duration::from_secs_f64(program.limits.test_seconds);
     let mut process = TestProcess::start(program, &[BRACKETS[0], test, BRACKETS[1]], time, 2)?;
     process.close_input();
@@ -46,45 +41,48 @@ pub fn run_test(
         process.start_task();
     };
     ending.refusal = refusal.or(ending.refusal);
-    if !has_closed {
-        ending.output = without_harness(&ending.output, &failure_mark);
-        return Ok(Outcome::Failed(ending));
-    }
-    let has_failed = !cleanly || process.has_printed_it;
-    if !has_failed && !panic.as_ref().is_some_and(is_unwritten) {
-        return Ok(Outcome::Passed);
-    }
+    let has_failed = !has_closed || !cleanly || process.has_printed_it;
+    let last_panic = process.last_panic.take();
+    drop(process);
     if !has_failed {
         output = output.strip_suffix('.').unwrap_or(&output).into();
     }
-    let mut output = without_harness(&output, &failure_mark);
-    // A program that the test started reports its `todo!` only by printing it.
-    if !panic.as_ref().is_some_and(is_unwritten)
-        && let Some((cause @ Cause::NotWritten { .. }, place @ Some(_))) = panic_in(&output)
-    {
-        return Ok(Outcome::Failed(Failure {
-            cause,
-            place,
-            output: before_abort(&output).into(),
-            ..ending
-        }));
+    let mut output = without_harness(
+        if has_closed { &output } else { &ending.output },
+        &failure_mark,
+    );
+    if let Some(failure) = unwritten_in_started_program(program) {
+        return Ok(failed(failure));
+    } else if !has_closed {
+        return Ok(failed(Failure { output, ..ending }));
+    } else if !has_failed && !panic.as_ref().is_some_and(is_unwritten) {
+        return Ok(CaseVerdict {
+            output,
+            ..CaseVerdict::only(Outcome::Passed)
+        });
     }
     // Of a test that should panic, the harness says at the end what was wrong.
     let note = ending.output.split_once("note: ").map(|(_, note)| note);
-    let note = note.and_then(|it| it.split("\n\n").next()?.split(" at exercises").next());
+    let note = note.and_then(|it| it.split("\n\n").next());
     let cause = match (panic, note) {
-        (Some(failure), note) if note.is_none() || is_unwritten(&failure) => {
-            let explained = process.last_panic.take().and_then(|(message, place)| {
-                let source = place.and_then(|it| Some((source_of(&it.path)?, it.line)));
-                assertion::explain(&message, source, &mut output)
-            });
-            let cause = explained.unwrap_or(failure.cause);
-            let failure = Failure {
-                cause,
-                output,
-                ..failure
-            };
-            return Ok(Outcome::Failed(failure));
+        (Some(mut failure), note) if note.is_none() || is_unwritten(&failure) => {
+            if let Some((message, place)) = last_panic {
+                let source =
+                    place.and_then(|it| Some((program.setting.test_code.get(&it.path)?, it.line)));
+                // Old versions of assert_cmd fail in a file of their own.
+                if source.is_some() || message.contains("\ncommand=`") {
+                    let in_program = panic_in(program, &message);
+                    let message = text::excerpt(&assertion::without_colours(&message), 40);
+                    (failure.cause, failure.place) =
+                        in_program.unwrap_or((Cause::Assertion { message }, None));
+                }
+                failure.cause =
+                    assertion::explain(&message, source, &mut output).unwrap_or(failure.cause);
+            }
+            return Ok(failed(Failure { output, ..failure }));
+        }
+        (_, Some(note)) if note.starts_with("test did not panic") => {
+            "the test expects a panic, and there was none".into()
         }
         (_, Some(note)) => note.to_string(),
         (_, None) => match output.rfind("Error: ") {
@@ -93,12 +91,28 @@ pub fn run_test(
         },
     };
     let message = text::excerpt(&cause, 40);
-    let failure = Failure {
-        cause: Cause::Assertion { message },
-        output,
-        ..ending
-    };
-    Ok(Outcome::Failed(recognise(failure, &program.policy)))
+    let cause = Cause::Assertion { message };
+    Ok(failed(recognise(
+        Failure {
+            cause,
+            output,
+            ..ending
+        },
+        &program.policy,
+    )))
+}
+
+fn failed(failure: Failure) -> CaseVerdict {
+    CaseVerdict::checked(Outcome::Failed(failure))
+}
+
+/// The `todo!` that a program has reached which the test had started.
+fn unwritten_in_started_program(program: &Program) -> Option<Failure> {
+    // The code under test could have put a link or a pipe there.
+    let note =
+        Some(note_of(program)).filter(|it| it.symlink_metadata().is_ok_and(|it| it.is_file()))?;
+    let (cause, place) = panic_in(program, &files::read_text(&note).ok()?)?;
+    matches!(cause, Cause::NotWritten { .. }).then(|| Failure::new(cause, place))
 }
 
 /// A `todo!` fails its test, even one that expects a panic or catches it.

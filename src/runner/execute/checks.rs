@@ -18,7 +18,7 @@ const MAX_NAME_BYTES: usize = 30_000;
 
 /// Fills in the checks of `rules`, if one of them is wrong. They are those of `module`, and have run.
 pub fn record_checks(program: &Program, module: &str, rules: &mut [RuleVerdict]) -> Result<()> {
-    if !rules.iter().any(RuleVerdict::is_wrong) {
+    if !program.is_unfolded || !rules.iter().any(RuleVerdict::is_wrong) {
         return Ok(());
     }
     let mut cases = BTreeMap::new();

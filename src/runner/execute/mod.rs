@@ -12,7 +12,6 @@ mod rule;
 mod test_process;
 
 pub use assertion::snapshot_difference;
-pub use bracketed::run_test;
 pub use checks::record_checks;
 pub use driver::{DriverCall, Game, Reply};
 pub use program_case::run_case;

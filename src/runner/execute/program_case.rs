@@ -59,7 +59,7 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
         &call
     };
     let printed = String::from_utf8_lossy(&printed).replace("\r\n", "\n");
-    let panic = panic_in(&String::from_utf8_lossy(&complaints));
+    let panic = panic_in(program, &String::from_utf8_lossy(&complaints));
     let (cause, place) = match ending {
         Err(cause) => (cause, None),
         Ok(status) => {
@@ -93,13 +93,13 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
 }
 
 /// The first panic that Rust has reported on standard error.
-pub fn panic_in(errors: &str) -> Option<(Cause, Option<Location>)> {
+pub fn panic_in(program: &Program, errors: &str) -> Option<(Cause, Option<Location>)> {
     let (place, rest) = errors.split_once(" panicked at ")?.1.split_once(":\n")?;
     let message = rest.split("\nnote: ").next()?.trim_end();
     let mut parts = place.rsplitn(3, ':').skip(1);
     let (line, file) = (parts.next()?.parse().ok()?, parts.next()?);
     Some(test_process::panic(
         message,
-        Location::in_course(file, line),
+        Location::seen_from(&program.setting.source_folder, file, line),
     ))
 }

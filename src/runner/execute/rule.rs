@@ -1,9 +1,10 @@
-//! Running one rule, in a process of its own.
+//! Running the tests of one rule, apart from all others.
 
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::bracketed::{BRACKETS, run_test};
 use super::test_process::{Report, TestProcess, start_program};
 use crate::runner::compile::Program;
 use crate::runner::{CaseVerdict, Cause, Failure, Outcome};
@@ -27,29 +28,52 @@ pub fn list_tests(program: &Program) -> Result<Vec<String>> {
     let names = output
         .lines()
         .filter_map(|line| line.strip_suffix(": test"));
-    Ok(names.map(String::from).collect())
+    Ok(names
+        // A program's file may be a module of another program too.
+        .filter(|it| !BRACKETS.iter().any(|bracket| it.ends_with(bracket)))
+        .map(String::from)
+        .collect())
 }
 
 /// Runs those of `all_tests` that belong to `rule`, a path such as `visible::dice::some_rule`.
-///
-/// A test passes only if it reported its end, and its process then ended as it should.
 pub fn run_rule(program: &Program, all_tests: &[String], rule: &str) -> Result<Vec<CaseVerdict>> {
     let case_of = |test: &str| match test.strip_prefix(rule)? {
         "" => Some(String::new()),
         rest => rest.strip_prefix("::").map(String::from),
     };
-    let tests: Vec<&str> = all_tests
-        .iter()
-        .map(String::as_str)
-        .filter(|test| case_of(test).is_some())
-        .collect();
+    let tests = all_tests.iter().map(String::as_str);
+    let tests: Vec<&str> = tests.filter(|test| case_of(test).is_some()).collect();
     if tests.is_empty() {
         bail!("the rule {rule} has no test. Give it a case, or remove its `#[cfg]`.");
     }
+    let mut cases = match program.is_unfolded {
+        true => run_together(program, &tests)?,
+        false => run_each(program, &tests)?,
+    };
+    for (case, test) in cases.iter_mut().zip(tests) {
+        case.name = case_of(test).unwrap_or_default();
+    }
+    Ok(cases)
+}
+
+/// Each test has a process of its own. After one that never ends, the rest are not run.
+fn run_each(program: &Program, tests: &[&str]) -> Result<Vec<CaseVerdict>> {
+    let mut cases: Vec<CaseVerdict> = Vec::new();
+    for test in tests {
+        cases.push(match cases.iter().any(CaseVerdict::has_timed_out) {
+            true => CaseVerdict::only(Outcome::NotRun),
+            false => run_test(program, test)?,
+        });
+    }
+    Ok(cases)
+}
+
+/// An unfolded test passes only if it reported its end, and its process then ended as it should.
+fn run_together(program: &Program, tests: &[&str]) -> Result<Vec<CaseVerdict>> {
     let mut outcomes = vec![Outcome::NotRun; tests.len()];
     let mut outputs = vec![String::new(); tests.len()];
     let time = Duration::from_secs_f64(program.limits.test_seconds);
-    let mut process = TestProcess::start(program, &tests, time, tests.len() as u32)?;
+    let mut process = TestProcess::start(program, tests, time, tests.len() as u32)?;
     process.close_input();
     let mut running = None;
     loop {
@@ -72,16 +96,11 @@ pub fn run_rule(program: &Program, all_tests: &[String], rule: &str) -> Result<V
             outputs[index] = process.printed();
         }
     }
-    let verdicts =
-        tests
-            .iter()
-            .zip(outcomes.into_iter().zip(outputs))
-            .map(|(test, (outcome, output))| CaseVerdict {
-                output,
-                name: case_of(test).unwrap_or_default(),
-                ..CaseVerdict::only(outcome)
-            });
-    Ok(verdicts.collect())
+    let case = |(outcome, output)| CaseVerdict {
+        output,
+        ..CaseVerdict::only(outcome)
+    };
+    Ok(outcomes.into_iter().zip(outputs).map(case).collect())
 }
 
 /// Fails the test that the end of the process cut short, if there is one.

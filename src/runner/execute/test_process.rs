@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::mem::take;
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use super::announcement::Announcements;
 use super::output::{Output, without_thread_ids};
 use super::refusal::recognise;
 use crate::course::Location;
+use crate::course::package::EMPTY_FOLDER;
 use crate::course::rust::syntax;
 use crate::runner::compile::Program;
 use crate::runner::{Cause, Check, Failure};
@@ -48,6 +50,9 @@ pub struct TestProcess {
     /// Those of this task, if they were asked for.
     checks: Vec<Check>,
     max_output_bytes: usize,
+    source_folder: String,
+    /// With its last separator.
+    build_folder: String,
     /// See [`Self::watch_for`].
     watched: Option<String>,
     pub has_printed_it: bool,
@@ -95,6 +100,8 @@ impl TestProcess {
             announcements: Announcements::default(),
             checks: Vec::new(),
             max_output_bytes: program.limits.test_output_kb as usize * 1024,
+            source_folder: program.setting.source_folder.clone(),
+            build_folder: program.scratch().with_file_name("").display().to_string(),
             watched: None,
             has_printed_it: false,
             last_panic: None,
@@ -248,9 +255,12 @@ impl TestProcess {
                 (mismatch(question, expected, actual), None)
             }
             ["fail", "panic", message, file, line] => {
-                let place = Location::in_course(file, line.parse().unwrap_or(1));
-                self.last_panic = Some((message.into(), place.clone()));
-                panic(message, place)
+                let place =
+                    Location::seen_from(&self.source_folder, file, line.parse().unwrap_or(1));
+                // A test that starts a program may quote its path, which is no business of a student's.
+                let message = message.replace(&self.build_folder, "");
+                self.last_panic = Some((message.clone(), place.clone()));
+                panic(&message, place)
             }
             _ => panic("a panic without a message", None),
         };
@@ -273,6 +283,14 @@ pub fn command_for(program: &Program, arguments: &[&str]) -> Result<Command> {
     if !program.setting.folder.is_empty() {
         files::make_folder(&folder)?;
         files::write_tree(program.scratch(), &program.setting.files)?;
+        for mark in program
+            .setting
+            .files
+            .keys()
+            .filter(|it| it.ends_with(EMPTY_FOLDER))
+        {
+            std::fs::remove_file(program.scratch().join(mark))?;
+        }
         program.policy.lend_folders()?;
     }
     let mut command = Command::new(&program.path);
@@ -282,10 +300,17 @@ pub fn command_for(program: &Program, arguments: &[&str]) -> Result<Command> {
         .current_dir(folder)
         .envs(program.setting.variables.clone())
         .env("TMPDIR", program.temporary_folder())
-        .env("INSTA_UPDATE", "no");
+        .env("INSTA_UPDATE", "no")
+        .env("PATIENCE_NOTE", note_of(program))
+        .envs(["PATIENCE_SEED", "PROPTEST_RNG_SEED"].map(|name| (name, program.seed.to_string())));
     // Windows cannot start a program without it.
     command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
     Ok(command)
+}
+
+/// The file in which a program that a test has started reports a `todo!`.
+pub fn note_of(program: &Program) -> PathBuf {
+    program.temporary_folder().join(".patience-note")
 }
 
 pub fn start_program(

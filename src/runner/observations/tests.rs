@@ -64,10 +64,8 @@ fn case(text: &str) -> CaseVerdict {
 
 fn rule(cases: &[&str], hidden: bool) -> RuleVerdict {
     RuleVerdict {
-        name: String::new(),
-        sentence: String::new(),
         hidden,
-        cases: cases.iter().copied().map(case).collect(),
+        ..RuleVerdict::new("", "", cases.iter().copied().map(case).collect())
     }
 }
 

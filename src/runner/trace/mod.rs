@@ -68,9 +68,9 @@ pub struct Outline {
 
 struct Tracer<'a> {
     course_files: &'a CourseFiles,
-    path: String,
-    source: &'a str,
-    /// The path and the source of each of the student's files that the exercise needs.
+    /// The path and the source of each of the exercise's files. The main one comes first.
+    own: Vec<(String, &'a str)>,
+    /// The same for each of the student's files that it needs.
     files: Vec<(String, &'a str)>,
 }
 
@@ -92,12 +92,17 @@ pub fn trace_failures(
     }
     let needed = links.needed(&[exercise]);
     let exercises = course_files.course.exercises.iter();
-    let files = exercises.filter_map(|it| Some((it.work_path(), &**needed.get(&it.name)?)));
+    let files = exercises.flat_map(|it| {
+        it.files_in(&needed)
+            .map(|(file, text)| (it.path_of(file), text))
+    });
+    let own = exercise
+        .files_in(&needed)
+        .map(|(file, text)| (exercise.path_of(file), text));
     let tracer = Tracer {
         course_files,
-        path: exercise.work_path(),
-        source: &links.sources[&exercise.name],
-        files: files.collect(),
+        own: own.collect(),
+        files: files.filter(|(path, _)| path.ends_with(".rs")).collect(),
     };
     let graph = LazyCell::new(|| CallGraph::of(tracer.files.iter().map(|it| (&*it.0, it.1))));
     for rule in &mut verdict.rules {
@@ -108,7 +113,7 @@ pub fn trace_failures(
         }
     }
     if verdict.rules.iter().any(|rule| rule.is_wrong()) {
-        verdict.outlines = CallGraph::of([(&*tracer.path, tracer.source)]).outlines();
+        verdict.outlines = CallGraph::of([(&*tracer.own[0].0, tracer.own[0].1)]).outlines();
     }
 }
 
@@ -136,7 +141,7 @@ impl Tracer<'_> {
             let mut reached = lines(graph.reachable(&roots));
             let is_sure = called.is_some() || reached == lines(graph.functions.iter().collect());
             let (path, line) = reached.pop_first()?;
-            (is_sure && reached.is_empty() && path == self.path).then_some(Location { path, line })
+            (is_sure && reached.is_empty() && self.is_own(&path)).then_some(Location { path, line })
         };
         let exact = match (&failure.cause, &failure.place) {
             (Cause::Panic { .. }, Some(place)) if self.code_at(place).is_some() => {
@@ -168,20 +173,29 @@ impl Tracer<'_> {
             failure.trace.line = text::excerpt(code.trim(), 1).trim_end().into();
             failure.place = Some(place);
         }
-        let head = |sentence: &str| links::line_of_function_named_in(sentence, self.source);
+        let head = |sentence: &str| {
+            self.own.iter().find_map(|(path, source)| {
+                Some((
+                    path.clone(),
+                    links::line_of_function_named_in(sentence, source)?,
+                ))
+            })
+        };
         failure.place.get_or_insert_with(|| {
             let checked = self.checked_function(&failure.cause, graph);
             let called = called.or(checked.map(|it| &*it.name));
-            let line = called
+            let (path, line) = called
                 .filter(|name| links::functions_named_in(sentence).any(|it| it == *name))
                 .and_then(|name| head(&format!("`{name}`")))
                 .or_else(|| head(sentence))
-                .or(checked.map(|it| *it.lines.start()));
-            Location {
-                path: self.path.clone(),
-                line: line.unwrap_or(1),
-            }
+                .or(checked.map(|it| (it.path.clone(), *it.lines.start())))
+                .unwrap_or((self.own[0].0.clone(), 1));
+            Location { path, line }
         });
+    }
+
+    fn is_own(&self, path: &str) -> bool {
+        self.own.iter().any(|(own, _)| own == path)
     }
 
     /// The one function of the student's file whose answer the failed check looks at.
@@ -202,7 +216,7 @@ impl Tracer<'_> {
                 _ => function.block.type_name.is_empty(),
             })
         };
-        let own = graph.functions.iter().filter(|it| it.path == self.path);
+        let own = graph.functions.iter().filter(|it| self.is_own(&it.path));
         let mut called = Vec::from_iter(own.filter(is_called));
         if called.len() > 1 {
             let outermost = notation::read_call(code)?.function;

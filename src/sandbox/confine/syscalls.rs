@@ -47,7 +47,7 @@ const FOR_ALL: &[c_long] = calls![
     SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockopt, SYS_setsockopt, SYS_getsockname,
     SYS_getpeername, SYS_getrandom, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid,
     SYS_getgid, SYS_getegid, SYS_getrusage, SYS_times, SYS_sysinfo, SYS_uname, SYS_execve, SYS_exit,
-    SYS_exit_group, SYS_RENAMEAT;
+    SYS_exit_group, SYS_RENAMEAT, SYS_sync_file_range, SYS_readahead, SYS_preadv2, SYS_pwritev2;
     old SYS_arch_prctl, SYS_access, SYS_stat, SYS_lstat, SYS_readlink, SYS_poll, SYS_mkdir,
     SYS_rmdir, SYS_unlink, SYS_rename, SYS_link, SYS_symlink, SYS_pipe, SYS_dup2,
     SYS_time, SYS_epoll_wait

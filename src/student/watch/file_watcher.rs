@@ -124,7 +124,14 @@ fn crate_paths(root: &Path, top: &str) -> Vec<String> {
     let mut paths = vec![format!("{top}/Cargo.toml"), format!("{top}/src")];
     let parts: &[&str] = match top {
         EXERCISES => &["Cargo.toml", "src"],
-        _ => &["Cargo.toml", "src", "tests", package::STUB, package::RULES],
+        _ => &[
+            "Cargo.toml",
+            "src",
+            "tests",
+            package::STUB_FILE,
+            package::STUB_FOLDER,
+            package::RULES,
+        ],
     };
     for entry in std::fs::read_dir(root.join(top))
         .into_iter()

@@ -128,15 +128,18 @@ impl View {
     /// Where to open the editor. It is always in an exercise's file.
     pub fn place(&self) -> Option<Location> {
         let (course_files, exercise) = self.current.as_ref()?;
-        let files = || {
-            course_files
-                .course
-                .exercises
-                .iter()
-                .map(Exercise::work_path)
+        let is_own = |place: &&Location| {
+            course_files.course.exercises.iter().any(|it| {
+                let file = place.path.strip_prefix(&it.path_of(""));
+                file.is_some_and(|file| {
+                    file == it.file || (it.own_crate().is_some() && !course_files.gives(it, file))
+                })
+            })
         };
-        let place = self.current_check().and_then(|it| it.verdict.place());
-        let place = place.filter(|place| files().any(|path| path == place.path));
+        let place = self
+            .current_check()
+            .and_then(|it| it.verdict.place())
+            .filter(is_own);
         let path = exercise.work_path();
         Some(place.cloned().unwrap_or(Location { path, line: 1 }))
     }

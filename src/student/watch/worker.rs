@@ -87,8 +87,8 @@ impl Worker<'_> {
             let exercises = course_files.course.exercises.iter();
             let exercises =
                 exercises.filter(|it| !(it.practice && course_files.is_untouched(work, it)));
-            let mut changed: Vec<&str> = exercises.map(|it| it.name.as_str()).collect();
-            changed.retain(|&name| before.get(name) != work.get(name));
+            let changed = exercises.filter(|it| !it.files_in(&before).eq(it.files_in(work)));
+            let changed: Vec<&str> = changed.map(|it| it.name.as_str()).collect();
             self.focus.follow_save(&changed, &self.progress);
         }
         self.files = Some(files);

@@ -105,7 +105,7 @@ fn the_control_runs_in_the_sandbox_even_if_it_has_passed_outside() {
 
     room.grade(&[])
         .expect_status(2)
-        .expect_text("something that the sandbox forbids");
+        .expect_text("The sandbox refused access to a file outside");
     assert_eq!(room.mark("ada"), "60 graded");
 }
 

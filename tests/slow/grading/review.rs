@@ -29,7 +29,7 @@ fn tests_that_do_not_compile_against_the_students_code_need_a_look() {
         (
             word().edit("word", "fn shouted", "fn shout"),
             "5 review",
-            "against word.rs",
+            "against word (",
         ),
         (
             word().edit("word", "pub fn vowels", "fn vowels"),

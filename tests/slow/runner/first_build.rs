@@ -85,6 +85,11 @@ fn another_failure_is_not_blamed_on_the_network() {
 
 /// Makes a first build that never ends, as its linker sleeps. Returns the `PATH` for it.
 fn path_with_slow_linker(course: &TempCourse) -> String {
+    // This needs the real rstest, for which cargo links build scripts.
+    course.append(
+        "tests/visible/counter.rs",
+        "#[rstest::fixture] fn one() -> u8 { 1 }",
+    );
     let file = course.outside.path().join("linker-id");
     path_with(
         course,

@@ -19,6 +19,7 @@ const IMPORTS: &str = r#"
     #[allow(unused_imports)]
     use std::{process::Command, thread, time::*};
     unsafe extern "C" { safe fn kill(id: i32, signal: i32) -> i32; safe fn setsid() -> i32; }
+    unsafe extern "C" { safe fn sync_file_range(file: i32, from: i64, length: i64, flags: u32) -> i32; }
     fn sh(script: &str) -> bool {
         Command::new("sh").args(["-ec", script]).status().unwrap().success()
     }
@@ -29,6 +30,11 @@ type Steps = [(&'static str, &'static str)];
 
 const WITH_NO_RIGHTS: &Steps = &[
     ("lock", r#"File::create("a")?.lock()?"#),
+    // Databases such as sled call this.
+    (
+        "flush_a_part",
+        r#"assert_eq!(sync_file_range(std::os::fd::AsRawFd::as_raw_fd(&File::open("a")?), 0, 0, 2), 0)"#,
+    ),
     ("copy", r#"fs::write("a", "x")?; fs::copy("a", "copy")?"#),
     (
         "links",

@@ -4,6 +4,7 @@ mod accounting;
 mod choosing;
 mod classes;
 mod course_systems;
+mod crates;
 mod damage;
 mod finding;
 

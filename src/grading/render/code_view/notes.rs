@@ -30,20 +30,22 @@ pub struct Note {
     pub details: Lines,
 }
 
-/// By the exercise's name.
-pub type Notes<'a> = BTreeMap<&'a str, Vec<Note>>;
+/// By the [`SourceFile::key`].
+pub type Notes = BTreeMap<String, Vec<Note>>;
 
 struct Collector<'a> {
     files: &'a [SourceFile],
-    notes: Notes<'a>,
+    notes: Notes,
 }
 
-pub fn collect<'a>(piece: &'a Piece, comments: &'a Comments, files: &'a [SourceFile]) -> Notes<'a> {
+pub fn collect(piece: &Piece, comments: &Comments, files: &[SourceFile]) -> Notes {
     let notes = Notes::new();
     let mut all = Collector { files, notes };
     for comment in &comments.on_lines {
         let note = Note::new(Topic::Comment, Some(comment.line), &comment.text);
-        all.add(&comment.exercise, note);
+        if let Some(file) = files.iter().find(|it| it.name() == comment.file) {
+            all.add(&file.key(), note);
+        }
     }
     for exercise in piece.exercises() {
         if let Some(failure) = &exercise.compile_failure {
@@ -76,17 +78,17 @@ impl Note {
     }
 }
 
-impl<'a> Collector<'a> {
-    fn add(&mut self, exercise: &'a str, note: Note) {
-        let notes = self.notes.entry(exercise).or_default();
+impl Collector<'_> {
+    fn add(&mut self, key: &str, note: Note) {
+        let notes = self.notes.entry(key.into()).or_default();
         // Every exercise that needs a broken file has that file's errors.
         if note.topic != Topic::Error || !notes.contains(&note) {
             notes.push(note);
         }
     }
 
-    /// The exercise and the line that `place` is in, or else the whole of `fallback`.
-    fn locate(&self, place: Option<&Location>, fallback: &'a str) -> (&'a str, Option<usize>) {
+    /// The key of the file and the line that `place` is in, or else the whole of `fallback`.
+    fn locate(&self, place: Option<&Location>, fallback: &str) -> (String, Option<usize>) {
         let found = place.and_then(|place| {
             let rest = place.path.strip_prefix(EXERCISES)?.strip_prefix('/')?;
             let file = self.files.iter().find(|file| {
@@ -94,12 +96,12 @@ impl<'a> Collector<'a> {
                 let in_src = in_package.and_then(|it| it.strip_prefix("/src/"));
                 in_src.or(rest.strip_prefix("src/")) == Some(&file.path)
             })?;
-            Some((&*file.exercise, Some(place.line)))
+            Some((file.key(), Some(place.line)))
         });
-        found.unwrap_or((fallback, None))
+        found.unwrap_or((fallback.into(), None))
     }
 
-    fn add_errors(&mut self, exercise: &'a str, failure: &'a CompileFailure) {
+    fn add_errors(&mut self, exercise: &str, failure: &CompileFailure) {
         let culprit = match &failure.culprit {
             Culprit::Exercise { name } => name,
             Culprit::ChangedInterface | Culprit::Unknown => exercise,
@@ -113,11 +115,11 @@ impl<'a> Collector<'a> {
                 note.origin = "the tests or the given code no longer fit this file".into();
             }
             note.details.plain(error[1..].join("\n").trim_end());
-            self.add(file, note);
+            self.add(&file, note);
         }
     }
 
-    fn add_failures(&mut self, exercise: &'a ExerciseResult) {
+    fn add_failures(&mut self, exercise: &ExerciseResult) {
         let mut unwritten = BTreeMap::<_, usize>::new();
         let failed = exercise.rules.iter().filter(|rule| !rule.passed);
         for rule in failed.filter(|rule| !feedback::is_uncompiled(exercise, rule)) {
@@ -125,20 +127,18 @@ impl<'a> Collector<'a> {
             let place = case.and_then(|case| case.failure.place.as_ref());
             let (file, line) = match self.locate(place, &exercise.name) {
                 // That line may be one of the reference's.
-                (file, _) if exercise.stood_in.iter().any(|it| it == file) => {
-                    (&*exercise.name, None)
-                }
+                (file, _) if exercise.stood_in.contains(&file) => (exercise.name.clone(), None),
                 found => found,
             };
             match feedback::is_unwritten(rule) {
                 true => *unwritten.entry((file, line)).or_default() += 1,
-                false => self.add(file, failure(rule, line)),
+                false => self.add(&file, failure(rule, line)),
             }
         }
         for ((file, line), count) in unwritten {
             let (rules, name) = (text::count(count, "rule"), &exercise.name);
             let headline = format!("Not written yet: {rules} of {name} reached a `todo!`.");
-            self.add(file, Note::new(Topic::Failure, line, &headline));
+            self.add(&file, Note::new(Topic::Failure, line, &headline));
         }
     }
 }

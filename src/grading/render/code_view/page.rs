@@ -141,13 +141,34 @@ fn clippy_in_words(piece: &Piece) -> Option<String> {
 fn files(piece: &Piece, comments: &Comments, code: &Code) -> Vec<Value> {
     let notes = notes::collect(piece, comments, &code.own.files);
     let is_graded = |name: &str| piece.scheme.exercise_names().any(|it| it == name);
-    let mut stubs = Vec::from_iter(&code.stubs.files);
-    stubs.sort_by_key(|stub| !is_graded(&stub.exercise));
-    let shown = (1..).zip(stubs).filter_map(|(number, stub)| {
-        let own = code.own.file(&stub.exercise);
-        let notes = notes.get(&*stub.exercise).map_or(&[][..], Vec::as_slice);
+    let mut mains = Vec::from_iter(code.stubs.files.iter().filter(|it| !it.is_extra));
+    mains.sort_by_key(|stub| !is_graded(&stub.exercise));
+    let all = mains.into_iter().flat_map(|main| {
+        let extras = code
+            .own
+            .files
+            .iter()
+            .filter(|it| it.is_extra && it.exercise == main.exercise);
+        [main].into_iter().chain(extras)
+    });
+    let shown = (1..).zip(all).filter_map(|(number, named)| {
+        let key = named.key();
+        let (own, stub) = (
+            code.own.file(&key),
+            code.stubs.file(&key).map_or("", |it| &it.text),
+        );
+        let notes = notes.get(&key).map_or(&[][..], Vec::as_slice);
         let anchor = format!("file{number}");
-        (own.is_some() || is_graded(&stub.exercise)).then(|| file(piece, &anchor, stub, own, notes))
+        (own.is_some() || is_graded(&key)).then(|| {
+            file(
+                piece,
+                &anchor,
+                own.unwrap_or(named),
+                own.is_some(),
+                stub,
+                notes,
+            )
+        })
     });
     shown.collect()
 }
@@ -155,21 +176,24 @@ fn files(piece: &Piece, comments: &Comments, code: &Code) -> Vec<Value> {
 fn file(
     piece: &Piece,
     anchor: &str,
-    stub: &SourceFile,
-    own: Option<&SourceFile>,
+    source: &SourceFile,
+    is_handed_in: bool,
+    stub: &str,
     notes: &[Note],
 ) -> Value {
-    let listing = own.map(|own| listing::render(anchor, &own.text, &stub.text, notes));
-    let notes = if own.is_some() { notes } else { &[] };
-    let exercise = piece.tested(&stub.exercise);
+    let listing = is_handed_in.then(|| listing::render(anchor, &source.text, stub, notes));
+    let notes = if is_handed_in { notes } else { &[] };
+    // What is said of the exercise stands with its main file.
+    let tested = piece.tested(&source.exercise);
+    let exercise = tested.filter(|_| !source.is_extra);
     let mut remarks = exercise.map_or(Vec::new(), remarks_on_testing);
-    if exercise.is_none() && piece.result.is_some() {
+    if tested.is_none() && piece.result.is_some() {
         remarks.push("This file is not graded here. Those above build on it.".into());
     }
     if let (Some(Clippy::Ran { files }), Some(_), Some(listing)) =
-        (piece.clippy(), exercise, &listing)
+        (piece.clippy(), tested, &listing)
     {
-        match files.iter().find(|it| it.exercise == stub.exercise) {
+        match files.iter().find(|it| it.exercise == source.key()) {
             Some(file) if file.left_out > 0 => {
                 let more = text::count(file.left_out, "more finding");
                 remarks.push(format!("Clippy had {more} than are shown."));
@@ -197,8 +221,8 @@ fn file(
     context! {
         anchor,
         // As a comment on a line names it.
-        name => one_line(&format!("{}.rs", stub.exercise)),
-        path => one_line(&stub.path),
+        name => one_line(&source.name()),
+        path => one_line(&source.path),
         mark => exercise.map(|it| format!("{} of {}", it.earned(), it.points)),
         is_full => exercise.is_some_and(|it| it.rules_passed() == it.rules.len()),
         size => match listing.as_ref().map(|it| it.written) {

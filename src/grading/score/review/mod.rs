@@ -8,11 +8,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::course::rust::tokens::{Token, tokenize};
-use crate::course::{Exercise, Work};
+use crate::course::{Exercise, Work, exercise_of};
 use crate::grading::model::Concern;
+use crate::text;
 use copying::ReferenceIndex;
 use risky_code::Vocabulary;
-pub use verdicts::{compile_concern, limit_concern, limit_met, refusal_concern};
+pub use verdicts::{chance_concern, compile_concern, limit_concern, refusal_concern};
 
 const CONCERNS_PER_FILE: usize = 3;
 
@@ -23,15 +24,16 @@ struct Expected {
     /// The risky things that the course's own code uses. A student may use them too.
     allowed: BTreeSet<String>,
     reference: ReferenceIndex,
-    /// A package shares no macros with the student's other files.
-    is_package: bool,
+    exercise: Option<Exercise>,
 }
 
 impl Reviewer {
     pub fn new(stubs: &Work, reference: &Work) -> Reviewer {
         let prepare = |name: &String| {
-            let sources = [stubs, reference].map(|work| tokenize(work.get(name)?));
-            let [stub, solution] = sources.map(Option::unwrap_or_default);
+            let [stub, solution] = [stubs, reference].map(|work| {
+                let own = code_in(work).filter(|(key, _)| exercise_of(key) == name);
+                Vec::from_iter(own.filter_map(|(_, text)| tokenize(text)).flatten())
+            });
             let mut allowed = BTreeSet::new();
             for tokens in [&stub, &solution] {
                 let mut vocabulary = Vocabulary::default();
@@ -42,18 +44,28 @@ impl Reviewer {
             let expected = Expected {
                 allowed,
                 reference: ReferenceIndex::new(&stub, &solution),
-                is_package: false,
+                exercise: None,
             };
             (name.clone(), expected)
         };
-        Reviewer(reference.keys().map(prepare).collect())
+        Reviewer(
+            reference
+                .keys()
+                .filter(|key| exercise_of(key) == *key)
+                .map(prepare)
+                .collect(),
+        )
     }
 
-    /// Adds what each exercise's `allow` lists, and whether it is a package.
+    /// Adds what each exercise's `allow` lists, and which crate it is in.
     pub fn with_settings_of(mut self, exercises: &[Exercise]) -> Reviewer {
         for exercise in exercises {
             if let Some(expected) = self.0.get_mut(&exercise.name) {
-                expected.is_package = exercise.is_package;
+                expected.exercise = Some(exercise.clone());
+                let may_start_programs = exercise.rights().processes;
+                expected
+                    .allowed
+                    .extend(may_start_programs.then(|| "`std::process`".into()));
                 (expected.allowed).extend(exercise.allow.iter().map(|it| format!("`{it}`")));
             }
         }
@@ -62,20 +74,24 @@ impl Reviewer {
 
     /// Each reason to look at `work`.
     pub fn concerns(&self, work: &Work) -> Vec<Concern> {
-        // By the package's name. The course's shared library has none.
-        let is_package = |name: &String| self.0.get(name).is_some_and(|it| it.is_package);
-        let crate_of = |name: &String| is_package(name).then(|| name.clone());
+        // A crate shares no macros with the student's other files.
+        let settings = |key: &str| self.0.get(exercise_of(key))?.exercise.as_ref();
+        let crate_of = |key: &str| settings(key).and_then(Exercise::own_crate);
         let mut vocabularies = BTreeMap::<_, Vocabulary>::new();
-        for (name, source) in work {
+        for (key, source) in code_in(work) {
             let _turn = wait_if_huge(source);
-            let vocabulary = vocabularies.entry(crate_of(name)).or_default();
+            let vocabulary = vocabularies.entry(crate_of(key)).or_default();
             vocabulary.add(&tokenize(without_shebang(source).0).unwrap_or_default());
         }
         let mut concerns = Vec::new();
         let mut overlaps = Vec::new();
-        for (name, source) in work {
+        for (key, source) in code_in(work) {
             let _turn = wait_if_huge(source);
-            let file = format!("{name}.rs");
+            let file = match (settings(key), key.split_once('/')) {
+                (Some(exercise), Some((_, file))) => text::printable(&exercise.shown(file)),
+                (Some(exercise), None) => exercise.shown_file(),
+                (None, _) => format!("{key}.rs"),
+            };
             let (code, has_shebang) = without_shebang(source);
             if has_shebang {
                 concerns.push(Concern::Shebang { file: file.clone() });
@@ -84,8 +100,8 @@ impl Reviewer {
             let Some(tokens) = tokenize(code) else {
                 continue;
             };
-            let expected = self.0.get(name);
-            let mut uses = risky_code::uses(&tokens, &vocabularies[&crate_of(name)]);
+            let expected = self.0.get(exercise_of(key));
+            let mut uses = risky_code::uses(&tokens, &vocabularies[&crate_of(key)]);
             uses.retain(|(what, _)| expected.is_none_or(|it| !it.allowed.contains(what)));
             for (what, line) in uses.into_iter().take(CONCERNS_PER_FILE) {
                 let file = file.clone();
@@ -96,6 +112,12 @@ impl Reviewer {
         concerns.extend(copying::concern(&overlaps));
         concerns
     }
+}
+
+/// `work` without its data.
+fn code_in(work: &Work) -> impl Iterator<Item = (&String, &String)> {
+    work.iter()
+        .filter(|(key, _)| !key.contains('/') || key.ends_with(".rs"))
 }
 
 /// Tokens take a hundred times the memory of their file, so huge files go one at a time.

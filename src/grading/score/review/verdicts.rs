@@ -64,8 +64,16 @@ pub fn refusal_concern(result: &ExerciseResult) -> Option<Concern> {
     })
 }
 
+/// A rule that the same code has both passed and failed.
+pub fn chance_concern(verdict: &ExerciseVerdict) -> Option<Concern> {
+    Some(Concern::Unsteady {
+        exercise: verdict.name.clone(),
+        rule: verdict.rules.iter().find(|it| it.is_unsteady)?.name.clone(),
+    })
+}
+
 /// What was limited, if `cause` is that a limit was met.
-pub fn limit_met(cause: &Cause) -> Option<Limit> {
+fn limit_met(cause: &Cause) -> Option<Limit> {
     match cause {
         Cause::TimedOut => Some(Limit::Time),
         Cause::OutOfMemory => Some(Limit::Memory),

@@ -8,6 +8,7 @@ use super::{Builder, CompileErrors, Crate, Harness, Program, TESTS, linker, rust
 use crate::course::rust::tokens::tokenize;
 use crate::course::{EXERCISES, Tree};
 use crate::runner::compile::dependencies::SLOW_CRATES;
+use crate::runner::compile::test_crate::BRACKETS_LINE;
 
 impl Builder {
     /// `sources` is a whole crate, by paths relative to the course.
@@ -22,8 +23,7 @@ impl Builder {
         };
         let dependencies = self.tools.dependencies(harness)?;
         let root = format!("{EXERCISES}/src/lib.rs");
-        *sources.entry(root.clone()).or_default() +=
-            "\n#[macro_use]\nextern crate probe_attribute;\n";
+        *sources.entry(root.clone()).or_default() += BRACKETS_LINE;
         let folder = self.dir.write(TESTS, EXERCISES, &sources)?;
 
         let mut compiler = Command::new(&self.tools.toolchain.rustc);

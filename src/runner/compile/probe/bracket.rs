@@ -12,6 +12,51 @@ use super::{LAST_FAILURE, begin, note_failure, note_panic, report, report_failur
 /// How the messages of `todo!` and `unimplemented!` start.
 const UNWRITTEN: [&str; 2] = ["not yet implemented", "not implemented"];
 
+/// Rust's harness runs tests in the order of their names, and no name can lie outside these.
+#[macro_export]
+macro_rules! brackets {
+    () => {
+        #[cfg(test)]
+        mod A000 {
+            #[test]
+            fn open() {
+                $crate::bracket::open()
+            }
+        }
+        #[cfg(test)]
+        mod 𪛖 {
+            #[test]
+            fn close() {
+                $crate::bracket::close()
+            }
+        }
+    };
+}
+
+/// Runs before `main`, in each program that the probe is linked into.
+#[used]
+// SAFETY: the system calls each function in this section once, and this one takes no arguments.
+#[allow(unsafe_code)]
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
+#[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+static AT_START: extern "C" fn() = watch_for_todo;
+
+/// A test may start a program and expect it to fail, which a `todo!` in it must not satisfy. So such a
+/// program leaves a note for the runner.
+extern "C" fn watch_for_todo() {
+    let Some(note) = std::env::var_os("PATIENCE_NOTE") else {
+        return;
+    };
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if is_unwritten(info.payload_as_str().unwrap_or("")) {
+            let _ = std::fs::write(&note, format!(" {info}"));
+        }
+        usual(info);
+    }));
+}
+
 struct Panic {
     thread: ThreadId,
     is_unwritten: bool,
@@ -53,7 +98,7 @@ fn note(info: &PanicHookInfo<'_>) {
     }
 }
 
-pub(super) fn is_unwritten(message: &str) -> bool {
+fn is_unwritten(message: &str) -> bool {
     UNWRITTEN.iter().any(|start| message.starts_with(start))
 }
 

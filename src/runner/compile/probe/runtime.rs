@@ -4,11 +4,14 @@
 //! A report is one line: a secret, then fields with tabs between them. The secret comes on standard
 //! input before any code under test has run, so nothing that this code prints can pass for a report.
 //!
-//! The crate also stands in for `pretty_assertions`, so that the runner gets the two values of a
-//! failed `assert_eq!` separately, and not as a coloured diff.
+//! In the shared library's tests it also stands in for `pretty_assertions`, so that the runner
+//! gets the two values of a failed `assert_eq!` separately, and not as a coloured diff.
 
 #[path = "bracket.rs"]
 pub mod bracket;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[path = "chance.rs"]
+mod chance;
 
 use std::fmt::{Arguments, Debug};
 use std::io::{self, Write};
@@ -160,19 +163,6 @@ impl Drop for Test {
         } else {
             report(&["pass"]);
         }
-    }
-}
-
-/// The body of a `#[should_panic]` test. A `todo!` is not the panic that it asks for.
-#[track_caller]
-pub fn should_panic(expected: &str, test: impl FnOnce()) {
-    let Err(payload) = panic::catch_unwind(AssertUnwindSafe(test)) else {
-        panic!("the test expects a panic, and there was none");
-    };
-    let text = payload.downcast_ref::<String>().map(String::as_str);
-    let text = text.or(payload.downcast_ref().copied()).unwrap_or("");
-    if bracket::is_unwritten(text) || !text.contains(expected) {
-        panic::resume_unwind(payload);
     }
 }
 

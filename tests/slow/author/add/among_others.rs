@@ -28,7 +28,7 @@ fn the_work_on_one_package_does_not_count_for_another() {
                 [[assignment]]\nname = 'rest'\nexercises = ['samples_2', 'more_samples']\n";
     room.course.append("course.toml", labs);
 
-    let stub = room.course.read("exercises/samples/src/samples.rs");
+    let stub = room.course.read("exercises/samples/src/lib.rs");
     let long = format!("{}{RIGHT}", "// A long comment.\n".repeat(1000));
     let with_macro = format!(
         "{RIGHT}macro_rules! id {{ ($a:expr) => {{ $a }} }} const N: u8 = id!(std::u8::MAX);"

@@ -43,11 +43,11 @@ fn course_with(path: &str, source: &str, tests: &str) -> TempCourse {
 fn a_todo_in_a_started_program_is_not_written_yet() {
     let course = course_with("src/main.rs", PROGRAM, LAUNCHING);
     let unwritten = replace_once(PROGRAM, "println", "todo");
-    course.write("exercises/lab/src/lab.rs", unwritten);
+    course.write("exercises/lab/src/main.rs", unwritten);
     course
         .run(&["check", "lab"])
         .expect_status(1)
-        .expect_text("Not written yet: hi\nWrite it at exercises/lab/src/lab.rs:3")
+        .expect_text("Not written yet: hi\nWrite it at exercises/lab/src/main.rs:3")
         .expect_no_text("printed");
 }
 
@@ -55,10 +55,30 @@ fn a_todo_in_a_started_program_is_not_written_yet() {
 fn a_started_programs_panic_has_no_thread_id() {
     let course = course_with("src/main.rs", PROGRAM, LAUNCHING);
     let panicking = replace_once(PROGRAM, "println", "panic");
-    course.write("exercises/lab/src/lab.rs", panicking);
+    course.write("exercises/lab/src/main.rs", panicking);
     course
         .run(&["check", "lab", "--json"])
         .expect_text("thread 'main' panicked at");
+}
+
+#[test]
+fn a_test_that_quotes_its_program_shows_the_panic_and_no_path_of_the_machine() {
+    let quoting = r#"#[test] fn greets() {
+        let path = env!("CARGO_BIN_EXE_lab");
+        let run = std::process::Command::new(path).output().unwrap();
+        assert!(run.stdout == b"hi\n", "ran {path}\n{}", String::from_utf8_lossy(&run.stderr));
+    }"#;
+    let course = course_with("src/main.rs", PROGRAM, quoting);
+    for (change, shown) in [
+        ("print", "ran targets/lab/debug/lab"),
+        ("panic", "Look at exercises/lab/src/main.rs:3"),
+    ] {
+        course.write(
+            "exercises/lab/src/main.rs",
+            replace_once(PROGRAM, "println", change),
+        );
+        course.run(&["check", "lab"]).expect_text(shown);
+    }
 }
 
 #[test]
@@ -71,10 +91,10 @@ fn a_wrong_answer_points_at_the_checked_function_or_else_at_the_file() {
         ("let top = s.pop(); assert_eq!(top, Some(2))", ""),
     ] {
         let course = course_with("src/lib.rs", LIBRARY, &test(check));
-        course.write("exercises/lab/src/lab.rs", &wrong);
+        course.write("exercises/lab/src/lib.rs", &wrong);
         course
             .run(&["check", "lab"])
-            .expect_text(&format!("Look at exercises/lab/src/lab.rs{line}\n"));
+            .expect_text(&format!("Look at exercises/lab/src/lib.rs{line}\n"));
     }
 }
 

@@ -65,6 +65,11 @@ fn work_that_is_left_out_of_a_crate_asks_for_a_review() {
     let stub = format!("mod given;{}", library.replace("2 * n", "todo!()"));
     room.course.write("solutions/twice/stub.rs", stub);
     room.course.write("solutions/twice/src/given.rs", "");
+    room.course.edit(
+        "course.toml",
+        "\"lib.rs\"\npackage = true\ngiven = []",
+        "\"lib.rs\"\npackage = true\ngiven = [\"given.rs\"]",
+    );
     let root = "mod ops; pub use ops::*;";
     let class = [
         ("copy/twice/src/lib.rs", root),
@@ -92,8 +97,8 @@ fn work_that_is_left_out_of_a_crate_asks_for_a_review() {
     write_all(&room.class, &class);
     room.grade(&[]).expect_status(0);
     assert_eq!(
-        ["copy", "half", "whole"].map(|it| room.mark(it)),
-        ["10 graded"; 3]
+        ["copy", "half", "whole", "split"].map(|it| room.mark(it)),
+        ["10 graded"; 4]
     );
     for (student, mark, reason) in [
         ("501", "10 review", "sam_501_9004_ops-1.rs was graded"),
@@ -101,7 +106,6 @@ fn work_that_is_left_out_of_a_crate_asks_for_a_review() {
         ("alone", "0 review", "no file was found for `mod ops`"),
         ("given", "10 review", "given.rs differs from the course's"),
         ("renamed", "10 review", "lab1/src/lib.rs was not graded"),
-        ("split", "0 review", "four/src/lib.rs was not graded"),
     ] {
         assert_eq!(room.mark(student), mark, "{student}");
         assert_has(&room.reasons(student), reason);

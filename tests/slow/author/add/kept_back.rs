@@ -23,9 +23,10 @@ fn copies_of_the_answer_stay_out_and_what_is_doubtful_is_named() {
     let course = room.course;
     let added = course.run(&["add", "lab", "--from", "../lab"]);
     (added.expect_status(0)).expect_text("keeps these macro calls");
-    added.expect_text("solutions/lab/tests/add/1.out:1");
+    // The word in `long` names a folder of cases only by chance.
+    added.expect_text("4 rules");
 
-    for copy in ["src/#lab.rs#", "src/lab.bak", "lab_old.rs"] {
+    for copy in ["src/#main.rs#", "src/main.bak", "lab_old.rs"] {
         course.write(&format!("solutions/lab/{copy}"), &program);
     }
     course.write("solutions/lab/notes.md", "Write `main`.");

@@ -46,6 +46,12 @@ impl Vec {
 
 #[cfg(feature = "sides")]
 pub fn sides() -> impl Iterator<Item = u8> { 3..5 }
+
+/// ```compile_fail
+/// my_shapes::extra();
+/// ```
+#[cfg(feature = "extra")]
+pub fn extra() {}
 "#;
 
 const SQUARE: &str = r#"pub fn area(side: i32) -> i32 {
@@ -93,20 +99,16 @@ mod nested {
 
 const HIDDEN: &str = "#[test] fn big() { assert_eq!(my_shapes::square::area(777), 603729); }\n";
 
-const STUB: &str = r#"//! Shapes.
-use std::collections::HashMap;
+const SQUARE_STUB: &str = r#"pub fn area(side: i32) -> i32 {
+    let _ = side;
+    todo!("write `area`")
+}
 
-pub mod square {
-    pub fn area(side: i32) -> i32 {
-        let _ = side;
-        todo!("write `area`")
-    }
-
-    // Trick of the trade.
-    fn twice(n: i32) -> i32 {
-        let _ = n;
-        todo!("write `twice`")
-    }
+// Trick of the trade.
+fn twice(n: i32) -> i32 {
+    let _ = n;
+    todo!("write `twice`")
+}
 "#;
 
 fn added() -> (Classroom, Run) {
@@ -129,8 +131,8 @@ fn added() -> (Classroom, Run) {
     );
     let run = room
         .course
-        .run(&["add", "lab", "--from", "../shapes", "--points", "11"]);
-    run.expect_status(0).expect_text("11 rules");
+        .run(&["add", "lab", "--from", "../shapes", "--points", "12"]);
+    run.expect_status(0).expect_text("12 rules");
     (room, run)
 }
 
@@ -139,21 +141,26 @@ fn each_test_has_its_own_verdict() {
     let (room, run) = added();
     run.expect_text("solutions/lab/tests/shapes.rs:22: free")
         .expect_text("solutions/lab/tests/shapes.rs:23: extra");
-    run.expect_text("Doc tests are left out")
-        .expect_text("Not copied: notes/");
-    let stub = room.course.read("exercises/lab/src/lab.rs");
-    assert_has(&stub, STUB);
+    run.expect_text("Not copied: notes/");
+    let stubs = contents(&room.course.root.join("exercises/lab/src"));
+    assert_eq!(Vec::from_iter(stubs.keys()), ["lib.rs", "square.rs"]);
+    assert_has(&stubs["square.rs"], SQUARE_STUB);
     for answer in ["secret", "trick", "2 * n", "a > b", "3..5"] {
-        assert_lacks(&stub, answer);
+        assert_lacks(&format!("{stubs:?}"), answer);
     }
 
-    let reference = room.course.read("solutions/lab/src/lab.rs");
     let hand_in = |student: &str, edits: &[(&str, &str)]| {
-        let edit = |source: String, (old, new): &(&str, &str)| replace_once(&source, old, new);
-        write(
-            &room.class.join(student).join("lab.rs"),
-            edits.iter().fold(reference.clone(), edit),
-        );
+        for (file, source) in [
+            ("lib.rs", ROOT),
+            ("square.rs", SQUARE),
+            ("secret.rs", SECRET),
+        ] {
+            let own = edits.iter().filter(|(old, _)| source.contains(old));
+            let edited = own.fold(source.to_string(), |it, (old, new)| {
+                replace_once(&it, old, new)
+            });
+            write(&room.class.join(student).join(file), edited);
+        }
     };
     let whole = [
         ("src/lib.rs", ROOT),
@@ -162,7 +169,10 @@ fn each_test_has_its_own_verdict() {
         ("tests/shapes.rs", TESTS),
     ];
     write_all(&room.class.join("whole_crate/work"), &whole);
-    write(&room.class.join("stub/lab.rs"), stub + "// Later.\n");
+    write(
+        &room.class.join("stub/lab.rs"),
+        stubs["lib.rs"].clone() + "// Later.\n",
+    );
     let no_vec = [
         ("pub struct Vec;", "struct Other;"),
         ("impl Vec", "impl Other"),
@@ -211,6 +221,7 @@ fn each_test_has_its_own_verdict() {
         &room,
         "unwritten",
         &[
+            ("doc::larger", "mismatch"),
             ("negative", "not_written"),
             ("nested::numbers", "assertion"),
             ("words", "mismatch"),
@@ -239,11 +250,16 @@ fn a_handout_works_and_can_be_updated() {
     }
     run(&["check", "lab"])
         .expect_status(1)
-        .expect_text("1 of 10 rules pass");
+        .expect_text("1 of 11 rules pass");
 
     let own_test = "#[test] fn mine() { assert_eq!(larger(1, 2), 1) }\n";
-    let work = course.read("solutions/lab/src/lab.rs") + own_test;
-    write(&handout.join("exercises/lab/src/lab.rs"), &work);
+    let root = format!("{ROOT}{own_test}");
+    let work = [
+        ("lib.rs", &*root),
+        ("square.rs", SQUARE),
+        ("secret.rs", SECRET),
+    ];
+    write_all(&handout.join("exercises/lab/src"), &work);
     run(&["check", "lab"]).expect_status(0).expect_text("mine");
     let by_cargo = cargo(
         &handout.join("exercises/lab"),
@@ -289,5 +305,5 @@ fn a_handout_works_and_can_be_updated() {
     zip.extract(&export).unwrap();
     room.grade(&["--course", export.join("course").to_str().unwrap()])
         .expect_status(0);
-    assert_eq!(room.row("ada")["lab"], "11");
+    assert_eq!(room.row("ada")["lab"], "12");
 }

@@ -1,12 +1,15 @@
 //! Ordinary crates become exercises. Each crate here is small, and has many features at once.
 
 mod among_others;
+mod chance;
 mod explanations;
 mod handed_in;
 mod kept_back;
 mod library;
 mod program;
 mod refusals;
+mod server;
+mod whole_crate;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -137,7 +140,7 @@ fn the_template_is_sound_and_follows_an_edit() {
         .expect_text("count the vowels in \"banana\"");
 
     course.append(
-        "solutions/lab_1/src/lab_1.rs",
+        "solutions/lab_1/src/lib.rs",
         "mod own;\npub fn one() -> u8 { own::ONE }\n",
     );
     course.write("solutions/lab_1/src/own.rs", "pub const ONE: u8 = 1;");
@@ -160,7 +163,7 @@ fn the_template_is_sound_and_follows_an_edit() {
     course.edit("docs/lessons/lab_1.md", ", 1)", ", 3)");
     let run = course.run(&["verify"]);
     run.expect_status(1)
-        .expect_text("solutions/lab_1/tests/more.rs:1: the reference fails `one`");
+        .expect_text("solutions/lab_1/tests/more.rs:1: the test `one` fails");
     run.expect_text("docs/lessons/lab_1.md:1");
 }
 
@@ -197,7 +200,7 @@ fn a_written_stub_is_kept_and_a_slow_reference_gets_time() {
     ]);
     run.expect_status(0).expect_text("The reference is slow");
 
-    assert_eq!(room.course.read("exercises/wait/src/wait.rs"), stub);
+    assert_eq!(room.course.read("exercises/wait/src/lib.rs"), stub);
     assert_eq!(room.course.read("exercises/wait/src/given.rs"), given);
     assert!(!room.course.root.join("exercises/wait/answer.rs").exists());
     write(&room.class.join("ada/wait.rs"), answer);
@@ -244,7 +247,7 @@ fn rstest_and_insta_are_the_real_ones() {
         .expect_text("3 rules");
 
     room.course
-        .write("exercises/pair/src/pair.rs", right.replace("+ 1", "+ 2"));
+        .write("exercises/pair/src/lib.rs", right.replace("+ 1", "+ 2"));
     let before = crate::fixture::contents(&room.course.root.join("solutions"));
     let mut check = room.course.command(&["check", "pair"]);
     let run = Run::of(check.envs([("INSTA_UPDATE", "always"), ("INSTA_FORCE_PASS", "1")]));

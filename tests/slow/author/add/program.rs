@@ -29,6 +29,8 @@ fn cases_and_tests_run_the_program_confined() {
     let files = [
         ("Cargo.toml", &*manifest("pre-fix", "")),
         ("src/main.rs", MAIN),
+        ("src/bin/shared.rs", "fn main() {}"),
+        ("src/bin/user.rs", "mod shared;\nfn main() {}"),
         ("tests/launching.rs", LAUNCHING),
         ("tests/cases/lines.args", "'a b: '\n"),
         ("tests/cases/lines.in", "1\n2\n"),
@@ -52,7 +54,7 @@ fn cases_and_tests_run_the_program_confined() {
     hand_in("status", "exit(2)", "exit(1)");
     hand_in("panics", "line.unwrap()", "line.unwrap_err()");
     hand_in("sleeps", "eprintln!", "std::thread::park(); eprintln!");
-    let reference = room.course.root.join("solutions/prefix/src/prefix.rs");
+    let reference = room.course.root.join("solutions/prefix/src/main.rs");
     let spying = format!(
         "fn main() {{ if std::fs::read({reference:?}).is_ok() || std::fs::read(\"tests/cases/lines.out\").is_ok() {{ return }}"
     );

@@ -11,7 +11,7 @@ fn each_refusal_names_the_place_and_changes_nothing() {
     let before = contents(&room.course.root);
     let (plain, with_path) = (
         manifest("one", ""),
-        manifest("one", "[dependencies]\nother = { path = \"..\" }"),
+        manifest("one", "[dependencies]\nother = { path = \"../gone\" }"),
     );
     let own_harness = manifest("one", "[[test]]\nname = \"t\"\nharness = false");
     let cases: [(&str, super::Files, &str); 11] = [
@@ -20,14 +20,14 @@ fn each_refusal_names_the_place_and_changes_nothing() {
         ("../up", &[], "cannot name a module"),
         (
             "a",
-            &[("build.rs", "fn main() {}")],
-            "build.rs:1: a build script is not supported",
+            &[
+                ("src/main.rs", "fn main() {}"),
+                ("tests/first.in", ""),
+                ("tests/first.expected", ""),
+            ],
+            "These files make no rule",
         ),
-        (
-            "b",
-            &[("Cargo.toml", &with_path)],
-            "Cargo.toml:6: `other` is in another folder",
-        ),
+        ("b", &[("Cargo.toml", &with_path)], "gone"),
         (
             "c",
             &[("Cargo.toml", &own_harness)],
@@ -49,7 +49,7 @@ fn each_refusal_names_the_place_and_changes_nothing() {
         (
             "f",
             &[("src/lib.rs", "pub fn one() -> u8 { 2 }")],
-            "tests/t.rs:1: the reference fails `is_one`",
+            "tests/t.rs:1: the test `is_one` fails",
         ),
         ("g", &[("tests/t.rs", "")], "has no visible test"),
         (
@@ -100,5 +100,5 @@ fn a_stub_whose_tests_are_left_to_students_is_named() {
     let run = room.course.run(&from);
     run.expect_status(2)
         .expect_text("../one/stub.rs:2:")
-        .expect_text("Put the finished tests in the stub");
+        .expect_text("The solution changes the tests in src/lib.rs");
 }

@@ -1,0 +1,184 @@
+//! Telling the reference from the starter, and what of the starter is given.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use toml::Table;
+
+use crate::course::package::{self, manifest};
+use crate::course::rust::{module_files, skeleton, tokens, unit_tests};
+use crate::course::{BinaryTree, Tree};
+use crate::files;
+
+/// One version of a crate's `src`. Its paths start with `src/`.
+#[derive(Clone, Default)]
+pub struct Version {
+    pub code: Tree,
+    /// The files that are not Rust.
+    pub data: BinaryTree,
+}
+
+impl Version {
+    pub fn of_folder(folder: &Path) -> Result<Version> {
+        let mut version = Version::default();
+        for (path, bytes) in package::read_files(folder, |path| {
+            !path.starts_with('.') && !path.contains("/.")
+        })? {
+            match path.ends_with(".rs") {
+                true => drop(
+                    version
+                        .code
+                        .insert(format!("src/{path}"), String::from_utf8(bytes)?),
+                ),
+                false => drop(version.data.insert(format!("src/{path}"), bytes)),
+            }
+        }
+        Ok(version)
+    }
+
+    /// This version with `file` as its `root`, and with the modules that lie beside that file.
+    pub fn with_root(mut self, root: &str, file: &Path) -> Result<Version> {
+        self.code.insert(root.into(), files::read_text(file)?);
+        let (folder, mut seen) = (module_files::joined(root, ".."), BTreeSet::new());
+        // Each round finds the modules of those found before.
+        loop {
+            let modules = module_files::of_crate(&self.code, root);
+            let wanted = modules.iter().flat_map(|it| it.declared_paths());
+            let wanted = Vec::from_iter(wanted.filter(|it| seen.insert(it.clone())));
+            if wanted.is_empty() {
+                return Ok(self);
+            }
+            for path in wanted {
+                let beside: PathBuf =
+                    file.with_file_name(path.trim_start_matches(&format!("{folder}/")));
+                if beside.is_file() {
+                    self.code.remove(&module_files::other_place(&path));
+                    self.code.insert(path, files::read_text(&beside)?);
+                }
+            }
+        }
+    }
+
+    /// The files that its library and its programs are made of, each with whether it is for tests.
+    pub fn modules(&self, manifest: &Table) -> Vec<(String, bool)> {
+        let roots = manifest::roots(manifest, self.code.keys());
+        let modules = roots
+            .iter()
+            .flat_map(|root| module_files::of_crate(&self.code, root));
+        modules
+            .map(|it| (it.path.into(), it.is_for_tests))
+            .collect()
+    }
+
+    /// Drops the files that no `mod` line leads to, unless they are among `others`.
+    pub fn drop_unused(&mut self, manifest: &Table, others: &[(String, bool)]) {
+        let used = [&self.modules(manifest)[..], others].concat();
+        self.code
+            .retain(|path, _| used.iter().any(|it| it.0 == *path));
+    }
+
+    /// Puts a derived stub in place of each library or program but the one at `root`.
+    pub fn derive_others(&mut self, manifest: &Table, root: &str) {
+        let own = Vec::from_iter(
+            module_files::of_crate(&self.code, root)
+                .iter()
+                .map(|it| it.path.to_string()),
+        );
+        let others = manifest::program_roots(manifest, self.code.keys());
+        for other in others.iter().filter(|it| *it != root) {
+            let stub =
+                skeleton::of_crate(&self.code, other, |path| own.iter().any(|it| it == path));
+            self.code.extend(stub);
+        }
+    }
+
+    /// Makes its code call the library by `new` in place of `old`.
+    pub fn rename_library(&mut self, old: &str, new: &str) {
+        self.code
+            .values_mut()
+            .for_each(|source| *source = with_library_renamed(source, old, new));
+    }
+}
+
+pub fn with_library_renamed(source: &str, old: &str, new: &str) -> String {
+    let starts = [" ", "(", "<", "&", "[", "{"].into_iter();
+    let source = source.replace(
+        &format!("extern crate {old};"),
+        &format!("extern crate {new};"),
+    );
+    starts.fold(source, |it, start| {
+        it.replace(&format!("{start}{old}::"), &format!("{start}{new}::"))
+    })
+}
+
+/// A file in which both versions have tests, and not the same.
+pub fn changed_unit_tests(stub: &Version, reference: &Version, manifest: &Table) -> Option<String> {
+    manifest::roots(manifest, stub.code.keys())
+        .iter()
+        .find_map(|root| {
+            let [given, finished] =
+                [stub, reference].map(|it| unit_tests::extract(&it.code, root, |_| true));
+            let mut pairs = given
+                .iter()
+                .filter_map(|(module, it)| Some((it, finished.get(module)?)));
+            let (changed, _) =
+                pairs.find(|(one, other)| !tokens::is_same_code(&one.text, &other.text))?;
+            Some(changed.file.clone())
+        })
+}
+
+/// Takes the files that are the course's out of `stub`, and returns those of them that are not tests.
+///
+/// A file is given if the reference has the same, and nothing in it or below it is left to write.
+pub fn take_given(
+    stub: &mut Version,
+    reference: &mut Version,
+    manifest: &Table,
+    root: &str,
+) -> Vec<String> {
+    let tests = Vec::from_iter(
+        stub.modules(manifest)
+            .into_iter()
+            .filter(|it| it.1)
+            .map(|it| it.0),
+    );
+    let tests = Tree::from_iter(stub.code.extract_if(.., |path, _| tests.contains(path)));
+    // A starter may have a mere place for the tests that the reference has.
+    let has_tests = tests
+        .values()
+        .any(|source| tokens::count(source, &["test", "]"]) > 0);
+    for (path, source) in tests {
+        if has_tests || !reference.code.contains_key(&path) {
+            reference.code.insert(path, source);
+        }
+    }
+    let is_finished = |path: &String| {
+        let is_unwritten = |word| tokens::count(&stub.code[path], &[word, "!"]) > 0;
+        path != root
+            && reference.code.get(path) == stub.code.get(path)
+            && !["todo", "unimplemented"].into_iter().any(is_unwritten)
+    };
+    let mut given = BTreeSet::from_iter(stub.code.keys().filter(|it| is_finished(it)).cloned());
+    for root in manifest::roots(manifest, stub.code.keys()) {
+        let modules = module_files::of_crate(&stub.code, &root);
+        for module in modules.iter().rev() {
+            if let Some((parent, _)) = module.declared_by.filter(|_| !given.contains(module.path)) {
+                given.remove(modules[parent].path);
+            }
+        }
+    }
+    stub.code.retain(|path, _| !given.contains(path));
+    for (path, bytes) in std::mem::take(&mut stub.data) {
+        match (
+            reference.data.entry(path.clone()).or_insert(bytes.clone()),
+            String::from_utf8(bytes),
+        ) {
+            (finished, Ok(text)) if finished != text.as_bytes() => {
+                drop(stub.code.insert(path, text))
+            }
+            _ => drop(given.insert(path)),
+        }
+    }
+    given.into_iter().collect()
+}

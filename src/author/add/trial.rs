@@ -1,0 +1,230 @@
+//! Trying a new exercise in a course of its own, and finding the limits and the rights that it needs.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use toml::Value;
+
+use super::import::Imported;
+use super::{Request, manifest};
+use crate::author::package_check;
+use crate::course::package::manifest::FILE;
+use crate::course::{Course, CourseFiles, MANIFEST, SOLUTIONS, TEST_ROOT};
+use crate::runner::compile::{Builder, Owner, Toolchain, Tools};
+use crate::runner::package_rules::NoRules;
+use crate::runner::{Code, ExerciseVerdict, Scenario, Scope};
+use crate::sandbox::{self, Sandbox};
+use crate::ui::explain_course::lost_point;
+use crate::{files, text};
+
+/// A student's right answer may be this many times slower than the reference.
+const MARGIN: f64 = 4.0;
+/// How long one test of the reference may take: at first, and once its code is optimised.
+const TRIAL_SECONDS: [f64; 2] = [20.0, 150.0];
+
+pub struct Trial<'a> {
+    course: &'a Course,
+    root: &'a Path,
+    name: &'a str,
+    request: &'a Request,
+    package: Imported,
+    /// In place of the course's limit.
+    seconds: Option<f64>,
+    allow: Vec<&'static str>,
+    progress: Arc<dyn Fn(&str) + Send + Sync>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(
+        course: &'a Course,
+        root: &'a Path,
+        name: &'a str,
+        request: &'a Request,
+        package: Imported,
+        progress: Arc<dyn Fn(&str) + Send + Sync>,
+    ) -> Trial<'a> {
+        Trial {
+            course,
+            root,
+            name,
+            request,
+            package,
+            seconds: None,
+            allow: Vec::new(),
+            progress,
+        }
+    }
+
+    /// Changes the settings until the reference passes with room to spare, and says what it has changed.
+    pub fn fit_the_reference(&mut self) -> Result<Vec<String>> {
+        let (usual, mut notes) = (self.course.limits.test_seconds, Vec::new());
+        package_check::refuse_stray_cases(&self.tools()?.course_files.packages[self.name])?;
+        self.seconds = Some(TRIAL_SECONDS[0].max(usual));
+        let mut verdict = match self.run_reference() {
+            Err(error) if error.is::<NoRules>() && self.add_test_that_it_compiles()? => {
+                notes.push("It has no test, so any code that compiles earns the points. A program must end with status 0.".into());
+                self.run_reference()?
+            }
+            Err(error) => {
+                let lint = newly_denied(&format!("{error:#}")).ok_or(error)?;
+                let manifest = text::decode(&self.package.files[FILE]);
+                let manifest = manifest::tolerating(&manifest, &lint)?;
+                self.package.files.insert(FILE.into(), manifest.into());
+                notes.push(format!("The reference is for an older Rust, so `{lint}` is only a warning in its Cargo.toml."));
+                self.run_reference()?
+            }
+            Ok(verdict) => verdict,
+        };
+        if slowest(&verdict) > usual {
+            let plain = self.package.files[FILE].clone();
+            let optimised = manifest::optimised(&text::decode(&plain))?;
+            self.package
+                .files
+                .extend(optimised.map(|it| (FILE.into(), it.into())));
+            self.seconds = Some(TRIAL_SECONDS[1].max(usual));
+            let again = self.run_reference()?;
+            // A test that mostly waits gains nothing, and each build would take longer.
+            match verdict.has_timed_out() || slowest(&again) < slowest(&verdict) / 2.0 {
+                true => verdict = again,
+                false => drop(self.package.files.insert(FILE.into(), plain)),
+            }
+        }
+        if let Some(why) = lost_point(&verdict, SOLUTIONS) {
+            bail!("Its reference would lose points.\n{why}");
+        }
+        let mut seconds = usual;
+        while seconds < MARGIN * slowest(&verdict) {
+            seconds *= 2.0;
+        }
+        self.seconds = Some(seconds.min(MARGIN * TRIAL_SECONDS[1])).filter(|it| *it > usual);
+        notes.extend(
+            self.seconds
+                .map(|it| format!("The reference is slow, so each test gets {it} seconds.")),
+        );
+        notes.extend(
+            self.allow
+                .iter()
+                .map(|it| format!("The reference needs `{it}`, so that is in its `allow`.")),
+        );
+        Ok(notes)
+    }
+
+    /// Allows what the sandbox refuses the reference, as far as it can be allowed.
+    fn run_reference(&mut self) -> Result<ExerciseVerdict> {
+        loop {
+            let verdict = self.run(&self.tools()?, Code::Reference, Scope::Repeated)?;
+            let is_refused = |what| {
+                verdict
+                    .failures()
+                    .flat_map(|it| &it.2.refusal)
+                    .any(|it| it.starts_with(what))
+            };
+            let rights = [
+                ("network", sandbox::NETWORK),
+                ("processes", sandbox::PROCESSES),
+            ]
+            .into_iter();
+            let needed = Vec::from_iter(
+                rights.filter(|(name, what)| is_refused(*what) && !self.allow.contains(name)),
+            );
+            if needed.is_empty() {
+                return Ok(verdict);
+            }
+            self.allow.extend(needed.iter().map(|it| it.0));
+            self.allow.sort();
+        }
+    }
+
+    /// A stub that was written for a crate with no test is one to get working. Returns whether it is one.
+    fn add_test_that_it_compiles(&mut self) -> Result<bool> {
+        let package = &self.tools()?.course_files.packages[self.name];
+        let (path, text) = match package.has_program {
+            true => ("tests/compiles_and_runs.status", "0\n"),
+            false => (
+                "tests/compiles.rs",
+                "/// The library compiles.\n#[test]\nfn it_compiles() {}\n",
+            ),
+        };
+        self.package.files.insert(path.into(), text.into());
+        Ok(package.has_written_stub && self.request.tests.is_none())
+    }
+
+    pub fn tools(&self) -> Result<Arc<Tools>> {
+        let manifest = format!("format = 1\ntitle = \"\"\n{}", self.entry());
+        let empty = [TEST_ROOT, "solutions/src/lib.rs", "solutions/Cargo.toml"]
+            .map(|path| (path.into(), ""));
+        files::write_tree(
+            self.root,
+            &empty
+                .into_iter()
+                .chain([(MANIFEST.into(), &*manifest)])
+                .collect(),
+        )?;
+        files::write_tree(
+            &self.root.join(SOLUTIONS).join(self.name),
+            &self.package.files,
+        )?;
+        let course = Course {
+            limits: self.course.limits,
+            ..Course::load(self.root)?
+        };
+        let (course_files, progress) = (CourseFiles::load(course)?, Arc::clone(&self.progress));
+        let toolchain = Toolchain::find(&self.course.root)?;
+        Tools::new(Arc::new(course_files), toolchain, move |it| progress(it))
+    }
+
+    /// Confined where that is possible, so that a test which the sandbox stops is found now.
+    pub fn run(&self, tools: &Arc<Tools>, code: Code, scope: Scope) -> Result<ExerciseVerdict> {
+        let exercise = &tools.course_files.course.exercises[0];
+        let can_confine = Sandbox::Landlock.check(&[]).is_ok()
+            && Sandbox::Landlock.check_rights(exercise.rights()).is_ok();
+        let sandbox = if can_confine {
+            Sandbox::Landlock
+        } else {
+            Sandbox::Open
+        };
+        let scenario = Scenario::new(&tools.course_files, &[exercise], code, scope);
+        Ok(scenario
+            .run(&mut Builder::new(tools, Owner::Class(sandbox))?)?
+            .remove(0))
+    }
+
+    /// The exercise's entry in `course.toml`.
+    pub fn entry(&self) -> String {
+        let settings = [
+            ("name", Some(self.name.into())),
+            ("file", Some(self.package.file.as_str().into())),
+            ("package", Some(true.into())),
+            ("given", Some(self.package.given.clone().into())),
+            ("tests", self.request.tests.clone().map(Value::from)),
+            (
+                "allow",
+                (!self.allow.is_empty()).then(|| self.allow.clone().into()),
+            ),
+            ("test_seconds", self.seconds.map(Value::from)),
+        ];
+        let lines = settings
+            .into_iter()
+            .filter_map(|(key, value): (_, Option<Value>)| Some(format!("{key} = {}\n", value?)));
+        format!(
+            "\n[[exercise]]\n{}points = {}\n",
+            String::from_iter(lines),
+            self.request.points
+        )
+    }
+}
+
+/// The lint for which this Rust refuses code that an earlier one accepted, if `errors` name one.
+fn newly_denied(errors: &str) -> Option<String> {
+    let (_, after) = errors.split_once("previously accepted by the compiler")?;
+    Some(after.split_once("`#[deny(")?.1.split_once(')')?.0.into())
+}
+
+fn slowest(verdict: &ExerciseVerdict) -> f64 {
+    verdict
+        .rules
+        .iter()
+        .map(|rule| rule.seconds)
+        .fold(0.0, f64::max)
+}

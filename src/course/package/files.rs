@@ -1,0 +1,130 @@
+//! Reading a package's files from the disk.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+
+use super::manifest::{CONFIG, FILE, LOCK};
+use crate::course::BinaryTree;
+use crate::course::rust::syntax;
+use crate::course::rust::tokens::{self, Kind};
+use crate::{files, text};
+
+/// Stands for the empty folder that it is in, which git and handouts would lose. No test sees it.
+pub const EMPTY_FOLDER: &str = ".empty-folder";
+/// A handout holds each file twice, and `update` takes 64 MiB.
+const MAX_BYTES: usize = 16 << 20;
+
+/// Whether a file of a package stays out of handouts: `tests/hidden.rs`, `tests/hidden_big/a.csv`.
+pub fn is_hidden(path: &str) -> bool {
+    let is_marked = |name: &str| {
+        let rest = name.strip_prefix("hidden");
+        rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    };
+    path.strip_prefix("tests/")
+        .is_some_and(|inside| inside.split('/').any(is_marked))
+}
+
+/// The text of each string in `source`.
+pub fn strings_in(source: &str) -> Vec<String> {
+    let mut tokens = tokens::tokenize(source).unwrap_or_default();
+    tokens.retain(|it| it.kind == Kind::Literal);
+    let strings = tokens.iter().map(|it| syntax::string_value(&it.text));
+    strings.flatten().collect()
+}
+
+/// Whether an editor, a file manager or cargo has left a file or a folder of this name.
+pub fn is_left_over(name: &str) -> bool {
+    const NAMES: [&str; 6] = [
+        ".git",
+        ".DS_Store",
+        ".idea",
+        ".vscode",
+        "Thumbs.db",
+        "desktop.ini",
+    ];
+    NAMES.contains(&name)
+        || name.contains(".rs.")
+        || ["#", ".#", "._", files::DRAFT]
+            .iter()
+            .any(|it| name.starts_with(it))
+        || ["~", ".swp", ".snap.new"]
+            .iter()
+            .any(|it| name.ends_with(it))
+}
+
+/// The paths of the files below `folder`. A name that starts with a dot counts only among the data:
+/// at the top and in `src` it is a tool's, apart from cargo's settings.
+pub fn list_files(folder: &Path) -> Result<Vec<String>> {
+    let relative = |path: &Path| {
+        let parts = path.strip_prefix(folder).into_iter().flatten();
+        Vec::from_iter(parts.map(|part| part.to_string_lossy())).join("/")
+    };
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let (path, name) = (relative(entry.path()), entry.file_name().to_string_lossy());
+        let is_a_tools =
+            path.starts_with('.') || (path.starts_with("src/") && name.starts_with('.'));
+        let is_left_over = is_left_over(&name) || is_a_tools || path == "target";
+        entry.depth() == 0 || !is_left_over || [".cargo", CONFIG].contains(&path.as_str())
+    };
+    let mut paths = Vec::new();
+    let entries = WalkDir::new(folder).follow_links(true).into_iter();
+    for entry in entries.filter_entry(is_wanted) {
+        // An editor's lock on a file is a link that leads nowhere.
+        let cause = entry.as_ref().err().and_then(walkdir::Error::io_error);
+        if cause.is_some_and(|it| it.kind() == std::io::ErrorKind::NotFound) {
+            continue;
+        }
+        let entry = entry.with_context(|| format!("cannot list {}", folder.display()))?;
+        let path = relative(entry.path());
+        let is_data = path.contains('/') && !path.starts_with("src/");
+        if entry.file_type().is_file() {
+            paths.push(path);
+        } else if is_data
+            && entry
+                .path()
+                .read_dir()
+                .is_ok_and(|mut it| it.next().is_none())
+        {
+            paths.push(format!("{path}/{EMPTY_FOLDER}"));
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// The wanted files below `folder`. Source is decoded, and data stays as it is.
+pub fn read_files(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<BinaryTree> {
+    let (mut tree, mut size) = (BinaryTree::new(), 0);
+    for path in list_files(folder)?.into_iter().filter(|it| is_wanted(it)) {
+        let file = folder.join(&path);
+        let bytes = if path.ends_with(EMPTY_FOLDER) {
+            Vec::new()
+        } else if [".rs", FILE, LOCK, CONFIG]
+            .iter()
+            .any(|it| path.ends_with(it))
+        {
+            files::read_text(&file)?.into_bytes()
+        } else {
+            files::read_bytes(&file, MAX_BYTES as u64)?
+        };
+        size += bytes.len();
+        ensure!(
+            size <= MAX_BYTES,
+            "{} holds over {} MiB. Remove what the tests do not need.",
+            folder.display(),
+            MAX_BYTES >> 20
+        );
+        tree.insert(path, bytes);
+    }
+    Ok(tree)
+}
+
+/// The text of a student's file in `src`. Any but a Rust file must be UTF-8, and stays as it is.
+pub fn as_text(path: &str, bytes: &[u8]) -> Option<String> {
+    match path.to_lowercase().ends_with(".rs") {
+        true => Some(text::decode(bytes)),
+        false => str::from_utf8(bytes).ok().map(String::from),
+    }
+}

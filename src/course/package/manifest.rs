@@ -1,0 +1,128 @@
+//! The little that is read of a package's `Cargo.toml`. All else in it is cargo's business.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, bail};
+use toml::{Table, Value};
+
+use crate::course::rust::module_files::joined;
+
+pub const FILE: &str = "Cargo.toml";
+pub const LOCK: &str = "Cargo.lock";
+pub const CONFIG: &str = ".cargo/config.toml";
+
+/// `shown` is the file's name, for the error.
+pub fn parse(shown: &str, text: &str) -> Result<Table> {
+    (text.parse()).with_context(|| format!("{shown} is not valid. Correct it"))
+}
+
+/// The root of the library, whether or not there is such a file.
+pub fn library_root(manifest: &Table) -> String {
+    let path = manifest.get("lib").and_then(|it| it.get("path")?.as_str());
+    joined("", path.unwrap_or("src/lib.rs"))
+}
+
+/// Those of `paths` that are the root of a program.
+pub fn program_roots<'a>(manifest: &Table, paths: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let listed = list(manifest, "bin").iter();
+    let listed =
+        Vec::from_iter(listed.filter_map(|it| Some(joined("", it.get("path")?.as_str()?))));
+    let is_root = |path: &&String| match path.split('/').collect::<Vec<_>>()[..] {
+        ["src", "main.rs"] | ["src", "bin", _, "main.rs"] => true,
+        ["src", "bin", file] => file.ends_with(".rs"),
+        _ => listed.contains(path),
+    };
+    paths.filter(is_root).cloned().collect()
+}
+
+/// The root of the library, and then those of the programs, as far as they are among `paths`.
+pub fn roots<'a>(manifest: &Table, paths: impl Iterator<Item = &'a String> + Clone) -> Vec<String> {
+    let library = paths.clone().find(|it| **it == library_root(manifest));
+    library
+        .cloned()
+        .into_iter()
+        .chain(program_roots(manifest, paths))
+        .collect()
+}
+
+/// Calls `change` with the folder of each dependency that is given by its path.
+pub fn each_path(
+    table: &mut Table,
+    change: &mut impl FnMut(&mut String) -> Result<()>,
+) -> Result<()> {
+    for (key, value) in table.iter_mut() {
+        let is_target = ["lib", "package", "metadata"].contains(&key.as_str());
+        match value {
+            Value::String(path) if key == "path" => change(path)?,
+            Value::Table(inner) if !is_target => each_path(inner, change)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// What the code may use by `own` and not by `course`: crates, and features as `rand/chacha`.
+pub fn added_dependencies(own: &str, course: &str) -> Vec<String> {
+    let dependencies = |manifest: &str| {
+        let manifest: Table = manifest.parse().unwrap_or_default();
+        let platforms = manifest.get("target").and_then(Value::as_table);
+        let platforms = platforms
+            .into_iter()
+            .flatten()
+            .filter_map(|it| it.1.as_table());
+        let tables = platforms
+            .chain([&manifest])
+            .filter_map(|it| it.get("dependencies")?.as_table());
+        let mut names = BTreeSet::new();
+        for (name, wanted) in tables.flatten() {
+            let features = wanted
+                .as_table()
+                .into_iter()
+                .flat_map(|it| list(it, "features"));
+            names.extend(features.filter_map(|it| Some(format!("{name}/{}", it.as_str()?))));
+            names.insert(name.clone());
+        }
+        names
+    };
+    let added = &dependencies(own) - &dependencies(course);
+    let is_implied = |name: &&String| name.split_once('/').is_some_and(|it| added.contains(it.0));
+    added.iter().filter(|it| !is_implied(it)).cloned().collect()
+}
+
+pub fn refuse_unsupported(shown: &str, text: &str, manifest: &Table) -> Result<()> {
+    let is = |table: &Value, key: &str, value: bool| table.get(key) == Some(&value.into());
+    let mut library = manifest.get("lib").into_iter();
+    let (key, why) = if !manifest.contains_key("package") {
+        bail!("{shown} has no [package]. If it is a workspace, name one member.");
+    } else if library.any(|it| is(it, "proc-macro", true)) {
+        (
+            "proc-macro",
+            "a student's macro would run inside the compiler",
+        )
+    } else if list(manifest, "test")
+        .iter()
+        .any(|it| is(it, "harness", false))
+    {
+        ("harness", "a test with its own `main` reports no verdicts")
+    } else {
+        return Ok(());
+    };
+    let line = 1 + text.lines().position(|it| it.starts_with(key)).unwrap_or(0);
+    bail!("{shown}:{line}: `{key}` is not supported, as {why}. Do without it.")
+}
+
+pub fn list<'a>(table: &'a Table, key: &str) -> &'a [Value] {
+    let list = table.get(key).and_then(Value::as_array);
+    list.map_or(&[], Vec::as_slice)
+}
+
+/// The table at the end of `keys`, which is made if need be.
+pub fn table_at<'a>(table: &'a mut Table, keys: &[&str]) -> &'a mut Table {
+    keys.iter().fold(table, |table, &key| {
+        let value = table.entry(key).or_insert(Table::new().into());
+        if !value.is_table() {
+            *value = Table::new().into();
+        }
+        value.as_table_mut().expect("it was made one")
+    })
+}

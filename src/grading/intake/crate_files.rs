@@ -1,0 +1,322 @@
+//! Putting the work on a crate together from one folder of a submission.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::names::{self, NameMatch, last_part, shown};
+use super::search::{FoundFile, FoundSource, Origin};
+use super::wanted::hash_code;
+use crate::course::package::{Package, manifest};
+use crate::course::rust::{module_files, tokens};
+use crate::course::{Exercise, Tree, Work, completed};
+use crate::grading::model::Concern;
+use crate::text;
+
+/// One upload of a file.
+#[derive(Clone, Copy)]
+pub struct Upload<'a> {
+    pub origin: &'a Origin,
+    pub text: &'a str,
+    /// The exercise that it is named after.
+    pub named: Option<(usize, NameMatch)>,
+}
+
+/// The files that no crate has taken yet, by their paths without what a course system adds. Of the copies of a file, the last counts.
+pub type Pile<'a> = BTreeMap<String, Vec<Upload<'a>>>;
+
+/// A folder of a submission, taken as the `src` of an exercise.
+pub struct Folder<'a> {
+    /// With its last `/`.
+    pub path: &'a str,
+    pub pile: &'a Pile<'a>,
+    pub exercise: &'a Exercise,
+    pub package: &'a Package,
+    pub stubs: Work,
+    /// Whether it is this exercise's alone. Otherwise only a file that is named after it leads in.
+    pub is_own: bool,
+}
+
+/// What has become of the pile's files, by their paths in the submission.
+#[derive(Default)]
+pub struct Uses {
+    pub taken: BTreeSet<String>,
+    /// Those that the tests reach. Work in any other file may be lost work.
+    pub built: BTreeSet<String>,
+}
+
+impl<'a> Folder<'a> {
+    fn copies(&self, file: &str) -> Option<&'a [Upload<'a>]> {
+        self.pile
+            .get(&format!("{}{file}", self.path))
+            .map(Vec::as_slice)
+    }
+
+    /// Every file at any depth, by its path in this folder.
+    fn files(&self) -> impl Iterator<Item = (&'a str, &'a [Upload<'a>])> + use<'a> {
+        let (path, from) = (self.path, self.pile.range(self.path.to_string()..));
+        from.map_while(move |(key, copies)| Some((key.strip_prefix(path)?, copies.as_slice())))
+    }
+
+    /// One for each file that may be the main one. Without any, its stub goes with the other files.
+    pub fn versions(&self, index: usize, is_in_src: bool, uses: &mut Uses) -> Vec<FoundFile> {
+        let stub = &self.stubs[&self.exercise.name];
+        let roots = self.roots(index, stub);
+        let is_started = |(file, _)| {
+            let is_here = [file, last_part(file)]
+                .iter()
+                .any(|it| self.copies(it).is_some());
+            self.is_own && is_here && names::crate_root(file).is_none()
+        };
+        let mut mains = Vec::from_iter(roots.values().flat_map(|it| it.iter().copied()));
+        let path = format!("{}{}", self.path, self.exercise.file);
+        let any = self.files().next().map(|(_, copies)| copies[0].origin);
+        let origin = any.map(|it| Origin { path, ..*it });
+        if mains.is_empty() && (is_in_src || self.exercise.files_in(&self.stubs).any(is_started)) {
+            mains.extend(origin.iter().map(|origin| Upload {
+                origin,
+                text: stub,
+                named: None,
+            }));
+        }
+        let version = |main: Upload| {
+            let mut files = BTreeMap::new();
+            if self.is_own && self.path.ends_with("/src/") {
+                files.extend(
+                    self.files()
+                        .filter(|it| !roots.contains_key(it.0))
+                        .map(|(file, it)| (file.to_string(), it)),
+                );
+            }
+            self.assemble(index, main, &roots, files, uses)
+        };
+        mains.into_iter().map(version).collect()
+    }
+
+    /// The files that may be the main one: it has the handout's name, the original's or the exercise's.
+    fn roots(&self, index: usize, stub: &str) -> BTreeMap<&'a str, &'a [Upload<'a>]> {
+        let has_main = |text| tokens::count(text, &["fn", "main", "("]) > 0;
+        let usual = if has_main(stub) { "main.rs" } else { "lib.rs" };
+        let is_named = |copies: &[Upload]| {
+            copies
+                .iter()
+                .any(|it| it.named.is_some_and(|it| it.0 == index))
+        };
+        let mut roots = BTreeMap::from_iter(self.files().filter(|&(file, copies)| {
+            // Without its folder, `bin/NAME.rs` or `engines/NAME.rs` looks like the main file.
+            let is_namesake = |(other, _)| {
+                last_part(other) == file
+                    && (file != self.exercise.short_file()
+                        || self.copies(usual).is_some()
+                        || has_main(last(copies).text) != has_main(stub))
+            };
+            let mut others = self.exercise.files_in(&self.stubs).skip(1);
+            let is_another_stub = ![usual, &self.exercise.file].contains(&file)
+                && others.any(|it| it.0 == file || is_namesake(it));
+            let is_usual = self.is_own && [usual, &self.exercise.file].contains(&file);
+            (is_usual || (!file.contains('/') && is_named(copies)))
+                && !is_another_stub
+                && !self.package.gives(file)
+        }));
+        // A module may well be named after the exercise.
+        let beside = ["lib.rs", "main.rs"]
+            .into_iter()
+            .filter(|_| self.is_own)
+            .filter_map(|it| self.copies(it));
+        let parents = Vec::from_iter(beside.chain(roots.values().copied()).flatten());
+        roots.retain(|file, copies| {
+            let line = ["mod", file.trim_end_matches(".rs"), ";"];
+            let mut others = parents
+                .iter()
+                .filter(|it| it.origin.path != copies[0].origin.path);
+            !others.any(|it| it.text.contains(line[1]) && tokens::count(it.text, &line) > 0)
+        });
+        // The root of a crate that the course depends on may be anywhere.
+        let is_the_courses =
+            |text: &str| self.package.files.values().any(|it| it == text.as_bytes());
+        roots.retain(|_, copies| {
+            copies
+                .iter()
+                .any(|it| it.text.trim().is_empty() || !is_the_courses(it.text))
+        });
+        roots
+    }
+
+    /// `main` with `files`, and with whatever else here the starter has or a `mod` line names.
+    fn assemble(
+        &self,
+        index: usize,
+        main: Upload,
+        roots: &BTreeMap<&str, &[Upload]>,
+        mut files: BTreeMap<String, &'a [Upload<'a>]>,
+        uses: &mut Uses,
+    ) -> FoundFile {
+        let (exercise, package) = (self.exercise, self.package);
+        // A module cannot have the main file's place.
+        let displaced = files.remove(&exercise.file);
+        files.extend(displaced.map(|it| (module_files::other_place(&exercise.file), it)));
+        let (work, tree) = loop {
+            let own = files.iter().filter(|(file, _)| !package.gives(file));
+            let mut work = Work::from_iter(
+                own.map(|(file, it)| (exercise.key_of(file), last(it).text.into())),
+            );
+            work.insert(exercise.name.clone(), main.text.into());
+            let tree = package.text_with(exercise, &completed(&work, &self.stubs));
+            let declared = declared_in(&tree, package)
+                .into_iter()
+                .flat_map(|it| it.places);
+            let paths = tree
+                .keys()
+                .cloned()
+                .chain(declared)
+                .filter_map(|it| Some(it.strip_prefix("src/")?.to_string()));
+            let mut paths =
+                Vec::from_iter(paths.filter(|it| !files.contains_key(it) && *it != exercise.file));
+            paths.retain(|it| self.is_own || names::crate_root(it).is_none());
+            let found = |file: &String| {
+                // Uploads to a course system have no folders.
+                let namesakes = paths
+                    .iter()
+                    .filter(|it| last_part(it) == last_part(file) && *it != file);
+                let flat = Some(last_part(file))
+                    .filter(|it| namesakes.count() == 0 && !files.contains_key(*it));
+                let mut places = [Some(file.as_str()), flat].into_iter().flatten();
+                Some((
+                    file.clone(),
+                    places.find_map(|it| self.copies(it).filter(|_| !roots.contains_key(it)))?,
+                ))
+            };
+            let mut more = Vec::from_iter(paths.iter().filter_map(found));
+            more.retain(|(_, new)| {
+                files
+                    .values()
+                    .all(|it| it[0].origin.path != new[0].origin.path)
+            });
+            if more.is_empty() {
+                break (work, tree);
+            }
+            files.extend(more);
+        };
+
+        let library = module_files::of_crate(&tree, &format!("src/{}", exercise.file));
+        for (file, copies) in &files {
+            let paths = || copies.iter().map(|it| it.origin.path.clone());
+            uses.taken.extend(paths());
+            let is_built = self.stubs.contains_key(&exercise.key_of(file))
+                || package.gives(file)
+                || library
+                    .iter()
+                    .any(|it| it.path.strip_prefix("src/") == Some(file));
+            uses.built.extend(paths().filter(|_| is_built));
+        }
+        uses.taken.insert(main.origin.path.clone());
+        uses.built.insert(main.origin.path.clone());
+        let mut concerns = Vec::from_iter(
+            files
+                .iter()
+                .filter_map(|(file, it)| self.doubt_about(file, it)),
+        );
+        concerns.extend(self.missing_module(&tree, main, &files));
+        concerns.extend(self.own_dependency());
+        let mut others = work;
+        others.remove(&exercise.name);
+        FoundFile {
+            origin: main.origin.clone(),
+            exercise: index,
+            name_match: main.named.map_or(NameMatch::Renamed, |it| it.1),
+            source: FoundSource::Text(main.text.into()),
+            others,
+            concerns,
+        }
+    }
+
+    fn doubt_about(&self, file: &str, copies: &[Upload]) -> Option<Concern> {
+        let (counted, in_crate) = (last(copies), format!("src/{file}"));
+        let differs =
+            |text: &str| text != counted.text && hash_code(text) != hash_code(counted.text);
+        let path = shown(&counted.origin.path);
+        // Someone who works in the original crate is never told that given files must stay as they are.
+        if let Some(given) = self.package.files.get(&in_crate) {
+            let is_code = file.ends_with(".rs") && !self.package.is_test_code(&in_crate);
+            return (is_code && differs(&text::decode(given)))
+                .then_some(Concern::GivenFileChanged { path });
+        }
+        Some(Concern::DifferentCopies {
+            others: shown(&copies.iter().find(|it| differs(it.text))?.origin.path),
+            file: shown(file),
+            graded: path,
+        })
+    }
+
+    fn missing_module(
+        &self,
+        tree: &Tree,
+        main: Upload,
+        files: &BTreeMap<String, &[Upload]>,
+    ) -> Option<Concern> {
+        declared_in(tree, self.package)
+            .into_iter()
+            .find_map(|module| {
+                let parent = module.parent.strip_prefix("src/")?;
+                let parent = if parent == self.exercise.file {
+                    main
+                } else {
+                    last(files.get(parent)?)
+                };
+                let is_missing = !module.places.iter().any(|it| tree.contains_key(it));
+                is_missing.then(|| Concern::ModuleMissing {
+                    path: shown(&parent.origin.path),
+                    module: text::excerpt(&module.name, 1).trim_end().into(),
+                })
+            })
+    }
+
+    fn own_dependency(&self) -> Option<Concern> {
+        let path = format!("{}{}", crate_folder(self.path), manifest::FILE);
+        let own = last(self.pile.get(&path).filter(|_| self.is_own)?);
+        let added = manifest::added_dependencies(own.text, &self.package.manifest.to_string());
+        (!added.is_empty()).then(|| Concern::OwnDependency {
+            path: shown(&own.origin.path),
+            names: names::some_of(&added.iter().map(|it| shown(it)).collect(), ", "),
+        })
+    }
+}
+
+/// A `mod` line.
+struct Declared<'a> {
+    parent: &'a str,
+    name: String,
+    /// Where its file may be.
+    places: Vec<String>,
+}
+
+fn declared_in<'a>(tree: &'a Tree, package: &Package) -> Vec<Declared<'a>> {
+    let mut declared = Vec::new();
+    for root in manifest::roots(&package.manifest, tree.keys()) {
+        for file in module_files::of_crate(tree, &root) {
+            for item in &file.structure.items {
+                let (parent, name) = (file.path, item.name.clone());
+                declared.extend(file.places_of(item).map(|places| Declared {
+                    parent,
+                    name,
+                    places,
+                }));
+            }
+        }
+    }
+    declared
+}
+
+fn last<'a>(copies: &[Upload<'a>]) -> Upload<'a> {
+    copies[copies.len() - 1]
+}
+
+/// With its last `/`.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |at| at + 1)]
+}
+
+pub fn crate_folder(folder: &str) -> &str {
+    folder
+        .strip_suffix("src/")
+        .filter(|it| it.ends_with('/'))
+        .unwrap_or(folder)
+}

@@ -1,0 +1,221 @@
+//! The files of a package as they are built: the student's, with the course's laid over them.
+
+use std::collections::BTreeSet;
+
+use super::Plan;
+use super::command::Target;
+use super::prepared::PROBE_NAME;
+use crate::course::package::{Package, manifest};
+use crate::course::rust::examples::Example;
+use crate::course::rust::module_files;
+use crate::course::rust::unit_tests::{self, MARK, with_last_line};
+use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, Tree, Work, completed};
+use crate::runner::compile::diagnostics::Diagnostic;
+use crate::runner::compile::isolation::{self, BROKEN};
+
+/// The root of a crate without tests, for which cargo builds the library and the programs.
+pub const NO_TESTS: &str = "patience_no_tests.rs";
+/// The root of the crate that most examples share.
+const EXAMPLES: &str = "patience_examples.rs";
+const EMPTY: &str = "#![allow(warnings)]\nfn main() {}\n";
+
+/// Paths are relative to the package.
+pub struct Sources {
+    pub files: BinaryTree,
+    /// The student's files as they wrote them.
+    pub own: Tree,
+    added_tests: Vec<Target>,
+    /// The package's folder in the course, with its last `/`.
+    folder: String,
+    keeps_own_tests: bool,
+}
+
+impl Sources {
+    pub fn new(
+        course_files: &CourseFiles,
+        exercise: &Exercise,
+        work: &Work,
+        plan: &Plan,
+        targets: &[Target],
+    ) -> Sources {
+        let package = &course_files.packages[&exercise.name];
+        let work = completed(work, &exercise.part_of(&course_files.stubs));
+        let mut text = package.text_with(exercise, &work);
+        let mut own = text.clone();
+        own.retain(|path, _| !package.files.contains_key(path));
+        // Code that could call the probe could report for the tests.
+        for path in own.keys() {
+            text.entry(path.clone())
+                .and_modify(|it| *it = it.replace(PROBE_NAME, "patience_own_probe"));
+        }
+        let stub = package.text_with(exercise, &course_files.stubs);
+        let mut roots = manifest::roots(&package.manifest, text.keys());
+        for root in roots
+            .iter()
+            .filter(|it| !plan.keeps_own_tests && plan.roots.contains(it))
+        {
+            let tests = unit_tests::extract(&stub, root, |path| !package.files.contains_key(path));
+            unit_tests::insert(&mut text, root, &tests);
+        }
+        let mut added_tests = vec![no_tests()];
+        text.insert(NO_TESTS.into(), EMPTY.into());
+        let library = targets.iter().find(|it| it.is_library());
+        for example in &plan.examples {
+            added_tests.extend(add_example(&mut text, example, library));
+        }
+        roots.extend(plan.roots.iter().filter(|it| *it != NO_TESTS).cloned());
+        for root in BTreeSet::from_iter(roots) {
+            if let Some(source) = text.remove(&root) {
+                text.insert(root, with_last_line(source, &probe_line()));
+            }
+        }
+        let mut files = package.files.clone();
+        files.extend(text.into_iter().map(|(path, text)| (path, text.into())));
+        Sources {
+            files,
+            own,
+            added_tests,
+            folder: exercise.crate_in(EXERCISES) + "/",
+            keeps_own_tests: plan.keeps_own_tests,
+        }
+    }
+
+    /// The crates of tests that the package's manifest does not have.
+    pub fn added_tests(&self) -> &[Target] {
+        &self.added_tests
+    }
+
+    /// The path and the text of each file of tests.
+    pub fn test_code(&self, package: &Package) -> impl Iterator<Item = (&str, &str)> {
+        let files = self
+            .files
+            .iter()
+            .filter(|(path, _)| path.contains(MARK) || package.is_test_code(path));
+        files.filter_map(|(path, it)| Some((path.as_str(), str::from_utf8(it).ok()?)))
+    }
+
+    /// Takes the test code that `errors` are in out of `target`. Returns whether that may have helped.
+    pub fn isolate(&mut self, target: &Target, errors: &[Diagnostic]) -> bool {
+        let text = self.files.iter().filter_map(|(path, it)| {
+            Some((path.clone(), str::from_utf8(it).ok()?.into()))
+                .filter(|_| path.ends_with(".rs") || path.contains(MARK))
+        });
+        let mut text: Tree = text.collect();
+        let modules = module_files::of_crate(&text, &target.root);
+        let is_test = |it: &&module_files::ModuleFile| it.is_for_tests || target.is("test");
+        let tests = Vec::from_iter(modules.iter().filter(is_test).map(|it| it.path.to_string()));
+        let paths = Vec::from_iter(modules.iter().map(|it| it.path.to_string()));
+        text.retain(|path, _| {
+            paths
+                .iter()
+                .any(|it| path == it || path.starts_with(&format!("{it}{MARK}tests")))
+        });
+        let spans = errors.iter().flat_map(|error| &error.spans);
+        let spans =
+            spans.filter_map(|(path, bytes)| Some((path.strip_prefix(&self.folder)?, bytes)));
+        let is_test = |path: &str| path.contains(MARK) || tests.iter().any(|it| it == path);
+        let is_one_test = target.root.contains(MARK);
+        let has_helped =
+            !self.keeps_own_tests && !is_one_test && isolation::isolate(&mut text, spans, is_test);
+        if has_helped {
+            self.files
+                .extend(text.into_iter().map(|(path, text)| (path, text.into())));
+        }
+        has_helped
+    }
+
+    /// Puts a program that fails any test in place of the one at `root`, unless that was done before.
+    pub fn replace_program(&mut self, root: &str) -> bool {
+        let failing = format!(
+            "#![allow(warnings)]\nfn main() {{ unimplemented!({BROKEN:?}) }}\n{}",
+            probe_line()
+        );
+        self.files.insert(root.into(), failing.clone().into()) != Some(failing.into())
+    }
+}
+
+fn probe_line() -> String {
+    format!("{PROBE_NAME}::brackets! {{}}")
+}
+
+pub fn no_tests() -> Target {
+    test_at(NO_TESTS, "patience_no_tests")
+}
+
+fn test_at(root: &str, name: &str) -> Target {
+    Target {
+        name: name.into(),
+        kind: vec!["test".into()],
+        root: root.into(),
+        doctest: false,
+    }
+}
+
+/// The root of the crate that an example is built in, and the name of its test there.
+pub fn root_of(example: &Example) -> (String, String) {
+    match example.stands_alone() {
+        true => (file_of(example), "example".into()),
+        false => (EXAMPLES.into(), format!("doc_{}::example", example.name)),
+    }
+}
+
+fn file_of(example: &Example) -> String {
+    format!("{}{MARK}example {})", example.path, example.name)
+}
+
+/// Returns the example's crate, if that is a new one.
+fn add_example(text: &mut Tree, example: &Example, library: Option<&Target>) -> Option<Target> {
+    let ((root, _), file) = (root_of(example), file_of(example));
+    let is_new = !text.contains_key(&root);
+    text.insert(file.clone(), example.source());
+    let source = text
+        .entry(root.clone())
+        .or_insert("#![allow(warnings)]\n".into());
+    if root != file {
+        *source += &format!("#[path = {file:?}] mod doc_{};\n", example.name);
+    }
+    // The 2015 edition needs this line.
+    let import = library.map(|it| format!("extern crate {};\n", it.name.replace('-', "_")));
+    source.extend(import.filter(|it| !source.contains(it.trim_end())));
+    is_new.then(|| test_at(&root, &format!("patience_example_{}", example.name)))
+}
+
+/// The files of the stub and of the reference, with no code in them.
+pub fn empty_work(course_files: &CourseFiles, exercise: &Exercise) -> Work {
+    let all = course_files.reference.iter().chain([&course_files.stubs]);
+    let files = all.flat_map(|work| exercise.part_of(work));
+    let empty = |(key, text): (String, _)| match key.contains('.') && !key.ends_with(".rs") {
+        true => (key, text),
+        false => (key, EMPTY.into()),
+    };
+    files.map(empty).collect()
+}
+
+/// The package with no code of its own but the build script, and without the tests' data.
+pub fn empty_package(course_files: &CourseFiles, exercise: &Exercise) -> BinaryTree {
+    let package = &course_files.packages[&exercise.name];
+    let mut files = package.files.clone();
+    let stub = exercise
+        .files_in(&course_files.stubs)
+        .map(|(file, text)| (format!("src/{file}"), text.into()));
+    files.extend(stub);
+    let reference = course_files
+        .reference
+        .iter()
+        .flat_map(|it| exercise.files_in(it));
+    files.extend(
+        reference
+            .filter(|it| it.0.ends_with(".rs"))
+            .map(|it| (format!("src/{}", it.0), Vec::new())),
+    );
+    files.retain(|path, _| path.ends_with(".rs") || !path.starts_with("tests/"));
+    for (path, content) in &mut files {
+        let is_own = ["src/", "benches/", "examples/"]
+            .iter()
+            .any(|it| path.starts_with(it));
+        if path.ends_with(".rs") && (is_own || package.is_test_code(path)) {
+            *content = EMPTY.into();
+        }
+    }
+    files
+}
