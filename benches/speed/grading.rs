@@ -112,9 +112,9 @@ fn warm_course(bench: &Bench, name: &str) -> PathBuf {
     course
 }
 
-struct Grading {
-    seconds: f64,
-    memory_kb: u64,
+pub struct Grading {
+    pub seconds: f64,
+    pub memory_kb: u64,
     scratch_bytes: u64,
 }
 
@@ -125,6 +125,11 @@ fn grade(bench: &Bench, course: &Path, name: &str, class: &[Submission]) -> Grad
             submission.tar_gz(),
         );
     }
+    timed_grading(bench, course, name)
+}
+
+/// Grades the class in the folder `name`.
+pub fn timed_grading(bench: &Bench, course: &Path, name: &str) -> Grading {
     let (from, to) = (format!("../{name}"), format!("../{name}-out"));
     let start = Instant::now();
     let mut run = bench

@@ -11,6 +11,7 @@ mod class;
 mod fixture;
 
 mod bench;
+mod crates;
 mod first_verdict;
 mod grading;
 mod lecture_hall;
@@ -29,10 +30,11 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let parts: [Part; 4] = [
+    let parts: [Part; 5] = [
         ("first", first_verdict::measure),
         ("save", saving::measure),
         ("class", grading::measure),
+        ("crate", crates::measure),
         ("scale", grading::measure_scale),
     ];
     let mut bench = Bench::new();

@@ -5,8 +5,8 @@ use crate::class::Submission;
 use crate::first_verdict::rustlings;
 use crate::fixture::{Run, write};
 
-const WARM_UPS: usize = 2;
-const EDITS: usize = 11;
+pub const WARM_UPS: usize = 2;
+pub const EDITS: usize = 11;
 
 pub fn measure(bench: &mut Bench) {
     let course = bench.course("student");
