@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use crate::course::package::{Package, is_hidden};
 use crate::course::rust::structure::Structure;
-use crate::course::rust::syntax;
+use crate::course::rust::{module_files, syntax};
 use crate::course::{Exercise, Tree};
 use crate::runner::ExerciseVerdict;
 use crate::runner::compile::Tools;
@@ -14,8 +14,25 @@ use crate::runner::package_rules::{RuleList, examples};
 
 const EXAMPLES_SHOWN: usize = 5;
 
-/// Refuses case files that would count for nothing.
-pub fn refuse_stray_cases(package: &Package) -> Result<()> {
+/// Refuses case files that would count for nothing, and hidden tests that visible ones need.
+pub fn refuse_misplaced_tests(package: &Package) -> Result<()> {
+    let tests = Tree::from_iter(
+        package
+            .test_sources()
+            .map(|(path, it)| (path.into(), it.into())),
+    );
+    for root in tests.keys().filter(|it| !is_hidden(it)) {
+        if let Some(module) = module_files::of_crate(&tests, root)
+            .iter()
+            .find(|it| is_hidden(it.path))
+        {
+            bail!(
+                "{}/{} is hidden, but it is a module of {root}, which students get. Move it to tests/hidden.rs.",
+                package.folder,
+                module.path
+            );
+        }
+    }
     let stray = package.stray_case_files().into_iter();
     let stray = Vec::from_iter(stray.map(|path| format!("{}/{path}", package.folder)));
     let advice = match package.has_program {

@@ -33,9 +33,9 @@ pub fn find(
     }
     for (folder, given) in manifests {
         let own = files::read_text(&course_files.course.root.join(&folder).join(manifest::FILE));
-        for name in manifest::added_dependencies(&own.unwrap_or_default(), &given) {
+        for change in manifest::changes(&own.unwrap_or_default(), &given) {
             warnings.push(format!(
-                "The grader will not have the dependency `{name}` that {folder}/Cargo.toml adds. \
+                "The grader will not have {change} that {folder}/Cargo.toml adds. \
                  Do without it."
             ));
         }

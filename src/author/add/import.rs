@@ -53,7 +53,7 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
         parent.unwrap_or(Path::new("."))
     };
     let is_one_file = from.is_file() && from.extension() == Some("rs".as_ref());
-    let (mut manifest, own) = if is_one_file {
+    let (mut manifest, mut own) = if is_one_file {
         let has_main = tokens::count(&files::read_text(from)?, &["fn", "main", "("]) > 0;
         let root = if has_main {
             "src/main.rs"
@@ -105,10 +105,24 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
     imported.origins.push((String::new(), folder.join("")));
     let mut reference = solution.as_ref().map_or(&own, |it| &it.version).clone();
     let mut stub = starter.as_ref().map(|it| it.version.clone());
-    if solution
-        .as_ref()
-        .is_some_and(|it| it.version.code != own.code)
-    {
+    // The solution may lie inside the crate, even as one of its programs or tests.
+    let mut answers = reference.code.clone();
+    let is_inside = solution
+        .iter()
+        .any(|it| files::resolved(&it.path).starts_with(files::resolved(folder)));
+    answers.retain(|path, text| {
+        is_inside && !text.trim().is_empty() && own.code.get(path) != Some(text)
+    });
+    let is_stray_answer = |path: &String, text: &str| {
+        !answers.contains_key(path) && answers.values().any(|it| it == text)
+    };
+    for version in [&mut own, &mut reference].into_iter().chain(&mut stub) {
+        let strays = version
+            .code
+            .extract_if(.., |path, text| is_stray_answer(path, text));
+        strays.for_each(|(path, _)| manifest.drop_program(&path));
+    }
+    if reference.code != own.code {
         stub.get_or_insert(own);
     }
     let in_code = stub
@@ -189,6 +203,9 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
             &mut imported,
         )?;
     }
+    (imported.files).retain(|path, it| {
+        path.starts_with(STUB_FOLDER) || !is_stray_answer(path, &text::decode(it))
+    });
     for (_, source) in imported
         .files
         .iter_mut()

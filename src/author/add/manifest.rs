@@ -97,6 +97,17 @@ impl Manifest {
         added
     }
 
+    /// Drops the program whose root is at `path`, if one is listed.
+    pub fn drop_program(&mut self, path: &str) {
+        if let Some(Value::Array(programs)) = self.table.get_mut("bin") {
+            programs.retain(|it| {
+                it.get("path")
+                    .and_then(Value::as_str)
+                    .is_none_or(|it| it.trim_start_matches("./") != path)
+            });
+        }
+    }
+
     /// Drops the benchmarks and the examples, and what only their code in `others` uses.
     pub fn drop_other_targets(&mut self, others: &BinaryTree, package: &BinaryTree) {
         self.table

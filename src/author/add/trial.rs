@@ -59,7 +59,7 @@ impl<'a> Trial<'a> {
     /// Changes the settings until the reference passes with room to spare, and says what it has changed.
     pub fn fit_the_reference(&mut self) -> Result<Vec<String>> {
         let (usual, mut notes) = (self.course.limits.test_seconds, Vec::new());
-        package_check::refuse_stray_cases(&self.tools()?.course_files.packages[self.name])?;
+        package_check::refuse_misplaced_tests(&self.tools()?.course_files.packages[self.name])?;
         self.seconds = Some(TRIAL_SECONDS[0].max(usual));
         let mut verdict = match self.run_reference() {
             Err(error) if error.is::<NoRules>() && self.add_test_that_it_compiles()? => {
@@ -76,6 +76,18 @@ impl<'a> Trial<'a> {
             }
             Ok(verdict) => verdict,
         };
+        // A program that cannot be started gives the same error as a file, which the code may also hide.
+        if !verdict.passed() && !verdict.has_timed_out() && !self.allow.contains(&"processes") {
+            let before = self.allow.clone();
+            self.allow.push("processes");
+            let again = self.run_reference()?;
+            match again.rules_passed() > verdict.rules_passed()
+                && !verdict.rules.iter().any(|it| it.is_unsteady)
+            {
+                true => verdict = again,
+                false => self.allow = before,
+            }
+        }
         if slowest(&verdict) > usual {
             let plain = self.package.files[FILE].clone();
             let optimised = manifest::optimised(&text::decode(&plain))?;

@@ -13,7 +13,7 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
     let (tools, mut problems, mut packages) = (&verifier.tools, Problems::new(), Vec::new());
     for (name, package) in &tools.course_files.packages {
         let exercise = tools.course_files.course.exercise(name)?;
-        match package_check::refuse_stray_cases(package)
+        match package_check::refuse_misplaced_tests(package)
             .and_then(|()| RuleList::of(tools, exercise))
         {
             Ok(_) => packages.push(exercise),

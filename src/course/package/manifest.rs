@@ -61,6 +61,49 @@ pub fn each_path(
     Ok(())
 }
 
+/// What a student's manifest has that the `course`'s has not, as far as their code may need it.
+pub fn changes(own: &str, course: &str) -> Vec<String> {
+    const SETTINGS: [&str; 6] = [
+        "package.edition",
+        "features.default",
+        "profile.dev.overflow-checks",
+        "profile.test.overflow-checks",
+        "profile.dev.debug-assertions",
+        "profile.test.debug-assertions",
+    ];
+    let added = added_dependencies(own, course).into_iter();
+    let mut changes = Vec::from_iter(added.map(|name| format!("the dependency `{name}`")));
+    let [own, course] = [own, course].map(|it| it.parse::<Table>().unwrap_or_default());
+    for setting in SETTINGS {
+        let value_in = |manifest: &Table| {
+            let (table, keys) = setting.split_once('.')?;
+            keys.split('.')
+                .try_fold(manifest.get(table)?, Value::get)
+                .cloned()
+        };
+        // A table stands for the workspace's value.
+        if let Some(value) = value_in(&own).filter(|it| !it.is_table())
+            && value_in(&course).is_none_or(|it| it != value && !it.is_table())
+        {
+            changes.push(format!("`{setting} = {value}`"));
+        }
+    }
+    let listed_roots = |manifest: &Table| {
+        let targets = list(manifest, "bin").iter().chain(manifest.get("lib"));
+        Vec::from_iter(targets.filter_map(|it| Some(joined("", it.get("path")?.as_str()?))))
+    };
+    let mut own_roots = listed_roots(&own);
+    let known = [
+        roots(&course, own_roots.iter()),
+        listed_roots(&course),
+        vec!["src/lib.rs".into()],
+    ]
+    .concat();
+    own_roots.retain(|it| it.starts_with("src/") && !known.contains(it));
+    changes.extend(own_roots.iter().map(|it| format!("a target at {it}")));
+    changes
+}
+
 /// What the code may use by `own` and not by `course`: crates, and features as `rand/chacha`.
 pub fn added_dependencies(own: &str, course: &str) -> Vec<String> {
     let dependencies = |manifest: &str| {

@@ -140,7 +140,19 @@ impl Package {
 
     /// Whether a file of `src` is the course's, and not the student's.
     pub fn gives(&self, file: &str) -> bool {
-        self.files.contains_key(&format!("src/{file}"))
+        self.given_as(file).is_some()
+    }
+
+    /// The path of the course's file that counts in place of one in `src`. `a/mod.rs` is `a.rs` moved.
+    pub fn given_as(&self, file: &str) -> Option<String> {
+        let path = format!("src/{file}");
+        let moved = file
+            .ends_with(".rs")
+            .then(|| module_files::other_place(&path));
+        [path]
+            .into_iter()
+            .chain(moved)
+            .find(|it| self.files.contains_key(it))
     }
 
     /// The course's text files, with the files of `exercise` in `work` among them.

@@ -286,6 +286,13 @@ impl<'a> File<'a> {
             // A panic here, during another, would end the whole test program.
             return vec!["// Write this too.".into()];
         }
+        if structure
+            .words(function.tokens.start..function.head)
+            .any(|it| it == "const")
+        {
+            // A `const fn` cannot format a message.
+            return vec!["todo!()".into()];
+        }
         let Some(arrow) = signature.clone().find(is_opaque) else {
             return vec![todo];
         };
@@ -298,6 +305,9 @@ impl<'a> File<'a> {
         let end = (start..signature.end).find(ends).unwrap_or(signature.end);
         let bound = &structure.source[structure.bytes(start.min(end - 1), end - 1)];
         let stand_in = match bound.split('<').next().unwrap_or("").ends_with("Iterator") {
+            true if self.others[0].structure.source.contains("no_std") => {
+                "core::iter::empty()".into()
+            }
             true => "std::iter::empty()".into(),
             false => format!("None::<Box<dyn {bound}>>.unwrap()"),
         };
@@ -372,6 +382,17 @@ pub use {one::Named, three::open, two::*};
         assert_eq!(
             of_crate(&reference, "lib.rs", |path| path == "given.rs"),
             stub
+        );
+    }
+
+    #[test]
+    fn a_body_fits_a_const_fn_and_a_crate_without_std() {
+        let stub = of(
+            "#![no_std]\npub const fn one() -> u8 { 1 }\npub fn all() -> impl Iterator<Item = u8> { 0..9 }",
+        );
+        assert!(
+            stub.contains("u8 {\n    todo!()\n}") && stub.contains("core::iter::empty()"),
+            "{stub}"
         );
     }
 

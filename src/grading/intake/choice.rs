@@ -146,7 +146,7 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
     })
 }
 
-/// The files that are not graded, and declare what an unwritten file of `exercise` should.
+/// The files that are not graded, and have the items or almost the name of an unwritten file of `exercise`.
 fn stray_work(
     findings: &Findings,
     wanted: &Wanted,
@@ -154,9 +154,8 @@ fn stray_work(
     work: &Work,
 ) -> Vec<Concern> {
     let (mut paths, mut concerns) = (BTreeSet::new(), Vec::new());
+    let is_unwritten = |key: String| work.get(&key).is_none_or(|it| !wanted.is_written(&key, it));
     for (item, origin) in &findings.stray_items {
-        let is_unwritten =
-            |key: String| work.get(&key).is_none_or(|it| !wanted.is_written(&key, it));
         let mut stubs = exercise
             .files_in(wanted.stubs)
             .filter(|(_, stub)| declared_items(stub).any(|it| it == item));
@@ -168,6 +167,23 @@ fn stray_work(
                 path: shown(&origin.path),
                 item: item.clone(),
                 file: exercise.shown(file),
+            });
+        }
+    }
+    for (key, origin) in &findings.near_misses {
+        let mut files = exercise.files_in(wanted.stubs).map(|it| it.0);
+        if let Some(file) = files.find(|file| exercise.key_of(file) == *key)
+            && is_unwritten(key.clone())
+            && !is_in_course_folder(origin, &findings.course_roots)
+            && findings
+                .files
+                .iter()
+                .all(|it| it.origin.path != origin.path)
+            && paths.insert(&origin.path)
+        {
+            concerns.push(Concern::FileNotGraded {
+                path: shown(&origin.path),
+                cause: format!("is not named {}", exercise.shown(file)),
             });
         }
     }

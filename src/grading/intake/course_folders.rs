@@ -49,9 +49,12 @@ pub fn owner(
     let is_never_test =
         exercise.own_crate().is_some() && (!has_interface(stub) || inner.contains("/src/"));
     let is_test = is_test(text) && !is_never_test;
+    // A student may have made the handout itself their crate.
+    let is_at_top = |root: &String| at.path.starts_with(&format!("{root}src/"));
+    let is_crate_at_top = exercise.own_crate().is_some() && roots.iter().any(is_at_top);
     if is_stub || (is_test && !is_in(EXERCISES)) {
         WrittenBy::Course
-    } else if is_in(SOLUTIONS) || is_in_course_folder(at, roots) {
+    } else if is_in(SOLUTIONS) || (is_in_course_folder(at, roots) && !is_crate_at_top) {
         WrittenBy::ProbablyCourse
     } else {
         WrittenBy::Student

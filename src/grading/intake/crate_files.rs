@@ -60,17 +60,20 @@ impl<'a> Folder<'a> {
     pub fn versions(&self, index: usize, is_in_src: bool, uses: &mut Uses) -> Vec<FoundFile> {
         let stub = &self.stubs[&self.exercise.name];
         let roots = self.roots(index, stub);
-        let is_started = |(file, _)| {
-            let is_here = [file, last_part(file)]
-                .iter()
-                .any(|it| self.copies(it).is_some());
-            self.is_own && is_here && names::crate_root(file).is_none()
-        };
         let mut mains = Vec::from_iter(roots.values().flat_map(|it| it.iter().copied()));
+        let starter = self.exercise.files_in(&self.stubs).map(|it| it.0);
+        let starter = starter.filter(|it| self.is_own && names::crate_root(it).is_none());
+        let started = starter
+            .flat_map(|it| [it, last_part(it)])
+            .find_map(|it| self.copies(it));
         let path = format!("{}{}", self.path, self.exercise.file);
-        let any = self.files().next().map(|(_, copies)| copies[0].origin);
-        let origin = any.map(|it| Origin { path, ..*it });
-        if mains.is_empty() && (is_in_src || self.exercise.files_in(&self.stubs).any(is_started)) {
+        let any = self.files().next().filter(|_| is_in_src);
+        let origin = started.map(|it| last(it).origin.clone());
+        let origin = origin.or(any.map(|(_, it)| Origin {
+            path,
+            ..*it[0].origin
+        }));
+        if mains.is_empty() {
             mains.extend(origin.iter().map(|origin| Upload {
                 origin,
                 text: stub,
@@ -215,7 +218,7 @@ impl<'a> Folder<'a> {
                 .filter_map(|(file, it)| self.doubt_about(file, it)),
         );
         concerns.extend(self.missing_module(&tree, main, &files));
-        concerns.extend(self.own_dependency());
+        concerns.extend(self.own_manifest());
         let mut others = work;
         others.remove(&exercise.name);
         FoundFile {
@@ -229,12 +232,13 @@ impl<'a> Folder<'a> {
     }
 
     fn doubt_about(&self, file: &str, copies: &[Upload]) -> Option<Concern> {
-        let (counted, in_crate) = (last(copies), format!("src/{file}"));
+        let counted = last(copies);
         let differs =
             |text: &str| text != counted.text && hash_code(text) != hash_code(counted.text);
         let path = shown(&counted.origin.path);
         // Someone who works in the original crate is never told that given files must stay as they are.
-        if let Some(given) = self.package.files.get(&in_crate) {
+        if let Some(in_crate) = self.package.given_as(file) {
+            let given = &self.package.files[&in_crate];
             let is_code = file.ends_with(".rs") && !self.package.is_test_code(&in_crate);
             return (is_code && differs(&text::decode(given)))
                 .then_some(Concern::GivenFileChanged { path });
@@ -269,13 +273,13 @@ impl<'a> Folder<'a> {
             })
     }
 
-    fn own_dependency(&self) -> Option<Concern> {
+    fn own_manifest(&self) -> Option<Concern> {
         let path = format!("{}{}", crate_folder(self.path), manifest::FILE);
         let own = last(self.pile.get(&path).filter(|_| self.is_own)?);
-        let added = manifest::added_dependencies(own.text, &self.package.manifest.to_string());
-        (!added.is_empty()).then(|| Concern::OwnDependency {
+        let changes = manifest::changes(own.text, &self.package.manifest.to_string());
+        (!changes.is_empty()).then(|| Concern::OwnManifest {
             path: shown(&own.origin.path),
-            names: names::some_of(&added.iter().map(|it| shown(it)).collect(), ", "),
+            changes: names::some_of(&changes.iter().map(|it| shown(it)).collect(), ", "),
         })
     }
 }

@@ -46,7 +46,7 @@ pub fn adopt(findings: &mut Findings, wanted: &Wanted) {
                 has_named_work |= owners.contains(&index) && index == 0 && file.is_work(wanted);
                 match (is_guess, names::crate_root(&file.origin.path)) {
                     _ if index >= wanted.exercises.len() => {}
-                    (true, Some(_)) => guessed.push(file),
+                    (true, Some(_)) if path.ends_with("/src/") => guessed.push(file),
                     _ => adopted.push(file),
                 }
             }
@@ -62,6 +62,7 @@ pub fn adopt(findings: &mut Findings, wanted: &Wanted) {
         .files
         .retain(|it| !uses.taken.contains(&it.origin.path));
     findings.files.extend(adopted);
+    (findings.near_misses).retain(|(_, at)| !uses.built.contains(&at.path));
     (findings.stray_items).retain(|(_, at)| !uses.built.contains(&at.path));
     for &(index, exercise, _) in crates.iter().filter(|it| it.0 < wanted.exercises.len()) {
         let found = || findings.files.iter();

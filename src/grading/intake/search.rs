@@ -87,6 +87,8 @@ pub struct Findings {
     pub unrelated: BTreeSet<String>,
     /// The stubs' types and functions in Rust files whose names match no exercise, each with its file.
     pub stray_items: Vec<(String, Origin)>,
+    /// Files that are named almost like one of a crate's starter, each with that one's key in a [`Work`].
+    pub near_misses: Vec<(String, Origin)>,
     /// If an exercise is a crate: the other Rust files, the text files in a `src`, and each `Cargo.toml`.
     pub crate_files: Vec<(Origin, String)>,
     /// Crates that were handed in, and that no exercise has taken.
@@ -181,6 +183,15 @@ impl<'a> FileSearch<'a> {
             .split('/')
             .any(|name| is_clutter(name) && !is_module(name));
         self.findings.has_clutter |= is_clutter;
+        let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+        if self.findings.near_misses.len() < MAX_FINDINGS
+            && !folders.split('/').any(names::is_clutter)
+        {
+            let meant = self.wanted.files_like(name);
+            self.findings
+                .near_misses
+                .extend(meant.map(|key| (key, parent.join(path))));
+        }
         Ok(!is_clutter && !path.is_empty())
     }
 

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::names::last_part;
 use crate::course::package::Package;
 use crate::course::rust::tokens;
 use crate::course::{CourseFiles, Exercise, Work};
+use crate::grading::lms;
 use crate::text;
 
 pub struct Wanted<'a> {
@@ -76,6 +78,21 @@ impl<'a> Wanted<'a> {
 
     pub fn stub(&self, exercise: &Exercise) -> &'a str {
         self.stubs.get(&exercise.name).map_or("", String::as_str)
+    }
+
+    /// The keys of the starters' files that a file of this `name` may be meant for, though it is named
+    /// otherwise: `ops.txt`, `ops.rs.bak` or `ops_final.rs` for a crate's `ops.rs`.
+    pub fn files_like(&self, name: &str) -> impl Iterator<Item = String> {
+        let name = lms::students_own_name(name).to_lowercase();
+        let crates = self.exercises.iter().filter(|it| it.own_crate().is_some());
+        let files = crates.flat_map(|it| it.files_in(self.stubs).map(move |(file, _)| (it, file)));
+        files.filter_map(move |(exercise, file)| {
+            let rest = name.strip_prefix(last_part(file).strip_suffix(".rs")?)?;
+            let is_like =
+                rest != ".rs" && rest.contains('.') && !rest.starts_with(char::is_alphabetic);
+            let mut given = self.packages.get(&*exercise.name)?.files.keys();
+            (is_like && !given.any(|it| last_part(it) == name)).then(|| exercise.key_of(file))
+        })
     }
 
     /// The [`hash_code`] of an exercise's main file, with that of each of the `others` that has work.

@@ -42,10 +42,8 @@ pub enum Concern {
     ModuleMissing { path: String, module: String },
     #[display("{path} differs from the course's, which was used in its place.")]
     GivenFileChanged { path: String },
-    #[display(
-        "{path} depends on {names}. The course's Cargo.toml does not, and was used in its place."
-    )]
-    OwnDependency { path: String, names: String },
+    #[display("{path} has {changes}. The course's Cargo.toml has not, and was used in its place.")]
+    OwnManifest { path: String, changes: String },
     #[display("Only the last hand-in counts, but an earlier one has work that it lacks: {files}.")]
     EarlierAttempt { files: String },
     #[display(

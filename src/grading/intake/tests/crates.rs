@@ -137,6 +137,22 @@ fn a_handouts_stubs_are_no_rival_and_data_is_kept() {
     assert_eq!((contents.work, contents.concerns), (work(expected), vec![]));
 }
 
+#[rstest]
+#[case::at_the_handouts_top("src/")]
+#[case::loose("")]
+fn work_beside_a_handout_is_not_passed_over(#[case] folder: &str) {
+    let path = format!("{folder}store.rs");
+    let files: &Files = &[
+        ("course.toml", b""),
+        ("exercises/kvs/src/lib.rs", ROOT),
+        ("exercises/kvs/src/store.rs", STORE_STUB),
+        (&path, HELPER),
+    ];
+    let contents = readable(hand_in_for(&["kvs"], Folder, files));
+    assert_eq!(contents.work["kvs/store.rs"], text(HELPER));
+    assert!(contents.concerns[0].contains(&format!("sam/{path} was graded")));
+}
+
 #[test]
 fn the_original_crate_fits_an_exercise_of_format_2() {
     let root: &[u8] = b"mod old;\npub use old::find;\n";
@@ -160,7 +176,26 @@ fn the_original_crate_fits_an_exercise_of_format_2() {
 #[case::not_source("store.rs", b"%PDF-1.7", "store.rs is a PDF")]
 #[case::too_large("store.rs", &[b' '; 3 << 20], "store.rs is over the limit")]
 #[case::second_copy("store (1).rs", HELPER, "different copies of store.rs")]
-#[case::own_dependency("../Cargo.toml", b"[dependencies]\nitoa = '1'", "depends on itoa")]
+#[case::other_ending("store.txt", b"fn", "store.txt is not named kvs/src/store.rs")]
+#[case::backup("store.rs.bak", b"fn", "store.rs.bak is not named")]
+#[case::other_name("bin/kvs-cli_final.rs", PROGRAM, "is not named kvs/src/bin/kvs-cli.rs")]
+#[case::moved_given_file("given/mod.rs", HELPER, "mod.rs differs from the course's")]
+#[case::edition("../Cargo.toml", b"[package]\nedition = '2024'", "`package.edition = ")]
+#[case::unchecked(
+    "../Cargo.toml",
+    b"profile.dev.overflow-checks = false",
+    "overflow-checks = false"
+)]
+#[case::own_root(
+    "../Cargo.toml",
+    b"[[bin]]\npath = 'src/cli.rs'",
+    "a target at src/cli.rs"
+)]
+#[case::own_dependency(
+    "../Cargo.toml",
+    b"[dependencies]\nitoa = '1'",
+    "has the dependency `itoa`"
+)]
 fn work_that_may_not_count_holds_the_mark(
     #[case] file: &str,
     #[case] content: &[u8],

@@ -135,6 +135,11 @@ impl Place {
             "path".into(),
             self.shared.join("probe").display().to_string().into(),
         );
+        // In the 2015 edition, listing one test makes cargo stop looking for the others.
+        if manifest::list(&package.manifest, "test").is_empty() {
+            let settings = table_at(&mut manifest, &["package"]);
+            settings.entry("autotests").or_insert(true.into());
+        }
         let mut tests = manifest::list(&manifest, "test").to_vec();
         for Target { name, root, .. } in added {
             let (name, path, harness) = (name.as_str(), root.as_str(), root != NO_TESTS);

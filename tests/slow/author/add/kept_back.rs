@@ -3,6 +3,29 @@
 use super::{blank, manifest, write_crate};
 use crate::fixture::contents;
 
+#[rstest::rstest]
+fn a_solution_inside_the_crate_stays_out(
+    #[values("src/bin/solution.rs", "tests/answer/lib.rs")] path: &str,
+) {
+    let room = blank();
+    let files = [
+        ("Cargo.toml", &*manifest("lab", "")),
+        ("src/lib.rs", "pub fn answer() -> u8 { todo!() }"),
+        (path, "pub fn answer() -> u8 { 6 * 7 }\nfn main() {}"),
+        (
+            "tests/t.rs",
+            "#[test] fn is_right() { assert_eq!(lab::answer(), 42) }",
+        ),
+    ];
+    write_crate(&room, "lab", &files);
+    let added = room
+        .course
+        .run(&["add", "lab", "--from", "../lab", "--solution", path]);
+    added.expect_status(0);
+    let handout = contents(&room.course.hand_out("handout", None));
+    assert!(handout.values().all(|it| !it.contains("6 * 7")));
+}
+
 #[test]
 fn copies_of_the_answer_stay_out_and_what_is_doubtful_is_named() {
     let room = blank();

@@ -14,7 +14,7 @@ fn each_refusal_names_the_place_and_changes_nothing() {
         manifest("one", "[dependencies]\nother = { path = \"../gone\" }"),
     );
     let own_harness = manifest("one", "[[test]]\nname = \"t\"\nharness = false");
-    let cases: [(&str, super::Files, &str); 11] = [
+    let cases: [(&str, super::Files, &str); 12] = [
         ("total", &[], "`total` is a column of grades.csv"),
         ("solutions", &[], "is a folder of every course"),
         ("../up", &[], "cannot name a module"),
@@ -50,6 +50,14 @@ fn each_refusal_names_the_place_and_changes_nothing() {
             "f",
             &[("src/lib.rs", "pub fn one() -> u8 { 2 }")],
             "tests/t.rs:1: the test `is_one` fails",
+        ),
+        (
+            "i",
+            &[
+                ("tests/all/main.rs", "mod hidden;"),
+                ("tests/all/hidden.rs", ""),
+            ],
+            "is a module of tests/all/main.rs",
         ),
         ("g", &[("tests/t.rs", "")], "has no visible test"),
         (

@@ -1,4 +1,4 @@
-//! A lab whose tests start a server.
+//! Labs that need a network or other programs.
 #![cfg(target_os = "linux")]
 
 use pretty_assertions::assert_eq;
@@ -48,4 +48,26 @@ fn add_allows_what_the_reference_needs() {
     room.grade(&[]).expect_status(0);
     let marks = ["ada", "bo", "cy"].map(|it| room.mark(it));
     assert_eq!(marks, ["10 graded", "10 graded", "0 graded"]);
+}
+
+#[test]
+fn a_shell_may_start_the_systems_programs() {
+    let room = blank();
+    let shell = r#"fn main() { let _ = std::process::Command::new("echo").arg("hi").status(); }"#;
+    let files = [
+        (
+            "Cargo.toml",
+            "[package]\nname = \"shell\"\nversion = \"1.0.0\"\n",
+        ),
+        ("src/main.rs", shell),
+        ("tests/echo.out", "hi\n"),
+        // With no edition, cargo finds this only if the manifest lists no test.
+        ("tests/t.rs", "#[test] fn is_found() {}"),
+    ];
+    write_crate(&room, "shell", &files);
+    let added = room.course.run(&["add", "shell", "--from", "../shell"]);
+    added
+        .expect_status(0)
+        .expect_text("needs `processes`")
+        .expect_text("2 rules");
 }

@@ -162,7 +162,7 @@ fn any_files_in_src_are_the_students_work() {
             "0 graded"
         ]
     );
-    assert_has(&room.reasons("dependency"), "depends on itoa");
+    assert_has(&room.reasons("dependency"), "has the dependency");
     expect_lost(&room, "no_program", &[("day2_shows", "not_written")]);
     let read = |file: &str| std::fs::read_to_string(room.out.join(file)).unwrap();
     assert_has(
