@@ -138,6 +138,7 @@ impl<'a> FileSearch<'a> {
             upload,
             nesting: 0,
         };
+        self.note_near_miss(&top);
         let mut waiting = vec![(top, entry.storage.clone())];
         while let Some((origin, mut storage)) = waiting.pop() {
             let name_file = |error: io::Error| {
@@ -183,16 +184,19 @@ impl<'a> FileSearch<'a> {
             .split('/')
             .any(|name| is_clutter(name) && !is_module(name));
         self.findings.has_clutter |= is_clutter;
-        let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-        if self.findings.near_misses.len() < MAX_FINDINGS
-            && !folders.split('/').any(names::is_clutter)
-        {
-            let meant = self.wanted.files_like(name);
-            self.findings
-                .near_misses
-                .extend(meant.map(|key| (key, parent.join(path))));
+        if self.has_crates && !path.rsplit('/').skip(1).any(names::is_clutter) {
+            self.note_near_miss(&parent.join(path));
         }
         Ok(!is_clutter && !path.is_empty())
+    }
+
+    fn note_near_miss(&mut self, origin: &Origin) {
+        let found = &mut self.findings.near_misses;
+        let meant = self
+            .wanted
+            .files_like(origin.file_name())
+            .take(MAX_FINDINGS - found.len());
+        found.extend(meant.map(|key| (key, origin.clone())));
     }
 
     /// Searches a file or a link. If it turns out to be bad, what was found in it is dropped: grading

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::names::last_part;
+use super::names::{has_archive_ending, last_part};
 use crate::course::package::Package;
 use crate::course::rust::tokens;
 use crate::course::{CourseFiles, Exercise, Work};
@@ -88,8 +88,10 @@ impl<'a> Wanted<'a> {
         let files = crates.flat_map(|it| it.files_in(self.stubs).map(move |(file, _)| (it, file)));
         files.filter_map(move |(exercise, file)| {
             let rest = name.strip_prefix(last_part(file).strip_suffix(".rs")?)?;
-            let is_like =
-                rest != ".rs" && rest.contains('.') && !rest.starts_with(char::is_alphabetic);
+            let is_like = !has_archive_ending(&name)
+                && rest != ".rs"
+                && rest.contains('.')
+                && !rest.starts_with(char::is_alphabetic);
             let mut given = self.packages.get(&*exercise.name)?.files.keys();
             (is_like && !given.any(|it| last_part(it) == name)).then(|| exercise.key_of(file))
         })

@@ -154,6 +154,23 @@ fn work_beside_a_handout_is_not_passed_over(#[case] folder: &str) {
 }
 
 #[test]
+fn a_misnamed_upload_to_canvas_holds_the_mark() {
+    let dir = TestDir::new();
+    let uploads: &Files = &[
+        ("sam_501_9001_lib.rs", b"mod store; //"),
+        ("sam_501_9002_store.txt", HELPER),
+    ];
+    let graded = [CRATES.course.exercise("kvs").unwrap()];
+    let wanted = Wanted::in_course(&CRATES, &graded, &dir.path("scratch"));
+    let class =
+        Download::of_class(&dir.pack("class", Folder, uploads), &[], &wanted, naming()).unwrap();
+    assert_eq!(
+        read(&class, "501").concerns,
+        ["sam_501_9002_store.txt is not named kvs/src/store.rs, so it was not graded."]
+    );
+}
+
+#[test]
 fn the_original_crate_fits_an_exercise_of_format_2() {
     let root: &[u8] = b"mod old;\npub use old::find;\n";
     let files: &Files = &[("old/src/lib.rs", root), ("old/src/old.rs", HELPER)];
