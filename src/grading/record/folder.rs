@@ -37,16 +37,26 @@ pub struct Record {
     pub(super) memory: Memory,
     /// The code and the sheets that this run has read, until they are saved.
     pub(super) staged: TempDir,
-    _lock: File,
+    _lock: Lock,
+}
+
+/// The lock on an output folder.
+pub(super) struct Lock(pub File);
+
+impl Drop for Lock {
+    /// Closing the file is not enough while a process that is just being started has a copy of it.
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
 }
 
 impl Record {
     /// Opens the folder, and migrates it if an earlier release wrote it. `parts` are the folders
     /// that will be joined into it.
     pub fn open(out: &Path, parts: &[PathBuf]) -> Result<Record> {
-        let lock = files::lock_file(&out.join(LOCK))?;
+        let lock = Lock(files::lock_file(&out.join(LOCK))?);
         // Any other error means a file system without locks, which is no reason to refuse.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        if let Err(TryLockError::WouldBlock) = lock.0.try_lock() {
             bail!(in_use(out));
         }
         keep_out_of_git(out)?;
@@ -218,4 +228,19 @@ pub fn keep_out_of_git(out: &Path) -> Result<()> {
         Some(_) => return Ok(()),
     };
     files::write_atomically(&path, content)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_copy_of_the_locks_file_does_not_keep_the_folder_in_use() {
+        let out = TempDir::new().unwrap();
+        let record = Record::open(out.path(), &[]).unwrap();
+        let _inherited = record._lock.0.try_clone().unwrap();
+        assert!(Record::open(out.path(), &[]).is_err());
+        drop(record);
+        assert!(Record::open(out.path(), &[]).is_ok());
+    }
 }

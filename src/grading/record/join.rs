@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use super::folder::{LOCK, Record, in_use};
+use super::folder::{LOCK, Lock, Record, in_use};
 use super::migrate;
 use super::remember::stored_flags;
 use super::state::{self, Memory, SHEETS, SOURCES, State, stored_path, usable_path};
@@ -58,9 +58,10 @@ impl Record {
 
     /// Reads a part without changing it, and stages its code and sheets.
     fn read_part(&self, folder: &Path) -> Result<Part> {
-        let lock = File::open(folder.join(LOCK)).ok();
+        let lock = File::open(folder.join(LOCK)).ok().map(Lock);
         let lock = lock.filter(|_| !is_same_file(folder, &self.out));
-        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock_shared) {
+        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(|it| it.0.try_lock_shared())
+        {
             bail!(in_use(folder));
         }
         let converted = TempDir::new_in(self.staged.path())?;
