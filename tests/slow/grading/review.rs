@@ -39,7 +39,7 @@ fn tests_that_do_not_compile_against_the_students_code_need_a_look() {
         (
             word().edit("word", "vowels(word: &str)", "vowels(word: String)"),
             "0 review",
-            "against word.rs",
+            "against word.",
         ),
         (
             money().edit("coin", "fn cents", "fn value").edit(
@@ -48,7 +48,7 @@ fn tests_that_do_not_compile_against_the_students_code_need_a_look() {
                 "coin.value()",
             ),
             "18 review",
-            "against purse.rs (the first error is about `cents`)",
+            "against purse (the first error is about `cents`)",
         ),
         // Only the retry shows the renaming, as the other file does not compile.
         (
@@ -56,7 +56,7 @@ fn tests_that_do_not_compile_against_the_students_code_need_a_look() {
                 .append("coin", "fn slip( {")
                 .edit("purse", "fn total", "fn sum"),
             "0 review",
-            "against purse.rs.",
+            "against purse.",
         ),
         (word().append("word", "fn slip( {"), "0 graded", ""),
     ]);

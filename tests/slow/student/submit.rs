@@ -93,7 +93,7 @@ fn with_a_damaged_course_toml_all_code_is_packed_and_earns_its_points() {
     course
         .run(&["submit", "--assignment", "money"])
         .expect_status(0)
-        .expect_text("every .rs file in exercises/src")
+        .expect_text("every source file in exercises")
         .expect_text("course.toml:");
 
     let class = Classroom::new();
