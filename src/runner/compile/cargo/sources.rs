@@ -54,8 +54,18 @@ impl Sources {
             .iter()
             .filter(|it| !plan.keeps_own_tests && plan.roots.contains(it))
         {
-            let tests = unit_tests::extract(&stub, root, |path| !package.files.contains_key(path));
+            let is_own = |path: &str| !package.files.contains_key(path);
+            let [tests, own_tests] = [&stub, &text].map(|it| unit_tests::extract(it, root, is_own));
             unit_tests::insert(&mut text, root, &tests);
+            // What only the student's own tests use is now unused, which `deny(warnings)` would refuse.
+            let is_lost = |(module, own): (_, &unit_tests::ModuleTests)| {
+                tests.get(module).is_none_or(|given| given.text != own.text)
+            };
+            if own_tests.iter().any(is_lost)
+                && let Some(source) = text.get_mut(root).filter(|it| it.contains("deny(warnings"))
+            {
+                source.insert_str(0, "#![cfg_attr(test, allow(unused))]");
+            }
         }
         let mut added_tests = vec![no_tests()];
         text.insert(NO_TESTS.into(), EMPTY.into());

@@ -120,3 +120,24 @@ fn one_file_with_its_tests_inside_is_an_exercise() {
         &[("halves", "mismatch"), ("compiles_and_runs", "not_written")],
     );
 }
+
+#[test]
+fn what_only_a_students_own_test_uses_is_not_refused_as_unused() {
+    let room = blank();
+    let program = "#![deny(warnings)]\nfn half(n: u8) -> u8 { n / 2 }\nfn main() { half(2); }\n\
+                   #[test] fn halves() { assert_eq!(half(8), 4) }\n";
+    let files = [
+        ("Cargo.toml", &*manifest("half", "")),
+        ("src/main.rs", program),
+    ];
+    write_crate(&room, "half", &files);
+    let stub = room.course.outside.path().join("stub.rs");
+    write(&stub, program.replace("n / 2", "n"));
+    let add = ["add", "half", "--from", "../half", "--stub", "../stub.rs"];
+    room.course.run(&add).expect_status(0);
+
+    let own = "fn six() -> u8 { 6 }\n#[test] fn mine() { assert_eq!(half(six()), 3) }\n";
+    write(&room.class.join("ada/main.rs"), format!("{program}{own}"));
+    room.grade(&[]).expect_status(0);
+    expect_lost(&room, "ada", &[]);
+}
