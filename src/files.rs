@@ -11,6 +11,12 @@ use walkdir::WalkDir;
 
 use crate::text;
 
+/// Text files by their relative paths, with `/`.
+pub type Tree = BTreeMap<String, String>;
+
+/// Files of any kind, by their relative paths, with `/`.
+pub type BinaryTree = BTreeMap<String, Vec<u8>>;
+
 /// The most that a source file, a script or a `course.toml` may hold.
 pub const MAX_TEXT_BYTES: u64 = 1 << 20;
 

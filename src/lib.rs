@@ -14,6 +14,7 @@ mod grading;
 mod parallel;
 mod runner;
 mod sandbox;
+mod source;
 mod student;
 mod text;
 mod ui;

@@ -13,13 +13,13 @@ use super::destination::Destination;
 use super::selection::{self, select};
 use crate::course::handout::PublicManifest;
 use crate::course::handout::record::{self, Record};
-use crate::course::rust::modules;
 use crate::course::workspace::{self, LOCK, Lock};
 use crate::course::{BinaryTree, STUBS, Tree, Work, package, stubs};
 use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::runner::compile::{Toolchain, Tools};
 use crate::runner::diagnosis::{self, Signatures};
 use crate::runner::package_rules::RuleList;
+use crate::source::modules;
 use crate::ui::Lines;
 use crate::{files, text};
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use crate::course::package::{Package, is_hidden};
-use crate::course::rust::structure::Structure;
-use crate::course::rust::{module_files, syntax};
 use crate::course::{Exercise, Tree};
 use crate::runner::ExerciseVerdict;
 use crate::runner::compile::Tools;
 use crate::runner::package_rules::{RuleList, examples};
+use crate::source::structure::Structure;
+use crate::source::{module_files, syntax};
 
 const EXAMPLES_SHOWN: usize = 5;
 

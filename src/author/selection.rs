@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use crate::course::rust::modules;
 use crate::course::{BinaryTree, CourseFiles, DriverFunction, EXERCISES, Exercise, Tree, warm_ups};
+use crate::source::modules;
 
 /// The stubs, the given code, the visible tests and the lessons of `exercises`, by their paths in the course.
 pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Tree> {

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::package::{self, Package};
-use super::rust::{pruning, tokens};
 use super::{Course, EXERCISES, Exercise, SOLUTIONS, STUBS, Suite, Tree, Work};
-use super::{drivers, exercise_of, has_reference, original_crate, stubs, warm_ups};
+use super::{drivers, exercise_of, has_reference, original_crate, pruning, stubs, warm_ups};
+use crate::source::tokens;
 use crate::{files, parallel};
 
 #[derive(Clone)]

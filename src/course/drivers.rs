@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::rust::syntax;
 use super::{CourseFiles, Exercise, Tree};
+use crate::source::syntax;
 use crate::{files, text};
 
 pub const FOLDER: &str = "tests/drivers";

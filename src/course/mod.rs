@@ -16,8 +16,8 @@ mod location;
 mod manifest;
 pub mod package;
 mod points;
+mod pruning;
 mod rule_settings;
-pub mod rust;
 pub mod stubs;
 pub mod suite;
 #[cfg(feature = "instructor")]
@@ -28,13 +28,14 @@ mod work;
 #[cfg(feature = "instructor")]
 pub mod workspace;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::{files, text};
 
+pub use crate::files::{BinaryTree, Tree};
+pub use crate::source::syntax::Rule;
 pub use course_files::CourseFiles;
 pub use criteria::Criterion;
 #[cfg(feature = "instructor")]
@@ -43,17 +44,10 @@ pub use drivers::{Driver, DriverFunction};
 pub use location::{Location, with_paths_in};
 pub use manifest::{Assignment, Comparison, Exercise, Limits};
 pub use points::Points;
-pub use rust::syntax::Rule;
 pub use suite::{Suite, TEST_ROOT, TestFile};
 #[cfg(feature = "instructor")]
 pub use validate::why_no_name;
 pub use work::{Work, completed, exercise_of};
-
-/// Text files by their relative paths, with `/`.
-pub type Tree = BTreeMap<String, String>;
-
-/// Files of any kind, by their relative paths, with `/`.
-pub type BinaryTree = BTreeMap<String, Vec<u8>>;
 
 /// The folder for a user's data that cannot be rebuilt, such as backups.
 pub const STATE_FOLDER: &str = ".patience";

@@ -7,8 +7,8 @@
 
 use anyhow::Result;
 
-use super::rust::syntax;
 use super::{EXERCISES, SOLUTIONS};
+use crate::source::syntax;
 
 const MARK: &str = "// stub:";
 

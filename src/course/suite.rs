@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::course_files::read_folder;
-use super::rust::modules::is_used_on;
-use super::rust::syntax::{self, Rule};
 use super::{BinaryTree, Course, Tree, package};
 use crate::files;
+use crate::source::modules::is_used_on;
+use crate::source::syntax::{self, Rule};
 
 /// The root of the test crate for a student's code.
 pub const TEST_ROOT: &str = "tests/exercises.rs";

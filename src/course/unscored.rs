@@ -1,7 +1,7 @@
 //! Finding tests that the runner would not run, so that they would count for nothing.
 
 use super::Suite;
-use super::rust::{modules, tokens};
+use crate::source::{modules, tokens};
 
 /// A message for each file with such tests. Files that cannot be parsed are reported elsewhere.
 pub fn unscored_tests(suite: &Suite) -> Vec<String> {

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::rust::module_files;
 use super::{EXERCISES, Exercise, Tree, package};
 use crate::files;
+use crate::source::module_files;
 
 /// The text of each file that a student writes. An exercise's main file is under the exercise's name,
 /// and any other under `NAME/PATH`, with its path in `src`. A file that is missing counts as its stub.

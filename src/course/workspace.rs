@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use minijinja::{Environment, Value, context};
 use toml::Table;
 
-use crate::course::rust::tokens;
 use crate::course::{Course, CourseFiles, EXERCISES, Exercise, SOLUTIONS, Tree, warm_ups};
 use crate::files;
+use crate::source::tokens;
 
 pub const LOCK: &str = "Cargo.lock";
 pub const GITIGNORE: &str = include_str!("templates/gitignore");

@@ -9,8 +9,8 @@ use super::compile::Builder;
 use super::links::Links;
 use super::own_tests::{build, module_of, run_module};
 use super::{CaseVerdict, Cause, ExerciseVerdict, Failure, Outcome, RuleVerdict, execute};
-use crate::course::rust::tokens::tokenize;
 use crate::course::{EXERCISES, Exercise, Location, Tree};
+use crate::source::tokens::tokenize;
 use crate::text;
 
 /// The rule whose cases are the student's own tests.

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::course::rust::tokens::{Kind, Token, tokenize};
 use crate::course::{CourseFiles, Exercise, Location, Work, completed, exercise_of, warm_ups};
+use crate::source::tokens::{Kind, Token, tokenize};
 use crate::text;
 
 const TYPE_KEYWORDS: [&str; 4] = ["struct", "enum", "trait", "type"];

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::compile::{Builder, Program};
 use super::links::Links;
 use super::{CaseVerdict, Cause, ExerciseVerdict, Outcome, RuleVerdict, blame, execute};
-use crate::course::rust::tokens::tokenize;
 use crate::course::{EXERCISES, Exercise, Location, Tree};
+use crate::source::tokens::tokenize;
 
 /// How the message of a failed `assert!`, `assert_eq!` or `assert_snapshot!` starts.
 const ASSERTION_STARTS: [&str; 2] = ["assertion ", "snapshot assertion "];

@@ -9,8 +9,8 @@ use super::package_rules::{self, ListedRule, RuleList};
 use super::{CaseVerdict, Cause, CompileFailure, Culprit, ExerciseVerdict, Outcome, Scope};
 use super::{RuleVerdict, blame, chance, execute, warnings};
 use crate::course::package::{is_hidden, manifest};
-use crate::course::rust::{tokens, unit_tests};
 use crate::course::{CourseFiles, Exercise, Work};
+use crate::source::{tokens, unit_tests};
 
 struct Job<'a> {
     course_files: &'a CourseFiles,

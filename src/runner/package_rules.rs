@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::compile::{Builder, NO_TESTS, Owner, Plan, Tools, root_of};
 use super::{RuleVerdict, execute};
 use crate::course::package::{RULES, STUB_FOLDER, is_hidden, manifest};
-use crate::course::rust::examples::{self, Example};
-use crate::course::rust::{module_files, syntax, unit_tests};
 use crate::course::{CourseFiles, Exercise, Location, Rule, SOLUTIONS, Work, with_paths_in};
+use crate::source::examples::{self, Example};
+use crate::source::{module_files, syntax, unit_tests};
 use crate::{files, text};
 
 const FORMAT: u32 = 1;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::CompilerWarning;
 use super::compile::Diagnostic;
-use crate::course::rust::tokens::{Token, tokenize};
 use crate::course::{Exercise, Work};
+use crate::source::tokens::{Token, tokenize};
 
 /// Lints about style, needless code, or what nothing uses yet. Heeding one changes no behaviour.
 const HARMLESS: [&str; 30] = [

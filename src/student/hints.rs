@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::State;
-use crate::course::rust::tokens::{Kind, Token, tokenize};
 use crate::course::{Course, CourseFiles, Exercise, Work, completed};
 use crate::runner::{ExerciseVerdict, links};
+use crate::source::tokens::{Kind, Token, tokenize};
 use crate::ui::{Lines, Tone};
 
 /// The hints of one function, if it has any, and then those of its file.

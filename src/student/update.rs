@@ -11,9 +11,9 @@ use anyhow::{Context, Result, ensure};
 
 use crate::course::handout::record::{self, Record};
 use crate::course::handout::{Handout, PublicManifest};
-use crate::course::rust::{module_files, modules};
 use crate::course::{EXERCISES, MANIFEST, STUBS, TestFile, Tree, backup, has_reference, warm_ups};
 use crate::runner::diagnosis::{self, Signatures};
+use crate::source::{module_files, modules};
 use crate::ui::{Lines, diff};
 use crate::{files, text};
 

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use crate::course::package::{Package, manifest};
-use crate::course::rust::tokens::is_same_code;
 use crate::course::{CourseFiles, EXERCISES, Exercise, Work, warm_ups};
 use crate::runner::links::Links;
+use crate::source::tokens::is_same_code;
 use crate::{files, text};
 
 /// The warnings that may matter to `exercises`.

@@ -82,7 +82,7 @@ fn names_after<'a>(prefix: &str, source: &'a str) -> BTreeSet<&'a str> {
 #[case::grading(&["crate::grading"], &["grading", "cli"])]
 #[case::games(&["crate::games"], &["games", "cli/play.rs"])]
 #[case::names_of_games(&["klondike", "clear cell", "clear-cell", "clear_cell", "solitaire"], &["games", "cli"])]
-#[case::syn(&["syn::"], &["course/rust/syntax.rs"])]
+#[case::syn(&["syn::"], &["source/syntax.rs"])]
 fn only_these_parts_know_it(#[case] words: &[&str], #[case] parts: &[&str]) {
     assert!(!files_with(words, &[]).is_empty());
     assert_eq!(files_with(words, parts), Vec::<PathBuf>::new());

@@ -7,9 +7,9 @@ use anyhow::Result;
 use toml::Table;
 
 use crate::course::package::{self, manifest};
-use crate::course::rust::{module_files, skeleton, tokens, unit_tests};
 use crate::course::{BinaryTree, Tree};
 use crate::files;
+use crate::source::{module_files, skeleton, tokens, unit_tests};
 
 /// One version of a crate's `src`. Its paths start with `src/`.
 #[derive(Clone, Default)]

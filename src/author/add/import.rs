@@ -13,7 +13,7 @@ use crate::author::package_check::listed;
 use crate::course::BinaryTree;
 use crate::course::package::manifest::{self, FILE, LOCK, table_at};
 use crate::course::package::{self, STUB_FOLDER};
-use crate::course::rust::tokens;
+use crate::source::tokens;
 use crate::{files, text};
 
 #[derive(Default)]

@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use super::{Problems, Verifier};
 use crate::author::stubs;
-use crate::course::rust::tokens;
 use crate::course::unscored::unscored_tests;
 use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, Tree};
 use crate::files;
+use crate::source::tokens;
 
 pub fn tests(verifier: &Verifier) -> Result<Problems> {
     let CourseFiles { course, suite, .. } = &*verifier.tools.course_files;

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::{Problems, Verifier};
-use crate::course::rust::examples::{self, Example};
 use crate::course::{EXERCISES, Exercise, Tree};
 use crate::runner::compile::{CompileErrors, Plan, Program, root_of};
 use crate::runner::{Outcome, execute, own_tests};
+use crate::source::examples::{self, Example};
 use crate::text;
 use crate::ui::explain;
 

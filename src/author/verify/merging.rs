@@ -4,9 +4,9 @@
 
 use std::iter::zip;
 
-use crate::course::rust::syntax;
 use crate::runner::diagnosis::Changed;
 use crate::runner::variants::VARIABLE;
+use crate::source::syntax;
 
 /// A file, cut where the bodies of its functions start and end.
 pub struct Bodies {

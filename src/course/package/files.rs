@@ -7,8 +7,8 @@ use walkdir::WalkDir;
 
 use super::manifest::{CONFIG, FILE, LOCK};
 use crate::course::BinaryTree;
-use crate::course::rust::syntax;
-use crate::course::rust::tokens::{self, Kind};
+use crate::source::syntax;
+use crate::source::tokens::{self, Kind};
 use crate::{files, text};
 
 /// Stands for the empty folder that it is in, which git and handouts would lose. No test sees it.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, bail};
 use toml::{Table, Value};
 
-use crate::course::rust::module_files::joined;
+use crate::source::module_files::joined;
 
 pub const FILE: &str = "Cargo.toml";
 pub const LOCK: &str = "Cargo.lock";

@@ -4,8 +4,8 @@
 use toml::Table;
 
 use super::{STUB_FILE, manifest};
-use crate::course::rust::module_files;
 use crate::course::{BinaryTree, Exercise, Tree};
+use crate::source::module_files;
 use crate::text;
 
 pub fn is_earlier(exercise: &Exercise) -> bool {

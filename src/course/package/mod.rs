@@ -14,8 +14,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use toml::Table;
 
-use super::rust::{module_files, skeleton, tokens};
 use super::{BinaryTree, Exercise, SOLUTIONS, Tree, Work};
+use crate::source::{module_files, skeleton, tokens};
 use crate::text;
 pub use cases::ProgramCase;
 #[cfg(feature = "instructor")]

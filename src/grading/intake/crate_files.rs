@@ -6,9 +6,9 @@ use super::names::{self, NameMatch, last_part, shown};
 use super::search::{FoundFile, FoundSource, Origin};
 use super::wanted::hash_code;
 use crate::course::package::{Package, manifest};
-use crate::course::rust::{module_files, tokens};
 use crate::course::{Exercise, Tree, Work, completed};
 use crate::grading::model::Concern;
+use crate::source::{module_files, tokens};
 use crate::text;
 
 /// One upload of a file.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::names::{has_archive_ending, last_part};
 use crate::course::package::Package;
-use crate::course::rust::tokens;
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::grading::lms;
+use crate::source::tokens;
 use crate::text;
 
 pub struct Wanted<'a> {

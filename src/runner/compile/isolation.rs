@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use crate::course::Tree;
-use crate::course::rust::structure::{self, Edit, Item, Structure};
+use crate::source::structure::{self, Edit, Item, Structure};
 
 /// The message of the panic in such a body.
 pub const BROKEN: &str = "this does not compile";

@@ -70,7 +70,7 @@ mod tests {
     use rstest::rstest;
 
     fn unfolded(source: &str) -> Option<String> {
-        let rules = crate::course::rust::syntax::rules("test.rs", source).unwrap();
+        let rules = crate::source::syntax::rules("test.rs", source).unwrap();
         unfold(source, &rules)
     }
 

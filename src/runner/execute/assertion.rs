@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 
 use super::test_process::mismatch;
-use crate::course::rust::structure::Structure;
-use crate::course::rust::tokens::Kind;
 use crate::runner::Cause;
+use crate::source::structure::Structure;
+use crate::source::tokens::Kind;
 use crate::text;
 
 /// Parts of the names that tests give to the right answer.

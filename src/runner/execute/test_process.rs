@@ -14,10 +14,10 @@ use super::output::{Output, without_thread_ids};
 use super::refusal::recognise;
 use crate::course::Location;
 use crate::course::package::EMPTY_FOLDER;
-use crate::course::rust::syntax;
 use crate::runner::compile::Program;
 use crate::runner::{Cause, Check, Failure};
 use crate::sandbox::{Allowance, Event, Process};
+use crate::source::syntax;
 use crate::{files, text};
 
 /// A line this long is counted as output even before it ends, as no report is that long.

@@ -2,9 +2,9 @@
 
 use super::trials::Trial;
 use super::{boards, quoted, sequences};
-use crate::course::rust::syntax;
 use crate::runner::Check;
 use crate::runner::notation::{read_list, read_variant};
+use crate::source::syntax;
 
 /// In a value of up to this many characters, a reader sees what is missing or extra.
 const SHORT_VALUE: usize = 12;

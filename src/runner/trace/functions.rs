@@ -1,6 +1,6 @@
 //! The functions of a source file and the calls in them, as far as tokens can tell.
 
-use crate::course::rust::tokens::{Kind, Token, tokenize};
+use crate::source::tokens::{Kind, Token, tokenize};
 
 const FORMAT_MACROS: [&str; 7] = [
     "format", "write", "writeln", "print", "println", "eprint", "eprintln",

@@ -1,7 +1,7 @@
 //! Rust source as lines of highlighted HTML.
 //!
 //! The text is only ever cut into pieces, in one pass, so any text will do and none of it is lost.
-//! `course::rust::tokens` would drop the comments, and gives up at an open quote or bracket.
+//! `source::tokens` would drop the comments, and gives up at an open quote or bracket.
 
 use crate::text::is_in_word;
 

@@ -7,8 +7,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use super::{closer_of, text_at};
-use crate::course::rust::tokens::{Kind, Token};
 use crate::grading::model::Concern;
+use crate::source::tokens::{Kind, Token};
 
 /// A function counts if its body has this many tokens, which is about four lines.
 const LONG_BODY: usize = 30;

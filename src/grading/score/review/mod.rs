@@ -7,9 +7,9 @@ mod verdicts;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::course::rust::tokens::{Token, tokenize};
 use crate::course::{Exercise, Work, exercise_of};
 use crate::grading::model::Concern;
+use crate::source::tokens::{Token, tokenize};
 use crate::text;
 use copying::ReferenceIndex;
 use risky_code::Vocabulary;

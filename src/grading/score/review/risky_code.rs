@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 
 use super::{closer_of, text_at};
-use crate::course::rust::tokens::{Kind, Token};
+use crate::source::tokens::{Kind, Token};
 
 const MODULES: [&str; 4] = ["process", "fs", "env", "os"];
 const MACROS: [&str; 8] = [

@@ -5,9 +5,9 @@ use pretty_assertions::assert_eq;
 use rstest::rstest;
 
 use super::*;
-use crate::course::rust::tokens::Kind;
 use crate::course::{Course, Exercise};
 use crate::files;
+use crate::source::tokens::Kind;
 
 const ALL_OF_STD: &str = "`std::*`, which brings in `std::process` and `std::fs`";
 const ATTRIBUTE_BY_MACRO: &str = "a macro that can put together `#[path]`";

@@ -5,10 +5,10 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::{Builder, CompileErrors, Crate, Harness, Program, TESTS, linker, rustc};
-use crate::course::rust::tokens::tokenize;
 use crate::course::{EXERCISES, Tree};
 use crate::runner::compile::dependencies::SLOW_CRATES;
 use crate::runner::compile::test_crate::BRACKETS_LINE;
+use crate::source::tokens::tokenize;
 
 impl Builder {
     /// `sources` is a whole crate, by paths relative to the course.

@@ -6,12 +6,12 @@ use super::Plan;
 use super::command::Target;
 use super::prepared::PROBE_NAME;
 use crate::course::package::{Package, manifest};
-use crate::course::rust::examples::Example;
-use crate::course::rust::module_files;
-use crate::course::rust::unit_tests::{self, MARK, with_last_line};
 use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, Tree, Work, completed};
 use crate::runner::compile::diagnostics::Diagnostic;
 use crate::runner::compile::isolation::{self, BROKEN};
+use crate::source::examples::Example;
+use crate::source::module_files;
+use crate::source::unit_tests::{self, MARK, with_last_line};
 
 /// The root of a crate without tests, for which cargo builds the library and the programs.
 pub const NO_TESTS: &str = "patience_no_tests.rs";

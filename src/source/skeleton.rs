@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::module_files::{self, ModuleFile};
 use super::structure::{self, Edit, Item, Structure};
-use crate::course::Tree;
+use crate::files::Tree;
 
 const TYPES: [&str; 5] = ["struct", "enum", "union", "trait", "type"];
 const MARK: &str = "// stub: ";

@@ -4,7 +4,7 @@
 
 use super::module_files::{self, ModuleFile};
 use super::{syntax, tokens};
-use crate::course::Tree;
+use crate::files::Tree;
 
 /// What may stand after a block's opening fence, if the block is Rust.
 const TAGS: [&str; 8] = [

@@ -3,7 +3,6 @@
 pub mod examples;
 pub mod module_files;
 pub mod modules;
-pub mod pruning;
 pub mod skeleton;
 pub mod structure;
 pub mod syntax;

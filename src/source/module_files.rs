@@ -2,7 +2,7 @@
 
 use super::structure::{Item, Structure};
 use super::syntax;
-use crate::course::Tree;
+use crate::files::Tree;
 
 pub struct ModuleFile<'a> {
     pub path: &'a str,

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::course::Tree;
+use crate::files::Tree;
 use crate::text;
 
 /// If `line` is a declaration: all that comes before the name, and the module that it names.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::module_files::{self, ModuleFile};
 use super::structure::{self, Edit, Item, Structure};
-use crate::course::Tree;
+use crate::files::Tree;
 
 /// Is in the name of each file of the course's test code that is added to `src`. Such a file is named
 /// after the one that it comes from, and keeps its line numbers.
