@@ -32,6 +32,14 @@ pub fn read_text(path: &Path) -> Result<String> {
     read_text_up_to(path, MAX_TEXT_BYTES)
 }
 
+/// What to say of the text file `path` in `root`, if [`read_text`] cannot read all of it.
+pub fn encoding_warning(root: &Path, path: &str) -> Option<String> {
+    let line = text::first_undecodable_line(&read(&root.join(path)).ok()?)?;
+    Some(format!(
+        "{path}:{line} has a character that is read as \u{fffd}. Save the file as UTF-8."
+    ))
+}
+
 pub fn read_text_up_to(path: &Path, limit: u64) -> Result<String> {
     Ok(text::decode(&read_bytes(path, limit)?))
 }

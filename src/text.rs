@@ -1,27 +1,23 @@
 //! Turning what people save, type or print into text that is safe to use.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
-
-/// The encoding that [`decode`] reads `bytes` in.
-#[cfg(feature = "instructor")]
-pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    detect(bytes).decode(bytes).1
-}
-
-/// A byte order mark overrides this when the text is decoded.
-fn detect(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // The hint is a country's domain. A Western one settles close calls for Windows-1252.
-    detector.guess(Some(b"fr"), Utf8Detection::Allow)
-}
-
-/// The text in `bytes`, without a byte order mark, and with `\n` for every kind of line end.
+/// The text in `bytes`, with `\n` for every kind of line end. It is UTF-8, unless a byte order mark
+/// says UTF-16. A byte that does not fit becomes U+FFFD, and harms nothing around it.
 pub fn decode(bytes: &[u8]) -> String {
-    let (text, _, _) = detect(bytes).decode(bytes);
+    with_plain_line_ends(&encoding_rs::UTF_8.decode(bytes).0)
+}
+
+/// The first line of `bytes` in which [`decode`] has to replace something.
+pub fn first_undecodable_line(bytes: &[u8]) -> Option<usize> {
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    let first = text
+        .find(char::REPLACEMENT_CHARACTER)
+        .filter(|_| has_errors)?;
+    Some(line_at(&text, first))
+}
+
+pub fn with_plain_line_ends(text: &str) -> String {
     if !text.contains('\r') {
-        return text.into_owned();
+        return text.into();
     }
     // `\r\r\n` is what CRLF becomes when it is converted twice.
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
@@ -126,7 +122,6 @@ mod tests {
     #[case::bom_and_crlf("\u{feff}// Zoë\r\nfn\r\n".into())]
     #[case::old_mac("// Zoë\rfn\r".into())]
     #[case::converted_twice("// Zoë\r\r\nfn\r\r\n".into())]
-    #[case::windows_1252(b"// Zo\xeb\r\nfn\r\n".into())]
     #[case::utf16_with_bom(utf16("\u{feff}// Zoë\r\nfn\r\n", u16::to_le_bytes))]
     #[case::utf16_big_endian(utf16("\u{feff}// Zoë\nfn\n", u16::to_be_bytes))]
     fn every_way_of_saving_gives_the_same_text(#[case] bytes: Vec<u8>) {
@@ -134,17 +129,11 @@ mod tests {
     }
 
     #[test]
-    fn a_single_accent_in_windows_1252_is_read_right() {
-        let names = "Zoë Muñoz Søren José Jürgen François Åsa Conceição Björk Núñez Weiß O’Neil Chloé \
-                     Niccolò Anaïs Jérôme Ægir Þóra Gonçalves Šimon Œuvre Ødegård Häkkinen €5 – Ñ À ì";
-        for name in names.split(' ') {
-            for line in [
-                name.to_string(),
-                format!("Student,ID\n\"{name}, Sample\",501\n"),
-            ] {
-                assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(&line).0), line);
-            }
-        }
+    fn a_stray_byte_harms_nothing_else() {
+        let bytes = b"// \xe2\x99\xa5\n// caf\xe9\n";
+        assert_eq!(decode(bytes), "// ♥\n// caf\u{fffd}\n");
+        assert_eq!(first_undecodable_line(bytes), Some(2));
+        assert_eq!(first_undecodable_line("\u{fffd}".as_bytes()), None);
     }
 
     #[test]

@@ -23,6 +23,11 @@ pub fn find(
              stub back."
         ));
     }
+    for exercise in exercises {
+        let paths = exercise.tree_in(work).into_keys();
+        let root = &course_files.course.root;
+        warnings.extend(paths.filter_map(|path| files::encoding_warning(root, &path)));
+    }
     warnings.extend(other_files(course_files, exercises)?);
     let mut manifests = vec![(EXERCISES.to_string(), course_files.manifest.clone())];
     for exercise in exercises {
@@ -88,7 +93,7 @@ fn in_package(
     let (root, mut warnings) = (&course_files.course.root, Vec::new());
     for file in exercise.files_on_disk(root)? {
         let path = exercise.path_of(&file);
-        let what = match package.files.get(&format!("src/{file}")) {
+        let what = match package.given_as(&file).map(|it| &package.files[&it]) {
             _ if work.contains_key(&exercise.key_of(&file)) => continue,
             None => "is too large, or is no UTF-8 text, so neither `check` nor the grader sees it",
             Some(given) => {

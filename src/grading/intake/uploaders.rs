@@ -12,6 +12,7 @@ use crate::files::{self, MAX_TEXT_BYTES};
 use crate::grading::lms::{self, EntryName, Receipt, Upload};
 use crate::grading::model::file_names::without_archive_endings;
 use crate::grading::model::{Concern, CourseSystem, Roster, Timing, Uploader};
+use crate::grading::sheet::encoding_of;
 use crate::text;
 
 /// All of one uploader's entries.
@@ -174,7 +175,8 @@ fn read_receipt(entry: &Entry) -> Option<Receipt> {
         return None;
     };
     let bytes = files::read_stream(content, &entry.name, MAX_TEXT_BYTES).ok()?;
-    Some(lms::of(name.system)?.read_receipt(&text::decode(&bytes)))
+    let receipt = text::with_plain_line_ends(&encoding_of(&bytes).decode(&bytes).0);
+    Some(lms::of(name.system)?.read_receipt(&receipt))
 }
 
 fn apply_receipt(receipt: Receipt, uploader: &mut Uploader) {

@@ -144,6 +144,11 @@ pub enum Concern {
     )]
     Unsteady { exercise: String, rule: String },
     #[display(
+        "{file}:{line} has a character that was not saved as UTF-8, so it could not be read. That \
+         may have cost points."
+    )]
+    NotUtf8 { file: String, line: usize },
+    #[display(
         "{file}:1 starts with `#!`, which the compiler may skip, and which can hide code from \
          this check."
     )]

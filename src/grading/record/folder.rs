@@ -12,7 +12,7 @@ use super::state::{self, Memory, RESULTS, SET_ASIDE, SHEETS, SOURCES, State};
 use super::{json, migrate};
 use crate::files;
 use crate::grading::model::{
-    Added, Decisions, Download, Facts, Options, Scheme, Sources, SubmissionResult,
+    Added, Decisions, Download, Facts, HandIn, Options, Scheme, Sources, SubmissionResult,
 };
 
 pub const GRADES: &str = "grades.csv";
@@ -116,6 +116,19 @@ impl Record {
     pub(super) fn kept(&self, name: PathBuf) -> PathBuf {
         let staged = Some(self.staged.path().join(&name)).filter(|path| path.exists());
         staged.unwrap_or(self.out.join(name))
+    }
+
+    /// The code of `hand_in` as the record has it, if that is the same upload in other letters.
+    pub fn as_first_read(&self, hand_in: &mut HandIn, sources: Sources) -> Sources {
+        let earlier = self.facts.download.hand_ins.get(&hand_in.uploader.id);
+        let earlier = earlier.filter(|it| it.has_code() && it.work() != hand_in.work());
+        match earlier.map(|it| (it, self.sources(it.work()))) {
+            Some((earlier, Ok(Some(kept)))) if migrate::had_encoding_guessed(&kept, &sources) => {
+                hand_in.reading = earlier.reading.clone();
+                kept
+            }
+            _ => sources,
+        }
     }
 
     /// Makes `download` the class's work on the exercises of `scheme`. Its code must have been given

@@ -35,7 +35,8 @@ pub fn read(
 
     // Every part reads all the work, so that it knows the whole class, and which download that is.
     let read = |(): &mut (), Uploader { id, .. }: &&Uploader| -> Result<_> {
-        let (hand_in, sources) = found.read(id);
+        let (mut hand_in, sources) = found.read(id);
+        let sources = sources.map(|it| record.as_first_read(&mut hand_in, it));
         if let Some(sources) = sources.filter(|_| shard.is_none_or(|part| part.holds(id))) {
             record.keep(&sources)?;
         }

@@ -102,6 +102,9 @@ impl<'a> Scorer<'a> {
         marks.concerns.extend(concerns);
         let concerns = marks.exercises.iter().filter_map(review::refusal_concern);
         marks.concerns.extend(concerns);
+        for (exercise, result) in self.exercises.iter().zip(&marks.exercises) {
+            (marks.concerns).extend(review::encoding_concern(exercise, work, result));
+        }
         marks.concerns.extend(self.reviewer.concerns(work));
         Ok(marks)
     }

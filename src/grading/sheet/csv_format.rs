@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::cells::SheetRow;
-use crate::text;
+use super::encoding::encoding_of;
 
 /// How a sheet is saved.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +30,7 @@ impl CsvFormat {
 
     /// The text of a CSV file, and how it is saved, apart from its separator.
     pub(super) fn decode(bytes: &[u8]) -> Result<(String, CsvFormat)> {
-        let encoding = text::encoding_of(bytes);
+        let encoding = encoding_of(bytes);
         let (content, _, is_damaged) = encoding.decode(bytes);
         if content.contains('\0') {
             bail!(

@@ -148,3 +148,34 @@ fn after_a_kill_nobody_is_missing_no_mark_is_out_of_date_and_nothing_is_run_twic
     room.run(ALL).has("2: up 20, from 20 to 40");
     assert_eq!(room.ran(), ["coin", "coin"]);
 }
+
+#[rstest]
+#[case::in_a_comment(3, b"// Zo\xeb", "a 30 graded")]
+#[case::in_right_code(4, b"const NAME: &str = \"Zo\xeb\";", "a 40 graded")]
+#[case::in_a_string(3, b"const NAME: &str = \"Zo\xeb\";", "a 30 review")]
+#[case::in_a_name(3, b"fn caf\xe9() {}", "a 30 review")]
+fn windows_1252_holds_a_mark_only_if_it_may_have_cost_points(
+    #[case] rules: usize,
+    #[case] line: &[u8],
+    #[case] marks: &str,
+) {
+    let room = Room::new("");
+    room.write("class/a/coin.rs", [code(rules).as_bytes(), line].concat());
+    room.grade("");
+    assert_eq!(room.marks(), marks);
+}
+
+#[test]
+fn a_decision_on_work_whose_encoding_was_guessed_stays() {
+    let room = Room::new("");
+    room.write("class/a/coin.rs", code(3) + "// Zoë");
+    room.grade("");
+    room.adjust("a,add 5,effort");
+    room.report_again("");
+    room.write(
+        "class/a/coin.rs",
+        [code(3).as_bytes(), b"// Zo\xeb"].concat(),
+    );
+    room.grade("");
+    assert_eq!(room.marks(), "a 35 graded");
+}

@@ -107,8 +107,13 @@ fn a_source_is_the_same_however_it_was_saved() {
     let clean = "// Zoë\npub struct Coin;\n";
     let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let windows_1252 = b"// Zo\xeb\r\npub struct Coin;\r\n";
-    for saved in [windows.as_bytes(), &utf16, windows_1252] {
+    let stray_byte = hand_in(&[("coin.rs", b"// \xeb \xe2\x99\xa5\r\npub struct Coin;")]);
+    assert_coin(
+        stray_byte,
+        "// \u{fffd} ♥\npub struct Coin;".as_bytes(),
+        &[],
+    );
+    for saved in [windows.as_bytes(), &utf16] {
         let contents = hand_in(&[("coin.rs", saved), ("copy/coin.rs", clean.as_bytes())]);
         assert_coin(contents, clean.as_bytes(), &[]);
     }

@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use super::json;
 use super::state::{self, FACTS, RESULTS, State, UnkeptWork, stored_path};
-use crate::grading::model::{Decisions, Facts, Reading, Sources};
+use crate::grading::model::{Decisions, Facts, Reading, SourceFile, Sources};
 use crate::{files, text};
 use format1::Folder;
 use work::Works;
@@ -35,6 +35,26 @@ pub fn in_place(out: &Path, parts: &[PathBuf]) -> Result<()> {
         convert(&moving, out, out, &old_parts)?;
     }
     files::move_if_present(&moving, &out.join(ORIGINALS))
+}
+
+/// Whether `kept` is `new` as it was read when the encoding of source was guessed. Decisions are tied
+/// to that reading, so it stays.
+pub fn had_encoding_guessed(kept: &Sources, new: &Sources) -> bool {
+    let ascii = |sources: &Sources| {
+        let mut work = sources.work();
+        work.values_mut().for_each(|it| it.retain(|c| c.is_ascii()));
+        work
+    };
+    let is_undecoded = |file: &SourceFile| {
+        let mut others = file.text.chars().filter(|it| !it.is_ascii());
+        file.text.contains(char::REPLACEMENT_CHARACTER)
+            && others.all(|it| it == char::REPLACEMENT_CHARACTER)
+    };
+    let is_same = |file: &SourceFile| {
+        kept.file(&file.key())
+            .is_some_and(|it| it.text == file.text)
+    };
+    new.files.iter().all(|it| is_same(it) || is_undecoded(it)) && ascii(kept) == ascii(new)
 }
 
 fn set_aside(out: &Path, aside: &Path) -> Result<()> {

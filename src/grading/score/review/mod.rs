@@ -13,7 +13,9 @@ use crate::source::tokens::{Token, tokenize};
 use crate::text;
 use copying::ReferenceIndex;
 use risky_code::Vocabulary;
-pub use verdicts::{chance_concern, compile_concern, limit_concern, refusal_concern};
+pub use verdicts::{
+    chance_concern, compile_concern, encoding_concern, limit_concern, refusal_concern,
+};
 
 const CONCERNS_PER_FILE: usize = 3;
 

@@ -1,8 +1,11 @@
 //! Verdicts that may be unfair to the student.
 
+use crate::course::{Exercise, Work};
 use crate::grading::model::{Concern, ExerciseResult, Limit};
 use crate::runner::links::Links;
 use crate::runner::{Cause, CompileFailure, Culprit, ExerciseVerdict};
+use crate::source::tokens::tokenize;
+use crate::text;
 
 /// Why a failure to compile needs a look. `retry` is the attempt with the reference standing in.
 pub fn compile_concern(
@@ -69,6 +72,26 @@ pub fn chance_concern(verdict: &ExerciseVerdict) -> Option<Concern> {
     Some(Concern::Unsteady {
         exercise: verdict.name.clone(),
         rule: verdict.rules.iter().find(|it| it.is_unsteady)?.name.clone(),
+    })
+}
+
+/// A lost point, in an exercise whose code has a character that could not be decoded.
+pub fn encoding_concern(
+    exercise: &Exercise,
+    work: &Work,
+    result: &ExerciseResult,
+) -> Option<Concern> {
+    const UNREAD: char = char::REPLACEMENT_CHARACTER;
+    const RARE_LETTER: &str = "ǂ";
+    let has_lost = result.rules.iter().any(|rule| !rule.passed);
+    let mut files = exercise.files_in(work);
+    files.find_map(|(file, source)| {
+        let source = Some(source).filter(|it| has_lost && it.contains(UNREAD))?;
+        // With a letter in its place, a name is a token too. Comments leave none.
+        let tokens = tokenize(&source.replace(UNREAD, RARE_LETTER))?;
+        let line = tokens.iter().find(|it| it.text.contains(RARE_LETTER))?.line;
+        let file = text::printable(&exercise.shown(file));
+        Some(Concern::NotUtf8 { file, line })
     })
 }
 
