@@ -14,12 +14,13 @@ use super::selection::{self, select};
 use crate::course::handout::PublicManifest;
 use crate::course::handout::record::{self, Record};
 use crate::course::workspace::{self, LOCK, Lock};
-use crate::course::{BinaryTree, STUBS, Tree, Work, package, stubs};
+use crate::course::{BinaryTree, STUBS, Tree, Work, package};
 use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::runner::compile::{Toolchain, Tools};
 use crate::runner::diagnosis::{self, Signatures};
 use crate::runner::package_rules::RuleList;
 use crate::source::modules;
+use crate::source::stubs;
 use crate::ui::Lines;
 use crate::{files, text};
 
@@ -233,7 +234,7 @@ fn assignment_files(
 
 /// Refuses a handout in which a missing or stray `// stub:` line would give students the answer.
 fn refuse_answers(course_files: &CourseFiles, reference: &Work, tree: &Tree) -> Result<()> {
-    let has_marks = |source: &str| stubs::without_marks(source) != stubs::rename_crate(source);
+    let has_marks = stubs::has_marks;
     let is_included = |file: &str| tree.contains_key(&format!("{EXERCISES}/src/{file}"));
     for exercise in course_files.course.modules() {
         ensure!(

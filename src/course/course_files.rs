@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 
 use super::package::{self, Package};
 use super::{Course, EXERCISES, Exercise, SOLUTIONS, STUBS, Suite, Tree, Work};
-use super::{drivers, exercise_of, has_reference, original_crate, pruning, stubs, warm_ups};
+use super::{drivers, exercise_of, has_reference, original_crate, pruning, rename_crate, warm_ups};
+use crate::source::stubs::{self, Stub};
 use crate::source::tokens;
 use crate::{files, parallel};
 
@@ -17,6 +18,9 @@ pub struct CourseFiles {
     /// The files of the crate's `src` that are no exercise, as a student gets them.
     pub given: Tree,
     pub stubs: Work,
+    /// The stubs that were derived and not written, by the same keys.
+    #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
+    pub derived: BTreeMap<String, Stub>,
     /// `None` in a handout.
     pub reference: Option<Work>,
     pub suite: Suite,
@@ -34,13 +38,15 @@ impl CourseFiles {
         let mut given = read_tree(&folder.join("src"))?;
         let has_reference = has_reference(&course.root);
         let (mut stubs, mut reference) = (Work::new(), Work::new());
-        let (mut packages, mut sources) = (BTreeMap::new(), Vec::new());
+        let (mut packages, mut derived, mut sources) =
+            (BTreeMap::new(), BTreeMap::new(), Vec::new());
         for exercise @ Exercise { name, file, .. } in &course.exercises {
             if exercise.is_package {
                 let top = if has_reference { SOLUTIONS } else { STUBS };
-                let loaded = Package::load(&course.root, top, exercise)?;
+                let loaded = Package::load(&course, top, exercise)?;
                 packages.insert(name.clone(), loaded.package);
                 stubs.extend(loaded.stub);
+                derived.extend(loaded.derived);
                 reference.extend(loaded.reference);
                 continue;
             }
@@ -48,23 +54,26 @@ impl CourseFiles {
                 let path = folder.join("src").join(file);
                 format!("{} is missing. Check its letter case.", path.display())
             })?;
-            sources.push((name, file, source));
+            match has_reference {
+                true => sources.push((exercise, source)),
+                false => drop(stubs.insert(name.clone(), source)),
+            }
         }
-        // Every `check` waits for this, and parsing takes most of it.
-        let derived = parallel::map(
-            &sources,
-            parallel::all_cores(),
-            |(): &mut (), (_, file, source)| match has_reference {
-                true => stubs::derive(&format!("{SOLUTIONS}/src/{file}"), source),
-                false => Ok(source.clone()),
-            },
-        );
-        for ((name, _, source), stub) in sources.into_iter().zip(derived) {
-            stubs.insert(name.clone(), stub?);
+        // Every `check` waits for this.
+        let derive = |(): &mut (), (exercise, source): &(&Exercise, String)| {
+            let path = format!("{SOLUTIONS}/src/{}", exercise.file);
+            stubs::ensure_readable(&path, source)?;
+            anyhow::Ok(stubs::of_file(source, course.stub_defaults(exercise)))
+        };
+        let in_library = parallel::map(&sources, parallel::all_cores(), derive);
+        for ((Exercise { name, .. }, source), stub) in sources.into_iter().zip(in_library) {
+            let stub = stub?;
+            stubs.insert(name.clone(), rename_crate(&stub.text));
+            derived.insert(name.clone(), stub);
             reference.insert(name.clone(), source);
         }
         for source in given.values_mut() {
-            *source = stubs::rename_crate(source);
+            *source = rename_crate(source);
         }
         Ok(CourseFiles {
             suite: Suite::load(&course)?,
@@ -74,6 +83,7 @@ impl CourseFiles {
             packages,
             given,
             stubs,
+            derived,
             reference: has_reference.then_some(reference),
         })
     }

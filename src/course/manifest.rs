@@ -18,8 +18,7 @@ type DeadlineEntry = serde::de::IgnoredAny;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Manifest {
-    #[serde(rename = "format")]
-    _format: u32,
+    pub format: u32,
     pub title: String,
     pub limits: Option<Spanned<Limits>>,
     #[serde(default)]

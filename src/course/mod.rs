@@ -14,11 +14,11 @@ pub mod handout;
 mod lessons;
 mod location;
 mod manifest;
+mod migrate;
 pub mod package;
 mod points;
 mod pruning;
 mod rule_settings;
-pub mod stubs;
 pub mod suite;
 #[cfg(feature = "instructor")]
 pub mod unscored;
@@ -63,6 +63,8 @@ pub const STUBS: &str = "stubs";
 pub struct Course {
     /// An absolute path.
     pub root: PathBuf,
+    /// The number that its `course.toml` starts with.
+    pub format: u32,
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     pub title: String,
     pub limits: Limits,
@@ -156,6 +158,11 @@ impl Course {
 /// Whether the course at `root` is a complete one, and not a handout.
 pub fn has_reference(root: &Path) -> bool {
     root.join(SOLUTIONS).join("src").is_dir()
+}
+
+/// Makes the examples in doc comments import the students' crate in place of the reference.
+pub fn rename_crate(source: &str) -> String {
+    source.replace(&format!("use {SOLUTIONS}::"), &format!("use {EXERCISES}::"))
 }
 
 /// The crate that the given code and the stubs come from. Students never edit it.

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::text;
 
-/// Later formats only add keys. They are accepted whichever number a file has.
+/// Every key is accepted whichever number a file has. `migrate` has what the earlier ones mean.
 pub(super) const FORMAT: u32 = 3;
 const MAX_EXERCISES: usize = 200;
 /// The other columns of `grades.csv`.
@@ -110,6 +110,7 @@ pub(super) fn course(source: &str, root: PathBuf) -> Result<Course> {
     }
     Ok(Course {
         root,
+        format: manifest.format,
         title: manifest.title,
         limits: manifest.limits.map_or(Ok(Limits::default()), limits)?,
         criteria: criteria::check(&manifest.criterion, &exercises, &assignments)?,

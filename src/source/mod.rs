@@ -1,10 +1,11 @@
 //! Reading and editing Rust source.
 
+mod comments;
 pub mod examples;
 pub mod module_files;
 pub mod modules;
-pub mod skeleton;
 pub mod structure;
+pub mod stubs;
 pub mod syntax;
 pub mod tokens;
 pub mod unit_tests;

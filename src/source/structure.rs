@@ -29,6 +29,8 @@ pub struct Item {
     pub parent: Option<usize>,
     /// Whether it has a plain `pub`.
     pub is_public: bool,
+    /// Whether it has no `pub` of any kind.
+    pub is_private: bool,
     /// Whether its own attributes make it a test, or code for tests only.
     pub is_for_tests: bool,
     /// Whether they make it a test.
@@ -39,6 +41,13 @@ pub struct Item {
     pub head: usize,
     /// The index of the `{` that its last token closes.
     pub brace: Option<usize>,
+}
+
+impl Item {
+    /// Its tokens before its braces.
+    pub fn header(&self) -> Range<usize> {
+        self.tokens.start..self.brace.unwrap_or(self.tokens.end)
+    }
 }
 
 /// New text for a range of bytes.
@@ -141,6 +150,12 @@ impl<'a> Structure<'a> {
             .unwrap_or(opener)
     }
 
+    /// The indices among `tokens`, without what follows an opening bracket up to its closing one.
+    pub fn outermost(&self, tokens: Range<usize>) -> impl Iterator<Item = usize> {
+        let next = |&at: &usize| Some(self.closer_of(at) + 1);
+        std::iter::successors(Some(tokens.start), next).take_while(move |&at| at < tokens.end)
+    }
+
     fn read_items(&mut self, mut rest: Range<usize>, parent: Option<usize>, depth: usize) {
         while !rest.is_empty() {
             if [self.text(rest.start), self.text(rest.start + 1)] == ["#", "!"] {
@@ -171,7 +186,8 @@ impl<'a> Structure<'a> {
             at = end + 1;
         }
         let is_public = self.text(at) == "pub" && self.text(at + 1) != "(";
-        if self.text(at) == "pub" {
+        let is_private = self.text(at) != "pub";
+        if !is_private {
             at = 1 + if is_public {
                 at
             } else {
@@ -211,6 +227,7 @@ impl<'a> Structure<'a> {
             name: name.into(),
             parent,
             is_public,
+            is_private,
             is_for_tests,
             is_test,
             tokens: within.start..(at + 1).min(within.end),
@@ -240,8 +257,8 @@ pub fn apply(source: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(range, _)| (range.start, usize::MAX - range.end));
     let (mut edited, mut done) = (String::new(), 0);
     for (range, text) in edits {
-        if range.start >= done {
-            edited += &source[done..range.start];
+        if range.start >= done || range.end > done {
+            edited += &source[done..range.start.max(done)];
             edited += &text;
             done = range.end;
         }

@@ -2,23 +2,13 @@
 //!
 //! A student's file is never parsed: [`super::tokens`] says why.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use anyhow::{Result, anyhow};
 use proc_macro2::{TokenStream, TokenTree};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Expr, FnArg, ImplItem, ItemFn, Lit, Pat, PatType, TraitItem, Visibility};
-
-/// A function, type, `impl` block or other item. Lines are counted from 0.
-pub struct Item {
-    /// With its doc comment and attributes.
-    pub lines: RangeInclusive<usize>,
-    /// Whether it is a private function, constant, static or module.
-    pub is_helper: bool,
-    /// The lines between the braces of a function, or of each provided method of a trait.
-    pub bodies: Vec<Range<usize>>,
-}
+use syn::{Attribute, Expr, FnArg, ItemFn, Lit, Pat, PatType};
 
 /// A `#[test]` or `#[rstest]` function, with all its cases.
 #[derive(Clone, Debug)]
@@ -50,11 +40,7 @@ pub struct Case {
     pub arguments: String,
 }
 
-/// Each item is followed by those inside it. `path` is for the error message, here and below.
-pub fn items(path: &str, source: &str) -> Result<Vec<Item>> {
-    Ok(parse(path, source)?.iter().flat_map(flatten).collect())
-}
-
+/// `path` is for the error message, here and below.
 pub fn rules(path: &str, source: &str) -> Result<Vec<Rule>> {
     Ok(rules_among(source, &parse(path, source)?))
 }
@@ -105,65 +91,6 @@ fn parse(path: &str, source: &str) -> Result<Vec<syn::Item>> {
         anyhow!("{path}:{line}: this is not valid Rust ({error}). `cargo test` says more.")
     })?;
     Ok(file.items)
-}
-
-fn flatten(item: &syn::Item) -> Vec<Item> {
-    let mut members = Vec::new();
-    let (is_helper, bodies) = match item {
-        syn::Item::Fn(function) => (is_private(&function.vis), vec![&*function.block]),
-        syn::Item::Const(constant) => (is_private(&constant.vis), vec![]),
-        syn::Item::Static(variable) => (is_private(&variable.vis), vec![]),
-        syn::Item::Impl(block) => {
-            members.extend(block.items.iter().map(|it| impl_member(it, block)));
-            (false, vec![])
-        }
-        syn::Item::Trait(definition) => {
-            let provided = definition.items.iter().filter_map(|member| match member {
-                TraitItem::Fn(method) => method.default.as_ref(),
-                _ => None,
-            });
-            (false, provided.collect())
-        }
-        syn::Item::Mod(module) => match &module.content {
-            Some((_, items)) if !is_private(&module.vis) => {
-                members.extend(items.iter().flat_map(flatten));
-                (false, vec![])
-            }
-            _ => (true, vec![]),
-        },
-        _ => (false, vec![]),
-    };
-    members.insert(0, Item::new(item, is_helper, bodies));
-    members
-}
-
-fn impl_member(member: &ImplItem, block: &syn::ItemImpl) -> Item {
-    let is_helper = |visibility| block.trait_.is_none() && is_private(visibility);
-    match member {
-        ImplItem::Fn(it) => Item::new(member, is_helper(&it.vis), vec![&it.block]),
-        ImplItem::Const(it) => Item::new(member, is_helper(&it.vis), vec![]),
-        _ => Item::new(member, false, vec![]),
-    }
-}
-
-impl Item {
-    fn new(syntax: &impl Spanned, is_helper: bool, bodies: Vec<&syn::Block>) -> Item {
-        let span = syntax.span();
-        Item {
-            lines: span.start().line - 1..=span.end().line - 1,
-            is_helper,
-            bodies: bodies.into_iter().map(lines_inside).collect(),
-        }
-    }
-}
-
-fn is_private(visibility: &Visibility) -> bool {
-    matches!(visibility, Visibility::Inherited)
-}
-
-fn lines_inside(body: &syn::Block) -> Range<usize> {
-    let braces = body.brace_token.span;
-    braces.open().start().line..braces.close().start().line - 1
 }
 
 fn rule(source: &str, item: &syn::Item) -> Option<Rule> {

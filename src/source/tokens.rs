@@ -30,6 +30,12 @@ pub fn tokenize(source: &str) -> Option<Vec<Token>> {
     std::thread::scope(|scope| scope.spawn(|| flatten(source)).join().ok()?)
 }
 
+/// The line at which `source` has no tokens any more, if there is one.
+pub fn first_unreadable_line(source: &str) -> Option<usize> {
+    let line = || Some(source.parse::<TokenStream>().err()?.span().start().line);
+    std::thread::scope(|scope| scope.spawn(line).join().ok()?)
+}
+
 /// Whether the two differ only in comments and layout.
 pub fn is_same_code(one: &str, other: &str) -> bool {
     let code = |source| {

@@ -7,9 +7,10 @@ use anyhow::{Context, Result};
 use super::hints::{self, Hints};
 use super::{Checker, Route, State, lesson, messages};
 use crate::course::{
-    Course, CourseFiles, EXERCISES, Exercise, SOLUTIONS, backup, completed, stubs,
+    Course, CourseFiles, EXERCISES, Exercise, SOLUTIONS, backup, completed, rename_crate,
 };
 use crate::files;
+use crate::source::stubs;
 use crate::ui::{Lines, Tone, diff};
 
 pub fn list(mut checker: Checker) -> Result<Lines> {
@@ -153,7 +154,7 @@ pub fn solution(mut checker: Checker, name: Option<String>, force: bool) -> Resu
     let mut lines = Lines::default();
     for (path, theirs) in &reference {
         let own = own.get(path).map_or("", String::as_str);
-        let [own, theirs] = [own, theirs].map(stubs::without_marks);
+        let [own, theirs] = [own, theirs].map(|it| rename_crate(&stubs::without_marks(it)));
         if own != theirs {
             let their_path = path.replacen(EXERCISES, SOLUTIONS, 1);
             lines

@@ -44,6 +44,7 @@ pub struct DeckOfCards {
 }
 
 impl DeckOfCards {
+    // stub: given
     /// How many cards a whole deck has.
     pub const SIZE: usize = 52;
 
@@ -116,6 +117,7 @@ impl Pile for DeckOfCards {
     }
 }
 
+// stub: given
 /// Given: the default deck is a new one.
 impl Default for DeckOfCards {
     fn default() -> DeckOfCards {

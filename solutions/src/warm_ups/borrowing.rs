@@ -4,6 +4,7 @@
 //! functions, and leave their first lines as they are.
 //! The lesson: `patience lesson borrowing`.
 
+// stub: given
 /// Given: throws away the top card, which is the last one.
 pub fn burn(pile: &mut Vec<i32>) {
     pile.pop();

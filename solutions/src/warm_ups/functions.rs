@@ -3,6 +3,7 @@
 //! Replace each `todo!(...)` with a calculation, and save the file.
 //! New to Rust? Read the lesson first: `patience lesson functions`.
 
+// stub: given
 /// Given, as an example: how many cards there are in this many suits.
 pub fn cards_in_suits(suits: i32) -> i32 {
     suits * 13

@@ -9,6 +9,7 @@ pub enum CountError {
     BadValue(i32),
 }
 
+// stub: given
 /// Given: a card's points, or `BadValue` unless the value is 1 to 13.
 pub fn points(value: i32) -> Result<i32, CountError> {
     match value {

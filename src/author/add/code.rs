@@ -9,7 +9,7 @@ use toml::Table;
 use crate::course::package::{self, manifest};
 use crate::course::{BinaryTree, Tree};
 use crate::files;
-use crate::source::{module_files, skeleton, tokens, unit_tests};
+use crate::source::{module_files, stubs, tokens, unit_tests};
 
 /// One version of a crate's `src`. Its paths start with `src/`.
 #[derive(Clone, Default)]
@@ -87,9 +87,9 @@ impl Version {
         );
         let others = manifest::program_roots(manifest, self.code.keys());
         for other in others.iter().filter(|it| *it != root) {
-            let stub =
-                skeleton::of_crate(&self.code, other, |path| own.iter().any(|it| it == path));
-            self.code.extend(stub);
+            let is_given = |path: &str| own.iter().any(|it| it == path);
+            let derived = stubs::of_crate(&self.code, other, is_given, &stubs::IN_A_CRATE);
+            (self.code).extend(derived.into_iter().map(|(path, stub)| (path, stub.text)));
         }
     }
 

@@ -6,7 +6,7 @@ use std::iter::zip;
 
 use crate::runner::diagnosis::Changed;
 use crate::runner::variants::VARIABLE;
-use crate::source::syntax;
+use crate::source::structure::{Item, Structure};
 
 /// A file, cut where the bodies of its functions start and end.
 pub struct Bodies {
@@ -16,12 +16,15 @@ pub struct Bodies {
 }
 
 impl Bodies {
-    /// A body counts only if its braces end and start their lines. `None` if `source` is not Rust.
+    /// A body counts only if its braces end and start their lines. `None` if two overlap.
     pub fn of(source: &str) -> Option<Bodies> {
         let lines = Vec::from_iter(source.split_inclusive('\n'));
-        let items = syntax::items("", source).ok()?;
+        let structure = Structure::of(source);
+        let line = |token: usize| structure.tokens[token].line;
+        let functions = structure.items.iter().filter(|it| it.keyword == "fn");
+        let inside = |it: &Item| Some(line(it.brace?)..line(it.tokens.end - 1) - 1);
         let (mut around, mut bodies, mut done) = (Vec::new(), Vec::new(), 0);
-        for body in items.into_iter().flat_map(|item| item.bodies) {
+        for body in functions.filter_map(inside) {
             if !body.is_empty() && lines[body.end].trim() == "}" {
                 around.push(lines.get(done..body.start)?.concat());
                 done = body.end;

@@ -6,16 +6,15 @@
 mod cases;
 mod files;
 pub mod manifest;
-mod migrate;
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use toml::Table;
 
-use super::{BinaryTree, Exercise, SOLUTIONS, Tree, Work};
-use crate::source::{module_files, skeleton, tokens};
+use super::{BinaryTree, Course, Exercise, SOLUTIONS, Tree, Work, migrate};
+use crate::source::module_files;
+use crate::source::stubs::{self, Stub};
 use crate::text;
 pub use cases::ProgramCase;
 #[cfg(feature = "instructor")]
@@ -47,15 +46,16 @@ pub struct Package {
 pub struct Loaded {
     pub package: Package,
     pub stub: Work,
+    pub derived: BTreeMap<String, Stub>,
     /// Empty in a handout.
     pub reference: Work,
 }
 
 impl Package {
     /// `top` is the folder of the reference, or in a handout that of the stubs.
-    pub fn load(course: &Path, top: &str, exercise: &Exercise) -> Result<Loaded> {
+    pub fn load(course: &Course, top: &str, exercise: &Exercise) -> Result<Loaded> {
         let (folder, is_handout) = (exercise.crate_in(top), top != SOLUTIONS);
-        let mut files = read_files(&course.join(&folder), |_| true)?;
+        let mut files = read_files(&course.root.join(&folder), |_| true)?;
         let (shown, root) = (
             format!("{folder}/{}", manifest::FILE),
             format!("src/{}", exercise.file),
@@ -86,11 +86,29 @@ impl Package {
         whole.extend(code.clone());
         let roots = manifest::roots(&manifest, whole.keys());
         let has_written_stub = !written.is_empty();
-        let mut stub = match is_handout {
-            true => std::mem::take(&mut code),
-            false if has_written_stub => written,
-            false => derive_stub(&folder, &whole, &roots, is_given)?,
+        let mut derived = BTreeMap::new();
+        // A file that the library shares with a program keeps what the library needs.
+        for root in roots
+            .iter()
+            .rev()
+            .filter(|_| !is_handout && !has_written_stub)
+        {
+            derived.extend(stubs::of_crate(
+                &whole,
+                root,
+                is_given,
+                course.stub_defaults(exercise),
+            ));
+        }
+        let mut stub = if is_handout {
+            std::mem::take(&mut code)
+        } else {
+            written
         };
+        for (path, Stub { text, .. }) in &derived {
+            stubs::ensure_readable(&format!("{folder}/{path}"), &whole[path])?;
+            stub.insert(path.clone(), text.clone());
+        }
         ensure!(
             stub.contains_key(&root),
             "{folder} has no stub of {root}. Correct its `file` in course.toml."
@@ -118,7 +136,8 @@ impl Package {
                 &mut files,
             );
         }
-        let keyed = |(path, text): (String, _)| (exercise.key_of(&path["src/".len()..]), text);
+        let key = |path: String| exercise.key_of(&path["src/".len()..]);
+        let keyed = |(path, text)| (key(path), text);
         Ok(Loaded {
             package: Package {
                 has_program: !manifest::program_roots(&manifest, roots.iter()).is_empty(),
@@ -129,6 +148,10 @@ impl Package {
                 has_written_stub,
             },
             stub: stub.into_iter().map(keyed).collect(),
+            derived: derived
+                .into_iter()
+                .map(|(path, it)| (key(path), it))
+                .collect(),
             reference: code.into_iter().map(keyed).collect(),
         })
     }
@@ -242,27 +265,6 @@ fn take_folder(files: &mut BinaryTree, folder: &str, is_wanted: impl Fn(&str) ->
         ))
     };
     taken.filter_map(in_src).collect()
-}
-
-fn derive_stub(
-    folder: &str,
-    reference: &Tree,
-    roots: &[String],
-    is_given: impl Fn(&str) -> bool,
-) -> Result<Tree> {
-    let mut stub = Tree::new();
-    // A file that the library shares with a program keeps what the library needs.
-    for root in roots.iter().rev() {
-        stub.extend(skeleton::of_crate(reference, root, &is_given));
-    }
-    for path in stub.keys() {
-        // A file that cannot be read would come through whole.
-        ensure!(
-            tokens::tokenize(&reference[path]).is_some(),
-            "{folder}/{path} has a bracket or a quote that is not closed. `cargo test` says where."
-        );
-    }
-    Ok(stub)
 }
 
 /// Takes backups and drafts of the answer out of `files`: those with half of the lines that `stub` lacks.

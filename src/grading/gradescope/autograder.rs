@@ -7,12 +7,13 @@ use tempfile::TempDir;
 
 use super::metadata;
 use super::results::Results;
-use crate::course::{Course, CourseFiles, stubs};
+use crate::course::{Course, CourseFiles, rename_crate};
 use crate::files;
 use crate::grading::model::{CourseSystem, Deadline, Options, Uploader};
 use crate::grading::render::feedback;
 use crate::grading::run::{self, Grade, Input, Machine, Outcome, ShowProgress};
 use crate::sandbox::Sandbox;
+use crate::source::stubs::without_marks;
 use crate::ui::Lines;
 
 /// The id of the user `nobody`, who owns no files.
@@ -93,7 +94,10 @@ impl<'a> Autograder<'a> {
         let submission = self.scratch.path().join("reference");
         for exercise in self.course.exercises_of(None)? {
             for (path, source) in exercise.tree_in(reference) {
-                files::write_atomically(&submission.join(path), stubs::without_marks(&source))?;
+                files::write_atomically(
+                    &submission.join(path),
+                    rename_crate(&without_marks(&source)),
+                )?;
             }
         }
         // The control run fails if a point is lost, and `check` if there is no compiler.

@@ -184,7 +184,7 @@ fn solution_in(folder: &str) -> Work {
 
 /// Derived afresh, as a learner may be at work in `exercises/`.
 fn stub_of(reference: &str) -> String {
-    crate::course::stubs::derive("reference.rs", reference).unwrap()
+    crate::source::stubs::of_file(reference, &crate::source::stubs::IN_A_MODULE).text
 }
 
 static REFERENCE: LazyLock<Work> = LazyLock::new(|| solution_in("solutions/src"));

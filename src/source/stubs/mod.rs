@@ -1,0 +1,148 @@
+//! Deriving a stub from a reference. `docs/course.md` has the rules.
+//!
+//! [`marks`] reads what the author has said, [`selection`] finds the items that students need, and
+//! [`writing`] takes the answers out of those. The reference is edited and not printed again, so its
+//! docs and layout come through as they were written.
+
+mod marks;
+mod placeholders;
+mod selection;
+mod writing;
+
+use anyhow::{Result, bail};
+
+use super::structure::{Item, Structure};
+use super::{module_files, tokens};
+use crate::files::Tree;
+#[cfg(feature = "instructor")]
+pub use marks::{GIVEN, slips};
+pub use marks::{has_marks, without_marks};
+use selection::Selection;
+
+/// What becomes of the code that has no mark.
+#[derive(Clone, Copy)]
+pub struct Defaults {
+    /// The last argument says whether the item is a function with `// stub:` lines for its body.
+    pub fate: fn(&Structure, &Item, bool) -> Fate,
+    /// Whether comments stay even if they may be code.
+    pub keeps_comments: bool,
+    /// Whether a macro that writes items keeps the values of its constants.
+    pub keeps_values_in_macros: bool,
+    /// Whether a removed item takes all blank lines and comments above it along.
+    pub is_compact: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Fate {
+    pub stays: Stays,
+    /// Whether it keeps its body, its value or its arguments.
+    pub is_given: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stays {
+    Always,
+    /// If it is public, or other code that stays names it.
+    IfNeeded,
+    /// The same, but a parameter or a field of the same name does not count.
+    IfCalled,
+    Never,
+}
+
+/// For a crate of its own. The tests in it are rules.
+pub const IN_A_CRATE: Defaults = Defaults {
+    fate: |structure, item, has_marks| {
+        let is_call = item.keyword == "!" && !structure.is_in_tests(item);
+        // What a build script writes is no answer, as students get the script.
+        let is_harmless = || {
+            let mut tokens = item.tokens.clone();
+            tokens.any(|at| structure.text(at) == "\"OUT_DIR\"")
+        };
+        let stays = match has_marks {
+            true => Stays::Always,
+            false if is_call && !is_harmless() => Stays::Never,
+            false if item.keyword == "fn" => Stays::IfCalled,
+            false => Stays::IfNeeded,
+        };
+        Fate {
+            stays,
+            is_given: false,
+        }
+    },
+    keeps_comments: false,
+    keeps_values_in_macros: false,
+    is_compact: false,
+};
+
+/// For one module of a library, whose other modules may use what is `pub(crate)`.
+pub const IN_A_MODULE: Defaults = Defaults {
+    fate: |structure, item, has_marks| {
+        let mut fate = (IN_A_CRATE.fate)(structure, item, has_marks);
+        let mut modules = structure.around(item).filter(|it| it.keyword == "mod");
+        if item.is_for_tests {
+            fate.stays = Stays::Never;
+        } else if !item.is_private && !item.is_public && modules.all(|it| !it.is_private) {
+            fate.stays = Stays::Always;
+        }
+        fate
+    },
+    ..IN_A_CRATE
+};
+
+/// The stub of one file, and what the author should know about it.
+#[cfg_attr(not(feature = "instructor"), allow(dead_code))]
+#[derive(Clone, Default)]
+pub struct Stub {
+    pub text: String,
+    /// The code that goes out on purpose: the marks' own, and what is given.
+    pub given_code: String,
+    /// Each with its line in the reference.
+    pub remarks: Vec<(Remark, usize)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remark {
+    /// A body or a value goes out, although no mark says so.
+    GivenWithoutMark,
+    ValueLeftOut,
+    MacroCallLeftOut,
+    CommentLeftOut,
+}
+
+/// The stub of each file of the crate at `root` that students need, apart from those that `are_given`.
+/// Check each with [`ensure_readable`].
+pub fn of_crate(
+    reference: &Tree,
+    root: &str,
+    are_given: impl Fn(&str) -> bool,
+    defaults: &Defaults,
+) -> Vec<(String, Stub)> {
+    let modules = module_files::of_crate(reference, root);
+    let selection = Selection::of(&modules, are_given, defaults);
+    let stub = |file| writing::stub(&selection, file);
+    let stubs = selection
+        .stubbed_files()
+        .map(|it| (it.path.into(), stub(it)));
+    stubs.collect()
+}
+
+/// The same for a file by itself.
+pub fn of_file(reference: &str, defaults: &Defaults) -> Stub {
+    const ROOT: &str = "lib.rs";
+    let tree = Tree::from([(ROOT.into(), reference.into())]);
+    let stub = of_crate(&tree, ROOT, |_| false, defaults).pop();
+    stub.unwrap_or_default().1
+}
+
+/// Refuses a reference that has no tokens, as it would come through whole. `path` is for the message.
+pub fn ensure_readable(path: &str, reference: &str) -> Result<()> {
+    if let Some(line) = tokens::first_unreadable_line(reference) {
+        bail!(
+            "{path}:{line}: this is not valid Rust (a bracket or a quote is not closed). `cargo test` says more."
+        );
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;

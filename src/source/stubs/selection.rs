@@ -1,0 +1,322 @@
+//! Which items of a reference students need, and which parts of those are answers.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::marks::Marks;
+use super::{Defaults, Fate, Stays};
+use crate::source::module_files::ModuleFile;
+use crate::source::structure::{Item, Structure};
+use crate::source::tokens::{self, Kind};
+use crate::text;
+
+const TYPES: [&str; 5] = ["struct", "enum", "union", "trait", "type"];
+
+/// The indices of a file and of an item in it.
+type ItemId = (usize, usize);
+
+pub struct Selection<'a> {
+    files: Vec<File<'a>>,
+    pub defaults: &'a Defaults,
+    /// The words in the types and the signatures that are kept.
+    in_types: BTreeSet<&'a str>,
+    /// Those in the other code that is kept: imports, tests, marks and what is given.
+    in_code: BTreeSet<String>,
+}
+
+pub struct File<'a> {
+    pub path: &'a str,
+    pub structure: &'a Structure<'a>,
+    pub marks: Marks<'a>,
+    /// For each item.
+    pub fates: Vec<Fate>,
+    pub kept: Vec<bool>,
+    declared_by: Option<ItemId>,
+    /// Whether students get it as it is.
+    is_whole: bool,
+}
+
+impl File<'_> {
+    /// Whether an item stays as it is, apart from any items inside it.
+    pub fn is_given(&self, index: usize) -> bool {
+        let is_test = || self.structure.is_in_tests(&self.structure.items[index]);
+        self.is_whole || self.fates[index].is_given || is_test()
+    }
+}
+
+impl<'a> Selection<'a> {
+    pub fn of(
+        modules: &'a [ModuleFile],
+        are_given: impl Fn(&str) -> bool,
+        defaults: &'a Defaults,
+    ) -> Selection<'a> {
+        let file = |module: &'a ModuleFile| {
+            let (structure, marks) = (&module.structure, Marks::of(&module.structure));
+            let fates = structure.items.iter().map(|it| marks.fate(it, defaults));
+            File {
+                path: module.path,
+                structure,
+                fates: fates.collect(),
+                marks,
+                kept: vec![false; structure.items.len()],
+                declared_by: module.declared_by,
+                is_whole: are_given(module.path) || module.is_for_tests,
+            }
+        };
+        let files = Vec::from_iter(modules.iter().map(file));
+        let marked = files
+            .iter()
+            .flat_map(|it| tokens::tokenize(&it.marks.code()));
+        let marked = Vec::from_iter(marked.flatten().map(|it| it.text));
+        // Most words in a mark are its function's parameters.
+        let is_item = |pair: &&[String]| {
+            pair[0].starts_with(char::is_uppercase) || ["(", "!", ":"].contains(&&*pair[1])
+        };
+        let mut selection = Selection {
+            in_code: marked
+                .windows(2)
+                .filter(is_item)
+                .map(|it| it[0].clone())
+                .collect(),
+            in_types: BTreeSet::new(),
+            files,
+            defaults,
+        };
+        while selection.keep_more() {}
+        selection
+    }
+
+    /// The files that students get a stub of.
+    pub fn stubbed_files(&self) -> impl Iterator<Item = &File<'a>> {
+        let files = self.files.iter();
+        files.filter(|it| !it.is_whole && self.is_kept(it.declared_by))
+    }
+
+    pub fn has_std(&self) -> bool {
+        !self.files[0].structure.source.contains("no_std")
+    }
+
+    /// The tokens of an item that students must not see: a body, a value, or those in a macro.
+    pub fn answers_in(&self, file: &File, index: usize) -> Vec<Range<usize>> {
+        let (structure, item) = (file.structure, &file.structure.items[index]);
+        match item.keyword.as_str() {
+            _ if file.is_given(index) => Vec::new(),
+            "fn" => Vec::from_iter(item.brace.map(|brace| brace..item.tokens.end)),
+            "const" | "static" => {
+                let value = value_in(structure, item.head..item.tokens.end);
+                Vec::from_iter(value.filter(|it| !self.is_part_of_a_type(structure, item, it)))
+            }
+            "macro_rules" => self.answers_in_macro(structure, item),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether a constant is a plain number or sum that a type has in it, as the length of an array.
+    fn is_part_of_a_type(&self, structure: &Structure, item: &Item, value: &Range<usize>) -> bool {
+        let is_simple = |at: usize| !["(", "[", "{"].contains(&structure.text(at));
+        item.keyword == "const"
+            && self.in_types.contains(item.name.as_str())
+            && structure.text(value.start - 2) == "usize"
+            && value.clone().all(is_simple)
+    }
+
+    /// A macro that writes the crate's items keeps them, without their answers. Any other loses each arm.
+    fn answers_in_macro(&self, structure: &Structure, definition: &Item) -> Vec<Range<usize>> {
+        let (start, end) = (definition.head + 4, definition.tokens.end);
+        let group = |at: usize| at..structure.closer_of(at) + 1;
+        if !self.makes_items(definition) {
+            let is_arm =
+                |&at: &usize| [structure.text(at - 2), structure.text(at - 1)] == ["=", ">"];
+            let arms = structure.outermost(start..end).filter(is_arm);
+            return arms.map(group).collect();
+        }
+        let answer = |at: usize| match (structure.text(at), structure.text(at + 1)) {
+            ("fn", _) => {
+                let is_end = |&at: &usize| ["{", ";", "}"].contains(&structure.text(at));
+                let last = structure.outermost(at..end).find(is_end);
+                last.filter(|&it| structure.text(it) == "{").map(group)
+            }
+            ("const" | "static", next) if next != "fn" && structure.text(at - 1) != "'" => {
+                value_in(structure, at..end).filter(|_| !self.defaults.keeps_values_in_macros)
+            }
+            _ => None,
+        };
+        (start..end).filter_map(answer).collect()
+    }
+
+    fn makes_items(&self, definition: &Item) -> bool {
+        self.files.iter().any(|file| {
+            let mut items = file.structure.items.iter().zip(&file.kept);
+            items.any(|(it, &is_kept)| {
+                let is_call = it.keyword == "!" && it.name == definition.name;
+                is_kept && is_call && !file.structure.is_in_tests(it)
+            })
+        })
+    }
+
+    /// Whether there was more to keep.
+    fn keep_more(&mut self) -> bool {
+        let counts = Vec::from_iter(self.files.iter().map(|file| file.kept.len()));
+        let all = (0..)
+            .zip(counts)
+            .flat_map(|(file, count)| (0..count).map(move |it| (file, it)));
+        let (words, mut has_grown) = (self.in_code.len() + self.in_types.len(), false);
+        for id in all {
+            if !self.is_kept(Some(id)) && self.is_needed(id) {
+                has_grown = true;
+                for (file, item) in Vec::from_iter(self.around(id).chain([id])) {
+                    self.files[file].kept[item] = true;
+                }
+            }
+            if self.is_kept(Some(id)) {
+                self.note_words(id);
+            }
+        }
+        has_grown || self.in_code.len() + self.in_types.len() > words
+    }
+
+    /// Notes the words of an item that students will see, without those of the items inside it.
+    fn note_words(&mut self, id: ItemId) {
+        let ((structure, item), file) = (self.item(id), &self.files[id.0]);
+        let shown = match item.keyword.as_str() {
+            "mod" => 0..0,
+            "macro_rules" if !file.is_given(id.1) && !self.makes_items(item) => 0..0,
+            "impl" => item.head..item.header().end,
+            "trait" => item.head + 2..item.header().end,
+            "fn" | "const" | "static" => item.head + 2..item.tokens.end,
+            _ => item.tokens.clone(),
+        };
+        let answers = self.answers_in(file, id.1);
+        let is_type = !file.is_given(id.1) && item.keyword != "use";
+        for at in shown.filter(|at| !answers.iter().any(|it| it.contains(at))) {
+            for word in structure.words(at..at + 1) {
+                if is_type {
+                    self.in_types.insert(word);
+                } else if !self.in_code.contains(word) {
+                    self.in_code.insert(word.into());
+                }
+            }
+        }
+    }
+
+    fn is_named(&self, word: &str) -> bool {
+        self.in_code.contains(word) || self.in_types.contains(word)
+    }
+
+    /// `None` stands for the crate itself.
+    fn is_kept(&self, id: Option<ItemId>) -> bool {
+        id.is_none_or(|(file, item)| self.files[file].kept[item])
+    }
+
+    fn item(&self, (file, item): ItemId) -> (&'a Structure<'a>, &'a Item) {
+        let structure = self.files[file].structure;
+        (structure, &structure.items[item])
+    }
+
+    /// The items around one, from the inside out.
+    fn around(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
+        let parent = |&id: &ItemId| {
+            let inline = self.item(id).1.parent.map(|parent| (id.0, parent));
+            inline.or(self.files[id.0].declared_by)
+        };
+        std::iter::successors(parent(&id), parent)
+    }
+
+    fn is_needed(&self, id: ItemId) -> bool {
+        let ((structure, item), parent) = (self.item(id), self.around(id).next());
+        let stays = |(file, item): ItemId| self.files[file].fates[item].stays;
+        let is_named = match stays(id) {
+            Stays::IfCalled => self.in_code.contains(&item.name),
+            _ => self.is_named(&item.name),
+        };
+        let has = |item: &Item, word| structure.words(item.header()).any(|it| it == word);
+        if self
+            .around(id)
+            .chain([id])
+            .any(|it| stays(it) == Stays::Never)
+        {
+            return self.files[id.0].is_whole;
+        }
+        if stays(id) == Stays::Always || self.files[id.0].is_whole || structure.is_in_tests(item) {
+            return true;
+        }
+        let is_in_kept = self.is_kept(parent);
+        if let Some((_, parent)) = parent.map(|it| self.item(it))
+            && parent.keyword != "mod"
+        {
+            let is_optional = parent.keyword == "impl" && !has(parent, "for");
+            return is_in_kept && (!is_optional || item.is_public || is_named);
+        }
+        let is_offered = item.is_public && self.is_reachable(id);
+        match item.keyword.as_str() {
+            "impl" => !structure
+                .words(item.header())
+                .any(|word| self.is_lost_type(id.0, word)),
+            "!" | "crate" | ";" => is_in_kept,
+            "use" => is_offered || (is_in_kept && self.is_used(&self.files[id.0], item)),
+            "macro_rules" => has(item, "macro_export") || is_named,
+            "fn" if item.name == "main" && parent.is_none() => true,
+            _ => is_named || is_offered,
+        }
+    }
+
+    /// Whether `name` is that of a type which is not kept. One of `file` hides those of other files.
+    fn is_lost_type(&self, file: usize, name: &str) -> bool {
+        let is_lost_in = |file: &File| {
+            let mut items = file.structure.items.iter().zip(&file.kept);
+            let found = items.find(|(it, _)| it.name == name && TYPES.contains(&&*it.keyword));
+            found.map(|(_, kept)| !kept)
+        };
+        let mut files = [&self.files[file]].into_iter().chain(&self.files);
+        files.find_map(is_lost_in).unwrap_or(false)
+    }
+
+    /// Whether the modules around an item are public, up to the root or to one that is exported.
+    fn is_reachable(&self, id: ItemId) -> bool {
+        let is_exported = |&(structure, module): &(&Structure, &Item)| {
+            let is_named = self.is_named(&module.name);
+            let imports = structure.items.iter().filter(|it| it.keyword == "use");
+            let mut tokens = imports.flat_map(|it| it.tokens.clone());
+            let is_glob = |at: usize| {
+                let mut names = at + 3..=structure.closer_of(at + 3);
+                structure.text(at) == module.name && names.any(|at| structure.text(at) == "*")
+            };
+            is_named && (module.is_public || tokens.any(is_glob))
+        };
+        let mut around = self.around(id).map(|it| self.item(it));
+        (around.find(|it| !it.1.is_public || is_exported(it))).is_none_or(|it| is_exported(&it))
+    }
+
+    fn is_used(&self, file: &File, import: &Item) -> bool {
+        let structure = file.structure;
+        let mut items = structure.items.iter().enumerate();
+        let has_given_body = items.any(|(at, it)| it.keyword == "fn" && file.fates[at].is_given);
+        // Code needs a trait for its methods, without naming it.
+        let may_be_a_trait = |word| text::after_word(structure.source, word).count() == 1;
+        let is_wanted = |index: usize| match structure.text(index) {
+            "*" | "self" => true,
+            _ if structure.tokens[index].kind != Kind::Word => false,
+            _ if structure.text(index + 1) == ":" => false,
+            word => self.is_named(word) || (has_given_body && may_be_a_trait(word)),
+        };
+        let mut kept = structure.items.iter().zip(&file.kept);
+        (import.head + 1..import.tokens.end).any(is_wanted)
+            || kept.any(|(it, &is_kept)| is_kept && it.is_for_tests)
+    }
+}
+
+/// The tokens after the `=` of the constant that `tokens` start with, without its `;`.
+fn value_in(structure: &Structure, tokens: Range<usize>) -> Option<Range<usize>> {
+    let (mut depth, mut start) = (0, None);
+    for at in structure.outermost(tokens) {
+        match structure.text(at) {
+            ";" => return Some(start?..at).filter(|it| !it.is_empty()),
+            _ if start.is_some() => {}
+            "<" => depth += 1,
+            ">" if structure.text(at - 1) != "-" => depth -= 1,
+            "=" if depth == 0 => start = Some(at + 1),
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,186 @@
+//! Editing one file of a reference into its stub.
+
+use std::ops::Range;
+
+use super::marks::{self, Marks};
+use super::selection::{File, Selection};
+use super::{Defaults, Remark, Stub, placeholders};
+use crate::source::comments::{self, Comment, indent_before};
+use crate::source::structure::{self, Edit, Item, Structure};
+use crate::source::tokens;
+use crate::text;
+
+pub fn stub(selection: &Selection, file: &File) -> Stub {
+    let (structure, marks, defaults) = (file.structure, &file.marks, selection.defaults);
+    let source = structure.source;
+    let (mut edits, mut remarks, mut settled) = (Vec::new(), Vec::new(), Vec::new());
+    let mut given_code = marks.code();
+    for (index, item) in structure.items.iter().enumerate() {
+        let mut remark = |what| remarks.push((what, structure.tokens[item.head].line));
+        if !file.kept[index] {
+            edits.push((removal(structure, marks, item, defaults), String::new()));
+            let is_in_kept = item.parent.is_none_or(|it| file.kept[it]);
+            if item.keyword == "!" && is_in_kept && !marks.is_replaced(item) {
+                remark(Remark::MacroCallLeftOut);
+            }
+            continue;
+        }
+        let bytes = structure.bytes(item.tokens.start, item.tokens.end - 1);
+        let is_marked = file.is_given(index) && marks.is_marked_given(item);
+        let has_code = item.brace.is_some() && item.keyword == "fn";
+        if has_code || ["const", "static", "!", "macro_rules"].contains(&&*item.keyword) {
+            let is_test = structure.is_in_tests(item);
+            // A test is no place for the answer, so it is not given unless it is marked.
+            if is_marked || (file.is_given(index) && !is_test) {
+                given_code += &source[bytes.clone()];
+            }
+            if file.is_given(index) && !is_marked && !is_test {
+                remark(Remark::GivenWithoutMark);
+            }
+            settled.extend(is_marked.then_some(bytes));
+        }
+        for answer in selection.answers_in(file, index) {
+            let text = match item.keyword.as_str() {
+                "fn" => body(selection, file, item),
+                "macro_rules" => "{ todo!() }".into(),
+                _ => {
+                    remark(Remark::ValueLeftOut);
+                    let colon = (item.head..answer.start).find(|&at| structure.text(at) == ":");
+                    placeholders::value(structure, colon.unwrap_or(item.head) + 1..answer.start - 1)
+                }
+            };
+            edits.push((structure.bytes(answer.start, answer.end - 1), text));
+        }
+    }
+    // A comment in code that is replaced goes with it, and one in code that is marked as given stays.
+    settled.extend(edits.iter().map(|(bytes, _)| bytes.clone()));
+    for bytes in commented_out(marks).filter(|_| !defaults.keeps_comments) {
+        if !settled.iter().any(|it| it.contains(&bytes.start)) {
+            remarks.push((Remark::CommentLeftOut, text::line_at(source, bytes.start)));
+            edits.push((with_its_lines(source, bytes), String::new()));
+        }
+    }
+    edits.extend(marks.comments.iter().filter_map(|it| unmarked(source, it)));
+    let text = structure::apply(source, edits);
+    let text = match defaults.is_compact {
+        true => format!("{}\n", text.trim()),
+        false => tidied(&text, structure),
+    };
+    Stub {
+        text,
+        given_code,
+        remarks,
+    }
+}
+
+/// The bytes of an item, with the comments that belong to it.
+fn removal(structure: &Structure, marks: &Marks, item: &Item, defaults: &Defaults) -> Range<usize> {
+    let source = structure.source;
+    let Range { start, mut end } = structure.bytes_of(item);
+    let rest = source[end..].lines().next().unwrap_or("");
+    if rest.trim_start().starts_with("//") {
+        end += rest.len();
+    }
+    if defaults.is_compact && !marks.is_replaced(item) {
+        return source[..start].trim_end().len()..end;
+    }
+    let mut start = marks.start_of(item);
+    let ends_the_run = |it: &Comment| defaults.keeps_comments && !it.text.starts_with("// ");
+    while let Some(above) = marks
+        .comment_above(start)
+        .filter(|it| is_plain(it) && !ends_the_run(it))
+    {
+        start = above.bytes.start;
+    }
+    with_its_lines(source, start..end)
+}
+
+fn body(selection: &Selection, file: &File, function: &Item) -> String {
+    let structure = file.structure;
+    let (source, last) = (structure.source, function.tokens.end - 1);
+    let column = " ".repeat(structure.tokens[function.tokens.start].column);
+    let marks = Vec::from_iter(file.marks.in_body(function));
+    if marks.is_empty() {
+        let lines = placeholders::body(structure, function, selection.has_std());
+        let lines = lines.iter().map(|line| format!("{column}    {line}\n"));
+        return format!("{{\n{}{column}}}", String::from_iter(lines));
+    }
+    let line = |mark: &Comment| {
+        let code = marks::code_of(mark).filter(|it| !it.is_empty())?;
+        Some(format!(
+            "{}{code}\n",
+            indent_before(source, mark.bytes.start)?
+        ))
+    };
+    let indent = indent_before(source, structure.bytes(last, last).start).unwrap_or(&column);
+    format!(
+        "{{\n{}{indent}}}",
+        String::from_iter(marks.into_iter().filter_map(line))
+    )
+}
+
+/// The edit that puts a mark's code in its place.
+fn unmarked(source: &str, comment: &Comment) -> Option<Edit> {
+    marks::text_of(comment)?;
+    let bytes = comment.bytes.clone();
+    Some(match marks::code_of(comment).filter(|it| !it.is_empty()) {
+        Some(code) => (bytes, code.into()),
+        None => (with_its_lines(source, bytes), String::new()),
+    })
+}
+
+/// The bytes of each paragraph of comments that may be code.
+fn commented_out(marks: &Marks) -> impl Iterator<Item = Range<usize>> {
+    let go_together = |one: &Comment, next: &Comment| {
+        let above = marks.comment_above(next.bytes.start);
+        is_plain(one) && is_plain(next) && above.is_some_and(|it| it.bytes == one.bytes)
+    };
+    let paragraphs = marks.comments.chunk_by(go_together);
+    let paragraphs = paragraphs.filter(|all| {
+        is_plain(&all[0]) && !comments::is_prose(all.iter().flat_map(Comment::lines))
+    });
+    paragraphs.map(|all| all[0].bytes.start..all[all.len() - 1].bytes.end)
+}
+
+fn is_plain(comment: &Comment) -> bool {
+    !comment.is_doc() && marks::text_of(comment).is_none()
+}
+
+/// `bytes` with its whole lines if nothing else is on them, and else with the spaces on one side.
+fn with_its_lines(source: &str, Range { start, end }: Range<usize>) -> Range<usize> {
+    let rest = source[end..].split_inclusive('\n').next().unwrap_or("");
+    let spaces = rest.len() - rest.trim_start().len();
+    match indent_before(source, start) {
+        Some(indent) if spaces == rest.len() => start - indent.len()..end + spaces,
+        None if spaces > 0 || rest.is_empty() => source[..start].trim_end().len()..end,
+        _ => start..end + spaces,
+    }
+}
+
+/// `stub` without the blank lines that removals have left and rustfmt would not. Those in a string stay.
+fn tidied(stub: &str, reference: &Structure) -> String {
+    let has_long_strings = reference.tokens.iter().any(|it| it.text.contains('\n'));
+    let tokens = has_long_strings.then(|| tokens::tokenize(stub)).flatten();
+    let lines_of = |token: &tokens::Token| token.line..token.line + token.text.lines().count();
+    let strings = Vec::from_iter(
+        tokens
+            .iter()
+            .flatten()
+            .map(lines_of)
+            .filter(|it| it.len() > 1),
+    );
+    let mut kept: Vec<&str> = Vec::new();
+    for (number, line) in (1..).zip(stub.lines()) {
+        let last = kept.last().copied().unwrap_or("");
+        if !strings.iter().any(|it| it.contains(&number)) {
+            if line.is_empty() && (last.is_empty() || last.ends_with('{')) {
+                continue;
+            }
+            if line.trim() == "}" && last.is_empty() {
+                kept.pop();
+            }
+        }
+        kept.push(line);
+    }
+    format!("{}\n", kept.join("\n").trim_end())
+}
