@@ -63,6 +63,14 @@ impl Destination {
         })
     }
 
+    /// The name of the folder that it unpacks to, if it is an archive.
+    pub fn top_folder(&mut self) -> Option<&mut String> {
+        match self {
+            Destination::Archive { top, .. } => Some(top),
+            Destination::Folder(_) => None,
+        }
+    }
+
     pub fn write(&self, copy: &BTreeMap<String, impl AsRef<[u8]>>) -> Result<()> {
         match self {
             Destination::Archive { path, top } => {

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use minijinja::context;
 
 use super::destination::Destination;
 use crate::course::workspace::{self, LOCK, Lock};
 use crate::course::{BinaryTree, MANIFEST, TEST_ROOT, embedded};
+use crate::text;
 use crate::ui::Lines;
 
 const BLANK_FILES: [(&str, &str); 5] = [
@@ -39,7 +40,26 @@ pub fn built_in(folder: &Path) -> Result<(Lines, Lock)> {
     let next = "To learn, go into that folder and run `patience`.\n\
                 To teach, read docs/instructors.md there. It holds the answers, so give students a \
                 `patience handout`.";
-    write(folder, embedded::course()?, next)
+    let mut course = embedded::course()?;
+    let manifest = with_own_seeds(&text::decode(&course[MANIFEST]))?;
+    course.insert(MANIFEST.into(), manifest.into());
+    write(folder, course, next)
+}
+
+/// The seeds in the program's source are public, and with them the hidden games.
+fn with_own_seeds(manifest: &str) -> Result<String> {
+    const KEY: &str = ", seed = ";
+    let mut parts = manifest.split(KEY);
+    let mut changed = parts.next().unwrap_or_default().to_string();
+    for rest in parts {
+        // TOML's numbers have a sign.
+        let seed = getrandom::u64().context("cannot get a random number")? >> 1;
+        changed += &format!(
+            "{KEY}{seed}{}",
+            rest.trim_start_matches(|it: char| it.is_ascii_digit())
+        );
+    }
+    Ok(changed)
 }
 
 pub fn blank(folder: &Path) -> Result<(Lines, Lock)> {

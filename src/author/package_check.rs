@@ -4,18 +4,43 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use crate::course::package::{Package, is_hidden};
-use crate::course::{Exercise, Tree};
+use super::needs::Needs;
+use super::stub_check;
+use crate::course::package::{has_hidden_name, is_hidden, manifest};
+use crate::course::{CourseFiles, Exercise, Tree};
 use crate::runner::ExerciseVerdict;
 use crate::runner::compile::Tools;
 use crate::runner::package_rules::{RuleList, examples};
-use crate::source::structure::Structure;
 use crate::source::{module_files, syntax};
 
 const EXAMPLES_SHOWN: usize = 5;
 
 /// Refuses case files that would count for nothing, and hidden tests that visible ones need.
-pub fn refuse_misplaced_tests(package: &Package) -> Result<()> {
+pub fn refuse_misplaced_tests(course_files: &CourseFiles, exercise: &Exercise) -> Result<()> {
+    let (package, needs) = (
+        &course_files.packages[&exercise.name],
+        Needs::of(course_files, exercise),
+    );
+    let (folder, all) = (&package.folder, Vec::from_iter(package.files.keys()));
+    for test in manifest::list(&package.manifest, "test") {
+        let (root, name) = (
+            manifest::test_root(test),
+            test.get("name").and_then(|it| it.as_str()),
+        );
+        if name.is_some_and(has_hidden_name) && !is_hidden(&root) {
+            bail!(
+                "{folder}/{root} is a hidden test by its name in Cargo.toml, but not by its own. Move it to tests/hidden.rs."
+            );
+        }
+    }
+    let mut hidden = all
+        .iter()
+        .filter(|it| package.is_hidden(it) && !it.ends_with(".rs"));
+    if let Some(path) = hidden.find(|it| needs.visible.names(it, &all)) {
+        bail!(
+            "{folder}/{path} is hidden by its name, but code that students get names it. Rename it, or list it in `hand_out`."
+        );
+    }
     let tests = Tree::from_iter(
         package
             .test_sources()
@@ -106,21 +131,6 @@ pub fn notes(
     examples.sort();
     examples.dedup();
 
-    let mut calls = Vec::new();
-    for (file, source) in exercise
-        .files_in(reference)
-        .filter(|_| !package.has_written_stub)
-    {
-        let structure = Structure::of(source);
-        let own = structure
-            .items
-            .iter()
-            .filter(|it| it.keyword == "!" && !structure.is_in_tests(it));
-        calls.extend(
-            own.map(|it| format!("{folder}/src/{file}:{}", structure.tokens[it.head].line)),
-        );
-    }
-
     let notes = [
         (
             "The stub passes these rules. It earns nothing untouched, but any change to its code earns them:",
@@ -138,14 +148,11 @@ pub fn notes(
             "These examples in the docs are left out. One counts if the stub and the reference both have it, and `cargo test` runs it:",
             examples,
         ),
-        (
-            "The stub keeps these macro calls as they are. See that they give no answer away:",
-            calls,
-        ),
     ];
     Ok(notes
         .into_iter()
         .filter_map(|(what, places)| listed(what, places))
+        .chain(stub_check::notes(course_files, &[exercise]))
         .collect())
 }
 

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use super::needs::Needs;
+use super::stub_check;
+use crate::course::history::History;
 use crate::course::package;
 use crate::course::{CourseFiles, EXERCISES, Tree, Work, backup, warm_ups, workspace};
 use crate::files;
@@ -12,6 +15,8 @@ use crate::ui::Lines;
 /// Writes the outdated files, and says which.
 pub fn write(course_files: &CourseFiles) -> Result<Lines> {
     course_files.need_reference("`stubs`")?;
+    let all = Vec::from_iter(&course_files.course.exercises);
+    stub_check::refuse_slips(course_files, &all)?;
     let mut lines = Lines::default();
     for (path, stub) in outdated(course_files)? {
         match backup::replace(&course_files.course.root, &path, &stub)? {
@@ -33,6 +38,12 @@ pub fn write(course_files: &CourseFiles) -> Result<Lines> {
         };
         lines.plain(format!("{verb} {path}{}", backup.unwrap_or_default()));
     }
+    for exercise in &all {
+        History::of(course_files, exercise).keep_reset()?;
+    }
+    stub_check::notes(course_files, &all)
+        .iter()
+        .for_each(|it| lines.advice(it));
     lines.good("The stubs are up to date.");
     Ok(lines)
 }
@@ -59,9 +70,12 @@ pub fn outdated_in_packages(
     course_files: &CourseFiles,
 ) -> Result<BTreeMap<String, Option<Vec<u8>>>> {
     let (course, mut outdated) = (&course_files.course, BTreeMap::new());
-    for (name, package) in &course_files.packages {
+    for name in course_files.packages.keys() {
         let exercise = course.exercise(name)?;
-        let (mut wanted, folder) = (package.public_files(exercise), exercise.crate_in(EXERCISES));
+        let (mut wanted, folder) = (
+            Needs::of(course_files, exercise).in_course(),
+            exercise.crate_in(EXERCISES),
+        );
         let stubs = exercise.tree_in(&course_files.stubs);
         let present = course.root.join(&folder);
         let present = present

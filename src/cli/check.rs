@@ -6,7 +6,7 @@ use super::{CourseOption, Exit, setup};
 use crate::runner::Scope;
 use crate::student::check::{self, CheckReport, Selection};
 use crate::student::{Checker, Progress, goal_of, messages};
-use crate::ui::{Lines, Room, console, explain_compiler};
+use crate::ui::{Lines, Room, Tone, console, explain_compiler};
 
 /// Test the first unfinished exercise, a named one, or all
 #[derive(clap::Args, Default)]
@@ -59,6 +59,9 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
             console::keep_in_view(&explain_compiler::advice(failure), &lines)?;
         }
         report.warnings.iter().for_each(|it| console::warn(it));
+        if let Some(advice) = &report.correction {
+            console::remark(&Lines::new(Tone::Advice, advice));
+        }
     }
     Ok(match report.first_failure() {
         Some(_) => Exit::Failure,

@@ -58,7 +58,7 @@ pub enum Command {
         /// Hand out only this assignment's exercises, and those that they build on
         #[arg(long, value_name = "NAME")]
         assignment: Option<String>,
-        /// Where students install patience from, for the README: a git address or a folder
+        /// Where students install patience from, for the README: a git address or a folder. It is remembered
         #[arg(long, value_name = "SOURCE")]
         install_from: Option<String>,
     },

@@ -25,9 +25,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::course::Course;
+use crate::course::{Course, CourseFiles};
 use crate::student::commands::{self, Solution};
-use crate::student::{update, watch};
+use crate::student::{restore, update, watch};
 use crate::ui::console;
 
 /// Learn Rust by writing two games against tests, or grade a class that did.
@@ -92,6 +92,20 @@ enum Command {
     Reset {
         /// An exercise's name or file
         exercise: String,
+    },
+    /// Bring back work that has turned into its stub, or an earlier version of an exercise
+    #[command(
+        after_help = "Examples:\n  patience restore\n  patience restore card\n  patience restore card --list\n  patience restore card --version 12"
+    )]
+    Restore {
+        /// An exercise's name or file [default: all that have lost work, or else the one that you last checked]
+        exercise: Option<String>,
+        /// Show its versions, and change nothing
+        #[arg(long, conflicts_with = "version")]
+        list: bool,
+        /// The version to bring back [default: the one before the present one]
+        #[arg(long, value_name = "N")]
+        version: Option<u64>,
     },
     /// Compare your file with the reference, once its tests pass
     #[command(after_help = "Examples:\n  patience solution card\n  patience solution card --force")]
@@ -162,6 +176,14 @@ fn dispatch(course_option: &CourseOption, command: Command) -> Result<Exit> {
         }
         Command::Hint { exercise } => commands::hint(course()?, exercise, setup::checker)?,
         Command::Reset { exercise } => commands::reset(course()?, &exercise)?,
+        Command::Restore {
+            exercise,
+            list: true,
+            ..
+        } => restore::list(&CourseFiles::load(course()?)?, exercise)?,
+        Command::Restore {
+            exercise, version, ..
+        } => restore::restore(&CourseFiles::load(course()?)?, exercise, version)?,
         Command::Solution { exercise, force } => {
             match commands::solution(setup::checker(course()?)?, exercise, force)? {
                 Solution::Shown(lines) => lines,

@@ -1,10 +1,12 @@
 //! A course's code, tests and drivers, read from disk once.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::handout::editions::{Editions, Origin};
 use super::package::{self, Package};
 use super::{Course, EXERCISES, Exercise, SOLUTIONS, STUBS, Suite, Tree, Work};
 use super::{drivers, exercise_of, has_reference, original_crate, pruning, rename_crate, warm_ups};
@@ -23,6 +25,8 @@ pub struct CourseFiles {
     pub derived: BTreeMap<String, Stub>,
     /// `None` in a handout.
     pub reference: Option<Work>,
+    /// The handouts that it has written.
+    pub editions: Editions,
     pub suite: Suite,
     /// The exercises that are packages of their own, by name.
     pub packages: BTreeMap<String, Package>,
@@ -76,6 +80,7 @@ impl CourseFiles {
             *source = rename_crate(source);
         }
         Ok(CourseFiles {
+            editions: Editions::load(&course.root)?,
             suite: Suite::load(&course)?,
             drivers: read_folder(&course, drivers::FOLDER)?,
             manifest: files::read_text(&folder.join("Cargo.toml"))?,
@@ -141,15 +146,38 @@ impl CourseFiles {
         self.library_part(&self.stubs)
     }
 
+    /// Whether each of its files is its stub, or one that it had in an earlier handout.
     pub fn is_untouched(&self, work: &Work, exercise: &Exercise) -> bool {
         exercise.files_in(work).all(|(file, source)| {
-            let stub = self
-                .stubs
-                .get(&exercise.key_of(file))
-                .map_or("", String::as_str);
+            let key = exercise.key_of(file);
+            let stub = self.stubs.get(&key).map_or("", String::as_str);
             // A package's stub may pass a rule, which a comment or a formatter must not earn.
-            source == stub || (exercise.is_package && tokens::is_same_code(source, stub))
+            source == stub
+                || (exercise.is_package && tokens::is_same_code(source, stub))
+                || self.is_an_earlier_stub(&key, || tokens::fingerprint(source), None)
         })
+    }
+
+    /// Whether code with this hash was the stub of a file in `origin`, or in any handout of the course.
+    /// What was once given and is now the answer may have been written anew, so that does not count.
+    pub fn is_an_earlier_stub(
+        &self,
+        key: &str,
+        hash: impl FnOnce() -> String,
+        origin: Option<&Origin>,
+    ) -> bool {
+        let hash = LazyCell::new(hash);
+        let is_now = |work: &Work| {
+            work.get(key)
+                .is_some_and(|it| tokens::fingerprint(it) == *hash)
+        };
+        let mut earlier = self
+            .editions
+            .stubs_of(key)
+            .chain(origin.and_then(|it| it.stub_of(key)));
+        earlier.any(|it| *it == *hash)
+            && !is_now(&self.stubs)
+            && !self.reference.as_ref().is_some_and(is_now)
     }
 
     /// The whole crate with `work` in it, by paths relative to the course.

@@ -42,6 +42,8 @@ pub(super) struct ExerciseEntry {
     #[serde(default)]
     pub package: bool,
     pub given: Option<Spanned<Vec<String>>>,
+    #[serde(default)]
+    pub hand_out: Vec<String>,
     pub tests: Option<Spanned<String>>,
     pub test_seconds: Option<Spanned<f64>>,
     #[serde(default)]
@@ -116,6 +118,9 @@ pub struct Exercise {
     pub(super) is_package: bool,
     /// The files of a package's `src` that students get as they are, and cannot change.
     pub given: Option<Vec<String>>,
+    /// Files and folders that students get although nothing of theirs names them. They are relative to
+    /// a package, and otherwise to the course.
+    pub hand_out: Vec<String>,
     /// Only a package's tests that have this in their names are rules.
     pub tests: Option<String>,
     /// In place of the course's limit.

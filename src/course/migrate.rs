@@ -5,7 +5,7 @@
 
 use toml::Table;
 
-use super::package::{STUB_FILE, manifest};
+use super::package::{STUB_FILE, is_hidden, manifest};
 use super::{BinaryTree, Course, Exercise, Tree};
 use crate::source::module_files;
 use crate::source::stubs::{self, Defaults, Fate, Stays};
@@ -89,6 +89,27 @@ pub fn given(files: &BinaryTree, manifest: &Table, root: &str, is_handout: bool)
         |path: &&String| is_handout || !path.ends_with(".rs") || used.contains(&path.as_str());
     let given = code.keys().filter(|it| *it != root).filter(is_given);
     given.map(|path| path["src/".len()..].into()).collect()
+}
+
+/// Data such as `.hidden` was not hidden, and the visible tests that name it must go on passing.
+pub fn data_of_visible_tests(files: &BinaryTree) -> Vec<String> {
+    let tests = files
+        .iter()
+        .filter(|(path, _)| path.ends_with(".rs") && !is_hidden(path));
+    let is_needed = |path: &&String| {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let is_named = || {
+            tests
+                .clone()
+                .any(|it| text::decode(it.1).contains(&format!("{name}\"")))
+        };
+        let was_hidden = path.contains("/hidden") && path.starts_with("tests/");
+        is_hidden(path)
+            && !was_hidden
+            && !name.ends_with(".rs")
+            && (name.starts_with('.') || is_named())
+    };
+    files.keys().filter(is_needed).cloned().collect()
 }
 
 /// Dependencies were optimised, and the limits on time were set by that.

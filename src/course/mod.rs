@@ -11,6 +11,7 @@ pub mod drivers;
 pub mod embedded;
 mod fingerprint;
 pub mod handout;
+pub mod history;
 mod lessons;
 mod location;
 mod manifest;
@@ -158,6 +159,12 @@ impl Course {
 /// Whether the course at `root` is a complete one, and not a handout.
 pub fn has_reference(root: &Path) -> bool {
     root.join(SOLUTIONS).join("src").is_dir()
+}
+
+/// Whether `path` is `place`, or is in that folder.
+fn is_within(path: &str, place: &str) -> bool {
+    let rest = path.strip_prefix(place.trim_end_matches('/'));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// Makes the examples in doc comments import the students' crate in place of the reference.

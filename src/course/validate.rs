@@ -14,6 +14,7 @@ use super::{
     Assignment, Comparison, Course, Exercise, Limits, Points, criteria, drivers, no_such,
     original_crate,
 };
+use crate::source::module_files::joined;
 use crate::text;
 
 /// Every key is accepted whichever number a file has. `migrate` has what the earlier ones mean.
@@ -93,6 +94,11 @@ pub(super) fn course(source: &str, root: PathBuf) -> Result<Course> {
             practice: entry.practice,
             is_package: is_package(entry, &exercises)?,
             given: entry.given.clone().map(Spanned::into_inner),
+            hand_out: (entry
+                .hand_out
+                .iter()
+                .map(|it| joined("", &it.replace('\\', "/"))))
+            .collect(),
             tests: entry.tests.clone().map(Spanned::into_inner),
             test_seconds: entry.test_seconds.as_ref().map(test_seconds).transpose()?,
             hints: trimmed(&entry.hints),

@@ -81,6 +81,13 @@ impl Exercise {
         Ok(files)
     }
 
+    /// Whether its `hand_out` has this file, or a folder that it is in. A backup there does not count.
+    pub fn lists(&self, path: &str) -> bool {
+        let is_backup = path.split('/').any(package::is_like_a_backup);
+        let mut listed = self.hand_out.iter();
+        listed.any(|it| it == path || (!is_backup && super::is_within(path, it)))
+    }
+
     pub fn key_of(&self, file: &str) -> String {
         match file == self.file {
             true => self.name.clone(),

@@ -1,6 +1,6 @@
 //! Reading and editing Rust source.
 
-mod comments;
+pub mod comments;
 pub mod examples;
 pub mod module_files;
 pub mod modules;

@@ -5,6 +5,8 @@
 
 use proc_macro2::{Delimiter, LineColumn, TokenStream, TokenTree};
 
+use crate::text;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// A name or a keyword.
@@ -44,6 +46,18 @@ pub fn is_same_code(one: &str, other: &str) -> bool {
         ))
     };
     one == other || code(one).is_some_and(|one| Some(one) == code(other))
+}
+
+/// A hash that ignores comments and formatting, as they change no mark. It is stored, so it must
+/// never change between releases.
+pub fn fingerprint(source: &str) -> String {
+    // Tokens take far more memory than text, and no real exercise file is this long.
+    const MAX_TOKENIZED_BYTES: usize = 128 << 10;
+    let tokens = (source.len() <= MAX_TOKENIZED_BYTES).then(|| tokenize(source));
+    match tokens.flatten() {
+        Some(tokens) => text::fingerprint(tokens.iter().map(|token| &token.text)),
+        None => text::fingerprint([source]),
+    }
 }
 
 /// How often the tokens `wanted` follow each other in `source`.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{CheckedExercise, Checker, Completion, State};
-use crate::course::{CourseFiles, Points};
+use super::{CheckedExercise, Checker, Completion, State, correction, restore};
+use crate::course::{CourseFiles, Points, history};
 use crate::runner::{CompileFailure, CompilerWarning, ExerciseVerdict, RuleVerdict};
 
 pub enum Selection<'a> {
@@ -20,6 +20,8 @@ pub enum Selection<'a> {
 pub struct CheckReport {
     pub exercises: Vec<CheckedExercise>,
     pub warnings: Vec<String>,
+    /// What to do in a corrected handout.
+    pub correction: Option<String>,
     /// Only if one exercise was checked.
     pub own_tests: Option<ExerciseVerdict>,
     pub course_files: Arc<CourseFiles>,
@@ -27,6 +29,7 @@ pub struct CheckReport {
 
 pub fn run(mut checker: Checker, selection: Selection) -> Result<CheckReport> {
     let course = &Arc::clone(&checker.course_files).course;
+    let lost = history::keep_all(&checker.course_files, &checker.work);
     let name = match selection {
         Selection::Next => checker.first_unfinished()?,
         Selection::Named(name) => Some(name.into()),
@@ -36,7 +39,12 @@ pub fn run(mut checker: Checker, selection: Selection) -> Result<CheckReport> {
     let exercises = one.map_or_else(|| course.exercises_of(None), |one| Ok(vec![one]))?;
     let report = CheckReport {
         exercises: checker.check(&exercises)?,
-        warnings: checker.warnings(&exercises)?,
+        warnings: [
+            checker.warnings(&exercises)?,
+            Vec::from_iter(restore::warning(&lost)),
+        ]
+        .concat(),
+        correction: correction::advice(&checker.course_files, &checker.work),
         own_tests: one.map_or(Ok(None), |one| checker.own_tests(one))?,
         course_files: Arc::clone(&checker.course_files),
     };

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::hints::{self, Hints};
-use super::{Checker, Route, State, lesson, messages};
+use super::{Checker, Route, State, correction, lesson, messages, restore};
+use crate::course::history::{self, History};
 use crate::course::{
     Course, CourseFiles, EXERCISES, Exercise, SOLUTIONS, backup, completed, rename_crate,
 };
@@ -23,6 +24,11 @@ pub fn list(mut checker: Checker) -> Result<Lines> {
         if let Some(next) = progress.first_unfinished(&route.through(assignment)) {
             lines.plain(format!("Next in {}: {}", assignment.name, next.work_path()));
         }
+    }
+    let lost = history::keep_all(&checker.course_files, &checker.work);
+    let correction = correction::advice(&checker.course_files, &checker.work);
+    for advice in restore::warning(&lost).into_iter().chain(correction) {
+        lines.gap().advice(advice);
     }
     Ok(lines)
 }
@@ -98,6 +104,11 @@ pub fn reset(course: Course, name: &str) -> Result<Lines> {
         course_files.course.exercise(name)?,
     );
     let (stubs, mut backups) = (exercise.tree_in(&course_files.stubs), Vec::new());
+    let mut history = History::of(&course_files, exercise);
+    // A file that cannot be read is a reason to start again, and it gets a backup below.
+    if let Ok(work) = course_files.read_work() {
+        history.keep(&work)?;
+    }
     for file in exercise.files_on_disk(root)? {
         let path = exercise.path_of(&file);
         if !stubs.contains_key(&path) && !course_files.gives(exercise, &file) {
@@ -109,10 +120,15 @@ pub fn reset(course: Course, name: &str) -> Result<Lines> {
     for (path, stub) in &stubs {
         backups.extend(backup::replace(root, path, stub)?);
     }
+    history.keep_reset()?;
     let what = exercise.path_of(if stubs.len() == 1 { &exercise.file } else { "" });
     let mut lines = Lines::new(Tone::Plain, format!("{what} is the stub again."));
     match backups.is_empty() {
-        false => lines.plain(format!("Your work is kept in {}", backups.join(", "))),
+        false => lines.plain(format!(
+            "Your work is kept in {}\n`patience restore {}` brings it back.",
+            backups.join(", "),
+            exercise.name
+        )),
         true => lines.plain("There was no work of yours in it to back up."),
     }
     Ok(lines)

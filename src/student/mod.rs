@@ -3,11 +3,13 @@
 pub mod check;
 mod checker;
 pub mod commands;
+mod correction;
 mod hints;
 mod lesson;
 pub mod messages;
 mod own_tests;
 mod progress;
+pub mod restore;
 mod route;
 mod state;
 pub mod submit;

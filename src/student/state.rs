@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::course::{Course, Exercise, STATE_FOLDER};
 use crate::files;
@@ -22,6 +23,9 @@ pub struct State {
     pub skips_warm_ups: bool,
     /// The exercise whose warm-ups the student went back for. They pass over the others on the way.
     pub aim: Option<String>,
+    /// What a later release has added.
+    #[serde(flatten)]
+    unknown: serde_json::Map<String, Value>,
 }
 
 impl State {
@@ -71,12 +75,18 @@ impl State {
         let before = State::load(course);
         let mut state = before.clone();
         change(&mut state);
-        if state == before {
+        if state == before || is_newer(course) {
             return Ok(());
         }
         state.format = FORMAT;
         files::write_atomically(&path(course), serde_json::to_string_pretty(&state)? + "\n")
     }
+}
+
+/// Whether the file is in a later format, which must stay as it is for the program that wrote it.
+fn is_newer(course: &Course) -> bool {
+    let json = files::read_text(&path(course)).unwrap_or_default();
+    serde_json::from_str(&json).is_ok_and(|it: Value| it["format"].as_u64() > Some(FORMAT.into()))
 }
 
 fn path(course: &Course) -> PathBuf {

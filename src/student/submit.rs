@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{Checker, Progress, warnings};
-use crate::course::{Course, CourseFiles, EXERCISES, archive, exercise_of, warm_ups};
+use super::{Checker, Progress, correction, restore, warnings};
+use crate::course::handout::editions::{ORIGIN, Origin};
+use crate::course::{Course, CourseFiles, EXERCISES, archive, exercise_of, history, warm_ups};
 use crate::files;
 use crate::runner::Scope;
 use crate::runner::compile::{Toolchain, Tools};
@@ -90,6 +91,12 @@ pub fn write_archive(
             .into_iter()
             .filter_map(|it| Some((it.clone(), read(&it).ok()?))),
     );
+    sources.extend(
+        course
+            .iter()
+            .filter_map(origin_of)
+            .map(|it| (ORIGIN.into(), it)),
+    );
     files::write_atomically(&path, archive::pack(sources)?)
         .context("nothing was written. Give --out a file in a folder that you can write to")?;
     Ok(WrittenArchive {
@@ -100,12 +107,21 @@ pub fn write_archive(
     })
 }
 
+/// Tells the grader which stubs the work began with, as the course may have changed since.
+fn origin_of(course: &Course) -> Option<Vec<u8>> {
+    let stubs = CourseFiles::load(course.clone()).ok()?.stubs;
+    serde_json::to_vec_pretty(&Origin::of(&course.exercises, &stubs)).ok()
+}
+
 /// What the grader will not see of the student's folder. This needs no compiler.
 pub fn warnings(course_files: &CourseFiles, assignment: Option<&str>) -> Result<Vec<String>> {
     let work = course_files.read_work()?;
     let exercises = course_files.course.exercises_of(assignment)?;
     let links = Links::find(course_files, &work);
-    warnings::find(course_files, &work, &links, &exercises)
+    let mut warnings = warnings::find(course_files, &work, &links, &exercises)?;
+    warnings.extend(restore::warning(&history::keep_all(course_files, &work)));
+    warnings.extend(correction::advice(course_files, &work));
+    Ok(warnings)
 }
 
 /// Runs the visible tests on only the files that are handed in.

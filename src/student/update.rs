@@ -9,8 +9,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::course::handout::editions::Origin;
 use crate::course::handout::record::{self, Record};
 use crate::course::handout::{Handout, PublicManifest};
+use crate::course::{Course, CourseFiles, history};
 use crate::course::{EXERCISES, MANIFEST, STUBS, TestFile, Tree, backup, has_reference, warm_ups};
 use crate::runner::diagnosis::{self, Signatures};
 use crate::source::{module_files, modules};
@@ -34,7 +36,7 @@ pub fn apply(root: &Path, handout: &Path, force: bool) -> Result<Lines> {
         text::excerpt(&received.record.course, 1),
         old.course
     );
-    received
+    let newer = received
         .validate()
         .with_context(|| format!("cannot use {shown} as a handout"))?;
     let is_older = !force && received.record.is_older_than(&old);
@@ -63,6 +65,10 @@ pub fn apply(root: &Path, handout: &Path, force: bool) -> Result<Lines> {
         old: &old,
         report: UpdateLog::default(),
     };
+    // An update that was cut short may have left a course that cannot be loaded.
+    if let Ok(own) = Course::load(root).and_then(CourseFiles::load) {
+        update.move_renamed_work(&own, &newer, &new)?;
+    }
     for path in old.files.keys().filter(|it| !new.files.contains_key(*it)) {
         update.remove(path)?;
     }
@@ -139,6 +145,18 @@ fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tree)>
     new.assignment_files.extend(others.clone());
     let kept_times = old.revised.iter().filter(|it| others.contains_key(it.0));
     (new.revised).extend(kept_times.map(|(name, time)| (name.clone(), *time)));
+    let is_kept = |name: &String| {
+        kept.iter()
+            .any(|it| it.contains(&format!("/{name}/")) || it.ends_with(&format!("/{name}.rs")))
+    };
+    for (name, stubs) in old.origin.stubs.iter().filter(|it| is_kept(it.0)) {
+        new.origin
+            .stubs
+            .entry(name.clone())
+            .or_insert(stubs.clone());
+    }
+    // This copy is where the student works.
+    new.is_correction = false;
     new.format = new.format.max(old.format);
     Ok((new, tree))
 }
@@ -221,12 +239,69 @@ struct UpdateLog {
     new_warm_ups: usize,
     /// The folders of the packages that have new files.
     packages: BTreeSet<String>,
+    /// The stubs of the exercises that have a new name.
+    renamed: BTreeSet<String>,
     written: usize,
     removed: usize,
 }
 
 impl Update<'_> {
+    /// Takes the work on each exercise that has a new name along.
+    fn move_renamed_work(
+        &mut self,
+        own: &CourseFiles,
+        newer: &CourseFiles,
+        record: &Record,
+    ) -> Result<()> {
+        let Ok(work) = own.read_work() else {
+            return Ok(());
+        };
+        history::keep_all(own, &work);
+        let [before, now] = [own, newer].map(|it| Origin::of(&it.course.exercises, &it.stubs));
+        let (mut moved, mut left) = (Tree::new(), Vec::new());
+        for old in &own.course.exercises {
+            let new = before
+                .new_name(&old.name, &now)
+                .and_then(|it| newer.course.exercise(it).ok());
+            // Another assignment's exercise may happen to have the same stub.
+            let stays =
+                !now.stubs.contains_key(&old.name) && record.files.contains_key(&old.work_path());
+            let Some(new) = new.filter(|_| !stays) else {
+                continue;
+            };
+            for (file, text) in old.files_in(&work) {
+                let path = new.path_of(if file == old.file { &new.file } else { file });
+                moved.insert(path, text.into());
+                left.push(old.path_of(file));
+            }
+            let (from, to) = (&old.name, new.work_path());
+            self.report.notes.plain(format!(
+                "{from} is now called {}. Your work is in {to}.",
+                new.name
+            ));
+            self.report
+                .renamed
+                .extend(new.tree_in(&newer.stubs).into_keys());
+        }
+        for (path, text) in &moved {
+            let is_in_the_way =
+                self.read(path)?.is_some_and(|it| it != *text) && !left.contains(path);
+            if is_in_the_way {
+                self.back_up(path)?;
+            }
+            self.write(path, text)?;
+        }
+        for path in left.iter().filter(|it| !moved.contains_key(*it)) {
+            fs::remove_file(self.root.join(path))
+                .with_context(|| format!("cannot remove {path}"))?;
+        }
+        Ok(())
+    }
+
     fn update_exercise(&mut self, path: &str, stub: &str) -> Result<()> {
+        if self.report.renamed.contains(path) && self.root.join(path).exists() {
+            return Ok(());
+        }
         match self.read(path)? {
             Some(work) if work == stub => {}
             Some(work) if !self.old.is_unchanged(path, &work) => self.compare_stubs(path, stub)?,

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Request;
 use super::code::{self, Version};
 use super::manifest::Manifest;
+use crate::author::mentions::Mentions;
 use crate::author::package_check::listed;
 use crate::course::BinaryTree;
 use crate::course::package::manifest::{self, FILE, LOCK, table_at};
@@ -23,6 +24,8 @@ pub struct Imported {
     /// The student's main file. Like those that are `given`, it is relative to `src`.
     pub file: String,
     pub given: Vec<String>,
+    /// The files and folders of a whole starter, beside its code and its tests.
+    pub listed: Vec<String>,
     /// Where its files came from, by the start of their paths in the package.
     pub origins: Vec<(String, PathBuf)>,
     /// A file whose tests the solution has changed, as students cannot.
@@ -181,7 +184,6 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
         imported.files.extend(stub.code.iter().map(in_stub));
     } else {
         imported.file = root;
-        given.extend(reference.data.keys().cloned());
     }
     ensure!(
         reference.code.contains_key(&imported.file),
@@ -215,11 +217,12 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
             code::with_library_renamed(&text::decode(source), &old_name, &manifest.library_name())
                 .into();
     }
-    let named = names_in(&imported.files);
+    // Of any other stub's data, students get what their code names.
     given.retain(|path| {
-        path.ends_with(".rs")
-            || whole_starter.is_some()
-            || path.split('/').skip(1).any(|it| named.contains(it))
+        let is_data = !path.ends_with(".rs");
+        let is_odd =
+            package::has_hidden_name(path) || path.split('/').any(package::is_like_a_backup);
+        !is_data || (whole_starter.is_some() && !is_odd)
     });
     let tests = manifest::list(&manifest.table, "test")
         .iter()
@@ -235,6 +238,18 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
             .transpose()?
             .map(|it| (LOCK.into(), it)),
     );
+    let is_there = |place: &String| {
+        imported
+            .files
+            .keys()
+            .any(|it| it.split('/').next() == Some(place))
+    };
+    imported.listed = imported
+        .listed
+        .iter()
+        .filter(|it| is_there(it))
+        .cloned()
+        .collect();
     let crates = manifest.write_into(&mut imported.files)?;
     given.extend(crates.iter().map(|it| it.display().to_string()));
     imported.notes.extend(listed(
@@ -382,9 +397,24 @@ fn copy_rest(
             .any(|it| path.starts_with(it))
     };
     if let Some(starter) = starter {
-        imported
-            .files
-            .extend(package::read_files(starter, is_rest)?);
+        let own = package::read_files(starter, is_rest)?;
+        let mut places = BTreeSet::from_iter(own.keys().map(|it| top(it)));
+        places.retain(|it| {
+            !tops.contains(it) && !package::has_hidden_name(it) && !package::is_like_a_backup(it)
+        });
+        let (mut for_hidden, mut for_others) = (Mentions::default(), Mentions::default());
+        for (path, source) in package::read_files(folder, |it| it.ends_with(".rs"))? {
+            let side = if package::is_hidden(&path) {
+                &mut for_hidden
+            } else {
+                &mut for_others
+            };
+            side.add_code(&text::decode(&source));
+        }
+        places
+            .retain(|it| !own.contains_key(it) || !for_hidden.covers(it) || for_others.covers(it));
+        imported.listed = places.into_iter().collect();
+        imported.files.extend(own);
     }
     imported.files.extend(package::read_files(folder, |path| {
         is_rest(path) && tops.contains(&top(path))

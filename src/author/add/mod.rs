@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::package_check;
+use super::needs::Needs;
+use super::{handout, package_check};
 use crate::course::workspace::{self, Lock};
 use crate::course::{Course, EXERCISES, MANIFEST, Points, SOLUTIONS, has_reference, why_no_name};
 use crate::runner::{Code, Scope};
@@ -84,7 +85,7 @@ pub fn add(
         let message = message.replace(&format!("{SOLUTIONS}/{name}"), &from.to_string_lossy());
         anyhow!(
             "{name} was not added. {}{message}",
-            cause.unwrap_or_default()
+            cause.as_deref().unwrap_or_default()
         )
     };
     notes.extend(trial.fit_the_reference().map_err(in_source)?);
@@ -97,10 +98,9 @@ pub fn add(
          Check --solution and --stub."
     );
     notes.extend(package_check::notes(&tools, exercise, &on_stub)?);
-    files::write_tree(
-        folder.path(),
-        &tools.course_files.packages[name].public_files(exercise),
-    )?;
+    handout::trial::refuse_untold_needs(&tools, exercise).map_err(in_source)?;
+    let public = Needs::of(&tools.course_files, exercise).in_course();
+    files::write_tree(folder.path(), &public)?;
     files::write_tree(folder.path(), &exercise.tree_in(&tools.course_files.stubs))?;
     move_in(course, folder.path(), name, &trial.entry())?;
 

@@ -37,7 +37,7 @@ fn capitals_count() {
 }
 "#;
 
-const HIDDEN: &str = r#"//! No handout has a file in `tests` whose name starts with `hidden`.
+const HIDDEN: &str = r#"//! No handout has a file that has `hidden` in its name.
 
 use NAME::count_vowels;
 

@@ -8,7 +8,7 @@ use toml::Value;
 
 use super::import::Imported;
 use super::{Request, manifest};
-use crate::author::package_check;
+use crate::author::{package_check, stub_check};
 use crate::course::package::manifest::FILE;
 use crate::course::{Course, CourseFiles, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::runner::compile::{Builder, Owner, Toolchain, Tools};
@@ -59,7 +59,9 @@ impl<'a> Trial<'a> {
     /// Changes the settings until the reference passes with room to spare, and says what it has changed.
     pub fn fit_the_reference(&mut self) -> Result<Vec<String>> {
         let (usual, mut notes) = (self.course.limits.test_seconds, Vec::new());
-        package_check::refuse_misplaced_tests(&self.tools()?.course_files.packages[self.name])?;
+        let course_files = &self.tools()?.course_files;
+        stub_check::refuse_slips(course_files, &[&course_files.course.exercises[0]])?;
+        package_check::refuse_misplaced_tests(course_files, &course_files.course.exercises[0])?;
         self.seconds = Some(TRIAL_SECONDS[0].max(usual));
         let mut verdict = match self.run_reference() {
             Err(error) if error.is::<NoRules>() && self.add_test_that_it_compiles()? => {
@@ -209,6 +211,10 @@ impl<'a> Trial<'a> {
             ("file", Some(self.package.file.as_str().into())),
             ("package", Some(true.into())),
             ("given", Some(self.package.given.clone().into())),
+            (
+                "hand_out",
+                (!self.package.listed.is_empty()).then(|| self.package.listed.clone().into()),
+            ),
             ("tests", self.request.tests.clone().map(Value::from)),
             (
                 "allow",

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Problems, Verifier};
-use crate::author::stubs;
+use crate::author::{stub_check, stubs};
 use crate::course::unscored::unscored_tests;
 use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, Tree};
 use crate::files;
@@ -35,6 +35,16 @@ pub fn stubs(verifier: &Verifier) -> Result<Problems> {
     let course_files = &verifier.tools.course_files;
     let course = &course_files.course;
     let mut problems = Problems::new();
+    let all = Vec::from_iter(&course.exercises);
+    problems.extend(
+        stub_check::refuse_slips(course_files, &all)
+            .err()
+            .map(|it| it.to_string()),
+    );
+    (verifier.notes()).extend(stub_check::notes(
+        course_files,
+        &Vec::from_iter(course.modules()),
+    ));
     let in_packages = stubs::outdated_in_packages(course_files)?;
     for path in stubs::outdated(course_files)?
         .keys()

@@ -3,20 +3,20 @@
 use anyhow::Result;
 
 use super::{Problems, Verifier};
+use crate::author::handout::trial;
 use crate::author::package_check;
 use crate::course::SOLUTIONS;
-use crate::runner::package_rules::RuleList;
 use crate::runner::{Code, Scope};
 use crate::ui::explain_course::lost_point;
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
     let (tools, mut problems, mut packages) = (&verifier.tools, Problems::new(), Vec::new());
-    for (name, package) in &tools.course_files.packages {
+    for name in tools.course_files.packages.keys() {
         let exercise = tools.course_files.course.exercise(name)?;
-        match package_check::refuse_misplaced_tests(package)
-            .and_then(|()| RuleList::of(tools, exercise))
+        match package_check::refuse_misplaced_tests(&tools.course_files, exercise)
+            .and_then(|()| trial::refuse_untold_needs(tools, exercise))
         {
-            Ok(_) => packages.push(exercise),
+            Ok(()) => packages.push(exercise),
             Err(error) => problems.push(format!("{error:#}")),
         }
     }

@@ -1,5 +1,6 @@
 //! What a handout is made of. `handout` writes one, and `update` reads it.
 
+pub mod editions;
 mod public_manifest;
 mod read;
 pub mod record;

@@ -35,8 +35,8 @@ impl Handout {
         handout.with_context(|| format!("cannot use {shown} as a handout"))
     }
 
-    /// Refuses a handout that this program could not run.
-    pub fn validate(&self) -> Result<()> {
+    /// The course in it, without its folder. A handout that this program could not run is refused.
+    pub fn validate(&self) -> Result<CourseFiles> {
         ensure!(self.files.contains_key(MANIFEST), "it has no {MANIFEST}");
         let temp = files::write_to_temp_folder(&self.files)?;
         files::write_tree(temp.path(), &self.data)?;
@@ -50,7 +50,7 @@ impl Handout {
             let is_listed = self.record.work.contains(&path);
             ensure!(is_listed, "its {} leaves out {path}", record::FILE);
         }
-        Ok(())
+        Ok(course_files)
     }
 
     /// `find` gives the content at a path in the handout, if there is such a file.

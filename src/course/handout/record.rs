@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::editions::Origin;
 use crate::course::{EXERCISES, STUBS};
 use crate::text;
 
@@ -38,6 +39,11 @@ pub struct Record {
     /// in milliseconds since 1970.
     #[serde(default)]
     pub revised: BTreeMap<String, u64>,
+    /// Whether students may have begun these exercises in an earlier handout.
+    #[serde(default)]
+    pub is_correction: bool,
+    #[serde(flatten)]
+    pub origin: Origin,
 }
 
 impl Record {

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Package, is_hidden, strings_in};
+use super::{Package, strings_in};
 use crate::course::BinaryTree;
 use crate::text;
 
@@ -102,12 +102,19 @@ impl Package {
     /// The files that a test, or the student's code in it, may read as it runs. No case's answer is one.
     pub fn data(&self, with_hidden: bool) -> BinaryTree {
         let mut data = self.files.clone();
-        data.retain(|path, _| !is_hidden(path) || (with_hidden && !path.ends_with(".rs")));
+        data.retain(|path, _| !self.is_hidden(path) || (with_hidden && !path.ends_with(".rs")));
         for path in self.case_files() {
             data.remove(path);
             data.remove(&format!("{}.{STATUS}", split(path).0));
         }
         data
+    }
+
+    /// The file with the input of the case at `path`, if it has one.
+    #[cfg(feature = "instructor")]
+    pub fn input_file_of(&self, path: &str) -> Option<String> {
+        let paths = INPUT.map(|ending| format!("{}.{ending}", split(path).0));
+        paths.into_iter().find(|it| self.files.contains_key(it))
     }
 
     fn find(&self, stem: &str, endings: &[&str]) -> Option<&Vec<u8>> {

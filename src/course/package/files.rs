@@ -16,14 +16,16 @@ pub const EMPTY_FOLDER: &str = ".empty-folder";
 /// A handout holds each file twice, and `update` takes 64 MiB.
 const MAX_BYTES: usize = 16 << 20;
 
-/// Whether a file of a package stays out of handouts: `tests/hidden.rs`, `tests/hidden_big/a.csv`.
+/// Whether a file of a package is hidden by its name, as `tests/hidden.rs` and `data/Hidden2/a.csv` are.
+/// Code in `src` cannot be, as every test is built with it.
 pub fn is_hidden(path: &str) -> bool {
-    let is_marked = |name: &str| {
-        let rest = name.strip_prefix("hidden");
-        rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-    };
-    path.strip_prefix("tests/")
-        .is_some_and(|inside| inside.split('/').any(is_marked))
+    has_hidden_name(path)
+        && !path.starts_with("src/")
+        && !(path.contains("/src/") && !path.starts_with("tests/"))
+}
+
+pub fn has_hidden_name(path: &str) -> bool {
+    path.to_lowercase().contains("hidden")
 }
 
 /// The text of each string in `source`.
@@ -52,6 +54,32 @@ pub fn is_left_over(name: &str) -> bool {
         || ["~", ".swp", ".snap.new"]
             .iter()
             .any(|it| name.ends_with(it))
+}
+
+/// Whether a file or a folder is probably a tool's or a backup, although a test may have such data.
+pub fn is_like_a_backup(name: &str) -> bool {
+    const ENDINGS: [&str; 11] = [
+        "bak",
+        "backup",
+        "bk",
+        "old",
+        "orig",
+        "rej",
+        "save",
+        "swp",
+        "swo",
+        "tmp",
+        "pending-snap",
+    ];
+    const NAMES: [&str; 4] = ["__macosx", ".history", ".ipynb_checkpoints", "mutants.out"];
+    let name = name.to_lowercase();
+    name.rsplit_once('.')
+        .is_some_and(|it| ENDINGS.contains(&it.1))
+        || NAMES.contains(&name.as_str())
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || name.ends_with(":zone.identifier")
+        || (name.starts_with('#') && name.ends_with('#'))
 }
 
 /// The paths of the files below `folder`. A name that starts with a dot counts only among the data:

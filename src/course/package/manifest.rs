@@ -45,6 +45,40 @@ pub fn roots<'a>(manifest: &Table, paths: impl Iterator<Item = &'a String> + Clo
         .collect()
 }
 
+/// The roots of the build script, and of the benchmarks and examples that cargo will not do without.
+#[cfg(feature = "instructor")]
+pub fn other_roots(manifest: &Table) -> Vec<String> {
+    let script = manifest
+        .get("package")
+        .and_then(|it| it.get("build")?.as_str());
+    let mut roots = vec![joined("", script.unwrap_or("build.rs"))];
+    for (key, folder) in [("bench", "benches"), ("example", "examples")] {
+        roots.extend(list(manifest, key).iter().map(|it| root_of(it, folder)));
+    }
+    roots
+}
+
+/// The root of a `[[test]]`.
+pub fn test_root(test: &Value) -> String {
+    root_of(test, "tests")
+}
+
+fn root_of(target: &Value, usual_folder: &str) -> String {
+    let text = |key| target.get(key).and_then(Value::as_str);
+    let usual = format!("{usual_folder}/{}.rs", text("name").unwrap_or(""));
+    joined("", text("path").unwrap_or(&usual))
+}
+
+/// Drops each other `[[test]]`, as cargo refuses a manifest that lists one whose file is missing.
+pub fn retain_tests(manifest: &mut Table, keep: impl Fn(&str) -> bool) {
+    if let Some(Value::Array(tests)) = manifest.get_mut("test") {
+        tests.retain(|test| {
+            let root = test_root(test);
+            keep(&root) || (!super::is_hidden(&root) && keep(&root.replace(".rs", "/main.rs")))
+        });
+    }
+}
+
 /// Calls `change` with the folder of each dependency that is given by its path.
 pub fn each_path(
     table: &mut Table,

@@ -17,9 +17,11 @@ use crate::source::module_files;
 use crate::source::stubs::{self, Stub};
 use crate::text;
 pub use cases::ProgramCase;
+pub use files::{
+    EMPTY_FOLDER, as_text, is_hidden, is_left_over, is_like_a_backup, read_files, strings_in,
+};
 #[cfg(feature = "instructor")]
-pub use files::list_files;
-pub use files::{EMPTY_FOLDER, as_text, is_hidden, is_left_over, read_files, strings_in};
+pub use files::{has_hidden_name, list_files};
 
 /// The starter's `src` that an author wrote, beside the reference's. Without one, it is derived.
 pub const STUB_FOLDER: &str = "stub";
@@ -38,6 +40,10 @@ pub struct Package {
     pub files: BinaryTree,
     /// The files of `src` that only tests are built with.
     pub test_modules: BTreeSet<String>,
+    /// Those that the author has listed as `given`.
+    pub given: Vec<String>,
+    /// The files and folders that the author has listed to `hand_out`.
+    pub listed: Vec<String>,
     pub has_program: bool,
     pub has_written_stub: bool,
 }
@@ -64,18 +70,27 @@ impl Package {
         let source = source.with_context(|| format!("{shown} is missing. Restore it."))?;
         let mut manifest = manifest::parse(&shown, &source)?;
         manifest::refuse_unsupported(&shown, &source, &manifest)?;
-        let mut given = exercise.given.clone();
+        let (mut given, mut listed) = (exercise.given.clone(), exercise.hand_out.clone());
         if migrate::is_earlier(exercise) {
             given.get_or_insert_with(|| migrate::given(&files, &manifest, &root, is_handout));
+            listed.extend(migrate::data_of_visible_tests(&files));
             migrate::optimise_dependencies(&mut manifest);
         }
         let given = Vec::from_iter(given.iter().flatten().map(|file| format!("src/{file}")));
         if let Some(missing) = given.iter().find(|it| !files.contains_key(*it)) {
             anyhow::bail!("{folder}/{missing} is missing. Restore it, or take it out of `given`.");
         }
+        let is_there = |own: &&String| files.keys().any(|path| super::is_within(path, own));
+        if let Some(missing) = listed.iter().find(|it| !is_there(it) && !is_handout) {
+            anyhow::bail!(
+                "{folder}/{missing} is missing. Restore it, or take it out of `hand_out`."
+            );
+        }
         let is_given = |path: &str| path.ends_with(".snap") || given.iter().any(|it| it == path);
 
         let mut written = take_folder(&mut files, STUB_FOLDER, |_| true);
+        written.retain(|path, _| !path.split('/').any(is_like_a_backup));
+        files.retain(|path, _| !super::is_within(path, STUB_FOLDER));
         written.extend(
             files
                 .remove(STUB_FILE)
@@ -114,6 +129,22 @@ impl Package {
             "{folder} has no stub of {root}. Correct its `file` in course.toml."
         );
 
+        // Data that the stub reads is the course's. Any other in `src` is a part of the reference.
+        let is_wanted_data = |path: &String| {
+            let name = path.rsplit('/').next().unwrap_or(path);
+            let is_named = |source: &String| {
+                source.contains(name) && strings_in(source).iter().any(|it| it.ends_with(name))
+            };
+            let mut readers = stub
+                .values()
+                .chain(given.iter().filter_map(|it| whole.get(it)));
+            !path.ends_with(".rs")
+                && !stub.contains_key(path)
+                && (exercise.lists(path) || readers.any(is_named))
+        };
+        let data = Vec::from_iter(code.extract_if(.., |path, _| is_wanted_data(path)));
+        files.extend(data.into_iter().map(|(path, text)| (path, text.into())));
+
         whole.extend(stub.clone());
         let is_handed_out = |root: &&String| stub.contains_key(*root) || is_given(root);
         let modules = roots
@@ -145,6 +176,8 @@ impl Package {
                 manifest,
                 files,
                 test_modules,
+                given,
+                listed,
                 has_written_stub,
             },
             stub: stub.into_iter().map(keyed).collect(),
@@ -195,33 +228,26 @@ impl Package {
         )
     }
 
-    /// The manifest without the hidden tests, as cargo refuses one that lists a missing test.
-    pub fn public_manifest(&self) -> Table {
-        let mut manifest = self.manifest.clone();
-        if let Some(toml::Value::Array(tests)) = manifest.get_mut("test") {
-            tests.retain(|test| {
-                let text = |key| test.get(key).and_then(toml::Value::as_str);
-                let usual = format!("tests/{}", text("name").unwrap_or(""));
-                !is_hidden(&module_files::joined("", text("path").unwrap_or(&usual)))
-            });
-        }
-        manifest
+    /// Whether a file is hidden by its name. The author may say that data with such a name is not.
+    pub fn is_hidden(&self, path: &str) -> bool {
+        let is_listed = |own: &String| files::has_hidden_name(own) && super::is_within(path, own);
+        is_hidden(path) && (path.ends_with(".rs") || !self.listed.iter().any(is_listed))
     }
 
-    /// What students get beside their own files, by paths relative to the course.
+    /// The files that cargo takes for the roots of crates of tests.
     #[cfg(feature = "instructor")]
-    pub fn public_files(&self, exercise: &Exercise) -> BinaryTree {
-        let mut files = self.files.clone();
-        files.retain(|path, _| !is_hidden(path));
-        let manifest = self.public_manifest();
-        if manifest != self.manifest {
-            files.insert(manifest::FILE.into(), manifest.to_string().into());
-        }
-        let folder = exercise.crate_in(super::EXERCISES);
-        files
-            .into_iter()
-            .map(|(path, it)| (format!("{folder}/{path}"), it))
-            .collect()
+    pub fn test_roots(&self) -> Vec<String> {
+        let listed = Vec::from_iter(
+            manifest::list(&self.manifest, "test")
+                .iter()
+                .map(manifest::test_root),
+        );
+        let is_root = |path: &&String| match path.split('/').collect::<Vec<_>>()[..] {
+            ["tests", file] if file.ends_with(".rs") => true,
+            ["tests", _, "main.rs"] => true,
+            _ => listed.contains(path),
+        };
+        self.files.keys().filter(is_root).cloned().collect()
     }
 
     /// Whether `path` is a file of the course's tests.
@@ -254,20 +280,23 @@ fn text_files(files: &BinaryTree) -> Tree {
         .collect()
 }
 
-/// Takes the wanted files below `folder` out of `files`, and gives those that are text as files of `src`.
+/// Takes the wanted text files below `folder` out of `files`, and gives them as files of `src`.
 fn take_folder(files: &mut BinaryTree, folder: &str, is_wanted: impl Fn(&str) -> bool) -> Tree {
     let prefix = format!("{folder}/");
-    let taken = files.extract_if(.., |path, _| path.starts_with(&prefix) && is_wanted(path));
-    let in_src = |(path, bytes): (String, _)| {
-        Some((
+    let taken = files.extract_if(.., |path, bytes| {
+        path.starts_with(&prefix) && is_wanted(path) && str::from_utf8(bytes).is_ok()
+    });
+    let in_src = |(path, bytes): (String, Vec<u8>)| {
+        (
             path.replacen(&prefix, "src/", 1),
-            String::from_utf8(bytes).ok()?,
-        ))
+            String::from_utf8_lossy(&bytes).into(),
+        )
     };
-    taken.filter_map(in_src).collect()
+    taken.map(in_src).collect()
 }
 
-/// Takes backups and drafts of the answer out of `files`: those with half of the lines that `stub` lacks.
+/// Takes backups and drafts of the answer out of `files`, where a student's code could read them: those
+/// with half of the lines that `stub` lacks.
 fn take_copies(reference: &str, stub: &str, files: &mut BinaryTree) {
     fn lines(text: &str) -> BTreeSet<&str> {
         let lines = text.lines().map(str::trim);

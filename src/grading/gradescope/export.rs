@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
+use crate::course::handout::editions;
 use crate::course::package::{self, Package};
 use crate::course::workspace::{self, LOCK};
 use crate::course::{BinaryTree, Course, CourseFiles, MANIFEST, Points, SOLUTIONS, Tree, embedded};
@@ -130,9 +131,12 @@ fn course_tree(course_files: &CourseFiles) -> Result<Tree> {
     let manifest = course_files.manifest.clone();
     tree.insert(format!("{SOLUTIONS}/Cargo.toml"), manifest);
     tree.insert(diagnosis::FILE.into(), Signatures::load(root)?.to_json()?);
-    for path in [MANIFEST, LOCK] {
+    for path in [MANIFEST, LOCK, editions::FILE] {
         if root.join(path).exists() {
-            tree.insert(path.into(), files::read_text(&root.join(path))?);
+            tree.insert(
+                path.into(),
+                files::read_text_up_to(&root.join(path), editions::MAX_BYTES)?,
+            );
         }
     }
     // Only one compiler at a time fits into Gradescope's memory.

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::{self, NameMatch, last_part, shown};
 use super::search::{FoundFile, FoundSource, Origin};
-use super::wanted::hash_code;
 use crate::course::package::{Package, manifest};
 use crate::course::{Exercise, Tree, Work, completed};
 use crate::grading::model::Concern;
@@ -233,8 +232,9 @@ impl<'a> Folder<'a> {
 
     fn doubt_about(&self, file: &str, copies: &[Upload]) -> Option<Concern> {
         let counted = last(copies);
-        let differs =
-            |text: &str| text != counted.text && hash_code(text) != hash_code(counted.text);
+        let differs = |text: &str| {
+            text != counted.text && tokens::fingerprint(text) != tokens::fingerprint(counted.text)
+        };
         let path = shown(&counted.origin.path);
         // Someone who works in the original crate is never told that given files must stay as they are.
         if let Some(in_crate) = self.package.given_as(file) {

@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::choice::{self, Contents, ExerciseFiles};
-use super::crates;
 use super::entries::{Entry, Storage};
 use super::finder::{self, Ignored};
 use super::limits::ReadError;
@@ -14,6 +13,7 @@ use super::names::shown;
 use super::search::FileSearch;
 use super::uploaders::{self, Submission};
 use super::wanted::Wanted;
+use super::{crates, earlier_handouts};
 use crate::grading::model::{Concern, CourseSystem, HandIn, Reading, Roster, Sources, Uploader};
 use crate::text;
 
@@ -162,7 +162,21 @@ fn contents(wanted: &Wanted, submission: &Submission) -> Contents {
         let cause = format!("No file was handed in, only {instead}.");
         return Err(Reading::NoCode { cause });
     }
-    let mut search = FileSearch::new(wanted);
+    let mut search = searched(FileSearch::new(wanted), submission)?;
+    // Only now is it known which handout the work is from.
+    let renames = wanted.renames(search.findings.handout.as_ref());
+    if renames != search.renames {
+        search = FileSearch::new(wanted);
+        search.renames = renames;
+        search = searched(search, submission)?;
+    }
+    chosen(wanted, search)
+}
+
+fn searched<'a>(
+    mut search: FileSearch<'a>,
+    submission: &Submission,
+) -> Result<FileSearch<'a>, Reading> {
     for (entry, upload) in &submission.uploads {
         search.entry(entry, *upload).map_err(|error| match error {
             ReadError::Grader(error) => Reading::Failed {
@@ -173,12 +187,15 @@ fn contents(wanted: &Wanted, submission: &Submission) -> Contents {
             },
         })?;
     }
-    chosen(wanted, search)
+    Ok(search)
 }
 
 fn chosen(wanted: &Wanted, mut search: FileSearch) -> Contents {
     crates::adopt(&mut search.findings, wanted);
-    choice::choose(&search.findings, wanted)
+    earlier_handouts::note_lost_work(&mut search.findings, wanted);
+    let mut files = choice::choose(&search.findings, wanted)?;
+    earlier_handouts::account_for(&mut files, &search, wanted);
+    Ok(files)
 }
 
 /// The graded exercises whose files are neither empty nor the stub.

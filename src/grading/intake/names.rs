@@ -2,15 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::course::{Exercise, STATE_FOLDER};
+use crate::course::{Exercise, STATE_FOLDER, package};
 use crate::grading::lms;
 use crate::grading::model::file_names::{ending, is_copy_word, without_archive_endings, words};
 use crate::grading::model::names::is_number;
 use crate::text;
 
-const BACKUP_ENDINGS: [&str; 9] = [
-    "bak", "backup", "bk", "old", "orig", "rej", "save", "swp", "tmp",
-];
 const CLUTTER: [&str; 3] = ["target", "thumbs.db", "desktop.ini"];
 /// Folders that tools fill, some with copies of students' files. Nobody has such a name.
 const TOOL_FOLDERS: [&str; 9] = [
@@ -61,13 +58,9 @@ pub fn is_tool_folder(name: &str) -> bool {
 /// but at the top of a download it may be a student's name.
 pub fn is_clutter(name: &str) -> bool {
     name.starts_with('.')
-        || name.starts_with("~$")
-        || name.ends_with('~')
-        || name.ends_with(":Zone.Identifier")
-        || (name.starts_with('#') && name.ends_with('#'))
+        || package::is_like_a_backup(name)
         || is_tool_folder(name)
         || CLUTTER.contains(&name.to_lowercase().as_str())
-        || BACKUP_ENDINGS.contains(&ending(name).as_str())
 }
 
 /// A course system's name for a student may look like clutter, as `. Sam_11_assignsubmission_file` does.

@@ -1,6 +1,6 @@
 //! Searching a submission for every copy of an exercise file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 
 use super::archives::{self, FileSlice, Gunzip, Opened};
@@ -11,7 +11,9 @@ use super::limits::{
     MAX_UNPACKED_BYTES, MAX_ZIP_LIST_BYTES, ReadError,
 };
 use super::names::{self, NameMatch, shown};
+use super::renames::Renames;
 use super::wanted::{Wanted, declared_items};
+use crate::course::handout::{editions, record};
 use crate::course::package::{self, manifest};
 use crate::course::{Exercise, MANIFEST, Work, warm_ups};
 use crate::files::MAX_TEXT_BYTES;
@@ -94,6 +96,12 @@ pub struct Findings {
     /// Crates that were handed in, and that no exercise has taken.
     pub concerns: BTreeSet<Concern>,
     pub has_clutter: bool,
+    /// What the submission says that it started from.
+    pub handout: Option<editions::Origin>,
+    /// The old and the new name of each exercise whose files were found under the old one.
+    pub renamed: BTreeSet<(String, String)>,
+    /// By the name of an exercise that is gone: a file with work on it, and what it may have become.
+    pub lost_work: BTreeMap<String, (String, Vec<String>)>,
 }
 
 impl Findings {
@@ -112,6 +120,7 @@ pub struct FileSearch<'a> {
     source_bytes: usize,
     has_crates: bool,
     crate_bytes: usize,
+    pub renames: Renames,
     pub findings: Findings,
 }
 
@@ -127,6 +136,7 @@ impl<'a> FileSearch<'a> {
             source_bytes: 0,
             has_crates: wanted.exercises.iter().any(|it| it.own_crate().is_some()),
             crate_bytes: 0,
+            renames: wanted.renames(None),
             findings: Findings::default(),
         }
     }
@@ -321,6 +331,20 @@ impl<'a> FileSearch<'a> {
     }
 
     fn plain_file(&mut self, origin: &Origin, head: &[u8], content: &mut dyn Read) -> Result {
+        let is_ours = [editions::ORIGIN, record::FILE].contains(&origin.file_name());
+        if is_ours && !origin.path.contains("/src/") {
+            let said =
+                serde_json::from_reader(io::BufReader::new(content.take(MAX_TEXT_BYTES))).ok();
+            let said = said.filter(|it: &editions::Origin| !it.stubs.is_empty());
+            self.findings.handout = self.findings.handout.take().or(said);
+            return Ok(());
+        }
+        let mut origin = origin.clone();
+        if let Some((path, old, new)) = self.renames.apply(&origin.path) {
+            self.findings.renamed.insert((old.into(), new.into()));
+            origin.path = path;
+        }
+        let origin = &origin;
         let found = self.exercise_at(origin);
         // A warm-up may well have a name or a type that is like an exercise's.
         let is_warm_up = origin.path.contains(&format!("/{}/", warm_ups::FOLDER));
@@ -352,6 +376,14 @@ impl<'a> FileSearch<'a> {
     fn unrelated(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
         keep_first_few(&mut self.findings.unrelated, shown(&origin.path));
         let text = self.crate_file(origin, content)?;
+        if let Some((name, successors)) = self
+            .renames
+            .lost_work(&origin.path, &text)
+            .filter(|_| is_rust(origin))
+        {
+            let found = self.findings.lost_work.entry(name.into());
+            found.or_insert((shown(&origin.path), successors.into()));
+        }
         let named = names::exercise_named(origin.file_name(), &self.whole_course);
         if is_rust(origin) && named.is_none_or(|(_, it)| it <= NameMatch::Loose) {
             let items = &mut self.findings.stray_items;

@@ -1,9 +1,12 @@
 //! Which files are looked for in a submission.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::names::{has_archive_ending, last_part};
+use super::renames::Renames;
+use crate::course::handout::editions::Origin;
 use crate::course::package::Package;
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::grading::lms;
@@ -20,11 +23,15 @@ pub struct Wanted<'a> {
     pub stubs: &'a Work,
     /// By the exercise's name.
     pub packages: BTreeMap<&'a str, &'a Package>,
+    /// The course's earlier stubs and names. Some tests have no course.
+    course_files: Option<&'a CourseFiles>,
+    /// The stubs of all its exercises, as they are now.
+    now: Origin,
     /// For temporary files.
     pub scratch: PathBuf,
     /// The types and functions that the stubs declare.
     pub items: BTreeSet<&'a str>,
-    /// The [`hash_code`] of each stub.
+    /// The [`tokens::fingerprint`] of each stub.
     stub_hashes: BTreeMap<&'a str, String>,
 }
 
@@ -32,13 +39,15 @@ impl<'a> Wanted<'a> {
     pub fn new(exercises: &[&'a Exercise], stubs: &'a Work, scratch: &Path) -> Wanted<'a> {
         let own_stubs = (exercises.iter()).filter_map(|it| stubs.get_key_value(&it.name));
         let all_stubs = exercises.iter().flat_map(|it| it.files_in(stubs));
-        let hash = |(name, stub): (&'a String, &String)| (name.as_str(), hash_code(stub));
+        let hash = |(name, stub): (&'a String, &String)| (name.as_str(), tokens::fingerprint(stub));
         Wanted {
             exercises: exercises.to_vec(),
             graded: exercises.iter().map(|it| it.name.as_str()).collect(),
             ungraded: Vec::new(),
             stubs,
             packages: BTreeMap::new(),
+            course_files: None,
+            now: Origin::default(),
             scratch: scratch.into(),
             items: all_stubs
                 .flat_map(|(_, stub)| declared_items(stub))
@@ -60,6 +69,8 @@ impl<'a> Wanted<'a> {
             graded: graded.iter().map(|it| it.name.as_str()).collect(),
             ungraded: (files.course.exercises.iter().filter(|it| !is_wanted(it))).collect(),
             packages: packages.map(|(name, it)| (name.as_str(), it)).collect(),
+            course_files: Some(files),
+            now: Origin::of(&files.course.exercises, &files.stubs),
             ..Wanted::new(&exercises, &files.stubs, scratch)
         }
     }
@@ -72,8 +83,22 @@ impl<'a> Wanted<'a> {
         Wanted {
             ungraded,
             packages: self.packages.clone(),
+            course_files: self.course_files,
+            now: self.now.clone(),
             ..Wanted::new(&others, self.stubs, &self.scratch)
         }
+    }
+
+    /// Those that count for a submission which says that it is from `origin`.
+    pub fn renames(&self, origin: Option<&Origin>) -> Renames {
+        let all = [&self.exercises[..], &self.ungraded].concat();
+        let of = |files: &CourseFiles| Renames::of(&all, &self.now, &files.editions, origin);
+        self.course_files.map(of).unwrap_or_default()
+    }
+
+    /// Whether this was once the stub of the file with this key: in `origin`, or in any known handout.
+    pub fn was_a_stub(&self, key: &str, hash: &str, origin: Option<&Origin>) -> bool {
+        (self.course_files).is_some_and(|it| it.is_an_earlier_stub(key, || hash.into(), origin))
     }
 
     pub fn stub(&self, exercise: &Exercise) -> &'a str {
@@ -97,14 +122,14 @@ impl<'a> Wanted<'a> {
         })
     }
 
-    /// The [`hash_code`] of an exercise's main file, with that of each of the `others` that has work.
+    /// The [`tokens::fingerprint`] of an exercise's main file, with that of each of the `others` that has work.
     pub fn hash(&self, main: &str, others: &Work) -> String {
-        let mut parts = vec![hash_code(main)];
+        let mut parts = vec![tokens::fingerprint(main)];
         for (key, text) in others
             .iter()
             .filter(|(key, text)| self.is_written(key, text))
         {
-            parts.extend([key.clone(), hash_code(text)]);
+            parts.extend([key.clone(), tokens::fingerprint(text)]);
         }
         if parts.len() == 1 {
             parts.remove(0)
@@ -116,23 +141,17 @@ impl<'a> Wanted<'a> {
     /// Whether the file with this key of [`Work`] is neither empty nor its stub.
     pub fn is_written(&self, key: &str, text: &str) -> bool {
         let stub = self.stubs.get(key).map_or("", String::as_str);
-        text != stub && ![hash_code(stub), hash_code("")].contains(&hash_code(text))
+        let hash = LazyCell::new(|| tokens::fingerprint(text));
+        text != stub
+            && ![tokens::fingerprint(stub), tokens::fingerprint("")].contains(&hash)
+            && !self.was_a_stub(key, &hash, None)
     }
 
     /// Whether code with this [`Self::hash`] is empty, or still the stub.
     pub fn is_untouched(&self, exercise: &str, hash: &str) -> bool {
-        self.stub_hashes.get(exercise).is_some_and(|it| it == hash) || hash == hash_code("")
-    }
-}
-
-/// A hash that ignores comments and formatting, as they change no mark.
-pub fn hash_code(source: &str) -> String {
-    // Tokens take far more memory than text, and no real exercise file is this long.
-    const MAX_TOKENIZED_BYTES: usize = 128 << 10;
-    let tokens = (source.len() <= MAX_TOKENIZED_BYTES).then(|| tokens::tokenize(source));
-    match tokens.flatten() {
-        Some(tokens) => text::fingerprint(tokens.iter().map(|token| &token.text)),
-        None => text::fingerprint([source]),
+        self.stub_hashes.get(exercise).is_some_and(|it| it == hash)
+            || hash == tokens::fingerprint("")
+            || self.was_a_stub(exercise, hash, None)
     }
 }
 

@@ -44,6 +44,24 @@ pub enum Concern {
     GivenFileChanged { path: String },
     #[display("{path} has {changes}. The course's Cargo.toml has not, and was used in its place.")]
     OwnManifest { path: String, changes: String },
+    #[display(
+        "{path} is work on {old}, which the course no longer has, and there is none on {unstarted}. If \
+         that is its new name, rename the work, and add it with --one."
+    )]
+    ExerciseGone {
+        path: String,
+        old: String,
+        unstarted: String,
+    },
+    #[display(
+        "The work on {old} was graded as {new}. Code that calls it by the old name cannot compile."
+    )]
+    ModuleRenamed { old: String, new: String },
+    #[display(
+        "The work was graded as {name}, but in an earlier handout that name meant {other}. The \
+         submission does not say which handout it is from."
+    )]
+    NameReused { name: String, other: String },
     #[display("Only the last hand-in counts, but an earlier one has work that it lacks: {files}.")]
     EarlierAttempt { files: String },
     #[display(

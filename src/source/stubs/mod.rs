@@ -107,6 +107,8 @@ pub enum Remark {
     ValueLeftOut,
     MacroCallLeftOut,
     CommentLeftOut,
+    /// The author has written an item that tests can see in another way, or has taken it out.
+    ItemReplaced,
 }
 
 /// The stub of each file of the crate at `root` that students need, apart from those that `are_given`.

@@ -22,6 +22,8 @@ pub fn stub(selection: &Selection, file: &File) -> Stub {
             let is_in_kept = item.parent.is_none_or(|it| file.kept[it]);
             if item.keyword == "!" && is_in_kept && !marks.is_replaced(item) {
                 remark(Remark::MacroCallLeftOut);
+            } else if marks.is_replaced(item) && (item.keyword != "use" || item.is_public) {
+                remark(Remark::ItemReplaced);
             }
             continue;
         }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::requests::{Request, RequestQueue};
+use super::requests::SavedFiles;
 use crate::course::{
     Course, CourseFiles, EXERCISES, MANIFEST, SOLUTIONS, STUBS, TEST_ROOT, Tree, Work, package,
 };
@@ -33,8 +33,8 @@ struct Poll {
     whole_crate: Tree,
 }
 
-/// Queues the files as they are now, and again after each change, until the program ends.
-pub fn run(root: &Path, requests: &RequestQueue) {
+/// Gives `on_save` the files as they are now, and again after each change, until the program ends.
+pub fn run(root: &Path, on_save: impl Fn(SavedFiles)) {
     let (sender, events) = mpsc::sync_channel(1);
     // This fails if the system has no watches left, and polling then does the job alone.
     let _watcher = send_events(&source_folders(root, EXERCISES), sender.clone());
@@ -44,12 +44,12 @@ pub fn run(root: &Path, requests: &RequestQueue) {
         }
     };
     loop {
-        watch_work(root, requests, wait);
+        watch_work(root, &on_save, wait);
     }
 }
 
 /// Loads the course and watches the student's files, until the course itself changes.
-fn watch_work(root: &Path, requests: &RequestQueue, wait: impl Fn()) {
+fn watch_work(root: &Path, on_save: impl Fn(SavedFiles), wait: impl Fn()) {
     let course_tree = read_course(root);
     let course_files = Course::load(root).and_then(CourseFiles::load);
     let course_files = course_files.map(Arc::new).map_err(message);
@@ -65,7 +65,7 @@ fn watch_work(root: &Path, requests: &RequestQueue, wait: impl Fn()) {
         let is_saving = saving_since.is_some_and(|start| start.elapsed() < LONGEST_SAVE);
         if !is_saving && reported.as_ref() != Some(&poll) {
             let files = (course_files.clone()).and_then(|it| Ok((it, poll.work.clone()?)));
-            requests.push(Request::Saved(files));
+            on_save(files);
             (reported, saving_since) = (Some(poll), None);
         }
         wait();

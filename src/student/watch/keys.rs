@@ -16,6 +16,7 @@ pub fn labels(view: &View, can_scroll: bool) -> Vec<Label> {
     let mut labels = Vec::new();
     match view.mode {
         Mode::Verdict => {
+            labels.extend(view.lost.as_ref().map(|_| ("b", "bring back")));
             labels.extend([("t", "lesson"), ("h", "hint"), ("e", "edit")]);
             labels.extend([("n", "next"), ("l", "list")]);
             labels.extend((is_warm_up && !view.skips_warm_ups).then_some(("s", "skip warm-ups")));
@@ -55,6 +56,7 @@ pub fn press(view: &mut View, key: KeyCode, requests: &RequestQueue) {
         (KeyCode::Enter, &Mode::List(row)) if let Some(chosen) = view.progress.0.get(row) => {
             ask_worker(view, Request::Choose(chosen.name.clone()));
         }
+        (KeyCode::Char('b'), _) if view.lost.is_some() => view.restore_lost_work(),
         (KeyCode::Char('h'), _) => view.show_another_hint(),
         (KeyCode::Char('t') | KeyCode::Esc, Mode::Lesson(_))
         | (KeyCode::Char('l') | KeyCode::Esc, Mode::List(_)) => view.set_mode(Mode::Verdict),

@@ -22,9 +22,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use super::correction;
+use crate::course::history;
 use crate::ui::terminal::{Input, Mouse, Screen};
 use editor::{Display, Editor};
-use requests::{Request, RequestQueue};
+use requests::{Request, RequestQueue, SavedFiles};
 use view::{View, ViewChange};
 
 /// The first build cannot be cancelled, so quitting waits for the worker no longer than this.
@@ -36,13 +38,16 @@ pub fn run(root: PathBuf) -> Result<()> {
     let requests = Arc::new(RequestQueue::default());
     let (sender, changes) = mpsc::channel();
     let wake = screen.waker();
-    let send = move |change| {
+    let send = Arc::new(move |change| {
         let _ = sender.send(change);
         wake();
-    };
+    });
+    // The file watcher never ends, so it must not keep the channel open.
+    let weak = Arc::downgrade(&send);
+    let show = move |change| weak.upgrade().map_or((), |send| send(change));
     spawn(&requests, move |requests| worker::run(requests, send))?;
     spawn(&requests, move |requests| {
-        file_watcher::run(&root, requests)
+        file_watcher::run(&root, |files| on_save(files, requests, &show))
     })?;
     let result = event_loop(&mut screen, &requests, &changes);
     drop(screen);
@@ -53,6 +58,19 @@ pub fn run(root: PathBuf) -> Result<()> {
     let time_left = || deadline.saturating_duration_since(Instant::now());
     while changes.recv_timeout(time_left()).is_ok() {}
     result
+}
+
+/// The history is kept here and not by the worker, which passes over a save when the next one comes.
+fn on_save(files: SavedFiles, requests: &RequestQueue, show: &impl Fn(ViewChange)) {
+    requests.push(Request::Saved(files.clone()));
+    if let Ok((course_files, work)) = files {
+        let lost = history::keep_all(&course_files, &work);
+        let correction = correction::advice(&course_files, &work);
+        show(Box::new(|view| {
+            view.correction = correction;
+            view.lost = (!lost.is_empty()).then_some((course_files, lost));
+        }));
+    }
 }
 
 fn spawn(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::course::{CourseFiles, Exercise, Location};
 use crate::runner::ExerciseVerdict;
 use crate::student::hints::Hints;
-use crate::student::{CheckedExercise, Progress, goal_of, lesson, messages};
+use crate::student::{CheckedExercise, Progress, goal_of, lesson, messages, restore};
 use crate::text;
 use crate::ui::{Lines, Room, Tone, explain_compiler};
 
@@ -31,6 +31,10 @@ pub struct View {
     pub error: Option<String>,
     /// A finished exercise that was changed and passes, so that the previous one is current again.
     pub still_passes: Option<String>,
+    /// The exercises whose work has turned back into the stub, if there are any.
+    pub lost: Option<(Arc<CourseFiles>, Vec<String>)>,
+    /// What to do in a corrected handout.
+    pub correction: Option<String>,
     checked: Option<CheckedExercise>,
     pub own_tests: Option<ExerciseVerdict>,
     pub warnings: Vec<String>,
@@ -114,6 +118,16 @@ impl View {
         }
     }
 
+    /// The file watcher notices the files that this writes, like any save.
+    pub fn restore_lost_work(&mut self) {
+        if let Some((course_files, _)) = self.lost.take()
+            && let Err(error) = restore::lost_work(&course_files)
+        {
+            self.notice = Some(format!("error: {error:#}"));
+        }
+        self.set_mode(Mode::Verdict);
+    }
+
     pub fn missed_warm_up(&self) -> Option<&String> {
         self.checked.as_ref()?.missed_warm_up.as_ref()
     }
@@ -179,13 +193,34 @@ impl View {
         if let Mode::Lesson(lesson) = &self.mode {
             return (lesson.clone(), Lines::default());
         }
-        let mut lines = self.verdict_page(room);
+        let mut lines = self.about_the_folder();
+        let rows = room
+            .rows
+            .saturating_sub(lines.clone().wrapped(room.columns).0.len());
+        lines.append(self.verdict_page(Room { rows, ..room }));
         let hints = self.hints().zip(self.hints_shown);
         let mut hints = hints.map_or(Vec::new(), |(hints, count)| hints.paragraphs(count));
         let last = hints.pop().unwrap_or_default();
         hints.into_iter().for_each(|it| lines.gap().append(it));
         lines.gap();
         (lines, last)
+    }
+
+    /// It comes first, as the verdict is on code that the student does not mean.
+    fn about_the_folder(&self) -> Lines {
+        let mut lines = Lines::default();
+        if let Some(loss) = self
+            .lost
+            .as_ref()
+            .and_then(|it| restore::loss_in_words(&it.1))
+        {
+            lines.bad(loss);
+            lines.heading("Press b to bring it back.");
+        } else if let Some(advice) = &self.correction {
+            lines.advice(advice);
+        }
+        lines.gap();
+        lines
     }
 
     fn verdict_page(&self, room: Room) -> Lines {

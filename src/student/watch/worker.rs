@@ -30,10 +30,10 @@ struct Worker<'a> {
 }
 
 /// Serves requests until one says to quit.
-pub fn run(requests: &RequestQueue, send: impl Fn(ViewChange) + Send + Sync + 'static) {
+pub fn run(requests: &RequestQueue, send: Arc<dyn Fn(ViewChange) + Send + Sync>) {
     let mut worker = Worker {
         requests,
-        send: Arc::new(send),
+        send,
         files: None,
         last_work: None,
         checker: None,

@@ -227,12 +227,9 @@ impl<'a> PackageBuild<'a> {
             with_hidden,
             builder.is_incremental(),
         )?;
-        place.write_package(
-            &self.sources.files,
-            manifest,
-            &self.prepared.lock,
-            with_hidden,
-        )?;
+        place.write_package(&self.sources.files, manifest, &self.prepared.lock, |path| {
+            with_hidden || !self.package.is_hidden(path)
+        })?;
         let mut cargo = place.cargo(builder)?;
         cargo.arg("--no-run").envs(plan.linter.clone());
         let jobs = if builder.is_for_a_class() {

@@ -120,11 +120,8 @@ impl Place {
         with_hidden: bool,
         is_incremental: bool,
     ) -> Result<Table> {
-        let mut manifest = if with_hidden {
-            package.manifest.clone()
-        } else {
-            package.public_manifest()
-        };
+        let mut manifest = package.manifest.clone();
+        manifest::retain_tests(&mut manifest, |root| with_hidden || !is_hidden(root));
         manifest::each_path(&mut manifest, &mut |path| {
             *path = self.dependencies.join(&path).display().to_string();
             Ok(())
@@ -165,13 +162,11 @@ impl Place {
         sources: &BinaryTree,
         manifest: Table,
         lock: &str,
-        with_hidden: bool,
+        is_wanted: impl Fn(&str) -> bool,
     ) -> Result<()> {
         files::remove_folder(&self.package)?;
         let (manifest, lock) = (manifest.to_string().into_bytes(), lock.as_bytes().to_vec());
-        let sources = sources
-            .iter()
-            .filter(|(path, _)| with_hidden || !is_hidden(path));
+        let sources = sources.iter().filter(|(path, _)| is_wanted(path));
         let own = [(manifest::FILE, &manifest), (manifest::LOCK, &lock)];
         let all = sources
             .map(|(path, it)| (path.as_str(), it))
@@ -265,7 +260,7 @@ impl Prepared {
 
         let mut manifest = place.manifest(package, &[sources::no_tests()], true, false)?;
         manifest.remove("lints");
-        place.write_package(&empty, manifest, "", true)?;
+        place.write_package(&empty, manifest, "", |_| true)?;
         files::write_tree(
             &place.package,
             &[(NO_TESTS.into(), include_str!("variables.rs"))].into(),

@@ -1,28 +1,35 @@
 //! The students' copy of the course: it has no reference, hidden tests or code of known mistakes.
 
+mod account;
+mod leaks;
+mod readme;
+mod selection;
+pub(super) mod trial;
+mod workflow;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, bail, ensure};
-use minijinja::context;
 use walkdir::WalkDir;
 
 use super::destination::Destination;
-use super::selection::{self, select};
+use super::{package_check, stub_check};
 use crate::course::handout::PublicManifest;
+use crate::course::handout::editions::{self, Edition, Origin};
 use crate::course::handout::record::{self, Record};
 use crate::course::workspace::{self, LOCK, Lock};
 use crate::course::{BinaryTree, STUBS, Tree, Work, package};
 use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
-use crate::runner::compile::{Toolchain, Tools};
 use crate::runner::diagnosis::{self, Signatures};
 use crate::runner::package_rules::RuleList;
-use crate::source::modules;
-use crate::source::stubs;
+use crate::source::{modules, stubs};
 use crate::ui::Lines;
 use crate::{files, text};
+use selection::select;
+use trial::Progress;
 
 /// Copied as they are, if the course has them.
 const COPIED_FILES: [&str; 7] = [
@@ -35,7 +42,7 @@ const COPIED_FILES: [&str; 7] = [
     "docs/java-names.md",
 ];
 
-/// `install_from` is where students get the program: a git address or a folder.
+/// `install_from` is where students get the program: a git address or a folder. It is remembered.
 pub fn write(
     course_files: &CourseFiles,
     to: &Path,
@@ -43,22 +50,91 @@ pub fn write(
     install_from: Option<String>,
     progress: impl Fn(&str) + Send + Sync + 'static,
 ) -> Result<(Lines, Lock)> {
+    let (course, mut editions) = (&course_files.course, course_files.editions.clone());
+    editions.install_from = install_from.or(editions.install_from);
     let home = option_env!("CARGO_PKG_REPOSITORY").filter(|address| !address.is_empty());
-    let install_from = install_from.as_deref().or(home);
+    let install_from = editions.install_from.clone().or(home.map(String::from));
     let reference = course_files.need_reference("`handout`")?;
-    let destination = Destination::for_handout(to)?;
-    let course = &course_files.course;
+    let mut destination = Destination::for_handout(to)?;
     let assignment = assignment
         .map(|name| course.assignment(&name))
         .transpose()?;
     let assignment = assignment.map(|assignment| assignment.name.as_str());
     let exercises = course.handed_out(assignment)?;
-    let names: Vec<String> = exercises.iter().map(|it| it.name.clone()).collect();
+    let progress: Progress = Arc::new(progress);
 
-    let mut tree = select(course_files, &exercises)?;
-    refuse_answers(course_files, reference, &tree)?;
-    let mut data = with_originals(selection::data(course_files, &exercises));
-    let rules = add_rule_lists(course_files, &exercises, &mut data, progress)?;
+    stub_check::refuse_slips(course_files, &exercises)?;
+    let (mut record, mut handout, lock) = put_together(
+        course_files,
+        assignment,
+        &exercises,
+        install_from.as_deref(),
+        &progress,
+    )?;
+    refuse_answers(course_files, reference, &handout)?;
+    leaks::refuse(course_files, &exercises, &handout)?;
+    let kept_back = account::kept_back(course_files, &exercises, &handout);
+    trial::refuse_missing_files(course_files, &exercises, &kept_back, &progress)?;
+    trial::refuse_changed_modules(course_files, &exercises, &progress)?;
+
+    let id = text::fingerprint(handout.iter().flat_map(|(path, it)| [path.as_bytes(), it]));
+    let may_follow_others = course.is_in_an_earlier_format();
+    record.is_correction = may_follow_others || editions.has_any_before(&id, &record.origin);
+    let folder = destination.top_folder().map(|top| {
+        *top = editions.folder_for(&id, top, may_follow_others);
+        top.clone()
+    });
+    handout.insert(record::FILE.into(), record.to_json()?.into());
+    destination.write(&handout)?;
+
+    let names = Vec::from_iter(exercises.iter().map(|it| it.name.as_str()));
+    let (to, count) = (to.display(), text::count(names.len(), "exercise"));
+    let mut lines = Lines::default();
+    lines.good(format!("Wrote {to}, with {count}: {}.", names.join(", ")));
+    lines.append(account::describe(course_files, &exercises, &handout));
+    if let Some(folder) = folder.as_ref().filter(|_| record.is_correction) {
+        lines.plain(format!(
+            "It unpacks to {folder}, so it overwrites no work. Students who have begun take it with \
+             `patience update`."
+        ));
+    }
+    stub_check::notes(course_files, &exercises)
+        .iter()
+        .for_each(|it| lines.advice(it));
+    if install_from.is_none() {
+        lines.advice(
+            "Its README leaves it to you to say where to install patience from. --install-from \
+             writes that in, and is remembered.",
+        );
+    }
+    editions.add(Edition {
+        id,
+        folder,
+        origin: record.origin,
+    });
+    if let Err(error) =
+        files::write_if_changed(&course.root.join(editions::FILE), editions.to_json()?)
+    {
+        lines.advice(format!(
+            "The course will not remember this handout: {error:#}"
+        ));
+    }
+    Ok((lines, lock))
+}
+
+/// The record of a handout, and all its other files.
+fn put_together(
+    course_files: &CourseFiles,
+    assignment: Option<&str>,
+    exercises: &[&Exercise],
+    install_from: Option<&str>,
+    progress: &Progress,
+) -> Result<(Record, BinaryTree, Lock)> {
+    let course = &course_files.course;
+    let names: Vec<String> = exercises.iter().map(|it| it.name.clone()).collect();
+    let (tree, data) = select(course_files, exercises)?;
+    let (mut tree, mut data) = (tree, with_originals(data));
+    let rules = add_rule_lists(course_files, exercises, &mut data, progress)?;
     if let Some(path) = tree
         .keys()
         .chain(data.keys())
@@ -79,18 +155,18 @@ pub fn write(
     signatures
         .mistakes
         .retain(|it| names.contains(&it.exercise));
-    let readme = readme(course_files, assignment, &exercises, &tree, install_from)?;
-    tree.extend(workspace::cargo_files(course_files, &exercises)?);
+    let readme = readme::readme(course_files, assignment, exercises, &tree, install_from)?;
+    tree.extend(workspace::cargo_files(course_files, exercises)?);
     let generated = [
         (
             MANIFEST,
-            manifest(course_files, assignment, &names, &tree, &rules)?,
+            manifest(course_files, assignment, &names, &tree, &data, &rules)?,
         ),
         (diagnosis::FILE, signatures.to_json()?),
         ("Cargo.toml", workspace::manifest(Some(course))?),
         ("README.md", readme),
         (".gitignore", workspace::GITIGNORE.into()),
-        (record::WORKFLOW, workflow(install_from)?),
+        (record::WORKFLOW, workflow::workflow(install_from)?),
     ];
     tree.extend(generated.map(|(path, text)| (path.to_string(), text)));
     let mut tree = with_originals(tree);
@@ -110,21 +186,11 @@ pub fn write(
         modules: modules::declarations(&tree),
         files: record::fingerprints(&tree),
         data: record::fingerprints(&data),
+        is_correction: false,
+        origin: Origin::of(exercises.iter().copied(), &course_files.stubs),
     };
-    tree.insert(record::FILE.into(), record.to_json()?);
     data.extend(tree.into_iter().map(|(path, text)| (path, text.into())));
-    destination.write(&data)?;
-
-    let (to, count) = (to.display(), text::count(names.len(), "exercise"));
-    let mut lines = Lines::default();
-    lines.good(format!("Wrote {to}, with {count}: {}.", names.join(", ")));
-    if install_from.is_none() {
-        lines.advice(
-            "Its README leaves it to you to say where to install patience from. --install-from \
-             writes that in.",
-        );
-    }
-    Ok((lines, lock))
+    Ok((record, data, lock))
 }
 
 /// Students have no reference to list a package's rules. Returns the names of those that they get.
@@ -132,14 +198,15 @@ fn add_rule_lists(
     course_files: &CourseFiles,
     exercises: &[&Exercise],
     data: &mut BinaryTree,
-    progress: impl Fn(&str) + Send + Sync + 'static,
+    progress: &Progress,
 ) -> Result<Vec<String>> {
     let mut names = Vec::new();
     let packages = Vec::from_iter(exercises.iter().filter(|it| it.own_crate().is_some()));
     if !packages.is_empty() {
-        let toolchain = Toolchain::find(&course_files.course.root)?;
-        let tools = Tools::new(Arc::new(course_files.clone()), toolchain, progress)?;
+        let tools = trial::tools(course_files.clone(), progress)?;
         for exercise in packages {
+            package_check::refuse_misplaced_tests(course_files, exercise)?;
+            trial::refuse_untold_needs(&tools, exercise)?;
             let mut list = RuleList::of(&tools, exercise)?;
             list.rules.retain(|it| !package::is_hidden(&it.file));
             let json = list.to_json()?;
@@ -171,14 +238,6 @@ fn last_change(root: &Path) -> u64 {
     let latest = times.filter(|time| time.elapsed().is_ok()).max();
     let since_1970 = latest.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
     since_1970.map_or(0, |time| time.as_millis() as u64)
-}
-
-fn workflow(install_from: Option<&str>) -> Result<String> {
-    // GitHub's machines have neither the instructor's folders nor an SSH key.
-    let is_public = |it: &&str| matches!(it.split_once("://"), Some(("https" | "http" | "git", _)));
-    let source = install_from.filter(is_public).map(install_arguments);
-    let values = context! { source => source.transpose()? };
-    workspace::render(include_str!("workflow.yml.in"), values)
 }
 
 /// Adds the untouched copy of each file of the students' crate.
@@ -218,8 +277,8 @@ fn assignment_files(
     members.retain(|name, all| !all.is_empty() && only.is_none_or(|only| only == *name));
     let files_of = |(name, exercises): (&str, Vec<&Exercise>)| {
         let exercises = course.with_bases(&exercises);
-        let tree = with_originals(select(course_files, &exercises)?);
-        let data = with_originals(selection::data(course_files, &exercises));
+        let (tree, data) = select(course_files, &exercises)?;
+        let (tree, data) = (with_originals(tree), with_originals(data));
         let lists = exercises.into_iter().filter_map(rule_list_path);
         Ok((
             name.to_string(),
@@ -232,24 +291,44 @@ fn assignment_files(
     members.into_iter().map(files_of).collect()
 }
 
-/// Refuses a handout in which a missing or stray `// stub:` line would give students the answer.
-fn refuse_answers(course_files: &CourseFiles, reference: &Work, tree: &Tree) -> Result<()> {
-    let has_marks = stubs::has_marks;
-    let is_included = |file: &str| tree.contains_key(&format!("{EXERCISES}/src/{file}"));
-    for exercise in course_files.course.modules() {
+/// Refuses a handout in which an exercise has no marks, or a given file has some.
+fn refuse_answers(
+    course_files: &CourseFiles,
+    reference: &Work,
+    handout: &BinaryTree,
+) -> Result<()> {
+    let course = &course_files.course;
+    for exercise in course
+        .modules()
+        .filter(|_| course.is_in_an_earlier_format())
+    {
         ensure!(
-            !is_included(&exercise.file) || has_marks(&reference[&exercise.name]),
-            "{SOLUTIONS}/src/{} has no `// stub:` line, so students would get the answer. Mark \
-             each body that they are to write, as docs/course.md shows.",
-            exercise.file
+            !handout.contains_key(&exercise.work_path())
+                || stubs::has_marks(&reference[&exercise.name]),
+            "{} has no `// stub:` line, so students would get the answer. Mark each body that they \
+             are to write, as docs/course.md shows.",
+            exercise.path_in(SOLUTIONS)
         );
     }
-    for (file, source) in &course_files.given {
-        ensure!(
-            !is_included(file) || !file.ends_with(".rs") || !has_marks(source),
-            "{SOLUTIONS}/src/{file} has `// stub:` lines, but is no exercise in {MANIFEST}, so \
-             students would get the answer. List it there, or remove the file or its marks."
-        );
+    let stubs = Tree::from_iter(
+        course
+            .exercises
+            .iter()
+            .flat_map(|it| it.tree_in(&course_files.stubs)),
+    );
+    for (path, source) in handout
+        .iter()
+        .filter(|(path, _)| !stubs.contains_key(*path))
+    {
+        let file = path
+            .strip_prefix(EXERCISES)
+            .filter(|it| it.ends_with(".rs"));
+        if let Some(file) = file.filter(|_| stubs::has_marks(&text::decode(source))) {
+            bail!(
+                "{SOLUTIONS}{file} has `// stub:` lines, but {MANIFEST} has it given, so students would \
+                 get the answer. Make it a part of an exercise, or remove the file or its marks."
+            );
+        }
     }
     Ok(())
 }
@@ -267,12 +346,18 @@ fn manifest(
     assignment: Option<&str>,
     exercises: &[String],
     tree: &Tree,
+    data: &BinaryTree,
     listed_rules: &[String],
 ) -> Result<String> {
     let mut manifest =
         PublicManifest::read(&files::read_text(&course_files.course.root.join(MANIFEST))?)?;
     for (name, package) in &course_files.packages {
-        let files = package.files.keys().filter(|it| !package.is_test_code(it));
+        let is_out = |path: &&String| data.contains_key(&format!("{EXERCISES}/{name}/{path}"));
+        let files = package
+            .files
+            .keys()
+            .filter(is_out)
+            .filter(|it| !package.is_test_code(it));
         manifest.set_given(
             name,
             files.filter_map(|it| it.strip_prefix("src/")).collect(),
@@ -289,56 +374,4 @@ fn manifest(
             || tests.any(|(_, source)| text::after_word(source, function).next().is_some())
     });
     manifest.into_toml()
-}
-
-fn readme(
-    course_files: &CourseFiles,
-    assignment: Option<&str>,
-    exercises: &[&Exercise],
-    tree: &Tree,
-    install_from: Option<&str>,
-) -> Result<String> {
-    let course = &course_files.course;
-    let first = exercises.first();
-    let graded = exercises.iter().find(|it| !it.practice);
-    let drivers = course_files.all_drivers()?;
-    let docs = COPIED_FILES
-        .iter()
-        .filter(|it| it.starts_with("docs/") && tree.contains_key(**it));
-    workspace::render(
-        include_str!("handout.md.in"),
-        context! {
-            title => text::printable(&course.title),
-            assignment,
-            criteria => Vec::from_iter(course.criteria_of(assignment).iter().map(|it| {
-                let description = Vec::from_iter(it.description.split_whitespace()).join(" ");
-                let entry = format!("**{}**, out of {}. {description}", it.name, it.points);
-                text::printable(entry.trim_end())
-            })),
-            rust_version => workspace::rust_version(course),
-            source => install_from.map(install_arguments).transpose()?,
-            first => graded.or(first).map_or("NAME", |it| &it.name),
-            first_file => first.map_or(EXERCISES.into(), |it| it.work_path()),
-            warm_up => exercises.iter().find(|it| it.stands_alone()).map(|it| &it.name),
-            has_library => exercises.iter().any(|it| it.own_crate().is_none()),
-            package => exercises.iter().find_map(|it| it.own_crate()),
-            has_lessons => exercises.iter().any(|it| tree.contains_key(&it.lesson_path())),
-            has_game => exercises.iter().any(|it| drivers.iter().any(|by| by.exercise == it.name)),
-            docs => docs.cloned().collect::<Vec<_>>(),
-        },
-    )
-}
-
-/// What `cargo install` needs to find the program, in a form that every shell reads alike.
-fn install_arguments(source: &str) -> Result<String> {
-    let is_special = |c: char| c.is_control() || "\"$`!".contains(c);
-    ensure!(
-        !source.is_empty() && !source.contains(is_special) && !source.ends_with('\\'),
-        "--install-from needs a git address or a folder, without \", $, `, ! or a final \\."
-    );
-    Ok(if source.contains("://") {
-        format!("--git \"{source}\" patience")
-    } else {
-        format!("--path \"{source}\"")
-    })
 }

@@ -1,0 +1,93 @@
+//! What `handout` tells the author of what students get.
+
+use crate::author::package_check::listed;
+use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS};
+use crate::text;
+use crate::ui::Lines;
+
+/// The files beside the stubs and the visible tests that are in no handout, although they are neither
+/// hidden nor the reference's code. Paths are relative to the course.
+pub fn kept_back(
+    course_files: &CourseFiles,
+    exercises: &[&Exercise],
+    handout: &BinaryTree,
+) -> Vec<String> {
+    let mut paths = Vec::new();
+    for exercise in exercises {
+        let Some(package) = course_files.packages.get(&exercise.name) else {
+            let data = course_files.suite.data_for(&[]).into_keys();
+            paths.extend(data.filter(|it| !handout.contains_key(it)));
+            continue;
+        };
+        let reference = course_files
+            .reference
+            .iter()
+            .flat_map(|it| exercise.files_in(it));
+        let data = reference
+            .filter(|it| !it.0.ends_with(".rs"))
+            .map(|it| format!("src/{}", it.0));
+        let own = package
+            .files
+            .keys()
+            .filter(|it| !package.is_hidden(it))
+            .cloned();
+        let is_out = |path: &String| {
+            handout.contains_key(&format!("{}/{path}", exercise.crate_in(EXERCISES)))
+        };
+        let kept = own.chain(data).filter(|it| !is_out(it));
+        paths.extend(kept.map(|path| format!("{}/{path}", package.folder)));
+    }
+    paths.sort();
+    paths.dedup();
+    paths
+}
+
+pub fn describe(
+    course_files: &CourseFiles,
+    exercises: &[&Exercise],
+    handout: &BinaryTree,
+) -> Lines {
+    let stubs = exercises
+        .iter()
+        .flat_map(|it| it.tree_in(&course_files.stubs).into_keys());
+    let stubs = Vec::from_iter(stubs);
+    let (mut given, mut tests, mut data, mut lessons) = (0, 0, Vec::new(), 0);
+    for path in handout.keys().filter(|it| !stubs.contains(it)) {
+        let is_ours = path.contains("/Cargo.")
+            || path.starts_with("tests/ci/")
+            || path.ends_with("diagnoses.json");
+        let is_data =
+            !path.ends_with(".rs") && !path.ends_with(".snap") && !path.starts_with("tests/bugs/");
+        match path.split('/').next() {
+            Some("docs") => lessons += usize::from(path.starts_with("docs/lessons/")),
+            Some(EXERCISES | "tests") if is_ours => {}
+            Some(EXERCISES | "tests") if is_data => {
+                data.push(path.replacen(EXERCISES, SOLUTIONS, 1))
+            }
+            Some(EXERCISES | "tests") if path.contains("tests/") => tests += 1,
+            Some(EXERCISES) => given += 1,
+            _ => {}
+        }
+    }
+    let counts = [
+        (stubs.len(), "stub"),
+        (given, "given source file"),
+        (tests, "visible test file"),
+        (lessons, "lesson"),
+        (data.len(), "other file"),
+    ];
+    let counts = counts.iter().filter(|it| it.0 > 0);
+    let counts = Vec::from_iter(counts.map(|&(count, noun)| text::count(count, noun))).join(", ");
+    let mut lines = Lines::default();
+    if !counts.is_empty() {
+        let others = listed(&format!("Students get {counts}:"), data);
+        lines.plain(others.unwrap_or(format!("Students get {counts}.")));
+    }
+    let what = format!(
+        "They get neither the reference and the hidden tests, nor these files, which nothing of theirs \
+         needs. To hand one out, list it in `hand_out` in {MANIFEST}:"
+    );
+    let usual = "They get neither the reference nor the hidden tests.".into();
+    lines.plain(listed(&what, kept_back(course_files, exercises, handout)).unwrap_or(usual));
+    lines
+}

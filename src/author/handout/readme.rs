@@ -1,0 +1,59 @@
+//! A handout's README, and the command in it that installs the program.
+
+use anyhow::{Result, ensure};
+use minijinja::context;
+
+use crate::course::{CourseFiles, EXERCISES, Exercise, Tree, workspace};
+use crate::text;
+
+pub fn readme(
+    course_files: &CourseFiles,
+    assignment: Option<&str>,
+    exercises: &[&Exercise],
+    tree: &Tree,
+    install_from: Option<&str>,
+) -> Result<String> {
+    let course = &course_files.course;
+    let first = exercises.first();
+    let graded = exercises.iter().find(|it| !it.practice);
+    let drivers = course_files.all_drivers()?;
+    let docs = tree
+        .keys()
+        .filter(|it| it.starts_with("docs/") && it.matches('/').count() == 1);
+    workspace::render(
+        include_str!("readme.md.in"),
+        context! {
+            title => text::printable(&course.title),
+            assignment,
+            criteria => Vec::from_iter(course.criteria_of(assignment).iter().map(|it| {
+                let description = Vec::from_iter(it.description.split_whitespace()).join(" ");
+                let entry = format!("**{}**, out of {}. {description}", it.name, it.points);
+                text::printable(entry.trim_end())
+            })),
+            rust_version => workspace::rust_version(course),
+            source => install_from.map(install_arguments).transpose()?,
+            first => graded.or(first).map_or("NAME", |it| &it.name),
+            first_file => first.map_or(EXERCISES.into(), |it| it.work_path()),
+            warm_up => exercises.iter().find(|it| it.stands_alone()).map(|it| &it.name),
+            has_library => exercises.iter().any(|it| it.own_crate().is_none()),
+            package => exercises.iter().find_map(|it| it.own_crate()),
+            has_lessons => exercises.iter().any(|it| tree.contains_key(&it.lesson_path())),
+            has_game => exercises.iter().any(|it| drivers.iter().any(|by| by.exercise == it.name)),
+            docs => docs.cloned().collect::<Vec<_>>(),
+        },
+    )
+}
+
+/// What `cargo install` needs to find the program, in a form that every shell reads alike.
+pub fn install_arguments(source: &str) -> Result<String> {
+    let is_special = |c: char| c.is_control() || "\"$`!".contains(c);
+    ensure!(
+        !source.is_empty() && !source.contains(is_special) && !source.ends_with('\\'),
+        "--install-from needs a git address or a folder, without \", $, `, ! or a final \\."
+    );
+    Ok(if source.contains("://") {
+        format!("--git \"{source}\" patience")
+    } else {
+        format!("--path \"{source}\"")
+    })
+}

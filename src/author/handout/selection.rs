@@ -1,0 +1,154 @@
+//! The code and the tests that some exercises need, and no more.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::workflow;
+use crate::author::mentions::Mentions;
+use crate::author::needs::{self, Needs};
+use crate::course::{BinaryTree, CourseFiles, DriverFunction, EXERCISES, Exercise, SOLUTIONS};
+use crate::course::{TEST_ROOT, Tree, warm_ups};
+use crate::source::modules;
+
+/// The stubs, the given code, the visible tests and the lessons of `exercises`, by their paths in the
+/// course. Beside that text is what students must get byte for byte: the tests' data, and the course's
+/// files in each package.
+pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<(Tree, BinaryTree)> {
+    let (mut tree, mut data) = tests(course_files, exercises);
+    tree.extend(drivers(course_files, exercises)?);
+    tree.extend(code(course_files, exercises, &tree));
+    for exercise in exercises {
+        tree.extend(exercise.tree_in(&course_files.stubs));
+        let lesson = course_files.course.lesson(exercise)?;
+        tree.extend(lesson.map(|text| (exercise.lesson_path(), text)));
+        let bugs = course_files.suite.bugs.get(&exercise.name);
+        tree.extend(bugs.map(|text| (exercise.bugs_path(), text.clone())));
+        if !exercise.practice {
+            tree.extend([workflow::script(course_files, exercise)?]);
+        }
+        if exercise.own_crate().is_some() {
+            data.extend(Needs::of(course_files, exercise).in_course());
+        }
+    }
+    tree.extend(warm_ups::cargo_roots(
+        course_files,
+        exercises.iter().copied(),
+    ));
+    Ok((tree, data))
+}
+
+/// What `replay` and `play` need of the course's own drivers. How scripts are generated stays private.
+fn drivers(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Tree> {
+    let mut drivers = course_files.all_drivers()?;
+    drivers.retain(|driver| exercises.iter().any(|it| it.name == driver.exercise));
+    let public = [DriverFunction::Answer, DriverFunction::Check];
+    let files = drivers.iter().flat_map(|driver| driver.only(&public).files);
+    let own = files.filter(|(path, _)| course_files.drivers.contains_key(path));
+    Ok(own.collect())
+}
+
+/// The visible tests in the shared library, and the snapshots and the data that they need.
+fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> (Tree, BinaryTree) {
+    let suite = &course_files.suite;
+    let files = exercises
+        .iter()
+        .flat_map(|it| suite.test_files(&it.name, false));
+    let mut whole = suite.files.clone();
+    whole.retain(|path, _| !path.starts_with("tests/hidden/"));
+    let (built, own) = needs::follow(
+        &suite.files_for(&files.collect::<Vec<_>>()),
+        vec![TEST_ROOT.into()],
+    );
+    // The tests of other assignments count like hidden ones.
+    let others = suite
+        .all_test_files()
+        .filter(|it| !built.contains(&it.path()));
+    let (_, others) = needs::follow(
+        &suite.files_for(&Vec::from_iter(others.cloned())),
+        vec![TEST_ROOT.into(), "tests/hidden/mod.rs".into()],
+    );
+
+    let mut data = suite.data_for(&[]);
+    let all = Vec::from_iter(suite.files.keys().chain(suite.data.keys()));
+    let is_needed = |path: &String| {
+        built.contains(path) || is_wanted(exercises, path, path, &all, &own, &others)
+    };
+    let mut part = whole.clone();
+    part.retain(|path, _| is_needed(path));
+    data.retain(|path, _| is_needed(path));
+    modules::remove_declarations(&mut part, &whole);
+    (part, data)
+}
+
+/// Whether a file of the shared library that is no module is needed or listed. `source` is its path in the course.
+fn is_wanted(
+    exercises: &[&Exercise],
+    path: &str,
+    source: &str,
+    all: &[&String],
+    own: &Mentions,
+    others: &Mentions,
+) -> bool {
+    let mut modules = exercises.iter().filter(|it| it.own_crate().is_none());
+    modules.any(|it| it.lists(source)) || own.needs(path, all, others)
+}
+
+fn code(course_files: &CourseFiles, exercises: &[&Exercise], tests: &Tree) -> Tree {
+    let mut stubs = course_files.library_stubs();
+    stubs.retain(|name, _| exercises.iter().any(|it| it.name == *name));
+    let mut whole = course_files.crate_with(&stubs);
+    let mut warm_up_files = warm_ups::split_off(&course_files.course, &mut whole);
+    warm_up_files.retain(|path, _| exercises.iter().any(|it| it.owns(path)));
+    let pruned = course_files.crate_with_only(&stubs);
+    let mut part = whole.clone();
+    part.retain(|path, source| source.is_empty() || !pruned[path].is_empty());
+
+    // A top-level module with none of these exercises is left out, unless the rest uses it.
+    let module_of = |exercise: &Exercise| top_module(&exercise.work_path()).to_string();
+    let all = course_files.course.modules();
+    let mut unused: BTreeSet<String> = all.map(module_of).collect();
+    unused.retain(|module| exercises.iter().all(|it| module_of(it) != *module));
+    while let Some(used) = unused.iter().find(|candidate| {
+        let is_kept = |(path, _): &(&String, _)| !unused.contains(top_module(path));
+        let mut rest = part.iter().filter(is_kept).chain(tests);
+        rest.any(|(_, source)| uses(source, candidate))
+    }) {
+        unused.remove(&used.clone());
+    }
+    part.retain(|path, _| !unused.contains(top_module(path)));
+    modules::remove_declarations(&mut part, &whole);
+    part.extend(warm_up_files);
+
+    // A file that no `mod` line leads to may be a part of the reference, or a copy of it.
+    let roots = vec![format!("{EXERCISES}/src/lib.rs")];
+    let mut linked = part.clone();
+    let alone = Vec::from_iter(exercises.iter().copied().filter(|it| it.stands_alone()));
+    let alone_files = warm_ups::split_off(&course_files.course, &mut linked);
+    warm_ups::declare(&mut linked, alone_files, &alone);
+    let (built, mut own) = needs::follow(&linked, roots);
+    tests.values().for_each(|source| own.add_code(source));
+    let all = Vec::from_iter(part.keys());
+    let is_needed = |path: &String| {
+        let source = path.replacen(EXERCISES, SOLUTIONS, 1);
+        built.contains(path)
+            || is_wanted(exercises, path, &source, &all, &own, &Mentions::default())
+    };
+    let needed = part.iter().filter(|(path, _)| is_needed(path));
+    needed
+        .map(|(path, text)| (path.clone(), text.clone()))
+        .collect()
+}
+
+/// The module at the top of the crate that a file belongs to.
+fn top_module(path: &str) -> &str {
+    let inside = path.trim_start_matches(&format!("{EXERCISES}/src/"));
+    inside.split(['/', '.']).next().unwrap_or(inside)
+}
+
+fn uses(source: &str, module: &str) -> bool {
+    source.lines().any(|line| {
+        let is_declaration = modules::declaration(line).is_some_and(|(_, name)| name == module);
+        !is_declaration && !line.trim_start().starts_with("//") && modules::is_used_on(line, module)
+    })
+}

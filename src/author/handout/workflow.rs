@@ -1,0 +1,78 @@
+//! What GitHub runs when a student pushes a handout.
+
+use anyhow::Result;
+use minijinja::context;
+
+use super::readme::install_arguments;
+use crate::course::package::{Package, is_hidden, manifest};
+use crate::course::{CourseFiles, EXERCISES, Exercise, workspace};
+
+pub fn workflow(install_from: Option<&str>) -> Result<String> {
+    // GitHub's machines have neither the instructor's folders nor an SSH key.
+    let is_public = |it: &&str| matches!(it.split_once("://"), Some(("https" | "http" | "git", _)));
+    let source = install_from.filter(is_public).map(install_arguments);
+    let values = context! { source => source.transpose()? };
+    workspace::render(include_str!("workflow.yml.in"), values)
+}
+
+/// The path and the text of the script that tests the crate of `exercise` with cargo alone. Each crate
+/// has its own, so that `update` can add an assignment and keep those of the others.
+pub fn script(course_files: &CourseFiles, exercise: &Exercise) -> Result<(String, String)> {
+    let mut cases = Vec::new();
+    let package = course_files.packages.get(&exercise.name);
+    for (package, file) in package
+        .iter()
+        .flat_map(|it| it.case_files().into_iter().map(move |file| (it, file)))
+    {
+        let name = file.rsplit(['/', '.']).nth(1).unwrap_or(file);
+        if !is_hidden(file) && exercise.tests.iter().all(|word| name.contains(word)) {
+            let case = package.case(file)?;
+            let input = package.input_file_of(file).unwrap_or("/dev/null".into());
+            let output = if case.output.is_some() { file } else { "" };
+            let words = [input, output.into(), case.status.to_string()]
+                .into_iter()
+                .chain(case.arguments);
+            cases.push(Vec::from_iter(words.map(|it| quoted(&it))).join(" "));
+        }
+    }
+    let values = context! {
+        folder => exercise.crate_in(EXERCISES),
+        word => exercise.tests.as_deref().map_or(String::new(), quoted),
+        program => package.and_then(|it| program_of(course_files, exercise, it)).map(|it| quoted(&it)),
+        cases,
+    };
+    let script = workspace::render(include_str!("tests.sh.in"), values)?.replace("  --", " --");
+    Ok((
+        format!("tests/ci/{}.sh", exercise.own_crate().unwrap_or(EXERCISES)),
+        script,
+    ))
+}
+
+/// The name of the program that case files are for.
+fn program_of(
+    course_files: &CourseFiles,
+    exercise: &Exercise,
+    package: &Package,
+) -> Option<String> {
+    let code = package.text_with(exercise, &course_files.stubs);
+    let roots = manifest::program_roots(&package.manifest, code.keys());
+    let usual = [format!("src/{}", exercise.file), "src/main.rs".into()];
+    let root = usual.iter().chain(&roots).find(|it| roots.contains(it))?;
+    let mut listed = manifest::list(&package.manifest, "bin").iter();
+    let listed = listed.find(|it| {
+        it.get("path")
+            .and_then(|it| it.as_str())
+            .is_some_and(|it| it.ends_with(root))
+    });
+    let name = match root.strip_prefix("src/bin/") {
+        _ if listed.is_some() => listed?.get("name")?.as_str(),
+        Some(file) => file.split(['/', '.']).next(),
+        None => package.name(),
+    };
+    name.map(String::from)
+}
+
+/// As one word to a shell.
+fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}

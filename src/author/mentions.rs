@@ -1,0 +1,139 @@
+//! Which files some code may open, going by the strings in it.
+
+use std::collections::BTreeSet;
+
+use regex_lite::Regex;
+
+use crate::course::package;
+
+/// The strings in the code of one side: that which students get, or that which they do not.
+#[derive(Default)]
+pub struct Mentions {
+    /// Those that may be a path, without any `.` and `..`.
+    paths: BTreeSet<String>,
+    /// Those that have a gap, as `data/{name}.txt` and `data/*.txt` have.
+    patterns: Vec<Regex>,
+    /// What lies between the `/` of all strings.
+    parts: BTreeSet<String>,
+}
+
+impl Mentions {
+    pub fn add_code(&mut self, source: &str) {
+        package::strings_in(source)
+            .iter()
+            .for_each(|it| self.add(it));
+    }
+
+    pub fn add(&mut self, string: &str) {
+        const MAX_PATH_BYTES: usize = 300;
+        if string.len() > MAX_PATH_BYTES || string.contains('\n') {
+            return;
+        }
+        let parts = string
+            .split(['/', '\\'])
+            .filter(|it| !["", ".", ".."].contains(it));
+        // What a path starts with is often worked out, as in `{folder}/a.txt`.
+        let parts = Vec::from_iter(parts.skip_while(|it| it.starts_with('{') && it.ends_with('}')));
+        self.parts.extend(parts.iter().map(|it| it.to_string()));
+        let path = parts.join("/");
+        if !path.contains(['{', '*']) {
+            self.paths.insert(path);
+        } else if path.contains(['/', '.']) && !path.contains(' ') {
+            let is_gap = |(at, _): &(usize, &str)| at % 2 == 1;
+            let marked = path.replace("**/", "*").replace('*', "{}");
+            let pieces = marked.split(['{', '}']).enumerate();
+            let pieces = pieces.map(|it| {
+                if is_gap(&it) {
+                    ".*".into()
+                } else {
+                    regex_lite::escape(it.1)
+                }
+            });
+            let pattern = format!("(^|/){}$", String::from_iter(pieces));
+            self.patterns.extend(Regex::new(&pattern));
+        }
+    }
+
+    /// Whether a string names the file at `path`, and no other of `all`.
+    pub fn names(&self, path: &str, all: &[&String]) -> bool {
+        let is_unique = |name: &str| {
+            let mut others = all.iter().filter(|other| **other != path);
+            name == path || others.all(|other| !endings(other).any(|it| it == name))
+        };
+        endings(path).any(|name| self.paths.contains(name) && is_unique(name))
+    }
+
+    /// Whether it is among the files that a string may mean: by their name, a pattern or their folder.
+    pub fn covers(&self, path: &str) -> bool {
+        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        // Everything is in one of these, and they are mostly just a step on the way.
+        let folders = folders.filter(|it| !["tests", "src", "tests/visible"].contains(it));
+        let mut places = folders.chain([path]);
+        places.any(|place| {
+            endings(place).any(|it| self.paths.contains(it))
+                || self.patterns.iter().any(|it| it.is_match(place))
+        })
+    }
+
+    /// How many parts of `path` are in a string. The name may be without its ending.
+    fn parts_of(&self, path: &str) -> usize {
+        let is_there = |part: &&str| {
+            let stem = part.rsplit_once('.').map_or(*part, |it| it.0);
+            self.parts.contains(*part) || self.parts.contains(stem)
+        };
+        path.split('/').filter(is_there).count()
+    }
+
+    /// Whether this side needs the file at `path`. If it may as well be for the `other`, it does not.
+    pub fn needs(&self, path: &str, all: &[&String], other: &Mentions) -> bool {
+        if self.names(path, all) {
+            return true;
+        }
+        let (own, theirs) = (self.parts_of(path), other.parts_of(path));
+        let is_odd = path.ends_with(".rs") || path.split('/').any(package::is_like_a_backup);
+        let is_nearer = own > theirs || !other.covers(path);
+        self.covers(path) && !is_odd && is_nearer && !other.names(path, all)
+    }
+}
+
+/// `a/b/c`, `b/c` and `c`.
+fn endings(path: &str) -> impl Iterator<Item = &str> {
+    let starts = path.match_indices('/').map(|(at, _)| at + 1);
+    [0].into_iter().chain(starts).map(|start| &path[start..])
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case::by_name("../tests/data/small.txt", "", "small.txt")]
+    #[case::by_both("small.txt", "tests/data/small.txt", "small.txt")]
+    #[case::after_a_gap("{root}/tests/data/small.txt", "", "small.txt")]
+    #[case::whole_folder("tests/data", "", "big.txt input small.txt")]
+    #[case::folder_less_one("tests/data", "data/big.txt", "input small.txt")]
+    #[case::folder_of_both("tests/data", "tests/data", "")]
+    #[case::pattern("data/*.txt", "", "big.txt small.txt")]
+    #[case::shared_pattern("data/{name}.txt small", "data/{name}.txt big", "small.txt")]
+    #[case::namesakes("input data", "input other", "big.txt input small.txt")]
+    #[case::mere_words("tests small {} {}: answer", "", "")]
+    fn a_file_is_needed_only_if_it_is_plainly_for_the_visible_tests(
+        #[case] visible: &str,
+        #[case] hidden: &str,
+        #[case] expected: &str,
+    ) {
+        let files = "data/big.txt data/input data/model.rs data/small.bak data/small.txt other/input answer.txt";
+        let files = Vec::from_iter(files.split(' ').map(|it| format!("tests/{it}")));
+        let all = Vec::from_iter(&files);
+        let [visible, hidden] = [visible, hidden].map(|strings| {
+            let mut mentions = Mentions::default();
+            strings.split(' ').for_each(|it| mentions.add(it));
+            mentions
+        });
+        let needed = files.iter().filter(|it| visible.needs(it, &all, &hidden));
+        let needed = Vec::from_iter(needed.map(|it| it.trim_start_matches("tests/data/")));
+        assert_eq!(needed.join(" "), expected);
+    }
+}

@@ -1,0 +1,168 @@
+//! The files of a package that students get. Each goes out because something of theirs needs it.
+
+use std::collections::BTreeSet;
+
+use toml::{Table, Value};
+
+use super::mentions::Mentions;
+use crate::course::package::manifest::{self, CONFIG, FILE, LOCK};
+use crate::course::package::{Package, is_hidden};
+use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, Tree};
+use crate::source::module_files;
+use crate::source::structure::Item;
+use crate::text;
+
+/// Paths are relative to the package.
+pub struct Needs<'a> {
+    package: &'a Package,
+    exercise: &'a Exercise,
+    /// The course's code, with the stub in it.
+    code: Tree,
+    /// The source files of the crates that students build, the stub's among them.
+    pub built: BTreeSet<String>,
+    pub visible: Mentions,
+    pub hidden: Mentions,
+}
+
+impl<'a> Needs<'a> {
+    pub fn of(course_files: &'a CourseFiles, exercise: &'a Exercise) -> Needs<'a> {
+        let package = &course_files.packages[&exercise.name];
+        let code = package.text_with(exercise, &course_files.stubs);
+        let (hidden_roots, tests): (Vec<_>, Vec<_>) =
+            (package.test_roots().into_iter()).partition(|it| is_hidden(it));
+        let mut roots = manifest::roots(&package.manifest, code.keys());
+        roots.extend(manifest::other_roots(&package.manifest));
+        // cargo takes any file in `tests` for a test, even one that is only a module of another.
+        roots.extend(tests.into_iter().filter(|root| may_have_tests(&code, root)));
+        let (built, mut visible) = follow(&code, roots);
+        let (_, mut hidden) = follow(&code, hidden_roots);
+        for (path, bytes) in package.files.iter().filter(|it| it.0.ends_with(".args")) {
+            let side = if is_hidden(path) {
+                &mut hidden
+            } else {
+                &mut visible
+            };
+            (text::decode(bytes).split([' ', '\n', '"', '\'', '='])).for_each(|it| side.add(it));
+        }
+        Needs {
+            package,
+            exercise,
+            code,
+            built,
+            visible,
+            hidden,
+        }
+    }
+
+    /// What students get beside their own files.
+    pub fn public_files(&self) -> BinaryTree {
+        let (package, mut manifest) = (self.package, self.package.manifest.clone());
+        manifest::retain_tests(&mut manifest, |root| self.built.contains(root));
+        self.drop_crates_for_hidden_tests(&mut manifest);
+        let crates = self.crates_of(&manifest);
+        let (all, cases) = (Vec::from_iter(package.files.keys()), package.case_files());
+        let stem = |path: &str| path.rsplit_once('.').map(|it| it.0.to_string());
+        let cases = BTreeSet::from_iter(cases.into_iter().map(|it| stem(it)));
+        let is_needed = |path: &String| match path.rsplit('.').next().unwrap_or("") {
+            _ if package.is_hidden(path) => false,
+            _ if self.built.contains(path) || [FILE, LOCK, CONFIG].contains(&&**path) => true,
+            _ if package.given.contains(path) || self.is_listed(path, &all) => true,
+            _ if crates.iter().any(|folder| path.starts_with(folder)) => true,
+            "in" | "stdin" | "out" | "stdout" | "args" | "status"
+                if cases.contains(&stem(path)) =>
+            {
+                true
+            }
+            "snap" if self.has_test_of_snapshot(path) => true,
+            _ => self.visible.needs(path, &all, &self.hidden),
+        };
+        let needed = package.files.iter().filter(|(path, _)| is_needed(path));
+        let mut files = BinaryTree::from_iter(needed.map(|(path, it)| (path.clone(), it.clone())));
+        if manifest != package.manifest {
+            files.insert(FILE.into(), manifest.to_string().into());
+        }
+        files
+    }
+
+    /// The same, by paths relative to the course.
+    pub fn in_course(&self) -> BinaryTree {
+        let folder = self.exercise.crate_in(EXERCISES);
+        let placed = |(path, bytes)| (format!("{folder}/{path}"), bytes);
+        self.public_files().into_iter().map(placed).collect()
+    }
+
+    /// A listed folder does not take along what the hidden tests name.
+    fn is_listed(&self, path: &str, all: &[&String]) -> bool {
+        let is_for_hidden_tests = || self.hidden.covers(path) && !self.visible.names(path, all);
+        self.exercise.lists(path)
+            && (self.package.listed.iter().any(|it| it == path) || !is_for_hidden_tests())
+    }
+
+    /// insta writes the file of the test into a snapshot, as in `source: tests/pairs.rs`.
+    fn has_test_of_snapshot(&self, path: &str) -> bool {
+        let snapshot = text::decode(&self.package.files[path]);
+        let source = snapshot.lines().find_map(|it| it.strip_prefix("source: "));
+        let source = source.map(|it| it.trim_matches('"').replace('\\', "/"));
+        self.built.iter().any(|file| match &source {
+            Some(source) => source.ends_with(file),
+            None => self.code[file].contains("snapshot"),
+        })
+    }
+
+    /// A crate that is given by its path may be a model answer.
+    fn drop_crates_for_hidden_tests(&self, manifest: &mut Table) {
+        if let Some(Value::Table(for_tests)) = manifest.get_mut("dev-dependencies") {
+            for_tests.retain(|name, wanted| {
+                let word = name.replace('-', "_");
+                let uses_it =
+                    |file: &String| text::after_word(&self.code[file], &word).next().is_some();
+                wanted.get("path").is_none() || self.built.iter().any(uses_it)
+            });
+        }
+    }
+
+    /// The folders of the crates that `manifest` has by their paths, directly or not. Each ends with `/`.
+    fn crates_of(&self, manifest: &Table) -> BTreeSet<String> {
+        let (mut folders, mut waiting) = (BTreeSet::new(), vec![(String::new(), manifest.clone())]);
+        while let Some((from, mut manifest)) = waiting.pop() {
+            let _ = manifest::each_path(&mut manifest, &mut |path| {
+                let folder = module_files::joined(&from, path) + "/";
+                let own = self.package.files.get(&format!("{folder}{FILE}"));
+                if let Some(own) = own.filter(|_| folders.insert(folder.clone())) {
+                    waiting.push((folder, text::decode(own).parse().unwrap_or_default()));
+                }
+                Ok(())
+            });
+        }
+        folders
+    }
+}
+
+/// The files of the crates at `roots` and those that they `include!`, and what their strings mention.
+pub fn follow(code: &Tree, mut roots: Vec<String>) -> (BTreeSet<String>, Mentions) {
+    let (mut files, mut mentions) = (BTreeSet::new(), Mentions::default());
+    let all = Vec::from_iter(code.keys());
+    while !roots.is_empty() {
+        for file in roots.iter().flat_map(|it| module_files::of_crate(code, it)) {
+            if files.insert(file.path.to_string()) {
+                mentions.add_code(file.structure.source);
+            }
+        }
+        let is_new = |path: &&String| path.ends_with(".rs") && !files.contains(*path);
+        let included = code
+            .keys()
+            .filter(is_new)
+            .filter(|it| mentions.names(it, &all));
+        roots = included.cloned().collect();
+    }
+    (files, mentions)
+}
+
+/// A macro or an attribute of any name may make a test.
+fn may_have_tests(code: &Tree, root: &str) -> bool {
+    let files = module_files::of_crate(code, root);
+    let mut items = files.iter().flat_map(|it| &it.structure.items);
+    let has_attributes =
+        |it: &Item| it.keyword == "fn" && it.is_private && it.head > it.tokens.start + 1;
+    items.any(|it| it.is_for_tests || it.keyword == "!" || has_attributes(it))
+}

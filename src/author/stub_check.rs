@@ -1,0 +1,105 @@
+//! What an author must hear about the marks in a reference, and about the stubs that come of them.
+
+use anyhow::{Result, bail};
+
+use super::package_check::listed;
+use crate::course::{CourseFiles, Exercise, MANIFEST, SOLUTIONS};
+use crate::files;
+use crate::source::stubs::{self, Remark};
+use crate::source::syntax;
+
+/// Refuses the marks that would not do what they seem to.
+pub fn refuse_slips(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<()> {
+    let mut slips = Vec::new();
+    for (exercise, file, source) in derived_files(course_files, exercises) {
+        let path = format!("{}/src/{file}", exercise.crate_in(SOLUTIONS));
+        if exercise.own_crate().is_none() {
+            syntax::rules(&path, source)?;
+        }
+        let found = stubs::slips(source).into_iter();
+        slips.extend(found.map(|(line, advice)| format!("{path}:{line}: {advice}")));
+    }
+    match slips.is_empty() {
+        true => Ok(()),
+        false => bail!(slips.join("\n")),
+    }
+}
+
+/// What the stubs lack or have that the author may not expect, and text that could not be read.
+pub fn notes(course_files: &CourseFiles, exercises: &[&Exercise]) -> Vec<String> {
+    let note = |(remark, words)| {
+        let mut places = Vec::new();
+        for (exercise, file, _) in derived_files(course_files, exercises) {
+            let remarks = course_files.derived[&exercise.key_of(file)].remarks.iter();
+            let lines = remarks.filter(|it| it.0 == remark).map(|it| it.1);
+            places.extend(
+                lines.map(|line| format!("{}/src/{file}:{line}", exercise.crate_in(SOLUTIONS))),
+            );
+        }
+        listed(words, places)
+    };
+    let (course, mut paths) = (&course_files.course, vec![MANIFEST.to_string()]);
+    paths.extend(course_files.suite.files.keys().cloned());
+    paths.extend(
+        course_files
+            .given
+            .keys()
+            .map(|file| format!("{SOLUTIONS}/src/{file}")),
+    );
+    for exercise in exercises {
+        let reference = course_files
+            .reference
+            .iter()
+            .flat_map(|it| exercise.files_in(it));
+        paths.extend(
+            reference.map(|(file, _)| format!("{}/src/{file}", exercise.crate_in(SOLUTIONS))),
+        );
+        for package in course_files.packages.get(&exercise.name).iter() {
+            paths.extend(
+                package
+                    .test_sources()
+                    .map(|it| format!("{}/{}", package.folder, it.0)),
+            );
+        }
+        paths.push(exercise.lesson_path());
+    }
+    let unread = paths
+        .iter()
+        .filter_map(|path| files::encoding_warning(&course.root, path));
+    NOTES.into_iter().filter_map(note).chain(unread).collect()
+}
+
+const NOTES: [(Remark, &str); 4] = [
+    (
+        Remark::GivenWithoutMark,
+        "These go out whole although they have no `// stub: given`, as the exercise is in an earlier \
+         format. Patience's CHANGELOG.md says how to upgrade it:",
+    ),
+    (
+        Remark::ValueLeftOut,
+        "The stub leaves out these values. If students should get one, put `// stub: given` above it:",
+    ),
+    (
+        Remark::MacroCallLeftOut,
+        "The stub leaves out these macro calls. If students should get one, put `// stub: given` above it:",
+    ),
+    (
+        Remark::CommentLeftOut,
+        "The stub leaves out these comments, as they may be code. To keep a line, start it with `// stub: //`:",
+    ),
+];
+
+/// Each file of the reference that a stub is derived from, with its exercise and its text.
+fn derived_files<'a>(
+    course_files: &'a CourseFiles,
+    exercises: &'a [&Exercise],
+) -> impl Iterator<Item = (&'a Exercise, &'a str, &'a str)> {
+    let files = exercises.iter().flat_map(|&exercise| {
+        let own = course_files
+            .reference
+            .iter()
+            .flat_map(|it| exercise.files_in(it));
+        own.map(move |(file, source)| (exercise, file, source))
+    });
+    files.filter(|(exercise, file, _)| course_files.derived.contains_key(&exercise.key_of(file)))
+}

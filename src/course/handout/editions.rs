@@ -1,0 +1,141 @@
+//! `handouts.json`: the handouts that a course has written, so that work from any of them is understood.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::course::{Exercise, Work};
+use crate::files;
+use crate::source::tokens;
+
+pub const FILE: &str = "handouts.json";
+/// In what `submit` writes, the [`Origin`] of the work. A whole copy has that in its `handout.json`.
+pub const ORIGIN: &str = "origin.json";
+pub const MAX_BYTES: u64 = 64 << 20;
+const FORMAT: u32 = 1;
+
+/// A stored format, as are the others here: a field may be added with a default, but none renamed or removed.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Editions {
+    format: u32,
+    /// Where students get the program.
+    pub install_from: Option<String>,
+    /// From the first to the latest.
+    pub handouts: Vec<Edition>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Edition {
+    /// A hash of its files.
+    pub id: String,
+    /// What its archive unpacks to, if it is one.
+    pub folder: Option<String>,
+    #[serde(flatten)]
+    pub origin: Origin,
+}
+
+/// What students started from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    /// For each exercise with points, the hash of the code in each of its stubs. The main file is under
+    /// `""`, and any other under its path in `src`.
+    #[serde(default)]
+    pub stubs: BTreeMap<String, BTreeMap<String, String>>,
+}
+
+impl Editions {
+    pub fn load(root: &Path) -> Result<Editions> {
+        let path = root.join(FILE);
+        let Some(json) = files::if_present(files::read_text_up_to(&path, MAX_BYTES))? else {
+            return Ok(Editions::default());
+        };
+        let shown = path.display();
+        let damaged = || {
+            format!("{shown} is damaged. Restore it, or delete it to forget the earlier handouts")
+        };
+        let value: serde_json::Value = serde_json::from_str(&json).with_context(damaged)?;
+        ensure!(
+            value["format"].as_u64() <= Some(FORMAT.into()),
+            "{shown} is in a newer format. Install a newer patience."
+        );
+        serde_json::from_value(value).with_context(damaged)
+    }
+
+    #[cfg(feature = "instructor")]
+    pub fn to_json(&self) -> Result<String> {
+        let editions = Editions {
+            format: FORMAT,
+            ..self.clone()
+        };
+        Ok(serde_json::to_string_pretty(&editions)? + "\n")
+    }
+
+    #[cfg(feature = "instructor")]
+    pub fn add(&mut self, edition: Edition) {
+        if !self.handouts.contains(&edition) {
+            self.handouts.push(edition);
+        }
+    }
+
+    /// Whether a handout before the one with this `id` had any of its exercises.
+    #[cfg(feature = "instructor")]
+    pub fn has_any_before(&self, id: &str, origin: &Origin) -> bool {
+        let earlier = self.handouts.iter().take_while(|it| it.id != id);
+        let mut exercises = earlier.flat_map(|it| &it.origin.stubs);
+        exercises.any(|(name, stub)| origin.stubs.iter().any(|it| it.0 == name || it.1 == stub))
+    }
+
+    /// The first of `name`, `name-2` and so on that no other handout has unpacked to.
+    #[cfg(feature = "instructor")]
+    pub fn folder_for(&self, id: &str, name: &str, may_be_taken: bool) -> String {
+        let others = self.handouts.iter().filter(|it| it.id != id);
+        // Many systems take names in another letter case for the same.
+        let taken =
+            Vec::from_iter(others.filter_map(|it| Some(it.folder.as_ref()?.to_lowercase())));
+        let plain = (!may_be_taken).then(|| name.to_string());
+        let mut names = plain
+            .into_iter()
+            .chain((2..).map(|number| format!("{name}-{number}")));
+        let free = names.find(|it| !taken.contains(&it.to_lowercase()));
+        free.expect("the numbers never end")
+    }
+
+    /// The hashes of all the stubs that the file with this key of [`Work`] has had.
+    pub fn stubs_of(&self, key: &str) -> impl Iterator<Item = &String> {
+        self.handouts.iter().filter_map(|it| it.origin.stub_of(key))
+    }
+}
+
+impl Origin {
+    pub fn of<'a>(exercises: impl IntoIterator<Item = &'a Exercise>, stubs: &Work) -> Origin {
+        let hashes = |exercise: &Exercise| {
+            let hash = |(file, stub): (&str, &str)| {
+                let file = if file == exercise.file { "" } else { file };
+                (file.into(), tokens::fingerprint(stub))
+            };
+            (
+                exercise.name.clone(),
+                exercise.files_in(stubs).map(hash).collect(),
+            )
+        };
+        let graded = exercises.into_iter().filter(|it| !it.practice);
+        Origin {
+            stubs: graded.map(hashes).collect(),
+        }
+    }
+
+    pub fn stub_of(&self, key: &str) -> Option<&String> {
+        let (exercise, file) = key.split_once('/').unwrap_or((key, ""));
+        self.stubs.get(exercise)?.get(file)
+    }
+
+    /// The name that `exercise` has `now`, if it was renamed: just one other exercise has its stub.
+    pub fn new_name<'a>(&self, exercise: &str, now: &'a Origin) -> Option<&'a str> {
+        let stub = self.stubs.get(exercise)?;
+        let is_only = |origin: &Origin| origin.stubs.values().filter(|it| *it == stub).count() == 1;
+        let (name, _) = now.stubs.iter().find(|(_, it)| *it == stub)?;
+        (name != exercise && is_only(self) && is_only(now)).then_some(name)
+    }
+}

@@ -1,0 +1,258 @@
+//! The versions of a student's work, so that their file is never the only copy.
+//!
+//! Each is a file `.patience/history/EXERCISE/NUMBER-KIND-HASH.json`, which is written once. The names
+//! alone tell whether the work has changed, or has turned back into its stub.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{CourseFiles, Exercise, STATE_FOLDER, Tree, Work};
+use crate::{files, text};
+
+const FORMAT: u32 = 1;
+/// For each exercise. Past it the oldest versions go, but never the latest that has work.
+const MAX_BYTES: u64 = 8 << 20;
+
+/// A stored format: a field may be added with a default, but none renamed or removed.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: u32,
+    /// By their paths in `src`.
+    files: Tree,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Work,
+    /// Each file that was handed out is its stub, is empty or is missing.
+    Stub,
+    /// The same, and it was meant.
+    Reset,
+}
+
+const KINDS: [(Kind, &str); 3] = [
+    (Kind::Work, "work"),
+    (Kind::Stub, "stub"),
+    (Kind::Reset, "reset"),
+];
+
+pub struct Version {
+    pub number: u64,
+    kind: Kind,
+    hash: String,
+    path: PathBuf,
+}
+
+/// That of one exercise.
+pub struct History<'a> {
+    course_files: &'a CourseFiles,
+    pub exercise: &'a Exercise,
+    /// From the oldest to the latest.
+    versions: Vec<Version>,
+}
+
+/// Keeps each exercise of `work` that has changed, and returns the names of those whose work has turned
+/// back into the stub. Errors are ignored, so that checking works in a read-only folder.
+pub fn keep_all(course_files: &CourseFiles, work: &Work) -> Vec<String> {
+    let lost = course_files.course.exercises.iter().filter(|exercise| {
+        let mut history = History::of(course_files, exercise);
+        let _ = history.keep(work);
+        history.lost_work().is_some()
+    });
+    lost.map(|exercise| exercise.name.clone()).collect()
+}
+
+impl<'a> History<'a> {
+    pub fn of(course_files: &'a CourseFiles, exercise: &'a Exercise) -> History<'a> {
+        let entries = fs::read_dir(folder_of(course_files, exercise))
+            .into_iter()
+            .flatten();
+        let mut versions = Vec::from_iter(entries.filter_map(|it| Version::at(it.ok()?.path())));
+        versions.sort_by_key(|it| it.number);
+        History {
+            course_files,
+            exercise,
+            versions,
+        }
+    }
+
+    /// Adds the exercise's files in `work`, unless they are the latest version, or were never changed.
+    pub fn keep(&mut self, work: &Work) -> Result<()> {
+        let (exercise, stubs) = (self.exercise, &self.course_files.stubs);
+        let own = self.files_in(work);
+        let is_stub = |(file, stub): (&str, &str)| {
+            own.get(file)
+                .is_none_or(|it| it == stub || it.trim().is_empty())
+        };
+        let kind = if exercise.files_in(stubs).all(is_stub) {
+            Kind::Stub
+        } else {
+            Kind::Work
+        };
+        let has_own_files = own
+            .keys()
+            .any(|file| !stubs.contains_key(&exercise.key_of(file)));
+        match self.versions.last() {
+            Some(latest) if latest.hash == hash_of(&own) => Ok(()),
+            None if kind == Kind::Stub && !has_own_files => Ok(()),
+            _ => self.add(kind, own),
+        }
+    }
+
+    /// Notes that the exercise is its stub again on purpose.
+    pub fn keep_reset(&mut self) -> Result<()> {
+        match self.versions.last() {
+            Some(latest) if latest.kind != Kind::Reset => {
+                self.add(Kind::Reset, self.files_in(&self.course_files.stubs))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The last version with work, if only stubs that nobody asked for have come after it.
+    pub fn lost_work(&self) -> Option<&Version> {
+        let mut earlier = self
+            .versions
+            .iter()
+            .rev()
+            .skip_while(|it| it.kind == Kind::Stub);
+        let is_stub = self.versions.last()?.kind == Kind::Stub;
+        earlier.next().filter(|it| is_stub && it.kind == Kind::Work)
+    }
+
+    /// The work before the latest version. If that was itself brought back, the work before its first time.
+    pub fn previous(&self) -> Option<&Version> {
+        let latest = self.versions.last()?;
+        let first = self.versions.iter().position(|it| it.hash == latest.hash);
+        let first = first
+            .filter(|_| latest.kind == Kind::Work)
+            .unwrap_or(self.versions.len());
+        let is_other_work = |it: &&Version| it.kind == Kind::Work && it.hash != latest.hash;
+        let before = self.versions[..first].iter().rfind(is_other_work);
+        before.or(self.versions.iter().rfind(is_other_work))
+    }
+
+    /// From the latest to the oldest.
+    pub fn versions(&self) -> impl Iterator<Item = &Version> {
+        self.versions.iter().rev()
+    }
+
+    /// Puts `version` in place of the `present` work, which must have been kept.
+    pub fn restore(&self, version: &Version, present: &Work) -> Result<()> {
+        let (own, root) = (version.files()?, &self.course_files.course.root);
+        for (file, source) in &own {
+            files::write_if_changed(&root.join(self.exercise.path_of(file)), source)?;
+        }
+        for (file, _) in self
+            .exercise
+            .files_in(present)
+            .filter(|it| !own.contains_key(it.0))
+        {
+            let path = root.join(self.exercise.path_of(file));
+            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    fn files_in(&self, work: &Work) -> Tree {
+        let files = self.exercise.files_in(work);
+        files
+            .map(|(file, text)| (file.into(), text.into()))
+            .collect()
+    }
+
+    fn add(&mut self, kind: Kind, own: Tree) -> Result<()> {
+        let (number, hash) = (
+            self.versions.last().map_or(1, |it| it.number + 1),
+            hash_of(&own),
+        );
+        let word = KINDS.iter().find(|it| it.0 == kind).map_or("", |it| it.1);
+        let path = folder_of(self.course_files, self.exercise)
+            .join(format!("{number}-{word}-{hash}.json"));
+        let stored = Stored {
+            format: FORMAT,
+            files: own,
+        };
+        files::write_atomically(&path, serde_json::to_string_pretty(&stored)?)?;
+        self.versions.push(Version {
+            number,
+            kind,
+            hash,
+            path,
+        });
+        self.drop_oldest();
+        Ok(())
+    }
+
+    fn drop_oldest(&mut self) {
+        let last_work = self.versions.iter().rposition(|it| it.kind == Kind::Work);
+        let mut bytes = 0;
+        let first_over = self.versions.iter().rposition(|version| {
+            bytes += fs::metadata(&version.path).map_or(0, |it| it.len());
+            bytes > MAX_BYTES
+        });
+        let spare = last_work.unwrap_or(self.versions.len() - 1);
+        for version in self
+            .versions
+            .drain(..first_over.map_or(0, |it| it + 1).min(spare))
+        {
+            let _ = fs::remove_file(version.path);
+        }
+    }
+}
+
+impl Version {
+    fn at(path: PathBuf) -> Option<Version> {
+        let name = path.file_name()?.to_str()?.strip_suffix(".json")?;
+        let [number, kind, hash] = name.split('-').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        Some(Version {
+            number: number.parse().ok()?,
+            kind: KINDS.iter().find(|it| it.1 == kind)?.0,
+            hash: hash.into(),
+            path,
+        })
+    }
+
+    pub fn is_work(&self) -> bool {
+        self.kind == Kind::Work
+    }
+
+    pub fn age(&self) -> Duration {
+        let time = fs::metadata(&self.path).and_then(|it| it.modified());
+        time.ok()
+            .and_then(|it| it.elapsed().ok())
+            .unwrap_or_default()
+    }
+
+    /// By their paths in `src`.
+    pub fn files(&self) -> Result<Tree> {
+        let shown = self.path.display();
+        let stored: Stored = serde_json::from_slice(&files::read(&self.path)?).with_context(|| {
+            format!("{shown} is damaged, or for a newer patience. Choose another version with --version")
+        })?;
+        let is_inside = |file: &String| {
+            file.split(['/', '\\'])
+                .all(|it| !["", ".."].contains(&it) && !it.contains(':'))
+        };
+        ensure!(
+            stored.format <= FORMAT && stored.files.keys().all(is_inside),
+            "{shown} is damaged, or for a newer patience. Choose another version with --version."
+        );
+        Ok(stored.files)
+    }
+}
+
+fn folder_of(course_files: &CourseFiles, exercise: &Exercise) -> PathBuf {
+    let all = course_files.course.root.join(STATE_FOLDER).join("history");
+    all.join(&exercise.name)
+}
+
+fn hash_of(files: &Tree) -> String {
+    text::fingerprint(files.iter().flat_map(|(file, text)| [file, text]))
+}

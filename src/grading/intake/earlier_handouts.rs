@@ -1,0 +1,85 @@
+//! What follows for a submission from the course's having changed since its handout.
+
+use super::choice::ExerciseFiles;
+use super::search::{FileSearch, Findings};
+use super::wanted::Wanted;
+use crate::grading::model::Concern;
+use crate::source::tokens;
+
+/// Holds work on an exercise that is gone, if an exercise that it may have become has none.
+pub fn note_lost_work(findings: &mut Findings, wanted: &Wanted) {
+    let is_unstarted = |name: &&String| {
+        let mut own = findings
+            .files
+            .iter()
+            .filter(|it| wanted.exercises[it.exercise].name == **name);
+        wanted.graded.contains(&name.as_str()) && !own.any(|it| it.is_work(wanted))
+    };
+    let concerns = findings
+        .lost_work
+        .iter()
+        .filter_map(|(old, (path, successors))| {
+            Some(Concern::ExerciseGone {
+                path: path.clone(),
+                old: super::names::shown(old),
+                unstarted: successors.iter().find(is_unstarted)?.clone(),
+            })
+        });
+    findings.concerns.extend(Vec::from_iter(concerns));
+}
+
+/// Says what was graded under another name, and puts today's stubs in place of earlier ones.
+pub fn account_for(files: &mut ExerciseFiles, search: &FileSearch, wanted: &Wanted) {
+    let origin = search.findings.handout.as_ref();
+    for exercise in &wanted.exercises {
+        let own = exercise.part_of(&files.work);
+        let was_a_stub = |(key, text): (&String, &String)| {
+            wanted.was_a_stub(key, &tokens::fingerprint(text), origin)
+        };
+        let is_untouched = || {
+            own.iter()
+                .all(|it| was_a_stub(it) || !wanted.is_written(it.0, it.1))
+        };
+        // The scorer knows the course's own handouts, but not one that only the submission tells of.
+        if origin.is_some() && own.iter().any(was_a_stub) && is_untouched() {
+            files.work.retain(|key, _| !own.contains_key(key));
+            files.work.extend(exercise.part_of(wanted.stubs));
+            (files.hashes).insert(
+                exercise.name.clone(),
+                tokens::fingerprint(wanted.stub(exercise)),
+            );
+        }
+    }
+    let is_started = |name: &str| {
+        files
+            .hashes
+            .get(name)
+            .is_some_and(|it| !wanted.is_untouched(name, it))
+    };
+    let (mut concerns, mut notes) = (Vec::new(), Vec::new());
+    for (old, new) in search
+        .findings
+        .renamed
+        .iter()
+        .filter(|it| is_started(&it.1))
+    {
+        let (old, new) = (super::names::shown(old), new.clone());
+        notes.push(format!(
+            "{old} is now called {new}, and was graded as that."
+        ));
+        // The student's other modules may call it by its old name.
+        concerns.extend(
+            (!wanted.packages.contains_key(&*new)).then_some(Concern::ModuleRenamed { old, new }),
+        );
+    }
+    for (name, other) in search
+        .renames
+        .reused(&files.work)
+        .filter(|it| is_started(it.0))
+    {
+        let (name, other) = (name.clone(), other.clone());
+        concerns.push(Concern::NameReused { name, other });
+    }
+    files.concerns.extend(concerns);
+    files.notes.extend(notes);
+}

@@ -1,0 +1,119 @@
+//! Work on an exercise whose name has changed since it was handed out.
+
+use std::collections::BTreeMap;
+
+use super::names;
+use crate::course::handout::editions::{Editions, Origin};
+use crate::course::{Exercise, Work};
+use crate::source::tokens;
+
+/// What has become of the names that one submission may use, where that is not what they mean now.
+#[derive(Clone, Default, PartialEq)]
+pub struct Renames(BTreeMap<String, Change>);
+
+#[derive(Clone, PartialEq)]
+enum Change {
+    Renamed {
+        new: String,
+        is_crate: bool,
+    },
+    /// No exercise has its stub any more. It may have become one of these.
+    Gone {
+        successors: Vec<String>,
+        stubs: Vec<String>,
+    },
+    /// It means one exercise now, and meant `other` in some handout.
+    Reused {
+        other: String,
+    },
+}
+
+impl Renames {
+    /// `own` is the handout that the submission says it comes from.
+    pub fn of(
+        exercises: &[&Exercise],
+        now: &Origin,
+        editions: &Editions,
+        own: Option<&Origin>,
+    ) -> Renames {
+        let mut changes = BTreeMap::new();
+        let earlier = editions.handouts.iter().map(|it| (&it.origin, false));
+        for (origin, is_own) in earlier.chain(own.map(|it| (it, true))) {
+            for (name, stub) in &origin.stubs {
+                let is_in_use = now.stubs.contains_key(name);
+                let new = origin.new_name(name, now).map(String::from);
+                let is_crate = |new: &str| exercises.iter().any(|it| it.own_crate() == Some(new));
+                let change = match new {
+                    Some(other) if is_in_use && !is_own => Some(Change::Reused { other }),
+                    Some(new) => Some(Change::Renamed {
+                        is_crate: is_crate(&new),
+                        new,
+                    }),
+                    None if is_in_use => None,
+                    None => Some(Change::Gone {
+                        successors: (now
+                            .stubs
+                            .keys()
+                            .filter(|it| !origin.stubs.contains_key(*it))
+                            .cloned())
+                        .collect(),
+                        stubs: stub.values().cloned().collect(),
+                    }),
+                };
+                match change {
+                    Some(change) => drop(changes.insert(name.clone(), change)),
+                    None if is_own => drop(changes.remove(name)),
+                    None => {}
+                }
+            }
+        }
+        Renames(changes)
+    }
+
+    /// A `path` in a submission with today's name in it, and the old and the new name, if it has one.
+    pub fn apply(&self, path: &str) -> Option<(String, &str, &str)> {
+        self.0.iter().find_map(|(old, change)| {
+            let Change::Renamed { new, is_crate } = change else {
+                return None;
+            };
+            // The first part is the student's name, and in a crate's `src` any name is theirs.
+            let inside = ["src/", "Cargo.toml"].map(|it| path.rfind(&format!("/{old}/{it}")));
+            let (folder, file) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
+            let mut renamed = [folder.to_string(), file.to_string()];
+            let is_in_a_crate = *is_crate && folder.contains("/src/");
+            if let Some(at) = inside.into_iter().flatten().next().filter(|_| *is_crate) {
+                renamed[0].replace_range(at + 1..at + 1 + old.len(), new);
+            } else if is_named(file, old) && !is_in_a_crate {
+                let at = file.to_ascii_lowercase().rfind(old.as_str())?;
+                renamed[1].replace_range(at..at + old.len(), new);
+            }
+            Some((renamed.concat(), old.as_str(), new.as_str())).filter(|it| it.0 != path)
+        })
+    }
+
+    /// If the Rust file at `path` is work on an exercise that is gone: its name, and what it may have become.
+    pub fn lost_work(&self, path: &str, text: &str) -> Option<(&str, &[String])> {
+        self.0.iter().find_map(|(old, change)| match change {
+            Change::Gone { successors, stubs } => {
+                let is_its = path.contains(&format!("/exercises/{old}/src/"))
+                    || (is_named(names::last_part(path), old) && !path.contains("/tests/"));
+                let is_work =
+                    || !path.contains("/stubs/") && !stubs.contains(&tokens::fingerprint(text));
+                (is_its && is_work()).then_some((old.as_str(), &successors[..]))
+            }
+            _ => None,
+        })
+    }
+
+    /// The exercises in `work` whose names once meant another, each with that one.
+    pub fn reused<'a>(&'a self, work: &'a Work) -> impl Iterator<Item = (&'a String, &'a String)> {
+        self.0.iter().filter_map(|(name, change)| match change {
+            Change::Reused { other } if work.contains_key(name) => Some((name, other)),
+            _ => None,
+        })
+    }
+}
+
+fn is_named(file: &str, exercise: &str) -> bool {
+    names::original_name(file).eq_ignore_ascii_case(&format!("{exercise}.rs"))
+}

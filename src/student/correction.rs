@@ -1,0 +1,59 @@
+//! Leading a student who has unpacked a corrected handout back to their work, and to `update`.
+
+use std::fs;
+use std::path::Path;
+
+use crate::course::handout::record::{self, Record};
+use crate::course::{CourseFiles, Work};
+use crate::files;
+
+/// Downloads may hold thousands of folders, and the student is waiting.
+const MAX_NEIGHBOURS: usize = 500;
+
+/// What to say in a corrected handout in which nothing has been written yet.
+pub fn advice(course_files: &CourseFiles, work: &Work) -> Option<String> {
+    let root = &course_files.course.root;
+    let is_untouched = work
+        .iter()
+        .all(|(key, text)| course_files.stubs.get(key) == Some(text));
+    let own = is_untouched
+        .then(|| record_in(root))?
+        .filter(|it| it.is_correction)?;
+    let root = root
+        .canonicalize()
+        .ok()
+        .filter(|_| !cfg!(windows))
+        .unwrap_or(root.clone());
+    let parent = root.parent()?;
+    let beside = fs::read_dir(parent)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .take(MAX_NEIGHBOURS);
+    let mut folders = Vec::from_iter(beside.map(|it| it.path()).chain([parent.into()]));
+    folders.retain(|folder| {
+        record_in(folder).is_some_and(|it| it.course == own.course && has_work(folder, &it))
+    });
+    let update = format!("patience update \"{}\"", root.display());
+    Some(match &folders[..] {
+        [folder] => format!(
+            "This is a corrected handout, and your work is in the earlier one. To go on with it, run:\n  \
+             cd \"{}\"\n  {update}",
+            folder.display()
+        ),
+        _ => format!(
+            "This is a corrected handout. If you have begun in an earlier one, go to that folder and run:\n  {update}"
+        ),
+    })
+}
+
+fn record_in(folder: &Path) -> Option<Record> {
+    Record::read(&files::read_text(&folder.join(record::FILE)).ok()?).ok()
+}
+
+fn has_work(folder: &Path, record: &Record) -> bool {
+    let is_written = |path: &String| {
+        files::read_text(&folder.join(path)).is_ok_and(|it| !record.is_unchanged(path, &it))
+    };
+    record.work.iter().any(is_written)
+}

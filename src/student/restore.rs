@@ -1,0 +1,155 @@
+//! Bringing back an earlier version of a student's work.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::State;
+use crate::course::history::{self, History, Version};
+use crate::course::{CourseFiles, Exercise};
+use crate::text;
+use crate::ui::{Lines, Tone};
+
+const VERSIONS_LISTED: usize = 30;
+
+/// What to tell a student whose work on these exercises has turned back into the stubs.
+pub fn loss_in_words(lost: &[String]) -> Option<String> {
+    let (names, more) = lost.split_at(lost.len().min(3));
+    let mut names = names.join(", ");
+    names.extend((!more.is_empty()).then(|| format!(" and {} more", more.len())));
+    (!lost.is_empty()).then(|| {
+        format!("Your work on {names} has turned back into the stub. Patience has a copy.")
+    })
+}
+
+/// The same for a command, with what to do.
+pub fn warning(lost: &[String]) -> Option<String> {
+    Some(format!(
+        "{} `patience restore` brings it back. To keep the stub, run `patience reset {}`.",
+        loss_in_words(lost)?,
+        lost[0]
+    ))
+}
+
+/// Restores all work that has turned back into its stub, and returns the names of those exercises.
+pub fn lost_work(course_files: &CourseFiles) -> Result<Vec<String>> {
+    let lost = history::keep_all(course_files, &course_files.read_work()?);
+    for name in &lost {
+        restore_one(course_files, course_files.course.exercise(name)?, None)?;
+    }
+    Ok(lost)
+}
+
+/// With no `name` it takes all lost work, or else the exercise that was last checked.
+pub fn restore(
+    course_files: &CourseFiles,
+    name: Option<String>,
+    number: Option<u64>,
+) -> Result<Lines> {
+    if name.is_none() && number.is_none() {
+        let names = lost_work(course_files)?.join(", ");
+        if !names.is_empty() {
+            return Ok(Lines::new(
+                Tone::Good,
+                format!("Your work on {names} is back."),
+            ));
+        }
+    }
+    restore_one(course_files, exercise(course_files, name)?, number)
+}
+
+pub fn list(course_files: &CourseFiles, name: Option<String>) -> Result<Lines> {
+    let mut history = History::of(course_files, exercise(course_files, name)?);
+    history.keep(&course_files.read_work()?)?;
+    let name = &history.exercise.name;
+    let mut lines = Lines::default();
+    for (at, version) in history.versions().take(VERSIONS_LISTED).enumerate() {
+        let now = if at == 0 { ", as it is now" } else { "" };
+        lines.plain(format!(
+            "{:>4}  {}{now}",
+            version.number,
+            described(version)
+        ));
+    }
+    let (count, oldest) = (history.versions().count(), history.versions().last());
+    match oldest {
+        None => lines.plain(format!("You have not changed {name} yet.")),
+        Some(oldest) if count > VERSIONS_LISTED => {
+            lines.plain(format!("   …  back to {}", oldest.number))
+        }
+        Some(_) => {}
+    }
+    if count > 1 {
+        lines.gap().faint(format!(
+            "`patience restore {name} --version N` brings one back."
+        ));
+    }
+    Ok(lines)
+}
+
+fn exercise(course_files: &CourseFiles, name: Option<String>) -> Result<&Exercise> {
+    let course = &course_files.course;
+    let name = name.or_else(|| State::load(course).current).with_context(|| {
+        let example = &course.exercises[0].name;
+        format!("no work has been lost. For an earlier version, name an exercise, as in `patience restore {example}`.")
+    })?;
+    course.exercise(&name)
+}
+
+fn restore_one(
+    course_files: &CourseFiles,
+    exercise: &Exercise,
+    number: Option<u64>,
+) -> Result<Lines> {
+    let (name, present) = (&exercise.name, course_files.read_work()?);
+    let mut history = History::of(course_files, exercise);
+    history
+        .keep(&present)
+        .context("nothing was changed, as your present files could not be kept")?;
+    let version = match number {
+        Some(number) => history.versions().find(|it| it.number == number).with_context(|| {
+            format!("{name} has no version {number}. `patience restore {name} --list` shows those that it has.")
+        })?,
+        None => history.previous().with_context(|| {
+            format!("{name} has no earlier version. Patience keeps those that `check` or watch mode has seen.")
+        })?,
+    };
+    history.restore(version, &present)?;
+    let restored = format!(
+        "{name} is version {} again: {}.",
+        version.number,
+        described(version)
+    );
+    let mut lines = Lines::new(Tone::Good, restored);
+    lines.plain(format!(
+        "What you had is kept too. `patience restore {name} --list` shows every version."
+    ));
+    history.keep(&course_files.read_work()?)?;
+    Ok(lines)
+}
+
+fn described(version: &Version) -> String {
+    let content = match version.files() {
+        Err(_) => "damaged".into(),
+        Ok(_) if !version.is_work() => "the stub".into(),
+        Ok(files) => {
+            let sum = |count: fn(&String) -> usize| files.values().map(count).sum::<usize>();
+            let lines = text::count(sum(|it| it.lines().count()), "line");
+            format!(
+                "{lines} with {}",
+                text::count(sum(|it| it.matches("todo!(").count()), "todo")
+            )
+        }
+    };
+    format!("{}, {content}", ago(version.age()))
+}
+
+fn ago(age: Duration) -> String {
+    let units = [(24 * 3600, "day"), (3600, "hour"), (60, "minute")];
+    let unit = units
+        .into_iter()
+        .find(|(seconds, _)| age.as_secs() >= *seconds);
+    unit.map_or("just now".into(), |(seconds, noun)| {
+        text::count((age.as_secs() / seconds) as usize, noun) + " ago"
+    })
+}
