@@ -94,10 +94,10 @@ pub fn is_prose<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     static CODE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"[{}\[\]=|&<>*+%^]|::|[\w!]\(|\w\.\.\w|\bself\.| [-/] |^(let|return|use|pub) .*;$")
     });
-    static TWO_WORDS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^\d\s]{2} [^\d\s]{2}"));
+    static WORDS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"[^\d\s]{2} [^\d\s]{2}|^[A-Z][a-z]+[.:]?$"));
     let lines = Vec::from_iter(lines.map(|line| HARMLESS.replace_all(line, "word")));
-    lines.iter().any(|line| TWO_WORDS.is_match(line))
-        && !lines.iter().any(|line| CODE.is_match(line))
+    lines.iter().any(|line| WORDS.is_match(line)) && !lines.iter().any(|line| CODE.is_match(line))
 }
 
 #[cfg(test)]

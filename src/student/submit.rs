@@ -10,7 +10,9 @@ use anyhow::{Context, Result};
 
 use super::{Checker, Progress, correction, restore, warnings};
 use crate::course::handout::editions::{ORIGIN, Origin};
-use crate::course::{Course, CourseFiles, EXERCISES, archive, exercise_of, history, warm_ups};
+use crate::course::{
+    Course, CourseFiles, EXERCISES, archive, exercise_of, has_reference, history, warm_ups,
+};
 use crate::files;
 use crate::runner::Scope;
 use crate::runner::compile::{Toolchain, Tools};
@@ -109,7 +111,8 @@ pub fn write_archive(
 
 /// Tells the grader which stubs the work began with, as the course may have changed since.
 fn origin_of(course: &Course) -> Option<Vec<u8>> {
-    let stubs = CourseFiles::load(course.clone()).ok()?.stubs;
+    let handout = Some(course.clone()).filter(|it| !has_reference(&it.root))?;
+    let stubs = CourseFiles::load(handout).ok()?.stubs;
     serde_json::to_vec_pretty(&Origin::of(&course.exercises, &stubs)).ok()
 }
 

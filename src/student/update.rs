@@ -12,7 +12,8 @@ use anyhow::{Context, Result, ensure};
 use crate::course::handout::editions::Origin;
 use crate::course::handout::record::{self, Record};
 use crate::course::handout::{Handout, PublicManifest};
-use crate::course::{Course, CourseFiles, history};
+use crate::course::history::History;
+use crate::course::{Course, CourseFiles};
 use crate::course::{EXERCISES, MANIFEST, STUBS, TestFile, Tree, backup, has_reference, warm_ups};
 use crate::runner::diagnosis::{self, Signatures};
 use crate::source::{module_files, modules};
@@ -256,7 +257,6 @@ impl Update<'_> {
         let Ok(work) = own.read_work() else {
             return Ok(());
         };
-        history::keep_all(own, &work);
         let [before, now] = [own, newer].map(|it| Origin::of(&it.course.exercises, &it.stubs));
         let (mut moved, mut left) = (Tree::new(), Vec::new());
         for old in &own.course.exercises {
@@ -269,11 +269,13 @@ impl Update<'_> {
             let Some(new) = new.filter(|_| !stays) else {
                 continue;
             };
+            History::of(own, old).keep(&work)?;
             for (file, text) in old.files_in(&work) {
                 let path = new.path_of(if file == old.file { &new.file } else { file });
                 moved.insert(path, text.into());
                 left.push(old.path_of(file));
             }
+            History::of(own, old).keep_reset()?;
             let (from, to) = (&old.name, new.work_path());
             self.report.notes.plain(format!(
                 "{from} is now called {}. Your work is in {to}.",

@@ -63,7 +63,7 @@ pub fn write(
     let exercises = course.handed_out(assignment)?;
     let progress: Progress = Arc::new(progress);
 
-    stub_check::refuse_slips(course_files, &exercises)?;
+    refuse_slips(course_files, &exercises)?;
     let (mut record, mut handout, lock) = put_together(
         course_files,
         assignment,
@@ -120,6 +120,12 @@ pub fn write(
         ));
     }
     Ok((lines, lock))
+}
+
+fn refuse_slips(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<()> {
+    stub_check::refuse_slips(course_files, exercises)?;
+    let mut packages = exercises.iter().filter(|it| it.own_crate().is_some());
+    packages.try_for_each(|it| package_check::refuse_misplaced_tests(course_files, it))
 }
 
 /// The record of a handout, and all its other files.
@@ -205,7 +211,6 @@ fn add_rule_lists(
     if !packages.is_empty() {
         let tools = trial::tools(course_files.clone(), progress)?;
         for exercise in packages {
-            package_check::refuse_misplaced_tests(course_files, exercise)?;
             trial::refuse_untold_needs(&tools, exercise)?;
             let mut list = RuleList::of(&tools, exercise)?;
             list.rules.retain(|it| !package::is_hidden(&it.file));
@@ -375,3 +380,6 @@ fn manifest(
     });
     manifest.into_toml()
 }
+
+#[cfg(test)]
+mod tests;

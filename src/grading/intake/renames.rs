@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::names;
 use crate::course::handout::editions::{Editions, Origin};
 use crate::course::{Exercise, Work};
-use crate::source::tokens;
 
 /// What has become of the names that one submission may use, where that is not what they mean now.
 #[derive(Clone, Default, PartialEq)]
@@ -17,15 +16,20 @@ enum Change {
         new: String,
         is_crate: bool,
     },
-    /// No exercise has its stub any more. It may have become one of these.
-    Gone {
-        successors: Vec<String>,
-        stubs: Vec<String>,
-    },
+    Gone(Gone),
     /// It means one exercise now, and meant `other` in some handout.
     Reused {
         other: String,
     },
+}
+
+/// No exercise has its name or its stub any more.
+#[derive(Clone, PartialEq)]
+pub struct Gone {
+    /// The exercises that it may have become.
+    pub successors: Vec<String>,
+    /// The hashes of its stubs.
+    pub stubs: Vec<String>,
 }
 
 impl Renames {
@@ -50,7 +54,7 @@ impl Renames {
                         new,
                     }),
                     None if is_in_use => None,
-                    None => Some(Change::Gone {
+                    None => Some(Change::Gone(Gone {
                         successors: (now
                             .stubs
                             .keys()
@@ -58,7 +62,7 @@ impl Renames {
                             .cloned())
                         .collect(),
                         stubs: stub.values().cloned().collect(),
-                    }),
+                    })),
                 };
                 match change {
                     Some(change) => drop(changes.insert(name.clone(), change)),
@@ -91,17 +95,17 @@ impl Renames {
         })
     }
 
-    /// If the Rust file at `path` is work on an exercise that is gone: its name, and what it may have become.
-    pub fn lost_work(&self, path: &str, text: &str) -> Option<(&str, &[String])> {
-        self.0.iter().find_map(|(old, change)| match change {
-            Change::Gone { successors, stubs } => {
-                let is_its = path.contains(&format!("/exercises/{old}/src/"))
-                    || (is_named(names::last_part(path), old) && !path.contains("/tests/"));
-                let is_work =
-                    || !path.contains("/stubs/") && !stubs.contains(&tokens::fingerprint(text));
-                (is_its && is_work()).then_some((old.as_str(), &successors[..]))
+    /// The exercise that is gone, if the Rust file at `path` is of one.
+    pub fn gone(&self, path: &str) -> Option<(&str, &Gone)> {
+        self.0.iter().find_map(|(old, change)| {
+            let is_its = path.contains(&format!("/exercises/{old}/src/"))
+                || (is_named(names::last_part(path), old) && !path.contains("/tests/"));
+            match change {
+                Change::Gone(gone) if is_its && !path.contains("/stubs/") => {
+                    Some((old.as_str(), gone))
+                }
+                _ => None,
             }
-            _ => None,
         })
     }
 

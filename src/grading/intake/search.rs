@@ -18,6 +18,7 @@ use crate::course::package::{self, manifest};
 use crate::course::{Exercise, MANIFEST, Work, warm_ups};
 use crate::files::MAX_TEXT_BYTES;
 use crate::grading::model::Concern;
+use crate::source::tokens;
 use crate::text;
 
 type Result<T = ()> = std::result::Result<T, ReadError>;
@@ -376,13 +377,12 @@ impl<'a> FileSearch<'a> {
     fn unrelated(&mut self, origin: &Origin, content: &mut dyn Read) -> Result {
         keep_first_few(&mut self.findings.unrelated, shown(&origin.path));
         let text = self.crate_file(origin, content)?;
-        if let Some((name, successors)) = self
-            .renames
-            .lost_work(&origin.path, &text)
-            .filter(|_| is_rust(origin))
-        {
-            let found = self.findings.lost_work.entry(name.into());
-            found.or_insert((shown(&origin.path), successors.into()));
+        if let Some((name, gone)) = self.renames.gone(&origin.path).filter(|_| is_rust(origin)) {
+            if !gone.stubs.contains(&tokens::fingerprint(&text)) {
+                let found = self.findings.lost_work.entry(name.into());
+                found.or_insert((shown(&origin.path), gone.successors.clone()));
+            }
+            return Ok(());
         }
         let named = names::exercise_named(origin.file_name(), &self.whole_course);
         if is_rust(origin) && named.is_none_or(|(_, it)| it <= NameMatch::Loose) {

@@ -6,6 +6,7 @@ mod blackboard;
 mod canvas_groups;
 mod decisions;
 mod downloads;
+mod earlier_handouts;
 mod fit;
 mod gradebook;
 mod ignored;

@@ -1,5 +1,6 @@
 //! What a student does.
 
 mod commands;
+mod history;
 #[cfg(unix)]
 mod watch;

@@ -30,7 +30,7 @@ use crate::fixture::{Run, TempCourse, command_in};
     "Did you mean `coin`?"
 )]
 #[case::repeated_name("name = \"word\"", "name = \"coin\"", "names two exercises")]
-#[case::newer_format("format = 1", "format = 4", "Install a newer patience")]
+#[case::newer_format("format = 3", "format = 4", "Install a newer patience")]
 #[case::limit_out_of_range(
     "[limits]",
     "[limits]\ncompile_seconds = 0",

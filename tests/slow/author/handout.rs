@@ -131,7 +131,7 @@ fn one_assignment_has_only_its_own_snapshots_and_diagnoses() {
 fn an_archive_unpacks_to_the_same_handout() {
     let course = TempCourse::new();
     let folder = course.hand_out("handout", None);
-    course.hand_out("Lab 1.TAR.GZ", Some("money"));
+    course.hand_out("Lab 1.TAR.GZ", None);
     let archive = File::open(course.hand_out("Lab 1.TAR.GZ", None)).unwrap();
     let mut archive = tar::Archive::new(GzDecoder::new(archive));
     archive.unpack(course.outside.path()).unwrap();
@@ -182,12 +182,25 @@ fn a_reference_that_would_go_out_whole_is_refused() {
     let course = TempCourse::new();
     let unlisted = course.root.join("solutions/src/money/next_week.rs");
     write(&unlisted, reference("money/coin.rs"));
+    course.append("solutions/src/money/mod.rs", "pub mod next_week;\n");
     let run = course.run(&["handout", "out"]);
     run.expect_status(2)
         .expect_text("next_week.rs has `// stub:` lines");
 
+    course.edit("course.toml", "format = 3", "format = 2");
     course.write("solutions/src/tools/word.rs", "pub fn answer() {}");
     let run = course.run(&["handout", "out", "--assignment", "tools"]);
     run.expect_status(2)
         .expect_text("word.rs has no `// stub:` line");
+}
+
+#[test]
+fn a_module_whose_stub_its_hidden_tests_cannot_use_is_refused() {
+    let course = TempCourse::new();
+    let item = "// stub: pub struct Extra;\n#[derive(Clone)]\npub struct Extra;\n";
+    course.append("solutions/src/tools/word.rs", item);
+    let test = "#[test] fn copies() { let _ = subject::tools::word::Extra.clone(); }";
+    course.append("tests/hidden/word.rs", test);
+    let run = course.run(&["handout", "out"]);
+    run.expect_status(2).expect_text("no method named `clone`");
 }

@@ -28,9 +28,19 @@ fn a_new_course_is_the_projects_own_with_fresh_stubs() {
     let (new, own) = (new_course(), TempCourse::real());
     let written = contents(&new.root);
     for (path, content) in contents(&own.root) {
-        if !["Cargo.lock", "exercises/Cargo.toml"].contains(&path.as_str()) {
+        if !["Cargo.lock", "exercises/Cargo.toml", "course.toml"].contains(&path.as_str()) {
             assert_eq!(written.get(&path), Some(&content), "{path}");
         }
+    }
+    // Its seeds are its own, and all else in the manifest is the same.
+    for other in [own, new_course()] {
+        let manifest = other.read("course.toml");
+        let pairs = std::iter::zip(written["course.toml"].lines(), manifest.lines());
+        let changed = pairs.filter(|(one, other)| one != other);
+        assert_eq!(
+            Vec::from_iter(changed.map(|it| it.0.contains("seed = "))),
+            [true; 2]
+        );
     }
     for path in ["README.md", "docs/instructors.md", "docs/course.md"] {
         assert!(written.contains_key(path), "{path}");

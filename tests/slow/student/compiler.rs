@@ -67,7 +67,7 @@ fn a_pass_comes_with_no_warnings() {
 #[test]
 fn a_warning_that_came_with_the_stub_is_left_out() {
     let course = TempCourse::new();
-    let given = "/// Given.\npub fn given(spare: u32) {}\n";
+    let given = "// stub: given\npub fn given(spare: u32) {}\n";
     course.append("solutions/src/tools/counter.rs", given);
     let wrong = replace_once(&reference(COUNTER), "self.steps.push(step);", "");
     course.write_work(COUNTER, &(wrong + given));

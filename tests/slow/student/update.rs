@@ -45,6 +45,9 @@ fn correct(course: &TempCourse) {
 fn with_work(handout: &Path) -> BTreeMap<String, String> {
     let mut files = contents(handout);
     files.insert(COIN.into(), WORK.into());
+    // It is the copy that the student works in.
+    let record = files["handout.json"].replace("correction\": true", "correction\": false");
+    files.insert("handout.json".into(), record);
     files
 }
 
@@ -287,6 +290,7 @@ fn an_older_handout_of_the_same_assignment_is_refused() {
         replace_once(&record, "\"revised\"", "\"unknown\""),
     );
 
+    update(&student, &money).expect_status(0);
     let before = contents(&student);
     for older in [&old_money, &old_whole, &undated] {
         let run = update(&student, older);
@@ -313,15 +317,12 @@ fn the_workflow_arrives_and_uses_patience_only_if_github_can_install_it() {
             "https://example.org/patience",
             "patience check --all",
         ),
-        ("local", "file:///srv/patience", "cargo test"),
+        ("local", "file:///srv/patience", "test $failed = 0"),
     ] {
         let run = course.run(&["handout", name, "--install-from", source]);
         run.expect_status(0);
         update(&student, &course.root.join(name)).expect_status(0);
         let workflow = &contents(&student)[WORKFLOW];
-        assert!(
-            workflow.ends_with(&format!("run: {last_step}\n")),
-            "{workflow}"
-        );
+        assert!(workflow.ends_with(&format!(" {last_step}\n")), "{workflow}");
     }
 }

@@ -45,7 +45,7 @@ fn copies_of_the_answer_stay_out_and_what_is_doubtful_is_named() {
     write_crate(&room, "lab", &files);
     let course = room.course;
     let added = course.run(&["add", "lab", "--from", "../lab"]);
-    (added.expect_status(0)).expect_text("keeps these macro calls");
+    (added.expect_status(0)).expect_text("leaves out these macro calls");
     // The word in `long` names a folder of cases only by chance.
     added.expect_text("4 rules");
 
@@ -53,9 +53,10 @@ fn copies_of_the_answer_stay_out_and_what_is_doubtful_is_named() {
         course.write(&format!("solutions/lab/{copy}"), &program);
     }
     course.write("solutions/lab/notes.md", "Write `main`.");
-    course.run(&["handout", "../handout"]).expect_status(0);
+    let written = course.run(&["handout", "../handout"]);
+    (written.expect_status(0)).expect_text("course.toml:\n  solutions/lab/notes.md");
     let handout = contents(&course.outside.path().join("handout"));
-    assert!(handout.contains_key("exercises/lab/notes.md"));
+    assert!(!handout.contains_key("exercises/lab/notes.md"));
     assert!(handout.values().all(|it| !it.contains(answer)));
 
     course.append("course.toml", "rules.1 = { weight = 8 }\n");

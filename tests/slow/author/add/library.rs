@@ -280,6 +280,7 @@ fn a_handout_works_and_can_be_updated() {
         "solutions/lab/tests/shapes.rs",
         "#[test] fn new() { assert_eq!(my_shapes::larger(5, 6), 6) }",
     );
+    course.append("course.toml", "hand_out = ['data']\n");
     let newer = course.hand_out("newer.tar.gz", None);
     run(&["update", newer.to_str().unwrap()]).expect_status(0);
     assert_eq!(

@@ -4,6 +4,7 @@ mod among_others;
 mod chance;
 mod explanations;
 mod handed_in;
+mod handed_out;
 mod kept_back;
 mod library;
 mod program;

@@ -1,0 +1,144 @@
+//! A student's file is never the only copy of their work.
+
+use std::fs::File;
+use std::path::Path;
+
+use flate2::read::GzDecoder;
+use pretty_assertions::assert_eq;
+
+use crate::fixture::{Run, TempCourse, command_in, contents, reference, write};
+
+const COIN: &str = "exercises/src/money/coin.rs";
+
+fn unpack(archive: &Path, folder: &Path) {
+    let mut archive = tar::Archive::new(GzDecoder::new(File::open(archive).unwrap()));
+    archive.unpack(folder).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn work_comes_back_with_one_key_after_the_handout_is_unpacked_over_it() {
+    use crate::pty::{Terminal, WAITING};
+
+    let mut student = TempCourse::new();
+    let archive = student.hand_out("lab.tar.gz", None);
+    unpack(&archive, student.outside.path());
+    student.root.set_file_name("lab");
+    let solved = ["money/coin.rs", "money/purse.rs"];
+    solved.iter().for_each(|file| student.solve(file));
+    student.run(&["check", "purse"]).expect_status(0);
+
+    unpack(&archive, student.outside.path());
+    let lost = "Your work on coin, purse has turned back into the stub.";
+    student.run(&["list"]).expect_text(lost);
+    let mut terminal = Terminal::open(&student, &[]);
+    insta::assert_snapshot!("lost_work", terminal.wait_for(&[lost, "✗ purse", WAITING]));
+    let screen = terminal.press("b").wait_for(&["✓ purse", WAITING]);
+    assert!(!screen.contains("turned back"), "{screen}");
+    terminal.press("q").expect_end(0);
+    for file in solved {
+        assert_eq!(
+            student.read(&format!("exercises/src/{file}")),
+            reference(file)
+        );
+    }
+}
+
+#[test]
+fn restore_goes_back_step_by_step_and_loses_nothing() {
+    let course = TempCourse::new();
+    let restore = |arguments: &[&str]| {
+        course
+            .run(&[&["restore"], arguments].concat())
+            .expect_status(0);
+        course.read(COIN)
+    };
+    course
+        .run(&["restore", "coin"])
+        .expect_status(2)
+        .expect_text("no earlier version");
+    for text in ["// One.", "// Two."] {
+        course.write(COIN, text);
+        restore(&["coin", "--list"]);
+    }
+    course.write(COIN, "// Never seen.");
+    assert_eq!(restore(&["coin"]), "// Two.");
+    assert_eq!(restore(&["coin"]), "// One.");
+    assert_eq!(restore(&["coin", "--version", "3"]), "// Never seen.");
+
+    std::fs::remove_file(course.root.join(COIN)).unwrap();
+    assert_eq!(restore(&[]), "// Never seen.");
+    course.run(&["reset", "coin"]).expect_status(0);
+    course
+        .run(&["restore"])
+        .expect_status(2)
+        .expect_text("no work has been lost");
+    assert_eq!(restore(&["coin"]), "// Never seen.");
+}
+
+#[test]
+fn the_oldest_versions_go_past_the_limit() {
+    let course = TempCourse::new();
+    for number in 0..10 {
+        course.write(COIN, format!("// {number}{}", "x".repeat(1_000_000)));
+        course.run(&["restore", "coin", "--list"]).expect_status(0);
+    }
+    let kept = contents(&course.root.join(".patience/history/coin"));
+    let mut numbers = Vec::from_iter(
+        kept.keys()
+            .map(|it| it.split('-').next().unwrap().parse::<u8>().unwrap()),
+    );
+    numbers.sort();
+    assert_eq!(numbers, Vec::from_iter(3..=10));
+}
+
+#[test]
+fn a_corrected_handout_unpacks_beside_the_work_and_leads_to_update() {
+    let course = TempCourse::new();
+    let home = course.outside.path().join("home");
+    course
+        .run(&[
+            "handout",
+            "../lab.tar.gz",
+            "--install-from",
+            "/srv/patience",
+        ])
+        .expect_status(0);
+    unpack(&course.outside.path().join("lab.tar.gz"), &home);
+    write(&home.join("lab").join(COIN), "// Mine.");
+    course.edit("course.toml", "Keep the coins", "Keep all the coins");
+    for _ in 0..2 {
+        unpack(&course.hand_out("lab.tar.gz", None), &home);
+    }
+    assert_eq!(std::fs::read_dir(&home).unwrap().count(), 2);
+    assert!(contents(&home)["lab-2/README.md"].contains("/srv/patience"));
+
+    let run =
+        |folder: &str, arguments: &[&str]| Run::of(&mut command_in(&home.join(folder), arguments));
+    let advice = "your work is in the earlier one";
+    run("lab-2", &["list"])
+        .expect_text(advice)
+        .expect_text("lab\"\n  patience update \"");
+    run("lab", &["update", "../lab-2"]).expect_status(0);
+    assert_eq!(contents(&home)[&format!("lab/{COIN}")], "// Mine.");
+}
+
+#[test]
+fn a_newer_state_is_never_overwritten() {
+    let course = TempCourse::new();
+    let (path, newer) = (
+        ".patience/state.json",
+        "{\"format\": 2, \"current\": [\"purse\"]}",
+    );
+    course.write(path, newer);
+    course.run(&["hint", "purse"]).expect_status(0);
+    assert_eq!(course.read(path), newer);
+
+    course.write(path, "{\"format\": 1, \"added_later\": 7}");
+    course.run(&["hint", "purse"]).expect_status(0);
+    assert!(
+        ["added_later", "purse"]
+            .iter()
+            .all(|it| course.read(path).contains(it))
+    );
+}
