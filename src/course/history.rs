@@ -28,9 +28,9 @@ struct Stored {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Work,
-    /// Each file that was handed out is its stub, is empty or is missing.
+    /// The files that were handed out, or all that have changed, are stubs, empty or missing.
     Stub,
-    /// The same, and it was meant.
+    /// It is the stub on purpose.
     Reset,
 }
 
@@ -82,25 +82,45 @@ impl<'a> History<'a> {
 
     /// Adds the exercise's files in `work`, unless they are the latest version, or were never changed.
     pub fn keep(&mut self, work: &Work) -> Result<()> {
-        let (exercise, stubs) = (self.exercise, &self.course_files.stubs);
-        let own = self.files_in(work);
-        let is_stub = |(file, stub): (&str, &str)| {
-            own.get(file)
-                .is_none_or(|it| it == stub || it.trim().is_empty())
+        let (own, stubs) = (self.files_in(work), self.files_in(&self.course_files.stubs));
+        let is_stub = |file: &String| {
+            let is_its_text = |stub| {
+                own.get(file)
+                    .is_none_or(|it| it == stub || it.trim().is_empty())
+            };
+            stubs.get(file).is_some_and(is_its_text)
         };
-        let kind = if exercise.files_in(stubs).all(is_stub) {
-            Kind::Stub
-        } else {
-            Kind::Work
+        let (is_all_stubs, hash) = (stubs.keys().all(is_stub), hash_of(&own));
+        let Some(latest) = self.versions.last() else {
+            return match is_all_stubs {
+                true if own.keys().all(is_stub) => Ok(()),
+                true => self.add(Kind::Stub, own),
+                false => self.add(Kind::Work, own),
+            };
         };
-        let has_own_files = own
-            .keys()
-            .any(|file| !stubs.contains_key(&exercise.key_of(file)));
-        match self.versions.last() {
-            Some(latest) if latest.hash == hash_of(&own) => Ok(()),
-            None if kind == Kind::Stub && !has_own_files => Ok(()),
-            _ => self.add(kind, own),
+        if latest.hash == hash {
+            // A corrected stub may have been seen a moment before the course that it belongs to.
+            if is_all_stubs && latest.kind == Kind::Work {
+                fs::remove_file(&latest.path)?;
+                self.versions.pop();
+                return self.keep(work);
+            }
+            return Ok(());
         }
+        // Files may be overwritten one by one, or only some of them.
+        let has_only_lost = latest.files().is_ok_and(|before| {
+            let all = before.keys().chain(own.keys());
+            all.filter(|it| before.get(*it) != own.get(*it))
+                .all(is_stub)
+        });
+        self.add(
+            if is_all_stubs || has_only_lost {
+                Kind::Stub
+            } else {
+                Kind::Work
+            },
+            own,
+        )
     }
 
     /// Notes that the exercise is its stub again on purpose.

@@ -131,7 +131,7 @@ fn restore_one(
 fn described(version: &Version) -> String {
     let content = match version.files() {
         Err(_) => "damaged".into(),
-        Ok(_) if !version.is_work() => "the stub".into(),
+        Ok(_) if !version.is_work() => "turned back into the stub".into(),
         Ok(files) => {
             let sum = |count: fn(&String) -> usize| files.values().map(count).sum::<usize>();
             let lines = text::count(sum(|it| it.lines().count()), "line");

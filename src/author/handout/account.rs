@@ -2,6 +2,7 @@
 
 use crate::author::package_check::listed;
 use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS};
+use crate::runner::diagnosis;
 use crate::text;
 use crate::ui::Lines;
 
@@ -53,9 +54,10 @@ pub fn describe(
     let stubs = Vec::from_iter(stubs);
     let (mut given, mut tests, mut data, mut lessons) = (0, 0, Vec::new(), 0);
     for path in handout.keys().filter(|it| !stubs.contains(it)) {
-        let is_ours = path.contains("/Cargo.")
-            || path.starts_with("tests/ci/")
-            || path.ends_with("diagnoses.json");
+        let is_ours = ["tests/ci/", "exercises/tests/", diagnosis::FILE]
+            .iter()
+            .any(|it| path.starts_with(it))
+            || path.contains("/Cargo.");
         let is_data =
             !path.ends_with(".rs") && !path.ends_with(".snap") && !path.starts_with("tests/bugs/");
         match path.split('/').next() {
@@ -72,7 +74,7 @@ pub fn describe(
     let counts = [
         (stubs.len(), "stub"),
         (given, "given source file"),
-        (tests, "visible test file"),
+        (tests, "test file"),
         (lessons, "lesson"),
         (data.len(), "other file"),
     ];

@@ -2,7 +2,7 @@
 //!
 //! Texts are compared as words, so that a copy is found in a comment, in a string, or laid out anew.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::{Result, bail};
 
@@ -12,7 +12,6 @@ use crate::course::package::has_hidden_name;
 use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, STUBS};
 use crate::source::module_files;
 use crate::source::structure::Structure;
-use crate::source::stubs::GIVEN;
 use crate::source::tokens::{self, Kind};
 use crate::text;
 
@@ -22,6 +21,9 @@ const WHOLE_BODY: usize = 14;
 const PART_OF_A_BODY: usize = 50;
 /// Texts are looked up by runs of this many words.
 const RUN: usize = 8;
+
+/// In a file's first line, it says that the code in it is given.
+const MEANT: &str = "patience: students may see this";
 
 /// A body in the reference, a hidden test, or a hidden test's data.
 struct Secret {
@@ -46,7 +48,8 @@ pub fn refuse(
     let files = handout.iter().filter(|(path, _)| is_own(path));
     let files = BTreeMap::from_iter(files.map(|(path, bytes)| (path, text::decode(bytes))));
     let (answers, tests) = (answers(course_files), hidden_tests(course_files));
-    let given = given_code(course_files, exercises);
+    let mut given = given_code(course_files, exercises);
+    given.extend(files.values().filter(|text| is_meant(text)).cloned());
     // Hidden tests often repeat a visible one, but a comment is no test.
     let visible = files.iter().filter(|(path, _)| path.contains("tests/"));
     let visible = visible.map(|(path, text)| {
@@ -62,7 +65,7 @@ pub fn refuse(
     let mut found = Vec::new();
     for (secrets, what) in [(answers, "the answer"), (tests, "a hidden test")] {
         let index = secrets.index();
-        for (path, text) in files.iter().filter(|(_, text)| !is_meant(text)) {
+        for (path, text) in &files {
             let stretches = secrets.stretches(&index, text).into_iter();
             let mut leaks = stretches.filter(|it| secrets.0[it.secret].is_given_away(it));
             found.extend(leaks.next().map(|it| {
@@ -73,7 +76,7 @@ pub fn refuse(
     }
     let what = format!(
         "No handout was written, as it would give these away. Take each out. If students are meant to \
-         see it, put a line `// {GIVEN}` at the top of that file:"
+         see it, start that file with `// {MEANT}`:"
     );
     if let Some(refusal) = listed(&what, found) {
         bail!(refusal);
@@ -87,7 +90,7 @@ pub fn refuse(
 }
 
 fn is_meant(text: &str) -> bool {
-    text.lines().next().is_some_and(|line| line.contains(GIVEN))
+    text.lines().next().is_some_and(|line| line.contains(MEANT))
 }
 
 /// A module may well be about hidden things, and an exercise be named after them.
@@ -309,7 +312,7 @@ impl Secrets {
 
     fn stretches(&self, index: &Index, text: &str) -> Vec<Stretch> {
         let (offsets, words): (Vec<_>, Vec<_>) = words_of(text).unzip();
-        let (mut stretches, mut known, mut going_on) = (Vec::new(), 0, BTreeSet::new());
+        let (mut stretches, mut known) = (Vec::new(), 0);
         for (last, word) in words.iter().enumerate() {
             known = if index.vocabulary.contains(word) {
                 known + 1
@@ -320,10 +323,10 @@ impl Secrets {
                 continue;
             };
             for &(secret, start) in index.runs.get(&words[first..=last]).into_iter().flatten() {
-                // Each run of one stretch has the same distance between its two places.
+                // A stretch is measured from its first run.
                 let own = &self.0[secret].words;
                 let is_new = first == 0 || start == 0 || own[start - 1] != words[first - 1];
-                if is_new && going_on.insert((secret, first, start)) {
+                if is_new {
                     let length = own[start..]
                         .iter()
                         .zip(&words[first..])

@@ -289,7 +289,7 @@ fn a_secret_in_what_students_need_is_refused(#[values(true, false)] is_crate: bo
 
 #[rstest]
 #[case::given(&[(REFERENCE, "// stub: given\npub fn f(n: u32) -> u32 { ¶ }")])]
-#[case::meant_in_a_lesson(&[(REFERENCE, "fn f(n: u32) -> u32 { ¶ }"), ("docs/lessons/lab.md", "<!-- // stub: given -->\n¶")])]
+#[case::meant_in_a_lesson(&[(REFERENCE, "fn f(n: u32) -> u32 { ¶ }"), ("docs/lessons/lab.md", "<!-- patience: students may see this -->\n¶")])]
 #[case::in_both_kinds_of_test(&[("HIDDEN", "#[test] fn big() { ¶; }"), ("VISIBLE", "#[test] fn big() { ¶; }")])]
 #[case::expected_text(&[(REFERENCE, "fn f() -> &'static str { \"¶\" }"), ("VISIBLE", "const C: &str = \"¶\";")])]
 #[case::named_data(&[("VISIBLE", "const C: &str = \"d.txt\";"), ("FOLDER/d.txt", "§")])]

@@ -41,6 +41,7 @@ pub struct Package {
     /// The files of `src` that only tests are built with.
     pub test_modules: BTreeSet<String>,
     /// Those that the author has listed as `given`.
+    #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     pub given: Vec<String>,
     /// The files and folders that the author has listed to `hand_out`.
     pub listed: Vec<String>,
@@ -80,8 +81,15 @@ impl Package {
         if let Some(missing) = given.iter().find(|it| !files.contains_key(*it)) {
             anyhow::bail!("{folder}/{missing} is missing. Restore it, or take it out of `given`.");
         }
+        // Whatever a handout has was meant for students.
+        listed.extend(
+            files
+                .keys()
+                .filter(|it| is_handout && is_hidden(it))
+                .cloned(),
+        );
         let is_there = |own: &&String| files.keys().any(|path| super::is_within(path, own));
-        if let Some(missing) = listed.iter().find(|it| !is_there(it) && !is_handout) {
+        if let Some(missing) = listed.iter().find(|it| !is_there(it)) {
             anyhow::bail!(
                 "{folder}/{missing} is missing. Restore it, or take it out of `hand_out`."
             );

@@ -5,8 +5,6 @@ use crate::source::comments::{self, Comment};
 use crate::source::structure::{Item, Structure};
 
 const MARK: &str = "// stub:";
-/// The mark for what goes out as it is.
-pub const GIVEN: &str = "stub: given";
 
 /// The comments of a file, and what those among them that are marks say.
 pub struct Marks<'a> {
@@ -120,9 +118,10 @@ fn is_mark(line: &str) -> bool {
 }
 
 /// Whether a mark leaves something for students to write.
+#[cfg(feature = "instructor")]
 pub fn has_marks(source: &str) -> bool {
     let mut lines = source.lines();
-    lines.any(|line| is_mark(line) && !line.trim_end().ends_with(GIVEN))
+    lines.any(|line| is_mark(line) && !line.trim_end().ends_with("stub: given"))
 }
 
 /// The reference as a student would have written it.
@@ -138,7 +137,10 @@ pub fn slips(source: &str) -> Vec<(usize, &'static str)> {
     let marks = Marks::of(&structure);
     let owner = |mark: &Comment| {
         let has_it = |item: &&Item| marks.of_item(item).any(|it| it.bytes == mark.bytes);
-        structure.items.iter().rfind(has_it)
+        let next_line = source[mark.bytes.end..].lines().nth(1).unwrap_or("").trim();
+        let is_apart = next_line.is_empty() || next_line.starts_with("//!");
+        let item = structure.items.iter().rfind(has_it);
+        item.filter(|it| !is_apart || mark.next_token > it.head)
     };
     let advice = |comment: &Comment| match text_of(comment) {
         None => looks_like_a_mark(comment).then_some(
@@ -148,7 +150,7 @@ pub fn slips(source: &str) -> Vec<(usize, &'static str)> {
             looks_like_given(text).then_some("this is almost a mark. Write `// stub: given`.")
         }
         Some(_) => match owner(comment) {
-            None => Some("`// stub: given` is for a whole item. Put it above one."),
+            None => Some("`// stub: given` is for a whole item. Put it right above one."),
             Some(item) => (marks.is_replaced(item) || marks.in_body(item).next().is_some())
                 .then_some("this item is given, and has other `// stub:` lines too. Choose one."),
         },

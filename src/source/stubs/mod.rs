@@ -14,9 +14,9 @@ use anyhow::{Result, bail};
 use super::structure::{Item, Structure};
 use super::{module_files, tokens};
 use crate::files::Tree;
+pub use marks::without_marks;
 #[cfg(feature = "instructor")]
-pub use marks::{GIVEN, slips};
-pub use marks::{has_marks, without_marks};
+pub use marks::{has_marks, slips};
 use selection::Selection;
 
 /// What becomes of the code that has no mark.

@@ -257,6 +257,15 @@ fn a_near_miss_of_a_mark_is_found(#[case] comment: &str, #[case] is_slip: bool) 
     assert_eq!(lines, Vec::from_iter(is_slip.then_some(2)));
 }
 
+#[cfg(feature = "instructor")]
+#[rstest]
+#[case("// stub: given\n\npub fn f() {}")]
+#[case("// stub: given\n//! The whole file.\npub fn f() {}")]
+#[case("pub struct S {\n// stub: given\nn: u8 }")]
+fn given_must_be_right_above_an_item(#[case] source: &str) {
+    assert!(slips(source)[0].1.contains("right above"));
+}
+
 #[test]
 fn an_open_bracket_is_refused_with_its_line() {
     let error = ensure_readable("dice.rs", "\nfn f() {").unwrap_err();

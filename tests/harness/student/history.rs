@@ -142,3 +142,28 @@ fn a_newer_state_is_never_overwritten() {
             .all(|it| course.read(path).contains(it))
     );
 }
+
+#[test]
+fn work_of_several_files_comes_back_whole_however_it_was_overwritten() {
+    let course = TempCourse::new();
+    let entry = "[[exercise]]\nname = 'lab'\nfile = 'lib.rs'\npackage = true\npoints = 1\n";
+    course.append("course.toml", entry);
+    course.write("solutions/lab/Cargo.toml", "[package]\nname = 'lab'\n");
+    course.write("solutions/lab/src/lib.rs", "pub mod one;\n");
+    course.write("solutions/lab/src/one.rs", "pub struct One;\n");
+    let files = ["lib.rs", "one.rs", "own.rs"].map(|it| format!("exercises/lab/src/{it}"));
+    let see = || assert_eq!(course.run(&["restore", "lab", "--list"]).status, 0);
+    files.iter().for_each(|file| course.write(file, "// Mine."));
+    see();
+
+    // It is seen after each file, and the second is a corrected stub that the course does not have yet.
+    course.write(&files[0], "pub mod one;\n");
+    see();
+    course.write(&files[1], "pub struct Corrected;\n");
+    see();
+    course.write("solutions/lab/src/one.rs", "pub struct Corrected;\n");
+    course
+        .run(&["restore"])
+        .expect_text("Your work on lab is back.");
+    assert_eq!(files.map(|it| course.read(&it)), ["// Mine."; 3]);
+}
