@@ -47,10 +47,7 @@ pub fn notes(course_files: &CourseFiles, exercises: &[&Exercise]) -> Vec<String>
             .map(|file| format!("{SOLUTIONS}/src/{file}")),
     );
     for exercise in exercises {
-        let reference = course_files
-            .reference
-            .iter()
-            .flat_map(|it| exercise.files_in(it));
+        let reference = course_files.reference_of(exercise);
         paths.extend(
             reference.map(|(file, _)| format!("{}/src/{file}", exercise.crate_in(SOLUTIONS))),
         );
@@ -95,10 +92,7 @@ fn derived_files<'a>(
     exercises: &'a [&Exercise],
 ) -> impl Iterator<Item = (&'a Exercise, &'a str, &'a str)> {
     let files = exercises.iter().flat_map(|&exercise| {
-        let own = course_files
-            .reference
-            .iter()
-            .flat_map(|it| exercise.files_in(it));
+        let own = course_files.reference_of(exercise);
         own.map(move |(file, source)| (exercise, file, source))
     });
     files.filter(|(exercise, file, _)| course_files.derived.contains_key(&exercise.key_of(file)))

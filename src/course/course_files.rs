@@ -101,6 +101,15 @@ impl CourseFiles {
         })
     }
 
+    /// The path in `src` and the text of each file of the reference of `exercise`.
+    #[cfg(feature = "instructor")]
+    pub fn reference_of<'a>(
+        &'a self,
+        exercise: &'a Exercise,
+    ) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.reference.iter().flat_map(|all| exercise.files_in(all))
+    }
+
     /// The student's files as they are on disk now. A missing one is left out.
     pub fn read_work(&self) -> Result<Work> {
         let mut work = Work::new();

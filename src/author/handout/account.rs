@@ -20,10 +20,7 @@ pub fn kept_back(
             paths.extend(data.filter(|it| !handout.contains_key(it)));
             continue;
         };
-        let reference = course_files
-            .reference
-            .iter()
-            .flat_map(|it| exercise.files_in(it));
+        let reference = course_files.reference_of(exercise);
         let data = reference
             .filter(|it| !it.0.ends_with(".rs"))
             .map(|it| format!("src/{}", it.0));

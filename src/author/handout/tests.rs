@@ -5,8 +5,9 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rstest::rstest;
 
+use super::selection::select;
 use super::*;
-use crate::course::Course;
+use crate::course::{Course, MANIFEST, TEST_ROOT, Tree};
 
 /// Files with the text to add to each. `§` is the secret, `¶` the long answer with it, and `@` the crate's folder.
 type Place = &'static [(&'static str, &'static str)];
@@ -147,7 +148,18 @@ const IN_A_MODULE: [Place; 5] = [
 ];
 
 /// `VISIBLE` and `HIDDEN` are the files of the tests.
-const REFUSED: [(Place, &str); 7] = [
+const REFUSED: [(Place, &str); 9] = [
+    (
+        &[("VISIBLE", "#[test]\nfn other() {}")],
+        "has every test of",
+    ),
+    (
+        &[
+            (REFERENCE, "/// ¶\npub fn f(n: u32) -> u32 { ¶ }"),
+            ("@/src/old.rs", "fn f(n: u32) -> u32 { ¶ }"),
+        ],
+        "has the answer",
+    ),
     (
         &[(REFERENCE, "pub fn f() -> u32 {\n//stub: todo!()\n§ }")],
         "almost a mark",

@@ -56,10 +56,7 @@ pub fn refuse_missing_files(
     for exercise in exercises {
         let own = match without.packages.get_mut(&exercise.name) {
             Some(package) => {
-                let reference = course_files
-                    .reference
-                    .iter()
-                    .flat_map(|it| exercise.files_in(it));
+                let reference = course_files.reference_of(exercise);
                 let reference = String::from_iter(reference.map(|it| it.1));
                 let folder = package.folder.clone();
                 let is_data = |path: &String| {

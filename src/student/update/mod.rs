@@ -3,22 +3,23 @@
 //! Every decision is based on the old `handout.json`, which is replaced last. So an interrupted
 //! update can be run again.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod merge;
+
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::course::handout::Handout;
 use crate::course::handout::editions::Origin;
 use crate::course::handout::record::{self, Record};
-use crate::course::handout::{Handout, PublicManifest};
 use crate::course::history::History;
-use crate::course::{Course, CourseFiles};
-use crate::course::{EXERCISES, MANIFEST, STUBS, TestFile, Tree, backup, has_reference, warm_ups};
-use crate::runner::diagnosis::{self, Signatures};
-use crate::source::{module_files, modules};
+use crate::course::{Course, CourseFiles, EXERCISES, Tree, backup, has_reference, warm_ups};
+use crate::source::module_files;
 use crate::ui::{Lines, diff};
 use crate::{files, text};
+use merge::merge;
 
 /// Updates the copy of the course at `root`, and says what changed. A handout that is refused
 /// changes nothing. With `force`, an older one is taken too.
@@ -107,114 +108,6 @@ fn own_record(root: &Path) -> Result<Record> {
     Record::read(&json).with_context(advice)
 }
 
-/// The record that the student's copy will have, and the files to write. A handout of one
-/// assignment leaves the other assignments as they are.
-fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tree)> {
-    let (mut new, mut tree) = (received.record, received.files);
-    let mut others = old.assignment_files.clone();
-    others.retain(|name, _| !new.is_whole && !new.assignment_files.contains_key(name));
-    let kept = others.values().flatten();
-    let kept: BTreeSet<&String> = kept.filter(|path| !tree.contains_key(*path)).collect();
-
-    if !others.is_empty() {
-        merge_course_files(root, &others, &mut tree)?;
-    }
-    new.modules = modules::declarations(&tree);
-    for (path, lines) in &old.modules {
-        for line in lines {
-            let is_needed = modules::declares_file(path, line, |file| kept.contains(file));
-            match tree.get_mut(path) {
-                Some(source) if is_needed => modules::add_declaration(source, line),
-                None if kept.contains(path) => {}
-                _ => continue,
-            }
-            let declared = new.modules.entry(path.clone()).or_default();
-            declared.push(line.clone());
-        }
-    }
-    new.files = old.files.clone();
-    new.files.retain(|path, _| kept.contains(path));
-    new.files.extend(record::fingerprints(&tree));
-    let kept_data = old
-        .data
-        .iter()
-        .filter(|it| kept.contains(it.0) && !new.data.contains_key(it.0));
-    let kept_data = Vec::from_iter(kept_data.map(|(path, hash)| (path.clone(), hash.clone())));
-    new.data.extend(kept_data);
-    // A file that is no longer an exercise may still hold the student's work.
-    new.work.extend(old.work.iter().cloned());
-    new.assignment_files.extend(others.clone());
-    let kept_times = old.revised.iter().filter(|it| others.contains_key(it.0));
-    (new.revised).extend(kept_times.map(|(name, time)| (name.clone(), *time)));
-    let is_kept = |name: &String| {
-        kept.iter()
-            .any(|it| it.contains(&format!("/{name}/")) || it.ends_with(&format!("/{name}.rs")))
-    };
-    for (name, stubs) in old.origin.stubs.iter().filter(|it| is_kept(it.0)) {
-        new.origin
-            .stubs
-            .entry(name.clone())
-            .or_insert(stubs.clone());
-    }
-    // This copy is where the student works.
-    new.is_correction = false;
-    new.format = new.format.max(old.format);
-    Ok((new, tree))
-}
-
-/// Adds the entries of the `others` assignments to the `course.toml`, the diagnoses and the warm-ups'
-/// test targets in `tree`.
-fn merge_course_files(
-    root: &Path,
-    others: &BTreeMap<String, BTreeSet<String>>,
-    tree: &mut Tree,
-) -> Result<()> {
-    let path = root.join(MANIFEST);
-    let older = PublicManifest::read(&files::read_text(&path)?).with_context(|| {
-        let path = path.display();
-        format!("{path} is damaged. Undo your change to it, or copy it from your earlier handout")
-    })?;
-    let mut manifest = PublicManifest::read(&tree[MANIFEST])?;
-    let is_kept = |name: &str| {
-        let tests = TestFile {
-            exercise: name.into(),
-            hidden: false,
-        };
-        let bugs = format!("{}/{name}.toml", warm_ups::BUGS_FOLDER);
-        let package = format!("{EXERCISES}/{name}/Cargo.toml");
-        (others.values()).any(|files| {
-            [&tests.path(), &bugs, &package]
-                .iter()
-                .any(|it| files.contains(*it))
-        })
-    };
-    if let Some(json) = tree.get_mut(diagnosis::FILE) {
-        let mut signatures: Signatures = serde_json::from_str(json)
-            .with_context(|| format!("the handout's {} is damaged", diagnosis::FILE))?;
-        // Damaged diagnoses are dropped, as a student can do without them.
-        let mut kept = Signatures::load(root).unwrap_or_default().mistakes;
-        kept.retain(|it| is_kept(&it.exercise) && !manifest.exercises.contains(&it.exercise));
-        signatures.mistakes.extend(kept);
-        *json = signatures.to_json()?;
-    }
-
-    let is_other = |name: &str| others.contains_key(name);
-    manifest.assignments.merge(older.assignments, is_other);
-    manifest.exercises.merge(older.exercises, is_kept);
-    let has_target = |name: &&str| {
-        let root = warm_ups::cargo_root_path(name);
-        tree.contains_key(&root) || others.values().any(|files| files.contains(&root))
-    };
-    let targets = Vec::from_iter(manifest.exercises.names().filter(has_target));
-    for folder in [EXERCISES, STUBS] {
-        if let Some(cargo) = tree.get_mut(&format!("{folder}/Cargo.toml")) {
-            *cargo = warm_ups::with_named_targets(cargo, targets.iter().copied());
-        }
-    }
-    tree.insert(MANIFEST.into(), manifest.into_toml()?);
-    Ok(())
-}
-
 fn ensure_inside(root: &Path, path: &str) -> Result<()> {
     let file = root.join(path);
     let mut folders = file.ancestors().skip(1);
@@ -266,7 +159,8 @@ impl Update<'_> {
             // Another assignment's exercise may happen to have the same stub.
             let stays =
                 !now.stubs.contains_key(&old.name) && record.files.contains_key(&old.work_path());
-            let Some(new) = new.filter(|_| !stays) else {
+            let has_work = old.part_of(&work) != old.part_of(&own.stubs);
+            let Some(new) = new.filter(|_| has_work && !stays) else {
                 continue;
             };
             History::of(own, old).keep(&work)?;
@@ -286,9 +180,8 @@ impl Update<'_> {
                 .extend(new.tree_in(&newer.stubs).into_keys());
         }
         for (path, text) in &moved {
-            let is_in_the_way =
-                self.read(path)?.is_some_and(|it| it != *text) && !left.contains(path);
-            if is_in_the_way {
+            let is_other_work = |it: String| it != *text && !self.old.is_unchanged(path, &it);
+            if self.read(path)?.is_some_and(is_other_work) && !left.contains(path) {
                 self.back_up(path)?;
             }
             self.write(path, text)?;

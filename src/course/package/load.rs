@@ -1,0 +1,209 @@
+//! Reading a package, and telling the course's files from the stub and the reference.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, bail, ensure};
+use toml::Table;
+
+use super::{
+    Package, STUB_FILE, STUB_FOLDER, is_hidden, is_like_a_backup, manifest, read_files, strings_in,
+    text_files,
+};
+use crate::course::{BinaryTree, Course, Exercise, SOLUTIONS, Tree, Work, is_within, migrate};
+use crate::source::module_files;
+use crate::source::stubs::{self, Stub};
+use crate::text;
+
+/// A package, with the two versions of what students write.
+pub struct Loaded {
+    pub package: Package,
+    pub stub: Work,
+    pub derived: BTreeMap<String, Stub>,
+    /// Empty in a handout.
+    pub reference: Work,
+}
+
+impl Package {
+    /// `top` is the folder of the reference, or in a handout that of the stubs.
+    pub fn load(course: &Course, top: &str, exercise: &Exercise) -> Result<Loaded> {
+        let (folder, is_handout) = (exercise.crate_in(top), top != SOLUTIONS);
+        let root = format!("src/{}", exercise.file);
+        let mut files = read_files(&course.root.join(&folder), |_| true)?;
+        let mut manifest = read_manifest(&folder, &files)?;
+        let (mut given, mut listed) = (exercise.given.clone(), exercise.hand_out.clone());
+        if migrate::is_earlier(exercise) {
+            given.get_or_insert_with(|| migrate::given(&files, &manifest, &root, is_handout));
+            listed.extend(migrate::data_of_visible_tests(&files));
+            migrate::optimise_dependencies(&mut manifest);
+        }
+        let given = Vec::from_iter(given.iter().flatten().map(|file| format!("src/{file}")));
+        // Whatever a handout has was meant for students.
+        listed.extend(
+            files
+                .keys()
+                .filter(|it| is_handout && is_hidden(it))
+                .cloned(),
+        );
+        for (key, places) in [("given", &given), ("hand_out", &listed)] {
+            if let Some(place) = places
+                .iter()
+                .find(|it| !files.keys().any(|path| is_within(path, it)))
+            {
+                bail!("{folder}/{place} is missing. Restore it, or take it out of `{key}`.");
+            }
+        }
+        let is_given = |path: &str| path.ends_with(".snap") || given.iter().any(|it| it == path);
+
+        let mut stub = take_written_stub(&mut files, &root);
+        let mut code = take_folder(&mut files, "src", |path| !is_given(path));
+        let mut whole = text_files(&files);
+        whole.extend(code.clone());
+        let roots = manifest::roots(&manifest, whole.keys());
+        let (has_written_stub, mut derived) = (!stub.is_empty(), BTreeMap::new());
+        if is_handout {
+            stub = std::mem::take(&mut code);
+        } else if !has_written_stub {
+            // A file that the library shares with a program keeps what the library needs.
+            for root in roots.iter().rev() {
+                derived.extend(stubs::of_crate(
+                    &whole,
+                    root,
+                    is_given,
+                    course.stub_defaults(exercise),
+                ));
+            }
+        }
+        for (path, Stub { text, .. }) in &derived {
+            stubs::ensure_readable(&format!("{folder}/{path}"), &whole[path])?;
+            stub.insert(path.clone(), text.clone());
+        }
+        ensure!(
+            stub.contains_key(&root),
+            "{folder} has no stub of {root}. Correct its `file` in course.toml."
+        );
+
+        // Data that the stub reads is the course's. Any other in `src` is a part of the reference.
+        let readers = stub
+            .values()
+            .chain(given.iter().filter_map(|it| whole.get(it)));
+        let data = code.extract_if(.., |path, _| {
+            let is_data = !path.ends_with(".rs") && !stub.contains_key(path);
+            is_data && (exercise.lists(path) || readers.clone().any(|it| names_file(it, path)))
+        });
+        files.extend(data.map(|(path, text)| (path, text.into())));
+
+        whole.extend(stub.clone());
+        let is_handed_out = |root: &&String| stub.contains_key(*root) || is_given(root);
+        let modules = roots
+            .iter()
+            .filter(is_handed_out)
+            .flat_map(|it| module_files::of_crate(&whole, it));
+        let test_modules: BTreeSet<String> = modules
+            .filter(|it| it.is_for_tests)
+            .map(|it| it.path.into())
+            .collect();
+        for path in &test_modules {
+            files.insert(path.clone(), whole[path].clone().into());
+            code.remove(path);
+            stub.remove(path);
+        }
+        for (path, reference) in &code {
+            take_copies(
+                reference,
+                stub.get(path).map_or("", String::as_str),
+                &mut files,
+            );
+        }
+        let key = |path: String| exercise.key_of(&path["src/".len()..]);
+        let keyed = |(path, text)| (key(path), text);
+        Ok(Loaded {
+            package: Package {
+                has_program: !manifest::program_roots(&manifest, roots.iter()).is_empty(),
+                folder,
+                manifest,
+                files,
+                test_modules,
+                given,
+                listed,
+                has_written_stub,
+            },
+            stub: stub.into_iter().map(keyed).collect(),
+            derived: derived
+                .into_iter()
+                .map(|(path, it)| (key(path), it))
+                .collect(),
+            reference: code.into_iter().map(keyed).collect(),
+        })
+    }
+}
+
+fn read_manifest(folder: &str, files: &BinaryTree) -> Result<Table> {
+    let shown = format!("{folder}/{}", manifest::FILE);
+    let source = files.get(manifest::FILE).map(|it| text::decode(it));
+    let source = source.with_context(|| format!("{shown} is missing. Restore it."))?;
+    let manifest = manifest::parse(&shown, &source)?;
+    manifest::refuse_unsupported(&shown, &source, &manifest)?;
+    Ok(manifest)
+}
+
+/// Takes the starter that the author wrote out of `files`. It is empty if there is none.
+fn take_written_stub(files: &mut BinaryTree, root: &str) -> Tree {
+    let mut stub = take_folder(files, STUB_FOLDER, |path| {
+        !path.split('/').any(is_like_a_backup)
+    });
+    files.retain(|path, _| !is_within(path, STUB_FOLDER));
+    stub.extend(
+        files
+            .remove(STUB_FILE)
+            .map(|it| (root.into(), text::decode(&it))),
+    );
+    stub
+}
+
+fn names_file(source: &str, path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    source.contains(name) && strings_in(source).iter().any(|it| it.ends_with(name))
+}
+
+/// Takes the wanted text files below `folder` out of `files`, and gives them as files of `src`.
+fn take_folder(files: &mut BinaryTree, folder: &str, is_wanted: impl Fn(&str) -> bool) -> Tree {
+    let prefix = format!("{folder}/");
+    let taken = files.extract_if(.., |path, bytes| {
+        path.starts_with(&prefix) && is_wanted(path) && str::from_utf8(bytes).is_ok()
+    });
+    let in_src = |(path, bytes): (String, Vec<u8>)| {
+        (
+            path.replacen(&prefix, "src/", 1),
+            String::from_utf8_lossy(&bytes).into(),
+        )
+    };
+    taken.map(in_src).collect()
+}
+
+/// Takes backups and drafts of the answer out of `files`, where a student's code could read them: those
+/// with half of the lines that `stub` lacks.
+fn take_copies(reference: &str, stub: &str, files: &mut BinaryTree) {
+    fn lines(text: &str) -> BTreeSet<&str> {
+        let lines = text.lines().map(str::trim);
+        lines
+            .filter(|it| it.contains(char::is_alphanumeric))
+            .collect()
+    }
+    let answer = &lines(reference) - &lines(stub);
+    let manifests = files
+        .keys()
+        .filter_map(|it| it.strip_suffix(manifest::FILE));
+    let dependencies = Vec::from_iter(manifests.filter(|it| !it.is_empty()).map(String::from));
+    files.retain(|path, bytes| {
+        let is_built = path.starts_with("tests/")
+            || (path.starts_with("src/") && path.ends_with(".rs"))
+            || path == "build.rs"
+            || dependencies.iter().any(|folder| path.starts_with(folder));
+        let shared = || {
+            lines(&String::from_utf8_lossy(bytes))
+                .intersection(&answer)
+                .count()
+        };
+        is_built || answer.is_empty() || 2 * shared() < answer.len()
+    });
+}

@@ -1,0 +1,121 @@
+//! Joining a handout of one assignment with the others that a student has.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::course::handout::record::{self, Record};
+use crate::course::handout::{Handout, PublicManifest};
+use crate::course::{EXERCISES, MANIFEST, STUBS, TestFile, Tree, warm_ups};
+use crate::files;
+use crate::runner::diagnosis::{self, Signatures};
+use crate::source::modules;
+
+/// The record that the student's copy will have, and the files to write. A handout of one
+/// assignment leaves the other assignments as they are.
+pub fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tree)> {
+    let (mut new, mut tree) = (received.record, received.files);
+    let mut others = old.assignment_files.clone();
+    others.retain(|name, _| !new.is_whole && !new.assignment_files.contains_key(name));
+    let kept = others.values().flatten();
+    let kept: BTreeSet<&String> = kept.filter(|path| !tree.contains_key(*path)).collect();
+
+    if !others.is_empty() {
+        merge_course_files(root, &others, &mut tree)?;
+    }
+    new.modules = modules::declarations(&tree);
+    for (path, lines) in &old.modules {
+        for line in lines {
+            let is_needed = modules::declares_file(path, line, |file| kept.contains(file));
+            match tree.get_mut(path) {
+                Some(source) if is_needed => modules::add_declaration(source, line),
+                None if kept.contains(path) => {}
+                _ => continue,
+            }
+            let declared = new.modules.entry(path.clone()).or_default();
+            declared.push(line.clone());
+        }
+    }
+    new.files = old.files.clone();
+    new.files.retain(|path, _| kept.contains(path));
+    new.files.extend(record::fingerprints(&tree));
+    let kept_data = old
+        .data
+        .iter()
+        .filter(|it| kept.contains(it.0) && !new.data.contains_key(it.0));
+    let kept_data = Vec::from_iter(kept_data.map(|(path, hash)| (path.clone(), hash.clone())));
+    new.data.extend(kept_data);
+    // A file that is no longer an exercise may still hold the student's work.
+    new.work.extend(old.work.iter().cloned());
+    new.assignment_files.extend(others.clone());
+    let kept_times = old.revised.iter().filter(|it| others.contains_key(it.0));
+    (new.revised).extend(kept_times.map(|(name, time)| (name.clone(), *time)));
+    let is_kept = |name: &String| {
+        kept.iter()
+            .any(|it| it.contains(&format!("/{name}/")) || it.ends_with(&format!("/{name}.rs")))
+    };
+    for (name, stubs) in old.origin.stubs.iter().filter(|it| is_kept(it.0)) {
+        new.origin
+            .stubs
+            .entry(name.clone())
+            .or_insert(stubs.clone());
+    }
+    // This copy is where the student works.
+    new.is_correction = false;
+    new.format = new.format.max(old.format);
+    Ok((new, tree))
+}
+
+/// Adds the entries of the `others` assignments to the `course.toml`, the diagnoses and the warm-ups'
+/// test targets in `tree`.
+fn merge_course_files(
+    root: &Path,
+    others: &BTreeMap<String, BTreeSet<String>>,
+    tree: &mut Tree,
+) -> Result<()> {
+    let path = root.join(MANIFEST);
+    let older = PublicManifest::read(&files::read_text(&path)?).with_context(|| {
+        let path = path.display();
+        format!("{path} is damaged. Undo your change to it, or copy it from your earlier handout")
+    })?;
+    let mut manifest = PublicManifest::read(&tree[MANIFEST])?;
+    let is_kept = |name: &str| {
+        let tests = TestFile {
+            exercise: name.into(),
+            hidden: false,
+        };
+        let bugs = format!("{}/{name}.toml", warm_ups::BUGS_FOLDER);
+        let package = format!("{EXERCISES}/{name}/Cargo.toml");
+        (others.values()).any(|files| {
+            [&tests.path(), &bugs, &package]
+                .iter()
+                .any(|it| files.contains(*it))
+        })
+    };
+    if let Some(json) = tree.get_mut(diagnosis::FILE) {
+        let mut signatures: Signatures = serde_json::from_str(json)
+            .with_context(|| format!("the handout's {} is damaged", diagnosis::FILE))?;
+        // Damaged diagnoses are dropped, as a student can do without them.
+        let mut kept = Signatures::load(root).unwrap_or_default().mistakes;
+        kept.retain(|it| is_kept(&it.exercise) && !manifest.exercises.contains(&it.exercise));
+        signatures.mistakes.extend(kept);
+        *json = signatures.to_json()?;
+    }
+
+    let is_other = |name: &str| others.contains_key(name);
+    manifest.assignments.merge(older.assignments, is_other);
+    manifest.exercises.merge(older.exercises, is_kept);
+    let has_target = |name: &&str| {
+        let root = warm_ups::cargo_root_path(name);
+        tree.contains_key(&root) || others.values().any(|files| files.contains(&root))
+    };
+    let targets = Vec::from_iter(manifest.exercises.names().filter(has_target));
+    for folder in [EXERCISES, STUBS] {
+        if let Some(cargo) = tree.get_mut(&format!("{folder}/Cargo.toml")) {
+            *cargo = warm_ups::with_named_targets(cargo, targets.iter().copied());
+        }
+    }
+    tree.insert(MANIFEST.into(), manifest.into_toml()?);
+    Ok(())
+}
