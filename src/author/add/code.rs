@@ -78,19 +78,26 @@ impl Version {
             .retain(|path, _| used.iter().any(|it| it.0 == *path));
     }
 
-    /// Puts a derived stub in place of each library or program but the one at `root`.
-    pub fn derive_others(&mut self, manifest: &Table, root: &str) {
-        let own = Vec::from_iter(
-            module_files::of_crate(&self.code, root)
-                .iter()
-                .map(|it| it.path.to_string()),
-        );
-        let others = manifest::program_roots(manifest, self.code.keys());
-        for other in others.iter().filter(|it| *it != root) {
-            let is_given = |path: &str| own.iter().any(|it| it == path);
-            let derived = stubs::of_crate(&self.code, other, is_given, &stubs::IN_A_CRATE);
-            (self.code).extend(derived.into_iter().map(|(path, stub)| (path, stub.text)));
+    /// Puts a derived stub in place of each file but those that the author wrote: `root`, and the
+    /// modules that `are_written`. Returns the paths of those that have changed.
+    pub fn derive_others(
+        &mut self,
+        manifest: &Table,
+        root: &str,
+        are_written: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
+        let (reference, mut changed) = (self.code.clone(), BTreeSet::new());
+        // A file that the library shares with a program keeps what the library needs.
+        for other in manifest::roots(manifest, reference.keys()).iter().rev() {
+            let is_given = |path: &str| path == root || are_written(path);
+            for (path, stub) in stubs::of_crate(&reference, other, is_given, &stubs::IN_A_CRATE) {
+                changed.extend(
+                    (!tokens::is_same_code(&stub.text, &reference[&path])).then(|| path.clone()),
+                );
+                self.code.insert(path, stub.text);
+            }
         }
+        changed.into_iter().collect()
     }
 
     /// Makes its code call the library by `new` in place of `old`.

@@ -136,9 +136,12 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
     let whole_starter = starter
         .as_ref()
         .filter(|it| it.path.is_dir() && it.manifest.is_some());
-    let (whole_starter, is_one_stub_file) = (
+    let (whole_starter, stub_file) = (
         whole_starter.map(|it| it.path.clone()),
-        starter.as_ref().is_some_and(|it| it.path.is_file()),
+        starter
+            .as_ref()
+            .map(|it| it.path.clone())
+            .filter(|it| it.is_file()),
     );
     let [of_solution, of_starter] = [solution, starter].map(|it| it.and_then(|it| it.manifest));
     let lock = of_solution
@@ -165,15 +168,23 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
         if whole_starter.is_none() {
             stub.drop_unused(
                 &manifest.table,
-                &if is_one_stub_file {
+                &if stub_file.is_some() {
                     Vec::new()
                 } else {
                     reference.modules(&manifest.table)
                 },
             );
         }
-        if is_one_stub_file && request.solution.is_none() {
-            stub.derive_others(&manifest.table, &root);
+        if let Some(file) = stub_file.as_ref().filter(|_| request.solution.is_none()) {
+            let is_written = |path: &str| {
+                let beside = file.with_file_name(path.trim_start_matches("src/"));
+                beside.is_file() && !files::is_same_file(&beside, &folder.join(path))
+            };
+            imported.notes.extend(listed(
+                "Students get derived stubs of these. To give a module as it is, put a copy beside your stub:",
+                stub.derive_others(&manifest.table, &root, is_written),
+            ));
+            stub.drop_unused(&manifest.table, &[]);
         }
         imported.file = main_file(stub, &manifest, wants_program)
             .context("the stub has neither a library nor a program.")?;
@@ -220,8 +231,7 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
     // Of any other stub's data, students get what their code names.
     given.retain(|path| {
         let is_data = !path.ends_with(".rs");
-        let is_odd =
-            package::has_hidden_name(path) || path.split('/').any(package::is_like_a_backup);
+        let is_odd = path.split('/').any(may_be_private);
         !is_data || (whole_starter.is_some() && !is_odd)
     });
     let tests = manifest::list(&manifest.table, "test")
@@ -257,6 +267,15 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
         given,
     ));
     Ok(imported)
+}
+
+/// Whether a starter's file or folder is named like something that is not for students.
+fn may_be_private(name: &str) -> bool {
+    const WORDS: [&str; 7] = [
+        "hidden", "answer", "solution", "grading", "rubric", "private", "secret",
+    ];
+    let name = name.to_lowercase();
+    WORDS.iter().any(|word| name.contains(word)) || package::is_like_a_backup(&name)
 }
 
 /// A file in the `tests` of both crates whose code is not the same.
@@ -399,9 +418,7 @@ fn copy_rest(
     if let Some(starter) = starter {
         let own = package::read_files(starter, is_rest)?;
         let mut places = BTreeSet::from_iter(own.keys().map(|it| top(it)));
-        places.retain(|it| {
-            !tops.contains(it) && !package::has_hidden_name(it) && !package::is_like_a_backup(it)
-        });
+        places.retain(|it| !tops.contains(it) && !may_be_private(it));
         let (mut for_hidden, mut for_others) = (Mentions::default(), Mentions::default());
         for (path, source) in package::read_files(folder, |it| it.ends_with(".rs"))? {
             let side = if package::is_hidden(&path) {

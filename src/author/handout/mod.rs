@@ -55,7 +55,7 @@ pub fn write(
     )?;
     leaks::refuse(course_files, &exercises, &handout)?;
     let kept_back = account::kept_back(course_files, &exercises, &handout);
-    trial::refuse_missing_files(course_files, &exercises, &kept_back, &progress)?;
+    trial::refuse_missing_files(course_files, &exercises, &handout, &kept_back, &progress)?;
     trial::refuse_changed_modules(course_files, &exercises, &progress)?;
 
     let id = text::fingerprint(handout.iter().flat_map(|(path, it)| [path.as_bytes(), it]));

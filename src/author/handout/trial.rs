@@ -7,15 +7,15 @@ use anyhow::{Result, bail};
 
 use crate::author::package_check::listed;
 use crate::course::package::is_hidden;
-use crate::course::{CourseFiles, Exercise, SOLUTIONS, Work, with_paths_in};
+use crate::course::{BinaryTree, Course, CourseFiles, Exercise, SOLUTIONS, Work, with_paths_in};
 use crate::runner::compile::{Builder, Crate, Owner, Plan, Toolchain, Tools};
 use crate::runner::package_rules::RuleList;
-use crate::runner::{Code, ExerciseVerdict, Scenario, Scope};
+use crate::runner::{Code, Scenario, Scope};
 use crate::source::comments;
 use crate::source::structure::Structure;
 use crate::source::stubs::Remark;
-use crate::text;
 use crate::ui::explain_course::lost_point;
+use crate::{files, text};
 
 pub type Progress = Arc<dyn Fn(&str) + Send + Sync>;
 
@@ -27,81 +27,68 @@ pub fn tools(course_files: CourseFiles, progress: &Progress) -> Result<Arc<Tools
     Tools::new(Arc::new(course_files), toolchain, move |it| progress(it))
 }
 
-fn run(
-    tools: &Arc<Tools>,
-    exercise: &Exercise,
-    code: Code,
-    scope: Scope,
-) -> Result<ExerciseVerdict> {
-    let scenario = Scenario::new(&tools.course_files, &[exercise], code, scope);
-    Ok(scenario
-        .run(&mut Builder::new(tools, Owner::Course)?)?
-        .remove(0))
-}
-
-/// Runs the visible tests on the reference without the files that are `kept_back`, as a test may put a
-/// file's name together. Paths are relative to the course.
+/// Tests the reference as a student's work in the `handout`, as a test may put together the name of a
+/// file that was `kept_back`. Those paths are relative to the course.
 pub fn refuse_missing_files(
     course_files: &CourseFiles,
     exercises: &[&Exercise],
+    handout: &BinaryTree,
     kept_back: &[String],
     progress: &Progress,
 ) -> Result<()> {
-    let mut without = course_files.clone();
-    let mut lacking = Vec::new();
-    without
-        .suite
-        .data
-        .retain(|path, _| !kept_back.contains(path));
-    for exercise in exercises {
-        let own = match without.packages.get_mut(&exercise.name) {
-            Some(package) => {
-                let reference = course_files.reference_of(exercise);
-                let reference = String::from_iter(reference.map(|it| it.1));
-                let folder = package.folder.clone();
-                let is_data = |path: &String| {
-                    // What the reference is compiled with is a part of it.
-                    let name = path.rsplit('/').next().unwrap_or(path);
-                    let is_included = reference
-                        .lines()
-                        .any(|it| it.contains("include") && it.contains(name));
-                    let is_code = path.ends_with(".rs") || path.ends_with("Cargo.toml");
-                    kept_back.contains(&format!("{folder}/{path}")) && !is_code && !is_included
-                };
-                let gone = package.files.extract_if(.., |path, _| is_data(path));
-                Vec::from_iter(gone.map(|(path, _)| format!("{folder}/{path}")))
-            }
-            None if exercise.practice => Vec::new(),
-            None => Vec::from_iter(
-                course_files
-                    .suite
-                    .data
-                    .keys()
-                    .filter(|it| kept_back.contains(it))
-                    .cloned(),
-            ),
-        };
-        lacking.extend((!own.is_empty()).then_some((exercise, own)));
-    }
-    if lacking.is_empty() {
+    if kept_back.is_empty() {
         return Ok(());
     }
-    let tools = tools(without, progress)?;
-    for (exercise, files) in lacking {
-        let why = match run(&tools, exercise, Code::ReferenceAlone, Scope::Visible) {
-            Ok(verdict) => lost_point(&verdict, SOLUTIONS),
-            Err(error) => Some(format!("{error:#}")),
+    let tools = tools(as_a_student_has_it(course_files, handout)?, progress)?;
+    let code = Code::AmongTheReference(course_files.need_reference("`handout`")?);
+    for exercise in exercises.iter().filter(|it| !it.practice) {
+        let folder = exercise
+            .own_crate()
+            .map_or("tests".into(), |_| exercise.crate_in(SOLUTIONS));
+        let files = Vec::from_iter(
+            kept_back
+                .iter()
+                .filter(|it| it.starts_with(&format!("{folder}/")))
+                .cloned(),
+        );
+        let what = format!(
+            "No handout was written, as the reference of {} fails a visible test without these \
+             files. List those that students need in its `hand_out`, in course.toml:",
+            exercise.name
+        );
+        let Some(refusal) = listed(&what, files) else {
+            continue;
         };
-        if let Some(why) = why {
-            let what = format!(
-                "No handout was written, as the reference of {} fails a visible test without these \
-                 files. List those that students need in its `hand_out`, in course.toml:",
-                exercise.name
-            );
-            bail!("{}\n{why}", listed(&what, files).unwrap_or(what));
+        let needed = tools.course_files.course.with_bases(&[exercise]);
+        let scenario = Scenario::new(&tools.course_files, &needed, code, Scope::Visible);
+        let verdicts = scenario.run(&mut Builder::new(&tools, Owner::Course)?)?;
+        if let Some(why) = verdicts.iter().find_map(|it| lost_point(it, SOLUTIONS)) {
+            bail!("{refusal}\n{why}");
         }
     }
     Ok(())
+}
+
+/// The course in `handout`, with the files that are compiled into the reference, and so are a part of it.
+fn as_a_student_has_it(course_files: &CourseFiles, handout: &BinaryTree) -> Result<CourseFiles> {
+    let folder = files::write_to_temp_folder(handout)?;
+    let mut copy = CourseFiles::load(Course::load(folder.path())?)?;
+    copy.course.root.clone_from(&course_files.course.root);
+    for (file, source) in &course_files.given {
+        copy.given.entry(file.clone()).or_insert(source.clone());
+    }
+    for (name, package) in &mut copy.packages {
+        let reference = course_files.reference_of(course_files.course.exercise(name)?);
+        let lines = reference.flat_map(|(_, source)| source.lines());
+        let lines =
+            String::from_iter(lines.filter(|it| it.contains("include") || it.contains("#[path")));
+        for (path, bytes) in &course_files.packages[name].files {
+            if lines.contains(path.rsplit('/').next().unwrap_or(path)) {
+                package.files.entry(path.clone()).or_insert(bytes.clone());
+            }
+        }
+    }
+    Ok(copy)
 }
 
 /// Refuses a module's stub that its tests do not compile with. Only `// stub:` lines that replace an
@@ -122,12 +109,11 @@ pub fn refuse_changed_modules(
         differs && exercise.own_crate().is_none() && !exercise.practice
     };
     for exercise in exercises.iter().filter(may_differ) {
-        let verdict = run(
-            &tools(course_files.clone(), progress)?,
-            exercise,
-            Code::Stubs,
-            Scope::Trial,
-        )?;
+        let tools = tools(course_files.clone(), progress)?;
+        let scenario = Scenario::new(course_files, &[exercise], Code::Stubs, Scope::Trial);
+        let verdict = scenario
+            .run(&mut Builder::new(&tools, Owner::Course)?)?
+            .remove(0);
         if verdict.compile_failure.is_some() {
             bail!(
                 "No handout was written, as the tests of {} do not compile with its stub, so right work \

@@ -10,6 +10,8 @@ const MARK: &str = "// stub:";
 pub struct Marks<'a> {
     structure: &'a Structure<'a>,
     pub comments: Vec<Comment<'a>>,
+    /// Whether the file's `mod` line is marked as given.
+    pub is_all_given: bool,
 }
 
 impl<'a> Marks<'a> {
@@ -18,6 +20,7 @@ impl<'a> Marks<'a> {
         Marks {
             structure,
             comments,
+            is_all_given: false,
         }
     }
 
@@ -37,7 +40,7 @@ impl<'a> Marks<'a> {
     /// Whether it, or an item around it, has the mark `given`.
     pub fn is_marked_given(&self, item: &Item) -> bool {
         let mut items = self.structure.around(item).chain([item]);
-        items.any(|item| self.of_item(item).any(is_given))
+        self.is_all_given || items.any(|item| self.of_item(item).any(is_given))
     }
 
     /// Whether a mark with code, or an empty one, is on the line above it and its docs.

@@ -50,10 +50,16 @@ impl<'a> Selection<'a> {
         are_given: impl Fn(&str) -> bool,
         defaults: &'a Defaults,
     ) -> Selection<'a> {
-        let file = |module: &'a ModuleFile| {
-            let (structure, marks) = (&module.structure, Marks::of(&module.structure));
+        let mut files: Vec<File> = Vec::new();
+        for module in modules {
+            let (structure, mut marks) = (&module.structure, Marks::of(&module.structure));
+            marks.is_all_given = module.declared_by.is_some_and(|(file, item)| {
+                files[file]
+                    .marks
+                    .is_marked_given(&files[file].structure.items[item])
+            });
             let fates = structure.items.iter().map(|it| marks.fate(it, defaults));
-            File {
+            files.push(File {
                 path: module.path,
                 structure,
                 fates: fates.collect(),
@@ -61,9 +67,8 @@ impl<'a> Selection<'a> {
                 kept: vec![false; structure.items.len()],
                 declared_by: module.declared_by,
                 is_whole: are_given(module.path) || module.is_for_tests,
-            }
-        };
-        let files = Vec::from_iter(modules.iter().map(file));
+            });
+        }
         let marked = files
             .iter()
             .flat_map(|it| tokens::tokenize(&it.marks.code()));

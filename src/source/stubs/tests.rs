@@ -173,6 +173,19 @@ impl Dice {
 }
 
 #[test]
+fn a_given_mod_line_gives_its_file() {
+    let support = "fn private() -> u8 { 1 }\n";
+    let files = [
+        ("lib.rs", "// stub: given\nmod support;\n"),
+        ("support.rs", support),
+    ];
+    let reference = Tree::from(files.map(|(path, text)| (path.into(), text.into())));
+    let stubs = of_crate(&reference, "lib.rs", |_| false, &IN_A_CRATE);
+    let texts = Vec::from_iter(stubs.iter().map(|it| it.1.text.as_str()));
+    assert_eq!(texts, ["mod support;\n", support]);
+}
+
+#[test]
 fn a_module_keeps_what_its_crate_may_use_and_not_its_tests() {
     let reference = "pub(crate) struct Shared;\n#[cfg(test)]\nmod tests {}\n";
     let stub = of_file(reference, &IN_A_MODULE).text;

@@ -38,6 +38,11 @@ fn a_program_goes_out_with_what_it_needs_and_is_graded_after_a_rename() {
         ("src/main.rs", right),
         ("tests/data.bin", "1"),
         ("tests/reads.rs", test),
+        (
+            "tests/hidden.rs",
+            "#[test] fn long() { assert!(include_str!(\"big.txt\").len() > 1) }",
+        ),
+        ("tests/big.txt", "SECRET"),
         ("tests/quote.args", "\"it's $0\""),
         ("tests/quote.out", "7"),
     ];
@@ -51,6 +56,7 @@ fn a_program_goes_out_with_what_it_needs_and_is_graded_after_a_rename() {
         .expect_text("solutions/count/tests/data.bin");
     course.append("course.toml", "hand_out = ['tests/data.bin']\n");
     let student = course.hand_out("student", None);
+    assert!(contents(&student).values().all(|it| !it.contains("SECRET")));
 
     let main = student.join("exercises/count/src/main.rs");
     #[cfg(unix)]

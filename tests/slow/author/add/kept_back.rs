@@ -63,3 +63,42 @@ fn copies_of_the_answer_stay_out_and_what_is_doubtful_is_named() {
     let checked = course.run(&["check", "lab", "--hidden"]);
     checked.expect_text("names the rule `1`, which lab does not have");
 }
+
+#[rstest::rstest]
+fn a_starter_gives_only_what_the_author_wrote_for_students(
+    #[values("../start", "../start/src/lib.rs")] stub: &str,
+) {
+    let room = blank();
+    let (root, given) = ("pub mod given;\npub mod ops;\n", "pub fn one() -> u8 { 1 }");
+    let manifest = manifest("lab", "");
+    let mut files = vec![
+        ("Cargo.toml", &*manifest),
+        ("src/lib.rs", root),
+        ("src/given.rs", given),
+    ];
+    let folder = write_crate(&room, "start", &files);
+    files.push(("src/ops.rs", "pub fn answer() -> u8 { 6 * 7 }"));
+    files.push((
+        "tests/t.rs",
+        "#[test] fn is_right() { assert_eq!(lab::ops::answer(), 42) }",
+    ));
+    write_crate(&room, "lab", &files);
+    super::write_all(
+        &folder,
+        &[("ANSWERS.md", "6 * 7"), ("README.md", "Read me.")],
+    );
+    let is_whole = !stub.ends_with(".rs");
+    if is_whole {
+        super::write_all(
+            &folder,
+            &[("src/ops.rs", "pub fn answer() -> u8 { todo!() }")],
+        );
+    }
+    room.course
+        .run(&["add", "lab", "--from", "../lab", "--stub", stub])
+        .expect_status(0);
+    let handout = contents(&room.course.hand_out("handout", None));
+    assert!(handout.values().all(|it| !it.contains("6 * 7")));
+    assert_eq!(handout["exercises/lab/src/given.rs"], given);
+    assert_eq!(handout.contains_key("exercises/lab/README.md"), is_whole);
+}
