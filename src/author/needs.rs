@@ -8,15 +8,15 @@ use super::mentions::Mentions;
 use crate::course::package::manifest::{self, CONFIG, FILE, LOCK};
 use crate::course::package::{Package, is_hidden};
 use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, Tree};
-use crate::source::module_files;
-use crate::source::structure::Item;
+use crate::source::structure::{Item, Structure};
+use crate::source::{module_files, stubs, tokens};
 use crate::text;
 
 /// Paths are relative to the package.
 pub struct Needs<'a> {
     package: &'a Package,
     exercise: &'a Exercise,
-    /// The course's code, with the stub in it.
+    /// The course's code as students get it, with the stub in it.
     code: Tree,
     /// The source files of the crates that students build, the stub's among them.
     pub built: BTreeSet<String>,
@@ -27,15 +27,18 @@ pub struct Needs<'a> {
 impl<'a> Needs<'a> {
     pub fn of(course_files: &'a CourseFiles, exercise: &'a Exercise) -> Needs<'a> {
         let package = &course_files.packages[&exercise.name];
-        let code = package.text_with(exercise, &course_files.stubs);
+        let mut code = package.text_with(exercise, &course_files.stubs);
         let (hidden_roots, tests): (Vec<_>, Vec<_>) =
             (package.test_roots().into_iter()).partition(|it| is_hidden(it));
         let mut roots = manifest::roots(&package.manifest, code.keys());
         roots.extend(manifest::other_roots(&package.manifest));
         // cargo takes any file in `tests` for a test, even one that is only a module of another.
         roots.extend(tests.into_iter().filter(|root| may_have_tests(&code, root)));
+        let (for_hidden, mut hidden) = follow(&code, hidden_roots);
+        let (for_visible, _) = follow(&code, roots.clone());
+        let is_helper = |path: &String| path.starts_with("tests/") && !roots.contains(path);
+        trim_helpers(&mut code, &for_visible, &for_hidden, is_helper);
         let (built, mut visible) = follow(&code, roots);
-        let (_, mut hidden) = follow(&code, hidden_roots);
         for (path, bytes) in package.files.iter().filter(|it| it.0.ends_with(".args")) {
             let side = if is_hidden(path) {
                 &mut hidden
@@ -78,6 +81,11 @@ impl<'a> Needs<'a> {
         };
         let needed = package.files.iter().filter(|(path, _)| is_needed(path));
         let mut files = BinaryTree::from_iter(needed.map(|(path, it)| (path.clone(), it.clone())));
+        for path in self.built.iter().filter(|it| it.starts_with("tests/")) {
+            files
+                .entry(path.clone())
+                .and_modify(|it| *it = self.code[path].clone().into());
+        }
         if manifest != package.manifest {
             files.insert(FILE.into(), manifest.to_string().into());
         }
@@ -156,6 +164,43 @@ pub fn follow(code: &Tree, mut roots: Vec<String>) -> (BTreeSet<String>, Mention
         roots = included.cloned().collect();
     }
     (files, mentions)
+}
+
+/// Takes what only the `hidden` files use out of each helper that the `visible` ones share with them.
+pub fn trim_helpers(
+    code: &mut Tree,
+    visible: &BTreeSet<String>,
+    hidden: &BTreeSet<String>,
+    is_helper: impl Fn(&String) -> bool,
+) {
+    let words_of = |source: &String| {
+        tokens::tokenize(source)
+            .unwrap_or_default()
+            .into_iter()
+            .map(|it| it.text)
+    };
+    let only_hidden = BTreeSet::from_iter(
+        hidden
+            .difference(visible)
+            .flat_map(|it| words_of(&code[it])),
+    );
+    let count_hidden = |source: &str| {
+        Structure::of(source)
+            .items
+            .iter()
+            .filter(|it| only_hidden.contains(&it.name) && it.keyword != "use")
+            .count()
+    };
+    for path in visible.intersection(hidden).filter(|it| is_helper(it)) {
+        let others = visible
+            .iter()
+            .filter(|it| *it != path)
+            .flat_map(|it| words_of(&code[it]));
+        let trimmed = stubs::only_named(&code[path], others.collect());
+        if count_hidden(&trimmed) < count_hidden(&code[path]) {
+            code.insert(path.clone(), trimmed);
+        }
+    }
 }
 
 /// A macro or an attribute of any name may make a test.

@@ -92,7 +92,9 @@ pub fn is_prose<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     // Addresses, calls with no arguments such as `len()`, and the dashes of a list.
     static HARMLESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"https?://\S+|`\w+!?\(\)`|^- "));
     static CODE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"[{}\[\]=|&<>*+%^]|::|[\w!]\(|\w\.\.\w|\bself\.| [-/] |^(let|return|use|pub) .*;$")
+        pattern(
+            r"[{}\[\]=|&<>*+%^]|::|[\w!]\(|\w\.\.\w|\bself\.| [-/] |^(let|return|use|pub) .*;$|(?i)^(solution|answer)\b",
+        )
     });
     static WORDS: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"[^\d\s]{2} [^\d\s]{2}|^[A-Z][a-z]+[.:]?$"));
@@ -124,6 +126,7 @@ mod tests {
     #[case("It was `items.iter().max()` once.", false)]
     #[case("return the_answer;", false)]
     #[case("or else n - 1", false)]
+    #[case("SOLUTION: sort them first", false)]
     #[case("42", false)]
     fn only_plain_words_are_prose(#[case] text: &str, #[case] expected: bool) {
         assert_eq!(is_prose(text.lines()), expected);

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use super::leftovers;
 use crate::course::handout::record::{self, Record};
 use crate::course::{CourseFiles, Work};
 use crate::files;
@@ -19,6 +20,9 @@ pub fn advice(course_files: &CourseFiles, work: &Work) -> Option<String> {
     let own = is_untouched
         .then(|| record_in(root))?
         .filter(|it| it.is_correction)?;
+    if let Some(warning) = leftovers::warning(&course_files.course) {
+        return Some(warning);
+    }
     let root = root
         .canonicalize()
         .ok()

@@ -5,6 +5,7 @@ mod checker;
 pub mod commands;
 mod correction;
 mod hints;
+mod leftovers;
 mod lesson;
 pub mod messages;
 mod own_tests;

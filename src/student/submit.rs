@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{Checker, Progress, correction, restore, warnings};
+use super::{Checker, Progress, correction, leftovers, restore, warnings};
 use crate::course::handout::editions::{ORIGIN, Origin};
 use crate::course::{
     Course, CourseFiles, EXERCISES, archive, exercise_of, has_reference, history, warm_ups,
@@ -55,6 +55,7 @@ pub fn write_archive(
                         .map(|it| format!("{EXERCISES}/{it}/Cargo.toml")),
                 );
             }
+            all.extend(leftovers::find(course));
             all
         }
         Err(_) => {
@@ -123,7 +124,8 @@ pub fn warnings(course_files: &CourseFiles, assignment: Option<&str>) -> Result<
     let links = Links::find(course_files, &work);
     let mut warnings = warnings::find(course_files, &work, &links, &exercises)?;
     warnings.extend(restore::warning(&history::keep_all(course_files, &work)));
-    warnings.extend(correction::advice(course_files, &work));
+    let leftovers = leftovers::warning(&course_files.course);
+    warnings.extend(leftovers.or_else(|| correction::advice(course_files, &work)));
     Ok(warnings)
 }
 

@@ -1,7 +1,7 @@
 //! What `handout` tells the author of what students get.
 
 use crate::author::package_check::listed;
-use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS};
+use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::runner::diagnosis;
 use crate::text;
 use crate::ui::Lines;
@@ -34,6 +34,23 @@ pub fn kept_back(
         };
         let kept = own.chain(data).filter(|it| !is_out(it));
         paths.extend(kept.map(|path| format!("{}/{path}", package.folder)));
+    }
+    let own = course_files.packages.values().flat_map(|it| {
+        it.test_sources()
+            .map(|(path, text)| (format!("{}/{path}", it.folder), text))
+    });
+    let shared = course_files
+        .suite
+        .files
+        .iter()
+        .filter(|(path, _)| !path.ends_with("/mod.rs") && *path != TEST_ROOT);
+    for (path, source) in own.chain(shared.map(|(path, text)| (path.clone(), text.as_str()))) {
+        let copy = handout.get(&path.replacen(SOLUTIONS, EXERCISES, 1));
+        if copy.is_some_and(|it| it != source.as_bytes()) {
+            paths.push(format!(
+                "{path}, in part: put `// stub: given` above an item to keep it"
+            ));
+        }
     }
     paths.sort();
     paths.dedup();

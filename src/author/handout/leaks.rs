@@ -9,7 +9,7 @@ use crate::course::package::has_hidden_name;
 use crate::course::{
     BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, STUBS, Tree,
 };
-use crate::source::structure::Structure;
+use crate::source::structure::{Item, Structure};
 use crate::source::{module_files, stubs, tokens};
 use crate::text;
 
@@ -93,6 +93,17 @@ fn copies_in(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) 
     };
     let visible = Tree::from_iter(visible.map(without_comments));
     let (mut tests, mut found) = (Secrets::default(), Vec::new());
+    for (path, source) in files
+        .iter()
+        .filter(|(path, text)| path.ends_with(".rs") && !is_meant(text))
+    {
+        found.extend(hidden_test_in(source).map(|line| {
+            format!(
+                "{}:{line} has a test that is named as hidden",
+                source_of(path)
+            )
+        }));
+    }
     for (path, text) in hidden_files(course_files) {
         if !path.ends_with(".rs") {
             tests.add_data(&path, &text);
@@ -120,6 +131,22 @@ fn copies_in(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) 
         }
     }
     found
+}
+
+/// The line of the first test that is named like a hidden one, or is in such a module.
+fn hidden_test_in(source: &str) -> Option<usize> {
+    let structure = Structure::of(Some(source).filter(|it| has_hidden_name(it))?);
+    // A test may well be about hidden things, so of its own name only the first word counts.
+    let is_hidden = |test: &&Item| {
+        test.name.to_lowercase().starts_with("hidden")
+            || structure.around(test).any(|it| has_hidden_name(&it.name))
+    };
+    let test = structure
+        .items
+        .iter()
+        .filter(|it| it.is_test)
+        .find(is_hidden)?;
+    Some(structure.tokens[test.head].line)
 }
 
 /// The code of each test in `source`, as [`code_of`] writes it.
@@ -206,7 +233,7 @@ fn given_code(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree)
             match course_files.derived.get(&key) {
                 Some(derived) => given.push(derived.given_code.clone()),
                 // A starter may have a stray copy of the answer under another name.
-                None => given.extend(is_in_reference.then(|| stub.into())),
+                None => given.extend(is_in_reference.then(|| code_of(stub))),
             }
         }
         if let Some(package) = course_files.packages.get(&exercise.name) {

@@ -55,11 +55,24 @@ fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> (Tree, BinaryTr
         .iter()
         .flat_map(|it| suite.test_files(&it.name, false));
     let mut whole = suite.files.clone();
+    // By all visible tests, so that each assignment's handout has the same helpers.
+    let (visible, hidden) = whole
+        .keys()
+        .filter(|it| it.ends_with(".rs"))
+        .cloned()
+        .partition(|it| !it.starts_with("tests/hidden/"));
+    let hidden: BTreeSet<String> = &hidden | &visible;
+    let is_helper =
+        |path: &String| path != TEST_ROOT && suite.all_test_files().all(|it| it.path() != *path);
+    needs::trim_helpers(&mut whole, &visible, &hidden, is_helper);
     whole.retain(|path, _| !path.starts_with("tests/hidden/"));
-    let (built, own) = needs::follow(
-        &suite.files_for(&files.collect::<Vec<_>>()),
-        vec![TEST_ROOT.into()],
-    );
+    let mut needed = suite.files_for(&files.collect::<Vec<_>>());
+    for (path, source) in needed.iter_mut().filter(|it| !it.0.ends_with("/mod.rs")) {
+        whole
+            .get(path)
+            .inspect(|trimmed| source.clone_from(trimmed));
+    }
+    let (built, own) = needs::follow(&needed, vec![TEST_ROOT.into()]);
     // The tests of other assignments count like hidden ones.
     let others = suite
         .all_test_files()

@@ -69,7 +69,16 @@ const IN_CODE: [Place; 22] = [
     ],
 ];
 
-const IN_A_CRATE: [Place; 14] = [
+const IN_A_CRATE: [Place; 15] = [
+    &[
+        ("@/tests/visible.rs", "mod m~; const V~: u32 = m~::SHARED;"),
+        ("@/tests/hidden.rs", "mod m~; const H~: u32 = m~::model();"),
+        (
+            "@/tests/m~/mod.rs",
+            "pub const SHARED: u32 = 1;\npub fn model() { read(\"d~.txt\") }\nfn read() { § }",
+        ),
+        ("@/tests/d~.txt", "§"),
+    ],
     &[
         (REFERENCE, "mod m~;"),
         ("@/src/m~.rs", "pub const C: u32 = §;"),
@@ -124,7 +133,15 @@ const IN_A_CRATE: [Place; 14] = [
     ],
 ];
 
-const IN_A_MODULE: [Place; 5] = [
+const IN_A_MODULE: [Place; 6] = [
+    &[
+        ("tests/visible/lab.rs", "use super::m~::SHARED;"),
+        ("tests/hidden/lab.rs", "use crate::visible::m~::model;"),
+        (
+            "tests/visible/m~.rs",
+            "pub const SHARED: u32 = 1;\npub fn model() { § }",
+        ),
+    ],
     &[
         (REFERENCE, "mod m~;"),
         ("@/src/lab/m~.rs", "pub const C: u32 = §;"),
@@ -148,7 +165,11 @@ const IN_A_MODULE: [Place; 5] = [
 ];
 
 /// `VISIBLE` and `HIDDEN` are the files of the tests.
-const REFUSED: [(Place, &str); 9] = [
+const REFUSED: [(Place, &str); 10] = [
+    (
+        &[("VISIBLE", "mod hidden { #[test] fn big() { §; } }")],
+        "named as hidden",
+    ),
     (
         &[("VISIBLE", "#[test]\nfn other() {}")],
         "has every test of",

@@ -7,8 +7,9 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::course::{Exercise, Work};
-use crate::files;
+use crate::source::structure::Structure;
 use crate::source::tokens;
+use crate::{files, text};
 
 pub const FILE: &str = "handouts.json";
 /// In what `submit` writes, the [`Origin`] of the work. A whole copy has that in its `handout.json`.
@@ -43,6 +44,9 @@ pub struct Origin {
     /// `""`, and any other under its path in `src`.
     #[serde(default)]
     pub stubs: BTreeMap<String, BTreeMap<String, String>>,
+    /// For each of them, a hash of the code that students build on: all stubs without their `todo!`s' words.
+    #[serde(default)]
+    pub given: BTreeMap<String, String>,
 }
 
 impl Editions {
@@ -120,10 +124,25 @@ impl Origin {
                 exercise.files_in(stubs).map(hash).collect(),
             )
         };
-        let graded = exercises.into_iter().filter(|it| !it.practice);
+        let given = |exercise: &&Exercise| {
+            let code = exercise
+                .files_in(stubs)
+                .flat_map(|(_, stub)| without_tasks(stub));
+            (exercise.name.clone(), text::fingerprint(code))
+        };
+        let graded = Vec::from_iter(exercises.into_iter().filter(|it| !it.practice));
         Origin {
-            stubs: graded.map(hashes).collect(),
+            given: graded.iter().map(given).collect(),
+            stubs: graded.into_iter().map(hashes).collect(),
         }
+    }
+
+    /// Whether `exercise` has other code `now` than work from here was built on.
+    #[cfg(feature = "instructor")]
+    pub fn has_other_code(&self, exercise: &str, now: &Origin) -> bool {
+        let is_renamed = self.new_name(exercise, now).is_some();
+        let both = self.given.get(exercise).zip(now.given.get(exercise));
+        both.is_some_and(|(before, now)| before != now) && !is_renamed
     }
 
     pub fn stub_of(&self, key: &str) -> Option<&String> {
@@ -138,4 +157,19 @@ impl Origin {
         let (name, _) = now.stubs.iter().find(|(_, it)| *it == stub)?;
         (name != exercise && is_only(self) && is_only(now)).then_some(name)
     }
+}
+
+/// The tokens of a stub, without those in the brackets of each `todo!`.
+fn without_tasks(stub: &str) -> Vec<String> {
+    let (structure, mut kept, mut at) = (Structure::of(stub), Vec::new(), 0);
+    while at < structure.tokens.len() {
+        kept.push(structure.text(at).to_string());
+        let is_task = [structure.text(at), structure.text(at + 1)] == ["todo", "!"];
+        at = 1 + if is_task {
+            structure.closer_of(at + 2)
+        } else {
+            at
+        };
+    }
+    kept
 }

@@ -80,6 +80,11 @@ pub fn account_for(files: &mut ExerciseFiles, search: &FileSearch, wanted: &Want
         let (name, other) = (name.clone(), other.clone());
         concerns.push(Concern::NameReused { name, other });
     }
+    for exercise in wanted.graded.iter().filter(|it| is_started(it)) {
+        let has_changed = origin.is_some_and(|it| it.has_other_code(exercise, &wanted.now));
+        let exercise = exercise.to_string();
+        concerns.extend(has_changed.then_some(Concern::StubChanged { exercise }));
+    }
     files.concerns.extend(concerns);
     files.notes.extend(notes);
 }

@@ -26,7 +26,7 @@ pub struct Wanted<'a> {
     /// The course's earlier stubs and names. Some tests have no course.
     course_files: Option<&'a CourseFiles>,
     /// The stubs of all its exercises, as they are now.
-    now: Origin,
+    pub now: Origin,
     /// For temporary files.
     pub scratch: PathBuf,
     /// The types and functions that the stubs declare.

@@ -62,6 +62,12 @@ pub enum Concern {
          submission does not say which handout it is from."
     )]
     NameReused { name: String, other: String },
+    /// It counts only if the exercise has lost a point.
+    #[display(
+        "The work on {exercise} is from an earlier handout, whose stub had other code. That may have \
+         cost points."
+    )]
+    StubChanged { exercise: String },
     #[display("Only the last hand-in counts, but an earlier one has work that it lacks: {files}.")]
     EarlierAttempt { files: String },
     #[display(

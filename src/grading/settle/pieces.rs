@@ -166,7 +166,19 @@ fn piece<'a>(facts: &'a Facts, hand_in: &HandIn, members: Vec<Student>) -> Piece
         }
         (_, Some(result)) => (!result.is_by(&facts.scheme)).then_some(Concern::TestsChanged),
     });
-    concerns.extend_from_slice(&hand_in.concerns);
+    let has_passed = |name: &String| {
+        let mut exercises = result.iter().flat_map(|it| &it.exercises);
+        exercises.any(|it| it.name == *name && it.rules.iter().all(|rule| rule.passed))
+    };
+    let is_harmless =
+        |it: &&Concern| matches!(it, Concern::StubChanged { exercise } if has_passed(exercise));
+    concerns.extend(
+        hand_in
+            .concerns
+            .iter()
+            .filter(|it| !is_harmless(it))
+            .cloned(),
+    );
     concerns.extend(result.iter().flat_map(|result| result.concerns.clone()));
     let Student { id, name, .. } = members.first().cloned().unwrap_or_default();
     Piece {

@@ -90,3 +90,22 @@ fn a_name_that_has_gone_to_another_exercise_is_told_by_the_handout() {
         .has("in an earlier handout that name meant text");
     assert_eq!(room.marks(), "new 20 graded|old 40 review|silent 20 review");
 }
+
+#[rstest]
+#[case::given_code("{ 2 }", "{ 3 }", "part 30 review|whole 40 graded")]
+#[case::only_a_task("todo!()", "todo!(\"count\")", "part 30 graded|whole 40 graded")]
+fn a_lost_point_is_held_if_the_given_code_has_changed_since(
+    #[case] old: &str,
+    #[case] new: &str,
+    #[case] marks: &str,
+) {
+    let room = room().with_class(&["whole/word.rs"]);
+    room.hand_in("part/word.rs", 3);
+    let (origin, _) = hand_out(&room, true);
+    for student in ["part", "whole"] {
+        room.write(&format!("class/{student}/origin.json"), &origin);
+    }
+    room.edit(WORD, old, new);
+    room.run(ALL);
+    assert_eq!(room.marks(), marks);
+}

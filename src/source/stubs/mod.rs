@@ -9,6 +9,8 @@ mod placeholders;
 mod selection;
 mod writing;
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail};
 
 use super::structure::{Item, Structure};
@@ -46,6 +48,8 @@ pub enum Stays {
     IfNeeded,
     /// The same, but a parameter or a field of the same name does not count.
     IfCalled,
+    /// Only if other code names it, even if it is public.
+    IfNamed,
     Never,
 }
 
@@ -120,7 +124,7 @@ pub fn of_crate(
     defaults: &Defaults,
 ) -> Vec<(String, Stub)> {
     let modules = module_files::of_crate(reference, root);
-    let selection = Selection::of(&modules, are_given, defaults);
+    let selection = Selection::of(&modules, are_given, defaults, BTreeSet::new());
     let stub = |file| writing::stub(&selection, file);
     let stubs = selection
         .stubbed_files()
@@ -134,6 +138,35 @@ pub fn of_file(reference: &str, defaults: &Defaults) -> Stub {
     let tree = Tree::from([(ROOT.into(), reference.into())]);
     let stub = of_crate(&tree, ROOT, |_| false, defaults).pop();
     stub.unwrap_or_default().1
+}
+
+/// A file of helpers with only the items that the `words` of other files need, each of them whole.
+#[cfg(feature = "instructor")]
+pub fn only_named(source: &str, words: BTreeSet<String>) -> String {
+    const HELPERS: Defaults = Defaults {
+        fate: |_, item, _| {
+            // Code uses these without naming them.
+            let is_silent =
+                item.keyword == "trait" || (item.keyword == "mod" && item.brace.is_none());
+            let stays = if is_silent {
+                Stays::Always
+            } else {
+                Stays::IfNamed
+            };
+            Fate {
+                stays,
+                is_given: true,
+            }
+        },
+        ..IN_A_CRATE
+    };
+    let tree = Tree::from([(String::new(), source.into())]);
+    let modules = module_files::of_crate(&tree, "");
+    let selection = Selection::of(&modules, |_| false, &HELPERS, words);
+    let stubs = selection
+        .stubbed_files()
+        .map(|it| writing::stub(&selection, it).text);
+    stubs.collect()
 }
 
 /// Refuses a reference that has no tokens, as it would come through whole. `path` is for the message.

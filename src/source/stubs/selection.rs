@@ -45,10 +45,12 @@ impl File<'_> {
 }
 
 impl<'a> Selection<'a> {
+    /// `in_code` has the words of other code that uses the `modules`.
     pub fn of(
         modules: &'a [ModuleFile],
         are_given: impl Fn(&str) -> bool,
         defaults: &'a Defaults,
+        mut in_code: BTreeSet<String>,
     ) -> Selection<'a> {
         let mut files: Vec<File> = Vec::new();
         for module in modules {
@@ -77,12 +79,9 @@ impl<'a> Selection<'a> {
         let is_item = |pair: &&[String]| {
             pair[0].starts_with(char::is_uppercase) || ["(", "!", ":"].contains(&&*pair[1])
         };
+        in_code.extend(marked.windows(2).filter(is_item).map(|it| it[0].clone()));
         let mut selection = Selection {
-            in_code: marked
-                .windows(2)
-                .filter(is_item)
-                .map(|it| it[0].clone())
-                .collect(),
+            in_code,
             in_types: BTreeSet::new(),
             files,
             defaults,
@@ -246,13 +245,14 @@ impl<'a> Selection<'a> {
             return true;
         }
         let is_in_kept = self.is_kept(parent);
+        let is_public = item.is_public && stays(id) != Stays::IfNamed;
         if let Some((_, parent)) = parent.map(|it| self.item(it))
             && parent.keyword != "mod"
         {
             let is_optional = parent.keyword == "impl" && !has(parent, "for");
-            return is_in_kept && (!is_optional || item.is_public || is_named);
+            return is_in_kept && (!is_optional || is_public || is_named);
         }
-        let is_offered = item.is_public && self.is_reachable(id);
+        let is_offered = is_public && self.is_reachable(id);
         match item.keyword.as_str() {
             "impl" => !structure
                 .words(item.header())

@@ -55,12 +55,12 @@ pub fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tr
         kept.iter()
             .any(|it| it.contains(&format!("/{name}/")) || it.ends_with(&format!("/{name}.rs")))
     };
-    for (name, stubs) in old.origin.stubs.iter().filter(|it| is_kept(it.0)) {
-        new.origin
-            .stubs
-            .entry(name.clone())
-            .or_insert(stubs.clone());
-    }
+    let mut origin = old.origin.clone();
+    origin.stubs.retain(|name, _| is_kept(name));
+    origin.given.retain(|name, _| is_kept(name));
+    origin.stubs.extend(new.origin.stubs);
+    origin.given.extend(new.origin.given);
+    new.origin = origin;
     // This copy is where the student works.
     new.is_correction = false;
     new.format = new.format.max(old.format);

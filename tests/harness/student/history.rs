@@ -167,3 +167,30 @@ fn work_of_several_files_comes_back_whole_however_it_was_overwritten() {
         .expect_text("Your work on lab is back.");
     assert_eq!(files.map(|it| course.read(&it)), ["// Mine."; 3]);
 }
+
+#[test]
+fn work_under_an_old_name_is_named_and_handed_in() {
+    let course = TempCourse::new();
+    let student = course.hand_out("student", None);
+    write(&student.join("exercises/src/tools/word.rs"), "// Mine.");
+    for path in [
+        "course.toml",
+        "solutions/src/tools/mod.rs",
+        "tests/visible/mod.rs",
+    ] {
+        course.write(path, course.read(path).replace("word", "text"));
+    }
+    for folder in ["solutions/src/tools", "tests/visible"] {
+        let [old, new] = ["word", "text"].map(|it| course.root.join(format!("{folder}/{it}.rs")));
+        std::fs::rename(old, new).unwrap();
+    }
+    crate::fixture::copy(&course.hand_out("newer", None), &student);
+
+    let submit = Run::of(command_in(&student, &["submit"]).env("PATH", ""));
+    submit.expect_text("tools/word.rs has your work, but is no longer part of the course");
+    unpack(&student.join("submission.tar.gz"), &student.join("sent"));
+    assert_eq!(
+        contents(&student)["sent/exercises/src/tools/word.rs"],
+        "// Mine."
+    );
+}
