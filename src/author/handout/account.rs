@@ -71,7 +71,8 @@ pub fn describe(
         let is_ours = ["tests/ci/", "exercises/tests/", diagnosis::FILE]
             .iter()
             .any(|it| path.starts_with(it))
-            || path.contains("/Cargo.");
+            || path.contains("/Cargo.")
+            || [TEST_ROOT, "tests/visible/mod.rs", "exercises/src/lib.rs"].contains(&path.as_str());
         let is_data =
             !path.ends_with(".rs") && !path.ends_with(".snap") && !path.starts_with("tests/bugs/");
         match path.split('/').next() {
@@ -99,11 +100,10 @@ pub fn describe(
         let others = listed(&format!("Students get {counts}:"), data);
         lines.plain(others.unwrap_or(format!("Students get {counts}.")));
     }
+    lines.plain("They get neither the reference nor the hidden tests.");
     let what = format!(
-        "They get neither the reference and the hidden tests, nor these files, which nothing of theirs \
-         needs. To hand one out, list it in `hand_out` in {MANIFEST}:"
+        "These stay too, as nothing of theirs needs them. To hand one out, list it in `hand_out` in {MANIFEST}:"
     );
-    let usual = "They get neither the reference nor the hidden tests.".into();
-    lines.plain(listed(&what, kept_back(course_files, exercises, handout)).unwrap_or(usual));
+    listed(&what, kept_back(course_files, exercises, handout)).inspect(|it| lines.plain(it));
     lines
 }

@@ -5,7 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::secrets::Secrets;
 use crate::author::package_check::listed;
 use crate::course::handout::record;
-use crate::course::package::has_hidden_name;
+use crate::course::package::{STUB_FILE, STUB_FOLDER, has_hidden_name};
 use crate::course::{
     BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, STUBS, Tree,
 };
@@ -40,7 +40,13 @@ pub fn refuse(
         .filter(|(path, text)| is_named_hidden(exercises, path, text));
     let what = "No handout was written, as students would need these files, which are hidden by their \
                 names. Rename each, or move it to the hidden tests:";
-    listed(what, named.map(|(path, _)| source_of(path)).collect()).map_or(Ok(()), |it| bail!(it))
+    listed(
+        what,
+        named
+            .map(|(path, _)| source_of(course_files, path))
+            .collect(),
+    )
+    .map_or(Ok(()), |it| bail!(it))
 }
 
 /// Refuses a given file that has marks, and in an earlier course an exercise that has none.
@@ -70,7 +76,7 @@ fn refuse_misplaced_marks(
         bail!(
             "{} has `// stub:` lines, but {MANIFEST} has it given, so students would get the answer. \
              Make it a part of an exercise, or remove the file or its marks.",
-            source_of(path)
+            source_of(course_files, path)
         );
     }
     Ok(())
@@ -100,7 +106,7 @@ fn copies_in(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) 
         found.extend(hidden_test_in(source).map(|line| {
             format!(
                 "{}:{line} has a test that is named as hidden",
-                source_of(path)
+                source_of(course_files, path)
             )
         }));
     }
@@ -115,19 +121,23 @@ fn copies_in(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) 
         let copies = visible
             .iter()
             .filter(|(copy, code)| has_all(code) && !is_meant(&files[*copy]));
-        found.extend(
-            copies.map(|(copy, _)| format!("{}:1 has every test of {path}", source_of(copy))),
-        );
+        found.extend(copies.map(|(copy, _)| {
+            format!(
+                "{}:1 has every test of {path}",
+                source_of(course_files, copy)
+            )
+        }));
     }
     let tests = tests.without(visible.into_values().chain(given.clone()));
     let answers = answers(course_files).without(given.into_iter());
     for (secrets, what) in [(answers, "the answer"), (tests, "a hidden test")] {
         for (path, leak) in files.keys().zip(secrets.find_in(files.values())) {
-            found.extend(
-                leak.map(|(line, place)| {
-                    format!("{}:{line} has {what} at {place}", source_of(path))
-                }),
-            );
+            found.extend(leak.map(|(line, place)| {
+                format!(
+                    "{}:{line} has {what} at {place}",
+                    source_of(course_files, path)
+                )
+            }));
         }
     }
     found
@@ -179,9 +189,19 @@ fn is_named_hidden(exercises: &[&Exercise], path: &str, text: &str) -> bool {
     names.any(has_hidden_name) && !is_a_module && !exercises.iter().any(is_listed)
 }
 
-/// Where the author edits a file of the handout.
-fn source_of(path: &str) -> String {
-    path.replacen(EXERCISES, SOLUTIONS, path.starts_with(EXERCISES).into())
+/// Where the author finds a file of the handout. A derived stub has other lines than its reference.
+fn source_of(course_files: &CourseFiles, path: &str) -> String {
+    let is_its_stub = |it: &&Exercise| it.tree_in(&course_files.stubs).contains_key(path);
+    let source = path.replacen(EXERCISES, SOLUTIONS, path.starts_with(EXERCISES).into());
+    let Some(exercise) = course_files.course.exercises.iter().find(is_its_stub) else {
+        return source;
+    };
+    let written = source.replacen("/src/", &format!("/{STUB_FOLDER}/"), 1);
+    match course_files.derived.contains_key(&exercise.name) {
+        false if course_files.course.root.join(&written).exists() => written,
+        false => format!("{}/{STUB_FILE}", exercise.crate_in(SOLUTIONS)),
+        true => path.into(),
+    }
 }
 
 /// The bodies and values of the whole reference, as a handout must not give away another assignment.
