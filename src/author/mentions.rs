@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use regex_lite::Regex;
 
 use crate::course::package;
+use crate::source::syntax;
+use crate::source::tokens::{self, Token};
 
 /// The strings in the code of one side: that which students get, or that which they do not.
 #[derive(Default)]
@@ -19,9 +21,16 @@ pub struct Mentions {
 
 impl Mentions {
     pub fn add_code(&mut self, source: &str) {
-        package::strings_in(source)
+        self.add_tokens(&tokens::tokenize(source).unwrap_or_default());
+    }
+
+    pub fn add_tokens(&mut self, tokens: &[Token]) {
+        for string in tokens
             .iter()
-            .for_each(|it| self.add(it));
+            .filter(|it| it.text.ends_with(['"', '#']) && it.text.len() > 1)
+        {
+            syntax::string_value(&string.text).inspect(|it| self.add(it));
+        }
     }
 
     pub fn add(&mut self, string: &str) {

@@ -1,6 +1,6 @@
 //! The files of a package that students get. Each goes out because something of theirs needs it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use toml::{Table, Value};
 
@@ -9,7 +9,8 @@ use crate::course::package::manifest::{self, CONFIG, FILE, LOCK};
 use crate::course::package::{Package, is_hidden};
 use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, Tree};
 use crate::source::structure::{Item, Structure};
-use crate::source::{module_files, stubs, tokens};
+use crate::source::tokens::{self, Kind};
+use crate::source::{module_files, stubs};
 use crate::text;
 
 /// Paths are relative to the package.
@@ -153,7 +154,7 @@ pub fn follow(code: &Tree, mut roots: Vec<String>) -> (BTreeSet<String>, Mention
     while !roots.is_empty() {
         for file in roots.iter().flat_map(|it| module_files::of_crate(code, it)) {
             if files.insert(file.path.to_string()) {
-                mentions.add_code(file.structure.source);
+                mentions.add_tokens(&file.structure.tokens);
             }
         }
         let is_new = |path: &&String| path.ends_with(".rs") && !files.contains(*path);
@@ -173,30 +174,34 @@ pub fn trim_helpers(
     hidden: &BTreeSet<String>,
     is_helper: impl Fn(&String) -> bool,
 ) {
-    let words_of = |source: &String| {
-        tokens::tokenize(source)
+    let shared = Vec::from_iter(visible.intersection(hidden).filter(|it| is_helper(it)));
+    let words_of = |path: &String| {
+        let tokens = tokens::tokenize(&code[path])
             .unwrap_or_default()
-            .into_iter()
-            .map(|it| it.text)
+            .into_iter();
+        let words = tokens.filter(|it| it.kind == Kind::Word).map(|it| it.text);
+        (path.clone(), HashSet::from_iter(words))
     };
-    let only_hidden = BTreeSet::from_iter(
-        hidden
-            .difference(visible)
-            .flat_map(|it| words_of(&code[it])),
-    );
+    let files = visible.union(hidden).filter(|_| !shared.is_empty());
+    let words: BTreeMap<String, HashSet<String>> = files.map(words_of).collect();
     let count_hidden = |source: &str| {
-        Structure::of(source)
-            .items
+        let is_for_hidden = |name: &String| {
+            hidden
+                .difference(visible)
+                .any(|it| words[it].contains(name))
+        };
+        let items = Structure::of(source).items;
+        items
             .iter()
-            .filter(|it| only_hidden.contains(&it.name) && it.keyword != "use")
+            .filter(|it| it.keyword != "use" && is_for_hidden(&it.name))
             .count()
     };
-    for path in visible.intersection(hidden).filter(|it| is_helper(it)) {
-        let others = visible
+    for path in shared {
+        let others = Vec::from_iter(visible.iter().filter(|it| *it != path).map(|it| &words[it]));
+        let used = words[path]
             .iter()
-            .filter(|it| *it != path)
-            .flat_map(|it| words_of(&code[it]));
-        let trimmed = stubs::only_named(&code[path], others.collect());
+            .filter(|word| others.iter().any(|it| it.contains(*word)));
+        let trimmed = stubs::only_named(&code[path], used.cloned().collect());
         if count_hidden(&trimmed) < count_hidden(&code[path]) {
             code.insert(path.clone(), trimmed);
         }

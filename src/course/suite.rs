@@ -13,6 +13,9 @@ use crate::source::syntax::{self, Rule};
 
 /// The root of the test crate for a student's code.
 pub const TEST_ROOT: &str = "tests/exercises.rs";
+/// Lists the modules of its visible tests.
+#[cfg(feature = "instructor")]
+pub const VISIBLE_MODULES: &str = "tests/visible/mod.rs";
 const FOLDERS: [&str; 2] = ["tests/visible", "tests/hidden"];
 
 #[derive(Clone)]

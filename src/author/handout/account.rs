@@ -1,6 +1,7 @@
 //! What `handout` tells the author of what students get.
 
 use crate::author::package_check::listed;
+use crate::course::suite::VISIBLE_MODULES;
 use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::runner::diagnosis;
 use crate::text;
@@ -43,7 +44,7 @@ pub fn kept_back(
         .suite
         .files
         .iter()
-        .filter(|(path, _)| !path.ends_with("/mod.rs") && *path != TEST_ROOT);
+        .filter(|(path, _)| ![TEST_ROOT, VISIBLE_MODULES].contains(&path.as_str()));
     for (path, source) in own.chain(shared.map(|(path, text)| (path.clone(), text.as_str()))) {
         let copy = handout.get(&path.replacen(SOLUTIONS, EXERCISES, 1));
         if copy.is_some_and(|it| it != source.as_bytes()) {
@@ -72,7 +73,7 @@ pub fn describe(
             .iter()
             .any(|it| path.starts_with(it))
             || path.contains("/Cargo.")
-            || [TEST_ROOT, "tests/visible/mod.rs", "exercises/src/lib.rs"].contains(&path.as_str());
+            || [TEST_ROOT, VISIBLE_MODULES, "exercises/src/lib.rs"].contains(&path.as_str());
         let is_data =
             !path.ends_with(".rs") && !path.ends_with(".snap") && !path.starts_with("tests/bugs/");
         match path.split('/').next() {

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::workflow;
 use crate::author::mentions::Mentions;
 use crate::author::needs::{self, Needs};
+use crate::course::suite::VISIBLE_MODULES;
 use crate::course::{BinaryTree, CourseFiles, DriverFunction, EXERCISES, Exercise, SOLUTIONS};
 use crate::course::{TEST_ROOT, Tree, warm_ups};
 use crate::source::modules;
@@ -67,7 +68,7 @@ fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> (Tree, BinaryTr
     needs::trim_helpers(&mut whole, &visible, &hidden, is_helper);
     whole.retain(|path, _| !path.starts_with("tests/hidden/"));
     let mut needed = suite.files_for(&files.collect::<Vec<_>>());
-    for (path, source) in needed.iter_mut().filter(|it| !it.0.ends_with("/mod.rs")) {
+    for (path, source) in needed.iter_mut().filter(|it| it.0 != VISIBLE_MODULES) {
         whole
             .get(path)
             .inspect(|trimmed| source.clone_from(trimmed));
