@@ -144,6 +144,10 @@ impl Dice {
         let helper = "    // Why it is fair.\n    fn secret(&self) -> u8 { 4 }\n\n";
         let stub = stubs::of_file(REFERENCE, &EARLIER_MODULE);
         assert_eq!(stub.text, REFERENCE.replace(helper, ""));
+        assert_eq!(
+            stub.remarks,
+            [4, 5, 11, 3].map(|line| (stubs::Remark::GivenWithoutMark, line))
+        );
     }
 
     #[test]

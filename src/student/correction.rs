@@ -23,6 +23,7 @@ pub fn advice(course_files: &CourseFiles, work: &Work) -> Option<String> {
     if let Some(warning) = leftovers::warning(&course_files.course) {
         return Some(warning);
     }
+    // On Windows that gives a form of path which not every shell takes.
     let root = root
         .canonicalize()
         .ok()

@@ -37,11 +37,11 @@ pub fn script(course_files: &CourseFiles, exercise: &Exercise) -> Result<(String
     }
     let values = context! {
         folder => exercise.crate_in(EXERCISES),
-        word => exercise.tests.as_deref().map_or(String::new(), quoted),
+        word => exercise.tests.as_deref().map(quoted),
         program => package.and_then(|it| program_of(course_files, exercise, it)).map(|it| quoted(&it)),
         cases,
     };
-    let script = workspace::render(include_str!("tests.sh.in"), values)?.replace("  --", " --");
+    let script = workspace::render(include_str!("tests.sh.in"), values)?;
     Ok((
         format!("tests/ci/{}.sh", exercise.own_crate().unwrap_or(EXERCISES)),
         script,

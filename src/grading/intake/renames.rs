@@ -15,6 +15,8 @@ enum Change {
     Renamed {
         new: String,
         is_crate: bool,
+        /// Whether its main file is named after it.
+        names_its_file: bool,
     },
     Gone(Gone),
     /// It means one exercise now, and meant `other` in some handout.
@@ -47,10 +49,16 @@ impl Renames {
                 let is_in_use = now.stubs.contains_key(name);
                 let new = origin.new_name(name, now).map(String::from);
                 let is_crate = |new: &str| exercises.iter().any(|it| it.own_crate() == Some(new));
+                let names_its_file = |new: &str| {
+                    exercises
+                        .iter()
+                        .any(|it| it.name == new && is_named(names::last_part(&it.file), new))
+                };
                 let change = match new {
                     Some(other) if is_in_use && !is_own => Some(Change::Reused { other }),
                     Some(new) => Some(Change::Renamed {
                         is_crate: is_crate(&new),
+                        names_its_file: names_its_file(&new),
                         new,
                     }),
                     None if is_in_use => None,
@@ -77,17 +85,22 @@ impl Renames {
     /// A `path` in a submission with today's name in it, and the old and the new name, if it has one.
     pub fn apply(&self, path: &str) -> Option<(String, &str, &str)> {
         self.0.iter().find_map(|(old, change)| {
-            let Change::Renamed { new, is_crate } = change else {
+            let Change::Renamed {
+                new,
+                is_crate,
+                names_its_file,
+            } = change
+            else {
                 return None;
             };
-            // The first part is the student's name, and in a crate's `src` any name is theirs.
-            let inside = ["src/", "Cargo.toml"].map(|it| path.rfind(&format!("/{old}/{it}")));
             let (folder, file) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
             let mut renamed = [folder.to_string(), file.to_string()];
-            let is_in_a_crate = *is_crate && folder.contains("/src/");
-            if let Some(at) = inside.into_iter().flatten().next().filter(|_| *is_crate) {
+            let mut inside = ["src/", "Cargo.toml"].into_iter().filter(|_| *is_crate);
+            if let Some(at) = inside.find_map(|it| path.rfind(&format!("/{old}/{it}"))) {
                 renamed[0].replace_range(at + 1..at + 1 + old.len(), new);
-            } else if is_named(file, old) && !is_in_a_crate {
+            }
+            // Otherwise a file of that name in a crate's `src` is a module of the student's.
+            if is_named(file, old) && (*names_its_file || !folder.contains("/src/")) {
                 let at = file.to_ascii_lowercase().rfind(old.as_str())?;
                 renamed[1].replace_range(at..at + old.len(), new);
             }
@@ -120,4 +133,31 @@ impl Renames {
 
 fn is_named(file: &str, exercise: &str) -> bool {
     names::original_name(file).eq_ignore_ascii_case(&format!("{exercise}.rs"))
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case::folder(false, "ada/exercises/old/src/lib.rs", "ada/exercises/new/src/lib.rs")]
+    #[case::own_module(false, "ada/old/src/old.rs", "ada/new/src/old.rs")]
+    #[case::named_root(true, "ada/old/src/old.rs", "ada/new/src/new.rs")]
+    #[case::loose_upload(false, "sample_501_9001_Old-1.rs", "sample_501_9001_new-1.rs")]
+    #[case::student_of_that_name(false, "old/src/lib.rs", "old/src/lib.rs")]
+    fn a_crate_is_found_under_its_old_name(
+        #[case] names_its_file: bool,
+        #[case] path: &str,
+        #[case] expected: &str,
+    ) {
+        let change = Change::Renamed {
+            new: "new".into(),
+            is_crate: true,
+            names_its_file,
+        };
+        let renames = Renames([("old".into(), change)].into());
+        assert_eq!(renames.apply(path).map_or(path.into(), |it| it.0), expected);
+    }
 }

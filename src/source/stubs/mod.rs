@@ -106,7 +106,7 @@ pub struct Stub {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remark {
-    /// A body or a value goes out, although no mark says so.
+    /// A body, a value or a comment that may be code goes out, although no mark says so.
     GivenWithoutMark,
     ValueLeftOut,
     MacroCallLeftOut,

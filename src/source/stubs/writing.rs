@@ -56,9 +56,14 @@ pub fn stub(selection: &Selection, file: &File) -> Stub {
     }
     // A comment in code that is replaced goes with it, and one in code that is marked as given stays.
     settled.extend(edits.iter().map(|(bytes, _)| bytes.clone()));
-    for bytes in commented_out(marks).filter(|_| !defaults.keeps_comments) {
-        if !settled.iter().any(|it| it.contains(&bytes.start)) {
-            remarks.push((Remark::CommentLeftOut, text::line_at(source, bytes.start)));
+    for bytes in commented_out(marks) {
+        let line = text::line_at(source, bytes.start);
+        if settled.iter().any(|it| it.contains(&bytes.start)) {
+            continue;
+        } else if defaults.keeps_comments {
+            remarks.push((Remark::GivenWithoutMark, line));
+        } else {
+            remarks.push((Remark::CommentLeftOut, line));
             edits.push((with_its_lines(source, bytes), String::new()));
         }
     }
