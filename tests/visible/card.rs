@@ -35,6 +35,7 @@ fn card(code: &str) -> Card {
 #[case::both_wrong_reports_the_value(14, 4, "Err(InvalidValue(14))")]
 #[case::value_far_too_high(257, 2, "Err(InvalidValue(257))")]
 #[case::suit_far_too_high(7, 257, "Err(InvalidSuit(257))")]
+#[case::a_king_of_no_suit(13, 4, "Err(InvalidSuit(4))")]
 fn new_checks_both_numbers(#[case] value: i32, #[case] suit: i32, #[case] expected: &str) {
     announce("", &format!("Card::new({value}, {suit})"));
     check(&outcome(Card::new(value, suit)), expected);

@@ -154,17 +154,49 @@ fn the_seed_decides_the_order() {
     assert!(first != other, "two different seeds gave the same order");
 }
 
-/// `cards` lists the cards that are left from the bottom up, so the next one drawn comes last.
+/// Asks a deck of `count` cards everything, and draws one. Each answer must agree with `cards`.
+fn check_answers_and_draw(deck: &mut DeckOfCards, count: usize, before: &str) {
+    announce(before, "deck.cards()");
+    check_state(
+        "how many",
+        &deck.cards().len().to_string(),
+        &count.to_string(),
+    );
+    let last = some_or_none(deck.cards().last().copied());
+    announce(before, "deck.len()");
+    check(&deck.len().to_string(), &count.to_string());
+    announce(before, "deck.is_empty()");
+    check(&deck.is_empty().to_string(), &(count == 0).to_string());
+    announce(before, "deck.top()");
+    let top = some_or_none(deck.top());
+    assert!(top == last, "this is not the last card of deck.cards()");
+    announce(before, "deck.draw()");
+    let drawn = some_or_none(deck.draw());
+    assert!(drawn == last, "this is not the card that deck.top() showed");
+}
+
+/// `cards` lists the cards that are left from the bottom up, so the next one drawn comes last. All
+/// of a deck's answers stay right until it has run out, and after that.
 #[test]
 fn the_cards_are_listed_from_the_bottom_up() {
-    let deck = deck_of(3);
+    let mut deck = deck_of(3);
     announce(&in_words(3), "deck.cards()");
     check(&list(&codes(deck.cards())), "[KS, QS, JS]");
     announce(&in_words(3), "deck.top()");
     check(&some_or_none(deck.top()), "Some(JS)");
+
+    for count in [3, 2, 1, 0] {
+        check_answers_and_draw(&mut deck, count, &in_words(count));
+    }
+    check_answers_and_draw(&mut deck, 0, "a deck with no cards, after draw() gave None");
+
+    let mut deck = made(stack(52, "AC=KS KS=AC").map_err(deck_error));
+    check_answers_and_draw(&mut deck, 52, "a stacked deck of 52 cards");
+    check_answers_and_draw(&mut deck, 51, "a stacked deck after 1 draw");
 }
 
-/// `shuffle` makes every order equally likely, the present one too.
+/// `shuffle` makes every order equally likely, the present one too. All of the deck's answers then
+/// follow the new order.
 ///
 /// Four cards have 24 orders, so in 4,800 shuffles each should come up about 200 times.
 #[test]
@@ -220,4 +252,16 @@ fn every_order_is_equally_likely() {
         quarters == [[true; 4]; 52],
         "in 100 shuffles, some place never got a card from some quarter of the deck"
     );
+
+    let mut deck = deck_of(20);
+    for count in [20, 18, 16] {
+        announce(
+            &format!("a deck of {count} cards"),
+            "deck.shuffle(&mut rng)",
+        );
+        deck.shuffle(&mut rng);
+        let before = format!("a deck of {count} cards, after deck.shuffle(&mut rng)");
+        check_answers_and_draw(&mut deck, count, &before);
+        check_answers_and_draw(&mut deck, count - 1, &(before + " and then deck.draw()"));
+    }
 }

@@ -84,6 +84,7 @@ fn a_game_is_over_when_no_move_is_left(#[case] hand: &str, #[case] score: u32, #
 #[case::exactly("", 10, true)]
 #[case::more("", 11, true)]
 #[case::with_moves_left("12", 10, true)]
+#[case::one_short_with_moves_left("12", 9, false)]
 fn a_game_is_won_at_the_winning_score(#[case] hand: &str, #[case] score: u32, #[case] won: bool) {
     let game = game(hand, score);
     announce(&shown(&game), "game.is_won()");

@@ -6,8 +6,8 @@ use pretty_assertions::assert_eq;
 use rstest::rstest;
 use subject::klondike::OverPile;
 
-use super::calls::{announce, check, check_state};
-use super::cards::{card, cards, codes, list, some_or_none};
+use super::calls::{Written, announce, check, check_state};
+use super::cards::{card, cards, code, codes, list, some_or_none};
 use super::outcomes::{made, outcome};
 use super::positions::layout;
 use super::refusals::move_error;
@@ -126,6 +126,7 @@ fn only_a_king_fills_a_vacancy(#[case] code: &str, #[case] expected: &str) {
 #[case::onto_a_vacancy("", "KH", "Ok(())", "KH")]
 #[case::refused("2C JD", "4H", "Err(CannotGoOn { card: 4H, top: JD })", "## JD")]
 #[case::refused_by_a_vacancy("", "QS", "Err(NeedsKing)", "Empty")]
+#[case::refused_by_a_stack("JD + 10S", "4H", "Err(CannotGoOn { card: 4H, top: 10S })", "JD 10S")]
 fn an_added_card_lies_exposed_on_top(
     #[case] start: &str,
     #[case] code: &str,
@@ -181,15 +182,101 @@ fn the_exposed_stack_leaves_as_a_whole(
     check_state("the pile afterwards", &layout(&pile), after);
 }
 
-/// `fmt` writes ## for each hidden card and the code of each exposed one, or Empty.
+/// The card to add (or the way to take), what that call must answer, and the pile afterwards.
+type Step = (&'static str, &'static str, &'static str);
+
+const ADDING: &[Step] = &[("KS", "Ok(())", "KS"), ("QD", "Ok(())", "KS QD")];
+const REFUSING: &[Step] = &[("4H", "Err(..)", "## JD"), ("10S", "Ok(())", "## JD 10S")];
+const TAKING_CARDS: &[Step] = &[
+    ("take_top", "Some(10S)", "## ## JD"),
+    ("take_top", "Some(JD)", "## 4D"),
+    ("take_top", "Some(4D)", "2C"),
+    ("take_top", "Some(2C)", "Empty"),
+    ("take_top", "None", "Empty"),
+    ("KH", "Ok(())", "KH"),
+];
+const TAKING_STACKS: &[Step] = &[
+    ("take_exposed", "[JD, 10S]", "## 4D"),
+    ("take_exposed", "[4D]", "2C"),
+    ("take_exposed", "[2C]", "Empty"),
+    ("take_exposed", "[]", "Empty"),
+    ("7D", "Err(..)", "Empty"),
+    ("KH", "Ok(())", "KH"),
+];
+const IN_AND_OUT: &[Step] = &[
+    ("take_top", "Some(JD)", "## ## QC"),
+    ("JH", "Ok(())", "## ## QC JH"),
+    ("4H", "Err(..)", "## ## QC JH"),
+    ("take_exposed", "[QC, JH]", "## KS"),
+    ("QD", "Ok(())", "## KS QD"),
+    ("take_top", "Some(QD)", "## KS"),
+];
+
+/// Asks a pile everything. It should look like `shown`, after `call`.
+fn check_answers(pile: &OverPile, shown: &str, call: &str) {
+    let before = format!("{shown}, after {call}");
+    let exposed = shown.replace("## ", "").replace("Empty", "");
+    let top = cards(&exposed).pop();
+    announce(&before, "pile.hidden_count()");
+    assert_eq!(pile.hidden_count(), shown.matches("##").count());
+    announce(&before, "pile.exposed()");
+    check(&list(&codes(pile.exposed())), &list(&exposed));
+    announce(&before, "pile.top()");
+    check(&some_or_none(pile.top()), &some_or_none(top));
+    announce(&before, "pile.is_vacant()");
+    assert_eq!(pile.is_vacant(), top.is_none());
+    announce(&before, "pile.to_string()");
+    assert_eq!(pile.to_string(), shown);
+
+    // No card goes on itself, and the refusal tells which card `check_add` takes for the top one.
+    let (offered, answer) = match top.map(code) {
+        Some(top) => {
+            let refusal = format!("Err(CannotGoOn {{ card: {top}, top: {top} }})");
+            (top, refusal)
+        }
+        None => (String::from("KS"), String::from("Ok(())")),
+    };
+    announce(&before, &format!("pile.check_add({offered})"));
+    let actual = pile.check_add(card(&offered)).map_err(move_error);
+    check(&outcome(actual), &answer);
+}
+
+/// `fmt` writes ## for each hidden card and the code of each exposed one, or Empty. All of a pile's
+/// answers stay right as cards come and go.
 #[rstest]
-#[case::hidden_and_exposed("2C 4D JD + 10S", "## ## JD 10S")]
-#[case::nothing_hidden("JD", "JD")]
-#[case::vacant("", "Empty")]
-#[case::one_hidden("2C JD", "## JD")]
-#[case::only_a_stack("JD + 10S", "JD 10S")]
-fn a_pile_prints_from_the_bottom_up(#[case] start: &str, #[case] expected: &str) {
-    let (pile, before) = pile_of(start);
+#[case::hidden_and_exposed("2C 4D JD + 10S", "## ## JD 10S", &[])]
+#[case::nothing_hidden("JD", "JD", &[])]
+#[case::vacant("", "Empty", &[])]
+#[case::one_hidden("2C JD", "## JD", &[])]
+#[case::only_a_stack("JD + 10S", "JD 10S", &[])]
+#[case::after_filling_a_vacancy("", "Empty", ADDING)]
+#[case::after_a_refusal("2C JD", "## JD", REFUSING)]
+#[case::after_taking_cards("2C 4D JD + 10S", "## ## JD 10S", TAKING_CARDS)]
+#[case::after_taking_stacks("2C 4D JD + 10S", "## ## JD 10S", TAKING_STACKS)]
+#[case::as_cards_come_and_go("2C KS QC JD", "## ## ## JD", IN_AND_OUT)]
+fn a_pile_prints_from_the_bottom_up(
+    #[case] start: &str,
+    #[case] expected: &str,
+    #[case] steps: &[Step],
+) {
+    let (mut pile, mut before) = pile_of(start);
     announce(&before, "pile.to_string()");
     assert_eq!(pile.to_string(), expected);
+
+    for &(step, answer, after) in steps {
+        let call = match step {
+            "take_top" | "take_exposed" => format!("pile.{step}()"),
+            code => format!("pile.add({code})"),
+        };
+        announce(&before, &call);
+        let actual = match step {
+            "take_top" => some_or_none(pile.take_top()),
+            "take_exposed" => list(&codes(&pile.take_exposed())),
+            // Earlier rules check the reason for a refusal.
+            code => outcome(pile.add(card(code)).map_err(|_| Written("..".into()))),
+        };
+        check(&actual, answer);
+        check_answers(&pile, after, &call);
+        before = String::from(after);
+    }
 }

@@ -7,8 +7,8 @@ use rstest::rstest;
 use subject::klondike::{Pile, PileError, PileOfCards};
 
 use super::calls::{announce, check, check_state};
-use super::cards::{card, codes, list, some_or_none};
-use super::outcomes::made;
+use super::cards::{card, cards, codes, list, some_or_none};
+use super::outcomes::{made, outcome};
 
 fn pile_of(added: &str) -> PileOfCards {
     announce("", "PileOfCards::new()");
@@ -84,12 +84,68 @@ fn a_pile_counts_its_cards(#[case] added: &str, #[case] count: usize) {
     assert_eq!(pile.is_empty(), count == 0);
 }
 
-/// `top` shows the card that was added last, or None if there are no cards.
+/// The card to add (or `take`), what that call must answer, and the cards afterwards.
+type Step = (&'static str, &'static str, &'static str);
+
+const TAKING: &[Step] = &[
+    ("take", "Some(2C)", "7H KS"),
+    ("take", "Some(KS)", "7H"),
+    ("take", "Some(7H)", ""),
+];
+const REFUSING: &[Step] = &[("Empty", "Err(EmptyCard)", "7H"), ("KS", "Ok(())", "7H KS")];
+const TAKING_NOTHING: &[Step] = &[("take", "None", ""), ("7H", "Ok(())", "7H")];
+const IN_AND_OUT: &[Step] = &[
+    ("take", "Some(KS)", "7H"),
+    ("2C", "Ok(())", "7H 2C"),
+    ("take", "Some(2C)", "7H"),
+    ("take", "Some(7H)", ""),
+    ("take", "None", ""),
+    ("Empty", "Err(EmptyCard)", ""),
+    ("9D", "Ok(())", "9D"),
+];
+
+/// Asks a pile everything. It should hold the cards `held`, after `call`.
+fn check_answers(pile: &PileOfCards, held: &str, call: &str) {
+    let (before, held_cards) = (format!("{}, after {call}", list(held)), cards(held));
+    announce(&before, "pile.cards()");
+    check(&list(&codes(pile.cards())), &list(held));
+    announce(&before, "pile.len()");
+    assert_eq!(pile.len(), held_cards.len());
+    announce(&before, "pile.is_empty()");
+    assert_eq!(pile.is_empty(), held.is_empty());
+    announce(&before, "pile.top()");
+    let top = held_cards.last().copied();
+    check(&some_or_none(pile.top()), &some_or_none(top));
+}
+
+/// `top` shows the top card or None, and all of a pile's answers stay right as cards come and go.
 #[rstest]
-#[case::no_cards("", "None")]
-#[case::three_cards("7H KS 2C", "Some(2C)")]
-fn the_top_card_is_the_last_one_added(#[case] added: &str, #[case] expected: &str) {
-    let pile = pile_of(added);
-    announce(&list(added), "pile.top()");
+#[case::no_cards("", "None", &[])]
+#[case::three_cards("7H KS 2C", "Some(2C)", &[])]
+#[case::after_taking("7H KS 2C", "Some(2C)", TAKING)]
+#[case::after_a_refusal("7H", "Some(7H)", REFUSING)]
+#[case::after_taking_from_no_cards("", "None", TAKING_NOTHING)]
+#[case::as_cards_come_and_go("7H KS", "Some(KS)", IN_AND_OUT)]
+fn the_top_card_is_the_last_one_added(
+    #[case] added: &str,
+    #[case] expected: &str,
+    #[case] steps: &[Step],
+) {
+    let (mut pile, mut held) = (pile_of(added), added);
+    announce(&list(held), "pile.top()");
     check(&some_or_none(pile.top()), expected);
+
+    for &(step, answer, after) in steps {
+        let call = match step {
+            "take" => String::from("pile.take()"),
+            code => format!("pile.add({code})"),
+        };
+        announce(&list(held), &call);
+        match step {
+            "take" => check(&some_or_none(pile.take()), answer),
+            code => check(&outcome(pile.add(card(code))), answer),
+        }
+        check_answers(&pile, after, &call);
+        held = after;
+    }
 }

@@ -6,7 +6,7 @@ use subject::klondike::Suit::{self, Clubs, Diamonds, Hearts, Spades};
 use subject::klondike::{Pile, ScorePile};
 
 use super::calls::{announce, check, check_state};
-use super::cards::{card, codes, list};
+use super::cards::{card, cards, code, codes, list, some_or_none};
 use super::outcomes::{made, outcome};
 use super::refusals::move_error;
 
@@ -60,6 +60,7 @@ fn a_pile_starts_with_its_ace(#[case] suit: Suit, #[case] code: &str, #[case] ex
 #[case::after_the_king(ALL_HEARTS, "AH", "Err(NotNext(AH))")]
 #[case::one_lower("AH 2H", "AH", "Err(NotNext(AH))")]
 #[case::the_empty_card("AH 2H", "Empty", "Err(NotNext(Empty))")]
+#[case::the_king_again(ALL_HEARTS, "KH", "Err(NotNext(KH))")]
 fn cards_are_added_in_order(#[case] added: &str, #[case] code: &str, #[case] expected: &str) {
     let mut pile = pile_of(Hearts, added);
     announce(&shown(Hearts, added), &format!("pile.accepts({code})"));
@@ -92,19 +93,72 @@ fn a_pile_holds_only_the_cards_that_it_accepted() {
     check_state("the pile afterwards", &after, &shown(Hearts, "AH 2H"));
 }
 
-/// `fmt` writes the suit, a colon, and the code of the top card or Empty.
+/// The card to add, what `add` must answer, and the cards afterwards.
+type Step = (&'static str, &'static str, &'static str);
+
+const NO_ACE: &[Step] = &[("9S", "Err(NotNext(9S))", ""), ("AH", "Ok(())", "AH")];
+const WRONG_VALUE: &[Step] = &[
+    ("9H", "Err(NotNext(9H))", "AH 2H"),
+    ("3H", "Ok(())", "AH 2H 3H"),
+    ("3H", "Err(NotNext(3H))", "AH 2H 3H"),
+    ("4H", "Ok(())", "AH 2H 3H 4H"),
+];
+const WRONG_SUIT: &[Step] = &[
+    ("3D", "Err(NotNext(3D))", "AH 2H"),
+    ("Empty", "Err(NotNext(Empty))", "AH 2H"),
+    ("3H", "Ok(())", "AH 2H 3H"),
+];
+
+/// Asks a pile of Hearts everything. It should hold the cards `held`, after `call`.
+fn check_answers(pile: &ScorePile, held: &str, call: &str) {
+    let before = format!("{}, after {call}", shown(Hearts, held));
+    let (count, top) = (cards(held).len(), cards(held).pop());
+    announce(&before, "pile.cards()");
+    check(&list(&codes(pile.cards())), &list(held));
+    announce(&before, "pile.suit()");
+    assert_eq!(pile.suit(), Hearts);
+    announce(&before, "pile.score()");
+    assert_eq!(pile.score(), count as u32);
+    let next = cards(ALL_HEARTS)[count];
+    announce(&before, &format!("pile.accepts({})", code(next)));
+    check(&pile.accepts(next).to_string(), "true");
+    announce(&before, "pile.to_string()");
+    let top_code = top.map_or(String::from("Empty"), code);
+    assert_eq!(pile.to_string(), format!("Hearts: {top_code}"));
+    announce(&before, "pile.len()");
+    assert_eq!(pile.len(), count);
+    announce(&before, "pile.is_empty()");
+    assert_eq!(pile.is_empty(), count == 0);
+    announce(&before, "pile.top()");
+    check(&some_or_none(pile.top()), &some_or_none(top));
+}
+
+/// `fmt` writes the suit, a colon, and the top card's code or Empty. All of a pile's answers stay
+/// right as cards are added or refused.
 #[rstest]
-#[case::no_cards(Hearts, "", "Hearts: Empty")]
-#[case::two_cards(Hearts, "AH 2H", "Hearts: 2H")]
-#[case::another_suit(Clubs, "", "Clubs: Empty")]
-#[case::an_ace(Spades, "AS", "Spades: AS")]
-#[case::a_king(Hearts, ALL_HEARTS, "Hearts: KH")]
+#[case::no_cards(Hearts, "", "Hearts: Empty", &[])]
+#[case::two_cards(Hearts, "AH 2H", "Hearts: 2H", &[])]
+#[case::another_suit(Clubs, "", "Clubs: Empty", &[])]
+#[case::an_ace(Spades, "AS", "Spades: AS", &[])]
+#[case::a_king(Hearts, ALL_HEARTS, "Hearts: KH", &[])]
+#[case::after_refusing_a_first_card(Hearts, "", "Hearts: Empty", NO_ACE)]
+#[case::after_refusing_a_value(Hearts, "AH 2H", "Hearts: 2H", WRONG_VALUE)]
+#[case::after_refusing_a_suit(Hearts, "AH 2H", "Hearts: 2H", WRONG_SUIT)]
 fn a_pile_prints_its_suit_and_top_card(
     #[case] suit: Suit,
     #[case] added: &str,
     #[case] expected: &str,
+    #[case] steps: &[Step],
 ) {
-    let pile = pile_of(suit, added);
-    announce(&shown(suit, added), "pile.to_string()");
+    let (mut pile, mut held) = (pile_of(suit, added), added);
+    announce(&shown(suit, held), "pile.to_string()");
     assert_eq!(pile.to_string(), expected);
+
+    for &(code, answer, after) in steps {
+        let call = format!("pile.add({code})");
+        announce(&shown(suit, held), &call);
+        check(&outcome(pile.add(card(code)).map_err(move_error)), answer);
+        check_answers(&pile, after, &call);
+        held = after;
+    }
 }
