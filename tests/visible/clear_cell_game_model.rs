@@ -61,6 +61,33 @@ fn check_click(board: &str, row: usize, col: usize, after: &str) {
     );
 }
 
+/// Whether the last row holds a colour, as the grid itself tells.
+fn last_row_has_a_colour(game: &Game) -> bool {
+    let board = lines_of(game.grid());
+    let (_upper_rows, last_row) = board.rsplit_once('\n').unwrap_or_default();
+    last_row.contains(['R', 'G', 'B', 'Y'])
+}
+
+/// Checks that `score` is this, and that `is_game_over` agrees with the board as it is now.
+fn check_getters(game: &Game, last_call: &str, score: u32) {
+    let (board, over) = (lines_of(game.grid()), last_row_has_a_colour(game));
+    let before = format!("{board}\nScore: {score}\nThe last call was {last_call}.");
+    announce(&before, "game.score()");
+    assert_eq!(game.score(), score);
+    announce(&before, "game.is_game_over()");
+    assert_eq!(game.is_game_over(), over);
+}
+
+/// Checks that a step earns nothing, and changes the board unless the last row holds a colour.
+fn check_step(game: &mut Game) {
+    let (before, score) = (lines_of(game.grid()), game.score());
+    let must_change = !last_row_has_a_colour(game);
+    step(game);
+    let has_changed = lines_of(game.grid()) != before;
+    assert_eq!(has_changed, must_change, "whether the board changed");
+    check_getters(game, "a step", score);
+}
+
 /// `ClearCellGameModel::new` makes an empty board of the given size, which must not be 0.
 #[test]
 fn a_new_game_has_an_empty_board() {
@@ -246,6 +273,7 @@ fn a_click_works_at_the_edges(
 #[case::a_step_earns_nothing(TWO_GROUPS, &[(1, 1), (1, 3)], true, 3)]
 #[case::cells_on_all_sides("GRGG/RRRG/GRGG/....", &[(1, 1)], false, 5)]
 #[case::a_collapse_earns_nothing("GBGB/.R../YGBY/....", &[(1, 1)], false, 1)]
+#[case::cells_in_a_corner("RRG/RGG/...", &[(0, 0)], false, 3)]
 fn each_cleared_cell_is_one_point(
     #[case] board: &str,
     #[case] clicks: &[(usize, usize)],
@@ -315,9 +343,20 @@ fn a_click_on_an_empty_cell_does_nothing() {
         !lines_of(game.grid()).contains('R'),
         "the click did not clear the red cell"
     );
+
+    // The cell is empty again, so the points that it earned must stay as they are.
+    fill(game.grid_mut(), "GBG/Y.Y");
+    let before = board_and_score(&game);
+    announce(&before, "game.process_cell(1, 1)");
+    made(game.process_cell(1, 1));
+    check_state(
+        "the board and the score afterwards",
+        &board_and_score(&game),
+        &before,
+    );
 }
 
-/// `process_cell` still works when the game is over, and a collapse can bring the game back.
+/// `process_cell` still works when the game is over, and a collapse can bring the game back each time.
 #[test]
 fn a_collapse_can_bring_the_game_back() {
     let mut game = game_of("GB/.R/YG");
@@ -326,6 +365,22 @@ fn a_collapse_can_bring_the_game_back() {
     step(&mut game);
     click(&mut game, 1, 1);
     assert_eq!(game.is_game_over(), false, "game.is_game_over() afterwards");
+
+    // This time steps end the game, and some calls in between must do nothing.
+    let mut game = game_of("GB/.R/YG/..");
+    check_step(&mut game);
+    check_step(&mut game);
+    click(&mut game, 2, 1);
+    let score = game.score();
+    check_getters(&game, "a click", score);
+    announce(&lines_of(game.grid()), "game.process_cell(9, 9)");
+    let _refusal = game.process_cell(9, 9);
+    check_getters(&game, "a click outside the board", score);
+    check_step(&mut game);
+    check_step(&mut game);
+    fill(game.grid_mut(), "GB/YG/../..");
+    check_getters(&game, "game.grid_mut(), to set cells", score);
+    check_step(&mut game);
 }
 
 /// `fmt` writes exactly what the game's grid prints.
@@ -339,4 +394,13 @@ fn a_game_prints_as_its_grid() {
     assert_snapshot!("clear_cell_new", printout("..../..../...."));
     assert_snapshot!("clear_cell_mid_game", printout("RYBY/R..G/...."));
     assert_snapshot!("clear_cell_over", printout("GGBR/RYBY/R..G"));
+
+    // The printout keeps up with the board, and shows no score.
+    let mut game = game_of("GBG/YRY/...");
+    click(&mut game, 1, 1);
+    announce(&lines_of(game.grid()), "game.to_string()");
+    check(&game.to_string(), &game.grid().to_string());
+    step(&mut game);
+    announce(&lines_of(game.grid()), "game.to_string()");
+    check(&game.to_string(), &game.grid().to_string());
 }

@@ -131,9 +131,17 @@ fn setting_a_cell_changes_only_that_cell() {
 /// `fmt` writes a heading and then the rows, and ends every line with a newline.
 #[test]
 fn a_grid_prints_a_heading_and_its_rows() {
-    let grid = grid_of("RYBY/R..G/....");
+    let mut grid = grid_of("RYBY/R..G/....");
     announce("RYBY\nR..G\n....", "grid.to_string()");
     assert_snapshot!("grid", grid.to_string());
+
+    // The printout keeps up with cells that are emptied, filled or given another colour.
+    fill(&mut grid, "..../RB.Y/G...");
+    announce("....\nRB.Y\nG...", "grid.to_string()");
+    check(
+        &grid.to_string(),
+        "Board(Rows: 3, Cols: 4)\n....\nRB.Y\nG...\n",
+    );
 }
 
 /// `max_rows` and `max_cols` tell the size of a game's grid.
@@ -168,7 +176,7 @@ fn a_game_reads_and_sets_the_cells_of_its_grid() {
     check_state("the grid afterwards", &lines_of(&game.0), "B");
 }
 
-/// `board_cell` and `set_board_cell` pass on the grid's errors.
+/// `board_cell` and `set_board_cell` pass on the grid's errors, and then nothing has changed.
 #[test]
 fn a_game_passes_on_the_errors_of_its_grid() {
     let mut game = StillLife(empty_grid(2, 2));
@@ -178,6 +186,19 @@ fn a_game_passes_on_the_errors_of_its_grid() {
         let call = format!("game.set_board_cell({row}, {col}, BoardCell::Red)");
         announce("..\n..", &call);
         assert_eq!(game.set_board_cell(row, col, BoardCell::Red), Err(error));
+        check_state("the grid afterwards", &lines_of(&game.0), "..\n..");
+    }
+    for (row, col, error) in [(5, 1, InvalidRow), (1, 5, InvalidColumn)] {
+        announce(
+            &lines_of(&game.0),
+            "game.set_board_cell(1, 1, BoardCell::Blue)",
+        );
+        made(game.set_board_cell(1, 1, BoardCell::Blue));
+        let before = lines_of(&game.0);
+        let call = format!("game.set_board_cell({row}, {col}, BoardCell::Red)");
+        announce(&before, &call);
+        assert_eq!(game.set_board_cell(row, col, BoardCell::Red), Err(error));
+        check_state("the grid afterwards", &lines_of(&game.0), &before);
     }
     announce("", "Grid::new(0, 0)");
     check(&outcome(Grid::new(0, 0)), "Err(ZeroSize)");

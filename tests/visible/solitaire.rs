@@ -14,7 +14,8 @@ use super::calls::{announce, check, check_state};
 use super::outcomes::{made, outcome};
 use super::refusals::{deck_error, move_error};
 use super::tables::{
-    deal, deck_and_waste, make_move, make_moves, move_in_rust, place, positions, table,
+    changed, deal, deck_and_waste, make_move, make_moves, move_in_rust, place, positions, table,
+    try_move,
 };
 
 /// A deal in which every card can be scored as it comes up.
@@ -27,17 +28,16 @@ fn game_after(cards: &str, rules: Rules, moves: &[Move]) -> Solitaire {
     game
 }
 
-/// The easy deal, with every card scored.
-fn won_game() -> Solitaire {
-    let mut game = deal(EASY_DEAL, Standard);
+/// The moves that score every card of the easy deal but the last, which is left on the waste.
+fn all_but_the_last_move() -> Vec<Move> {
+    let mut moves = Vec::new();
     for number in 1..8 {
-        make_moves(&mut game, &[Score(Position(number)); 7][..number]);
+        moves.extend_from_slice(&[Score(Position(number)); 7][..number]);
     }
     for _ in 0..23 {
-        make_moves(&mut game, &[Score(Waste), Draw]);
+        moves.extend_from_slice(&[Score(Waste), Draw]);
     }
-    make_moves(&mut game, &[Score(Waste)]);
-    game
+    moves
 }
 
 fn table_and_rules(game: &Solitaire, rules: Rules) -> String {
@@ -45,6 +45,8 @@ fn table_and_rules(game: &Solitaire, rules: Rules) -> String {
 }
 
 /// Checks that the last of `moves` gets this answer, and changes just these lines of the table.
+///
+/// A refused move is made twice, as the first try must not have brought it any nearer.
 fn check_last_move(cards: &str, rules: Rules, moves: &[Move], answer: &str, changes: &str) {
     let (&last, earlier) = moves.split_last().unwrap();
     let mut game = game_after(cards, rules, earlier);
@@ -52,21 +54,19 @@ fn check_last_move(cards: &str, rules: Rules, moves: &[Move], answer: &str, chan
         Move::Place { from: Waste, .. } => table_and_rules(game, rules),
         _ => table(game),
     };
-    let (before, mut after) = (shown(&game), String::new());
-    for line in before.lines() {
-        let label = &line[..2];
-        let changed = changes.split(", ").find(|new| new.starts_with(label));
-        after = after + changed.unwrap_or(line) + "\n";
+    let before = shown(&game);
+    let after = changed(&before, changes);
+    let tries = if answer == "Ok(())" { 1 } else { 2 };
+    for note in &["", "\nThe same move was just refused."][..tries] {
+        let result = make_move(&mut game, &format!("{before}{note}"), last);
+        check(&outcome(result.map_err(move_error)), answer);
+        check_state("the table afterwards", &shown(&game), &after);
     }
-    let result = make_move(&mut game, &before, last);
-    check(&outcome(result.map_err(move_error)), answer);
-    check_state("the table afterwards", &shown(&game), after.trim_end());
 }
 
 /// `expected` has the draw, then the scores, then the placings, each with the waste first.
-fn check_moves_left(cards: &str, rules: Rules, moves: &[Move], expected: &[Move]) {
-    let game = game_after(cards, rules, moves);
-    let before = table_and_rules(&game, rules);
+fn check_moves_left(game: &Solitaire, rules: Rules, expected: &[Move]) {
+    let before = table_and_rules(game, rules);
     announce(&before, "game.moves_left()");
     let mut left = Vec::new();
     for next in game.moves_left() {
@@ -88,6 +88,17 @@ fn check_play(game: &mut Solitaire, rules: Rules, next: Move, expected: &str) ->
         Ok(()) => String::new(),
         Err(error) => format!("{error}\n"),
     }
+}
+
+/// Checks all that a game tells of its score, when this many cards are on the score piles.
+fn check_score(game: &Solitaire, when: &str, scored: u32) {
+    let before = format!("{when}\nCards on the score piles: {scored}");
+    announce(&before, "game.score()");
+    assert_eq!(game.score(), scored);
+    announce(&before, "game.winning_score()");
+    assert_eq!(game.winning_score(), 52);
+    announce(&before, "game.is_won()");
+    assert_eq!(game.is_won(), scored == 52);
 }
 
 /// `Solitaire::new` deals from a whole deck and from no other, and `rules` tells by which rules.
@@ -316,6 +327,28 @@ fn play_makes_a_move_or_says_why_not() {
     messages += &check_play(&mut game, Standard, place(Waste, 1), "Err(WasteOnlyScores)");
     announce("", "error.to_string()");
     assert_snapshot!("move_errors", messages);
+
+    // A move that is refused at first is allowed once its turn has come.
+    let mut game = deal("1: 2D, 7: 9C AD, Deck: 9H", WasteToPosition);
+    for (next, expected, changes) in [
+        (Score(Position(1)), "Err(NotNext(2D))", ""),
+        (
+            Score(Position(7)),
+            "Ok(())",
+            "Scored: AD, 7: ## ## ## ## ## 9C",
+        ),
+        (
+            place(Position(3), 2),
+            "Err(CannotGoOn { card: 5H, top: 5D })",
+            "",
+        ),
+        (Score(Position(1)), "Ok(())", "Scored: 2D, 1: Empty"),
+        (Draw, "Ok(())", "Deck: 22, Waste: 9H"),
+    ] {
+        let after = changed(&table(&game), changes);
+        check_play(&mut game, WasteToPosition, next, expected);
+        check_state("the table afterwards", &table(&game), &after);
+    }
 }
 
 /// `moves_left` lists each draw, score and placing that would not be refused.
@@ -348,7 +381,7 @@ fn play_makes_a_move_or_says_why_not() {
 )]
 #[case::an_empty_waste("1: AH, Waste: AS", &[Score(Waste)], &[Draw, Score(Position(1))])]
 fn every_legal_move_is_left(#[case] cards: &str, #[case] moves: &[Move], #[case] left: &[Move]) {
-    check_moves_left(cards, Standard, moves, left);
+    check_moves_left(&game_after(cards, Standard, moves), Standard, left);
 }
 
 /// `moves_left` lists the placing of a waste card only by the house rule.
@@ -379,7 +412,7 @@ fn a_waste_card_has_moves_only_by_the_house_rule(
     #[case] moves: &[Move],
     #[case] left: &[Move],
 ) {
-    check_moves_left(cards, rules, moves, left);
+    check_moves_left(&game_after(cards, rules, moves), rules, left);
 }
 
 /// `moves_left` leaves out just one legal move: a King that hides nothing, going to a vacancy.
@@ -412,7 +445,7 @@ fn sliding_a_king_for_nothing_is_no_move_left(
     #[case] moves: &[Move],
     #[case] left: &[Move],
 ) {
-    check_moves_left(cards, Standard, moves, left);
+    check_moves_left(&game_after(cards, Standard, moves), Standard, left);
 }
 
 /// With the deck empty, `moves_left` lists what can still be done, and the game ends with nothing.
@@ -421,35 +454,61 @@ fn sliding_a_king_for_nothing_is_no_move_left(
 #[case::nothing_is_left(Standard, "1: AH", &[Score(Position(1))], &[])]
 #[case::a_placing_is_left(Standard, "2: JD, 3: 10S", &[], &[place(Position(3), 2)])]
 #[case::a_waste_card_is_left(WasteToPosition, "1: KS, 2: KH", &[], &[place(Waste, 2)])]
+#[case::after_a_refused_draw(Standard, "1: AH", &[Draw], &[Score(Position(1))])]
+#[case::after_a_refused_score(
+    Standard,
+    "1: AH, 5: 9C 7C",
+    &[Score(Position(5))],
+    &[Score(Position(1))]
+)]
+#[case::after_a_refused_placing(Standard, "1: AH", &[place(Position(5), 6)], &[Score(Position(1))])]
 fn the_game_goes_on_after_the_deck_runs_out(
     #[case] rules: Rules,
     #[case] cards: &str,
     #[case] later: &[Move],
     #[case] left: &[Move],
 ) {
-    let mut moves = vec![Draw; 23];
-    moves.extend_from_slice(later);
-    check_moves_left(cards, rules, &moves, left);
+    let mut game = game_after(cards, rules, &[Draw; 23]);
+    for &next in later {
+        try_move(&mut game, next);
+    }
+    check_moves_left(&game, rules, left);
 }
 
 /// `score` adds up the four score piles, and `winning_score` is reached with the last King.
-#[test]
-fn the_score_is_the_sum_of_the_four_piles() {
-    let mut game = deal("2: 2H AH, 3: 3S 2S AS", Standard);
-    announce("a new game", "game.score()");
-    assert_eq!(game.score(), 0);
-    make_moves(&mut game, &[Score(Position(2)); 2]);
-    make_moves(&mut game, &[Score(Position(3)); 3]);
-    announce("Scored: AH 2H, and AS 2S 3S", "game.score()");
-    assert_eq!(game.score(), 5);
-
-    let (game, before) = (won_game(), "Scored: all 52 cards");
-    announce(before, "game.score()");
-    assert_eq!(game.score(), 52);
-    announce(before, "game.winning_score()");
-    assert_eq!(game.winning_score(), 52);
-    announce(before, "game.is_won()");
-    assert_eq!(game.is_won(), true);
+#[rstest]
+#[case::two_suits(
+    "2: 2H AH, 3: 3S 2S AS",
+    &[],
+    &[
+        (Score(Position(2)), 1), (Score(Position(2)), 2),
+        (Score(Position(3)), 3), (Score(Position(3)), 4), (Score(Position(3)), 5)
+    ]
+)]
+#[case::the_last_king(EASY_DEAL, &all_but_the_last_move(), &[(Score(Waste), 52)])]
+#[case::a_refused_score_earns_nothing(
+    "1: AH, Waste: 9S, 7: AD",
+    &[],
+    &[(Score(Position(5)), 0), (Score(Position(1)), 1), (Score(Waste), 1), (Score(Position(7)), 2)]
+)]
+#[case::other_moves_earn_nothing(
+    "1: AH, 2: JD, 3: 10S",
+    &[Score(Position(1))],
+    &[(Draw, 1), (place(Position(3), 2), 1), (place(Position(5), 6), 1)]
+)]
+fn the_score_is_the_sum_of_the_four_piles(
+    #[case] cards: &str,
+    #[case] earlier: &[Move],
+    #[case] moves_and_scores: &[(Move, u32)],
+) {
+    let mut game = deal(cards, Standard);
+    check_score(&game, "a new game", 0);
+    make_moves(&mut game, earlier);
+    for &(next, scored) in moves_and_scores {
+        try_move(&mut game, next);
+        let when = format!("The last move tried: {}", move_in_rust(next));
+        check_score(&game, &when, scored);
+    }
 }
 
 /// `fmt` writes the deck and the waste, the score piles, and then a line for each position.
@@ -470,7 +529,27 @@ fn a_game_prints_its_table() {
     announce("a game after seven moves", "game.to_string()");
     assert_snapshot!("klondike_mid_game", game.to_string());
 
-    let game = won_game();
+    let mut game = game_after(EASY_DEAL, Standard, &all_but_the_last_move());
+    make_moves(&mut game, &[Score(Waste)]);
     announce("Scored: all 52 cards", "game.to_string()");
     assert_snapshot!("klondike_won", game.to_string());
+
+    // The printout keeps up with the game, whether a move is made or refused.
+    let mut game = deal("Deck: AS 9H", Standard);
+    for (next, in_deck, waste) in [
+        (Draw, 22, "AS"),
+        (Score(Position(5)), 22, "AS"),
+        (Score(Waste), 22, "7S"),
+        (place(Position(5), 6), 22, "7S"),
+        (Draw, 21, "9H"),
+    ] {
+        try_move(&mut game, next);
+        let tried = move_in_rust(next);
+        let before = format!("The last move tried: {tried}\nDeck: {in_deck}\nWaste: {waste}");
+        announce(&before, "game.to_string()");
+        let printout = game.to_string();
+        let (first_line, _rest) = printout.split_once('\n').unwrap_or_default();
+        let expected = format!("Deck: {in_deck}  Waste: {waste}");
+        check_state("its first line", first_line, &expected);
+    }
 }

@@ -77,6 +77,23 @@ pub fn make_moves(game: &mut Solitaire, moves: &[Move]) {
     }
 }
 
+/// Makes a move that may be refused, and leaves it to other rules to check the answer.
+pub fn try_move(game: &mut Solitaire, next: Move) {
+    let before = table(game);
+    let _answer = make_move(game, &before, next);
+}
+
+/// The table `before`, with the lines that `changes` names, as in `Deck: 22, Waste: 9H`.
+pub fn changed(before: &str, changes: &str) -> String {
+    let mut after = Vec::new();
+    for line in before.lines() {
+        let label = &line[..2];
+        let new_line = changes.split(", ").find(|new| new.starts_with(label));
+        after.push(new_line.unwrap_or(line));
+    }
+    after.join("\n")
+}
+
 /// A placing, in fewer words than `Move::Place` takes.
 pub fn place(from: Source, to: usize) -> Move {
     Move::Place { from, to }
