@@ -7,6 +7,7 @@
 mod author;
 mod cli;
 mod course;
+mod explain;
 mod files;
 mod games;
 #[cfg(feature = "instructor")]

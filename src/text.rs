@@ -42,14 +42,16 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// The start of `text`: at most `max_lines` lines of 200 characters, and a note of how much was cut.
+/// In characters.
+pub const LONGEST_QUOTED_LINE: usize = 200;
+
+/// The start of `text`: at most `max_lines` lines, and a note of how much was cut.
 pub fn excerpt(text: &str, max_lines: usize) -> String {
-    const MAX_CHARACTERS: usize = 200;
     let mut kept = String::new();
     let mut lines = text.split_inclusive('\n');
     for line in lines.by_ref().take(max_lines) {
         let mut characters = line.trim_end_matches('\n').char_indices();
-        match characters.nth(MAX_CHARACTERS) {
+        match characters.nth(LONGEST_QUOTED_LINE) {
             Some((cut, _)) => kept.extend([&line[..cut], "…\n"]),
             None => kept.push_str(line),
         }
@@ -58,6 +60,16 @@ pub fn excerpt(text: &str, max_lines: usize) -> String {
         0 => kept,
         more => format!("{kept}… and {}", count(more, "more line")),
     }
+}
+
+/// What two texts have in front of their first difference.
+pub fn common_start<'a>(one: &'a str, other: &str) -> &'a str {
+    let same = one
+        .bytes()
+        .zip(other.bytes())
+        .take_while(|(a, b)| a == b)
+        .count();
+    &one[..one.floor_char_boundary(same)]
 }
 
 /// The number, from 1, of the line that the byte at `offset` is in.
@@ -81,6 +93,14 @@ pub fn is_in_word(character: char) -> bool {
 /// A number with its noun: `1 rule`, `2 rules`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    match &Vec::from_iter(items)[..] {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        few => few.concat(),
+    }
 }
 
 /// What to tell someone who typed an unknown name: the nearest one, or else all of them.

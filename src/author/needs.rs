@@ -8,7 +8,7 @@ use super::mentions::Mentions;
 use crate::course::package::manifest::{self, CONFIG, FILE, LOCK};
 use crate::course::package::{Package, is_hidden};
 use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, Tree};
-use crate::source::structure::{Item, Structure};
+use crate::source::outline::{Item, Outline};
 use crate::source::tokens::{self, Kind};
 use crate::source::{module_files, stubs};
 use crate::text;
@@ -154,7 +154,7 @@ pub fn follow(code: &Tree, mut roots: Vec<String>) -> (BTreeSet<String>, Mention
     while !roots.is_empty() {
         for file in roots.iter().flat_map(|it| module_files::of_crate(code, it)) {
             if files.insert(file.path.to_string()) {
-                mentions.add_tokens(&file.structure.tokens);
+                mentions.add_tokens(&file.outline.tokens);
             }
         }
         let is_new = |path: &&String| path.ends_with(".rs") && !files.contains(*path);
@@ -190,7 +190,7 @@ pub fn trim_helpers(
                 .difference(visible)
                 .any(|it| words[it].contains(name))
         };
-        let items = Structure::of(source).items;
+        let items = Outline::of(source).items;
         items
             .iter()
             .filter(|it| it.keyword != "use" && is_for_hidden(&it.name))
@@ -211,7 +211,7 @@ pub fn trim_helpers(
 /// A macro or an attribute of any name may make a test.
 fn may_have_tests(code: &Tree, root: &str) -> bool {
     let files = module_files::of_crate(code, root);
-    let mut items = files.iter().flat_map(|it| &it.structure.items);
+    let mut items = files.iter().flat_map(|it| &it.outline.items);
     let has_attributes =
         |it: &Item| it.keyword == "fn" && it.is_private && it.head > it.tokens.start + 1;
     items.any(|it| it.is_for_tests || it.keyword == "!" || has_attributes(it))

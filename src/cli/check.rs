@@ -3,10 +3,11 @@
 use anyhow::Result;
 
 use super::{CourseOption, Exit, setup};
+use crate::explain::{self, Room};
 use crate::runner::Scope;
 use crate::student::check::{self, CheckReport, Selection};
 use crate::student::{Checker, Progress, goal_of, messages};
-use crate::ui::{Lines, Room, Tone, console, explain_compiler};
+use crate::ui::{Lines, Tone, console};
 
 /// Test the first unfinished exercise, a named one, or all
 #[derive(clap::Args, Default)]
@@ -56,7 +57,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
             .first_failure()
             .and_then(|it| it.verdict.compile_failure.as_ref())
         {
-            console::keep_in_view(&explain_compiler::advice(failure), &lines)?;
+            console::keep_in_view(&explain::compiler::advice(failure), &lines)?;
         }
         report.warnings.iter().for_each(|it| console::warn(it));
         if let Some(advice) = &report.correction {
@@ -98,7 +99,7 @@ fn describe(report: &CheckReport) -> Result<Lines> {
                 "This is a warm-up, with no points. `patience check {goal}` goes past it."
             ));
         }
-        lines.append(messages::verdict_with(failing, first_steps, Room::SCREEN));
+        lines.append(messages::verdict_with(failing, first_steps, Room::USUAL));
         messages::add_own_output(&mut lines, failing, report.own_tests.as_ref());
         if !help.is_empty() {
             lines
@@ -106,7 +107,7 @@ fn describe(report: &CheckReport) -> Result<Lines> {
                 .faint(format!("Stuck? Try {}.", help.join(" or ")));
         }
     } else if let [only] = report.exercises.as_slice() {
-        lines.append(messages::verdict(only, Room::SCREEN));
+        lines.append(messages::verdict(only, Room::USUAL));
         messages::add_own_output(&mut lines, only, report.own_tests.as_ref());
     } else if !messages::has_game(&report.course_files) {
         lines.good("Every exercise passes. Now `patience submit` your work.");

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::{CourseOption, Exit, setup};
+use crate::explain;
 use crate::runner::replay::{self, Code, Replayed, Script};
-use crate::ui::{Lines, Tone, console, diff, explain_game};
+use crate::ui::{Lines, Tone, console, diff};
 use crate::{files, text};
 
 const MAX_OUTPUT_BYTES: u64 = 64 << 20;
@@ -64,14 +65,14 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         (Replayed::Finished, None) => Exit::Success,
         (Replayed::Finished, Some((path, expected))) => compare(path, &expected, &actual)?,
         (Replayed::DoesNotCompile(failure), _) => {
-            console::remark(&explain_game::compile_failure(&failure, code));
+            console::remark(&explain::game::compile_failure(&failure, code));
             Exit::Failure
         }
         (Replayed::Failed(line, failure), _) => {
             let (number, command) = (line.number, text::excerpt(&line.command, 1));
             let heading = format!("{name}:{number}: the game failed at `{command}`");
             console::remark(&Lines::new(Tone::Heading, &heading));
-            console::remark(&explain_game::failure(&failure, code));
+            console::remark(&explain::game::failure(&failure, code));
             Exit::Failure
         }
     };

@@ -159,7 +159,7 @@ impl Assignment {
 }
 
 /// What one test, or one run of the compiler, may use.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     pub test_seconds: f64,

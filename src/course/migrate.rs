@@ -12,10 +12,10 @@ use crate::source::stubs::{self, Defaults, Fate, Stays};
 use crate::text;
 
 const EARLIER_MODULE: Defaults = Defaults {
-    fate: |structure, item, has_marks| {
-        let mut around = structure.around(item);
+    fate: |outline, item, has_marks| {
+        let mut around = outline.around(item);
         let is_member_of_a_whole = around.any(|it| match it.keyword.as_str() {
-            "impl" => structure.words(it.header()).any(|word| word == "for"),
+            "impl" => outline.words(it.header()).any(|word| word == "for"),
             keyword => keyword != "mod",
         });
         let is_helper = match item.keyword.as_str() {

@@ -9,10 +9,11 @@ use super::command::Command;
 use super::saving::{check_replaceable, save_under_new_name, shell_word};
 use super::{Session, Stop, Table, random_seed, screen};
 use crate::course::drivers;
+use crate::explain;
 use crate::runner::compile::Tools;
 use crate::runner::execute::Game;
 use crate::runner::replay::{self, Code};
-use crate::ui::{Lines, Tone, console, explain_game};
+use crate::ui::{Lines, Tone, console};
 use crate::{files, text};
 
 const SHOWN_LINES_OF_A_PRINTOUT: usize = 30;
@@ -48,7 +49,7 @@ pub fn play(table: &mut dyn Table, tools: &Arc<Tools>, options: &Options) -> Res
     let program = match replay::build(&[name], code, tools)? {
         Ok(program) => program,
         Err(failure) => {
-            let lines = explain_game::compile_failure(&failure, code);
+            let lines = explain::game::compile_failure(&failure, code);
             return Ok(Played::CodeFailed(lines));
         }
     };
@@ -76,7 +77,7 @@ pub fn play(table: &mut dyn Table, tools: &Arc<Tools>, options: &Options) -> Res
         }
         Err(Stop::Failed(command, failure)) => {
             lines.heading(format!("{title} failed at `{command}`."));
-            lines.append(explain_game::failure(&failure, code));
+            lines.append(explain::game::failure(&failure, code));
             if failure.place.is_none() {
                 let file = format!("{}/src/{}", code.folder(), exercise.file);
                 lines.heading(format!("Start from {} in {file}", command.methods()));

@@ -1,7 +1,7 @@
 //! Deciding which file a compile error is in, and how much of it a student may see.
 
 use super::compile::{CompileErrors, Crate, Diagnostic};
-use super::{CompileFailure, Culprit, advice};
+use super::{CompileFailure, Culprit};
 use crate::course::{Course, Work};
 
 /// The errors in the files of `needed`, if there are any. The earliest exercise among them is blamed.
@@ -78,7 +78,8 @@ fn failure(culprit: Culprit, errors: &[&Diagnostic], failed_crate: Crate) -> Com
         .first()
         .filter(|_| matches!(culprit, Culprit::Exercise { .. }));
     CompileFailure {
-        advice: first.and_then(|error| advice::on(error)),
+        advice: None,
+        first_error: first.map(|&error| Box::new(error.clone())),
         culprit,
         errors: text,
         place,

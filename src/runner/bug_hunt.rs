@@ -10,7 +10,7 @@ use super::links::Links;
 use super::own_tests::{build, module_of, run_module};
 use super::{CaseVerdict, Cause, ExerciseVerdict, Failure, Outcome, RuleVerdict, execute};
 use crate::course::{EXERCISES, Exercise, Location, Tree};
-use crate::source::tokens::tokenize;
+use crate::source::outline::Outline;
 use crate::text;
 
 /// The rule whose cases are the student's own tests.
@@ -118,9 +118,12 @@ fn add_wrong_version(
 
 /// A failure that points at `mod tests`, where the missing test belongs.
 fn failed(links: &Links, exercise: &Exercise, cause: Cause) -> CaseVerdict {
-    let tokens = tokenize(&links.sources[&exercise.name]).unwrap_or_default();
-    let module = (tokens.windows(2)).find(|it| it[0].text == "mod" && it[1].text == "tests");
-    let line = module.map_or(1, |it| it[0].line);
+    let outline = Outline::of(&links.sources[&exercise.name]);
+    let module = outline
+        .items
+        .iter()
+        .find(|it| it.keyword == "mod" && it.name == "tests");
+    let line = module.map_or(1, |it| *outline.lines_of(it).start());
     let path = exercise.work_path();
     let place = Some(Location { path, line });
     CaseVerdict::only(Outcome::Failed(Failure::new(cause, place)))

@@ -13,7 +13,7 @@ use super::links::Links;
 use super::test_unit::{TestSource, TestUnit, blank_verdict, sources, units_of};
 use super::{
     CaseVerdict, CompileFailure, Culprit, ExerciseVerdict, Scope, blame, bug_hunt, chance, compare,
-    execute, trace, warnings,
+    execute,
 };
 use crate::course::{Exercise, Work};
 
@@ -57,11 +57,6 @@ pub fn run(
         units.extend(own);
     }
     job.build_and_run(builder, units)?;
-    for exercise in exercises {
-        if let Some(verdict) = job.verdicts.get_mut(&*exercise.name) {
-            trace::trace_failures(verdict, exercise, &job.tools.course_files, links);
-        }
-    }
     let verdicts = exercises.iter().map(|it| job.verdicts.remove(&*it.name));
     let verdicts: Option<Vec<_>> = verdicts.collect();
     let verdicts = verdicts.context("an exercise was named twice")?;
@@ -179,19 +174,8 @@ impl<'a> Job<'a> {
                     }
                 }
             }
-            if let Some(verdict) = self.verdicts.get_mut(name)
-                && verdict.first_failure().is_some()
-            {
-                let (work, stubs) = (&self.links.sources, &self.tools.course_files.stubs);
-                verdict.warnings =
-                    warnings::in_exercise(&program.warnings, unit.exercise, work, stubs);
-            }
-            if let (TestSource::File(file), Some(verdict)) =
-                (&unit.source, self.verdicts.get_mut(name))
-                && !matches!(self.scope, Scope::All { explain: false })
-            {
-                let rules = &mut verdict.rules[unit.first_rule..][..unit.rules.len()];
-                execute::record_checks(program, &file.module(), rules)?;
+            if let Some(verdict) = self.verdicts.get_mut(name) {
+                verdict.diagnostics.clone_from(&program.warnings);
             }
         }
         Ok(())

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::course::{CourseFiles, Exercise, Location, Work, completed, exercise_of, warm_ups};
-use crate::source::tokens::{Kind, Token, tokenize};
-use crate::text;
+use crate::source::outline::Outline;
+use crate::source::tokens::Kind;
 
 const TYPE_KEYWORDS: [&str; 4] = ["struct", "enum", "trait", "type"];
 /// Methods of the standard library that a student's own type may well have too.
@@ -80,10 +80,9 @@ impl Links {
         let is_common = |name: &String| {
             let mut course_code = course_files.crate_with(&Work::new());
             warm_ups::split_off(&course_files.course, &mut course_code);
+            let mut sources = course_code.values().filter(|source| source.contains(name));
             COMMON_METHODS.contains(&name.as_str())
-                || course_code
-                    .values()
-                    .any(|source| defines(source, "fn", name))
+                || sources.any(|source| Outline::of(source).defines("fn", name))
         };
         let is_used = |name: &&String| is_related && user.borrowed.contains_key(*name);
         let additions = owner.additions.iter().filter(is_used);
@@ -138,42 +137,39 @@ struct FileNames<'a> {
 
 impl<'a> FileNames<'a> {
     fn new(course_files: &CourseFiles, work: &Work, exercise: &'a Exercise) -> FileNames<'a> {
-        let tokens = tokenize(course_files.source(work, &exercise.name)).unwrap_or_default();
-        let mut own = BTreeSet::new();
+        let outline = Outline::of(course_files.source(work, &exercise.name));
+        let stub = Outline::of(&course_files.stubs[&exercise.name]);
+        let own = outline.defined_names();
         let (mut types, mut additions) = (BTreeSet::new(), BTreeSet::new());
-        for (index, keyword, name) in definitions(&tokens) {
-            own.insert(name);
-            if !is_public(&tokens[..index]) {
-                continue;
-            }
-            if TYPE_KEYWORDS.contains(&keyword) {
-                types.insert(name.to_string());
-            }
-            if !defines(&course_files.stubs[&exercise.name], keyword, name) {
-                additions.insert(name.to_string());
+        let mut extended = BTreeSet::new();
+        for item in &outline.items {
+            let (keyword, name) = (item.keyword.as_str(), &item.name);
+            let is_type = TYPE_KEYWORDS.contains(&keyword);
+            let mut header = outline.words(item.header());
+            if keyword == "impl" {
+                let owner = outline.owner_in(item);
+                let is_foreign = !owner.trait_name.is_empty() && !header.any(|it| own.contains(it));
+                extended.extend(is_foreign.then_some(owner.type_name));
+            } else if keyword == "macro_rules" && header.any(|it| it == "macro_export") {
+                extended.insert(name.clone());
+            } else if !item.is_private && (is_type || ["fn", "const", "static"].contains(&keyword))
+            {
+                types.extend(is_type.then(|| name.clone()));
+                additions.extend((!stub.defines(keyword, name)).then(|| name.clone()));
             }
         }
-        own.extend(macros(&tokens));
         let mut borrowed = BTreeMap::new();
-        for (index, token) in tokens.iter().enumerate() {
+        for (index, token) in outline.tokens.iter().enumerate() {
             if token.kind != Kind::Word || own.contains(token.text.as_str()) {
                 continue;
             }
             // A lower-case word is a mere variable unless it is called, or comes after `::`.
-            let after = |distance| {
-                tokens
-                    .get(index + distance)
-                    .map_or("", |it: &Token| &it.text)
-            };
+            let after = |distance| outline.text(index + distance);
             let is_call = after(1) == "(" || (after(1) == "!" && after(2) != "=");
-            let is_in_path = index > 1 && tokens[index - 2..index].iter().all(|t| t.text == ":");
+            let is_in_path = index > 1 && (index - 2..index).all(|at| outline.text(at) == ":");
             if is_call || is_in_path || token.text.starts_with(char::is_uppercase) {
                 borrowed.entry(token.text.clone()).or_insert(token.line);
             }
-        }
-        let mut extended = extended_types(&tokens, &own);
-        if tokens.iter().any(|token| token.text == "macro_export") {
-            extended.extend(macros(&tokens).map(String::from));
         }
         FileNames {
             exercise,
@@ -182,91 +178,5 @@ impl<'a> FileNames<'a> {
             extended,
             borrowed,
         }
-    }
-}
-
-/// Each definition's index, keyword and name.
-fn definitions(tokens: &[Token]) -> impl Iterator<Item = (usize, &str, &str)> {
-    tokens.windows(2).enumerate().filter_map(|(index, pair)| {
-        let (keyword, name) = (pair[0].text.as_str(), pair[1].text.as_str());
-        let defines =
-            ["fn", "const", "static"].contains(&keyword) || TYPE_KEYWORDS.contains(&keyword);
-        (defines && pair[1].kind == Kind::Word && name != "fn").then_some((index, keyword, name))
-    })
-}
-
-fn macros(tokens: &[Token]) -> impl Iterator<Item = &str> {
-    let definitions = tokens.windows(3).filter(|it| it[0].text == "macro_rules");
-    definitions.map(|definition| definition[2].text.as_str())
-}
-
-/// The `T` of each `impl Trait for T` in which neither name is one of `own`.
-fn extended_types(tokens: &[Token], own: &BTreeSet<&str>) -> BTreeSet<String> {
-    const LONGEST_HEADER: usize = 40;
-    let starts = (0..tokens.len()).filter(|&index| tokens[index].text == "impl");
-    let extended = starts.filter_map(|start| {
-        let header = tokens[start..]
-            .iter()
-            .take(LONGEST_HEADER)
-            .map(|token| token.text.as_str());
-        let header: Vec<&str> = header
-            .take_while(|text| !["{", "where"].contains(text))
-            .collect();
-        let is_foreign = header.contains(&"for") && !header.iter().any(|text| own.contains(text));
-        let name = header
-            .iter()
-            .rfind(|text| text.starts_with(char::is_uppercase))?;
-        is_foreign.then(|| name.to_string())
-    });
-    extended.collect()
-}
-
-/// Whether the item whose keyword follows `before` starts with `pub`.
-fn is_public(before: &[Token]) -> bool {
-    let mut head = before
-        .iter()
-        .rev()
-        .take(6)
-        .take_while(|t| !["{", "}", ";"].contains(&&*t.text));
-    head.any(|token| token.text == "pub")
-}
-
-fn defines(source: &str, keyword: &str, name: &str) -> bool {
-    line_of(source, keyword, name).is_some()
-}
-
-fn line_of(source: &str, keyword: &str, name: &str) -> Option<usize> {
-    let head = format!("{keyword} {name}");
-    let is_definition = |line: &str| {
-        let code = line.split("//").next().unwrap_or("");
-        text::after_word(code, &head).next().is_some()
-    };
-    source
-        .lines()
-        .position(is_definition)
-        .map(|index| index + 1)
-}
-
-/// The line of the first function of `source` that `sentence` names in backticks.
-pub fn line_of_function_named_in(sentence: &str, source: &str) -> Option<usize> {
-    functions_named_in(sentence).find_map(|name| line_of(source, "fn", name))
-}
-
-/// What `sentence` has in backticks, each without its path and its arguments.
-pub fn functions_named_in(sentence: &str) -> impl Iterator<Item = &str> {
-    let quoted = sentence.split('`').skip(1).step_by(2);
-    quoted.filter_map(|quoted| quoted.split('(').next()?.rsplit([':', '.']).next())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_rule_points_at_the_first_function_that_it_names() {
-        let source = "/// fn new\nfn newer() {}\npub fn new() {}\nfn top() {}";
-        let line = |sentence| line_of_function_named_in(sentence, source);
-        assert_eq!(line("`None` or `Die::new(1, 2)` beats `top`."), Some(3));
-        assert_eq!(line("A new top."), None);
     }
 }

@@ -1,19 +1,14 @@
 //! The runner: source files in, a verdict for each test out. `check`, watch mode, `grade` and
 //! `verify` all use it.
 
-mod advice;
 mod blame;
 mod bug_hunt;
 mod chance;
 pub mod compare;
 pub mod compile;
-pub mod diagnosis;
 pub mod execute;
-mod first_failure;
 mod job;
 pub mod links;
-pub mod notation;
-pub mod observations;
 pub mod own_tests;
 mod package_job;
 pub mod package_rules;
@@ -25,7 +20,6 @@ mod trace;
 #[cfg(feature = "instructor")]
 pub mod variants;
 mod verdict;
-mod warnings;
 
 pub use bug_hunt::RIGHT_CODE_RULE;
 pub use job::run;
@@ -33,10 +27,10 @@ pub use job::run;
 pub use scenario::{Code, Scenario};
 #[cfg(feature = "instructor")]
 pub use test_unit::unwritten;
-pub use trace::Trace;
+pub use trace::{Excerpt, Helper, Lead, Quoted, Trace};
 pub use verdict::{
-    Call, CaseVerdict, Cause, Check, CompileFailure, CompilerWarning, Culprit, ExerciseVerdict,
-    Failure, Outcome, RuleVerdict,
+    Call, CaseVerdict, Cause, CompileFailure, CompilerWarning, Culprit, ExerciseVerdict, Failure,
+    Outcome, RuleVerdict,
 };
 
 /// Which tests to run, and how far.

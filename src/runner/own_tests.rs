@@ -6,7 +6,7 @@ use super::compile::{Builder, Program};
 use super::links::Links;
 use super::{CaseVerdict, Cause, ExerciseVerdict, Outcome, RuleVerdict, blame, execute};
 use crate::course::{EXERCISES, Exercise, Location, Tree};
-use crate::source::tokens::tokenize;
+use crate::source::outline::Outline;
 
 /// How the message of a failed `assert!`, `assert_eq!` or `assert_snapshot!` starts.
 const ASSERTION_STARTS: [&str; 2] = ["assertion ", "snapshot assertion "];
@@ -48,13 +48,7 @@ pub fn run(
 }
 
 fn has_tests(source: &str) -> bool {
-    let tokens = source
-        .contains("test")
-        .then(|| tokenize(source))
-        .flatten()
-        .unwrap_or_default();
-    let is_attribute = |next: &str| ["test", "rstest"].contains(&next);
-    (tokens.windows(3)).any(|it| it[0].text == "#" && is_attribute(&it[2].text))
+    source.contains("test") && Outline::of(source).items.iter().any(|it| it.is_test)
 }
 
 pub(super) fn module_of(exercise: &Exercise) -> String {

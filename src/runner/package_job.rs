@@ -1,5 +1,7 @@
 //! One run of the tests of an exercise that is a package.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::compile::{
@@ -7,7 +9,7 @@ use super::compile::{
 };
 use super::package_rules::{self, ListedRule, RuleList};
 use super::{CaseVerdict, Cause, CompileFailure, Culprit, ExerciseVerdict, Outcome, Scope};
-use super::{RuleVerdict, blame, chance, execute, warnings};
+use super::{RuleVerdict, blame, chance, execute};
 use crate::course::package::{is_hidden, manifest};
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::source::{tokens, unit_tests};
@@ -48,10 +50,7 @@ pub fn run(
         }
         first += rules.len();
     }
-    if job.verdict.first_failure().is_some() {
-        job.verdict.warnings =
-            warnings::in_exercise(&build.warnings, exercise, work, &course_files.stubs);
-    }
+    job.verdict.diagnostics.clone_from(&build.warnings);
     Ok(job.verdict)
 }
 
@@ -149,11 +148,11 @@ impl<'a> Job<'a> {
         };
         let package = &self.course_files.packages[&self.exercise.name];
         let case = (root == NO_TESTS).then(|| package.case(file)).transpose()?;
-        let listed = if case.is_some() {
-            Vec::new()
-        } else {
-            execute::list_tests(&program)?
+        let listed = match case {
+            Some(_) => BTreeSet::new(),
+            None => BTreeSet::from_iter(execute::list_tests(&program)?),
         };
+        let is_likely = chance::is_in(self.work.values());
         for (index, rule) in (first..).zip(rules) {
             if self.should_stop() {
                 break;
@@ -164,12 +163,11 @@ impl<'a> Job<'a> {
             }
             let run = |program: &Program| match &case {
                 Some(case) => {
-                    execute::run_case(program, case).map(|it| vec![CaseVerdict::checked(it)])
+                    execute::run_case(program, case).map(|it| vec![CaseVerdict::only(it)])
                 }
                 None => execute::run_rule(program, &rule.tests, &rule.function),
             };
             program.prepare_for(&self.course_files.course, self.exercise, &rule.name)?;
-            let is_likely = chance::is_in(self.work.values());
             let may_be_a_deadlock = is_likely && !self.verdict.has_timed_out();
             let doubt = chance::Doubt {
                 scope: self.scope,
@@ -222,6 +220,7 @@ impl<'a> Job<'a> {
         };
         let failure = CompileFailure {
             advice: None,
+            first_error: None,
             culprit: Culprit::ChangedInterface,
             errors: format!("error: {which} has no place in this code. Keep the stub's modules."),
             place: None,

@@ -288,7 +288,7 @@ fn written_tests(
         }))
     };
     inside
-        .chain(files.map(|it| (it.modules.clone(), it.path, it.structure.source)))
+        .chain(files.map(|it| (it.modules.clone(), it.path, it.outline.source)))
         .flat_map(in_file)
         .collect()
 }

@@ -7,13 +7,13 @@ use anyhow::Result;
 use super::compile::{Builder, FIRST_SEED};
 use super::links::Links;
 use super::test_unit::{blank_verdict, sources, units_of};
-use super::{ExerciseVerdict, Scope, execute};
+use super::{ExerciseVerdict, RuleVerdict, Scope, execute};
 use crate::course::Exercise;
 
 /// The variable of the environment from which the code reads the number of its variant.
 pub const VARIABLE: &str = "PATIENCE_VARIANT";
 
-/// A verdict for each of `variants`, without traces or checks. `None` if the code does not compile.
+/// A verdict for each of `variants`. `None` if the code does not compile.
 pub fn run(
     builder: &mut Builder,
     links: &Links,
@@ -36,10 +36,24 @@ pub fn run(
         program.setting.variables =
             [&variables[..], &[(VARIABLE.into(), variant.to_string())]].concat();
         let mut verdict = blank_verdict(exercise, &units);
-        for rule in &mut verdict.rules {
-            program.prepare_for(&course_files.course, exercise, &rule.name)?;
-            let path = format!("{}::{}", file.module(), rule.name);
-            rule.cases = execute::run_rule(&program, &all_tests, &path)?;
+        let course = &course_files.course;
+        let limits = |rule: &RuleVerdict| exercise.limits_of(&rule.name, course);
+        for mut rules in verdict
+            .rules
+            .chunk_by_mut(|one, next| limits(one) == limits(next))
+        {
+            while let Some(first) = rules.first() {
+                program.prepare_for(course, exercise, &first.name)?;
+                let paths = Vec::from_iter(
+                    rules
+                        .iter()
+                        .map(|it| format!("{}::{}", file.module(), it.name)),
+                );
+                for cases in execute::run_some_rules(&program, &all_tests, &paths)? {
+                    rules[0].cases = cases;
+                    rules = &mut rules[1..];
+                }
+            }
         }
         verdicts.push(verdict);
     }

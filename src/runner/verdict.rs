@@ -3,10 +3,12 @@
 //! These types are written to result files and by `check --json`. A field or a variant may be added,
 //! but none may be renamed or removed.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::compile::Diagnostic;
-use super::trace::{Outline, Trace};
+use super::trace::Trace;
 use crate::course::{Exercise, Location, Points};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,12 +18,12 @@ pub struct ExerciseVerdict {
     pub compile_failure: Option<CompileFailure>,
     /// In the order of the test files, visible ones first.
     pub rules: Vec<RuleVerdict>,
-    /// What may explain a failing rule, the most telling first.
+    /// All the compiler's warnings on the code.
+    #[serde(skip)]
+    pub diagnostics: Vec<Diagnostic>,
+    /// Those that may explain the first failure, the most telling first. `explain` chooses them.
     #[serde(skip)]
     pub warnings: Vec<CompilerWarning>,
-    /// The functions of the student's file, if a rule is wrong.
-    #[serde(skip)]
-    pub outlines: Vec<Outline>,
     /// For the course's author: the errors of `compile_failure`, even if they quote a hidden test.
     #[serde(skip)]
     pub errors_in_full: String,
@@ -35,7 +37,7 @@ impl ExerciseVerdict {
             compile_failure: None,
             rules: Vec::new(),
             warnings: Vec::new(),
-            outlines: Vec::new(),
+            diagnostics: Vec::new(),
             errors_in_full: String::new(),
         }
     }
@@ -50,12 +52,13 @@ impl ExerciseVerdict {
         exercise.earned(rules.map(|rule| (&*rule.name, rule.passed())))
     }
 
-    /// The line to look at: that of the first failure, or else of the compile error.
-    pub fn place(&self) -> Option<&Location> {
-        match self.first_failure() {
-            Some((_, _, failure)) => failure.place.as_ref(),
-            None => self.compile_failure.as_ref()?.place.as_ref(),
-        }
+    /// Every case that failed, in the order of the tests.
+    pub fn failures(&self) -> impl Iterator<Item = (&RuleVerdict, &CaseVerdict, &Failure)> {
+        let cases = self
+            .rules
+            .iter()
+            .flat_map(|rule| rule.cases.iter().map(move |case| (rule, case)));
+        cases.filter_map(|(rule, case)| Some((rule, case, case.failure()?)))
     }
 
     pub fn rules_passed(&self) -> usize {
@@ -130,18 +133,17 @@ impl RuleVerdict {
 
     /// Whether a case fails in code that is written, and not at a `todo!`.
     pub fn is_wrong(&self) -> bool {
-        self.cases.iter().any(|case| match &case.outcome {
-            Outcome::Failed(failure) => !matches!(failure.cause, Cause::NotWritten { .. }),
-            Outcome::Passed | Outcome::NotRun => false,
-        })
+        self.cases
+            .iter()
+            .filter_map(CaseVerdict::failure)
+            .any(|it| !it.is_unwritten())
     }
 
     #[cfg(feature = "instructor")]
     pub fn first_failure(&self) -> Option<(&CaseVerdict, &Failure)> {
-        self.cases.iter().find_map(|case| match &case.outcome {
-            Outcome::Failed(failure) => Some((case, failure)),
-            Outcome::Passed | Outcome::NotRun => None,
-        })
+        self.cases
+            .iter()
+            .find_map(|case| Some((case, case.failure()?)))
     }
 }
 
@@ -151,10 +153,9 @@ pub struct CaseVerdict {
     pub name: String,
     #[serde(flatten)]
     pub outcome: Outcome,
-    /// The `assert_eq!`s that the case reached, in order: up to 100 that passed, and then the one that
-    /// failed. They are known only in a file of tests with a wrong rule, and never stored.
+    /// The functions whose mistakes would show in its failure. `explain` finds them.
     #[serde(skip)]
-    pub checks: Vec<Check>,
+    pub relies_on: BTreeSet<String>,
     /// The start of what the code printed. Only a failure's output is stored.
     #[serde(skip)]
     pub output: String,
@@ -165,13 +166,11 @@ impl CaseVerdict {
         matches!(&self.outcome, Outcome::Failed(it) if matches!(it.cause, Cause::TimedOut | Cause::Flood))
     }
 
-    /// Like [`Self::only`], with the check that has failed.
-    pub fn checked(outcome: Outcome) -> CaseVerdict {
-        let mut case = CaseVerdict::only(outcome);
-        if let Outcome::Failed(failure) = &case.outcome {
-            case.checks.extend(Check::failed_in(failure));
+    pub fn failure(&self) -> Option<&Failure> {
+        match &self.outcome {
+            Outcome::Failed(failure) => Some(failure),
+            Outcome::Passed | Outcome::NotRun => None,
         }
-        case
     }
 
     /// The one case of a rule that has no named cases.
@@ -179,7 +178,7 @@ impl CaseVerdict {
         CaseVerdict {
             name: String::new(),
             outcome,
-            checks: Vec::new(),
+            relies_on: BTreeSet::new(),
             output: String::new(),
         }
     }
@@ -192,49 +191,9 @@ pub struct Call {
     pub before: String,
     /// The call in Rust.
     pub code: String,
-}
-
-/// One `assert_eq!`. Its values are written as those of a [`Cause::Mismatch`].
-#[derive(Clone, Debug, PartialEq)]
-pub struct Check {
-    /// The last call that was announced. If none was, the assertion's message stands for its code,
-    /// or else the source of its actual value.
-    pub call: Call,
-    /// What is compared, such as "the board afterwards". It is empty for the call's own answer.
-    pub question: String,
-    pub expected: String,
-    pub actual: String,
-    pub passed: bool,
-}
-
-impl Check {
-    /// The check that `failure` is, if it is a mismatch.
-    pub fn failed_in(failure: &Failure) -> Option<Check> {
-        Check::of(failure.call.clone(), failure.cause.clone(), false)
-    }
-
-    /// A check with the message and the values of `values`, if that is a [`Cause::Mismatch`].
-    pub(super) fn of(announced: Option<Call>, values: Cause, passed: bool) -> Option<Check> {
-        let Cause::Mismatch {
-            mut question,
-            expected,
-            actual,
-        } = values
-        else {
-            return None;
-        };
-        let call = announced.unwrap_or_else(|| Call {
-            before: String::new(),
-            code: std::mem::take(&mut question),
-        });
-        Some(Check {
-            call,
-            question,
-            expected,
-            actual,
-            passed,
-        })
-    }
+    /// What it returned, if the test has said that this was right. Otherwise it is empty.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub answer: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -279,6 +238,11 @@ impl Failure {
             refusal: None,
         }
     }
+
+    /// Whether the test reached a `todo!`.
+    pub fn is_unwritten(&self) -> bool {
+        matches!(self.cause, Cause::NotWritten { .. })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -293,6 +257,9 @@ pub enum Cause {
         question: String,
         expected: String,
         actual: String,
+        /// How many equal lines at the start of two long texts are left out.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        skipped_lines: usize,
     },
     /// Another check in the test failed.
     Assertion {
@@ -323,6 +290,10 @@ pub enum Cause {
     },
 }
 
+fn is_zero(number: &usize) -> bool {
+    *number == 0
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CompileFailure {
     pub culprit: Culprit,
@@ -331,6 +302,9 @@ pub struct CompileFailure {
     /// A sentence or two for a beginner, about the first of them.
     #[serde(default)]
     pub advice: Option<String>,
+    /// That first error, until `explain` has made it into advice.
+    #[serde(skip)]
+    pub first_error: Option<Box<Diagnostic>>,
     pub place: Option<Location>,
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::structure::Structure;
+use super::outline::Outline;
 
 pub struct Comment<'a> {
     /// With its `//`, or its `/*` and `*/`.
@@ -39,12 +39,12 @@ impl Comment<'_> {
     }
 }
 
-pub fn of<'a>(structure: &Structure<'a>) -> Vec<Comment<'a>> {
-    let (source, count) = (structure.source, structure.tokens.len());
+pub fn of<'a>(outline: &Outline<'a>) -> Vec<Comment<'a>> {
+    let (source, count) = (outline.source, outline.tokens.len());
     let (mut comments, mut at) = (Vec::new(), 0);
     for next_token in 0..=count {
         let token = match next_token < count {
-            true => structure.bytes(next_token, next_token),
+            true => outline.bytes(next_token, next_token),
             false => source.len()..source.len(),
         };
         while let Some(start) = source.get(at..token.start).and_then(|gap| gap.find('/')) {
@@ -111,7 +111,7 @@ mod tests {
     #[test]
     fn comments_nest_and_strings_have_none() {
         let source = "//! a\nfn f() { \"// b\"; 1 / 2 /* c /* d */ */ } // e";
-        let texts = Vec::from_iter(of(&Structure::of(source)).iter().map(|it| it.text));
+        let texts = Vec::from_iter(of(&Outline::of(source)).iter().map(|it| it.text));
         assert_eq!(texts, ["//! a", "/* c /* d */ */", "// e"]);
     }
 

@@ -2,21 +2,13 @@
 //!
 //! rustdoc would take them from the student's own comments, and judge them by their exit status alone.
 
+use super::comments::{self, Comment};
+use super::markdown::{self, Block};
 use super::module_files::{self, ModuleFile};
 use super::{syntax, tokens};
 use crate::files::Tree;
+use crate::text;
 
-/// What may stand after a block's opening fence, if the block is Rust.
-const TAGS: [&str; 8] = [
-    "rust",
-    "rs",
-    "ignore",
-    "no_run",
-    "should_panic",
-    "compile_fail",
-    "test_harness",
-    "standalone_crate",
-];
 /// Lines that start so stay outside the `main` that an example is wrapped in.
 const CRATE_LEVEL: [&str; 3] = ["#![", "#[macro_use]", "extern crate "];
 
@@ -75,71 +67,66 @@ impl Example {
     }
 }
 
-/// The examples in Markdown, given as its lines with their numbers. `name_at` names one by its line.
-pub fn in_markdown<'a>(
+/// The examples in `markdown`, which starts after `lines_before` lines of the file at `path`.
+/// `name_at` names one by its line.
+pub fn in_markdown(
     path: &str,
-    mut lines: impl Iterator<Item = (usize, &'a str)>,
+    markdown: &str,
+    lines_before: usize,
     name_at: impl Fn(usize) -> String,
 ) -> Vec<Example> {
-    let mut examples = Vec::new();
-    while let Some((line, text)) = lines.next() {
-        let Some(info) = text.trim_start().strip_prefix("```") else {
-            continue;
-        };
-        let inside = lines.by_ref().map(|(_, text)| text);
-        let inside = inside.take_while(|text| !text.trim_start().starts_with("```"));
-        let tags = info.split([',', ' ', '`']).filter(|it| !it.is_empty());
-        let example = Example {
-            name: name_at(line),
-            path: path.into(),
-            line,
-            code: inside
-                .flat_map(|text| [without_hiding(text), "\n"])
-                .collect(),
-            tags: tags.map(str::to_lowercase).collect(),
-        };
-        let is_known = |tag: &String| {
-            let is_error_code = tag.starts_with("e0");
-            TAGS.contains(&tag.as_str()) || tag.starts_with("edition") || is_error_code
-        };
-        let is_rust = example.has("rust") || example.tags.iter().all(is_known);
+    let example = |block| match block {
         // An `ignore` beside `compile_fail` keeps a test for later. Any other marks a mere sketch.
-        if is_rust && (example.has("compile_fail") || !example.has("ignore")) {
-            examples.push(example);
+        Block::Code(code)
+            if code.is_rust() && (code.has("compile_fail") || !code.has("ignore")) =>
+        {
+            Some(Example {
+                name: name_at(lines_before + code.line),
+                path: path.into(),
+                line: lines_before + code.line,
+                code: code.lines().map(|(line, _)| line + "\n").collect(),
+                tags: code.tags,
+            })
         }
-    }
-    examples
+        _ => None,
+    };
+    markdown::read(markdown)
+        .into_iter()
+        .filter_map(example)
+        .collect()
 }
 
 /// The examples in the docs of the crate at `root`. `tree` also has the pages that they include.
 pub fn in_docs(tree: &Tree, root: &str) -> Vec<Example> {
     let mut examples: Vec<Example> = Vec::new();
-    if !tree.values().any(|text| text.contains("```")) {
+    let signs = ["```", "~~~", "///     ", "//!     ", "doc = include_str"];
+    if !tree
+        .values()
+        .any(|text| signs.iter().any(|it| text.contains(it)))
+    {
         return examples;
     }
     let files = module_files::of_crate(tree, root);
     for file in files.iter().filter(|it| !it.is_for_tests) {
-        let structure = &file.structure;
-        let comments = (1..)
-            .zip(structure.source.lines())
-            .filter_map(|(number, line)| {
-                Some((
-                    number,
-                    line.trim_start()
-                        .strip_prefix("//")?
-                        .strip_prefix(['/', '!'])?,
-                ))
-            });
-        examples.extend(in_markdown(file.path, comments, |line| name_at(file, line)));
-        for at in 0..structure.tokens.len() {
-            if [0, 1, 2].map(|offset| structure.text(at + offset)) == ["doc", "=", "include_str"]
-                && let Some(page) = syntax::string_value(structure.text(at + 5))
+        let outline = &file.outline;
+        let mut comments = comments::of(outline);
+        comments.retain(|it| it.is_doc() && it.text.starts_with("//"));
+        for docs in comments.chunk_by(|one, next| {
+            one.next_token == next.next_token && one.text[..3] == next.text[..3]
+        }) {
+            let lines_before = text::line_at(outline.source, docs[0].bytes.start) - 1;
+            let markdown = as_markdown(outline.source, docs);
+            examples.extend(in_markdown(file.path, &markdown, lines_before, |line| {
+                name_at(file, line)
+            }));
+        }
+        for at in 0..outline.tokens.len() {
+            if [0, 1, 2].map(|offset| outline.text(at + offset)) == ["doc", "=", "include_str"]
+                && let Some(page) = syntax::string_value(outline.text(at + 5))
                 && let Some((path, page)) =
                     tree.get_key_value(&module_files::joined(file.path, &format!("../{page}")))
             {
-                examples.extend(in_markdown(path, (1..).zip(page.lines()), |_| {
-                    "intro".into()
-                }));
+                examples.extend(in_markdown(path, page, 0, |_| "intro".into()));
             }
         }
     }
@@ -156,22 +143,32 @@ pub fn in_docs(tree: &Tree, root: &str) -> Vec<Example> {
 
 /// The name of the item whose docs have this line.
 fn name_at(file: &ModuleFile, line: usize) -> String {
-    let structure = &file.structure;
-    let text = structure.source.lines().nth(line - 1).unwrap_or("");
-    let mut items = structure
+    let outline = &file.outline;
+    let text = outline.source.lines().nth(line - 1).unwrap_or("");
+    let mut items = outline
         .items
         .iter()
         .filter(|_| text.trim_start().starts_with("///"));
-    let item = items.find(|item| structure.tokens[item.head].line > line);
+    let item = items.find(|item| outline.tokens[item.head].line > line);
     let name = item.map(|it| it.name.trim_start_matches('_').to_lowercase());
     let name = name.filter(|it| it.starts_with(char::is_alphabetic));
     name.unwrap_or("intro".into())
 }
 
-/// A line that docs hide starts with `# `.
-fn without_hiding(line: &str) -> &str {
-    match line.trim_start().strip_prefix('#') {
-        Some(rest) if rest.is_empty() || rest.starts_with([' ', '#']) => rest,
-        _ => line,
-    }
+/// The text of an item's `docs`, without the indent that its lines share. Each keeps its line.
+fn as_markdown(source: &str, docs: &[Comment]) -> String {
+    let lines = source[docs[0].bytes.start..docs[docs.len() - 1].bytes.end].lines();
+    let lines = lines.map(|line| {
+        line.trim_start()
+            .strip_prefix(&docs[0].text[..3])
+            .unwrap_or("")
+    });
+    let written = lines.clone().filter(|it| !it.trim().is_empty());
+    let indent = written
+        .map(|it| it.len() - it.trim_start_matches(' ').len())
+        .min()
+        .unwrap_or(0);
+    lines
+        .flat_map(|line| [line.get(indent..).unwrap_or(""), "\n"])
+        .collect()
 }

@@ -1,10 +1,13 @@
 //! Reading and editing Rust source.
 
+pub mod call_graph;
 pub mod comments;
 pub mod examples;
+pub mod functions;
+pub mod markdown;
 pub mod module_files;
 pub mod modules;
-pub mod structure;
+pub mod outline;
 pub mod stubs;
 pub mod syntax;
 pub mod tokens;

@@ -1,12 +1,12 @@
 //! Finding the files of a crate, by following its `mod` lines.
 
-use super::structure::{Item, Structure};
+use super::outline::{Item, Outline};
 use super::syntax;
 use crate::files::Tree;
 
 pub struct ModuleFile<'a> {
     pub path: &'a str,
-    pub structure: Structure<'a>,
+    pub outline: Outline<'a>,
     /// Its module's path in the crate.
     pub modules: Vec<String>,
     /// The indices of the file and of the item that declare it. The root has none.
@@ -21,7 +21,7 @@ pub struct ModuleFile<'a> {
 pub fn of_crate<'a>(tree: &'a Tree, root: &str) -> Vec<ModuleFile<'a>> {
     let root = tree.get_key_value(root).map(|(path, text)| ModuleFile {
         path,
-        structure: Structure::of(text),
+        outline: Outline::of(text),
         modules: Vec::new(),
         declared_by: None,
         is_for_tests: false,
@@ -29,7 +29,7 @@ pub fn of_crate<'a>(tree: &'a Tree, root: &str) -> Vec<ModuleFile<'a>> {
     });
     let (mut files, mut next) = (Vec::from_iter(root), 0);
     while let Some(parent) = files.get(next) {
-        let count = parent.structure.items.len();
+        let count = parent.outline.items.len();
         let children = (0..count).filter_map(|item| parent.child(tree, next, item));
         // A `#[path]` could lead in a circle.
         let new = children.filter(|child| files.iter().all(|it| it.path != child.path));
@@ -42,14 +42,14 @@ pub fn of_crate<'a>(tree: &'a Tree, root: &str) -> Vec<ModuleFile<'a>> {
 impl ModuleFile<'_> {
     /// The path in the crate of the module that `item` is in. `None` if it is in anything else.
     pub fn modules_around(&self, item: &Item) -> Option<Vec<String>> {
-        let inline = self.structure.modules_around(item)?.into_iter();
+        let inline = self.outline.modules_around(item)?.into_iter();
         Some([self.modules.clone(), inline.map(String::from).collect()].concat())
     }
 
     /// The paths at which the files of its own modules may be.
     #[cfg(feature = "instructor")]
     pub fn declared_paths(&self) -> Vec<String> {
-        let items = self.structure.items.iter();
+        let items = self.outline.items.iter();
         items
             .filter_map(|item| self.places_of(item))
             .flatten()
@@ -58,16 +58,16 @@ impl ModuleFile<'_> {
 
     /// The paths at which the file of `item` may be, if it is a `mod` line.
     pub fn places_of(&self, item: &Item) -> Option<Vec<String>> {
-        let structure = &self.structure;
+        let outline = &self.outline;
         if item.keyword != "mod" || item.brace.is_some() {
             return None;
         }
-        let inline = structure.modules_around(item)?.join("/");
+        let inline = outline.modules_around(item)?.join("/");
         let usual = joined(&self.folder, &format!("{inline}/{}", item.name));
-        let is_path = |&at: &usize| [structure.text(at), structure.text(at + 1)] == ["path", "="];
+        let is_path = |&at: &usize| [outline.text(at), outline.text(at + 1)] == ["path", "="];
         let attribute = (item.tokens.start..item.head).find(is_path);
         Some(
-            match attribute.and_then(|at| syntax::string_value(structure.text(at + 2))) {
+            match attribute.and_then(|at| syntax::string_value(outline.text(at + 2))) {
                 Some(path) => vec![joined(self.path, &format!("../{path}"))],
                 None => vec![format!("{usual}.rs"), format!("{usual}/mod.rs")],
             },
@@ -76,17 +76,17 @@ impl ModuleFile<'_> {
 
     /// The file that an item declares, if `tree` has it. `own` is this file's index.
     fn child<'a>(&self, tree: &'a Tree, own: usize, index: usize) -> Option<ModuleFile<'a>> {
-        let (structure, item) = (&self.structure, &self.structure.items[index]);
+        let (outline, item) = (&self.outline, &self.outline.items[index]);
         let (places, mut modules) = (self.places_of(item)?, self.modules_around(item)?);
         modules.push(item.name.clone());
         let (path, text) = places.iter().find_map(|it| tree.get_key_value(it))?;
         Some(ModuleFile {
             path,
-            structure: Structure::of(text),
+            outline: Outline::of(text),
             modules,
             declared_by: Some((own, index)),
             is_for_tests: self.is_for_tests
-                || structure.is_in_tests(item)
+                || outline.is_in_tests(item)
                 || text.lines().any(|line| line == "#![cfg(test)]"),
             // The last of the places is a `mod.rs`, or a `#[path]`, which counts as one.
             folder: joined(&places[places.len() - 1], ".."),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::module_files::{self, ModuleFile};
-use super::structure::{self, Edit, Item, Structure};
+use super::outline::{self, Edit, Item, Outline};
 use crate::files::Tree;
 
 /// Is in the name of each file of the course's test code that is added to `src`. Such a file is named
@@ -30,21 +30,21 @@ pub type UnitTests = BTreeMap<Vec<String>, ModuleTests>;
 pub fn extract(tree: &Tree, root: &str, are_wanted: impl Fn(&str) -> bool) -> UnitTests {
     let mut all = UnitTests::new();
     for file in module_files::of_crate(tree, root) {
-        let structure = &file.structure;
+        let outline = &file.outline;
         let items = outermost(&file).filter(|(_, item)| item.is_for_tests);
         for (modules, item) in items.filter(|_| are_wanted(file.path) && !file.is_for_tests) {
             let tests = all.entry(modules).or_default();
             tests.file = file.path.into();
             tests.items.push((item.keyword.clone(), item.name.clone()));
             if item.keyword == "mod" && item.brace.is_none() {
-                let words = item.tokens.clone().map(|at| structure.text(at));
+                let words = item.tokens.clone().map(|at| outline.text(at));
                 tests.declarations += &Vec::from_iter(words).join(" ");
                 continue;
             }
-            let bytes = structure.bytes_of(item);
-            let lines = structure.source[..bytes.start].matches('\n').count();
+            let bytes = outline.bytes_of(item);
+            let lines = outline.source[..bytes.start].matches('\n').count();
             tests.text += &"\n".repeat(lines.saturating_sub(tests.text.matches('\n').count()));
-            tests.text += &structure.source[bytes];
+            tests.text += &outline.source[bytes];
         }
     }
     all
@@ -55,13 +55,13 @@ pub fn insert(tree: &mut Tree, root: &str, tests: &UnitTests) {
     let mut edited = Tree::new();
     let files = module_files::of_crate(tree, root);
     for file in files.iter().filter(|it| !it.is_for_tests) {
-        let (structure, source) = (&file.structure, file.structure.source);
-        let mut edits = Vec::from_iter(hidden_checks(structure));
+        let (outline, source) = (&file.outline, file.outline.source);
+        let mut edits = Vec::from_iter(hidden_checks(outline));
         let mut ends = vec![(file.modules.clone(), None)];
         for (mut modules, item) in outermost(file) {
             if is_in_the_way(item, tests.get(&modules)) {
-                edits.push(structure::in_place(source, structure.bytes_of(item), ""));
-            } else if let Some(body) = structure.body_of(item).filter(|_| item.keyword == "mod") {
+                edits.push(outline::in_place(source, outline.bytes_of(item), ""));
+            } else if let Some(body) = outline.body_of(item).filter(|_| item.keyword == "mod") {
                 modules.push(item.name.clone());
                 ends.push((modules, Some(body.end - 1)));
             }
@@ -82,7 +82,7 @@ pub fn insert(tree: &mut Tree, root: &str, tests: &UnitTests) {
             }
             edited.insert(path, own.text.clone());
         }
-        let source = structure::apply(source, edits);
+        let source = outline::apply(source, edits);
         edited.insert(file.path.into(), with_last_line(source, &last_line));
     }
     tree.extend(edited);
@@ -113,7 +113,7 @@ fn is_in_the_way(item: &Item, given: Option<&ModuleTests>) -> bool {
 }
 
 /// Edits that rename a student's own `assert_eq!` and its like, which would hide the real ones.
-fn hidden_checks(structure: &Structure) -> impl Iterator<Item = Edit> {
+fn hidden_checks(outline: &Outline) -> impl Iterator<Item = Edit> {
     const CHECKS: [&str; 6] = [
         "assert",
         "assert_eq",
@@ -122,18 +122,18 @@ fn hidden_checks(structure: &Structure) -> impl Iterator<Item = Edit> {
         "panic",
         "unreachable",
     ];
-    (2..structure.tokens.len()).filter_map(|at| {
-        let name = structure.text(at);
-        (structure.text(at - 2) == "macro_rules"
+    (2..outline.tokens.len()).filter_map(|at| {
+        let name = outline.text(at);
+        (outline.text(at - 2) == "macro_rules"
             && CHECKS.contains(&name.trim_start_matches("debug_")))
-        .then(|| (structure.bytes(at, at), format!("{name}_")))
+        .then(|| (outline.bytes(at, at), format!("{name}_")))
     })
 }
 
 /// The items that are directly in a module which is not for tests, each with that module's path.
 fn outermost<'a>(file: &'a ModuleFile) -> impl Iterator<Item = (Vec<String>, &'a Item)> {
-    let structure = &file.structure;
-    let items = structure.items.iter();
-    let items = items.filter(|item| !structure.around(item).any(|it| it.is_for_tests));
+    let outline = &file.outline;
+    let items = outline.items.iter();
+    let items = items.filter(|item| !outline.around(item).any(|it| it.is_for_tests));
     items.filter_map(|item| Some((file.modules_around(item)?, item)))
 }

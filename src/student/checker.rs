@@ -10,11 +10,13 @@ use anyhow::Result;
 
 use super::{Completion, ExerciseProgress, Progress, Route, State, hints, warnings};
 use crate::course::{CourseFiles, Exercise, Points, Work};
+use crate::explain::diagnosis::Signatures;
+use crate::explain::{self, diagnosis::Diagnoses, differences};
 use crate::runner::compile::{Builder, Owner, Tools};
-use crate::runner::diagnosis::Signatures;
 use crate::runner::links::Links;
-use crate::runner::{self, Culprit, ExerciseVerdict, Scope, observations};
+use crate::runner::{self, Culprit, ExerciseVerdict, Scope};
 use crate::text;
+use crate::ui::Lines;
 
 pub struct Checker {
     pub course_files: Arc<CourseFiles>,
@@ -33,8 +35,10 @@ pub struct Checker {
 pub struct CheckedExercise {
     pub verdict: ExerciseVerdict,
     pub progress: ExerciseProgress,
-    /// If this exercise fails: the first unfinished one that it builds on.
+    /// If this exercise fails: an unfinished one that it builds on.
     pub unfinished_base: Option<String>,
+    /// Whether the first failure is a panic or a `todo!` in the file of that one.
+    pub fails_in_base: bool,
     /// That of the first failure, if it has one, and then those of the others.
     pub diagnoses: Vec<String>,
     /// That of the first failure.
@@ -94,24 +98,35 @@ impl Checker {
             verdict: self.verdicts[&exercise.name].clone(),
             progress: self.tested_progress(exercise),
             unfinished_base: None,
+            fails_in_base: false,
             diagnoses: Vec::new(),
             diagnosis: None,
             observations: Vec::new(),
         };
-        if checked.verdict.first_failure().is_some() {
-            let bases = self.progress_where(|it| exercise.builds_on.contains(&it.name))?;
-            match bases.unfinished().next() {
-                Some(base) => checked.unfinished_base = Some(base.into()),
-                None => checked.diagnoses = self.signatures.diagnose_all(&checked.verdict),
-            }
-        }
-        if let Some((rule, case, _)) = checked.verdict.first_failure()
-            && checked.unfinished_base.is_none()
-        {
-            checked.diagnosis = self.signatures.diagnose(&checked.verdict, rule, case);
-            if checked.diagnosis.is_none() {
-                checked.observations = observations::observe(&checked.verdict, rule, case);
-            }
+        let Some((rule, case, failure)) = checked.verdict.first_failure() else {
+            return Ok(checked);
+        };
+        let bases = self.progress_where(|it| exercise.builds_on.contains(&it.name))?;
+        let has_the_line = |base: &&str| {
+            let base = self
+                .course_files
+                .course
+                .exercise(base)
+                .ok()
+                .map(Exercise::work_path);
+            failure.place.as_ref().map(|it| &it.path) == base.as_ref()
+        };
+        let at_fault = bases.unfinished().find(has_the_line);
+        let base = at_fault.or(bases.unfinished().next());
+        (checked.unfinished_base, checked.fails_in_base) =
+            (base.map(String::from), at_fault.is_some());
+        let diagnoses = match base {
+            Some(_) => Diagnoses::default(),
+            None => self.signatures.diagnose(&checked.verdict),
+        };
+        (checked.diagnoses, checked.diagnosis) = (diagnoses.all(), diagnoses.of(rule, case));
+        if checked.diagnosis.is_none() {
+            checked.observations.extend(differences::observe(failure));
         }
         Ok(checked)
     }
@@ -178,19 +193,20 @@ impl Checker {
     pub fn own_tests(&mut self, exercise: &Exercise) -> Result<Option<ExerciseVerdict>> {
         match self.verdicts[&exercise.name].compile_failure {
             Some(_) => Ok(None),
-            None => runner::own_tests::run(&mut self.builder, &self.links, exercise),
+            None => {
+                let mut own = runner::own_tests::run(&mut self.builder, &self.links, exercise)?;
+                own.iter_mut()
+                    .flat_map(|it| &mut it.compile_failure)
+                    .for_each(explain::add_tip);
+                Ok(own)
+            }
         }
     }
 
-    pub fn clippy_tips(&mut self, exercise: &Exercise) -> Result<Vec<String>> {
-        let mut tips = self.builder.warnings(&self.links.needed(&[exercise]))?;
-        let own = exercise.tree_in(&self.work);
-        tips.retain(|tip| {
-            tip.place
-                .as_ref()
-                .is_some_and(|at| own.contains_key(&at.path))
-        });
-        Ok(tips.into_iter().map(|tip| tip.text).collect())
+    pub fn clippy_tips(&mut self, exercise: &Exercise) -> Result<Vec<Lines>> {
+        let findings = self.builder.warnings(&self.links.needed(&[exercise]))?;
+        let (files, course) = (exercise.tree_in(&self.work), &self.course_files.course);
+        explain::style_tips::choose(&findings, &files, course, exercise)
     }
 
     /// Gives each of `exercises` an entry in `verdicts`.
@@ -201,7 +217,8 @@ impl Checker {
             return Ok(());
         }
         let verdicts = runner::run(&mut self.builder, &self.links, &untested, self.scope)?;
-        for (exercise, verdict) in untested.into_iter().zip(verdicts) {
+        for (exercise, mut verdict) in untested.into_iter().zip(verdicts) {
+            explain::annotate(&mut verdict, exercise, &self.course_files, &self.links);
             self.verdicts.insert(exercise.name.clone(), verdict);
             let entry = (self.cache_key(exercise), self.tested_progress(exercise));
             // A lost or damaged entry only costs a run, so it is not worth an error or a sync.

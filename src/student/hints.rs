@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::State;
 use crate::course::{Course, CourseFiles, Exercise, Work, completed};
-use crate::runner::{ExerciseVerdict, links};
-use crate::source::tokens::{Kind, Token, tokenize};
+use crate::explain::notation;
+use crate::runner::ExerciseVerdict;
+use crate::source::outline::Outline;
 use crate::ui::{Lines, Tone};
 
 /// The hints of one function, if it has any, and then those of its file.
@@ -105,66 +106,29 @@ pub fn failing_function(
         return None;
     }
     let has_hints = |name: &&str| exercise.function_hints.contains_key(*name);
-    let (own, stubs) = (
-        exercise.tree_in(&completed(work, &course_files.stubs)),
-        exercise.files_in(&course_files.stubs),
-    );
-    let place = verdict.place().filter(|it| own.contains_key(&it.path));
-    let tokens = place
-        .and_then(|it| tokenize(&own[&it.path]))
-        .unwrap_or_default();
-    let stub = Vec::from_iter(stubs.filter_map(|(_, stub)| tokenize(stub)).flatten());
-    let around = functions(&tokens).find(|(_, code)| {
-        place.is_some_and(|at| (code[0].line..=code[code.len() - 1].line).contains(&at.line))
+    let own = exercise.tree_in(&completed(work, &course_files.stubs));
+    let around = verdict.place().and_then(|place| {
+        let outline = Outline::of(own.get(&place.path)?);
+        outline
+            .item_at(place.line)
+            .filter(|it| it.keyword == "fn")
+            .cloned()
     });
     // A failure in a helper that the student has added belongs to the function that is tested.
-    let around = around.filter(|(name, _)| functions(&stub).any(|(given, _)| given == *name));
-    let name = match around {
-        Some((name, _)) => Some(name).filter(has_hints),
-        None => links::functions_named_in(&verdict.first_failure()?.0.sentence).find(has_hints),
-    };
-    name.map(String::from)
+    let mut stubs = exercise.files_in(&course_files.stubs);
+    match around.filter(|it| stubs.any(|(_, stub)| Outline::of(stub).defines("fn", &it.name))) {
+        Some(function) => Some(function.name).filter(|name| has_hints(&name.as_str())),
+        None => {
+            let mut named = notation::functions_named_in(&verdict.first_failure()?.0.sentence);
+            named.find(has_hints).map(String::from)
+        }
+    }
 }
 
 /// The best guess without a compiler: the first function with hints that still has a `todo!`.
 pub fn unwritten_function(exercise: &Exercise, source: &str) -> Option<String> {
-    let tokens = tokenize(source)?;
-    let (name, _) = functions(&tokens).find(|(name, code)| {
-        exercise.function_hints.contains_key(*name) && code.iter().any(|it| it.text == "todo")
-    })?;
-    Some(name.into())
-}
-
-/// The name and the tokens of each function that is not inside another.
-fn functions(mut tokens: &[Token]) -> impl Iterator<Item = (&str, &[Token])> {
-    std::iter::from_fn(move || {
-        let is_start = |pair: &[Token]| pair[0].text == "fn" && pair[1].kind == Kind::Word;
-        let rest = &tokens[tokens.windows(2).position(is_start)?..];
-        let mut depth = 0;
-        let last = rest.iter().position(|token| {
-            match token.text.as_str() {
-                "(" | "[" | "{" => depth += 1,
-                ")" | "]" | "}" => depth -= 1,
-                _ => {}
-            }
-            depth <= 0 && ["}", ";"].contains(&token.text.as_str())
-        })?;
-        let code;
-        (code, tokens) = rest.split_at(last + 1);
-        Some((code[1].text.as_str(), code))
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_function_reaches_from_its_signature_to_its_last_brace() {
-        let source = "type F = fn();\ntrait T { fn bare(a: [u8; 2]); }\n\
-                      fn outer(\n) {\nfn inner() {}\n\"}\";\n}\n// fn gone() {}";
-        let tokens = tokenize(source).unwrap();
-        let found = functions(&tokens).map(|(name, it)| (name, it[0].line, it[it.len() - 1].line));
-        assert_eq!(found.collect::<Vec<_>>(), [("bare", 2, 2), ("outer", 3, 7)]);
-    }
+    let outline = Outline::of(source);
+    let mut unwritten = outline.functions().filter(|it| outline.is_unwritten(it));
+    let function = unwritten.find(|it| exercise.function_hints.contains_key(&it.name))?;
+    Some(function.name.clone())
 }

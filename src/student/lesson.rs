@@ -1,9 +1,10 @@
-//! An exercise's lesson, turned from Markdown into text for a terminal.
+//! An exercise's lesson, as text for a terminal.
 
 use anyhow::Result;
 use unicode_width::UnicodeWidthStr;
 
 use crate::course::{Course, Exercise};
+use crate::source::markdown::{self, Block, Code};
 use crate::ui::{Lines, Tone};
 
 const CODE_INDENT: &str = "    ";
@@ -21,67 +22,40 @@ pub fn read(course: &Course, exercise: &Exercise) -> Result<Lines> {
 }
 
 fn render(markdown: &str) -> Lines {
-    let mut lines = Lines::default();
-    let mut source = markdown.lines().peekable();
-    while let Some(line) = source.next() {
-        let text = line.trim();
-        if let Some(fence) = fence(text) {
-            if text.contains("compile_fail") {
-                lines.faint(format!("{CODE_INDENT}// This does not compile."));
-            }
-            for code in source
-                .by_ref()
-                .take_while(|it| !it.trim().starts_with(fence))
-            {
-                let indented = format!("{CODE_INDENT}{code}");
-                lines.plain(format!("{}\n", indented.trim_end()));
-            }
-        } else if text.is_empty() {
+    let (mut lines, mut is_in_list) = (Lines::default(), false);
+    for block in markdown::read(markdown) {
+        let is_item = matches!(block, Block::Item(_));
+        if !(std::mem::replace(&mut is_in_list, is_item) && is_item) {
             lines.gap();
-        } else if let Some(heading) = heading(text) {
-            lines.gap().heading(without_marks(heading));
-        } else if text.starts_with('|') {
-            let more = std::iter::from_fn(|| source.next_if(|it| it.trim().starts_with('|')));
-            lines.append(table([line].into_iter().chain(more)));
-        } else if line.starts_with(CODE_INDENT) && Lines::marker(text).is_none() {
-            lines.plain(line);
-        } else {
-            let mut paragraph = line.trim_end().to_string();
-            while let Some(more) = source.next_if(|it| continues_a_paragraph(it.trim())) {
-                paragraph.extend([" ", more.trim()]);
-            }
-            lines.plain(without_marks(&paragraph));
+        }
+        match block {
+            Block::Heading(text) => lines.heading(text),
+            Block::Paragraph(text) | Block::Item(text) => lines.plain(text),
+            Block::Code(code) => lines.append(listing(&code)),
+            Block::Table(rows) => lines.append(table(&rows)),
         }
     }
     lines
 }
 
-/// The marks that open a block of code, and that will close it.
-fn fence(text: &str) -> Option<&str> {
-    let marks = &text[..text.len() - text.trim_start_matches(['`', '~']).len()];
-    (marks.len() >= 3).then_some(marks)
-}
-
-fn heading(text: &str) -> Option<&str> {
-    (text.strip_prefix('#')?.trim_start_matches('#')).strip_prefix(' ')
-}
-
-fn continues_a_paragraph(text: &str) -> bool {
-    let marks = fence(text).or(heading(text)).or(Lines::marker(text));
-    marks.is_none() && !text.is_empty() && !text.starts_with('|')
+fn listing(code: &Code) -> Lines {
+    let mut lines = Lines::default();
+    for (tag, warning) in [
+        ("compile_fail", "This does not compile."),
+        ("should_panic", "This panics."),
+    ] {
+        if code.has(tag) {
+            lines.faint(format!("{CODE_INDENT}// {warning}"));
+        }
+    }
+    for (line, _) in code.lines().filter(|&(_, is_shown)| is_shown) {
+        lines.plain(format!("{}\n", format!("{CODE_INDENT}{line}").trim_end()));
+    }
+    lines
 }
 
 /// The rows with their columns lined up, and the first one as a heading.
-fn table<'a>(rows: impl Iterator<Item = &'a str>) -> Lines {
-    // No text has a NUL, so it can stand for a `|` that is part of a cell.
-    let cells = |row: &str| -> Vec<String> {
-        let row = row.replace("\\|", "\0");
-        let cells = row.trim().trim_matches('|').split('|');
-        let cells = cells.map(|cell| without_marks(&cell.trim().replace('\0', "|")));
-        cells.collect()
-    };
-    let rows = rows.filter(|row| !row.chars().all(|it| "|-: ".contains(it)));
-    let rows: Vec<Vec<String>> = rows.map(cells).collect();
+fn table(rows: &[Vec<String>]) -> Lines {
     let width = |column: usize| {
         let cells = rows.iter().filter_map(|row| row.get(column));
         cells.map(|cell| cell.width()).max().unwrap_or(0)
@@ -102,36 +76,17 @@ fn table<'a>(rows: impl Iterator<Item = &'a str>) -> Lines {
     lines
 }
 
-/// Removes the marks of bold text and of links. Backticks stay, as in every other message.
-fn without_marks(text: &str) -> String {
-    let mut plain = String::new();
-    let mut rest = text;
-    while let Some(first) = rest.chars().next() {
-        let inside = &rest[first.len_utf8()..];
-        rest = match first {
-            '`' if let Some((code, after)) = inside.split_once('`') => {
-                plain.extend(["`", code, "`"]);
-                after
-            }
-            '*' if let Some(after) = inside.strip_prefix('*') => after,
-            '<' if inside.starts_with("http")
-                && let Some((address, after)) = inside.split_once('>') =>
-            {
-                plain.push_str(address);
-                after
-            }
-            '[' if let Some((label, after)) = inside.split_once(']')
-                && let Some((address, after)) =
-                    (after.strip_prefix('(')).and_then(|it| it.split_once(')')) =>
-            {
-                plain.extend([label, " (", address, ")"]);
-                after
-            }
-            _ => {
-                plain.push(first);
-                inside
-            }
-        };
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_lesson_reads_as_rustdoc_would_show_it() {
+        let markdown = "Title\n===\nA *big* Vec<Card>, 2 * 3,\n[a `b`][c].\n<!-- a\nnote -->\n\n\
+            3. one\n   - inner\n4. two\n\n\
+            ```rust,should_panic\n# hidden();\n#[derive(Debug)]\n## shown\n```\n\
+            ```sh\n# a comment\n```\n\na | b\n--|--\n`x \\| y` | z\n\n[c]: https://example.org\n";
+        let shown = "Title\n\nA big Vec<Card>, 2 * 3, a `b` (https://example.org).\n\n\
+            3. one\n  - inner\n4. two\n\n    // This panics.\n    #[derive(Debug)]\n    # shown\n\n    \
+            # a comment\n\n  a        b\n  `x | y`  z\n";
+        pretty_assertions::assert_eq!(super::render(markdown).to_string(), shown);
     }
-    plain
 }

@@ -2,9 +2,10 @@
 
 use super::{CheckedExercise, Completion, Progress, own_tests};
 use crate::course::{Course, CourseFiles, Exercise};
+use crate::explain::{self, Room};
 use crate::runner::ExerciseVerdict;
 use crate::text;
-use crate::ui::{Line, Lines, Room, Tone, explain, explain_compiler};
+use crate::ui::{Line, Lines, Tone};
 
 /// An exercise's result, and the one thing to do next in it.
 pub fn verdict(checked: &CheckedExercise, room: Room) -> Lines {
@@ -23,33 +24,35 @@ pub fn verdict(checked: &CheckedExercise, room: Room) -> Lines {
             return Lines::new(Tone::Heading, format!("✗ {name}"));
         };
         // The summary shares the heading's row, so that the advice fits a short pane.
-        let mut lines = explain_compiler::failure(name, failure);
+        let mut lines = explain::compiler::failure(name, failure);
         lines.0[0].text.insert_str(0, &format!("✗ {name}: "));
         lines.0[0].tone = Tone::Heading;
         return lines;
     };
     let passed = verdict.rules_passed();
     let mut lines = Lines::new(Tone::Heading, format!("✗ {name}: {passed} of {rules} pass"));
-    if let Some(base) = &checked.unfinished_base {
-        let comes = match &failure.place {
-            Some(place) if place.path.ends_with(&format!("/{base}.rs")) => "comes",
-            _ => "may come",
-        };
+    let base = checked.unfinished_base.as_ref();
+    if let Some(base) = base.filter(|_| checked.fails_in_base) {
         lines.gap().advice(format!(
-            "This {comes} from the earlier exercise `{base}`, which is not finished.\n\
+            "This comes from the earlier exercise `{base}`, which is not finished.\n\
              Finish that one first: `patience check {base}`."
         ));
     }
     let kind = if rule.hidden { "Hidden rule" } else { "Rule" };
-    let rule = Lines::new(Tone::Heading, format!("{kind}: {}", rule.sentence));
-    let explanation = explain::Explanation {
+    lines.gap().heading(format!("{kind}: {}", rule.sentence));
+    let explanation = explain::failure::Explanation {
         case: &case.name,
         failure,
-        diagnoses: checked.diagnosis.as_slice(),
+        diagnosis: checked.diagnosis.as_deref(),
         observations: &checked.observations,
     };
-    let mut lines = explanation.under(&lines, &rule, room);
-    explain_compiler::add_warnings(&mut lines, &verdict.warnings);
+    lines.append(explanation.lines(room));
+    if let Some(base) = base.filter(|_| !checked.fails_in_base) {
+        lines.gap().advice(format!(
+            "`{base}`, which this builds on, does not pass yet."
+        ));
+    }
+    explain::compiler::add_warnings(&mut lines, &verdict.warnings);
     lines
 }
 
@@ -88,7 +91,7 @@ pub fn verdict_with(checked: &CheckedExercise, first_steps: Lines, room: Room) -
                 .plain("The error is there on purpose. The compiler says:");
             // The summary above the compiler's words would blame the student.
             let is_summary = |it: &Line| it.tone == Tone::Bad && !it.text.starts_with("error");
-            let explained = explain_compiler::failure(name, failure).0.into_iter();
+            let explained = explain::compiler::failure(name, failure).0.into_iter();
             lines.0.extend(explained.skip_while(is_summary));
             lines
         }

@@ -1,7 +1,8 @@
 //! What a student is told of their own tests, and of what their code printed in tests that pass.
 
+use crate::explain;
 use crate::runner::{ExerciseVerdict, Outcome, RIGHT_CODE_RULE};
-use crate::ui::{Lines, Tone, explain, explain_compiler};
+use crate::ui::{Lines, Tone};
 
 /// How many passing tests have their output shown.
 const SHOWN_OUTPUTS: usize = 2;
@@ -9,7 +10,7 @@ const SHOWN_OUTPUTS: usize = 2;
 pub fn describe(own: &ExerciseVerdict) -> Lines {
     if let Some(failure) = &own.compile_failure {
         let mut lines = Lines::new(Tone::Heading, "✗ Your own tests, which cost no points:");
-        lines.append(explain_compiler::failure(&own.name, failure));
+        lines.append(explain::compiler::failure(&own.name, failure));
         return lines;
     }
     let (passed, count) = (own.rules_passed(), own.rules.len());
@@ -20,7 +21,7 @@ pub fn describe(own: &ExerciseVerdict) -> Lines {
     };
     if let Some((rule, _, failure)) = own.first_failure() {
         lines.heading(format!("Test: {}", rule.name));
-        lines.append(explain::failure("", failure));
+        lines.append(explain::failure::describe("", failure));
     }
     lines.append(printed(own));
     lines

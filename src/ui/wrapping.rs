@@ -28,7 +28,16 @@ fn wrap(text: &str, width: usize) -> Vec<String> {
     let indent = (text.len() - text.trim_start_matches(' ').len()).min(width / 2);
     let (margin, mut rest) = text.split_at(indent);
     let mut margin = margin.to_string();
-    let hanging = indent + Lines::marker(rest).map_or(0, str::len);
+    // A numbered line of code, as in `> 12 | let`, goes on behind its bar.
+    let is_number = |start: &&str| start.trim_start_matches(['>', ' ']).parse::<u32>().is_ok();
+    let number = text
+        .split_once(" | ")
+        .map(|(start, _)| start)
+        .filter(is_number);
+    let hanging = match number {
+        Some(number) => (number.len() + " |     ".len()).min(width / 2),
+        None => indent + Lines::marker(rest).map_or(0, str::len),
+    };
     let mut rows = Vec::new();
     loop {
         let mut used = margin.len();
@@ -67,6 +76,7 @@ mod tests {
     #[case::indented("  one four", &["  one", "  four"])]
     #[case::list_item("- one four", &["- one", "  four"])]
     #[case::comment(" a // bc de fg", &[" a // bc", " // de", " // fg"])]
+    #[case::numbered_code("1 | ab cd ef", &["1 | ab", "    cd", "    ef"])]
     #[case::long_word("abcdefghij", &["abcdefgh", "ij"])]
     #[case::wide_characters("李李李李李", &["李李李李", "李"])]
     fn a_long_line_wraps_and_loses_nothing(#[case] text: &str, #[case] rows: &[&str]) {

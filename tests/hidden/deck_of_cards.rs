@@ -5,7 +5,7 @@ use subject::klondike::{Card, DeckOfCards, Pile};
 
 use crate::visible::calls::{OnFailure, announce, check, check_state};
 use crate::visible::cards::{WHOLE_DECK, card, cards, code, codes, some_or_none};
-use crate::visible::outcomes::{made_quietly, outcome};
+use crate::visible::outcomes::{made, outcome};
 use crate::visible::refusals::deck_error;
 
 fn announce_stacking(list: &[Card]) {
@@ -33,7 +33,7 @@ fn any_list_is_stacked_or_refused() {
         list.shuffle(&mut rng);
         {
             let _call = OnFailure(&|| announce_stacking(&list));
-            let mut deck = made_quietly(DeckOfCards::stacked(&list).map_err(deck_error));
+            let mut deck = made(DeckOfCards::stacked(&list).map_err(deck_error));
             for index in 0..53 {
                 let (drawn, next) = (deck.draw(), list.get(index).copied());
                 let what = format!("draw number {} afterwards", index + 1);

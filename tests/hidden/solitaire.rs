@@ -8,7 +8,7 @@ use subject::klondike::{
 
 use crate::visible::calls::{OnFailure, announce, check, check_state};
 use crate::visible::cards::{WHOLE_DECK, cards, code, codes};
-use crate::visible::outcomes::{made, made_quietly, outcome};
+use crate::visible::outcomes::{made, outcome};
 use crate::visible::positions::layout;
 use crate::visible::refusals::{deck_error, move_error};
 use crate::visible::tables::{move_in_rust, table};
@@ -16,7 +16,7 @@ use crate::visible::tables::{move_in_rust, table};
 fn random_game(rng: &mut ChaCha8Rng, rules: Rules) -> (Solitaire, Vec<Card>) {
     let mut order = cards(WHOLE_DECK);
     order.shuffle(rng);
-    let deck = made_quietly(DeckOfCards::stacked(&order).map_err(deck_error));
+    let deck = made(DeckOfCards::stacked(&order).map_err(deck_error));
     let mut before = String::from("deck: drawn as");
     for line in order.chunks(13) {
         before += &format!("\n{}", codes(line));

@@ -5,7 +5,7 @@
 use subject::clear_cell::{BoardCell, Grid};
 
 use super::calls::{OnFailure, announce};
-use super::outcomes::made_quietly;
+use super::outcomes::made;
 
 /// How many rows and columns the board has.
 pub fn size(board: &str) -> (usize, usize) {
@@ -28,7 +28,7 @@ pub fn fill(grid: &mut Grid, board: &str) {
                 let call = format!("grid.set({row}, {col}, BoardCell::{cell:?})");
                 announce(&size_in_words(rows, cols), &call);
             });
-            made_quietly(grid.set(row, col, cell));
+            made(grid.set(row, col, cell));
         }
     }
 }
@@ -51,7 +51,7 @@ pub fn lines_of(grid: &Grid) -> String {
                 let before = format!("a grid whose rows() is {rows} and whose cols() is {cols}");
                 announce(&before, &format!("grid.get({row}, {col})"));
             });
-            text.push(made_quietly(grid.get(row, col)).letter());
+            text.push(made(grid.get(row, col)).letter());
         }
     }
     text

@@ -36,10 +36,11 @@ impl fmt::Debug for Written {
     }
 }
 
-/// Checks what the announced call returned.
+/// Checks what the announced call returned, and prints that for the checks which follow.
 #[track_caller]
 pub fn check(actual: &str, expected: &str) {
     check_state("", actual, expected);
+    println!("[test answer] {actual}");
 }
 
 /// Checks something that the announced call left behind, such as "the board afterwards".

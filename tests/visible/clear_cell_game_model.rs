@@ -32,6 +32,7 @@ fn game_of(board: &str) -> Game {
     let (rows, cols) = size(board);
     announce("", &format!("ClearCellGameModel::new({rows}, {cols}, rng)"));
     let mut game = made(Game::new(rows, cols, generator()));
+    announce("", "game.grid_mut(), to set the cells");
     fill(game.grid_mut(), board);
     game
 }

@@ -14,18 +14,8 @@ pub fn outcome<T>(result: Result<T, impl Debug>) -> String {
 }
 
 /// What the announced call made, which only sets a test up. The test fails if the call was refused.
-///
-/// A call that is accepted is checked too, or only the refused ones would be counted.
 #[track_caller]
 pub fn made<T>(result: Result<T, impl Debug>) -> T {
-    let (value, answer) = (made_quietly(result), ok(type_name::<T>()));
-    check(answer, answer);
-    value
-}
-
-/// Like [`made`], for a call that is announced only if it fails, or not at all.
-#[track_caller]
-pub fn made_quietly<T>(result: Result<T, impl Debug>) -> T {
     match result {
         Ok(value) => value,
         Err(error) => {

@@ -4,7 +4,7 @@ use subject::klondike::{DeckOfCards, Move, MoveError, Pile, Rules, Solitaire, So
 
 use super::calls::{OnFailure, announce};
 use super::cards::{WHOLE_DECK, cards, code};
-use super::outcomes::{made, made_quietly};
+use super::outcomes::made;
 use super::positions::layout;
 use super::refusals::{deck_error, move_error};
 
@@ -36,7 +36,7 @@ pub fn deal(wanted: &str, rules: Rules) -> Solitaire {
             *order.iter_mut().find(|code| code.is_empty()).unwrap() = spare;
         }
     }
-    let deck = made_quietly(DeckOfCards::stacked(&cards(&order.join(" "))).map_err(deck_error));
+    let deck = made(DeckOfCards::stacked(&cards(&order.join(" "))).map_err(deck_error));
     let call = format!("Solitaire::new(deck, Rules::{rules:?})");
     announce("deck: a whole deck", &call);
     made(Solitaire::new(deck, rules).map_err(deck_error))
@@ -121,7 +121,7 @@ pub fn positions(game: &Solitaire) -> String {
     let mut text = String::new();
     for number in 1..=7 {
         let _call = OnFailure(&|| announce("", &format!("game.position({number})")));
-        let position = made_quietly(game.position(number).map_err(move_error));
+        let position = made(game.position(number).map_err(move_error));
         text += &format!("\n{number}: {}", layout(position));
     }
     text

@@ -11,11 +11,11 @@ use super::{Request, manifest};
 use crate::author::{package_check, stub_check};
 use crate::course::package::manifest::FILE;
 use crate::course::{Course, CourseFiles, MANIFEST, SOLUTIONS, TEST_ROOT};
+use crate::explain::course::lost_point;
 use crate::runner::compile::{Builder, Owner, Toolchain, Tools};
 use crate::runner::package_rules::NoRules;
 use crate::runner::{Code, ExerciseVerdict, Scenario, Scope};
 use crate::sandbox::{self, Sandbox};
-use crate::ui::explain_course::lost_point;
 use crate::{files, text};
 
 /// A student's right answer may be this many times slower than the reference.

@@ -3,7 +3,7 @@
 use crate::author::package_check::listed;
 use crate::course::suite::VISIBLE_MODULES;
 use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
-use crate::runner::diagnosis;
+use crate::explain::diagnosis;
 use crate::text;
 use crate::ui::Lines;
 

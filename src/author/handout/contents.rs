@@ -16,7 +16,7 @@ use crate::course::handout::record::{self, Record};
 use crate::course::workspace::{self, LOCK, Lock};
 use crate::course::{BinaryTree, STUBS, Tree, package};
 use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
-use crate::runner::diagnosis::{self, Signatures};
+use crate::explain::diagnosis::{self, Signatures};
 use crate::runner::package_rules::RuleList;
 use crate::source::modules;
 use crate::{files, text};

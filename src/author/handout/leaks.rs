@@ -9,7 +9,7 @@ use crate::course::package::{STUB_FILE, STUB_FOLDER, has_hidden_name};
 use crate::course::{
     BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, STUBS, Tree,
 };
-use crate::source::structure::{Item, Structure};
+use crate::source::outline::{Item, Outline};
 use crate::source::{module_files, stubs, tokens};
 use crate::text;
 
@@ -145,26 +145,26 @@ fn copies_in(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) 
 
 /// The line of the first test that is named like a hidden one, or is in such a module.
 fn hidden_test_in(source: &str) -> Option<usize> {
-    let structure = Structure::of(Some(source).filter(|it| has_hidden_name(it))?);
+    let outline = Outline::of(Some(source).filter(|it| has_hidden_name(it))?);
     // A test may well be about hidden things, so of its own name only the first word counts.
     let is_hidden = |test: &&Item| {
         test.name.to_lowercase().starts_with("hidden")
-            || structure.around(test).any(|it| has_hidden_name(&it.name))
+            || outline.around(test).any(|it| has_hidden_name(&it.name))
     };
-    let test = structure
+    let test = outline
         .items
         .iter()
         .filter(|it| it.is_test)
         .find(is_hidden)?;
-    Some(structure.tokens[test.head].line)
+    Some(outline.tokens[test.head].line)
 }
 
 /// The code of each test in `source`, as [`code_of`] writes it.
 fn tests_in(source: &str) -> Vec<String> {
-    let structure = Structure::of(source);
-    let tests = structure.items.iter().filter(|it| it.is_test);
+    let outline = Outline::of(source);
+    let tests = outline.items.iter().filter(|it| it.is_test);
     tests
-        .map(|it| code_of(&source[structure.bytes(it.tokens.start, it.tokens.end - 1)]))
+        .map(|it| code_of(&source[outline.bytes(it.tokens.start, it.tokens.end - 1)]))
         .collect()
 }
 
@@ -263,7 +263,7 @@ fn given_code(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree)
             let modules = modules.iter().filter(|it| {
                 package.has_written_stub || package.given.iter().any(|own| own == it.path)
             });
-            given.extend(modules.map(|it| code_of(it.structure.source)));
+            given.extend(modules.map(|it| code_of(it.outline.source)));
         }
     }
     let modules = course_files

@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::source::structure::Structure;
+use crate::source::outline::Outline;
 use crate::source::tokens::Kind;
 use crate::text;
 
@@ -55,11 +55,11 @@ impl Secret {
 impl Secrets {
     /// A test's secret is in its literals. The reference's are just what its tests expect.
     pub fn add_bodies(&mut self, path: &str, source: &str, is_test: bool) {
-        let structure = Structure::of(source);
-        for item in structure
+        let outline = Outline::of(source);
+        for item in outline
             .items
             .iter()
-            .filter(|it| is_test || !structure.is_in_tests(it))
+            .filter(|it| is_test || !outline.is_in_tests(it))
         {
             let start = match item.keyword.as_str() {
                 "fn" => item.brace,
@@ -69,12 +69,12 @@ impl Secrets {
             let (mut words, mut counts) = (Vec::new(), Vec::new());
             for token in start
                 .iter()
-                .flat_map(|&at| &structure.tokens[at..item.tokens.end])
+                .flat_map(|&at| &outline.tokens[at..item.tokens.end])
             {
                 words.extend(words_of(&token.text).map(|it| it.1.to_string()));
                 counts.resize(words.len(), is_test || token.kind != Kind::Literal);
             }
-            let place = format!("{path}:{}", structure.tokens[item.head].line);
+            let place = format!("{path}:{}", outline.tokens[item.head].line);
             self.0.push(Secret {
                 place,
                 words,

@@ -8,13 +8,13 @@ use anyhow::{Result, bail};
 use crate::author::package_check::listed;
 use crate::course::package::is_hidden;
 use crate::course::{BinaryTree, Course, CourseFiles, Exercise, SOLUTIONS, Work, with_paths_in};
+use crate::explain::course::lost_point;
 use crate::runner::compile::{Builder, Crate, Owner, Plan, Toolchain, Tools};
 use crate::runner::package_rules::RuleList;
 use crate::runner::{Code, Scenario, Scope};
 use crate::source::comments;
-use crate::source::structure::Structure;
+use crate::source::outline::Outline;
 use crate::source::stubs::Remark;
-use crate::ui::explain_course::lost_point;
 use crate::{files, text};
 
 pub type Progress = Arc<dyn Fn(&str) + Send + Sync>;
@@ -161,13 +161,13 @@ pub fn refuse_untold_needs(tools: &Arc<Tools>, exercise: &Exercise) -> Result<()
     told.extend(course_files.course.lesson(exercise)?);
     let mut declared = BTreeSet::new();
     for (_, stub) in exercise.files_in(&course_files.stubs) {
-        let structure = Structure::of(stub);
+        let outline = Outline::of(stub);
         told.extend(
-            comments::of(&structure)
+            comments::of(&outline)
                 .iter()
                 .map(|it| format!("{}\n", it.text)),
         );
-        declared.extend(structure.items.iter().map(|it| it.name.clone()));
+        declared.extend(outline.items.iter().map(|it| it.name.clone()));
     }
     let is_told = |message: &str| {
         let names = message.split('`').skip(1).step_by(2);

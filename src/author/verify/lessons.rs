@@ -4,11 +4,11 @@ use anyhow::Result;
 
 use super::{Problems, Verifier};
 use crate::course::{EXERCISES, Exercise, Tree};
+use crate::explain;
 use crate::runner::compile::{CompileErrors, Plan, Program, root_of};
 use crate::runner::{Outcome, execute, own_tests};
 use crate::source::examples::{self, Example};
 use crate::text;
-use crate::ui::explain;
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
     let course = &verifier.tools.course_files.course;
@@ -16,9 +16,8 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
     for exercise in &course.exercises {
         let lesson = course.lesson(exercise)?.unwrap_or_default();
         let name = |line| format!("lesson_{}_{line}", exercise.name);
-        let mut own =
-            examples::in_markdown(&exercise.lesson_path(), (1..).zip(lesson.lines()), name);
-        own.retain(|it| (it.has("rust") || it.has("rs")) && !it.has("ignore"));
+        let mut own = examples::in_markdown(&exercise.lesson_path(), &lesson, 0, name);
+        own.retain(|it| !it.has("ignore"));
         match exercise.own_crate() {
             Some(_) if !own.is_empty() => {
                 problems.extend(check_on_package(verifier, exercise, own)?)
@@ -105,12 +104,15 @@ fn problem(
             else {
                 return Ok(None);
             };
-            format!("{path}:{line}\n{}", explain::failure("", &failure))
+            format!(
+                "{path}:{line}\n{}",
+                explain::failure::describe("", &failure)
+            )
         }
     };
     let why = text::excerpt(&why, 30);
     Ok(Some(format!(
-        "An example fails. Mend it, or fence it as `rust,ignore`.\n{why}"
+        "An example fails. Mend it, or fence it as `rust,ignore`, or as `text` if it is no Rust.\n{why}"
     )))
 }
 

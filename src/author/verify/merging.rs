@@ -4,35 +4,46 @@
 
 use std::iter::zip;
 
-use crate::runner::diagnosis::Changed;
+use crate::explain::diagnosis::Changed;
 use crate::runner::variants::VARIABLE;
-use crate::source::structure::{Item, Structure};
+use crate::source::functions::{Function, Role};
+use crate::source::outline::Outline;
 
 /// A file, cut where the bodies of its functions start and end.
 pub struct Bodies {
     /// The text before each body, and then the text after the last.
     around: Vec<String>,
     bodies: Vec<String>,
+    /// The one that each body belongs to.
+    functions: Vec<Function>,
 }
 
 impl Bodies {
     /// A body counts only if its braces end and start their lines. `None` if two overlap.
     pub fn of(source: &str) -> Option<Bodies> {
         let lines = Vec::from_iter(source.split_inclusive('\n'));
-        let structure = Structure::of(source);
-        let line = |token: usize| structure.tokens[token].line;
-        let functions = structure.items.iter().filter(|it| it.keyword == "fn");
-        let inside = |it: &Item| Some(line(it.brace?)..line(it.tokens.end - 1) - 1);
-        let (mut around, mut bodies, mut done) = (Vec::new(), Vec::new(), 0);
-        for body in functions.filter_map(inside) {
+        let outline = Outline::of(source);
+        let (mut around, mut bodies, mut functions, mut done) =
+            (Vec::new(), Vec::new(), Vec::new(), 0);
+        for item in outline.functions() {
+            let (Some(brace), Some(function)) = (item.brace, Function::of("", &outline, item))
+            else {
+                continue;
+            };
+            let body = outline.tokens[brace].line..function.lines.end() - 1;
             if !body.is_empty() && lines[body.end].trim() == "}" {
                 around.push(lines.get(done..body.start)?.concat());
                 done = body.end;
                 bodies.push(lines[body].concat());
+                functions.push(function);
             }
         }
         around.push(lines[done..].concat());
-        Some(Bodies { around, bodies })
+        Some(Bodies {
+            around,
+            bodies,
+            functions,
+        })
     }
 
     pub fn differs_only_in_bodies(&self, other: &Bodies) -> bool {
@@ -40,16 +51,15 @@ impl Bodies {
     }
 
     pub fn changed_in(&self, variant: &Bodies) -> Changed {
-        let bodies = zip(&self.around, zip(&self.bodies, &variant.bodies));
-        let changed = bodies.filter(|(_, (own, other))| own != other);
-        let heads = changed.filter_map(|(head, _)| head.rsplit_once("fn ")?.1.split_once('('));
-        let only_reads = |parameters: &str| {
-            let first = parameters.trim_start().trim_start_matches('&');
-            first.starts_with("self")
-        };
+        let bodies = zip(&self.functions, zip(&self.bodies, &variant.bodies));
+        let changed = bodies
+            .filter(|(_, (own, other))| own != other)
+            .map(|(function, _)| function);
         Changed {
-            are_getters: heads.clone().all(|(_, parameters)| only_reads(parameters)),
-            functions: heads.map(|(name, _)| name.to_string()).collect(),
+            are_getters: changed
+                .clone()
+                .all(|it| matches!(it.role, Role::Reads | Role::Shows)),
+            functions: changed.map(|it| it.name.clone()).collect(),
         }
     }
 

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use super::merging::Bodies;
 use super::{Problems, Verifier};
 use crate::course::{Exercise, Work};
+use crate::explain::diagnosis::{self, Changed, Signature, Signatures};
 use crate::runner::compile::FIRST_SEED;
-use crate::runner::diagnosis::{self, Changed, Signature, Signatures};
 use crate::runner::{Code, ExerciseVerdict, Scenario, Scope, variants};
 use crate::{files, parallel, text};
 
@@ -102,7 +102,7 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
     let mut signatures = Signatures::of(signatures.collect());
 
     for ((mistake, runs), own) in zip(&mistakes, &runs).zip(&signatures.mistakes) {
-        let is_named = |verdict| signatures.diagnose_all(verdict) == [mistake.says.as_str()];
+        let is_named = |verdict| signatures.diagnose(verdict).all() == [mistake.says.as_str()];
         let problem = if let Some(failure) = &runs[0].compile_failure {
             format!("does not compile. Mend its edits.\n{}", failure.errors)
         } else if !own.is_caught() {

@@ -6,8 +6,8 @@ use super::{Problems, Verifier};
 use crate::author::handout::trial;
 use crate::author::package_check;
 use crate::course::SOLUTIONS;
+use crate::explain::course::lost_point;
 use crate::runner::{Code, Scope};
-use crate::ui::explain_course::lost_point;
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
     let (tools, mut problems, mut packages) = (&verifier.tools, Problems::new(), Vec::new());

@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::{ALL_TESTS, Problems, Verifier};
 use crate::course::{EXERCISES, SOLUTIONS, Work};
+use crate::explain::course::lost_point;
 use crate::files;
 use crate::runner::{Code, ExerciseVerdict, Scope};
-use crate::ui::explain_course::lost_point;
 
 const SECOND_SOLUTION: &str = "tests/fixtures/second_solution";
 

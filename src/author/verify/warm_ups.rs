@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::solutions::unclean_stubs;
 use super::{ALL_TESTS, Problems, Verifier};
 use crate::course::{Exercise, SOLUTIONS, Work};
+use crate::explain::course::lost_point;
 use crate::runner::{Code, Scope};
-use crate::ui::explain_course::lost_point;
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
     let course_files = &verifier.tools.course_files;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::course::{Exercise, Work};
-use crate::source::structure::Structure;
+use crate::source::outline::Outline;
 use crate::source::tokens;
 use crate::{files, text};
 
@@ -161,12 +161,12 @@ impl Origin {
 
 /// The tokens of a stub, without those in the brackets of each `todo!`.
 fn without_tasks(stub: &str) -> Vec<String> {
-    let (structure, mut kept, mut at) = (Structure::of(stub), Vec::new(), 0);
-    while at < structure.tokens.len() {
-        kept.push(structure.text(at).to_string());
-        let is_task = [structure.text(at), structure.text(at + 1)] == ["todo", "!"];
+    let (outline, mut kept, mut at) = (Outline::of(stub), Vec::new(), 0);
+    while at < outline.tokens.len() {
+        kept.push(outline.text(at).to_string());
+        let is_task = [outline.text(at), outline.text(at + 1)] == ["todo", "!"];
         at = 1 + if is_task {
-            structure.closer_of(at + 2)
+            outline.closer_of(at + 2)
         } else {
             at
         };

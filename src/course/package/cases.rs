@@ -111,10 +111,14 @@ impl Package {
     }
 
     /// The file with the input of the case at `path`, if it has one.
-    #[cfg(feature = "instructor")]
     pub fn input_file_of(&self, path: &str) -> Option<String> {
         let paths = INPUT.map(|ending| format!("{}.{ending}", split(path).0));
         paths.into_iter().find(|it| self.files.contains_key(it))
+    }
+
+    /// The file with the arguments of the case at `path`, if it has one.
+    pub fn arguments_file_of(&self, path: &str) -> Option<String> {
+        Some(format!("{}.{ARGUMENTS}", split(path).0)).filter(|it| self.files.contains_key(it))
     }
 
     fn find(&self, stem: &str, endings: &[&str]) -> Option<&Vec<u8>> {

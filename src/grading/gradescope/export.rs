@@ -14,10 +14,10 @@ use crate::course::handout::editions;
 use crate::course::package::{self, Package};
 use crate::course::workspace::{self, LOCK};
 use crate::course::{BinaryTree, Course, CourseFiles, MANIFEST, Points, SOLUTIONS, Tree, embedded};
+use crate::explain::diagnosis::{self, Signatures};
 use crate::files;
 use crate::grading::model::Deadline;
 use crate::runner::compile::Toolchain;
-use crate::runner::diagnosis::{self, Signatures};
 
 const RUN: &str = "run_autograder";
 const SCRIPTS: [(&str, &str); 2] = [

@@ -296,7 +296,7 @@ fn declared_in<'a>(tree: &'a Tree, package: &Package) -> Vec<Declared<'a>> {
     let mut declared = Vec::new();
     for root in manifest::roots(&package.manifest, tree.keys()) {
         for file in module_files::of_crate(tree, &root) {
-            for item in &file.structure.items {
+            for item in &file.outline.items {
                 let (parent, name) = (file.path, item.name.clone());
                 declared.extend(file.places_of(item).map(|places| Declared {
                     parent,

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::comments::Comments;
 use super::criteria;
 use crate::course::Points;
+use crate::explain;
 use crate::grading::model::names::one_line;
 use crate::grading::model::{ExerciseResult, Mark, Piece, Reading, RuleResult, Status};
 use crate::runner::{Cause, Culprit};
 use crate::text;
-use crate::ui::{Lines, Tone, explain, explain_compiler};
+use crate::ui::{Lines, Tone};
 
 /// How the second line of a feedback file starts.
 pub(super) const ID_LABEL: &str = "Student id: ";
@@ -141,7 +142,7 @@ pub fn add_visible_losses(lines: &mut Lines, exercise: &ExerciseResult) {
         ));
     }
     if let Some(failure) = &exercise.compile_failure {
-        let explanation = explain_compiler::failure(&exercise.name, failure);
+        let explanation = explain::compiler::failure(&exercise.name, failure);
         match &failure.culprit {
             _ if exercise.stood_in.is_empty() => lines.gap().append(explanation),
             // An error in another exercise's file is shown under that exercise.
@@ -203,13 +204,13 @@ fn add_loss(lines: &mut Lines, exercise: &ExerciseResult, (rule, cost): Loss) {
     lines.bad(format!("Lost {cost}: {}", in_words(rule)));
     lines.add_indented(Tone::Faint, INDENT, format!("{kind}: {}", rule.name));
     if let Some(case) = &rule.failed_case {
-        let explanation = explain::Explanation {
+        let explanation = explain::failure::Explanation {
             case: &case.name,
             failure: &case.failure,
-            diagnoses: case.diagnosis.as_slice(),
+            diagnosis: case.diagnosis.as_deref(),
             observations: &case.observations,
         };
-        for mut line in explanation.in_full().0 {
+        for mut line in explanation.lines(explain::Room::Page).0 {
             if !line.text.is_empty() {
                 line.text.insert_str(0, INDENT);
             }

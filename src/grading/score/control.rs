@@ -8,9 +8,9 @@ use itertools::Itertools;
 
 use super::scorer::Scorer;
 use crate::course::{Exercise, MANIFEST, SOLUTIONS};
+use crate::explain::course::lost_point;
 use crate::runner::Scope;
 use crate::runner::{Code, Scenario};
-use crate::ui::explain_course::lost_point;
 use crate::{files, parallel, text};
 
 /// Fails unless the reference earns every point, however it is built.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::course::{CourseFiles, Exercise};
-use crate::runner::diagnosis::Signatures;
+use crate::explain::diagnosis::Signatures;
 use crate::text;
 
 /// By the exercise's name.

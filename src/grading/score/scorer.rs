@@ -10,12 +10,11 @@ use super::reuse::Reuse;
 use super::review::{self, Reviewer};
 use super::runner::Runner;
 use crate::course::{CourseFiles, Exercise, Work};
+use crate::explain::diagnosis::{Diagnoses, Signatures};
+use crate::explain::{self, differences};
 use crate::grading::model::{Attempt, Concern, ExerciseResult, RuleResult};
-use crate::runner::diagnosis::Signatures;
 use crate::runner::links::Links;
-use crate::runner::{
-    Cause, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Scope, Trace, observations,
-};
+use crate::runner::{Cause, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Scope, Trace};
 use crate::runner::{Code, Scenario};
 
 /// All that marking needs, prepared once for a class.
@@ -127,11 +126,11 @@ impl<'a> Scorer<'a> {
             true => &self.verdicts(links, &[exercise])?[0],
             false => own,
         };
-        let signatures = &self.signatures;
+        // In a retry, no other file's mistake can look like one of this exercise.
+        let diagnoses = self.signatures.diagnose(retry.as_ref().unwrap_or(own));
         let mut result = ExerciseResult {
             compile_failure: own.compile_failure.clone(),
-            // In a retry, no other file's mistake can look like one of this exercise.
-            diagnoses: signatures.diagnose_all(retry.as_ref().unwrap_or(own)),
+            diagnoses: diagnoses.all(),
             rules: own.rules.iter().map(RuleResult::from).collect(),
             ..ExerciseResult::new(exercise)
         };
@@ -144,7 +143,7 @@ impl<'a> Scorer<'a> {
         for rule in &mut result.rules {
             rule.weight = exercise.weight_of(&rule.name);
         }
-        explain_failures(&mut result, own, retry.as_ref(), signatures);
+        explain_failures(&mut result, own, retry.as_ref(), &diagnoses);
         let concern = review::compile_concern(own, retry.as_ref(), links);
         Ok((result, concern.or(review::chance_concern(own))))
     }
@@ -156,6 +155,9 @@ impl<'a> Scorer<'a> {
         let mut verdicts = self
             .runner
             .run(links, &written, Scope::All { explain: true })?;
+        for (verdict, exercise) in verdicts.iter_mut().zip(written) {
+            explain::annotate(verdict, exercise, self.course_files, links);
+        }
         for exercise in untouched {
             verdicts.push(self.runner.unwritten(exercise)?);
         }
@@ -201,7 +203,9 @@ impl<'a> Scorer<'a> {
     fn retry(&self, work: &Work, exercise: &Exercise) -> Result<ExerciseVerdict> {
         let (code, scope) = (Code::AmongTheReference(work), Scope::All { explain: false });
         let scenario = Scenario::new(self.course_files, &[exercise], code, scope);
-        Ok(self.runner.try_out(&scenario)?.remove(0))
+        let mut verdict = self.runner.try_out(&scenario)?.remove(0);
+        explain::annotate(&mut verdict, exercise, self.course_files, &scenario.links);
+        Ok(verdict)
     }
 }
 
@@ -212,7 +216,7 @@ fn explain_failures(
     result: &mut ExerciseResult,
     own: &ExerciseVerdict,
     retry: Option<&ExerciseVerdict>,
-    signatures: &Signatures,
+    diagnoses: &Diagnoses,
 ) {
     for (at, (kept, rule)) in result.rules.iter_mut().zip(&own.rules).enumerate() {
         let (Some(kept), Some((case, failure))) = (&mut kept.failed_case, rule.first_failure())
@@ -226,9 +230,9 @@ fn explain_failures(
             })
         });
         if is_repeated && kept.failure == *failure {
-            kept.diagnosis = signatures.diagnose(retry.unwrap_or(own), rule, case);
+            kept.diagnosis = diagnoses.of(rule, case);
             if kept.diagnosis.is_none() {
-                kept.observations = observations::observe(own, rule, case);
+                kept.observations.extend(differences::observe(failure));
             }
         }
     }

@@ -122,6 +122,7 @@ impl Runner for Script {
                     culprit: Culprit::Exercise { name: name.clone() },
                     errors: "error: expected `;`".into(),
                     advice: None,
+                    first_error: None,
                     place: None,
                 });
             }

@@ -6,13 +6,14 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::course::Location;
+use crate::source::outline::Edit;
 
 /// Errors about the crates that we supply, which may mean a damaged cache.
 const CRATE_LOADING_CODES: [&str; 7] = [
     "E0460", "E0461", "E0462", "E0463", "E0464", "E0514", "E0786",
 ];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     pub is_error: bool,
     /// Such as `E0308` or `unused_variables`. Errors of syntax have none.
@@ -31,6 +32,8 @@ pub struct Diagnostic {
     pub place: Option<Location>,
     /// The file and the bytes of each piece of code in the course that it is about.
     pub spans: Vec<(String, Range<usize>)>,
+    /// The first change to the file that it suggests.
+    pub fix: Vec<Edit>,
     /// Whether the cause may lie outside the code: in the cache, the linker or the disk.
     pub may_be_the_machine: bool,
 }
@@ -78,7 +81,7 @@ struct Expansion {
 
 impl Diagnostic {
     /// The messages in the compiler's `output`, with `folder` removed from their paths.
-    pub(in crate::runner) fn read_all(output: &str, folder: &Path) -> Vec<Diagnostic> {
+    pub fn read_all(output: &str, folder: &Path) -> Vec<Diagnostic> {
         let prefix = format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR);
         let messages = output
             .lines()
@@ -88,7 +91,26 @@ impl Diagnostic {
             let is_summary =
                 message.spans.is_empty() && message.message.starts_with("aborting due to");
             let primary = message.spans.iter().find(|span| span.is_primary);
+            // An error inside one of std's macros names the macro's call only in a second span.
+            let is_in_course = |span: &&Span| span.place().is_some();
+            let call = message
+                .spans
+                .iter()
+                .find(is_in_course)
+                .filter(|_| primary.filter(is_in_course).is_none());
+            let primary = call.or(primary);
             let place = primary.and_then(Span::place);
+            let mut text = message
+                .rendered
+                .clone()
+                .unwrap_or_default()
+                .replace(&prefix, "");
+            if let (Some(_), Some(arrow), Some(second)) =
+                (call, text.find("--> "), text.find("::: "))
+            {
+                text.replace_range(arrow.min(second)..second + ":::".len(), "-->");
+            }
+            let fix = message.fix();
             let notes = message.notes();
             let code = message.code.map(|it| it.code).unwrap_or_default();
             let is_about_a_crate = CRATE_LOADING_CODES.contains(&&*code);
@@ -99,7 +121,8 @@ impl Diagnostic {
                 label: primary.and_then(|it| it.label.clone()).unwrap_or_default(),
                 notes,
                 source: primary.map(Span::marked_source).unwrap_or_default(),
-                text: message.rendered.unwrap_or_default().replace(&prefix, ""),
+                text,
+                fix,
                 may_be_the_machine: place.is_none() || is_about_a_crate,
                 place,
                 spans: (message.spans.iter().filter(|span| span.is_primary))
@@ -111,7 +134,7 @@ impl Diagnostic {
     }
 
     /// An error in our own words, for when the compiler gave none.
-    pub(super) fn error(what_happened: &str) -> Diagnostic {
+    pub fn error(what_happened: &str) -> Diagnostic {
         Diagnostic {
             is_error: true,
             code: String::new(),
@@ -122,12 +145,27 @@ impl Diagnostic {
             text: format!("error: {what_happened}\n"),
             place: None,
             spans: Vec::new(),
+            fix: Vec::new(),
             may_be_the_machine: false,
         }
     }
 }
 
 impl Message {
+    fn fix(&self) -> Vec<Edit> {
+        let edit = |it: &Span| {
+            Some((
+                it.byte_start..it.byte_end,
+                it.suggested_replacement.clone()?,
+            ))
+        };
+        let mut fixes = self
+            .children
+            .iter()
+            .map(|child| Vec::from_iter(child.spans.iter().filter_map(edit)));
+        fixes.find(|edits| !edits.is_empty()).unwrap_or_default()
+    }
+
     fn notes(&self) -> String {
         let primary = self.spans.iter().position(|span| span.is_primary);
         let others = (0..)

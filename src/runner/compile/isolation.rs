@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use crate::course::Tree;
-use crate::source::structure::{self, Edit, Item, Structure};
+use crate::source::outline::{self, Edit, Item, Outline};
 
 /// The message of the panic in such a body.
 pub const BROKEN: &str = "this does not compile";
@@ -19,19 +19,18 @@ pub fn isolate<'a>(
     is_test_file: impl Fn(&str) -> bool,
 ) -> bool {
     let mut edits = BTreeMap::<String, Vec<Edit>>::new();
-    let structures = files
+    let outlines = files
         .iter()
-        .map(|(path, it)| (path.as_str(), Structure::of(it)));
-    let structures: BTreeMap<&str, Structure> = structures.collect();
-    let is_test =
-        |path: &str, item: &Item| is_test_file(path) || structures[path].is_in_tests(item);
+        .map(|(path, it)| (path.as_str(), Outline::of(it)));
+    let outlines: BTreeMap<&str, Outline> = outlines.collect();
+    let is_test = |path: &str, item: &Item| is_test_file(path) || outlines[path].is_in_tests(item);
     let mut lost = Vec::new();
     for (path, bytes) in spans {
-        let Some((&path, structure)) = structures.get_key_value(path) else {
+        let Some((&path, outline)) = outlines.get_key_value(path) else {
             continue;
         };
-        let has_error = |item: &&Item| structure.bytes_of(item).contains(&bytes.start);
-        let Some(item) = structure
+        let has_error = |item: &&Item| outline.bytes_of(item).contains(&bytes.start);
+        let Some(item) = outline
             .items
             .iter()
             .rfind(has_error)
@@ -39,22 +38,22 @@ pub fn isolate<'a>(
         else {
             return false;
         };
-        let (edit, names) = take_out(structure, item, bytes);
+        let (edit, names) = take_out(outline, item, bytes);
         edits.entry(path.into()).or_default().push(edit);
         lost.extend(names.into_iter().map(|name| (name, path, item)));
     }
     // Without this, a lost name could come to mean something else, such as the standard library's `Vec`.
     let mut seen = BTreeSet::new();
     while let Some((name, home, owner)) = lost.pop() {
-        for (&path, structure) in &structures {
+        for (&path, outline) in &outlines {
             let scope = owner.parent.filter(|_| path == home && !owner.is_public);
-            let scope = scope.map_or(0..usize::MAX, |it| structure.items[it].tokens.clone());
-            for item in structure.items.iter().filter(|it| scope.contains(&it.head)) {
-                if let Some(at) = use_of(structure, item, name, path == home)
+            let scope = scope.map_or(0..usize::MAX, |it| outline.items[it].tokens.clone());
+            for item in outline.items.iter().filter(|it| scope.contains(&it.head)) {
+                if let Some(at) = use_of(outline, item, name, path == home)
                     && is_test(path, item)
                     && seen.insert((path, at))
                 {
-                    let (edit, names) = take_out(structure, item, &structure.bytes(at, at));
+                    let (edit, names) = take_out(outline, item, &outline.bytes(at, at));
                     edits.entry(path.into()).or_default().push(edit);
                     lost.extend(names.into_iter().map(|name| (name, path, item)));
                 }
@@ -63,7 +62,7 @@ pub fn isolate<'a>(
     }
     let mut has_changed = false;
     for (path, edits) in edits {
-        let edited = structure::apply(&files[&path], edits);
+        let edited = outline::apply(&files[&path], edits);
         has_changed |= files.insert(path, edited.clone()) != Some(edited);
     }
     has_changed
@@ -71,14 +70,14 @@ pub fn isolate<'a>(
 
 /// The edit for an error at `error` in `item`, and the names that it takes away. `*` is any name.
 fn take_out<'a>(
-    structure: &'a Structure,
+    outline: &'a Outline,
     item: &'a Item,
     error: &Range<usize>,
 ) -> (Edit, Vec<&'a str>) {
-    let edit = |range, text: &str| structure::in_place(structure.source, range, text);
-    if let Some(body) = structure.body_of(item).filter(|_| item.keyword == "fn")
+    let edit = |range, text: &str| outline::in_place(outline.source, range, text);
+    if let Some(body) = outline.body_of(item).filter(|_| item.keyword == "fn")
         && body.contains(&error.start)
-        && !structure.source[body.clone()].contains(BROKEN)
+        && !outline.source[body.clone()].contains(BROKEN)
     {
         let failing = format!("{{ ::std::unimplemented!({BROKEN:?}) }}");
         return (edit(body, &failing), Vec::new());
@@ -86,42 +85,42 @@ fn take_out<'a>(
     if item.keyword != "use" {
         let is_named = !["impl", "!"].contains(&item.keyword.as_str());
         let names = is_named.then_some(item.name.as_str());
-        return (edit(structure.bytes_of(item), ""), Vec::from_iter(names));
+        return (edit(outline.bytes_of(item), ""), Vec::from_iter(names));
     }
     // One name in a list goes alone.
     let tokens = item.tokens.clone();
     let start = tokens.clone().rfind(|&at| {
-        ["{", ",", "}"].contains(&structure.text(at)) && structure.bytes(at, at).end <= error.start
+        ["{", ",", "}"].contains(&outline.text(at)) && outline.bytes(at, at).end <= error.start
     });
     let end = start.and_then(|start| {
-        (start + 1..tokens.end).find(|&at| ["{", ",", "}"].contains(&structure.text(at)))
+        (start + 1..tokens.end).find(|&at| ["{", ",", "}"].contains(&outline.text(at)))
     });
     let (bytes, tokens) = match start.zip(end) {
-        Some((start, end)) if structure.text(end) != "{" && end > start + 1 => {
-            let last = end - usize::from(structure.text(end) == "}");
-            (structure.bytes(start + 1, last), start + 1..end)
+        Some((start, end)) if outline.text(end) != "{" && end > start + 1 => {
+            let last = end - usize::from(outline.text(end) == "}");
+            (outline.bytes(start + 1, last), start + 1..end)
         }
-        _ => (structure.bytes_of(item), item.head + 1..tokens.end),
+        _ => (outline.bytes_of(item), item.head + 1..tokens.end),
     };
-    let last_parts = tokens.filter(|at| [",", "}", ";"].contains(&structure.text(at + 1)));
+    let last_parts = tokens.filter(|at| [",", "}", ";"].contains(&outline.text(at + 1)));
     let names = last_parts
-        .map(|at| structure.text(at))
+        .map(|at| outline.text(at))
         .filter(|it| ![",", "}", "_", "self"].contains(it));
     (edit(bytes, ""), names.collect())
 }
 
 /// Where `item` uses the bare `name`, apart from in the items inside it.
-fn use_of(structure: &Structure, item: &Item, name: &str, is_same_file: bool) -> Option<usize> {
+fn use_of(outline: &Outline, item: &Item, name: &str, is_same_file: bool) -> Option<usize> {
     if name == "*" {
         return item.brace.filter(|_| item.keyword == "fn" && is_same_file);
     }
     let has_items = ["mod", "impl", "trait", "!"].contains(&item.keyword.as_str());
     let end = item.brace.filter(|_| has_items).unwrap_or(item.tokens.end);
     let is_use = |&at: &usize| {
-        let before = |distance| structure.text(at.wrapping_sub(distance));
+        let before = |distance| outline.text(at.wrapping_sub(distance));
         let is_member = before(1) == "." && before(2) != ".";
         let is_in_path = [before(2), before(1)] == [":", ":"];
-        structure.text(at) == name && !is_member && !is_in_path && before(1) != item.keyword
+        outline.text(at) == name && !is_member && !is_in_path && before(1) != item.keyword
     };
     (item.tokens.start..end)
         .find(is_use)

@@ -2,6 +2,7 @@
 //!
 //! They are plain printed lines, so that a test needs no crate for them, and `cargo test` shows them too.
 
+use std::collections::VecDeque;
 use std::mem::take;
 
 use crate::runner::Call;
@@ -9,15 +10,20 @@ use crate::text;
 
 const BEFORE: &str = "[test before]";
 const CALL: &str = "[test call]";
+const ANSWER: &str = "[test answer]";
 const MAX_LINES: usize = 60;
+const MAX_CALLS: usize = 100;
 
 /// A test may announce thousands of calls, so they are kept as printed until one is asked for.
 #[derive(Default)]
 pub struct Announcements {
     /// The lines of the state for the next call.
+    next_before: Vec<String>,
+    calls: VecDeque<String>,
+    /// The lines of the last call's state.
     before: Vec<String>,
-    /// The lines of the last call's state, and the call.
-    last: Option<(Vec<String>, String)>,
+    /// That of the last call.
+    answer: String,
 }
 
 impl Announcements {
@@ -26,11 +32,17 @@ impl Announcements {
         line.match_indices('[').find_map(|(at, _)| {
             let (printed, rest) = line.split_at(at);
             if let Some(call) = rest.strip_prefix(CALL) {
-                self.last = Some((take(&mut self.before), call.into()));
+                (self.before, self.answer) = (take(&mut self.next_before), String::new());
+                if self.calls.len() == MAX_CALLS {
+                    self.calls.pop_front();
+                }
+                self.calls.push_back(call.into());
+            } else if let Some(answer) = rest.strip_prefix(ANSWER) {
+                self.answer = answer.into();
             } else {
                 let state = rest.strip_prefix(BEFORE)?;
-                if self.before.len() < MAX_LINES {
-                    self.before.push(state.into());
+                if self.next_before.len() < MAX_LINES {
+                    self.next_before.push(state.into());
                 }
             }
             Some(printed)
@@ -38,15 +50,21 @@ impl Announcements {
     }
 
     pub fn last_call(&self) -> Option<Call> {
-        let content = |rest: &String| {
-            let rest = rest.trim_end_matches(['\r', '\n']);
-            let excerpt = text::excerpt(rest.strip_prefix(' ').unwrap_or(rest), 1);
-            excerpt.trim_end_matches('\n').to_string()
-        };
-        let (before, call) = self.last.as_ref()?;
         Some(Call {
-            before: Vec::from_iter(before.iter().map(content)).join("\n"),
-            code: content(call),
+            code: content(self.calls.back()?),
+            before: Vec::from_iter(self.before.iter().map(|it| content(it))).join("\n"),
+            answer: content(&self.answer),
         })
     }
+
+    /// The code of the latest calls, in their order.
+    pub fn calls(&self) -> Vec<String> {
+        self.calls.iter().map(|it| content(it)).collect()
+    }
+}
+
+fn content(rest: &str) -> String {
+    let rest = rest.trim_end_matches(['\r', '\n']);
+    let excerpt = text::excerpt(rest.strip_prefix(' ').unwrap_or(rest), 1);
+    excerpt.trim_end_matches('\n').into()
 }

@@ -1,15 +1,18 @@
 //! Reading the panics of the standard library's `assert_eq!` and of insta.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
-use super::test_process::mismatch;
+use super::mismatch::mismatch;
 use crate::runner::Cause;
-use crate::source::structure::Structure;
+use crate::source::outline::Outline;
 use crate::source::tokens::Kind;
 use crate::text;
 
 /// Parts of the names that tests give to the right answer.
 const EXPECTED: [&str; 4] = ["expect", "want", "correct", "answer"];
+/// An `assert_eq!` with more closing brackets is shown as Rust has worded its failure.
+const MOST_BRACKETS: usize = 500;
 
 /// The message of a `todo!` or an `unimplemented!`, if that is what panicked with `message`.
 pub fn task_in(message: &str) -> Option<&str> {
@@ -80,42 +83,48 @@ fn side_of(diff: &str, side: char) -> String {
 /// The two arguments of the `assert_eq!` on `line`, each with how much it looks like the right answer.
 /// Tests put that on either side.
 fn arguments(source: &str, line: usize) -> Option<[(String, u8); 2]> {
-    let structure = Structure::of(source);
-    let mut tokens = structure.tokens.iter();
-    let opener = 2 + tokens.position(|it| it.line == line && it.text == "assert_eq")?;
-    let (closer, mut start) = (structure.closer_of(opener), opener + 1);
-    let mut next = || {
-        let mut end = start;
-        while end < closer && structure.text(end) != "," {
-            end = structure.closer_of(end) + 1;
-        }
-        let range = std::mem::replace(&mut start, end + 1)..end;
+    let lines_before = source.split_inclusive('\n').take(line.saturating_sub(1));
+    let rest = &source[lines_before.map(str::len).sum()..];
+    let rest = &rest[rest.lines().next()?.find("assert_eq")?..];
+    // Only the macro's call is read, as a file may have a thousand tests that fail.
+    let calls = rest
+        .match_indices([')', ']', '}'])
+        .take(MOST_BRACKETS)
+        .map(|(end, _)| &rest[..=end]);
+    let outline = calls.map(Outline::of).find(|it| !it.tokens.is_empty())?;
+    let describe = |range: &Range<usize>| {
         let is_variable = |&at: &usize| {
-            let (word, after) = (structure.text(at), structure.text(at + 1));
-            let is_part = structure.text(at - 1) == "." || ["!", ":"].contains(&after);
-            structure.tokens[at].kind == Kind::Word
+            let (word, after) = (outline.text(at), outline.text(at + 1));
+            let is_part = outline.text(at - 1) == "." || ["!", ":"].contains(&after);
+            outline.tokens[at].kind == Kind::Word
                 && word.starts_with(char::is_lowercase)
                 && !is_part
                 && !["true", "false", "as", "from", "new"].contains(&word)
         };
         let mut variables = range.clone().filter(is_variable).peekable();
-        let is_expected = |at| EXPECTED.iter().any(|it| structure.text(at).contains(it));
+        let is_expected = |at| EXPECTED.iter().any(|it| outline.text(at).contains(it));
         // `Stack::new(1).len()` has no variable either, but it calls something.
         let has_method = range.clone().any(|at| {
-            structure.text(at) == "."
+            outline.text(at) == "."
                 && !["to_", "into"]
                     .iter()
-                    .any(|it| structure.text(at + 1).starts_with(it))
+                    .any(|it| outline.text(at + 1).starts_with(it))
         });
         let score = match variables.peek().copied() {
             None if has_method => 0,
             None => 2,
-            Some(first) => u8::from(is_expected(first) && structure.text(first + 1) != "("),
+            Some(first) => u8::from(is_expected(first) && outline.text(first + 1) != "("),
         };
-        let code = (!range.is_empty()).then(|| &source[structure.bytes(range.start, end - 1)])?;
-        Some((code.split_whitespace().collect::<Vec<_>>().join(" "), score))
+        let code = &rest[outline.bytes(range.start, range.end - 1)];
+        (code.split_whitespace().collect::<Vec<_>>().join(" "), score)
     };
-    Some([next()?, next()?])
+    Some(
+        outline
+            .arguments(2)
+            .first_chunk::<2>()?
+            .each_ref()
+            .map(describe),
+    )
 }
 
 /// What insta printed, without its advice to accept the wrong snapshot.

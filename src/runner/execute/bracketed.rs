@@ -103,7 +103,7 @@ pub fn run_test(program: &Program, test: &str) -> Result<CaseVerdict> {
 }
 
 fn failed(failure: Failure) -> CaseVerdict {
-    CaseVerdict::checked(Outcome::Failed(failure))
+    CaseVerdict::only(Outcome::Failed(failure))
 }
 
 /// The `todo!` that a program has reached which the test had started.

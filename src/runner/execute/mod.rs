@@ -3,8 +3,8 @@
 mod announcement;
 mod assertion;
 mod bracketed;
-mod checks;
 mod driver;
+mod mismatch;
 mod output;
 mod program_case;
 mod refusal;
@@ -12,7 +12,8 @@ mod rule;
 mod test_process;
 
 pub use assertion::snapshot_difference;
-pub use checks::record_checks;
 pub use driver::{DriverCall, Game, Reply};
 pub use program_case::run_case;
+#[cfg(feature = "instructor")]
+pub use rule::run_some_rules;
 pub use rule::{list_tests, run_rule};

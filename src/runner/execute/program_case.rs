@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::mismatch::mismatch;
 use super::output::Output;
 use super::test_process::{self, command_for, fail_if_killed_from_outside};
 use crate::course::Location;
@@ -74,12 +75,12 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
                 _ if printed != *wanted => {
                     let [expected, actual] = [wanted, &printed].map(|it| format!("{it:?}"));
                     let question = format!("the output of {call}");
-                    (test_process::mismatch(&question, &expected, &actual), None)
+                    (mismatch(&question, &expected, &actual), None)
                 }
                 (_, Some(code)) => {
                     let [expected, actual] = [case.status, code].map(|it| it.to_string());
                     let question = format!("the exit status of {call}");
-                    (test_process::mismatch(&question, &expected, &actual), None)
+                    (mismatch(&question, &expected, &actual), None)
                 }
             }
         }
@@ -98,8 +99,9 @@ pub fn panic_in(program: &Program, errors: &str) -> Option<(Cause, Option<Locati
     let message = rest.split("\nnote: ").next()?.trim_end();
     let mut parts = place.rsplitn(3, ':').skip(1);
     let (line, file) = (parts.next()?.parse().ok()?, parts.next()?);
-    Some(test_process::panic(
-        message,
-        Location::seen_from(&program.setting.source_folder, file, line),
+    let place = Location::seen_from(&program.setting.source_folder, file, line);
+    Some((
+        test_process::panic(message, place.as_ref()),
+        place.filter(|it| !it.is_in_tests()),
     ))
 }

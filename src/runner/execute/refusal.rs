@@ -84,7 +84,7 @@ mod tests {
         #[case] actual: &str,
         #[case] start: Option<&str>,
     ) {
-        let cause = super::super::test_process::mismatch("", expected, actual);
+        let cause = super::super::mismatch::mismatch("", expected, actual);
         let failure = Failure::new(cause, None);
         let refusal = refusal_in(&failure, false);
         assert_eq!(

@@ -37,23 +37,60 @@ pub fn list_tests(program: &Program) -> Result<Vec<String>> {
 
 /// Runs those of `all_tests` that belong to `rule`, a path such as `visible::dice::some_rule`.
 pub fn run_rule(program: &Program, all_tests: &[String], rule: &str) -> Result<Vec<CaseVerdict>> {
-    let case_of = |test: &str| match test.strip_prefix(rule)? {
-        "" => Some(String::new()),
-        rest => rest.strip_prefix("::").map(String::from),
-    };
-    let tests = all_tests.iter().map(String::as_str);
-    let tests: Vec<&str> = tests.filter(|test| case_of(test).is_some()).collect();
-    if tests.is_empty() {
-        bail!("the rule {rule} has no test. Give it a case, or remove its `#[cfg]`.");
-    }
-    let mut cases = match program.is_unfolded {
+    let tests = tests_of(all_tests, rule)?;
+    let cases = match program.is_unfolded {
         true => run_together(program, &tests)?,
         false => run_each(program, &tests)?,
     };
-    for (case, test) in cases.iter_mut().zip(tests) {
-        case.name = case_of(test).unwrap_or_default();
+    Ok(named(cases, &tests, rule))
+}
+
+/// The cases of the first few `rules`, and at least of one. They share a process, which is several
+/// times as quick, so this is only for the course's own code, which leaves nothing behind.
+#[cfg(feature = "instructor")]
+pub fn run_some_rules(
+    program: &Program,
+    all_tests: &[String],
+    rules: &[String],
+) -> Result<Vec<Vec<CaseVerdict>>> {
+    /// Tests are named on the command line, and Windows allows 32,767 characters there.
+    const MOST_RULES: usize = 25;
+    if !program.is_unfolded {
+        return Ok(vec![run_rule(program, all_tests, &rules[0])?]);
     }
-    Ok(cases)
+    let tests = rules
+        .iter()
+        .take(MOST_RULES)
+        .map(|rule| tests_of(all_tests, rule));
+    let tests = tests.collect::<Result<Vec<_>>>()?;
+    let (mut cases, mut verdicts) = (run_together(program, &tests.concat())?, Vec::new());
+    for (rule, tests) in rules.iter().zip(&tests) {
+        // An earlier rule has ended the process.
+        if cases[0].outcome == Outcome::NotRun && !verdicts.is_empty() {
+            break;
+        }
+        verdicts.push(named(cases.drain(..tests.len()).collect(), tests, rule));
+    }
+    Ok(verdicts)
+}
+
+fn tests_of<'a>(all_tests: &'a [String], rule: &str) -> Result<Vec<&'a str>> {
+    let is_its_own = |test: &&str| {
+        test.strip_prefix(rule)
+            .is_some_and(|it| it.is_empty() || it.starts_with("::"))
+    };
+    let tests = Vec::from_iter(all_tests.iter().map(String::as_str).filter(is_its_own));
+    if tests.is_empty() {
+        bail!("the rule {rule} has no test. Give it a case, or remove its `#[cfg]`.");
+    }
+    Ok(tests)
+}
+
+fn named(mut cases: Vec<CaseVerdict>, tests: &[&str], rule: &str) -> Vec<CaseVerdict> {
+    for (case, test) in cases.iter_mut().zip(tests) {
+        case.name = test[rule.len()..].trim_start_matches("::").into();
+    }
+    cases
 }
 
 /// Each test has a process of its own. After one that never ends, the rest are not run.

@@ -10,14 +10,14 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::announcement::Announcements;
+use super::mismatch::mismatch;
 use super::output::{Output, without_thread_ids};
 use super::refusal::recognise;
 use crate::course::Location;
 use crate::course::package::EMPTY_FOLDER;
 use crate::runner::compile::Program;
-use crate::runner::{Cause, Check, Failure};
+use crate::runner::{Cause, Failure, Trace};
 use crate::sandbox::{Allowance, Event, Process};
-use crate::source::syntax;
 use crate::{files, text};
 
 /// A line this long is counted as output even before it ends, as no report is that long.
@@ -47,8 +47,6 @@ pub struct TestProcess {
     unfinished_line: Vec<u8>,
     output: Output,
     announcements: Announcements,
-    /// Those of this task, if they were asked for.
-    checks: Vec<Check>,
     max_output_bytes: usize,
     source_folder: String,
     /// With its last separator.
@@ -68,17 +66,6 @@ impl TestProcess {
         time: Duration,
         tasks: u32,
     ) -> Result<TestProcess> {
-        TestProcess::start_with(program, tests, time, tasks, false)
-    }
-
-    /// Like [`Self::start`], and with `wants_checks` the tests report the checks that pass too.
-    pub fn start_with(
-        program: &Program,
-        tests: &[&str],
-        time: Duration,
-        tasks: u32,
-        wants_checks: bool,
-    ) -> Result<TestProcess> {
         let flags = [
             "--exact",
             "--include-ignored",
@@ -89,8 +76,7 @@ impl TestProcess {
         let mut process = start_program(program, &[&flags, tests].concat(), time, tasks)?;
         let random = || RandomState::new().hash_one(());
         let secret = format!("{:016x}{:016x}", random(), random());
-        let request = if wants_checks { " checks" } else { "" };
-        process.send(format!("{secret}{request}\n"))?;
+        process.send(format!("{secret}\n"))?;
         Ok(TestProcess {
             process,
             secret,
@@ -98,7 +84,6 @@ impl TestProcess {
             unfinished_line: Vec::new(),
             output: Output::default(),
             announcements: Announcements::default(),
-            checks: Vec::new(),
             max_output_bytes: program.limits.test_output_kb as usize * 1024,
             source_folder: program.setting.source_folder.clone(),
             build_folder: program.scratch().with_file_name("").display().to_string(),
@@ -123,11 +108,6 @@ impl TestProcess {
         self.process.start_task();
         self.output = Output::default();
         self.announcements = Announcements::default();
-        self.checks.clear();
-    }
-
-    pub fn take_checks(&mut self) -> Vec<Check> {
-        take(&mut self.checks)
     }
 
     /// Starts a task by sending `lines` to a driver.
@@ -189,15 +169,11 @@ impl TestProcess {
         self.process.kill();
         self.lines.push_back(take(&mut self.unfinished_line));
         self.output.add(&Vec::from(take(&mut self.lines)).concat());
-        let failure = Failure {
-            cause: cause(&self.output),
-            call: self.announcements.last_call(),
-            place: None,
-            trace: Default::default(),
-            output: self.output.excerpt_before_abort(),
-            refusal: self.process.refusal(),
-        };
-        let failure = recognise(failure, self.process.policy());
+        let failure = self.failure(
+            cause(&self.output),
+            None,
+            self.output.excerpt_before_abort(),
+        );
         Report::Ended { cleanly, failure }
     }
 
@@ -212,13 +188,7 @@ impl TestProcess {
             if let Some((printed, report)) = tabs.find_map(split) {
                 self.output.add(printed.as_bytes());
                 let fields = report.trim_end_matches('\n').split('\t');
-                match &fields.map(unescape).collect::<Vec<_>>()[..] {
-                    [kind, outcome, source, question, expected, actual] if kind == "check" => {
-                        let values = mismatch(question, expected, actual);
-                        self.note_check(source, values, outcome == "pass");
-                    }
-                    fields => return Some(self.report(fields)),
-                }
+                return Some(self.report(&Vec::from_iter(fields.map(unescape))));
             } else if self.output.bytes > self.max_output_bytes {
                 // The call that printed too much stays the last one.
                 self.output.add(&line);
@@ -230,18 +200,11 @@ impl TestProcess {
         None
     }
 
-    fn note_check(&mut self, source: &str, values: Cause, passed: bool) {
-        let call = self.announcements.last_call();
-        if let Some(mut check) = Check::of(call, values, passed) {
-            if check.call.code.is_empty() {
-                check.call.code = text::excerpt(source, 10);
-            }
-            self.checks.push(check);
-        }
-    }
-
     fn report(&mut self, fields: &[String]) -> Report {
         let fields: Vec<&str> = fields.iter().map(String::as_str).collect();
+        let at = |file, line: &str| {
+            Location::seen_from(&self.source_folder, file, line.parse().unwrap_or(1))
+        };
         let (cause, place) = match fields[..] {
             ["begin", module, name] => {
                 let without_crate = module.split_once("::").map_or("", |(_, rest)| rest);
@@ -251,28 +214,38 @@ impl TestProcess {
             ["reply", ref rest @ ..] => {
                 return Report::Reply(rest.iter().map(|it| it.to_string()).collect());
             }
-            ["fail", "mismatch", question, expected, actual] => {
-                (mismatch(question, expected, actual), None)
-            }
+            ["fail", "mismatch", question, expected, actual, file, line] => (
+                mismatch(question, expected, actual),
+                at(file, line).filter(Location::is_in_tests),
+            ),
             ["fail", "panic", message, file, line] => {
-                let place =
-                    Location::seen_from(&self.source_folder, file, line.parse().unwrap_or(1));
+                let place = at(file, line);
                 // A test that starts a program may quote its path, which is no business of a student's.
                 let message = message.replace(&self.build_folder, "");
                 self.last_panic = Some((message.clone(), place.clone()));
-                panic(&message, place)
+                (panic(&message, place.as_ref()), place)
             }
-            _ => panic("a panic without a message", None),
+            _ => (panic("a panic without a message", None), None),
+        };
+        Report::Failed(self.failure(cause, place, self.printed()))
+    }
+
+    /// `place` is where it was raised, in the code or in the tests.
+    fn failure(&self, cause: Cause, mut place: Option<Location>, output: String) -> Failure {
+        let trace = Trace {
+            failed_check: place.take_if(|it| it.is_in_tests()),
+            announced: self.announcements.calls(),
+            ..Trace::default()
         };
         let failure = Failure {
             cause,
             call: self.announcements.last_call(),
             place,
-            trace: Default::default(),
-            output: self.printed(),
+            trace: Box::new(trace),
+            output,
             refusal: self.process.refusal(),
         };
-        Report::Failed(recognise(failure, self.process.policy()))
+        recognise(failure, self.process.policy())
     }
 }
 
@@ -358,36 +331,12 @@ fn unescape(field: &str) -> String {
     parts.collect::<Vec<_>>().join("\\")
 }
 
-pub fn mismatch(question: &str, expected: &str, actual: &str) -> Cause {
-    // Texts of several lines, such as boards, are easier to read without quotes and escapes.
-    let has_lines = expected.contains("\\n") || actual.contains("\\n");
-    let texts = syntax::string_value(expected).zip(syntax::string_value(actual));
-    let texts = texts.filter(|_| has_lines);
-    let (expected, actual) = texts.unwrap_or_else(|| (expected.into(), actual.into()));
-    Cause::Mismatch {
-        question: text::excerpt(&without_thread_ids(question), 40),
-        expected: readable(&expected),
-        actual: readable(&without_thread_ids(&actual)),
-    }
-}
-
-/// Shortens a value to what a person would read. A single line may be long, as it may be a whole list.
-fn readable(value: &str) -> String {
-    match value.char_indices().nth(1000) {
-        _ if value.contains('\n') => text::excerpt(value, 60),
-        Some((cut, _)) => format!("{}…", &value[..cut]),
-        None => value.to_string(),
-    }
-}
-
-pub fn panic(message: &str, place: Option<Location>) -> (Cause, Option<Location>) {
+pub fn panic(message: &str, place: Option<&Location>) -> Cause {
     let message = text::excerpt(&without_thread_ids(message), 40);
-    if place.as_ref().is_some_and(Location::is_in_tests) {
-        return (Cause::Assertion { message }, None);
-    }
     match super::assertion::task_in(&message) {
-        Some(task) => (Cause::NotWritten { task: task.into() }, place),
-        None => (Cause::Panic { message }, place),
+        _ if place.is_some_and(Location::is_in_tests) => Cause::Assertion { message },
+        Some(task) => Cause::NotWritten { task: task.into() },
+        None => Cause::Panic { message },
     }
 }
 
@@ -399,18 +348,5 @@ mod tests {
     #[test]
     fn an_escaped_backslash_does_not_start_an_escape() {
         assert_eq!(unescape(r"a\nb\\nc\\\td"), "a\nb\\nc\\\td");
-    }
-
-    #[test]
-    fn only_texts_of_several_lines_lose_their_quotes() {
-        let values = |expected, actual| match mismatch("", expected, actual) {
-            Cause::Mismatch {
-                expected, actual, ..
-            } => [expected, actual],
-            other => panic!("{other:?}"),
-        };
-        assert_eq!(values(r#""R\n""#, r#""R""#), ["R\n", "R"]);
-        assert_eq!(values(r#""R ""#, r#""R""#), [r#""R ""#, r#""R""#]);
-        assert_eq!(values(r#"["R\n"]"#, "[]"), [r#"["R\n"]"#, "[]"]);
     }
 }

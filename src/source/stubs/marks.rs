@@ -2,23 +2,23 @@
 
 use super::{Defaults, Fate, Stays};
 use crate::source::comments::{self, Comment};
-use crate::source::structure::{Item, Structure};
+use crate::source::outline::{Item, Outline};
 
 const MARK: &str = "// stub:";
 
 /// The comments of a file, and what those among them that are marks say.
 pub struct Marks<'a> {
-    structure: &'a Structure<'a>,
+    outline: &'a Outline<'a>,
     pub comments: Vec<Comment<'a>>,
     /// Whether the file's `mod` line is marked as given.
     pub is_all_given: bool,
 }
 
 impl<'a> Marks<'a> {
-    pub fn of(structure: &'a Structure<'a>) -> Marks<'a> {
-        let comments = comments::of(structure);
+    pub fn of(outline: &'a Outline<'a>) -> Marks<'a> {
+        let comments = comments::of(outline);
         Marks {
-            structure,
+            outline,
             comments,
             is_all_given: false,
         }
@@ -31,7 +31,7 @@ impl<'a> Marks<'a> {
         } else if self.is_marked_given(item) {
             (Stays::Always, !has_body)
         } else {
-            let fate = (defaults.fate)(self.structure, item, has_body);
+            let fate = (defaults.fate)(self.outline, item, has_body);
             (fate.stays, fate.is_given && !has_body)
         };
         Fate { stays, is_given }
@@ -39,7 +39,7 @@ impl<'a> Marks<'a> {
 
     /// Whether it, or an item around it, has the mark `given`.
     pub fn is_marked_given(&self, item: &Item) -> bool {
-        let mut items = self.structure.around(item).chain([item]);
+        let mut items = self.outline.around(item).chain([item]);
         self.is_all_given || items.any(|item| self.of_item(item).any(is_given))
     }
 
@@ -67,16 +67,14 @@ impl<'a> Marks<'a> {
             .before(first, first)
             .iter()
             .find(|it| it.is_outer_doc());
-        doc.map_or(self.structure.bytes(first, first).start, |it| {
-            it.bytes.start
-        })
+        doc.map_or(self.outline.bytes(first, first).start, |it| it.bytes.start)
     }
 
     /// The comment that has the line above the byte `at` to itself.
     pub fn comment_above(&self, at: usize) -> Option<&Comment<'a>> {
         let earlier = self.comments.partition_point(|it| it.bytes.end <= at);
         let comment = &self.comments[earlier.checked_sub(1)?];
-        let between = &self.structure.source[comment.bytes.end..at];
+        let between = &self.outline.source[comment.bytes.end..at];
         let is_next_line = between.trim_matches([' ', '\t']) == "\n";
         (comment.starts_its_line && is_next_line).then_some(comment)
     }
@@ -136,13 +134,13 @@ pub fn without_marks(reference: &str) -> String {
 /// The line of each comment that is probably meant as a mark and would not work, with what to do.
 #[cfg(feature = "instructor")]
 pub fn slips(source: &str) -> Vec<(usize, &'static str)> {
-    let structure = Structure::of(source);
-    let marks = Marks::of(&structure);
+    let outline = Outline::of(source);
+    let marks = Marks::of(&outline);
     let owner = |mark: &Comment| {
         let has_it = |item: &&Item| marks.of_item(item).any(|it| it.bytes == mark.bytes);
         let next_line = source[mark.bytes.end..].lines().nth(1).unwrap_or("").trim();
         let is_apart = next_line.is_empty() || next_line.starts_with("//!");
-        let item = structure.items.iter().rfind(has_it);
+        let item = outline.items.iter().rfind(has_it);
         item.filter(|it| !is_apart || mark.next_token > it.head)
     };
     let advice = |comment: &Comment| match text_of(comment) {

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
-use super::structure::{Item, Structure};
+use super::outline::{Item, Outline};
 use super::{module_files, tokens};
 use crate::files::Tree;
 pub use marks::without_marks;
@@ -25,7 +25,7 @@ use selection::Selection;
 #[derive(Clone, Copy)]
 pub struct Defaults {
     /// The last argument says whether the item is a function with `// stub:` lines for its body.
-    pub fate: fn(&Structure, &Item, bool) -> Fate,
+    pub fate: fn(&Outline, &Item, bool) -> Fate,
     /// Whether comments stay even if they may be code.
     pub keeps_comments: bool,
     /// Whether a macro that writes items keeps the values of its constants.
@@ -55,12 +55,12 @@ pub enum Stays {
 
 /// For a crate of its own. The tests in it are rules.
 pub const IN_A_CRATE: Defaults = Defaults {
-    fate: |structure, item, has_marks| {
-        let is_call = item.keyword == "!" && !structure.is_in_tests(item);
+    fate: |outline, item, has_marks| {
+        let is_call = item.keyword == "!" && !outline.is_in_tests(item);
         // What a build script writes is no answer, as students get the script.
         let is_harmless = || {
             let mut tokens = item.tokens.clone();
-            tokens.any(|at| structure.text(at) == "\"OUT_DIR\"")
+            tokens.any(|at| outline.text(at) == "\"OUT_DIR\"")
         };
         let stays = match has_marks {
             true => Stays::Always,
@@ -80,9 +80,9 @@ pub const IN_A_CRATE: Defaults = Defaults {
 
 /// For one module of a library, whose other modules may use what is `pub(crate)`.
 pub const IN_A_MODULE: Defaults = Defaults {
-    fate: |structure, item, has_marks| {
-        let mut fate = (IN_A_CRATE.fate)(structure, item, has_marks);
-        let mut modules = structure.around(item).filter(|it| it.keyword == "mod");
+    fate: |outline, item, has_marks| {
+        let mut fate = (IN_A_CRATE.fate)(outline, item, has_marks);
+        let mut modules = outline.around(item).filter(|it| it.keyword == "mod");
         if item.is_for_tests {
             fate.stays = Stays::Never;
         } else if !item.is_private && !item.is_public && modules.all(|it| !it.is_private) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::marks::Marks;
 use super::{Defaults, Fate, Stays};
 use crate::source::module_files::ModuleFile;
-use crate::source::structure::{Item, Structure};
+use crate::source::outline::{Item, Outline};
 use crate::source::tokens::{self, Kind};
 use crate::text;
 
@@ -26,7 +26,7 @@ pub struct Selection<'a> {
 
 pub struct File<'a> {
     pub path: &'a str,
-    pub structure: &'a Structure<'a>,
+    pub outline: &'a Outline<'a>,
     pub marks: Marks<'a>,
     /// For each item.
     pub fates: Vec<Fate>,
@@ -39,7 +39,7 @@ pub struct File<'a> {
 impl File<'_> {
     /// Whether an item stays as it is, apart from any items inside it.
     pub fn is_given(&self, index: usize) -> bool {
-        let is_test = || self.structure.is_in_tests(&self.structure.items[index]);
+        let is_test = || self.outline.is_in_tests(&self.outline.items[index]);
         self.is_whole || self.fates[index].is_given || is_test()
     }
 }
@@ -54,19 +54,19 @@ impl<'a> Selection<'a> {
     ) -> Selection<'a> {
         let mut files: Vec<File> = Vec::new();
         for module in modules {
-            let (structure, mut marks) = (&module.structure, Marks::of(&module.structure));
+            let (outline, mut marks) = (&module.outline, Marks::of(&module.outline));
             marks.is_all_given = module.declared_by.is_some_and(|(file, item)| {
                 files[file]
                     .marks
-                    .is_marked_given(&files[file].structure.items[item])
+                    .is_marked_given(&files[file].outline.items[item])
             });
-            let fates = structure.items.iter().map(|it| marks.fate(it, defaults));
+            let fates = outline.items.iter().map(|it| marks.fate(it, defaults));
             files.push(File {
                 path: module.path,
-                structure,
+                outline,
                 fates: fates.collect(),
                 marks,
-                kept: vec![false; structure.items.len()],
+                kept: vec![false; outline.items.len()],
                 declared_by: module.declared_by,
                 is_whole: are_given(module.path) || module.is_for_tests,
             });
@@ -97,51 +97,50 @@ impl<'a> Selection<'a> {
     }
 
     pub fn has_std(&self) -> bool {
-        !self.files[0].structure.source.contains("no_std")
+        !self.files[0].outline.source.contains("no_std")
     }
 
     /// The tokens of an item that students must not see: a body, a value, or those in a macro.
     pub fn answers_in(&self, file: &File, index: usize) -> Vec<Range<usize>> {
-        let (structure, item) = (file.structure, &file.structure.items[index]);
+        let (outline, item) = (file.outline, &file.outline.items[index]);
         match item.keyword.as_str() {
             _ if file.is_given(index) => Vec::new(),
             "fn" => Vec::from_iter(item.brace.map(|brace| brace..item.tokens.end)),
             "const" | "static" => {
-                let value = value_in(structure, item.head..item.tokens.end);
-                Vec::from_iter(value.filter(|it| !self.is_part_of_a_type(structure, item, it)))
+                let value = value_in(outline, item.head..item.tokens.end);
+                Vec::from_iter(value.filter(|it| !self.is_part_of_a_type(outline, item, it)))
             }
-            "macro_rules" => self.answers_in_macro(structure, item),
+            "macro_rules" => self.answers_in_macro(outline, item),
             _ => Vec::new(),
         }
     }
 
     /// Whether a constant is a plain number or sum that a type has in it, as the length of an array.
-    fn is_part_of_a_type(&self, structure: &Structure, item: &Item, value: &Range<usize>) -> bool {
-        let is_simple = |at: usize| !["(", "[", "{"].contains(&structure.text(at));
+    fn is_part_of_a_type(&self, outline: &Outline, item: &Item, value: &Range<usize>) -> bool {
+        let is_simple = |at: usize| !["(", "[", "{"].contains(&outline.text(at));
         item.keyword == "const"
             && self.in_types.contains(item.name.as_str())
-            && structure.text(value.start - 2) == "usize"
+            && outline.text(value.start - 2) == "usize"
             && value.clone().all(is_simple)
     }
 
     /// A macro that writes the crate's items keeps them, without their answers. Any other loses each arm.
-    fn answers_in_macro(&self, structure: &Structure, definition: &Item) -> Vec<Range<usize>> {
+    fn answers_in_macro(&self, outline: &Outline, definition: &Item) -> Vec<Range<usize>> {
         let (start, end) = (definition.head + 4, definition.tokens.end);
-        let group = |at: usize| at..structure.closer_of(at) + 1;
+        let group = |at: usize| at..outline.closer_of(at) + 1;
         if !self.makes_items(definition) {
-            let is_arm =
-                |&at: &usize| [structure.text(at - 2), structure.text(at - 1)] == ["=", ">"];
-            let arms = structure.outermost(start..end).filter(is_arm);
+            let is_arm = |&at: &usize| [outline.text(at - 2), outline.text(at - 1)] == ["=", ">"];
+            let arms = outline.outermost(start..end).filter(is_arm);
             return arms.map(group).collect();
         }
-        let answer = |at: usize| match (structure.text(at), structure.text(at + 1)) {
+        let answer = |at: usize| match (outline.text(at), outline.text(at + 1)) {
             ("fn", _) => {
-                let is_end = |&at: &usize| ["{", ";", "}"].contains(&structure.text(at));
-                let last = structure.outermost(at..end).find(is_end);
-                last.filter(|&it| structure.text(it) == "{").map(group)
+                let is_end = |&at: &usize| ["{", ";", "}"].contains(&outline.text(at));
+                let last = outline.outermost(at..end).find(is_end);
+                last.filter(|&it| outline.text(it) == "{").map(group)
             }
-            ("const" | "static", next) if next != "fn" && structure.text(at - 1) != "'" => {
-                value_in(structure, at..end).filter(|_| !self.defaults.keeps_values_in_macros)
+            ("const" | "static", next) if next != "fn" && outline.text(at - 1) != "'" => {
+                value_in(outline, at..end).filter(|_| !self.defaults.keeps_values_in_macros)
             }
             _ => None,
         };
@@ -150,10 +149,10 @@ impl<'a> Selection<'a> {
 
     fn makes_items(&self, definition: &Item) -> bool {
         self.files.iter().any(|file| {
-            let mut items = file.structure.items.iter().zip(&file.kept);
+            let mut items = file.outline.items.iter().zip(&file.kept);
             items.any(|(it, &is_kept)| {
                 let is_call = it.keyword == "!" && it.name == definition.name;
-                is_kept && is_call && !file.structure.is_in_tests(it)
+                is_kept && is_call && !file.outline.is_in_tests(it)
             })
         })
     }
@@ -181,7 +180,7 @@ impl<'a> Selection<'a> {
 
     /// Notes the words of an item that students will see, without those of the items inside it.
     fn note_words(&mut self, id: ItemId) {
-        let ((structure, item), file) = (self.item(id), &self.files[id.0]);
+        let ((outline, item), file) = (self.item(id), &self.files[id.0]);
         let shown = match item.keyword.as_str() {
             "mod" => 0..0,
             "macro_rules" if !file.is_given(id.1) && !self.makes_items(item) => 0..0,
@@ -193,7 +192,7 @@ impl<'a> Selection<'a> {
         let answers = self.answers_in(file, id.1);
         let is_type = !file.is_given(id.1) && item.keyword != "use";
         for at in shown.filter(|at| !answers.iter().any(|it| it.contains(at))) {
-            for word in structure.words(at..at + 1) {
+            for word in outline.words(at..at + 1) {
                 if is_type {
                     self.in_types.insert(word);
                 } else if !self.in_code.contains(word) {
@@ -212,9 +211,9 @@ impl<'a> Selection<'a> {
         id.is_none_or(|(file, item)| self.files[file].kept[item])
     }
 
-    fn item(&self, (file, item): ItemId) -> (&'a Structure<'a>, &'a Item) {
-        let structure = self.files[file].structure;
-        (structure, &structure.items[item])
+    fn item(&self, (file, item): ItemId) -> (&'a Outline<'a>, &'a Item) {
+        let outline = self.files[file].outline;
+        (outline, &outline.items[item])
     }
 
     /// The items around one, from the inside out.
@@ -227,13 +226,13 @@ impl<'a> Selection<'a> {
     }
 
     fn is_needed(&self, id: ItemId) -> bool {
-        let ((structure, item), parent) = (self.item(id), self.around(id).next());
+        let ((outline, item), parent) = (self.item(id), self.around(id).next());
         let stays = |(file, item): ItemId| self.files[file].fates[item].stays;
         let is_named = match stays(id) {
             Stays::IfCalled => self.in_code.contains(&item.name),
             _ => self.is_named(&item.name),
         };
-        let has = |item: &Item, word| structure.words(item.header()).any(|it| it == word);
+        let has = |item: &Item, word| outline.words(item.header()).any(|it| it == word);
         if self
             .around(id)
             .chain([id])
@@ -241,7 +240,7 @@ impl<'a> Selection<'a> {
         {
             return self.files[id.0].is_whole;
         }
-        if stays(id) == Stays::Always || self.files[id.0].is_whole || structure.is_in_tests(item) {
+        if stays(id) == Stays::Always || self.files[id.0].is_whole || outline.is_in_tests(item) {
             return true;
         }
         let is_in_kept = self.is_kept(parent);
@@ -254,7 +253,7 @@ impl<'a> Selection<'a> {
         }
         let is_offered = is_public && self.is_reachable(id);
         match item.keyword.as_str() {
-            "impl" => !structure
+            "impl" => !outline
                 .words(item.header())
                 .any(|word| self.is_lost_type(id.0, word)),
             "!" | "crate" | ";" => is_in_kept,
@@ -268,7 +267,7 @@ impl<'a> Selection<'a> {
     /// Whether `name` is that of a type which is not kept. One of `file` hides those of other files.
     fn is_lost_type(&self, file: usize, name: &str) -> bool {
         let is_lost_in = |file: &File| {
-            let mut items = file.structure.items.iter().zip(&file.kept);
+            let mut items = file.outline.items.iter().zip(&file.kept);
             let found = items.find(|(it, _)| it.name == name && TYPES.contains(&&*it.keyword));
             found.map(|(_, kept)| !kept)
         };
@@ -278,13 +277,13 @@ impl<'a> Selection<'a> {
 
     /// Whether the modules around an item are public, up to the root or to one that is exported.
     fn is_reachable(&self, id: ItemId) -> bool {
-        let is_exported = |&(structure, module): &(&Structure, &Item)| {
+        let is_exported = |&(outline, module): &(&Outline, &Item)| {
             let is_named = self.is_named(&module.name);
-            let imports = structure.items.iter().filter(|it| it.keyword == "use");
+            let imports = outline.items.iter().filter(|it| it.keyword == "use");
             let mut tokens = imports.flat_map(|it| it.tokens.clone());
             let is_glob = |at: usize| {
-                let mut names = at + 3..=structure.closer_of(at + 3);
-                structure.text(at) == module.name && names.any(|at| structure.text(at) == "*")
+                let mut names = at + 3..=outline.closer_of(at + 3);
+                outline.text(at) == module.name && names.any(|at| outline.text(at) == "*")
             };
             is_named && (module.is_public || tokens.any(is_glob))
         };
@@ -293,32 +292,32 @@ impl<'a> Selection<'a> {
     }
 
     fn is_used(&self, file: &File, import: &Item) -> bool {
-        let structure = file.structure;
-        let mut items = structure.items.iter().enumerate();
+        let outline = file.outline;
+        let mut items = outline.items.iter().enumerate();
         let has_given_body = items.any(|(at, it)| it.keyword == "fn" && file.fates[at].is_given);
         // Code needs a trait for its methods, without naming it.
-        let may_be_a_trait = |word| text::after_word(structure.source, word).count() == 1;
-        let is_wanted = |index: usize| match structure.text(index) {
+        let may_be_a_trait = |word| text::after_word(outline.source, word).count() == 1;
+        let is_wanted = |index: usize| match outline.text(index) {
             "*" | "self" => true,
-            _ if structure.tokens[index].kind != Kind::Word => false,
-            _ if structure.text(index + 1) == ":" => false,
+            _ if outline.tokens[index].kind != Kind::Word => false,
+            _ if outline.text(index + 1) == ":" => false,
             word => self.is_named(word) || (has_given_body && may_be_a_trait(word)),
         };
-        let mut kept = structure.items.iter().zip(&file.kept);
+        let mut kept = outline.items.iter().zip(&file.kept);
         (import.head + 1..import.tokens.end).any(is_wanted)
             || kept.any(|(it, &is_kept)| is_kept && it.is_for_tests)
     }
 }
 
 /// The tokens after the `=` of the constant that `tokens` start with, without its `;`.
-fn value_in(structure: &Structure, tokens: Range<usize>) -> Option<Range<usize>> {
+fn value_in(outline: &Outline, tokens: Range<usize>) -> Option<Range<usize>> {
     let (mut depth, mut start) = (0, None);
-    for at in structure.outermost(tokens) {
-        match structure.text(at) {
+    for at in outline.outermost(tokens) {
+        match outline.text(at) {
             ";" => return Some(start?..at).filter(|it| !it.is_empty()),
             _ if start.is_some() => {}
             "<" => depth += 1,
-            ">" if structure.text(at - 1) != "-" => depth -= 1,
+            ">" if outline.text(at - 1) != "-" => depth -= 1,
             "=" if depth == 0 => start = Some(at + 1),
             _ => {}
         }

@@ -6,19 +6,19 @@ use super::marks::{self, Marks};
 use super::selection::{File, Selection};
 use super::{Defaults, Remark, Stub, placeholders};
 use crate::source::comments::{self, Comment, indent_before};
-use crate::source::structure::{self, Edit, Item, Structure};
+use crate::source::outline::{self, Edit, Item, Outline};
 use crate::source::tokens;
 use crate::text;
 
 pub fn stub(selection: &Selection, file: &File) -> Stub {
-    let (structure, marks, defaults) = (file.structure, &file.marks, selection.defaults);
-    let source = structure.source;
+    let (outline, marks, defaults) = (file.outline, &file.marks, selection.defaults);
+    let source = outline.source;
     let (mut edits, mut remarks, mut settled) = (Vec::new(), Vec::new(), Vec::new());
     let mut given_code = marks.code();
-    for (index, item) in structure.items.iter().enumerate() {
-        let mut remark = |what| remarks.push((what, structure.tokens[item.head].line));
+    for (index, item) in outline.items.iter().enumerate() {
+        let mut remark = |what| remarks.push((what, outline.tokens[item.head].line));
         if !file.kept[index] {
-            edits.push((removal(structure, marks, item, defaults), String::new()));
+            edits.push((removal(outline, marks, item, defaults), String::new()));
             let is_in_kept = item.parent.is_none_or(|it| file.kept[it]);
             if item.keyword == "!" && is_in_kept && !marks.is_replaced(item) {
                 remark(Remark::MacroCallLeftOut);
@@ -27,11 +27,11 @@ pub fn stub(selection: &Selection, file: &File) -> Stub {
             }
             continue;
         }
-        let bytes = structure.bytes(item.tokens.start, item.tokens.end - 1);
+        let bytes = outline.bytes(item.tokens.start, item.tokens.end - 1);
         let is_marked = file.is_given(index) && marks.is_marked_given(item);
         let has_code = item.brace.is_some() && item.keyword == "fn";
         if has_code || ["const", "static", "!", "macro_rules"].contains(&&*item.keyword) {
-            let is_test = structure.is_in_tests(item);
+            let is_test = outline.is_in_tests(item);
             // A test is no place for the answer, so it is not given unless it is marked.
             if is_marked || (file.is_given(index) && !is_test) {
                 given_code += &source[bytes.clone()];
@@ -47,11 +47,11 @@ pub fn stub(selection: &Selection, file: &File) -> Stub {
                 "macro_rules" => "{ todo!() }".into(),
                 _ => {
                     remark(Remark::ValueLeftOut);
-                    let colon = (item.head..answer.start).find(|&at| structure.text(at) == ":");
-                    placeholders::value(structure, colon.unwrap_or(item.head) + 1..answer.start - 1)
+                    let colon = (item.head..answer.start).find(|&at| outline.text(at) == ":");
+                    placeholders::value(outline, colon.unwrap_or(item.head) + 1..answer.start - 1)
                 }
             };
-            edits.push((structure.bytes(answer.start, answer.end - 1), text));
+            edits.push((outline.bytes(answer.start, answer.end - 1), text));
         }
     }
     // A comment in code that is replaced goes with it, and one in code that is marked as given stays.
@@ -68,10 +68,10 @@ pub fn stub(selection: &Selection, file: &File) -> Stub {
         }
     }
     edits.extend(marks.comments.iter().filter_map(|it| unmarked(source, it)));
-    let text = structure::apply(source, edits);
+    let text = outline::apply(source, edits);
     let text = match defaults.is_compact {
         true => format!("{}\n", text.trim()),
-        false => tidied(&text, structure),
+        false => tidied(&text, outline),
     };
     Stub {
         text,
@@ -81,9 +81,9 @@ pub fn stub(selection: &Selection, file: &File) -> Stub {
 }
 
 /// The bytes of an item, with the comments that belong to it.
-fn removal(structure: &Structure, marks: &Marks, item: &Item, defaults: &Defaults) -> Range<usize> {
-    let source = structure.source;
-    let Range { start, mut end } = structure.bytes_of(item);
+fn removal(outline: &Outline, marks: &Marks, item: &Item, defaults: &Defaults) -> Range<usize> {
+    let source = outline.source;
+    let Range { start, mut end } = outline.bytes_of(item);
     let rest = source[end..].lines().next().unwrap_or("");
     if rest.trim_start().starts_with("//") {
         end += rest.len();
@@ -103,12 +103,12 @@ fn removal(structure: &Structure, marks: &Marks, item: &Item, defaults: &Default
 }
 
 fn body(selection: &Selection, file: &File, function: &Item) -> String {
-    let structure = file.structure;
-    let (source, last) = (structure.source, function.tokens.end - 1);
-    let column = " ".repeat(structure.tokens[function.tokens.start].column);
+    let outline = file.outline;
+    let (source, last) = (outline.source, function.tokens.end - 1);
+    let column = " ".repeat(outline.tokens[function.tokens.start].column);
     let marks = Vec::from_iter(file.marks.in_body(function));
     if marks.is_empty() {
-        let lines = placeholders::body(structure, function, selection.has_std());
+        let lines = placeholders::body(outline, function, selection.has_std());
         let lines = lines.iter().map(|line| format!("{column}    {line}\n"));
         return format!("{{\n{}{column}}}", String::from_iter(lines));
     }
@@ -119,7 +119,7 @@ fn body(selection: &Selection, file: &File, function: &Item) -> String {
             indent_before(source, mark.bytes.start)?
         ))
     };
-    let indent = indent_before(source, structure.bytes(last, last).start).unwrap_or(&column);
+    let indent = indent_before(source, outline.bytes(last, last).start).unwrap_or(&column);
     format!(
         "{{\n{}{indent}}}",
         String::from_iter(marks.into_iter().filter_map(line))
@@ -165,7 +165,7 @@ fn with_its_lines(source: &str, Range { start, end }: Range<usize>) -> Range<usi
 }
 
 /// `stub` without the blank lines that removals have left and rustfmt would not. Those in a string stay.
-fn tidied(stub: &str, reference: &Structure) -> String {
+fn tidied(stub: &str, reference: &Outline) -> String {
     let has_long_strings = reference.tokens.iter().any(|it| it.text.contains('\n'));
     let tokens = has_long_strings.then(|| tokens::tokenize(stub)).flatten();
     let lines_of = |token: &tokens::Token| token.line..token.line + token.text.lines().count();

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use crate::course::handout::record::{self, Record};
 use crate::course::handout::{Handout, PublicManifest};
 use crate::course::{EXERCISES, MANIFEST, STUBS, TestFile, Tree, warm_ups};
+use crate::explain::diagnosis::{self, Signatures};
 use crate::files;
-use crate::runner::diagnosis::{self, Signatures};
 use crate::source::modules;
 
 /// The record that the student's copy will have, and the files to write. A handout of one

@@ -8,9 +8,10 @@ use ratatui::widgets::Paragraph;
 
 use super::keys;
 use super::view::{Activity, Mode, View};
+use crate::explain::Room;
 use crate::student::{Progress, messages};
 use crate::text;
-use crate::ui::{Lines, Room, Tone, terminal};
+use crate::ui::{Lines, Tone, terminal};
 
 pub const MIN_SIZE: Size = Size::new(60, 8);
 /// A pane with fewer rows has no blank lines, and no row for the status.
@@ -77,10 +78,7 @@ fn key_line(mut labels: Vec<keys::Label>, width: usize) -> Line<'static> {
 }
 
 fn page_rows(view: &mut View, width: usize, is_short: bool) -> Vec<Line<'static>> {
-    let (page, last_hint) = view.page(Room {
-        rows: view.page_height,
-        columns: width,
-    });
+    let (page, last_hint) = view.page(Room::Screen(width));
     let (mut page, mut last_hint) = (page.wrapped(width), last_hint.wrapped(width));
     let overflows = page.0.len() + last_hint.0.len() > view.page_height;
     if is_short || (overflows && matches!(view.mode, Mode::Verdict)) {

@@ -126,18 +126,27 @@ fn ide_launchers() -> Vec<String> {
     // The forks all call themselves `vscode`, but these name the running application or its folder.
     let helper = variable("VSCODE_GIT_ASKPASS_MAIN");
     let signs = (helper.clone() + &variable("__CFBundleIdentifier")).to_lowercase();
-    let signs = signs.replace(" - ", "-");
+    // A remote window of VS Code itself runs from `.vscode-server`, which is no `code-server`.
+    let signs = signs.replace(" - ", "-").replace("vscode-server", "code");
     let is_running = |name: &&str| signs.contains(name);
     let mut names: Vec<&str> = Vec::new();
     if variable("TERM_PROGRAM") == "vscode" {
         names.extend(VS_CODE_FORKS.into_iter().filter(is_running));
         names.push("code");
-        let mut launchers: Vec<String> = names.iter().map(|it| it.to_string()).collect();
-        // On macOS the launcher is inside the application, and by default not on the PATH.
-        if let Some((application, _)) = helper.rsplit_once("/extensions/") {
-            launchers.insert(0, format!("{application}/bin/{}", names[0]));
-        }
-        return launchers;
+        // The launcher is inside the application, and may not be on the PATH. Over WSL or SSH, and in
+        // a container, the one in `remote-cli` reaches the window. One in `bin` would start a server.
+        let inside = helper.rsplit_once("/extensions/").map(|(application, _)| {
+            let remote = format!("{application}/bin/remote-cli");
+            if Path::new(&remote).is_dir() {
+                remote
+            } else {
+                format!("{application}/bin")
+            }
+        });
+        let own = inside
+            .iter()
+            .flat_map(|folder| names.iter().map(move |name| format!("{folder}/{name}")));
+        return own.chain(names.iter().map(|it| it.to_string())).collect();
     }
     if variable("TERMINAL_EMULATOR").starts_with("JetBrains") {
         names.extend(JETBRAINS.into_iter().filter(is_running));

@@ -15,8 +15,8 @@ use super::requests::SavedFiles;
 use crate::course::{
     Course, CourseFiles, EXERCISES, MANIFEST, SOLUTIONS, STUBS, TEST_ROOT, Tree, Work, package,
 };
+use crate::explain::diagnosis;
 use crate::files;
-use crate::runner::diagnosis;
 
 const WORK_POLL_INTERVAL: Duration = Duration::from_millis(150);
 const COURSE_POLL_INTERVAL: Duration = Duration::from_secs(1);

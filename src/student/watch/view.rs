@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use crate::course::{CourseFiles, Exercise, Location};
+use crate::explain::Room;
 use crate::runner::ExerciseVerdict;
 use crate::student::hints::Hints;
 use crate::student::{CheckedExercise, Progress, goal_of, lesson, messages, restore};
 use crate::text;
-use crate::ui::{Lines, Room, Tone, explain_compiler};
+use crate::ui::{Lines, Tone};
 
 /// How the worker, on its own thread, changes the view.
 pub type ViewChange = Box<dyn FnOnce(&mut View) + Send>;
@@ -38,7 +39,7 @@ pub struct View {
     checked: Option<CheckedExercise>,
     pub own_tests: Option<ExerciseVerdict>,
     pub warnings: Vec<String>,
-    pub clippy_tips: Vec<String>,
+    pub clippy_tips: Vec<Lines>,
 }
 
 #[derive(Default)]
@@ -194,10 +195,7 @@ impl View {
             return (lesson.clone(), Lines::default());
         }
         let mut lines = self.about_the_folder();
-        let rows = room
-            .rows
-            .saturating_sub(lines.clone().wrapped(room.columns).0.len());
-        lines.append(self.verdict_page(Room { rows, ..room }));
+        lines.append(self.verdict_page(room));
         let hints = self.hints().zip(self.hints_shown);
         let mut hints = hints.map_or(Vec::new(), |(hints, count)| hints.paragraphs(count));
         let last = hints.pop().unwrap_or_default();
@@ -255,7 +253,7 @@ impl View {
             lines.gap().advice(heading);
         }
         for tip in &self.clippy_tips {
-            lines.gap().append(explain_compiler::style_tip(tip));
+            lines.gap().append(tip.clone());
         }
         lines
     }

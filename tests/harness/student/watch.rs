@@ -119,7 +119,7 @@ fn any_exercise_can_be_opened_from_the_list() {
     let mut terminal = Terminal::open(&course, &[]);
     terminal.wait_for(&["✗ coin", WAITING]);
     terminal.press("l").press(DOWN).press(ENTER);
-    terminal.wait_for(&["✗ purse", "earlier exercise `coin`"]);
+    terminal.wait_for(&["✗ purse", "`coin`, which this builds on"]);
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn the_two_row_collapse_is_shown_on_a_tiny_board_that_replay_reproduces() {
     );
     let feedback = room.read("feedback/sample.txt");
     assert!(
-        feedback.contains(board) && feedback.contains("Two neighbouring empty rows"),
+        feedback.contains(board) && feedback.contains("two neighbouring empty rows"),
         "{feedback}"
     );
 

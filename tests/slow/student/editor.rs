@@ -34,14 +34,20 @@ fn a_terminal_editor_gets_the_line_and_the_keys_and_watch_mode_comes_back_whole(
     terminal.press("q").expect_end(0);
 }
 
-#[test]
-fn the_ide_whose_terminal_this_is_opens_the_line() {
+#[rstest::rstest]
+#[case::a_fork("Cursor/app", "bin/cursor")]
+#[case::over_ssh(".vscode-server/cli/servers/Stable-01/server", "bin/remote-cli/code")]
+#[case::insiders_on_wsl(".vscode-server-insiders/bin/01", "bin/remote-cli/code-insiders")]
+#[case::a_fork_over_ssh(".cursor-server/bin/01", "bin/remote-cli/cursor")]
+#[case::in_a_browser("code-server/lib/vscode", "bin/remote-cli/code-server")]
+fn the_ide_whose_terminal_this_is_opens_the_line(#[case] folder: &str, #[case] launcher: &str) {
     let course = TempCourse::new();
-    let (application, log) = (course.outside.path().join("Cursor/app"), "opened");
+    let (application, log) = (course.outside.path().join(folder), "opened");
     write_script(
-        &application.join("bin/cursor"),
+        &application.join(launcher),
         &format!("echo \"$@\" > {log}; exit 3"),
     );
+    write_script(&application.join("bin/code-server"), "exit 4");
     let helper = application.join("extensions/git/dist/askpass-main.js");
     let variables = [
         ("TERM_PROGRAM", "vscode"),
@@ -49,7 +55,10 @@ fn the_ide_whose_terminal_this_is_opens_the_line() {
     ];
     let mut terminal = Terminal::open_with(&course, &[], &variables);
     terminal.wait_for(&["✗ coin", WAITING]);
-    terminal.press("e").wait_for(&["`cursor` failed", "✗ coin"]);
+    let name = launcher.rsplit('/').next().unwrap();
+    terminal
+        .press("e")
+        .wait_for(&[&format!("`{name}` failed"), "✗ coin"]);
     assert_eq!(course.read(log), format!("--goto {COIN}:14\n"));
 }
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::course::{EXERCISES, Location};
+use crate::explain;
 use crate::grading::model::{Clippy, ExerciseResult, Piece, RuleResult, SourceFile};
 use crate::grading::render::comments::Comments;
 use crate::grading::render::feedback;
 use crate::runner::{CompileFailure, Culprit};
 use crate::text;
-use crate::ui::{Lines, Tone, explain};
+use crate::ui::{Lines, Tone};
 
 /// In the order in which they stand under a line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -149,13 +150,13 @@ fn failure(rule: &RuleResult, line: Option<usize>) -> Note {
     note.details = Lines::new(Tone::Faint, format!("Test: {}", rule.name));
     match &rule.failed_case {
         Some(case) => {
-            let explanation = explain::Explanation {
+            let explanation = explain::failure::Explanation {
                 case: &case.name,
                 failure: &case.failure,
-                diagnoses: case.diagnosis.as_slice(),
+                diagnosis: case.diagnosis.as_deref(),
                 observations: &case.observations,
             };
-            note.details.append(explanation.in_full());
+            note.details.append(explanation.lines(explain::Room::Page));
         }
         None => note.details.plain("No details were kept of this failure."),
     }

@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use minijinja::{Value, context};
 
 use crate::course::Points;
+use crate::explain;
 use crate::grading::model::Class;
 use crate::grading::model::names::one_line;
 use crate::grading::render::feedback;
 use crate::runner::Cause;
-use crate::ui::explain;
 
 const BANDS: usize = 10;
 
@@ -101,7 +101,8 @@ pub fn observations(class: &Class) -> Value {
                 let Some(case) = &rule.failed_case else {
                     continue;
                 };
-                let function = case.failure.function(&rule.sentence).unwrap_or("");
+                let function =
+                    explain::notation::tested_function(&case.failure, &rule.sentence).unwrap_or("");
                 // Hidden rules have no diagnoses, and would repeat one in other words.
                 if rule.hidden && diagnosed.contains(function) {
                     continue;
@@ -113,7 +114,7 @@ pub fn observations(class: &Class) -> Value {
                     case.failure.cause,
                     Cause::Panic { .. } | Cause::StackOverflow
                 );
-                let advice = is_panic.then(|| explain::advice(&case.failure));
+                let advice = is_panic.then(|| explain::failure::advice(&case.failure));
                 let mut sentences = advice.iter().chain(&case.observations);
                 if let Some(sentence) = sentences.find(|it| !it.is_empty())
                     && seen.insert(function)

@@ -16,54 +16,25 @@ mod chance;
 use std::fmt::{Arguments, Debug};
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub use std::assert_ne;
 
 /// Longer values are cut. This is far more than anyone reads in a failure.
 const MAX_FIELD_CHARACTERS: usize = 32 * 1024;
-const MAX_CHECKS: usize = 100;
 
-/// Whether the runner has asked for the checks that pass. It never does in the run that it judges.
-static WANTS_CHECKS: AtomicBool = AtomicBool::new(false);
-/// How many of them the running test has reported.
-static CHECKS: AtomicUsize = AtomicUsize::new(0);
 static SECRET: OnceLock<String> = OnceLock::new();
 static LAST_FAILURE: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 #[macro_export]
 macro_rules! assert_eq {
-    ($actual:expr, $expected:expr $(,)?) => {
-        match (&$actual, &$expected) {
-            (actual, expected) => $crate::check(
-                *actual == *expected,
-                &actual,
-                &expected,
-                ::core::format_args!(""),
-                ::core::stringify!($actual),
-            ),
-        }
-    };
-    ($actual:expr, $expected:expr, $question:literal $(, $name:ident)* $(,)?) => {
-        match (&$actual, &$expected) {
-            (actual, expected) => $crate::check(
-                *actual == *expected,
-                &actual,
-                &expected,
-                ::core::format_args!($question $(, $name)*),
-                "",
-            ),
-        }
-    };
-    // These arguments may move or change something, so they are evaluated only on a failure.
+    ($actual:expr, $expected:expr $(,)?) => { $crate::assert_eq!($actual, $expected, "") };
     ($actual:expr, $expected:expr, $($question:tt)+) => {
         match (&$actual, &$expected) {
             (actual, expected) => {
                 if !(*actual == *expected) {
                     $crate::mismatch(&actual, &expected, ::core::format_args!($($question)+))
                 }
-                $crate::check(true, &actual, &expected, ::core::format_args!(""), "")
             }
         }
     };
@@ -74,39 +45,17 @@ macro_rules! assert_str_eq {
     ($($arguments:tt)+) => { $crate::assert_eq!($($arguments)+) };
 }
 
-/// `source` is the code of the actual value, for an assertion without a message.
-pub fn check(
-    passed: bool,
-    actual: &dyn Debug,
-    expected: &dyn Debug,
-    question: Arguments<'_>,
-    source: &str,
-) {
-    if WANTS_CHECKS.load(Relaxed) && (!passed || CHECKS.fetch_add(1, Relaxed) < MAX_CHECKS) {
-        // A `Debug` or `Display` that is not written yet costs only this report.
-        let _ = panic::catch_unwind(AssertUnwindSafe(|| {
-            let (question, expected) = (question.to_string(), format!("{expected:?}"));
-            let actual = if passed {
-                &expected
-            } else {
-                &format!("{actual:?}")
-            };
-            let outcome = if passed { "pass" } else { "fail" };
-            report(&["check", outcome, source, &question, &expected, actual]);
-        }));
-    }
-    if !passed {
-        mismatch(actual, expected, question);
-    }
-}
-
+#[track_caller]
 pub fn mismatch(actual: &dyn Debug, expected: &dyn Debug, question: Arguments<'_>) -> ! {
     let (actual, expected) = (format!("{actual:?}"), format!("{expected:?}"));
+    let place = panic::Location::caller();
     note_failure(vec![
         "mismatch".into(),
         question.to_string(),
         expected,
         actual,
+        place.file().into(),
+        place.line().to_string(),
     ]);
     // Unlike `panic!`, this does not call the hook, which would note the failure again.
     panic::resume_unwind(Box::new(()))
@@ -146,11 +95,8 @@ pub fn main(tables: &[Table]) {
 pub fn begin(module: &str, name: &str) -> Test {
     SECRET.get_or_init(|| {
         panic::set_hook(Box::new(note_panic));
-        let line = read_line().expect("the runner sends a secret");
-        WANTS_CHECKS.store(line.ends_with(" checks"), Relaxed);
-        line.trim_end_matches(" checks").to_string()
+        read_line().expect("the runner sends a secret")
     });
-    CHECKS.store(0, Relaxed);
     note_failure(Vec::new());
     report(&["begin", module, name]);
     Test(())

@@ -1,0 +1,102 @@
+//! The compiler's errors and warnings, as a beginner sees them.
+
+use crate::course::Location;
+use crate::runner::{CompileFailure, CompilerWarning, Culprit};
+use crate::text;
+use crate::ui::{Lines, Tone};
+
+const SHOWN_WARNINGS: usize = 3;
+
+/// Why `exercise` could not be tested, followed by the first error in the compiler's own words.
+pub fn failure(exercise: &str, failure: &CompileFailure) -> Lines {
+    let summary = match &failure.culprit {
+        Culprit::Exercise { name } if name == exercise => {
+            let file = failure
+                .place
+                .as_ref()
+                .and_then(|it| it.path.rsplit('/').next());
+            let is_in_crate = failure
+                .place
+                .iter()
+                .any(|it| it.path.contains(&format!("/{name}/src/")));
+            let file = file
+                .filter(|_| is_in_crate)
+                .map_or(format!("{name}.rs"), String::from);
+            format!("{file} does not compile.")
+        }
+        Culprit::Exercise { name } => {
+            format!("{exercise} needs {name}.rs, which does not compile. Mend that file first.")
+        }
+        Culprit::ChangedInterface => String::from(
+            "The tests and the given code no longer fit your file.\n\
+             Keep each public name, parameter, result type and `derive` as the stub has it.",
+        ),
+        Culprit::Unknown => String::from("The compiler could not finish with this code."),
+    };
+    let mut lines = Lines::new(Tone::Bad, summary);
+    let mut errors = failure.errors.split("\nerror");
+    let first = errors.next().unwrap_or_default();
+    let (headline, details) = first.split_once('\n').unwrap_or((first, ""));
+    lines.gap().bad(headline);
+    // Right under the headline, where a short screen still has it in view.
+    lines.append(advice(failure));
+    lines.plain(without_libraries(details).trim_end());
+    let more = errors.count();
+    if more > 0 {
+        let is_cut = more + 1 == CompileFailure::MAX_ERRORS || failure.errors.contains("\n… and ");
+        let about = if is_cut { "at least " } else { "" };
+        let more = text::count(more, "more error");
+        lines.gap().faint(format!(
+            "Mend this first. The compiler found {about}{more}."
+        ));
+    }
+    lines
+}
+
+pub fn advice(failure: &CompileFailure) -> Lines {
+    let advice = failure.advice.as_ref().map(|it| format!("Tip: {it}"));
+    Lines::new(Tone::Advice, advice.unwrap_or_default())
+}
+
+/// Leaves out of an error's `details` the code of libraries, and lists of the types that have a trait.
+pub(super) fn without_libraries(details: &str) -> String {
+    let is_list = |line: &str| line.contains("other types implement trait");
+    let lines = Vec::from_iter(details.split_inclusive('\n'));
+    let mut kept = String::new();
+    for part in lines.chunk_by(|_, next| !next.starts_with(char::is_alphabetic)) {
+        let path = part.get(1).and_then(|it| it.trim().strip_prefix("--> "));
+        let is_outside = path.is_some_and(|path| Location::in_course(path, 1).is_none());
+        let mut shown = part;
+        if is_outside {
+            let says_nothing = is_list(part[0]) || part[0].trim_end().ends_with("defined here");
+            shown = &part[..usize::from(!says_nothing)];
+        }
+        // The rest of a note is indented further than any line with a `|` or a `=`.
+        let goes_on =
+            |next: &str| next.starts_with("        ") && !next.trim().starts_with(['|', '=']);
+        for note in shown.chunk_by(|_, next| goes_on(next)) {
+            if !is_list(note[0]) {
+                kept.extend(note.iter().copied());
+            }
+        }
+    }
+    kept
+}
+
+/// Adds the first few `warnings`. rustc's help is left out, as it mostly says how to silence them.
+pub fn add_warnings(lines: &mut Lines, warnings: &[CompilerWarning]) {
+    if warnings.is_empty() {
+        return;
+    }
+    lines
+        .gap()
+        .heading("The compiler warns of what may be the cause:");
+    for warning in warnings.iter().take(SHOWN_WARNINGS) {
+        lines.advice(format!("warning: {}", warning.message));
+        let (line, source) = (warning.place.line, text::excerpt(&warning.source, 1));
+        lines.plain(format!("  line {line}: {source}"));
+    }
+    if let Some(more @ 1..) = warnings.len().checked_sub(SHOWN_WARNINGS) {
+        lines.faint(format!("It has {}.", text::count(more, "more warning")));
+    }
+}

@@ -1,0 +1,271 @@
+//! Deciding which known mistake, if any, one failure shows.
+//!
+//! A mistake *fits* if no test passes that it would fail. Tests that reach a `todo!` say nothing, and
+//! other mistakes may fail more tests, or change what one of them sees. So a fit alone proves
+//! little, and most of this file looks for reasons to stay silent:
+//! - A mistake with another sentence matches as much.
+//! - A failure that no known mistake accounts for looks like this one: the same kind of answer from
+//!   the same function, or a panic in the same line.
+//! - A more basic failure is unexplained and could be the cause: it is in the same function, in one
+//!   that this one calls, or in a case that known mistakes fail together with this one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::discriminant;
+
+use super::Signature;
+use super::symptom::{self, Symptom};
+use crate::explain::first_failure::{is_about, may_follow_from};
+use crate::explain::notation::tested_function;
+use crate::runner::{CaseVerdict, Cause, ExerciseVerdict, Failure, Outcome, RuleVerdict};
+
+/// What a verdict shows of the visible tests, each by its key.
+pub struct Evidence<'a> {
+    verdict: &'a ExerciseVerdict,
+    pub passed: BTreeSet<String>,
+    pub wrong: BTreeMap<String, WrongCase<'a>>,
+}
+
+/// A case that fails in code that is written.
+pub struct WrongCase<'a> {
+    rule: &'a RuleVerdict,
+    case: &'a CaseVerdict,
+    pub failure: &'a Failure,
+    pub symptom: Symptom,
+}
+
+pub struct Fit<'a> {
+    pub mistake: &'a Signature,
+    /// The tests that saw just what the mistake makes them see.
+    pub matched: BTreeSet<&'a String>,
+    /// Whether one of the mistake's optional tests passes.
+    has_gap: bool,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn of(verdict: &'a ExerciseVerdict) -> Evidence<'a> {
+        let (mut passed, mut wrong) = (BTreeSet::new(), BTreeMap::new());
+        for rule in verdict.rules.iter().filter(|rule| !rule.hidden) {
+            for case in &rule.cases {
+                let test = symptom::test_key(rule, case);
+                match &case.outcome {
+                    Outcome::Passed => drop(passed.insert(test)),
+                    Outcome::Failed(failure) if !is_unwritten(case) => {
+                        let symptom = Symptom::of(failure);
+                        wrong.insert(
+                            test,
+                            WrongCase {
+                                rule,
+                                case,
+                                failure,
+                                symptom,
+                            },
+                        );
+                    }
+                    Outcome::Failed(_) | Outcome::NotRun => {}
+                }
+            }
+        }
+        Evidence {
+            verdict,
+            passed,
+            wrong,
+        }
+    }
+
+    pub fn fit<'s>(&self, mistake: &'s Signature) -> Option<Fit<'s>> {
+        let tests = || mistake.symptoms.keys();
+        let is_required = |test: &String| !mistake.optional.contains(test);
+        let passes = |test: &String| self.passed.contains(test);
+        let is_matched = |test: &&String| {
+            let seen = self.wrong.get(*test);
+            seen.is_some_and(|seen| seen.symptom.is(&mistake.symptoms[*test]))
+        };
+        let matched = BTreeSet::from_iter(tests().filter(is_matched));
+        let is_seen = match tests().any(is_required) {
+            true => matched.iter().any(|test| is_required(test)),
+            false => !matched.is_empty(),
+        };
+        let is_refuted = tests().any(|test| is_required(test) && passes(test));
+        let is_written = mistake.direct.is_empty()
+            || mistake.direct.iter().any(|it| self.wrong.contains_key(it));
+        (is_seen && is_written && !is_refuted).then(|| Fit {
+            mistake,
+            matched,
+            has_gap: tests().any(passes),
+        })
+    }
+
+    /// Each test whose failure shows one of the `known` mistakes, from the most basic failure on.
+    pub fn name_mistakes<'s>(&self, known: &[&'s Signature]) -> Vec<(String, &'s Signature)> {
+        let fits = Vec::from_iter(known.iter().filter_map(|mistake| self.fit(mistake)));
+        if fits.is_empty() {
+            return Vec::new();
+        }
+        let failures = self
+            .verdict
+            .first_failure()
+            .into_iter()
+            .chain(self.verdict.failures());
+        let (mut named, mut unnamed) = (Vec::<(String, &Signature)>::new(), Vec::new());
+        let mut judged = BTreeSet::new();
+        for (rule, case, _) in failures.filter(|(rule, ..)| !rule.hidden) {
+            let test = symptom::test_key(rule, case);
+            if !self.wrong.contains_key(&test) || !judged.insert(test.clone()) {
+                continue;
+            }
+            let is_apart = |fit: &&Fit| {
+                !unnamed.iter().any(|earlier| {
+                    fit.matched.contains(earlier) || self.may_share_a_cause(known, earlier, &test)
+                })
+            };
+            match self.choose(&fits, &test).filter(is_apart) {
+                Some(fit) => named.push((test, fit.mistake)),
+                None if named.iter().any(|(_, it)| it.symptoms.contains_key(&test)) => {}
+                None => unnamed.push(test),
+            }
+        }
+        named
+    }
+
+    /// Whether the unknown mistake that fails the test `earlier` may well fail `later` too. The known
+    /// mistakes show which tests tend to fail together.
+    fn may_share_a_cause(&self, known: &[&Signature], earlier: &String, later: &String) -> bool {
+        let (one, other) = (&self.wrong[earlier], &self.wrong[later]);
+        let is_alike = discriminant(&one.failure.cause) == discriminant(&other.failure.cause);
+        let fails_both = |mistake: &&Signature| {
+            let tests = || mistake.symptoms.keys();
+            let failing = tests().filter(|it| self.wrong.contains_key(*it)).count();
+            let passing = tests().filter(|it| self.passed.contains(*it)).count();
+            [earlier, later]
+                .iter()
+                .all(|it| mistake.symptoms.contains_key(*it))
+                && failing >= passing
+        };
+        (is_alike && one.function() == other.function()) || known.iter().any(fails_both)
+    }
+
+    /// The one of `fits` that the failure of `test` shows.
+    fn choose<'f, 's>(&self, fits: &'f [Fit<'s>], test: &String) -> Option<&'f Fit<'s>> {
+        let rivals = Vec::from_iter(fits.iter().filter(|fit| fit.matched.contains(test)));
+        let is_beaten = |fit: &Fit| {
+            let mut wider = rivals
+                .iter()
+                .filter(|it| it.matched.is_superset(&fit.matched));
+            wider.any(|it| it.matched != fit.matched || (fit.has_gap && !it.has_gap))
+        };
+        let best = Vec::from_iter(rivals.iter().filter(|fit| !is_beaten(fit)));
+        if best
+            .iter()
+            .any(|fit| fit.mistake.says != best[0].mistake.says)
+        {
+            return None;
+        }
+        let wrong = self.wrong.get(test)?;
+        best.into_iter().copied().find(|fit| {
+            !self.is_half_seen(fit, wrong)
+                && !self.may_come_from_a_helper(fit, wrong)
+                && !self.may_be_a_lookalike(fit, fits, wrong)
+        })
+    }
+
+    /// Whether the tests that would tell the mistake from others did not get far enough.
+    fn is_half_seen(&self, fit: &Fit, wrong: &WrongCase) -> bool {
+        let is_cut_short = self
+            .verdict
+            .rules
+            .iter()
+            .any(|it| !it.hidden && it.cases.is_empty());
+        let mut unwritten = wrong.rule.cases.iter().filter(|case| is_unwritten(case));
+        let should_fail =
+            |case| (fit.mistake.symptoms).contains_key(&symptom::test_key(wrong.rule, case));
+        (is_cut_short && symptom::is_endless(&wrong.failure.cause)) || unwritten.any(should_fail)
+    }
+
+    /// Whether a function that this failure relies on has another mistake, which could be its cause.
+    fn may_come_from_a_helper(&self, fit: &Fit, wrong: &WrongCase) -> bool {
+        self.unmatched(fit).any(|(_, other)| {
+            let helper = other.function().filter(|it| is_about(other.rule, it));
+            helper.is_some_and(|helper| may_follow_from(wrong.rule, wrong.case, helper))
+        })
+    }
+
+    /// Whether the failures that no known mistake accounts for suggest one unknown mistake, of which
+    /// the known one is only a part or a likeness.
+    fn may_be_a_lookalike(&self, fit: &Fit, fits: &[Fit], wrong: &WrongCase) -> bool {
+        let affects = |fit: &Fit, test: &String| fit.mistake.symptoms.contains_key(test);
+        let stands_apart = |other: &&Fit| other.matched.iter().any(|test| !affects(fit, test));
+        let others = Vec::from_iter(fits.iter().filter(stands_apart));
+        let has_another_mistake = self.wrong.keys().any(|test| !affects(fit, test));
+        // Enough small mistakes add up to anything, so one other must do for the rest of the rule.
+        let rest = self
+            .unmatched(fit)
+            .filter(|(_, it)| it.rule.name == wrong.rule.name);
+        let rest = rest.filter(|(test, _)| others.iter().any(|it| affects(it, test)));
+        let rest = Vec::from_iter(rest.map(|(test, _)| test));
+        let covers_rest = |other: &&Fit| rest.iter().all(|test| affects(other, test));
+        if !rest.is_empty() && !others.iter().any(covers_rest) {
+            return true;
+        }
+        let mut unexplained =
+            (self.unmatched(fit)).filter(|(test, _)| !others.iter().any(|it| affects(it, test)));
+        unexplained.any(|(_, other)| {
+            wrong.resembles(other) || (!has_another_mistake && other.function() == wrong.function())
+        })
+    }
+
+    fn unmatched(&self, fit: &Fit) -> impl Iterator<Item = (&String, &WrongCase<'a>)> {
+        self.wrong
+            .iter()
+            .filter(|(test, _)| !fit.matched.contains(test))
+    }
+}
+
+impl WrongCase<'_> {
+    pub fn function(&self) -> Option<&str> {
+        tested_function(self.failure, &self.rule.sentence)
+    }
+
+    /// Whether both fail so alike that they probably have one cause.
+    fn resembles(&self, other: &WrongCase) -> bool {
+        use Cause::{Assertion, Mismatch, Panic};
+        let is_same_rule = self.rule.name == other.rule.name;
+        let (own, others) = (self.failure, other.failure);
+        match (&own.cause, &others.cause) {
+            (Panic { .. }, Panic { .. }) => own.place == others.place,
+            _ if self.function() != other.function() => false,
+            (Mismatch { actual: one, .. }, Mismatch { actual: two, .. }) => {
+                match (is_unchanged(own, one), is_unchanged(others, two)) {
+                    (true, true) => true,
+                    // A whole board that matches is no coincidence, unless its rule fails in more ways.
+                    _ if one.contains('\n') || two.contains('\n') => is_same_rule,
+                    _ => kind_of(one) == kind_of(two),
+                }
+            }
+            (Assertion { message: one }, Assertion { message: two }) => {
+                is_same_rule || symptom::first_line(one) == symptom::first_line(two)
+            }
+            (one, two) if symptom::is_endless(one) => symptom::is_endless(two),
+            (one, two) => one == two,
+        }
+    }
+}
+
+fn is_unwritten(case: &CaseVerdict) -> bool {
+    case.failure().is_some_and(Failure::is_unwritten)
+}
+
+fn is_unchanged(failure: &Failure, state: &str) -> bool {
+    failure.call.as_ref().is_some_and(|it| it.before == state)
+}
+
+/// `true`, `Some` or `Err(TooLow`. Numbers, texts and lists are all of one kind, the empty one.
+fn kind_of(value: &str) -> &str {
+    let start = if value.starts_with("Err(") { 4 } else { 0 };
+    let length = value[start..].find(|c: char| !c.is_alphabetic());
+    let kind = &value[..length.map_or(value.len(), |length| start + length)];
+    if kind.contains(char::is_lowercase) {
+        kind
+    } else {
+        ""
+    }
+}

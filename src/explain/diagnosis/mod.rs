@@ -1,0 +1,127 @@
+//! Naming the misunderstanding behind a failure.
+//!
+//! A known mistake has a *signature*: the visible tests that fail with it, and what each of them saw.
+//! Each failure is judged by itself, so a mistake is named in an unfinished file and beside other
+//! mistakes. In doubt nothing is said, as a wrong diagnosis is worse than none.
+//!
+//! The screen names the mistake of the failure that it shows. Feedback and `check --json` name all.
+//! None is named unless the exercises that this one builds on pass, or the reference stands in for them.
+
+mod matching;
+#[cfg(feature = "instructor")]
+mod recording;
+mod symptom;
+#[cfg(all(test, feature = "instructor"))]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+use crate::runner::{CaseVerdict, ExerciseVerdict, RuleVerdict};
+use matching::Evidence;
+#[cfg(feature = "instructor")]
+pub use recording::Changed;
+
+/// Written by `patience verify --record-diagnoses` from the catalogue of mistakes. It holds none of their code.
+pub const FILE: &str = "tests/diagnoses.json";
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Signature {
+    pub exercise: String,
+    pub says: String,
+    /// A short hash of each failing test's name, and one of what the test saw.
+    symptoms: BTreeMap<String, String>,
+    /// Those of the tests that may also pass with this mistake.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    optional: BTreeSet<String>,
+    /// Those that call the function with the mistake, if only some do. While they all reach a `todo!`,
+    /// that function has no mistake.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    direct: BTreeSet<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Signatures {
+    format: u32,
+    pub mistakes: Vec<Signature>,
+}
+
+impl Signatures {
+    /// A course without the file has no diagnoses.
+    pub fn load(course: &Path) -> Result<Signatures> {
+        let path = course.join(FILE);
+        let Some(json) = files::if_present(files::read_text_up_to(&path, 16 << 20))? else {
+            return Ok(Signatures::default());
+        };
+        let path = path.display();
+        let signatures: Signatures = serde_json::from_str(&json).with_context(|| {
+            format!("{path} is damaged. Delete it, or get it again with the course")
+        })?;
+        ensure!(
+            signatures.format == FORMAT,
+            "{path} is in a newer format. Install a newer patience."
+        );
+        Ok(signatures)
+    }
+
+    #[cfg(feature = "instructor")]
+    pub fn of(mistakes: Vec<Signature>) -> Signatures {
+        Signatures {
+            format: FORMAT,
+            mistakes,
+        }
+    }
+
+    /// One mistake on each line, so that a change to one is a change to one line.
+    pub fn to_json(&self) -> Result<String> {
+        let lines = self.mistakes.iter().map(serde_json::to_string);
+        let lines = lines.collect::<Result<Vec<_>, _>>()?.join(",\n");
+        Ok(format!(
+            "{{\"format\":{FORMAT},\"mistakes\":[\n{lines}\n]}}\n"
+        ))
+    }
+
+    /// Call this only if the exercises that this one builds on are right, as a mistake in one of them
+    /// can look just like a mistake in this one.
+    pub fn diagnose(&self, verdict: &ExerciseVerdict) -> Diagnoses {
+        let known = Vec::from_iter(
+            self.mistakes
+                .iter()
+                .filter(|it| it.exercise == verdict.name),
+        );
+        let named = Evidence::of(verdict).name_mistakes(&known).into_iter();
+        Diagnoses(
+            named
+                .map(|(test, mistake)| (test, mistake.says.clone()))
+                .collect(),
+        )
+    }
+}
+
+/// The key of each test whose failure shows a known mistake, with its sentence. The failure that is
+/// shown first comes first.
+#[derive(Default)]
+pub struct Diagnoses(Vec<(String, String)>);
+
+impl Diagnoses {
+    pub fn of(&self, rule: &RuleVerdict, case: &CaseVerdict) -> Option<String> {
+        let test = symptom::test_key(rule, case);
+        let (_, says) = self
+            .0
+            .iter()
+            .find(|(key, _)| *key == test && !rule.hidden)?;
+        Some(says.clone())
+    }
+
+    /// Each sentence once.
+    pub fn all(&self) -> Vec<String> {
+        let mut seen = BTreeSet::new();
+        let sentences = self.0.iter().map(|(_, says)| says);
+        sentences.filter(|it| seen.insert(*it)).cloned().collect()
+    }
+}

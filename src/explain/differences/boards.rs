@@ -1,0 +1,199 @@
+//! How a wrong state differs from the right one, and from the one before the call.
+
+use std::collections::BTreeSet;
+
+use super::lists;
+use crate::explain::notation::{read_grid, read_list};
+use crate::runner::Call;
+use crate::text;
+
+/// For a check of the state after `call`.
+pub fn of_change(call: &Call, question: &str, expected: &str, actual: &str) -> Option<String> {
+    let [before, expected, actual] =
+        [&call.before, expected, actual].map(|it| it.trim_end_matches('\n'));
+    // A getter's value, as in "top() afterwards", is no state, even if it reads like the one before.
+    if before.is_empty() || expected == actual || question.contains('(') {
+        return None;
+    }
+    let state = question.strip_suffix(" afterwards");
+    let state = state.filter(|it| it.starts_with("the ") && !it.contains(" and "));
+    let state = state.unwrap_or("the state");
+    if before == actual {
+        return Some(match call.answer.starts_with("Ok(") {
+            true => format!("the call answered `Ok`, but did not change {state} at all"),
+            false => format!("the call did not change {state} at all"),
+        });
+    }
+    if before == expected {
+        return Some(match call.answer.starts_with("Err(") {
+            true => format!("the call was rightly refused, but it changed {state} all the same"),
+            false => format!("the call changed {state}, where it should change nothing"),
+        });
+    }
+    match [before, expected, actual].map(read_grid) {
+        [Some(before), Some(expected), Some(actual)] => {
+            of_changed_cells(&before, &expected, &actual)
+        }
+        _ => of_changed_lines([before, expected, actual].map(|it| it.lines().collect())),
+    }
+}
+
+fn of_changed_cells(
+    before: &[Vec<char>],
+    expected: &[Vec<char>],
+    actual: &[Vec<char>],
+) -> Option<String> {
+    // Rows that have moved are told better as that.
+    if size(before) != size(expected)
+        || size(expected) != size(actual)
+        || moved(expected, actual).is_some()
+    {
+        return None;
+    }
+    let wrong = cells_that_differ(expected, actual);
+    let as_before = |grid: &[Vec<char>]| {
+        wrong
+            .iter()
+            .all(|&(row, col)| grid[row][col] == before[row][col])
+    };
+    let (place, it) = (
+        place_of(&wrong),
+        if wrong.len() == 1 { "it" } else { "they" },
+    );
+    if as_before(actual) {
+        return Some(format!(
+            "the call changed too little: it left {place} as {it} stood, and the rest is right"
+        ));
+    }
+    as_before(expected)
+        .then(|| format!("the call changed too much: it should have left {place} as {it} stood"))
+}
+
+fn of_changed_lines([before, expected, actual]: [Vec<&str>; 3]) -> Option<String> {
+    if before.len() < 2 || before.len() != expected.len() || expected.len() != actual.len() {
+        return None;
+    }
+    let wrong = Vec::from_iter((0..before.len()).filter(|&at| expected[at] != actual[at]));
+    let names = lists::quoted(&Vec::from_iter(wrong.iter().map(|&at| before[at])))?;
+    let as_before = |lines: &[&str]| wrong.iter().all(|&at| lines[at] == before[at]);
+    if as_before(&actual) {
+        return Some(format!(
+            "the call did only a part of its work: it left {names} unchanged"
+        ));
+    }
+    as_before(&expected).then(|| format!("the call did its work, but changed {names} too"))
+}
+
+pub fn of_nested_lists(expected: &[&str], actual: &[&str]) -> Option<String> {
+    fn grid<'a>(rows: &[&'a str]) -> Option<Vec<Vec<&'a str>>> {
+        let rows: Vec<Vec<&str>> = rows.iter().map(|it| read_list(it)).collect::<Option<_>>()?;
+        let width = rows.first()?.len();
+        (width > 0 && rows.iter().all(|row| row.len() == width)).then_some(rows)
+    }
+    compare(&grid(expected)?, &grid(actual)?)
+}
+
+pub fn compare<T: Ord + Copy>(expected: &[Vec<T>], actual: &[Vec<T>]) -> Option<String> {
+    if let Some(how) = moved(expected, actual) {
+        return Some(how.into());
+    } else if size(expected) != size(actual) || expected == actual {
+        return None;
+    }
+    let wrong = cells_that_differ(expected, actual);
+    let is_narrow = wrong.len() <= 2 || line_of(&wrong).is_some();
+    is_narrow.then(|| format!("the difference is only in {}", place_of(&wrong)))
+}
+
+/// How the cells of `expected` were moved to give `actual`, if they were.
+fn moved<T: Ord + Copy>(expected: &[Vec<T>], actual: &[Vec<T>]) -> Option<&'static str> {
+    let (rows, cols) = size(expected);
+    let transposed = |grid: &[Vec<T>]| -> Vec<Vec<T>> {
+        (0..size(grid).1)
+            .map(|col| grid.iter().map(|row| row[col]).collect())
+            .collect()
+    };
+    if rows != cols && size(actual) == (cols, rows) {
+        return Some(match transposed(expected) == actual {
+            true => "rows and columns have changed places",
+            false => "the numbers of rows and of columns have changed places",
+        });
+    }
+    // One or two cells can look like any move.
+    if size(actual) != (rows, cols) || cells_that_differ(expected, actual).len() < 3 {
+        return None;
+    }
+    let (wanted, given) = (transposed(expected), transposed(actual));
+    let is_shifted =
+        |from: &[Vec<T>], to: &[Vec<T>]| from.len() > 2 && from[..from.len() - 1] == to[1..];
+    let sorted = |grid: &[Vec<T>]| {
+        let mut rows = grid.to_vec();
+        rows.sort();
+        rows
+    };
+    let moves = [
+        (wanted == actual, "rows and columns have changed places"),
+        (
+            expected.iter().rev().eq(actual),
+            "the rows are the right ones, but in reverse order",
+        ),
+        (
+            wanted.iter().rev().eq(&given),
+            "each row is right, but from right to left",
+        ),
+        (
+            is_shifted(expected, actual),
+            "everything stands one row too low",
+        ),
+        (
+            is_shifted(actual, expected),
+            "everything stands one row too high",
+        ),
+        (
+            is_shifted(&wanted, &given),
+            "everything stands one column too far right",
+        ),
+        (
+            is_shifted(&given, &wanted),
+            "everything stands one column too far left",
+        ),
+        (
+            sorted(expected) == sorted(actual),
+            "the rows are the right ones, but in another order",
+        ),
+    ];
+    moves
+        .into_iter()
+        .find_map(|(fits, how)| fits.then_some(how))
+}
+
+fn size<T>(grid: &[Vec<T>]) -> (usize, usize) {
+    (grid.len(), grid.first().map_or(0, Vec::len))
+}
+
+fn cells_that_differ<T: PartialEq>(one: &[Vec<T>], other: &[Vec<T>]) -> Vec<(usize, usize)> {
+    let (rows, cols) = size(one);
+    let cells = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
+    cells
+        .filter(|&(row, col)| one[row][col] != other[row][col])
+        .collect()
+}
+
+/// The one row or column that all the cells are in.
+fn line_of(cells: &[(usize, usize)]) -> Option<String> {
+    let (rows, cols): (BTreeSet<usize>, BTreeSet<usize>) = cells.iter().copied().unzip();
+    match (rows.len(), cols.len()) {
+        (1, _) => Some(format!("row {}", rows.first()?)),
+        (_, 1) => Some(format!("column {}", cols.first()?)),
+        _ => None,
+    }
+}
+
+fn place_of(cells: &[(usize, usize)]) -> String {
+    let pairs = cells.iter().map(|(row, col)| format!("({row}, {col})"));
+    match (cells, line_of(cells)) {
+        ([(row, col)], _) => format!("the cell in row {row}, column {col}"),
+        (_, Some(line)) => format!("{} cells of {line}", cells.len()),
+        _ if cells.len() <= 4 => format!("the cells {}", text::listed(pairs)),
+        _ => format!("{} cells", cells.len()),
+    }
+}

@@ -1,0 +1,200 @@
+//! Why a test failed, in a beginner's words.
+
+use super::values::{self, Room};
+use super::{look_alikes, panics, places};
+use crate::runner::{Cause, Failure, Quoted};
+use crate::text;
+use crate::ui::{Lines, Tone};
+
+/// A failure, and what is known of its cause.
+pub struct Explanation<'a> {
+    /// The name of the case, or nothing.
+    pub case: &'a str,
+    pub failure: &'a Failure,
+    pub diagnosis: Option<&'a str>,
+    pub observations: &'a [String],
+}
+
+/// What went wrong in the test named `case`, where to look, and what the code printed.
+pub fn describe(case: &str, failure: &Failure) -> Lines {
+    let explanation = Explanation {
+        case,
+        failure,
+        diagnosis: None,
+        observations: &[],
+    };
+    explanation.lines(Room::Page)
+}
+
+impl Explanation<'_> {
+    /// The call, both values, the cause and the line come first. What may be long comes after them.
+    pub fn lines(&self, room: Room) -> Lines {
+        let (failure, mut lines) = (self.failure, Lines::default());
+        let call = failure.call.as_ref();
+        let mut before = call
+            .filter(|_| !failure.is_unwritten())
+            .map_or("", |it| &it.before);
+        if !self.case.is_empty() && !failure.is_unwritten() {
+            lines.faint(format!("Case: {}", readable_case_name(self.case)));
+        }
+        if !before.is_empty() && !before.contains('\n') {
+            lines.plain(format!("Before: {}", std::mem::take(&mut before)));
+        }
+        if let Some(call) = call {
+            lines.plain(format!("Call: {}", call.code));
+        }
+        lines.append(self.event(&mut before, room));
+        lines.append(self.cause_and_place());
+        if !before.is_empty() {
+            lines.plain("Before the call:");
+            lines.append(values::state(before));
+        }
+        lines.append(places::test(&failure.trace.test));
+        if !failure.output.is_empty() {
+            lines.gap().faint("Your code printed:");
+            lines.add_indented(Tone::Plain, "  ", &failure.output);
+        }
+        lines
+    }
+
+    /// What came of the call. If that shows the state `before` it too, this takes it.
+    fn event(&self, before: &mut &str, room: Room) -> Lines {
+        let mut lines = Lines::default();
+        match &self.failure.cause {
+            Cause::Mismatch {
+                question,
+                expected,
+                actual,
+                skipped_lines,
+            } => {
+                match self.failure.call {
+                    Some(_) if !question.is_empty() => lines.plain(capitalised(question) + ":"),
+                    _ => lines.plain(question),
+                }
+                let is_state =
+                    expected.contains('\n') && !before.is_empty() && !question.is_empty();
+                match is_state
+                    .then(|| values::beside_the_state(before, expected, actual, room))
+                    .flatten()
+                {
+                    Some(table) => {
+                        lines.append(table);
+                        *before = "";
+                    }
+                    None => lines.append(both_values(expected, actual, *skipped_lines, room)),
+                }
+            }
+            Cause::Differs {
+                script,
+                expected,
+                actual,
+            } => {
+                lines.plain("Your game goes wrong on this script. Run it with `patience replay`:");
+                lines.add_indented(Tone::Advice, "  ", script);
+                lines.gap().append(both_values(expected, actual, 0, room));
+            }
+            Cause::NotWritten { task } if task.is_empty() => lines.advice("Not written yet."),
+            Cause::NotWritten { task } => lines.advice(format!("Not written yet: {task}")),
+            cause => lines.bad(what_happened(cause)),
+        }
+        lines
+    }
+
+    fn cause_and_place(&self) -> Lines {
+        let (trace, mut lines) = (&self.failure.trace, Lines::default());
+        // The very line tells more than any advice, and the head of a function less.
+        if !trace.line.is_empty() {
+            lines.append(places::first(self.failure));
+        }
+        if let Some(given) = &trace.given {
+            lines.faint(format!("The panic is in given code: {given}"));
+        }
+        lines.plain(advice(self.failure));
+        if let Some(diagnosis) = self.diagnosis {
+            lines.advice(format!("Likely mistake: {diagnosis}"));
+        }
+        for observation in self.observations {
+            lines.advice(format!("Observed: {observation}"));
+        }
+        if trace.line.is_empty() {
+            lines.append(places::first(self.failure));
+        }
+        lines.append(places::others(self.failure));
+        lines
+    }
+}
+
+fn both_values(expected: &str, actual: &str, skipped_lines: usize, room: Room) -> Lines {
+    /// In a text with more lines, a reader is told the number of the first that differs.
+    const EASILY_COUNTED: usize = 8;
+    let mut lines = match expected.contains('\n') || actual.contains('\n') {
+        true => values::side_by_side(expected, actual, room),
+        false => values::one_above_the_other(expected, actual, room),
+    };
+    let line = skipped_lines + text::common_start(expected, actual).matches('\n').count() + 1;
+    if line > EASILY_COUNTED && expected != actual {
+        lines.faint(format!("  They first differ in line {line}."));
+    }
+    lines.add_indented(
+        Tone::Advice,
+        "  ",
+        look_alikes::note(expected, actual).unwrap_or_default(),
+    );
+    lines
+}
+
+/// Only a phrase that starts with an article gets a capital, as any other word may be a name.
+fn capitalised(phrase: &str) -> String {
+    phrase
+        .strip_prefix("the ")
+        .map_or(phrase.into(), |rest| format!("The {rest}"))
+}
+
+/// `case_03_wrong_way_round` as `wrong way round`.
+fn readable_case_name(case: &str) -> String {
+    let unnumbered = case
+        .strip_prefix("case_")
+        .and_then(|rest| rest.split_once('_'));
+    unnumbered.map_or(case, |(_, name)| name).replace('_', " ")
+}
+
+/// For a cause without values.
+fn what_happened(cause: &Cause) -> String {
+    match cause {
+        Cause::Assertion { message } => message.clone(),
+        Cause::Panic { message } => format!("Your code panicked: {message}"),
+        Cause::TimedOut => "Your code ran out of time.".into(),
+        Cause::OutOfMemory => "Your code ran out of memory.".into(),
+        Cause::StackOverflow => "Your code overflowed the stack.".into(),
+        Cause::Flood => "Your code printed too much.".into(),
+        Cause::Exited { status } => {
+            format!("Your code exited the program (status {status}) before the test had ended.")
+        }
+        Cause::Crashed { how } => format!("Your code crashed the program ({how})."),
+        Cause::NotWritten { .. } | Cause::Mismatch { .. } | Cause::Differs { .. } => String::new(),
+    }
+}
+
+/// What a tutor would say of a panic or of a limit that was passed, or nothing.
+pub fn advice(failure: &Failure) -> String {
+    let line = &failure.trace.line;
+    let has_input = failure.trace.test.iter().any(|it| it.of == Quoted::Input);
+    let advice = match &failure.cause {
+        Cause::Panic { message } => return panics::advice(message, line),
+        Cause::StackOverflow => return panics::on_recursion(&failure.trace),
+        Cause::TimedOut | Cause::OutOfMemory | Cause::Flood if has_input => {
+            "Look for a loop that never ends. At the end of the input, `read_line` gives `Ok(0)` each time, and no error."
+        }
+        Cause::TimedOut | Cause::OutOfMemory | Cause::Flood if !line.is_empty() => {
+            "This is the only `while` or `loop` on the way. Does it always end?"
+        }
+        Cause::TimedOut => "Look for a loop that never ends, or for something that it waits for.",
+        Cause::OutOfMemory => "Look for a loop that keeps adding to a Vec or a String.",
+        Cause::Flood => "Look for a `println!` in a loop that never ends.",
+        Cause::Exited { .. } => {
+            "Return a value or an error in place of calling `std::process::exit`."
+        }
+        _ => "",
+    };
+    advice.into()
+}

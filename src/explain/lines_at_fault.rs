@@ -1,0 +1,117 @@
+//! Tracing a failure to the very line of the student's code.
+//!
+//! That is done only where the panic names the line, or where it is the one line that can be meant:
+//! the only call that can have caused a panic in std or given code, the only cycle of calls for a
+//! stack overflow, or the only `while` or `loop` in reach for a limit that was exceeded.
+
+use std::collections::BTreeSet;
+
+use super::notation;
+use super::student_code::StudentCode;
+use crate::course::Location;
+use crate::runner::{Cause, Failure};
+use crate::source::call_graph::CallGraph;
+use crate::source::functions::Function;
+use crate::text;
+
+/// Functions of std and of `rand` whose panics do not name their caller, after a part of the message.
+#[rustfmt::skip]
+const LIBRARY_PANICS: [(&str, &[&str]); 13] = [
+    ("add with overflow", &["sum"]),
+    ("multiply with overflow", &["product", "pow"]),
+    ("negate with overflow", &["abs"]),
+    ("zero", &["div_euclid", "rem_euclid", "div_ceil", "chunks", "windows"]),
+    ("step != 0", &["step_by"]),
+    ("capacity overflow", &["with_capacity", "repeat", "reserve", "resize", "collect", "vec"]),
+    ("empty range", &["random_range", "gen_range"]),
+    ("remov", &["remove", "swap_remove"]),
+    ("insertion index", &["insert"]),
+    ("<= self.len()", &["rotate_left", "rotate_right"]),
+    ("slice", &["drain", "splice", "copy_within", "copy_from_slice"]),
+    ("char_boundary", &["truncate", "insert", "insert_str", "split_off", "drain", "replace_range"]),
+    ("radix", &["to_digit", "from_digit", "is_digit", "from_str_radix"]),
+];
+
+/// Gives `failure` its place and that line's code, if they can be known. `sentence` is its rule's.
+pub fn find(failure: &mut Failure, sentence: &str, code: &StudentCode) {
+    let graph = &code.graph;
+    let call = failure.call.as_ref();
+    let called = call.and_then(|call| Some(notation::read_call(&call.code)?.function));
+    let roots = match called {
+        Some(function) => vec![function],
+        None => notation::functions_named_in(sentence).collect(),
+    };
+    // Without a call, the test may have been in any function, so a line must be the only one in all.
+    let only_line = |lines_of: &dyn Fn(&Function) -> Vec<usize>| {
+        let places_in = |function: usize| {
+            let function = &graph.functions[function];
+            lines_of(function)
+                .into_iter()
+                .map(|line| (&function.path, line))
+        };
+        let mut reached =
+            BTreeSet::from_iter(graph.may_reach(&roots).into_iter().flat_map(places_in));
+        let is_sure =
+            called.is_some() || reached == (0..graph.functions.len()).flat_map(places_in).collect();
+        let (path, line) = reached.pop_first()?;
+        (is_sure && reached.is_empty() && code.is_own(path)).then(|| Location {
+            path: path.clone(),
+            line,
+        })
+    };
+    let exact = match (&failure.cause, &failure.place) {
+        (Cause::Panic { .. }, Some(place)) if code.line_at(place).is_some() => Some(place.clone()),
+        (Cause::Panic { message }, _) => {
+            failure.trace.given = failure.place.take();
+            let suspects = suspects(message, failure.trace.given.as_ref(), code);
+            only_line(&|function| {
+                let calls = function
+                    .calls
+                    .iter()
+                    .filter(|it| suspects.contains(&it.name));
+                calls.map(|call| call.line).collect()
+            })
+        }
+        (Cause::TimedOut | Cause::Flood | Cause::OutOfMemory, _) => {
+            only_line(&|function| function.loops.clone())
+        }
+        (Cause::StackOverflow, _) => graph.endless_cycle(&roots).map(|cycle| {
+            let names = cycle
+                .functions
+                .iter()
+                .map(|&it| graph.functions[it].name.clone());
+            failure.trace.cycle = names.collect();
+            Location {
+                line: cycle.line,
+                ..code.head_of(cycle.functions[0])
+            }
+        }),
+        _ => None,
+    };
+    if let Some(place) = exact {
+        let line = code.line_at(&place).unwrap_or_default();
+        failure.trace.line = text::excerpt(line.trim(), 1).trim_end().into();
+        failure.place = Some(place);
+    }
+}
+
+/// The functions, not the student's, that can have panicked with `message`.
+fn suspects(message: &str, given: Option<&Location>, code: &StudentCode) -> Vec<String> {
+    let Some(given) = given else {
+        let fitting = LIBRARY_PANICS
+            .iter()
+            .filter(|(part, _)| message.contains(part));
+        let names = fitting.flat_map(|(_, names)| names.iter());
+        return names.map(|name| name.to_string()).collect();
+    };
+    let path = given.path.trim_start_matches("exercises/src/");
+    let source = code.course_files.given.get(path).map_or("", String::as_str);
+    let graph = CallGraph::of([(path, source)], Vec::new());
+    let Some(inner) = graph.function_at(path, given.line) else {
+        return Vec::new();
+    };
+    let names = graph.functions.iter().map(|it| it.name.clone());
+    names
+        .filter(|name| graph.may_reach(&[name]).contains(&inner))
+        .collect()
+}

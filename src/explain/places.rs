@@ -1,0 +1,127 @@
+//! Saying where to look: in the student's code, and in the test.
+
+use crate::course::Location;
+use crate::runner::{Excerpt, Failure, Lead, Quoted};
+use crate::text;
+use crate::ui::{Lines, Tone};
+
+/// How many more leads are named after the first place.
+const FURTHER_LEADS: usize = 2;
+
+/// The very line at fault, or else the first lead, or else the file.
+pub fn first(failure: &Failure) -> Lines {
+    let (trace, mut lines) = (&failure.trace, Lines::default());
+    let Some(place) = &failure.place else {
+        return lines;
+    };
+    match trace.trail.first() {
+        _ if failure.is_unwritten() => lines.heading(format!("Write it at {place}")),
+        _ if !trace.line.is_empty() => {
+            lines.heading(format!("Look at {place}"));
+            lines.plain(format!("    {}", trace.line));
+        }
+        Some(lead) => {
+            lines.heading(format!(
+                "Look at `{}` ({place}){}.",
+                lead.function,
+                helpers(lead, place)
+            ));
+        }
+        // A failure that is traced to no function is stored with line 1.
+        None if place.line == 1 => lines.heading(format!("Look at {}", place.path)),
+        None => lines.heading(format!("Look at {place}")),
+    }
+    lines
+}
+
+/// The rest of the trail. The first lead that follows is named, and after it those with helpers.
+pub fn others(failure: &Failure) -> Lines {
+    let Some(place) = failure.place.as_ref().filter(|_| !failure.is_unwritten()) else {
+        return Lines::default();
+    };
+    let has_line = !failure.trace.line.is_empty();
+    let mut leads = Vec::from_iter(failure.trace.trail.iter().skip(usize::from(!has_line)));
+    // Beside the very line, only a helper is news.
+    leads.retain(|it| !has_line || !it.helpers.is_empty());
+    if let Some(rest) = leads.get_mut(1..) {
+        rest.sort_by_key(|it| it.helpers.is_empty());
+    }
+    let describe = |lead: &&Lead| {
+        format!(
+            "at {}{}",
+            named(&lead.function, &lead.place, place),
+            helpers(lead, place)
+        )
+    };
+    match Vec::from_iter(leads.iter().take(FURTHER_LEADS).map(describe)).join("; and ") {
+        all if all.is_empty() => Lines::default(),
+        all if has_line => Lines::new(Tone::Plain, format!("Look also {all}.")),
+        all => Lines::new(Tone::Plain, format!("If that is right, look {all}.")),
+    }
+}
+
+fn helpers(lead: &Lead, seen_from: &Location) -> String {
+    let names = text::listed(
+        lead.helpers
+            .iter()
+            .map(|it| named(&it.name, &it.place, seen_from)),
+    );
+    match lead.helpers.iter().all(|it| it.is_called) {
+        _ if names.is_empty() => names,
+        true => format!(", which calls your {names}"),
+        false => format!(", which relies on your {names}"),
+    }
+}
+
+fn named(name: &str, place: &Location, seen_from: &Location) -> String {
+    match place.path == seen_from.path {
+        true => format!("`{name}` (line {})", place.line),
+        false => format!("`{name}` ({place})"),
+    }
+}
+
+/// Where the test is, and its lines. A `>` marks the check that failed.
+pub fn test(excerpts: &[Excerpt]) -> Lines {
+    let mut lines = Lines::default();
+    for excerpt in excerpts {
+        let line = excerpt
+            .failed
+            .or(excerpt.lines.first().map(|(number, _)| *number));
+        let path = &excerpt.path;
+        let place = line.map_or(path.clone(), |line| format!("{path}:{line}"));
+        let colon = if excerpt.lines.is_empty() { "." } else { ":" };
+        lines.faint(match excerpt.of {
+            Quoted::Test => format!("The test is at {place}{colon}"),
+            Quoted::Helper => format!("It uses this, at {place}{colon}"),
+            Quoted::Arguments => format!("The arguments are in {path}{colon}"),
+            Quoted::Input if excerpt.lines.is_empty() => {
+                format!("The input is {path}, which is empty.")
+            }
+            Quoted::Input => format!("The input is {path}:"),
+        });
+        let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
+        let written = excerpt.lines.iter().filter(|(_, it)| !it.is_empty());
+        let is_code = matches!(excerpt.of, Quoted::Test | Quoted::Helper);
+        let margin = written
+            .map(|(_, it)| indent(it))
+            .min()
+            .filter(|_| is_code)
+            .unwrap_or(0);
+        let mut previous = None;
+        for (number, line) in &excerpt.lines {
+            if previous.replace(*number).is_some_and(|it| number - it > 1) {
+                lines.faint("     ⋮");
+            }
+            let (tone, mark) = if excerpt.failed == Some(*number) {
+                (Tone::Bad, '>')
+            } else {
+                (Tone::Plain, ' ')
+            };
+            lines.add(
+                tone,
+                format!("{mark}{number:>4} | {}", line.get(margin..).unwrap_or("")).trim_end(),
+            );
+        }
+    }
+    lines
+}

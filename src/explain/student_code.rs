@@ -1,0 +1,146 @@
+//! The student's files that an exercise needs, and the functions in them.
+
+use std::collections::BTreeSet;
+
+use super::notation;
+use crate::course::{CourseFiles, Exercise, Location, Tree};
+use crate::runner::links::Links;
+use crate::runner::{Excerpt, Failure};
+use crate::source::call_graph::CallGraph;
+use crate::source::functions::Role;
+use crate::source::outline::{Item, Outline};
+
+pub struct StudentCode<'a> {
+    pub course_files: &'a CourseFiles,
+    pub exercise: &'a Exercise,
+    /// By their paths in the course.
+    pub files: Tree,
+    pub graph: CallGraph,
+    /// The paths of the exercise's own files.
+    own: BTreeSet<String>,
+    /// The names of the stub's functions that a test can call.
+    interface: BTreeSet<String>,
+}
+
+impl<'a> StudentCode<'a> {
+    pub fn new(exercise: &'a Exercise, course_files: &'a CourseFiles, links: &Links) -> Self {
+        let needed = links.needed(&[exercise]);
+        let exercises = course_files.course.exercises.iter();
+        let mut files = Tree::from_iter(exercises.flat_map(|it| it.tree_in(&needed)));
+        files.retain(|path, _| path.ends_with(".rs"));
+        let given = match course_files.packages.get(&exercise.name) {
+            Some(package) => package.text_with(exercise, &Tree::new()),
+            None => course_files.given.clone(),
+        };
+        let sources = files
+            .iter()
+            .map(|(path, source)| (path.as_str(), source.as_str()));
+        let stubs = exercise.files_in(&course_files.stubs);
+        StudentCode {
+            graph: CallGraph::of(sources, given.into_values().collect()),
+            own: exercise.tree_in(&needed).into_keys().collect(),
+            interface: stubs.flat_map(|(_, stub)| public_functions(stub)).collect(),
+            course_files,
+            exercise,
+            files,
+        }
+    }
+
+    pub fn is_own(&self, path: &str) -> bool {
+        self.own.contains(path)
+    }
+
+    /// The functions of the exercise's own files with this name.
+    pub fn own_named(&self, name: &str) -> impl Iterator<Item = usize> {
+        let named = self.graph.named(name).iter().copied();
+        named.filter(|&it| self.is_own(&self.graph.functions[it].path))
+    }
+
+    /// Whether it is in the exercise's own files, and no test can use it by itself.
+    pub fn is_helper(&self, function: usize) -> bool {
+        let function = &self.graph.functions[function];
+        self.is_own(&function.path) && !self.interface.contains(&function.name)
+    }
+
+    pub fn head_of(&self, function: usize) -> Location {
+        let function = &self.graph.functions[function];
+        Location {
+            path: function.path.clone(),
+            line: *function.lines.start(),
+        }
+    }
+
+    /// The line at `place`, if that is in one of the student's files.
+    pub fn line_at(&self, place: &Location) -> Option<&str> {
+        self.files
+            .get(&place.path)?
+            .lines()
+            .nth(place.line.checked_sub(1)?)
+    }
+
+    /// An excerpt of the stub's tests, with the numbers that its lines have in the student's copy.
+    pub fn renumbered(&self, mut excerpt: Excerpt) -> Excerpt {
+        let (Some(source), Some(&(first, _))) =
+            (self.files.get(&excerpt.path), excerpt.lines.first())
+        else {
+            return excerpt;
+        };
+        let own = Vec::from_iter(source.lines());
+        let is_at = |start: &usize| {
+            let mut lines = excerpt.lines.iter();
+            lines.all(|(number, line)| {
+                own.get(start + number - first)
+                    .is_some_and(|it| it.starts_with(line.trim_end_matches('…')))
+            })
+        };
+        match (0..own.len()).find(is_at) {
+            Some(start) => {
+                let numbers = excerpt.lines.iter_mut().map(|(number, _)| number);
+                numbers
+                    .chain(&mut excerpt.failed)
+                    .for_each(|it| *it = *it + start + 1 - first);
+            }
+            None => excerpt.path += " (as handed out)",
+        }
+        excerpt
+    }
+
+    /// The function that has the very line of `failure`, if that is known and in the exercise.
+    pub fn function_at_fault(&self, failure: &Failure) -> Option<usize> {
+        let place = failure.place.as_ref().filter(|it| self.is_own(&it.path))?;
+        let function = self.graph.function_at(&place.path, place.line);
+        function.filter(|_| !failure.trace.line.is_empty())
+    }
+
+    /// The names of the functions whose mistakes would show in `failure`. There are none for a function
+    /// that makes or changes a value: the tests of the others may use that one, so a mistake can go
+    /// either way.
+    pub fn relied_on(&self, failure: &Failure, sentence: &str) -> BTreeSet<String> {
+        let name = |function: usize| self.graph.functions[function].name.clone();
+        if let Some(function) = self.function_at_fault(failure) {
+            return BTreeSet::from([name(function)]);
+        }
+        let called = notation::tested_function(failure, sentence).into_iter();
+        let called = called.flat_map(|it| self.own_named(it));
+        let readers = called
+            .filter(|&it| !matches!(self.graph.functions[it].role, Role::Makes | Role::Changes));
+        let reached = readers.flat_map(|it| self.graph.reaches(it).into_iter().skip(1));
+        reached
+            .filter(|&it| self.is_own(&self.graph.functions[it].path))
+            .map(name)
+            .collect()
+    }
+}
+
+fn public_functions(stub: &str) -> Vec<String> {
+    let outline = Outline::of(stub);
+    let is_of_a_trait = |item: &Item| {
+        outline
+            .around(item)
+            .any(|it| !outline.owner_in(it).trait_name.is_empty())
+    };
+    let public = outline
+        .functions()
+        .filter(|it| it.is_public || is_of_a_trait(it));
+    public.map(|it| it.name.clone()).collect()
+}

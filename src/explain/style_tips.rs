@@ -1,0 +1,217 @@
+//! Clippy's findings as tips. A tip uses only what has been taught, and never corrects a hint.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use regex_lite::Regex;
+
+use super::compiler::without_libraries;
+use crate::course::{Course, Exercise, Tree};
+use crate::runner::compile::Diagnostic;
+use crate::source::{markdown, outline};
+use crate::ui::{Lines, Tone};
+
+/// A shorter piece of a hint is found in any code.
+const SHORTEST_DICTATION: usize = 5;
+
+/// What a student must have met to read some code: names of functions, macros and types, and syntax.
+static IDEA: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(if|while) let\b|\b[A-Z]\w*|\b[a-z_]\w*(\(|!|::)|\(\||\?|\.\.=")
+        .expect("it is valid")
+});
+static PIECE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\.?\w+[(!]?|\S").expect("it is valid"));
+
+/// The tips for those of `findings` that are about `files`, which are the exercise's.
+pub fn choose(
+    findings: &[Diagnostic],
+    files: &Tree,
+    course: &Course,
+    exercise: &Exercise,
+) -> Result<Vec<Lines>> {
+    let own = findings
+        .iter()
+        .filter_map(|it| Some((it, files.get(&it.place.as_ref()?.path)?)));
+    let own = Vec::from_iter(own);
+    if own.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut lessons = Vec::new();
+    for earlier in course
+        .exercises
+        .iter()
+        .take_while(|it| it.name != exercise.name)
+        .chain([exercise])
+    {
+        lessons.extend(course.lesson(earlier)?);
+    }
+    let hints = exercise
+        .hints
+        .iter()
+        .chain(exercise.function_hints.values().flatten());
+    let teaching = Teaching::new(&lessons, hints);
+    let fitting = own
+        .into_iter()
+        .filter(|(finding, source)| teaching.allows(finding, source));
+    Ok(fitting.map(|(finding, _)| tip(&finding.text)).collect())
+}
+
+struct Teaching {
+    /// All the code of the lessons so far, and of the hints. `None` if the course has no lessons.
+    taught: Option<String>,
+    /// The pieces of code in the hints.
+    dictated: Vec<Vec<String>>,
+}
+
+impl Teaching {
+    fn new<'a>(lessons: &[String], hints: impl Iterator<Item = &'a String>) -> Teaching {
+        let in_hint = |hint: &'a String| {
+            let indented = hint.lines().filter(|it| it.starts_with("    "));
+            hint.split('`').skip(1).step_by(2).chain(indented)
+        };
+        let in_hints = Vec::from_iter(hints.flat_map(in_hint));
+        let in_lessons = Vec::from_iter(lessons.iter().flat_map(|it| markdown::code_in(it)));
+        let dictated = in_hints.iter().flat_map(|it| it.split("...")).map(shape);
+        Teaching {
+            taught: (!lessons.is_empty())
+                .then(|| in_lessons.join("\n") + "\n" + &in_hints.join("\n")),
+            dictated: dictated
+                .filter(|it| it.len() >= SHORTEST_DICTATION)
+                .collect(),
+        }
+    }
+
+    fn allows(&self, finding: &Diagnostic, source: &str) -> bool {
+        let mut fix = finding.fix.clone();
+        fix.retain(|(bytes, _)| source.get(bytes.clone()).is_some());
+        let mut proposed = Vec::from_iter(fix.iter().map(|(_, code)| code.as_str()));
+        if proposed.is_empty() {
+            let help = finding.notes.lines().filter(|it| !it.contains("#["));
+            proposed.extend(help.flat_map(|it| it.split('`').skip(1).step_by(2)));
+        }
+        let is_new = self.taught.as_ref().is_some_and(|taught| {
+            let code = source
+                .lines()
+                .filter(|it| !it.trim_start().starts_with("//"));
+            let known = BTreeSet::from_iter(code.chain([&**taught]).flat_map(ideas));
+            proposed
+                .into_iter()
+                .flat_map(ideas)
+                .any(|idea| !known.contains(idea))
+        });
+        let [before, after] = [source, &outline::apply(source, fix)].map(shape);
+        let count = |code: &[String], piece: &[String]| {
+            code.windows(piece.len()).filter(|it| *it == piece).count()
+        };
+        !is_new
+            && self
+                .dictated
+                .iter()
+                .all(|piece| count(&after, piece) >= count(&before, piece))
+    }
+}
+
+fn ideas(code: &str) -> impl Iterator<Item = &str> {
+    IDEA.find_iter(code).map(|it| it.as_str())
+}
+
+/// The words and marks of `code`, with one sign for every variable, as students choose their own names.
+fn shape(code: &str) -> Vec<String> {
+    const KEYWORDS: [&str; 10] = [
+        "else", "for", "if", "in", "let", "match", "mut", "return", "self", "while",
+    ];
+    let is_variable = |it: &str| {
+        it.starts_with(char::is_lowercase) && !it.ends_with(['(', '!']) && !KEYWORDS.contains(&it)
+    };
+    let pieces = PIECE.find_iter(code).map(|it| it.as_str());
+    pieces
+        .map(|it| if is_variable(it) { "_" } else { it }.into())
+        .collect()
+}
+
+/// A lint's `text` as a tip, whatever its level, and without links or ways to silence it.
+fn tip(text: &str) -> Lines {
+    const NOISE: [&str; 7] = [
+        "https://",
+        "`#[warn(",
+        "`#[deny(",
+        "`#[allow(",
+        "on the command line",
+        "lint level is defined",
+        "`let _ = ",
+    ];
+    let is_noise = |line: &str| NOISE.iter().any(|it| line.contains(it));
+    let (headline, details) = text.split_once('\n').unwrap_or((text, ""));
+    let message = headline.split_once(": ").map_or(headline, |(_, it)| it);
+    let details = without_libraries(details);
+    let details = Vec::from_iter(details.lines());
+    let mut lines = Lines::new(Tone::Advice, format!("tip: {message}"));
+    for part in details.chunk_by(|_, next| !next.starts_with(char::is_alphabetic)) {
+        if part[0].starts_with(char::is_alphabetic) && is_noise(part[0]) {
+            continue;
+        }
+        let mut kept = part.to_vec();
+        kept.retain(|line| !(line.trim_start().starts_with('=') && is_noise(line)));
+        while kept
+            .pop_if(|line| matches!(line.trim(), "" | "|"))
+            .is_some()
+        {}
+        lines.plain(kept.join("\n"));
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rstest::rstest;
+
+    #[rstest]
+    #[case::taught("x.len() == 0", "x.is_empty()", true)]
+    #[case::in_the_students_code("n * n", "n.pow(2)", true)]
+    #[case::a_new_method("n >= 1 && n <= 9", "(1..10).contains(&n)", false)]
+    #[case::a_closure("twice", "(|n| n)", false)]
+    #[case::dictated("for i in 0..7", "for i in x", false)]
+    #[case::beside_what_is_dictated("return ", "", true)]
+    fn a_tip_keeps_to_the_lessons_and_the_hints(
+        #[case] old: &str,
+        #[case] new: &str,
+        #[case] is_given: bool,
+    ) {
+        let source = "// y.contains(1)\nx.len() == 0; n * n; 2.pow(n); n >= 1 && n <= 9; twice; for i in 0..7 {} return Ok(x[i]);";
+        let lessons = ["It contains(!) `is_empty()`.".into()];
+        let hints = ["So:\n    for index in 0..7 {\nEnd with `Ok(cards[index])`.".to_string()];
+        let start = source.find(old).unwrap();
+        let finding = Diagnostic {
+            fix: vec![(start..start + old.len(), new.into())],
+            ..Diagnostic::error("")
+        };
+        assert_eq!(
+            Teaching::new(&lessons, hints.iter()).allows(&finding, source),
+            is_given
+        );
+    }
+
+    #[test]
+    fn a_style_tip_keeps_the_code_and_the_advice_only() {
+        let lint = "\
+error: unused `Result` that must be used
+ --> exercises/src/a.rs:3:5
+  |
+3 |     open(\"https://a\");
+  |     ^^^^^^^^^^^^^^^^^
+  |
+  = note: this `Result` may be an `Err` variant
+  = help: for further information visit https://example.org
+  = note: `#[deny(unused_must_use)]` on by default
+help: use `let _ = ...` to ignore the resulting value
+  |
+3 |     let _ = open(\"https://a\");
+  |     +++++++
+
+";
+        let (kept, _) = lint.split_once("  = help").unwrap();
+        assert_eq!(tip(lint).to_string(), kept.replace("error:", "tip:"));
+    }
+}

@@ -1,0 +1,236 @@
+//! Showing the expected value beside the actual one.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::notation::read_grid;
+use crate::text;
+use crate::ui::diff::{self, reveal_spaces};
+use crate::ui::{Line, Lines, Tone};
+
+/// On a screen, two texts get this many rows, so that the cause and the line stay in view.
+const ROWS_ON_A_SCREEN: usize = 8;
+const PAGE_COLUMNS: usize = 78;
+/// How many equal characters stay in front of a difference, where a line is cut.
+const LEAD: usize = 16;
+
+/// Where an explanation is shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Room {
+    /// With this many columns.
+    Screen(usize),
+    /// A file or a page, where nothing is cut.
+    Page,
+}
+
+impl Room {
+    /// A terminal of 80 columns, with a margin.
+    pub const USUAL: Room = Room::Screen(PAGE_COLUMNS);
+
+    fn columns(self) -> usize {
+        match self {
+            Room::Screen(columns) => columns,
+            Room::Page => PAGE_COLUMNS,
+        }
+    }
+}
+
+/// Two values of one line each. On a screen, long ones are cut down to where they first differ.
+pub fn one_above_the_other(expected: &str, actual: &str, room: Room) -> Lines {
+    let [mut expected, mut actual] = [expected, actual].map(text::printable);
+    let columns = room.columns().saturating_sub("  Expected: ".len());
+    let same = text::common_start(&expected, &actual).chars().count();
+    let mut note = String::new();
+    if expected.width().max(actual.width()) > columns {
+        if room != Room::Page {
+            let start = if same < columns / 2 {
+                0
+            } else {
+                same.saturating_sub(LEAD)
+            };
+            // Not in the middle of an item, if that can be helped.
+            let space = expected
+                .chars()
+                .take(same)
+                .skip(start)
+                .position(|it| it == ' ');
+            let start = start + space.filter(|_| start > 0).unwrap_or(0);
+            [expected, actual] = [expected, actual].map(|it| window(&it, start, columns));
+        } else if same > LEAD {
+            let before = String::from_iter(expected.chars().take(same).skip(same - LEAD));
+            note = format!("  They first differ after: …{before}");
+        }
+    }
+    let mut lines = Lines::new(Tone::Good, format!("  Expected: {expected}"));
+    lines.bad(format!("  Actual:   {actual}"));
+    lines.faint(note);
+    lines
+}
+
+/// A state of several lines. The rows of a board are numbered.
+pub fn state(state: &str) -> Lines {
+    let (mut lines, is_board) = (Lines::default(), read_grid(state).is_some());
+    for (number, row) in state.lines().enumerate() {
+        let number = if is_board {
+            format!("{number:>2} ")
+        } else {
+            String::new()
+        };
+        lines.plain(format!("  {number}{row}"));
+    }
+    lines
+}
+
+/// Two texts beside each other with the differing lines marked, or a diff if they are too wide.
+pub fn side_by_side(expected: &str, actual: &str, room: Room) -> Lines {
+    let table = table(&[("Expected", expected), ("Yours", actual)], room);
+    let mut lines = table.unwrap_or_else(|| line_by_line(expected, actual, room));
+    lines.bad(match (expected.ends_with('\n'), actual.ends_with('\n')) {
+        _ if expected.contains('…') || actual.contains('…') => "",
+        (true, false) if !actual.is_empty() => "  Your text lacks the newline at its end.",
+        (false, true) => "  Your text should not end in a newline.",
+        _ => "",
+    });
+    lines
+}
+
+/// Like [`side_by_side`], with the state before the call on the left. `None` if that is too wide,
+/// or if the rows would not match.
+pub fn beside_the_state(before: &str, expected: &str, actual: &str, room: Room) -> Option<Lines> {
+    let ends_alike = expected.ends_with('\n') == actual.ends_with('\n');
+    let is_same_view = before.lines().count() == expected.lines().count();
+    let columns = [
+        ("Before", before),
+        ("Expected", expected),
+        ("Yours", actual),
+    ];
+    table(&columns, room).filter(|_| ends_alike && is_same_view)
+}
+
+/// Each column has a heading and a text. The last two are compared.
+fn table(columns: &[(&str, &str)], room: Room) -> Option<Lines> {
+    let (expected, actual) = (columns[columns.len() - 2].1, columns[columns.len() - 1].1);
+    let is_board = read_grid(expected).is_some() && read_grid(actual).is_some();
+    // Rows are numbered from 0, as the call counts them.
+    let is_numbered = is_board && columns.len() > 2;
+    let texts = Vec::from_iter(columns.iter().map(|(_, text)| reveal_spaces(text)));
+    let widest = |text: &str| text.lines().map(UnicodeWidthStr::width).max().unwrap_or(0);
+    let widths = (texts.iter().zip(columns)).map(|(text, (name, _))| widest(text).max(name.len()));
+    let widths = Vec::from_iter(widths);
+    let row = |number: &str, cells: Vec<&str>, mark: char| {
+        let mut row = if is_numbered {
+            format!("  {number:>2} ")
+        } else {
+            String::from("  ")
+        };
+        for (at, (cell, &width)) in cells.iter().zip(&widths).enumerate() {
+            let mark = if at + 2 == cells.len() { mark } else { ' ' };
+            row += &format!("{cell}{} {mark} ", " ".repeat(width - cell.width()));
+        }
+        row
+    };
+    let heading = row("", columns.iter().map(|(name, _)| *name).collect(), ' ');
+    if heading.width() - 3 > room.columns() {
+        return None;
+    }
+    let mut rows = Lines::default();
+    for at in 0..texts.iter().map(|it| it.lines().count()).max().unwrap_or(0) {
+        let cells = texts.iter().map(|text| text.lines().nth(at).unwrap_or(""));
+        let differs = expected.lines().nth(at) != actual.lines().nth(at);
+        let (tone, mark) = if differs {
+            (Tone::Bad, '≠')
+        } else {
+            (Tone::Plain, ' ')
+        };
+        rows.add(
+            tone,
+            format!(
+                "{}\n",
+                row(&at.to_string(), cells.collect(), mark).trim_end()
+            ),
+        );
+    }
+    let mut lines = Lines::new(Tone::Faint, heading.trim_end());
+    lines.append(folded(rows, room));
+    Some(lines)
+}
+
+fn line_by_line(expected: &str, actual: &str, room: Room) -> Lines {
+    let mut texts = [expected, actual].map(reveal_spaces);
+    if let Room::Screen(columns) = room {
+        let same = text::common_start(&texts[0], &texts[1]);
+        let column = same.rsplit('\n').next().unwrap_or("").chars().count();
+        let start = if column < columns / 2 {
+            0
+        } else {
+            column.saturating_sub(LEAD)
+        };
+        let cut = |line| window(line, start, columns.saturating_sub(2)) + "\n";
+        texts = texts.each_ref().map(|it| it.lines().map(cut).collect());
+    }
+    let mut lines = Lines::new(
+        Tone::Faint,
+        "  Lines with - are expected; lines with + are yours.",
+    );
+    lines.append(folded(
+        diff::expected_and_actual(&texts[0], &texts[1]),
+        room,
+    ));
+    lines
+}
+
+/// On a screen, only the first rows that differ stay, and those nearest to them.
+fn folded(Lines(rows): Lines, room: Room) -> Lines {
+    if room == Room::Page {
+        return Lines(rows);
+    }
+    let differing = Vec::from_iter((0..rows.len()).filter(|&at| rows[at].tone != Tone::Plain));
+    // In a diff, the first line of each side comes before the second of either.
+    let earlier_alike = |at: usize| {
+        rows[..at]
+            .iter()
+            .filter(|it| it.tone == rows[at].tone)
+            .count()
+    };
+    let mut kept = Vec::from_iter(0..rows.len());
+    kept.sort_by_cached_key(|&at| {
+        (
+            differing.iter().map(|it| it.abs_diff(at)).min(),
+            earlier_alike(at),
+        )
+    });
+    kept.truncate(ROWS_ON_A_SCREEN);
+    let all = Vec::from_iter(0..rows.len());
+    let runs = all.chunk_by(|one, next| !kept.contains(one) && !kept.contains(next));
+    let row = |run: &[usize]| match run {
+        [only] => rows[*only].clone(),
+        _ => Line {
+            tone: Tone::Faint,
+            text: format!("  ⋮ {} lines", run.len()),
+        },
+    };
+    Lines(runs.map(row).collect())
+}
+
+/// What fits in `columns` of `text`, from the character `start` on, with `…` for the rest.
+fn window(text: &str, start: usize, columns: usize) -> String {
+    let mut shown = String::from(if start > 0 { "…" } else { "" });
+    shown.extend(text.chars().skip(start).take(columns + 1));
+    if shown.width() > columns {
+        while shown.pop().is_some() && shown.width() >= columns {}
+        shown.push('…');
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use pretty_assertions::assert_eq;
+
+    #[test]
+    fn texts_stand_side_by_side_with_trailing_spaces_shown() {
+        let shown = side_by_side("RG\n..\n", "RG\n.. ", Room::Page).to_string();
+        let expected = "  Expected   Yours\n  RG         RG\n  ..       ≠ ..·\n  Your text lacks the newline at its end.\n";
+        assert_eq!(shown, expected);
+    }
+}

@@ -1,0 +1,199 @@
+//! Markdown as a list of blocks. A block of code means what it means to rustdoc.
+
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use crate::text;
+
+/// What rustdoc takes for an attribute after an opening fence. Any other word names a language.
+const ATTRIBUTES: [&str; 6] = [
+    "compile_fail",
+    "ignore",
+    "no_run",
+    "should_panic",
+    "standalone_crate",
+    "test_harness",
+];
+
+/// Text has lost its marks, but for the backticks round code. A link's address follows it in brackets.
+#[derive(Debug, PartialEq)]
+pub enum Block {
+    Heading(String),
+    Paragraph(String),
+    /// One of a list, with its indent and its `-` or number.
+    Item(String),
+    Code(Code),
+    /// Rows of cells.
+    Table(Vec<Vec<String>>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Code {
+    /// The line before its first, where an opening fence is.
+    pub line: usize,
+    pub text: String,
+    /// The words after its opening fence.
+    pub tags: Vec<String>,
+}
+
+impl Code {
+    pub fn has(&self, tag: &str) -> bool {
+        self.tags.iter().any(|it| it == tag)
+    }
+
+    pub fn is_rust(&self) -> bool {
+        let is_attribute = |tag: &String| {
+            let is_error_code = tag.len() == 5 && tag.starts_with("E0");
+            ATTRIBUTES.contains(&&**tag)
+                || tag.starts_with("edition")
+                || tag.starts_with("ignore-")
+                || is_error_code
+        };
+        !self.has("custom") && (self.has("rust") || self.tags.first().is_none_or(is_attribute))
+    }
+
+    /// Each line as it is compiled, and whether readers see it. In Rust, a `# ` hides a line.
+    pub fn lines(&self) -> impl Iterator<Item = (String, bool)> {
+        let is_rust = self.is_rust();
+        self.text
+            .lines()
+            .map(move |line| match line.trim_start().strip_prefix('#') {
+                Some(rest) if is_rust && rest.starts_with('#') => (line.replacen('#', "", 1), true),
+                Some(rest) if is_rust && (rest.is_empty() || rest.starts_with(' ')) => {
+                    (rest.into(), false)
+                }
+                _ => (line.into(), true),
+            })
+    }
+}
+
+pub fn read(markdown: &str) -> Vec<Block> {
+    let (mut blocks, mut text) = (Vec::new(), String::new());
+    // For each open list, the number of its next item.
+    let mut lists: Vec<Option<u64>> = Vec::new();
+    let (mut addresses, mut rows, mut is_item) = (Vec::new(), Vec::<Vec<String>>::new(), false);
+    for (event, bytes) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
+        let ends_text = matches!(
+            event,
+            Event::Start(Tag::List(_) | Tag::CodeBlock(_) | Tag::Table(_) | Tag::Heading { .. })
+                | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::HtmlBlock)
+        );
+        if ends_text && !text.is_empty() {
+            let block = if std::mem::take(&mut is_item) {
+                Block::Item
+            } else {
+                Block::Paragraph
+            };
+            blocks.push(block(std::mem::take(&mut text)));
+        }
+        match event {
+            Event::Text(part) => text += &part,
+            // Nobody writes HTML for a terminal, but `Vec<Card>` looks like it.
+            Event::InlineHtml(part) if !part.starts_with("<!--") => text += &part,
+            Event::Start(Tag::HtmlBlock) if !markdown[bytes.clone()].starts_with("<!--") => {
+                text += &markdown[bytes]
+            }
+            Event::Code(code) => text += &format!("`{code}`"),
+            Event::SoftBreak => text.push(' '),
+            Event::HardBreak => text.push('\n'),
+            Event::Start(
+                Tag::Link {
+                    link_type,
+                    dest_url,
+                    ..
+                }
+                | Tag::Image {
+                    link_type,
+                    dest_url,
+                    ..
+                },
+            ) => {
+                let is_shown = matches!(link_type, LinkType::Autolink | LinkType::Email);
+                addresses.push((!is_shown).then(|| format!(" ({dest_url})")));
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => text.extend(addresses.pop().flatten()),
+            Event::Start(Tag::List(first)) => lists.push(first),
+            Event::End(TagEnd::List(_)) => drop(lists.pop()),
+            Event::Start(Tag::Item) => {
+                let number = lists.last_mut().and_then(|next| next.replace((*next)? + 1));
+                let marker = number.map_or("-".into(), |number| format!("{number}."));
+                (text, is_item) = (format!("{}{marker} ", "  ".repeat(lists.len() - 1)), true);
+            }
+            Event::End(TagEnd::Heading(_)) => {
+                blocks.push(Block::Heading(std::mem::take(&mut text)))
+            }
+            Event::Start(Tag::TableHead | Tag::TableRow) => rows.push(Vec::new()),
+            Event::End(TagEnd::TableCell) if let Some(row) = rows.last_mut() => {
+                row.push(std::mem::take(&mut text))
+            }
+            Event::End(TagEnd::Table) => blocks.push(Block::Table(std::mem::take(&mut rows))),
+            Event::Start(Tag::CodeBlock(kind)) => {
+                let line = text::line_at(markdown, bytes.start);
+                let (line, tags) = match &kind {
+                    CodeBlockKind::Fenced(info) => (line, tags_in(info)),
+                    CodeBlockKind::Indented => (line - 1, Vec::new()),
+                };
+                blocks.push(Block::Code(Code {
+                    line,
+                    text: String::new(),
+                    tags,
+                }));
+            }
+            Event::End(TagEnd::CodeBlock) if let Some(Block::Code(code)) = blocks.last_mut() => {
+                code.text = std::mem::take(&mut text);
+            }
+            _ => {}
+        }
+    }
+    blocks
+}
+
+/// What stands in round brackets is a comment, and what stands in braces is for the page's looks.
+fn tags_in(info: &str) -> Vec<String> {
+    let outside = info.split(['(', ')', '{', '}']).step_by(2);
+    let words = outside.flat_map(|part| part.split([',', ' ', '\t']));
+    words
+        .filter(|it| !it.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+/// All the code that a reader sees in `markdown`: its blocks, and what is in backticks.
+pub fn code_in(markdown: &str) -> Vec<String> {
+    let code = |event| match event {
+        Event::Code(code) => Some(code.to_string()),
+        _ => None,
+    };
+    let blocks = read(markdown).into_iter().filter_map(|block| match block {
+        Block::Code(code) => Some(code.text),
+        _ => None,
+    });
+    blocks
+        .chain(Parser::new(markdown).filter_map(code))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rstest::rstest;
+
+    #[rstest]
+    #[case::bare("```\nf()\n```", true)]
+    #[case::tildes("~~~rust\nf()\n~~~", true)]
+    #[case::indented("So:\n\n    f()\n", true)]
+    #[case::in_a_list("- So:\n  ```no_run\n  f()\n  ```", true)]
+    #[case::with_a_comment("```should_panic (as it must)\nf()\n```", true)]
+    #[case::error_code("```compile_fail,E0382\nf()\n```", true)]
+    #[case::text("```text\nf()\n```", false)]
+    #[case::another_language("```sh,ignore\nf()\n```", false)]
+    fn a_block_is_rust_unless_it_names_another_language(
+        #[case] markdown: &str,
+        #[case] is_rust: bool,
+    ) {
+        let Some(Block::Code(code)) = read(markdown).pop() else {
+            panic!("no code");
+        };
+        assert_eq!((code.text.as_str(), code.is_rust()), ("f()\n", is_rust));
+        assert_eq!(markdown.lines().nth(code.line).unwrap().trim(), "f()");
+    }
+}
