@@ -41,8 +41,6 @@ pub fn others(failure: &Failure) -> Lines {
     };
     let has_line = !failure.trace.line.is_empty();
     let mut leads = Vec::from_iter(failure.trace.trail.iter().skip(usize::from(!has_line)));
-    // Beside the very line, only a helper is news.
-    leads.retain(|it| !has_line || !it.helpers.is_empty());
     if let Some(rest) = leads.get_mut(1..) {
         rest.sort_by_key(|it| it.helpers.is_empty());
     }

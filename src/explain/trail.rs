@@ -9,7 +9,7 @@ use super::notation;
 use super::student_code::StudentCode;
 use crate::course::Location;
 use crate::runner::{Failure, Helper, Lead};
-use crate::source::functions::{Receiver, Role};
+use crate::source::functions::{Function, Receiver, Role};
 
 /// No reader follows more, and they are stored with each failure.
 const MOST_LEADS: usize = 6;
@@ -25,11 +25,18 @@ pub fn follow(
     if failure.is_unwritten() && failure.place.is_some() {
         return;
     }
-    let mut named = BTreeSet::new();
+    let mut suspects = suspects(failure.call.is_some(), sentence, calls, code);
+    let mut named = BTreeSet::from_iter(suspects.clone());
     let lead = |function: usize| {
         let direct = code.graph.callees(function);
         let reached = code.graph.reaches(function).into_iter().skip(1);
-        let helpers = reached.filter(|&it| code.is_helper(it) && named.insert(it));
+        // A public function has tests of its own, so it counts only if the lead hands it some work.
+        let does_work = |it: usize| {
+            let Function { path, role, .. } = &code.graph.functions[it];
+            direct.contains(&it) && code.is_own(path) && !matches!(role, Role::Shows | Role::Makes)
+        };
+        let helpers =
+            reached.filter(|&it| (code.is_helper(it) || does_work(it)) && named.insert(it));
         let helper = |it: usize| Helper {
             name: code.graph.functions[it].name.clone(),
             place: code.head_of(it),
@@ -41,8 +48,22 @@ pub fn follow(
             helpers: helpers.take(MOST_HELPERS).map(helper).collect(),
         }
     };
-    let suspects = suspects(failure.call.is_some(), sentence, calls, code).into_iter();
-    failure.trace.trail = suspects.take(MOST_LEADS).map(lead).collect();
+    if !failure.trace.line.is_empty() {
+        // Beside the very line, only helpers are news, and other calls that changed the state.
+        let at_fault = code.function_at_fault(failure);
+        let has_helpers = |it| {
+            code.graph
+                .reaches(it)
+                .into_iter()
+                .skip(1)
+                .any(|it| code.is_helper(it))
+        };
+        suspects.retain(|&it| {
+            has_helpers(it)
+                || (code.graph.functions[it].role == Role::Changes && Some(it) != at_fault)
+        });
+    }
+    failure.trace.trail = suspects.into_iter().take(MOST_LEADS).map(lead).collect();
     let first = failure.trace.trail.first().map(|it| it.place.clone());
     // Line 1 stands for the whole file.
     let file = Location {

@@ -37,11 +37,11 @@ pub struct Trace {
 pub struct Lead {
     pub function: String,
     pub place: Location,
-    /// The nearest first, and without those of an earlier lead.
+    /// The nearest first, and without leads and the helpers of earlier ones.
     pub helpers: Vec<Helper>,
 }
 
-/// A function or a constant that no test can use by itself.
+/// A function or a constant of the student's that a lead relies on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Helper {
     pub name: String,

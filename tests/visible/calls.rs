@@ -40,7 +40,7 @@ impl fmt::Debug for Written {
 #[track_caller]
 pub fn check(actual: &str, expected: &str) {
     check_state("", actual, expected);
-    println!("[test answer] {actual}");
+    println!("[test answer] {}", actual.lines().next().unwrap_or(""));
 }
 
 /// Checks something that the announced call left behind, such as "the board afterwards".
