@@ -12,6 +12,7 @@ mod fixture;
 
 mod bench;
 mod crates;
+mod failing;
 mod first_verdict;
 mod grading;
 mod lecture_hall;
@@ -30,9 +31,10 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let parts: [Part; 5] = [
+    let parts: [Part; 6] = [
         ("first", first_verdict::measure),
         ("save", saving::measure),
+        ("failure", failing::measure),
         ("class", grading::measure),
         ("crate", crates::measure),
         ("scale", grading::measure_scale),

@@ -95,7 +95,15 @@ impl Explanation<'_> {
             }
             Cause::NotWritten { task } if task.is_empty() => lines.advice("Not written yet."),
             Cause::NotWritten { task } => lines.advice(format!("Not written yet: {task}")),
-            cause => lines.bad(what_happened(cause)),
+            cause => {
+                let message = what_happened(cause);
+                lines.bad(&message);
+                lines.add_indented(
+                    Tone::Advice,
+                    "  ",
+                    look_alikes::note_on_message(&message).unwrap_or_default(),
+                );
+            }
         }
         lines
     }

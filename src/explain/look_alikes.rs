@@ -19,6 +19,25 @@ const NAMES: [(char, &str); 27] = [
 
 /// A sentence on the first difference, if it is hard to see.
 pub fn note(expected: &str, actual: &str) -> Option<String> {
+    let [wanted, given] = first_pair(expected, actual)?;
+    Some(format!(
+        "At the first difference, {wanted} is expected, and yours has {given}."
+    ))
+}
+
+/// The same for the `message` of an `assert_eq!` that does not tell which value is the right one.
+pub fn note_on_message(message: &str) -> Option<String> {
+    let (left, right) = message
+        .rsplit_once("\n  left: ")?
+        .1
+        .split_once("\n right: ")?;
+    let [left, right] = first_pair(left, right)?;
+    Some(format!(
+        "At the first difference, the left has {left}, and the right has {right}."
+    ))
+}
+
+fn first_pair(expected: &str, actual: &str) -> Option<[String; 2]> {
     let same = text::common_start(expected, actual);
     let [wanted, given] = [expected, actual].map(|it| it[same.len()..].chars().next());
     // A `…` may be ours, in place of what was cut.
@@ -31,9 +50,7 @@ pub fn note(expected: &str, actual: &str) -> Option<String> {
                 .any(|it| it.contains(one) && it.contains(other))
     };
     let is_hard = wanted.into_iter().chain(given).any(is_unusual) || is_pair(wanted?, given?);
-    let [wanted, given] = [wanted, given].map(spelled_out);
-    is_hard
-        .then(|| format!("At the first difference, {wanted} is expected, and yours has {given}."))
+    is_hard.then(|| [wanted, given].map(spelled_out))
 }
 
 fn spelled_out(character: Option<char>) -> String {
@@ -51,6 +68,14 @@ fn spelled_out(character: Option<char>) -> String {
 #[cfg(test)]
 mod tests {
     use rstest::rstest;
+
+    #[test]
+    fn values_in_rusts_own_message_are_spelled_out_too() {
+        let note = super::note_on_message("failed\n  left: \"I’m\"\n right: \"I'm\"").unwrap();
+        assert!(note.ends_with(
+            "the left has a curly apostrophe (U+2019), and the right has a straight apostrophe."
+        ));
+    }
 
     #[rstest]
     #[case::dash(

@@ -7,7 +7,6 @@ pub mod compiler;
 pub mod course;
 pub mod diagnosis;
 pub mod differences;
-mod excerpts;
 pub mod failure;
 mod first_failure;
 pub mod game;
@@ -18,6 +17,10 @@ mod panics;
 mod places;
 mod student_code;
 pub mod style_tips;
+mod test_files;
+mod test_reader;
+#[cfg(all(test, feature = "instructor"))]
+mod tests;
 mod trail;
 mod values;
 mod warnings;
@@ -28,8 +31,8 @@ pub use values::Room;
 use crate::course::{CourseFiles, Exercise};
 use crate::runner::links::Links;
 use crate::runner::{ExerciseVerdict, Outcome};
-use excerpts::TestFiles;
 use student_code::StudentCode;
+use test_files::TestFiles;
 
 /// Adds to `verdict` what the sources tell of it: a tip on its compile error, each failure's place
 /// and trace, and the warnings that may be the cause.
@@ -45,7 +48,7 @@ pub fn annotate(
         return;
     }
     let code = StudentCode::new(exercise, course_files, links);
-    let sources = excerpts::sources(exercise, course_files);
+    let sources = test_files::sources(exercise, course_files);
     let mut tests = TestFiles::new(exercise, course_files, &sources);
     for rule in &mut verdict.rules {
         let mut cases = std::mem::take(&mut rule.cases);
@@ -53,10 +56,14 @@ pub fn annotate(
             let Outcome::Failed(failure) = &mut case.outcome else {
                 continue;
             };
-            let test = tests.read(rule, &case.name, failure);
+            let mut test = tests.read(rule, &case.name, failure);
             lines_at_fault::find(failure, &rule.sentence, &code);
+            let at_fault = code.function_at_fault(failure);
+            if let Some(function) = at_fault.filter(|&it| !code.may_run_unnamed(it)) {
+                test.stop_at_last(|call| code.graph.may_reach(&[&call.name]).contains(&function));
+            }
             case.relies_on = code.relied_on(failure, &rule.sentence);
-            trail::follow(failure, &rule.sentence, &test.calls, &code);
+            trail::follow(failure, &rule.sentence, &test, &code);
             let excerpts = test.excerpts.into_iter();
             failure.trace.test = excerpts.map(|it| code.renumbered(it)).collect();
         }

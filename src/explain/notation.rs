@@ -29,8 +29,17 @@ pub fn read_call(text: &str) -> Option<CallParts<'_>> {
     })
 }
 
+/// A call that a test makes.
+#[derive(Clone)]
+pub struct TestCall {
+    pub receiver: Receiver,
+    pub name: String,
+    /// The line of the test's own function that leads to it, or 0 if that is not known.
+    pub line: usize,
+}
+
 /// Every call in `text`, from left to right.
-pub fn calls_in(text: &str) -> impl Iterator<Item = (Receiver, String)> {
+pub fn calls_in(text: &str) -> impl Iterator<Item = TestCall> {
     text.match_indices('(').filter_map(|(open, _)| {
         let name = Some(last_word(&text[..open])).filter(|it| !it.is_empty())?;
         let before = &text[..open - name.len()];
@@ -39,7 +48,11 @@ pub fn calls_in(text: &str) -> impl Iterator<Item = (Receiver, String)> {
             None if before.ends_with('.') => Receiver::Unknown,
             None => Receiver::Nothing,
         };
-        Some((receiver, name.into()))
+        Some(TestCall {
+            receiver,
+            name: name.into(),
+            line: 0,
+        })
     })
 }
 

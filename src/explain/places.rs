@@ -7,6 +7,8 @@ use crate::ui::{Lines, Tone};
 
 /// How many more leads are named after the first place.
 const FURTHER_LEADS: usize = 2;
+/// A test of up to this many lines has one statement.
+const SHORT_TEST: usize = 3;
 
 /// The very line at fault, or else the first lead, or else the file.
 pub fn first(failure: &Failure) -> Lines {
@@ -88,7 +90,11 @@ pub fn test(excerpts: &[Excerpt]) -> Lines {
         let path = &excerpt.path;
         let place = line.map_or(path.clone(), |line| format!("{path}:{line}"));
         let colon = if excerpt.lines.is_empty() { "." } else { ":" };
+        let is_unmarked = excerpt.failed.is_none() && excerpt.lines.len() > SHORT_TEST;
         lines.faint(match excerpt.of {
+            Quoted::Test if is_unmarked => {
+                format!("The test is at {place}. It stopped at one of these lines:")
+            }
             Quoted::Test => format!("The test is at {place}{colon}"),
             Quoted::Helper => format!("It uses this, at {place}{colon}"),
             Quoted::Arguments => format!("The arguments are in {path}{colon}"),

@@ -7,7 +7,7 @@ use crate::course::{CourseFiles, Exercise, Location, Tree};
 use crate::runner::links::Links;
 use crate::runner::{Excerpt, Failure};
 use crate::source::call_graph::CallGraph;
-use crate::source::functions::Role;
+use crate::source::functions::{Function, Role};
 use crate::source::outline::{Item, Outline};
 
 pub struct StudentCode<'a> {
@@ -110,6 +110,26 @@ impl<'a> StudentCode<'a> {
         let place = failure.place.as_ref().filter(|it| self.is_own(&it.path))?;
         let function = self.graph.function_at(&place.path, place.line);
         function.filter(|_| !failure.trace.line.is_empty())
+    }
+
+    /// Whether an operator or a trait of std may lead to it, with no call that a test spells out.
+    pub fn may_run_unnamed(&self, function: usize) -> bool {
+        let of_traits = self
+            .graph
+            .functions
+            .iter()
+            .filter(|it| !it.owner.trait_name.is_empty());
+        let names = Vec::from_iter(of_traits.map(|it| it.name.as_str()));
+        self.graph.may_reach(&names).contains(&function)
+    }
+
+    /// Its name, and its type's too if the exercise has another function of that name.
+    pub fn name_of(&self, function: usize) -> String {
+        let Function { name, owner, .. } = &self.graph.functions[function];
+        match self.own_named(name).count() > 1 && !owner.type_name.is_empty() {
+            true => format!("{}::{name}", owner.type_name),
+            false => name.clone(),
+        }
     }
 
     /// The names of the functions whose mistakes would show in `failure`. There are none for a function

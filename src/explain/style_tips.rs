@@ -17,7 +17,7 @@ const SHORTEST_DICTATION: usize = 5;
 
 /// What a student must have met to read some code: names of functions, macros and types, and syntax.
 static IDEA: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\b(if|while) let\b|\b[A-Z]\w*|\b[a-z_]\w*(\(|!|::)|\(\||\?|\.\.=")
+    Regex::new(r"(\bif|\bwhile|&&) let\b|\b[A-Z]\w*|\b[a-z_]\w*(\(|!|::)|\(\||:#?\?|\?|\.\.=")
         .expect("it is valid")
 });
 static PIECE: LazyLock<Regex> =
@@ -172,6 +172,7 @@ mod tests {
     #[case::in_the_students_code("n * n", "n.pow(2)", true)]
     #[case::a_new_method("n >= 1 && n <= 9", "(1..10).contains(&n)", false)]
     #[case::a_closure("twice", "(|n| n)", false)]
+    #[case::a_question_mark("twice", "twice?", false)]
     #[case::dictated("for i in 0..7", "for i in x", false)]
     #[case::beside_what_is_dictated("return ", "", true)]
     fn a_tip_keeps_to_the_lessons_and_the_hints(
@@ -180,7 +181,7 @@ mod tests {
         #[case] is_given: bool,
     ) {
         let source = "// y.contains(1)\nx.len() == 0; n * n; 2.pow(n); n >= 1 && n <= 9; twice; for i in 0..7 {} return Ok(x[i]);";
-        let lessons = ["It contains(!) `is_empty()`.".into()];
+        let lessons = ["It contains(!) `is_empty()` and `{:?}`.".into()];
         let hints = ["So:\n    for index in 0..7 {\nEnd with `Ok(cards[index])`.".to_string()];
         let start = source.find(old).unwrap();
         let finding = Diagnostic {

@@ -3,10 +3,12 @@
 //! The call that was checked comes first, and then the earlier ones, from the latest back. But a
 //! getter that only shows a field comes after the calls that changed the value.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::notation;
+use super::notation::{self, TestCall};
 use super::student_code::StudentCode;
+use super::test_reader::Test;
 use crate::course::Location;
 use crate::runner::{Failure, Helper, Lead};
 use crate::source::functions::{Function, Receiver, Role};
@@ -15,17 +17,12 @@ use crate::source::functions::{Function, Receiver, Role};
 const MOST_LEADS: usize = 6;
 const MOST_HELPERS: usize = 6;
 
-/// Gives `failure` its trail, and a place if it has none. `calls` are those of its test, in their order.
-pub fn follow(
-    failure: &mut Failure,
-    sentence: &str,
-    calls: &[(Receiver, String)],
-    code: &StudentCode,
-) {
+/// Gives `failure` its trail, and a place if it has none.
+pub fn follow(failure: &mut Failure, sentence: &str, test: &Test, code: &StudentCode) {
     if failure.is_unwritten() && failure.place.is_some() {
         return;
     }
-    let mut suspects = suspects(failure.call.is_some(), sentence, calls, code);
+    let mut suspects = suspects(failure.call.is_some(), sentence, test, code);
     let mut named = BTreeSet::from_iter(suspects.clone());
     let lead = |function: usize| {
         let direct = code.graph.callees(function);
@@ -38,12 +35,12 @@ pub fn follow(
         let helpers =
             reached.filter(|&it| (code.is_helper(it) || does_work(it)) && named.insert(it));
         let helper = |it: usize| Helper {
-            name: code.graph.functions[it].name.clone(),
+            name: code.name_of(it),
             place: code.head_of(it),
             is_called: direct.contains(&it) && code.graph.functions[it].role != Role::Constant,
         };
         Lead {
-            function: code.graph.functions[function].name.clone(),
+            function: code.name_of(function),
             place: code.head_of(function),
             helpers: helpers.take(MOST_HELPERS).map(helper).collect(),
         }
@@ -74,18 +71,10 @@ pub fn follow(
 }
 
 /// Each once, the likeliest first.
-fn suspects(
-    are_announced: bool,
-    sentence: &str,
-    calls: &[(Receiver, String)],
-    code: &StudentCode,
-) -> Vec<usize> {
+fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode) -> Vec<usize> {
     let functions = &code.graph.functions;
     let role = |function: usize| functions[function].role;
-    let mut called = calls
-        .iter()
-        .rev()
-        .filter_map(|(receiver, name)| resolve(receiver, name, calls, code));
+    let mut called = test.calls.iter().rev().flat_map(|call| resolve(call, code));
     let mut suspects = Vec::from_iter(called.next());
     // What only read the value has had a check of its own, unless a plain test has passed it on.
     suspects.extend(called.filter(|&it| match role(it) {
@@ -111,6 +100,20 @@ fn suspects(
     }
     let mut seen = BTreeSet::new();
     suspects.retain(|&it| seen.insert(it));
+    if !test.ends_with_its_calls {
+        // Any of the calls may have been the last, so the one with the most code is the likeliest.
+        let length = |function| {
+            code.graph
+                .reaches(function)
+                .iter()
+                .map(|&it| functions[it].lines.clone().count())
+                .sum::<usize>()
+        };
+        suspects.sort_by_cached_key(|&it| Reverse(length(it)));
+    } else if !are_announced {
+        // A plain test may make its expected value last.
+        suspects.sort_by_key(|&it| role(it) == Role::Makes);
+    }
     let last_change = suspects.iter().rposition(|&it| role(it) == Role::Changes);
     let start = suspects.iter().position(|&it| role(it) == Role::Makes);
     if let Some(changer) = last_change
@@ -122,23 +125,22 @@ fn suspects(
     suspects
 }
 
-/// The function of the exercise that a test's call means. Of two methods with one name, it is that
-/// of a type which `all` the calls name.
-fn resolve(
-    receiver: &Receiver,
-    name: &str,
-    all: &[(Receiver, String)],
-    code: &StudentCode,
-) -> Option<usize> {
+/// The functions of the exercise that a test's call may mean.
+fn resolve(call: &TestCall, code: &StudentCode) -> Vec<usize> {
     let owner = |function: usize| &code.graph.functions[function].owner;
-    let fitting = code.own_named(name).filter(|&it| match receiver {
-        Receiver::Nothing => *owner(it) == Default::default(),
-        Receiver::Type(type_name) => owner(it).type_name == *type_name,
-        _ if name == "to_string" => owner(it).trait_name == "Display",
-        _ => *owner(it) != Default::default() && !code.is_helper(it),
-    });
-    fitting.min_by_key(|&it| {
-        let wanted = Receiver::Type(owner(it).type_name.clone());
-        !all.iter().any(|(receiver, _)| *receiver == wanted)
-    })
+    let fitting = code
+        .own_named(&call.name)
+        .filter(|&it| match &call.receiver {
+            Receiver::Nothing => *owner(it) == Default::default(),
+            Receiver::Type(type_name) => owner(it).type_name == *type_name,
+            _ if call.name == "to_string" => owner(it).trait_name == "Display",
+            _ => *owner(it) != Default::default() && !code.is_helper(it),
+        });
+    let fitting = Vec::from_iter(fitting);
+    let is_of_its_maker =
+        |it: &&usize| call.receiver == Receiver::MadeBy(owner(**it).type_name.clone());
+    fitting
+        .iter()
+        .find(is_of_its_maker)
+        .map_or(fitting.clone(), |&only| vec![only])
 }

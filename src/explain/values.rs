@@ -205,7 +205,7 @@ fn folded(Lines(rows): Lines, room: Room) -> Lines {
         [only] => rows[*only].clone(),
         _ => Line {
             tone: Tone::Faint,
-            text: format!("  ⋮ {} lines", run.len()),
+            text: "  ⋮".into(),
         },
     };
     Lines(runs.map(row).collect())

@@ -244,10 +244,7 @@ fn rule_of_example(example: &Example) -> ListedRule {
     let ((root, test), name) = (root_of(example), &example.name);
     ListedRule {
         name: format!("doc::{name}"),
-        sentence: format!(
-            "The example in the docs at {}:{} holds.",
-            example.path, example.line
-        ),
+        sentence: format!("An example in the docs of {} holds.", example.path),
         file: root,
         tests: vec![test.clone()],
         function: test,

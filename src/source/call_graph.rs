@@ -166,9 +166,11 @@ impl CallGraph {
                 Receiver::Own if type_name.is_empty() => (!is_free).then_some(3),
                 Receiver::Own => (own.type_name.is_empty() && of_type == 1).then_some(3),
                 Receiver::Type(name) => (type_name == name).then_some(of_type),
-                Receiver::Unknown => {
+                Receiver::Macro => None,
+                Receiver::MadeBy(name) if type_name == name => Some(of_type),
+                Receiver::MadeBy(_) | Receiver::Unknown => {
                     (!is_free && it.name != caller.name && !self.may_be_foreign(&call.name))
-                        .then_some(0)
+                        .then_some(4)
                 }
             }
         };

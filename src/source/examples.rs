@@ -28,9 +28,15 @@ impl Example {
         self.tags.iter().any(|it| it == tag)
     }
 
+    pub fn edition(&self) -> Option<&str> {
+        self.tags.iter().find_map(|it| it.strip_prefix("edition"))
+    }
+
     /// Whether it must be the root of a crate, and cannot share one with other examples.
     pub fn stands_alone(&self) -> bool {
-        self.has("compile_fail") || CRATE_LEVEL.iter().any(|it| self.code.contains(it))
+        self.has("compile_fail")
+            || self.edition().is_some()
+            || CRATE_LEVEL.iter().any(|it| self.code.contains(it))
     }
 
     /// A module with a test that runs it, or with its own tests. Each line keeps its number.

@@ -1,5 +1,6 @@
 //! The functions of a source file and the calls in them, as far as tokens can tell.
 
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use super::outline::{Item, Outline, Owner};
@@ -71,7 +72,11 @@ pub enum Receiver {
     OwnFormat(&'static str),
     /// `Type::f()`
     Type(String),
-    /// `value.f()`
+    /// `f!()`
+    Macro,
+    /// `value.f()`, after `let value = Type::new()`. The value is probably of that type.
+    MadeBy(String),
+    /// Any other `value.f()`.
     Unknown,
 }
 
@@ -152,6 +157,7 @@ fn own_names<'a>(
 /// The calls among the tokens of `body`. A call on one of the `own` names stays within the type.
 pub fn calls_in(outline: &Outline, body: Range<usize>, own: &[&str]) -> Vec<CallSite> {
     let (mut calls, mut is_certain) = (Vec::new(), true);
+    let mut makers = BTreeMap::<&str, &str>::new();
     for at in body {
         let before = |back| at.checked_sub(back).map_or("", |at| outline.text(at));
         let after = [1, 2, 3].map(|ahead| outline.text(at + ahead));
@@ -166,10 +172,13 @@ pub fn calls_in(outline: &Outline, body: Range<usize>, own: &[&str]) -> Vec<Call
                 name: name.into(),
                 receiver,
                 line,
-                end: outline.closer_of(at + 1),
+                end: outline.closer_of(at + 1 + usize::from(after[0] == "!")),
                 is_certain: is_certain && (is_called || !is_passed),
             });
         };
+        if ["let", "mut"].contains(&before(1)) && after[0] == "=" {
+            makers.insert(name, after[1]);
+        }
         if BRANCHES.contains(&name) || (name == "&" && after[0] == "&") {
             is_certain = false;
         } else if outline.tokens[at].kind != Kind::Word || before(1) == "fn" {
@@ -178,15 +187,18 @@ pub fn calls_in(outline: &Outline, body: Range<usize>, own: &[&str]) -> Vec<Call
             for (name, line) in formats_of_self(outline, at + 2) {
                 add("fmt", Receiver::OwnFormat(name), line);
             }
-        } else if name == "vec" && after[0] == "!" {
-            add(name, Receiver::Unknown, line);
+        } else if after[0] == "!" && after[1] != "=" {
+            add(name, Receiver::Macro, line);
         } else if name == "self" && after[..2] == ["=", "="] {
             add("eq", Receiver::Own, line);
         } else if is_called || is_passed || is_constant {
             let receiver = match (before(3), before(2), before(1)) {
                 (_, ".", ".") => Receiver::Nothing,
                 (dot, value, ".") if dot != "." && own.contains(&value) => Receiver::Own,
-                (_, _, ".") => Receiver::Unknown,
+                (dot, value, ".") => match makers.get(value).filter(|_| dot != ".") {
+                    Some(maker) => Receiver::MadeBy(maker.to_string()),
+                    None => Receiver::Unknown,
+                },
                 (owner, ":", ":") if own.contains(&owner) && owner != "self" => Receiver::Own,
                 (owner, ":", ":") => Receiver::of_path(owner),
                 _ => Receiver::Nothing,

@@ -67,7 +67,7 @@ impl Code {
 }
 
 pub fn read(markdown: &str) -> Vec<Block> {
-    let (mut blocks, mut text) = (Vec::new(), String::new());
+    let (mut blocks, mut text, mut quotes) = (Vec::new(), String::new(), 0);
     // For each open list, the number of its next item.
     let mut lists: Vec<Option<u64>> = Vec::new();
     let (mut addresses, mut rows, mut is_item) = (Vec::new(), Vec::<Vec<String>>::new(), false);
@@ -111,6 +111,9 @@ pub fn read(markdown: &str) -> Vec<Block> {
                 addresses.push((!is_shown).then(|| format!(" ({dest_url})")));
             }
             Event::End(TagEnd::Link | TagEnd::Image) => text.extend(addresses.pop().flatten()),
+            Event::Start(Tag::BlockQuote(_)) => quotes += 1,
+            Event::End(TagEnd::BlockQuote(_)) => quotes -= 1,
+            Event::Start(Tag::Paragraph) if text.is_empty() => text = "    ".repeat(quotes),
             Event::Start(Tag::List(first)) => lists.push(first),
             Event::End(TagEnd::List(_)) => drop(lists.pop()),
             Event::Start(Tag::Item) => {

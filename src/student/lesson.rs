@@ -80,11 +80,11 @@ fn table(rows: &[Vec<String>]) -> Lines {
 mod tests {
     #[test]
     fn a_lesson_reads_as_rustdoc_would_show_it() {
-        let markdown = "Title\n===\nA *big* Vec<Card>, 2 * 3,\n[a `b`][c].\n<!-- a\nnote -->\n\n\
+        let markdown = "Title\n===\nA *big* Vec<Card>, 2 * 3,\n[a `b`][c].\n<!-- a\nnote -->\n\n> So.\n\n\
             3. one\n   - inner\n4. two\n\n\
             ```rust,should_panic\n# hidden();\n#[derive(Debug)]\n## shown\n```\n\
             ```sh\n# a comment\n```\n\na | b\n--|--\n`x \\| y` | z\n\n[c]: https://example.org\n";
-        let shown = "Title\n\nA big Vec<Card>, 2 * 3, a `b` (https://example.org).\n\n\
+        let shown = "Title\n\nA big Vec<Card>, 2 * 3, a `b` (https://example.org).\n\n    So.\n\n\
             3. one\n  - inner\n4. two\n\n    // This panics.\n    #[derive(Debug)]\n    # shown\n\n    \
             # a comment\n\n  a        b\n  `x | y`  z\n";
         pretty_assertions::assert_eq!(super::render(markdown).to_string(), shown);

@@ -82,6 +82,8 @@ fn names_after<'a>(prefix: &str, source: &'a str) -> BTreeSet<&'a str> {
 #[case::grading(&["crate::grading"], &["grading", "cli"])]
 #[case::games(&["crate::games"], &["games", "cli/play.rs"])]
 #[case::names_of_games(&["klondike", "clear cell", "clear-cell", "clear_cell", "solitaire"], &["games", "cli"])]
+#[case::explain(&["crate::explain"], &["explain", "student", "author", "grading", "games", "cli"])]
+#[case::markdown(&["pulldown_cmark"], &["source/markdown.rs"])]
 #[case::syn(&["syn::"], &["source/syntax.rs"])]
 fn only_these_parts_know_it(#[case] words: &[&str], #[case] parts: &[&str]) {
     assert!(!files_with(words, &[]).is_empty());

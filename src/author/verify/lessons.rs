@@ -104,6 +104,9 @@ fn problem(
             else {
                 return Ok(None);
             };
+            if failure.is_unwritten() && example.has("should_panic") {
+                return Ok(None);
+            }
             format!(
                 "{path}:{line}\n{}",
                 explain::failure::describe("", &failure)

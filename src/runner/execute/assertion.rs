@@ -56,11 +56,26 @@ pub fn explain(
     let [(left_code, left_score), (right_code, right_score)] = arguments(source, line)?;
     let (code, expected, actual) = match left_score.cmp(&right_score) {
         Ordering::Greater => (right_code, &left, &right),
-        Ordering::Equal if !is_ordered => return None,
+        Ordering::Equal if !is_ordered => return unordered(question, &left, &right),
         _ => (left_code, &right, &left),
     };
     let question = question.strip_prefix(": ").unwrap_or(&code);
     Some(mismatch(question, expected, actual))
+}
+
+/// For two values of which either may be the right one. `None` if Rust's own message shows how they differ.
+fn unordered(question: &str, left: &str, right: &str) -> Option<Cause> {
+    const CHARACTERS_BEFORE: usize = 40;
+    let same = text::common_start(left, right);
+    same.chars()
+        .nth(text::LONGEST_QUOTED_LINE - CHARACTERS_BEFORE)?;
+    let (start, _) = same.char_indices().nth_back(CHARACTERS_BEFORE)?;
+    let (left, right) = (&left[start..], &right[start..]);
+    let message =
+        format!("assertion `left == right` failed{question}\n  left: …{left}\n right: …{right}");
+    Some(Cause::Assertion {
+        message: text::excerpt(&message, 40),
+    })
 }
 
 pub fn without_colours(message: &str) -> String {

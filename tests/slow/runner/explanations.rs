@@ -100,8 +100,8 @@ fn a_panic_is_explained_at_the_students_own_line() {
             .find(|it| it.contains(&format!("Call: {name}(0)\n")))
             .unwrap();
         assert_has(entry, advice);
-        let (_, place) = entry.split_once(&format!("Look at {WORD}:")).unwrap();
-        let (line, rest) = place.split_once('\n').unwrap();
+        let (_, place) = entry.split_once(&format!("{WORD}:")).unwrap();
+        let (line, rest) = place.split_once(['\n', ')']).unwrap();
         let code = source
             .lines()
             .nth(line.parse::<usize>().unwrap() - 1)
@@ -109,7 +109,7 @@ fn a_panic_is_explained_at_the_students_own_line() {
         let quoted = quoted.replace("NAME", &name);
         if quoted.is_empty() {
             assert_has(code, &format!("pub fn {name}("));
-            assert_lacks(rest, "      ");
+            assert_has(entry, &format!("Look at `{name}`"));
         } else {
             assert_eq!(
                 [code.trim(), rest.lines().next().unwrap().trim()],
@@ -121,30 +121,33 @@ fn a_panic_is_explained_at_the_students_own_line() {
 }
 
 #[test]
-fn plain_tests_give_observations_that_tell_nothing_of_hidden_ones() {
-    let twice = |more| {
-        format!("pub fn twice(n: i32) -> i32 {{\n// stub: todo!(\"{{n}}\")\n2 * n{more}\n}}\n")
-    };
-    let test = |name, n| {
-        format!(
-            "/// `twice` doubles.\n#[test]\nfn {name}() {{\nassert_eq!(subject::tools::word::twice({n}), 2 * {n});\n}}\n"
-        )
-    };
-    let class = class_with(&twice(""), &(test("one", 1) + &test("five", 5)));
-    class
-        .course
-        .append("tests/hidden/word.rs", &test("secret", 77));
+fn a_difference_is_observed_in_feedback_on_the_page_and_in_json() {
+    let from =
+        |code| format!("pub fn from(n: u8) -> [u8; 3] {{\n// stub: todo!(\"{{n}}\")\n{code}\n}}\n");
+    let test = "/// `from` counts.\n#[test]\nfn counts() {\nassert_eq!(subject::tools::word::from(1), [1, 2, 3]);\n}\n";
+    let class = class_with(&from("[n, n + 1, n + 2]"), test);
+    class.course.append(
+        "tests/hidden/word.rs",
+        &test
+            .replace("fn counts", "fn again")
+            .replace("(1)", "(77 - 76)"),
+    );
     for student in ["ada", "bo"] {
-        hand_in(&class, student, &twice(" + 1"));
+        hand_in(&class, student, &from("[n + 2, n + 1, n]"));
     }
-    class.grade(&["--assignment", "tools"]).expect_status(0);
-    let sentence = "In both failing checks of `twice`, the answer is 1 too high.";
+    class
+        .grade(&["--assignment", "tools", "--release-hidden"])
+        .expect_status(0);
+    let sentence = "The items are the right ones, but in reverse order.";
     let feedback = class.read("feedback/ada.txt");
     assert_has(&feedback, &format!("Observed: {sentence}"));
-    assert_lacks(&feedback, "all 3");
+    assert_has(
+        &feedback,
+        "| assert_eq!(subject::tools::word::from(1), [1, 2, 3]);",
+    );
+    assert_lacks(&feedback, "77 - 76");
     let page = class.read("report.html");
-    assert_has(&page, "In all 3 failing checks");
-    let (_, row) = page.split_once(&format!("<tr><td>{sentence}")).unwrap();
+    let (_, row) = page.split_once(sentence).unwrap();
     assert_has(row.split("</tr>").next().unwrap(), "<b>2</b>");
 
     class.course.run(&["stubs"]).expect_status(0);
@@ -166,11 +169,16 @@ fn course_with(work: &Submission) -> TempCourse {
 }
 
 #[test]
-fn a_failure_that_may_come_from_an_earlier_exercise_gets_no_observation() {
-    let wrong = Submission::reference().prepend("coin", "cents", "return self.cents + 1;");
-    let course = course_with(&wrong);
-    course.append("tests/visible/purse.rs", "/// `total` again.\n#[test]\nfn again() {\nassert_eq!(purse_of(&[1]).total(), 1, \"total() of [1]\");\n}\n");
-    assert_eq!(observations(&course, "purse"), json!([]));
+fn an_earlier_exercise_is_blamed_only_for_a_line_in_its_file() {
+    let check = |code| {
+        let wrong = Submission::reference().prepend("coin", "cents", code);
+        course_with(&wrong).run(&["check", "purse"])
+    };
+    check("panic!();").expect_text("This comes from the earlier exercise `coin`");
+    check("return self.cents + 1;")
+        .expect_text("`coin`, which this builds on, does not pass yet.")
+        .expect_no_text("comes from")
+        .expect_no_text("Likely mistake");
 }
 
 #[test]
@@ -209,8 +217,8 @@ fn rows(text: &str) -> Vec<&str> {
 
 #[rstest::rstest]
 #[case::a_table_that_changed("score_card", "if self.draw().is_err() {}", &["Before", "Call: game.score_card(", "≠", "Observed: "])]
-#[case::a_long_answer("moves_left", "if true { return vec![Move::Draw; 40]; }", &["Before:", "7: ", "Call: game.moves_left()", "Expected: [", "Actual:   [", "Observed: "])]
-#[case::a_panic("place", "let _ = [0][to];", &["Before:", "7: ", "Call: game.place(", "panicked", "let _ = [0][to];", "indices run from 0 to 0"])]
+#[case::a_long_answer("moves_left", "if true { return vec![Move::Draw; 40]; }", &["Call: game.moves_left()", "Expected: [", "Actual:   [", "Observed: "])]
+#[case::a_panic("place", "let _ = [0][to];", &["Call: game.place(", "panicked", "let _ = [0][to];", "indices run from 0 to 0"])]
 fn a_failure_on_the_largest_board_fits_the_screen(
     #[case] function: &str,
     #[case] code: &str,
@@ -224,7 +232,7 @@ fn a_failure_on_the_largest_board_fits_the_screen(
     let rows = rows(&run.expect_status(1).stdout);
     let screen = rows[..rows.len().min(20)].join("\n");
     for part in [
-        &["Rule: ", "Look at exercises/src/klondike/solitaire.rs:"],
+        &["Rule: ", "Look at", "exercises/src/klondike/solitaire.rs:"],
         parts,
     ]
     .concat()

@@ -42,6 +42,9 @@ pub struct Target {
     #[serde(rename = "src_path")]
     pub root: String,
     pub doctest: bool,
+    /// Only for an example that asks for another than its package's.
+    #[serde(skip)]
+    pub edition: Option<String>,
 }
 
 impl Target {

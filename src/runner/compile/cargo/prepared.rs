@@ -138,9 +138,17 @@ impl Place {
             settings.entry("autotests").or_insert(true.into());
         }
         let mut tests = manifest::list(&manifest, "test").to_vec();
-        for Target { name, root, .. } in added {
+        for Target {
+            name,
+            root,
+            edition,
+            ..
+        } in added
+        {
             let (name, path, harness) = (name.as_str(), root.as_str(), root != NO_TESTS);
-            tests.push(toml::toml! { name = name path = path harness = harness }.into());
+            let mut test = toml::toml! { name = name path = path harness = harness };
+            test.extend(edition.clone().map(|it| ("edition".into(), it.into())));
+            tests.push(test.into());
         }
         manifest.insert("test".into(), tests.into());
         table_at(&mut manifest, &["workspace"]).remove("members");

@@ -157,7 +157,7 @@ fn test_at(root: &str, name: &str) -> Target {
         name: name.into(),
         kind: vec!["test".into()],
         root: root.into(),
-        doctest: false,
+        ..Target::default()
     }
 }
 
@@ -187,7 +187,10 @@ fn add_example(text: &mut Tree, example: &Example, library: Option<&Target>) -> 
     // The 2015 edition needs this line.
     let import = library.map(|it| format!("extern crate {};\n", it.name.replace('-', "_")));
     source.extend(import.filter(|it| !source.contains(it.trim_end())));
-    is_new.then(|| test_at(&root, &format!("patience_example_{}", example.name)))
+    is_new.then(|| Target {
+        edition: example.edition().map(String::from),
+        ..test_at(&root, &format!("patience_example_{}", example.name))
+    })
 }
 
 /// The files of the stub and of the reference, with no code in them.

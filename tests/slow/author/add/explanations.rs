@@ -1,7 +1,7 @@
 //! What a student or an author is told of a fault in an added crate.
 
 use super::{blank, manifest, write_crate};
-use crate::fixture::{TempCourse, replace_once};
+use crate::fixture::{TempCourse, assert_has, replace_once};
 
 const PROGRAM: &str = "//! Greets.\nfn main() {\n    println!(\"hi\");\n}\n";
 const LAUNCHING: &str = r#"use std::process::{Command, Stdio};
@@ -81,21 +81,118 @@ fn a_test_that_quotes_its_program_shows_the_panic_and_no_path_of_the_machine() {
     }
 }
 
-#[test]
-fn a_wrong_answer_points_at_the_checked_function_or_else_at_the_file() {
-    let test = |check| format!("#[test]\nfn top() {{ let mut s = lab::Stack::new(); {check} }}");
-    let wrong = replace_once(LIBRARY, "self.0.pop()", "Some(self.0.remove(0))");
-    for (check, line) in [
-        ("assert_eq!(s.pop(), Some(2))", ":5"),
-        ("assert!(s.pop().unwrap() == 2)", ":5"),
-        ("let top = s.pop(); assert_eq!(top, Some(2))", ""),
-    ] {
-        let course = course_with("src/lib.rs", LIBRARY, &test(check));
-        course.write("exercises/lab/src/lib.rs", &wrong);
-        course
-            .run(&["check", "lab"])
-            .expect_text(&format!("Look at exercises/lab/src/lib.rs{line}\n"));
+const SHAPES: &str = "//! Shapes.
+pub struct Dot;
+pub struct Bar(u8);
+impl Dot {
+    pub fn area(&self) -> u8 { 0 }
+}
+impl Bar {
+    pub fn new(length: u8) -> Bar { Bar(length) }
+    /// ```
+    /// let bar = lab::Bar::new(3);
+    /// assert_eq!(bar.area(), 3);
+    /// ```
+    pub fn area(&self) -> u8 { self.0 * width() }
+}
+fn width() -> u8 { 1 }
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn inside() {
+        assert!(super::Bar::new(4).area() == 4);
     }
+}
+";
+const SHAPE_TESTS: &str = "use lab::Bar;
+#[test]
+fn plain() {
+    let bar = Bar::new(5);
+    assert_eq!(bar.area(), 5);
+    Bar::new(99);
+}
+macro_rules! areas {
+    ($($name:ident: $n:expr,)*) => { $(#[test] fn $name() { assert_eq!(Bar::new($n).area(), $n); })* };
+}
+areas! {
+    none: 0,
+    six: 6,
+}
+#[test]
+fn long() {
+    let one = \"x\".repeat(500) + &Bar::new(7).area().to_string();
+    let other = \"x\".repeat(500) + \"7\";
+    assert_eq!(one, other);
+}
+";
+
+#[test]
+fn each_kind_of_plain_test_shows_its_lines_and_leads_to_the_helper() {
+    let room = crate::class::Classroom::of(course_with("src/lib.rs", SHAPES, SHAPE_TESTS));
+    let wrong = format!("\n\n{}", replace_once(SHAPES, "{ 1 }", "{ 2 }"));
+    crate::fixture::write(&room.class.join("ada/lab.rs"), wrong);
+    room.grade(&[]).expect_status(0);
+    let feedback = room.read("feedback/ada.txt");
+    for part in [
+        "Look at `area` (exercises/lab/src/lib.rs:15), which calls your `width` (line 17).",
+        "    4 |     let bar = Bar::new(5);\n  >   5 |     assert_eq!(bar.area(), 5);\n\n",
+        ">  13 |     six: 6,",
+        ">  22 |     assert!(super::Bar::new(4).area() == 4);",
+        ">  13 | /// assert_eq!(bar.area(), 3);",
+        "xx14\"\n",
+    ] {
+        assert_has(&feedback, part);
+    }
+}
+
+#[test]
+fn a_programs_case_shows_its_arguments_its_input_and_a_late_difference() {
+    let (room, count) = (
+        blank(),
+        "//! Counts.\nfn main() {\n    for n in 1..=200 { println!(\"{n}\") }\n}\n",
+    );
+    let output = String::from_iter((1..=200).map(|n| format!("{n}\n")));
+    let files = [
+        ("Cargo.toml", &*manifest("lab", "")),
+        ("src/main.rs", count),
+        ("tests/all.args", "--up"),
+        ("tests/all.in", "4711\n"),
+        ("tests/all.out", &output),
+        ("tests/hidden.in", "secret\n"),
+        ("tests/hidden.out", &output),
+    ];
+    write_crate(&room, "lab", &files);
+    room.course
+        .run(&["add", "lab", "--from", "../lab"])
+        .expect_status(0);
+    let wrong = replace_once(count, "{ println", "{ let n = n + n / 150 * 1000; println");
+    room.course.write("exercises/lab/src/main.rs", wrong);
+    room.course
+        .run(&["check", "lab"])
+        .expect_text("150      ≠ 1150")
+        .expect_text("They first differ in line 150.")
+        .expect_text(
+            "tests/all.args:\n    1 | --up\nThe input is exercises/lab/tests/all.in:\n    1 | 4711",
+        );
+    room.course
+        .run(&["check", "lab", "--hidden", "--json"])
+        .expect_text("\"hidden\": true")
+        .expect_no_text("secret");
+}
+
+#[test]
+fn a_lessons_fences_mean_what_they_mean_to_rustdoc() {
+    let course = course_with(
+        "src/lib.rs",
+        LIBRARY,
+        "#[test]\nfn top() { assert_eq!(lab::Stack::new().pop(), Some(2)); }",
+    );
+    let lesson = "```\n# let two = 2;\nassert_eq!(two, 2);\n```\n~~~should_panic\ntodo!();\n~~~\n\
+        ```no_run\nloop {}\n```\n```edition2015\nlet async = 1;\n```\n```text\nno Rust\n```\n";
+    course.write("docs/lessons/lab.md", lesson);
+    course.run(&["verify"]).expect_status(0);
+    course.write("docs/lessons/lab.md", "So:\n\n    assert!(false);\n");
+    course.run(&["verify"]).expect_text("An example fails");
 }
 
 #[test]

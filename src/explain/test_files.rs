@@ -1,0 +1,133 @@
+//! What a failed test did: the calls that it made, and the lines that show them.
+//!
+//! Lines are quoted only from the stub and from visible tests, which every handout has.
+
+use std::collections::BTreeMap;
+
+use super::notation::{self, TestCall};
+use super::test_reader::{Test, excerpt};
+use crate::course::package::is_hidden;
+use crate::course::{CourseFiles, EXERCISES, Exercise, SOLUTIONS, Tree};
+use crate::runner::{Cause, Excerpt, Failure, Quoted, RuleVerdict};
+use crate::source::module_files::{self, ModuleFile};
+use crate::source::unit_tests::MARK;
+use crate::text;
+
+/// The files that may have the tests of `exercise`, by their paths in the course.
+pub fn sources(exercise: &Exercise, course_files: &CourseFiles) -> Tree {
+    let Some(package) = course_files.packages.get(&exercise.name) else {
+        let files = course_files
+            .suite
+            .test_files(&exercise.name, true)
+            .into_iter();
+        let with_text =
+            |path: String| Some((path.clone(), course_files.suite.files.get(&path)?.clone()));
+        return files.filter_map(|it| with_text(it.path())).collect();
+    };
+    let (files, folder) = (
+        package.text_with(exercise, &course_files.stubs),
+        exercise.crate_in(EXERCISES),
+    );
+    files
+        .into_iter()
+        .map(|(path, text)| (format!("{folder}/{path}"), text))
+        .collect()
+}
+
+/// Reads each file of tests once, however many of its tests fail.
+pub struct TestFiles<'a> {
+    exercise: &'a Exercise,
+    course_files: &'a CourseFiles,
+    sources: &'a Tree,
+    /// A file and its modules, by that file's path.
+    read: BTreeMap<String, Vec<ModuleFile<'a>>>,
+}
+
+impl<'a> TestFiles<'a> {
+    pub fn new(exercise: &'a Exercise, course_files: &'a CourseFiles, sources: &'a Tree) -> Self {
+        TestFiles {
+            exercise,
+            course_files,
+            sources,
+            read: BTreeMap::new(),
+        }
+    }
+
+    /// Takes out of `failure` what the runner has noted for this.
+    pub fn read(&mut self, rule: &RuleVerdict, case: &str, failure: &mut Failure) -> Test {
+        let announced = std::mem::take(&mut failure.trace.announced);
+        let failed = failure.trace.failed_check.take().map(|mut place| {
+            place
+                .path
+                .truncate(place.path.find(MARK).unwrap_or(place.path.len()));
+            place
+        });
+        let (None, Some(place)) = (&failure.call, &rule.place) else {
+            let calls = announced.iter().flat_map(|it| notation::calls_in(it));
+            return Test {
+                calls: calls.collect(),
+                ends_with_its_calls: true,
+                excerpts: Vec::new(),
+            };
+        };
+        let path = place.path.replacen(
+            SOLUTIONS,
+            EXERCISES,
+            usize::from(place.path.starts_with(SOLUTIONS)),
+        );
+        let mut test = self.of_program(&path).unwrap_or_else(|| {
+            let sources = self.sources;
+            let files = (self.read.entry(path.clone()))
+                .or_insert_with(|| module_files::of_crate(sources, &path));
+            Test::read(files, rule, case, failed)
+        });
+        test.excerpts.retain(|it| {
+            !rule.hidden && !failure.is_unwritten() && !is_hidden(self.in_crate(&it.path))
+        });
+        if let [only] = &mut test.excerpts[..]
+            && !case.is_empty()
+            && is_spelled_out(failure, only, &test.calls)
+        {
+            only.lines.clear();
+        }
+        test
+    }
+
+    fn in_crate<'p>(&self, path: &'p str) -> &'p str {
+        let folder = self.exercise.crate_in(EXERCISES) + "/";
+        path.strip_prefix(&folder).unwrap_or(path)
+    }
+
+    /// `None` unless `path` is a case's file of output or of status.
+    fn of_program(&self, path: &str) -> Option<Test> {
+        let package = self.course_files.packages.get(&self.exercise.name)?;
+        let case = Some(self.in_crate(path)).filter(|_| !self.sources.contains_key(path))?;
+        let parts = [
+            (Quoted::Arguments, package.arguments_file_of(case)),
+            (Quoted::Input, package.input_file_of(case)),
+        ];
+        let mut excerpts = vec![excerpt(Quoted::Test, path, "", [], None)];
+        for (kind, file) in parts {
+            let Some(file) = file else { continue };
+            let (path, text) = (
+                path.replace(case, &file),
+                text::decode(&package.files[&file]),
+            );
+            excerpts.push(excerpt(kind, &path, &text, [1..=usize::MAX], None));
+        }
+        Some(Test {
+            calls: notation::calls_in("main()").collect(),
+            ends_with_its_calls: true,
+            excerpts,
+        })
+    }
+}
+
+/// Whether the message of a case's check has all its calls with their values, as `double(4)` does.
+fn is_spelled_out(failure: &Failure, test: &Excerpt, calls: &[TestCall]) -> bool {
+    let Cause::Mismatch { question, .. } = &failure.cause else {
+        return false;
+    };
+    let is_source = test.lines.iter().any(|(_, line)| line.contains(question));
+    !is_source && !calls.is_empty() && calls.iter().all(|it| question.contains(&it.name))
+}
