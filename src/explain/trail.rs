@@ -74,7 +74,11 @@ pub fn follow(failure: &mut Failure, sentence: &str, test: &Test, code: &Student
 fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode) -> Vec<usize> {
     let functions = &code.graph.functions;
     let role = |function: usize| functions[function].role;
-    let mut called = test.calls.iter().rev().flat_map(|call| resolve(call, code));
+    let mut called = test
+        .calls
+        .iter()
+        .rev()
+        .flat_map(|call| resolve(call, &test.calls, code));
     let mut suspects = Vec::from_iter(called.next());
     // What only read the value has had a check of its own, unless a plain test has passed it on.
     suspects.extend(called.filter(|&it| match role(it) {
@@ -125,8 +129,8 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
     suspects
 }
 
-/// The functions of the exercise that a test's call may mean.
-fn resolve(call: &TestCall, code: &StudentCode) -> Vec<usize> {
+/// The functions of the exercise that a test's call may mean. `all` are the test's calls.
+fn resolve(call: &TestCall, all: &[TestCall], code: &StudentCode) -> Vec<usize> {
     let owner = |function: usize| &code.graph.functions[function].owner;
     let fitting = code
         .own_named(&call.name)
@@ -136,11 +140,19 @@ fn resolve(call: &TestCall, code: &StudentCode) -> Vec<usize> {
             _ if call.name == "to_string" => owner(it).trait_name == "Display",
             _ => *owner(it) != Default::default() && !code.is_helper(it),
         });
-    let fitting = Vec::from_iter(fitting);
-    let is_of_its_maker =
-        |it: &&usize| call.receiver == Receiver::MadeBy(owner(**it).type_name.clone());
+    // Of methods with one name, it is that of the value's own type, or else of a type that the test names.
+    let distance = |function: usize| match owner(function).type_name.clone() {
+        name if call.receiver == Receiver::MadeBy(name.clone()) => 0,
+        name if all
+            .iter()
+            .any(|it| it.receiver == Receiver::Type(name.clone())) =>
+        {
+            1
+        }
+        _ => 2,
+    };
+    let mut fitting = Vec::from_iter(fitting);
+    let nearest = fitting.iter().map(|&it| distance(it)).min();
+    fitting.retain(|&it| Some(distance(it)) == nearest);
     fitting
-        .iter()
-        .find(is_of_its_maker)
-        .map_or(fitting.clone(), |&only| vec![only])
 }

@@ -14,7 +14,7 @@ use crate::explain::diagnosis::Signatures;
 use crate::explain::{self, diagnosis::Diagnoses, differences};
 use crate::runner::compile::{Builder, Owner, Tools};
 use crate::runner::links::Links;
-use crate::runner::{self, Culprit, ExerciseVerdict, Scope};
+use crate::runner::{self, Culprit, ExerciseVerdict, RuleVerdict, Scope};
 use crate::text;
 use crate::ui::Lines;
 
@@ -22,7 +22,6 @@ pub struct Checker {
     pub course_files: Arc<CourseFiles>,
     pub(super) builder: Builder,
     scope: Scope,
-    signatures: Signatures,
     /// A hash of all that a verdict depends on, apart from the student's code.
     setup_hash: String,
     pub(super) work: Work,
@@ -58,7 +57,6 @@ impl Checker {
         let course_files = Arc::clone(&tools.course_files);
         Ok(Checker {
             setup_hash: course_files.fingerprint() + &tools.fingerprint(),
-            signatures: Signatures::load(&course_files.course.root)?,
             builder: Builder::new(tools, Owner::User)?,
             links: Links::find(&course_files, &work),
             verdicts: BTreeMap::new(),
@@ -121,8 +119,11 @@ impl Checker {
         (checked.unfinished_base, checked.fails_in_base) =
             (base.map(String::from), at_fault.is_some());
         let diagnoses = match base {
-            Some(_) => Diagnoses::default(),
-            None => self.signatures.diagnose(&checked.verdict),
+            None if checked.verdict.rules.iter().any(RuleVerdict::is_wrong) => {
+                Signatures::load_for(&self.course_files.course.root, &exercise.name)?
+                    .diagnose(&checked.verdict)
+            }
+            _ => Diagnoses::default(),
         };
         (checked.diagnoses, checked.diagnosis) = (diagnoses.all(), diagnoses.of(rule, case));
         if checked.diagnosis.is_none() {

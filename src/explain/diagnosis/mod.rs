@@ -54,11 +54,27 @@ pub struct Signatures {
 impl Signatures {
     /// A course without the file has no diagnoses.
     pub fn load(course: &Path) -> Result<Signatures> {
+        Signatures::load_lines(course, |_| true)
+    }
+
+    /// At least those of `exercise`. Parsing all of a large file would slow every failing save.
+    pub fn load_for(course: &Path, exercise: &str) -> Result<Signatures> {
+        let own = format!("\"{exercise}\"");
+        Signatures::load_lines(course, |line| match line.strip_prefix("{\"exercise\":") {
+            Some(rest) if rest.ends_with("},") => rest.starts_with(&own),
+            _ => true,
+        })
+    }
+
+    fn load_lines(course: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Signatures> {
         let path = course.join(FILE);
         let Some(json) = files::if_present(files::read_text_up_to(&path, 16 << 20))? else {
             return Ok(Signatures::default());
         };
-        let path = path.display();
+        let (path, json) = (
+            path.display(),
+            String::from_iter(json.lines().filter(|it| is_wanted(it))),
+        );
         let signatures: Signatures = serde_json::from_str(&json).with_context(|| {
             format!("{path} is damaged. Delete it, or get it again with the course")
         })?;

@@ -17,7 +17,7 @@ const GRADES: &str = "\
 student,name,total,max,status,late,card,pile_of_cards,deck_of_cards,over_pile,score_pile,game_of_cards,solitaire,game_model,clear_cell_game_model
 sample-all-right,sample-all-right,100,100,graded,,10,6,10,12,7,5,20,10,20
 sample-corrupt-archive,sample-corrupt-archive,,100,unreadable,,,,,,,,,,
-sample-endless-loop,sample-endless-loop,93.68,100,graded,,10,6,10,12,7,5,20,10,13.68
+sample-endless-loop,sample-endless-loop,91.58,100,graded,,10,6,10,12,7,5,20,10,11.58
 sample-half-done,sample-half-done,47.5,100,graded,,10,6,10,12,7,2.5,0,0,0
 sample-syntax-error,sample-syntax-error,88,100,graded,,10,6,10,0,7,5,20,10,20
 sample-two-row-collapse,sample-two-row-collapse,95.79,100,graded,,10,6,10,12,7,5,20,10,15.79

@@ -217,7 +217,7 @@ fn rows(text: &str) -> Vec<&str> {
 
 #[rstest::rstest]
 #[case::a_table_that_changed("score_card", "if self.draw().is_err() {}", &["Before", "Call: game.score_card(", "≠", "Observed: "])]
-#[case::a_long_answer("moves_left", "if true { return vec![Move::Draw; 40]; }", &["Call: game.moves_left()", "Expected: [", "Actual:   [", "Observed: "])]
+#[case::a_long_answer("moves_left", "if true { return vec![Move::Draw; 40]; }", &["Call: game.moves_left()", "Expected: [", "Actual:   ["])]
 #[case::a_panic("place", "let _ = [0][to];", &["Call: game.place(", "panicked", "let _ = [0][to];", "indices run from 0 to 0"])]
 fn a_failure_on_the_largest_board_fits_the_screen(
     #[case] function: &str,

@@ -71,7 +71,7 @@ fn a_wrong_value_shows_both_values_the_line_the_mistake_and_what_was_printed() {
         .run(&["check"])
         .expect_status(1)
         .expect_text("5c.is_less(10c)\n  Expected: true\n  Actual:   false\n")
-        .expect_text(&format!("Look at {function}"))
+        .expect_text(&format!("Look at `is_less` ({function})"))
         .expect_text("Likely mistake: The comparison is the wrong way round")
         .expect_text("Your code printed:\n  \\u{1b}[31mhello\n");
 }

@@ -21,12 +21,12 @@ fn json_of(course: &TempCourse) -> Value {
 }
 
 #[test]
-fn a_failure_comes_with_the_warnings_about_finished_code() {
+fn a_failure_comes_with_the_warnings_on_its_trail() {
     let slip = "let unused = (step);\nlet BadStyle = &self.steps;\nBadStyle.len() == 1;";
-    let unfinished = "let sum = 0;\nself.steps.len() == 2;\ntodo!();\n0 }\nfn not_called(&self) {";
+    let getter = "\nself.steps.len() == 2;\n0 }\nfn not_called(&self) { self.steps.len() == 3;";
     let course = course_with(&[
         ("self.steps.push(step);", slip),
-        ("self.steps.iter().sum()", unfinished),
+        ("self.steps.iter().sum()", getter),
     ]);
 
     let run = course.run(&["check", "counter"]);
@@ -39,8 +39,8 @@ fn a_failure_comes_with_the_warnings_about_finished_code() {
         json!({"message": message, "place": place, "source": source})
     };
     let expected = json!([
-        warning(comparison, 16, "BadStyle.len() == 1;"),
         warning(comparison, 29, "self.steps.len() == 2;"),
+        warning(comparison, 16, "BadStyle.len() == 1;"),
         warning("unused variable: `unused`", 14, "let unused = (step);"),
     ]);
     assert_eq!(json_of(&course)["compiler_warnings"], expected);

@@ -14,7 +14,7 @@ use {
 
 const SOLVED: &str = "pub fn answer() -> u32 {\n    2\n}\n";
 const LESSON: &str = "# Numbers\n\nA **number** is\nhere: [the book](https://example.org), `**x`.\n\n\
-                      ```rust\nlet a = 1;\n\n# not a heading\n```\n\n- one\n  item\n- two\n\n\
+                      ```rust\nlet a = 1;\n\n# hidden();\n## not a heading\n```\n\n- one\n  item\n- two\n\n\
                       | Java | Rust |\n|---|---|\n| `a \\| b` | `i32` |\n";
 
 /// Puts a warm-up before the exercise `goal`. `stub` is the body of its function.

@@ -134,7 +134,7 @@ fn each_kind_of_plain_test_shows_its_lines_and_leads_to_the_helper() {
     room.grade(&[]).expect_status(0);
     let feedback = room.read("feedback/ada.txt");
     for part in [
-        "Look at `area` (exercises/lab/src/lib.rs:15), which calls your `width` (line 17).",
+        "Look at `Bar::area` (exercises/lab/src/lib.rs:15), which calls your `width` (line 17).",
         "    4 |     let bar = Bar::new(5);\n  >   5 |     assert_eq!(bar.area(), 5);\n\n",
         ">  13 |     six: 6,",
         ">  22 |     assert!(super::Bar::new(4).area() == 4);",
@@ -143,6 +143,7 @@ fn each_kind_of_plain_test_shows_its_lines_and_leads_to_the_helper() {
     ] {
         assert_has(&feedback, part);
     }
+    crate::fixture::assert_lacks(&feedback, "Dot::area");
 }
 
 #[test]
