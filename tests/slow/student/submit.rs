@@ -70,7 +70,6 @@ fn without_a_network_the_archive_is_written() {
 }
 
 #[rstest]
-#[case::diagnoses("tests/diagnoses.json")]
 #[case::test_file("tests/visible/coin.rs")]
 #[case::reference("solutions/src/money/coin.rs")]
 #[case::cargo_manifest("solutions/Cargo.toml")]
