@@ -9,6 +9,11 @@ mod class;
 #[allow(dead_code)]
 #[path = "../../tests/support/fixture.rs"]
 mod fixture;
+#[path = "../../tests/support/mark_command.rs"]
+mod mark_command;
+#[allow(dead_code)]
+#[path = "../../tests/support/marker.rs"]
+mod marker;
 
 mod bench;
 mod crates;
@@ -16,6 +21,7 @@ mod failing;
 mod first_verdict;
 mod grading;
 mod lecture_hall;
+mod marking;
 mod saving;
 
 use bench::Bench;
@@ -31,13 +37,14 @@ fn main() {
     if !std::env::args().any(|word| word == "--bench") {
         return;
     }
-    let parts: [Part; 6] = [
+    let parts: [Part; 7] = [
         ("first", first_verdict::measure),
         ("save", saving::measure),
         ("failure", failing::measure),
         ("class", grading::measure),
         ("crate", crates::measure),
         ("scale", grading::measure_scale),
+        ("mark", marking::measure),
     ];
     let mut bench = Bench::new();
     for (name, measure) in parts {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{CourseOption, Exit, autograde, export, grade, report, setup};
+use super::{CourseOption, Exit, autograde, export, grade, mark, report, setup};
 use crate::author::{add, handout, init, stubs, verify};
 use crate::course::workspace::Lock;
 use crate::course::{Course, CourseFiles, Points};
@@ -78,6 +78,7 @@ pub enum Command {
         mistakes: Option<Vec<String>>,
     },
     Grade(grade::Arguments),
+    Mark(mark::Arguments),
     Report(report::Arguments),
     Export(export::Arguments),
     #[command(hide = true)]
@@ -143,6 +144,7 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
             return verify(course_option, options);
         }
         Command::Grade(arguments) => return grade::run(course_option, &arguments),
+        Command::Mark(arguments) => return mark::run(arguments),
         Command::Report(arguments) => return report::run(course_option, &arguments),
         Command::Export(arguments) => return export::run(course_option, &arguments),
         Command::Autograde(arguments) => return autograde::run(course_option, &arguments),

@@ -10,6 +10,8 @@ mod export;
 pub mod grade;
 #[cfg(feature = "instructor")]
 mod instructor;
+#[cfg(feature = "instructor")]
+mod mark;
 mod play;
 mod replay;
 #[cfg(feature = "instructor")]

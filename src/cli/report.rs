@@ -46,6 +46,7 @@ impl Arguments {
             overwrite: self.this_run.overwrite,
             nearest_course: None,
             partial: self.partial,
+            is_for_a_page: false,
         }
     }
 }

@@ -17,6 +17,18 @@ pub(super) struct CriterionEntry {
     #[serde(default)]
     description: String,
     assignment: Option<Spanned<String>>,
+    #[serde(default)]
+    comments: Vec<Spanned<ListedComment>>,
+}
+
+/// A comment that every marker is offered.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ListedComment {
+    pub text: String,
+    /// What it takes off its criterion.
+    #[serde(default)]
+    pub costs: Points,
 }
 
 /// Part of a result file: a field may be added with a default, but none renamed or removed.
@@ -27,6 +39,8 @@ pub struct Criterion {
     pub description: String,
     /// Without one, it counts in every assignment.
     pub assignment: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<ListedComment>,
 }
 
 impl Course {
@@ -110,7 +124,30 @@ pub(super) fn check(
             points: *entry.points.get_ref(),
             description: entry.description.trim().into(),
             assignment,
+            comments: check_comments(entry)?,
         });
+    }
+    Ok(all)
+}
+
+fn check_comments(entry: &CriterionEntry) -> Result<Vec<ListedComment>, ManifestError> {
+    let mut all: Vec<ListedComment> = Vec::new();
+    for comment in &entry.comments {
+        let (text, costs) = (comment.get_ref().text.trim(), comment.get_ref().costs);
+        let fault = if text.is_empty() {
+            "this comment has no text. Write some."
+        } else if costs > *entry.points.get_ref() {
+            "this comment costs more than its criterion is worth. Lower its `costs`."
+        } else if all.iter().any(|it| it.text == text) {
+            "this comment is listed twice. Remove one."
+        } else {
+            all.push(ListedComment {
+                text: text.into(),
+                costs,
+            });
+            continue;
+        };
+        return Err(ManifestError::new(comment, String::from(fault)));
     }
     Ok(all)
 }

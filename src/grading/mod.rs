@@ -3,7 +3,7 @@
 //! The output folder is a record of all that it was told, and each mark is a function of that
 //! record. A part imports only those before it in this order, which `tests/harness/layout.rs`
 //! checks: `model`, `sheet`, `lms`, `intake`, `record`, `score`, `settle`, `render`, `run`,
-//! `gradescope`.
+//! `serve`, `gradescope`.
 
 pub mod gradescope;
 mod intake;
@@ -13,6 +13,7 @@ mod record;
 mod render;
 pub mod run;
 mod score;
+pub mod serve;
 mod settle;
 mod sheet;
 

@@ -61,6 +61,14 @@ pub enum Mouse {
     Free,
 }
 
+/// The signals that ask a program to end, such as Ctrl-C and a closed terminal.
+pub fn ending_signals() -> impl Iterator<Item = i32> {
+    let signals = signal_hook::consts::TERM_SIGNALS.iter();
+    #[cfg(unix)]
+    let signals = signals.chain(&[signal_hook::consts::SIGHUP]);
+    signals.copied()
+}
+
 impl Screen {
     pub fn take(mouse: Mouse, min_size: Size) -> Result<Screen> {
         let report = std::panic::take_hook();
@@ -70,10 +78,7 @@ impl Screen {
         }));
         let take = || -> io::Result<Screen> {
             let received = Arc::new(AtomicUsize::new(0));
-            let signals = signal_hook::consts::TERM_SIGNALS.iter();
-            #[cfg(unix)]
-            let signals = signals.chain(&[signal_hook::consts::SIGHUP]);
-            for &signal in signals {
+            for signal in ending_signals() {
                 signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize)?;
             }
             let (sender, inputs) = mpsc::channel();

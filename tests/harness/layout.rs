@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::fixture::PROJECT;
 
 /// Each may import only those before it.
-const GRADING: [&str; 10] = [
+const GRADING: [&str; 11] = [
     "model",
     "sheet",
     "lms",
@@ -20,6 +20,7 @@ const GRADING: [&str; 10] = [
     "settle",
     "render",
     "run",
+    "serve",
     "gradescope",
 ];
 

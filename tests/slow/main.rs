@@ -10,6 +10,13 @@ mod releases;
 mod runner;
 mod student;
 
+#[cfg(target_os = "linux")]
+#[path = "../support/browser.rs"]
+mod browser;
+#[cfg(target_os = "linux")]
+#[path = "../support/mark_command.rs"]
+mod mark_command;
+
 // Each suite uses a part of these.
 #[allow(dead_code)]
 #[path = "../support/class.rs"]
@@ -17,6 +24,9 @@ mod class;
 #[allow(dead_code)]
 #[path = "../support/fixture.rs"]
 mod fixture;
+#[allow(dead_code)]
+#[path = "../support/marker.rs"]
+mod marker;
 #[cfg(unix)]
 #[allow(dead_code)]
 #[path = "../support/pty.rs"]

@@ -212,7 +212,7 @@ impl Classroom {
         let rows = held
             .and_then(|it| it.split("</table>").next())
             .unwrap_or("");
-        let link = format!("{student}.html\"");
+        let link = format!("{student}.html");
         let row = rows.split("<tr>").find(|row| row.contains(&link));
         row.unwrap_or("")
             .replace("&#x2f;", "/")

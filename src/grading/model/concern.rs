@@ -227,8 +227,24 @@ pub enum Concern {
     },
     #[display("{place}: {fault}")]
     BadMarks { place: String, fault: String },
-    #[display("These rows differ: {places}. Keep only one.")]
+    #[display("These marks differ: {places}. Keep only one.")]
     MarksDiffer { places: String },
+    #[display(
+        "{markers} have marked this differently on the marking page. Choose one version there."
+    )]
+    MarkersDisagree { markers: String },
+    #[display(
+        "{markers} have changed the comment “{comment}” differently. Change it once more on the marking page."
+    )]
+    CommentDisputed { markers: String, comment: String },
+    #[display(
+        "The code or the criteria have changed since {marker} marked this. Read it again on the marking page, and press Done."
+    )]
+    MarkAgain { marker: String },
+    #[display(
+        "{places} were each decided without the other, and all count. Undo one, or accept the mark."
+    )]
+    DecidedTwice { places: String },
     #[display(
         "{place}: the work has changed, so the marks may be for earlier code. The marker confirms \
          them by changing one, or by adding to the comment."
@@ -325,11 +341,14 @@ impl Concern {
             | TestsChanged
             | Unmarked { .. }
             | BadMarks { .. }
-            | MarksDiffer { .. } => Remedy::SetMark,
+            | MarksDiffer { .. }
+            | MarkersDisagree { .. }
+            | MarkAgain { .. } => Remedy::SetMark,
             UnknownOwner { .. }
             | NoSign { .. }
             | AboveMaximum { .. }
             | AdjustedTwice { .. }
+            | CommentDisputed { .. }
             | NamesNobody { .. }
             | OneMarkForGroup
             | TeammateWaits => Remedy::Mend,
@@ -350,7 +369,7 @@ impl Concern {
             (Rival { version, .. }, Rival { version: now, .. })
             | (DownloadOlder { version }, DownloadOlder { version: now })
             | (DifferentWork { version, .. }, DifferentWork { version: now, .. }) => version == now,
-            (CriterionChanged { .. }, _) => self == other,
+            (CriterionChanged { .. } | DecidedTwice { .. }, _) => self == other,
             (Recorded { .. }, _) => !matches!(other, CriterionChanged { .. }),
             _ => discriminant(self) == discriminant(other),
         }

@@ -1,6 +1,6 @@
 //! What people type, and what they had been shown when they typed it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use derive_more::Display;
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,9 @@ pub struct Decisions {
     pub timed: BTreeMap<String, Timed>,
     /// By the gradebook's column and a student's id, the marks that Patience put there, oldest first.
     pub booked: BTreeMap<String, Vec<f64>>,
+    /// The names of the marking page's files, so that none can be lost unnoticed.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub edit_files: BTreeSet<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -55,23 +58,39 @@ pub struct Seen {
     pub max: Option<Points>,
     /// What each adjustment did, by its key.
     pub rows: BTreeMap<String, String>,
+    /// The key of every adjustment, even of one that did nothing.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub decisions: BTreeSet<String>,
     pub total: Option<Points>,
     /// Those that a person can judge.
     pub concerns: Vec<Concern>,
 }
 
-/// One row of `adjustments.csv`.
+/// One row of `adjustments.csv`, or the same from the marking page.
 #[derive(Clone)]
 pub struct Adjustment {
-    pub file: String,
-    pub line: usize,
+    pub origin: Origin,
     pub student: String,
     pub change: MarkChange,
     pub reason: String,
 }
 
+#[derive(Clone)]
+pub enum Origin {
+    Sheet {
+        file: String,
+        line: usize,
+    },
+    /// With what the page showed of the student's mark.
+    Page {
+        by: String,
+        seen: Box<Seen>,
+    },
+}
+
 /// Its words are part of the stored keys.
-#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum MarkChange {
     /// It accepts the mark as it is.
     #[display("no change")]
@@ -153,7 +172,17 @@ impl Seen {
 
 impl Adjustment {
     pub fn place(&self) -> String {
-        format!("{}, line {}", self.file, self.line)
+        match &self.origin {
+            Origin::Sheet { file, line } => format!("{file}, line {line}"),
+            Origin::Page { by, .. } => format!("{by}'s “{}” on the marking page", self.change),
+        }
+    }
+
+    pub fn file(&self) -> Option<&str> {
+        match &self.origin {
+            Origin::Sheet { file, .. } => Some(file),
+            Origin::Page { .. } => None,
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::concern::Concern;
 use super::decision::MarkChange;
+use super::edit::Line;
 use super::hand_in::{HandIn, Uploader};
 use super::result::{Clippy, ExerciseResult, SubmissionResult};
 use super::roster::Student;
@@ -49,7 +50,7 @@ pub struct Piece<'a> {
     pub concerns: Vec<Concern>,
 }
 
-/// What the markers' sheets say of one piece.
+/// What the markers say of one piece, in their sheets and on the marking page.
 #[derive(Clone, Default)]
 pub struct Marking {
     /// By the criterion's name. It has them all, or none.
@@ -61,10 +62,14 @@ pub struct Marking {
     pub row: Option<(String, usize)>,
 }
 
-/// One line of a marker's comment.
+/// One line of a sheet's comment, or one comment from the marking page.
 #[derive(Clone, Debug)]
 pub struct Comment {
     pub text: String,
+    /// A criterion's name, and what this takes off it.
+    pub costs: Option<(String, Points)>,
+    /// In a sheet, the text itself may name one.
+    pub line: Option<Line>,
     /// The fingerprint of the work that it was typed for.
     pub work: String,
 }
@@ -132,6 +137,16 @@ impl<'a> Piece<'a> {
     /// Whether nothing was handed in, and only an adjustment names the student.
     pub fn is_absent(&self) -> bool {
         self.uploads.is_empty() && !self.is_added
+    }
+
+    /// Its own id, and then those of its members.
+    pub fn ids(&self) -> Vec<&str> {
+        let members = self.members.iter().map(|member| member.id.as_str());
+        [self.id.as_str()]
+            .into_iter()
+            .chain(members)
+            .unique()
+            .collect()
     }
 
     pub fn is_waiting_for_grader(&self) -> bool {

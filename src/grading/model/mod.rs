@@ -6,6 +6,8 @@
 mod concern;
 mod decision;
 mod doubt;
+mod edit;
+mod edits;
 mod facts;
 pub mod file_names;
 mod hand_in;
@@ -21,9 +23,11 @@ pub mod versions;
 
 pub use concern::{Concern, Limit, Remedy};
 pub use decision::{
-    Adjustment, Decisions, EVERYONE, MarkChange, MarkerRow, MarkerSheet, Seen, Timed,
+    Adjustment, Decisions, EVERYONE, MarkChange, MarkerRow, MarkerSheet, Origin, Seen, Timed,
 };
 pub use doubt::Doubt;
+pub use edit::{Change, Done, Edit, Line, PageComment, PageMarks, Wording};
+pub use edits::Edits;
 pub use facts::{Added, Download, Facts};
 pub use hand_in::{CourseSystem, HandIn, Reading, SourceFile, Sources, Timing, Uploader};
 pub use mark::{Class, Comment, Mark, Marking, Piece, Status};

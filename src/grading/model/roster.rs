@@ -286,6 +286,17 @@ impl Listed {
 }
 
 impl Student {
+    /// Sorts by the id, numbers first.
+    pub fn rank(&self) -> (u64, String) {
+        (self.id.parse().unwrap_or(u64::MAX), self.id.clone())
+    }
+
+    /// The gradebook's name if it has one, as a download may have only `lovelaceada`.
+    pub fn full_name(&self) -> &str {
+        let listed = self.listed.as_ref().map(|it| it.name.as_str());
+        listed.filter(|it| !it.is_empty()).unwrap_or(&self.name)
+    }
+
     pub fn label(&self) -> String {
         names::label(&self.name, &self.id)
     }

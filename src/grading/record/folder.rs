@@ -1,13 +1,13 @@
 //! An output folder that is open, and locked against every other run.
 
 use std::collections::BTreeSet;
-use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use itertools::Itertools;
 use tempfile::TempDir;
 
+use super::lock::Lock;
 use super::state::{self, Memory, RESULTS, SET_ASIDE, SHEETS, SOURCES, State};
 use super::{json, migrate};
 use crate::files;
@@ -20,10 +20,9 @@ pub const GRADES: &str = "grades.csv";
 pub const GRADEBOOK: &str = "gradebook.csv";
 pub const FEEDBACK_ZIP: &str = "feedback.zip";
 
-pub(super) const LOCK: &str = "record/lock";
 const IGNORE_NOTE: &str = "# Students' work and marks, which Patience keeps out of git.";
 /// For a folder that has a `.gitignore` already, and so holds other things too.
-const IGNORED: &str = "/record/\n/results/\n/added/\n/set-aside/\n/marking/\n/feedback/\n/code/\n/dolos/\n/jplag/\n\
+const IGNORED: &str = "/record/\n/results/\n/added/\n/set-aside/\n/marking/\n/edits/\n/feedback/\n/code/\n/dolos/\n/jplag/\n\
     /adjustments.*\n/grades.csv\n/gradebook.csv\n/feedback.zip\n/report.html";
 
 pub struct Record {
@@ -37,28 +36,15 @@ pub struct Record {
     pub(super) memory: Memory,
     /// The code and the sheets that this run has read, until they are saved.
     pub(super) staged: TempDir,
-    _lock: Lock,
-}
-
-/// The lock on an output folder.
-pub(super) struct Lock(pub File);
-
-impl Drop for Lock {
-    /// Closing the file is not enough while a process that is just being started has a copy of it.
-    fn drop(&mut self) {
-        let _ = self.0.unlock();
-    }
+    /// There is none if it was opened only to be read.
+    _lock: Option<Lock>,
 }
 
 impl Record {
     /// Opens the folder, and migrates it if an earlier release wrote it. `parts` are the folders
-    /// that will be joined into it.
-    pub fn open(out: &Path, parts: &[PathBuf]) -> Result<Record> {
-        let lock = Lock(files::lock_file(&out.join(LOCK))?);
-        // Any other error means a file system without locks, which is no reason to refuse.
-        if let Err(TryLockError::WouldBlock) = lock.0.try_lock() {
-            bail!(in_use(out));
-        }
+    /// that will be joined into it. A marking page must hold [`Lock::for_a_page`].
+    pub fn open(out: &Path, parts: &[PathBuf], is_for_a_page: bool) -> Result<Record> {
+        let lock = Lock::on(out, is_for_a_page)?;
         keep_out_of_git(out)?;
         let folders = [out.into(), out.join("record"), out.join(RESULTS)];
         let paths: Vec<_> = folders.iter().map(|it| files::paths_in(it)).try_collect()?;
@@ -66,8 +52,22 @@ impl Record {
             let _ = files::remove_file(&draft).or_else(|_| files::remove_folder(&draft));
         }
         migrate::in_place(out, parts)?;
-        let state = State::load(out)?.unwrap_or_default();
         let staged = TempDir::with_prefix_in(files::DRAFT, out.join("record"));
+        let staged = staged.with_context(|| format!("cannot write in {}", out.display()))?;
+        Record::load(out, staged, Some(lock))
+    }
+
+    /// The folder as it is now, even while a run is using it. Nothing of this may be saved.
+    pub fn read_only(out: &Path) -> Result<Record> {
+        Record::load(
+            out,
+            TempDir::new().context("cannot make a temporary folder")?,
+            None,
+        )
+    }
+
+    fn load(out: &Path, staged: TempDir, lock: Option<Lock>) -> Result<Record> {
+        let state = State::load(out)?.unwrap_or_default();
         Ok(Record {
             out: out.into(),
             facts: state.facts,
@@ -75,7 +75,7 @@ impl Record {
             options: Options::default(),
             notes: BTreeSet::new(),
             memory: state.memory,
-            staged: staged.with_context(|| format!("cannot write in {}", out.display()))?,
+            staged,
             _lock: lock,
         })
     }
@@ -227,11 +227,6 @@ impl Record {
     }
 }
 
-pub(super) fn in_use(folder: &Path) -> String {
-    let folder = folder.display();
-    format!("another `patience grade` or `patience report` is using {folder}. Wait for it to end.")
-}
-
 /// Gives a folder that holds students' work a `.gitignore`.
 pub fn keep_out_of_git(out: &Path) -> Result<()> {
     let path = out.join(".gitignore");
@@ -250,10 +245,10 @@ mod tests {
     #[test]
     fn a_copy_of_the_locks_file_does_not_keep_the_folder_in_use() {
         let out = TempDir::new().unwrap();
-        let record = Record::open(out.path(), &[]).unwrap();
-        let _inherited = record._lock.0.try_clone().unwrap();
-        assert!(Record::open(out.path(), &[]).is_err());
+        let record = Record::open(out.path(), &[], false).unwrap();
+        let _inherited = record._lock.as_ref().unwrap().0.try_clone().unwrap();
+        assert!(Record::open(out.path(), &[], false).is_err());
         drop(record);
-        assert!(Record::open(out.path(), &[]).is_ok());
+        assert!(Record::open(out.path(), &[], false).is_ok());
     }
 }

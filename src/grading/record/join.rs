@@ -8,7 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use super::folder::{LOCK, Lock, Record, in_use};
+use super::folder::Record;
+use super::lock::{InUse, LOCK, Lock};
 use super::migrate;
 use super::remember::stored_flags;
 use super::state::{self, Memory, SHEETS, SOURCES, State, stored_path, usable_path};
@@ -62,7 +63,7 @@ impl Record {
         let lock = lock.filter(|_| !is_same_file(folder, &self.out));
         if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(|it| it.0.try_lock_shared())
         {
-            bail!(in_use(folder));
+            bail!(InUse(folder.into()));
         }
         let converted = TempDir::new_in(self.staged.path())?;
         let source = match migrate::into(folder, converted.path())? {
@@ -155,6 +156,7 @@ impl Record {
         self.decisions.charged.extend(own.charged);
         self.decisions.timed.extend(own.timed);
         self.decisions.booked.extend(own.booked);
+        self.decisions.edit_files.extend(own.edit_files);
         Ok(())
     }
 }

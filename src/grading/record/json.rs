@@ -24,7 +24,7 @@ struct Versioned<T> {
 /// A file that a later release wrote. Unlike a damaged one, it must not be replaced.
 #[derive(Debug, Display)]
 #[display("{_0}, which is too new. Install a newer patience.")]
-pub struct TooNew(String);
+pub struct TooNew(pub String);
 
 /// Reads a record, if it is there. `advice` says what to do if it is damaged.
 pub fn read<T: DeserializeOwned>(path: &Path, advice: &str) -> Result<Option<T>> {

@@ -3,11 +3,13 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
 use super::folder::Record;
 use super::sheets::SHEET_ENDINGS;
+use super::state::{ADDED, FACTS, RESULTS};
 use crate::course::Criterion;
 use crate::grading::model::file_names::ending;
 use crate::grading::model::names::{one_line, same_name};
@@ -16,6 +18,24 @@ use crate::grading::sheet::{self, marking};
 use crate::{files, text};
 
 const MARKING: &str = "marking";
+
+/// It changes whenever a run has saved anything in `out`, or a person a sheet there. It takes no longer
+/// for a large class.
+pub fn state_of_inputs(out: &Path) -> Vec<(PathBuf, Option<(u64, SystemTime)>)> {
+    let mut paths = files::paths_in(out).unwrap_or_default();
+    paths.retain(|it| files::name_of(it).to_lowercase().starts_with("adjustment"));
+    paths.extend(files::paths_in(&out.join(MARKING)).unwrap_or_default());
+    paths.extend([FACTS, RESULTS, ADDED].map(|it| out.join(it)));
+    let state = |path: &Path| {
+        path.metadata()
+            .and_then(|it| Ok((it.len(), it.modified()?)))
+            .ok()
+    };
+    paths
+        .into_iter()
+        .map(|path| (path.clone(), state(&path)))
+        .collect()
+}
 
 impl Record {
     /// The one that is in this folder or in a part. If there is none yet, it goes into this folder.

@@ -2,14 +2,19 @@
 //!
 //! A run opens the [`Record`], changes it in memory, and saves it once nothing is left to refuse.
 
+mod edits;
 mod folder;
 mod join;
 mod json;
+mod lock;
 mod markers;
 mod migrate;
 mod remember;
 mod sheets;
 mod state;
 
+pub use edits::{EditReader, EditWriter};
 pub use folder::{FEEDBACK_ZIP, GRADEBOOK, GRADES, Record, keep_out_of_git};
+pub use lock::{InUse, Lock};
+pub use markers::state_of_inputs;
 pub use sheets::ADJUSTMENTS;

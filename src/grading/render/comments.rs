@@ -1,8 +1,10 @@
 //! A marker's comments, split into general comments and those on a line of code.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 
-use crate::grading::model::{Piece, SourceFile, Sources};
+use crate::grading::model::{Comment, Line, Piece, SourceFile, Sources};
 use crate::grading::record::Record;
 use crate::text;
 
@@ -72,13 +74,37 @@ impl<'a> Reference<'a> {
             .filter(|it| fit(it) > 0)
             .max_set_by_key(fit);
         let file = best.into_iter().exactly_one().ok()?;
-        let mut lines = file.text.lines();
-        Some(LineComment {
+        let line = Line {
             file: file.name(),
-            line: self.line,
-            code: lines.nth(self.line.checked_sub(1)?)?.into(),
-            text: self.text.into(),
+            number: self.line,
+        };
+        LineComment::at(&line, self.text, sources)
+    }
+}
+
+impl LineComment {
+    fn at(line: &Line, text: &str, sources: &Sources) -> Option<LineComment> {
+        let file = sources.files.iter().find(|it| it.name() == line.file)?;
+        Some(LineComment {
+            file: line.file.clone(),
+            line: line.number,
+            code: file.text.lines().nth(line.number.checked_sub(1)?)?.into(),
+            text: text.into(),
         })
+    }
+
+    /// For a file as any message names it.
+    pub fn near(file: &str, line: usize, text: &str, sources: &Sources) -> Option<LineComment> {
+        let path = format!("/{}", file.to_lowercase());
+        Reference { path, line, text }.place(sources)
+    }
+}
+
+/// As in `Too long. (style: −2)`
+pub fn with_cost(Comment { text, costs, .. }: &Comment) -> String {
+    match costs {
+        Some((criterion, points)) => format!("{text} ({criterion}: −{points})"),
+        None => text.clone(),
     }
 }
 
@@ -90,16 +116,28 @@ fn split_digits(text: &str) -> Option<(&str, &str)> {
 impl Comments {
     /// A comment whose line cannot be found is a general one.
     pub fn on(piece: &Piece, record: &Record) -> Comments {
-        let sources = |work: &str| record.sources(work).ok().flatten().unwrap_or_default();
-        let (mut comments, mut present) = (Comments::default(), None);
+        let works = piece
+            .marking
+            .comments
+            .iter()
+            .flat_map(|it| [&*it.work, piece.hand_in.work()]);
+        let read = |work| {
+            (
+                work,
+                record.sources(work).ok().flatten().unwrap_or_default(),
+            )
+        };
+        let sources: BTreeMap<&str, Sources> = works.unique().map(read).collect();
+        let mut comments = Comments::default();
         for comment in &piece.marking.comments {
-            let reference = Reference::read(&comment.text);
-            match reference.and_then(|it| it.place(&sources(&comment.work))) {
-                Some(placed) => comments.add(
-                    placed,
-                    present.get_or_insert_with(|| sources(piece.hand_in.work())),
-                ),
-                None => comments.general.push(comment.text.clone()),
+            let text = with_cost(comment);
+            let placed = match &comment.line {
+                Some(line) => LineComment::at(line, &text, &sources[&*comment.work]),
+                None => Reference::read(&text).and_then(|it| it.place(&sources[&*comment.work])),
+            };
+            match placed {
+                Some(placed) => comments.add(placed, &sources[piece.hand_in.work()]),
+                None => comments.general.push(text),
             }
         }
         comments

@@ -52,6 +52,14 @@ pub fn overview(mark: &Mark) -> Lines {
     if let Some(team) = &piece.team {
         lines.plain(one_line(&format!("Team: {team}")));
     }
+    lines.append(steps_to_total(mark));
+    add_notes(lines.gap(), piece);
+    lines
+}
+
+/// Any late penalty and adjustments, or why there is no mark.
+pub fn steps_to_total(mark: &Mark) -> Lines {
+    let (mut lines, piece) = (Lines::default(), &mark.piece);
     match (piece.earned(), mark.total(), &piece.hand_in.reading) {
         (Some(earned), ..) => add_lateness(&mut lines, mark, earned),
         (_, Some(_), _) if piece.result.is_some() => {
@@ -81,7 +89,6 @@ pub fn overview(mark: &Mark) -> Lines {
         let (what, reason) = (effect.in_words(), &effect.reason);
         lines.advice(format!("Your instructor {what}: {reason}"));
     }
-    add_notes(lines.gap(), piece);
     lines
 }
 

@@ -14,7 +14,7 @@ const MOST_REASONS: usize = 15;
 const MOST_NAMES: usize = 3;
 
 /// Work that only waits for its marker is left to the list of the marking.
-pub fn add(lines: &mut Lines, class: &Class, adjustments: &Path) {
+pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
     let mut held: Vec<(&Mark, &Concern)> = Vec::new();
     for mark in &class.marks {
         let concerns = mark.concerns.iter().filter(|concern| !concern.is_routine());
@@ -68,7 +68,9 @@ pub fn add(lines: &mut Lines, class: &Class, adjustments: &Path) {
     }
     let (file, max) = (adjustments.display(), class.scheme.max());
     lines.gap().advice(format!(
-        "To settle a mark, give the student a row in {file}, and run this again. Marks are out of {max}."
+        "To settle these in your browser, run `patience mark {}`.\n\
+         Or give the student a row in {file}, and run this again. Marks are out of {max}.",
+        out.display()
     ));
     let example = format!("student,points,reason\n{id},{points}");
     lines.add_indented(Tone::Plain, "  ", example);

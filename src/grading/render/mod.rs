@@ -3,17 +3,21 @@
 //! The same marks always give the same bytes.
 
 mod changes;
-mod code_view;
+pub mod code_view;
 mod comments;
 mod criteria;
 mod delivery;
 pub mod feedback;
 mod grades;
 mod held;
+mod holds;
+mod naming;
 mod overview;
-mod page;
+pub mod page;
 mod reports;
 pub mod similarity;
 mod summary;
 
+pub use naming::Naming;
+pub use overview::Overview;
 pub use reports::Reports;

@@ -1,8 +1,10 @@
 //! What the terminal and the class page both say about the class as a whole.
 
 use super::criteria::MarkingOverview;
+use crate::grading::model::names::one_line;
 use crate::grading::model::{Class, Confinement, Piece};
-use crate::grading::settle::Booking;
+use crate::grading::record::Record;
+use crate::grading::settle::{Booking, Typed};
 use crate::text;
 
 pub struct Overview<'a> {
@@ -10,10 +12,33 @@ pub struct Overview<'a> {
     pub ignored: &'a [String],
     pub notes: Vec<String>,
     pub booking: Option<&'a Booking>,
-    pub marking: Option<MarkingOverview>,
+    pub(super) marking: Option<MarkingOverview>,
 }
 
-pub fn class_notes(class: &Class) -> Vec<String> {
+impl<'a> Overview<'a> {
+    /// `note` is one more that the instructor should read.
+    pub fn new(
+        class: &Class,
+        record: &'a Record,
+        typed: &Typed,
+        booking: Option<&'a Booking>,
+        note: Option<String>,
+    ) -> Self {
+        let notes = record.notes.iter().chain(&class.notes).cloned();
+        Overview {
+            ignored: &record.facts.download.ignored,
+            notes: notes
+                .chain(note)
+                .chain(class_notes(class))
+                .map(|it| one_line(&it))
+                .collect(),
+            booking,
+            marking: MarkingOverview::new(class, &typed.sheets),
+        }
+    }
+}
+
+fn class_notes(class: &Class) -> Vec<String> {
     let mut notes = Vec::new();
     if let count @ 1.. = class.count(|mark| is_unconfined(&mark.piece)) {
         notes.push(format!(

@@ -2,13 +2,12 @@
 
 use anyhow::Result;
 
-use super::criteria::MarkingOverview;
-use super::overview::{self, Overview};
+use super::naming::Naming;
+use super::overview::Overview;
 use super::{code_view, delivery, grades, page, summary};
 use crate::files;
 use crate::grading::lms::Gradebook;
 use crate::grading::model::Class;
-use crate::grading::model::names::one_line;
 use crate::grading::record::{FEEDBACK_ZIP, GRADEBOOK, GRADES, Record};
 use crate::grading::settle::{Booking, Typed};
 use crate::ui::Lines;
@@ -28,17 +27,10 @@ impl Reports<'_> {
         let Reports { class, record, .. } = *self;
         let (out, options) = (&record.out, &record.options.reports);
         let feedback = delivery::write(class, record)?;
-        let mut notes: Vec<String> = record.notes.iter().chain(&class.notes).cloned().collect();
-        notes.extend(feedback.note);
-        notes.extend(overview::class_notes(class));
-        let overview = Overview {
-            ignored: &record.facts.download.ignored,
-            notes: notes.iter().map(|note| one_line(note)).collect(),
-            booking: self.gradebook.map(|(_, booking)| booking),
-            marking: MarkingOverview::new(class, &self.typed.sheets),
-        };
+        let booking = self.gradebook.map(|(_, booking)| booking);
+        let overview = Overview::new(class, record, self.typed, booking, feedback.note);
         code_view::write(class, record)?;
-        let page = page::render(class, record, &overview)?;
+        let page = page::render(class, record, &overview, &Naming::Open, None)?;
         files::write_if_changed(&out.join(page::FILE), page)?;
         files::write_if_changed(&out.join(GRADES), grades::render(class, options.bom)?)?;
         files::write_if_changed(&out.join(FEEDBACK_ZIP), feedback.archive)?;

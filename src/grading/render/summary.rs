@@ -19,7 +19,7 @@ pub fn render(class: &Class, record: &Record, overview: &Overview) -> Lines {
     lines.heading(headline(class));
     let adjustments = record.options.reports.adjustments.clone();
     let adjustments = adjustments.unwrap_or(record.out.join(ADJUSTMENTS));
-    held::add(&mut lines, class, &adjustments);
+    held::add(&mut lines, class, &record.out, &adjustments);
     add_list(&mut lines, "Ignored in the download", overview.ignored);
     add_list(&mut lines, "Adjustments", &adjustments_in_words(class));
     if let Some(marking) = &overview.marking {
@@ -90,7 +90,8 @@ fn add_marking(lines: &mut Lines, marking: &MarkingOverview, record: &Record) {
     lines.add_indented(Tone::Plain, "  ", marking.markers.join("\n"));
     add_list(lines, "Not marked yet", &marking.unmarked);
     if !marking.unmarked.is_empty() {
-        lines.faint("Fill in the sheets, save them, and run `grade` or `report` again.");
+        let out = record.out.display();
+        lines.faint(format!("Mark them with `patience mark {out} --as NAME`. Or fill in the sheets, and run `report`."));
     }
 }
 

@@ -3,10 +3,10 @@
 use anyhow::{Result, bail, ensure};
 
 use super::class_list::ClassList;
-use super::fit;
+use super::{fit, snapshot};
 use crate::course::Criterion;
 use crate::grading::model::{Class, Options, Reading, Roster, Scheme};
-use crate::grading::record::Record;
+use crate::grading::record::{EditReader, Record};
 use crate::grading::render::Reports;
 use crate::grading::settle::{self, Settled, Typed};
 use crate::text;
@@ -50,7 +50,7 @@ pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<O
     let scheme = record.facts.scheme.clone();
     let list = ClassList::read(&mut record, &scheme)?;
     let (gradebook, roster) = (list.gradebook, list.roster);
-    let mut typed = read_typed(&mut record, &scheme.criteria, &roster)?;
+    let (mut typed, mut edit_reader) = read_typed(&mut record, &scheme.criteria, &roster)?;
     if !scheme.criteria.is_empty() {
         let class = settle::settle(&record.facts, &record.decisions, &roster, &typed).class;
         let markers = record.options.reports.markers.as_ref();
@@ -60,6 +60,7 @@ pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<O
         typed.sheets = record.marker_sheets(&scheme.criteria, &roster)?;
     }
     record.withdraw_exports()?;
+    record.keep_edits(&edit_reader)?;
     record.save()?;
 
     let Settled {
@@ -77,6 +78,11 @@ pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<O
         gradebook: gradebook.as_ref().zip(booking.as_ref()),
     };
     lines.gap().append(reports.write()?);
+    // That marking page writes the reports again in a moment.
+    if !edit_reader.read_new()?.is_empty() {
+        record.withdraw_exports()?;
+        lines.advice("A marker has just changed something, so wait for their page to write the reports again.");
+    }
     decisions.shown = shown;
     record.save_decisions(&decisions)?;
     record.decisions = decisions;
@@ -89,14 +95,13 @@ pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<O
 }
 
 /// What cannot be read may change any mark, so the files for the course system are then withdrawn.
-fn read_typed(record: &mut Record, criteria: &[Criterion], roster: &Roster) -> Result<Typed> {
-    let mut read = || -> Result<Typed> {
-        Ok(Typed {
-            adjustments: record.adjustments()?,
-            sheets: record.marker_sheets(criteria, roster)?,
-        })
-    };
-    read().or_else(|error| record.withdraw_exports().and(Err(error)))
+fn read_typed(
+    record: &mut Record,
+    criteria: &[Criterion],
+    roster: &Roster,
+) -> Result<(Typed, EditReader)> {
+    snapshot::read_typed(record, criteria, roster)
+        .or_else(|error| record.withdraw_exports().and(Err(error)))
 }
 
 impl Outcome {

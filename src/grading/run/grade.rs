@@ -23,7 +23,7 @@ pub fn grade(request: &Grade, machine: &Machine) -> Result<Outcome> {
 
 /// Grades by `fixed`, if there is one, and not by any course on disk.
 pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -> Result<Outcome> {
-    let mut record = Record::open(&request.out, &[])?;
+    let mut record = Record::open(&request.out, &[], false)?;
     let mut lines = finish::reuse_options(&mut record, &request.options, &request.forget)?;
     let follows_course = fixed.is_none();
     let course = fixed.map_or_else(|| course::find(&record), Ok)?;

@@ -12,9 +12,11 @@ mod fit;
 mod grade;
 mod report;
 mod request;
+mod snapshot;
 
 pub use crate::grading::score::Event;
 pub use finish::Outcome;
 pub use grade::{grade, grade_course};
 pub use report::report;
 pub use request::{Grade, Input, Machine, Report, ShowProgress};
+pub use snapshot::Snapshot;

@@ -21,7 +21,7 @@ pub fn report(request: &Report) -> Result<Outcome> {
     if let Some(named) = &request.options.course {
         Course::find_root(Some(named))?;
     }
-    let mut record = Record::open(out, folders)?;
+    let mut record = Record::open(out, folders, request.is_for_a_page)?;
     let (scheme, download) = (record.facts.scheme.clone(), record.facts.download.clone());
     record.join(folders, request.partial)?;
     fit::check_same_assignment(&scheme, &record.facts.scheme, out)?;

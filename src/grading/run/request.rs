@@ -49,6 +49,8 @@ pub struct Report {
     pub nearest_course: Option<PathBuf>,
     /// Whether parts of the class may be missing.
     pub partial: bool,
+    /// Whether a marking page asks for it, and holds its lock.
+    pub is_for_a_page: bool,
 }
 
 pub type ShowProgress = Arc<dyn Fn(Event) + Send + Sync>;

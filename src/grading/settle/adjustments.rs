@@ -1,10 +1,15 @@
 //! What the instructor's rows do to one mark, and which of its concerns they settle.
 
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
 use super::rows::Row;
 use super::{penalty, stamps};
 use crate::course::Points;
 use crate::grading::model::MarkChange::{self, Add, Keep, Late, NoSign, Set, Take};
-use crate::grading::model::{Concern, Deadline, Decisions, Doubt, Mark, Remedy, Seen};
+use crate::grading::model::{Concern, Deadline, Decisions, Doubt, Mark, Origin, Remedy, Seen};
+use crate::text;
 
 /// A row, as it applies to one student.
 struct Decision<'a> {
@@ -16,15 +21,22 @@ struct Decision<'a> {
 }
 
 /// Applies the student's rows, and leaves in the mark only the concerns that they do not settle.
-pub fn apply(mark: &mut Mark, rows: &[&Row], record: &mut Decisions) {
+/// Returns the rows' keys.
+pub fn apply(mark: &mut Mark, rows: &[&Row], record: &mut Decisions) -> BTreeSet<String> {
     let mut decisions = understand(mark, rows, record);
+    let keys = decisions.iter().map(|it| it.key.clone()).collect();
     let now = stamps::of_mark(mark, mark.lateness);
     follow_reworded_rows(&mark.student.id, &decisions, record);
     for decision in &mut decisions {
-        decision.seen = seen_by(decision, mark, &now, record);
+        decision.seen = match &decision.row.adjustment.origin {
+            Origin::Page { seen, .. } => (**seen).clone(),
+            Origin::Sheet { .. } => seen_by(decision, mark, &now, record),
+        };
     }
     // Its reason is about other work.
     decisions.retain(|decision| decision.change != Keep || decision.seen.work == now.work);
+    put_in_order(&mut decisions);
+    mark.concerns.extend(decided_twice(&decisions));
     charge_lateness(mark, &mut decisions);
 
     let max = mark.piece.scheme.max();
@@ -60,6 +72,38 @@ pub fn apply(mark: &mut Mark, rows: &[&Row], record: &mut Decisions) {
             }
         }
     }
+    keys
+}
+
+/// The page's decisions follow the sheet's rows, but come before a row whose writer had seen them.
+fn put_in_order(decisions: &mut [Decision]) {
+    for at in 0..decisions.len() {
+        let is_later = |it: &Decision| !it.is_from_the_page() && it.has_seen(&decisions[at]);
+        if let Some(first) = decisions[..at]
+            .iter()
+            .position(is_later)
+            .filter(|_| decisions[at].is_from_the_page())
+        {
+            decisions[first..=at].rotate_right(1);
+        }
+    }
+}
+
+/// Two decisions on this student that disagree, or would add up, and whose authors knew nothing of each other.
+fn decided_twice(decisions: &[Decision]) -> Option<Concern> {
+    let own = decisions.iter().filter(|it| it.row.class_key.is_none());
+    let clashes = own.tuple_combinations().filter(|(one, other)| {
+        let agree = one.change == other.change && !matches!(one.change, Add(_) | Take(_));
+        (one.is_from_the_page() || other.is_from_the_page())
+            && !(one.builds_on(other) || other.builds_on(one))
+            && one.change.is_days() == other.change.is_days()
+            && !agree
+    });
+    let involved = clashes
+        .flat_map(|(one, other)| [one, other])
+        .unique_by(|it| &it.key);
+    let places = text::listed(involved.map(|it| it.row.adjustment.place()));
+    (!places.is_empty()).then_some(Concern::DecidedTwice { places })
 }
 
 /// Whether the record has only the words of any of these.
@@ -163,6 +207,20 @@ fn charge_lateness(mark: &mut Mark, decisions: &mut Vec<Decision>) {
 }
 
 impl Decision<'_> {
+    fn is_from_the_page(&self) -> bool {
+        self.row.adjustment.file().is_none()
+    }
+
+    /// The page shows earlier decisions right beside its form. A sheet does not, so its row builds on one
+    /// only if it accepts the mark.
+    fn builds_on(&self, other: &Decision) -> bool {
+        self.has_seen(other) && (self.is_from_the_page() || self.change == Keep)
+    }
+
+    fn has_seen(&self, other: &Decision) -> bool {
+        self.seen.decisions.contains(&other.key)
+    }
+
     /// Points for the whole class say nothing about any one student's work.
     fn is_for_any_work(&self) -> bool {
         self.row.class_key.is_some() && matches!(self.change, Add(_) | Take(_))

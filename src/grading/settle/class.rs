@@ -1,24 +1,26 @@
 //! The marks of a whole class.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::lateness::Judge;
-use super::rows::Rows;
+use super::rows::{Row, Rows};
 use super::worksheet::{self, Mismatch};
-use super::{adjustments, marking, pieces, stamps};
+use super::{adjustments, marking, page_marks, pieces, stamps};
+use crate::grading::model::names::first_line;
 use crate::grading::model::versions::Version;
 use crate::grading::model::{
-    Adjustment, Class, Concern, CourseSystem, Decisions, Facts, Mark, MarkerSheet, Piece, Roster,
-    Seen,
+    Adjustment, Change, Class, Concern, CourseSystem, Decisions, Edits, Facts, Mark, MarkerSheet,
+    Origin, Piece, Roster, Seen,
 };
 
 /// All that people have typed.
 pub struct Typed {
     pub adjustments: Vec<Adjustment>,
     pub sheets: Vec<MarkerSheet>,
+    pub edits: Edits,
 }
 
 pub struct Settled<'a> {
@@ -36,30 +38,119 @@ pub fn settle<'a>(
     typed: &Typed,
 ) -> Settled<'a> {
     let (mut decisions, mut shown) = (before.clone(), before.shown.clone());
-    let rows = Rows::new(&typed.adjustments, roster);
-    let is_partial = !facts.missing_parts().is_empty();
-    let mut pieces = pieces::form(facts, roster);
-    if !is_partial {
-        pieces::add_absent(&mut pieces, facts, roster, rows.students());
+    let settler = Settler::new(facts, before, roster, typed, &typed.edits);
+    let mut marks = Vec::new();
+    for at in 0..settler.pieces.len() {
+        for (mark, seen) in settler.marks_of(at, &typed.edits, &mut decisions) {
+            // Until then, reports show nothing new that a person could decide on.
+            if !mark.piece.is_waiting_for_grader() {
+                shown.insert(mark.piece.id.clone(), seen.clone());
+                shown.insert(mark.student.id.clone(), seen);
+            }
+            marks.push(mark);
+        }
     }
-    let notes = marking::apply(&mut pieces, roster, &typed.sheets, &mut decisions);
-    // Without a list, a student who has no upload may be in any of Canvas's groups.
-    if pieces.iter().any(Piece::is_unlisted_group) {
-        for piece in pieces.iter_mut().filter(|piece| piece.is_absent()) {
-            piece.is_group_upload = true;
+    for key in settler
+        .rows
+        .for_everyone
+        .iter()
+        .flat_map(|row| &row.class_key)
+    {
+        decisions.seen.insert(key.clone(), Seen::default());
+    }
+    Settled {
+        class: settler.class_of(marks),
+        decisions,
+        shown,
+    }
+}
+
+/// What is known of the class as a whole. With it, one piece is settled in a time that does not depend
+/// on the size of the class.
+pub struct Settler<'a, 'b> {
+    pub pieces: Vec<Piece<'a>>,
+    facts: &'a Facts,
+    before: &'b Decisions,
+    roster: &'b Roster,
+    /// For each piece, its rows in the markers' sheets.
+    on_sheets: Vec<Vec<marking::Row<'b>>>,
+    rows: Rows<'b>,
+    judge: Judge<'b>,
+    notes: Vec<String>,
+}
+
+impl<'a: 'b, 'b> Settler<'a, 'b> {
+    /// It takes the sheets from `typed`. The `edits` are apart from those, as a marking page adds to them.
+    pub fn new(
+        facts: &'a Facts,
+        before: &'b Decisions,
+        roster: &'b Roster,
+        typed: &'b Typed,
+        edits: &Edits,
+    ) -> Self {
+        let rows = Rows::new(&typed.adjustments, roster);
+        let mut pieces = pieces::form(facts, roster);
+        if facts.missing_parts().is_empty() {
+            let is_adjusted = |id: &&str| {
+                edits
+                    .standing(&[id])
+                    .iter()
+                    .any(|it| matches!(it.change, Change::Adjustment { .. }))
+            };
+            let on_the_page = edits
+                .students()
+                .filter(is_adjusted)
+                .filter_map(|id| roster.find(id));
+            let adjusted = rows
+                .students()
+                .chain(on_the_page.flat_map(|it| roster.members(it)));
+            pieces::add_absent(&mut pieces, facts, roster, adjusted.unique());
+        }
+        // Without a list, a student who has no upload may be in any of Canvas's groups.
+        if pieces.iter().any(Piece::is_unlisted_group) {
+            for piece in pieces.iter_mut().filter(|piece| piece.is_absent()) {
+                piece.is_group_upload = true;
+            }
+        }
+        let (on_sheets, stray) =
+            marking::rows_by_piece(&pieces.iter().collect_vec(), roster, &typed.sheets);
+        let mut notes = marking::notes(&typed.sheets, &stray);
+        let known: HashSet<&str> = pieces.iter().flat_map(Piece::ids).collect();
+        notes.extend(edits.students().filter(|id| !known.contains(id)).map(|id| {
+            let id = first_line(id);
+            format!("What was done for `{id}` on the marking page does not count, as no work has that id now.")
+        }));
+        let judge = Judge::new(facts, roster);
+        Settler {
+            pieces,
+            facts,
+            before,
+            roster,
+            on_sheets,
+            rows,
+            judge,
+            notes,
         }
     }
 
-    let judge = Judge::new(facts, roster);
-    let mut marks = Vec::new();
-    for mut piece in pieces {
-        let mismatch = worksheet::compare(&piece, facts, roster, &mut decisions);
-        let lateness = judge.lateness(&piece, &mismatch, before);
+    /// The mark of each member of one of the pieces, and what a report of it shows.
+    pub fn marks_of(
+        &self,
+        at: usize,
+        edits: &Edits,
+        decisions: &mut Decisions,
+    ) -> Vec<(Mark<'a>, Seen)> {
+        let mut piece = self.pieces[at].clone();
+        let of_sheet = marking::apply(&mut piece, &self.on_sheets[at], decisions);
+        let concerns = page_marks::apply(&mut piece, edits, of_sheet);
+        piece.concerns.extend(concerns);
+        let mismatch = worksheet::compare(&piece, self.facts, self.roster, decisions);
+        let lateness = self.judge.lateness(&piece, &mismatch, self.before);
         if let Some(Mismatch::OldDownload(version)) = mismatch {
             piece.concerns.push(Concern::DownloadOlder { version });
         }
         let piece = Arc::new(piece);
-        let mut team = Vec::new();
+        let (mut team, mut shown) = (Vec::new(), Vec::new());
         for student in &piece.members {
             let mut mark = Mark {
                 student: student.clone(),
@@ -69,57 +160,85 @@ pub fn settle<'a>(
                 concerns: piece.concerns.clone(),
                 settled: Vec::new(),
             };
-            let own_rows = rows.of(roster.student(&student.id), &mut mark.concerns);
-            adjustments::apply(&mut mark, &own_rows, &mut decisions);
-            // Until then, reports show nothing new that a person could decide on.
-            if !piece.is_waiting_for_grader() {
-                let seen = stamps::shown_of(&mark, lateness, before.shown.get(&student.id));
-                shown.insert(piece.id.clone(), seen.clone());
-                shown.insert(student.id.clone(), seen);
-            }
+            let on_the_page = adjustments_of(&mark, edits);
+            let on_the_page = on_the_page
+                .iter()
+                .map(|it| Row::from_the_page(it, it.student == student.id))
+                .collect_vec();
+            let mut rows = self
+                .rows
+                .of(self.roster.student(&student.id), &mut mark.concerns);
+            rows.extend(&on_the_page);
+            let decisions = adjustments::apply(&mut mark, &rows, decisions);
+            let seen = stamps::shown_of(&mark, lateness, self.before.shown.get(&student.id));
+            shown.push(Seen { decisions, ..seen });
             team.push(mark);
         }
         hold_canvas_group(&piece, &mut team);
-        marks.extend(team);
+        team.into_iter().zip(shown).collect()
     }
-    marks.sort_by_cached_key(|mark| {
-        let id = &mark.student.id;
-        (id.parse().unwrap_or(u64::MAX), id.clone())
+
+    pub fn class_of(&self, mut marks: Vec<Mark<'a>>) -> Class<'a> {
+        let Settler { facts, roster, .. } = *self;
+        marks.sort_by_cached_key(|mark| mark.student.rank());
+        // A Moodle group's number may be a student's too, so the name has to fit.
+        let is_students = |it: &&Version| it.name == it.id || roster.is_named(&it.id, &it.name);
+        let row = |it: &Version| {
+            Some(
+                roster.students[roster.student(&it.id)?]
+                    .listed
+                    .as_ref()?
+                    .row,
+            )
+        };
+        let is_partial = !facts.missing_parts().is_empty();
+        Class {
+            once_handed_in: facts
+                .versions
+                .iter()
+                .filter(is_students)
+                .filter_map(row)
+                .collect(),
+            scheme: &facts.scheme,
+            marks,
+            is_partial,
+            notes: if is_partial {
+                Vec::new()
+            } else {
+                self.notes.clone()
+            },
+        }
+    }
+}
+
+/// Those from the marking page that name the student or their team, the oldest first.
+fn adjustments_of(
+    Mark {
+        student: own,
+        piece,
+        ..
+    }: &Mark,
+    edits: &Edits,
+) -> Vec<Adjustment> {
+    let standing = edits.standing(&[&piece.id, &own.id]).into_iter();
+    let adjustments = standing.filter_map(|edit| match &edit.change {
+        Change::Adjustment {
+            student,
+            change,
+            reason,
+            seen,
+        } => Some(Adjustment {
+            origin: Origin::Page {
+                by: edit.by.clone(),
+                seen: Box::new(seen.get(&own.id).cloned().unwrap_or_default()),
+            },
+            student: student.clone(),
+            change: *change,
+            reason: reason.clone(),
+        }),
+        _ => None,
     });
-    for key in rows
-        .for_everyone
-        .into_iter()
-        .filter_map(|row| row.class_key)
-    {
-        decisions.seen.insert(key, Seen::default());
-    }
-    // A Moodle group's number may be a student's too, so the name has to fit.
-    let is_students = |it: &&Version| it.name == it.id || roster.is_named(&it.id, &it.name);
-    let row = |it: &Version| {
-        Some(
-            roster.students[roster.student(&it.id)?]
-                .listed
-                .as_ref()?
-                .row,
-        )
-    };
-    let class = Class {
-        once_handed_in: facts
-            .versions
-            .iter()
-            .filter(is_students)
-            .filter_map(row)
-            .collect(),
-        scheme: &facts.scheme,
-        marks,
-        is_partial,
-        notes: if is_partial { Vec::new() } else { notes },
-    };
-    Settled {
-        class,
-        decisions,
-        shown,
-    }
+    adjustments.collect()
 }
 
 /// Canvas gives any row that is imported for a group's upload to all its members.

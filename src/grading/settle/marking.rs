@@ -59,20 +59,14 @@ pub fn rows_by_piece<'a>(
     (rows, stray)
 }
 
-/// Gives each piece its marking. Returns notes on what was typed and does not count.
-pub fn apply(
-    pieces: &mut [Piece],
-    roster: &Roster,
-    sheets: &[MarkerSheet],
-    record: &mut Decisions,
-) -> Vec<String> {
-    let (rows, stray) = rows_by_piece(&pieces.iter().collect_vec(), roster, sheets);
-    for (piece, rows) in pieces.iter_mut().zip(rows) {
-        if !piece.scheme.criteria.is_empty() && piece.hand_in.has_code() {
-            let concern = take_in(piece, &rows, record);
-            piece.concerns.extend(concern);
-        }
-    }
+/// Gives `piece` the marks and comments of its `rows`. Returns why they hold the mark, if they do.
+pub fn apply(piece: &mut Piece, rows: &[Row], record: &mut Decisions) -> Option<Concern> {
+    let is_to_be_marked = !piece.scheme.criteria.is_empty() && piece.hand_in.has_code();
+    is_to_be_marked.then(|| take_in(piece, rows, record))?
+}
+
+/// On what was typed and does not count.
+pub fn notes(sheets: &[MarkerSheet], stray: &[Row]) -> Vec<String> {
     let mut notes = Vec::new();
     for sheet in sheets.iter().filter(|it| !it.missing_columns.is_empty()) {
         let columns = sheet.missing_columns.join("`, `");
@@ -88,7 +82,6 @@ pub fn apply(
     notes
 }
 
-/// Returns why the marking holds the mark, if it does.
 fn take_in(piece: &mut Piece, rows: &[Row], record: &mut Decisions) -> Option<Concern> {
     // A blank row says nothing, so a piece may have any number of those.
     let filled = rows.iter().filter(|it| !it.typed.is_blank()).collect_vec();
@@ -121,7 +114,12 @@ fn take_in(piece: &mut Piece, rows: &[Row], record: &mut Decisions) -> Option<Co
         let seen = stamp(record, &key, id, &now);
         keys.push(key);
         let work = seen.work.clone();
-        piece.marking.comments.push(Comment { text, work });
+        piece.marking.comments.push(Comment {
+            text,
+            work,
+            costs: None,
+            line: None,
+        });
         all_seen.push(seen);
     }
     let place = row.place();

@@ -1,7 +1,7 @@
 //! The record becomes marks. Every function here is pure: none reads or writes anything.
 //!
-//! [`candidates`] says which work counts and [`pieces`] for whom. [`marking`] adds what the markers
-//! typed, [`lateness`] the penalty, and [`adjustments`] the instructor's decisions. Each adds its
+//! [`candidates`] says which work counts and [`pieces`] for whom. [`marking`] and [`page_marks`] add
+//! what the markers typed, [`lateness`] the penalty, and [`adjustments`] the instructor's decisions. Each adds its
 //! concerns, and a mark with none left is final.
 
 mod adjustments;
@@ -10,6 +10,7 @@ mod candidates;
 mod class;
 mod lateness;
 mod marking;
+mod page_marks;
 mod penalty;
 mod pieces;
 mod rows;
@@ -18,5 +19,5 @@ mod stamps;
 mod worksheet;
 
 pub use booking::{Booking, book};
-pub use class::{Settled, Typed, settle};
+pub use class::{Settled, Settler, Typed, settle};
 pub use sharing::rows_to_add;

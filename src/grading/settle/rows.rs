@@ -94,13 +94,22 @@ impl<'a> Rows<'a> {
     }
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    pub fn from_the_page(adjustment: &'a Adjustment, names_one_student: bool) -> Row<'a> {
+        Row {
+            adjustment,
+            position: 0,
+            names_one_student,
+            class_key: None,
+        }
+    }
+
     fn says_the_same(&self, other: &Row) -> bool {
         let (one, other) = (self.adjustment, other.adjustment);
         one.change == other.change && one.reason == other.reason
     }
 
     fn is_in_file_of(&self, other: &Row) -> bool {
-        self.adjustment.file == other.adjustment.file
+        self.adjustment.file() == other.adjustment.file()
     }
 }

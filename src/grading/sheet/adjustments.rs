@@ -7,11 +7,11 @@ use super::number;
 use super::table::Sheet;
 use crate::course::Points;
 use crate::grading::model::names::first_line;
-use crate::grading::model::{Adjustment, MarkChange};
+use crate::grading::model::{Adjustment, MarkChange, Origin};
 
 const COLUMNS: [&str; 3] = ["student", "points", "reason"];
 
-fn change(cell: &str) -> Option<MarkChange> {
+pub fn change(cell: &str) -> Option<MarkChange> {
     let cell = cell.to_lowercase().replace(['−', '–'], "-");
     // People put a `'` in front to keep a spreadsheet from treating the cell as a formula.
     let cell = cell.trim().trim_start_matches('\'');
@@ -37,7 +37,7 @@ fn change(cell: &str) -> Option<MarkChange> {
 }
 
 /// Digits with one decimal mark at most: no mark is large enough for a thousands separator.
-fn amount(text: &str) -> Option<Points> {
+pub fn amount(text: &str) -> Option<Points> {
     let text = text.trim();
     let digits = text.replacen(['.', ','], "", 1);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -74,8 +74,10 @@ pub fn read(bytes: &[u8], file: &str) -> Result<Vec<Adjustment>> {
             bail!("line {line} has no reason. Give one in words: the student will read it.");
         }
         Ok(Adjustment {
-            file: file.into(),
-            line,
+            origin: Origin::Sheet {
+                file: file.into(),
+                line,
+            },
             student: student.into(),
             change,
             reason: reason.split_whitespace().collect::<Vec<_>>().join(" "),

@@ -60,7 +60,7 @@ fn rows_change_the_mark_and_clear_the_review(
         assert_eq!(marks(&room), [mark, "20 review"]);
         assert_has(&summary, said);
         assert_has(&summary, "Needs a look (1):");
-        assert_has(&summary, "To settle a mark");
+        assert_has(&summary, "run `patience mark out`");
         assert_has(&summary, "  student,points,reason\n  bob,0,");
     }
 }

@@ -15,15 +15,20 @@ mod lateness;
 mod marking;
 mod migration;
 mod own_due;
+mod page_marks;
 mod parts;
 mod record;
 mod report;
 mod scoring;
+mod serving;
 mod teams;
 mod workbooks;
 mod worksheet;
 
 // These hold no tests.
+mod desk;
+#[path = "../../../tests/support/marker.rs"]
+mod marker;
 mod result_files;
 mod room;
 mod script;

@@ -111,7 +111,7 @@ fn report_follows_the_course_while_it_is_there() {
 fn only_one_run_uses_a_folder_at_a_time() {
     let room = Room::new("").with_class(&["ada/coin.rs"]);
     room.grade("");
-    let _other_run = Record::open(&room.path("out"), &[]).unwrap();
+    let _other_run = Record::open(&room.path("out"), &[], false).unwrap();
     for line in [
         "grade class --out out",
         "report out --out out",

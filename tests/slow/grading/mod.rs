@@ -8,6 +8,8 @@ mod grade;
 #[cfg(target_os = "linux")]
 mod gradescope;
 mod limits;
+#[cfg(target_os = "linux")]
+mod mark;
 mod real_course;
 mod regrade;
 mod regrade_by_exercise;

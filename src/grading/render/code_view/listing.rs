@@ -141,7 +141,7 @@ fn notes_html(mut notes: Vec<&Note>) -> String {
     let mut html = String::new();
     for group in notes.chunk_by(|one, other| one.topic == other.topic) {
         let topic = group[0].topic;
-        let in_view = match topic == Topic::Comment || group.len() <= NOTES_IN_VIEW + 1 {
+        let in_view = match topic <= Topic::Hold || group.len() <= NOTES_IN_VIEW + 1 {
             true => group.len(),
             false => NOTES_IN_VIEW,
         };
@@ -161,6 +161,7 @@ fn notes_html(mut notes: Vec<&Note>) -> String {
 fn note_html(note: &Note) -> String {
     let label = match note.topic {
         Topic::Comment => "Comment",
+        Topic::Hold => "Held",
         Topic::Error => "Does not compile",
         Topic::Failure => "Failed",
         Topic::Clippy => "Clippy",
@@ -169,8 +170,12 @@ fn note_html(note: &Note) -> String {
     if !note.origin.is_empty() {
         head += &format!(" <small>{}</small>", escaped(&note.origin));
     }
+    let id = note
+        .anchor
+        .as_ref()
+        .map_or(String::new(), |it| format!(" id=\"{}\"", escaped(it)));
     if note.details.0.is_empty() {
-        return format!("<div>{head}</div>");
+        return format!("<div{id}>{head}</div>");
     }
     let lines = note.details.0.iter().map(|line| {
         let text = escaped(&line.text);
@@ -188,7 +193,7 @@ fn note_html(note: &Note) -> String {
         ""
     };
     let details = String::from_iter(lines);
-    format!("<details{open}><summary>{head}</summary><pre>{details}</pre></details>")
+    format!("<details{open}><summary{id}>{head}</summary><pre>{details}</pre></details>")
 }
 
 /// A sentence, with what stands between backticks set as code.
@@ -208,6 +213,7 @@ impl Topic {
     pub fn class(self) -> &'static str {
         match self {
             Topic::Comment => "comment",
+            Topic::Hold => "hold",
             Topic::Error => "error",
             Topic::Failure => "failure",
             Topic::Clippy => "clippy",

@@ -1,5 +1,7 @@
-//! `code/`: a page for each submission, on which staff read its code. It needs no script.
+//! `code/`: a page for each submission, on which staff read its code. As a file it has no script.
+//! `patience mark` serves the same page with a [`Desk`].
 
+mod desk;
 mod highlight;
 mod listing;
 mod notes;
@@ -11,53 +13,111 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;
-use minijinja::{Environment, UndefinedBehavior};
+use itertools::Itertools;
+use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::comments::Comments;
-use crate::grading::model::names::file_stem;
+use super::holds::{self, Target};
+use super::naming::Naming;
 use crate::grading::model::{Class, Mark, Piece};
 use crate::grading::record::Record;
 use crate::{files, parallel, text};
-use page::{Frame, Neighbours};
+pub use desk::Desk;
+pub(super) use notes::rule_anchor;
+use page::Frame;
+pub use page::Neighbours;
 
 pub const FOLDER: &str = "code";
-const STYLE: &str = "code.css";
-const TEMPLATE: &str = include_str!("code.html");
+/// The name and the text of the page's other files.
+pub const STYLE: (&str, &str) = ("code.css", include_str!("code.css"));
+pub const SCRIPT: (&str, &str) = ("mark.js", include_str!("mark.js"));
+const TEMPLATE: &str = "code.html";
 /// How every page starts. A hash of all that it was made from follows, so that a page which would
 /// come out the same is not made again.
 const STAMP: &str = "<!doctype html><!-- patience code view ";
 
 /// The address of a submission's page, from the class page.
-pub fn link(piece: &Piece) -> String {
-    format!("{FOLDER}/{}", file_name(piece))
+pub fn link(piece: &Piece, naming: &Naming) -> String {
+    format!("{FOLDER}/{}", file_name(piece, naming))
 }
 
-fn file_name(piece: &Piece) -> String {
-    format!("{}.html", file_stem(&piece.id))
+/// The same, at the line of the first concern that has one. `team` has the mark of each member.
+pub fn link_to_hold(team: &[&Mark], naming: &Naming) -> String {
+    let mut holds = page::holds_of(team).into_iter();
+    let first = holds.position(|it| !matches!(holds::target(it), Target::Nothing));
+    let anchor = first.map_or(String::new(), |at| format!("#{}", notes::hold_anchor(at)));
+    link(&team[0].piece, naming) + &anchor
+}
+
+fn file_name(piece: &Piece, naming: &Naming) -> String {
+    format!("{}.html", naming.key(&piece.id))
+}
+
+pub struct Pages(Environment<'static>);
+
+impl Pages {
+    pub fn new() -> Result<Pages> {
+        let mut templates = Environment::new();
+        templates.set_undefined_behavior(UndefinedBehavior::Strict);
+        templates.add_template(TEMPLATE, include_str!("code.html"))?;
+        templates.add_template("desk.html", include_str!("desk.html"))?;
+        Ok(Pages(templates))
+    }
+
+    /// The page that can save. `team` has the mark of each member.
+    pub fn with_desk(
+        &self,
+        team: &[&Mark],
+        record: &Record,
+        neighbours: &Neighbours,
+        desk: &Desk,
+    ) -> Result<String> {
+        let piece = &team[0].piece;
+        let (comments, code) = (Comments::on(piece, record), page::load_code(record, piece));
+        let frame = Frame::new(team, &comments, neighbours, None, desk.naming);
+        let content = page::content(team, &comments, &frame, &code);
+        let html = self.render(content, Some(desk.content(team)))?;
+        Ok(desk
+            .naming
+            .mask(piece)
+            .html(&format!("<!doctype html>{html}")))
+    }
+
+    fn render(&self, page: Value, desk: Option<Value>) -> Result<String> {
+        Ok(self
+            .0
+            .get_template(TEMPLATE)?
+            .render(context! { desk, ..page })?)
+    }
 }
 
 /// Writes the pages that have changed, and removes those of submissions that are gone.
-pub fn write(class: &Class, record: &Record) -> Result<()> {
-    let folder = record.out.join(FOLDER);
-    files::write_if_changed(&folder.join(STYLE), include_str!("code.css"))?;
-    let mut templates = Environment::new();
-    templates.set_undefined_behavior(UndefinedBehavior::Strict);
-    templates.add_template("code.html", TEMPLATE)?;
-    let template = templates.get_template("code.html")?;
-    let version = crate::BUILD;
+pub(super) fn write(class: &Class, record: &Record) -> Result<()> {
+    let (folder, pages, naming) = (record.out.join(FOLDER), Pages::new()?, &Naming::Open);
+    files::write_if_changed(&folder.join(STYLE.0), STYLE.1)?;
 
     // The members of a team share a page.
-    let marks = Vec::from_iter(class.one_for_each_piece());
-    let names: HashSet<_> = marks.iter().map(|mark| file_name(&mark.piece)).collect();
-    let on_sheets = neighbours_on_sheets(&marks);
+    let teams = class.marks.iter().into_group_map_by(|mark| &mark.piece.id);
+    let pieces = Vec::from_iter(class.pieces());
+    let names: HashSet<_> = pieces
+        .iter()
+        .map(|piece| file_name(piece, naming))
+        .collect();
+    let on_sheets = neighbours_on_sheets(&pieces);
 
     let write_page = |(): &mut (), &at: &usize| -> Result<()> {
-        let (piece, comments) = (&marks[at].piece, Comments::on(&marks[at].piece, record));
-        let on_sheet = on_sheets.get(&*piece.id);
-        let frame = Frame::new(marks[at], &comments, &Neighbours::at(&marks, at), on_sheet);
+        let (piece, comments) = (pieces[at], Comments::on(pieces[at], record));
+        let (team, in_class) = (&teams[&piece.id], Neighbours::at(&pieces, at, naming));
+        let frame = Frame::new(
+            team,
+            &comments,
+            &in_class,
+            on_sheets.get(&*piece.id),
+            naming,
+        );
         let on_lines = format!("{:?}", comments.on_lines);
         let made_from = (
-            &version,
+            crate::BUILD,
             &frame,
             &piece.hand_in,
             piece.result,
@@ -66,7 +126,7 @@ pub fn write(class: &Class, record: &Record) -> Result<()> {
         );
         let inputs = serde_json::to_string(&made_from)?;
         let stamp = format!("{STAMP}{} -->", text::fingerprint([inputs]));
-        let path = folder.join(file_name(piece));
+        let path = folder.join(file_name(piece, naming));
         if starts_with(&path, &stamp) {
             return Ok(());
         }
@@ -77,10 +137,10 @@ pub fn write(class: &Class, record: &Record) -> Result<()> {
         } else {
             format!("{STAMP}-->")
         };
-        let html = template.render(page::content(piece, &comments, &frame, &code))?;
+        let html = pages.render(page::content(team, &comments, &frame, &code), None)?;
         files::write_if_changed(&path, stamp + &html)
     };
-    let positions = Vec::from_iter(0..marks.len());
+    let positions = Vec::from_iter(0..pieces.len());
     let written = parallel::map(&positions, parallel::all_cores(), write_page);
     written.into_iter().collect::<Result<()>>()?;
 
@@ -93,18 +153,18 @@ pub fn write(class: &Class, record: &Record) -> Result<()> {
 }
 
 /// By the submission's id: those before and after it on its marker's sheet, if there are several sheets.
-fn neighbours_on_sheets<'a>(marks: &[&'a Mark]) -> BTreeMap<&'a str, Neighbours> {
+fn neighbours_on_sheets<'a>(pieces: &[&'a Piece]) -> BTreeMap<&'a str, Neighbours> {
     let mut sheets = BTreeMap::<_, Vec<_>>::new();
-    for &mark in marks {
-        if let Some((marker, _)) = &mark.piece.marking.row {
-            sheets.entry(marker).or_default().push(mark);
+    for &piece in pieces {
+        if let Some((marker, _)) = &piece.marking.row {
+            sheets.entry(marker).or_default().push(piece);
         }
     }
     let (mut all, are_several) = (BTreeMap::new(), sheets.len() > 1);
     for sheet in sheets.values_mut().filter(|_| are_several) {
-        sheet.sort_by_key(|mark| &mark.piece.marking.row);
-        for (at, mark) in sheet.iter().enumerate() {
-            all.insert(&*mark.piece.id, Neighbours::at(sheet, at));
+        sheet.sort_by_key(|piece| &piece.marking.row);
+        for (at, piece) in sheet.iter().enumerate() {
+            all.insert(&*piece.id, Neighbours::at(sheet, at, &Naming::Open));
         }
     }
     all

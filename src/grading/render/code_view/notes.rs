@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::course::{EXERCISES, Location};
 use crate::explain;
-use crate::grading::model::{Clippy, ExerciseResult, Piece, RuleResult, SourceFile};
-use crate::grading::render::comments::Comments;
+use crate::grading::model::{
+    Clippy, Concern, ExerciseResult, Piece, RuleResult, SourceFile, Sources,
+};
+use crate::grading::render::comments::{Comments, LineComment};
 use crate::grading::render::feedback;
+use crate::grading::render::holds::{self, Target};
 use crate::runner::{CompileFailure, Culprit};
 use crate::text;
 use crate::ui::{Lines, Tone};
@@ -15,6 +18,7 @@ use crate::ui::{Lines, Tone};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
     Comment,
+    Hold,
     Error,
     Failure,
     Clippy,
@@ -29,6 +33,8 @@ pub struct Note {
     /// The name of the test or the lint.
     pub origin: String,
     pub details: Lines,
+    /// By which other pages lead to it.
+    pub anchor: Option<String>,
 }
 
 /// By the [`SourceFile::key`].
@@ -39,14 +45,41 @@ struct Collector<'a> {
     notes: Notes,
 }
 
-pub fn collect(piece: &Piece, comments: &Comments, files: &[SourceFile]) -> Notes {
-    let notes = Notes::new();
+pub fn hold_anchor(number: usize) -> String {
+    format!("hold-{}", number + 1)
+}
+
+/// `rule` is its index among those of the exercise.
+pub fn rule_anchor(exercise: &str, rule: usize) -> String {
+    format!("rule-{exercise}-{}", rule + 1)
+}
+
+pub fn collect(piece: &Piece, comments: &Comments, holds: &[&Concern], sources: &Sources) -> Notes {
+    let (files, notes) = (&sources.files[..], Notes::new());
     let mut all = Collector { files, notes };
     for comment in &comments.on_lines {
         let note = Note::new(Topic::Comment, Some(comment.line), &comment.text);
         if let Some(file) = files.iter().find(|it| it.name() == comment.file) {
             all.add(&file.key(), note);
         }
+    }
+    for (number, concern) in holds.iter().enumerate() {
+        let (file, line) = match holds::target(concern) {
+            Target::Line(file, line) => {
+                let placed = LineComment::near(file, line, "", sources);
+                let file =
+                    placed.and_then(|placed| files.iter().find(|it| it.name() == placed.file));
+                (
+                    file.or(files.first()).map(SourceFile::key),
+                    file.map(|_| line),
+                )
+            }
+            Target::Exercise(name) => (Some(name.into()), None),
+            Target::Nothing => continue,
+        };
+        let mut note = Note::new(Topic::Hold, line, &concern.to_string());
+        (note.origin, note.anchor) = (holds::why(concern).into(), Some(hold_anchor(number)));
+        all.add(&file.unwrap_or_default(), note);
     }
     for exercise in piece.exercises() {
         if let Some(failure) = &exercise.compile_failure {
@@ -75,6 +108,7 @@ impl Note {
             headline: headline.into(),
             origin: String::new(),
             details: Lines::default(),
+            anchor: None,
         }
     }
 }
@@ -122,10 +156,19 @@ impl Collector<'_> {
 
     fn add_failures(&mut self, exercise: &ExerciseResult) {
         let mut unwritten = BTreeMap::<_, usize>::new();
-        let failed = exercise.rules.iter().filter(|rule| !rule.passed);
-        for rule in failed.filter(|rule| !feedback::is_uncompiled(exercise, rule)) {
-            let case = rule.failed_case.as_ref();
-            let place = case.and_then(|case| case.failure.place.as_ref());
+        let failed = exercise
+            .rules
+            .iter()
+            .enumerate()
+            .filter(|(_, rule)| !rule.passed);
+        for (at, rule) in failed.filter(|(_, rule)| !feedback::is_uncompiled(exercise, rule)) {
+            let traced = rule.failed_case.as_ref().map(|case| &case.failure);
+            // Line 1 stands for the whole file, as after a whole game that went wrong.
+            let place = traced.and_then(|it| {
+                it.place
+                    .as_ref()
+                    .filter(|place| place.line > 1 || !it.trace.line.is_empty())
+            });
             let (file, line) = match self.locate(place, &exercise.name) {
                 // That line may be one of the reference's.
                 (file, _) if exercise.stood_in.contains(&file) => (exercise.name.clone(), None),
@@ -133,7 +176,16 @@ impl Collector<'_> {
             };
             match feedback::is_unwritten(rule) {
                 true => *unwritten.entry((file, line)).or_default() += 1,
-                false => self.add(&file, failure(rule, line)),
+                false => {
+                    let anchor = Some(rule_anchor(&exercise.name, at));
+                    self.add(
+                        &file,
+                        Note {
+                            anchor,
+                            ..failure(rule, line)
+                        },
+                    );
+                }
             }
         }
         for ((file, line), count) in unwritten {

@@ -1,28 +1,35 @@
 //! What the page of one submission says.
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
-use super::notes::{self, Note, Topic};
+use super::notes::{self, Note, Notes, Topic};
 use super::{file_name, listing};
-use crate::grading::model::names::{label, one_line};
-use crate::grading::model::{Clippy, ExerciseResult, Mark, Piece, SourceFile, Sources};
+use crate::grading::model::names::one_line;
+use crate::grading::model::{Clippy, Concern, ExerciseResult, Mark, Piece, SourceFile, Sources};
 use crate::grading::record::Record;
 use crate::grading::render::comments::Comments;
+use crate::grading::render::feedback;
+use crate::grading::render::holds::{self, Target};
+use crate::grading::render::naming::Naming;
 use crate::runner::Culprit;
 use crate::text;
+use crate::ui::Line;
 
 /// All that the page takes from outside the result, apart from the comments on lines.
 #[derive(Serialize)]
 pub struct Frame {
     title: String,
     label: String,
+    /// The id of its row on the class page.
+    row: String,
     members: Vec<String>,
-    status: &'static str,
-    late: Option<String>,
-    concerns: Vec<String>,
+    /// One for all members, unless their marks differ.
+    sums: Vec<Sum>,
+    holds: Vec<Hold>,
     /// The name, the mark, the points and the description of each.
     criteria: Vec<[String; 4]>,
     comments: Vec<String>,
@@ -30,6 +37,24 @@ pub struct Frame {
     place: Option<String>,
     in_class: Neighbours,
     on_sheet: Option<Neighbours>,
+}
+
+/// A final mark, and how it came about.
+#[derive(Serialize)]
+struct Sum {
+    /// Empty if it is every member's.
+    whose: String,
+    total: Option<String>,
+    status: &'static str,
+    steps: Vec<Line>,
+}
+
+#[derive(Serialize)]
+struct Hold {
+    words: String,
+    why: &'static str,
+    /// That of its note in the code, if it has one.
+    anchor: Option<String>,
 }
 
 /// Each neighbour is an address and a name.
@@ -45,10 +70,11 @@ pub struct Code {
 }
 
 impl Neighbours {
-    pub fn at(marks: &[&Mark], at: usize) -> Neighbours {
+    pub fn at(pieces: &[&Piece], at: usize, naming: &Naming) -> Neighbours {
         let link = |at: usize| {
-            let piece = &marks.get(at)?.piece;
-            Some([file_name(piece), label(&piece.name, &piece.id)])
+            pieces
+                .get(at)
+                .map(|it| [file_name(it, naming), naming.piece(it)])
         };
         Neighbours {
             previous: at.checked_sub(1).and_then(link),
@@ -59,12 +85,13 @@ impl Neighbours {
 
 impl Frame {
     pub fn new(
-        mark: &Mark,
+        team: &[&Mark],
         comments: &Comments,
         in_class: &Neighbours,
         on_sheet: Option<&Neighbours>,
+        naming: &Naming,
     ) -> Frame {
-        let piece = &mark.piece;
+        let piece = &team[0].piece;
         let members = piece.members.iter().filter(|_| piece.team.is_some());
         let criteria = piece.scheme.criteria.iter().map(|criterion| {
             [
@@ -74,24 +101,72 @@ impl Frame {
                 one_line(&criterion.description),
             ]
         });
-        let concerns = mark.concerns.iter().filter(|it| !it.is_routine());
+        let hold = |(number, concern): (usize, &Concern)| Hold {
+            words: naming.concern(concern),
+            why: holds::why(concern),
+            anchor: (!matches!(holds::target(concern), Target::Nothing))
+                .then(|| notes::hold_anchor(number)),
+        };
         Frame {
             title: piece.scheme.title(),
-            label: label(&piece.name, &piece.id),
-            members: members.map(|member| member.label()).collect(),
-            status: mark.status_in_words(),
-            late: mark.lateness.in_words(),
-            concerns: concerns
-                .map(|it| text::printable(&it.to_string()))
-                .collect(),
+            label: naming.piece(piece),
+            row: format!("row-{}", naming.key(&team[0].student.id)),
+            members: members.map(|member| naming.student(member)).collect(),
+            sums: sums(team, naming),
+            holds: holds_of(team).into_iter().enumerate().map(hold).collect(),
             criteria: criteria.collect(),
-            comments: comments.general.iter().map(|it| one_line(it)).collect(),
+            comments: comments
+                .general
+                .iter()
+                .map(|it| text::printable(it))
+                .collect(),
             marker: piece.marking.row.as_ref().map(|it| one_line(&it.0)),
-            place: piece.marking.place.as_deref().map(one_line),
+            place: piece
+                .marking
+                .place
+                .as_deref()
+                .filter(|_| !naming.is_blind())
+                .map(one_line),
             in_class: in_class.clone(),
             on_sheet: on_sheet.cloned(),
         }
     }
+}
+
+/// Why any member's mark is held, apart from that it waits for its marker.
+pub fn holds_of<'a>(team: &[&'a Mark]) -> Vec<&'a Concern> {
+    let concerns = team.iter().flat_map(|mark| &mark.concerns);
+    concerns
+        .filter(|it| !it.is_routine())
+        .unique_by(|it| it.to_string())
+        .collect()
+}
+
+fn sums(team: &[&Mark], naming: &Naming) -> Vec<Sum> {
+    let sum = |mark: &&Mark| {
+        let mut steps = feedback::steps_to_total(mark);
+        for concern in &mark.settled {
+            steps.faint(format!("Settled: {}", naming.concern(concern)));
+        }
+        Sum {
+            whose: naming.student(&mark.student),
+            total: mark
+                .total()
+                .map(|it| format!("{it} of {}", mark.piece.scheme.max())),
+            status: mark.status_in_words(),
+            steps: steps.0,
+        }
+    };
+    let mut sums = team.iter().map(sum).collect_vec();
+    if sums
+        .iter()
+        .map(|it| (&it.total, it.status, &it.steps))
+        .all_equal()
+    {
+        sums.truncate(1);
+        sums[0].whose.clear();
+    }
+    sums
 }
 
 /// The error is for the page: it says why there is no code to show.
@@ -111,7 +186,15 @@ pub fn load_code(record: &Record, piece: &Piece) -> Result<Code> {
     })
 }
 
-pub fn content(piece: &Piece, comments: &Comments, frame: &Frame, code: &Result<Code>) -> Value {
+pub fn content(team: &[&Mark], comments: &Comments, frame: &Frame, code: &Result<Code>) -> Value {
+    let piece = &team[0].piece;
+    let files = |code: &Code| {
+        files(
+            piece,
+            &notes::collect(piece, comments, &holds_of(team), &code.own),
+            code,
+        )
+    };
     let max = piece.scheme.tested_max();
     context! {
         frame => Serde(frame),
@@ -119,7 +202,7 @@ pub fn content(piece: &Piece, comments: &Comments, frame: &Frame, code: &Result<
         notes => Value::from_iter(piece.hand_in.notes.iter().map(|it| text::printable(it))),
         no_code => code.as_ref().err().map(|error| text::printable(&format!("{error:#}"))),
         clippy => clippy_in_words(piece),
-        files => Value::from_iter(code.iter().flat_map(|code| files(piece, comments, code))),
+        files => Value::from_iter(code.iter().flat_map(files)),
     }
 }
 
@@ -138,8 +221,7 @@ fn clippy_in_words(piece: &Piece) -> Option<String> {
 }
 
 /// The files that are graded, and then any that they build on.
-fn files(piece: &Piece, comments: &Comments, code: &Code) -> Vec<Value> {
-    let notes = notes::collect(piece, comments, &code.own.files);
+fn files(piece: &Piece, notes: &Notes, code: &Code) -> Vec<Value> {
     let is_graded = |name: &str| piece.scheme.exercise_names().any(|it| it == name);
     let mut mains = Vec::from_iter(code.stubs.files.iter().filter(|it| !it.is_extra));
     mains.sort_by_key(|stub| !is_graded(&stub.exercise));
@@ -158,7 +240,9 @@ fn files(piece: &Piece, comments: &Comments, code: &Code) -> Vec<Value> {
             code.stubs.file(&key).map_or("", |it| &it.text),
         );
         let notes = notes.get(&key).map_or(&[][..], Vec::as_slice);
-        let anchor = format!("file{number}");
+        // The marking page names a file by its place among the student's.
+        let position = code.own.files.iter().position(|it| it.key() == key);
+        let anchor = position.map_or(format!("missing{number}"), |at| format!("file{}", at + 1));
         (own.is_some() || is_graded(&key)).then(|| {
             file(
                 piece,
@@ -213,6 +297,7 @@ fn file(
         })
     };
     let topics = [
+        (Topic::Hold, "hold"),
         (Topic::Error, "error"),
         (Topic::Failure, "failure"),
         (Topic::Clippy, "lint"),

@@ -3,13 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+use minijinja::value::Serde;
 use minijinja::{Value, context};
 
 use crate::course::Points;
 use crate::explain;
-use crate::grading::model::Class;
 use crate::grading::model::names::one_line;
-use crate::grading::render::feedback;
+use crate::grading::model::{Class, ExerciseResult};
+use crate::grading::render::naming::Naming;
+use crate::grading::render::{code_view, feedback};
 use crate::runner::Cause;
 
 const BANDS: usize = 10;
@@ -53,99 +56,111 @@ pub fn percent(mark: Points, max: Points) -> usize {
 
 /// The rules that were tried and failed, the commonest first. Code that is unwritten or does not
 /// compile fails every rule alike, and would hide what is worth teaching again.
-pub fn failed_rules(class: &Class) -> Value {
-    let mut counts = BTreeMap::new();
-    for (position, name) in class.scheme.exercise_names().enumerate() {
-        for exercise in class.tested(name) {
-            for rule in exercise.rules.iter().filter(|rule| !rule.passed) {
-                if !feedback::is_unwritten(rule) && !feedback::is_uncompiled(exercise, rule) {
-                    let key = (position, rule.hidden, &rule.name);
-                    counts.entry(key).or_insert((rule, 0)).1 += 1;
-                }
-            }
-        }
-    }
-    let rows = (counts.into_iter()).map(|((position, hidden, _), (rule, students))| {
-        (position, feedback::in_words(rule), hidden, students)
-    });
-    ranked(class, rows)
+pub fn failed_rules(class: &Class, naming: &Naming) -> Value {
+    tally(class, naming, |exercise| {
+        let failed = exercise.rules.iter().enumerate().filter(|(_, rule)| {
+            !rule.passed
+                && !feedback::is_unwritten(rule)
+                && !feedback::is_uncompiled(exercise, rule)
+        });
+        failed
+            .map(|(at, rule)| (feedback::in_words(rule), Some(at)))
+            .collect()
+    })
 }
 
-/// The diagnosed mistakes, the commonest first. A student counts once for each.
-pub fn mistakes(class: &Class) -> Value {
-    let mut counts = BTreeMap::new();
-    for mark in &class.marks {
-        let mut seen = Vec::new();
-        for (position, name) in class.scheme.exercise_names().enumerate() {
-            for diagnosis in mark.piece.tested(name).iter().flat_map(|it| &it.diagnoses) {
-                if !seen.contains(&diagnosis) {
-                    seen.push(diagnosis);
-                    counts.entry(diagnosis).or_insert((position, 0)).1 += 1;
-                }
-            }
-        }
-    }
-    let row =
-        |(text, (position, students)): (&String, _)| (position, text.clone(), false, students);
-    ranked(class, counts.into_iter().map(row))
+/// The diagnosed mistakes, the commonest first.
+pub fn mistakes(class: &Class, naming: &Naming) -> Value {
+    tally(class, naming, |exercise| {
+        let with_its_rule = |diagnosis: &String| {
+            let mut cases = exercise.rules.iter().map(|rule| rule.failed_case.as_ref());
+            let rule = cases
+                .position(|case| case.is_some_and(|it| it.diagnosis.as_ref() == Some(diagnosis)));
+            (
+                diagnosis.clone(),
+                rule.or(exercise
+                    .rules
+                    .iter()
+                    .position(|rule| !rule.passed && !rule.hidden)),
+            )
+        };
+        exercise.diagnoses.iter().map(with_its_rule).collect()
+    })
 }
 
 /// What was observed of failures that have no diagnosis, and what their panics mean, the commonest
 /// first. Of a student's failures in one function, only the first counts.
-pub fn observations(class: &Class) -> Value {
-    let mut counts = BTreeMap::new();
-    for (position, name) in class.scheme.exercise_names().enumerate() {
-        for exercise in class.tested(name) {
-            let (mut seen, mut diagnosed) = (BTreeSet::new(), BTreeSet::new());
-            for rule in &exercise.rules {
-                let Some(case) = &rule.failed_case else {
-                    continue;
-                };
-                let function =
-                    explain::notation::tested_function(&case.failure, &rule.sentence).unwrap_or("");
-                // Hidden rules have no diagnoses, and would repeat one in other words.
-                if rule.hidden && diagnosed.contains(function) {
-                    continue;
-                } else if case.diagnosis.is_some() {
-                    diagnosed.insert(function);
-                    continue;
-                }
-                let is_panic = matches!(
-                    case.failure.cause,
-                    Cause::Panic { .. } | Cause::StackOverflow
-                );
-                let advice = is_panic.then(|| explain::failure::advice(&case.failure));
-                let mut sentences = advice.iter().chain(&case.observations);
-                if let Some(sentence) = sentences.find(|it| !it.is_empty())
-                    && seen.insert(function)
-                {
-                    let sentence =
-                        match function.is_empty() || sentence.contains(&format!("`{function}`")) {
-                            true => sentence.clone(),
-                            false => format!("`{function}`: {sentence}"),
-                        };
-                    *counts.entry((position, sentence, rule.hidden)).or_insert(0) += 1;
-                }
+pub fn observations(class: &Class, naming: &Naming) -> Value {
+    tally(class, naming, |exercise| {
+        let (mut seen, mut diagnosed, mut found) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
+        for (at, rule) in exercise.rules.iter().enumerate() {
+            let Some(case) = &rule.failed_case else {
+                continue;
+            };
+            let function =
+                explain::notation::tested_function(&case.failure, &rule.sentence).unwrap_or("");
+            // Hidden rules have no diagnoses, and would repeat one in other words.
+            if rule.hidden && diagnosed.contains(function) {
+                continue;
+            } else if case.diagnosis.is_some() {
+                diagnosed.insert(function);
+                continue;
+            }
+            let is_panic = matches!(
+                case.failure.cause,
+                Cause::Panic { .. } | Cause::StackOverflow
+            );
+            let advice = is_panic.then(|| explain::failure::advice(&case.failure));
+            let mut sentences = advice.iter().chain(&case.observations);
+            if let Some(sentence) = sentences.find(|it| !it.is_empty())
+                && seen.insert(function)
+            {
+                let sentence =
+                    match function.is_empty() || sentence.contains(&format!("`{function}`")) {
+                        true => sentence.clone(),
+                        false => format!("`{function}`: {sentence}"),
+                    };
+                found.push((sentence, Some(at)));
+            }
+        }
+        found
+    })
+}
+
+/// Each sentence that `find` gives for anyone, with its students, the commonest first. `find` also gives
+/// the index of the rule whose failure a student's link leads to.
+fn tally(
+    class: &Class,
+    naming: &Naming,
+    find: impl Fn(&ExerciseResult) -> Vec<(String, Option<usize>)>,
+) -> Value {
+    let mut students = BTreeMap::<_, Vec<[String; 2]>>::new();
+    for mark in &class.marks {
+        for (position, name) in class.scheme.exercise_names().enumerate() {
+            let Some(exercise) = mark.piece.tested(name) else {
+                continue;
+            };
+            for (sentence, rule) in find(exercise).into_iter().unique_by(|it| it.0.clone()) {
+                let anchor = rule.map_or(String::new(), |at| code_view::rule_anchor(name, at));
+                let link = format!("{}#{anchor}", code_view::link(&mark.piece, naming));
+                let is_hidden = rule.is_some_and(|at| exercise.rules[at].hidden);
+                let own = students.entry((position, is_hidden, sentence)).or_default();
+                own.push([link, naming.student(&mark.student)]);
             }
         }
     }
-    let row = |((position, sentence, hidden), students)| (position, sentence, hidden, students);
-    ranked(class, counts.into_iter().map(row))
-}
-
-/// Each row has an exercise's position, a sentence, whether it is hidden, and how many students.
-fn ranked(class: &Class, rows: impl Iterator<Item = (usize, String, bool, usize)>) -> Value {
     let marked = class.count(|mark| mark.piece.result.is_some());
-    let mut rows = Vec::from_iter(rows);
-    rows.sort_by_key(|&(.., students)| Reverse(students));
-    let tally = |(position, sentence, hidden, students): (usize, String, bool, usize)| {
+    let rows = students
+        .into_iter()
+        .sorted_by_key(|(_, students)| Reverse(students.len()));
+    let rows = rows.map(|((position, hidden, sentence), students)| {
         context! {
             exercise => one_line(&class.scheme.exercises[position].0),
             sentence => one_line(&sentence),
             hidden,
-            students,
-            percent => (students * 100 + marked / 2) / marked,
+            percent => (students.len() * 100 + marked / 2) / marked,
+            students => Serde(students),
         }
-    };
-    rows.into_iter().map(tally).collect()
+    });
+    rows.collect()
 }

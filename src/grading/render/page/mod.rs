@@ -3,10 +3,13 @@
 mod figures;
 
 use anyhow::Result;
+use itertools::Itertools;
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
+use serde::Serialize;
 
 use super::comments::Comments;
+use super::naming::Naming;
 use super::overview::{self, Overview};
 use super::{code_view, criteria, feedback, held};
 use crate::course::{Criterion, Points};
@@ -18,7 +21,21 @@ use crate::ui::{Line, Lines};
 
 pub const FILE: &str = "report.html";
 
-pub fn render(class: &Class, record: &Record, overview: &Overview) -> Result<String> {
+/// What the page says when `patience mark` serves it.
+#[derive(Serialize)]
+pub struct Queue<'a> {
+    pub marker: &'a str,
+    pub held: usize,
+    pub unmarked: usize,
+}
+
+pub fn render(
+    class: &Class,
+    record: &Record,
+    overview: &Overview,
+    naming: &Naming,
+    queue: Option<Queue>,
+) -> Result<String> {
     let scheme = class.scheme;
     let exercises = scheme.exercises.iter().map(|(name, points)| {
         let marks = class.tested(name).map(ExerciseResult::earned);
@@ -34,21 +51,24 @@ pub fn render(class: &Class, record: &Record, overview: &Overview) -> Result<Str
         text::fingerprint(class.marks.iter().flat_map(|Mark { student, piece, .. }| {
             [&student.id, &student.name, piece.hand_in.work()]
         }));
+    let is_open = !naming.is_blind();
     let content = context! {
         title => scheme.title(),
         max => scheme.max().to_string(),
         nonce,
-        ignored => Serde(overview.ignored),
-        notes => Serde(&overview.notes),
+        queue => Serde(queue),
+        // The download, the gradebook and the notes name students.
+        ignored => is_open.then(|| Value::from(Serde(overview.ignored))),
+        notes => Value::from_iter(overview.notes.iter().filter(|_| is_open)),
+        gradebook => Serde(overview.booking.filter(|_| is_open)),
         remedies => held::remedies(class),
         distribution => figures::distribution(class),
-        rules => figures::failed_rules(class),
-        mistakes => figures::mistakes(class),
-        observations => figures::observations(class),
-        gradebook => Serde(overview.booking),
+        rules => figures::failed_rules(class, naming),
+        mistakes => figures::mistakes(class, naming),
+        observations => figures::observations(class, naming),
         marking => Serde(&overview.marking),
         columns => Value::from_iter(exercises.chain(criteria)),
-        students => Value::from_iter(class.marks.iter().map(|mark| row(mark, record))),
+        students => Value::from_iter(class.marks.iter().map(|mark| row(mark, record, naming))),
     };
     let mut templates = Environment::new();
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
@@ -67,14 +87,18 @@ fn column(name: &str, points: Points, marks: Vec<Points>) -> Value {
     }
 }
 
-fn row(mark: &Mark, record: &Record) -> Value {
+fn row(mark: &Mark, record: &Record, naming: &Naming) -> Value {
     let Mark { piece, student, .. } = mark;
-    let mut details = feedback::overview(mark);
+    let (mut details, mask) = (feedback::overview(mark), naming.mask(piece));
     for concern in &mark.settled {
-        details.faint(format!("Settled: {concern}"));
+        details.faint(format!("Settled: {}", naming.concern(concern)));
     }
     feedback::add_details(details.gap(), piece, true);
     criteria::add_feedback(&mut details, piece, &Comments::on(piece, record));
+    details
+        .0
+        .iter_mut()
+        .for_each(|line| line.text = mask.text(&line.text));
     let before = piece.earned().filter(|&it| Some(it) != mark.total());
     let is_penalised = piece.earned() != mark.after_penalty();
     let cause = match (is_penalised, mark.is_adjusted()) {
@@ -86,18 +110,34 @@ fn row(mark: &Mark, record: &Record) -> Value {
     let given = |it: &Criterion| Some(cell(piece.mark_for(it)?, it.points, false));
     let cells = (piece.scheme.exercise_names()).map(|name| piece.tested(name).map(tested));
     let cells = cells.chain(piece.scheme.criteria.iter().map(given));
-    let concerns = mark.concerns.iter().map(ToString::to_string);
+    let (name, id, team) = match naming {
+        Naming::Open => (
+            student.full_name(),
+            &*student.id,
+            piece.team.as_deref().unwrap_or(""),
+        ),
+        Naming::Blind(_) => (&*naming.student(student), "", ""),
+    };
+    let other_ids = student
+        .listed
+        .iter()
+        .flat_map(|it| &it.other_ids)
+        .chain([&student.name]);
     context! {
-        id => one_line(&student.id),
-        name => one_line(&student.name),
-        label => student.label(),
-        code => code_view::link(piece),
+        key => naming.key(&student.id),
+        id => one_line(id),
+        name => one_line(name),
+        team => one_line(team),
+        other_names => one_line(&other_ids.filter(|_| !naming.is_blind()).join(" ")),
+        label => naming.student(student),
+        held_at => code_view::link_to_hold(&[mark], naming),
+        code => code_view::link(piece, naming),
         status => mark.status_in_words(),
         total => mark.total().map(|total| total.to_string()),
         before => before.map(|earned| format!("{earned} before {cause}")),
         late => mark.lateness.in_words(),
         unconfined => overview::is_unconfined(piece),
-        concerns => Value::from_iter(concerns.map(|words| text::printable(&words))),
+        concerns => Value::from_iter(mark.concerns.iter().map(|it| mask.text(&naming.concern(it)))),
         needs_a_look => mark.needs_a_look(),
         cells => Value::from_iter(cells),
         details => Serde(runs_of_one_tone(details)),

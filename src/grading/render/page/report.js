@@ -1,20 +1,74 @@
-// Finding and sorting. The page is complete without them.
-const grid = document.getElementById("grid");
+// Finding, sorting, and keeping the place. The page is complete without them.
+const grid = /** @type {HTMLTableElement} */ (document.getElementById("grid"));
+const find = /** @type {HTMLInputElement} */ (document.getElementById("find"));
+const found = /** @type {HTMLOutputElement} */ (document.getElementById("found"));
 const rows = [...grid.tBodies[0].rows];
-const headings = [...grid.tHead.rows[0].cells];
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const failuresOf = (link) => document.getElementById(link.hash.slice(1));
+const headings = [...grid.rows[0].cells];
+const folds = [...document.querySelectorAll("details")];
+const panes = [document.documentElement, ...document.querySelectorAll(".scroll")];
+const STATUS = 2;
+/** @type {Record<string, string>} Letters that Unicode does not take for another with an accent. */
+const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
+let order = { column: -1, direction: 1 };
 
-document.getElementById("tools").hidden = false;
-document.getElementById("find").addEventListener("input", (event) => {
-  const wanted = plain(event.target.value.trim());
+/** @param {string} text */
+function plain(text) {
+  const letters = text.toLowerCase().normalize("NFD").replace(/[\p{M}'’]/gu, "");
+  return letters.replace(/\P{ASCII}/gu, (letter) => PLAIN_LETTERS[letter] ?? letter);
+}
+
+function filter() {
+  const words = plain(find.value).split(/[\s,-]+/).filter(Boolean);
   for (const row of rows) {
-    row.hidden = !plain(row.cells[0].textContent + " " + row.cells[1].textContent).includes(wanted);
-    failuresOf(row.querySelector("a")).hidden = row.hidden;
+    const text = plain(`${row.cells[0].textContent} ${row.cells[STATUS].textContent} ${row.dataset.names}`);
+    row.hidden = !words.every((word) => text.includes(word));
+    document.getElementById(row.id.replace("row-", "student-"))?.toggleAttribute("hidden", row.hidden);
   }
-  const shown = rows.filter((row) => !row.hidden).length;
-  document.getElementById("found").value = wanted ? `${shown} of ${rows.length}` : "";
-});
+  found.value = words.length ? `${rows.filter((row) => !row.hidden).length} of ${rows.length}` : "";
+}
+
+function sort() {
+  const { column, direction } = order;
+  headings.forEach((heading) => heading.removeAttribute("aria-sort"));
+  if (column < 0) return;
+  headings[column].setAttribute("aria-sort", direction === 1 ? "ascending" : "descending");
+  /** @param {HTMLTableRowElement} row */
+  const text = (row) => row.cells[column].textContent ?? "";
+  /** @param {HTMLTableRowElement} row */
+  const mark = (row) => (text(row) === "–" ? -1 : parseFloat(text(row)));
+  const isText = column === 0 || column === STATUS;
+  const sorted = [...rows].sort((a, b) => direction * (isText ? text(a).localeCompare(text(b)) : mark(a) - mark(b)));
+  grid.tBodies[0].append(...sorted);
+}
+
+/** Shows the student whom the address names, even if Find has hidden them. */
+function reveal() {
+  const named = document.getElementById(location.hash.slice(1));
+  if (named?.hidden) {
+    find.value = "";
+    filter();
+    named.scrollIntoView();
+  }
+  if (named instanceof HTMLDetailsElement) named.open = true;
+}
+
+/** Notes the place in this step of the browser's history, so that Back comes to it again. */
+function keepPlace() {
+  const open = folds.map((it) => it.open);
+  const scrolled = panes.map((it) => [it.scrollLeft, it.scrollTop]);
+  history.replaceState({ wanted: find.value, order, open, scrolled }, "");
+}
+
+function restorePlace() {
+  /** @type { {wanted: string, order: typeof order, open: boolean[], scrolled: number[][]} | null } */
+  const place = history.state;
+  if (!place) return reveal();
+  [find.value, order] = [place.wanted, place.order];
+  filter();
+  sort();
+  if (place.open.length === folds.length) folds.forEach((it, at) => (it.open = place.open[at]));
+  place.scrolled.forEach(([left, top], at) => panes[at]?.scrollTo(left, top));
+}
 
 headings.forEach((heading, column) => {
   const button = document.createElement("button");
@@ -22,18 +76,12 @@ headings.forEach((heading, column) => {
   button.append(...heading.childNodes);
   heading.append(button);
   button.addEventListener("click", () => {
-    const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-    headings.forEach((other) => other.removeAttribute("aria-sort"));
-    heading.setAttribute("aria-sort", direction === 1 ? "ascending" : "descending");
-    const text = (row) => row.cells[column].textContent;
-    const mark = (row) => (text(row) === "–" ? -1 : parseFloat(text(row)));
-    const compare = (a, b) => (column < 2 ? text(a).localeCompare(text(b)) : mark(a) - mark(b));
-    const sorted = [...rows].sort((a, b) => direction * compare(a, b));
-    grid.tBodies[0].append(...sorted);
+    order = { column, direction: order.column === column ? -order.direction : 1 };
+    sort();
   });
 });
-
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href^='#student-']");
-  if (link) Object.assign(failuresOf(link), { hidden: false, open: true });
-});
+document.getElementById("tools")?.removeAttribute("hidden");
+find.addEventListener("input", filter);
+document.addEventListener("click", keepPlace);
+addEventListener("popstate", restorePlace);
+restorePlace();

@@ -1,0 +1,111 @@
+//! One change that a person has made on the marking page. It is stored, and never changed again.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::decision::{MarkChange, Seen};
+use crate::course::Points;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Edit {
+    /// Random, so that copies of a folder never use one twice.
+    pub id: String,
+    pub by: String,
+    /// In milliseconds since 1970. It is later than that of every edit which its author could see.
+    pub at: i64,
+    /// What it did, for the list of changes.
+    pub summary: String,
+    pub change: Change,
+}
+
+/// A `student` is the id of a student or a team. `replaces` names the edits that its author saw, so two
+/// people who did not see each other's work leave two versions, and neither is lost.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Marks {
+        student: String,
+        replaces: Vec<String>,
+        marks: PageMarks,
+    },
+    /// Other words or points for a shared comment.
+    Wording {
+        comment: String,
+        replaces: Vec<String>,
+        wording: Wording,
+    },
+    Adjustment {
+        student: String,
+        change: MarkChange,
+        reason: String,
+        /// What the page showed of each member's mark, by their id.
+        seen: BTreeMap<String, Seen>,
+    },
+    Undo {
+        edit: String,
+    },
+}
+
+/// All that a marker has given to one piece of work.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct PageMarks {
+    pub comments: Vec<PageComment>,
+    /// By the criterion's name, a mark that stands in place of what the comments leave.
+    pub typed: BTreeMap<String, Points>,
+    /// The marks count only once the marker has said that they are done.
+    pub done: Option<Done>,
+}
+
+/// What the marker was done with.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Done {
+    /// The fingerprint of the work.
+    pub work: String,
+    /// What each criterion was worth.
+    pub criteria: BTreeMap<String, Points>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct PageComment {
+    /// Its id, if every marker can use it.
+    pub shared: Option<String>,
+    /// As it was given. [`super::Edits::wording_of`] has what it says now.
+    pub wording: Wording,
+    pub line: Option<Line>,
+    /// The fingerprint of the work that it was given for.
+    pub work: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// The [`super::SourceFile::name`].
+    pub file: String,
+    /// From 1.
+    pub number: usize,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Wording {
+    pub text: String,
+    /// A criterion's name, and what the comment takes off it.
+    pub costs: Option<(String, Points)>,
+}
+
+impl Change {
+    /// The student, the team or the shared comment that it is about. An undo has none of its own.
+    pub fn subject(&self) -> Option<&str> {
+        match self {
+            Change::Marks { student, .. } | Change::Adjustment { student, .. } => Some(student),
+            Change::Wording { comment, .. } => Some(comment),
+            Change::Undo { .. } => None,
+        }
+    }
+
+    pub fn replaces(&self) -> &[String] {
+        match self {
+            Change::Marks { replaces, .. } | Change::Wording { replaces, .. } => replaces,
+            Change::Adjustment { .. } | Change::Undo { .. } => &[],
+        }
+    }
+}

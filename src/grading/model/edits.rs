@@ -1,0 +1,194 @@
+//! All that was done on the marking page, from any number of files in any order, and what of it stands.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use itertools::Itertools;
+
+use super::edit::{Change, Edit, PageComment, PageMarks, Wording};
+use super::mark::Comment;
+use crate::course::{Criterion, Points};
+use crate::text;
+
+/// How the id of a shared comment starts, so that it is never a student's.
+const COMMENT_PREFIX: &str = "comment/";
+
+#[derive(Default)]
+pub struct Edits {
+    by_id: HashMap<String, Edit>,
+    /// By [`Change::subject`], the ids of its edits.
+    by_subject: BTreeMap<String, Vec<String>>,
+    undone: HashSet<String>,
+    /// By its id, when each shared comment was first given, and in which words.
+    shared: HashMap<String, (i64, Wording)>,
+    /// The time of the latest edit.
+    pub latest: i64,
+}
+
+impl Edits {
+    /// The id of a shared comment, which is made from `parts`.
+    pub fn comment_id<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
+        format!("{COMMENT_PREFIX}{}", text::fingerprint(parts))
+    }
+
+    /// One that is here already, from a copy of its file, changes nothing.
+    pub fn add(&mut self, edit: Edit) {
+        if self.by_id.contains_key(&edit.id) {
+            return;
+        }
+        match &edit.change {
+            Change::Undo { edit } => drop(self.undone.insert(edit.clone())),
+            Change::Marks { marks, .. } => {
+                for PageComment {
+                    shared, wording, ..
+                } in &marks.comments
+                {
+                    let is_first =
+                        |id: &&String| self.shared.get(*id).is_none_or(|(at, _)| edit.at < *at);
+                    if let Some(id) = shared.as_ref().filter(is_first) {
+                        self.shared.insert(id.clone(), (edit.at, wording.clone()));
+                    }
+                }
+            }
+            Change::Wording { .. } | Change::Adjustment { .. } => {}
+        }
+        if let Some(subject) = edit.change.subject() {
+            self.by_subject
+                .entry(subject.into())
+                .or_default()
+                .push(edit.id.clone());
+        }
+        self.latest = self.latest.max(edit.at);
+        self.by_id.insert(edit.id.clone(), edit);
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Edit> {
+        self.by_id.get(id)
+    }
+
+    pub fn is_undone(&self, edit: &Edit) -> bool {
+        self.undone.contains(&edit.id)
+    }
+
+    /// Every edit of these subjects, the oldest first.
+    pub fn history(&self, subjects: &[&str]) -> Vec<&Edit> {
+        let ids = subjects
+            .iter()
+            .unique()
+            .filter_map(|it| self.by_subject.get(*it))
+            .flatten();
+        let edits = ids.map(|id| &self.by_id[id]);
+        edits.sorted_by_key(|it| (it.at, &it.id)).collect()
+    }
+
+    /// Those of them that were neither undone nor replaced.
+    pub fn standing(&self, subjects: &[&str]) -> Vec<&Edit> {
+        let mut edits = self.history(subjects);
+        edits.retain(|it| !self.is_undone(it));
+        let replaced: HashSet<&String> = edits.iter().flat_map(|it| it.change.replaces()).collect();
+        edits.retain(|it| !replaced.contains(&it.id));
+        edits
+    }
+
+    /// The students and teams of whom an edit stands.
+    pub fn students(&self) -> impl Iterator<Item = &str> {
+        let subjects = self.by_subject.keys().map(String::as_str);
+        subjects.filter(|it| !it.starts_with(COMMENT_PREFIX) && !self.standing(&[it]).is_empty())
+    }
+
+    /// The marks that stand for any of these ids. There are several if people disagree.
+    pub fn versions(&self, students: &[&str]) -> Vec<(&Edit, &PageMarks)> {
+        let mut versions: Vec<(&Edit, &PageMarks)> = Vec::new();
+        for edit in self.standing(students) {
+            if let Change::Marks { marks, .. } = &edit.change
+                && versions.iter().all(|(_, other)| *other != marks)
+            {
+                versions.push((edit, marks));
+            }
+        }
+        versions
+    }
+
+    /// The changes to a shared comment that stand. There are several if people disagree.
+    pub fn rewordings(&self, comment: &str) -> Vec<(&Edit, &Wording)> {
+        let edits = self.standing(&[comment]).into_iter();
+        let mut all = Vec::from_iter(edits.filter_map(|edit| match &edit.change {
+            Change::Wording { wording, .. } => Some((edit, wording)),
+            _ => None,
+        }));
+        all.dedup_by(|one, other| one.1 == other.1);
+        all
+    }
+
+    /// Each shared comment, by its id: the course's, and then the markers' from the oldest on.
+    pub fn rubric(&self, criteria: &[Criterion]) -> Vec<(String, Wording)> {
+        let given = self.shared.iter().sorted_by_key(|(id, (at, _))| (at, *id));
+        let given = given.map(|(id, (_, wording))| (id.clone(), wording.clone()));
+        let all = listed(criteria)
+            .chain(given)
+            .unique_by(|(id, _)| id.clone());
+        all.map(|(id, first)| (id.clone(), self.reworded(&id).unwrap_or(first)))
+            .collect()
+    }
+
+    pub fn wording_of(&self, comment: &PageComment, criteria: &[Criterion]) -> Wording {
+        let shared = comment.shared.as_ref().and_then(|id| {
+            let in_course = || {
+                listed(criteria)
+                    .find(|(listed, _)| listed == id)
+                    .map(|(_, it)| it)
+            };
+            self.reworded(id).or_else(in_course)
+        });
+        shared.unwrap_or_else(|| comment.wording.clone())
+    }
+
+    fn reworded(&self, comment: &str) -> Option<Wording> {
+        self.rewordings(comment)
+            .pop()
+            .map(|(_, wording)| wording.clone())
+    }
+
+    /// The comments in their present words. One that is given on several lines costs points once.
+    pub fn comments_in(&self, marks: &PageMarks, criteria: &[Criterion]) -> Vec<Comment> {
+        let mut charged = HashSet::new();
+        let present = |comment: &PageComment| {
+            let Wording { text, costs } = self.wording_of(comment, criteria);
+            Comment {
+                text,
+                costs: costs.filter(|_| comment.shared.clone().is_none_or(|id| charged.insert(id))),
+                line: comment.line.clone(),
+                work: comment.work.clone(),
+            }
+        };
+        marks.comments.iter().map(present).collect()
+    }
+
+    /// Each criterion's mark: what was typed, or else what the comments leave of its points.
+    pub fn points_in(&self, marks: &PageMarks, criteria: &[Criterion]) -> BTreeMap<String, Points> {
+        let comments = self.comments_in(marks, criteria);
+        let mark = |Criterion { name, points, .. }: &Criterion| {
+            let costs = comments
+                .iter()
+                .flat_map(|it| &it.costs)
+                .filter(|(of, _)| of == name);
+            let left = *points - costs.map(|(_, points)| *points).sum();
+            (name.clone(), marks.typed.get(name).copied().unwrap_or(left))
+        };
+        criteria.iter().map(mark).collect()
+    }
+}
+
+/// The course's comments. An id lasts while the text does, so the course can change what one costs.
+fn listed(criteria: &[Criterion]) -> impl Iterator<Item = (String, Wording)> {
+    criteria.iter().flat_map(|criterion| {
+        criterion.comments.iter().map(|comment| {
+            let costs =
+                (comment.costs > Points::ZERO).then(|| (criterion.name.clone(), comment.costs));
+            let text = comment.text.clone();
+            (
+                Edits::comment_id([&*criterion.name, &text]),
+                Wording { text, costs },
+            )
+        })
+    })
+}

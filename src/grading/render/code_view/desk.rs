@@ -1,0 +1,170 @@
+//! The part of a submission's page with which a marker comments, marks and settles.
+
+use itertools::Itertools;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use super::page::holds_of;
+use crate::course::{Criterion, Points};
+use crate::grading::model::names::{first_line, one_line};
+use crate::grading::model::{Change, Edit, Edits, Mark, PageMarks, Piece, Remedy, Wording};
+use crate::grading::render::comments::with_cost;
+use crate::grading::render::naming::Naming;
+
+/// The keys of the shared comments, in their order. Small letters have other uses.
+const KEYS: &str = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const CHANGES_SHOWN: usize = 20;
+
+pub struct Desk<'a> {
+    pub marker: &'a str,
+    pub naming: &'a Naming,
+    pub edits: &'a Edits,
+    /// A hash of the marks as the page shows them. A decision is taken only while it is the same.
+    pub shown: String,
+    /// The address of what waits next.
+    pub next: String,
+    /// How many wait for this marker.
+    pub held: usize,
+    pub unmarked: usize,
+}
+
+impl Desk<'_> {
+    pub(super) fn content(&self, team: &[&Mark]) -> Value {
+        let (piece, edits) = (&team[0].piece, self.edits);
+        let (ids, criteria) = (piece.ids(), &piece.scheme.criteria);
+        let versions = edits.versions(&ids);
+        let blank = PageMarks::default();
+        let marks = versions.first().map_or(&blank, |(_, marks)| marks);
+        let standing = edits
+            .standing(&ids)
+            .into_iter()
+            .filter(|it| matches!(it.change, Change::Marks { .. }));
+        let version = |(edit, marks): &(&Edit, &PageMarks)| {
+            let points = edits.points_in(marks, criteria).into_iter();
+            context! {
+                edit => &edit.id,
+                by => one_line(&edit.by),
+                marks => points.map(|(name, mark)| format!("{name} {mark}")).join(", "),
+                comments => Value::from_iter(edits.comments_in(marks, criteria).iter().map(with_cost)),
+            }
+        };
+        let remedies = holds_of(team)
+            .into_iter()
+            .map(|it| it.remedy())
+            .collect_vec();
+        let members = team.iter().map(|it| {
+            [
+                self.naming.key(&it.student.id),
+                self.naming.student(&it.student),
+            ]
+        });
+        context! {
+            marker => one_line(self.marker),
+            student => self.naming.key(&piece.id),
+            work => piece.hand_in.work(),
+            replaces => standing.map(|it| &it.id).join(" "),
+            shown => &self.shown,
+            next => &self.next,
+            held => self.held,
+            unmarked => self.unmarked,
+            max => piece.scheme.max().to_string(),
+            can_accept => remedies.contains(&Remedy::Judge),
+            needs_days => remedies.contains(&Remedy::GiveDays),
+            needs_mark => remedies.contains(&Remedy::SetMark),
+            has_deadline => piece.scheme.deadline.is_some(),
+            members => Serde(members.collect_vec()),
+            versions => Value::from_iter(versions.iter().map(version)),
+            is_done => marks.done.is_some() && !piece.marking.points.is_empty(),
+            criteria => self.criteria(piece, marks),
+            comments => self.comments(piece, marks),
+            rubric => self.rubric(criteria, marks),
+            history => self.history(piece),
+        }
+    }
+
+    fn criteria(&self, piece: &Piece, marks: &PageMarks) -> Value {
+        let untyped = PageMarks {
+            typed: Default::default(),
+            ..marks.clone()
+        };
+        let left = self.edits.points_in(&untyped, &piece.scheme.criteria);
+        let criterion = |it: &Criterion| {
+            context! {
+                name => &it.name,
+                points => it.points.to_string(),
+                left => left[&it.name].to_string(),
+                typed => marks.typed.get(&it.name).map_or(String::new(), Points::to_string),
+            }
+        };
+        piece.scheme.criteria.iter().map(criterion).collect()
+    }
+
+    fn comments(&self, piece: &Piece, marks: &PageMarks) -> Value {
+        let present = self.edits.comments_in(marks, &piece.scheme.criteria);
+        let comments = marks.comments.iter().zip(present).map(|(given, present)| {
+            context! {
+                words => with_cost(&present),
+                place => present.line.map(|it| one_line(&format!("{}:{}", it.file, it.number))),
+                own => given.shared.is_none().then(|| fields(&given.wording)),
+            }
+        });
+        comments.collect()
+    }
+
+    fn rubric(&self, criteria: &[Criterion], marks: &PageMarks) -> Value {
+        let rubric = self.edits.rubric(criteria).into_iter().enumerate();
+        let entries = rubric.map(|(at, (id, wording))| {
+            context! {
+                key => KEYS.chars().nth(at),
+                is_given => marks.comments.iter().any(|it| it.shared.as_ref() == Some(&id)),
+                replaces => self.edits.standing(&[&id]).iter().map(|it| &it.id).join(" "),
+                id,
+                ..fields(&wording)
+            }
+        });
+        entries.collect()
+    }
+
+    /// The latest changes to this piece and to the shared comments, the newest first.
+    fn history(&self, piece: &Piece) -> Value {
+        let rubric = self.edits.rubric(&piece.scheme.criteria);
+        let mut subjects = piece.ids();
+        subjects.extend(rubric.iter().map(|(id, _)| id.as_str()));
+        let standing = self.edits.standing(&subjects);
+        let zone = piece
+            .scheme
+            .terms()
+            .and_then(|it| it.time_zone())
+            .unwrap_or(TimeZone::UTC);
+        let entry = |edit: &Edit| {
+            context! {
+                id => &edit.id,
+                by => one_line(&edit.by),
+                at => Timestamp::from_millisecond(edit.at).ok().map(|it| it.to_zoned_datetime(zone.clone()).strftime("%b %-d, %H:%M %Z").to_string()),
+                summary => first_line(&edit.summary),
+                is_undone => self.edits.is_undone(edit),
+                can_undo => standing.iter().any(|it| it.id == edit.id),
+                // One key must not change every student's mark.
+                is_for_the_key => edit.by == self.marker && !matches!(edit.change, Change::Wording { .. }),
+            }
+        };
+        self.edits
+            .history(&subjects)
+            .into_iter()
+            .rev()
+            .take(CHANGES_SHOWN)
+            .map(entry)
+            .collect()
+    }
+}
+
+/// As the form for a comment has them.
+fn fields(Wording { text, costs }: &Wording) -> Value {
+    context! {
+        text,
+        criterion => costs.as_ref().map_or("", |(name, _)| name),
+        costs => costs.as_ref().map_or(String::new(), |(_, points)| points.to_string()),
+    }
+}

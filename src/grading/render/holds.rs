@@ -1,0 +1,83 @@
+//! What a page says of a concern beyond its own words: why it matters, and where to look.
+
+use crate::grading::model::Concern::{self, *};
+
+pub enum Target<'a> {
+    /// A file as messages name it, and a line.
+    Line(&'a str, usize),
+    Exercise(&'a str),
+    Nothing,
+}
+
+pub fn target(concern: &Concern) -> Target<'_> {
+    match concern {
+        NotUtf8 { file, line } | RiskyCode { file, line, .. } | Copied { file, line, .. } => {
+            Target::Line(file, *line)
+        }
+        Shebang { file } => Target::Line(file, 1),
+        StubChanged { exercise }
+        | CompilerGaveUp { exercise }
+        | NeedsOwnFiles { exercise, .. }
+        | InterfaceChanged { exercise, .. }
+        | HiddenLimit { exercise, .. }
+        | Refused { exercise, .. }
+        | Unsteady { exercise, .. } => Target::Exercise(exercise),
+        _ => Target::Nothing,
+    }
+}
+
+/// Whether its words may name another student, or an entry that is not this student's.
+pub fn names_others(concern: &Concern) -> bool {
+    matches!(
+        concern,
+        Namesakes { .. }
+            | SharedId { .. }
+            | MayBeABackup { .. }
+            | MayBeAClass { .. }
+            | UnknownOwner { .. }
+            | DifferentWork { .. }
+            | Rival { .. }
+            | NamesNobody { .. }
+            | Recorded { .. }
+    )
+}
+
+pub fn why(concern: &Concern) -> &'static str {
+    match concern {
+        RiskyCode { .. } | Shebang { .. } => {
+            "Such code can make a test seem to pass. If it only does the exercise's work, the mark is right."
+        }
+        Copied { .. } => "The tests cannot tell a copy from the student's own work.",
+        Late { .. } | DownloadOlder { .. } => "The late penalty may be wrong.",
+        Unreadable { .. } | NotGraded | GraderFailed { .. } | TestsChanged => {
+            "The tests have given no mark that counts."
+        }
+        NotUtf8 { .. } | ModuleRenamed { .. } | GivenFileChanged { .. } | OwnManifest { .. } => {
+            "Code that works on the student's machine may have lost points here."
+        }
+        _ if matches!(target(concern), Target::Exercise(_)) => {
+            "The student may have lost points for something that they could not see."
+        }
+        Recorded { .. } => "An earlier run had this doubt about the mark.",
+        _ if names_others(concern) => "The mark may be for other work, or go to the wrong student.",
+        NotOnGradebook => "The mark has no row to go into.",
+        OneMarkForGroup | TeammateWaits | GroupUnknown => {
+            "Another member could get the wrong mark."
+        }
+        FileNotGraded { .. }
+        | StrayWork { .. }
+        | Unopened { .. }
+        | DifferentCopies { .. }
+        | OtherName { .. }
+        | AmongCourseFiles { .. }
+        | CrateNotGraded { .. }
+        | ModuleMissing { .. }
+        | ExerciseGone { .. }
+        | NameReused { .. }
+        | EarlierAttempt { .. }
+        | WentBack
+        | OtherWork { .. }
+        | NotKept { .. } => "What was graded may not be what the student meant to hand in.",
+        _ => "It is not certain which mark people meant to give.",
+    }
+}

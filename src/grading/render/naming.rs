@@ -1,0 +1,162 @@
+//! How the pages name students: openly, or for blind marking by a made-up name.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use super::holds;
+use crate::grading::model::names::{self, file_stem, one_line};
+use crate::grading::model::{Concern, Piece, Sources, Student};
+use crate::text;
+
+const HIDDEN: &str = "▒▒▒";
+/// Words of downloads and of the pages, which tell nothing even where an entry or a name has them.
+const COMMON: &str = "add assignsubmission attempt class code comment done file gz late line lines mark next page \
+    rs set src student submission tar team test tests tgz txt work zip";
+/// A name of this many letters is hidden inside a longer word too, as in `AdaLovelace`.
+const DISTINCTIVE: usize = 5;
+
+pub enum Naming {
+    Open,
+    /// With the words that anyone's files may have.
+    Blind(HashSet<String>),
+}
+
+/// Hides the words that would tell whose a piece of work is, even in their own code.
+#[derive(Default)]
+pub struct Mask {
+    telling: HashSet<String>,
+    /// Parts of names that are ordinary words too, such as `King`. They tell only beside another part.
+    ordinary: HashSet<String>,
+}
+
+impl Naming {
+    pub fn blind(stubs: &Sources) -> Naming {
+        let texts = stubs
+            .files
+            .iter()
+            .flat_map(|it| [&*it.exercise, &it.path, &it.text]);
+        Naming::Blind(texts.chain([COMMON]).flat_map(words).collect())
+    }
+
+    pub fn is_blind(&self) -> bool {
+        matches!(self, Naming::Blind(_))
+    }
+
+    /// What stands for the id of a student or a team in an address.
+    pub fn key(&self, id: &str) -> String {
+        const LETTERS: &[u8; 16] = b"bcdfghkmnprstvwz";
+        let letter = |digit: char| char::from(LETTERS[digit.to_digit(16).unwrap_or(0) as usize]);
+        match self {
+            Naming::Open => file_stem(id),
+            Naming::Blind(_) => text::fingerprint(["blind", id])
+                .chars()
+                .take(8)
+                .map(letter)
+                .collect(),
+        }
+    }
+
+    pub fn student(&self, student: &Student) -> String {
+        match self {
+            Naming::Open => names::label(student.full_name(), &student.id),
+            Naming::Blind(_) => format!("Student {}", self.key(&student.id)),
+        }
+    }
+
+    pub fn piece(&self, piece: &Piece) -> String {
+        match (self, &piece.members[..]) {
+            (_, [only]) if only.id == piece.id => self.student(only),
+            (Naming::Open, _) => one_line(&format!("Team {}", piece.name)),
+            (Naming::Blind(_), _) => format!("Team {}", self.key(&piece.id)),
+        }
+    }
+
+    pub fn concern(&self, concern: &Concern) -> String {
+        match self.is_blind() && holds::names_others(concern) {
+            true => {
+                "There is a doubt that cannot be shown without names. Look at it without --blind."
+                    .into()
+            }
+            false => text::printable(&concern.to_string()),
+        }
+    }
+
+    pub fn mask(&self, piece: &Piece) -> Mask {
+        let Naming::Blind(common) = self else {
+            return Mask::default();
+        };
+        let uploaders = piece
+            .uploads
+            .iter()
+            .map(|(it, _)| *it)
+            .chain([&piece.hand_in.uploader]);
+        let listed = piece.members.iter().flat_map(|it| &it.listed);
+        let names = (piece.members.iter().flat_map(|it| [&it.id, &it.name]))
+            .chain(listed.flat_map(|it| it.other_ids.iter().chain([&it.name])))
+            .chain(uploaders.clone().flat_map(|it| [&it.id, &it.name]))
+            .chain(&piece.team);
+        let (ordinary, mut telling): (HashSet<_>, HashSet<_>) = names
+            .flat_map(|it| words(it))
+            .partition(|it| common.contains(it));
+        let entries = uploaders
+            .flat_map(|it| &it.entries)
+            .flat_map(|it| words(it));
+        telling.extend(entries.filter(|it| !common.contains(it)));
+        // A short number is more likely a mark or a line.
+        let max = piece.scheme.max().to_string();
+        telling.retain(|it| {
+            it.chars().count() > if names::is_number(it) { 2 } else { 1 } && *it != max
+        });
+        Mask { telling, ordinary }
+    }
+}
+
+impl Mask {
+    pub fn text(&self, text: &str) -> String {
+        if self.telling.is_empty() && self.ordinary.is_empty() {
+            return text.into();
+        }
+        let runs = text.chars().chunk_by(|it| it.is_alphanumeric());
+        let runs = runs
+            .into_iter()
+            .map(|(_, run)| run.collect::<String>())
+            .collect_vec();
+        let is_telling = |word: &str| {
+            let mut long = self
+                .telling
+                .iter()
+                .filter(|it| it.chars().count() >= DISTINCTIVE && !names::is_number(it));
+            self.telling.contains(word) || long.any(|it| word.contains(it))
+        };
+        let lower = runs.iter().map(|it| it.to_lowercase()).collect_vec();
+        let is_of_a_name = |at: usize| {
+            lower
+                .get(at)
+                .is_some_and(|it| is_telling(it) || self.ordinary.contains(it))
+        };
+        let shown = runs.iter().enumerate().map(|(at, run)| {
+            // Words alternate with what is between them.
+            let has_company = || is_of_a_name(at.wrapping_sub(2)) || is_of_a_name(at + 2);
+            match is_telling(&lower[at]) || (self.ordinary.contains(&lower[at]) && has_company()) {
+                true => HIDDEN,
+                false => run,
+            }
+        });
+        shown.collect()
+    }
+
+    /// The same for the text between the tags of `html`, whose own `<` and `>` are all escaped.
+    pub fn html(&self, html: &str) -> String {
+        let part = |part: &str| match part.split_once('>') {
+            Some((tag, text)) => format!("{tag}>{}", self.text(text)),
+            None => part.into(),
+        };
+        html.split('<').map(part).join("<")
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let words = text.split(|it: char| !it.is_alphanumeric());
+    words.filter(|it| !it.is_empty()).map(str::to_lowercase)
+}

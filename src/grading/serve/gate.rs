@@ -1,0 +1,117 @@
+//! Which requests are let in. Any web page and any user of this machine can reach the port.
+
+use std::io::Read;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result};
+use oxhttp::model::{Body, Method, Request, StatusCode, header};
+
+use super::answer::{Answer, Ask};
+
+const MAX_BODY_BYTES: u64 = 64 << 10;
+
+pub struct Gate {
+    /// With the port.
+    host: String,
+    secret: String,
+    /// It leads to the secret once. The browser is started with this one, as other users can read its command line.
+    ticket: String,
+    is_ticket_used: AtomicBool,
+}
+
+pub fn random_id() -> Result<String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).context("this system gives no random numbers")?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}
+
+impl Gate {
+    pub fn new(port: u16) -> Result<Gate> {
+        Ok(Gate {
+            host: format!("127.0.0.1:{port}"),
+            secret: random_id()?,
+            ticket: random_id()?,
+            is_ticket_used: AtomicBool::new(false),
+        })
+    }
+
+    pub fn address(&self) -> String {
+        format!("http://{}/{}/", self.host, self.secret)
+    }
+
+    pub fn address_for_once(&self) -> String {
+        format!("http://{}/{}/", self.host, self.ticket)
+    }
+
+    pub fn admit(&self, request: &mut Request<Body>) -> Result<Ask, Answer> {
+        let refuse = |status, why: &str| Err(Answer::text(status, why));
+        // Another name for this machine may be one that a web page has pointed here.
+        let host = request.uri().authority().map(|it| it.as_str().as_bytes());
+        let mut hosts = request
+            .headers()
+            .get_all(header::HOST)
+            .iter()
+            .map(|it| it.as_bytes());
+        if host != Some(self.host.as_bytes()) || hosts.any(|it| it != self.host.as_bytes()) {
+            return refuse(
+                StatusCode::FORBIDDEN,
+                "Use the address that `patience mark` has printed.",
+            );
+        }
+        let is_post = request.method() == Method::POST;
+        let is_own = |origin: &header::HeaderValue| *origin == format!("http://{}", self.host);
+        if !request
+            .headers()
+            .get(header::ORIGIN)
+            .map_or(!is_post, is_own)
+        {
+            return refuse(
+                StatusCode::FORBIDDEN,
+                "Only the marking page itself may ask this.",
+            );
+        }
+        let (first, path) = request
+            .uri()
+            .path()
+            .trim_start_matches('/')
+            .split_once('/')
+            .unwrap_or_default();
+        // Hashes are compared in a time that tells nothing.
+        let is = |wanted: &str| blake3::hash(first.as_bytes()) == blake3::hash(wanted.as_bytes());
+        if is(&self.ticket) && !self.is_ticket_used.swap(true, Ordering::Relaxed) {
+            return Err(Answer::GoTo(self.address()));
+        } else if !is(&self.secret) {
+            return Err(Answer::not_found());
+        } else if !is_post && request.method() != Method::GET {
+            return refuse(
+                StatusCode::METHOD_NOT_ALLOWED,
+                "Only GET and POST are answered.",
+            );
+        }
+        let (path, query) = (path.into(), request.uri().query().unwrap_or("").into());
+        let mut body = String::new();
+        let is_declared_large = request.body().len().is_some_and(|it| it > MAX_BODY_BYTES);
+        let is_read = is_declared_large
+            || request
+                .body_mut()
+                .take(MAX_BODY_BYTES + 1)
+                .read_to_string(&mut body)
+                .is_ok();
+        if is_declared_large || body.len() as u64 > MAX_BODY_BYTES {
+            return refuse(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                "That is more than 64 KiB. Shorten it.",
+            );
+        } else if !is_read {
+            return refuse(
+                StatusCode::BAD_REQUEST,
+                "The request is cut short, or is no UTF-8.",
+            );
+        }
+        Ok(Ask {
+            path,
+            query,
+            body: is_post.then_some(body),
+        })
+    }
+}

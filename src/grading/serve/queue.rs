@@ -1,0 +1,92 @@
+//! What waits for one person: held marks, and then their unmarked students.
+
+use itertools::Itertools;
+
+use crate::grading::model::names::same_name;
+use crate::grading::model::{Concern, Mark, MarkerSheet};
+use crate::text;
+use crate::ui::{Lines, Tone};
+
+/// In the order in which they come.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    Held,
+    Unmarked,
+}
+
+pub struct Queue {
+    /// There is none for someone who has no sheet, and so looks after the whole class.
+    marker: Option<String>,
+    /// For each piece, in the order of the pages.
+    needs: Vec<Option<Need>>,
+}
+
+fn has_sheet(sheets: &[MarkerSheet], marker: &str) -> bool {
+    sheets.iter().any(|sheet| same_name(&sheet.marker, marker))
+}
+
+/// A slip in a marker's name must not go unnoticed.
+pub fn remarks(sheets: &[MarkerSheet], marker: &str) -> Lines {
+    if sheets.is_empty() || has_sheet(sheets, marker) {
+        return Lines::default();
+    }
+    let markers = text::listed(sheets.iter().map(|it| it.marker.clone()).unique());
+    Lines::new(
+        Tone::Advice,
+        format!(
+            "The class is shared out to {markers}. As {marker}, you are given all of it. To mark one share, give --as NAME."
+        ),
+    )
+}
+
+impl Queue {
+    pub fn new(sheets: &[MarkerSheet], marker: &str, pieces: usize) -> Queue {
+        Queue {
+            marker: has_sheet(sheets, marker).then(|| marker.into()),
+            needs: vec![None; pieces],
+        }
+    }
+
+    /// Takes in the marks that the members of one piece have now.
+    pub fn update(&mut self, at: usize, team: &[&Mark]) {
+        let owner = team[0].piece.marking.row.as_ref().map(|(marker, _)| marker);
+        let is_own = owner
+            .zip(self.marker.as_ref())
+            .is_none_or(|(owner, own)| same_name(owner, own));
+        let concerns = team.iter().flat_map(|mark| &mark.concerns);
+        let need = |concern: &Concern| {
+            if concern.is_routine() {
+                Need::Unmarked
+            } else {
+                Need::Held
+            }
+        };
+        self.needs[at] = concerns.map(need).min().filter(|_| is_own);
+    }
+
+    pub fn count(&self, need: Need) -> usize {
+        self.needs.iter().filter(|it| **it == Some(need)).count()
+    }
+
+    /// The place of a piece, as a number that an address can hold. The held ones have the low numbers.
+    pub fn place_of(&self, at: usize) -> usize {
+        at + if self.needs[at] == Some(Need::Held) {
+            0
+        } else {
+            self.needs.len()
+        }
+    }
+
+    /// The piece that waits after `place`, or else the first. The one that was at `place` comes last.
+    pub fn next(&self, place: Option<usize>) -> Option<usize> {
+        let is_other = |at: &usize| place.is_none_or(|place| place % self.needs.len() != *at);
+        let waiting = (0..self.needs.len()).filter(|&at| self.needs[at].is_some());
+        waiting.min_by_key(|at| {
+            (
+                !is_other(at),
+                Some(self.place_of(*at)) <= place,
+                self.place_of(*at),
+            )
+        })
+    }
+}

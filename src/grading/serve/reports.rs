@@ -1,0 +1,97 @@
+//! Keeping the feedback, `grades.csv` and the gradebook current while someone marks.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::grading::record::{InUse, Lock};
+use crate::grading::run::{self, Report};
+use crate::ui::{Lines, Tone};
+
+/// The reports are written once the marker has paused this long, or three times as long as that takes.
+const PAUSE: Duration = Duration::from_secs(2);
+const TICK: Duration = Duration::from_millis(200);
+
+pub struct Reports {
+    out: PathBuf,
+    is_blind: bool,
+    /// When the last change was made that the reports lack.
+    changed: Mutex<Option<Instant>>,
+    /// How long the last writing took. It is locked during one.
+    duration: Mutex<Duration>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Reports {
+    /// Writes them once, which also converts an earlier release's folder and follows the course.
+    pub fn start(out: &Path, is_blind: bool) -> Result<Arc<Reports>> {
+        let reports = Arc::new(Reports {
+            out: out.into(),
+            is_blind,
+            changed: Mutex::default(),
+            duration: Mutex::default(),
+        });
+        reports.write()?;
+        let weak = Arc::downgrade(&reports);
+        thread::spawn(move || write_in_pauses(&weak));
+        Ok(reports)
+    }
+
+    pub fn note_change(&self) {
+        *lock(&self.changed) = Some(Instant::now());
+    }
+
+    /// Returns what they say. If a run is using the folder, they are left to that.
+    pub fn write(&self) -> Result<Lines> {
+        let mut duration = lock(&self.duration);
+        let (_turn, start) = (Lock::for_a_page(&self.out)?, Instant::now());
+        *lock(&self.changed) = None;
+        let out = self.out.clone();
+        let request = Report {
+            folders: vec![out.clone()],
+            out,
+            is_for_a_page: true,
+            ..Report::default()
+        };
+        let mut lines = match run::report(&request) {
+            Err(error) if error.is::<InUse>() => {
+                self.note_change();
+                let words = "Your changes are saved. A `patience grade` is at work, and writes the reports when it ends.";
+                return Ok(Lines::new(Tone::Advice, words));
+            }
+            outcome => outcome?.lines,
+        };
+        *duration = start.elapsed();
+        if self.is_blind {
+            // The last line has the counts, and the others may have names.
+            lines.0.drain(..lines.0.len().saturating_sub(1));
+        }
+        Ok(lines)
+    }
+
+    pub fn end(&self) -> Result<Lines> {
+        let lines = self.write();
+        *lock(&self.changed) = None;
+        lines
+    }
+}
+
+fn write_in_pauses(reports: &Weak<Reports>) {
+    loop {
+        thread::sleep(TICK);
+        let Some(reports) = reports.upgrade() else {
+            return;
+        };
+        let pause = PAUSE.max(3 * *lock(&reports.duration));
+        if lock(&reports.changed).is_some_and(|it| it.elapsed() > pause) {
+            // The page shows what is wrong, and so does the last writing.
+            let _ = reports.write();
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What was given to one piece on the marking page, beside what a sheet says of it.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::stamps;
+use crate::course::Points;
+use crate::grading::model::names::first_line;
+use crate::grading::model::{Concern, Edit, Edits, PageMarks, Piece};
+use crate::text;
+
+/// Adds the page's comments and marks to `piece`, and returns why its marking holds the mark.
+/// `of_sheet` is that reason as far as the sheets go.
+pub fn apply(piece: &mut Piece, edits: &Edits, mut of_sheet: Option<Concern>) -> Vec<Concern> {
+    let (ids, criteria) = (piece.ids(), &piece.scheme.criteria);
+    // Marks that were taken back on the page are not lost.
+    if let Some(Concern::Unmarked { earlier, .. }) = &mut of_sheet {
+        earlier.take_if(|_| !edits.history(&ids).is_empty());
+    }
+    let (edit, marks) = match edits.versions(&ids)[..] {
+        [] => return Vec::from_iter(of_sheet),
+        [only] => only,
+        ref several => {
+            piece.marking.points.clear();
+            let markers = names(several.iter().map(|(edit, _)| *edit));
+            return vec![Concern::MarkersDisagree { markers }];
+        }
+    };
+    let comments = edits.comments_in(marks, criteria);
+    let points = edits.points_in(marks, criteria);
+    let gives_marks = marks.done.is_some()
+        || !marks.typed.is_empty()
+        || comments.iter().any(|it| it.costs.is_some());
+    piece.marking.comments.extend(comments);
+    let concern = match of_sheet {
+        Some(Concern::Unmarked { .. }) if marks.done.is_some() => {
+            let fault = fault_in(piece, edit, marks, &points);
+            piece.marking.points = points;
+            fault
+        }
+        None if gives_marks && points != piece.marking.points => {
+            let sheet = piece.marking.place.clone().unwrap_or_default();
+            let places = format!("{sheet} and {}'s on the marking page", edit.by);
+            Some(Concern::MarksDiffer { places })
+        }
+        unchanged => {
+            return unchanged
+                .into_iter()
+                .chain(disputes(marks, edits))
+                .collect();
+        }
+    };
+    if concern.is_some() {
+        piece.marking.points.clear();
+    }
+    concern.into_iter().chain(disputes(marks, edits)).collect()
+}
+
+/// Why marks that are done cannot count.
+fn fault_in(
+    piece: &Piece,
+    edit: &Edit,
+    marks: &PageMarks,
+    points: &BTreeMap<String, Points>,
+) -> Option<Concern> {
+    let now = stamps::of_piece(piece);
+    if marks
+        .done
+        .iter()
+        .any(|it| it.work != now.work || it.criteria != now.criteria)
+    {
+        return Some(Concern::MarkAgain {
+            marker: edit.by.clone(),
+        });
+    }
+    let mut costs = piece.marking.comments.iter().flat_map(|it| &it.costs);
+    let fault = match costs.find(|(name, _)| !points.contains_key(name)) {
+        Some((name, _)) => format!(
+            "A comment takes points off `{name}`, which is no criterion. Change that comment."
+        ),
+        None => {
+            let (name, most) = now
+                .criteria
+                .iter()
+                .find(|(name, most)| points[*name] > **most)?;
+            format!("`{name}` is out of {most}. Type its mark again.")
+        }
+    };
+    let place = format!("{}'s marks on the marking page", edit.by);
+    Some(Concern::BadMarks { place, fault })
+}
+
+/// One for each of the shared comments that people have changed in different ways.
+fn disputes(marks: &PageMarks, edits: &Edits) -> Vec<Concern> {
+    let shared = marks.comments.iter().flat_map(|it| &it.shared).unique();
+    let disputed = shared
+        .map(|id| edits.rewordings(id))
+        .filter(|all| all.len() > 1);
+    let concerns = disputed.map(|all| Concern::CommentDisputed {
+        markers: names(all.iter().map(|(edit, _)| *edit)),
+        comment: first_line(&all[all.len() - 1].1.text),
+    });
+    concerns.collect()
+}
+
+fn names<'a>(edits: impl Iterator<Item = &'a Edit>) -> String {
+    text::listed(edits.map(|edit| edit.by.clone()))
+}
