@@ -33,16 +33,23 @@ impl Browser {
             host,
             session: String::new(),
         };
-        let flags = [
+        let mut flags = vec![
             "--headless",
             "--window-size=1300,900",
             "--disable-dev-shm-usage",
             "--disable-gpu",
-            // It opens only the test's own pages, and its sandbox cannot start in a container.
-            "--no-sandbox",
+            // It is to reach nothing but the test's own pages.
+            "--disable-background-networking",
+            "--disable-component-update",
             "--no-proxy-server",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         ];
+        // Its sandbox does not start for root.
+        flags.extend(
+            rustix::process::geteuid()
+                .is_root()
+                .then_some("--no-sandbox"),
+        );
         let wanted = json!({"goog:chromeOptions": {"args": flags}});
         let session = browser.post("", json!({"capabilities": {"alwaysMatch": wanted}}));
         browser.session = format!("/{}", session["sessionId"].as_str().unwrap());

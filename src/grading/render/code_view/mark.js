@@ -9,7 +9,7 @@
  * @returns {T[]}
  */
 function all(selector, type) {
-  return [...document.querySelectorAll(selector)].filter((it) => it instanceof type);
+  return [...document.querySelectorAll(selector)].flatMap((it) => (it instanceof type ? [it] : []));
 }
 
 /** @param {string} id */

@@ -1,6 +1,6 @@
 // Finding, sorting, and keeping the place. The page is complete without them.
 const grid = /** @type {HTMLTableElement} */ (document.getElementById("grid"));
-const find = /** @type {HTMLInputElement} */ (document.getElementById("find"));
+const findBox = /** @type {HTMLInputElement} */ (document.getElementById("find"));
 const found = /** @type {HTMLOutputElement} */ (document.getElementById("found"));
 const rows = [...grid.tBodies[0].rows];
 const headings = [...grid.rows[0].cells];
@@ -18,7 +18,7 @@ function plain(text) {
 }
 
 function filter() {
-  const words = plain(find.value).split(/[\s,-]+/).filter(Boolean);
+  const words = plain(findBox.value).split(/[\s,-]+/).filter(Boolean);
   for (const row of rows) {
     const text = plain(`${row.cells[0].textContent} ${row.cells[STATUS].textContent} ${row.dataset.names}`);
     row.hidden = !words.every((word) => text.includes(word));
@@ -45,7 +45,7 @@ function sort() {
 function reveal() {
   const named = document.getElementById(location.hash.slice(1));
   if (named?.hidden) {
-    find.value = "";
+    findBox.value = "";
     filter();
     named.scrollIntoView();
   }
@@ -56,14 +56,14 @@ function reveal() {
 function keepPlace() {
   const open = folds.map((it) => it.open);
   const scrolled = panes.map((it) => [it.scrollLeft, it.scrollTop]);
-  history.replaceState({ wanted: find.value, order, open, scrolled }, "");
+  history.replaceState({ wanted: findBox.value, order, open, scrolled }, "");
 }
 
 function restorePlace() {
   /** @type { {wanted: string, order: typeof order, open: boolean[], scrolled: number[][]} | null } */
   const place = history.state;
   if (!place) return reveal();
-  [find.value, order] = [place.wanted, place.order];
+  [findBox.value, order] = [place.wanted, place.order];
   filter();
   sort();
   if (place.open.length === folds.length) folds.forEach((it, at) => (it.open = place.open[at]));
@@ -81,7 +81,7 @@ headings.forEach((heading, column) => {
   });
 });
 document.getElementById("tools")?.removeAttribute("hidden");
-find.addEventListener("input", filter);
+findBox.addEventListener("input", filter);
 document.addEventListener("click", keepPlace);
 addEventListener("popstate", restorePlace);
 restorePlace();
