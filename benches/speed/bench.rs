@@ -41,7 +41,7 @@ impl Bench {
 
     pub fn compare(&mut self, measure: &str, ours: f64, beside: &str, theirs: f64) {
         let ratio = ours / theirs;
-        let row = format!("| {measure} | {ours:.2} s | {beside} | {theirs:.2} s | {ratio:.3} |");
+        let row = format!("| {measure} | {ours:.3} s | {beside} | {theirs:.3} s | {ratio:.3} |");
         eprintln!("{row}");
         self.rows.push(row);
     }
