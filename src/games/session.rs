@@ -81,7 +81,7 @@ impl Session {
     pub fn ask(&mut self, command: Command) -> Result<String, Stop> {
         match self.game.play(&command.to_string())? {
             Reply::Printed(text) => Ok(text),
-            Reply::Failed(failure) => Err(Stop::Failed(command, Box::new(failure))),
+            Reply::Failed(failure) => Err(Stop::Failed(command, failure)),
         }
     }
 

@@ -55,7 +55,7 @@ pub(super) fn compare(
             Reply::Failed(failure)
                 if student.has_ended() || matches!(failure.cause, Cause::NotWritten { .. }) =>
             {
-                return Ok(Outcome::Failed(failure.clone()));
+                return Ok(Outcome::Failed(*failure.clone()));
             }
             _ if !shrink || student.has_ended() => break,
             _ => {}

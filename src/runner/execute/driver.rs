@@ -17,7 +17,7 @@ const MAX_TASKS: u32 = 10_000;
 pub enum Reply {
     /// What `replay` prints for the line. It is empty for a move that is made.
     Printed(String),
-    Failed(Failure),
+    Failed(Box<Failure>),
 }
 
 /// A driver's `answer`, running on the code under test.
@@ -65,11 +65,11 @@ impl Game {
     fn reply(&mut self) -> Result<Reply> {
         loop {
             if let Some(failure) = &self.ended {
-                return Ok(Reply::Failed(failure.clone()));
+                return Ok(Reply::Failed(Box::new(failure.clone())));
             }
             match self.process.next()? {
                 Report::Reply(fields) => return Ok(Reply::Printed(fields.concat())),
-                Report::Failed(failure) => return Ok(Reply::Failed(failure)),
+                Report::Failed(failure) => return Ok(Reply::Failed(Box::new(failure))),
                 Report::Ended { failure, .. } => self.ended = Some(failure),
                 Report::Began(_) | Report::Passed => {}
             }

@@ -24,7 +24,7 @@ pub enum Code {
 pub enum Replayed<'a> {
     Finished,
     DoesNotCompile(CompileFailure),
-    Failed(&'a ScriptLine, Failure),
+    Failed(&'a ScriptLine, Box<Failure>),
 }
 
 impl Code {
