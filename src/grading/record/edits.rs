@@ -68,12 +68,14 @@ impl Record {
     }
 
     /// Copies the parts' edits into this folder, so that they outlast the parts.
-    pub fn keep_edits(&mut self, reader: &EditReader) -> Result<()> {
-        for (path, &(bytes, _)) in &reader.progress {
-            let name = files::name_of(path);
+    pub fn keep_edits(&mut self, reader: &mut EditReader) -> Result<()> {
+        for (path, (bytes, lines)) in reader.progress.clone() {
+            let name = files::name_of(&path);
             let own = self.out.join(EDITS).join(&name);
             if own.metadata().ok().is_none_or(|it| it.len() < bytes) {
-                files::write_atomically(&own, files::read_bytes(path, MAX_BYTES)?)?;
+                files::write_atomically(&own, files::read_bytes(&path, MAX_BYTES)?)?;
+                // The copy has nothing new to the reader.
+                reader.progress.insert(own, (bytes, lines));
             }
             self.decisions.edit_files.insert(name);
         }

@@ -60,7 +60,7 @@ pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<O
         typed.sheets = record.marker_sheets(&scheme.criteria, &roster)?;
     }
     record.withdraw_exports()?;
-    record.keep_edits(&edit_reader)?;
+    record.keep_edits(&mut edit_reader)?;
     record.save()?;
 
     let Settled {

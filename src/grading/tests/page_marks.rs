@@ -1,6 +1,7 @@
 //! Marks, comments and decisions from the marking page.
 
 use std::fs;
+use std::path::Path;
 
 use pretty_assertions::assert_eq;
 use rstest::rstest;
@@ -201,6 +202,7 @@ fn copies_are_merged_and_what_differs_between_them_is_held() {
     }
     let said = room.run("report a b --out all");
     said.has("a and b");
+    assert!(room.contents("all").contains_key(Path::new("feedback.zip")));
     let marks = || room.table("all/grades.csv", &[0, 4]).join("|");
     assert_eq!(marks(), "1 review|2 graded|3 review");
 
