@@ -30,12 +30,23 @@ const CARRIED: &[&str] = &[
     "tests/fixtures/second_solution",
 ];
 
-/// What `cargo package` drops or rewrites, and where its output has the original.
-const REPACKED: [(&str, &str); 4] = [
-    ("Cargo.toml", "packaged/workspace.toml"),
-    ("Cargo.lock", "packaged/workspace.lock"),
-    ("solutions/Cargo.toml", "packaged/solutions.toml"),
-    ("solutions/src", "packaged/solutions-src"),
+/// What `cargo package` drops or rewrites. Its output has the original of each behind a link in
+/// `packaged`, which is named `link-` and the path, with a `-` for each `/`.
+const REPACKED: [&str; 14] = [
+    "Cargo.toml",
+    "Cargo.lock",
+    "solutions/Cargo.toml",
+    "solutions/src",
+    "solutions/modules/Cargo.toml",
+    "solutions/modules/Cargo.lock",
+    "solutions/modules/src",
+    "solutions/modules/stub",
+    "solutions/modules/tests",
+    "solutions/scorebook/Cargo.toml",
+    "solutions/scorebook/Cargo.lock",
+    "solutions/scorebook/src",
+    "solutions/scorebook/stub",
+    "solutions/scorebook/tests",
 ];
 
 /// The program's own code. Its hash is part of the key of every cached verdict.
@@ -51,31 +62,35 @@ fn main() -> io::Result<()> {
         hash_tree(Path::new(source), &mut hasher)?;
     }
     println!("cargo::rustc-env=SOURCE_HASH={:016x}", hasher.finish());
-    write_list("drivers.rs", [("tests/drivers", "tests/drivers")])?;
+    write_list("drivers.rs", [("tests/drivers", "tests/drivers".into())])?;
     if env::var_os("CARGO_FEATURE_INSTRUCTOR").is_none() {
         return Ok(());
     }
     let is_checkout = Path::new("solutions/Cargo.toml").is_file();
-    let repacked = REPACKED.map(|(name, copy)| (name, if is_checkout { name } else { copy }));
-    if !Path::new(repacked[3].1).is_dir() {
+    let source_of = |name: &str| match is_checkout {
+        true => name.to_string(),
+        false => format!("packaged/link-{}", name.replace('/', "-")),
+    };
+    if !Path::new(&source_of("solutions/src")).is_dir() {
         println!("cargo::error=this package has no reference: it was made without symlinks");
         return Ok(());
     }
-    let carried = CARRIED.iter().map(|&name| (name, name));
+    let carried = CARRIED.iter().map(|&name| (name, name.to_string()));
+    let repacked = REPACKED.map(|name| (name, source_of(name)));
     write_list("embedded.rs", carried.chain(repacked))
 }
 
 /// Writes a Rust array of every file below each source, under the name that it is paired with.
 fn write_list<'a>(
     file: &str,
-    sources: impl IntoIterator<Item = (&'a str, &'a str)>,
+    sources: impl IntoIterator<Item = (&'a str, String)>,
 ) -> io::Result<()> {
     let mut entries = String::new();
     for (name, source) in sources {
         // Cargo would run this script on every build for a file that is not there.
-        if Path::new(source).exists() {
+        if Path::new(&source).exists() {
             println!("cargo::rerun-if-changed={source}");
-            list(name, source, &mut entries)?;
+            list(name, &source, &mut entries)?;
         }
     }
     let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;

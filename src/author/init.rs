@@ -6,10 +6,11 @@ use anyhow::{Context, Result};
 use minijinja::context;
 
 use super::destination::Destination;
+use super::stubs;
 use crate::course::workspace::{self, LOCK, Lock};
-use crate::course::{BinaryTree, MANIFEST, TEST_ROOT, embedded};
-use crate::text;
+use crate::course::{BinaryTree, Course, CourseFiles, MANIFEST, TEST_ROOT, embedded};
 use crate::ui::Lines;
+use crate::{files, text};
 
 const BLANK_FILES: [(&str, &str); 5] = [
     ("README.md", include_str!("blank/README.md")),
@@ -28,19 +29,13 @@ const BLANK_FILES: [(&str, &str); 5] = [
     ),
 ];
 /// What a blank course takes from the built-in one.
-const SHARED_FILES: [&str; 5] = [
-    "Cargo.toml",
-    LOCK,
-    ".gitignore",
-    TEST_ROOT,
-    "tests/solutions.rs",
-];
+const SHARED_FILES: [&str; 3] = [LOCK, TEST_ROOT, "tests/solutions.rs"];
 
 pub fn built_in(folder: &Path) -> Result<(Lines, Lock)> {
     let next = "To learn, go into that folder and run `patience`.\n\
                 To teach, read docs/instructors.md there. It holds the answers, so give students a \
                 `patience handout`.";
-    let mut course = embedded::course()?;
+    let mut course = embedded::course();
     let manifest = with_own_seeds(&text::decode(&course[MANIFEST]))?;
     course.insert(MANIFEST.into(), manifest.into());
     write(folder, course, next)
@@ -63,7 +58,7 @@ fn with_own_seeds(manifest: &str) -> Result<String> {
 }
 
 pub fn blank(folder: &Path) -> Result<(Lines, Lock)> {
-    let mut course = embedded::course()?;
+    let mut course = embedded::course();
     course.retain(|path, _| SHARED_FILES.contains(&path.as_str()));
     for (_, root) in course
         .iter_mut()
@@ -81,7 +76,6 @@ pub fn blank(folder: &Path) -> Result<(Lines, Lock)> {
     let title = toml::Value::from(folder_name.unwrap_or("Course".into())).to_string();
     let manifest = workspace::render(include_str!("blank/course.toml.in"), context! { title })?;
     course.insert(MANIFEST.into(), manifest.into());
-    embedded::add_stubs(&mut course)?;
     let next = "Go into that folder, and add an exercise: `patience add NAME --from CRATE`, or \
                 `patience add NAME` for a small one to edit.";
     write(folder, course, next)
@@ -89,10 +83,23 @@ pub fn blank(folder: &Path) -> Result<(Lines, Lock)> {
 
 fn write(folder: &Path, mut course: BinaryTree, next_step: &str) -> Result<(Lines, Lock)> {
     let destination = Destination::folder(folder)?;
+    add_derived_files(&mut course)?;
     let lock = workspace::trim_lock(&mut course)?;
     destination.write(&course)?;
     let mut lines = Lines::default();
     lines.good(format!("Wrote the course to {}.", folder.display()));
     lines.plain(next_step);
     Ok((lines, lock))
+}
+
+/// Adds the workspace, and all that `patience stubs` would write.
+fn add_derived_files(course: &mut BinaryTree) -> Result<()> {
+    let temp = files::write_to_temp_folder(course)?;
+    let course_files = CourseFiles::load(Course::load(temp.path())?)?;
+    let mut texts = stubs::outdated(&course_files)?;
+    texts.extend(workspace::top_files(&course_files, false)?);
+    course.extend(texts.into_iter().map(|(path, text)| (path, text.into())));
+    let in_packages = stubs::outdated_in_packages(&course_files)?.into_iter();
+    course.extend(in_packages.filter_map(|(path, content)| Some((path, content?))));
+    Ok(())
 }

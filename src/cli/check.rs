@@ -89,10 +89,9 @@ fn describe(report: &CheckReport) -> Result<Lines> {
             first_steps.advice(format!("Read the lesson first: `patience lesson {name}`."));
             help.push(format!("`patience lesson {name}`"));
         }
-        if let Some(warm_up) = &failing.missed_warm_up {
-            first_steps.advice(format!(
-                "New to Rust? It builds on the warm-ups from `patience check {warm_up}` on."
-            ));
+        if let missed @ [first, ..] = &failing.missed_warm_ups[..] {
+            let passed_over = messages::passed_over(missed, usize::MAX);
+            first_steps.advice(format!("{passed_over} `patience check {first}` goes back."));
         }
         if let Some(goal) = goal_of(course, exercise).filter(|_| exercise.practice) {
             first_steps.advice(format!(

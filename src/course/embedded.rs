@@ -9,36 +9,34 @@ static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs
 
 /// A workspace from which cargo builds this program again.
 pub fn program() -> Result<BinaryTree> {
-    let owned = |&(path, content): &(&str, &[u8])| (path.into(), content.into());
-    let mut files: BinaryTree = FILES.iter().map(owned).collect();
-    add_stubs(&mut files)?;
-    Ok(files)
-}
-
-/// Adds the students' crate to the course in `files`.
-pub fn add_stubs(files: &mut BinaryTree) -> Result<()> {
-    let temp = write_to_temp_folder(files)?;
+    let mut files = carried();
+    let temp = write_to_temp_folder(&files)?;
     let course_files = CourseFiles::load(Course::load(temp.path())?)?;
+    // The students' crate is a member of the workspace, so it must be there.
     let mut exercises = course_files.crate_with(&Work::new());
-    let all: Vec<_> = course_files.course.exercises.iter().collect();
-    exercises.extend(workspace::cargo_files(&course_files, &all)?);
+    exercises.extend(workspace::cargo_files(&course_files, &[])?);
     files.extend(
         exercises
             .into_iter()
             .map(|(path, text)| (path, text.into())),
     );
-    Ok(())
+    Ok(files)
 }
 
-/// The whole course, without the program. Its lock file still lists the program's dependencies.
-pub fn course() -> Result<BinaryTree> {
-    let mut files = program()?;
-    files.retain(|path, _| path != "build.rs" && !path.starts_with("src/"));
-    let own = [
-        ("Cargo.toml", workspace::manifest(None)?),
-        ("README.md", include_str!("templates/course.md").into()),
-        (".gitignore", workspace::GITIGNORE.into()),
-    ];
-    files.extend(own.map(|(path, text)| (path.to_string(), text.into())));
-    Ok(files)
+/// The course, without what is derived from it. Its lock file still lists the program's dependencies.
+pub fn course() -> BinaryTree {
+    let mut files = carried();
+    files.retain(|path, _| {
+        !["build.rs", "Cargo.toml"].contains(&&**path) && !path.starts_with("src/")
+    });
+    files.insert(
+        "README.md".into(),
+        include_str!("templates/course.md").into(),
+    );
+    files
+}
+
+fn carried() -> BinaryTree {
+    let owned = |&(path, content): &(&str, &[u8])| (path.into(), content.into());
+    FILES.iter().map(owned).collect()
 }

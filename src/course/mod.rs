@@ -59,6 +59,8 @@ pub const EXERCISES: &str = "exercises";
 pub const SOLUTIONS: &str = "solutions";
 /// A handout's untouched copy of the `exercises` crate, in place of the reference.
 pub const STUBS: &str = "stubs";
+/// The program that `cargo run` runs. It is the student's, and no exercise.
+pub const SCRATCH: &str = "scratch.rs";
 
 #[derive(Clone, Debug)]
 pub struct Course {

@@ -32,6 +32,14 @@ impl Course {
         self.exercises.iter().filter(|it| it.stands_alone())
     }
 
+    /// Whether `exercise` is in an assignment with no points. That is practice for its own sake, and no
+    /// warm-up for the exercises after it.
+    pub fn is_extra(&self, exercise: &Exercise) -> bool {
+        let graded = || self.exercises.iter().filter(|it| !it.practice);
+        let mut own = (self.assignments.iter()).filter(|it| it.contains(&exercise.name));
+        own.any(|assignment| !graded().any(|it| assignment.contains(&it.name)))
+    }
+
     /// What a student needs for an assignment, or for the whole course: its exercises, the warm-ups
     /// before the last of them, and all that these build on.
     #[cfg(feature = "instructor")]
@@ -44,7 +52,8 @@ impl Course {
             .rposition(belongs)
             .map_or(0, |at| at + 1);
         let wanted = self.exercises[..count].iter();
-        let wanted: Vec<_> = wanted.filter(|it| it.practice || belongs(it)).collect();
+        let is_warm_up = |it: &Exercise| it.practice && !self.is_extra(it);
+        let wanted: Vec<_> = wanted.filter(|it| is_warm_up(it) || belongs(it)).collect();
         Ok(self.with_bases(&wanted))
     }
 }
@@ -113,6 +122,9 @@ pub fn cargo_roots<'a>(
             "//! Lets `cargo test --test {name}` run this warm-up by itself.\n\n\
              #[path = \"../../src/{FOLDER}\"]\npub mod {FOLDER} {{\n    pub mod {name};\n}}\n"
         );
+        if !exercise.builds_on.is_empty() {
+            source += &format!("pub use {EXERCISES}::*;\n");
+        }
         for tests in course_files.suite.test_files(name, false) {
             let path = tests.path();
             source += &format!(

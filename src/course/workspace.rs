@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 use minijinja::{Environment, Value, context};
 use toml::Table;
 
-use crate::course::{Course, CourseFiles, EXERCISES, Exercise, SOLUTIONS, Tree, warm_ups};
+use crate::course::{Course, CourseFiles, EXERCISES, Exercise, SCRATCH, SOLUTIONS, Tree, warm_ups};
 use crate::files;
 use crate::source::tokens;
 
 pub const LOCK: &str = "Cargo.lock";
-pub const GITIGNORE: &str = include_str!("templates/gitignore");
+const GITIGNORE: &str = include_str!("templates/gitignore");
 const WORKSPACE: &str = include_str!("templates/workspace.toml.in");
 /// The oldest Rust that builds this program and its course.
 pub const RUST_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
@@ -33,12 +33,25 @@ pub fn render(template: &str, values: Value) -> Result<String> {
     Ok(format!("{}\n", text.trim_end()))
 }
 
-/// The `Cargo.toml` at the top of a handout of this course, or with `None` of a new course.
-pub fn manifest(handout_of: Option<&Course>) -> Result<String> {
-    let is_handout = handout_of.is_some();
-    let rust_version = handout_of.map_or(RUST_VERSION.into(), rust_version);
-    let license = env!("CARGO_PKG_LICENSE");
-    render(WORKSPACE, context! { is_handout, rust_version, license })
+/// The `Cargo.toml` at the top of a new course or a handout. A course with a shared library also gets
+/// the scratch program, as its lessons' examples can run there.
+pub fn top_files(course_files: &CourseFiles, is_handout: bool) -> Result<Tree> {
+    let course = &course_files.course;
+    let has_scratch = course.modules().next().is_some();
+    let values = context! {
+        is_handout,
+        has_scratch,
+        dependencies => dependency_lines(course_files, "dependencies")?,
+        rust_version => rust_version(course),
+        license => env!("CARGO_PKG_LICENSE"),
+    };
+    let mut tree = Tree::from([
+        ("Cargo.toml".into(), render(WORKSPACE, values)?),
+        (".gitignore".into(), GITIGNORE.into()),
+    ]);
+    let scratch = include_str!("templates/scratch.rs.in");
+    tree.extend(has_scratch.then(|| (SCRATCH.into(), scratch.into())));
+    Ok(tree)
 }
 
 /// The Rust that the course's workspace asks for, or else this program's.
@@ -62,23 +75,25 @@ pub fn cargo_files(course_files: &CourseFiles, exercises: &[&Exercise]) -> Resul
 
 /// The students' `Cargo.toml`. It has the reference's dependencies, as the grader does.
 fn exercises_manifest(course_files: &CourseFiles) -> Result<String> {
+    let values = context! {
+        for_code => dependency_lines(course_files, "dependencies")?,
+        for_tests => dependency_lines(course_files, "dev-dependencies")?,
+    };
+    render(include_str!("templates/exercises.toml.in"), values)
+}
+
+/// The lines of one table of the reference's `Cargo.toml`.
+fn dependency_lines(course_files: &CourseFiles, table: &str) -> Result<String> {
     let manifest: Table = (course_files.manifest.parse())
         .with_context(|| format!("cannot read {SOLUTIONS}/Cargo.toml. Correct it"))?;
     // Outside a warm-up about it, insta would only advise a student to accept a wrong snapshot.
-    let has_insta = (course_files.stubs.values()).any(|it| tokens::count(it, &["insta"]) > 0);
-    let lines = |table: &str| {
-        let crates = manifest.get(table).and_then(toml::Value::as_table);
-        let crates = crates
-            .into_iter()
-            .flatten()
-            .filter(|it| has_insta || it.0 != "insta");
-        let lines = crates.map(|(name, wanted)| format!("{name} = {wanted}"));
-        lines.collect::<Vec<_>>().join("\n")
-    };
-    render(
-        include_str!("templates/exercises.toml.in"),
-        context! { for_code => lines("dependencies"), for_tests => lines("dev-dependencies") },
-    )
+    let has_insta = || (course_files.stubs.values()).any(|it| tokens::count(it, &["insta"]) > 0);
+    let crates = manifest.get(table).and_then(toml::Value::as_table);
+    let crates = (crates.into_iter().flatten()).filter(|it| it.0 != "insta" || has_insta());
+    let lines: Vec<_> = crates
+        .map(|(name, wanted)| format!("{name} = {wanted}"))
+        .collect();
+    Ok(lines.join("\n"))
 }
 
 /// Has cargo drop from the lock file what this workspace does not use. No version changes.

@@ -48,8 +48,8 @@ pub struct CheckedExercise {
     pub failing_function: Option<String>,
     /// It fails to compile just as it was handed out, so mending that is the task.
     pub starts_broken: bool,
-    /// If it is not started: the first untouched warm-up that the student has jumped over.
-    pub missed_warm_up: Option<String>,
+    /// If it is not started: the untouched warm-ups that the student has passed over.
+    pub missed_warm_ups: Vec<String>,
 }
 
 impl Checker {
@@ -92,7 +92,7 @@ impl Checker {
         let mut checked = CheckedExercise {
             failing_function: hints::failing_function(course_files, &self.work, exercise, verdict),
             starts_broken,
-            missed_warm_up: self.missed_warm_up(exercise),
+            missed_warm_ups: self.missed_warm_ups(exercise),
             verdict: self.verdicts[&exercise.name].clone(),
             progress: self.tested_progress(exercise),
             unfinished_base: None,
@@ -132,12 +132,15 @@ impl Checker {
         Ok(checked)
     }
 
-    fn missed_warm_up(&self, exercise: &Exercise) -> Option<String> {
+    fn missed_warm_ups(&self, exercise: &Exercise) -> Vec<String> {
         let is_untouched = |it: &&Exercise| self.course_files.is_untouched(&self.work, it);
-        let exercise = Some(exercise).filter(is_untouched)?;
+        if !is_untouched(&exercise) {
+            return Vec::new();
+        }
         let state = State::load(&self.course_files.course);
-        let earlier = Route::new(&self.course_files, &self.work, &state).jumped_over(exercise);
-        Some(earlier.into_iter().find(is_untouched)?.name.clone())
+        let earlier = Route::new(&self.course_files, &self.work, &state).leading_to(exercise);
+        let missed = earlier.into_iter().filter(is_untouched);
+        missed.map(|it| it.name.clone()).collect()
     }
 
     pub fn progress(&mut self) -> Result<Progress> {

@@ -103,6 +103,15 @@ pub fn verdict_with(checked: &CheckedExercise, first_steps: Lines, room: Room) -
     lines
 }
 
+/// Names the warm-ups that a student has passed over. Of more than `room`, it counts the rest.
+pub fn passed_over(names: &[String], room: usize) -> String {
+    let mut shown = Vec::from_iter(names.iter().take(room).cloned());
+    if names.len() > room {
+        shown.push(format!("{} more", names.len() - room));
+    }
+    format!("You have passed over {}.", text::listed(shown))
+}
+
 /// Whether there is a lesson to point at. If it cannot be read, opening it says why.
 pub fn has_lesson(course: &Course, exercise: &Exercise) -> bool {
     !matches!(course.lesson(exercise), Ok(None))

@@ -9,7 +9,9 @@ pub struct Route<'a> {
     course: &'a Course,
     current: Option<&'a Exercise>,
     aim: Option<&'a Exercise>,
+    skips_warm_ups: bool,
     /// Every exercise with points, and the warm-ups that still lie ahead, in the course's order.
+    /// Practice that leads to no points is among them once the student is there.
     pub offered: Vec<&'a Exercise>,
 }
 
@@ -18,19 +20,24 @@ impl<'a> Route<'a> {
         let course = &course_files.course;
         let is_current = |it: &Exercise| state.current.as_ref() == Some(&it.name);
         let is_started = |it: &Exercise| !it.practice && !course_files.is_untouched(work, it);
+        let all = || course.exercises.iter();
+        let is_in_extras = all().any(|it| is_current(it) && goal_of(course, it).is_none());
         let lies_ahead = |warm_up: &Exercise| {
             let later = || from(course, warm_up).skip(1);
             let goal = goal_of(course, warm_up);
             // The student has gone on from it, towards the exercise that it prepares for.
             let was_skipped = later().any(|it| is_current(it) && goal_of(course, it) == goal);
-            let is_of_use = goal.is_some() || course.exercises.iter().all(|it| it.practice);
-            is_of_use && !state.skips_warm_ups && !was_skipped && !later().any(is_started)
+            let is_of_use = match goal {
+                Some(_) => !state.skips_warm_ups && !later().any(is_started),
+                None => is_in_extras || all().all(|it| it.practice),
+            };
+            is_of_use && !was_skipped
         };
-        let all = || course.exercises.iter();
         Route {
             course,
             current: all().find(|it| is_current(it)),
             aim: all().find(|it| state.aim.as_ref() == Some(&it.name)),
+            skips_warm_ups: state.skips_warm_ups,
             offered: all().filter(|it| !it.practice || lies_ahead(it)).collect(),
         }
     }
@@ -43,23 +50,33 @@ impl<'a> Route<'a> {
         found
     }
 
-    /// The warm-ups of earlier exercises that a student has left out by jumping to `exercise`.
-    pub fn jumped_over(&self, exercise: &Exercise) -> Vec<&'a Exercise> {
+    /// The warm-ups that come before `exercise`, but for those of exercises that are behind the student.
+    pub fn leading_to(&self, exercise: &Exercise) -> Vec<&'a Exercise> {
         let goal = goal_of(self.course, exercise);
-        let earlier = self.offered.iter().copied();
-        let earlier = earlier.take_while(|it| goal_of(self.course, it) != goal);
+        let is_wanted = goal.is_none() || !self.skips_warm_ups;
+        let leads_there = |it: &&Exercise| match goal_of(self.course, it) {
+            other if other == goal => is_wanted,
+            _ => self.is_offered(it) && goal.is_some(),
+        };
+        let earlier = self.course.exercises.iter();
+        let earlier = earlier.take_while(|it| it.name != exercise.name);
         earlier
-            .filter(|it| it.practice && self.is_offered(exercise))
+            .filter(|it| it.practice)
+            .filter(leads_there)
             .collect()
     }
 
     /// For a student who asks for warm-ups: all that prepare for where they are.
     pub fn back_to_warm_ups(&self) -> Vec<&'a Exercise> {
-        let goal = self.current.and_then(|it| goal_of(self.course, it));
-        let own = self.course.exercises.iter();
-        let own = own.filter(|it| goal_of(self.course, it) == goal);
-        let earlier = self.current.iter().flat_map(|it| self.jumped_over(it));
-        earlier.chain(own).collect()
+        let Some(current) = self.current else {
+            return Vec::new();
+        };
+        let goal = goal_of(self.course, current);
+        let onwards = from(self.course, current).filter(|it| goal_of(self.course, it) == goal);
+        self.leading_to(current)
+            .into_iter()
+            .chain(onwards)
+            .collect()
     }
 
     /// Where to go on after a break.
@@ -89,6 +106,13 @@ impl<'a> Route<'a> {
         own.chain(self.offered.clone()).collect()
     }
 
+    /// The practice that leads to no points, for a student who has finished all else.
+    pub fn extras(&self) -> Vec<&'a Exercise> {
+        let all = self.course.exercises.iter();
+        all.filter(|it| goal_of(self.course, it).is_none())
+            .collect()
+    }
+
     fn is_offered(&self, exercise: &Exercise) -> bool {
         self.offered.iter().any(|it| it.name == exercise.name)
     }
@@ -97,6 +121,7 @@ impl<'a> Route<'a> {
 /// The name of the exercise with points that `exercise` is, or that it prepares for.
 pub fn goal_of<'a>(course: &'a Course, exercise: &Exercise) -> Option<&'a str> {
     let goal = from(course, exercise).find(|it| !it.practice);
+    let goal = goal.filter(|_| !course.is_extra(exercise));
     goal.map(|goal| goal.name.as_str())
 }
 

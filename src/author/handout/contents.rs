@@ -14,7 +14,7 @@ use crate::course::handout::PublicManifest;
 use crate::course::handout::editions::Origin;
 use crate::course::handout::record::{self, Record};
 use crate::course::workspace::{self, LOCK, Lock};
-use crate::course::{BinaryTree, STUBS, Tree, package};
+use crate::course::{BinaryTree, SCRATCH, STUBS, Tree, package};
 use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::explain::diagnosis::{self, Signatures};
 use crate::runner::package_rules::RuleList;
@@ -67,15 +67,14 @@ pub fn put_together(
         .retain(|it| names.contains(&it.exercise));
     let readme = readme::readme(course_files, assignment, exercises, &tree, install_from)?;
     tree.extend(workspace::cargo_files(course_files, exercises)?);
+    tree.extend(workspace::top_files(course_files, true)?);
     let generated = [
         (
             MANIFEST,
             manifest(course_files, assignment, &names, &tree, &data, &rules)?,
         ),
         (diagnosis::FILE, signatures.to_json()?),
-        ("Cargo.toml", workspace::manifest(Some(course))?),
         ("README.md", readme),
-        (".gitignore", workspace::GITIGNORE.into()),
         (record::WORKFLOW, workflow::workflow(install_from)?),
     ];
     tree.extend(generated.map(|(path, text)| (path.to_string(), text)));
@@ -90,6 +89,7 @@ pub fn put_together(
         work: exercises
             .iter()
             .flat_map(|it| it.tree_in(&course_files.stubs).into_keys())
+            .chain(tree.contains_key(SCRATCH).then(|| SCRATCH.into()))
             .collect(),
         revised: (assignment_files.keys().map(|name| (name.clone(), time))).collect(),
         assignment_files,

@@ -8,7 +8,7 @@ use crate::explain;
 use crate::runner::compile::{CompileErrors, Plan, Program, root_of};
 use crate::runner::{Outcome, execute, own_tests};
 use crate::source::examples::{self, Example};
-use crate::text;
+use crate::{parallel, text};
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
     let course = &verifier.tools.course_files.course;
@@ -27,19 +27,24 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
     }
     let (broken, sound): (Vec<_>, Vec<_>) =
         on_library.iter().partition(|it| it.has("compile_fail"));
-    for batch in broken
-        .chunks(1)
-        .chain([&sound[..]])
-        .filter(|it| !it.is_empty())
-    {
-        let built = build(verifier, batch)?;
-        // An error is told once, and names its own place.
-        let told = if built.is_ok() { batch } else { &batch[..1] };
-        for example in told {
-            let in_lesson = |text: String, it: &&Example| text.replace(&path_of(it), &it.path);
-            let found = problem(example, built.as_ref(), &example.name)?;
-            problems.extend(found.map(|problem| batch.iter().fold(problem, in_lesson)));
-        }
+    let mut batches = Vec::from_iter(broken.chunks(1));
+    batches.extend((!sound.is_empty()).then_some(&sound[..]));
+    let check = |(): &mut (), batch: &&[&Example]| check_on_library(verifier, batch);
+    for found in parallel::map(&batches, parallel::all_cores(), check) {
+        problems.extend(found?);
+    }
+    Ok(problems)
+}
+
+/// These examples share one build.
+fn check_on_library(verifier: &Verifier, batch: &[&Example]) -> Result<Problems> {
+    let (built, mut problems) = (build(verifier, batch)?, Problems::new());
+    // An error is told once, and names its own place.
+    let told = if built.is_ok() { batch } else { &batch[..1] };
+    for example in told {
+        let in_lesson = |text: String, it: &&Example| text.replace(&path_of(it), &it.path);
+        let found = problem(example, built.as_ref(), &example.name)?;
+        problems.extend(found.map(|problem| batch.iter().fold(problem, in_lesson)));
     }
     Ok(problems)
 }
@@ -86,7 +91,15 @@ fn problem(
 ) -> Result<Option<String>> {
     let Example { path, line, .. } = example;
     let why = match (built, example.has("compile_fail")) {
-        (Err(_), true) => return Ok(None),
+        (Err(failed), true) => {
+            let first = failed.errors.first().map_or("", |it| it.text.as_str());
+            let mut promised = example.tags.iter().filter(|tag| tag.starts_with("E0"));
+            let missing = promised.find(|code| !first.starts_with(&format!("error[{code}]")));
+            return Ok(missing.map(|code| {
+                let first = text::excerpt(first, 1);
+                format!("{path}:{line}: this promises {code}, but the first error is {first}")
+            }));
+        }
         (Ok(_), true) => {
             return Ok(Some(format!(
                 "{path}:{line}: this compiles. Remove its `compile_fail`."

@@ -26,7 +26,8 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
 
     // A stub that does not compile is a task too: to read the compiler.
     let mut compiling = Work::new();
-    for (exercise, verdict) in zip(&warm_ups, together(Code::Stubs, ALL_TESTS)?) {
+    let stubs = Code::AmongTheReference(&course_files.stubs);
+    for (exercise, verdict) in zip(&warm_ups, together(stubs, ALL_TESTS)?) {
         let (name, file) = (&exercise.name, &exercise.file);
         if verdict.passed() {
             problems.push(format!(
@@ -35,7 +36,8 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
             ));
         }
         if verdict.compile_failure.is_none() {
-            compiling.insert(name.clone(), course_files.stubs[name].clone());
+            let needed = exercise.builds_on.iter().chain([name]);
+            compiling.extend(needed.map(|it| (it.clone(), course_files.stubs[it].clone())));
         }
     }
     if !compiling.is_empty() {

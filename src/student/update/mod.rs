@@ -15,7 +15,9 @@ use crate::course::handout::Handout;
 use crate::course::handout::editions::Origin;
 use crate::course::handout::record::{self, Record};
 use crate::course::history::History;
-use crate::course::{Course, CourseFiles, EXERCISES, Tree, backup, has_reference, warm_ups};
+use crate::course::{
+    Course, CourseFiles, EXERCISES, SCRATCH, Tree, backup, has_reference, warm_ups,
+};
 use crate::source::module_files;
 use crate::ui::{Lines, diff};
 use crate::{files, text};
@@ -209,6 +211,7 @@ impl Update<'_> {
             .map(|it| it.0)
             .filter(|it| *it != EXERCISES);
         if self.old.work.contains(path)
+            || path == SCRATCH
             || package.is_some_and(|it| !self.report.packages.insert(it.into()))
         {
             return Ok(());
@@ -274,7 +277,7 @@ impl Update<'_> {
             return Ok(());
         };
         let is_edited = !self.old.is_unchanged(path, &present);
-        if is_edited && path.starts_with(&format!("{EXERCISES}/")) {
+        if is_edited && (path.starts_with(&format!("{EXERCISES}/")) || path == SCRATCH) {
             self.report.notes.advice(format!(
                 "{path} is no longer part of the course. It has your work, so it stays."
             ));

@@ -12,7 +12,7 @@ pub type Label = (&'static str, &'static str);
 
 /// The keys that are of use now. A narrow pane shows the first few, and the last.
 pub fn labels(view: &View, can_scroll: bool) -> Vec<Label> {
-    let is_warm_up = view.current.as_ref().is_some_and(|(_, it)| it.practice);
+    let is_warm_up = view.is_at_a_warm_up();
     let mut labels = Vec::new();
     match view.mode {
         Mode::Verdict => {

@@ -130,7 +130,13 @@ impl View {
     }
 
     pub fn missed_warm_up(&self) -> Option<&String> {
-        self.checked.as_ref()?.missed_warm_up.as_ref()
+        self.checked.as_ref()?.missed_warm_ups.first()
+    }
+
+    /// Whether the current exercise prepares for one with points.
+    pub fn is_at_a_warm_up(&self) -> bool {
+        let mut current = self.current.iter();
+        current.any(|(files, it)| it.practice && goal_of(&files.course, it).is_some())
     }
 
     /// Whether there are warm-ups to skip, and an exercise to skip them for.
@@ -261,7 +267,7 @@ impl View {
     /// What a newcomer must know on meeting an exercise.
     fn first_steps(&self) -> Lines {
         let mut lines = Lines::default();
-        let (Some((course_files, exercise)), Some(_)) = (&self.current, self.current_check())
+        let (Some((course_files, exercise)), Some(checked)) = (&self.current, self.current_check())
         else {
             return lines;
         };
@@ -269,20 +275,20 @@ impl View {
         if messages::has_lesson(course, exercise) {
             lines.advice("Press t for the lesson, then e to edit the file.");
         }
-        if let Some(warm_up) = self.missed_warm_up() {
-            lines.advice(format!(
-                "It builds on earlier warm-ups. w goes to {warm_up}."
-            ));
+        if !checked.missed_warm_ups.is_empty() {
+            let passed_over = messages::passed_over(&checked.missed_warm_ups, 3);
+            lines.advice(format!("{passed_over} w goes back."));
         }
-        let can_skip = exercise.practice && !self.skips_warm_ups;
-        if can_skip && goal_of(course, exercise).is_some() {
+        if self.is_at_a_warm_up() && !self.skips_warm_ups {
             lines.advice("A warm-up, for no points. Know Rust? s skips them all.");
         }
         lines
     }
 
     fn add_next_step(&self, lines: &mut Lines) {
-        if !self.progress.is_finished() {
+        let extra = self.next_extra();
+        let is_in_extras = (self.current.as_ref()).is_some_and(|(_, it)| it.practice);
+        if !self.progress.is_finished() || (is_in_extras && extra.is_some()) {
             return lines.heading("Press n for the next exercise.");
         }
         let points = self.progress.points();
@@ -296,5 +302,20 @@ impl View {
             lines.plain("  patience play      to play the game that you have written");
         }
         lines.plain("  patience submit    to make the file to hand in");
+        if let Some(name) = extra {
+            let more = format!("Or press n for more practice, with no points: {name} is next.");
+            lines.gap().heading(more);
+        }
+    }
+
+    /// The first unfinished exercise that leads to no points.
+    fn next_extra(&self) -> Option<&str> {
+        let course = &self.current.as_ref()?.0.course;
+        let mut extras = course
+            .exercises
+            .iter()
+            .filter(|it| goal_of(course, it).is_none());
+        let next = extras.find(|it| self.progress.is_unfinished(&it.name))?;
+        Some(&next.name)
     }
 }

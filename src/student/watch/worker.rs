@@ -191,7 +191,7 @@ impl Worker<'_> {
         let current = state.current.as_deref().unwrap_or_default();
         let choices = match step {
             Step::Next if self.progress.is_unfinished(current) => route.after_skipping(),
-            Step::Next => route.after_finishing(),
+            Step::Next => [route.after_finishing(), route.extras()].concat(),
             Step::PastWarmUps => route.resumed(),
             Step::BackToWarmUps => {
                 let course = &course_files.course;

@@ -1,0 +1,26 @@
+//! Warm-up `card_sets`: counting cards with a `HashSet`.
+//!
+//! It uses your own `Card`. The lesson: `patience lesson card_sets`.
+
+use std::collections::HashSet;
+
+use crate::klondike::{Card, Suit};
+
+/// The first card that is seen for a second time, or `None` if all differ.
+pub fn first_repeat(cards: &[Card]) -> Option<Card> {
+    // stub: todo!("remember each card of {cards:?} in a set")
+    let mut seen = HashSet::new();
+    cards.iter().copied().find(|&card| !seen.insert(card))
+}
+
+/// The suits that occur among `cards`. The empty card has none.
+pub fn suits_in(cards: &[Card]) -> HashSet<Suit> {
+    // stub: todo!("collect the suits of {cards:?}")
+    cards.iter().filter_map(|card| card.suit()).collect()
+}
+
+/// The wanted cards that may still come, as they have not been seen.
+pub fn still_to_come(wanted: &HashSet<Card>, seen: &HashSet<Card>) -> HashSet<Card> {
+    // stub: todo!("take {seen:?} from {wanted:?}")
+    wanted.difference(seen).copied().collect()
+}
