@@ -26,7 +26,7 @@ fn moves_are_filtered() {
 #[rstest]
 #[case::no_move(&[], 0, 23)]
 #[case::three_moves(&[Draw, Score(Position(1)), Draw], 3, 21)]
-#[case::a_refused_move(&[Draw, Score(Position(4)), Draw], 1, 22)]
+#[case::a_refused_move(&[Draw, Score(Position(4)), Draw, Draw], 1, 22)]
 fn chosen_moves_are_played(#[case] plan: &[Move], #[case] made: usize, #[case] in_deck: usize) {
     let (mut game, mut moves) = (unshuffled(), plan.iter());
     let answer = play_with(&mut game, |_| moves.next().copied());

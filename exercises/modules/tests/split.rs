@@ -28,18 +28,13 @@ fn red_cards_give_a_bonus() {
     assert_eq!(bonus(&hand), 10);
 }
 
-/// Each item is in the file of its module, and in no other.
+/// Each item is in the file of its module, and `hand` and `suits` stay private.
 #[test]
 fn each_module_has_its_file() {
     assert_eq!(files_with("enum Suit"), ["src/suit.rs"]);
     assert_eq!(files_with("fn is_red"), ["src/suit.rs"]);
     assert_eq!(files_with("struct Hand"), ["src/hand.rs"]);
     assert_eq!(files_with("fn bonus"), ["src/scoring.rs"]);
-}
-
-/// The module `hand` and the field `suits` stay private.
-#[test]
-fn no_more_is_public_than_need_be() {
     let nowhere: [&str; 0] = [];
     assert_eq!(files_with("pub mod hand"), nowhere);
     assert_eq!(files_with("pub suits"), nowhere);
