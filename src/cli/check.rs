@@ -71,6 +71,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
 }
 
 fn describe(report: &CheckReport) -> Result<Lines> {
+    let course = &report.course_files.course;
     let mut lines = Lines::default();
     if report.exercises.len() > 1 {
         lines = messages::progress(&Progress::of(&report.exercises));
@@ -78,7 +79,6 @@ fn describe(report: &CheckReport) -> Result<Lines> {
     }
     if let Some(failing) = report.first_failure() {
         let name = &failing.verdict.name;
-        let course = &report.course_files.course;
         let exercise = course.exercise(name)?;
         let mut first_steps = Lines::default();
         let mut help = Vec::new();
@@ -108,12 +108,16 @@ fn describe(report: &CheckReport) -> Result<Lines> {
     } else if let [only] = report.exercises.as_slice() {
         lines.append(messages::verdict(only, Room::USUAL));
         messages::add_own_output(&mut lines, only, report.own_tests.as_ref());
-    } else if !messages::has_game(&report.course_files) {
-        lines.good("Every exercise passes. Now `patience submit` your work.");
     } else {
-        lines.good(
-            "Every exercise passes. Now `patience play` your game, and `patience submit` it.",
-        );
+        lines.good(match messages::has_game(&report.course_files) {
+            true => {
+                "Every exercise passes. Now `patience play` your game, and `patience submit` it."
+            }
+            false => "Every exercise passes. Now `patience submit` your work.",
+        });
+        if course.exercises.iter().any(|it| course.is_extra(it)) {
+            lines.plain("There is more practice, for no points: see `patience list`.");
+        }
     }
     Ok(lines)
 }

@@ -141,6 +141,11 @@ impl Course {
         self.exercises.iter().filter(|it| it.own_crate().is_none())
     }
 
+    #[cfg(feature = "instructor")]
+    pub fn has_library(&self) -> bool {
+        self.modules().next().is_some()
+    }
+
     /// `exercises` and all that they build on, in the course's order.
     pub fn with_bases(&self, exercises: &[&Exercise]) -> Vec<&Exercise> {
         let mut all: Vec<&Exercise> = self.exercises.iter().collect();
@@ -154,7 +159,14 @@ impl Course {
         let assignment = assignment.map(|name| self.assignment(name)).transpose()?;
         let belongs = |it: &&Exercise| assignment.is_none_or(|own| own.contains(&it.name));
         let graded = self.exercises.iter().filter(|it| !it.practice);
-        Ok(graded.filter(belongs).collect())
+        let exercises: Vec<_> = graded.filter(belongs).collect();
+        if let Some(Assignment { name, .. }) = assignment {
+            ensure!(
+                !exercises.is_empty(),
+                "the assignment `{name}` is practice with no points, so there is nothing to hand in or to grade."
+            );
+        }
+        Ok(exercises)
     }
 }
 

@@ -37,7 +37,7 @@ pub fn render(template: &str, values: Value) -> Result<String> {
 /// the scratch program, as its lessons' examples can run there.
 pub fn top_files(course_files: &CourseFiles, is_handout: bool) -> Result<Tree> {
     let course = &course_files.course;
-    let has_scratch = course.modules().next().is_some();
+    let has_scratch = course.has_library();
     let values = context! {
         is_handout,
         has_scratch,

@@ -28,8 +28,8 @@ pub fn failure(exercise: &str, failure: &CompileFailure) -> Lines {
             format!("{exercise} needs {name}.rs, which does not compile. Mend that file first.")
         }
         Culprit::ChangedInterface => String::from(
-            "The tests or the given code do not fit your file.\n\
-             Each public name, parameter, result type and `derive` must be as the stub says.",
+            "The tests or the given code need something that your file lacks, or has in another form.\n\
+             Each public name, parameter, result type and `derive` must be as the stub asks.",
         ),
         Culprit::Unknown => String::from("The compiler could not finish with this code."),
     };

@@ -73,10 +73,9 @@ fn failure(culprit: Culprit, errors: &[&Diagnostic], failed_crate: Crate) -> Com
         .filter_map(|error| error.place.clone())
         .find(|place| !place.is_in_tests());
     let text = crate::text::excerpt(shown.concat().trim_end(), 300);
-    // Advice on how to write Rust would mislead where the line is not the student's.
     let first = errors
         .first()
-        .filter(|_| matches!(culprit, Culprit::Exercise { .. }));
+        .filter(|_| !matches!(culprit, Culprit::Unknown));
     CompileFailure {
         advice: None,
         first_error: first.map(|&error| Box::new(error.clone())),

@@ -137,7 +137,8 @@ impl Checker {
         if !is_untouched(&exercise) {
             return Vec::new();
         }
-        let state = State::load(&self.course_files.course);
+        let mut state = State::load(&self.course_files.course);
+        state.current = Some(exercise.name.clone());
         let earlier = Route::new(&self.course_files, &self.work, &state).leading_to(exercise);
         let missed = earlier.into_iter().filter(is_untouched);
         missed.map(|it| it.name.clone()).collect()

@@ -25,6 +25,10 @@ pub fn list(mut checker: Checker) -> Result<Lines> {
             lines.plain(format!("Next in {}: {}", assignment.name, next.work_path()));
         }
     }
+    let extra = progress.first_unfinished(&route.extras());
+    if let Some(next) = extra.filter(|_| progress.is_finished()) {
+        lines.plain(format!("Next, for practice: {}", next.work_path()));
+    }
     let lost = history::keep_all(&checker.course_files, &checker.work);
     let correction = correction::advice(&checker.course_files, &checker.work);
     for advice in restore::warning(&lost).into_iter().chain(correction) {

@@ -60,7 +60,8 @@ pub fn verdict(checked: &CheckedExercise, room: Room) -> Lines {
 pub fn progress(progress: &Progress) -> Lines {
     let width = progress.0.iter().map(|it| it.name.len()).max().unwrap_or(0);
     let mut lines = Lines::default();
-    for exercise in &progress.0 {
+    let last_graded = progress.0.iter().rposition(|it| !it.practice);
+    for (row, exercise) in progress.0.iter().enumerate() {
         let (tone, mark, label) = match exercise.completion {
             Completion::Done => (Tone::Good, '✓', "done"),
             Completion::Started => (Tone::Advice, '✗', "started"),
@@ -69,6 +70,7 @@ pub fn progress(progress: &Progress) -> Lines {
         };
         let (name, earned, points) = (&exercise.name, exercise.earned, exercise.points);
         let worth = match exercise.practice {
+            true if Some(row) > last_graded => format!("{:^11}", "practice"),
             true => format!("{:^11}", "warm-up"),
             false => format!("{earned:>5} / {points:<3}"),
         };

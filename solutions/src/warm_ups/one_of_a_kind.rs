@@ -1,8 +1,8 @@
 //! Warm-up `one_of_a_kind`: values that cannot be cloned.
 //!
-//! This file starts out broken on purpose, and `clone()` cannot mend it. Mend the
-//! bodies, and leave each function's first line as it is. `Ticket` and `stamp` are
-//! given, in `one_of_a_kind/ticket.rs`.
+//! This file starts out broken on purpose, and `clone()` cannot mend it. Change no
+//! function's types, though you may add a `mut`. `Ticket` and `stamp` are given: the
+//! `mod` line fetches them from `one_of_a_kind/ticket.rs`, which stays as it is.
 //! The lesson: `patience lesson one_of_a_kind`.
 
 // stub: given

@@ -25,6 +25,8 @@ pub fn readme(
         context! {
             title => text::printable(&course.title),
             assignment,
+            handed_in => assignment.filter(|_| course.exercises_of(assignment).is_ok()),
+            has_scratch => course.has_library(),
             criteria => Vec::from_iter(course.criteria_of(assignment).iter().map(|it| {
                 let description = Vec::from_iter(it.description.split_whitespace()).join(" ");
                 let entry = format!("**{}**, out of {}. {description}", it.name, it.points);

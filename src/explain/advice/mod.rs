@@ -2,7 +2,8 @@
 //!
 //! The first row that fits an error gives the advice. Wrong advice is worse than none, so a row's
 //! conditions are narrow, and an error that the compiler explains well enough has no row. Only
-//! the first error gets advice, and only if it is in an exercise's own file.
+//! the first error gets advice. One in the tests or the given code has rows of its own, as advice on
+//! how to write that line would mislead.
 //!
 //! To add a row, write its example and run `cargo test --lib advice`: a failure prints the error's
 //! four parts. Tie `source` to the span, keep `say` within 170 characters, and add near misses to
@@ -14,10 +15,11 @@ use std::sync::LazyLock;
 use regex_lite::{Captures, Regex};
 use serde::Deserialize;
 
-use crate::runner::CompileFailure;
 use crate::runner::compile::Diagnostic;
+use crate::runner::{CompileFailure, Culprit};
 
-const TABLES: [&str; 7] = [
+const TABLES: [&str; 8] = [
+    include_str!("interface.toml"),
     include_str!("places.toml"),
     include_str!("syntax.toml"),
     include_str!("names.toml"),
@@ -48,6 +50,9 @@ struct Row {
     /// The error's code, or several with `|` between them. Without it, the error must have none.
     #[serde(default)]
     code: String,
+    /// Whether it is for an error in the code that uses the student's file, and not in that file.
+    #[serde(default)]
+    is_in_caller: bool,
     message: Option<String>,
     label: Option<String>,
     notes: Option<String>,
@@ -65,11 +70,14 @@ struct Row {
 }
 
 pub fn add_tip(failure: &mut CompileFailure) {
-    let Some((row, advice)) = failure.first_error.take().and_then(|error| on(&error)) else {
+    let is_in_caller = matches!(failure.culprit, Culprit::ChangedInterface);
+    let error = failure.first_error.take();
+    let Some((row, advice)) = error.and_then(|error| on(&error, is_in_caller)) else {
         return;
     };
     failure.advice = Some(advice);
-    if row.hides_help {
+    // In a caller, the compiler's help would change what is not the student's.
+    if row.hides_help || is_in_caller {
         let end = failure
             .errors
             .find("\nerror")
@@ -79,9 +87,10 @@ pub fn add_tip(failure: &mut CompileFailure) {
     }
 }
 
-fn on(error: &Diagnostic) -> Option<(&'static Row, String)> {
+fn on(error: &Diagnostic, is_in_caller: bool) -> Option<(&'static Row, String)> {
     let error = with_own_notes(error);
     ROWS.iter()
+        .filter(|row| row.is_in_caller == is_in_caller)
         .find_map(|row| Some((row, row.advice_on(&error)?)))
 }
 

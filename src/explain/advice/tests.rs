@@ -15,7 +15,7 @@ const LONGEST_ADVICE: usize = 170;
 static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::find(Path::new(".")).unwrap());
 
 fn on(error: &Diagnostic) -> Option<String> {
-    super::on(error).map(|(_, advice)| advice)
+    super::on(error, false).map(|(_, advice)| advice)
 }
 
 fn first_error(source: &str) -> Diagnostic {
@@ -58,7 +58,8 @@ fn each_example_gets_the_advice_of_its_row() {
     for row in ROWS.iter() {
         for example in &row.examples {
             let error = first_error(example);
-            let (own, given) = (row.advice_on(&with_own_notes(&error)), on(&error));
+            let own = row.advice_on(&with_own_notes(&error));
+            let given = super::on(&error, row.is_in_caller).map(|(_, advice)| advice);
             if own != given || own.is_none_or(|advice| advice.contains('$')) {
                 wrong.push(format!("{example}\ngets {given:?} for {error:#?}"));
             }

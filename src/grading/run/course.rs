@@ -34,14 +34,16 @@ pub fn scheme_of(
     );
     let mut assignments = Vec::new();
     for name in course.assignments.iter().map(|it| &it.name) {
-        let own = course.exercises_of(Some(name))?;
+        let Ok(own) = course.exercises_of(Some(name)) else {
+            continue;
+        };
         let tested: Points = own.iter().map(|exercise| exercise.points).sum();
         let criteria = course.criteria_of(Some(name));
-        assignments.extend((!own.is_empty()).then(|| AssignmentOutline {
+        assignments.push(AssignmentOutline {
             name: name.clone(),
             exercises: own.iter().map(|exercise| exercise.name.clone()).collect(),
             max: tested + criteria.iter().map(|criterion| criterion.points).sum(),
-        }));
+        });
     }
     let points = exercises.iter().map(|it| (it.name.clone(), it.points));
     let stubs = Sources::of(&course.with_bases(&exercises), &course_files.stubs);

@@ -128,4 +128,30 @@ fn from_init_through_a_handout_to_full_marks() {
         only_mark(&course.read("marks/grades.csv")),
         "100 100 graded"
     );
+
+    // Some hand in their whole folder. What they wrote for practice is no part of the work.
+    write(
+        &student.join("scratch.rs"),
+        "fn main() { std::process::exit(1) }",
+    );
+    for project in ["modules", "scorebook"] {
+        let [reference, own] = ["course/solutions", "student/exercises"]
+            .map(|it| course.outside.path().join(it).join(project).join("src"));
+        copy(&reference, &own);
+    }
+    fs::remove_file(student.join("submission.tar.gz")).unwrap();
+    let grade = [
+        "grade",
+        "../student",
+        "--one",
+        "--student",
+        "submission",
+        "--out",
+        "marks",
+    ];
+    course.run(&grade).expect_status(0);
+    assert_eq!(
+        only_mark(&course.read("marks/grades.csv")),
+        "100 100 graded"
+    );
 }

@@ -152,7 +152,8 @@ fn verify_allows_a_broken_stub_and_names_each_fault_of_a_warm_up_or_lesson() {
     let course = course();
     course.edit("solutions/src/warm_ups/small.rs", "(10)", "(50)");
     let lesson = "# Coins\n```rust\nlet two = 2;\nassert_eq!(two, 3);\n```\n\
-                  ```rust,compile_fail\nlet fine = 1;\n```\n```python\nprint(1)\n```\n";
+                  ```rust,compile_fail\nlet fine = 1;\n```\n```python\nprint(1)\n```\n\
+                  ```rust,compile_fail,E0382\nlet one: u8 = 1.0;\n```\n";
     course.write("docs/lessons/coin.md", lesson);
     course.append(
         "course.toml",
@@ -165,6 +166,7 @@ fn verify_allows_a_broken_stub_and_names_each_fault_of_a_warm_up_or_lesson() {
         "✓ The library's stubs are free of warnings",
         "fence it as `rust,ignore`",
         "docs/lessons/coin.md:4",
+        "coin.md:12: this promises E0382, but the first error is error[E0308]",
         "docs/lessons/coin.md:6: this compiles",
         "hints for `redo`, which is no function",
     ] {

@@ -171,7 +171,7 @@ fn a_changed_signature_is_explained() {
     course_with(&coin().edit("coin", "pub fn is_less", "pub fn is_smaller"))
         .run(&["check"])
         .expect_status(1)
-        .expect_text("no longer fit your file")
+        .expect_text("need something that your file lacks")
         .expect_text("no method named `is_less`");
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use pretty_assertions::assert_eq;
 
 use crate::fixture::{FILES, Run, TempCourse, assert_has, assert_lacks, command_in, contents};
-use crate::fixture::{reference, replace_once};
+use crate::fixture::{cargo, cargo_test, reference, replace_once, write};
 #[cfg(unix)]
 use {
     crate::pty::WAITING,
@@ -170,7 +170,11 @@ fn the_way_to_a_later_assignment_leads_through_all_earlier_warm_ups() {
         .run(&["check", "word"])
         .expect_text("`patience check third`");
     let mut terminal = Terminal::open(&course, &[]);
-    terminal.wait_for(&["✗ word", "w goes to third", WAITING]);
+    terminal.wait_for(&[
+        "✗ word",
+        "passed over third and fourth. w goes back",
+        WAITING,
+    ]);
     terminal.press("w").wait_for(&["✗ third", WAITING]);
     terminal.press("n").wait_for(&["✗ fourth", WAITING]);
     terminal.press("n").wait_for(&["✗ word", WAITING]);
@@ -263,4 +267,83 @@ fn assignments_that_share_warm_ups_join_in_either_order() {
     let update = run(&early, &["update", "../whole"]);
     update.expect_status(0).expect_text("4 new warm-ups");
     run(&early, &["hint"]).expect_text("for coin");
+}
+
+/// The order becomes: coin, purse, early, later, word, counter. `later` builds on `coin`.
+fn course_with_extras() -> TempCourse {
+    let course = TempCourse::new();
+    add_warm_up(&course, "early", "word", "todo!()");
+    add_warm_up(&course, "later", "word", "todo!()");
+    let later = "file = \"warm_ups/later.rs\"";
+    course.edit(
+        "course.toml",
+        later,
+        &format!("{later}\nbuilds_on = ['coin']"),
+    );
+    course.append(
+        "course.toml",
+        "\n[[assignment]]\nname = 'more'\nexercises = ['early', 'later']\n",
+    );
+    course.append(
+        "solutions/src/warm_ups/later.rs",
+        "\npub type Money = crate::money::coin::Coin;\n",
+    );
+    course.run(&["stubs"]).expect_status(0);
+    course
+}
+
+#[test]
+fn an_assignment_with_no_points_is_handed_out_only_when_asked_for() {
+    let course = course_with_extras();
+    let student = course.hand_out("student", Some("tools"));
+    assert_lacks(&contents(&student)["course.toml"], "early");
+    write(
+        &student.join("scratch.rs"),
+        "fn main() { println!(\"{}\", 6 * 7) }",
+    );
+
+    course.hand_out("more", Some("more"));
+    let update = run(&student, &["update", "../more"]);
+    update.expect_status(0).expect_text("2 new warm-ups");
+    update.expect_no_text("scratch");
+    assert_lacks(&contents(&student)["README.md"], "--assignment more");
+    let submit = run(&student, &["submit", "--assignment", "more"]);
+    submit.expect_status(2).expect_text("nothing to hand in");
+
+    let later = cargo_test(&student, "exercises", &["--test", "later"]);
+    later.expect_text("not yet implemented");
+    cargo(&student, &["run", "--locked"])
+        .expect_status(0)
+        .expect_text("42");
+    write(&student.join("scratch.rs"), "not Rust");
+    cargo(&student, &["test", "--locked", "--no-run"]).expect_status(0);
+}
+
+#[test]
+#[cfg(unix)]
+fn extra_practice_comes_after_the_last_points_even_for_one_who_skips_warm_ups() {
+    let course = course_with_extras();
+    FILES[..2].iter().for_each(|file| course.solve(file));
+    let word = course.run(&["check"]);
+    word.expect_text("✗ word").expect_no_text("passed over");
+    FILES.iter().for_each(|file| course.solve(file));
+    let finished = course.run(&["check"]);
+    finished.expect_status(0).expect_text("more practice");
+    let list = course.run(&["list"]);
+    list.expect_text("for practice: exercises/src/warm_ups/early.rs");
+
+    let mut terminal = Terminal::open(&course, &[]);
+    terminal.wait_for(&["patience submit", "early is next", WAITING]);
+    terminal
+        .press("s")
+        .wait_for(&["skipped from now on", WAITING]);
+    terminal.press("n").wait_for(&["✗ early", WAITING]);
+    terminal
+        .press("n")
+        .wait_for(&["✗ later", "passed over early.", WAITING]);
+    terminal.press("q").expect_end(0);
+    course
+        .run(&["check"])
+        .expect_status(1)
+        .expect_text("✗ later");
 }
