@@ -87,7 +87,7 @@ pub fn side_by_side(expected: &str, actual: &str, room: Room) -> Lines {
     lines.bad(match (expected.ends_with('\n'), actual.ends_with('\n')) {
         _ if expected.contains('…') || actual.contains('…') => "",
         (true, false) if !actual.is_empty() => "  Your text lacks the newline at its end.",
-        (false, true) => "  Your text should not end in a newline.",
+        (false, true) if !expected.is_empty() => "  Your text should not end in a newline.",
         _ => "",
     });
     lines
@@ -232,5 +232,13 @@ mod tests {
         let shown = side_by_side("RG\n..\n", "RG\n.. ", Room::Page).to_string();
         let expected = "  Expected   Yours\n  RG         RG\n  ..       ≠ ..·\n  Your text lacks the newline at its end.\n";
         assert_eq!(shown, expected);
+    }
+
+    #[test]
+    fn text_where_none_is_expected_is_not_blamed_on_its_newline() {
+        let shown =
+            |expected| super::side_by_side(expected, "Added\n", super::Room::USUAL).to_string();
+        assert!(shown("Added").contains("newline"));
+        assert!(!shown("").contains("newline"));
     }
 }

@@ -79,16 +79,8 @@ impl Checker {
     }
 
     fn explain(&mut self, exercise: &Exercise) -> Result<CheckedExercise> {
+        let starts_broken = self.starts_broken(exercise)?;
         let (course_files, verdict) = (&self.course_files, &self.verdicts[&exercise.name]);
-        let is_as_given = || {
-            let needed = self.links.needed(&[exercise]);
-            (needed.iter()).all(|(key, source)| course_files.stubs.get(key) == Some(source))
-        };
-        let starts_broken = match verdict.compile_failure.as_ref().map(|it| &it.culprit) {
-            Some(Culprit::Exercise { name }) => *name == exercise.name && is_as_given(),
-            Some(Culprit::ChangedInterface) => is_as_given(),
-            _ => false,
-        };
         let mut checked = CheckedExercise {
             failing_function: hints::failing_function(course_files, &self.work, exercise, verdict),
             starts_broken,
@@ -130,6 +122,31 @@ impl Checker {
             checked.observations.extend(differences::observe(failure));
         }
         Ok(checked)
+    }
+
+    /// `exercise` must have been tested.
+    fn starts_broken(&mut self, exercise: &Exercise) -> Result<bool> {
+        let failure = self.verdicts[&exercise.name].compile_failure.as_ref();
+        let is_its_own = match failure.map(|it| &it.culprit) {
+            Some(Culprit::Exercise { name }) => *name == exercise.name,
+            Some(Culprit::ChangedInterface) => true,
+            _ => false,
+        };
+        let is_as_given = |work: Work| {
+            let stubs = &self.course_files.stubs;
+            work.iter()
+                .all(|(key, source)| stubs.get(key) == Some(source))
+        };
+        let needed = self.links.needed(&[exercise]);
+        if !is_its_own || !is_as_given(exercise.part_of(&needed)) {
+            return Ok(false);
+        } else if is_as_given(needed) {
+            return Ok(true);
+        }
+        // The error may come from the student's work on what it builds on.
+        let stubs = Links::find(&self.course_files, &Work::new());
+        let verdicts = runner::run(&mut self.builder, &stubs, &[exercise], self.scope)?;
+        Ok(verdicts.iter().any(|it| it.compile_failure.is_some()))
     }
 
     fn missed_warm_ups(&self, exercise: &Exercise) -> Vec<String> {

@@ -42,7 +42,7 @@ fn a_deck_is_dealt_in_pairs(#[case] left: usize, #[case] expected: &[&str]) {
 #[case::no_move(&[], [None; 4])]
 fn a_replay_gives_each_score(#[case] moves: &[Move], #[case] expected: [Option<u32>; 4]) {
     let mut replay = replay_of(moves);
-    let answers = [(); 4].map(|()| replay.next());
+    let answers = [(); 4].map(|()| Replay::next(&mut replay));
     assert_eq!(answers, expected, "four calls of next() with {moves:?}");
 }
 

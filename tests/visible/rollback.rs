@@ -22,7 +22,7 @@ fn kept_moves_stay() {
     assert_eq!(game.cards_in_deck(), 22);
 }
 
-/// Dropping an attempt takes its moves back.
+/// `drop` takes an attempt's moves back.
 #[test]
 fn other_moves_are_taken_back() {
     let mut game = unshuffled();

@@ -1,7 +1,7 @@
 //! The rules of the warm-up `solver`.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Barrier, Mutex};
 use std::thread::{self, ThreadId};
 
 use pretty_assertions::assert_eq;
@@ -15,11 +15,16 @@ struct Walk {
     path: &'static [u32],
     /// The threads that have asked any copy of this game for its score.
     threads: Arc<Mutex<HashSet<ThreadId>>>,
+    /// Each thread waits here when it first asks.
+    meeting: Arc<Barrier>,
 }
 
 fn walk(path: &'static [u32]) -> Walk {
-    let threads = Arc::default();
-    Walk { path, threads }
+    Walk {
+        path,
+        threads: Arc::new(Mutex::new(HashSet::from([thread::current().id()]))),
+        meeting: Arc::new(Barrier::new(1)),
+    }
 }
 
 impl GameOfCards for Walk {
@@ -36,7 +41,10 @@ impl GameOfCards for Walk {
     }
 
     fn score(&self) -> u32 {
-        self.threads.lock().unwrap().insert(thread::current().id());
+        let is_new = self.threads.lock().unwrap().insert(thread::current().id());
+        if is_new {
+            self.meeting.wait();
+        }
         self.path[0]
     }
 
@@ -77,10 +85,12 @@ fn each_move_is_rated(#[case] depth: u32, #[case] expected: Vec<(usize, u32)>) {
     assert_eq!(rate_moves(&walk(path), depth), expected, "{call}");
 }
 
-/// `rate_moves` searches each move on a thread of its own.
+/// `rate_moves` searches each move on a thread of its own, and starts them all before it
+/// waits for any.
 #[test]
 fn each_move_has_a_thread() {
-    let game = walk(&[0, 9, 1]);
+    let mut game = walk(&[0, 9, 1]);
+    game.meeting = Arc::new(Barrier::new(2));
     rate_moves(&game, 0);
     let mut threads = game.threads.lock().unwrap();
     threads.remove(&thread::current().id());

@@ -1,6 +1,7 @@
 //! Warm-up `rollback`: trying moves out, with a guard that tidies up after them.
 //!
-//! It uses your own `Solitaire`. The lesson: `patience lesson rollback`.
+//! It uses your own `Solitaire`, which must still derive `Clone`, as must its piles.
+//! The lesson: `patience lesson rollback`.
 
 use crate::klondike::{Move, MoveError, Solitaire};
 
@@ -35,5 +36,5 @@ impl Drop for Attempt<'_> {
 /// Plays all of `moves`, or none of them if one is refused.
 pub fn all_or_nothing(game: &mut Solitaire, moves: &[Move]) -> Result<(), MoveError> {
     let _ = game;
-    todo!("play {moves:?} in an Attempt")
+    todo!("play {moves:?} on the `game` of an Attempt")
 }

@@ -1,6 +1,7 @@
 //! Warm-up `solver`: looking ahead for the best move, on several threads.
 //!
-//! It works for any `GameOfCards`, and the tests try it on your `Solitaire` too.
+//! It works for any `GameOfCards`, and the tests try it on your `Solitaire` too. That
+//! must still derive `Clone`, as must its piles.
 //! The lesson: `patience lesson solver`.
 
 use crate::klondike::GameOfCards;
@@ -20,8 +21,5 @@ where
     G: GameOfCards + Clone + Sync,
     G::Move: Send,
 {
-    todo!(
-        "search {depth} deep after {} moves",
-        game.moves_left().len()
-    )
+    todo!("search {depth} deep after {} moves", game.moves_left().len())
 }

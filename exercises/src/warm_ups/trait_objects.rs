@@ -1,6 +1,7 @@
 //! Warm-up `trait_objects`: computer players of different types, in one list.
 //!
-//! It uses your own `Solitaire`. The lesson: `patience lesson trait_objects`.
+//! It uses your own `Solitaire`, which must still derive `Clone`, as must its piles.
+//! The lesson: `patience lesson trait_objects`.
 
 use crate::klondike::{GameOfCards, Move, Solitaire};
 

@@ -1,8 +1,8 @@
 //! Warm-up `undo`: taking moves back, with a chain of boxes.
 //!
 //! This file starts out broken on purpose: a `Step` holds a `Step`, so it would have no
-//! end. Mend that first. It uses your own `Solitaire`.
-//! The lesson: `patience lesson undo`.
+//! end. Mend that first. It uses your own `Solitaire`, which must still derive `Clone`,
+//! as must its piles. The lesson: `patience lesson undo`.
 
 use crate::klondike::{Move, MoveError, Solitaire};
 

@@ -45,7 +45,7 @@ fn scorebook(file: Option<&str>, typed: &str) -> Run {
     }
 }
 
-/// With no argument, or with two, it says how to use it and ends with status 2.
+/// With no argument, or with two, it says how to use it, with `eprintln!`, and ends with status 2.
 #[test]
 fn it_needs_one_argument() {
     let path = fresh_path();
@@ -110,7 +110,7 @@ fn a_game_is_removed() {
     assert_eq!(run.printed, "Removed Zoe 7\nNo games\n");
 }
 
-/// A line of the file that is no game is named, and the file stays as it is.
+/// A line of the file that is no game is named with `eprintln!`, and the file stays as it is.
 #[test]
 fn a_damaged_file_is_left_alone() {
     let run = scorebook(Some("Zoe 7\nAda\n"), "add Tim 3\n");
@@ -119,11 +119,17 @@ fn a_damaged_file_is_left_alone() {
     assert_eq!(run.file.as_deref(), Some("Zoe 7\nAda\n"));
 }
 
-/// If the file cannot be read, or cannot be written, it ends with status 1.
+/// If the file is there but cannot be read, it ends with status 1.
 #[test]
-fn trouble_with_the_file_ends_it() {
+fn an_unreadable_file_ends_it() {
     let a_folder = std::env::temp_dir();
     assert_eq!(start(&[&a_folder], "top\n").status.code(), Some(1));
+}
+
+/// A change is saved before its message is printed. So if the file cannot be written, no message
+/// comes, and it ends with status 1.
+#[test]
+fn what_is_not_saved_is_not_confirmed() {
     let in_a_missing_folder = fresh_path().join("scores.txt");
     let output = start(&[&in_a_missing_folder], "add Ada 3\n");
     assert_eq!(String::from_utf8_lossy(&output.stdout), "");

@@ -1,6 +1,7 @@
 //! Warm-up `card_sets`: counting cards with a `HashSet`.
 //!
-//! It uses your own `Card`. The lesson: `patience lesson card_sets`.
+//! It uses your own `Card`, which must still derive `Eq` and `Hash`.
+//! The lesson: `patience lesson card_sets`.
 
 use std::collections::HashSet;
 

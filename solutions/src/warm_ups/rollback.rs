@@ -1,6 +1,7 @@
 //! Warm-up `rollback`: trying moves out, with a guard that tidies up after them.
 //!
-//! It uses your own `Solitaire`. The lesson: `patience lesson rollback`.
+//! It uses your own `Solitaire`, which must still derive `Clone`, as must its piles.
+//! The lesson: `patience lesson rollback`.
 
 // stub: use crate::klondike::{Move, MoveError, Solitaire};
 use crate::klondike::{GameOfCards, Move, MoveError, Solitaire};
@@ -42,7 +43,7 @@ impl Drop for Attempt<'_> {
 /// Plays all of `moves`, or none of them if one is refused.
 pub fn all_or_nothing(game: &mut Solitaire, moves: &[Move]) -> Result<(), MoveError> {
     // stub: let _ = game;
-    // stub: todo!("play {moves:?} in an Attempt")
+    // stub: todo!("play {moves:?} on the `game` of an Attempt")
     let attempt = Attempt::on(game);
     for &next in moves {
         attempt.game.play(next)?;

@@ -1,6 +1,7 @@
 //! Warm-up `solver`: looking ahead for the best move, on several threads.
 //!
-//! It works for any `GameOfCards`, and the tests try it on your `Solitaire` too.
+//! It works for any `GameOfCards`, and the tests try it on your `Solitaire` too. That
+//! must still derive `Clone`, as must its piles.
 //! The lesson: `patience lesson solver`.
 
 // stub:

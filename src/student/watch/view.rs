@@ -287,7 +287,8 @@ impl View {
 
     fn add_next_step(&self, lines: &mut Lines) {
         let extra = self.next_extra();
-        let is_in_extras = (self.current.as_ref()).is_some_and(|(_, it)| it.practice);
+        let is_in_extras =
+            (self.current.as_ref()).is_some_and(|(files, it)| files.course.is_extra(it));
         if !self.progress.is_finished() || (is_in_extras && extra.is_some()) {
             return lines.heading("Press n for the next exercise.");
         }
@@ -297,6 +298,9 @@ impl View {
         lines.good(format!(
             "{suits}Every exercise passes: {points} points by the visible tests."
         ));
+        if is_in_extras {
+            lines.good("So does the practice after them. You have come to the end of the course.");
+        }
         lines.gap().heading("Press q, and then:");
         if has_game {
             lines.plain("  patience play      to play the game that you have written");

@@ -347,3 +347,16 @@ fn extra_practice_comes_after_the_last_points_even_for_one_who_skips_warm_ups() 
         .expect_status(1)
         .expect_text("✗ later");
 }
+
+#[test]
+fn an_error_is_on_purpose_only_if_the_stubs_have_it_too() {
+    let course = course_with_extras();
+    course.write_work("money/coin.rs", "");
+    let by_the_base = course.run(&["check", "later"]);
+    by_the_base.expect_status(1).expect_no_text("on purpose");
+
+    course.edit("solutions/src/warm_ups/later.rs", "todo!()", "2;");
+    course.run(&["stubs"]).expect_status(0);
+    course.solve("money/coin.rs");
+    course.run(&["check", "later"]).expect_text("on purpose");
+}
