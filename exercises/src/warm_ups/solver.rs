@@ -21,5 +21,5 @@ where
     G: GameOfCards + Clone + Sync,
     G::Move: Send,
 {
-    todo!("search {depth} deep after {} moves", game.moves_left().len())
+    todo!("search {depth} deep from the score {}", game.score())
 }

@@ -31,7 +31,7 @@ where
     G: GameOfCards + Clone + Sync,
     G::Move: Send,
 {
-    // stub: todo!("search {depth} deep after {} moves", game.moves_left().len())
+    // stub: todo!("search {depth} deep from the score {}", game.score())
     thread::scope(|scope| {
         let mut handles = Vec::new();
         for next in game.moves_left() {
