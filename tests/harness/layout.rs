@@ -1,6 +1,6 @@
 //! The rules of `docs/architecture.md` about which part of `src` may know what.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -25,7 +25,7 @@ const GRADING: [&str; 11] = [
 ];
 
 /// The Rust files below `folder`, each with its path from `src`, and its text.
-fn sources(folder: &str) -> Vec<(PathBuf, String)> {
+pub fn sources(folder: &str) -> Vec<(PathBuf, String)> {
     let src = Path::new(PROJECT).join("src");
     let files = WalkDir::new(src.join(folder))
         .into_iter()
@@ -109,28 +109,6 @@ fn a_part_of_grading_imports_only_those_before_it() {
             );
         }
     }
-}
-
-#[test]
-fn no_files_of_grading_import_each_other_in_a_circle() {
-    let mut imports = BTreeMap::new();
-    for (path, source) in sources("grading") {
-        let module = match path.ends_with("mod.rs") {
-            true => path.parent().unwrap().into(),
-            false => path.with_extension(""),
-        };
-        let siblings = names_after("super::", &source)
-            .into_iter()
-            .map(|it| module.with_file_name(it));
-        imports.insert(module.clone(), Vec::from_iter(siblings));
-    }
-    imports.retain(|module, _| !module.iter().any(|it| it == "tests"));
-    while let Some((leaf, _)) =
-        (imports.iter()).find(|(_, them)| !them.iter().any(|it| imports.contains_key(it)))
-    {
-        imports.remove(&leaf.clone());
-    }
-    assert!(imports.is_empty(), "a circle is among {:?}", imports.keys());
 }
 
 #[rstest]

@@ -2,6 +2,7 @@
 //!
 //! Plain `cargo test` waits for these, so any further test that compiles code goes in `tests/slow`.
 
+mod circles;
 mod games;
 mod layout;
 mod releases;

@@ -6,6 +6,8 @@
 mod author;
 mod games;
 mod grading;
+#[cfg(target_os = "linux")]
+mod guides;
 mod releases;
 mod runner;
 mod student;

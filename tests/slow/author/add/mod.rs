@@ -79,7 +79,7 @@ fn expect_lost(room: &Classroom, student: &str, expected: &[(&str, &str)]) {
 }
 
 #[test]
-fn the_manual_goes_from_nothing_to_a_graded_class() {
+fn three_commands_go_from_a_crate_to_a_graded_class() {
     let folder = TempDir::new().unwrap();
     let [right, wrong, stub] = ["2 * n", "n + 2", "todo!()"]
         .map(|body| format!("pub fn double(n: u8) -> u8 {{ {body} }}\n"));
@@ -95,21 +95,12 @@ fn the_manual_goes_from_nothing_to_a_graded_class() {
     ];
     write_all(folder.path(), &files);
 
-    let page = project_file("docs/authors.md");
-    let mut blocks = page
-        .split("```sh\n")
-        .map(|it| it.split("```").next().unwrap());
-    let commands = blocks.find(|it| it.contains("--blank")).unwrap();
-    assert!(commands.lines().count() <= 5);
-    let mut here = folder.path().to_path_buf();
-    for line in commands.lines() {
-        let mut words: Vec<&str> = line.split('#').next().unwrap().split_whitespace().collect();
-        if words[0] == "cd" {
-            here.push(words[1]);
-            continue;
-        }
-        words.extend((words[1] == "grade" && !cfg!(target_os = "linux")).then_some("--no-sandbox"));
-        Run::of(&mut command_in(&here, &words[1..])).expect_status(0);
+    Run::of(&mut command_in(folder.path(), &["init", "labs", "--blank"])).expect_status(0);
+    let here = folder.path().join("labs");
+    let mut grade = vec!["grade", "../submissions", "--out", "marks"];
+    grade.extend((!cfg!(target_os = "linux")).then_some("--no-sandbox"));
+    for words in [&["add", "stack", "--from", "../stack"][..], &grade] {
+        Run::of(&mut command_in(&here, words)).expect_status(0);
     }
 
     let grades = std::fs::read_to_string(here.join("marks/grades.csv")).unwrap();
