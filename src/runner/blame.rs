@@ -4,6 +4,15 @@ use super::compile::{CompileErrors, Crate, Diagnostic};
 use super::{CompileFailure, Culprit};
 use crate::course::{Course, Work};
 
+/// The errors in the files of `needed`, or all the errors if none is there.
+pub fn in_work_or_elsewhere(
+    course: &Course,
+    needed: &Work,
+    failed: &CompileErrors,
+) -> CompileFailure {
+    in_work(course, needed, failed).unwrap_or_else(|| elsewhere(failed))
+}
+
 /// The errors in the files of `needed`, if there are any. The earliest exercise among them is blamed.
 pub fn in_work(course: &Course, needed: &Work, failed: &CompileErrors) -> Option<CompileFailure> {
     let mut exercises = course

@@ -69,8 +69,7 @@ pub(super) fn build(
         links.needed(&[exercise]),
     );
     let blamed = built.map_err(|failed| {
-        let failure = blame::in_work(course, &needed, &failed);
-        verdict.compile_failure = Some(failure.unwrap_or_else(|| blame::elsewhere(&failed)));
+        verdict.compile_failure = Some(blame::in_work_or_elsewhere(course, &needed, &failed));
     });
     Ok(blamed.ok())
 }

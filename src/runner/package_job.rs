@@ -207,8 +207,7 @@ impl<'a> Job<'a> {
             error.text = format!("error: {}\n", error.message);
         }
         let shown = CompileErrors { errors, ..*failed };
-        let own = blame::in_work(&self.course_files.course, &self.work, &shown);
-        let failure = own.unwrap_or_else(|| blame::elsewhere(&shown));
+        let failure = blame::in_work_or_elsewhere(&self.course_files.course, &self.work, &shown);
         self.verdict.block(self.exercise, failure, &failed.errors);
     }
 

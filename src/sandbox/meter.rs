@@ -6,6 +6,10 @@
 
 use std::time::{Duration, Instant};
 
+#[cfg(target_os = "linux")]
+use super::family::Family;
+use super::usage::{Extent, Usage};
+
 /// How often a test is sampled.
 pub const TICK: Duration = Duration::from_millis(20);
 /// A compiler has wide limits, and looking for its processes at every tick would slow it down.
@@ -14,33 +18,9 @@ pub const COMPILER_TICK: Duration = Duration::from_millis(250);
 /// A process that wrote this much in a tick may be asleep only because its pipe is full.
 const BUSY_WRITER_BYTES: usize = 4096;
 
-/// Which processes are measured.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Extent {
-    /// Only the first, which is much cheaper than looking for others.
-    #[default]
-    Alone,
-    Family,
-    /// The family of a keeper, which runs the program in namespaces.
-    #[cfg_attr(
-        not(all(target_os = "linux", feature = "instructor")),
-        allow(dead_code)
-    )]
-    BelowKeeper,
-}
-
-#[derive(Default)]
-pub struct Usage {
-    pub processor_time: Duration,
-    pub is_asleep: bool,
-    pub memory_mb: u64,
-    pub processes: u64,
-    pub threads: u64,
-}
-
 pub struct Meter {
     #[cfg(target_os = "linux")]
-    family: super::usage::Family,
+    family: Family,
     interval: Duration,
     last_tick: Instant,
     task: Task,
@@ -74,7 +54,7 @@ impl Meter {
         let _ = (id, extent);
         Meter {
             #[cfg(target_os = "linux")]
-            family: super::usage::Family::new(id, extent),
+            family: Family::new(id, extent),
             interval,
             last_tick: Instant::now(),
             task: Task::start(),

@@ -1,5 +1,6 @@
 //! A child process with limits. It is killed when this value is dropped.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -8,9 +9,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::meter::{COMPILER_TICK, Meter, TICK, Usage};
+use super::meter::{COMPILER_TICK, Meter, TICK};
 use super::output::{Message, read_in_background};
 use super::turn::Turn;
+#[cfg(unix)]
+use super::usage::Extent;
+use super::usage::Usage;
 use super::{Allowance, Cancel, CommandLog, Policy, THREAD_LIMIT};
 
 /// If a task takes this many times its allowance on the clock, and longer than the floor, the
@@ -28,6 +32,12 @@ pub enum Event {
     Ended(ExitStatus),
     OutOfTime,
     OutOfMemory,
+}
+
+/// Files that take the place of a process's standard input and standard error.
+pub struct Redirection {
+    pub input: File,
+    pub errors: File,
 }
 
 pub struct Process {
@@ -56,10 +66,10 @@ impl Process {
         Process::start_redirected(command, None, policy, allowance, cancel)
     }
 
-    /// `streams` are files for its standard input and its standard error.
+    /// Like [`Self::start`]. With a `redirection`, the events carry standard output alone.
     pub fn start_redirected(
         mut command: Command,
-        streams: Option<[std::fs::File; 2]>,
+        redirection: Option<Redirection>,
         policy: &Policy,
         allowance: Allowance,
         cancel: &Cancel,
@@ -75,7 +85,7 @@ impl Process {
         command
             .stdout(writer.try_clone().with_context(cannot_start)?)
             .stderr(writer);
-        if let Some([input, errors]) = streams {
+        if let Some(Redirection { input, errors }) = redirection {
             command.stdin(input).stderr(errors);
         }
         // The command is used up, as it holds the pipe's writing end, which must close.
@@ -236,7 +246,7 @@ impl Process {
         {
             use rustix::process::{Pid, Signal, kill_process, kill_process_group};
             let id = Pid::from_child(&self.child);
-            if self.policy.extent == super::Extent::BelowKeeper {
+            if self.policy.extent == Extent::BelowKeeper {
                 // The keeper ends last, so nothing of the test runs once it has been waited for.
                 if let Ok(None) = self.child.try_wait() {
                     let _ = kill_process(id, Signal::TERM);

@@ -1,18 +1,16 @@
 //! Applying the limits and the confinement to a child process, between fork and exec.
 
+#[cfg(target_os = "linux")]
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 
 use anyhow::Result;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::output::NextRefusal;
+use super::rlimit::limit_resources;
 use super::{Allowance, Policy};
 
-const MIB: u64 = 1 << 20;
-/// Far above the largest file that the compiler writes.
-const MAX_FILE_BYTES: u64 = 256 * MIB;
 /// The kernel's limit counts a thread's whole stack, of which little is used. So it leaves a test this
 /// much more, and the meter holds the test to its allowance.
 const ROOM_FOR_STACKS_MB: u64 = 1024;
@@ -70,27 +68,4 @@ fn die_with(parent: rustix::process::Pid) -> io::Result<()> {
         return Err(io::ErrorKind::NotFound.into());
     }
     Ok(())
-}
-
-fn limit_resources(allowance: Allowance) -> io::Result<()> {
-    let seconds = (allowance.time.as_secs() + 1) * u64::from(allowance.tasks) + 5;
-    lower(Resource::Cpu, seconds)?;
-    lower(Resource::Core, 0)?;
-    lower(Resource::Fsize, MAX_FILE_BYTES)?;
-    if cfg!(target_os = "linux") {
-        // Unlike a limit on address space, this ignores what an allocator merely reserves.
-        lower(Resource::Data, allowance.memory_mb * MIB)?;
-    }
-    Ok(())
-}
-
-pub fn lower(resource: Resource, to: u64) -> io::Result<()> {
-    let limit = Some(getrlimit(resource).maximum.map_or(to, |most| most.min(to)));
-    Ok(setrlimit(
-        resource,
-        Rlimit {
-            current: limit,
-            maximum: limit,
-        },
-    )?)
 }

@@ -5,32 +5,18 @@
 mod pair;
 mod shrink;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
 use anyhow::{Result, bail, ensure};
 
-use super::compile::{Builder, Owner, Program, Tools};
+use super::compile::{Builder, Owner, PlayedGame, Program, ReferenceGames, Tools};
 use super::execute::{DriverCall, Game, Reply};
 use super::{Cause, Outcome};
 use crate::course::{Comparison, Driver, DriverFunction};
-use pair::{Pair, first_difference};
+use pair::{Pair, ScriptLines};
 
 /// How many random numbers are sent to `generate` at a time.
 const RANDOM_BATCH: usize = 512;
-
-type ScriptLines = Vec<String>;
-
-/// The reference's answers to the random scripts. They are computed on first use, and shared by all threads.
-#[derive(Default)]
-pub struct Oracle(Mutex<Vec<Arc<Answers>>>);
-
-struct Answers {
-    comparison: Comparison,
-    driver: Driver,
-    games: Vec<(ScriptLines, Vec<Reply>)>,
-    /// The reference, with all of the driver.
-    program: Program,
-}
 
 /// Whether `program` plays the random scripts as the reference does. With `shrink`, a failure
 /// comes with the smallest script that could be found to show it.
@@ -40,14 +26,15 @@ pub(super) fn compare(
     program: &Program,
     shrink: bool,
 ) -> Result<Outcome> {
-    let answers = answers(tools, comparison)?;
-    let mut student = Game::start(program, &answers.driver)?;
+    let reference = reference_games(tools, comparison)?;
+    let mut student = Game::start(program, &reference.driver)?;
     let mut shortest: Option<&[String]> = None;
-    for (script, expected) in &answers.games {
+    for PlayedGame { script, answers } in &reference.games {
         // Once a difference is known, only a shorter script is of interest.
         let length = shortest.map_or(script.len(), |found| script.len().min(found.len() - 1));
         let replies = student.play_all(&script[..length])?;
-        let Some(at) = first_difference(expected, &replies) else {
+        let is_wrong = |(answer, reply): (&String, &Reply)| !matches!(reply, Reply::Printed(text) if text == answer);
+        let Some(at) = answers.iter().zip(&replies).position(is_wrong) else {
             continue;
         };
         shortest = Some(&script[..=at]);
@@ -65,19 +52,20 @@ pub(super) fn compare(
         return Ok(Outcome::Passed);
     };
     drop(student);
-    let pair = || Pair::start(&answers.program, program, &answers.driver);
+    let pair = || Pair::start(&reference.program, program, &reference.driver);
     if shrink {
-        script = shrink::shrink(script, pair()?, &answers.program, &answers.driver)?;
+        script = shrink::shrink(script, pair()?, &reference.program, &reference.driver)?;
     }
     // Played in new processes, so that `replay` will show the same.
     pair()?.failure(&script).map(Outcome::Failed)
 }
 
-fn answers(tools: &Arc<Tools>, comparison: &Comparison) -> Result<Arc<Answers>> {
-    let known = tools.oracle.0.lock();
+/// The reference's answers to the random scripts. Only the first call for a comparison builds and plays.
+fn reference_games(tools: &Arc<Tools>, comparison: &Comparison) -> Result<Arc<ReferenceGames>> {
+    let known = tools.reference_games.lock();
     let mut known = known.unwrap_or_else(PoisonError::into_inner);
-    if let Some(answers) = known.iter().find(|it| it.comparison == *comparison) {
-        return Ok(Arc::clone(answers));
+    if let Some(found) = known.iter().find(|it| it.comparison == *comparison) {
+        return Ok(Arc::clone(found));
     }
     let (driver, _) = tools.course_files.driver(&comparison.game)?;
     let mut builder = Builder::new(tools, Owner::Course)?;
@@ -87,25 +75,28 @@ fn answers(tools: &Arc<Tools>, comparison: &Comparison) -> Result<Arc<Answers>> 
     let mut game = Game::start(&program, &driver)?;
     let mut games = Vec::new();
     for script in generate(&program, &driver, comparison.seed)? {
-        let replies = game.play_all(&script)?;
-        if let Some(at) = replies.iter().position(|it| matches!(it, Reply::Failed(_))) {
-            let path = driver.path(DriverFunction::Generate);
-            let script = script[..=at].join("\n");
-            bail!(
-                "the reference fails on this script from {path}:\n{script}\n{}",
-                pair::printout(&replies[at..=at])
-            );
+        let mut answers = Vec::new();
+        for (at, reply) in game.play_all(&script)?.into_iter().enumerate() {
+            let Reply::Printed(answer) = reply else {
+                let path = driver.path(DriverFunction::Generate);
+                let script = script[..=at].join("\n");
+                bail!(
+                    "the reference fails on this script from {path}:\n{script}\n{}",
+                    pair::printout(&[reply])
+                );
+            };
+            answers.push(answer);
         }
-        games.push((script, replies));
+        games.push(PlayedGame { script, answers });
     }
-    let answers = Arc::new(Answers {
+    let played = Arc::new(ReferenceGames {
         comparison: comparison.clone(),
         driver,
         games,
         program,
     });
-    known.push(Arc::clone(&answers));
-    Ok(answers)
+    known.push(Arc::clone(&played));
+    Ok(played)
 }
 
 /// The same seed must give the same scripts in every release, or marks could change.

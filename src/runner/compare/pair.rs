@@ -12,6 +12,8 @@ const SHOWN_LINES: usize = 60;
 const NOT_REPEATABLE: &str = "Your game went wrong once, but not when the same moves were played again. \
                               It must depend on nothing but its moves and its own generator.";
 
+pub type ScriptLines = Vec<String>;
+
 pub struct Pair {
     reference: Game,
     student: Game,
@@ -66,19 +68,14 @@ impl Pair {
                 message: NOT_REPEATABLE.into(),
             },
         };
-        let output = self.student.printed();
         Ok(Failure {
-            cause,
-            call: None,
-            place,
-            trace: Default::default(),
-            refusal: None,
-            output,
+            output: self.student.printed(),
+            ..Failure::new(cause, place)
         })
     }
 }
 
-pub fn first_difference(expected: &[Reply], actual: &[Reply]) -> Option<usize> {
+fn first_difference(expected: &[Reply], actual: &[Reply]) -> Option<usize> {
     expected
         .iter()
         .zip(actual)

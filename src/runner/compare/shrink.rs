@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::ScriptLines;
-use super::pair::Pair;
+use super::pair::{Pair, ScriptLines};
 use crate::course::{Driver, DriverFunction};
 use crate::runner::compile::Program;
 use crate::runner::execute::DriverCall;

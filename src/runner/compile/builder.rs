@@ -10,9 +10,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::build_dir::{BuildDir, CODE, PROGRAM, SCRATCH, TESTS};
-use super::cargo::{NO_TESTS, Plan};
 use super::dependencies::Dependencies;
-use super::diagnostics::Diagnostic;
+use super::diagnostics::{CompileErrors, Crate, Diagnostic};
 use super::linker;
 use super::program::{FIRST_SEED, Program, Setting};
 use super::rustc::{self, OUT};
@@ -33,19 +32,6 @@ const CROSS_FILE_LINTS: [&str; 6] = [
     "unreachable_pub",
     "unfulfilled_lint_expectations",
 ];
-
-#[derive(Clone)]
-pub struct CompileErrors {
-    pub failed_crate: Crate,
-    /// There is at least one.
-    pub errors: Vec<Diagnostic>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Crate {
-    Code,
-    Tests,
-}
 
 /// Whose code a builder compiles.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,7 +87,7 @@ impl Builder {
         drivers: &[Driver],
     ) -> Result<Result<Program, CompileErrors>> {
         let tests = TestCrate::new(&self.tools.course_files.suite, files, drivers)?;
-        let dependencies = self.tools.dependencies(tests.harness)?;
+        let dependencies = Dependencies::provide(&self.tools, tests.harness)?;
         let cache = self.incremental_cache(work, files, &dependencies);
         match self.compile(work, &tests, &dependencies, cache)? {
             Err(failed) if failed.errors.iter().any(|error| error.may_be_the_machine) => {
@@ -119,39 +105,6 @@ impl Builder {
             let error = with_paths_in(SOLUTIONS, &failed.errors[0].text);
             anyhow!("the course's own code does not compile. Correct this:\n{error}")
         })
-    }
-
-    /// The warnings and errors that clippy gives for `work`, or the compiler if there is no clippy.
-    pub fn warnings(&mut self, work: &Work) -> Result<Vec<Diagnostic>> {
-        self.lint(work, &[])
-    }
-
-    /// Like [`Self::warnings`], with `flags` that set the levels of lints.
-    pub fn lint(&mut self, work: &Work, flags: &[&str]) -> Result<Vec<Diagnostic>> {
-        let toolchain = &self.tools.toolchain;
-        let linter = toolchain
-            .installed("clippy-driver")
-            .unwrap_or(toolchain.rustc.clone());
-        let mut exercises = self.tools.course_files.course.exercises.iter();
-        if let Some(exercise) =
-            exercises.find(|it| it.own_crate().is_some_and(|it| work.contains_key(it)))
-        {
-            let plan = Plan {
-                roots: vec![NO_TESTS.into()],
-                // As `cargo clippy` sets them. It would check all dependencies a second time.
-                linter: (toolchain.installed("clippy-driver").into_iter())
-                    .map(|clippy| ("RUSTC_WORKSPACE_WRAPPER", clippy.display().to_string()))
-                    .chain([("CLIPPY_ARGS", flags.join("__CLIPPY_HACKERY__"))])
-                    .collect(),
-                ..Plan::default()
-            };
-            let build = self.build_package(exercise, work, &plan)?;
-            return Ok(build.all_errors().chain(&build.warnings).cloned().collect());
-        }
-        let mut linter = Command::new(linter);
-        linter.arg("--emit=metadata").args(flags);
-        let dependencies = self.tools.dependencies(Harness::Probe)?;
-        self.compile_code(linter, work, &dependencies)
     }
 
     /// The folder of the incremental cache for a build. A cache holds only the last build, so each
@@ -178,12 +131,12 @@ impl Builder {
             &self.tools.course_files.library_stubs(),
             TestCrate::trial(harness),
         );
-        let dependencies = self.tools.dependencies(harness)?;
+        let dependencies = Dependencies::provide(&self.tools, harness)?;
         match self.compile(stubs, &tests, &dependencies, None)? {
             Ok(_) => return Ok(dependencies),
             Err(failed) => linker::check_installed(&failed.errors[0].text)?,
         }
-        let dependencies = self.tools.rebuild_dependencies(harness)?;
+        let dependencies = Dependencies::rebuild(&self.tools, harness)?;
         if let Err(failed) = self.compile(stubs, &tests, &dependencies, None)? {
             bail!(
                 "the compiler cannot build even the untouched stubs. Check that `cargo test` works \
@@ -238,7 +191,7 @@ impl Builder {
         }))
     }
 
-    fn compile_code(
+    pub(super) fn compile_code(
         &self,
         mut compiler: Command,
         work: &Work,
@@ -273,13 +226,17 @@ impl Builder {
             // have no debug assertions, and the student's are compiled already.
             Harness::Probe => "-Cdebug-assertions=off",
         });
+        self.set_up_linking(&mut compiler);
+        compiler.args(["--crate-name=rules", "--cap-lints=allow", TEST_ROOT]);
+        self.run_compiler(compiler, folder, Some(code), dependencies)
+    }
+
+    fn set_up_linking(&self, compiler: &mut Command) {
         if let Some(cc) = &self.tools.toolchain.cc {
-            linker::select(cc, &mut compiler);
+            linker::select(cc, compiler);
         }
         // Or else the linker would copy the standard library's debug information into the program.
         compiler.args(cfg!(target_os = "linux").then_some("-Cstrip=symbols"));
-        compiler.args(["--crate-name=rules", "--cap-lints=allow", TEST_ROOT]);
-        self.run_compiler(compiler, folder, Some(code), dependencies)
     }
 
     fn run_compiler(

@@ -38,14 +38,27 @@ pub struct Diagnostic {
     pub may_be_the_machine: bool,
 }
 
+#[derive(Clone)]
+pub struct CompileErrors {
+    pub failed_crate: Crate,
+    /// There is at least one.
+    pub errors: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crate {
+    Code,
+    Tests,
+}
+
 #[derive(Deserialize)]
-struct Message {
+struct RustcMessage {
     level: String,
     message: String,
     rendered: Option<String>,
     code: Option<ErrorCode>,
     spans: Vec<Span>,
-    children: Vec<Message>,
+    children: Vec<RustcMessage>,
 }
 
 #[derive(Deserialize)]
@@ -85,7 +98,7 @@ impl Diagnostic {
         let prefix = format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR);
         let messages = output
             .lines()
-            .filter_map(|line| serde_json::from_str::<Message>(line).ok());
+            .filter_map(|line| serde_json::from_str::<RustcMessage>(line).ok());
         let diagnostics = messages.filter_map(|message| {
             let is_error = message.level.starts_with("error");
             let is_summary =
@@ -151,7 +164,7 @@ impl Diagnostic {
     }
 }
 
-impl Message {
+impl RustcMessage {
     fn fix(&self) -> Vec<Edit> {
         let edit = |it: &Span| {
             Some((

@@ -6,24 +6,30 @@
 mod build_dir;
 mod builder;
 mod cargo;
+mod cargo_message;
 mod dependencies;
 mod diagnostics;
 mod isolation;
 mod linker;
+mod lint;
 mod program;
+mod reference_games;
+mod requirements;
 mod rustc;
 mod test_crate;
 mod toolchain;
 mod tools;
+mod trusted_cargo;
 mod unfolding;
 
-pub use builder::{Builder, CompileErrors, Crate, Owner};
+pub use builder::{Builder, Owner};
 pub use cargo::{NO_TESTS, PackageBuild, Plan, root_of};
-pub use diagnostics::Diagnostic;
+pub use diagnostics::{CompileErrors, Crate, Diagnostic};
 pub use isolation::BROKEN;
 #[cfg(feature = "instructor")]
 pub use program::FIRST_SEED;
 pub use program::Program;
+pub use reference_games::{PlayedGame, ReferenceGames};
 pub use test_crate::driver_test;
 pub use toolchain::Toolchain;
 pub use tools::Tools;

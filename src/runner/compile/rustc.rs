@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::Crate;
 use super::dependencies::Dependencies;
-use super::diagnostics::Diagnostic;
+use super::diagnostics::{Crate, Diagnostic};
 use crate::course::Limits;
 use crate::sandbox::{Allowance, Cancel, Policy, Process};
 use crate::text;

@@ -1,23 +1,24 @@
 //! What all builds of one run share: the course, the compiler, the dependencies and the cache.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 
-use super::dependencies::{Dependencies, Requirements};
+use super::reference_games::ReferenceGames;
+use super::requirements::Requirements;
 use super::test_crate::Harness;
 use super::toolchain::Toolchain;
 use crate::course::CourseFiles;
 use crate::files;
-use crate::runner::compare::Oracle;
 
 /// Is told what is going on during a long wait. An empty text means that the wait is over.
 type ProgressCallback = Box<dyn Fn(&str) + Send + Sync>;
 
 pub struct Tools {
     pub course_files: Arc<CourseFiles>,
-    pub oracle: Oracle,
+    /// The games of each comparison so far. `compare` plays them on first use, and all threads share them.
+    pub reference_games: Mutex<Vec<Arc<ReferenceGames>>>,
     pub toolchain: Toolchain,
     /// Holds only what can be built again.
     pub cache: PathBuf,
@@ -41,7 +42,7 @@ impl Tools {
             toolchain,
             progress: Box::new(progress),
             course_files,
-            oracle: Oracle::default(),
+            reference_games: Mutex::default(),
         }))
     }
 
@@ -50,28 +51,7 @@ impl Tools {
         format!("{}-{}", crate::BUILD, self.for_standard.key)
     }
 
-    /// Builds the shared library's dependencies now, if they are not in the cache.
-    #[cfg(feature = "instructor")]
-    pub fn prepare(&self) -> Result<()> {
-        let is_needed = self.course_files.course.modules().next().is_some();
-        is_needed
-            .then(|| self.dependencies(Harness::Probe))
-            .transpose()
-            .map(drop)
-    }
-
-    pub(super) fn dependencies(&self, harness: Harness) -> Result<Dependencies> {
-        let provided = self.requirements(harness).provide(self);
-        (self.progress)("");
-        provided
-    }
-
-    pub(super) fn rebuild_dependencies(&self, harness: Harness) -> Result<Dependencies> {
-        self.requirements(harness).discard(&self.cache);
-        self.dependencies(harness)
-    }
-
-    fn requirements(&self, harness: Harness) -> &Requirements {
+    pub(super) fn requirements(&self, harness: Harness) -> &Requirements {
         match harness {
             Harness::Probe => &self.for_probe,
             Harness::Standard => &self.for_standard,

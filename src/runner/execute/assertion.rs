@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::mismatch::mismatch;
+use super::panics::task_in;
 use crate::runner::Cause;
 use crate::source::outline::Outline;
 use crate::source::tokens::Kind;
@@ -13,13 +14,6 @@ use crate::text;
 const EXPECTED: [&str; 4] = ["expect", "want", "correct", "answer"];
 /// An `assert_eq!` with more closing brackets is shown as Rust has worded its failure.
 const MOST_BRACKETS: usize = 500;
-
-/// The message of a `todo!` or an `unimplemented!`, if that is what panicked with `message`.
-pub fn task_in(message: &str) -> Option<&str> {
-    let mut starts = ["not yet implemented", "not implemented"].into_iter();
-    let task = starts.find_map(|start| message.strip_prefix(start))?;
-    Some(task.trim_start_matches(": "))
-}
 
 /// A more telling cause for a panic with `message`, if there is one. `source` is the test's file that
 /// it was in, and the line.

@@ -5,9 +5,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::assertion;
-use super::program_case::panic_in;
+use super::launch::todo_note_path;
+use super::panics::{panic_in, task_in};
 use super::refusal::recognise;
-use super::test_process::{Report, TestProcess, note_of};
+use super::test_process::{Report, TestProcess};
 use crate::runner::compile::Program;
 use crate::runner::{CaseVerdict, Cause, Failure, Outcome};
 use crate::{files, text};
@@ -109,8 +110,8 @@ fn failed(failure: Failure) -> CaseVerdict {
 /// The `todo!` that a program has reached which the test had started.
 fn unwritten_in_started_program(program: &Program) -> Option<Failure> {
     // The code under test could have put a link or a pipe there.
-    let note =
-        Some(note_of(program)).filter(|it| it.symlink_metadata().is_ok_and(|it| it.is_file()))?;
+    let note = Some(todo_note_path(program))
+        .filter(|it| it.symlink_metadata().is_ok_and(|it| it.is_file()))?;
     let (cause, place) = panic_in(program, &files::read_text(&note).ok()?)?;
     matches!(cause, Cause::NotWritten { .. }).then(|| Failure::new(cause, place))
 }
@@ -120,7 +121,7 @@ fn is_unwritten(failure: &Failure) -> bool {
     match &failure.cause {
         Cause::NotWritten { .. } => true,
         // A student's macro panics in the test that calls it.
-        Cause::Assertion { message } => assertion::task_in(message).is_some(),
+        Cause::Assertion { message } => task_in(message).is_some(),
         _ => false,
     }
 }

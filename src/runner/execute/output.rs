@@ -71,7 +71,7 @@ impl Output {
 }
 
 /// `printed` up to Rust's own message on a panic or an abort.
-pub fn before_abort(printed: &str) -> &str {
+fn before_abort(printed: &str) -> &str {
     let starts = ABORT_MESSAGES.iter().filter_map(|it| printed.find(it));
     &printed[..starts.min().unwrap_or(printed.len())]
 }

@@ -1,18 +1,19 @@
 //! Running a student's program on one case of plain files.
 
-use std::io::{Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::launch::{command_for, fail_if_killed_from_outside};
 use super::mismatch::mismatch;
 use super::output::Output;
-use super::test_process::{self, command_for, fail_if_killed_from_outside};
-use crate::course::Location;
+use super::panics::panic_in;
+use super::refusal::recognise;
 use crate::course::package::ProgramCase;
 use crate::runner::compile::Program;
 use crate::runner::{Cause, Failure, Outcome};
-use crate::sandbox::{Allowance, Event, Process};
+use crate::sandbox::{Allowance, Event, Process, Redirection};
 
 /// Standard output and the exit status are compared. Standard error is only shown.
 pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
@@ -27,9 +28,12 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
         tasks: 1,
         memory_mb: program.limits.test_memory_mb,
     };
-    let streams = Some([input, errors.try_clone()?]);
+    let redirection = Some(Redirection {
+        input,
+        errors: errors.try_clone()?,
+    });
     let (policy, cancel) = (&program.policy, &program.cancel);
-    let mut process = Process::start_redirected(command, streams, policy, allowance, cancel)?;
+    let mut process = Process::start_redirected(command, redirection, policy, allowance, cancel)?;
     let (limit, mut printed) = (program.limits.test_output_kb as usize * 1024, Vec::new());
     let ending = loop {
         match process.next()? {
@@ -44,10 +48,7 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
     drop(process);
     errors.rewind()?;
     let mut complaints = Vec::new();
-    std::io::Read::read_to_end(
-        &mut std::io::Read::take(errors, limit as u64),
-        &mut complaints,
-    )?;
+    errors.take(limit as u64).read_to_end(&mut complaints)?;
     let mut shown = Output::default();
     complaints
         .split_inclusive(|&byte| byte == b'\n')
@@ -90,18 +91,5 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
         refusal,
         ..Failure::new(cause, place)
     };
-    Ok(Outcome::Failed(super::refusal::recognise(failure, policy)))
-}
-
-/// The first panic that Rust has reported on standard error.
-pub fn panic_in(program: &Program, errors: &str) -> Option<(Cause, Option<Location>)> {
-    let (place, rest) = errors.split_once(" panicked at ")?.1.split_once(":\n")?;
-    let message = rest.split("\nnote: ").next()?.trim_end();
-    let mut parts = place.rsplitn(3, ':').skip(1);
-    let (line, file) = (parts.next()?.parse().ok()?, parts.next()?);
-    let place = Location::seen_from(&program.setting.source_folder, file, line);
-    Some((
-        test_process::panic(message, place.as_ref()),
-        place.filter(|it| !it.is_in_tests()),
-    ))
+    Ok(Outcome::Failed(recognise(failure, policy)))
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::bracketed::{BRACKETS, run_test};
-use super::test_process::{Report, TestProcess, start_program};
+use super::launch::start_program;
+use super::test_process::{Report, TestProcess};
 use crate::runner::compile::Program;
 use crate::runner::{CaseVerdict, Cause, Failure, Outcome};
 use crate::text;

@@ -3,22 +3,20 @@
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::mem::take;
-use std::path::PathBuf;
-use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::announcement::Announcements;
+use super::launch::{fail_if_killed_from_outside, start_program};
 use super::mismatch::mismatch;
-use super::output::{Output, without_thread_ids};
+use super::output::Output;
+use super::panics::cause_of_panic;
 use super::refusal::recognise;
 use crate::course::Location;
-use crate::course::package::EMPTY_FOLDER;
 use crate::runner::compile::Program;
 use crate::runner::{Cause, Failure, Trace};
-use crate::sandbox::{Allowance, Event, Process};
-use crate::{files, text};
+use crate::sandbox::{Event, Process};
 
 /// A line this long is counted as output even before it ends, as no report is that long.
 const LONGEST_REPORT_BYTES: usize = 1 << 20;
@@ -223,9 +221,9 @@ impl TestProcess {
                 // A test that starts a program may quote its path, which is no business of a student's.
                 let message = message.replace(&self.build_folder, "");
                 self.last_panic = Some((message.clone(), place.clone()));
-                (panic(&message, place.as_ref()), place)
+                (cause_of_panic(&message, place.as_ref()), place)
             }
-            _ => (panic("a panic without a message", None), None),
+            _ => (cause_of_panic("a panic without a message", None), None),
         };
         Report::Failed(self.failure(cause, place, self.printed()))
     }
@@ -249,95 +247,11 @@ impl TestProcess {
     }
 }
 
-/// Prepares to start `program` in a fresh folder, with nothing of the user's environment.
-pub fn command_for(program: &Program, arguments: &[&str]) -> Result<Command> {
-    program.policy.empty_folders()?;
-    let folder = program.scratch().join(&program.setting.folder);
-    if !program.setting.folder.is_empty() {
-        files::make_folder(&folder)?;
-        files::write_tree(program.scratch(), &program.setting.files)?;
-        for mark in program
-            .setting
-            .files
-            .keys()
-            .filter(|it| it.ends_with(EMPTY_FOLDER))
-        {
-            std::fs::remove_file(program.scratch().join(mark))?;
-        }
-        program.policy.lend_folders()?;
-    }
-    let mut command = Command::new(&program.path);
-    command
-        .args(arguments)
-        .env_clear()
-        .current_dir(folder)
-        .envs(program.setting.variables.clone())
-        .env("TMPDIR", program.temporary_folder())
-        .env("INSTA_UPDATE", "no")
-        .env("PATIENCE_NOTE", note_of(program))
-        .envs(["PATIENCE_SEED", "PROPTEST_RNG_SEED"].map(|name| (name, program.seed.to_string())));
-    // Windows cannot start a program without it.
-    command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
-    Ok(command)
-}
-
-/// The file in which a program that a test has started reports a `todo!`.
-pub fn note_of(program: &Program) -> PathBuf {
-    program.temporary_folder().join(".patience-note")
-}
-
-pub fn start_program(
-    program: &Program,
-    arguments: &[&str],
-    time: Duration,
-    tasks: u32,
-) -> Result<Process> {
-    let command = command_for(program, arguments)?;
-    let memory_mb = program.limits.test_memory_mb;
-    Process::start(
-        command,
-        &program.policy,
-        Allowance {
-            time,
-            tasks,
-            memory_mb,
-        },
-        &program.cancel,
-    )
-}
-
-/// These signals say nothing about code that cannot cause them.
-pub fn fail_if_killed_from_outside(status: ExitStatus, may_be_its_own: bool) -> Result<()> {
-    #[cfg(unix)]
-    {
-        use rustix::process::Signal;
-        let signal = std::os::unix::process::ExitStatusExt::signal(&status);
-        let outside =
-            [Signal::KILL, Signal::TERM, Signal::INT, Signal::HUP].map(|s| Some(s.as_raw()));
-        anyhow::ensure!(
-            may_be_its_own || !outside.contains(&signal),
-            "something else on this machine ended a test ({status}), perhaps for lack of memory. Try again."
-        );
-    }
-    #[cfg(not(unix))]
-    let _ = (status, may_be_its_own);
-    Ok(())
-}
-
 fn unescape(field: &str) -> String {
     let parts = field
         .split("\\\\")
         .map(|part| part.replace("\\n", "\n").replace("\\t", "\t"));
     parts.collect::<Vec<_>>().join("\\")
-}
-
-pub fn panic(message: &str, place: Option<&Location>) -> Cause {
-    let message = text::excerpt(&without_thread_ids(message), 40);
-    match super::assertion::task_in(&message) {
-        _ if place.is_some_and(Location::is_in_tests) => Cause::Assertion { message },
-        Some(task) => Cause::NotWritten { task: task.into() },
-        None => Cause::Panic { message },
-    }
 }
 
 #[cfg(test)]

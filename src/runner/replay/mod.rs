@@ -59,10 +59,7 @@ pub fn build(
     };
     let work = Links::find(course_files, work).needed(&exercises);
     let built = Builder::new(tools, owner)?.build(&work, &[], &drivers)?;
-    Ok(built.map_err(|failed| {
-        let in_work = blame::in_work(&course_files.course, &work, &failed);
-        in_work.unwrap_or_else(|| blame::elsewhere(&failed))
-    }))
+    Ok(built.map_err(|failed| blame::in_work_or_elsewhere(&course_files.course, &work, &failed)))
 }
 
 /// Plays `lines`. After each, `show` gets the game's output and whatever the code itself printed.

@@ -17,7 +17,7 @@ use rustix::process::{
     set_parent_process_death_signal, setsid, wait, waitpid,
 };
 
-use super::checked;
+use super::errno::checked;
 
 /// Starts the init process and the test's process, and returns only in the latter.
 pub fn split() -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! Confinement on Linux: Landlock for files, seccomp for everything else, and namespaces for the
 //! rights that those two cannot keep within bounds.
 
+mod errno;
 mod keeper;
 mod namespaces;
 mod paths;
@@ -18,11 +19,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail};
 use seccompiler::BpfProgram;
 
-use super::{Access, Extent, Policy, Rights, Role, Sandbox};
+use super::{Access, Role};
 use namespaces::Namespaces;
+pub use namespaces::check_support as check_namespaces;
 pub use supervisor::Supervisor;
 
 pub struct Restrictions {
@@ -44,56 +46,27 @@ pub struct Entry {
     to_grader: Option<UnixStream>,
 }
 
-impl Sandbox {
-    /// Fails unless this system can confine code in this way, with `secrets` out of its reach.
-    pub fn check(self, secrets: &[&Path]) -> Result<()> {
-        match self {
-            Sandbox::Open => {}
-            Sandbox::User { .. } => {
-                ensure!(
-                    rustix::process::geteuid().is_root(),
-                    "only root can run code as another user"
-                );
-            }
-            Sandbox::Landlock => {
-                paths::ruleset(None)?;
-                syscalls::check_support()?;
-                if let Some((secret, folder)) =
-                    secrets.iter().find_map(|s| Some((s, paths::exposing(s)?)))
-                {
-                    let (secret, folder) = (secret.display(), folder.display());
-                    bail!("{secret} is inside {folder}, which the compiler must be able to read");
-                }
-            }
-        }
-        Ok(())
+/// Fails unless this system has Landlock and seccomp, and they keep `secrets` out of confined code's reach.
+pub fn check_landlock(secrets: &[&Path]) -> Result<()> {
+    paths::ruleset(None)?;
+    syscalls::check_support()?;
+    if let Some((secret, folder)) = secrets
+        .iter()
+        .find_map(|secret| Some((secret, paths::exposing(secret)?)))
+    {
+        let (secret, folder) = (secret.display(), folder.display());
+        bail!("{secret} is inside {folder}, which the compiler must be able to read");
     }
+    Ok(())
+}
 
-    /// Fails, with the cause, unless this system can give a confined test these rights.
-    pub fn check_rights(self, rights: Rights) -> Result<()> {
-        if self == Sandbox::Open || !(rights.network || rights.processes) {
-            return Ok(());
-        }
-        namespaces::check_support(self.user()).map_err(|cause| {
-            anyhow!(
-                "`network` and `processes` need user namespaces, and this system forbids them: \
-                 {cause}.\nOn Ubuntu, permit them with `sudo sysctl \
-                 kernel.apparmor_restrict_unprivileged_userns=0`. Elsewhere, see that `sysctl \
-                 user.max_user_namespaces` is not 0, and grade outside any container"
-            )
-        })
-    }
-
-    pub fn policy(self, access: &Access) -> Result<Policy> {
-        let mut policy = Policy::open(access);
-        if self == Sandbox::Open {
-            return Ok(policy);
-        }
-        let user = self.user();
+impl Restrictions {
+    /// With a `user` and group, processes run as that user, under seccomp if the system has it. Without one, they
+    /// run under both Landlock and seccomp. A test whose rights need namespaces gets them if the system has them.
+    pub fn new(access: &Access, user: Option<(u32, u32)>) -> Result<Restrictions> {
         let has_namespaces = match access.role {
             Role::Compiler => false,
             Role::Test(rights) => {
-                self.check_rights(rights)?;
                 let wants_them = rights.file_attributes || rights.processes || rights.network;
                 wants_them && namespaces::check_support(user).is_ok()
             }
@@ -104,34 +77,24 @@ impl Sandbox {
             Some(_) => (None, syscalls::check_support().and(filter).ok()),
         };
         let namespaces = has_namespaces.then(|| Namespaces::new(access, user));
-        let restrictions = Restrictions {
+        Ok(Restrictions {
             access: access.clone(),
             ruleset,
             filter,
             namespaces: namespaces.transpose()?.map(Arc::new),
             user,
-        };
-        if user.is_some() && access.role != Role::Compiler {
-            // What an earlier test has left may be too deep to lend, or be a link to another's file.
-            policy.empty_folders()?;
-        }
-        (restrictions.private_paths()).try_for_each(|path| restrictions.lend(path))?;
-        if has_namespaces {
-            policy.extent = Extent::BelowKeeper;
-        }
-        policy.confinement = Some(Arc::new(restrictions));
-        Ok(policy)
+        })
     }
 
-    fn user(self) -> Option<(u32, u32)> {
-        match self {
-            Sandbox::User { uid, gid } => Some((uid, gid)),
-            Sandbox::Open | Sandbox::Landlock => None,
-        }
+    pub fn has_namespaces(&self) -> bool {
+        self.namespaces.is_some()
     }
-}
 
-impl Restrictions {
+    /// Lends all the private files and folders of the access, as [`Self::lend`] does.
+    pub fn lend_private_paths(&self) -> Result<()> {
+        self.private_paths().try_for_each(|path| self.lend(path))
+    }
+
     fn private_paths(&self) -> impl Iterator<Item = &PathBuf> {
         let paths = self.access.read.iter().chain(&self.access.write);
         paths.filter(|path| path.exists())
@@ -219,12 +182,4 @@ fn change_owner(folder: &Path, uid: u32) -> Result<()> {
             .with_context(|| format!("cannot give {} to user {uid}", entry.path().display()))?;
     }
     Ok(())
-}
-
-/// The result of a call to the C library, for which a negative number means an error.
-fn checked<T: Copy + Into<i64>>(result: T) -> io::Result<T> {
-    if result.into() < 0 {
-        return Err(io::Error::last_os_error());
-    }
-    Ok(result)
 }

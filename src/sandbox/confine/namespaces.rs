@@ -12,12 +12,10 @@ use rustix::fs::{Mode, OFlags};
 use rustix::net::{AddressFamily, SocketType};
 use rustix::process::{DumpableBehavior, Resource, getegid, geteuid, set_dumpable_behavior};
 
-use super::root::Root;
-use super::{checked, keeper};
-use crate::sandbox::{Access, Rights, Role, restrict};
-
-/// The test's user and group. As it is not root, its program starts with no capabilities.
-pub const INNER_ID: u32 = 1000;
+use super::errno::checked;
+use super::keeper;
+use super::root::{INNER_ID, Root};
+use crate::sandbox::{Access, Rights, Role, rlimit};
 
 /// Stops processes that multiply faster than the meter can look. Set inside, it counts only the
 /// test's processes and threads. The kernel ignores it if the user outside is root.
@@ -60,7 +58,7 @@ impl Namespaces {
             start_loopback()?;
         }
         keeper::split()?;
-        restrict::lower(Resource::Nproc, MAX_TASKS)?;
+        rlimit::lower(Resource::Nproc, MAX_TASKS)?;
         self.root.enter()?;
         Ok(rustix::process::chdir(folder)?)
     }

@@ -11,7 +11,7 @@ use landlock::{
 };
 use rustix::fs::{Mode, OFlags};
 
-use super::checked;
+use super::errno::checked;
 use crate::sandbox::{Access, Role};
 
 /// The first ABI, of Linux 5.13, forbids every rename between folders, and rustc needs one. seccomp

@@ -13,9 +13,12 @@ use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
 use rustix::mount::{MountFlags, UnmountFlags, mount, mount_bind_recursive, unmount};
 
-use super::namespaces::INNER_ID;
-use super::{checked, paths};
+use super::errno::checked;
+use super::paths;
 use crate::sandbox::Access;
+
+/// The test's user and group. As it is not root, its program starts with no capabilities.
+pub const INNER_ID: u32 = 1000;
 
 /// Where the machine's files are while the new root is built.
 const OLD: &CStr = c"/.old";

@@ -15,7 +15,8 @@ use rustix::net::{
 };
 use seccompiler::BpfProgram;
 
-use super::{checked, refused};
+use super::errno::checked;
+use super::refused;
 
 const SPACE: usize = rustix::cmsg_space!(ScmRights(1));
 

@@ -4,9 +4,9 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::{Builder, CompileErrors, Crate, Harness, Program, TESTS, linker, rustc};
+use super::{Builder, CompileErrors, Crate, Dependencies, Harness, Program, TESTS, rustc};
 use crate::course::{EXERCISES, Tree};
-use crate::runner::compile::dependencies::SLOW_CRATES;
+use crate::runner::compile::requirements::SLOW_CRATES;
 use crate::runner::compile::test_crate::BRACKETS_LINE;
 use crate::source::tokens::tokenize;
 
@@ -21,7 +21,7 @@ impl Builder {
             true => Harness::Standard,
             false => Harness::Probe,
         };
-        let dependencies = self.tools.dependencies(harness)?;
+        let dependencies = Dependencies::provide(&self.tools, harness)?;
         let root = format!("{EXERCISES}/src/lib.rs");
         *sources.entry(root.clone()).or_default() += BRACKETS_LINE;
         let folder = self.dir.write(TESTS, EXERCISES, &sources)?;
@@ -30,10 +30,7 @@ impl Builder {
         rustc::set_up(&mut compiler, &folder, &dependencies, Crate::Tests);
         // Where insta looks for snapshot files. Without it, insta would ask cargo.
         compiler.env("INSTA_WORKSPACE_ROOT", &self.tools.course_files.course.root);
-        if let Some(cc) = &self.tools.toolchain.cc {
-            linker::select(cc, &mut compiler);
-        }
-        compiler.args(cfg!(target_os = "linux").then_some("-Cstrip=symbols"));
+        self.set_up_linking(&mut compiler);
         compiler.arg(format!(
             "-Cincremental=incremental/unit-tests-{}",
             &dependencies.key[..8]

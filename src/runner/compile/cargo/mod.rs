@@ -3,8 +3,10 @@
 //! Every build takes place in the folder that the tests later run in, so that `CARGO_MANIFEST_DIR` is
 //! true both times. The student's code is compiled before any hidden test is put there.
 
-mod command;
+mod folders;
+mod plan;
 mod prepared;
+mod registries;
 mod sources;
 
 use std::collections::BTreeMap;
@@ -13,41 +15,30 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::build_dir::SCRATCH;
-use super::builder::{Builder, CompileErrors, Crate};
-use super::diagnostics::Diagnostic;
+use super::builder::Builder;
+use super::cargo_message::{CargoMessage, Target};
+use super::diagnostics::{CompileErrors, Crate, Diagnostic};
 use super::program::{Program, Setting};
-use super::{dependencies, linker, rustc};
+use super::{linker, rustc, trusted_cargo};
 use crate::course::package::{Package, is_hidden};
 use crate::course::{EXERCISES, Exercise, Work};
 use crate::sandbox::{Access, Rights, Role};
-use crate::source::examples::Example;
 use crate::text;
-pub use command::{Message, Target};
-use prepared::{Place, Prepared};
+use folders::Folders;
+pub use plan::{NO_TESTS, Plan};
+use prepared::Prepared;
 use sources::Sources;
-pub use sources::{NO_TESTS, root_of};
+pub use sources::root_of;
 
 /// For each crate of tests. The compiler finds errors in stages, and each may take a few builds.
 const MAX_BUILDS: usize = 12;
-
-/// What to build. The library and the programs are built as far as that needs them.
-#[derive(Default)]
-pub struct Plan {
-    /// The root of each crate of tests, relative to the package. [`NO_TESTS`] builds just the code.
-    pub roots: Vec<String>,
-    pub examples: Vec<Example>,
-    /// Whether the tests in `src` are the student's own, and not those of the stub.
-    pub keeps_own_tests: bool,
-    /// The variables that put clippy in the compiler's place.
-    pub linter: Vec<(&'static str, String)>,
-}
 
 /// A package after its build. Each map has roots for keys.
 pub struct PackageBuild<'a> {
     builder: &'a Builder,
     exercise: &'a Exercise,
     package: &'a Package,
-    place: Place,
+    folders: Folders,
     prepared: Prepared,
     sources: Sources,
     tests: BTreeMap<String, PathBuf>,
@@ -65,28 +56,24 @@ pub struct PackageBuild<'a> {
 impl Builder {
     /// The crates of a package that can have tests, as cargo names them.
     pub fn targets(&self, exercise: &Exercise) -> Result<Vec<Target>> {
-        Ok(Prepared::provide(self, &Place::of(self, exercise)?, exercise)?.targets)
+        Ok(Prepared::provide(self, &Folders::of(self, exercise)?, exercise)?.targets)
     }
 
     /// The lines in which rustdoc names the doc tests of the course's own `code`. It knows which items
     /// a `cfg` leaves out. There is no list if the code does not compile.
     pub fn list_doc_tests(&self, exercise: &Exercise, code: &Work) -> Result<Option<String>> {
-        let plan = Plan {
-            roots: vec![NO_TESTS.into()],
-            ..Plan::default()
-        };
-        let build = self.build_package(exercise, code, &plan)?;
+        let build = self.build_package(exercise, code, &Plan::code_only())?;
         if build.all_errors().next().is_some() {
             return Ok(None);
         }
-        let mut cargo = build.place.cargo(self)?;
+        let mut cargo = build.folders.cargo(self)?;
         let rustdoc = self.tools.toolchain.installed("rustdoc");
         cargo.envs(rustdoc.map(|it| ("RUSTDOC", it)));
         cargo.args(["--doc", "--", "--list"]);
-        dependencies::run_cargo(
+        trusted_cargo::run(
             cargo,
             "the list of doc tests",
-            &build.place.scratch,
+            &build.folders.scratch,
             &self.tools,
         )
         .map(Some)
@@ -105,13 +92,10 @@ impl Builder {
             return Ok(build);
         }
         self.dir.ensure_room()?;
-        let trial = Plan {
-            roots: vec![NO_TESTS.into()],
-            ..Plan::default()
-        };
+        let trial = Plan::code_only();
         let empty = sources::empty_work(&self.tools.course_files, exercise);
         if attempt(&empty, &trial)?.all_errors().next().is_some() {
-            build.place.discard()?;
+            build.folders.discard()?;
             if let Some(error) = attempt(&empty, &trial)?.all_errors().next() {
                 linker::check_installed(&error.text)?;
                 bail!(
@@ -129,15 +113,16 @@ impl Builder {
 
 impl<'a> PackageBuild<'a> {
     fn run(builder: &'a Builder, exercise: &'a Exercise, work: &Work, plan: &Plan) -> Result<Self> {
-        let (course_files, place) = (&builder.tools.course_files, Place::of(builder, exercise)?);
-        let prepared = Prepared::provide(builder, &place, exercise)?;
-        prepared.reset_target(&place, builder.is_incremental())?;
+        let (course_files, folders) =
+            (&builder.tools.course_files, Folders::of(builder, exercise)?);
+        let prepared = Prepared::provide(builder, &folders, exercise)?;
+        prepared.reset_target(&folders, builder.is_incremental())?;
         let mut build = PackageBuild {
             sources: Sources::new(course_files, exercise, work, plan, &prepared.targets),
             package: &course_files.packages[&exercise.name],
             builder,
             exercise,
-            place,
+            folders,
             prepared,
             tests: BTreeMap::new(),
             programs: BTreeMap::new(),
@@ -220,18 +205,18 @@ impl<'a> PackageBuild<'a> {
         plan: &Plan,
         with_hidden: bool,
     ) -> Result<BTreeMap<Target, Vec<Diagnostic>>> {
-        let (builder, place) = (self.builder, &self.place);
-        let manifest = place.manifest(
+        let (builder, folders) = (self.builder, &self.folders);
+        let manifest = folders.manifest(
             self.package,
             self.sources.added_tests(),
             with_hidden,
             builder.is_incremental(),
         )?;
-        place.write_package(&self.sources.files, manifest, &self.prepared.lock, |path| {
+        folders.write_package(&self.sources.files, manifest, &self.prepared.lock, |path| {
             with_hidden || !self.package.is_hidden(path)
         })?;
-        let mut cargo = place.cargo(builder)?;
-        cargo.arg("--no-run").envs(plan.linter.clone());
+        let mut cargo = folders.cargo(builder)?;
+        cargo.arg("--no-run").envs(plan.linter_variables.clone());
         let jobs = if builder.is_for_a_class() {
             1
         } else {
@@ -248,9 +233,9 @@ impl<'a> PackageBuild<'a> {
         }
         let policy = builder.sandbox().policy(&Access {
             role: Role::Compiler,
-            public: [builder.tools.toolchain.folders(), place.inputs.clone()].concat(),
+            public: [builder.tools.toolchain.folders(), folders.inputs.clone()].concat(),
             read: Vec::new(),
-            write: vec![place.scratch.clone(), place.target.clone()],
+            write: vec![folders.scratch.clone(), folders.target.clone()],
         })?;
         // The limits are for one run of the compiler, and cargo starts one for each crate.
         let mut limits = builder.tools.course_files.course.limits;
@@ -259,8 +244,8 @@ impl<'a> PackageBuild<'a> {
         let (output, status) = rustc::output_of(cargo, &policy, &limits, &builder.cancel)?;
 
         let mut failures = BTreeMap::<Target, Vec<Diagnostic>>::new();
-        for message in Message::of_package(&output, &place.package) {
-            let said = message.diagnostic(&place.scratch, &self.exercise.crate_in(EXERCISES));
+        for message in CargoMessage::of_package(&output, &folders.package) {
+            let said = message.diagnostic(&folders.scratch, &self.exercise.crate_in(EXERCISES));
             let (target, root) = (message.target, |it: &Target| it.root.clone());
             let same =
                 |all: &[Diagnostic], it: &Diagnostic| all.iter().any(|other| other.text == it.text);
@@ -280,7 +265,7 @@ impl<'a> PackageBuild<'a> {
             }
         }
         let errors = Vec::from_iter(failures.values().flatten().cloned());
-        let errors = rustc::conclude(errors, &output, status, &place.scratch)?;
+        let errors = rustc::conclude(errors, &output, status, &folders.scratch)?;
         if status.is_none() || (failures.is_empty() && !errors.is_empty()) {
             failures = [(Target::default(), errors)].into();
         }
@@ -312,7 +297,7 @@ impl<'a> PackageBuild<'a> {
     }
 
     fn program(&self, path: &PathBuf, with_hidden: bool) -> Result<Program> {
-        let (place, folder) = (&self.place, self.exercise.crate_in(EXERCISES));
+        let (folders, folder) = (&self.folders, self.exercise.crate_in(EXERCISES));
         let in_course = |path: &str| format!("{folder}/{path}");
         let mut data = self.package.data(with_hidden);
         data.extend(
@@ -327,7 +312,7 @@ impl<'a> PackageBuild<'a> {
                 .into_iter()
                 .map(|(path, it)| (in_course(&path), it))
                 .collect(),
-            variables: self.prepared.variables(place),
+            variables: self.prepared.variables(folders),
             test_code: tests
                 .map(|(path, text)| (in_course(path), text.into()))
                 .collect(),
@@ -339,18 +324,18 @@ impl<'a> PackageBuild<'a> {
                 own_programs: self.package.has_program,
                 ..self.exercise.rights()
             }),
-            public: vec![place.dependencies.clone()],
+            public: vec![folders.dependencies.clone()],
             // Not the whole target folder, which has the hidden tests' programs and warnings.
             read: (self.programs.values().chain([path]).cloned())
                 .chain(
-                    [place.target.join("debug").join("build")]
+                    [folders.target.join("debug").join("build")]
                         .into_iter()
                         .filter(|it| it.is_dir()),
                 )
                 .collect(),
             write: vec![
                 self.builder.dir.empty_folder(SCRATCH)?,
-                place.temporary_folder()?,
+                folders.temporary_folder()?,
             ],
         };
         self.builder.program_with(path.clone(), access, setting)

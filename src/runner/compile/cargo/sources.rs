@@ -2,19 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::Plan;
-use super::command::Target;
-use super::prepared::PROBE_NAME;
+use super::plan::{NO_TESTS, Plan};
 use crate::course::package::{Package, manifest};
 use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, Tree, Work, completed};
+use crate::runner::compile::cargo_message::Target;
 use crate::runner::compile::diagnostics::Diagnostic;
 use crate::runner::compile::isolation::{self, BROKEN};
 use crate::source::examples::Example;
 use crate::source::module_files;
 use crate::source::unit_tests::{self, MARK, with_last_line};
 
-/// The root of a crate without tests, for which cargo builds the library and the programs.
-pub const NO_TESTS: &str = "patience_no_tests.rs";
+/// The name under which the probe is among a package's dependencies.
+pub const PROBE_NAME: &str = "patience_probe";
 /// The root of the crate that most examples share.
 const EXAMPLES: &str = "patience_examples.rs";
 const EMPTY: &str = "#![allow(warnings)]\nfn main() {}\n";

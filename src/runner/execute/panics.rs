@@ -1,0 +1,36 @@
+//! Telling what kind of failure a panic is: a `todo!`, a failed check in a test, or a panic of the code under test.
+
+use super::output::without_thread_ids;
+use crate::course::Location;
+use crate::runner::Cause;
+use crate::runner::compile::Program;
+use crate::text;
+
+/// The message of a `todo!` or an `unimplemented!`, if that is what panicked with `message`.
+pub fn task_in(message: &str) -> Option<&str> {
+    let mut starts = ["not yet implemented", "not implemented"].into_iter();
+    let task = starts.find_map(|start| message.strip_prefix(start))?;
+    Some(task.trim_start_matches(": "))
+}
+
+pub fn cause_of_panic(message: &str, place: Option<&Location>) -> Cause {
+    let message = text::excerpt(&without_thread_ids(message), 40);
+    match task_in(&message) {
+        _ if place.is_some_and(Location::is_in_tests) => Cause::Assertion { message },
+        Some(task) => Cause::NotWritten { task: task.into() },
+        None => Cause::Panic { message },
+    }
+}
+
+/// The first panic that Rust has reported on standard error.
+pub fn panic_in(program: &Program, errors: &str) -> Option<(Cause, Option<Location>)> {
+    let (place, rest) = errors.split_once(" panicked at ")?.1.split_once(":\n")?;
+    let message = rest.split("\nnote: ").next()?.trim_end();
+    let mut parts = place.rsplitn(3, ':').skip(1);
+    let (line, file) = (parts.next()?.parse().ok()?, parts.next()?);
+    let place = Location::seen_from(&program.setting.source_folder, file, line);
+    Some((
+        cause_of_panic(message, place.as_ref()),
+        place.filter(|it| !it.is_in_tests()),
+    ))
+}

@@ -1,0 +1,75 @@
+//! A sandbox that is ready for processes to start in it.
+
+use std::path::PathBuf;
+#[cfg(all(target_os = "linux", feature = "instructor"))]
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::access::{Access, Rights, Role};
+#[cfg(all(target_os = "linux", feature = "instructor"))]
+use super::confine::Restrictions;
+use super::leftovers::remove_leftovers;
+use super::usage::Extent;
+
+/// A sandbox prepared for one [`Access`]. Any number of processes can be started in it.
+#[derive(Clone, Default)]
+pub struct Policy {
+    /// A compiler has none.
+    pub(super) rights: Option<Rights>,
+    pub(super) extent: Extent,
+    write: Vec<PathBuf>,
+    #[cfg(all(target_os = "linux", feature = "instructor"))]
+    pub(super) confinement: Option<Arc<Restrictions>>,
+}
+
+impl Policy {
+    /// One that sets limits, and confines nothing.
+    pub(super) fn open(access: &Access) -> Policy {
+        let rights = match access.role {
+            Role::Compiler => None,
+            Role::Test(rights) => Some(rights),
+        };
+        let extent = match rights {
+            Some(rights) if !rights.own_programs && !rights.processes => Extent::Alone,
+            _ => Extent::Family,
+        };
+        Policy {
+            rights,
+            extent,
+            write: access.write.clone(),
+            #[cfg(all(target_os = "linux", feature = "instructor"))]
+            confinement: None,
+        }
+    }
+
+    pub fn is_confined(&self) -> bool {
+        #[cfg(all(target_os = "linux", feature = "instructor"))]
+        return self.confinement.is_some();
+        #[cfg(not(all(target_os = "linux", feature = "instructor")))]
+        false
+    }
+
+    pub fn allows_processes(&self) -> bool {
+        self.rights.is_some_and(|rights| rights.processes)
+    }
+
+    /// Removes all that an earlier process has left in the folders that it could write to.
+    pub fn empty_folders(&self) -> Result<()> {
+        for folder in &self.write {
+            // It is gone if it lies inside an earlier one.
+            crate::files::make_folder(folder)?;
+            remove_leftovers(folder)?;
+        }
+        Ok(())
+    }
+
+    /// Lets the process change the files that were put in those folders after this policy was made.
+    pub fn lend_folders(&self) -> Result<()> {
+        #[cfg(all(target_os = "linux", feature = "instructor"))]
+        if let Some(confinement) = &self.confinement {
+            return self.write.iter().try_for_each(|it| confinement.lend(it));
+        }
+        Ok(())
+    }
+}
