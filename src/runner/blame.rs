@@ -18,7 +18,7 @@ pub fn in_work(course: &Course, needed: &Work, failed: &CompileErrors) -> Option
     let mut exercises = course
         .exercises
         .iter()
-        .filter(|e| needed.contains_key(&e.name));
+        .filter(|exercise| needed.contains_key(&exercise.name));
     exercises.find_map(|exercise| {
         let culprit = Culprit::Exercise {
             name: exercise.name.clone(),
@@ -59,6 +59,7 @@ pub fn elsewhere(failed: &CompileErrors) -> CompileFailure {
     failure(culprit, &errors, failed.failed_crate)
 }
 
+/// What a student is shown of `errors`. One that may quote a hidden test is cut down to its first line.
 fn failure(culprit: Culprit, errors: &[&Diagnostic], failed_crate: Crate) -> CompileFailure {
     let mut shown: Vec<String> = Vec::new();
     for error in errors {

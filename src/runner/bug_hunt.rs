@@ -32,6 +32,7 @@ struct Bug {
     replace: String,
 }
 
+/// Judges the student's tests. The verdict has [`RIGHT_CODE_RULE`] first, and then a rule for each wrong version.
 /// `bugs` is the text of the exercise's file in `tests/bugs`.
 pub fn run(
     builder: &mut Builder,
@@ -75,7 +76,8 @@ pub fn run(
     for (number, bug) in (1..).zip(&bugs.bug) {
         let module = format!("bug_{number}::{}", exercise.name);
         let mut cases = run_module(&program, &tests, &module);
-        let caught = cases.find(|case| !matches!(case, Ok(it) if it.outcome == Outcome::Passed));
+        let caught =
+            cases.find(|case| !matches!(case, Ok(case) if case.outcome == Outcome::Passed));
         let message = format!(
             "All your tests pass on it, so add one.\nClue: {}",
             bug.clue.trim()
@@ -122,8 +124,8 @@ fn failed(links: &Links, exercise: &Exercise, cause: Cause) -> CaseVerdict {
     let module = outline
         .items
         .iter()
-        .find(|it| it.keyword == "mod" && it.name == "tests");
-    let line = module.map_or(1, |it| *outline.lines_of(it).start());
+        .find(|item| item.keyword == "mod" && item.name == "tests");
+    let line = module.map_or(1, |item| *outline.lines_of(item).start());
     let path = exercise.work_path();
     let place = Some(Location { path, line });
     CaseVerdict::only(Outcome::Failed(Failure::new(cause, place)))

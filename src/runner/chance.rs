@@ -10,13 +10,13 @@ use anyhow::Result;
 use super::compile::Program;
 use super::{CaseVerdict, RuleVerdict, Scope};
 
-/// A test that fails half the time passes this many runs once in a thousand times.
+/// The most runs of one rule. A test that fails half the time passes them all only once in a thousand times.
 const MOST_RUNS: u64 = 10;
-/// A slow rule is not run again and again, once it has taken this long.
+/// A rule is not run again once its runs have taken this long in all.
 const ENOUGH_SECONDS: f64 = 2.0;
 
-/// Words of the code that may behave differently from run to run.
-const SOURCES: [&str; 6] = [
+/// Words which suggest that code may behave differently from run to run.
+const SIGNS_OF_CHANCE: [&str; 6] = [
     "HashMap",
     "HashSet",
     "spawn",
@@ -25,37 +25,43 @@ const SOURCES: [&str; 6] = [
     "random",
 ];
 
-/// How a run looks for chance.
+/// What decides how often a rule is run.
 #[derive(Clone, Copy)]
-pub struct Doubt {
+pub struct Reruns {
     pub scope: Scope,
-    /// Whether the code has a source of chance.
-    pub is_likely: bool,
-    /// Whether a time-out is tried again, which takes long.
+    /// Whether the code has any of the [`SIGNS_OF_CHANCE`].
+    pub has_signs: bool,
+    /// Whether a time-out may be a deadlock that comes by chance. Only then is a rule that has timed out run again, as
+    /// that takes long.
     pub may_be_a_deadlock: bool,
 }
 
-pub fn is_in<'a>(mut sources: impl Iterator<Item = &'a String>) -> bool {
-    sources.any(|source| SOURCES.iter().any(|word| source.contains(word)))
+/// Whether any of `sources` has one of the [`SIGNS_OF_CHANCE`].
+pub fn has_signs<'a>(mut sources: impl Iterator<Item = &'a String>) -> bool {
+    sources.any(|source| SIGNS_OF_CHANCE.iter().any(|word| source.contains(word)))
 }
 
-/// Gives `rule` the cases that `run` returns, and runs it with other seeds if there is `doubt`.
+/// Gives `rule` the cases that `run` returns, and runs it again with other seeds as far as `reruns` asks. A rule that
+/// both passes and fails is marked as unsteady, and keeps the cases of a run that failed.
 pub fn judge(
     rule: &mut RuleVerdict,
     program: &mut Program,
-    doubt: Doubt,
+    reruns: Reruns,
     run: impl Fn(&Program) -> Result<Vec<CaseVerdict>>,
 ) -> Result<()> {
     let (start, seed) = (Instant::now(), program.seed);
     rule.cases = run(program)?;
     rule.seconds = start.elapsed().as_secs_f64() / rule.cases.len().max(1) as f64;
-    let is_quick = doubt.may_be_a_deadlock || !rule.cases.iter().any(CaseVerdict::has_timed_out);
-    let runs = match doubt.scope {
-        Scope::Repeated if is_quick => MOST_RUNS,
-        Scope::All { explain: true } if rule.is_wrong() && is_quick => match doubt.is_likely {
-            true => MOST_RUNS,
-            false => 2,
-        },
+    let may_run_again =
+        reruns.may_be_a_deadlock || !rule.cases.iter().any(CaseVerdict::has_timed_out);
+    let runs = match reruns.scope {
+        Scope::Repeated if may_run_again => MOST_RUNS,
+        Scope::All { explain: true } if rule.is_wrong() && may_run_again => {
+            match reruns.has_signs {
+                true => MOST_RUNS,
+                false => 2,
+            }
+        }
         _ => 1,
     };
     for run_number in 1..runs {

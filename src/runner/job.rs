@@ -1,7 +1,7 @@
 //! One run of the tests of some exercises.
 //!
-//! They are all built together. If that fails, the tests that the errors concern are marked as not
-//! compiling, and the others are built again. So a broken file blocks only the exercises that need it.
+//! The tests of the shared library are all built together. If that fails, the tests that the errors concern are marked
+//! as not compiling, and the others are built again. So a broken file blocks only the exercises that need it.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -109,6 +109,7 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
+    /// The student's files that a build of `units` has in it.
     fn needed(&self, units: &[TestUnit]) -> Work {
         let exercises: Vec<_> = units.iter().map(|unit| unit.exercise).collect();
         let mut needed = self.links.needed(&exercises);
@@ -159,12 +160,12 @@ impl<'a> Job<'a> {
                     TestSource::File(file) => {
                         let rule = format!("{}::{}", file.module(), rule.name);
                         let run = |program: &Program| execute::run_rule(program, &all_tests, &rule);
-                        let doubt = chance::Doubt {
+                        let reruns = chance::Reruns {
                             scope: self.scope,
-                            is_likely: chance::is_in(self.links.sources.get(name).into_iter()),
+                            has_signs: chance::has_signs(self.links.sources.get(name).into_iter()),
                             may_be_a_deadlock: false,
                         };
-                        chance::judge(judged, program, doubt, run)?;
+                        chance::judge(judged, program, reruns, run)?;
                     }
                     TestSource::Comparison(comparison, _) => {
                         let shrink =
@@ -181,15 +182,17 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    /// Whether to skip the rest of an exercise's rules. Each would probably use up its whole time:
-    /// one has done so already, and so has an exercise that this one builds on.
+    /// Whether to skip the rest of an exercise's rules after one has timed out. Some scopes always do. The others do if
+    /// an exercise that this one builds on has timed out too, as each further rule would then probably use up its whole
+    /// time.
     fn should_stop(&self, exercise: &Exercise) -> bool {
         let has_timed_out = |name: &String| {
             self.verdicts
                 .get(&**name)
                 .is_some_and(ExerciseVerdict::has_timed_out)
         };
-        let is_quick = self.scope.is_quick();
-        has_timed_out(&exercise.name) && (is_quick || exercise.builds_on.iter().any(has_timed_out))
+        let always_stops = self.scope.stops_at_time_out();
+        has_timed_out(&exercise.name)
+            && (always_stops || exercise.builds_on.iter().any(has_timed_out))
     }
 }

@@ -18,8 +18,10 @@ const COMMON_METHODS: [&str; 20] = [
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BorrowedHelper {
     pub name: String,
+    /// The exercise whose file uses the helper.
     pub user: String,
     pub used_at: Location,
+    /// The exercise whose file defines the helper.
     pub owner: String,
 }
 
@@ -49,10 +51,11 @@ impl Links {
                 links.uses.insert((exercise.name.clone(), base.clone()));
             }
         }
-        let touched =
-            exercises.filter(|e| !e.stands_alone() && !course_files.is_untouched(work, e));
+        let touched = exercises.filter(|exercise| {
+            !exercise.stands_alone() && !course_files.is_untouched(work, exercise)
+        });
         let files: Vec<FileNames> = touched
-            .map(|e| FileNames::new(course_files, work, e))
+            .map(|exercise| FileNames::new(course_files, work, exercise))
             .collect();
         for user in &files {
             for owner in files
@@ -65,14 +68,15 @@ impl Links {
         links
     }
 
+    /// Records what the file `user` takes from the file `owner`.
     fn add(&mut self, course_files: &CourseFiles, user: &FileNames, owner: &FileNames) {
         let (user_name, owner_name) = (&user.exercise.name, &owner.exercise.name);
         let names_a_type = owner.types.iter().any(|it| user.borrowed.contains_key(it));
         if names_a_type {
             self.uses.insert((user_name.clone(), owner_name.clone()));
         }
-        // Tokens cannot tell whose method is called, so a name counts only between related files, and
-        // only if nothing else commonly has it.
+        // Tokens cannot tell whose method is called. So a name counts as borrowed only between related files, and only
+        // if neither a common method nor a function of the course has the same name.
         let is_related = names_a_type
             || user.borrowed.contains_key(owner_name)
             || user.exercise.builds_on.contains(owner_name)
@@ -106,7 +110,7 @@ impl Links {
     /// on, and any other file that the student's code uses.
     pub fn needed(&self, exercises: &[&Exercise]) -> Work {
         let mut needed = Work::new();
-        let mut unread: Vec<&String> = exercises.iter().map(|e| &e.name).collect();
+        let mut unread: Vec<&String> = exercises.iter().map(|exercise| &exercise.name).collect();
         while let Some(name) = unread.pop() {
             if !needed.contains_key(name) {
                 let own = self
@@ -125,6 +129,7 @@ impl Links {
 /// The names that one file defines and uses.
 struct FileNames<'a> {
     exercise: &'a Exercise,
+    /// The types and traits that the file defines, apart from private ones.
     types: BTreeSet<String>,
     /// What the student made public that the stub does not have.
     additions: BTreeSet<String>,

@@ -38,16 +38,15 @@ pub use verdict::{
 pub enum Scope {
     /// The visible tests, for someone who is waiting: an exercise stops at its first time-out.
     Quick,
+    /// The visible tests, without stopping at the first time-out.
     Visible,
-    /// The hidden tests too. With `explain`, a game that differs from the reference's is shrunk, and
-    /// a rule that fails is run once more.
-    All {
-        explain: bool,
-    },
+    /// The hidden tests too. With `explain`, a game that differs from the reference's is shrunk, and a rule that fails
+    /// is run again, to see whether that was chance.
+    All { explain: bool },
     /// The hidden tests too, up to the first time-out.
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     Trial,
-    /// The same, and each rule is run several times.
+    /// Like [`Scope::Trial`], and each rule is run several times, to see whether its verdict depends on chance.
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     Repeated,
 }
@@ -57,7 +56,7 @@ impl Scope {
         matches!(self, Scope::All { .. } | Scope::Trial | Scope::Repeated)
     }
 
-    fn is_quick(self) -> bool {
+    fn stops_at_time_out(self) -> bool {
         matches!(self, Scope::Quick | Scope::Trial | Scope::Repeated)
     }
 }

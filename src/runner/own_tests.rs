@@ -51,6 +51,7 @@ fn has_tests(source: &str) -> bool {
     source.contains("test") && Outline::of(source).items.iter().any(|it| it.is_test)
 }
 
+/// The path of the exercise's module in the shared library, with `::` between its parts.
 pub(super) fn module_of(exercise: &Exercise) -> String {
     exercise.file.trim_end_matches(".rs").replace('/', "::")
 }
@@ -74,7 +75,8 @@ pub(super) fn build(
     Ok(blamed.ok())
 }
 
-/// Runs those of `tests` that are in `module`, or with none all of them, one at each step and each in a process of its own.
+/// Runs those of `tests` that are in `module`, or all of them if `module` is empty. Each step of the iterator runs one
+/// test, in a process of its own.
 pub fn run_module(
     program: &Program,
     tests: &[String],
@@ -90,16 +92,19 @@ pub fn run_module(
     inside.map(move |(test, name)| {
         let mut case = execute::run_rule(program, std::slice::from_ref(test), test)?.remove(0);
         case.name = name.into();
-        // The runner takes any panic in a student's file for one of the code under test.
+        // These tests are in the student's own file, where the runner takes any panic for one of the code under test.
+        // So a failed assertion is recognised by its message.
         if let Outcome::Failed(failure) = &mut case.outcome
             && let Cause::Panic { message } = &failure.cause
-            && ASSERTION_STARTS.iter().any(|it| message.starts_with(it))
+            && ASSERTION_STARTS
+                .iter()
+                .any(|start| message.starts_with(start))
         {
             let message = message.clone();
             // insta panics in its own code, and names the test's line only in the message.
             let line = message
                 .rsplit_once(" failed in line ")
-                .and_then(|it| it.1.parse().ok());
+                .and_then(|(_, number)| number.parse().ok());
             if let (Some(line), None) = (line, &failure.place) {
                 let path = format!("{EXERCISES}/src/{}.rs", module.replace("::", "/"));
                 failure.place = Some(Location { path, line });

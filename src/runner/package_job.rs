@@ -14,7 +14,7 @@ use crate::course::package::{is_hidden, manifest};
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::source::{tokens, unit_tests};
 
-struct Job<'a> {
+struct PackageJob<'a> {
     course_files: &'a CourseFiles,
     exercise: &'a Exercise,
     work: Work,
@@ -39,9 +39,9 @@ pub fn run(
     };
     plan.roots.dedup();
     plan.examples
-        .retain(|it| rules.iter().any(|rule| rule.is_of(it)));
+        .retain(|example| rules.iter().any(|rule| rule.is_of(example)));
     let build = builder.build_package(exercise, work, &plan)?;
-    let mut job = Job::new(builder, exercise, work, &build, scope);
+    let mut job = PackageJob::new(builder, exercise, work, &build, scope);
     job.verdict.rules = rules.iter().map(|it| it.blank(exercise)).collect();
     let mut first = 0;
     for rules in rules.chunk_by(|one, other| one.file == other.file) {
@@ -54,7 +54,8 @@ pub fn run(
     Ok(job.verdict)
 }
 
-/// A rule for each test in the student's files that the stub does not have, if there is any.
+/// Runs the tests in the student's files that the stub does not have. Returns a verdict with a rule for each, or `None`
+/// if there are none.
 pub fn run_own_tests(
     builder: &Builder,
     exercise: &Exercise,
@@ -62,12 +63,16 @@ pub fn run_own_tests(
 ) -> Result<Option<ExerciseVerdict>> {
     let course_files = &builder.tools.course_files;
     let package = &course_files.packages[&exercise.name];
-    let [own, stub] = [work, &course_files.stubs].map(|it| package.text_with(exercise, it));
+    let [own, stub] = [work, &course_files.stubs].map(|files| package.text_with(exercise, files));
     let mut roots = manifest::roots(&package.manifest, stub.keys());
     roots.retain(|root| {
         let [own, given] = [&own, &stub].map(|tree| {
             let tests = unit_tests::extract(tree, root, |path| !package.files.contains_key(path));
-            String::from_iter(tests.values().flat_map(|it| [&*it.text, &it.declarations]))
+            String::from_iter(
+                tests
+                    .values()
+                    .flat_map(|module| [&*module.text, &module.declarations]),
+            )
         });
         !own.is_empty() && !tokens::is_same_code(&own, &given)
     });
@@ -80,7 +85,7 @@ pub fn run_own_tests(
         ..Plan::default()
     };
     let build = builder.build_package(exercise, work, &plan)?;
-    let mut job = Job::new(builder, exercise, work, &build, Scope::Quick);
+    let mut job = PackageJob::new(builder, exercise, work, &build, Scope::Quick);
     let given = RuleList::of(&builder.tools, exercise)?;
     for root in &plan.roots {
         let Some(mut program) = build.tests(root)? else {
@@ -92,10 +97,11 @@ pub fn run_own_tests(
             let is_given = given
                 .rules
                 .iter()
-                .any(|it| it.file == *root && it.tests.contains(&test));
+                .any(|rule| rule.file == *root && rule.tests.contains(&test));
             let head = format!("fn {}(", test.rsplit("::").next().unwrap_or(&test));
+            // If the exercise picks its tests by a word, the stub may have other tests too. They are not the student's.
             let is_for_later =
-                exercise.tests.is_some() && stub.values().any(|it| it.contains(&head));
+                exercise.tests.is_some() && stub.values().any(|source| source.contains(&head));
             if !is_given && !is_for_later && !job.should_stop() {
                 let cases = execute::run_rule(&program, std::slice::from_ref(&test), &test)?;
                 let name = test.strip_prefix("tests::").unwrap_or(&test);
@@ -103,18 +109,19 @@ pub fn run_own_tests(
             }
         }
     }
-    Ok(Some(job.verdict).filter(|it| !it.rules.is_empty() || it.compile_failure.is_some()))
+    Ok(Some(job.verdict)
+        .filter(|verdict| !verdict.rules.is_empty() || verdict.compile_failure.is_some()))
 }
 
-impl<'a> Job<'a> {
+impl<'a> PackageJob<'a> {
     fn new(
         builder: &'a Builder,
         exercise: &'a Exercise,
         work: &Work,
         build: &'a PackageBuild,
         scope: Scope,
-    ) -> Job<'a> {
-        Job {
+    ) -> PackageJob<'a> {
+        PackageJob {
             course_files: &builder.tools.course_files,
             work: exercise.part_of(work),
             verdict: ExerciseVerdict::blank(&exercise.name),
@@ -124,7 +131,7 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Runs `rules`, which are those of one file. `first` is the index of the first in the verdict.
+    /// Runs `rules`, which are those of one file. They start at index `first` among the verdict's rules.
     fn run_file(&mut self, first: usize, rules: &[ListedRule]) -> Result<()> {
         let (file, root) = (&rules[0].file, rules[0].root());
         if rules[0].must_not_compile {
@@ -134,7 +141,7 @@ impl<'a> Job<'a> {
                 Some(Crate::Tests) => {
                     self.verdict.rules[first].cases = vec![CaseVerdict::only(Outcome::Passed)]
                 }
-                None => self.verdict.rules[first].cases = vec![compiles()],
+                None => self.verdict.rules[first].cases = vec![failed_by_compiling()],
             }
             return Ok(());
         }
@@ -152,7 +159,7 @@ impl<'a> Job<'a> {
             Some(_) => BTreeSet::new(),
             None => BTreeSet::from_iter(execute::list_tests(&program)?),
         };
-        let is_likely = chance::is_in(self.work.values());
+        let has_signs = chance::has_signs(self.work.values());
         for (index, rule) in (first..).zip(rules) {
             if self.should_stop() {
                 break;
@@ -163,19 +170,19 @@ impl<'a> Job<'a> {
             }
             let run = |program: &Program| match &case {
                 Some(case) => {
-                    execute::run_case(program, case).map(|it| vec![CaseVerdict::only(it)])
+                    execute::run_case(program, case).map(|outcome| vec![CaseVerdict::only(outcome)])
                 }
                 None => execute::run_rule(program, &rule.tests, &rule.function),
             };
             program.prepare_for(&self.course_files.course, self.exercise, &rule.name)?;
-            let may_be_a_deadlock = is_likely && !self.verdict.has_timed_out();
-            let doubt = chance::Doubt {
+            let may_be_a_deadlock = has_signs && !self.verdict.has_timed_out();
+            let reruns = chance::Reruns {
                 scope: self.scope,
-                is_likely,
+                has_signs,
                 may_be_a_deadlock,
             };
             let judged = &mut self.verdict.rules[index];
-            chance::judge(judged, &mut program, doubt, run)?;
+            chance::judge(judged, &mut program, reruns, run)?;
             // A rule that reaches code which does not compile has no cases.
             if judged.cases.iter().any(is_broken) && self.build.all_errors().next().is_some() {
                 judged.cases.clear();
@@ -186,7 +193,7 @@ impl<'a> Job<'a> {
     }
 
     fn should_stop(&self) -> bool {
-        self.scope.is_quick() && self.verdict.has_timed_out()
+        self.scope.stops_at_time_out() && self.verdict.has_timed_out()
     }
 
     /// Records the errors that keep a test of the crate at `root` from running.
@@ -211,7 +218,8 @@ impl<'a> Job<'a> {
         self.verdict.block(self.exercise, failure, &failed.errors);
     }
 
-    /// The module that a unit test belongs in is gone, or the student's `cfg` or macro hides a test.
+    /// Records that a test of `rule` is not in the built program. Either the module that a unit test belongs in is
+    /// gone, or the student's `cfg` or macro hides the test.
     fn note_missing(&mut self, rule: &ListedRule) {
         let which = match is_hidden(&rule.file) {
             true => "a hidden test".into(),
@@ -228,12 +236,14 @@ impl<'a> Job<'a> {
     }
 }
 
+/// Whether `case` reached code that the build has replaced, because it did not compile.
 fn is_broken(case: &CaseVerdict) -> bool {
     let is_broken = |cause: &Cause| matches!(cause, Cause::NotWritten { task } if task == BROKEN);
     matches!(&case.outcome, Outcome::Failed(failure) if is_broken(&failure.cause))
 }
 
-fn compiles() -> CaseVerdict {
+/// The failure of a `compile_fail` example that has compiled.
+fn failed_by_compiling() -> CaseVerdict {
     let message = "this example in the docs compiles, and must not".into();
     CaseVerdict::only(Outcome::Failed(super::Failure::new(
         Cause::Assertion { message },

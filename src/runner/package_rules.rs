@@ -18,11 +18,12 @@ use crate::{files, text};
 
 const FORMAT: u32 = 1;
 
-/// A stored format: a field may be added with a default, but none renamed or removed.
+/// All the rules of a package. This is a stored format: a field may be added with a default, but none may be renamed or
+/// removed.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RuleList {
     format: u32,
-    /// Those of one file are together, and visible ones come first.
+    /// The rules of one file are together, and visible ones come first.
     pub rules: Vec<ListedRule>,
 }
 
@@ -32,13 +33,13 @@ pub struct ListedRule {
     pub sentence: String,
     /// The root of its test crate, or its case file, relative to the package.
     pub file: String,
-    /// Its function's path in that crate.
+    /// The path of the test function in that crate.
     pub function: String,
     /// The full name of each case. A case file has none.
     pub tests: Vec<String>,
-    /// Where it is written, if that is known, relative to the package.
+    /// Where the rule is written, relative to the package. If that is not known, it is the first line of `file`.
     pub place: Location,
-    /// It is an example in the docs that passes by not compiling.
+    /// Whether the rule is an example in the docs that passes by not compiling.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub must_not_compile: bool,
 }
@@ -54,7 +55,8 @@ impl std::fmt::Display for NoRules {
 }
 
 impl ListedRule {
-    /// The root of the crate of tests that it needs.
+    /// The root of the crate of tests that this rule needs. A case file needs only the program, so it gives
+    /// [`NO_TESTS`].
     pub fn root(&self) -> &str {
         if self.tests.is_empty() {
             NO_TESTS
@@ -63,10 +65,12 @@ impl ListedRule {
         }
     }
 
+    /// Whether this rule is the one that tests `example`.
     pub fn is_of(&self, example: &Example) -> bool {
         root_of(example) == (self.file.clone(), self.function.clone())
     }
 
+    /// This rule's verdict before it has run, with no cases.
     pub fn blank(&self, exercise: &Exercise) -> RuleVerdict {
         let path = format!("{}/{}", exercise.crate_in(SOLUTIONS), self.place.path);
         RuleVerdict {
@@ -78,7 +82,8 @@ impl ListedRule {
 }
 
 impl RuleList {
-    /// From the handout, or from the cache, or else by building the reference.
+    /// The rules of `exercise`. A handout has them in a file. In a course with a reference, they come from the cache,
+    /// or else from building the reference.
     pub fn of(tools: &Arc<Tools>, exercise: &Exercise) -> Result<RuleList> {
         let (course_files, name) = (&tools.course_files, &exercise.name);
         let package = &course_files.packages[name];
@@ -102,10 +107,14 @@ impl RuleList {
             .flat_map(|(key, text)| [key, text])
             .chain([&settings]);
         let file = tools.cache.join("rules").join(text::fingerprint(parts));
-        if let Some(list) = files::read(&file).ok().and_then(|it| RuleList::read(&it)) {
+        if let Some(list) = files::read(&file)
+            .ok()
+            .and_then(|json| RuleList::read(&json))
+        {
             return Ok(list);
         }
-        let list = RuleList::list(&Builder::new(tools, Owner::Course)?, exercise, &reference)?;
+        let list =
+            RuleList::from_reference(&Builder::new(tools, Owner::Course)?, exercise, &reference)?;
         files::write_atomically(&file, list.to_json()?)?;
         Ok(list)
     }
@@ -116,10 +125,15 @@ impl RuleList {
 
     fn read(json: &[u8]) -> Option<RuleList> {
         let list = serde_json::from_slice::<RuleList>(json).ok();
-        list.filter(|it| it.format == FORMAT && !it.rules.is_empty())
+        list.filter(|list| list.format == FORMAT && !list.rules.is_empty())
     }
 
-    fn list(builder: &Builder, exercise: &Exercise, reference: &Work) -> Result<RuleList> {
+    /// Builds the reference with all its tests, and makes rules of the tests, the examples and the case files.
+    fn from_reference(
+        builder: &Builder,
+        exercise: &Exercise,
+        reference: &Work,
+    ) -> Result<RuleList> {
         let course_files = &builder.tools.course_files;
         let (package, targets) = (
             &course_files.packages[&exercise.name],
@@ -135,24 +149,28 @@ impl RuleList {
             if !finished.is_empty()
                 && let Some(listed) = builder.list_doc_tests(exercise, reference)?
             {
-                finished.retain(|it| !it.path.ends_with(".rs") || is_listed(it, &listed));
+                finished.retain(|example| {
+                    !example.path.ends_with(".rs") || is_listed(example, &listed)
+                });
             }
             plan.examples = examples(course_files, exercise, &course_files.stubs);
             plan.examples
-                .retain(|example| finished.iter().any(|it| it.code == example.code));
+                .retain(|example| finished.iter().any(|known| known.code == example.code));
         }
         let (must_fail, others): (Vec<_>, Vec<_>) =
             plan.examples.iter().partition(|it| it.has("compile_fail"));
         plan.roots.extend(
             others
                 .iter()
-                .map(|it| root_of(it).0)
+                .map(|example| root_of(example).0)
                 .chain([NO_TESTS.into()]),
         );
         let build = builder.build_package(exercise, reference, &plan)?;
         let mut errors = Vec::new();
         for error in build.all_errors().map(|it| it.text.as_str()) {
-            errors.extend(Some(error).filter(|it| !errors.contains(it)));
+            if !errors.contains(&error) {
+                errors.push(error);
+            }
         }
         if !errors.is_empty() {
             let errors = with_paths_in(SOLUTIONS, &text::excerpt(errors.concat().trim_end(), 40));
@@ -183,7 +201,7 @@ impl RuleList {
             package.case(file)?;
             let stem = file.rsplit_once('.').map_or("", |(stem, _)| stem);
             let name = stem.rsplit('/').next().unwrap_or(stem);
-            rules.push(rule(name, file, None));
+            rules.push(new_rule(name, file, None));
         }
         if let Some(word) = &exercise.tests {
             for rule in &mut rules {
@@ -204,7 +222,8 @@ impl RuleList {
             })));
         }
         rules.sort_by_key(|it| is_hidden(&it.file));
-        // No namesake keeps the bare name, or its weight could pass to a rule that is added later.
+        // Rules that share a name all get their file in front of it. If one kept the bare name, its weight could pass
+        // to a rule that is added later.
         let names = Vec::from_iter(rules.iter().map(|it| it.name.clone()));
         for rule in &mut rules {
             if names.iter().filter(|it| **it == rule.name).count() > 1 {
@@ -229,7 +248,7 @@ pub fn examples(course_files: &CourseFiles, exercise: &Exercise, work: &Work) ->
     )
 }
 
-/// rustdoc writes `src/lib.rs - Stack::pop (line 12): test`.
+/// Whether rustdoc has `listed` the example. It writes lines such as `src/lib.rs - Stack::pop (line 12): test`.
 fn is_listed(example: &Example, listed: &str) -> bool {
     let (start, end) = (
         format!("{} - ", example.path),
@@ -237,7 +256,7 @@ fn is_listed(example: &Example, listed: &str) -> bool {
     );
     listed
         .lines()
-        .any(|it| it.replace('\\', "/").starts_with(&start) && it.contains(&end))
+        .any(|line| line.replace('\\', "/").starts_with(&start) && line.contains(&end))
 }
 
 fn rule_of_example(example: &Example) -> ListedRule {
@@ -268,12 +287,12 @@ fn written_tests(
     let inside = unit_tests::extract(&stub, root, |path| !package.is_test_code(path));
     let inside = inside
         .iter()
-        .map(|(modules, it)| (modules.clone(), it.file.as_str(), it.text.as_str()));
+        .map(|(modules, tests)| (modules.clone(), tests.file.as_str(), tests.text.as_str()));
     let files = module_files::of_crate(&stub, root);
     let files = files.iter().filter(|it| package.is_test_code(it.path));
     let in_file = |(modules, path, source): (Vec<String>, &str, &str)| {
         let rules = syntax::rules(path, source).unwrap_or_default().into_iter();
-        let prefix = String::from_iter(modules.iter().map(|it| format!("{it}::")));
+        let prefix = String::from_iter(modules.iter().map(|module| format!("{module}::")));
         Vec::from_iter(rules.map(|rule| {
             (
                 path.into(),
@@ -285,12 +304,13 @@ fn written_tests(
         }))
     };
     inside
-        .chain(files.map(|it| (it.modules.clone(), it.path, it.outline.source)))
+        .chain(files.map(|file| (file.modules.clone(), file.path, file.outline.source)))
         .flat_map(in_file)
         .collect()
 }
 
-/// The cases that a macro made of one function are one rule. Any other test is a rule of its own.
+/// Groups the `tests` of the crate at `root` into rules. The cases that a macro made of one function are one rule. Any
+/// other test is a rule of its own.
 fn group(written: &[(String, Rule)], root: &str, tests: Vec<String>) -> Vec<ListedRule> {
     let mut rules: Vec<ListedRule> = Vec::new();
     for test in tests {
@@ -299,41 +319,38 @@ fn group(written: &[(String, Rule)], root: &str, tests: Vec<String>) -> Vec<List
             let may_have_cases = |rule: &Rule| {
                 rule.attributes
                     .iter()
-                    .any(|it| it == "rstest" || it == "test_case")
+                    .any(|name| name == "rstest" || name == "test_case")
             };
             written
                 .iter()
-                .find(|(_, it)| it.name == path && (path == test || may_have_cases(it)))
+                .find(|(_, rule)| rule.name == path && (path == test || may_have_cases(rule)))
         };
         let function = paths.find(|path| find(path).is_some()).unwrap_or(&test);
         let index = rules.iter().position(|it| it.function == function);
         let index = index.unwrap_or_else(|| {
-            rules.push(rule(function, root, find(function)));
+            rules.push(new_rule(function, root, find(function)));
             rules.len() - 1
         });
         rules[index].tests.push(test);
     }
-    rules.sort_by_key(|it| {
-        (
-            it.place.path != it.file,
-            it.place.path.clone(),
-            it.place.line,
-        )
+    rules.sort_by_key(|ListedRule { place, file, .. }| {
+        (place.path != *file, place.path.clone(), place.line)
     });
     rules
 }
 
-fn rule(function: &str, file: &str, written: Option<&(String, Rule)>) -> ListedRule {
+/// A rule with no tests yet. `written` is its file and its function, if they were found in the source.
+fn new_rule(function: &str, file: &str, written: Option<&(String, Rule)>) -> ListedRule {
     let in_words = || syntax::in_words(function);
     ListedRule {
         name: function.into(),
-        sentence: written.map_or_else(in_words, |(_, it)| it.sentence.clone()),
+        sentence: written.map_or_else(in_words, |(_, rule)| rule.sentence.clone()),
         file: file.into(),
         function: function.into(),
         tests: Vec::new(),
         place: Location {
             path: written.map_or(file, |(path, _)| path).into(),
-            line: written.map_or(1, |(_, it)| it.line),
+            line: written.map_or(1, |(_, rule)| rule.line),
         },
         must_not_compile: false,
     }

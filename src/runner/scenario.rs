@@ -1,4 +1,4 @@
-//! The ways in which code is tried beside the course's own: in the control run, the retry, `add` and `verify`.
+//! Runs that need the reference or the stubs: the control run, the retry, and the trials of `add` and `verify`.
 
 use anyhow::Result;
 
@@ -7,11 +7,12 @@ use super::links::Links;
 use super::{ExerciseVerdict, Scope};
 use crate::course::{CourseFiles, Exercise, Work, exercise_of};
 
+/// Which exercises are tested, on which code, and how far.
 pub struct Scenario<'a> {
     pub exercises: Vec<&'a Exercise>,
     pub links: Links,
     pub scope: Scope,
-    /// It fixes the order of hash tables, and other random numbers.
+    /// The seed that fixes the order of hash tables, and other random numbers.
     pub seed: u64,
 }
 

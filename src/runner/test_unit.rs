@@ -4,16 +4,16 @@ use anyhow::Result;
 
 use super::{ExerciseVerdict, RuleVerdict, Scope};
 use crate::course::{
-    Comparison, CourseFiles, Driver, DriverFunction, Exercise, Location, Rule, TestFile,
+    Comparison, CourseFiles, Driver, DriverFunction, Exercise, Location, TestFile,
 };
 
 #[derive(Clone)]
 pub struct TestUnit<'a> {
     pub exercise: &'a Exercise,
     pub source: TestSource<'a>,
-    /// Its rules, with no cases yet.
+    /// The unit's rules, with no cases yet.
     pub rules: Vec<RuleVerdict>,
-    /// Where the first of them is in the exercise's verdict.
+    /// The index of the unit's first rule in the exercise's verdict.
     pub first_rule: usize,
 }
 
@@ -23,7 +23,7 @@ pub enum TestSource<'a> {
     Comparison(&'a Comparison, Driver),
 }
 
-/// The visible tests, and if `scope` asks for them the hidden tests and the comparison.
+/// The units of `exercise`: its visible tests, and also its hidden tests and its comparison if `scope` asks for them.
 pub fn units_of<'a>(
     course_files: &CourseFiles,
     exercise: &'a Exercise,
@@ -47,20 +47,13 @@ pub fn units_of<'a>(
     for file in course_files.suite.test_files(&exercise.name, with_hidden) {
         let rules = course_files.suite.rules(&file)?.iter();
         let rules = rules
-            .map(
-                |Rule {
-                     name,
-                     sentence,
-                     line,
-                     ..
-                 }| RuleVerdict {
-                    place: Some(Location {
-                        path: file.path(),
-                        line: *line,
-                    }),
-                    ..blank(name, sentence, file.hidden)
-                },
-            )
+            .map(|rule| RuleVerdict {
+                place: Some(Location {
+                    path: file.path(),
+                    line: rule.line,
+                }),
+                ..blank(&rule.name, &rule.sentence, file.hidden)
+            })
             .collect();
         add(TestSource::File(file), rules);
     }
@@ -131,6 +124,7 @@ pub fn sources(units: &[TestUnit]) -> (Vec<TestFile>, Vec<Driver>) {
 }
 
 impl TestUnit<'_> {
+    /// The unit's source file, relative to the course.
     pub fn path(&self) -> String {
         match &self.source {
             TestSource::File(file) => file.path(),

@@ -9,10 +9,10 @@ use crate::course::Location;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Trace {
-    /// The code of the failure's line, if it is traced to that very line.
+    /// The code on the failure's line, if the failure is traced to that very line.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub line: String,
-    /// For a stack overflow: functions of which each calls the next, and the last the first.
+    /// For a stack overflow: the functions of the recursion. Each calls the next, and the last calls the first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cycle: Vec<String>,
     /// Where a panic began, if that is in given code.
@@ -37,7 +37,7 @@ pub struct Trace {
 pub struct Lead {
     pub function: String,
     pub place: Location,
-    /// The nearest first, and without leads and the helpers of earlier ones.
+    /// What the function relies on, the nearest first. Other leads, and the helpers of earlier leads, are left out.
     pub helpers: Vec<Helper>,
 }
 
@@ -55,12 +55,13 @@ pub struct Helper {
 pub struct Excerpt {
     pub of: Quoted,
     pub path: String,
-    /// Each with its number.
+    /// The lines, each with its number in the file.
     pub lines: Vec<(usize, String)>,
     /// The number of the line whose check failed, if that is here.
     pub failed: Option<usize>,
 }
 
+/// What an excerpt is taken from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Quoted {

@@ -13,7 +13,8 @@ use crate::course::Exercise;
 /// The variable of the environment from which the code reads the number of its variant.
 pub const VARIABLE: &str = "PATIENCE_VARIANT";
 
-/// A verdict for each of `variants`. `None` if the code does not compile.
+/// A verdict for each of `variants`. Returns `None` if the code does not compile, or unless the exercise has exactly
+/// one file of visible tests.
 pub fn run(
     builder: &mut Builder,
     links: &Links,
@@ -28,12 +29,15 @@ pub fn run(
         return Ok(None);
     };
     let all_tests = execute::list_tests(&program)?;
-    let (mut verdicts, variables) = (Vec::new(), program.setting.variables.clone());
+    let (mut verdicts, variables) = (Vec::new(), program.surroundings.variables.clone());
     for (at, variant) in variants.iter().enumerate() {
         // Each further run of one variant has other random numbers.
-        program.seed =
-            FIRST_SEED + variants[..at].iter().filter(|it| *it == variant).count() as u64;
-        program.setting.variables =
+        program.seed = FIRST_SEED
+            + variants[..at]
+                .iter()
+                .filter(|earlier| *earlier == variant)
+                .count() as u64;
+        program.surroundings.variables =
             [&variables[..], &[(VARIABLE.into(), variant.to_string())]].concat();
         let mut verdict = blank_verdict(exercise, &units);
         let course = &course_files.course;
@@ -47,7 +51,7 @@ pub fn run(
                 let paths = Vec::from_iter(
                     rules
                         .iter()
-                        .map(|it| format!("{}::{}", file.module(), it.name)),
+                        .map(|rule| format!("{}::{}", file.module(), rule.name)),
                 );
                 for cases in execute::run_some_rules(&program, &all_tests, &paths)? {
                     rules[0].cases = cases;

@@ -14,14 +14,14 @@ use crate::course::{Exercise, Location, Points};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExerciseVerdict {
     pub name: String,
-    /// The rules that could not run because of it have no cases.
+    /// Why the code or some of the tests did not compile. The rules that could not run for that reason have no cases.
     pub compile_failure: Option<CompileFailure>,
     /// In the order of the test files, visible ones first.
     pub rules: Vec<RuleVerdict>,
     /// All the compiler's warnings on the code.
     #[serde(skip)]
     pub diagnostics: Vec<Diagnostic>,
-    /// Those that may explain the first failure, the most telling first. `explain` chooses them.
+    /// The warnings that may explain the first failure, the most telling first. `explain` chooses them.
     #[serde(skip)]
     pub warnings: Vec<CompilerWarning>,
     /// For the course's author: the errors of `compile_failure`, even if they quote a hidden test.
@@ -30,7 +30,7 @@ pub struct ExerciseVerdict {
 }
 
 impl ExerciseVerdict {
-    /// With no rules yet.
+    /// A verdict with no rules yet.
     pub fn blank(name: &str) -> ExerciseVerdict {
         ExerciseVerdict {
             name: name.into(),
@@ -46,7 +46,7 @@ impl ExerciseVerdict {
         self.rules.iter().all(RuleVerdict::passed)
     }
 
-    /// What the rules that `count` earn, if the points are shared among those alone.
+    /// The points earned, if the exercise's points are shared among only the rules for which `count` is true.
     pub fn earned(&self, exercise: &Exercise, count: impl Fn(&RuleVerdict) -> bool) -> Points {
         let rules = self.rules.iter().filter(|rule| count(rule));
         exercise.earned(rules.map(|rule| (&*rule.name, rule.passed())))
@@ -93,6 +93,7 @@ impl ExerciseVerdict {
     }
 }
 
+/// The verdict on one test function, with all its cases.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RuleVerdict {
     /// The test function's name.
@@ -104,7 +105,7 @@ pub struct RuleVerdict {
     /// Where its test is written, if that is known.
     #[serde(skip)]
     pub place: Option<Location>,
-    /// Whether it has both passed and failed, on the same code.
+    /// Whether the rule has both passed and failed, on the same code.
     #[serde(skip)]
     pub is_unsteady: bool,
     /// How long one case took on the clock, on average.
@@ -149,11 +150,11 @@ impl RuleVerdict {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaseVerdict {
-    /// As `cargo test` prints it after the rule's name, or empty for a rule without cases.
+    /// The name as `cargo test` prints it after the rule's name. It is empty if the rule has no named cases.
     pub name: String,
     #[serde(flatten)]
     pub outcome: Outcome,
-    /// The functions whose mistakes would show in its failure. `explain` finds them.
+    /// The functions in which a mistake could make this case fail. `explain` finds them.
     #[serde(skip)]
     pub relies_on: BTreeSet<String>,
     /// The start of what the code printed. Only a failure's output is stored.
@@ -163,7 +164,7 @@ pub struct CaseVerdict {
 
 impl CaseVerdict {
     pub fn has_timed_out(&self) -> bool {
-        matches!(&self.outcome, Outcome::Failed(it) if matches!(it.cause, Cause::TimedOut | Cause::Flood))
+        matches!(&self.outcome, Outcome::Failed(failure) if matches!(failure.cause, Cause::TimedOut | Cause::Flood))
     }
 
     pub fn failure(&self) -> Option<&Failure> {
@@ -191,7 +192,7 @@ pub struct Call {
     pub before: String,
     /// The call in Rust.
     pub code: String,
-    /// What it returned, if the test has said that this was right. Otherwise it is empty.
+    /// What the call returned, if the test has said that this was right. Otherwise it is empty.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub answer: String,
 }
@@ -227,7 +228,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// One of which nothing more is known.
+    /// A failure of which only the cause and the place are known.
     pub fn new(cause: Cause, place: Option<Location>) -> Failure {
         Failure {
             cause,
@@ -278,7 +279,7 @@ pub enum Cause {
     TimedOut,
     OutOfMemory,
     StackOverflow,
-    /// It printed more than the limit.
+    /// The code printed more than the limit, or was printing a great deal when its time ran out.
     Flood,
     /// The process ended by itself before the test did.
     Exited {
@@ -299,17 +300,17 @@ pub struct CompileFailure {
     pub culprit: Culprit,
     /// The compiler's errors as it wrote them, without colour. They never quote a hidden test.
     pub errors: String,
-    /// A sentence or two for a beginner, about the first of them.
+    /// A sentence or two for a beginner, about the first error.
     #[serde(default)]
     pub advice: Option<String>,
-    /// That first error, until `explain` has made it into advice.
+    /// The first error, until `explain` has made it into advice.
     #[serde(skip)]
     pub first_error: Option<Box<Diagnostic>>,
     pub place: Option<Location>,
 }
 
 impl CompileFailure {
-    /// No more than this many are kept in `errors`.
+    /// The most errors that are kept in `errors`.
     pub const MAX_ERRORS: usize = 10;
 }
 
@@ -318,7 +319,7 @@ impl CompileFailure {
 pub struct CompilerWarning {
     pub message: String,
     pub place: Location,
-    /// That line, without its indentation.
+    /// The code on that line, without its indentation.
     pub source: String,
 }
 

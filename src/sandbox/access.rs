@@ -14,8 +14,8 @@ pub struct Access {
     pub public: Vec<PathBuf>,
     /// Private files and folders to read and to run, such as the output of the previous step.
     pub read: Vec<PathBuf>,
-    /// The last of these holds its temporary files. In namespaces, a file can be renamed from one to
-    /// another only if the later lies inside the earlier.
+    /// The folders that the process may write to. The last one holds its temporary files. In namespaces, a file can be
+    /// renamed from one of them to another only if the later folder lies inside the earlier.
     pub write: Vec<PathBuf>,
 }
 
@@ -24,20 +24,20 @@ pub enum Role {
     /// Reads the student's code without running it: rustc with its linker, or cargo with the
     /// course's build scripts and macros.
     Compiler,
-    /// Runs the student's code. All that it starts is confined alike.
+    /// Runs the student's code. Any process that it starts is confined in the same way.
     Test(Rights),
 }
 
 /// What a test may do besides computing, and reading and writing its own files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rights {
-    /// Change the permissions and times of its files. That takes namespaces, so it is granted only
-    /// where the system has them.
+    /// Change the permissions and times of its files. This right needs namespaces, so it is granted only where the
+    /// system has them.
     pub file_attributes: bool,
     /// Start the programs that it may read, and wait for them.
     pub own_programs: bool,
     /// Start the system's programs too, and signal what it has started.
     pub processes: bool,
-    /// Use a loopback of its own.
+    /// Use sockets, on a loopback interface of its own.
     pub network: bool,
 }

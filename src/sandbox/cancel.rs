@@ -21,6 +21,7 @@ impl Cancel {
     }
 }
 
+/// The error with which a run ends when its [`Cancel`] is set.
 #[derive(Debug)]
 pub struct Cancelled;
 

@@ -25,7 +25,9 @@ impl CommandLog {
 impl Drop for CommandLog {
     fn drop(&mut self) {
         let seconds = self.started.elapsed().as_secs_f64();
-        let status = self.status.map_or("stopped".into(), |it| it.to_string());
+        let status = self
+            .status
+            .map_or("stopped".into(), |status| status.to_string());
         log::info!("[{seconds:.3} s, {status}] {}", self.command);
     }
 }

@@ -9,10 +9,12 @@ use super::usage::{Extent, Usage};
 /// The kernel's flag for a process that still runs the program of its parent.
 const FORKED_WITHOUT_EXEC: u64 = 0x40;
 
+/// The process `root`, and as many of those that it has started as `extent` asks for.
 pub struct Family {
     root: u32,
     extent: Extent,
-    /// Whether each process on the machine belongs. With this, a stranger is read only once.
+    /// For each process on the machine, whether it belongs to the family. Remembering this saves reading an unrelated
+    /// process twice.
     belongs: BTreeMap<u32, bool>,
 }
 
@@ -21,8 +23,9 @@ struct Stat {
     state: char,
     parent: u32,
     group: u32,
+    /// Whether the process was forked, and has not yet started a program of its own.
     is_copy: bool,
-    /// With those of the children that it has waited for.
+    /// The processor time, including that of the children that the process has waited for.
     clock_ticks: u64,
     threads: u64,
 }
@@ -36,6 +39,7 @@ impl Family {
         }
     }
 
+    /// Takes a sample, or returns `None` if the root process cannot be read in `/proc`.
     pub fn usage(&mut self) -> Option<Usage> {
         Stat::of(&self.root.to_string())?;
         if self.extent != Extent::Alone {
@@ -65,7 +69,8 @@ impl Family {
         })
     }
 
-    /// A process belongs if its parent does, or if it is in the group. It then belongs for good.
+    /// Brings `belongs` up to date. A process belongs if its parent does, or if it is in the root's process group. Once
+    /// it belongs, it stays a member until it ends.
     fn find_members(&mut self) {
         let present = ids_in("/proc");
         self.belongs.retain(|id, _| present.contains(id));
@@ -85,7 +90,7 @@ impl Family {
     }
 
     fn is_asleep(&self, id: u32) -> bool {
-        // In a family, a member may also be stopped, or have ended.
+        // The states that count as asleep. In a family, a member may also be stopped (`T`), or have ended (`Z`).
         let idle = match self.extent {
             Extent::Alone => "S",
             Extent::Family | Extent::BelowKeeper => "STZ",
@@ -97,12 +102,13 @@ impl Family {
 }
 
 impl Stat {
+    /// Reads `/proc/{folder}/stat`.
     fn of(folder: &str) -> Option<Stat> {
         let stat = fs::read(format!("/proc/{folder}/stat")).ok()?;
         let stat = String::from_utf8_lossy(&stat);
         // The second field is a name, which may hold spaces.
         let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').take(18).collect();
-        // By their numbers in proc(5).
+        // Fields are asked for by their numbers in proc(5).
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         Some(Stat {
             state: fields[0].chars().next()?,
@@ -122,7 +128,7 @@ fn ids_in(folder: &str) -> BTreeSet<u32> {
         .collect()
 }
 
-/// The memory that it has written to. The code of programs and libraries is not counted.
+/// The memory that the process has written to. The code of programs and libraries is not counted.
 fn memory_kb(id: u32) -> u64 {
     let status = fs::read(format!("/proc/{id}/status")).unwrap_or_default();
     let status = String::from_utf8_lossy(&status);

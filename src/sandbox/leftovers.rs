@@ -32,7 +32,7 @@ pub fn remove_leftovers(folder: &Path) -> Result<()> {
     remove().with_context(|| format!("cannot empty {}", folder.display()))
 }
 
-/// Returns the folders, which are all that stays.
+/// Removes everything in `folder` except its subfolders, and returns those.
 fn remove_files_in(folder: &Path) -> io::Result<Vec<std::path::PathBuf>> {
     unlock(folder)?;
     let mut folders = Vec::new();

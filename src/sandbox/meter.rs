@@ -1,8 +1,8 @@
 //! Measuring a process, with all that it has started, against its limits.
 //!
-//! On Linux its time is its processor time plus the time that it chose to sleep. Waiting for a
-//! processor is not counted, so a busy machine changes no verdict. Elsewhere it is the time on the
-//! clock, and nothing else is measured.
+//! On Linux, a process's time is its processor time plus the time that it chose to sleep. Waiting for a processor is
+//! not counted, so a busy machine changes no verdict. Other systems use the time on the clock, and measure nothing
+//! else.
 
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,8 @@ use super::usage::{Extent, Usage};
 
 /// How often a test is sampled.
 pub const TICK: Duration = Duration::from_millis(20);
-/// A compiler has wide limits, and looking for its processes at every tick would slow it down.
+/// How often a compiler is sampled. Its limits are wide, and looking for its processes at every [`TICK`] would slow it
+/// down.
 pub const COMPILER_TICK: Duration = Duration::from_millis(250);
 
 /// A process that wrote this much in a tick may be asleep only because its pipe is full.
@@ -26,9 +27,10 @@ pub struct Meter {
     task: Task,
 }
 
+/// The measurements of one piece of work that has its own allowance of time, such as one test case.
 struct Task {
     started: Instant,
-    /// The processor time at its first tick. Most tasks end before one.
+    /// The processor time at the task's first tick, from which its time is counted. Most tasks end before that tick.
     baseline: Option<Duration>,
     asleep: Duration,
     /// The processor time at the last tick, if the process was asleep then.
@@ -49,6 +51,7 @@ impl Task {
 }
 
 impl Meter {
+    /// Starts to measure the process with this `id`, with at most one sample in each `interval`.
     pub fn start(id: u32, extent: Extent, interval: Duration) -> Meter {
         #[cfg(not(target_os = "linux"))]
         let _ = (id, extent);
@@ -70,12 +73,13 @@ impl Meter {
         self.task.bytes_this_tick += bytes;
     }
 
+    /// The time on the clock since the task started.
     pub fn on_the_clock(&self) -> Duration {
         self.task.started.elapsed()
     }
 
-    /// The time used in this task and all else that is in use, or `None` if it is too soon to
-    /// sample again.
+    /// Takes a sample, and returns the time that this task has used together with the sample. Returns `None` if it is
+    /// too soon to sample again.
     pub fn tick(&mut self) -> Option<(Duration, Usage)> {
         if self.last_tick.elapsed() < self.interval {
             return None;

@@ -42,15 +42,17 @@ pub use process_tree::ProcessTree;
 pub const NETWORK: &str = "the network";
 /// How the text of a refusal starts if `allow = ["processes"]` would prevent it.
 pub const PROCESSES: &str = "other processes";
-/// The refusal of a thread. There is room for the usual stacks of this many, and for more small ones.
+/// The text of a refusal for too many threads. A test's memory has room for about 500 stacks of the usual size, and for
+/// more small ones.
 pub const THREAD_LIMIT: &str = "more threads than the limit of about 500";
 
-/// What a process may use.
+/// The time and the memory that a process may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
-    /// For each task, such as one test case: see [`Process::start_task`].
+    /// The time for each task, such as one test case: see [`Process::start_task`].
     pub time: Duration,
-    /// The most tasks that it may have. The kernel enforces the total, even if the harness is killed.
+    /// The most tasks that the process may have. The kernel enforces their total processor time, even if the harness is
+    /// killed.
     pub tasks: u32,
     pub memory_mb: u64,
 }

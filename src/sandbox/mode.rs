@@ -21,7 +21,7 @@ pub enum Sandbox {
     /// Landlock and seccomp.
     #[cfg(feature = "instructor")]
     Landlock,
-    /// This unprivileged user and group, and seccomp if the system has it. The user is given the
+    /// The process runs as this unprivileged user and group, under seccomp if the system has it. The user owns the
     /// process's folders while it runs, so only one submission may be graded at a time.
     #[cfg(feature = "instructor")]
     User { uid: u32, gid: u32 },
@@ -59,6 +59,7 @@ impl Sandbox {
         })
     }
 
+    /// Prepares this sandbox for processes that are to have `access`.
     pub fn policy(self, access: &Access) -> Result<Policy> {
         let mut policy = Policy::open(access);
         if self == Sandbox::Open {
@@ -70,7 +71,8 @@ impl Sandbox {
         }
         let restrictions = confine::Restrictions::new(access, user)?;
         if user.is_some() && access.role != Role::Compiler {
-            // What an earlier test has left may be too deep to lend, or be a link to another's file.
+            // The folders are emptied before they are lent. What an earlier test has left may be nested too deeply to
+            // lend, or be a link to someone else's file.
             policy.empty_folders()?;
         }
         restrictions.lend_private_paths()?;
@@ -89,7 +91,7 @@ impl Sandbox {
     }
 }
 
-/// For a build that cannot confine code. `confine` has the functions that can.
+/// The same functions for a build of Patience that cannot confine code. They accept only [`Sandbox::Open`].
 #[cfg(not(all(target_os = "linux", feature = "instructor")))]
 impl Sandbox {
     pub fn policy(self, access: &Access) -> Result<Policy> {

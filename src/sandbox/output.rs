@@ -6,13 +6,14 @@ use std::thread;
 
 pub enum Message {
     Printed(Vec<u8>),
+    /// What the sandbox has refused, in words.
     Refused(String),
 }
 
-/// Waits until something is refused, or until there is output to read.
+/// Waits until something is refused, and returns it in words. Returns `None` as soon as there is output to read.
 pub type NextRefusal = Box<dyn Fn(&PipeReader) -> Option<String> + Send>;
 
-/// The channel closes when the output ends.
+/// Starts a thread that passes on all output and refusals. The channel closes when the output ends.
 pub fn read_in_background(
     mut reader: PipeReader,
     next_refusal: Option<NextRefusal>,

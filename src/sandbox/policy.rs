@@ -15,16 +15,17 @@ use super::usage::Extent;
 /// A sandbox prepared for one [`Access`]. Any number of processes can be started in it.
 #[derive(Clone, Default)]
 pub struct Policy {
-    /// A compiler has none.
+    /// The rights of a test, or `None` if the process is a compiler.
     pub(super) rights: Option<Rights>,
     pub(super) extent: Extent,
+    /// The folders that the process may write to.
     write: Vec<PathBuf>,
     #[cfg(all(target_os = "linux", feature = "instructor"))]
     pub(super) confinement: Option<Arc<Restrictions>>,
 }
 
 impl Policy {
-    /// One that sets limits, and confines nothing.
+    /// A policy that sets limits, and confines nothing.
     pub(super) fn open(access: &Access) -> Policy {
         let rights = match access.role {
             Role::Compiler => None,
@@ -57,18 +58,22 @@ impl Policy {
     /// Removes all that an earlier process has left in the folders that it could write to.
     pub fn empty_folders(&self) -> Result<()> {
         for folder in &self.write {
-            // It is gone if it lies inside an earlier one.
+            // A folder that lies inside an earlier one has just been removed with the rest, so it is made again.
             crate::files::make_folder(folder)?;
             remove_leftovers(folder)?;
         }
         Ok(())
     }
 
-    /// Lets the process change the files that were put in those folders after this policy was made.
+    /// Lets a process that runs as another user change the files that were put in its writable folders after this
+    /// policy was made.
     pub fn lend_folders(&self) -> Result<()> {
         #[cfg(all(target_os = "linux", feature = "instructor"))]
         if let Some(confinement) = &self.confinement {
-            return self.write.iter().try_for_each(|it| confinement.lend(it));
+            return self
+                .write
+                .iter()
+                .try_for_each(|folder| confinement.lend(folder));
         }
         Ok(())
     }

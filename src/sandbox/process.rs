@@ -22,12 +22,12 @@ use super::{Allowance, Cancel, CommandLog, Policy, THREAD_LIMIT};
 const CLOCK_FACTOR: u32 = 30;
 const CLOCK_FLOOR: Duration = Duration::from_secs(120);
 
-/// A test with more is stopped, so that none can fill the machine with them.
+/// A test with more processes or threads than these is stopped, so that no test can fill the machine.
 const MAX_PROCESSES: u64 = 64;
 const MAX_THREADS: u64 = 1024;
 
 pub enum Event {
-    /// From standard output and standard error, in the order of writing.
+    /// Bytes from standard output and standard error, in the order of writing.
     Output(Vec<u8>),
     Ended(ExitStatus),
     OutOfTime,
@@ -49,7 +49,7 @@ pub struct Process {
     allowance: Allowance,
     cancel: Cancel,
     refusal: Option<String>,
-    /// Whether it was killed for having too many processes or threads.
+    /// Whether the process was killed for having too many processes or threads.
     is_crowded: bool,
     is_killed: bool,
     log: CommandLog,
@@ -75,7 +75,8 @@ impl Process {
         cancel: &Cancel,
     ) -> Result<Process> {
         cancel.check()?;
-        let shares_ports = !policy.is_confined() && policy.rights.is_some_and(|it| it.network);
+        let shares_ports =
+            !policy.is_confined() && policy.rights.is_some_and(|rights| rights.network);
         let turn = shares_ports.then(|| Turn::wait(cancel)).transpose()?;
         let log = CommandLog::start(&command);
         let program = command.get_program().display().to_string();
@@ -111,12 +112,13 @@ impl Process {
             log,
             _turn: turn,
         };
-        // This comes last, so that the child is killed if it fails.
+        // The reader starts only once `process` exists, so that an error here drops it and kills the child.
         process.output = read_in_background(reader, next_refusal).with_context(cannot_start)?;
         Ok(process)
     }
 
-    /// Waits for the end. Returns about `max_bytes` of the output, and no status after a time-out.
+    /// Waits for the process to end. Returns about `max_bytes` of its output, and its exit status. There is no status
+    /// if it ran out of time or memory.
     pub fn finish(mut self, max_bytes: usize) -> Result<(String, Option<ExitStatus>)> {
         self.close_input();
         let mut output = Vec::new();
@@ -155,7 +157,8 @@ impl Process {
     /// Gives the process its whole allowance of time again.
     pub fn start_task(&mut self) {
         self.meter.start_task();
-        // What ends the process also explains the failure of a task that begins in its last output.
+        // After a kill for too many processes or threads, the unread output may still begin a task. The refusal stays,
+        // as it explains why that task fails.
         if !self.is_crowded {
             self.refusal = None;
         }
@@ -170,7 +173,8 @@ impl Process {
         &self.policy
     }
 
-    /// Whether a signal that ended it may be its own doing, and so no fault of the machine.
+    /// Whether the code in the process may itself be the cause of a signal that ends it. Such a signal is no fault of
+    /// the machine.
     pub fn may_cause_signals(&self) -> bool {
         self.policy.allows_processes() || self.is_crowded
     }
@@ -212,8 +216,9 @@ impl Process {
                 Some(status) if is_closed => {
                     return Ok(Event::Ended(*self.log.status.insert(status)));
                 }
-                // Its last output may still be in the pipe, or one of its children may hold that open.
-                // An ended process can be timed only by the clock, so that starts anew.
+                // The process has ended, but the pipe is still open: its last output may be unread, or one of its
+                // children may hold the pipe. An ended process can be timed only by the clock, so the count starts
+                // again.
                 Some(_) if !self.is_killed => {
                     self.meter.start_task();
                     self.kill();
@@ -225,7 +230,7 @@ impl Process {
         }
     }
 
-    /// The limit on processes or threads that a test has passed, if any.
+    /// The limit on processes or threads that a test has gone past, in words, if there is one.
     fn crowding(&self, usage: &Usage) -> Option<String> {
         if self.policy.rights.is_none() || self.is_killed {
             None
@@ -238,7 +243,7 @@ impl Process {
 
     /// Ends the process and all that it started.
     pub fn kill(&mut self) {
-        // Only once, as the system may later give its id to another process.
+        // The process is signalled only once, as the system may later give its id to another process.
         if std::mem::replace(&mut self.is_killed, true) {
             return;
         }

@@ -1,5 +1,5 @@
-//! A trusted process that must not outlive this program, however this program ends. Nor may the
-//! processes that it starts.
+//! Running a trusted process so that neither it nor any process that it starts outlives this program, however this
+//! program ends.
 
 use std::io;
 use std::process::{Child, ChildStdout, Command, ExitStatus};
@@ -20,7 +20,7 @@ impl ProcessTree {
         self.root.stdout.take()
     }
 
-    /// What the process leaves running when it ends by itself, such as a compiler's server, stays.
+    /// Waits for the process to end by itself. What it leaves running, such as a compiler's server, is not killed.
     pub fn wait(mut self) -> io::Result<ExitStatus> {
         let status = self.root.wait()?;
         self.guard.release();
@@ -54,6 +54,7 @@ impl Guard {
         Ok((command.process_group(group).spawn()?, guard))
     }
 
+    /// Lets the guarded processes live on.
     fn release(&mut self) {
         let _ = self.0.kill();
     }
@@ -62,7 +63,7 @@ impl Guard {
 #[cfg(unix)]
 impl Drop for Guard {
     fn drop(&mut self) {
-        // This closes its input first.
+        // `wait` first closes the shell's input, which makes the shell kill the group.
         let _ = self.0.wait();
     }
 }
@@ -88,6 +89,7 @@ impl Guard {
         Ok((child, guard))
     }
 
+    /// Lets the guarded processes live on.
     fn release(&mut self) {
         self.set_limits(0);
     }

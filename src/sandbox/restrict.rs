@@ -11,17 +11,18 @@ use super::output::NextRefusal;
 use super::rlimit::limit_resources;
 use super::{Allowance, Policy};
 
-/// The kernel's limit counts a thread's whole stack, of which little is used. So it leaves a test this
-/// much more, and the meter holds the test to its allowance.
+/// The kernel's limit on memory counts a thread's whole stack, of which little is used. So that limit is this much
+/// higher than a test's allowance, and the meter holds the test to the allowance itself.
 const ROOM_FOR_STACKS_MB: u64 = 1024;
 
-/// Starts `command`. With it comes a way to learn what is refused, if the system has one.
+/// Starts `command` within `allowance` and `policy`. Returns the child, and a way to learn what the sandbox refuses it,
+/// if the system has one.
 pub fn spawn(
     mut command: Command,
     policy: &Policy,
     mut allowance: Allowance,
 ) -> Result<(Child, Option<NextRefusal>)> {
-    // So that the process and all that it starts can be ended together.
+    // In a process group of its own, the process and all that it starts can be ended together.
     command.process_group(0);
     if policy.rights.is_some() {
         allowance.memory_mb += ROOM_FOR_STACKS_MB;
@@ -29,7 +30,7 @@ pub fn spawn(
     #[cfg(all(target_os = "linux", feature = "instructor"))]
     let (mut entry, from_process) = {
         let confinement = policy.confinement.as_ref();
-        let entry = confinement.map(|it| it.entry(&mut command));
+        let entry = confinement.map(|restrictions| restrictions.entry(&mut command));
         entry.transpose()?.unzip()
     };
     #[cfg(target_os = "linux")]
@@ -53,17 +54,20 @@ pub fn spawn(
     }
     let child = command.spawn()?;
     #[cfg(all(target_os = "linux", feature = "instructor"))]
-    if let Some(supervisor) = from_process.and_then(|it| super::confine::Supervisor::receive(&it)) {
+    if let Some(supervisor) =
+        from_process.and_then(|socket| super::confine::Supervisor::receive(&socket))
+    {
         let next_refusal: NextRefusal = Box::new(move |output| supervisor.next_refusal(output));
         return Ok((child, Some(next_refusal)));
     }
     Ok((child, None))
 }
 
+/// Has the kernel kill the calling process when `parent` dies.
 #[cfg(target_os = "linux")]
 fn die_with(parent: rustix::process::Pid) -> io::Result<()> {
     rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
-    // No signal comes if it has died already.
+    // No signal comes if the parent has died already.
     if rustix::process::getppid() != Some(parent) {
         return Err(io::ErrorKind::NotFound.into());
     }

@@ -8,9 +8,10 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use super::Allowance;
 
 const MIB: u64 = 1 << 20;
-/// Far above the largest file that the compiler writes.
+/// The limit on the size of a file. It is far above the largest file that the compiler writes.
 const MAX_FILE_BYTES: u64 = 256 * MIB;
 
+/// Limits the calling process's processor time, core dumps and file size, and on Linux its memory.
 pub fn limit_resources(allowance: Allowance) -> io::Result<()> {
     let seconds = (allowance.time.as_secs() + 1) * u64::from(allowance.tasks) + 5;
     lower(Resource::Cpu, seconds)?;
@@ -23,6 +24,7 @@ pub fn limit_resources(allowance: Allowance) -> io::Result<()> {
     Ok(())
 }
 
+/// Sets both the soft and the hard limit on `resource`. A hard limit that is lower already is kept.
 pub fn lower(resource: Resource, to: u64) -> io::Result<()> {
     let limit = Some(getrlimit(resource).maximum.map_or(to, |most| most.min(to)));
     Ok(setrlimit(

@@ -8,9 +8,10 @@ use anyhow::Result;
 use super::Cancel;
 use super::meter::TICK;
 
+/// The thread whose turn it is, for as long as it has a [`Turn`].
 static HOLDER: Mutex<Weak<ThreadId>> = Mutex::new(Weak::new());
 
-/// The turn lasts until this is dropped. A thread that has it already need not wait for itself.
+/// The right to use the ports, until this value is dropped. A thread that has a turn already gets another at once.
 pub struct Turn {
     _holder: Arc<ThreadId>,
 }

@@ -1,6 +1,6 @@
 //! Comparing a student's game with the reference's, on random scripts from the course's driver.
 //!
-//! Each plays in its own process, so the student's code can never read an expected answer.
+//! The two games run in separate processes, so the student's code can never read an expected answer.
 
 mod pair;
 mod shrink;
@@ -56,7 +56,7 @@ pub(super) fn compare(
     if shrink {
         script = shrink::shrink(script, pair()?, &reference.program, &reference.driver)?;
     }
-    // Played in new processes, so that `replay` will show the same.
+    // The script is played once more in new processes, so that `replay` will show the same.
     pair()?.failure(&script).map(Outcome::Failed)
 }
 
@@ -99,7 +99,8 @@ fn reference_games(tools: &Arc<Tools>, comparison: &Comparison) -> Result<Arc<Re
     Ok(played)
 }
 
-/// The same seed must give the same scripts in every release, or marks could change.
+/// The random scripts that the driver's `generate` makes from `seed`. The same seed must give the same scripts in every
+/// release, or marks could change.
 fn generate(program: &Program, driver: &Driver, seed: u64) -> Result<Vec<ScriptLines>> {
     let path = driver.path(DriverFunction::Generate);
     ensure!(
@@ -117,6 +118,7 @@ fn generate(program: &Program, driver: &Driver, seed: u64) -> Result<Vec<ScriptL
     let mut call = DriverCall::start(program, driver, DriverFunction::Generate)?;
     let mut scripts = Vec::new();
     while let Some(reply) = call.next()? {
+        // An empty reply asks for more random numbers.
         if reply.is_empty() {
             let numbers: Vec<String> = (0..RANDOM_BATCH).map(|_| random()).collect();
             call.send(&[numbers.join(" ")])?;

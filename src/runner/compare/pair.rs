@@ -32,8 +32,8 @@ impl Pair {
         self.reference.has_ended() || self.student.has_ended()
     }
 
-    /// Whether the student's code goes wrong on `script`. One that the reference fails on is
-    /// invalid, as can happen when lines are removed, and does not count.
+    /// Whether the student's code goes wrong on `script`. A script that the reference fails on is invalid, as can
+    /// happen when lines are removed, and does not count. Nor does one that ends either process.
     pub fn differs(&mut self, script: &[String]) -> Result<bool> {
         let expected = self.reference.play_all(script)?;
         if expected

@@ -22,7 +22,8 @@ struct Search {
     tried: HashSet<String>,
 }
 
-/// `script` must show a difference at its last line. `reference` must contain all of `driver`.
+/// The smallest script that could be found on which the two games still differ. `script` must show a difference at its
+/// last line. `reference` must contain all of `driver`.
 pub fn shrink(
     script: ScriptLines,
     pair: Pair,
@@ -78,6 +79,7 @@ impl Search {
         Ok(())
     }
 
+    /// Makes `candidate` the best script if the student's code goes wrong on it, and returns whether it did.
     fn adopt_if_wrong(&mut self, candidate: ScriptLines) -> Result<bool> {
         self.tries += 1;
         let is_wrong = self.can_go_on()

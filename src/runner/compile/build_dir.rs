@@ -77,7 +77,8 @@ impl BuildDir {
         Ok(folder)
     }
 
-    /// Fails unless there is room for several builds. A linker that runs out of it may just crash.
+    /// Fails unless the disk has room for several builds. A linker that runs out of room may just crash, without saying
+    /// why.
     pub fn ensure_room(&self) -> Result<()> {
         const ROOM: usize = 32 << 20;
         let filled =
@@ -90,6 +91,7 @@ impl BuildDir {
         })
     }
 
+    /// Removes all that earlier builds and tests have left.
     pub fn clear(&self) -> Result<()> {
         crate::sandbox::remove_leftovers(&self.root.join(SCRATCH))?;
         let mut names = [CODE, TESTS, PROGRAM, SCRATCH, TARGETS].into_iter();

@@ -13,7 +13,7 @@ use super::build_dir::{BuildDir, CODE, PROGRAM, SCRATCH, TESTS};
 use super::dependencies::Dependencies;
 use super::diagnostics::{CompileErrors, Crate, Diagnostic};
 use super::linker;
-use super::program::{FIRST_SEED, Program, Setting};
+use super::program::{FIRST_SEED, Program, Surroundings};
 use super::rustc::{self, OUT};
 use super::test_crate::{Harness, TestCrate};
 use super::tools::Tools;
@@ -36,15 +36,17 @@ const CROSS_FILE_LINTS: [&str; 6] = [
 /// Whose code a builder compiles.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Owner {
-    /// It is built in the course's `target`, in a folder that cargo does not use.
+    /// The user's own code. It is built in the course's `target`, in a folder that cargo does not use.
     User,
-    /// Its code is trusted.
+    /// The course's code, which is trusted.
     Course,
-    /// Nothing may pass from one student's build to the next, so there is no incremental cache.
+    /// Submitted code, which is built in this sandbox. Nothing may pass from one student's build to the next, so there
+    /// is no incremental cache.
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     Class(Sandbox),
 }
 
+/// Builds programs, one at a time, in a folder that is locked for it.
 pub struct Builder {
     pub tools: Arc<Tools>,
     pub cancel: Cancel,
@@ -77,7 +79,8 @@ impl Builder {
         self.dir.root.parent().unwrap_or(&self.dir.root)
     }
 
-    /// The inner error is in the code. The outer one never is.
+    /// Builds the shared library from `work`, with the tests in `files` and with `drivers`. The inner error is the
+    /// fault of the code, and the outer one never is.
     ///
     /// An exercise that is not in `work` is left out of the crate, unless other code names it.
     pub fn build(
@@ -124,12 +127,13 @@ impl Builder {
         (!self.is_for_a_class()).then(|| format!("incremental/{name}-{}", &dependencies.key[..8]))
     }
 
-    /// Builds the stubs, which must always compile. If they do not, it rebuilds the dependencies.
+    /// Finds out whether the machine is at fault, by building the stubs, which must always compile. If they do not, it
+    /// rebuilds the dependencies and tries once more. Returns dependencies that work.
     fn check_tools(&self, harness: Harness) -> Result<Dependencies> {
         self.dir.ensure_room()?;
         let (stubs, tests) = (
             &self.tools.course_files.library_stubs(),
-            TestCrate::trial(harness),
+            TestCrate::empty(harness),
         );
         let dependencies = Dependencies::provide(&self.tools, harness)?;
         match self.compile(stubs, &tests, &dependencies, None)? {
@@ -148,6 +152,7 @@ impl Builder {
         Ok(dependencies)
     }
 
+    /// Compiles the code and then the tests. `cache` is the folder of the incremental cache, if one is to be used.
     fn compile(
         &self,
         work: &Work,
@@ -155,35 +160,36 @@ impl Builder {
         dependencies: &Dependencies,
         cache: Option<String>,
     ) -> Result<Result<Program, CompileErrors>> {
-        // Without a cache a class is being graded, and every core has a submission of its own.
+        // A build without a cache is mostly for a class, where every core has a submission of its own.
         let flag = cache.map_or("-Ccodegen-units=1".into(), |cache| {
             format!("-Cincremental={cache}")
         });
         let mut warnings = Vec::new();
-        for failed_crate in [Crate::Code, Crate::Tests] {
+        for which in [Crate::Code, Crate::Tests] {
             let mut compiler = Command::new(&self.tools.toolchain.rustc);
             compiler.arg(&flag);
-            // This only saves time: a `#![deny(warnings)]` in the code overrides it.
-            if (self.owner, failed_crate) != (Owner::User, Crate::Code) {
+            // Only the user's own code needs warnings. Turning them off just saves time, and changes no verdict: a
+            // `#![deny(warnings)]` in the code overrides it.
+            if (self.owner, which) != (Owner::User, Crate::Code) {
                 compiler.arg("-Awarnings");
             }
-            let errors = match failed_crate {
+            let diagnostics = match which {
                 Crate::Code => {
                     compiler.args(CROSS_FILE_LINTS.map(|lint| format!("--force-warn={lint}")));
                     self.compile_code(compiler, work, dependencies)?
                 }
                 Crate::Tests => self.compile_tests(compiler, tests, dependencies)?,
             };
-            if errors.iter().any(|it| it.is_error) {
+            if diagnostics.iter().any(|it| it.is_error) {
                 return Ok(Err(CompileErrors {
-                    failed_crate,
-                    errors,
+                    failed_crate: which,
+                    errors: diagnostics,
                 }));
             }
-            warnings.extend(errors);
+            warnings.extend(diagnostics);
         }
-        let (step, setting) = self.place_of(tests);
-        let program = self.install_program(step, setting)?;
+        let (step, surroundings) = self.step_and_surroundings(tests);
+        let program = self.install_program(step, surroundings)?;
         Ok(Ok(Program {
             warnings,
             is_unfolded: tests.harness == Harness::Probe,
@@ -211,13 +217,13 @@ impl Builder {
         tests: &TestCrate,
         dependencies: &Dependencies,
     ) -> Result<Vec<Diagnostic>> {
-        let (step, setting) = self.place_of(tests);
+        let (step, surroundings) = self.step_and_surroundings(tests);
         let folder = self.dir.write(step, "tests", &tests.files)?;
-        files::write_tree(&folder, &setting.files)?;
-        files::make_folder(&folder.join(&setting.folder))?;
+        files::write_tree(&folder, &surroundings.files)?;
+        files::make_folder(&folder.join(&surroundings.folder))?;
         let code = self.dir.root.join(CODE);
         rustc::set_up(&mut compiler, &folder, dependencies, Crate::Tests);
-        compiler.envs(setting.variables);
+        compiler.envs(surroundings.variables);
         let library = code.join(OUT).join(format!("lib{EXERCISES}.rlib"));
         rustc::add_crate(&mut compiler, EXERCISES, &library);
         compiler.arg(match tests.harness {
@@ -235,10 +241,12 @@ impl Builder {
         if let Some(cc) = &self.tools.toolchain.cc {
             linker::select(cc, compiler);
         }
-        // Or else the linker would copy the standard library's debug information into the program.
+        // Without this flag, the linker would copy the standard library's debug information into the program.
         compiler.args(cfg!(target_os = "linux").then_some("-Cstrip=symbols"));
     }
 
+    /// Runs `compiler` in this builder's sandbox. It may write to the folder `write`, and read `read`, the toolchain
+    /// and the dependencies. Returns what [`rustc::run`] does.
     fn run_compiler(
         &self,
         compiler: Command,
@@ -265,7 +273,8 @@ impl Builder {
         matches!(self.owner, Owner::Class(_))
     }
 
-    /// Whether it builds much the same package again and again.
+    /// Whether a package is built incrementally. That is only for the user, who builds much the same code again and
+    /// again.
     pub(super) fn is_incremental(&self) -> bool {
         self.owner == Owner::User
     }
@@ -278,7 +287,7 @@ impl Builder {
     }
 
     /// Moves the program away from the tests' sources, which it must not read.
-    fn install_program(&self, step: &str, setting: Setting) -> Result<Program> {
+    fn install_program(&self, step: &str, surroundings: Surroundings) -> Result<Program> {
         let name = format!("rules{}", std::env::consts::EXE_SUFFIX);
         let path = self.dir.empty_folder(PROGRAM)?.join(&name);
         fs::rename(self.dir.root.join(step).join(OUT).join(name), &path)
@@ -289,18 +298,19 @@ impl Builder {
             read: vec![self.dir.root.join(PROGRAM)],
             write: vec![self.dir.empty_folder(SCRATCH)?],
         };
-        self.program_with(path, access, setting)
+        self.program_with(path, access, surroundings)
     }
 
+    /// The program at `path`, ready to run with `access` and the limits of the course.
     pub(super) fn program_with(
         &self,
         path: PathBuf,
         access: Access,
-        setting: Setting,
+        surroundings: Surroundings,
     ) -> Result<Program> {
         Ok(Program {
             path,
-            setting,
+            surroundings,
             policy: self.sandbox().policy(&access)?,
             limits: self.tools.course_files.course.limits,
             cancel: self.cancel.clone(),
@@ -313,19 +323,20 @@ impl Builder {
         })
     }
 
-    /// Tests with data are compiled where they will run, so that `CARGO_MANIFEST_DIR` is true both times.
-    fn place_of(&self, tests: &TestCrate) -> (&'static str, Setting) {
+    /// The name of the folder in which `tests` are compiled, and what they find around them when they run. Tests with
+    /// data are compiled where they will run, so that `CARGO_MANIFEST_DIR` is true both times.
+    fn step_and_surroundings(&self, tests: &TestCrate) -> (&'static str, Surroundings) {
         if tests.data.is_empty() {
-            return (TESTS, Setting::default());
+            return (TESTS, Surroundings::default());
         }
         let folder = self.dir.root.join(SCRATCH).join(EXERCISES);
-        let setting = Setting {
+        let surroundings = Surroundings {
             files: tests.data.clone(),
             folder: EXERCISES.into(),
             variables: vec![("CARGO_MANIFEST_DIR".into(), folder.display().to_string())],
-            ..Setting::default()
+            ..Surroundings::default()
         };
-        (SCRATCH, setting)
+        (SCRATCH, surroundings)
     }
 }
 

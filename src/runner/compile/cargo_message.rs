@@ -17,9 +17,9 @@ pub struct CargoMessage {
     pub profile: Profile,
     pub filenames: Vec<PathBuf>,
     pub executable: Option<PathBuf>,
-    /// That of a build script.
+    /// The output folder of a build script.
     pub out_dir: Option<PathBuf>,
-    /// The compiler's.
+    /// The compiler's own message, if this line passes one on.
     message: Option<serde_json::Value>,
 }
 
@@ -33,16 +33,17 @@ pub struct Profile {
 pub struct Target {
     pub name: String,
     pub kind: Vec<String>,
-    /// Relative to the package, once [`CargoMessage::of_package`] has read it.
+    /// The crate's root file. It is relative to the package once [`CargoMessage::of_package`] has read it.
     #[serde(rename = "src_path")]
     pub root: String,
     pub doctest: bool,
-    /// Only for an example that asks for another than its package's.
+    /// The edition of an example in the docs that asks for its own. Any other crate has its package's.
     #[serde(skip)]
     pub edition: Option<String>,
 }
 
 impl Target {
+    /// Whether the crate is of this `kind` in cargo's terms, such as `bin` or `test`.
     pub fn is(&self, kind: &str) -> bool {
         self.kind.iter().any(|it| it == kind)
     }
@@ -51,7 +52,7 @@ impl Target {
         self.kind.iter().any(|it| it.ends_with("lib"))
     }
 
-    /// What makes `cargo test` build its tests.
+    /// The arguments that make `cargo test` build this crate's tests.
     pub fn arguments(&self) -> Vec<String> {
         match self.is_library() {
             true => vec!["--lib".into()],
@@ -101,17 +102,17 @@ impl CargoMessage {
         messages
     }
 
-    /// The error or the warning, with its paths in the course. `package` is the package's folder there,
-    /// and `scratch` stands for the course.
+    /// The compiler's error or warning, if this message has one, with its paths made relative to the course. `package`
+    /// is the package's folder in the course, and `scratch` is the folder that stands for the course in the build.
     pub fn diagnostic(&self, scratch: &Path, package: &str) -> Option<Diagnostic> {
         let json = self.message.as_ref()?.to_string();
         let relative_path =
             Regex::new(r#"("file_name":"|--> |::: )(\w[^:])"#).expect("it is valid");
-        let json = relative_path.replace_all(&json, |it: &Captures| {
-            format!("{}{package}/{}", &it[1], &it[2])
+        let json = relative_path.replace_all(&json, |found: &Captures| {
+            format!("{}{package}/{}", &found[1], &found[2])
         });
         let mut diagnostic = Diagnostic::read_all(&json, scratch).pop()?;
-        // The grader has only the course's dependencies.
+        // Advice to add a crate is dropped, as the grader has only the course's dependencies.
         let lines = diagnostic.text.split_inclusive('\n');
         diagnostic.text = lines.filter(|line| !line.contains("`cargo add ")).collect();
         Some(diagnostic)

@@ -25,13 +25,13 @@ const TOOLS: &str = "the test tools";
 /// Built dependencies, as the [`INDEX`] in their folder describes them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dependencies {
-    /// A hash of the toolchain and of the list of dependencies.
+    /// The key of the [`Requirements`] that these were built for.
     pub key: String,
     #[serde(skip)]
     pub folder: PathBuf,
     /// The name and the files of each crate that the student's code may use.
     pub for_code: BTreeMap<String, Vec<String>>,
-    /// The same for the tests.
+    /// The name and the files of each crate that the tests may use.
     pub for_tests: BTreeMap<String, Vec<String>>,
     /// Each file's size and time, to notice if it is damaged.
     stamps: BTreeMap<String, (u64, u64)>,
@@ -92,7 +92,7 @@ impl Dependencies {
         Dependencies::load(&folder).context("the cache changed while it was being written")
     }
 
-    /// `None` if they were never built, or if a file has changed since.
+    /// The dependencies in `folder`, or `None` if they were never built, or if a file has changed since.
     fn load(folder: &Path) -> Option<Dependencies> {
         let mut index: Dependencies =
             serde_json::from_slice(&fs::read(folder.join(INDEX)).ok()?).ok()?;
@@ -107,6 +107,7 @@ fn folder_in(cache: &Path, requirements: &Requirements) -> PathBuf {
     cache.join("dependencies").join(&requirements.key)
 }
 
+/// Writes the probe's package, with all the required crates as its dependencies.
 fn write_package(requirements: &Requirements, package: &Path) -> Result<()> {
     let dependencies =
         Table::from_iter([("dependencies".into(), requirements.for_tests.clone().into())]);
@@ -143,18 +144,19 @@ fn store(
     let mut packages = manifest::list(&lock, "package")
         .iter()
         .filter_map(toml::Value::as_table);
-    let own =
-        packages.find(|it| it["name"].as_str() == Some("probe") && it.get("source").is_none());
+    let own = packages
+        .find(|entry| entry["name"].as_str() == Some("probe") && entry.get("source").is_none());
+    // The probe's entry in the lock file lists each direct dependency. It adds the version if there are several.
     let direct = own.map_or(&[][..], |it| manifest::list(it, "dependencies"));
     let for_macros = package.join("target").join("patience");
     // A crate may have been built in several versions, and once more for a macro to use.
     let built = |name: &str| {
         let mut direct = direct.iter().filter_map(|it| it.as_str()?.split_once(' '));
         let version = direct
-            .find(|it| it.0 == name)
-            .and_then(|it| it.1.split(' ').next());
-        let candidates = artifacts.iter().filter(|it| is_of(it, name, version));
-        candidates.min_by_key(|it| it.filenames[0].starts_with(&for_macros))
+            .find(|&(other, _)| other == name)
+            .and_then(|(_, rest)| rest.split(' ').next());
+        let candidates = artifacts.iter().filter(|built| is_of(built, name, version));
+        candidates.min_by_key(|built| built.filenames[0].starts_with(&for_macros))
     };
     let find = |(name, wanted): (&String, &toml::Value)| {
         let package = wanted.get("package").and_then(|it| it.as_str());
@@ -175,7 +177,8 @@ fn store(
     files::write_atomically(&folder.join(INDEX), serde_json::to_vec(&index)?)
 }
 
-/// An id ends in `#name@version`, or in `/name#version` if its address has the name.
+/// Whether `built` is of the package `name`, and of `version` if one is given. cargo's id for a package ends in
+/// `#name@version`, or in `/name#version` if its address has the name.
 fn is_of(built: &CargoMessage, name: &str, version: Option<&str>) -> bool {
     let (address, rest) = built.package_id.rsplit_once('#').unwrap_or_default();
     let folder = address
@@ -196,7 +199,7 @@ fn file_name(path: &Path) -> String {
 
 fn cargo_command(tools: &Tools, package: &Path) -> Command {
     let (toolchain, mut cargo) = (&tools.toolchain, tools.toolchain.cargo());
-    // In the course's folder, so that its cargo configuration, such as a mirror, applies.
+    // cargo runs in the course's folder, so that the course's cargo configuration, such as a mirror, applies.
     cargo.current_dir(&tools.course_files.course.root);
     cargo.args([
         "build",

@@ -13,20 +13,22 @@ const CRATE_LOADING_CODES: [&str; 7] = [
     "E0460", "E0461", "E0462", "E0463", "E0464", "E0514", "E0786",
 ];
 
+/// An error or a warning from the compiler.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     pub is_error: bool,
-    /// Such as `E0308` or `unused_variables`. Errors of syntax have none.
+    /// The code of the error or the name of the lint, such as `E0308` or `unused_variables`. Errors of syntax have
+    /// none.
     pub code: String,
-    /// Its first line, without the level and the code.
+    /// The first line, without the level and the code.
     pub message: String,
     /// What the compiler writes under the code that it objects to.
     pub label: String,
-    /// Its other labels, notes and help, a line each. Code that it suggests follows the help.
+    /// The other labels, notes and help, a line each. Code that the compiler suggests follows its help.
     pub notes: String,
-    /// The lines of that code as one, with the code itself between `‹` and `›`.
+    /// The source lines that the compiler points at, joined into one, with the offending code between `‹` and `›`.
     pub source: String,
-    /// All of it, as the compiler wrote it.
+    /// The whole diagnostic, as the compiler wrote it.
     pub text: String,
     /// The line that it is about, if that is in the course.
     pub place: Option<Location>,
@@ -38,13 +40,15 @@ pub struct Diagnostic {
     pub may_be_the_machine: bool,
 }
 
+/// Why a build has failed.
 #[derive(Clone)]
 pub struct CompileErrors {
     pub failed_crate: Crate,
-    /// There is at least one.
+    /// The errors, of which there is at least one.
     pub errors: Vec<Diagnostic>,
 }
 
+/// One of the two sides of a test program: the code under test, or the tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Crate {
     Code,
@@ -79,7 +83,7 @@ struct Span {
     expansion: Option<Box<Expansion>>,
 }
 
-/// The columns count characters, from 1.
+/// One source line of a span. The columns count characters, from 1.
 #[derive(Deserialize)]
 struct SpanLine {
     text: String,
@@ -166,10 +170,10 @@ impl Diagnostic {
 
 impl RustcMessage {
     fn fix(&self) -> Vec<Edit> {
-        let edit = |it: &Span| {
+        let edit = |span: &Span| {
             Some((
-                it.byte_start..it.byte_end,
-                it.suggested_replacement.clone()?,
+                span.byte_start..span.byte_end,
+                span.suggested_replacement.clone()?,
             ))
         };
         let mut fixes = self
@@ -197,14 +201,18 @@ impl RustcMessage {
 }
 
 impl Span {
-    /// For code that a macro wrote, the call of that macro.
+    /// The span's file and bytes, if it is in the course. For code that a macro wrote, they are those of the macro's
+    /// call.
     fn in_course(&self) -> Option<(String, Range<usize>)> {
-        let outer = self.expansion.as_ref().and_then(|it| it.span.in_course());
+        let outer = self
+            .expansion
+            .as_ref()
+            .and_then(|expansion| expansion.span.in_course());
         let own = Location::in_course(&self.file_name, 1);
-        outer.or(own.map(|it| (it.path, self.byte_start..self.byte_end)))
+        outer.or(own.map(|place| (place.path, self.byte_start..self.byte_end)))
     }
 
-    /// For code inside a library's macro, the call of that macro.
+    /// The text for [`Diagnostic::source`]. For code inside a library's macro, it is that of the macro's call.
     fn marked_source(&self) -> String {
         if let Some(expansion) = &self.expansion
             && Location::in_course(&self.file_name, self.line_start).is_none()
@@ -223,7 +231,7 @@ impl Span {
         Vec::from_iter(lines.iter().map(|line| line.trim())).join(" ")
     }
 
-    /// For code that a macro wrote, the place where the macro was called.
+    /// The span's first line, if it is in the course. For code that a macro wrote, it is the line of the macro's call.
     fn place(&self) -> Option<Location> {
         let outer = self
             .expansion

@@ -8,11 +8,11 @@ use std::ops::Range;
 use crate::course::Tree;
 use crate::source::outline::{self, Edit, Item, Outline};
 
-/// The message of the panic in such a body.
+/// The message of the panic in a body that has replaced one which does not compile.
 pub const BROKEN: &str = "this does not compile";
 
-/// Edits the test code in `files` that has errors at `spans`, and says whether that may have helped. It
-/// cannot if an error is in other code. `is_test_file` says which files have only test code.
+/// Takes the test code that has errors at `spans` out of `files`, and returns whether anything has changed. Nothing
+/// changes if an error is in code that is not a test's. `is_test_file` says which files have only test code.
 pub fn isolate<'a>(
     files: &mut Tree,
     spans: impl Iterator<Item = (&'a str, &'a Range<usize>)>,
@@ -21,7 +21,7 @@ pub fn isolate<'a>(
     let mut edits = BTreeMap::<String, Vec<Edit>>::new();
     let outlines = files
         .iter()
-        .map(|(path, it)| (path.as_str(), Outline::of(it)));
+        .map(|(path, source)| (path.as_str(), Outline::of(source)));
     let outlines: BTreeMap<&str, Outline> = outlines.collect();
     let is_test = |path: &str, item: &Item| is_test_file(path) || outlines[path].is_in_tests(item);
     let mut lost = Vec::new();
@@ -34,7 +34,7 @@ pub fn isolate<'a>(
             .items
             .iter()
             .rfind(has_error)
-            .filter(|it| is_test(path, it))
+            .filter(|item| is_test(path, item))
         else {
             return false;
         };
@@ -42,12 +42,13 @@ pub fn isolate<'a>(
         edits.entry(path.into()).or_default().push(edit);
         lost.extend(names.into_iter().map(|name| (name, path, item)));
     }
-    // Without this, a lost name could come to mean something else, such as the standard library's `Vec`.
+    // Test code that uses a name which was taken out is taken out too. Otherwise the name could come to mean something
+    // else, such as the standard library's `Vec`.
     let mut seen = BTreeSet::new();
     while let Some((name, home, owner)) = lost.pop() {
         for (&path, outline) in &outlines {
             let scope = owner.parent.filter(|_| path == home && !owner.is_public);
-            let scope = scope.map_or(0..usize::MAX, |it| outline.items[it].tokens.clone());
+            let scope = scope.map_or(0..usize::MAX, |parent| outline.items[parent].tokens.clone());
             for item in outline.items.iter().filter(|it| scope.contains(&it.head)) {
                 if let Some(at) = use_of(outline, item, name, path == home)
                     && is_test(path, item)
@@ -68,7 +69,8 @@ pub fn isolate<'a>(
     has_changed
 }
 
-/// The edit for an error at `error` in `item`, and the names that it takes away. `*` is any name.
+/// The edit that takes out the error at `error` in `item`, and the names that are lost with it. The name `*` is that of
+/// a glob import, and stands for any name.
 fn take_out<'a>(
     outline: &'a Outline,
     item: &'a Item,
@@ -87,7 +89,7 @@ fn take_out<'a>(
         let names = is_named.then_some(item.name.as_str());
         return (edit(outline.bytes_of(item), ""), Vec::from_iter(names));
     }
-    // One name in a list goes alone.
+    // If the error is in one name of a `use` list, only that name is taken out.
     let tokens = item.tokens.clone();
     let start = tokens.clone().rfind(|&at| {
         ["{", ",", "}"].contains(&outline.text(at)) && outline.bytes(at, at).end <= error.start
@@ -109,7 +111,8 @@ fn take_out<'a>(
     (edit(bytes, ""), names.collect())
 }
 
-/// Where `item` uses the bare `name`, apart from in the items inside it.
+/// The index of the token at which `item` uses the bare `name`, apart from in the items inside it. Any function in the
+/// same file may use a name from a lost glob import.
 fn use_of(outline: &Outline, item: &Item, name: &str, is_same_file: bool) -> Option<usize> {
     if name == "*" {
         return item.brace.filter(|_| item.keyword == "fn" && is_same_file);

@@ -79,7 +79,8 @@ pub fn check_installed(errors: &str) -> Result<(), NoLinker> {
     Ok(())
 }
 
-/// The first real compiler on the `PATH`, or else the first wrapper. Only on Linux.
+/// The first `cc` on the `PATH` that is a real compiler, or else the first wrapper. On any system but Linux, it is
+/// `None`.
 pub fn find() -> Option<PathBuf> {
     let path = env::var_os("PATH").filter(|_| cfg!(target_os = "linux"));
     let all = path

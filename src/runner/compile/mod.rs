@@ -1,4 +1,5 @@
-//! From source files to a test program. cargo builds a package, and `rustc` alone the shared library.
+//! From source files to a test program. cargo builds an exercise that is a package, and `rustc` is called directly for
+//! the exercises that share a library.
 //!
 //! The student's code is one crate and the tests are another. Each is compiled where the student's
 //! code cannot read the hidden tests.

@@ -13,18 +13,18 @@ use crate::sandbox::{Access, Cancel, Policy, Rights, Role, Sandbox};
 /// The seed of the run that counts.
 pub const FIRST_SEED: u64 = 1;
 
-/// It exists until its builder builds again.
+/// A built program. Its file exists only until its builder builds again.
 pub struct Program {
     pub path: PathBuf,
     /// Whether the probe runs its tests, and not Rust's harness.
     pub is_unfolded: bool,
-    /// It fixes the random numbers that the program gets from the system.
+    /// The seed that fixes the random numbers which the program gets from the system.
     pub seed: u64,
-    pub setting: Setting,
+    pub surroundings: Surroundings,
     pub policy: Policy,
     pub limits: Limits,
     pub cancel: Cancel,
-    /// What the compiler said of the code. Only a student's own build asks for all of it.
+    /// The compiler's warnings on the code. Only a student's own build asks for all of them.
     pub warnings: Vec<Diagnostic>,
     pub(super) sandbox: Sandbox,
     pub(super) access: Access,
@@ -34,19 +34,19 @@ pub struct Program {
 
 /// What a program finds around it each time that it starts. Paths are relative to its scratch folder.
 #[derive(Clone, Default)]
-pub struct Setting {
+pub struct Surroundings {
     pub files: BinaryTree,
-    /// The one that it starts in.
+    /// The folder that the program starts in.
     pub folder: String,
     pub variables: Vec<(String, String)>,
-    /// What the paths in its panics are relative to, with its last `/`.
+    /// The folder in the course that the paths in the program's panics are relative to, with its last `/`.
     pub source_folder: String,
     /// The files in which a panic is a failed check, and not the fault of the code under test.
     pub test_code: Tree,
 }
 
 impl Program {
-    /// The folder that gets its files.
+    /// The folder that the program's files are written to each time that it starts.
     pub fn scratch(&self) -> &Path {
         &self.access.write[0]
     }
@@ -59,11 +59,12 @@ impl Program {
     pub fn prepare_for(&mut self, course: &Course, exercise: &Exercise, rule: &str) -> Result<()> {
         self.limits = exercise.limits_of(rule, course);
         let role = Role::Test(Rights {
-            own_programs: matches!(self.access.role, Role::Test(it) if it.own_programs),
+            own_programs: matches!(self.access.role, Role::Test(rights) if rights.own_programs),
             ..exercise.rights()
         });
         if role != self.access.role {
-            // Dropped first, as that takes back the folders which it had lent to a user.
+            // The old policy is dropped before the new one is made, as dropping it takes back the folders which it had
+            // lent to a user.
             (self.access.role, self.policy) = (role, Policy::default());
             self.policy = self.sandbox.policy(&self.access)?;
         }

@@ -8,7 +8,8 @@ use super::toolchain::Toolchain;
 use crate::course::CourseFiles;
 use crate::{files, text};
 
-/// The package whose library is the probe. The shared library's dependencies are added to its manifest.
+/// The files of the package whose library is the probe, with the manifest first. The shared library's dependencies are
+/// added to that manifest.
 pub const PROBE: [(&str, &str); 4] = [
     ("Cargo.toml", include_str!("probe/package.toml")),
     ("runtime.rs", include_str!("probe/runtime.rs")),
@@ -20,9 +21,11 @@ pub const SLOW_CRATES: [&str; 2] = ["insta", "rstest"];
 
 /// The dependencies that a course needs.
 pub struct Requirements {
+    /// A hash of the toolchain, the probe, and the dependencies with their locked versions.
     pub key: String,
     pub for_code: Table,
     pub for_tests: Table,
+    /// The text of the course's `Cargo.lock`.
     pub lock: Option<String>,
 }
 
@@ -39,7 +42,7 @@ impl Requirements {
         let table = |name| manifest.get(name).and_then(|it| it.as_table().cloned());
         let for_code = table("dependencies").unwrap_or_default();
         let mut for_tests = table("dev-dependencies").unwrap_or_default();
-        // The probe stands in for it.
+        // The probe stands in for this crate.
         for_tests.remove("pretty_assertions");
         for_tests.retain(|name, _| !SLOW_CRATES.contains(&name) || harness == Harness::Standard);
         for_tests.extend(for_code.clone());

@@ -27,7 +27,7 @@ const FULL_DISK_MESSAGES: [&str; 3] = [
 pub fn set_up(compiler: &mut Command, folder: &Path, dependencies: &Dependencies, which: Crate) {
     clear_environment(compiler);
     compiler.current_dir(folder).env("TMPDIR", folder.join(OUT));
-    // rstest's macro panics without it.
+    // rstest's macro panics without this variable.
     compiler.env("CARGO_MANIFEST_DIR", folder);
     compiler.args(["--edition", "2024", "--error-format=json", "--out-dir", OUT]);
     compiler.args([
@@ -47,7 +47,8 @@ pub fn set_up(compiler: &mut Command, folder: &Path, dependencies: &Dependencies
     }
 }
 
-/// Keeps the user's variables from the code, and their settings from the build.
+/// Removes the user's variables from the environment of `tool`, so that the code cannot read them, and their settings
+/// cannot change the build. What is needed for linking stays.
 pub fn clear_environment(tool: &mut Command) {
     let is_kept = |name: &str| match cfg!(target_os = "linux") {
         true => {
@@ -57,7 +58,7 @@ pub fn clear_environment(tool: &mut Command) {
         // Other systems need their environment to find the linker, and do not run the sandbox.
         false => !["CARGO", "RUSTC", "RUSTFLAGS", "RSTEST"]
             .iter()
-            .any(|it| name.starts_with(it)),
+            .any(|start| name.starts_with(start)),
     };
     let kept = std::env::vars_os().filter(|(name, _)| is_kept(&name.to_string_lossy()));
     tool.env_clear().envs(kept);
@@ -106,7 +107,8 @@ pub fn output_of(
     Process::start(tool, policy, allowance, cancel)?.finish(MAX_OUTPUT_BYTES)
 }
 
-/// The warnings among `diagnostics` after a success, and else the errors, of which there is at least one.
+/// Makes sense of a finished run of the compiler. Returns the warnings among `diagnostics` after a success, and else
+/// the errors, of which there is at least one. It fails if the disk is full.
 pub fn conclude(
     mut diagnostics: Vec<Diagnostic>,
     output: &str,
@@ -129,8 +131,11 @@ pub fn conclude(
         }
         Some(_) => {}
     }
-    let is_full_disk = |it: &Diagnostic| {
-        it.place.is_none() && FULL_DISK_MESSAGES.iter().any(|sign| it.text.contains(sign))
+    let is_full_disk = |error: &Diagnostic| {
+        error.place.is_none()
+            && FULL_DISK_MESSAGES
+                .iter()
+                .any(|sign| error.text.contains(sign))
     };
     ensure!(
         succeeded || !diagnostics.iter().any(is_full_disk),

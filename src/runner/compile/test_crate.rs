@@ -12,8 +12,9 @@ pub const BRACKETS_LINE: &str = "\n::pretty_assertions::brackets! {}\n";
 
 #[derive(Clone)]
 pub struct TestCrate {
-    /// By paths relative to the course. The root is [`TEST_ROOT`].
+    /// The source files, by paths relative to the course. The root is [`TEST_ROOT`].
     pub files: Tree,
+    /// The files that the tests read when they run.
     pub data: BinaryTree,
     pub harness: Harness,
 }
@@ -62,7 +63,7 @@ impl TestCrate {
     }
 
     /// A crate with no tests that links everything that tests link, to see whether the tools work.
-    pub fn trial(harness: Harness) -> TestCrate {
+    pub fn empty(harness: Harness) -> TestCrate {
         let rest = match harness {
             Harness::Probe => "",
             Harness::Standard => "extern crate rstest;",

@@ -37,7 +37,7 @@ impl Toolchain {
             );
             Ok(String::from_utf8_lossy(&output.stdout).trim().to_string())
         };
-        // At the same time, as each takes a noticeable part of a `check`.
+        // The two questions are asked at the same time, as each takes a noticeable part of a `check`.
         let (sysroot, version) = std::thread::scope(|scope| {
             let version = scope.spawn(|| ask("-vV"));
             (ask("--print=sysroot"), version.join())

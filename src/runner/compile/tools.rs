@@ -1,4 +1,4 @@
-//! What all builds of one run share: the course, the compiler, the dependencies and the cache.
+//! What all builds of one run share: the course, the compiler, the required dependencies and the cache.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -12,7 +12,7 @@ use super::toolchain::Toolchain;
 use crate::course::CourseFiles;
 use crate::files;
 
-/// Is told what is going on during a long wait. An empty text means that the wait is over.
+/// A function that is told what is going on during a long wait. An empty text means that the wait is over.
 type ProgressCallback = Box<dyn Fn(&str) + Send + Sync>;
 
 pub struct Tools {
@@ -20,10 +20,11 @@ pub struct Tools {
     /// The games of each comparison so far. `compare` plays them on first use, and all threads share them.
     pub reference_games: Mutex<Vec<Arc<ReferenceGames>>>,
     pub toolchain: Toolchain,
-    /// Holds only what can be built again.
+    /// The cache's folder. It holds only what can be built again.
     pub cache: PathBuf,
     for_probe: Requirements,
-    /// These include rstest, which is slow to build, and which few courses need.
+    /// The requirements for Rust's own harness. They include rstest, which is slow to build, and which few courses
+    /// need.
     for_standard: Requirements,
     pub(super) progress: ProgressCallback,
 }
@@ -59,7 +60,8 @@ impl Tools {
     }
 }
 
-/// `PATIENCE_CACHE`, or else the user's cache folder, or else one in the course.
+/// Finds the cache's folder, and makes it if need be. It is `PATIENCE_CACHE`, or else one in the user's cache folder,
+/// or else one in the course.
 pub fn cache_folder(course: &Path) -> Result<PathBuf> {
     let variable = |name| {
         std::env::var_os(name)

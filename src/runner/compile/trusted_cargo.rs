@@ -23,6 +23,7 @@ const NETWORK_MESSAGES: [&str; 5] = [
     "offline mode",
 ];
 
+/// The message that is shown while `what` is built.
 pub fn building(what: &str) -> String {
     format!("Building {what}, which is needed only once")
 }
@@ -45,7 +46,8 @@ pub fn fetch(package: &Path, tools: &Tools) -> Result<()> {
     fetch(&["--offline"]).or_else(|_| fetch(&[]))
 }
 
-/// Runs `cargo` on code that is the course's, with no limits, and returns its output. It keeps a log in `folder`.
+/// Runs `cargo`, shows its progress, and returns its standard output. Its standard error goes to a log in `folder`.
+/// `what` names the build in messages.
 pub fn run(mut cargo: Command, what: &str, folder: &Path, tools: &Tools) -> Result<String> {
     let errors = folder.join("cargo.log");
     cargo

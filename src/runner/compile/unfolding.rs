@@ -1,8 +1,8 @@
 //! Rewriting plain tests so that they compile without rstest's macros or Rust's test harness.
 //!
-//! Those generate three functions and a module for every case. Here a file's cases become the arms of
-//! one `match`, and rstest need not be built at all. `docs/speed.md` has what that saves. A file
-//! that uses anything beyond `#[test]` and `#[case]` is compiled with the real macros.
+//! The macros generate three functions and a module for every case. Here a file's cases become the arms of one `match`,
+//! and rstest need not be built at all. `docs/speed.md` has what that saves. A file that uses anything beyond `#[test]`
+//! and `#[case]` is compiled with the real macros.
 
 use crate::course::Rule;
 
@@ -27,13 +27,13 @@ pub fn unfold(source: &str, rules: &[Rule]) -> Option<String> {
         if plain.cases.is_empty() {
             tests.push((name.clone(), format!("{name}()")));
         }
-        // Named as rstest names them, so that `cargo test` and the runner agree.
+        // The cases are named as rstest names them, so that `cargo test` and the runner agree.
         let digits = plain.cases.len().to_string().len();
         for (number, case) in (1..).zip(&plain.cases) {
             let label = case
                 .label
                 .as_ref()
-                .map_or(String::new(), |it| format!("_{it}"));
+                .map_or(String::new(), |label| format!("_{label}"));
             let call = format!("{name}({})", case.arguments);
             tests.push((format!("{name}::case_{number:0digits$}{label}"), call));
         }

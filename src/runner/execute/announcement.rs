@@ -14,7 +14,8 @@ const ANSWER: &str = "[test answer]";
 const MAX_LINES: usize = 60;
 const MAX_CALLS: usize = 100;
 
-/// A test may announce thousands of calls, so they are kept as printed until one is asked for.
+/// The latest calls that a test has announced. There may be thousands, so they are kept as printed until one is asked
+/// for.
 #[derive(Default)]
 pub struct Announcements {
     /// The lines of the state for the next call.
@@ -22,7 +23,7 @@ pub struct Announcements {
     calls: VecDeque<String>,
     /// The lines of the last call's state.
     before: Vec<String>,
-    /// That of the last call.
+    /// What the last call returned, if the test has announced that.
     answer: String,
 }
 
@@ -52,17 +53,18 @@ impl Announcements {
     pub fn last_call(&self) -> Option<Call> {
         Some(Call {
             code: content(self.calls.back()?),
-            before: Vec::from_iter(self.before.iter().map(|it| content(it))).join("\n"),
+            before: Vec::from_iter(self.before.iter().map(|line| content(line))).join("\n"),
             answer: content(&self.answer),
         })
     }
 
     /// The code of the latest calls, in their order.
     pub fn calls(&self) -> Vec<String> {
-        self.calls.iter().map(|it| content(it)).collect()
+        self.calls.iter().map(|line| content(line)).collect()
     }
 }
 
+/// The text of an announcement, from what follows its marker. A long one is cut.
 fn content(rest: &str) -> String {
     let rest = rest.trim_end_matches(['\r', '\n']);
     let excerpt = text::excerpt(rest.strip_prefix(' ').unwrap_or(rest), 1);

@@ -15,9 +15,9 @@ const EXPECTED: [&str; 4] = ["expect", "want", "correct", "answer"];
 /// An `assert_eq!` with more closing brackets is shown as Rust has worded its failure.
 const MOST_BRACKETS: usize = 500;
 
-/// A more telling cause for a panic with `message`, if there is one. `source` is the test's file that
-/// it was in, and the line.
-pub fn explain(
+/// A more telling cause for a panic with `message`, if there is one. If the panic was in a file of tests, `source` is
+/// that file's text and the line. For a failed snapshot, insta's advice is removed from `output`.
+pub fn better_cause(
     message: &str,
     source: Option<(&String, usize)>,
     output: &mut String,
@@ -40,7 +40,7 @@ pub fn explain(
                 let (left, right) = values.split_once("\n right: ")?;
                 (question, [left, right].map(String::from), false)
             }
-            // That of pretty_assertions, in which tests put the right answer second.
+            // The message of pretty_assertions, with which tests put the right answer second.
             None => {
                 let rest = message.strip_prefix("assertion failed: `(left == right)`")?;
                 let (question, diff) = rest.rsplit_once("\n\nDiff < left / right > :\n")?;
@@ -57,7 +57,8 @@ pub fn explain(
     Some(mismatch(question, expected, actual))
 }
 
-/// For two values of which either may be the right one. `None` if Rust's own message shows how they differ.
+/// The failure of an `assert_eq!` in which either value may be the right one, with their long common start cut off.
+/// Returns `None` if that start is short enough for Rust's own message to show the difference.
 fn unordered(question: &str, left: &str, right: &str) -> Option<Cause> {
     const CHARACTERS_BEFORE: usize = 40;
     let same = text::common_start(left, right);
@@ -76,11 +77,11 @@ pub fn without_colours(message: &str) -> String {
     let mut parts = message.split("\u{1b}[");
     let first = parts.next().unwrap_or_default();
     parts
-        .map(|part| part.split_once('m').map_or(part, |it| it.1))
-        .fold(first.into(), |all: String, it| all + it)
+        .map(|part| part.split_once('m').map_or(part, |(_, text)| text))
+        .fold(first.into(), |all: String, text| all + text)
 }
 
-/// One of the two values that `diff` was drawn from.
+/// One of the two values that `diff` was drawn from. `side` is the `<` or `>` that marks its lines.
 fn side_of(diff: &str, side: char) -> String {
     Vec::from_iter(
         diff.lines()
@@ -89,8 +90,9 @@ fn side_of(diff: &str, side: char) -> String {
     .join("\n")
 }
 
-/// The two arguments of the `assert_eq!` on `line`, each with how much it looks like the right answer.
-/// Tests put that on either side.
+/// The code of the two arguments of the `assert_eq!` on `line`, each with a score for how much it looks like the right
+/// answer, as tests put that on either side. A plain value scores 2, a variable with a name such as `expected` scores
+/// 1, and anything else 0.
 fn arguments(source: &str, line: usize) -> Option<[(String, u8); 2]> {
     let lines_before = source.split_inclusive('\n').take(line.saturating_sub(1));
     let rest = &source[lines_before.map(str::len).sum()..];
@@ -111,13 +113,14 @@ fn arguments(source: &str, line: usize) -> Option<[(String, u8); 2]> {
                 && !["true", "false", "as", "from", "new"].contains(&word)
         };
         let mut variables = range.clone().filter(is_variable).peekable();
-        let is_expected = |at| EXPECTED.iter().any(|it| outline.text(at).contains(it));
-        // `Stack::new(1).len()` has no variable either, but it calls something.
+        let is_expected = |at| EXPECTED.iter().any(|part| outline.text(at).contains(part));
+        // `Stack::new(1).len()` has no variable, but is no plain value. A conversion such as `to_string` does not count
+        // as a method.
         let has_method = range.clone().any(|at| {
             outline.text(at) == "."
                 && !["to_", "into"]
                     .iter()
-                    .any(|it| outline.text(at + 1).starts_with(it))
+                    .any(|start| outline.text(at + 1).starts_with(start))
         });
         let score = match variables.peek().copied() {
             None if has_method => 0,

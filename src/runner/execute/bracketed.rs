@@ -1,4 +1,5 @@
-//! Running a test that is not unfolded between the two of `probe/bracket.rs`, in a process of its own.
+//! Running a test under Rust's own harness, in a process of its own. The probe cannot report from inside such a test,
+//! so it runs between two tests that do report: the brackets of `compile/probe/bracket.rs`.
 
 use std::time::Duration;
 
@@ -13,13 +14,14 @@ use crate::runner::compile::Program;
 use crate::runner::{CaseVerdict, Cause, Failure, Outcome};
 use crate::{files, text};
 
-/// The names of the two tests.
+/// The names of the two brackets.
 pub const BRACKETS: [&str; 2] = ["A000::open", "\u{2a6d6}::close"];
 /// What Rust's harness prints between the first bracket and the name of a test that has failed.
 const PROGRESS: &str = " 1/3\n";
 
-/// A test passes only if the harness went on to the last bracket, named no failure, and ended well.
-/// Printing cannot take the first two back, and `exit(0)` cannot bring them about.
+/// Runs `test`. It passes only if the harness went on to the last bracket, named no failure, and ended well. The code
+/// under test cannot fake that: printing cannot hide a failure that the harness has named, and `exit(0)` never reaches
+/// the last bracket.
 pub fn run_test(program: &Program, test: &str) -> Result<CaseVerdict> {
     let time = Duration::from_secs_f64(program.limits.test_seconds);
     let mut process = TestProcess::start(program, &[BRACKETS[0], test, BRACKETS[1]], time, 2)?;
@@ -42,7 +44,7 @@ pub fn run_test(program: &Program, test: &str) -> Result<CaseVerdict> {
         process.start_task();
     };
     ending.refusal = refusal.or(ending.refusal);
-    let has_failed = !has_closed || !cleanly || process.has_printed_it;
+    let has_failed = !has_closed || !cleanly || process.has_printed_watched;
     let last_panic = process.last_panic.take();
     drop(process);
     if !has_failed {
@@ -62,14 +64,15 @@ pub fn run_test(program: &Program, test: &str) -> Result<CaseVerdict> {
             ..CaseVerdict::only(Outcome::Passed)
         });
     }
-    // Of a test that should panic, the harness says at the end what was wrong.
+    // When a `#[should_panic]` test fails, the harness says why in a note at its end.
     let note = ending.output.split_once("note: ").map(|(_, note)| note);
-    let note = note.and_then(|it| it.split("\n\n").next());
+    let note = note.and_then(|note| note.split("\n\n").next());
     let cause = match (panic, note) {
         (Some(mut failure), note) if note.is_none() || is_unwritten(&failure) => {
             if let Some((message, place)) = last_panic {
-                let source =
-                    place.and_then(|it| Some((program.setting.test_code.get(&it.path)?, it.line)));
+                let source = place.and_then(|place| {
+                    Some((program.surroundings.test_code.get(&place.path)?, place.line))
+                });
                 // Old versions of assert_cmd fail in a file of their own.
                 if source.is_some() || message.contains("\ncommand=`") {
                     let in_program = panic_in(program, &message);
@@ -78,7 +81,7 @@ pub fn run_test(program: &Program, test: &str) -> Result<CaseVerdict> {
                         in_program.unwrap_or((Cause::Assertion { message }, None));
                 }
                 failure.cause =
-                    assertion::explain(&message, source, &mut output).unwrap_or(failure.cause);
+                    assertion::better_cause(&message, source, &mut output).unwrap_or(failure.cause);
             }
             return Ok(failed(Failure { output, ..failure }));
         }
@@ -107,25 +110,28 @@ fn failed(failure: Failure) -> CaseVerdict {
     CaseVerdict::only(Outcome::Failed(failure))
 }
 
-/// The `todo!` that a program has reached which the test had started.
+/// If the test started a program, and that program reached a `todo!`, the failure for it.
 fn unwritten_in_started_program(program: &Program) -> Option<Failure> {
-    // The code under test could have put a link or a pipe there.
-    let note = Some(todo_note_path(program))
-        .filter(|it| it.symlink_metadata().is_ok_and(|it| it.is_file()))?;
+    // Only a plain file is read, as the code under test could have put a link or a pipe in the note's place.
+    let note = Some(todo_note_path(program)).filter(|path| {
+        path.symlink_metadata()
+            .is_ok_and(|metadata| metadata.is_file())
+    })?;
     let (cause, place) = panic_in(program, &files::read_text(&note).ok()?)?;
     matches!(cause, Cause::NotWritten { .. }).then(|| Failure::new(cause, place))
 }
 
-/// A `todo!` fails its test, even one that expects a panic or catches it.
+/// Whether `failure` is a `todo!`. That fails its test, even one that expects a panic or catches it.
 fn is_unwritten(failure: &Failure) -> bool {
     match &failure.cause {
         Cause::NotWritten { .. } => true,
-        // A student's macro panics in the test that calls it.
+        // A `todo!` in a student's macro panics in the test that calls the macro, so it looks like a failed check.
         Cause::Assertion { message } => task_in(message).is_some(),
         _ => false,
     }
 }
 
+/// `output` without the progress and the failure line that Rust's harness prints around a test.
 fn without_harness(output: &str, failure_mark: &str) -> String {
     let output = output.strip_prefix('.').unwrap_or(output);
     let own = output.split(failure_mark).next().unwrap_or(output);

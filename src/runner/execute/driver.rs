@@ -15,7 +15,7 @@ const MAX_TASKS: u32 = 10_000;
 /// What a game did with one line of a script.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reply {
-    /// What `replay` prints for the line. It is empty for a move that is made.
+    /// What `replay` prints for the line. It is empty for a move that succeeds.
     Printed(String),
     Failed(Box<Failure>),
 }
@@ -25,7 +25,7 @@ pub enum Reply {
 /// On Linux the process ends with the thread that started it, so keep that thread alive.
 pub struct Game {
     process: TestProcess,
-    /// Why the process has ended, if it has. It survives a panic, and then accepts a new start line.
+    /// Why the process has ended, if it has. A panic does not end it: it then accepts a line that starts a new game.
     ended: Option<Failure>,
 }
 
@@ -90,7 +90,7 @@ impl DriverCall {
         driver: &Driver,
         function: DriverFunction,
     ) -> Result<DriverCall> {
-        // It may play many games, which the limit of one test is too short for.
+        // The function may play many games, so it gets the compiler's time limit. That of one test is too short.
         let process = start(program, driver, function, program.limits.compile_seconds)?;
         let path = driver.path(function);
         Ok(DriverCall { process, path })

@@ -14,12 +14,12 @@ use crate::sandbox::{Allowance, Process};
 /// Prepares to start `program` in a fresh folder, with nothing of the user's environment.
 pub fn command_for(program: &Program, arguments: &[&str]) -> Result<Command> {
     program.policy.empty_folders()?;
-    let folder = program.scratch().join(&program.setting.folder);
-    if !program.setting.folder.is_empty() {
+    let folder = program.scratch().join(&program.surroundings.folder);
+    if !program.surroundings.folder.is_empty() {
         files::make_folder(&folder)?;
-        files::write_tree(program.scratch(), &program.setting.files)?;
+        files::write_tree(program.scratch(), &program.surroundings.files)?;
         for mark in program
-            .setting
+            .surroundings
             .files
             .keys()
             .filter(|it| it.ends_with(EMPTY_FOLDER))
@@ -33,12 +33,12 @@ pub fn command_for(program: &Program, arguments: &[&str]) -> Result<Command> {
         .args(arguments)
         .env_clear()
         .current_dir(folder)
-        .envs(program.setting.variables.clone())
+        .envs(program.surroundings.variables.clone())
         .env("TMPDIR", program.temporary_folder())
         .env("INSTA_UPDATE", "no")
         .env("PATIENCE_NOTE", todo_note_path(program))
         .envs(["PATIENCE_SEED", "PROPTEST_RNG_SEED"].map(|name| (name, program.seed.to_string())));
-    // Windows cannot start a program without it.
+    // Windows cannot start a program without this variable.
     command.envs(std::env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
     Ok(command)
 }
@@ -68,7 +68,8 @@ pub fn start_program(
     )
 }
 
-/// These signals say nothing about code that cannot cause them.
+/// Fails if the process ended by a signal that something else on the machine must have sent, as that is no verdict on
+/// the code. `may_be_its_own` says that the code could have caused such a signal itself.
 pub fn fail_if_killed_from_outside(status: ExitStatus, may_be_its_own: bool) -> Result<()> {
     #[cfg(unix)]
     {

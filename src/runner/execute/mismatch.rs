@@ -6,13 +6,13 @@ use crate::source::syntax;
 use crate::text;
 
 const MOST_LINES: usize = 60;
-/// For a value of one line, which may be a whole list.
+/// The longest value of one line that is shown. Such a value may be a whole list.
 const MOST_CHARACTERS: usize = 1000;
 /// What is kept in front of a difference that comes late.
 const LINES_BEFORE: usize = 3;
 const CHARACTERS_BEFORE: usize = 40;
 
-/// The values are in `Debug` form.
+/// The cause for two values that differ, which are given in `Debug` form.
 pub fn mismatch(question: &str, expected: &str, actual: &str) -> Cause {
     // Texts of several lines, such as boards, are easier to read without quotes and escapes.
     let has_lines = expected.contains("\\n") || actual.contains("\\n");
@@ -57,6 +57,7 @@ pub fn mismatch(question: &str, expected: &str, actual: &str) -> Cause {
     }
 }
 
+/// `value`, cut at its end if it is too long to read.
 fn readable(value: &str) -> String {
     match value.char_indices().nth(MOST_CHARACTERS) {
         _ if value.contains('\n') => text::excerpt(value, MOST_LINES),

@@ -8,20 +8,25 @@ use crate::text;
 const SHOWN_LINES: usize = 20;
 const KEPT_BYTES: usize = 64 * 1024;
 const TAIL_BYTES: usize = 1024;
-/// A loop that prints short lines runs out of time before it reaches the limit on output.
+/// A time-out after more lines than this counts as a flood. A loop that prints short lines runs out of time before it
+/// reaches the limit on output.
 const LINES_OF_A_FLOOD: usize = 10_000;
 /// How the messages start that Rust itself prints before it aborts.
 const ABORT_MESSAGES: [&str; 2] = ["\nthread '", "memory allocation of "];
 
 #[derive(Default)]
 pub struct Output {
+    /// The first [`KEPT_BYTES`], from which the excerpt is taken.
     start: Vec<u8>,
+    /// The last [`TAIL_BYTES`], in which Rust's message on an abort is looked for.
     tail: Vec<u8>,
+    /// How much was printed in all.
     pub bytes: usize,
     lines: usize,
 }
 
 impl Output {
+    /// Adds one line, or a piece of one.
     pub fn add(&mut self, bytes: &[u8]) {
         let room = KEPT_BYTES.saturating_sub(self.start.len());
         self.start.extend(&bytes[..bytes.len().min(room)]);
@@ -72,11 +77,13 @@ impl Output {
 
 /// `printed` up to Rust's own message on a panic or an abort.
 fn before_abort(printed: &str) -> &str {
-    let starts = ABORT_MESSAGES.iter().filter_map(|it| printed.find(it));
+    let starts = ABORT_MESSAGES
+        .iter()
+        .filter_map(|message| printed.find(message));
     &printed[..starts.min().unwrap_or(printed.len())]
 }
 
-/// `thread 'main' (6142) panicked` without its number, which differs from run to run.
+/// `printed` without the numbers in messages such as `thread 'main' (6142) panicked`, which differ from run to run.
 pub fn without_thread_ids(printed: &str) -> String {
     let mut parts = printed.split("' (");
     let mut kept = parts.next().unwrap_or_default().to_string();

@@ -13,6 +13,7 @@ pub fn task_in(message: &str) -> Option<&str> {
     Some(task.trim_start_matches(": "))
 }
 
+/// The cause for a panic with `message` at `place`. Any panic in a file of tests is a failed check.
 pub fn cause_of_panic(message: &str, place: Option<&Location>) -> Cause {
     let message = text::excerpt(&without_thread_ids(message), 40);
     match task_in(&message) {
@@ -22,13 +23,14 @@ pub fn cause_of_panic(message: &str, place: Option<&Location>) -> Cause {
     }
 }
 
-/// The first panic that Rust has reported on standard error.
+/// The first panic that Rust has reported in `errors`, which is a program's standard error. Its place is given only if
+/// that is in the course, and not in a test.
 pub fn panic_in(program: &Program, errors: &str) -> Option<(Cause, Option<Location>)> {
     let (place, rest) = errors.split_once(" panicked at ")?.1.split_once(":\n")?;
     let message = rest.split("\nnote: ").next()?.trim_end();
     let mut parts = place.rsplitn(3, ':').skip(1);
     let (line, file) = (parts.next()?.parse().ok()?, parts.next()?);
-    let place = Location::seen_from(&program.setting.source_folder, file, line);
+    let place = Location::seen_from(&program.surroundings.source_folder, file, line);
     Some((
         cause_of_panic(message, place.as_ref()),
         place.filter(|it| !it.is_in_tests()),

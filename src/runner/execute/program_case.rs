@@ -15,7 +15,8 @@ use crate::runner::compile::Program;
 use crate::runner::{Cause, Failure, Outcome};
 use crate::sandbox::{Allowance, Event, Process, Redirection};
 
-/// Standard output and the exit status are compared. Standard error is only shown.
+/// Runs `program` with the case's arguments and input. Its standard output and its exit status are compared with the
+/// case's. Its standard error is only shown.
 pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
     let arguments: Vec<&str> = case.arguments.iter().map(String::as_str).collect();
     let command = command_for(program, &arguments)?;
@@ -74,7 +75,7 @@ pub fn run_case(program: &Program, case: &ProgramCase) -> Result<Outcome> {
                 (_, None) => (shown.cause_of_exit(status), None),
                 (Some(panic), Some(code)) if code != case.status => panic,
                 _ if printed != *wanted => {
-                    let [expected, actual] = [wanted, &printed].map(|it| format!("{it:?}"));
+                    let [expected, actual] = [wanted, &printed].map(|text| format!("{text:?}"));
                     let question = format!("the output of {call}");
                     (mismatch(&question, &expected, &actual), None)
                 }

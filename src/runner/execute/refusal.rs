@@ -19,11 +19,12 @@ const SIGNS: [(&str, &str); 13] = [
     ("Network is unreachable", "an address outside the test"),
     ("failed to lookup address", "an address outside the test"),
     ("SIGXFSZ", "a file over the limit of 256 MiB"),
-    // A filter's answer, where it has no supervisor to name the call.
+    // This is the filter's answer to any refused call. Without a supervisor, nothing tells which call it was.
     ("Function not implemented", "a system call"),
 ];
 
-/// A program that cannot be started gives the same errors as a file, so the words around them count.
+/// A program that cannot be started gives the same errors as a file that cannot be opened. So an error of
+/// [`NOT_AVAILABLE`] is put down to a program only if its line also has one of these words.
 const STARTING: [&str; 4] = ["spawn", "execute", "to start", "to run"];
 const NOT_AVAILABLE: [&str; 2] = ["No such file or directory", "Permission denied"];
 

@@ -30,8 +30,8 @@ pub fn list_tests(program: &Program) -> Result<Vec<String>> {
         .lines()
         .filter_map(|line| line.strip_suffix(": test"));
     Ok(names
-        // A program's file may be a module of another program too.
-        .filter(|it| !BRACKETS.iter().any(|bracket| it.ends_with(bracket)))
+        // Brackets are matched by the end of their name, as a program's file may be a module of another program too.
+        .filter(|name| !BRACKETS.iter().any(|bracket| name.ends_with(bracket)))
         .map(String::from)
         .collect())
 }
@@ -46,8 +46,9 @@ pub fn run_rule(program: &Program, all_tests: &[String], rule: &str) -> Result<V
     Ok(named(cases, &tests, rule))
 }
 
-/// The cases of the first few `rules`, and at least of one. They share a process, which is several
-/// times as quick, so this is only for the course's own code, which leaves nothing behind.
+/// Runs the first few `rules`, and at least one, and returns the cases of each rule that ran. The rules share a
+/// process, which is several times as quick. So this is only for the course's own code, which leaves nothing behind for
+/// the next rule.
 #[cfg(feature = "instructor")]
 pub fn run_some_rules(
     program: &Program,
@@ -78,7 +79,7 @@ pub fn run_some_rules(
 fn tests_of<'a>(all_tests: &'a [String], rule: &str) -> Result<Vec<&'a str>> {
     let is_its_own = |test: &&str| {
         test.strip_prefix(rule)
-            .is_some_and(|it| it.is_empty() || it.starts_with("::"))
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
     };
     let tests = Vec::from_iter(all_tests.iter().map(String::as_str).filter(is_its_own));
     if tests.is_empty() {
@@ -87,6 +88,7 @@ fn tests_of<'a>(all_tests: &'a [String], rule: &str) -> Result<Vec<&'a str>> {
     Ok(tests)
 }
 
+/// Gives each case the part of its test's name that follows `rule`.
 fn named(mut cases: Vec<CaseVerdict>, tests: &[&str], rule: &str) -> Vec<CaseVerdict> {
     for (case, test) in cases.iter_mut().zip(tests) {
         case.name = test[rule.len()..].trim_start_matches("::").into();
@@ -94,7 +96,7 @@ fn named(mut cases: Vec<CaseVerdict>, tests: &[&str], rule: &str) -> Vec<CaseVer
     cases
 }
 
-/// Each test has a process of its own. After one that never ends, the rest are not run.
+/// Runs each test in a process of its own. After a time-out, the rest are not run.
 fn run_each(program: &Program, tests: &[&str]) -> Result<Vec<CaseVerdict>> {
     let mut cases: Vec<CaseVerdict> = Vec::new();
     for test in tests {
@@ -106,7 +108,8 @@ fn run_each(program: &Program, tests: &[&str]) -> Result<Vec<CaseVerdict>> {
     Ok(cases)
 }
 
-/// An unfolded test passes only if it reported its end, and its process then ended as it should.
+/// Runs unfolded tests in one process. A test passes only if it has reported its end. If none has failed and the
+/// process still ends badly, one of them is blamed.
 fn run_together(program: &Program, tests: &[&str]) -> Result<Vec<CaseVerdict>> {
     let mut outcomes = vec![Outcome::NotRun; tests.len()];
     let mut outputs = vec![String::new(); tests.len()];
@@ -141,7 +144,8 @@ fn run_together(program: &Program, tests: &[&str]) -> Result<Vec<CaseVerdict>> {
     Ok(outcomes.into_iter().zip(outputs).map(case).collect())
 }
 
-/// Fails the test that the end of the process cut short, if there is one.
+/// Puts the end of the process down to the test that was running. If none was, and the end is unexpected and no failure
+/// explains it, it is put down to the first test that did not run, or else to the last test.
 fn blame_ending(
     outcomes: &mut [Outcome],
     running: Option<usize>,

@@ -38,7 +38,7 @@ pub enum Report {
 
 pub struct TestProcess {
     process: Process,
-    /// Starts each report, so that nothing that the student prints can pass for one.
+    /// The random text that starts each report, so that nothing that the student prints can pass for one.
     secret: String,
     /// Whole lines that have arrived and are not read yet.
     lines: VecDeque<Vec<u8>>,
@@ -46,18 +46,20 @@ pub struct TestProcess {
     output: Output,
     announcements: Announcements,
     max_output_bytes: usize,
+    /// The folder that the paths in reports are relative to.
     source_folder: String,
-    /// With its last separator.
+    /// The builder's folder, with its last separator. It is removed from the messages of panics.
     build_folder: String,
-    /// See [`Self::watch_for`].
+    /// The text that was given to [`Self::watch_for`].
     watched: Option<String>,
-    pub has_printed_it: bool,
+    pub has_printed_watched: bool,
     /// The whole message and the place of the last panic that was reported.
     pub last_panic: Option<(String, Option<Location>)>,
 }
 
 impl TestProcess {
-    /// Runs the named tests, one after another. Each task, of at most `tasks`, gets `time`.
+    /// Starts a process that runs the named tests, one after another. It may have up to `tasks` tasks, and each gets
+    /// `time`.
     pub fn start(
         program: &Program,
         tests: &[&str],
@@ -83,20 +85,20 @@ impl TestProcess {
             output: Output::default(),
             announcements: Announcements::default(),
             max_output_bytes: program.limits.test_output_kb as usize * 1024,
-            source_folder: program.setting.source_folder.clone(),
+            source_folder: program.surroundings.source_folder.clone(),
             build_folder: program.scratch().with_file_name("").display().to_string(),
             watched: None,
-            has_printed_it: false,
+            has_printed_watched: false,
             last_panic: None,
         })
     }
 
-    /// After this, code that reads standard input finds its end, and does not wait.
+    /// Closes standard input, so that code which reads it finds its end, and does not wait.
     pub fn close_input(&mut self) {
         self.process.close_input();
     }
 
-    /// Sets `has_printed_it` when a line has `text` in it, however much else is printed.
+    /// Sets `has_printed_watched` when a line has `text` in it, however much else is printed.
     pub fn watch_for(&mut self, text: &str) {
         self.watched = Some(text.into());
     }
@@ -124,6 +126,7 @@ impl TestProcess {
         self.output.excerpt()
     }
 
+    /// Waits for the next report. A process that goes past a limit is killed, and gives [`Report::Ended`].
     pub fn next(&mut self) -> Result<Report> {
         loop {
             let report = self.read_report();
@@ -148,7 +151,7 @@ impl TestProcess {
                 Event::OutOfMemory => return Ok(self.end(false, |_| Cause::OutOfMemory)),
                 Event::Ended(status) => {
                     fail_if_killed_from_outside(status, self.process.may_cause_signals())?;
-                    return Ok(self.end(status.success(), |it| it.cause_of_exit(status)));
+                    return Ok(self.end(status.success(), |output| output.cause_of_exit(status)));
                 }
             }
         }
@@ -163,6 +166,7 @@ impl TestProcess {
         }
     }
 
+    /// Kills the process, and makes the report of its end. `cause` is given all that was printed in this task.
     fn end(&mut self, cleanly: bool, cause: impl Fn(&Output) -> Cause) -> Report {
         self.process.kill();
         self.lines.push_back(take(&mut self.unfinished_line));
@@ -179,7 +183,10 @@ impl TestProcess {
     fn read_report(&mut self) -> Option<Report> {
         while let Some(line) = self.lines.pop_front() {
             let text = String::from_utf8_lossy(&line);
-            self.has_printed_it |= self.watched.as_ref().is_some_and(|it| text.contains(it));
+            self.has_printed_watched |= self
+                .watched
+                .as_ref()
+                .is_some_and(|watched| text.contains(watched));
             // A report has a tab after its secret, and a tab is much quicker to look for.
             let mut tabs = text.match_indices('\t');
             let split = |(at, _)| Some((text[..at].strip_suffix(&self.secret)?, &text[at + 1..]));
@@ -188,7 +195,7 @@ impl TestProcess {
                 let fields = report.trim_end_matches('\n').split('\t');
                 return Some(self.report(&Vec::from_iter(fields.map(unescape))));
             } else if self.output.bytes > self.max_output_bytes {
-                // The call that printed too much stays the last one.
+                // Announcements are no longer read, so that the call which printed too much stays the last one.
                 self.output.add(&line);
             } else {
                 let printed = self.announcements.read(&text);
@@ -198,6 +205,7 @@ impl TestProcess {
         None
     }
 
+    /// The report that the fields of one line from the probe stand for.
     fn report(&mut self, fields: &[String]) -> Report {
         let fields: Vec<&str> = fields.iter().map(String::as_str).collect();
         let at = |file, line: &str| {
@@ -228,7 +236,8 @@ impl TestProcess {
         Report::Failed(self.failure(cause, place, self.printed()))
     }
 
-    /// `place` is where it was raised, in the code or in the tests.
+    /// A failure with all that is known of the current task. `place` is where it was raised, in the code or in the
+    /// tests.
     fn failure(&self, cause: Cause, mut place: Option<Location>, output: String) -> Failure {
         let trace = Trace {
             failed_check: place.take_if(|it| it.is_in_tests()),
@@ -247,6 +256,7 @@ impl TestProcess {
     }
 }
 
+/// Undoes the probe's escaping of backslashes, newlines and tabs.
 fn unescape(field: &str) -> String {
     let parts = field
         .split("\\\\")

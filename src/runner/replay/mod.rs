@@ -21,6 +21,7 @@ pub enum Code {
     Solutions,
 }
 
+/// How a replay has ended.
 pub enum Replayed<'a> {
     Finished,
     DoesNotCompile(CompileFailure),
@@ -37,7 +38,8 @@ impl Code {
     }
 }
 
-/// A program that can play `games`, which are the names of drivers. The inner error is in the code.
+/// Builds a program that can play `games`, which are the names of drivers. The inner error is a compile error in
+/// `code`.
 pub fn build(
     games: &[&str],
     code: Code,

@@ -22,7 +22,7 @@ pub struct ScriptLine {
     pub number: usize,
     /// The name of the driver that plays it.
     pub game: String,
-    /// As the driver's `check` returned it.
+    /// The line as the driver's `check` returned it.
     pub command: String,
 }
 
@@ -58,7 +58,7 @@ impl Script {
             let playing = script.lines.last().map(|line| line.game.as_str());
             let checked = match checker_for(&word, playing, &mut checkers) {
                 Ok(checker) => checker.check(number, line)?,
-                // A built-in game that this course lacks deserves better than "unknown command".
+                // The word names a built-in game that this course lacks. Saying so is more use than "unknown command".
                 Err(_) if course_files.find_driver(&word)?.is_some() => Err(course_files
                     .driver(&word)
                     .err()
@@ -90,7 +90,7 @@ impl LineChecker {
         })
     }
 
-    /// The inner error says what is wrong with the line.
+    /// Has the driver check `line`. The inner error says what is wrong with the line.
     fn check(&mut self, number: usize, line: &str) -> Result<Result<ScriptLine, String>> {
         self.call.send(&[line])?;
         let reply = self.call.next()?.unwrap_or_default();
@@ -112,11 +112,11 @@ fn checker_for<'a>(
     playing: Option<&str>,
     checkers: &'a mut [LineChecker],
 ) -> Result<&'a mut LineChecker, String> {
-    let knows = |it: &LineChecker| it.commands.iter().any(|command| command == word);
+    let knows = |checker: &LineChecker| checker.commands.iter().any(|command| command == word);
     let started = checkers.iter().position(|it| it.game == word);
     let current = checkers
         .iter()
-        .position(|it| Some(it.game.as_str()) == playing && knows(it));
+        .position(|checker| Some(checker.game.as_str()) == playing && knows(checker));
     if let Some(index) = started.or(current) {
         return Ok(&mut checkers[index]);
     }

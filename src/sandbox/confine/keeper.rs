@@ -1,8 +1,8 @@
 //! The two processes that stand around a test in a PID namespace.
 //!
-//! The grader's child is the keeper. It stays outside, and ends in the way that the test did. Its
-//! first child is the init process, with whose end the kernel kills all others in the namespace.
-//! Its second is the test. The keeper dies with the grader, and the init process with the keeper.
+//! The grader's child is the keeper. It stays outside the namespace, and ends in the same way as the test. Its first
+//! child is the namespace's init process: when that ends, the kernel kills every other process in the namespace. Its
+//! second child is the test. The keeper dies with the grader, and the init process with the keeper.
 //!
 //! All of this runs between fork and exec, so it must not allocate.
 
@@ -30,12 +30,13 @@ pub fn split() -> io::Result<()> {
     if let Some(test) = fork()? {
         keep(test, init)
     }
-    // Otherwise a signal to its own process group would reach the keeper.
+    // The test gets a session of its own, or a signal to its process group would reach the keeper.
     setsid()?;
     set_mask(&usual_mask);
     Ok(())
 }
 
+/// The life of the init process: it ties itself to the keeper, and then reaps orphaned processes until it is killed.
 fn be_init(keeper: &OwnedFd) -> ! {
     let is_tied = set_parent_process_death_signal(Some(Signal::KILL)).is_ok();
     let mut ending = [PollFd::new(keeper, PollFlags::IN)];
@@ -49,7 +50,8 @@ fn be_init(keeper: &OwnedFd) -> ! {
     }
 }
 
-/// SIGTERM asks the keeper to end the test. It ends itself only when the namespace is empty.
+/// The life of the keeper: it waits for the test, empties the namespace, and only then ends as the test did. SIGTERM
+/// asks it to end the test early.
 fn keep(test: Pid, init: Pid) -> ! {
     close_all_files();
     let status = loop {
@@ -74,20 +76,21 @@ fn keep(test: Pid, init: Pid) -> ! {
     exit(status.exit_status().unwrap_or(1))
 }
 
-/// Returns the child's id in the parent.
+/// Returns the child's id in the parent, and `None` in the child.
 #[allow(unsafe_code)]
 fn fork() -> io::Result<Option<Pid>> {
     // SAFETY: this process has one thread, and both sides go on with async-signal-safe work only.
     checked(unsafe { libc::fork() }).map(Pid::from_raw)
 }
 
+/// Ends the process at once, without running destructors or exit handlers.
 #[allow(unsafe_code)]
 pub fn exit(code: i32) -> ! {
     // SAFETY: it takes a number, and runs nothing of the grader's on the way out.
     unsafe { libc::_exit(code) }
 }
 
-/// A process that never calls exec would otherwise hold the grader's pipes and locks.
+/// Closes every descriptor. A process that never calls exec would otherwise hold the grader's pipes and locks.
 #[allow(unsafe_code)]
 fn close_all_files() {
     // SAFETY: the callers never return, and use no descriptor after this.
@@ -126,6 +129,7 @@ fn set_mask(blocked: &libc::sigset_t) -> libc::sigset_t {
     before
 }
 
+/// Waits for one of the `wanted` signals, which must be blocked, and returns its number.
 #[allow(unsafe_code)]
 fn wait_for(wanted: &[i32]) -> i32 {
     // SAFETY: the set is valid for the call, and the details may be null.

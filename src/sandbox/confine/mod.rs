@@ -27,22 +27,24 @@ use namespaces::Namespaces;
 pub use namespaces::check_support as check_namespaces;
 pub use supervisor::Supervisor;
 
+/// The confinement for one [`Access`], prepared once for any number of processes.
 pub struct Restrictions {
     access: Access,
     ruleset: Option<OwnedFd>,
     filter: Option<BpfProgram>,
     namespaces: Option<Arc<Namespaces>>,
-    /// It owns the private files of `access` until this is dropped.
+    /// The user and group that processes run as. The user owns the private files of `access` until this value is
+    /// dropped.
     user: Option<(u32, u32)>,
 }
 
 /// All that one process needs to confine itself.
 pub struct Entry {
-    /// With the folder to start in.
+    /// The namespaces to enter, and the folder to start in there.
     namespaces: Option<(Arc<Namespaces>, CString)>,
     ruleset: Option<OwnedFd>,
     filter: Option<BpfProgram>,
-    /// Takes the filter's listener to the grader. Only a test has one.
+    /// The socket on which the filter's listener is sent to the grader. Only a test has one.
     to_grader: Option<UnixStream>,
 }
 
@@ -100,6 +102,7 @@ impl Restrictions {
         paths.filter(|path| path.exists())
     }
 
+    /// Gives `folder` and all that is in it to the user that processes run as, if there is one.
     pub fn lend(&self, folder: &Path) -> Result<()> {
         self.user
             .map_or(Ok(()), |(uid, _)| change_owner(folder, uid))
@@ -112,7 +115,10 @@ impl Restrictions {
             command.uid(uid).gid(gid);
         }
         let folder = root::c_path(command.get_current_dir().unwrap_or(Path::new("/")))?;
-        let namespaces = self.namespaces.clone().map(|it| (it, folder));
+        let namespaces = self
+            .namespaces
+            .clone()
+            .map(|namespaces| (namespaces, folder));
         let ruleset = match &self.ruleset {
             // The process adds a rule for its root, so it cannot share the ruleset.
             Some(_) if namespaces.is_some() => Some(paths::ruleset(Some(&self.access))?),
@@ -149,15 +155,16 @@ impl Entry {
         {
             return Ok(());
         }
-        // A process can have only one listener, and WSL 2 or a container may have taken it.
+        // The system gave no listener: a process can have only one, and WSL 2 or a container may have taken it. So the
+        // filter refuses the same calls by itself.
         let (supervised, plain) = (libc::SECCOMP_RET_USER_NOTIF, libc::SECCOMP_RET_ERRNO);
         syscalls::replace_action(filter, supervised, plain);
         seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
     }
 }
 
-/// The grader may have been started with open files or sockets, which exec would pass on. Only a
-/// kernel that is too old for Landlock lacks this call.
+/// Has exec close every descriptor except the standard three. The grader may have been started with open files or
+/// sockets, which exec would pass on. Only a kernel that is too old for Landlock lacks this call.
 #[allow(unsafe_code)]
 fn withhold_inherited_files() {
     let (call, on_exec) = (libc::SYS_close_range, libc::CLOSE_RANGE_CLOEXEC);
@@ -165,6 +172,7 @@ fn withhold_inherited_files() {
     unsafe { libc::syscall(call, 3, u32::MAX, on_exec) };
 }
 
+/// Gives the private paths, though not what is inside them, back to root.
 impl Drop for Restrictions {
     fn drop(&mut self) {
         if self.user.is_some() {

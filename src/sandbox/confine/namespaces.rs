@@ -17,8 +17,8 @@ use super::keeper;
 use super::root::{INNER_ID, Root};
 use crate::sandbox::{Access, Rights, Role, rlimit};
 
-/// Stops processes that multiply faster than the meter can look. Set inside, it counts only the
-/// test's processes and threads. The kernel ignores it if the user outside is root.
+/// The kernel's limit on processes and threads, which stops those that multiply faster than the meter can look. It is
+/// set inside the namespaces, so it counts only the test's own. The kernel ignores it if the user outside is root.
 const MAX_TASKS: u64 = 2048;
 
 pub struct Namespaces {
@@ -40,7 +40,8 @@ impl Namespaces {
         })
     }
 
-    /// Returns in a new process, inside. It runs between fork and exec, so it must not allocate.
+    /// Makes the namespaces, and returns in a new process inside them, in `folder`. The calling process stays behind as
+    /// the keeper. This runs between fork and exec, so it must not allocate.
     pub fn enter(&self, folder: &CStr) -> io::Result<()> {
         use libc::{CLONE_NEWIPC, CLONE_NEWNET, CLONE_NEWNS, CLONE_NEWPID, CLONE_NEWUSER};
         let kinds = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC;
@@ -64,7 +65,8 @@ impl Namespaces {
     }
 }
 
-/// Fails, with the cause, unless `user` may set namespaces up. It is tried only once.
+/// Fails, with the cause, unless `user` may set namespaces up. The outcome is remembered: once for the grader's own
+/// user, and once for any other.
 pub fn check_support(user: Option<(u32, u32)>) -> Result<()> {
     static OUTCOMES: [OnceLock<Result<(), String>>; 2] = [const { OnceLock::new() }; 2];
     let outcome = OUTCOMES[usize::from(user.is_some())]
@@ -72,7 +74,8 @@ pub fn check_support(user: Option<(u32, u32)>) -> Result<()> {
     outcome.clone().map_err(|cause| anyhow!(cause))
 }
 
-/// Takes every step, as Ubuntu lets a process make namespaces and then forbids it to use them.
+/// Sets namespaces up in a child that then exits. Every step is tried, as Ubuntu lets a process make namespaces and
+/// then forbids it to use them.
 fn try_out(user: Option<(u32, u32)>) -> Result<()> {
     let access = Access {
         role: Role::Test(Rights {

@@ -14,12 +14,14 @@ use rustix::fs::{Mode, OFlags};
 use super::errno::checked;
 use crate::sandbox::{Access, Role};
 
-/// The first ABI, of Linux 5.13, forbids every rename between folders, and rustc needs one. seccomp
-/// covers what the ABIs after the second add. They are used if the kernel has them.
+/// The oldest version of Landlock that will do. The first, of Linux 5.13, forbids every rename between folders, and
+/// rustc needs one.
 const NEEDED: ABI = ABI::V2;
+/// The newest version that is used, if the kernel has it. seccomp covers what the versions after [`NEEDED`] add.
 const WANTED: ABI = ABI::V6;
 
-/// Never all of `/usr` or `/etc`: a course may be in `/usr/src`, and `/etc` has secrets.
+/// What every confined process may read. This must never be all of `/usr` or `/etc`: a course may be in `/usr/src`, and
+/// `/etc` has secrets.
 const LIBRARIES: [&str; 11] = [
     "/lib",
     "/lib64",
@@ -33,11 +35,12 @@ const LIBRARIES: [&str; 11] = [
     "/dev/random",
     "/dev/urandom",
 ];
-/// On Debian, programs such as `awk` are links that lead through the last.
+/// The system's programs. On Debian, some of them, such as `awk`, are links that lead through `/etc/alternatives`.
 const TOOLS: [&str; 4] = ["/bin", "/usr/bin", "/usr/libexec", "/etc/alternatives"];
 const C_HEADERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
 
-/// All that it may read and run, besides the folders that it writes to. Some may not exist.
+/// All that a process with `access` may read and run, besides the folders that it writes to. Some of the paths may not
+/// exist.
 pub fn readable(access: &Access) -> impl Iterator<Item = &Path> {
     let system: &[&[&str]] = match access.role {
         Role::Compiler => &[&LIBRARIES, &TOOLS, &C_HEADERS],
@@ -48,7 +51,7 @@ pub fn readable(access: &Access) -> impl Iterator<Item = &Path> {
     (system.iter().copied().flatten().map(Path::new)).chain(given.map(PathBuf::as_path))
 }
 
-/// The rules for `access`, or with `None` rules that allow nothing.
+/// The Landlock ruleset for `access`. With `None`, it is one that allows nothing.
 pub fn ruleset(access: Option<&Access>) -> Result<OwnedFd> {
     const MISSING: &str = "this kernel has no Landlock, or one that is too old (it needs Linux 5.19 or later, with Landlock on)";
     let mut ruleset = Ruleset::default()

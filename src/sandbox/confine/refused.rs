@@ -5,6 +5,7 @@ use libc::*;
 use super::syscalls::SYS_FCHMODAT2;
 use crate::sandbox::{NETWORK, PROCESSES};
 
+/// Pairs each call with its name. The calls after `old` are older forms, which newer processors never had.
 macro_rules! named {
     ($($call:ident)* ; old $($old:ident)*) => {
         &[
@@ -35,17 +36,18 @@ const OTHERS: Names = named![
     old SYS_chmod SYS_chown SYS_lchown SYS_open
 ];
 
-/// Libraries and tools try these and do without them, so they explain no failure.
+/// Libraries and tools try these calls and then do without them, so refusing one explains no failure.
 #[rustfmt::skip]
 const MERELY_TRIED: &[c_long] = &[
     SYS_prctl, SYS_membarrier, SYS_get_mempolicy, SYS_sched_getparam, SYS_sched_getscheduler,
     SYS_pidfd_open, SYS_openat2, SYS_epoll_pwait2, SYS_preadv2, SYS_pwritev2, SYS_io_uring_setup,
     SYS_setxattr, SYS_fsetxattr, SYS_capget,
-    // The `abort` of a program that a test has started, which then crashes in another way.
+    // `abort` makes this call in a program that a test has started. If it is refused, the program crashes in another
+    // way.
     SYS_tgkill,
 ];
 
-/// What was refused, unless that is of no consequence.
+/// The refused `call` in words, or `None` if refusing it is of no consequence.
 pub fn describe(call: c_long) -> Option<String> {
     let name_in = |names: Names| {
         let (_, name) = names.iter().find(|(number, _)| *number == call)?;

@@ -17,12 +17,14 @@ use super::errno::checked;
 use super::paths;
 use crate::sandbox::Access;
 
-/// The test's user and group. As it is not root, its program starts with no capabilities.
+/// The id of the test's user and group inside the namespace. It is not root's, so the test's program starts with no
+/// capabilities.
 pub const INNER_ID: u32 = 1000;
 
 /// Where the machine's files are while the new root is built.
 const OLD: &CStr = c"/.old";
 
+/// The symbolic links of the new root, each with its target.
 const LINKS: [(&CStr, &CStr); 4] = [
     (c"/dev/fd", c"/proc/self/fd"),
     (c"/dev/stdin", c"/proc/self/fd/0"),
@@ -30,10 +32,11 @@ const LINKS: [(&CStr, &CStr); 4] = [
     (c"/dev/stderr", c"/proc/self/fd/2"),
 ];
 
-/// What else the machine has in these folders is there by name, and locked. Using it then fails with
+/// Any other entry that the machine has in these folders appears as an empty, locked folder. Using it then fails with
 /// "Permission denied", which shows that the sandbox is the cause. "No such file" would not.
 const WITH_LOCKED_NAMES: [&str; 3] = ["/", "/etc", "/usr"];
 
+/// The plan for a test's root folder.
 #[derive(Default)]
 pub struct Root {
     steps: Vec<Step>,
@@ -43,8 +46,11 @@ pub struct Root {
 
 enum Step {
     Folder(CString),
+    /// Makes an empty folder that the test cannot enter.
     Locked(CString),
+    /// Makes a file with this text.
     File(CString, String),
+    /// Mounts the first path, which is the machine's, at the second.
     Bind(CString, CString, Permission),
 }
 
@@ -82,15 +88,20 @@ impl Root {
         Ok(root)
     }
 
+    /// Plans a mount for each path that `access` allows. The last writable folder is also mounted at `/tmp`.
     fn bind_all(&mut self, access: &Access) -> Result<()> {
-        // Sorted by their place, so that a folder comes before what is mounted inside it.
+        // The map sorts the mounts by their place, so that a folder comes before what is mounted inside it.
         let mut binds = BTreeMap::new();
         let readable = paths::readable(access).map(|path| (path, (path, Permission::Read)));
         binds.extend(readable);
         let writable = access.write.iter().map(PathBuf::as_path);
-        binds.extend(writable.clone().map(|it| (it, (it, Permission::Write))));
+        binds.extend(
+            writable
+                .clone()
+                .map(|path| (path, (path, Permission::Write))),
+        );
         let temporary = writable.clone().next_back();
-        binds.extend(temporary.map(|it| (Path::new("/tmp"), (it, Permission::Write))));
+        binds.extend(temporary.map(|path| (Path::new("/tmp"), (path, Permission::Write))));
         binds.retain(|_, (source, _)| source.exists());
         for (&place, &(source, permission)) in &binds {
             // One mount is enough for a folder and what it holds, and only then can files be
@@ -98,7 +109,7 @@ impl Root {
             let outer = place
                 .ancestors()
                 .skip(1)
-                .find_map(|it| binds.get_key_value(it));
+                .find_map(|ancestor| binds.get_key_value(ancestor));
             if outer.is_some_and(|(&outer, &bind)| bind == (outer, permission)) {
                 continue;
             }
@@ -126,7 +137,8 @@ impl Root {
     }
 
     fn make_file(&mut self, path: &Path, text: String) -> Result<()> {
-        path.parent().map_or(Ok(()), |it| self.make_folder(it))?;
+        path.parent()
+            .map_or(Ok(()), |parent| self.make_folder(parent))?;
         self.made.insert(path.into());
         self.steps.push(Step::File(c_path(path)?, text));
         Ok(())
@@ -147,7 +159,7 @@ impl Root {
         for (link, target) in LINKS {
             rustix::fs::symlink(target, link)?;
         }
-        // It shows the test's own processes, and nothing of the machine.
+        // With these options, `/proc` shows the test's own processes, and nothing of the machine.
         let options = c"hidepid=ptraceable,subset=pid";
         let read_only = plain | MountFlags::RDONLY;
         mount(c"proc", c"/proc", c"proc", read_only, options)?;
@@ -161,7 +173,8 @@ impl Step {
     fn take(&self) -> io::Result<()> {
         match self {
             Step::Folder(path) => match rustix::fs::mkdir(&**path, Mode::from(0o755)) {
-                // Below `/tmp`, a test could have left a link that leads to the machine's files.
+                // Only a real folder will do. Below `/tmp`, a test could have left a link that leads to the machine's
+                // files.
                 Err(Errno::EXIST) if is_folder(path)? => {}
                 other => other?,
             },

@@ -18,6 +18,7 @@ use seccompiler::BpfProgram;
 use super::errno::checked;
 use super::refused;
 
+/// The bytes needed to send one descriptor over a socket.
 const SPACE: usize = rustix::cmsg_space!(ScmRights(1));
 
 /// Applies `filter` to the calling process, and sends its listener to the grader. Returns `false`,
@@ -47,6 +48,7 @@ pub fn apply_supervised(filter: &BpfProgram, grader: &UnixStream) -> io::Result<
     Ok(true)
 }
 
+/// The grader's end of a test's filter. The kernel tells it of each refused call, and the test waits for the answer.
 pub struct Supervisor {
     listener: OwnedFd,
 }
@@ -65,11 +67,11 @@ impl Supervisor {
         descriptors.next().map(|listener| Supervisor { listener })
     }
 
-    /// Answers calls until one is worth noting, or until `output` can be read. What the process
-    /// wrote before a call comes first, so that a refusal is put down to the right test.
+    /// Answers calls until one is worth noting, and returns it in words. Returns `None` once `output` can be read. What
+    /// the process wrote before a call comes first, so that a refusal is put down to the right test.
     pub fn next_refusal(&self, output: &PipeReader) -> Option<String> {
         loop {
-            // They are looked at in this order, so no output from before the call can be missed.
+            // The listener is polled before the output, so no output from before a call can be missed.
             let mut both = [
                 PollFd::new(&self.listener, PollFlags::IN),
                 PollFd::new(output, PollFlags::IN),
@@ -86,6 +88,7 @@ impl Supervisor {
         }
     }
 
+    /// Answers one call, and returns it in words if it is worth noting.
     #[allow(unsafe_code)]
     fn answer(&self) -> Option<String> {
         let listener = self.listener.as_raw_fd();
@@ -95,7 +98,8 @@ impl Supervisor {
         checked(unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) })
             .ok()?;
         let number = libc::c_long::from(call.data.nr);
-        // `fs::copy` gives its copy the permissions that it mostly has already.
+        // `fs::copy` sets the permissions of its copy, which mostly has them already. So `fchmod` seems to succeed, and
+        // is noted only if it would have changed something.
         let is_pretended = number == libc::SYS_fchmod;
         let changes_nothing = is_pretended && {
             let [descriptor, mode, ..] = call.data.args.map(|argument| argument as u32);

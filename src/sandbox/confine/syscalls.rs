@@ -30,7 +30,7 @@ macro_rules! calls {
     };
 }
 
-/// Memory, time, threads, pipes, and the files that Landlock lets it open.
+/// The calls of every process: for memory, time, threads, pipes, and the files that Landlock lets it open.
 const FOR_ALL: &[c_long] = calls![
     SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev,
     SYS_lseek, SYS_close, SYS_close_range, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs,
@@ -53,7 +53,8 @@ const FOR_ALL: &[c_long] = calls![
     SYS_time, SYS_epoll_wait
 ];
 
-/// Starting a program and waiting for it. It cannot leave the process group, which is ended as one.
+/// The calls for starting a program and waiting for it. None of them lets a child leave the process group, which is
+/// killed as a whole.
 const FOR_PARENTS: &[c_long] = calls![
     SYS_wait4, SYS_waitid, SYS_getpgid, SYS_getgroups, SYS_getresuid, SYS_getresgid;
     old SYS_vfork, SYS_fork, SYS_getpgrp
@@ -66,8 +67,8 @@ const FOR_COMPILERS: &[c_long] = calls![
     old SYS_open, SYS_chmod
 ];
 
-/// Landlock does not guard these. In namespaces, all that is not the test's own is read-only or
-/// out of sight.
+/// Calls that Landlock does not guard, so a test has them only in namespaces. There, all that is not the test's own is
+/// read-only or out of sight.
 const IN_NAMESPACES: &[c_long] = calls![
     SYS_fchmod, SYS_fchmodat, SYS_FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate,
     SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr,
@@ -106,8 +107,8 @@ pub fn filter(role: Role, has_namespaces: bool) -> Result<BpfProgram> {
     let refuse = SeccompAction::Errno(ENOSYS as u32);
     let filter = SeccompFilter::new(allowed, refuse, SeccompAction::Allow, processor)?;
     let mut filter: BpfProgram = filter.try_into()?;
-    // The kernel compiles the filter for each process, and these take a third of the instructions
-    // that seccompiler would give them.
+    // These answers are written as instructions here, which takes a third as many as seccompiler would use. That
+    // matters because the kernel compiles the filter for each process.
     let mut answers = Vec::from_iter(FOR_ALL.iter().map(|&call| (call, SECCOMP_RET_ALLOW)));
     if role != Role::Compiler {
         // seccompiler has no action for a supervisor.
@@ -120,14 +121,17 @@ pub fn filter(role: Role, has_namespaces: bool) -> Result<BpfProgram> {
             answers.push((SYS_fchmod, SECCOMP_RET_USER_NOTIF));
         }
     }
-    // They go where the filter has checked the processor, and has loaded the call's number.
-    let loads_number = |it: &sock_filter| (it.code.into(), it.k) == (BPF_LD | BPF_W | BPF_ABS, 0);
+    // The answers go where the filter has checked the processor, and has loaded the call's number.
+    let loads_number = |instruction: &sock_filter| {
+        (instruction.code.into(), instruction.k) == (BPF_LD | BPF_W | BPF_ABS, 0)
+    };
     let place = filter.iter().position(loads_number);
     let place = place.context("the system call filter has an unknown form")? + 1;
     filter.splice(place..place, answers.into_iter().flat_map(answer));
     Ok(filter)
 }
 
+/// The calls that a test with `rights` may make, besides those of [`FOR_ALL`].
 fn for_tests(rights: Rights, has_namespaces: bool) -> Result<Allowed> {
     const NEW_NAMESPACES: c_int = 0x7e02_0000;
     let mut allowed = narrowed_for_tests()?;
@@ -154,6 +158,7 @@ fn for_tests(rights: Rights, has_namespaces: bool) -> Result<Allowed> {
     Ok(allowed)
 }
 
+/// The calls that every test may make, but only with certain arguments.
 fn narrowed_for_tests() -> Result<Allowed> {
     #[rustfmt::skip]
     let file_controls = [
@@ -193,7 +198,7 @@ fn narrowed_for_tests() -> Result<Allowed> {
             ],
         ),
         (SYS_mknodat, vec![bits(2, S_IFMT as _, S_IFIFO as _)?]),
-        // Other modes escape the limit on a file's size.
+        // Only mode 0, as the other modes escape the limit on a file's size.
         (SYS_fallocate, one_of(1, &[0])?),
         (SYS_fcntl, one_of(1, &file_controls)?),
         (SYS_ioctl, one_of(1, &device_controls.map(|it| it as _))?),
@@ -208,7 +213,8 @@ fn narrowed_for_tests() -> Result<Allowed> {
     ]))
 }
 
-/// Only kinds that end at the edge of a network namespace. Looking up a name uses the last one.
+/// The rules for `socket`. They allow only kinds of socket that cannot reach beyond a network namespace. Looking up a
+/// name uses the netlink one.
 fn sockets(network: bool) -> Result<Vec<SeccompRule>> {
     let mut rules = one_of(0, &[AF_UNIX])?;
     if network {
@@ -228,6 +234,7 @@ fn always(lists: &[&[c_long]]) -> Allowed {
     calls.map(|&call| (call, Vec::new())).collect()
 }
 
+/// Rules that allow a call if the argument with this index is one of `values`.
 fn one_of(argument: u8, values: &[c_int]) -> Result<Vec<SeccompRule>> {
     let rule = |&value| Ok(SeccompRule::new(vec![equals(argument, value)?])?);
     values.iter().map(rule).collect()
@@ -238,6 +245,7 @@ fn equals(argument: u8, value: c_int) -> Result<SeccompCondition> {
     Ok(SeccompCondition::new(argument, Dword, Eq, value)?)
 }
 
+/// A rule that allows a call if the argument with this index, masked with `mask`, is `value`.
 fn bits(argument: u8, mask: c_int, value: c_int) -> Result<SeccompRule> {
     let condition = SeccompCondition::new(argument, Dword, MaskedEq(mask as u64), value as u64)?;
     Ok(SeccompRule::new(vec![condition])?)
@@ -257,7 +265,7 @@ fn answer((call, action): (c_long, u32)) -> [sock_filter; 2] {
     })
 }
 
-/// The error number that goes with each action stays.
+/// Makes `filter` take the action `new` wherever it took `old`. The error number that goes with each action stays.
 pub fn replace_action(filter: &mut BpfProgram, old: u32, new: u32) {
     for instruction in filter {
         let is_return = u32::from(instruction.code) == BPF_RET | BPF_K;
@@ -267,6 +275,7 @@ pub fn replace_action(filter: &mut BpfProgram, old: u32, new: u32) {
     }
 }
 
+/// Puts `id` in place of [`OWN_ID`].
 pub fn fill_in_process_id(filter: &mut BpfProgram, id: u32) {
     for instruction in filter
         .iter_mut()

@@ -11,7 +11,8 @@ use crate::runner::compile::test_crate::BRACKETS_LINE;
 use crate::source::tokens::tokenize;
 
 impl Builder {
-    /// `sources` is a whole crate, by paths relative to the course.
+    /// Builds the unit tests of `sources`, which is a whole crate, by paths relative to the course. The inner error is
+    /// the fault of the code.
     pub fn build_unit_tests(
         &mut self,
         mut sources: Tree,

@@ -24,11 +24,13 @@ use crate::{files, text};
 
 /// The folders in which one builder builds one package.
 pub struct Folders {
+    /// The builder's scratch folder, which stands for the course.
     pub scratch: PathBuf,
-    /// Inside `scratch`.
+    /// The package's own folder, inside `scratch`.
     pub package: PathBuf,
     pub target: PathBuf,
-    /// In the cache, and the same for all builders: the dependencies that are given by their paths.
+    /// The folder for the dependencies that are given by their paths. It is in the cache, and the same for all
+    /// builders.
     pub dependencies: PathBuf,
     /// All that cargo reads outside the package.
     pub inputs: Vec<PathBuf>,
@@ -45,12 +47,14 @@ impl Folders {
             "{} {:?} {}",
             tools.toolchain.version, registries.home, registries.config
         );
-        let setup = text::fingerprint(PROBE.iter().map(|it| it.1).chain([&*setup]));
+        let setup = text::fingerprint(PROBE.iter().map(|&(_, source)| source).chain([&*setup]));
         let shared = tools.cache.join("packages").join(&setup[..12]);
         let package = &course_files.packages[&exercise.name];
         let empty = sources::empty_package(course_files, exercise);
         let manifest = package.manifest.to_string() + crate::BUILD;
-        let parts = empty.iter().flat_map(|(path, it)| [path.as_bytes(), it]);
+        let parts = empty
+            .iter()
+            .flat_map(|(path, content)| [path.as_bytes(), content]);
         let dependencies =
             shared.join(&text::fingerprint(parts.chain([manifest.as_bytes()]))[..16]);
         let own = [
@@ -63,7 +67,7 @@ impl Folders {
             package: exercise
                 .crate_in(EXERCISES)
                 .split('/')
-                .fold(scratch.clone(), |path, it| path.join(it)),
+                .fold(scratch.clone(), |path, part| path.join(part)),
             target: builder.dir.folder(TARGETS)?.join(&exercise.name),
             inputs: [&own[..], &registries.folders].concat(),
             scratch,
@@ -73,7 +77,7 @@ impl Folders {
         })
     }
 
-    /// `CARGO_TARGET_TMPDIR`.
+    /// Makes the folder that cargo calls `CARGO_TARGET_TMPDIR`, and returns it.
     pub fn temporary_folder(&self) -> Result<PathBuf> {
         let folder = self.target.join("tmp");
         files::make_folder(&folder).map(|()| folder)
@@ -85,16 +89,18 @@ impl Folders {
         files::remove_folder(&self.target)
     }
 
+    /// The file in the cache that describes the prepared package.
     pub fn index(&self) -> PathBuf {
         self.dependencies.with_extension("json")
     }
 
+    /// Waits for the lock on `shared`. It is held until the file is dropped.
     pub fn lock_cache(&self) -> Result<File> {
         let lock = files::lock_file(&self.shared.join("lock"))?;
         lock.lock().context("cannot lock the cache").map(|()| lock)
     }
 
-    /// The package's manifest with the probe and the `added` tests, and no time spent on debugging.
+    /// The package's manifest as it is built: with the probe and the `added` tests, and without debug information.
     pub fn manifest(
         &self,
         package: &Package,
@@ -129,7 +135,7 @@ impl Folders {
         {
             let (name, path, harness) = (name.as_str(), root.as_str(), root != NO_TESTS);
             let mut test = toml::toml! { name = name path = path harness = harness };
-            test.extend(edition.clone().map(|it| ("edition".into(), it.into())));
+            test.extend(edition.clone().map(|year| ("edition".into(), year.into())));
             tests.push(test.into());
         }
         manifest.insert("test".into(), tests.into());
@@ -147,6 +153,8 @@ impl Folders {
         Ok(manifest)
     }
 
+    /// Makes the package's folder hold the wanted `sources`, the manifest and the lock file, and nothing else. An empty
+    /// `lock` is not written.
     pub fn write_package(
         &self,
         sources: &BinaryTree,
@@ -159,8 +167,8 @@ impl Folders {
         let sources = sources.iter().filter(|(path, _)| is_wanted(path));
         let own = [(manifest::FILE, &manifest), (manifest::LOCK, &lock)];
         let all = sources
-            .map(|(path, it)| (path.as_str(), it))
-            .chain(own.into_iter().filter(|it| !it.1.is_empty()));
+            .map(|(path, content)| (path.as_str(), content))
+            .chain(own.into_iter().filter(|(_, content)| !content.is_empty()));
         write_as_old(&self.package, all)
     }
 
@@ -169,6 +177,7 @@ impl Folders {
         self.cargo_into(&self.target, builder)
     }
 
+    /// Like [`Self::cargo`], with `target` as the target folder.
     pub fn cargo_into(&self, target: &Path, builder: &Builder) -> Result<Command> {
         let toolchain = &builder.tools.toolchain;
         let mut cargo = toolchain.cargo();
@@ -189,7 +198,8 @@ impl Folders {
                 .is_file()
                 .then(|| format!("--config={}", config.display())),
         );
-        // cargo reads its configuration in each folder above the one that it starts in.
+        // cargo starts at the top of the file system, as it reads the configuration in each folder above the one that
+        // it starts in.
         cargo.current_dir(self.scratch.ancestors().last().unwrap_or(&self.scratch));
         self.registries
             .use_home(&self.shared.join("home"), &mut cargo)?;
@@ -207,12 +217,15 @@ pub fn open_to_set_time(path: &Path) -> std::io::Result<File> {
     File::options().read(true).write(cfg!(windows)).open(path)
 }
 
-/// Writes files with a time long past, so that writing one again makes cargo build nothing again.
+/// Writes files with a time long past, so that cargo does not rebuild anything just because a file was written again.
 pub fn write_as_old<'a>(
     folder: &Path,
     tree: impl IntoIterator<Item = (&'a str, impl AsRef<[u8]>)>,
 ) -> Result<()> {
-    let tree = BTreeMap::from_iter(tree.into_iter().map(|(path, it)| (path.to_string(), it)));
+    let tree = BTreeMap::from_iter(
+        tree.into_iter()
+            .map(|(path, content)| (path.to_string(), content)),
+    );
     for (path, content) in &tree {
         let path = folder.join(path);
         if !fs::read(&path).is_ok_and(|old| old == content.as_ref()) {

@@ -18,7 +18,7 @@ use super::build_dir::SCRATCH;
 use super::builder::Builder;
 use super::cargo_message::{CargoMessage, Target};
 use super::diagnostics::{CompileErrors, Crate, Diagnostic};
-use super::program::{Program, Setting};
+use super::program::{Program, Surroundings};
 use super::{linker, rustc, trusted_cargo};
 use crate::course::package::{Package, is_hidden};
 use crate::course::{EXERCISES, Exercise, Work};
@@ -30,10 +30,11 @@ use prepared::Prepared;
 use sources::Sources;
 pub use sources::root_of;
 
-/// For each crate of tests. The compiler finds errors in stages, and each may take a few builds.
+/// The most builds that are tried for one crate, as broken tests are taken out of it. The compiler finds errors in
+/// stages, and each stage may take a few builds.
 const MAX_BUILDS: usize = 12;
 
-/// A package after its build. Each map has roots for keys.
+/// A package after its build. The keys of each map are crates' root files, relative to the package.
 pub struct PackageBuild<'a> {
     builder: &'a Builder,
     exercise: &'a Exercise,
@@ -46,9 +47,11 @@ pub struct PackageBuild<'a> {
     has_library: bool,
     /// Whether the library and all the programs are built.
     has_code: bool,
-    /// A crate of tests that has errors may still have been built, without what they concern.
+    /// The errors of each crate. A crate of tests that has errors may still have been built, without the tests that
+    /// they concern.
     pub errors: BTreeMap<String, CompileErrors>,
-    /// Those of a program. In its place is one that fails whatever test starts it.
+    /// The errors of the first program that did not compile. Such a program is replaced by one that fails whatever test
+    /// starts it.
     pub program_errors: Option<CompileErrors>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -59,8 +62,8 @@ impl Builder {
         Ok(Prepared::provide(self, &Folders::of(self, exercise)?, exercise)?.targets)
     }
 
-    /// The lines in which rustdoc names the doc tests of the course's own `code`. It knows which items
-    /// a `cfg` leaves out. There is no list if the code does not compile.
+    /// The lines in which rustdoc names the doc tests of the course's own `code`, or `None` if the code does not
+    /// compile. rustdoc is asked because it knows which items a `cfg` leaves out.
     pub fn list_doc_tests(&self, exercise: &Exercise, code: &Work) -> Result<Option<String>> {
         let build = self.build_package(exercise, code, &Plan::code_only())?;
         if build.all_errors().next().is_some() {
@@ -79,7 +82,8 @@ impl Builder {
         .map(Some)
     }
 
-    /// An error is never the fault of the code in `work`.
+    /// Builds `plan` from `work`. Compile errors are kept in the result, so an `Err` is never the fault of the code in
+    /// `work`. If the machine may be the cause of an error, an empty copy of the package is built to find out.
     pub fn build_package<'a>(
         &'a self,
         exercise: &'a Exercise,
@@ -112,6 +116,7 @@ impl Builder {
 }
 
 impl<'a> PackageBuild<'a> {
+    /// Builds the visible tests, then any code that they did not need, and the hidden tests last.
     fn run(builder: &'a Builder, exercise: &'a Exercise, work: &Work, plan: &Plan) -> Result<Self> {
         let (course_files, folders) =
             (&builder.tools.course_files, Folders::of(builder, exercise)?);
@@ -136,12 +141,12 @@ impl<'a> PackageBuild<'a> {
             plan.roots.iter().cloned().partition(|it| is_hidden(it));
         visible.retain(|it| it != NO_TESTS);
         let needs_code = visible.len() < plan.roots.len();
-        let mut fatal = build.build(visible, plan, false)?;
+        let mut fatal = build.build_crates(visible, plan, false)?;
         if fatal.is_none() && needs_code && !build.has_code {
-            fatal = build.build(vec![NO_TESTS.into()], plan, false)?;
+            fatal = build.build_crates(vec![NO_TESTS.into()], plan, false)?;
         }
         if fatal.is_none() {
-            fatal = build.build(hidden, plan, true)?;
+            fatal = build.build_crates(hidden, plan, true)?;
         }
         for root in plan
             .roots
@@ -155,8 +160,9 @@ impl<'a> PackageBuild<'a> {
         Ok(build)
     }
 
-    /// Builds each of `wanted`, as far as it compiles. Returns any errors that stop them all.
-    fn build(
+    /// Builds the crate at each root in `wanted`, and again without any test that does not compile. Returns the errors
+    /// that stop them all, if there are any.
+    fn build_crates(
         &mut self,
         mut wanted: Vec<String>,
         plan: &Plan,
@@ -190,15 +196,16 @@ impl<'a> PackageBuild<'a> {
                 {
                     return Ok(Some(failed));
                 }
-                wanted.retain(|it| is_isolated || it != root);
-                // Later errors may be of our own making.
+                wanted.retain(|other| is_isolated || other != root);
+                // Only the first errors of a crate are kept, as later ones may come from taking tests out.
                 self.errors.entry(root.clone()).or_insert(failed);
             }
         }
         Ok(None)
     }
 
-    /// Returns the errors of each crate that does not compile.
+    /// Runs cargo once, and notes the programs and the warnings that it reports. Returns the errors of each crate that
+    /// does not compile.
     fn run_cargo(
         &mut self,
         wanted: &[String],
@@ -246,21 +253,23 @@ impl<'a> PackageBuild<'a> {
         let mut failures = BTreeMap::<Target, Vec<Diagnostic>>::new();
         for message in CargoMessage::of_package(&output, &folders.package) {
             let said = message.diagnostic(&folders.scratch, &self.exercise.crate_in(EXERCISES));
-            let (target, root) = (message.target, |it: &Target| it.root.clone());
-            let same =
-                |all: &[Diagnostic], it: &Diagnostic| all.iter().any(|other| other.text == it.text);
+            let target = message.target;
+            let is_among =
+                |all: &[Diagnostic], new: &Diagnostic| all.iter().any(|old| old.text == new.text);
             match (said, message.executable) {
                 (Some(error), _) if error.is_error => {
                     let errors = failures.entry(target).or_default();
-                    errors.extend(Some(error).filter(|it| !same(errors, it)));
+                    if !is_among(errors, &error) {
+                        errors.push(error);
+                    }
                 }
-                (Some(warning), _) if !same(&self.warnings, &warning) => {
+                (Some(warning), _) if !is_among(&self.warnings, &warning) => {
                     self.warnings.push(warning)
                 }
                 (_, Some(path)) if message.profile.test => {
-                    drop(self.tests.insert(root(&target), path))
+                    drop(self.tests.insert(target.root, path))
                 }
-                (_, Some(path)) => drop(self.programs.insert(root(&target), path)),
+                (_, Some(path)) => drop(self.programs.insert(target.root, path)),
                 _ => self.has_library |= target.is_library() && !message.filenames.is_empty(),
             }
         }
@@ -304,13 +313,13 @@ impl<'a> PackageBuild<'a> {
             self.sources
                 .own
                 .iter()
-                .map(|(path, it)| (path.clone(), it.clone().into())),
+                .map(|(path, text)| (path.clone(), text.clone().into())),
         );
         let tests = self.sources.test_code(self.package);
-        let setting = Setting {
+        let surroundings = Surroundings {
             files: data
                 .into_iter()
-                .map(|(path, it)| (in_course(&path), it))
+                .map(|(path, content)| (in_course(&path), content))
                 .collect(),
             variables: self.prepared.variables(folders),
             test_code: tests
@@ -325,7 +334,7 @@ impl<'a> PackageBuild<'a> {
                 ..self.exercise.rights()
             }),
             public: vec![folders.dependencies.clone()],
-            // Not the whole target folder, which has the hidden tests' programs and warnings.
+            // The test may not read the whole target folder, which has the hidden tests' programs and warnings.
             read: (self.programs.values().chain([path]).cloned())
                 .chain(
                     [folders.target.join("debug").join("build")]
@@ -338,6 +347,7 @@ impl<'a> PackageBuild<'a> {
                 folders.temporary_folder()?,
             ],
         };
-        self.builder.program_with(path.clone(), access, setting)
+        self.builder
+            .program_with(path.clone(), access, surroundings)
     }
 }

@@ -10,6 +10,7 @@ pub const NO_TESTS: &str = "patience_no_tests.rs";
 pub struct Plan {
     /// The root of each crate of tests, relative to the package. [`NO_TESTS`] builds just the code.
     pub roots: Vec<String>,
+    /// The examples from docs that are to be built as tests.
     pub examples: Vec<Example>,
     /// Whether the tests in `src` are the student's own, and not those of the stub.
     pub keeps_own_tests: bool,

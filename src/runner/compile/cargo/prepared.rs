@@ -1,7 +1,8 @@
 //! A package's dependencies, which cargo builds once for the cache, and each builder then copies.
 //!
-//! cargo tells by file times whether a crate has to be built again, and could so run the last student's
-//! program. So before each build, all but the dependencies is removed from the builder's target folder.
+//! cargo tells by file times whether a crate has to be built again, so it could run the last student's program for the
+//! next. To prevent that, everything but the dependencies is removed from the builder's target folder before each
+//! build.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
@@ -25,20 +26,20 @@ use crate::runner::compile::cargo_message::{CargoMessage, Target};
 use crate::runner::compile::requirements::PROBE;
 use crate::runner::compile::trusted_cargo;
 
-/// What cargo has built and told of a package, as it is kept in the cache.
+/// What cargo has built for a package, and what it has said about it, as kept in the cache.
 #[derive(Serialize, Deserialize)]
 pub struct Prepared {
-    /// With the probe in it.
+    /// The text of the package's lock file, with the probe in it.
     pub lock: String,
     pub targets: Vec<Target>,
-    /// What cargo sets for a test. The builder's folders stand as `{scratch}` and `{target}`.
+    /// The variables that cargo sets for a test. The builder's folders stand as `{scratch}` and `{target}`.
     variables: Vec<(String, String)>,
     /// The size of each of the dependencies' files, by its path in the target folder.
     files: BTreeMap<PathBuf, u64>,
 }
 
 impl Prepared {
-    /// From the cache. The dependencies are built first if they are missing or damaged there.
+    /// The prepared package from the cache. The dependencies are built first if they are missing or damaged there.
     pub fn provide(builder: &Builder, folders: &Folders, exercise: &Exercise) -> Result<Prepared> {
         if let Some(found) = Prepared::load(folders) {
             return Ok(found);
@@ -60,7 +61,7 @@ impl Prepared {
         let target = folders.shared.join("target");
         let is_intact = |(path, size): (&PathBuf, &u64)| {
             let is_intact = fs::metadata(target.join(path)).is_ok_and(|it| it.len() == *size);
-            // cargo builds a crate again if one of its files is missing.
+            // A damaged file is removed, as cargo builds a crate again if one of its files is missing.
             is_intact || fs::remove_file(target.join(path)).is_ok_and(|()| false)
         };
         let damaged = found.files.iter().filter(|it| !is_intact(*it)).count();
@@ -72,10 +73,14 @@ impl Prepared {
         let (tools, course_files) = (&builder.tools, &builder.tools.course_files);
         let package = &course_files.packages[&exercise.name];
         let empty = sources::empty_package(course_files, exercise);
-        let workspace = package.manifest.iter().filter(|it| it.0 == "workspace");
-        let workspace = Table::from_iter(workspace.map(|(key, it)| (key.clone(), it.clone())));
+        let workspace = package
+            .manifest
+            .iter()
+            .filter(|(key, _)| *key == "workspace");
+        let workspace =
+            Table::from_iter(workspace.map(|(key, value)| (key.clone(), value.clone())));
         let public = empty.iter().filter(|(path, _)| !path.starts_with("tests/"));
-        let public = public.map(|(path, it)| (path.as_str(), it));
+        let public = public.map(|(path, content)| (path.as_str(), content));
         write_as_old(
             &folders.dependencies,
             public.chain([(manifest::FILE, &workspace.to_string().into())]),
@@ -89,7 +94,8 @@ impl Prepared {
             &folders.package,
             &[(NO_TESTS.into(), include_str!("variables.rs"))].into(),
         )?;
-        // Another package of this name may have left its crates in the shared folder.
+        // Another package of this name may have left its crates in the shared folder. A time in the future makes cargo
+        // build this package's own.
         let later = SystemTime::now() + Duration::from_secs(3600);
         for path in empty.keys().filter(|it| it.ends_with(".rs")) {
             File::options()
@@ -101,7 +107,7 @@ impl Prepared {
         let target = folders.shared.join("target");
         let mut cargo = folders.cargo_into(&target, builder)?;
         cargo.arg("--tests");
-        let given = Vec::from_iter(cargo.get_envs().map(|it| it.0.to_owned()));
+        let given = Vec::from_iter(cargo.get_envs().map(|(name, _)| name.to_owned()));
         let what = format!("the dependencies of {}", exercise.name);
         let output = trusted_cargo::run(cargo, &what, &folders.scratch, tools)?;
 
@@ -125,9 +131,10 @@ impl Prepared {
             )
         };
         let own = CargoMessage::of_package(&output, &folders.package).into_iter();
-        let own = own.filter(|it| it.profile.test && it.target.root != NO_TESTS);
+        let own = own.filter(|message| message.profile.test && message.target.root != NO_TESTS);
         let mut targets = Vec::from_iter(own.map(|it| it.target));
-        targets.sort_by_key(|it| (!it.is_library(), it.is("test"), it.name.clone()));
+        targets
+            .sort_by_key(|target| (!target.is_library(), target.is("test"), target.name.clone()));
         Ok(Prepared {
             lock: files::read_text(&folders.package.join(manifest::LOCK))?,
             variables: variables.filter(is_cargos).map(portable).collect(),
@@ -172,7 +179,8 @@ impl Prepared {
             to.parent().map_or(Ok(()), files::make_folder)?;
             let copy = || {
                 fs::copy(&from, &to)?;
-                // Not opened to write, or a process that starts meanwhile could keep it from being run.
+                // On Unix the copy is not opened for writing. A process that starts meanwhile could inherit the open
+                // file, and keep it from being run.
                 open_to_set_time(&to)?.set_modified(fs::metadata(&from)?.modified()?)
             };
             copy().with_context(|| format!("cannot copy {}", from.display()))?;
@@ -180,6 +188,7 @@ impl Prepared {
         Ok(())
     }
 
+    /// The variables that a test gets: those that cargo would set in `folders`, and two for insta.
     pub fn variables(&self, folders: &Folders) -> Vec<(String, String)> {
         let [target, scratch] = [&folders.target, &folders.scratch].map(|it| it.to_string_lossy());
         let own = |(name, value): &(String, String)| {
@@ -194,13 +203,13 @@ impl Prepared {
             ("INSTA_WORKSPACE_ROOT", &*folders.package.to_string_lossy()),
             ("INSTA_FORCE_PASS", "0"),
         ]
-        .map(|(name, it)| (name.into(), it.into()));
+        .map(|(name, value)| (name.into(), value.into()));
         self.variables.iter().map(own).chain(insta).collect()
     }
 }
 
-/// The files in `target` of the dependencies that cargo's `output` names. cargo has a hash for each
-/// crate that it builds, which is in the path of all its files.
+/// The files in `target` that belong to the dependencies which cargo's `output` names, each with its size. They are
+/// found by the hash that cargo gives to each crate that it builds, which is in the path of all its files.
 fn files_of_dependencies(output: &str, target: &Path) -> Result<BTreeMap<PathBuf, u64>> {
     let hashes_in = |path: &Path| {
         let path = path.strip_prefix(target).unwrap_or(path).to_string_lossy();
@@ -210,7 +219,7 @@ fn files_of_dependencies(output: &str, target: &Path) -> Result<BTreeMap<PathBuf
     let messages = CargoMessage::read_all(output);
     let messages =
         messages.filter(|it| !it.package_id.contains(&format!("/{SCRATCH}/{EXERCISES}/")));
-    let paths = messages.flat_map(|it| it.filenames.into_iter().chain(it.out_dir));
+    let paths = messages.flat_map(|message| message.filenames.into_iter().chain(message.out_dir));
     let hashes = BTreeSet::from_iter(paths.flat_map(|it| hashes_in(&it)));
     let mut files = BTreeMap::new();
     for entry in WalkDir::new(target) {

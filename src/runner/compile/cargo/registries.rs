@@ -11,6 +11,7 @@ use crate::files;
 
 /// Where the user's cargo gets its crates from. No other setting of theirs may change a verdict.
 pub struct Registries {
+    /// cargo's home folder.
     pub home: PathBuf,
     /// The `source` and `registries` tables of their configuration, without any token.
     pub config: Table,
@@ -19,7 +20,7 @@ pub struct Registries {
 }
 
 impl Registries {
-    /// Those that cargo would use in `folder`.
+    /// The registries that cargo would use in `folder`.
     pub fn find(folder: &Path) -> Result<Registries> {
         let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
         let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo")));
@@ -32,7 +33,7 @@ impl Registries {
         };
         let places = folder.ancestors().map(|it| it.join(".cargo")).chain([home]);
         for path in places
-            .flat_map(|it| [it.join("config"), it.join("config.toml")])
+            .flat_map(|place| [place.join("config"), place.join("config.toml")])
             .filter(|it| it.is_file())
         {
             let config = manifest::parse(&path.display().to_string(), &files::read_text(&path)?)?;
@@ -50,12 +51,13 @@ impl Registries {
         Ok(found)
     }
 
-    /// A setting from a nearer file stays.
+    /// Adds the settings of `entry`, from the configuration `file`, to the table at `keys`. Nearer files are read
+    /// first, so a setting that is there already stays.
     fn add(&mut self, keys: &[&str], entry: &Value, file: &Path) {
         let settings = entry.as_table().into_iter().flatten();
         for (key, mut value) in settings
-            .filter(|it| it.0 != "token")
-            .map(|(key, it)| (key, it.clone()))
+            .filter(|(key, _)| *key != "token")
+            .map(|(key, value)| (key, value.clone()))
         {
             if let ("directory" | "local-registry", Value::String(path)) =
                 (key.as_str(), &mut value)
@@ -70,16 +72,17 @@ impl Registries {
         }
     }
 
-    /// Makes `home` a folder in which cargo finds these and nothing else, and has `cargo` use it.
+    /// Makes `home` a home folder for cargo that has these registries and no other setting, and has `cargo` use it.
     pub fn use_home(&self, home: &Path, cargo: &mut Command) -> Result<()> {
         let config = home.join("config.toml");
         files::write_if_changed(&config, self.config.to_string())?;
         #[cfg(unix)]
         for name in ["registry", "git"] {
-            // It is there already after the first time.
+            // This fails harmlessly after the first time, as the link is there already.
             let _ = std::os::unix::fs::symlink(self.home.join(name), home.join(name));
         }
-        // Windows has links only for some users.
+        // Windows lets only some users make links, so there cargo keeps the user's home, and is given the configuration
+        // as an argument.
         cargo.env("CARGO_HOME", if cfg!(unix) { home } else { &self.home });
         cargo.args(cfg!(windows).then(|| format!("--config={}", config.display())));
         Ok(())

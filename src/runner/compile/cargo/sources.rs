@@ -16,9 +16,10 @@ use crate::source::unit_tests::{self, MARK, with_last_line};
 pub const PROBE_NAME: &str = "patience_probe";
 /// The root of the crate that most examples share.
 const EXAMPLES: &str = "patience_examples.rs";
+/// The source that stands in for a file of code. It compiles as a library, a program or a test.
 const EMPTY: &str = "#![allow(warnings)]\nfn main() {}\n";
 
-/// Paths are relative to the package.
+/// The files of one build of a package. Paths are relative to the package.
 pub struct Sources {
     pub files: BinaryTree,
     /// The student's files as they wrote them.
@@ -42,10 +43,11 @@ impl Sources {
         let mut text = package.text_with(exercise, &work);
         let mut own = text.clone();
         own.retain(|path, _| !package.files.contains_key(path));
-        // Code that could call the probe could report for the tests.
+        // The probe's name is replaced in the student's files, as code that could call the probe could report for the
+        // tests.
         for path in own.keys() {
             text.entry(path.clone())
-                .and_modify(|it| *it = it.replace(PROBE_NAME, "patience_own_probe"));
+                .and_modify(|source| *source = source.replace(PROBE_NAME, "patience_own_probe"));
         }
         let stub = package.text_with(exercise, &course_files.stubs);
         let mut roots = manifest::roots(&package.manifest, text.keys());
@@ -54,7 +56,8 @@ impl Sources {
             .filter(|it| !plan.keeps_own_tests && plan.roots.contains(it))
         {
             let is_own = |path: &str| !package.files.contains_key(path);
-            let [tests, own_tests] = [&stub, &text].map(|it| unit_tests::extract(it, root, is_own));
+            let [tests, own_tests] =
+                [&stub, &text].map(|tree| unit_tests::extract(tree, root, is_own));
             unit_tests::insert(&mut text, root, &tests);
             // What only the student's own tests use is now unused, which `deny(warnings)` would refuse.
             let is_lost = |(module, own): (_, &unit_tests::ModuleTests)| {
@@ -100,24 +103,24 @@ impl Sources {
             .files
             .iter()
             .filter(|(path, _)| path.contains(MARK) || package.is_test_code(path));
-        files.filter_map(|(path, it)| Some((path.as_str(), str::from_utf8(it).ok()?)))
+        files.filter_map(|(path, bytes)| Some((path.as_str(), str::from_utf8(bytes).ok()?)))
     }
 
     /// Takes the test code that `errors` are in out of `target`. Returns whether that may have helped.
     pub fn isolate(&mut self, target: &Target, errors: &[Diagnostic]) -> bool {
-        let text = self.files.iter().filter_map(|(path, it)| {
-            Some((path.clone(), str::from_utf8(it).ok()?.into()))
+        let text = self.files.iter().filter_map(|(path, bytes)| {
+            Some((path.clone(), str::from_utf8(bytes).ok()?.into()))
                 .filter(|_| path.ends_with(".rs") || path.contains(MARK))
         });
         let mut text: Tree = text.collect();
         let modules = module_files::of_crate(&text, &target.root);
-        let is_test = |it: &&module_files::ModuleFile| it.is_for_tests || target.is("test");
+        let is_test = |file: &&module_files::ModuleFile| file.is_for_tests || target.is("test");
         let tests = Vec::from_iter(modules.iter().filter(is_test).map(|it| it.path.to_string()));
         let paths = Vec::from_iter(modules.iter().map(|it| it.path.to_string()));
         text.retain(|path, _| {
             paths
                 .iter()
-                .any(|it| path == it || path.starts_with(&format!("{it}{MARK}tests")))
+                .any(|module| path == module || path.starts_with(&format!("{module}{MARK}tests")))
         });
         let spans = errors.iter().flat_map(|error| &error.spans);
         let spans =
@@ -133,7 +136,7 @@ impl Sources {
         has_helped
     }
 
-    /// Puts a program that fails any test in place of the one at `root`, unless that was done before.
+    /// Replaces the program at `root` with one that fails any test. Returns `false` if that was done before.
     pub fn replace_program(&mut self, root: &str) -> bool {
         let failing = format!(
             "#![allow(warnings)]\nfn main() {{ unimplemented!({BROKEN:?}) }}\n{}",
@@ -143,10 +146,12 @@ impl Sources {
     }
 }
 
+/// The line that adds the two tests of `probe/bracket.rs` to a crate.
 fn probe_line() -> String {
     format!("{PROBE_NAME}::brackets! {{}}")
 }
 
+/// The crate whose root is [`NO_TESTS`].
 pub fn no_tests() -> Target {
     test_at(NO_TESTS, "patience_no_tests")
 }
@@ -172,7 +177,7 @@ fn file_of(example: &Example) -> String {
     format!("{}{MARK}example {})", example.path, example.name)
 }
 
-/// Returns the example's crate, if that is a new one.
+/// Adds the files of `example` to `text`. Returns the example's crate, if that is a new one.
 fn add_example(text: &mut Tree, example: &Example, library: Option<&Target>) -> Option<Target> {
     let ((root, _), file) = (root_of(example), file_of(example));
     let is_new = !text.contains_key(&root);
@@ -183,7 +188,7 @@ fn add_example(text: &mut Tree, example: &Example, library: Option<&Target>) -> 
     if root != file {
         *source += &format!("#[path = {file:?}] mod doc_{};\n", example.name);
     }
-    // The 2015 edition needs this line.
+    // The 2015 edition needs an `extern crate` line for the library.
     let import = library.map(|it| format!("extern crate {};\n", it.name.replace('-', "_")));
     source.extend(import.filter(|it| !source.contains(it.trim_end())));
     is_new.then(|| Target {
@@ -217,8 +222,8 @@ pub fn empty_package(course_files: &CourseFiles, exercise: &Exercise) -> BinaryT
         .flat_map(|it| exercise.files_in(it));
     files.extend(
         reference
-            .filter(|it| it.0.ends_with(".rs"))
-            .map(|it| (format!("src/{}", it.0), Vec::new())),
+            .filter(|(file, _)| file.ends_with(".rs"))
+            .map(|(file, _)| (format!("src/{file}"), Vec::new())),
     );
     files.retain(|path, _| path.ends_with(".rs") || !path.starts_with("tests/"));
     for (path, content) in &mut files {

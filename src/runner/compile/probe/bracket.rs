@@ -1,7 +1,8 @@
-//! Two tests that the runner adds to an ordinary test crate, and runs before and after one of its own.
+//! The brackets: two tests that the runner adds to an ordinary test crate, and runs before and after one of that
+//! crate's own tests.
 //!
-//! Rust's harness judges that test, so every kind of test means what it means to `cargo test`. These
-//! two report that the harness got past it, and how it panicked.
+//! Rust's harness judges the test in the middle, so every kind of test means what it means to `cargo test`. The
+//! brackets report that the harness got past it, and how it panicked.
 
 use std::panic::{self, PanicHookInfo};
 use std::sync::{Mutex, PoisonError};
@@ -12,7 +13,8 @@ use super::{LAST_FAILURE, begin, note_failure, note_panic, report, report_failur
 /// How the messages of `todo!` and `unimplemented!` start.
 const UNWRITTEN: [&str; 2] = ["not yet implemented", "not implemented"];
 
-/// Rust's harness runs tests in the order of their names, and no name can lie outside these.
+/// Adds the brackets to a crate. Rust's harness runs tests in the order of their names, so the two modules are named to
+/// sort before and after any other.
 #[macro_export]
 macro_rules! brackets {
     () => {
@@ -42,8 +44,8 @@ macro_rules! brackets {
 #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
 static AT_START: extern "C" fn() = watch_for_todo;
 
-/// A test may start a program and expect it to fail, which a `todo!` in it must not satisfy. So such a
-/// program leaves a note for the runner.
+/// Makes a `todo!` leave a note for the runner. A test may start a program and expect it to fail, and a `todo!` in that
+/// program must not satisfy the test.
 extern "C" fn watch_for_todo() {
     let Some(note) = std::env::var_os("PATIENCE_NOTE") else {
         return;

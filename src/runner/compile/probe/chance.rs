@@ -1,7 +1,7 @@
 //! Takes the chance out of the system's random numbers, so that the same code gets the same verdict.
 //!
-//! They decide the order of a `HashMap`, and seed `rand` and proptest. These two functions are found
-//! before those of the C library.
+//! Those numbers decide the order of a `HashMap`, and seed `rand` and proptest. This module defines `getrandom` and
+//! `syscall`, which are found before those of the C library.
 
 #![allow(unsafe_code)]
 
@@ -47,8 +47,8 @@ unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, flags: c_uint) ->
     unsafe { syscall(SYS_GETRANDOM, buffer as _, length as _, flags as _, 0, 0, 0) as isize }
 }
 
-/// Older versions of `rand` ask through this. On these processors, variable arguments are passed
-/// like fixed ones.
+/// Stands in for the C library's `syscall`, through which older versions of `rand` ask for random numbers. The real one
+/// takes variable arguments, but on these processors they are passed like fixed ones.
 ///
 /// # Safety
 /// The arguments must be right for the call with this `number`.
@@ -79,7 +79,7 @@ unsafe extern "C" fn syscall(
         }
         return b;
     }
-    // Not a lock, as waiting for one would come through here.
+    // The C library's own `syscall`. It is kept in an atomic, as waiting for a lock would call this function again.
     static REAL: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
     // SAFETY: the C library has a function of this name, which takes these arguments.
     unsafe {
@@ -90,15 +90,16 @@ unsafe extern "C" fn syscall(
     }
 }
 
-/// What gives the bytes for one request, or `None` if they are to be truly random.
+/// The hasher that gives the bytes for one request, or `None` if they are to be truly random.
 fn stream(flags: c_long) -> Option<DefaultHasher> {
     static SEED: OnceLock<Option<String>> = OnceLock::new();
     static REQUESTS: AtomicU64 = AtomicU64::new(1);
     let seed = SEED.get_or_init(|| std::env::var("PATIENCE_SEED").ok());
     let request = match flags {
-        // The same for each thread, so that their order does not matter.
+        // Every thread gets the same keys, so that the order in which threads ask does not matter.
         FOR_HASH_KEYS => 0,
-        // Only in the test's own process. Two programs that it starts must not draw the same ids.
+        // Other requests are fixed only in the test's own process. Two programs that it starts must not draw the same
+        // ids.
         _ => super::SECRET
             .get()
             .map(|_| REQUESTS.fetch_add(1, Relaxed))?,

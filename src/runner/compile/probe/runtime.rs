@@ -24,6 +24,7 @@ pub use std::assert_ne;
 const MAX_FIELD_CHARACTERS: usize = 32 * 1024;
 
 static SECRET: OnceLock<String> = OnceLock::new();
+/// The fields of the report on the latest failure, until it is sent.
 static LAST_FAILURE: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 #[macro_export]
@@ -45,6 +46,7 @@ macro_rules! assert_str_eq {
     ($($arguments:tt)+) => { $crate::assert_eq!($($arguments)+) };
 }
 
+/// Notes the two values of a failed `assert_eq!`, and fails the test.
 #[track_caller]
 pub fn mismatch(actual: &dyn Debug, expected: &dyn Debug, question: Arguments<'_>) -> ! {
     let (actual, expected) = (format!("{actual:?}"), format!("{expected:?}"));
@@ -92,6 +94,7 @@ pub fn main(tables: &[Table]) {
     std::process::exit(if has_failed { 101 } else { 0 });
 }
 
+/// Reports that a test has begun. The first call also reads the secret, and starts to note panics.
 pub fn begin(module: &str, name: &str) -> Test {
     SECRET.get_or_init(|| {
         panic::set_hook(Box::new(note_panic));
@@ -128,7 +131,7 @@ pub fn serve_answer<Game>(
     });
 }
 
-/// Not generic, so that it is compiled once and not with each submission.
+/// The loop of [`serve_answer`]. It is not generic, so that it is compiled once and not with each submission.
 fn reply_to_each_line(answer: &mut dyn FnMut(&str) -> String) {
     while let Some(line) = read_line() {
         match panic::catch_unwind(AssertUnwindSafe(|| answer(&line))) {
