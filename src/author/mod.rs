@@ -4,6 +4,7 @@ pub mod add;
 mod destination;
 pub mod handout;
 pub mod init;
+mod listing;
 mod mentions;
 mod needs;
 mod package_check;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
+use super::listing::listing;
 use super::needs::Needs;
 use super::stub_check;
 use crate::course::package::{has_hidden_name, is_hidden, manifest};
@@ -12,8 +13,6 @@ use crate::runner::ExerciseVerdict;
 use crate::runner::compile::Tools;
 use crate::runner::package_rules::{RuleList, examples};
 use crate::source::{module_files, syntax};
-
-const EXAMPLES_SHOWN: usize = 5;
 
 /// Refuses case files that would count for nothing, and hidden tests that visible ones need.
 pub fn refuse_misplaced_tests(course_files: &CourseFiles, exercise: &Exercise) -> Result<()> {
@@ -64,7 +63,7 @@ pub fn refuse_misplaced_tests(course_files: &CourseFiles, exercise: &Exercise) -
         true => "A case needs its output in NAME.out, or its exit status in NAME.status",
         false => "Cases are for a program, and the crate has none",
     };
-    match listed(
+    match listing(
         &format!("These files make no rule. {advice}. Mend or remove them:"),
         stray,
     ) {
@@ -151,16 +150,7 @@ pub fn notes(
     ];
     Ok(notes
         .into_iter()
-        .filter_map(|(what, places)| listed(what, places))
+        .filter_map(|(what, places)| listing(what, places))
         .chain(stub_check::notes(course_files, &[exercise]))
         .collect())
-}
-
-/// `what` and the first few `places`, if there are any.
-pub fn listed(what: &str, mut places: Vec<String>) -> Option<String> {
-    if places.len() > EXAMPLES_SHOWN + 1 {
-        let more = places.split_off(EXAMPLES_SHOWN).len();
-        places.push(format!("and {more} more"));
-    }
-    (!places.is_empty()).then(|| format!("{what}\n  {}", places.join("\n  ")))
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::package_check::listed;
+use super::listing::listing;
 use crate::course::{CourseFiles, Exercise, MANIFEST, SOLUTIONS};
 use crate::files;
 use crate::source::stubs::{self, Remark};
@@ -36,7 +36,7 @@ pub fn notes(course_files: &CourseFiles, exercises: &[&Exercise]) -> Vec<String>
                 lines.map(|line| format!("{}/src/{file}:{line}", exercise.crate_in(SOLUTIONS))),
             );
         }
-        listed(words, places)
+        listing(words, places)
     };
     let (course, mut paths) = (&course_files.course, vec![MANIFEST.to_string()]);
     paths.extend(course_files.suite.files.keys().cloned());

@@ -2,14 +2,15 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::handout::editions::{Editions, Origin};
+use super::editions::{Editions, Origin};
+use super::layout::DRIVERS;
 use super::package::{self, Package};
+use super::trees::{in_folder, read_folder, read_tree};
 use super::{Course, EXERCISES, Exercise, SOLUTIONS, STUBS, Suite, Tree, Work};
-use super::{drivers, exercise_of, has_reference, original_crate, pruning, rename_crate, warm_ups};
+use super::{exercise_of, has_reference, original_crate, pruning, rename_crate, warm_ups};
 use crate::source::stubs::{self, Stub};
 use crate::source::tokens;
 use crate::{files, parallel};
@@ -82,7 +83,7 @@ impl CourseFiles {
         Ok(CourseFiles {
             editions: Editions::load(&course.root)?,
             suite: Suite::load(&course)?,
-            drivers: read_folder(&course, drivers::FOLDER)?,
+            drivers: read_folder(&course.root, DRIVERS)?,
             manifest: files::read_text(&folder.join("Cargo.toml"))?,
             course,
             packages,
@@ -213,24 +214,4 @@ impl CourseFiles {
         warm_ups::declare(&mut tree, warm_up_files, &wanted);
         tree
     }
-}
-
-/// Like [`read_tree`], for a folder of the course and with paths relative to the course.
-pub(super) fn read_folder(course: &Course, folder: &str) -> Result<Tree> {
-    Ok(in_folder(folder, read_tree(&course.root.join(folder))?))
-}
-
-fn in_folder(folder: &str, tree: Tree) -> Tree {
-    let moved = |(path, text)| (format!("{folder}/{path}"), text);
-    tree.into_iter().map(moved).collect()
-}
-
-/// The source files and snapshots below `folder`. Other files, such as editors' backups, are ignored.
-fn read_tree(folder: &Path) -> Result<Tree> {
-    const ENDINGS: [&str; 4] = [".rs", ".snap", ".txt", ".md"];
-    let paths = files::list(folder)?.into_iter();
-    paths
-        .filter(|path| ENDINGS.iter().any(|ending| path.ends_with(ending)))
-        .map(|path| Ok((path.clone(), files::read_text(&folder.join(path))?)))
-        .collect()
 }

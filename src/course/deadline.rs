@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Value};
 
-use super::validate::ManifestError;
+use super::manifest_error::ManifestError;
 
 #[derive(Clone, Debug)]
 pub struct Deadline {

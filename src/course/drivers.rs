@@ -5,11 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::layout::DRIVERS;
 use super::{CourseFiles, Exercise, Tree};
 use crate::source::syntax;
 use crate::{files, text};
-
-pub const FOLDER: &str = "tests/drivers";
 
 /// The drivers of the course that comes with the program. Courses and handouts of the first
 /// release have no `tests/drivers`, and use these.
@@ -91,7 +90,7 @@ impl CourseFiles {
         let is_allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
         ensure!(
             name.bytes().all(is_allowed),
-            "{FOLDER}/{name} cannot name a driver. Use lower-case letters, digits and `-`."
+            "{DRIVERS}/{name} cannot name a driver. Use lower-case letters, digits and `-`."
         );
         let [answer, check] =
             [DriverFunction::Answer, DriverFunction::Check].map(|it| path(name, it));
@@ -114,7 +113,7 @@ impl CourseFiles {
 
     /// The driver of this name, and the exercise that it plays on.
     pub fn driver(&self, name: &str) -> Result<(Driver, &Exercise)> {
-        let missing = || format!("{FOLDER}/{name} is missing. Create it, or correct `compare`.");
+        let missing = || format!("{DRIVERS}/{name} is missing. Create it, or correct `compare`.");
         let driver = self.find_driver(name)?.with_context(missing)?;
         let mut exercises = self.course.exercises.iter();
         let exercise = exercises.find(|exercise| exercise.name == driver.exercise);
@@ -142,7 +141,7 @@ impl CourseFiles {
 /// The names of the built-in drivers, and of those of the course at `root`.
 pub(super) fn names(root: &Path) -> BTreeSet<String> {
     let built_in = BUILT_IN.iter().filter_map(|(path, _)| name_in(path));
-    let own = files::list(&root.join(FOLDER)).unwrap_or_default();
+    let own = files::list(&root.join(DRIVERS)).unwrap_or_default();
     let own = own.iter().filter_map(|path| Some(path.split_once('/')?.0));
     built_in.chain(own).map(String::from).collect()
 }
@@ -158,10 +157,10 @@ pub fn title(name: &str) -> String {
 }
 
 fn path(name: &str, function: DriverFunction) -> String {
-    format!("{FOLDER}/{name}/{}.rs", function.name())
+    format!("{DRIVERS}/{name}/{}.rs", function.name())
 }
 
 fn name_in(path: &str) -> Option<&str> {
-    let inside = path.strip_prefix(FOLDER)?.strip_prefix('/')?;
+    let inside = path.strip_prefix(DRIVERS)?.strip_prefix('/')?;
     Some(inside.split_once('/')?.0)
 }

@@ -6,10 +6,12 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Points;
-use super::criteria::CriterionEntry;
+use super::criteria::ListedComment;
 #[cfg(feature = "instructor")]
-use super::deadline::{Deadline, DeadlineEntry};
-use super::rule_settings::RuleSettings;
+use super::deadline::DeadlineEntry;
+
+/// The latest format. Every key is accepted in a file of any format, and `migrate` has what differs in the earlier ones.
+pub(super) const FORMAT: u32 = 3;
 
 /// Only grading reads a deadline, which takes the time zone database.
 #[cfg(not(feature = "instructor"))]
@@ -66,6 +68,18 @@ pub(super) struct AssignmentEntry {
     pub deadline: Option<DeadlineEntry>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CriterionEntry {
+    pub name: Spanned<String>,
+    pub points: Spanned<Points>,
+    #[serde(default)]
+    pub description: String,
+    pub assignment: Option<Spanned<String>>,
+    #[serde(default)]
+    pub comments: Vec<Spanned<ListedComment>>,
+}
+
 /// The keys of a table that go into a handout, in their order there. Every other key is private:
 /// `compare` has a secret seed, and `extensions` names students.
 pub(super) fn public_keys(table: &str) -> &'static [&'static str] {
@@ -103,36 +117,12 @@ pub(super) fn public_keys(table: &str) -> &'static [&'static str] {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Exercise {
-    /// In the shared library, its file's name without `.rs`.
-    pub name: String,
-    /// Its main file, relative to a crate's `src`, with `/`.
-    pub file: String,
-    /// Every exercise that this one needs, directly or not, in the course's order.
-    pub builds_on: Vec<String>,
-    pub points: Points,
-    /// A warm-up: it has no points, and is never handed in.
-    pub practice: bool,
-    /// It is a cargo package of its own, and no module of the course's library.
-    pub(super) is_package: bool,
-    /// The files of a package's `src` that students get as they are, and cannot change.
-    pub given: Option<Vec<String>>,
-    /// Files and folders that students get although nothing of theirs names them. They are relative to
-    /// a package, and otherwise to the course.
-    pub hand_out: Vec<String>,
-    /// Only a package's tests that have this in their names are rules.
-    pub tests: Option<String>,
-    /// In place of the course's limit.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RuleSettings {
+    /// It counts as this many ordinary rules.
+    pub weight: Option<usize>,
     pub test_seconds: Option<f64>,
-    pub hints: Vec<String>,
-    /// By the name of a function in its file.
-    pub function_hints: BTreeMap<String, Vec<String>>,
-    pub compare: Option<Comparison>,
-    /// By the names of the rules that have any.
-    pub rules: BTreeMap<String, RuleSettings>,
-    /// What its tests may do, and what its code may use without holding the mark.
-    pub allow: Vec<String>,
 }
 
 /// A hidden rule: on random games, the student's code must print what the reference prints.
@@ -142,20 +132,6 @@ pub struct Comparison {
     /// The name of a driver.
     pub game: String,
     pub seed: u64,
-}
-
-#[derive(Clone, Debug)]
-pub struct Assignment {
-    pub name: String,
-    pub exercises: Vec<String>,
-    #[cfg(feature = "instructor")]
-    pub deadline: Option<Deadline>,
-}
-
-impl Assignment {
-    pub fn contains(&self, exercise: &str) -> bool {
-        self.exercises.iter().any(|name| name == exercise)
-    }
 }
 
 /// What one test, or one run of the compiler, may use.

@@ -3,13 +3,8 @@
 //! In the shared library, all but the private helpers was given unless a mark said otherwise. Of a
 //! package, students wrote the one file `src/NAME.rs`, and `course.toml` did not list the given files.
 
-use toml::Table;
-
-use super::package::{STUB_FILE, is_hidden, manifest};
-use super::{BinaryTree, Course, Exercise, Tree};
-use crate::source::module_files;
+use super::{Course, Exercise};
 use crate::source::stubs::{self, Defaults, Fate, Stays};
-use crate::text;
 
 const EARLIER_MODULE: Defaults = Defaults {
     fate: |outline, item, has_marks| {
@@ -55,7 +50,7 @@ impl Course {
     /// What becomes of the unmarked code in the reference of `exercise`.
     pub(super) fn stub_defaults(&self, exercise: &Exercise) -> &'static Defaults {
         match exercise.is_package {
-            true if is_earlier(exercise) && exercise.given.is_none() => &EARLIER_PACKAGE,
+            true if is_earlier_package(exercise) && exercise.given.is_none() => &EARLIER_PACKAGE,
             true => &stubs::IN_A_CRATE,
             false if self.is_in_an_earlier_format() => &EARLIER_MODULE,
             false => &stubs::IN_A_MODULE,
@@ -63,59 +58,8 @@ impl Course {
     }
 }
 
-pub fn is_earlier(exercise: &Exercise) -> bool {
+pub fn is_earlier_package(exercise: &Exercise) -> bool {
     exercise.file == format!("{}.rs", exercise.name)
-}
-
-/// The files of `src` that were given: in a handout all others, and in a course the data, the other
-/// programs, and the modules that those or the written stub declare.
-pub fn given(files: &BinaryTree, manifest: &Table, root: &str, is_handout: bool) -> Vec<String> {
-    let in_src = files.iter().filter(|(path, _)| path.starts_with("src/"));
-    let mut code: Tree = in_src
-        .map(|(path, it)| (path.clone(), text::decode(it)))
-        .collect();
-    code.insert(
-        root.into(),
-        files
-            .get(STUB_FILE)
-            .map_or(String::new(), |it| text::decode(it)),
-    );
-    let roots = manifest::roots(manifest, code.keys());
-    let used = roots
-        .iter()
-        .flat_map(|root| module_files::of_crate(&code, root));
-    let used = Vec::from_iter(used.map(|file| file.path));
-    let is_given =
-        |path: &&String| is_handout || !path.ends_with(".rs") || used.contains(&path.as_str());
-    let given = code.keys().filter(|it| *it != root).filter(is_given);
-    given.map(|path| path["src/".len()..].into()).collect()
-}
-
-/// Data such as `.hidden` was not hidden, and the visible tests that name it must go on passing.
-pub fn data_of_visible_tests(files: &BinaryTree) -> Vec<String> {
-    let tests = files
-        .iter()
-        .filter(|(path, _)| path.ends_with(".rs") && !is_hidden(path));
-    let is_needed = |path: &&String| {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        let is_named = || {
-            tests
-                .clone()
-                .any(|it| text::decode(it.1).contains(&format!("{name}\"")))
-        };
-        let was_hidden = path.contains("/hidden") && path.starts_with("tests/");
-        is_hidden(path)
-            && !was_hidden
-            && !name.ends_with(".rs")
-            && (name.starts_with('.') || is_named())
-    };
-    files.keys().filter(is_needed).cloned().collect()
-}
-
-/// Dependencies were optimised, and the limits on time were set by that.
-pub fn optimise_dependencies(manifest: &mut Table) {
-    let profile = manifest::table_at(manifest, &["profile", "dev", "package", "*"]);
-    profile.entry("opt-level").or_insert(2.into());
 }
 
 #[cfg(test)]

@@ -1,19 +1,10 @@
 //! `[exercise.rules]`: a rule's own share of the points, and its own time limit.
 
 use anyhow::{Result, bail};
-use serde::Deserialize;
 
 use super::{Course, Exercise, Limits, MANIFEST, Points};
 use crate::sandbox::Rights;
 use crate::text;
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct RuleSettings {
-    /// It counts as this many ordinary rules.
-    pub weight: Option<usize>,
-    pub test_seconds: Option<f64>,
-}
 
 impl Exercise {
     pub fn weight_of(&self, rule: &str) -> usize {

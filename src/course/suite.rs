@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::course_files::read_folder;
+use super::trees::read_folder;
 use super::{BinaryTree, Course, Tree, package};
 use crate::files;
 use crate::source::modules::is_used_on;
@@ -61,7 +61,7 @@ impl Suite {
             .into_iter()
             .filter(|it| course.root.join(it).is_dir())
         {
-            files.extend(read_folder(course, folder)?);
+            files.extend(read_folder(&course.root, folder)?);
             let is_data = |path: &str| {
                 let is_dotted = path.split('/').any(|name| name.starts_with('.'));
                 !path.ends_with(".rs") && !path.ends_with(".snap") && !is_dotted

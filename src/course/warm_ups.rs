@@ -109,29 +109,3 @@ pub fn with_named_targets<'a>(manifest: &str, names: impl Iterator<Item = &'a st
 pub fn cargo_root_path(name: &str) -> String {
     format!("{EXERCISES}/tests/{FOLDER}/{name}.rs")
 }
-
-/// The root of each warm-up's test target in the students' crate.
-#[cfg(feature = "instructor")]
-pub fn cargo_roots<'a>(
-    course_files: &super::CourseFiles,
-    warm_ups: impl Iterator<Item = &'a Exercise>,
-) -> Tree {
-    let root = |exercise: &Exercise| {
-        let name = &exercise.name;
-        let mut source = format!(
-            "//! Lets `cargo test --test {name}` run this warm-up by itself.\n\n\
-             #[path = \"../../src/{FOLDER}\"]\npub mod {FOLDER} {{\n    pub mod {name};\n}}\n"
-        );
-        if !exercise.builds_on.is_empty() {
-            source += &format!("pub use {EXERCISES}::*;\n");
-        }
-        for tests in course_files.suite.test_files(name, false) {
-            let path = tests.path();
-            source += &format!(
-                "extern crate self as subject;\n#[path = \"../../../{path}\"]\nmod rules;\n"
-            );
-        }
-        (cargo_root_path(name), source)
-    };
-    warm_ups.filter(|it| it.stands_alone()).map(root).collect()
-}

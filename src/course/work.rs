@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{EXERCISES, Exercise, Tree, package};
+use super::layout::is_within;
+use super::{EXERCISES, Exercise, Tree, clutter};
 use crate::files;
 use crate::source::module_files;
 
@@ -21,11 +22,6 @@ pub fn exercise_of(key: &str) -> &str {
 }
 
 impl Exercise {
-    /// The name of the crate that its files are in. The shared library has none.
-    pub fn own_crate(&self) -> Option<&str> {
-        self.is_package.then_some(&self.name)
-    }
-
     /// That crate in the students' folder, the reference's or the stubs', relative to the course.
     pub fn crate_in(&self, top: &str) -> String {
         (self.own_crate()).map_or(top.into(), |name| format!("{top}/{name}"))
@@ -77,15 +73,15 @@ impl Exercise {
             return Ok(vec![self.file.clone()]);
         }
         let mut files = files::list(&root.join(self.path_of("")))?;
-        files.retain(|path| !path.split('/').any(package::is_left_over));
+        files.retain(|path| !path.split('/').any(clutter::is_left_over));
         Ok(files)
     }
 
     /// Whether its `hand_out` has this file, or a folder that it is in. A backup there does not count.
     pub fn lists(&self, path: &str) -> bool {
-        let is_backup = path.split('/').any(package::is_like_a_backup);
+        let is_backup = path.split('/').any(clutter::is_like_a_backup);
         let mut listed = self.hand_out.iter();
-        listed.any(|it| it == path || (!is_backup && super::is_within(path, it)))
+        listed.any(|it| it == path || (!is_backup && is_within(path, it)))
     }
 
     pub fn key_of(&self, file: &str) -> String {

@@ -12,7 +12,8 @@ use crate::course::{Course, CourseFiles, EXERCISES, Exercise, SCRATCH, SOLUTIONS
 use crate::files;
 use crate::source::tokens;
 
-pub const LOCK: &str = "Cargo.lock";
+pub use super::package::manifest::LOCK;
+
 const GITIGNORE: &str = include_str!("templates/gitignore");
 const WORKSPACE: &str = include_str!("templates/workspace.toml.in");
 /// The oldest Rust that builds this program and its course.
@@ -67,10 +68,35 @@ pub fn rust_version(course: &Course) -> String {
 
 /// What cargo needs of the students' crate, beside its `src`, to test `exercises`.
 pub fn cargo_files(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Tree> {
-    let mut tree = warm_ups::cargo_roots(course_files, exercises.iter().copied());
+    let mut tree = warm_up_roots(course_files, exercises.iter().copied());
     let manifest = warm_ups::with_targets(&exercises_manifest(course_files)?, exercises);
     tree.insert(format!("{EXERCISES}/Cargo.toml"), manifest);
     Ok(tree)
+}
+
+/// The root of each warm-up's test target in the students' crate.
+pub fn warm_up_roots<'a>(
+    course_files: &CourseFiles,
+    exercises: impl Iterator<Item = &'a Exercise>,
+) -> Tree {
+    let root = |exercise: &Exercise| {
+        let (name, folder) = (&exercise.name, warm_ups::FOLDER);
+        let mut source = format!(
+            "//! Lets `cargo test --test {name}` run this warm-up by itself.\n\n\
+             #[path = \"../../src/{folder}\"]\npub mod {folder} {{\n    pub mod {name};\n}}\n"
+        );
+        if !exercise.builds_on.is_empty() {
+            source += &format!("pub use {EXERCISES}::*;\n");
+        }
+        for tests in course_files.suite.test_files(name, false) {
+            let path = tests.path();
+            source += &format!(
+                "extern crate self as subject;\n#[path = \"../../../{path}\"]\nmod rules;\n"
+            );
+        }
+        (warm_ups::cargo_root_path(name), source)
+    };
+    exercises.filter(|it| it.stands_alone()).map(root).collect()
 }
 
 /// The students' `Cargo.toml`. It has the reference's dependencies, as the grader does.

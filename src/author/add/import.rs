@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Request;
 use super::code::{self, Version};
 use super::manifest::Manifest;
+use crate::author::listing::listing;
 use crate::author::mentions::Mentions;
-use crate::author::package_check::listed;
 use crate::course::BinaryTree;
 use crate::course::package::manifest::{self, FILE, LOCK, table_at};
 use crate::course::package::{self, STUB_FOLDER};
@@ -157,7 +157,7 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
     for other in others.iter().flatten() {
         reference.rename_library(&other.library_name(), &manifest.library_name());
         let more = manifest.take_from(other);
-        imported.notes.extend(listed(
+        imported.notes.extend(listing(
             "Students may use these too, as the reference does:",
             more,
         ));
@@ -180,7 +180,7 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
                 let beside = file.with_file_name(path.trim_start_matches("src/"));
                 beside.is_file() && !files::is_same_file(&beside, &folder.join(path))
             };
-            imported.notes.extend(listed(
+            imported.notes.extend(listing(
                 "Students get derived stubs of these. To give a module as it is, put a copy beside your stub:",
                 stub.derive_others(&manifest.table, &root, is_written),
             ));
@@ -262,7 +262,7 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
         .collect();
     let crates = manifest.write_into(&mut imported.files)?;
     given.extend(crates.iter().map(|it| it.display().to_string()));
-    imported.notes.extend(listed(
+    imported.notes.extend(listing(
         "Students get these as they are, and changes to them are not graded:",
         given,
     ));

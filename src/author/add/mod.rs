@@ -5,6 +5,7 @@
 mod code;
 mod import;
 mod manifest;
+mod request;
 mod template;
 mod trial;
 
@@ -17,22 +18,12 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::needs::Needs;
 use super::{handout, package_check};
 use crate::course::workspace::{self, Lock};
-use crate::course::{Course, EXERCISES, MANIFEST, Points, SOLUTIONS, has_reference, why_no_name};
+use crate::course::{Course, EXERCISES, MANIFEST, SOLUTIONS, has_reference, name_problem};
 use crate::runner::{Code, Scope};
 use crate::ui::Lines;
 use crate::{files, text};
+pub use request::Request;
 use trial::Trial;
-
-pub struct Request {
-    pub name: String,
-    /// Without it, the exercise is a small one to edit.
-    pub from: Option<PathBuf>,
-    pub solution: Option<PathBuf>,
-    pub stub: Option<PathBuf>,
-    /// Only the tests that have this in their names become rules.
-    pub tests: Option<String>,
-    pub points: Points,
-}
 
 pub fn add(
     course: &Course,
@@ -128,7 +119,7 @@ fn refuse_name(course: &Course, name: &str) -> Result<()> {
         has_reference(&course.root),
         "{root} is a students' copy of the course. Add exercises to the course itself."
     );
-    if let Some(why) = why_no_name(name, true) {
+    if let Some(why) = name_problem(name, true) {
         bail!("`{}` {why}", text::excerpt(name, 1));
     }
     if let Ok(other) = course.exercise(name) {

@@ -1,6 +1,6 @@
 //! What `handout` tells the author of what students get.
 
-use crate::author::package_check::listed;
+use crate::author::listing::listing;
 use crate::course::suite::VISIBLE_MODULES;
 use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::explain::diagnosis;
@@ -98,13 +98,13 @@ pub fn describe(
     let counts = Vec::from_iter(counts.map(|&(count, noun)| text::count(count, noun))).join(", ");
     let mut lines = Lines::default();
     if !counts.is_empty() {
-        let others = listed(&format!("Students get {counts}:"), data);
+        let others = listing(&format!("Students get {counts}:"), data);
         lines.plain(others.unwrap_or(format!("Students get {counts}.")));
     }
     lines.plain("They get neither the reference nor the hidden tests.");
     let what = format!(
         "These stay too, as nothing of theirs needs them. To hand one out, list it in `hand_out` in {MANIFEST}:"
     );
-    listed(&what, kept_back(course_files, exercises, handout)).inspect(|it| lines.plain(it));
+    listing(&what, kept_back(course_files, exercises, handout)).inspect(|it| lines.plain(it));
     lines
 }

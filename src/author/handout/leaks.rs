@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::secrets::Secrets;
-use crate::author::package_check::listed;
+use crate::author::listing::listing;
 use crate::course::handout::record;
 use crate::course::package::{STUB_FILE, STUB_FOLDER, has_hidden_name};
 use crate::course::{
@@ -32,7 +32,7 @@ pub fn refuse(
         "No handout was written, as it would give these away. Take each out. If students are meant to \
          see it, start that file with `// {MEANT}`:"
     );
-    if let Some(refusal) = listed(&what, copies_in(course_files, exercises, &files)) {
+    if let Some(refusal) = listing(&what, copies_in(course_files, exercises, &files)) {
         bail!(refusal);
     }
     let named = files
@@ -40,7 +40,7 @@ pub fn refuse(
         .filter(|(path, text)| is_named_hidden(exercises, path, text));
     let what = "No handout was written, as students would need these files, which are hidden by their \
                 names. Rename each, or move it to the hidden tests:";
-    listed(
+    listing(
         what,
         named
             .map(|(path, _)| source_of(course_files, path))

@@ -16,7 +16,7 @@ use anyhow::Result;
 
 use super::destination::Destination;
 use super::{package_check, stub_check};
-use crate::course::handout::editions::{self, Edition};
+use crate::course::editions::{self, Edition};
 use crate::course::handout::record;
 use crate::course::workspace::Lock;
 use crate::course::{CourseFiles, Exercise};

@@ -9,7 +9,7 @@ use crate::author::mentions::Mentions;
 use crate::author::needs::{self, Needs};
 use crate::course::suite::VISIBLE_MODULES;
 use crate::course::{BinaryTree, CourseFiles, DriverFunction, EXERCISES, Exercise, SOLUTIONS};
-use crate::course::{TEST_ROOT, Tree, warm_ups};
+use crate::course::{TEST_ROOT, Tree, warm_ups, workspace};
 use crate::source::modules;
 
 /// The stubs, the given code, the visible tests and the lessons of `exercises`, by their paths in the
@@ -32,7 +32,7 @@ pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<(Tr
             data.extend(Needs::of(course_files, exercise).in_course());
         }
     }
-    tree.extend(warm_ups::cargo_roots(
+    tree.extend(workspace::warm_up_roots(
         course_files,
         exercises.iter().copied(),
     ));

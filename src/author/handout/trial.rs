@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use crate::author::package_check::listed;
+use crate::author::listing::listing;
 use crate::course::package::is_hidden;
 use crate::course::{BinaryTree, Course, CourseFiles, Exercise, SOLUTIONS, Work, with_paths_in};
 use crate::explain::course::lost_point;
@@ -56,7 +56,7 @@ pub fn refuse_missing_files(
              files. List those that students need in its `hand_out`, in course.toml:",
             exercise.name
         );
-        let Some(refusal) = listed(&what, files) else {
+        let Some(refusal) = listing(&what, files) else {
             continue;
         };
         let needed = tools.course_files.course.with_bases(&[exercise]);

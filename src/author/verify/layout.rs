@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Problems, Verifier};
+use super::verifier::{Problems, Verifier};
 use crate::author::{stub_check, stubs};
 use crate::course::unscored::unscored_tests;
 use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, Tree};

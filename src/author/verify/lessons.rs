@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Problems, Verifier};
+use super::verifier::{Problems, Verifier};
 use crate::course::{EXERCISES, Exercise, Tree};
 use crate::explain;
 use crate::runner::compile::{CompileErrors, Plan, Program, root_of};

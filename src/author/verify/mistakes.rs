@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
 
 use super::merging::Bodies;
-use super::{Problems, Verifier};
+use super::verifier::{Problems, Verifier};
 use crate::course::{Exercise, Work};
 use crate::explain::diagnosis::{self, Changed, Signature, Signatures};
 use crate::runner::compile::FIRST_SEED;

@@ -6,36 +6,16 @@ mod merging;
 mod mistakes;
 mod packages;
 mod solutions;
+mod verifier;
 mod warm_ups;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::course::{Exercise, Work};
-use crate::parallel;
-use crate::runner::compile::{Builder, Owner, Tools};
-use crate::runner::{Code, ExerciseVerdict, Scenario, Scope};
-
-/// What a step of `verify` found wrong. Each message says how to fix it.
-type Problems = Vec<String>;
-
-struct Verifier {
-    tools: Arc<Tools>,
-    reference: Work,
-    options: Options,
-    /// What the step under way has found that is worth knowing, but no problem.
-    notes: Mutex<Vec<String>>,
-}
-
-pub struct Options {
-    /// Whether to write the diagnoses file, instead of comparing with it.
-    pub records_diagnoses: bool,
-    /// With this, only the known mistakes are checked: those of these exercises, or with none all.
-    pub only_mistakes: Option<Vec<String>>,
-}
-
-const ALL_TESTS: Scope = Scope::All { explain: false };
+use crate::runner::compile::Tools;
+pub use verifier::Options;
+use verifier::{Problems, Verifier};
 
 type Check = fn(&Verifier) -> Result<Problems>;
 
@@ -86,12 +66,7 @@ pub fn run(
     options: Options,
     mut report: impl FnMut(&str, Problems, Vec<String>) -> Result<()>,
 ) -> Result<()> {
-    let verifier = Verifier {
-        reference: tools.course_files.need_reference("`verify`")?.clone(),
-        tools,
-        options,
-        notes: Mutex::default(),
-    };
+    let verifier = Verifier::new(tools, options)?;
     let steps = match verifier.options.only_mistakes {
         Some(_) => &[MISTAKES],
         None => STEPS,
@@ -107,37 +82,4 @@ pub fn run(
         report(title, problems, std::mem::take(&mut verifier.notes()))?;
     }
     Ok(())
-}
-
-impl Verifier {
-    fn notes(&self) -> MutexGuard<'_, Vec<String>> {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn builder(&self) -> Result<Builder> {
-        Builder::new(&self.tools, Owner::Course)
-    }
-
-    fn scenario<'a>(&self, exercises: &[&'a Exercise], code: Code, scope: Scope) -> Scenario<'a> {
-        Scenario::new(&self.tools.course_files, exercises, code, scope)
-    }
-
-    /// The verdicts of all `scenarios` in their order. They are run on all cores.
-    fn run<'a>(
-        &self,
-        scenarios: impl IntoIterator<Item = Scenario<'a>>,
-    ) -> Result<Vec<ExerciseVerdict>> {
-        let run = |builder: &mut Option<Builder>, scenario: &Scenario| match builder {
-            Some(builder) => scenario.run(builder),
-            None => scenario.run(builder.insert(self.builder()?)),
-        };
-        let verdicts = parallel::map(&Vec::from_iter(scenarios), parallel::all_cores(), run);
-        Ok(verdicts.into_iter().collect::<Result<Vec<_>>>()?.concat())
-    }
-
-    /// The exercises but for the packages and the warm-ups that stand alone, which have steps of their own.
-    fn library(&self) -> Vec<&Exercise> {
-        let modules = self.tools.course_files.course.modules();
-        modules.filter(|it| !it.stands_alone()).collect()
-    }
 }

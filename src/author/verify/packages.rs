@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Problems, Verifier};
+use super::verifier::{Problems, Verifier};
 use crate::author::handout::trial;
 use crate::author::package_check;
 use crate::course::SOLUTIONS;

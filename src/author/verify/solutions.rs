@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{ALL_TESTS, Problems, Verifier};
+use super::verifier::{ALL_TESTS, Problems, Verifier};
 use crate::course::{EXERCISES, SOLUTIONS, Work};
 use crate::explain::course::lost_point;
 use crate::files;

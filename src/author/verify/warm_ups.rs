@@ -5,7 +5,7 @@ use std::iter::zip;
 use anyhow::Result;
 
 use super::solutions::unclean_stubs;
-use super::{ALL_TESTS, Problems, Verifier};
+use super::verifier::{ALL_TESTS, Problems, Verifier};
 use crate::course::{Exercise, SOLUTIONS, Work};
 use crate::explain::course::lost_point;
 use crate::runner::{Code, Scope};

@@ -1,9 +1,9 @@
 //! What a handout is made of. `handout` writes one, and `update` reads it.
 
-pub mod editions;
 mod public_manifest;
 mod read;
 pub mod record;
 
+pub use super::editions;
 pub use public_manifest::PublicManifest;
 pub use read::Handout;

@@ -4,8 +4,7 @@ use anyhow::Result;
 use serde::{Serialize, Serializer};
 use toml::{Table, Value};
 
-use crate::course::manifest::{Manifest, public_keys};
-use crate::course::validate::FORMAT;
+use crate::course::manifest::{FORMAT, Manifest, public_keys};
 
 const HEADING: &str =
     "# From your instructor. The grader has its own copy, so a change here changes no mark.";

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::editions::Origin;
+use crate::course::editions::Origin;
 use crate::course::{EXERCISES, STUBS};
 use crate::text;
 

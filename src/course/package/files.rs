@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 
 use super::manifest::{CONFIG, FILE, LOCK};
 use crate::course::BinaryTree;
+use crate::course::clutter::is_left_over;
 use crate::source::syntax;
 use crate::source::tokens::{self, Kind};
 use crate::{files, text};
@@ -16,70 +17,12 @@ pub const EMPTY_FOLDER: &str = ".empty-folder";
 /// A handout holds each file twice, and `update` takes 64 MiB.
 const MAX_BYTES: usize = 16 << 20;
 
-/// Whether a file of a package is hidden by its name, as `tests/hidden.rs` and `data/Hidden2/a.csv` are.
-/// Code in `src` cannot be, as every test is built with it.
-pub fn is_hidden(path: &str) -> bool {
-    let is_code =
-        path.starts_with("src/") || (path.contains("/src/") && !path.starts_with("tests/"));
-    has_hidden_name(path) && !is_code
-}
-
-pub fn has_hidden_name(path: &str) -> bool {
-    path.to_lowercase().contains("hidden")
-}
-
 /// The text of each string in `source`.
 pub fn strings_in(source: &str) -> Vec<String> {
     let mut tokens = tokens::tokenize(source).unwrap_or_default();
     tokens.retain(|it| it.kind == Kind::Literal);
     let strings = tokens.iter().map(|it| syntax::string_value(&it.text));
     strings.flatten().collect()
-}
-
-/// Whether an editor, a file manager or cargo has left a file or a folder of this name.
-pub fn is_left_over(name: &str) -> bool {
-    const NAMES: [&str; 6] = [
-        ".git",
-        ".DS_Store",
-        ".idea",
-        ".vscode",
-        "Thumbs.db",
-        "desktop.ini",
-    ];
-    NAMES.contains(&name)
-        || name.contains(".rs.")
-        || ["#", ".#", "._", files::DRAFT]
-            .iter()
-            .any(|it| name.starts_with(it))
-        || ["~", ".swp", ".snap.new"]
-            .iter()
-            .any(|it| name.ends_with(it))
-}
-
-/// Whether a file or a folder is probably a tool's or a backup, although a test may have such data.
-pub fn is_like_a_backup(name: &str) -> bool {
-    const ENDINGS: [&str; 11] = [
-        "bak",
-        "backup",
-        "bk",
-        "old",
-        "orig",
-        "rej",
-        "save",
-        "swp",
-        "swo",
-        "tmp",
-        "pending-snap",
-    ];
-    const NAMES: [&str; 4] = ["__macosx", ".history", ".ipynb_checkpoints", "mutants.out"];
-    let name = name.to_lowercase();
-    name.rsplit_once('.')
-        .is_some_and(|it| ENDINGS.contains(&it.1))
-        || NAMES.contains(&name.as_str())
-        || name.starts_with("~$")
-        || name.ends_with('~')
-        || name.ends_with(":zone.identifier")
-        || (name.starts_with('#') && name.ends_with('#'))
 }
 
 /// The paths of the files below `folder`. A name that starts with a dot counts only among the data:

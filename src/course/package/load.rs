@@ -6,10 +6,13 @@ use anyhow::{Context, Result, bail, ensure};
 use toml::Table;
 
 use super::{
-    Package, STUB_FILE, STUB_FOLDER, is_hidden, is_like_a_backup, manifest, read_files, strings_in,
+    Package, STUB_FILE, STUB_FOLDER, is_hidden, manifest, migrate, read_files, strings_in,
     text_files,
 };
-use crate::course::{BinaryTree, Course, Exercise, SOLUTIONS, Tree, Work, is_within, migrate};
+use crate::course::clutter::is_like_a_backup;
+use crate::course::layout::is_within;
+use crate::course::migrate::is_earlier_package;
+use crate::course::{BinaryTree, Course, Exercise, SOLUTIONS, Tree, Work};
 use crate::source::module_files;
 use crate::source::stubs::{self, Stub};
 use crate::text;
@@ -31,7 +34,7 @@ impl Package {
         let mut files = read_files(&course.root.join(&folder), |_| true)?;
         let mut manifest = read_manifest(&folder, &files)?;
         let (mut given, mut listed) = (exercise.given.clone(), exercise.hand_out.clone());
-        if migrate::is_earlier(exercise) {
+        if is_earlier_package(exercise) {
             given.get_or_insert_with(|| migrate::given(&files, &manifest, &root, is_handout));
             listed.extend(migrate::data_of_visible_tests(&files));
             migrate::optimise_dependencies(&mut manifest);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, bail};
 use toml::{Table, Value};
 
+use super::is_hidden;
 use crate::source::module_files::joined;
 
 pub const FILE: &str = "Cargo.toml";
@@ -74,7 +75,7 @@ pub fn retain_tests(manifest: &mut Table, keep: impl Fn(&str) -> bool) {
     if let Some(Value::Array(tests)) = manifest.get_mut("test") {
         tests.retain(|test| {
             let root = test_root(test);
-            keep(&root) || (!super::is_hidden(&root) && keep(&root.replace(".rs", "/main.rs")))
+            keep(&root) || (!is_hidden(&root) && keep(&root.replace(".rs", "/main.rs")))
         });
     }
 }

@@ -5,22 +5,28 @@
 
 mod cases;
 mod files;
+mod hidden;
 mod load;
 pub mod manifest;
+mod migrate;
 
 use std::collections::BTreeSet;
 
 use toml::Table;
 
+#[cfg(feature = "instructor")]
+pub use super::clutter::is_like_a_backup;
+use super::layout::is_within;
 use super::{BinaryTree, Exercise, Tree, Work};
 use crate::source::module_files;
 use crate::text;
 pub use cases::ProgramCase;
-pub use files::{
-    EMPTY_FOLDER, as_text, is_hidden, is_left_over, is_like_a_backup, read_files, strings_in,
-};
 #[cfg(feature = "instructor")]
-pub use files::{has_hidden_name, list_files};
+pub use files::list_files;
+pub use files::{EMPTY_FOLDER, as_text, read_files, strings_in};
+#[cfg(feature = "instructor")]
+pub use hidden::has_hidden_name;
+pub use hidden::is_hidden;
 
 /// The starter's `src` that an author wrote, beside the reference's. Without one, it is derived.
 pub const STUB_FOLDER: &str = "stub";
@@ -90,7 +96,7 @@ impl Package {
 
     /// Whether a file is hidden by its name. The author may say that data with such a name is not.
     pub fn is_hidden(&self, path: &str) -> bool {
-        let is_listed = |own: &String| files::has_hidden_name(own) && super::is_within(path, own);
+        let is_listed = |own: &String| hidden::has_hidden_name(own) && is_within(path, own);
         is_hidden(path) && (path.ends_with(".rs") || !self.listed.iter().any(is_listed))
     }
 

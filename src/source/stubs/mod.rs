@@ -4,6 +4,7 @@
 //! [`writing`] takes the answers out of those. The reference is edited and not printed again, so its
 //! docs and layout come through as they were written.
 
+mod defaults;
 mod marks;
 mod placeholders;
 mod selection;
@@ -13,107 +14,16 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
-use super::outline::{Item, Outline};
 use super::{module_files, tokens};
 use crate::files::Tree;
+pub use defaults::{Defaults, Fate, IN_A_CRATE, IN_A_MODULE, Stays};
 pub use marks::without_marks;
 #[cfg(feature = "instructor")]
 pub use marks::{has_marks, slips};
 use selection::Selection;
-
-/// What becomes of the code that has no mark.
-#[derive(Clone, Copy)]
-pub struct Defaults {
-    /// The last argument says whether the item is a function with `// stub:` lines for its body.
-    pub fate: fn(&Outline, &Item, bool) -> Fate,
-    /// Whether comments stay even if they may be code.
-    pub keeps_comments: bool,
-    /// Whether a macro that writes items keeps the values of its constants.
-    pub keeps_values_in_macros: bool,
-    /// Whether a removed item takes all blank lines and comments above it along.
-    pub is_compact: bool,
-}
-
-#[derive(Clone, Copy)]
-pub struct Fate {
-    pub stays: Stays,
-    /// Whether it keeps its body, its value or its arguments.
-    pub is_given: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stays {
-    Always,
-    /// If it is public, or other code that stays names it.
-    IfNeeded,
-    /// The same, but a parameter or a field of the same name does not count.
-    IfCalled,
-    /// Only if other code names it, even if it is public.
-    IfNamed,
-    Never,
-}
-
-/// For a crate of its own. The tests in it are rules.
-pub const IN_A_CRATE: Defaults = Defaults {
-    fate: |outline, item, has_marks| {
-        let is_call = item.keyword == "!" && !outline.is_in_tests(item);
-        // What a build script writes is no answer, as students get the script.
-        let is_harmless = || {
-            let mut tokens = item.tokens.clone();
-            tokens.any(|at| outline.text(at) == "\"OUT_DIR\"")
-        };
-        let stays = match has_marks {
-            true => Stays::Always,
-            false if is_call && !is_harmless() => Stays::Never,
-            false if item.keyword == "fn" => Stays::IfCalled,
-            false => Stays::IfNeeded,
-        };
-        Fate {
-            stays,
-            is_given: false,
-        }
-    },
-    keeps_comments: false,
-    keeps_values_in_macros: false,
-    is_compact: false,
-};
-
-/// For one module of a library, whose other modules may use what is `pub(crate)`.
-pub const IN_A_MODULE: Defaults = Defaults {
-    fate: |outline, item, has_marks| {
-        let mut fate = (IN_A_CRATE.fate)(outline, item, has_marks);
-        let mut modules = outline.around(item).filter(|it| it.keyword == "mod");
-        if item.is_for_tests {
-            fate.stays = Stays::Never;
-        } else if !item.is_private && !item.is_public && modules.all(|it| !it.is_private) {
-            fate.stays = Stays::Always;
-        }
-        fate
-    },
-    ..IN_A_CRATE
-};
-
-/// The stub of one file, and what the author should know about it.
-#[cfg_attr(not(feature = "instructor"), allow(dead_code))]
-#[derive(Clone, Default)]
-pub struct Stub {
-    pub text: String,
-    /// The code that goes out on purpose: the marks' own, and what is given.
-    pub given_code: String,
-    /// Each with its line in the reference.
-    pub remarks: Vec<(Remark, usize)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Remark {
-    /// A body, a value or a comment that may be code goes out, although no mark says so.
-    GivenWithoutMark,
-    ValueLeftOut,
-    MacroCallLeftOut,
-    CommentLeftOut,
-    /// The author has written an item that tests can see in another way, or has taken it out.
-    ItemReplaced,
-}
+#[cfg(any(test, feature = "instructor"))]
+pub use writing::Remark;
+pub use writing::Stub;
 
 /// The stub of each file of the crate at `root` that students need, apart from those that `are_given`.
 /// Check each with [`ensure_readable`].

@@ -4,11 +4,33 @@ use std::ops::Range;
 
 use super::marks::{self, Marks};
 use super::selection::{File, Selection};
-use super::{Defaults, Remark, Stub, placeholders};
+use super::{Defaults, placeholders};
 use crate::source::comments::{self, Comment, indent_before};
 use crate::source::outline::{self, Edit, Item, Outline};
 use crate::source::tokens;
 use crate::text;
+
+/// The stub of one file, and what the author should know about it.
+#[cfg_attr(not(feature = "instructor"), allow(dead_code))]
+#[derive(Clone, Default)]
+pub struct Stub {
+    pub text: String,
+    /// The code that goes out on purpose: the marks' own, and what is given.
+    pub given_code: String,
+    /// Each with its line in the reference.
+    pub remarks: Vec<(Remark, usize)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remark {
+    /// A body, a value or a comment that may be code goes out, although no mark says so.
+    GivenWithoutMark,
+    ValueLeftOut,
+    MacroCallLeftOut,
+    CommentLeftOut,
+    /// The author has written an item that tests can see in another way, or has taken it out.
+    ItemReplaced,
+}
 
 pub fn stub(selection: &Selection, file: &File) -> Stub {
     let (outline, marks, defaults) = (file.outline, &file.marks, selection.defaults);

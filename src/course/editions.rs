@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::course::{Exercise, Work};
+use super::{Exercise, Work};
 use crate::source::outline::Outline;
 use crate::source::tokens;
 use crate::{files, text};

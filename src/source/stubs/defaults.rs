@@ -1,0 +1,75 @@
+//! What a stub has of the code that the author has not marked.
+
+use crate::source::outline::{Item, Outline};
+
+/// What becomes of the code that has no mark.
+#[derive(Clone, Copy)]
+pub struct Defaults {
+    /// The last argument says whether the item is a function with `// stub:` lines for its body.
+    pub fate: fn(&Outline, &Item, bool) -> Fate,
+    /// Whether comments stay even if they may be code.
+    pub keeps_comments: bool,
+    /// Whether a macro that writes items keeps the values of its constants.
+    pub keeps_values_in_macros: bool,
+    /// Whether a removed item takes all blank lines and comments above it along.
+    pub is_compact: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Fate {
+    pub stays: Stays,
+    /// Whether it keeps its body, its value or its arguments.
+    pub is_given: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stays {
+    Always,
+    /// If it is public, or other code that stays names it.
+    IfNeeded,
+    /// The same, but a parameter or a field of the same name does not count.
+    IfCalled,
+    /// Only if other code names it, even if it is public.
+    IfNamed,
+    Never,
+}
+
+/// For a crate of its own. The tests in it are rules.
+pub const IN_A_CRATE: Defaults = Defaults {
+    fate: |outline, item, has_marks| {
+        let is_call = item.keyword == "!" && !outline.is_in_tests(item);
+        // What a build script writes is no answer, as students get the script.
+        let is_harmless = || {
+            let mut tokens = item.tokens.clone();
+            tokens.any(|at| outline.text(at) == "\"OUT_DIR\"")
+        };
+        let stays = match has_marks {
+            true => Stays::Always,
+            false if is_call && !is_harmless() => Stays::Never,
+            false if item.keyword == "fn" => Stays::IfCalled,
+            false => Stays::IfNeeded,
+        };
+        Fate {
+            stays,
+            is_given: false,
+        }
+    },
+    keeps_comments: false,
+    keeps_values_in_macros: false,
+    is_compact: false,
+};
+
+/// For one module of a library, whose other modules may use what is `pub(crate)`.
+pub const IN_A_MODULE: Defaults = Defaults {
+    fate: |outline, item, has_marks| {
+        let mut fate = (IN_A_CRATE.fate)(outline, item, has_marks);
+        let mut modules = outline.around(item).filter(|it| it.keyword == "mod");
+        if item.is_for_tests {
+            fate.stays = Stays::Never;
+        } else if !item.is_private && !item.is_public && modules.all(|it| !it.is_private) {
+            fate.stays = Stays::Always;
+        }
+        fate
+    },
+    ..IN_A_CRATE
+};
