@@ -74,7 +74,9 @@ impl Destination {
     pub fn write(&self, copy: &BTreeMap<String, impl AsRef<[u8]>>) -> Result<()> {
         match self {
             Destination::Archive { path, top } => {
-                let entries = copy.iter().map(|(file, it)| (format!("{top}/{file}"), it));
+                let entries = copy
+                    .iter()
+                    .map(|(file, content)| (format!("{top}/{file}"), content));
                 files::write_atomically(path, archive::pack(entries)?)
             }
             Destination::Folder(folder) => {

@@ -48,15 +48,12 @@ impl Mentions {
         if !path.contains(['{', '*']) {
             self.paths.insert(path);
         } else if path.contains(['/', '.']) && !path.contains(' ') {
-            let is_gap = |(at, _): &(usize, &str)| at % 2 == 1;
-            let marked = path.replace("**/", "*").replace('*', "{}");
-            let pieces = marked.split(['{', '}']).enumerate();
-            let pieces = pieces.map(|it| {
-                if is_gap(&it) {
-                    ".*".into()
-                } else {
-                    regex_lite::escape(it.1)
-                }
+            let with_gaps = path.replace("**/", "*").replace('*', "{}");
+            // Every second piece is the inside of a gap.
+            let pieces = with_gaps.split(['{', '}']).enumerate();
+            let pieces = pieces.map(|(at, piece)| match at % 2 {
+                1 => ".*".into(),
+                _ => regex_lite::escape(piece),
             });
             let pattern = format!("(^|/){}$", String::from_iter(pieces));
             self.patterns.extend(Regex::new(&pattern));
@@ -85,9 +82,9 @@ impl Mentions {
     }
 
     /// How many parts of `path` are in a string. The name may be without its ending.
-    fn parts_of(&self, path: &str) -> usize {
+    fn parts_mentioned(&self, path: &str) -> usize {
         let is_there = |part: &&str| {
-            let stem = part.rsplit_once('.').map_or(*part, |it| it.0);
+            let stem = part.rsplit_once('.').map_or(*part, |(stem, _)| stem);
             self.parts.contains(*part) || self.parts.contains(stem)
         };
         path.split('/').filter(is_there).count()
@@ -98,10 +95,11 @@ impl Mentions {
         if self.names(path, all) {
             return true;
         }
-        let (own, theirs) = (self.parts_of(path), other.parts_of(path));
-        let is_odd = path.ends_with(".rs") || path.split('/').any(package::is_like_a_backup);
+        let (own, theirs) = (self.parts_mentioned(path), other.parts_mentioned(path));
+        let is_code_or_backup =
+            path.ends_with(".rs") || path.split('/').any(package::is_like_a_backup);
         let is_nearer = own > theirs || !other.covers(path);
-        self.covers(path) && !is_odd && is_nearer && !other.names(path, all)
+        self.covers(path) && !is_code_or_backup && is_nearer && !other.names(path, all)
     }
 }
 

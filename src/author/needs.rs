@@ -35,12 +35,16 @@ impl<'a> Needs<'a> {
         roots.extend(manifest::other_roots(&package.manifest));
         // cargo takes any file in `tests` for a test, even one that is only a module of another.
         roots.extend(tests.into_iter().filter(|root| may_have_tests(&code, root)));
-        let (for_hidden, mut hidden) = follow(&code, hidden_roots);
-        let (for_visible, _) = follow(&code, roots.clone());
+        let (for_hidden, mut hidden) = follow_crates(&code, hidden_roots);
+        let (for_visible, _) = follow_crates(&code, roots.clone());
         let is_helper = |path: &String| path.starts_with("tests/") && !roots.contains(path);
         trim_helpers(&mut code, &for_visible, &for_hidden, is_helper);
-        let (built, mut visible) = follow(&code, roots);
-        for (path, bytes) in package.files.iter().filter(|it| it.0.ends_with(".args")) {
+        let (built, mut visible) = follow_crates(&code, roots);
+        for (path, bytes) in package
+            .files
+            .iter()
+            .filter(|(path, _)| path.ends_with(".args"))
+        {
             let side = if is_hidden(path) {
                 &mut hidden
             } else {
@@ -65,7 +69,7 @@ impl<'a> Needs<'a> {
         self.drop_crates_for_hidden_tests(&mut manifest);
         let crates = self.crates_of(&manifest);
         let (all, cases) = (Vec::from_iter(package.files.keys()), package.case_files());
-        let stem = |path: &str| path.rsplit_once('.').map(|it| it.0.to_string());
+        let stem = |path: &str| path.rsplit_once('.').map(|(stem, _)| stem.to_string());
         let cases = BTreeSet::from_iter(cases.into_iter().map(|it| stem(it)));
         let is_needed = |path: &String| match path.rsplit('.').next().unwrap_or("") {
             _ if package.is_hidden(path) => false,
@@ -81,7 +85,8 @@ impl<'a> Needs<'a> {
             _ => self.visible.needs(path, &all, &self.hidden),
         };
         let needed = package.files.iter().filter(|(path, _)| is_needed(path));
-        let mut files = BinaryTree::from_iter(needed.map(|(path, it)| (path.clone(), it.clone())));
+        let mut files =
+            BinaryTree::from_iter(needed.map(|(path, bytes)| (path.clone(), bytes.clone())));
         for path in self.built.iter().filter(|it| it.starts_with("tests/")) {
             files
                 .entry(path.clone())
@@ -94,7 +99,7 @@ impl<'a> Needs<'a> {
     }
 
     /// The same, by paths relative to the course.
-    pub fn in_course(&self) -> BinaryTree {
+    pub fn public_files_in_course(&self) -> BinaryTree {
         let folder = self.exercise.crate_in(EXERCISES);
         let placed = |(path, bytes)| (format!("{folder}/{path}"), bytes);
         self.public_files().into_iter().map(placed).collect()
@@ -103,8 +108,8 @@ impl<'a> Needs<'a> {
     /// A listed folder does not take along what the hidden tests name.
     fn is_listed(&self, path: &str, all: &[&String]) -> bool {
         let is_for_hidden_tests = || self.hidden.covers(path) && !self.visible.names(path, all);
-        self.exercise.lists(path)
-            && (self.package.listed.iter().any(|it| it == path) || !is_for_hidden_tests())
+        self.exercise.hands_out(path)
+            && (self.package.hand_out.iter().any(|it| it == path) || !is_for_hidden_tests())
     }
 
     /// insta writes the file of the test into a snapshot, as in `source: tests/pairs.rs`.
@@ -148,7 +153,7 @@ impl<'a> Needs<'a> {
 }
 
 /// The files of the crates at `roots` and those that they `include!`, and what their strings mention.
-pub fn follow(code: &Tree, mut roots: Vec<String>) -> (BTreeSet<String>, Mentions) {
+pub fn follow_crates(code: &Tree, mut roots: Vec<String>) -> (BTreeSet<String>, Mentions) {
     let (mut files, mut mentions) = (BTreeSet::new(), Mentions::default());
     let all = Vec::from_iter(code.keys());
     while !roots.is_empty() {

@@ -43,7 +43,7 @@ pub fn refuse_misplaced_tests(course_files: &CourseFiles, exercise: &Exercise) -
     let tests = Tree::from_iter(
         package
             .test_sources()
-            .map(|(path, it)| (path.into(), it.into())),
+            .map(|(path, source)| (path.into(), source.into())),
     );
     for root in tests.keys().filter(|it| !is_hidden(it)) {
         if let Some(module) = module_files::of_crate(&tests, root)
@@ -99,7 +99,7 @@ pub fn notes(
     let code: Tree = package.text_with(exercise, reference);
     for (path, source) in code
         .iter()
-        .filter(|(path, it)| path.ends_with(".rs") && it.contains("test"))
+        .filter(|(path, source)| path.ends_with(".rs") && source.contains("test"))
     {
         for test in syntax::rules(path, source).unwrap_or_default() {
             let is_rule = rules.iter().any(|it| {

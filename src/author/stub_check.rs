@@ -12,7 +12,7 @@ use crate::source::syntax;
 pub fn refuse_slips(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<()> {
     let mut slips = Vec::new();
     for (exercise, file, source) in derived_files(course_files, exercises) {
-        let path = format!("{}/src/{file}", exercise.crate_in(SOLUTIONS));
+        let path = exercise.reference_path_of(file);
         if exercise.own_crate().is_none() {
             syntax::rules(&path, source)?;
         }
@@ -31,10 +31,9 @@ pub fn notes(course_files: &CourseFiles, exercises: &[&Exercise]) -> Vec<String>
         let mut places = Vec::new();
         for (exercise, file, _) in derived_files(course_files, exercises) {
             let remarks = course_files.derived[&exercise.key_of(file)].remarks.iter();
-            let lines = remarks.filter(|it| it.0 == remark).map(|it| it.1);
-            places.extend(
-                lines.map(|line| format!("{}/src/{file}:{line}", exercise.crate_in(SOLUTIONS))),
-            );
+            let path = exercise.reference_path_of(file);
+            let alike = remarks.filter(|(kind, _)| *kind == remark);
+            places.extend(alike.map(|(_, line)| format!("{path}:{line}")));
         }
         listing(words, places)
     };
@@ -48,14 +47,12 @@ pub fn notes(course_files: &CourseFiles, exercises: &[&Exercise]) -> Vec<String>
     );
     for exercise in exercises {
         let reference = course_files.reference_of(exercise);
-        paths.extend(
-            reference.map(|(file, _)| format!("{}/src/{file}", exercise.crate_in(SOLUTIONS))),
-        );
+        paths.extend(reference.map(|(file, _)| exercise.reference_path_of(file)));
         for package in course_files.packages.get(&exercise.name).iter() {
             paths.extend(
                 package
                     .test_sources()
-                    .map(|it| format!("{}/{}", package.folder, it.0)),
+                    .map(|(path, _)| format!("{}/{path}", package.folder)),
             );
         }
         paths.push(exercise.lesson_path());

@@ -73,7 +73,7 @@ pub fn outdated_in_packages(
     for name in course_files.packages.keys() {
         let exercise = course.exercise(name)?;
         let (mut wanted, folder) = (
-            Needs::of(course_files, exercise).in_course(),
+            Needs::of(course_files, exercise).public_files_in_course(),
             exercise.crate_in(EXERCISES),
         );
         let stubs = exercise.tree_in(&course_files.stubs);

@@ -40,7 +40,7 @@ pub fn is_like_a_backup(name: &str) -> bool {
     const NAMES: [&str; 4] = ["__macosx", ".history", ".ipynb_checkpoints", "mutants.out"];
     let name = name.to_lowercase();
     name.rsplit_once('.')
-        .is_some_and(|it| ENDINGS.contains(&it.1))
+        .is_some_and(|(_, ending)| ENDINGS.contains(&ending))
         || NAMES.contains(&name.as_str())
         || name.starts_with("~$")
         || name.ends_with('~')

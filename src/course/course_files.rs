@@ -193,8 +193,11 @@ impl CourseFiles {
     /// The whole crate with `work` in it, by paths relative to the course.
     pub fn crate_with(&self, work: &Work) -> Tree {
         let mut tree = in_folder(&format!("{EXERCISES}/src"), self.given.clone());
-        for it in self.course.modules() {
-            tree.insert(it.work_path(), self.source(work, &it.name).into());
+        for exercise in self.course.modules() {
+            tree.insert(
+                exercise.work_path(),
+                self.source(work, &exercise.name).into(),
+            );
         }
         tree
     }

@@ -88,7 +88,10 @@ impl Editions {
     pub fn has_any_before(&self, id: &str, origin: &Origin) -> bool {
         let earlier = self.handouts.iter().take_while(|it| it.id != id);
         let mut exercises = earlier.flat_map(|it| &it.origin.stubs);
-        exercises.any(|(name, stub)| origin.stubs.iter().any(|it| it.0 == name || it.1 == stub))
+        exercises.any(|(old_name, old_stub)| {
+            let mut own = origin.stubs.iter();
+            own.any(|(name, stub)| name == old_name || stub == old_stub)
+        })
     }
 
     /// The first of `name`, `name-2` and so on that no other handout has unpacked to.
@@ -127,7 +130,7 @@ impl Origin {
         let given = |exercise: &&Exercise| {
             let code = exercise
                 .files_in(stubs)
-                .flat_map(|(_, stub)| without_tasks(stub));
+                .flat_map(|(_, stub)| without_todo_messages(stub));
             (exercise.name.clone(), text::fingerprint(code))
         };
         let graded = Vec::from_iter(exercises.into_iter().filter(|it| !it.practice));
@@ -154,18 +157,18 @@ impl Origin {
     pub fn new_name<'a>(&self, exercise: &str, now: &'a Origin) -> Option<&'a str> {
         let stub = self.stubs.get(exercise)?;
         let is_only = |origin: &Origin| origin.stubs.values().filter(|it| *it == stub).count() == 1;
-        let (name, _) = now.stubs.iter().find(|(_, it)| *it == stub)?;
+        let (name, _) = now.stubs.iter().find(|(_, other)| *other == stub)?;
         (name != exercise && is_only(self) && is_only(now)).then_some(name)
     }
 }
 
 /// The tokens of a stub, without those in the brackets of each `todo!`.
-fn without_tasks(stub: &str) -> Vec<String> {
+fn without_todo_messages(stub: &str) -> Vec<String> {
     let (outline, mut kept, mut at) = (Outline::of(stub), Vec::new(), 0);
     while at < outline.tokens.len() {
         kept.push(outline.text(at).to_string());
-        let is_task = [outline.text(at), outline.text(at + 1)] == ["todo", "!"];
-        at = 1 + if is_task {
+        let is_todo = [outline.text(at), outline.text(at + 1)] == ["todo", "!"];
+        at = 1 + if is_todo {
             outline.closer_of(at + 2)
         } else {
             at

@@ -9,7 +9,7 @@ impl CourseFiles {
     pub fn fingerprint(&self) -> String {
         let exercises = || self.course.exercises.iter();
         let shape: Vec<_> = exercises()
-            .map(|e| (&e.file, &e.builds_on, &e.compare, &e.tests))
+            .map(|it| (&it.file, &it.builds_on, &it.compare, &it.tests))
             .collect();
         let mut settings = format!("{shape:?} {:?}", self.course.limits);
         // Only where they are set, so that a course without them keeps its results.
@@ -70,7 +70,8 @@ impl CourseFiles {
             trees.extend([self.given.clone(), self.suite.files_of(name)]);
             trees.extend(compare.iter().map(|it| self.driver_files(&it.game)));
         }
-        let hash = |tree: &Tree| text::fingerprint(tree.iter().flat_map(|(path, it)| [path, it]));
+        let hash =
+            |tree: &Tree| text::fingerprint(tree.iter().flat_map(|(path, text)| [path, text]));
         parts.extend(trees.iter().map(hash));
         text::fingerprint(parts)
     }

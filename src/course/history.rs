@@ -34,11 +34,18 @@ enum Kind {
     Reset,
 }
 
-const KINDS: [(Kind, &str); 3] = [
-    (Kind::Work, "work"),
-    (Kind::Stub, "stub"),
-    (Kind::Reset, "reset"),
-];
+impl Kind {
+    const ALL: [Kind; 3] = [Kind::Work, Kind::Stub, Kind::Reset];
+
+    /// How it is written in the name of a version's file.
+    fn word(self) -> &'static str {
+        match self {
+            Kind::Work => "work",
+            Kind::Stub => "stub",
+            Kind::Reset => "reset",
+        }
+    }
+}
 
 pub struct Version {
     pub number: u64,
@@ -108,13 +115,13 @@ impl<'a> History<'a> {
             return Ok(());
         }
         // Files may be overwritten one by one, or only some of them.
-        let has_only_lost = latest.files().is_ok_and(|before| {
+        let has_only_lost_work = latest.files().is_ok_and(|before| {
             let all = before.keys().chain(own.keys());
             all.filter(|it| before.get(*it) != own.get(*it))
                 .all(is_stub)
         });
         self.add(
-            if is_all_stubs || has_only_lost {
+            if is_all_stubs || has_only_lost_work {
                 Kind::Stub
             } else {
                 Kind::Work
@@ -170,7 +177,7 @@ impl<'a> History<'a> {
         for (file, _) in self
             .exercise
             .files_in(present)
-            .filter(|it| !own.contains_key(it.0))
+            .filter(|(file, _)| !own.contains_key(*file))
         {
             let path = root.join(self.exercise.path_of(file));
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
@@ -190,7 +197,7 @@ impl<'a> History<'a> {
             self.versions.last().map_or(1, |it| it.number + 1),
             hash_of(&own),
         );
-        let word = KINDS.iter().find(|it| it.0 == kind).map_or("", |it| it.1);
+        let word = kind.word();
         let path = folder_of(self.course_files, self.exercise)
             .join(format!("{number}-{word}-{hash}.json"));
         let stored = Stored {
@@ -233,7 +240,7 @@ impl Version {
         };
         Some(Version {
             number: number.parse().ok()?,
-            kind: KINDS.iter().find(|it| it.1 == kind)?.0,
+            kind: Kind::ALL.into_iter().find(|it| it.word() == kind)?,
             hash: hash.into(),
             path,
         })

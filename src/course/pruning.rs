@@ -45,7 +45,7 @@ fn is_re_export(line: &str, exercises: &[&Exercise]) -> bool {
         .strip_prefix("pub use ")
         .and_then(|path| path.split_once("::"));
     line.ends_with(';')
-        && module.is_some_and(|(module, _)| exercises.iter().any(|e| e.name == module))
+        && module.is_some_and(|(module, _)| exercises.iter().any(|it| it.name == module))
 }
 
 /// Whether `code` has a path through the exercise's module, or a public name of its `stub`.

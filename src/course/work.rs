@@ -43,6 +43,12 @@ impl Exercise {
         format!("{}/src/{}", self.crate_in(top), self.file)
     }
 
+    /// The path in the course of a file of the reference. `file` is relative to `src`.
+    #[cfg(feature = "instructor")]
+    pub fn reference_path_of(&self, file: &str) -> String {
+        format!("{}/src/{file}", self.crate_in(super::SOLUTIONS))
+    }
+
     /// The name of its main file when that is handed in by itself.
     #[cfg(feature = "instructor")]
     pub fn short_file(&self) -> String {
@@ -78,7 +84,7 @@ impl Exercise {
     }
 
     /// Whether its `hand_out` has this file, or a folder that it is in. A backup there does not count.
-    pub fn lists(&self, path: &str) -> bool {
+    pub fn hands_out(&self, path: &str) -> bool {
         let is_backup = path.split('/').any(clutter::is_like_a_backup);
         let mut listed = self.hand_out.iter();
         listed.any(|it| it == path || (!is_backup && is_within(path, it)))
@@ -94,7 +100,12 @@ impl Exercise {
     /// The path and the text of each of its files in `work`. The main file comes first.
     pub fn files_in<'a>(&'a self, work: &'a Work) -> impl Iterator<Item = (&'a str, &'a str)> {
         let own = work.iter().filter(|(key, _)| exercise_of(key) == self.name);
-        own.map(|(key, text)| (key.split_once('/').map_or(&*self.file, |it| it.1), &**text))
+        own.map(|(key, text)| {
+            (
+                key.split_once('/').map_or(&*self.file, |(_, file)| file),
+                &**text,
+            )
+        })
     }
 
     /// Its files in `work`, by their paths in the course.

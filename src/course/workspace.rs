@@ -115,7 +115,7 @@ fn dependency_lines(course_files: &CourseFiles, table: &str) -> Result<String> {
     // Outside a warm-up about it, insta would only advise a student to accept a wrong snapshot.
     let has_insta = || (course_files.stubs.values()).any(|it| tokens::count(it, &["insta"]) > 0);
     let crates = manifest.get(table).and_then(toml::Value::as_table);
-    let crates = (crates.into_iter().flatten()).filter(|it| it.0 != "insta" || has_insta());
+    let crates = (crates.into_iter().flatten()).filter(|(name, _)| *name != "insta" || has_insta());
     let lines: Vec<_> = crates
         .map(|(name, wanted)| format!("{name} = {wanted}"))
         .collect();

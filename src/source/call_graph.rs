@@ -146,12 +146,12 @@ impl CallGraph {
     fn callee(&self, caller: &Function, call: &CallSite) -> Option<usize> {
         let own = &caller.owner;
         // The lowest rank wins, as a type's own method does over that of a trait.
-        let rank = |it: &Function| {
+        let rank = |candidate: &Function| {
             let Owner {
                 type_name,
                 trait_name,
-            } = &it.owner;
-            let is_free = it.owner == Owner::default();
+            } = &candidate.owner;
+            let is_free = candidate.owner == Owner::default();
             let is_own = !is_free && *type_name == own.type_name;
             let of_type = match trait_name {
                 name if name.is_empty() => 0,
@@ -159,7 +159,7 @@ impl CallGraph {
                 _ => 2,
             };
             match &call.receiver {
-                Receiver::Nothing => is_free.then_some(usize::from(it.path != caller.path)),
+                Receiver::Nothing => is_free.then_some(usize::from(candidate.path != caller.path)),
                 Receiver::OwnFormat(name) => (is_own && trait_name == name).then_some(0),
                 Receiver::Own if is_own => Some(of_type),
                 // A trait's provided method, or from one of those an implementation.
@@ -169,7 +169,7 @@ impl CallGraph {
                 Receiver::Macro => None,
                 Receiver::MadeBy(name) if type_name == name => Some(of_type),
                 Receiver::MadeBy(_) | Receiver::Unknown => {
-                    (!is_free && it.name != caller.name && !self.may_be_foreign(&call.name))
+                    (!is_free && candidate.name != caller.name && !self.may_be_foreign(&call.name))
                         .then_some(4)
                 }
             }

@@ -127,7 +127,7 @@ fn role(outline: &Outline, signature: Range<usize>, body: Range<usize>, type_nam
     let only_passes_on = |at: usize| match (outline.text(at), outline.text(at + 1)) {
         (_, "(") => PASS_ON.contains(&outline.text(at)),
         (_, "{") => false,
-        (mark, _) => outline.tokens[at].kind == Kind::Word || "{}&*.();".contains(mark),
+        (text, _) => outline.tokens[at].kind == Kind::Word || "{}&*.();".contains(text),
     };
     let mut result = signature.clone().skip_while(|&at| outline.text(at) != "-");
     match signature.clone().find(|&at| outline.text(at) == "self") {

@@ -99,8 +99,8 @@ impl<'a> Outline<'a> {
     pub fn bytes_of(&self, item: &Item) -> Range<usize> {
         let Range { mut start, end } = self.bytes(item.tokens.start, item.tokens.end - 1);
         let before = item.tokens.start.checked_sub(1);
-        let mut at = before.map_or(0, |it| self.bytes(it, it).end);
-        let mut first_comment = None;
+        let gap = before.map_or(0, |it| self.bytes(it, it).end);
+        let (mut at, mut first_comment) = (gap, None);
         for (index, line) in self.source[at..start].split_inclusive('\n').enumerate() {
             let comment = line.trim_start();
             if comment.starts_with("//!") {
@@ -114,7 +114,6 @@ impl<'a> Outline<'a> {
             at += line.len();
         }
         // A line that starts with `//` may lie inside a `/* */`.
-        let gap = before.map_or(0, |it| self.bytes(it, it).end);
         if let Some(first) = first_comment.filter(|&it| !self.source[gap..it].contains("/*")) {
             start = first;
         }
@@ -326,12 +325,14 @@ fn closers_of(tokens: &[Token]) -> Vec<usize> {
 
 fn starts_of(source: &str, tokens: &[Token]) -> Vec<usize> {
     let mut characters = source.char_indices().peekable();
-    let mut at = (1, 0);
+    let (mut line, mut column) = (1, 0);
     let start = |token: &Token| {
-        while let Some((_, character)) = characters.next_if(|_| at < (token.line, token.column)) {
-            at = match character {
-                '\n' => (at.0 + 1, 0),
-                _ => (at.0, at.1 + 1),
+        while let Some((_, character)) =
+            characters.next_if(|_| (line, column) < (token.line, token.column))
+        {
+            (line, column) = match character {
+                '\n' => (line + 1, 0),
+                _ => (line, column + 1),
             };
         }
         characters.peek().map_or(source.len(), |(start, _)| *start)

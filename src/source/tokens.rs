@@ -93,7 +93,7 @@ fn flatten(source: &str) -> Option<Vec<Token>> {
             TokenTree::Literal(literal) => {
                 tokens.push(token(Kind::Literal, &literal.to_string(), at))
             }
-            TokenTree::Punct(mark) => tokens.push(token(Kind::Mark, &mark.to_string(), at)),
+            TokenTree::Punct(sign) => tokens.push(token(Kind::Mark, &sign.to_string(), at)),
             // A doc comment comes as `#[doc = "…"]`, whose span is the comment. Its `#` is in `tokens` already.
             TokenTree::Group(group) if is_doc_comment(&group, source) => {
                 while tokens.pop().is_some_and(|token| token.text != "#") {}

@@ -31,7 +31,7 @@ pub fn extract(tree: &Tree, root: &str, are_wanted: impl Fn(&str) -> bool) -> Un
     let mut all = UnitTests::new();
     for file in module_files::of_crate(tree, root) {
         let outline = &file.outline;
-        let items = outermost(&file).filter(|(_, item)| item.is_for_tests);
+        let items = module_level_items(&file).filter(|(_, item)| item.is_for_tests);
         for (modules, item) in items.filter(|_| are_wanted(file.path) && !file.is_for_tests) {
             let tests = all.entry(modules).or_default();
             tests.file = file.path.into();
@@ -56,9 +56,9 @@ pub fn insert(tree: &mut Tree, root: &str, tests: &UnitTests) {
     let files = module_files::of_crate(tree, root);
     for file in files.iter().filter(|it| !it.is_for_tests) {
         let (outline, source) = (&file.outline, file.outline.source);
-        let mut edits = Vec::from_iter(hidden_checks(outline));
+        let mut edits = Vec::from_iter(renames_of_shadowing_macros(outline));
         let mut ends = vec![(file.modules.clone(), None)];
-        for (mut modules, item) in outermost(file) {
+        for (mut modules, item) in module_level_items(file) {
             if is_in_the_way(item, tests.get(&modules)) {
                 edits.push(outline::in_place(source, outline.bytes_of(item), ""));
             } else if let Some(body) = outline.body_of(item).filter(|_| item.keyword == "mod") {
@@ -113,7 +113,7 @@ fn is_in_the_way(item: &Item, given: Option<&ModuleTests>) -> bool {
 }
 
 /// Edits that rename a student's own `assert_eq!` and its like, which would hide the real ones.
-fn hidden_checks(outline: &Outline) -> impl Iterator<Item = Edit> {
+fn renames_of_shadowing_macros(outline: &Outline) -> impl Iterator<Item = Edit> {
     const CHECKS: [&str; 6] = [
         "assert",
         "assert_eq",
@@ -131,7 +131,7 @@ fn hidden_checks(outline: &Outline) -> impl Iterator<Item = Edit> {
 }
 
 /// The items that are directly in a module which is not for tests, each with that module's path.
-fn outermost<'a>(file: &'a ModuleFile) -> impl Iterator<Item = (Vec<String>, &'a Item)> {
+fn module_level_items<'a>(file: &'a ModuleFile) -> impl Iterator<Item = (Vec<String>, &'a Item)> {
     let outline = &file.outline;
     let items = outline.items.iter();
     let items = items.filter(|item| !outline.around(item).any(|it| it.is_for_tests));

@@ -9,7 +9,8 @@ use toml::Table;
 use crate::course::package::{self, manifest};
 use crate::course::{BinaryTree, Tree};
 use crate::files;
-use crate::source::{module_files, stubs, tokens, unit_tests};
+use crate::source::module_files::{self, ModuleFile};
+use crate::source::{stubs, tokens, unit_tests};
 
 /// One version of a crate's `src`. Its paths start with `src/`.
 #[derive(Clone, Default)]
@@ -60,22 +61,28 @@ impl Version {
         }
     }
 
-    /// The files that its library and its programs are made of, each with whether it is for tests.
-    pub fn modules(&self, manifest: &Table) -> Vec<(String, bool)> {
+    /// The files that its library and its programs are made of.
+    fn modules(&self, manifest: &Table) -> Vec<ModuleFile<'_>> {
         let roots = manifest::roots(manifest, self.code.keys());
         let modules = roots
             .iter()
             .flat_map(|root| module_files::of_crate(&self.code, root));
-        modules
-            .map(|it| (it.path.into(), it.is_for_tests))
+        modules.collect()
+    }
+
+    /// The paths of the files that its library and its programs are made of.
+    pub fn module_paths(&self, manifest: &Table) -> Vec<String> {
+        self.modules(manifest)
+            .iter()
+            .map(|it| it.path.into())
             .collect()
     }
 
-    /// Drops the files that no `mod` line leads to, unless they are among `others`.
-    pub fn drop_unused(&mut self, manifest: &Table, others: &[(String, bool)]) {
-        let used = [&self.modules(manifest)[..], others].concat();
+    /// Drops the files that no `mod` line leads to, unless they are among the `spared`.
+    pub fn drop_unused(&mut self, manifest: &Table, spared: &[String]) {
+        let used = self.module_paths(manifest);
         self.code
-            .retain(|path, _| used.iter().any(|it| it.0 == *path));
+            .retain(|path, _| used.contains(path) || spared.contains(path));
     }
 
     /// Puts a derived stub in place of each file but those that the author wrote: `root`, and the
@@ -114,8 +121,8 @@ pub fn with_library_renamed(source: &str, old: &str, new: &str) -> String {
         &format!("extern crate {old};"),
         &format!("extern crate {new};"),
     );
-    starts.fold(source, |it, start| {
-        it.replace(&format!("{start}{old}::"), &format!("{start}{new}::"))
+    starts.fold(source, |source, start| {
+        source.replace(&format!("{start}{old}::"), &format!("{start}{new}::"))
     })
 }
 
@@ -128,7 +135,7 @@ pub fn changed_unit_tests(stub: &Version, reference: &Version, manifest: &Table)
                 [stub, reference].map(|it| unit_tests::extract(&it.code, root, |_| true));
             let mut pairs = given
                 .iter()
-                .filter_map(|(module, it)| Some((it, finished.get(module)?)));
+                .filter_map(|(module, tests)| Some((tests, finished.get(module)?)));
             let (changed, _) =
                 pairs.find(|(one, other)| !tokens::is_same_code(&one.text, &other.text))?;
             Some(changed.file.clone())
@@ -147,8 +154,8 @@ pub fn take_given(
     let tests = Vec::from_iter(
         stub.modules(manifest)
             .into_iter()
-            .filter(|it| it.1)
-            .map(|it| it.0),
+            .filter(|it| it.is_for_tests)
+            .map(|it| it.path.to_string()),
     );
     let tests = Tree::from_iter(stub.code.extract_if(.., |path, _| tests.contains(path)));
     // A starter may have a mere place for the tests that the reference has.

@@ -86,6 +86,12 @@ impl Manifest {
             .replace('-', "_")
     }
 
+    /// The `path` of each `[[test]]` that has one.
+    pub fn test_paths(&self) -> impl Iterator<Item = &str> {
+        let tests = manifest::list(&self.table, "test").iter();
+        tests.filter_map(|test| test.get("path")?.as_str())
+    }
+
     /// Adds what only `other` has and may need, and returns the names of the dependencies among that.
     pub fn take_from(&mut self, other: &Manifest) -> Vec<String> {
         let added = manifest::added_dependencies(&other.table.to_string(), &self.table.to_string());
@@ -100,8 +106,9 @@ impl Manifest {
     /// Drops the program whose root is at `path`, if one is listed.
     pub fn drop_program(&mut self, path: &str) {
         if let Some(Value::Array(programs)) = self.table.get_mut("bin") {
-            programs.retain(|it| {
-                it.get("path")
+            programs.retain(|program| {
+                program
+                    .get("path")
                     .and_then(Value::as_str)
                     .is_none_or(|it| it.trim_start_matches("./") != path)
             });
@@ -146,7 +153,7 @@ impl Manifest {
                 shared
                     .clone()
                     .into_iter()
-                    .filter(|it| written.contains(&it.0)),
+                    .filter(|(name, _)| written.contains(name)),
             );
             shared.retain(|name, _| !inherited.contains_key(name));
             for (table, up) in [
@@ -257,7 +264,7 @@ fn copy_crate(folder: &Path, place: &str, package: &mut BinaryTree) -> Result<Ta
     package.extend(
         read_files(folder, is_needed)?
             .into_iter()
-            .map(|(path, it)| (format!("{place}{path}"), it)),
+            .map(|(path, bytes)| (format!("{place}{path}"), bytes)),
     );
     Ok(table)
 }
@@ -291,10 +298,12 @@ fn to_text(original: &str, table: &Table) -> String {
     );
     let same = [original, &own]
         .into_iter()
-        .find(|it| it.parse::<Table>().is_ok_and(|it| it == *table));
+        .find(|text| text.parse::<Table>().is_ok_and(|parsed| parsed == *table));
     same.map(String::from).unwrap_or_else(|| {
-        let (first, rest): (Table, Table) =
-            table.clone().into_iter().partition(|it| it.0 == "package");
+        let (first, rest): (Table, Table) = table
+            .clone()
+            .into_iter()
+            .partition(|(key, _)| key == "package");
         format!("{first}\n{rest}")
     })
 }

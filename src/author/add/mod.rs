@@ -2,12 +2,14 @@
 //!
 //! It is put together and tried in a course of its own, and moved in only when it works.
 
+mod candidate;
 mod code;
 mod import;
+mod inputs;
 mod manifest;
 mod request;
+mod support_files;
 mod template;
-mod trial;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,8 +24,8 @@ use crate::course::{Course, EXERCISES, MANIFEST, SOLUTIONS, has_reference, name_
 use crate::runner::{Code, Scope};
 use crate::ui::Lines;
 use crate::{files, text};
+use candidate::Candidate;
 pub use request::Request;
-use trial::Trial;
 
 pub fn add(
     course: &Course,
@@ -56,7 +58,7 @@ pub fn add(
         .prefix(".add-")
         .tempdir_in(&course.root);
     let folder = folder.with_context(|| format!("cannot write in {}", course.root.display()))?;
-    let mut trial = Trial::new(
+    let mut candidate = Candidate::new(
         course,
         folder.path(),
         name,
@@ -65,7 +67,7 @@ pub fn add(
         Arc::new(progress),
     );
     // The instructor knows the files by where they came from.
-    let in_source = |error: anyhow::Error| {
+    let with_original_paths = |error: anyhow::Error| {
         let replace = |message: String, (path, origin): &(String, PathBuf)| {
             message.replace(
                 &format!("{SOLUTIONS}/{name}/{path}"),
@@ -79,21 +81,21 @@ pub fn add(
             cause.as_deref().unwrap_or_default()
         )
     };
-    notes.extend(trial.fit_the_reference().map_err(in_source)?);
-    let tools = trial.tools()?;
+    notes.extend(candidate.fit_the_reference().map_err(with_original_paths)?);
+    let tools = candidate.tools()?;
     let exercise = &tools.course_files.course.exercises[0];
-    let on_stub = trial.run(&tools, Code::Stubs, Scope::Trial)?;
+    let on_stub = candidate.run(&tools, Code::Stubs, Scope::Trial)?;
     ensure!(
         !on_stub.passed(),
         "{name} was not added, as its stub passes every test, so they cannot tell work from none. \
          Check --solution and --stub."
     );
     notes.extend(package_check::notes(&tools, exercise, &on_stub)?);
-    handout::trial::refuse_untold_needs(&tools, exercise).map_err(in_source)?;
-    let public = Needs::of(&tools.course_files, exercise).in_course();
+    handout::solvable::refuse_untold_needs(&tools, exercise).map_err(with_original_paths)?;
+    let public = Needs::of(&tools.course_files, exercise).public_files_in_course();
     files::write_tree(folder.path(), &public)?;
     files::write_tree(folder.path(), &exercise.tree_in(&tools.course_files.stubs))?;
-    move_in(course, folder.path(), name, &trial.entry())?;
+    move_in(course, folder.path(), name, &candidate.entry())?;
 
     let mut lines = Lines::default();
     let (rules, points) = (text::count(on_stub.rules.len(), "rule"), request.points);
@@ -139,7 +141,7 @@ fn refuse_name(course: &Course, name: &str) -> Result<()> {
 
 /// Moves the exercise in from the course at `trial`. Its `entry` in `course.toml` comes last, so an
 /// interrupted move leaves a course that works.
-fn move_in(course: &Course, trial: &Path, name: &str, entry: &str) -> Result<()> {
+fn move_in(course: &Course, from: &Path, name: &str, entry: &str) -> Result<()> {
     let (root, mut moved) = (&course.root, Vec::new());
     let mut attempt = || -> Result<()> {
         let manifest = format!(
@@ -149,7 +151,7 @@ fn move_in(course: &Course, trial: &Path, name: &str, entry: &str) -> Result<()>
         for top in [SOLUTIONS, EXERCISES] {
             let to = root.join(top).join(name);
             files::make_folder(&root.join(top))?;
-            fs::rename(trial.join(top).join(name), &to)
+            fs::rename(from.join(top).join(name), &to)
                 .with_context(|| format!("cannot write {}", to.display()))?;
             moved.push(to);
         }

@@ -14,3 +14,11 @@ pub struct Request {
     pub tests: Option<String>,
     pub points: Points,
 }
+
+impl Request {
+    /// Whether `--solution` or `--stub` names a `main.rs`. Students then write the program, even beside a library.
+    pub fn wants_program(&self) -> bool {
+        let mut named = self.solution.iter().chain(&self.stub);
+        named.any(|path| path.ends_with("main.rs"))
+    }
+}

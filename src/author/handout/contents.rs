@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use super::selection::select;
-use super::trial::{self, Progress};
+use super::solvable::{self, Progress};
 use super::{readme, workflow};
 use crate::course::editions::Origin;
 use crate::course::handout::PublicManifest;
@@ -113,9 +113,9 @@ fn add_rule_lists(
     let mut names = Vec::new();
     let packages = Vec::from_iter(exercises.iter().filter(|it| it.own_crate().is_some()));
     if !packages.is_empty() {
-        let tools = trial::tools(course_files.clone(), progress)?;
+        let tools = solvable::tools(course_files.clone(), progress)?;
         for exercise in packages {
-            trial::refuse_untold_needs(&tools, exercise)?;
+            solvable::refuse_untold_needs(&tools, exercise)?;
             let mut list = RuleList::of(&tools, exercise)?;
             list.rules.retain(|it| !package::is_hidden(&it.file));
             let json = list.to_json()?;

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::secrets::Secrets;
+use super::secrets::{SecretCode, Secrets};
 use crate::author::listing::listing;
 use crate::course::handout::record;
 use crate::course::package::{STUB_FILE, STUB_FOLDER, has_hidden_name};
@@ -14,7 +14,7 @@ use crate::source::{module_files, stubs, tokens};
 use crate::text;
 
 /// In a file's first line, it says that the code in it is given.
-const MEANT: &str = "patience: students may see this";
+const PERMISSION: &str = "patience: students may see this";
 
 pub fn refuse(
     course_files: &CourseFiles,
@@ -30,7 +30,7 @@ pub fn refuse(
     refuse_misplaced_marks(course_files, exercises, &files)?;
     let what = format!(
         "No handout was written, as it would give these away. Take each out. If students are meant to \
-         see it, start that file with `// {MEANT}`:"
+         see it, start that file with `// {PERMISSION}`:"
     );
     if let Some(refusal) = listing(&what, copies_in(course_files, exercises, &files)) {
         bail!(refusal);
@@ -63,7 +63,7 @@ fn refuse_misplaced_marks(
             !needs_marks
                 || course_files
                     .reference_of(exercise)
-                    .any(|it| stubs::has_marks(it.1)),
+                    .any(|(_, source)| stubs::has_marks(source)),
             "{} has no `// stub:` line, so students would get the answer. Mark each body that they \
              are to write, as docs/course.md shows.",
             exercise.path_in(SOLUTIONS)
@@ -91,7 +91,7 @@ fn copies_in(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) 
         (
             path.clone(),
             if path.ends_with(".rs") {
-                code_of(text)
+                joined_tokens(text)
             } else {
                 text.clone()
             },
@@ -101,7 +101,7 @@ fn copies_in(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) 
     let (mut tests, mut found) = (Secrets::default(), Vec::new());
     for (path, source) in files
         .iter()
-        .filter(|(path, text)| path.ends_with(".rs") && !is_meant(text))
+        .filter(|(path, text)| path.ends_with(".rs") && !has_permission(text))
     {
         found.extend(hidden_test_in(source).map(|line| {
             format!(
@@ -115,12 +115,12 @@ fn copies_in(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) 
             tests.add_data(&path, &text);
             continue;
         }
-        tests.add_bodies(&path, &text, true);
+        tests.add_bodies(&path, &text, SecretCode::HiddenTest);
         let own = tests_in(&text);
         let has_all = |code: &String| !own.is_empty() && own.iter().all(|test| code.contains(test));
         let copies = visible
             .iter()
-            .filter(|(copy, code)| has_all(code) && !is_meant(&files[*copy]));
+            .filter(|(copy, code)| has_all(code) && !has_permission(&files[*copy]));
         found.extend(copies.map(|(copy, _)| {
             format!(
                 "{}:1 has every test of {path}",
@@ -159,17 +159,19 @@ fn hidden_test_in(source: &str) -> Option<usize> {
     Some(outline.tokens[test.head].line)
 }
 
-/// The code of each test in `source`, as [`code_of`] writes it.
+/// The code of each test in `source`, as [`joined_tokens`] writes it.
 fn tests_in(source: &str) -> Vec<String> {
     let outline = Outline::of(source);
     let tests = outline.items.iter().filter(|it| it.is_test);
     tests
-        .map(|it| code_of(&source[outline.bytes(it.tokens.start, it.tokens.end - 1)]))
+        .map(|it| joined_tokens(&source[outline.bytes(it.tokens.start, it.tokens.end - 1)]))
         .collect()
 }
 
-fn is_meant(text: &str) -> bool {
-    text.lines().next().is_some_and(|line| line.contains(MEANT))
+fn has_permission(text: &str) -> bool {
+    text.lines()
+        .next()
+        .is_some_and(|line| line.contains(PERMISSION))
 }
 
 /// A module may well be about hidden things, and an exercise be named after them.
@@ -179,10 +181,11 @@ fn is_named_hidden(exercises: &[&Exercise], path: &str, text: &str) -> bool {
             .iter()
             .any(|it| Some(&*it.name) == name.split('.').next())
     };
-    let is_listed = |it: &&Exercise| {
-        it.hand_out
+    let is_listed = |exercise: &&Exercise| {
+        exercise
+            .hand_out
             .iter()
-            .any(|own| has_hidden_name(own) && path.contains(own))
+            .any(|listed| has_hidden_name(listed) && path.contains(listed))
     };
     let is_a_module = path.contains("/src/") && path.ends_with(".rs") && !text.contains("test]");
     let mut names = path.split('/').filter(|name| !is_an_exercise(name));
@@ -210,8 +213,8 @@ fn answers(course_files: &CourseFiles) -> Secrets {
     for exercise in &course_files.course.exercises {
         let files = course_files.reference_of(exercise);
         for (file, source) in files.filter(|(file, _)| file.ends_with(".rs")) {
-            let path = format!("{}/src/{file}", exercise.crate_in(SOLUTIONS));
-            secrets.add_bodies(&path, source, false);
+            let path = exercise.reference_path_of(file);
+            secrets.add_bodies(&path, source, SecretCode::Reference);
         }
     }
     secrets
@@ -225,7 +228,7 @@ fn hidden_files(course_files: &CourseFiles) -> Tree {
         suite
             .data
             .iter()
-            .map(|(path, it)| (path.clone(), text::decode(it))),
+            .map(|(path, bytes)| (path.clone(), text::decode(bytes))),
     );
     files.retain(|path, _| path.starts_with("tests/hidden/"));
     for package in course_files.packages.values() {
@@ -234,7 +237,7 @@ fn hidden_files(course_files: &CourseFiles) -> Tree {
             .iter()
             .filter(|(path, _)| package.is_hidden(path));
         files.extend(
-            hidden.map(|(path, it)| (format!("{}/{path}", package.folder), text::decode(it))),
+            hidden.map(|(path, bytes)| (format!("{}/{path}", package.folder), text::decode(bytes))),
         );
     }
     files
@@ -242,7 +245,7 @@ fn hidden_files(course_files: &CourseFiles) -> Tree {
 
 /// What the author has written for students, or has marked or listed as given.
 fn given_code(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) -> Vec<String> {
-    let mut given = Vec::from_iter(files.values().filter(|text| is_meant(text)).cloned());
+    let mut given = Vec::from_iter(files.values().filter(|text| has_permission(text)).cloned());
     for exercise in exercises {
         for (file, stub) in exercise.files_in(&course_files.stubs) {
             let key = exercise.key_of(file);
@@ -253,7 +256,7 @@ fn given_code(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree)
             match course_files.derived.get(&key) {
                 Some(derived) => given.push(derived.given_code.clone()),
                 // A starter may have a stray copy of the answer under another name.
-                None => given.extend(is_in_reference.then(|| code_of(stub))),
+                None => given.extend(is_in_reference.then(|| joined_tokens(stub))),
             }
         }
         if let Some(package) = course_files.packages.get(&exercise.name) {
@@ -263,18 +266,18 @@ fn given_code(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree)
             let modules = modules.iter().filter(|it| {
                 package.has_written_stub || package.given.iter().any(|own| own == it.path)
             });
-            given.extend(modules.map(|it| code_of(it.outline.source)));
+            given.extend(modules.map(|it| joined_tokens(it.outline.source)));
         }
     }
     let modules = course_files
         .given
         .keys()
         .map(|file| format!("{EXERCISES}/src/{file}"));
-    given.extend(modules.filter_map(|path| Some(code_of(files.get(&path)?))));
+    given.extend(modules.filter_map(|path| Some(joined_tokens(files.get(&path)?))));
     given
 }
 
-fn code_of(source: &str) -> String {
+fn joined_tokens(source: &str) -> String {
     let tokens = tokens::tokenize(source).unwrap_or_default();
     tokens.iter().flat_map(|it| [&it.text, " "]).collect()
 }

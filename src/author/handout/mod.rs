@@ -6,7 +6,7 @@ mod leaks;
 mod readme;
 mod secrets;
 mod selection;
-pub(super) mod trial;
+pub(super) mod solvable;
 mod workflow;
 
 use std::path::Path;
@@ -22,7 +22,7 @@ use crate::course::workspace::Lock;
 use crate::course::{CourseFiles, Exercise};
 use crate::ui::Lines;
 use crate::{files, text};
-use trial::Progress;
+use solvable::Progress;
 
 /// `install_from` is where students get the program: a git address or a folder. It is remembered.
 pub fn write(
@@ -55,8 +55,8 @@ pub fn write(
     )?;
     leaks::refuse(course_files, &exercises, &handout)?;
     let kept_back = account::kept_back(course_files, &exercises, &handout);
-    trial::refuse_missing_files(course_files, &exercises, &handout, &kept_back, &progress)?;
-    trial::refuse_changed_modules(course_files, &exercises, &progress)?;
+    solvable::refuse_missing_files(course_files, &exercises, &handout, &kept_back, &progress)?;
+    solvable::refuse_changed_modules(course_files, &exercises, &progress)?;
 
     let id = text::fingerprint(handout.iter().flat_map(|(path, it)| [path.as_bytes(), it]));
     let may_follow_others = course.is_in_an_earlier_format();

@@ -40,7 +40,7 @@ pub fn readme(
             has_library => exercises.iter().any(|it| it.own_crate().is_none()),
             package => exercises.iter().find_map(|it| it.own_crate()),
             has_lessons => exercises.iter().any(|it| tree.contains_key(&it.lesson_path())),
-            has_game => exercises.iter().any(|it| drivers.iter().any(|by| by.exercise == it.name)),
+            has_game => exercises.iter().any(|it| drivers.iter().any(|driver| driver.exercise == it.name)),
             docs => docs.cloned().collect::<Vec<_>>(),
         },
     )

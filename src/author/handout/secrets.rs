@@ -24,6 +24,15 @@ struct Secret {
     counts: Vec<bool>,
 }
 
+/// The kinds of source file whose bodies are secret.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SecretCode {
+    /// Its unit tests are no secret. Neither are its literals, which are just what the tests expect.
+    Reference,
+    /// All of it is secret, with its literals.
+    HiddenTest,
+}
+
 #[derive(Default)]
 pub struct Secrets(Vec<Secret>);
 
@@ -54,7 +63,8 @@ impl Secret {
 
 impl Secrets {
     /// A test's secret is in its literals. The reference's are just what its tests expect.
-    pub fn add_bodies(&mut self, path: &str, source: &str, is_test: bool) {
+    pub fn add_bodies(&mut self, path: &str, source: &str, kind: SecretCode) {
+        let is_test = kind == SecretCode::HiddenTest;
         let outline = Outline::of(source);
         for item in outline
             .items
@@ -71,7 +81,7 @@ impl Secrets {
                 .iter()
                 .flat_map(|&at| &outline.tokens[at..item.tokens.end])
             {
-                words.extend(words_of(&token.text).map(|it| it.1.to_string()));
+                words.extend(words_of(&token.text).map(|(_, word)| word.to_string()));
                 counts.resize(words.len(), is_test || token.kind != Kind::Literal);
             }
             let place = format!("{path}:{}", outline.tokens[item.head].line);
@@ -85,7 +95,7 @@ impl Secrets {
 
     pub fn add_data(&mut self, path: &str, text: &str) {
         // The start of a large file is enough to know it by.
-        let words = Vec::from_iter(words_of(text).take(2000).map(|it| it.1.to_string()));
+        let words = Vec::from_iter(words_of(text).take(2000).map(|(_, word)| word.to_string()));
         let (place, counts) = (format!("{path}:1"), vec![true; words.len()]);
         self.0.push(Secret {
             place,

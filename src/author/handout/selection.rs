@@ -29,7 +29,7 @@ pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<(Tr
             tree.extend([workflow::script(course_files, exercise)?]);
         }
         if exercise.own_crate().is_some() {
-            data.extend(Needs::of(course_files, exercise).in_course());
+            data.extend(Needs::of(course_files, exercise).public_files_in_course());
         }
     }
     tree.extend(workspace::warm_up_roots(
@@ -68,17 +68,20 @@ fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> (Tree, BinaryTr
     needs::trim_helpers(&mut whole, &visible, &hidden, is_helper);
     whole.retain(|path, _| !path.starts_with("tests/hidden/"));
     let mut needed = suite.files_for(&files.collect::<Vec<_>>());
-    for (path, source) in needed.iter_mut().filter(|it| it.0 != VISIBLE_MODULES) {
+    for (path, source) in needed
+        .iter_mut()
+        .filter(|(path, _)| *path != VISIBLE_MODULES)
+    {
         whole
             .get(path)
             .inspect(|trimmed| source.clone_from(trimmed));
     }
-    let (built, own) = needs::follow(&needed, vec![TEST_ROOT.into()]);
+    let (built, own) = needs::follow_crates(&needed, vec![TEST_ROOT.into()]);
     // The tests of other assignments count like hidden ones.
     let others = suite
         .all_test_files()
         .filter(|it| !built.contains(&it.path()));
-    let (_, others) = needs::follow(
+    let (_, others) = needs::follow_crates(
         &suite.files_for(&Vec::from_iter(others.cloned())),
         vec![TEST_ROOT.into(), "tests/hidden/mod.rs".into()],
     );
@@ -105,7 +108,7 @@ fn is_wanted(
     others: &Mentions,
 ) -> bool {
     let mut modules = exercises.iter().filter(|it| it.own_crate().is_none());
-    modules.any(|it| it.lists(source)) || own.needs(path, all, others)
+    modules.any(|it| it.hands_out(source)) || own.needs(path, all, others)
 }
 
 fn code(course_files: &CourseFiles, exercises: &[&Exercise], tests: &Tree) -> Tree {
@@ -140,7 +143,7 @@ fn code(course_files: &CourseFiles, exercises: &[&Exercise], tests: &Tree) -> Tr
     let alone = Vec::from_iter(exercises.iter().copied().filter(|it| it.stands_alone()));
     let alone_files = warm_ups::split_off(&course_files.course, &mut linked);
     warm_ups::declare(&mut linked, alone_files, &alone);
-    let (built, mut own) = needs::follow(&linked, roots);
+    let (built, mut own) = needs::follow_crates(&linked, roots);
     tests.values().for_each(|source| own.add_code(source));
     let all = Vec::from_iter(part.keys());
     let is_needed = |path: &String| {

@@ -59,8 +59,9 @@ fn program_of(
     let usual = [format!("src/{}", exercise.file), "src/main.rs".into()];
     let root = usual.iter().chain(&roots).find(|it| roots.contains(it))?;
     let mut listed = manifest::list(&package.manifest, "bin").iter();
-    let listed = listed.find(|it| {
-        it.get("path")
+    let listed = listed.find(|program| {
+        program
+            .get("path")
             .and_then(|it| it.as_str())
             .is_some_and(|it| it.ends_with(root))
     });

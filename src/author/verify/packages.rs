@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::verifier::{Problems, Verifier};
-use crate::author::handout::trial;
+use crate::author::handout::solvable;
 use crate::author::package_check;
 use crate::course::SOLUTIONS;
 use crate::explain::course::lost_point;
@@ -14,7 +14,7 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
     for name in tools.course_files.packages.keys() {
         let exercise = tools.course_files.course.exercise(name)?;
         match package_check::refuse_misplaced_tests(&tools.course_files, exercise)
-            .and_then(|()| trial::refuse_untold_needs(tools, exercise))
+            .and_then(|()| solvable::refuse_untold_needs(tools, exercise))
         {
             Ok(()) => packages.push(exercise),
             Err(error) => problems.push(format!("{error:#}")),

@@ -25,7 +25,7 @@ impl Package {
     /// For each case, its file of output, or else that of its status.
     pub fn case_files(&self) -> Vec<&String> {
         let is_case = |path: &&String| {
-            let (stem, ending) = split(path);
+            let (stem, ending) = (stem_of(path), ending_of(path));
             OUTPUT.contains(&ending) || (ending == STATUS && self.find(stem, &OUTPUT).is_none())
         };
         let mut paths = self.parts_of_cases();
@@ -37,21 +37,22 @@ impl Package {
     #[cfg(feature = "instructor")]
     pub fn stray_case_files(&self) -> Vec<&String> {
         let (cases, mut paths) = (self.case_files(), self.parts_of_cases());
-        paths.retain(|path| !cases.iter().any(|case| split(case).0 == split(path).0));
+        paths.retain(|path| !cases.iter().any(|case| stem_of(case) == stem_of(path)));
         // A test may read any `.in`, by a path that it puts together.
         let reads_files = self.test_sources().any(|(_, source)| {
             ["fs::read", "read_dir", "File::open"]
                 .iter()
                 .any(|it| source.contains(it))
         });
-        paths.retain(|path| !reads_files || (self.has_program && split(path).1 == ARGUMENTS));
+        paths.retain(|path| !reads_files || (self.has_program && ending_of(path) == ARGUMENTS));
         paths
     }
 
     /// The files in `tests` that have the ending of a case's, unless they are some test's data.
     fn parts_of_cases(&self) -> Vec<&String> {
         let sources = self.test_sources();
-        let strings = LazyCell::new(|| Vec::from_iter(sources.flat_map(|it| strings_in(it.1))));
+        let strings =
+            LazyCell::new(|| Vec::from_iter(sources.flat_map(|(_, source)| strings_in(source))));
         let is_named = |name: &str| {
             strings
                 .iter()
@@ -59,27 +60,27 @@ impl Package {
         };
         let is_data = |path: &str| {
             let ((folder, file), ending) =
-                (path.rsplit_once('/').unwrap_or_default(), split(path).1);
+                (path.rsplit_once('/').unwrap_or_default(), ending_of(path));
             let folder = folder
                 .rsplit('/')
                 .next()
                 .filter(|it| *it != "tests" && is_named(it));
             // A bare word such as "add" is more likely an argument than a folder.
-            let is_sign = |it: &String| {
-                folder.is_some_and(|folder| it.contains('/') && it.contains(folder))
-                    || it.rsplit('.').next() == Some(ending)
+            let suggests_a_file = |string: &String| {
+                folder.is_some_and(|folder| string.contains('/') && string.contains(folder))
+                    || string.rsplit('.').next() == Some(ending)
             };
-            is_named(file) || (folder.is_some() && strings.iter().any(is_sign))
+            is_named(file) || (folder.is_some() && strings.iter().any(suggests_a_file))
         };
         let endings = [&OUTPUT[..], &INPUT, &[STATUS, ARGUMENTS]].concat();
         let paths = self.files.keys().filter(|it| it.starts_with("tests/"));
         paths
-            .filter(|it| endings.contains(&split(it).1) && !is_data(it))
+            .filter(|it| endings.contains(&ending_of(it)) && !is_data(it))
             .collect()
     }
 
     pub fn case(&self, path: &str) -> Result<ProgramCase> {
-        let (folder, (stem, _)) = (&self.folder, split(path));
+        let (folder, stem) = (&self.folder, stem_of(path));
         ensure!(
             self.files.contains_key(path),
             "{folder}/{path} is missing. Restore it."
@@ -105,20 +106,20 @@ impl Package {
         data.retain(|path, _| !self.is_hidden(path) || (with_hidden && !path.ends_with(".rs")));
         for path in self.case_files() {
             data.remove(path);
-            data.remove(&format!("{}.{STATUS}", split(path).0));
+            data.remove(&format!("{}.{STATUS}", stem_of(path)));
         }
         data
     }
 
     /// The file with the input of the case at `path`, if it has one.
     pub fn input_file_of(&self, path: &str) -> Option<String> {
-        let paths = INPUT.map(|ending| format!("{}.{ending}", split(path).0));
+        let paths = INPUT.map(|ending| format!("{}.{ending}", stem_of(path)));
         paths.into_iter().find(|it| self.files.contains_key(it))
     }
 
     /// The file with the arguments of the case at `path`, if it has one.
     pub fn arguments_file_of(&self, path: &str) -> Option<String> {
-        Some(format!("{}.{ARGUMENTS}", split(path).0)).filter(|it| self.files.contains_key(it))
+        Some(format!("{}.{ARGUMENTS}", stem_of(path))).filter(|it| self.files.contains_key(it))
     }
 
     fn find(&self, stem: &str, endings: &[&str]) -> Option<&Vec<u8>> {
@@ -128,8 +129,14 @@ impl Package {
     }
 }
 
-fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('.').unwrap_or((path, ""))
+/// `tests/add` for `tests/add.out`. The files of one case have the same stem.
+fn stem_of(path: &str) -> &str {
+    path.rsplit_once('.').map_or(path, |(stem, _)| stem)
+}
+
+/// `out` for `tests/add.out`.
+fn ending_of(path: &str) -> &str {
+    path.rsplit_once('.').map_or("", |(_, ending)| ending)
 }
 
 /// Splits at white space, except inside `'…'` and `"…"`. `None` if a quote is open.

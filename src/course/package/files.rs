@@ -34,9 +34,9 @@ pub fn list_files(folder: &Path) -> Result<Vec<String>> {
     };
     let is_wanted = |entry: &walkdir::DirEntry| {
         let (path, name) = (relative(entry.path()), entry.file_name().to_string_lossy());
-        let is_a_tools =
+        let belongs_to_a_tool =
             path.starts_with('.') || (path.starts_with("src/") && name.starts_with('.'));
-        let is_left_over = is_left_over(&name) || is_a_tools || path == "target";
+        let is_left_over = is_left_over(&name) || belongs_to_a_tool || path == "target";
         entry.depth() == 0 || !is_left_over || [".cargo", CONFIG].contains(&path.as_str())
     };
     let mut paths = Vec::new();

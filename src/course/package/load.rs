@@ -33,21 +33,21 @@ impl Package {
         let root = format!("src/{}", exercise.file);
         let mut files = read_files(&course.root.join(&folder), |_| true)?;
         let mut manifest = read_manifest(&folder, &files)?;
-        let (mut given, mut listed) = (exercise.given.clone(), exercise.hand_out.clone());
+        let (mut given, mut hand_out) = (exercise.given.clone(), exercise.hand_out.clone());
         if is_earlier_package(exercise) {
             given.get_or_insert_with(|| migrate::given(&files, &manifest, &root, is_handout));
-            listed.extend(migrate::data_of_visible_tests(&files));
+            hand_out.extend(migrate::data_of_visible_tests(&files));
             migrate::optimise_dependencies(&mut manifest);
         }
         let given = Vec::from_iter(given.iter().flatten().map(|file| format!("src/{file}")));
         // Whatever a handout has was meant for students.
-        listed.extend(
+        hand_out.extend(
             files
                 .keys()
                 .filter(|it| is_handout && is_hidden(it))
                 .cloned(),
         );
-        for (key, places) in [("given", &given), ("hand_out", &listed)] {
+        for (key, places) in [("given", &given), ("hand_out", &hand_out)] {
             if let Some(place) = places
                 .iter()
                 .find(|it| !files.keys().any(|path| is_within(path, it)))
@@ -91,7 +91,7 @@ impl Package {
             .chain(given.iter().filter_map(|it| whole.get(it)));
         let data = code.extract_if(.., |path, _| {
             let is_data = !path.ends_with(".rs") && !stub.contains_key(path);
-            is_data && (exercise.lists(path) || readers.clone().any(|it| names_file(it, path)))
+            is_data && (exercise.hands_out(path) || readers.clone().any(|it| names_file(it, path)))
         });
         files.extend(data.map(|(path, text)| (path, text.into())));
 
@@ -111,7 +111,7 @@ impl Package {
             stub.remove(path);
         }
         for (path, reference) in &code {
-            take_copies(
+            remove_copies(
                 reference,
                 stub.get(path).map_or("", String::as_str),
                 &mut files,
@@ -127,13 +127,13 @@ impl Package {
                 files,
                 test_modules,
                 given,
-                listed,
+                hand_out,
                 has_written_stub,
             },
             stub: stub.into_iter().map(keyed).collect(),
             derived: derived
                 .into_iter()
-                .map(|(path, it)| (key(path), it))
+                .map(|(path, stub)| (key(path), stub))
                 .collect(),
             reference: code.into_iter().map(keyed).collect(),
         })
@@ -185,7 +185,7 @@ fn take_folder(files: &mut BinaryTree, folder: &str, is_wanted: impl Fn(&str) ->
 
 /// Takes backups and drafts of the answer out of `files`, where a student's code could read them: those
 /// with half of the lines that `stub` lacks.
-fn take_copies(reference: &str, stub: &str, files: &mut BinaryTree) {
+fn remove_copies(reference: &str, stub: &str, files: &mut BinaryTree) {
     fn lines(text: &str) -> BTreeSet<&str> {
         let lines = text.lines().map(str::trim);
         lines

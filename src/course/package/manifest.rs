@@ -147,7 +147,7 @@ pub fn added_dependencies(own: &str, course: &str) -> Vec<String> {
         let platforms = platforms
             .into_iter()
             .flatten()
-            .filter_map(|it| it.1.as_table());
+            .filter_map(|(_, platform)| platform.as_table());
         let tables = platforms
             .chain([&manifest])
             .filter_map(|it| it.get("dependencies")?.as_table());
@@ -163,7 +163,10 @@ pub fn added_dependencies(own: &str, course: &str) -> Vec<String> {
         names
     };
     let added = &dependencies(own) - &dependencies(course);
-    let is_implied = |name: &&String| name.split_once('/').is_some_and(|it| added.contains(it.0));
+    let is_implied = |name: &&String| {
+        name.split_once('/')
+            .is_some_and(|(dependency, _)| added.contains(dependency))
+    };
     added.iter().filter(|it| !is_implied(it)).cloned().collect()
 }
 

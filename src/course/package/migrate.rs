@@ -12,7 +12,7 @@ use crate::text;
 pub fn given(files: &BinaryTree, manifest: &Table, root: &str, is_handout: bool) -> Vec<String> {
     let in_src = files.iter().filter(|(path, _)| path.starts_with("src/"));
     let mut code: Tree = in_src
-        .map(|(path, it)| (path.clone(), text::decode(it)))
+        .map(|(path, bytes)| (path.clone(), text::decode(bytes)))
         .collect();
     code.insert(
         root.into(),
@@ -41,7 +41,7 @@ pub fn data_of_visible_tests(files: &BinaryTree) -> Vec<String> {
         let is_named = || {
             tests
                 .clone()
-                .any(|it| text::decode(it.1).contains(&format!("{name}\"")))
+                .any(|(_, source)| text::decode(source).contains(&format!("{name}\"")))
         };
         let was_hidden = path.contains("/hidden") && path.starts_with("tests/");
         is_hidden(path)

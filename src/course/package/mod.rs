@@ -49,7 +49,7 @@ pub struct Package {
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     pub given: Vec<String>,
     /// The files and folders that the author has listed to `hand_out`.
-    pub listed: Vec<String>,
+    pub hand_out: Vec<String>,
     pub has_program: bool,
     pub has_written_stub: bool,
 }
@@ -90,14 +90,14 @@ impl Package {
         text::fingerprint(
             self.files
                 .iter()
-                .flat_map(|(path, it)| [path.as_bytes(), it]),
+                .flat_map(|(path, bytes)| [path.as_bytes(), bytes]),
         )
     }
 
     /// Whether a file is hidden by its name. The author may say that data with such a name is not.
     pub fn is_hidden(&self, path: &str) -> bool {
-        let is_listed = |own: &String| hidden::has_hidden_name(own) && is_within(path, own);
-        is_hidden(path) && (path.ends_with(".rs") || !self.listed.iter().any(is_listed))
+        let is_listed = |place: &String| hidden::has_hidden_name(place) && is_within(path, place);
+        is_hidden(path) && (path.ends_with(".rs") || !self.hand_out.iter().any(is_listed))
     }
 
     /// The files that cargo takes for the roots of crates of tests.
@@ -142,6 +142,6 @@ fn text_files(files: &BinaryTree) -> Tree {
         .iter()
         .filter(|(path, _)| path.ends_with(".rs") || path.ends_with(".md"));
     files
-        .filter_map(|(path, it)| Some((path.clone(), str::from_utf8(it).ok()?.into())))
+        .filter_map(|(path, bytes)| Some((path.clone(), str::from_utf8(bytes).ok()?.into())))
         .collect()
 }

@@ -47,7 +47,7 @@ pub fn of_file(reference: &str, defaults: &Defaults) -> Stub {
     const ROOT: &str = "lib.rs";
     let tree = Tree::from([(ROOT.into(), reference.into())]);
     let stub = of_crate(&tree, ROOT, |_| false, defaults).pop();
-    stub.unwrap_or_default().1
+    stub.map(|(_, stub)| stub).unwrap_or_default()
 }
 
 /// A file of helpers with only the items that the `words` of other files need, each of them whole.

@@ -12,8 +12,12 @@ use crate::text;
 
 const TYPES: [&str; 5] = ["struct", "enum", "union", "trait", "type"];
 
-/// The indices of a file and of an item in it.
-type ItemId = (usize, usize);
+/// An item of the crate: the index of its file, and its own index in that file's outline.
+#[derive(Clone, Copy)]
+struct ItemId {
+    file: usize,
+    item: usize,
+}
 
 pub struct Selection<'a> {
     files: Vec<File<'a>>,
@@ -33,14 +37,14 @@ pub struct File<'a> {
     pub kept: Vec<bool>,
     declared_by: Option<ItemId>,
     /// Whether students get it as it is.
-    is_whole: bool,
+    goes_out_whole: bool,
 }
 
 impl File<'_> {
     /// Whether an item stays as it is, apart from any items inside it.
     pub fn is_given(&self, index: usize) -> bool {
         let is_test = || self.outline.is_in_tests(&self.outline.items[index]);
-        self.is_whole || self.fates[index].is_given || is_test()
+        self.goes_out_whole || self.fates[index].is_given || is_test()
     }
 }
 
@@ -67,8 +71,8 @@ impl<'a> Selection<'a> {
                 fates: fates.collect(),
                 marks,
                 kept: vec![false; outline.items.len()],
-                declared_by: module.declared_by,
-                is_whole: are_given(module.path) || module.is_for_tests,
+                declared_by: module.declared_by.map(|(file, item)| ItemId { file, item }),
+                goes_out_whole: are_given(module.path) || module.is_for_tests,
             });
         }
         let marked = files
@@ -79,7 +83,12 @@ impl<'a> Selection<'a> {
         let is_item = |pair: &&[String]| {
             pair[0].starts_with(char::is_uppercase) || ["(", "!", ":"].contains(&&*pair[1])
         };
-        in_code.extend(marked.windows(2).filter(is_item).map(|it| it[0].clone()));
+        in_code.extend(
+            marked
+                .windows(2)
+                .filter(is_item)
+                .map(|pair| pair[0].clone()),
+        );
         let mut selection = Selection {
             in_code,
             in_types: BTreeSet::new(),
@@ -93,7 +102,7 @@ impl<'a> Selection<'a> {
     /// The files that students get a stub of.
     pub fn stubbed_files(&self) -> impl Iterator<Item = &File<'a>> {
         let files = self.files.iter();
-        files.filter(|it| !it.is_whole && self.is_kept(it.declared_by))
+        files.filter(|it| !it.goes_out_whole && self.is_kept(it.declared_by))
     }
 
     pub fn has_std(&self) -> bool {
@@ -162,12 +171,12 @@ impl<'a> Selection<'a> {
         let counts = Vec::from_iter(self.files.iter().map(|file| file.kept.len()));
         let all = (0..)
             .zip(counts)
-            .flat_map(|(file, count)| (0..count).map(move |it| (file, it)));
+            .flat_map(|(file, count)| (0..count).map(move |item| ItemId { file, item }));
         let (words, mut has_grown) = (self.in_code.len() + self.in_types.len(), false);
         for id in all {
             if !self.is_kept(Some(id)) && self.is_needed(id) {
                 has_grown = true;
-                for (file, item) in Vec::from_iter(self.around(id).chain([id])) {
+                for ItemId { file, item } in Vec::from_iter(self.around(id).chain([id])) {
                     self.files[file].kept[item] = true;
                 }
             }
@@ -180,17 +189,17 @@ impl<'a> Selection<'a> {
 
     /// Notes the words of an item that students will see, without those of the items inside it.
     fn note_words(&mut self, id: ItemId) {
-        let ((outline, item), file) = (self.item(id), &self.files[id.0]);
+        let ((outline, item), file) = (self.item(id), &self.files[id.file]);
         let shown = match item.keyword.as_str() {
             "mod" => 0..0,
-            "macro_rules" if !file.is_given(id.1) && !self.makes_items(item) => 0..0,
+            "macro_rules" if !file.is_given(id.item) && !self.makes_items(item) => 0..0,
             "impl" => item.head..item.header().end,
             "trait" => item.head + 2..item.header().end,
             "fn" | "const" | "static" => item.head + 2..item.tokens.end,
             _ => item.tokens.clone(),
         };
-        let answers = self.answers_in(file, id.1);
-        let is_type = !file.is_given(id.1) && item.keyword != "use";
+        let answers = self.answers_in(file, id.item);
+        let is_type = !file.is_given(id.item) && item.keyword != "use";
         for at in shown.filter(|at| !answers.iter().any(|it| it.contains(at))) {
             for word in outline.words(at..at + 1) {
                 if is_type {
@@ -208,10 +217,10 @@ impl<'a> Selection<'a> {
 
     /// `None` stands for the crate itself.
     fn is_kept(&self, id: Option<ItemId>) -> bool {
-        id.is_none_or(|(file, item)| self.files[file].kept[item])
+        id.is_none_or(|ItemId { file, item }| self.files[file].kept[item])
     }
 
-    fn item(&self, (file, item): ItemId) -> (&'a Outline<'a>, &'a Item) {
+    fn item(&self, ItemId { file, item }: ItemId) -> (&'a Outline<'a>, &'a Item) {
         let outline = self.files[file].outline;
         (outline, &outline.items[item])
     }
@@ -219,15 +228,16 @@ impl<'a> Selection<'a> {
     /// The items around one, from the inside out.
     fn around(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
         let parent = |&id: &ItemId| {
-            let inline = self.item(id).1.parent.map(|parent| (id.0, parent));
-            inline.or(self.files[id.0].declared_by)
+            let (_, item) = self.item(id);
+            let inline = item.parent.map(|item| ItemId { item, ..id });
+            inline.or(self.files[id.file].declared_by)
         };
         std::iter::successors(parent(&id), parent)
     }
 
     fn is_needed(&self, id: ItemId) -> bool {
         let ((outline, item), parent) = (self.item(id), self.around(id).next());
-        let stays = |(file, item): ItemId| self.files[file].fates[item].stays;
+        let stays = |ItemId { file, item }: ItemId| self.files[file].fates[item].stays;
         let is_named = match stays(id) {
             Stays::IfCalled => self.in_code.contains(&item.name),
             _ => self.is_named(&item.name),
@@ -238,9 +248,12 @@ impl<'a> Selection<'a> {
             .chain([id])
             .any(|it| stays(it) == Stays::Never)
         {
-            return self.files[id.0].is_whole;
+            return self.files[id.file].goes_out_whole;
         }
-        if stays(id) == Stays::Always || self.files[id.0].is_whole || outline.is_in_tests(item) {
+        if stays(id) == Stays::Always
+            || self.files[id.file].goes_out_whole
+            || outline.is_in_tests(item)
+        {
             return true;
         }
         let is_in_kept = self.is_kept(parent);
@@ -255,9 +268,9 @@ impl<'a> Selection<'a> {
         match item.keyword.as_str() {
             "impl" => !outline
                 .words(item.header())
-                .any(|word| self.is_lost_type(id.0, word)),
+                .any(|word| self.is_lost_type(id.file, word)),
             "!" | "crate" | ";" => is_in_kept,
-            "use" => is_offered || (is_in_kept && self.is_used(&self.files[id.0], item)),
+            "use" => is_offered || (is_in_kept && self.is_used(&self.files[id.file], item)),
             "macro_rules" => has(item, "macro_export") || is_named,
             "fn" if item.name == "main" && parent.is_none() => true,
             _ => is_named || is_offered,
@@ -277,7 +290,7 @@ impl<'a> Selection<'a> {
 
     /// Whether the modules around an item are public, up to the root or to one that is exported.
     fn is_reachable(&self, id: ItemId) -> bool {
-        let is_exported = |&(outline, module): &(&Outline, &Item)| {
+        let is_exported = |outline: &Outline, module: &Item| {
             let is_named = self.is_named(&module.name);
             let imports = outline.items.iter().filter(|it| it.keyword == "use");
             let mut tokens = imports.flat_map(|it| it.tokens.clone());
@@ -288,7 +301,9 @@ impl<'a> Selection<'a> {
             is_named && (module.is_public || tokens.any(is_glob))
         };
         let mut around = self.around(id).map(|it| self.item(it));
-        (around.find(|it| !it.1.is_public || is_exported(it))).is_none_or(|it| is_exported(&it))
+        let deciding =
+            around.find(|&(outline, module)| !module.is_public || is_exported(outline, module));
+        deciding.is_none_or(|(outline, module)| is_exported(outline, module))
     }
 
     fn is_used(&self, file: &File, import: &Item) -> bool {

@@ -40,7 +40,10 @@ pub fn stub(selection: &Selection, file: &File) -> Stub {
     for (index, item) in outline.items.iter().enumerate() {
         let mut remark = |what| remarks.push((what, outline.tokens[item.head].line));
         if !file.kept[index] {
-            edits.push((removal(outline, marks, item, defaults), String::new()));
+            edits.push((
+                bytes_to_remove(outline, marks, item, defaults),
+                String::new(),
+            ));
             let is_in_kept = item.parent.is_none_or(|it| file.kept[it]);
             if item.keyword == "!" && is_in_kept && !marks.is_replaced(item) {
                 remark(Remark::MacroCallLeftOut);
@@ -103,7 +106,12 @@ pub fn stub(selection: &Selection, file: &File) -> Stub {
 }
 
 /// The bytes of an item, with the comments that belong to it.
-fn removal(outline: &Outline, marks: &Marks, item: &Item, defaults: &Defaults) -> Range<usize> {
+fn bytes_to_remove(
+    outline: &Outline,
+    marks: &Marks,
+    item: &Item,
+    defaults: &Defaults,
+) -> Range<usize> {
     let source = outline.source;
     let Range { start, mut end } = outline.bytes_of(item);
     let rest = source[end..].lines().next().unwrap_or("");
@@ -117,7 +125,7 @@ fn removal(outline: &Outline, marks: &Marks, item: &Item, defaults: &Defaults) -
     let ends_the_run = |it: &Comment| defaults.keeps_comments && !it.text.starts_with("// ");
     while let Some(above) = marks
         .comment_above(start)
-        .filter(|it| is_plain(it) && !ends_the_run(it))
+        .filter(|it| is_ordinary(it) && !ends_the_run(it))
     {
         start = above.bytes.start;
     }
@@ -162,16 +170,16 @@ fn unmarked(source: &str, comment: &Comment) -> Option<Edit> {
 fn commented_out(marks: &Marks) -> impl Iterator<Item = Range<usize>> {
     let go_together = |one: &Comment, next: &Comment| {
         let above = marks.comment_above(next.bytes.start);
-        is_plain(one) && is_plain(next) && above.is_some_and(|it| it.bytes == one.bytes)
+        is_ordinary(one) && is_ordinary(next) && above.is_some_and(|it| it.bytes == one.bytes)
     };
     let paragraphs = marks.comments.chunk_by(go_together);
     let paragraphs = paragraphs.filter(|all| {
-        is_plain(&all[0]) && !comments::is_prose(all.iter().flat_map(Comment::lines))
+        is_ordinary(&all[0]) && !comments::is_prose(all.iter().flat_map(Comment::lines))
     });
     paragraphs.map(|all| all[0].bytes.start..all[all.len() - 1].bytes.end)
 }
 
-fn is_plain(comment: &Comment) -> bool {
+fn is_ordinary(comment: &Comment) -> bool {
     !comment.is_doc() && marks::text_of(comment).is_none()
 }
 

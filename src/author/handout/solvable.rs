@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
+use super::account::KeptBack;
 use crate::author::listing::listing;
 use crate::course::package::is_hidden;
 use crate::course::{BinaryTree, Course, CourseFiles, Exercise, SOLUTIONS, Work, with_paths_in};
@@ -33,7 +34,7 @@ pub fn refuse_missing_files(
     course_files: &CourseFiles,
     exercises: &[&Exercise],
     handout: &BinaryTree,
-    kept_back: &[String],
+    kept_back: &[KeptBack],
     progress: &Progress,
 ) -> Result<()> {
     if kept_back.is_empty() {
@@ -48,8 +49,8 @@ pub fn refuse_missing_files(
         let files = Vec::from_iter(
             kept_back
                 .iter()
-                .filter(|it| it.starts_with(&format!("{folder}/")))
-                .cloned(),
+                .filter(|it| it.path.starts_with(&format!("{folder}/")))
+                .map(KeptBack::to_string),
         );
         let what = format!(
             "No handout was written, as the reference of {} fails a visible test without these \
@@ -104,8 +105,8 @@ pub fn refuse_changed_modules(
             .get(&exercise.name)
             .into_iter()
             .flat_map(|it| &it.remarks);
-        let differs =
-            remarks.any(|it| [Remark::ItemReplaced, Remark::MacroCallLeftOut].contains(&it.0));
+        let differs = remarks
+            .any(|(remark, _)| [Remark::ItemReplaced, Remark::MacroCallLeftOut].contains(remark));
         differs && exercise.own_crate().is_none() && !exercise.practice
     };
     for exercise in exercises.iter().filter(may_differ) {
@@ -154,8 +155,8 @@ pub fn refuse_untold_needs(tools: &Arc<Tools>, exercise: &Exercise) -> Result<()
             .iter()
             .filter(move |(root, _)| is_hidden(root) == hidden);
         failed
-            .filter(|it| it.1.failed_crate == Crate::Tests)
-            .flat_map(|it| &it.1.errors)
+            .filter(|(_, failure)| failure.failed_crate == Crate::Tests)
+            .flat_map(|(_, failure)| &failure.errors)
     };
     let mut told = String::from_iter(errors_in(false).map(|it| it.text.as_str()));
     told.extend(course_files.course.lesson(exercise)?);
@@ -171,8 +172,9 @@ pub fn refuse_untold_needs(tools: &Arc<Tools>, exercise: &Exercise) -> Result<()
     }
     let is_told = |message: &str| {
         let names = message.split('`').skip(1).step_by(2);
-        let names = names.filter_map(|it| {
-            it.rsplit(|c| !text::is_in_word(c))
+        let names = names.filter_map(|quoted| {
+            quoted
+                .rsplit(|c| !text::is_in_word(c))
                 .find(|it| !it.is_empty())
         });
         let new = Vec::from_iter(names.filter(|it| !declared.contains(*it)));

@@ -20,37 +20,39 @@ use crate::{files, text};
 
 /// A student's right answer may be this many times slower than the reference.
 const MARGIN: f64 = 4.0;
-/// How long one test of the reference may take: at first, and once its code is optimised.
-const TRIAL_SECONDS: [f64; 2] = [20.0, 150.0];
+/// How long one test of the reference may take in the first run.
+const FIRST_SECONDS: f64 = 20.0;
+/// How long one test may take when a slow reference is run again with its code optimised.
+const OPTIMISED_SECONDS: f64 = 150.0;
 
-pub struct Trial<'a> {
+pub struct Candidate<'a> {
     course: &'a Course,
-    root: &'a Path,
+    folder: &'a Path,
     name: &'a str,
     request: &'a Request,
-    package: Imported,
+    imported: Imported,
     /// In place of the course's limit.
-    seconds: Option<f64>,
+    test_seconds: Option<f64>,
     allow: Vec<&'static str>,
     progress: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> Candidate<'a> {
     pub fn new(
         course: &'a Course,
-        root: &'a Path,
+        folder: &'a Path,
         name: &'a str,
         request: &'a Request,
-        package: Imported,
+        imported: Imported,
         progress: Arc<dyn Fn(&str) + Send + Sync>,
-    ) -> Trial<'a> {
-        Trial {
+    ) -> Candidate<'a> {
+        Candidate {
             course,
-            root,
+            folder,
             name,
             request,
-            package,
-            seconds: None,
+            imported,
+            test_seconds: None,
             allow: Vec::new(),
             progress,
         }
@@ -62,7 +64,7 @@ impl<'a> Trial<'a> {
         let course_files = &self.tools()?.course_files;
         stub_check::refuse_slips(course_files, &[&course_files.course.exercises[0]])?;
         package_check::refuse_misplaced_tests(course_files, &course_files.course.exercises[0])?;
-        self.seconds = Some(TRIAL_SECONDS[0].max(usual));
+        self.test_seconds = Some(FIRST_SECONDS.max(usual));
         let mut verdict = match self.run_reference() {
             Err(error) if error.is::<NoRules>() && self.add_test_that_it_compiles()? => {
                 notes.push("It has no test, so any code that compiles earns the points. A program must end with status 0.".into());
@@ -70,9 +72,9 @@ impl<'a> Trial<'a> {
             }
             Err(error) => {
                 let lint = newly_denied(&format!("{error:#}")).ok_or(error)?;
-                let manifest = text::decode(&self.package.files[FILE]);
+                let manifest = text::decode(&self.imported.files[FILE]);
                 let manifest = manifest::tolerating(&manifest, &lint)?;
-                self.package.files.insert(FILE.into(), manifest.into());
+                self.imported.files.insert(FILE.into(), manifest.into());
                 notes.push(format!("The reference is for an older Rust, so `{lint}` is only a warning in its Cargo.toml."));
                 self.run_reference()?
             }
@@ -90,30 +92,32 @@ impl<'a> Trial<'a> {
                 false => self.allow = before,
             }
         }
-        if slowest(&verdict) > usual {
-            let plain = self.package.files[FILE].clone();
+        if slowest_seconds(&verdict) > usual {
+            let plain = self.imported.files[FILE].clone();
             let optimised = manifest::optimised(&text::decode(&plain))?;
-            self.package
+            self.imported
                 .files
                 .extend(optimised.map(|it| (FILE.into(), it.into())));
-            self.seconds = Some(TRIAL_SECONDS[1].max(usual));
+            self.test_seconds = Some(OPTIMISED_SECONDS.max(usual));
             let again = self.run_reference()?;
             // A test that mostly waits gains nothing, and each build would take longer.
-            match verdict.has_timed_out() || slowest(&again) < slowest(&verdict) / 2.0 {
+            match verdict.has_timed_out()
+                || slowest_seconds(&again) < slowest_seconds(&verdict) / 2.0
+            {
                 true => verdict = again,
-                false => drop(self.package.files.insert(FILE.into(), plain)),
+                false => drop(self.imported.files.insert(FILE.into(), plain)),
             }
         }
         if let Some(why) = lost_point(&verdict, SOLUTIONS) {
             bail!("Its reference would lose points.\n{why}");
         }
         let mut seconds = usual;
-        while seconds < MARGIN * slowest(&verdict) {
+        while seconds < MARGIN * slowest_seconds(&verdict) {
             seconds *= 2.0;
         }
-        self.seconds = Some(seconds.min(MARGIN * TRIAL_SECONDS[1])).filter(|it| *it > usual);
+        self.test_seconds = Some(seconds.min(MARGIN * OPTIMISED_SECONDS)).filter(|it| *it > usual);
         notes.extend(
-            self.seconds
+            self.test_seconds
                 .map(|it| format!("The reference is slow, so each test gets {it} seconds.")),
         );
         notes.extend(
@@ -131,7 +135,7 @@ impl<'a> Trial<'a> {
             let is_refused = |what| {
                 verdict
                     .failures()
-                    .flat_map(|it| &it.2.refusal)
+                    .flat_map(|(_, _, failure)| &failure.refusal)
                     .any(|it| it.starts_with(what))
             };
             let rights = [
@@ -145,7 +149,7 @@ impl<'a> Trial<'a> {
             if needed.is_empty() {
                 return Ok(verdict);
             }
-            self.allow.extend(needed.iter().map(|it| it.0));
+            self.allow.extend(needed.iter().map(|(name, _)| *name));
             self.allow.sort();
         }
     }
@@ -160,7 +164,7 @@ impl<'a> Trial<'a> {
                 "/// The library compiles.\n#[test]\nfn it_compiles() {}\n",
             ),
         };
-        self.package.files.insert(path.into(), text.into());
+        self.imported.files.insert(path.into(), text.into());
         Ok(package.has_written_stub && self.request.tests.is_none())
     }
 
@@ -169,19 +173,19 @@ impl<'a> Trial<'a> {
         let empty = [TEST_ROOT, "solutions/src/lib.rs", "solutions/Cargo.toml"]
             .map(|path| (path.into(), ""));
         files::write_tree(
-            self.root,
+            self.folder,
             &empty
                 .into_iter()
                 .chain([(MANIFEST.into(), &*manifest)])
                 .collect(),
         )?;
         files::write_tree(
-            &self.root.join(SOLUTIONS).join(self.name),
-            &self.package.files,
+            &self.folder.join(SOLUTIONS).join(self.name),
+            &self.imported.files,
         )?;
         let course = Course {
             limits: self.course.limits,
-            ..Course::load(self.root)?
+            ..Course::load(self.folder)?
         };
         let (course_files, progress) = (CourseFiles::load(course)?, Arc::clone(&self.progress));
         let toolchain = Toolchain::find(&self.course.root)?;
@@ -208,19 +212,19 @@ impl<'a> Trial<'a> {
     pub fn entry(&self) -> String {
         let settings = [
             ("name", Some(self.name.into())),
-            ("file", Some(self.package.file.as_str().into())),
+            ("file", Some(self.imported.file.as_str().into())),
             ("package", Some(true.into())),
-            ("given", Some(self.package.given.clone().into())),
+            ("given", Some(self.imported.given.clone().into())),
             (
                 "hand_out",
-                (!self.package.listed.is_empty()).then(|| self.package.listed.clone().into()),
+                (!self.imported.hand_out.is_empty()).then(|| self.imported.hand_out.clone().into()),
             ),
             ("tests", self.request.tests.clone().map(Value::from)),
             (
                 "allow",
                 (!self.allow.is_empty()).then(|| self.allow.clone().into()),
             ),
-            ("test_seconds", self.seconds.map(Value::from)),
+            ("test_seconds", self.test_seconds.map(Value::from)),
         ];
         let lines = settings
             .into_iter()
@@ -239,7 +243,7 @@ fn newly_denied(errors: &str) -> Option<String> {
     Some(after.split_once("`#[deny(")?.1.split_once(')')?.0.into())
 }
 
-fn slowest(verdict: &ExerciseVerdict) -> f64 {
+fn slowest_seconds(verdict: &ExerciseVerdict) -> f64 {
     verdict
         .rules
         .iter()
