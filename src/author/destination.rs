@@ -36,7 +36,7 @@ impl Destination {
         }
     }
 
-    /// An archive if `path` is named like one. It may replace an earlier handout.
+    /// An archive if `path` is named like one, and otherwise a folder. An archive may replace an earlier handout.
     pub fn for_handout(path: &Path) -> Result<Destination> {
         let shown = path.display();
         let name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -31,6 +31,7 @@ const BLANK_FILES: [(&str, &str); 5] = [
 /// What a blank course takes from the built-in one.
 const SHARED_FILES: [&str; 3] = [LOCK, TEST_ROOT, "tests/solutions.rs"];
 
+/// Writes the built-in course to `folder`.
 pub fn built_in(folder: &Path) -> Result<(Lines, Lock)> {
     let next = "To learn, go into that folder and run `patience`.\n\
                 To teach, read docs/instructors.md there. It holds the answers, so give students a \
@@ -41,13 +42,14 @@ pub fn built_in(folder: &Path) -> Result<(Lines, Lock)> {
     write(folder, course, next)
 }
 
-/// The seeds in the program's source are public, and with them the hidden games.
+/// `manifest` with a new random seed in each `compare`. The built-in seeds are public, so anyone could work out their
+/// hidden games.
 fn with_own_seeds(manifest: &str) -> Result<String> {
     const KEY: &str = ", seed = ";
     let mut parts = manifest.split(KEY);
     let mut changed = parts.next().unwrap_or_default().to_string();
     for rest in parts {
-        // TOML's numbers have a sign.
+        // TOML's integers are signed, so a seed has only 63 bits.
         let seed = getrandom::u64().context("cannot get a random number")? >> 1;
         changed += &format!(
             "{KEY}{seed}{}",
@@ -57,6 +59,7 @@ fn with_own_seeds(manifest: &str) -> Result<String> {
     Ok(changed)
 }
 
+/// Writes a course with no exercises to `folder`.
 pub fn blank(folder: &Path) -> Result<(Lines, Lock)> {
     let mut course = embedded::course();
     course.retain(|path, _| SHARED_FILES.contains(&path.as_str()));

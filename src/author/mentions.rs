@@ -8,14 +8,15 @@ use crate::course::package;
 use crate::source::syntax;
 use crate::source::tokens::{self, Token};
 
-/// The strings in the code of one side: that which students get, or that which they do not.
+/// The strings in the code of one side. A side is either the code that students get, or the code that they do not
+/// get.
 #[derive(Default)]
 pub struct Mentions {
-    /// Those that may be a path, without any `.` and `..`.
+    /// The strings that may be a path, without any `.` and `..`.
     paths: BTreeSet<String>,
-    /// Those that have a gap, as `data/{name}.txt` and `data/*.txt` have.
+    /// The strings that have a gap, as `data/{name}.txt` and `data/*.txt` have.
     patterns: Vec<Regex>,
-    /// What lies between the `/` of all strings.
+    /// The parts of all strings, when they are split at each `/`.
     parts: BTreeSet<String>,
 }
 
@@ -41,7 +42,7 @@ impl Mentions {
         let parts = string
             .split(['/', '\\'])
             .filter(|it| !["", ".", ".."].contains(it));
-        // What a path starts with is often worked out, as in `{folder}/a.txt`.
+        // A gap at the start, as in `{folder}/a.txt`, is dropped: it is some folder that the code works out.
         let parts = Vec::from_iter(parts.skip_while(|it| it.starts_with('{') && it.ends_with('}')));
         self.parts.extend(parts.iter().map(|it| it.to_string()));
         let path = parts.join("/");
@@ -69,10 +70,11 @@ impl Mentions {
         endings(path).any(|name| self.paths.contains(name) && is_unique(name))
     }
 
-    /// Whether it is among the files that a string may mean: by their name, a pattern or their folder.
+    /// Whether a string may mean the file at `path`: by its name, by a pattern, or by a folder that it is in.
     pub fn covers(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        // Everything is in one of these, and they are mostly just a step on the way.
+        // Nearly every file is in one of these folders, and a string that names one is mostly the start of a longer
+        // path.
         let folders = folders.filter(|it| !["tests", "src", "tests/visible"].contains(it));
         let mut places = folders.chain([path]);
         places.any(|place| {
@@ -90,7 +92,9 @@ impl Mentions {
         path.split('/').filter(is_there).count()
     }
 
-    /// Whether this side needs the file at `path`. If it may as well be for the `other`, it does not.
+    /// Whether this side needs the file at `path`, which is one of `all`. It does if a string names the file. If a
+    /// string only covers it, the file must fit this side better than the `other`, and must be neither code nor a
+    /// backup.
     pub fn needs(&self, path: &str, all: &[&String], other: &Mentions) -> bool {
         if self.names(path, all) {
             return true;
@@ -103,7 +107,7 @@ impl Mentions {
     }
 }
 
-/// `a/b/c`, `b/c` and `c`.
+/// For `a/b/c`, gives `a/b/c`, `b/c` and `c`.
 fn endings(path: &str) -> impl Iterator<Item = &str> {
     let starts = path.match_indices('/').map(|(at, _)| at + 1);
     [0].into_iter().chain(starts).map(|start| &path[start..])

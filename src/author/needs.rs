@@ -13,7 +13,7 @@ use crate::source::tokens::{self, Kind};
 use crate::source::{module_files, stubs};
 use crate::text;
 
-/// Paths are relative to the package.
+/// What the students' code in a package builds and mentions. Paths are relative to the package.
 pub struct Needs<'a> {
     package: &'a Package,
     exercise: &'a Exercise,
@@ -21,7 +21,9 @@ pub struct Needs<'a> {
     code: Tree,
     /// The source files of the crates that students build, the stub's among them.
     pub built: BTreeSet<String>,
+    /// The strings in the code and the cases that students get.
     pub visible: Mentions,
+    /// The strings in the hidden tests and cases.
     pub hidden: Mentions,
 }
 
@@ -62,7 +64,7 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// What students get beside their own files.
+    /// The files that students get beside the ones that they write.
     pub fn public_files(&self) -> BinaryTree {
         let (package, mut manifest) = (self.package, self.package.manifest.clone());
         manifest::retain_tests(&mut manifest, |root| self.built.contains(root));
@@ -98,21 +100,23 @@ impl<'a> Needs<'a> {
         files
     }
 
-    /// The same, by paths relative to the course.
+    /// [`Self::public_files`], by their paths in the course.
     pub fn public_files_in_course(&self) -> BinaryTree {
         let folder = self.exercise.crate_in(EXERCISES);
         let placed = |(path, bytes)| (format!("{folder}/{path}"), bytes);
         self.public_files().into_iter().map(placed).collect()
     }
 
-    /// A listed folder does not take along what the hidden tests name.
+    /// Whether `hand_out` lists the file at `path`. If only its folder is listed, it stays behind when it is for the
+    /// hidden tests.
     fn is_listed(&self, path: &str, all: &[&String]) -> bool {
         let is_for_hidden_tests = || self.hidden.covers(path) && !self.visible.names(path, all);
         self.exercise.hands_out(path)
             && (self.package.hand_out.iter().any(|it| it == path) || !is_for_hidden_tests())
     }
 
-    /// insta writes the file of the test into a snapshot, as in `source: tests/pairs.rs`.
+    /// Whether students get the test that the snapshot at `path` belongs to. insta names that test's file in the
+    /// snapshot, as in `source: tests/pairs.rs`.
     fn has_test_of_snapshot(&self, path: &str) -> bool {
         let snapshot = text::decode(&self.package.files[path]);
         let source = snapshot.lines().find_map(|it| it.strip_prefix("source: "));
@@ -123,7 +127,8 @@ impl<'a> Needs<'a> {
         })
     }
 
-    /// A crate that is given by its path may be a model answer.
+    /// Drops each dev-dependency that has a `path` and that no code of the students uses, as it may be a model
+    /// answer.
     fn drop_crates_for_hidden_tests(&self, manifest: &mut Table) {
         if let Some(Value::Table(for_tests)) = manifest.get_mut("dev-dependencies") {
             for_tests.retain(|name, wanted| {
@@ -135,7 +140,7 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// The folders of the crates that `manifest` has by their paths, directly or not. Each ends with `/`.
+    /// The folders of the crates that `manifest` depends on by `path`, directly or not. Each ends with `/`.
     fn crates_of(&self, manifest: &Table) -> BTreeSet<String> {
         let (mut folders, mut waiting) = (BTreeSet::new(), vec![(String::new(), manifest.clone())]);
         while let Some((from, mut manifest)) = waiting.pop() {
@@ -172,7 +177,8 @@ pub fn follow_crates(code: &Tree, mut roots: Vec<String>) -> (BTreeSet<String>, 
     (files, mentions)
 }
 
-/// Takes what only the `hidden` files use out of each helper that the `visible` ones share with them.
+/// Trims each helper file in `code` that both the `visible` and the `hidden` files use. If it has items that only
+/// hidden files need, it is cut down to what the visible ones need.
 pub fn trim_helpers(
     code: &mut Tree,
     visible: &BTreeSet<String>,
@@ -213,7 +219,7 @@ pub fn trim_helpers(
     }
 }
 
-/// A macro or an attribute of any name may make a test.
+/// Whether the crate at `root` may have tests. Any macro call, and any attribute on a private function, may make one.
 fn may_have_tests(code: &Tree, root: &str) -> bool {
     let files = module_files::of_crate(code, root);
     let mut items = files.iter().flat_map(|it| &it.outline.items);

@@ -72,7 +72,8 @@ pub fn refuse_misplaced_tests(course_files: &CourseFiles, exercise: &Exercise) -
     }
 }
 
-/// What earns no points although it looks like a test, and what earns them without work.
+/// Notes for the author on what looks like a test but earns no points, and on the rules that pass without work.
+/// `on_stub` is the verdict on the untouched stub.
 pub fn notes(
     tools: &Arc<Tools>,
     exercise: &Exercise,

@@ -8,7 +8,7 @@ use crate::files;
 use crate::source::stubs::{self, Remark};
 use crate::source::syntax;
 
-/// Refuses the marks that would not do what they seem to.
+/// Refuses a `// stub:` mark that would not do what it seems to, and a module's reference that is not valid Rust.
 pub fn refuse_slips(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<()> {
     let mut slips = Vec::new();
     for (exercise, file, source) in derived_files(course_files, exercises) {
@@ -25,7 +25,7 @@ pub fn refuse_slips(course_files: &CourseFiles, exercises: &[&Exercise]) -> Resu
     }
 }
 
-/// What the stubs lack or have that the author may not expect, and text that could not be read.
+/// Notes for the author on what the stubs unexpectedly lack or have, and on files whose encoding could not be read.
 pub fn notes(course_files: &CourseFiles, exercises: &[&Exercise]) -> Vec<String> {
     let note = |(remark, words)| {
         let mut places = Vec::new();

@@ -65,7 +65,8 @@ pub fn outdated(course_files: &CourseFiles) -> Result<Tree> {
     Ok(tree)
 }
 
-/// The same for the given files of the packages. `None` is a file that the reference no longer has.
+/// The course's files in the students' packages that differ from the reference's, each with the content that it
+/// should have. `None` means that the file should be removed.
 pub fn outdated_in_packages(
     course_files: &CourseFiles,
 ) -> Result<BTreeMap<String, Option<Vec<u8>>>> {

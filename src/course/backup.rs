@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::STATE_FOLDER;
 use crate::{files, text};
 
-/// Writes `content` to the file `path` in the course at `root`. If it held something else, that is
-/// saved first, and the backup's path in the course is returned.
+/// Writes `content` to the file `path` in the course at `root`. If the file held something else, it is backed up
+/// first, and the backup's path in the course is returned.
 pub fn replace(root: &Path, path: &str, content: &str) -> Result<Option<String>> {
     let backup = match files::if_present(files::read(&root.join(path)))? {
         Some(old) if text::decode(&old) == content => return Ok(None),
@@ -19,7 +19,7 @@ pub fn replace(root: &Path, path: &str, content: &str) -> Result<Option<String>>
     Ok(backup)
 }
 
-/// Copies the file `path` to a new backup, and returns that one's path in the course.
+/// Copies the file `path` to a new backup, and returns the backup's path in the course.
 pub fn save(root: &Path, path: &str) -> Result<String> {
     let name = path.rsplit('/').next().unwrap_or(path);
     let mut names = (1..).map(|number| format!("{STATE_FOLDER}/backups/{name}.{number}.bak"));

@@ -22,7 +22,8 @@ pub fn is_left_over(name: &str) -> bool {
             .any(|it| name.ends_with(it))
 }
 
-/// Whether a file or a folder is probably a tool's or a backup, although a test may have such data.
+/// Whether a file or a folder of this name is probably a backup, or belongs to a tool. This is less certain than
+/// [`is_left_over`], as a test may have data with such a name.
 pub fn is_like_a_backup(name: &str) -> bool {
     const ENDINGS: [&str; 11] = [
         "bak",

@@ -15,18 +15,20 @@ use crate::source::stubs::{self, Stub};
 use crate::source::tokens;
 use crate::{files, parallel};
 
+/// A course with the text of its files. It is either the author's whole course or a handout.
 #[derive(Clone)]
 pub struct CourseFiles {
     pub course: Course,
-    /// The files of the crate's `src` that are no exercise, as a student gets them.
+    /// The files in the shared library's `src` that belong to no exercise, as a student gets them.
     pub given: Tree,
     pub stubs: Work,
-    /// The stubs that were derived and not written, by the same keys.
+    /// The details of each stub that was derived from the reference, by its key in `stubs`. A stub that the author
+    /// wrote is not here.
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     pub derived: BTreeMap<String, Stub>,
-    /// `None` in a handout.
+    /// The solution of every exercise. A handout has none.
     pub reference: Option<Work>,
-    /// The handouts that it has written.
+    /// The handouts that have been written from this course.
     pub editions: Editions,
     pub suite: Suite,
     /// The exercises that are packages of their own, by name.
@@ -64,7 +66,7 @@ impl CourseFiles {
                 false => drop(stubs.insert(name.clone(), source)),
             }
         }
-        // Every `check` waits for this.
+        // The stubs are derived in parallel, as every `check` waits for them.
         let derive = |(): &mut (), (exercise, source): &(&Exercise, String)| {
             let path = format!("{SOLUTIONS}/src/{}", exercise.file);
             stubs::ensure_readable(&path, source)?;
@@ -94,7 +96,7 @@ impl CourseFiles {
         })
     }
 
-    /// The reference, or an error that says what `purpose` needs it for.
+    /// The reference. In a handout, the error says that `purpose`, such as a command, needs one.
     pub fn need_reference(&self, purpose: &str) -> Result<&Work> {
         self.reference.as_ref().with_context(|| {
             let root = self.course.root.display();
@@ -120,7 +122,7 @@ impl CourseFiles {
                 let bytes = files::if_present(files::read_bytes(&path, files::MAX_TEXT_BYTES));
                 let bytes = match bytes {
                     _ if self.gives(exercise, &file) => None,
-                    // Data that is too large is left out like any that is no text.
+                    // Data that cannot be read, as when it is too large, is left out. So is data that is not text.
                     Err(_) if !file.ends_with(".rs") => None,
                     bytes => bytes?,
                 };
@@ -131,7 +133,8 @@ impl CourseFiles {
         Ok(work)
     }
 
-    /// Whether a file in the `src` of `exercise` is the course's, whatever a student has there.
+    /// Whether the course supplies this file in the `src` of `exercise`, so that a student's version of it is
+    /// ignored.
     pub fn gives(&self, exercise: &Exercise, file: &str) -> bool {
         (self.packages.get(&exercise.name)).is_some_and(|it| it.gives(file))
     }
@@ -141,7 +144,7 @@ impl CourseFiles {
         work.get(name).unwrap_or(&self.stubs[name])
     }
 
-    /// `work` without the packages, and the warm-ups that stand alone.
+    /// `work` without the packages and without the warm-ups that stand alone.
     pub fn library_part(&self, work: &Work) -> Work {
         let mut work = work.clone();
         for warm_up in self.course.standalone_warm_ups() {
@@ -151,25 +154,28 @@ impl CourseFiles {
         work
     }
 
-    /// Unlike a warm-up's stub, all of these compile.
+    /// The stubs in the shared library. All of them compile, which the stub of a standalone warm-up need not.
     pub fn library_stubs(&self) -> Work {
         self.library_part(&self.stubs)
     }
 
-    /// Whether each of its files is its stub, or one that it had in an earlier handout.
+    /// Whether each file of `exercise` in `work` is still its stub, or a stub from an earlier handout.
     pub fn is_untouched(&self, work: &Work, exercise: &Exercise) -> bool {
         exercise.files_in(work).all(|(file, source)| {
             let key = exercise.key_of(file);
             let stub = self.stubs.get(&key).map_or("", String::as_str);
-            // A package's stub may pass a rule, which a comment or a formatter must not earn.
+            // A package's stub may pass a rule. Adding a comment or running a formatter must not earn those points.
             source == stub
                 || (exercise.is_package && tokens::is_same_code(source, stub))
                 || self.is_an_earlier_stub(&key, || tokens::fingerprint(source), None)
         })
     }
 
-    /// Whether code with this hash was the stub of a file in `origin`, or in any handout of the course.
-    /// What was once given and is now the answer may have been written anew, so that does not count.
+    /// Whether code with this `hash` was once the stub of the file `key`, in `origin` or in any handout of the
+    /// course.
+    ///
+    /// The present stub does not count. Neither does the present reference, as a student may have written that code
+    /// anew.
     pub fn is_an_earlier_stub(
         &self,
         key: &str,
@@ -190,7 +196,7 @@ impl CourseFiles {
             && !self.reference.as_ref().is_some_and(is_now)
     }
 
-    /// The whole crate with `work` in it, by paths relative to the course.
+    /// The whole shared library, by paths relative to the course. Each exercise is as in `work`, or else is its stub.
     pub fn crate_with(&self, work: &Work) -> Tree {
         let mut tree = in_folder(&format!("{EXERCISES}/src"), self.given.clone());
         for exercise in self.course.modules() {

@@ -9,18 +9,20 @@ use super::Points;
 #[serde(deny_unknown_fields)]
 pub struct ListedComment {
     pub text: String,
-    /// What it takes off its criterion.
+    /// The points that the comment takes off its criterion.
     #[serde(default)]
     pub costs: Points,
 }
 
-/// Part of a result file: a field may be added with a default, but none renamed or removed.
+/// Something that a person gives points for, such as style.
+///
+/// It is stored in result files, so a field may be added with a default, but none renamed or removed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Criterion {
     pub name: String,
     pub points: Points,
     pub description: String,
-    /// Without one, it counts in every assignment.
+    /// The assignment that it counts in. With `None`, it counts in every assignment.
     pub assignment: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comments: Vec<ListedComment>,
@@ -45,7 +47,7 @@ pub fn of_assignment(criteria: &[Criterion], assignment: Option<&str>) -> Vec<Cr
     all().map(named_apart).collect()
 }
 
-/// A sheet's columns are found whatever their letter case and spaces.
+/// `name` as it is compared with the columns of a sheet, where letter case and spaces do not count.
 pub fn column_key(name: &str) -> String {
     name.replace(' ', "").to_lowercase()
 }

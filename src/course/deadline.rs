@@ -13,7 +13,7 @@ use super::manifest_error::ManifestError;
 
 #[derive(Clone, Debug)]
 pub struct Deadline {
-    /// Without one, the course system's own due time counts.
+    /// With `None`, the due time in the course system counts.
     pub due: Option<ZonedDateTime>,
     /// The name of a time zone that exists.
     pub zone: Option<String>,
@@ -22,7 +22,7 @@ pub struct Deadline {
     pub extensions: BTreeMap<String, ZonedDateTime>,
 }
 
-/// What late work loses, in percent of the mark that it earned. Part of a result file.
+/// What late work loses, in percent of the mark that it earned. It is stored in result files.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Penalty {
     pub percent: f64,
@@ -105,7 +105,7 @@ fn time_zone(name: &Spanned<String>) -> Result<TimeZone, ManifestError> {
     })
 }
 
-/// A time, with or without quotes. A day alone means that day's last minute.
+/// Reads a time that is written with or without quotes. A day alone means that day's last minute.
 fn read_time(
     entry: &Spanned<Value>,
     zone: Option<&TimeZone>,

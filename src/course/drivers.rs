@@ -10,8 +10,8 @@ use super::{CourseFiles, Exercise, Tree};
 use crate::source::syntax;
 use crate::{files, text};
 
-/// The drivers of the course that comes with the program. Courses and handouts of the first
-/// release have no `tests/drivers`, and use these.
+/// The drivers of the course that comes with the program. They are used by a course or a handout that has no driver
+/// of that name in its own `tests/drivers`.
 static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/drivers.rs"));
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,14 +20,14 @@ pub struct Driver {
     pub name: String,
     /// The exercise in which the game is written.
     pub exercise: String,
-    /// By their paths in the course.
+    /// Its source files, by their paths in the course.
     pub files: Tree,
 }
 
 /// What a driver can do. Each function is in a file of its own name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DriverFunction {
-    /// Plays a line. Only this one is compiled with a student's code.
+    /// Plays one line of a script. It is the only function that is compiled with a student's code.
     Answer,
     /// Says whether a line is valid.
     Check,
@@ -124,7 +124,7 @@ impl CourseFiles {
         Ok((driver, exercise))
     }
 
-    /// The drivers that play on one of the course's exercises, in the order of those.
+    /// The drivers that play on one of the course's exercises, in the order of the exercises.
     pub fn all_drivers(&self) -> Result<Vec<Driver>> {
         let mut drivers = Vec::new();
         for name in names(&self.course.root) {
@@ -160,6 +160,7 @@ fn path(name: &str, function: DriverFunction) -> String {
     format!("{DRIVERS}/{name}/{}.rs", function.name())
 }
 
+/// The name of the driver that the file at `path` belongs to.
 fn name_in(path: &str) -> Option<&str> {
     let inside = path.strip_prefix(DRIVERS)?.strip_prefix('/')?;
     Some(inside.split_once('/')?.0)

@@ -12,12 +12,16 @@ use crate::source::tokens;
 use crate::{files, text};
 
 pub const FILE: &str = "handouts.json";
-/// In what `submit` writes, the [`Origin`] of the work. A whole copy has that in its `handout.json`.
+/// The file in a submission that holds the [`Origin`] of the work. A student who hands in their whole folder has the
+/// same facts in `handout.json`.
 pub const ORIGIN: &str = "origin.json";
+/// The largest [`FILE`] that is read.
 pub const MAX_BYTES: u64 = 64 << 20;
 const FORMAT: u32 = 1;
 
-/// A stored format, as are the others here: a field may be added with a default, but none renamed or removed.
+/// The content of `handouts.json`.
+///
+/// The types in this file are stored, so a field may be added with a default, but none renamed or removed.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Editions {
     format: u32,
@@ -27,24 +31,26 @@ pub struct Editions {
     pub handouts: Vec<Edition>,
 }
 
+/// One handout that the course has written.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Edition {
     /// A hash of its files.
     pub id: String,
-    /// What its archive unpacks to, if it is one.
+    /// The folder that it unpacks to, if it was written as an archive.
     pub folder: Option<String>,
     #[serde(flatten)]
     pub origin: Origin,
 }
 
-/// What students started from.
+/// The stubs that students started from, as hashes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     /// For each exercise with points, the hash of the code in each of its stubs. The main file is under
     /// `""`, and any other under its path in `src`.
     #[serde(default)]
     pub stubs: BTreeMap<String, BTreeMap<String, String>>,
-    /// For each of them, a hash of the code that students build on: all stubs without their `todo!`s' words.
+    /// For each exercise with points, a hash of the code that students build on. That is all its stubs, without the
+    /// messages in their `todo!`s.
     #[serde(default)]
     pub given: BTreeMap<String, String>,
 }
@@ -83,7 +89,7 @@ impl Editions {
         }
     }
 
-    /// Whether a handout before the one with this `id` had any of its exercises.
+    /// Whether a handout before the one with this `id` had any exercise of `origin`, by its name or by its stub.
     #[cfg(feature = "instructor")]
     pub fn has_any_before(&self, id: &str, origin: &Origin) -> bool {
         let earlier = self.handouts.iter().take_while(|it| it.id != id);
@@ -94,11 +100,12 @@ impl Editions {
         })
     }
 
-    /// The first of `name`, `name-2` and so on that no other handout has unpacked to.
+    /// The folder that the handout with this `id` should unpack to: the first of `name`, `name-2` and so on that no
+    /// other handout has used. With `may_be_taken`, `name` itself is skipped.
     #[cfg(feature = "instructor")]
     pub fn folder_for(&self, id: &str, name: &str, may_be_taken: bool) -> String {
         let others = self.handouts.iter().filter(|it| it.id != id);
-        // Many systems take names in another letter case for the same.
+        // Many file systems ignore letter case.
         let taken =
             Vec::from_iter(others.filter_map(|it| Some(it.folder.as_ref()?.to_lowercase())));
         let plain = (!may_be_taken).then(|| name.to_string());
@@ -140,7 +147,8 @@ impl Origin {
         }
     }
 
-    /// Whether `exercise` has other code `now` than work from here was built on.
+    /// Whether the code that students build on in `exercise` has changed between this origin and `now`. A renamed
+    /// exercise does not count as changed.
     #[cfg(feature = "instructor")]
     pub fn has_other_code(&self, exercise: &str, now: &Origin) -> bool {
         let is_renamed = self.new_name(exercise, now).is_some();
@@ -148,12 +156,14 @@ impl Origin {
         both.is_some_and(|(before, now)| before != now) && !is_renamed
     }
 
+    /// The hash of the stub of the file with this key of [`Work`].
     pub fn stub_of(&self, key: &str) -> Option<&String> {
         let (exercise, file) = key.split_once('/').unwrap_or((key, ""));
         self.stubs.get(exercise)?.get(file)
     }
 
-    /// The name that `exercise` has `now`, if it was renamed: just one other exercise has its stub.
+    /// The name that `exercise` has in `now`, if it was renamed. It counts as renamed if its stub is now under
+    /// another name, and belongs to just one exercise both here and in `now`.
     pub fn new_name<'a>(&self, exercise: &str, now: &'a Origin) -> Option<&'a str> {
         let stub = self.stubs.get(exercise)?;
         let is_only = |origin: &Origin| origin.stubs.values().filter(|it| *it == stub).count() == 1;

@@ -23,7 +23,8 @@ pub fn program() -> Result<BinaryTree> {
     Ok(files)
 }
 
-/// The course, without what is derived from it. Its lock file still lists the program's dependencies.
+/// The files of the built-in course, without those that are derived from it, such as the stubs. Its lock file still
+/// lists the program's dependencies.
 pub fn course() -> BinaryTree {
     let mut files = carried();
     files.retain(|path, _| {

@@ -12,7 +12,8 @@ impl CourseFiles {
             .map(|it| (&it.file, &it.builds_on, &it.compare, &it.tests))
             .collect();
         let mut settings = format!("{shape:?} {:?}", self.course.limits);
-        // Only where they are set, so that a course without them keeps its results.
+        // A setting is hashed only where it is set, so that a course which does not use it keeps its hash and its
+        // results.
         for it in exercises().filter(|it| !it.rules.is_empty() || !it.allow.is_empty()) {
             settings += &format!("{} {:?} {:?}", it.name, it.rules, it.allow);
         }

@@ -1,7 +1,7 @@
 //! The versions of a student's work, so that their file is never the only copy.
 //!
-//! Each is a file `.patience/history/EXERCISE/NUMBER-KIND-HASH.json`, which is written once. The names
-//! alone tell whether the work has changed, or has turned back into its stub.
+//! Each version is a file `.patience/history/EXERCISE/NUMBER-KIND-HASH.json`, which is written once. The names alone
+//! tell whether the work has changed, or has turned back into its stub.
 
 use std::fs;
 use std::path::PathBuf;
@@ -14,23 +14,26 @@ use super::{CourseFiles, Exercise, STATE_FOLDER, Tree, Work};
 use crate::{files, text};
 
 const FORMAT: u32 = 1;
-/// For each exercise. Past it the oldest versions go, but never the latest that has work.
+/// The size of one exercise's history. Beyond it, the oldest versions are deleted, but never the latest that has
+/// work.
 const MAX_BYTES: u64 = 8 << 20;
 
-/// A stored format: a field may be added with a default, but none renamed or removed.
+/// The content of a version's file. A field may be added with a default, but none renamed or removed.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     format: u32,
-    /// By their paths in `src`.
+    /// The exercise's files, by their paths in `src`.
     files: Tree,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
+    /// The student has written something.
     Work,
-    /// The files that were handed out, or all that have changed, are stubs, empty or missing.
+    /// Work may have been lost. Either every file that was handed out, or every file that has changed since the
+    /// version before, is now a stub, empty or missing.
     Stub,
-    /// It is the stub on purpose.
+    /// The stub was put back on purpose.
     Reset,
 }
 
@@ -54,7 +57,7 @@ pub struct Version {
     path: PathBuf,
 }
 
-/// That of one exercise.
+/// The saved versions of one exercise.
 pub struct History<'a> {
     course_files: &'a CourseFiles,
     pub exercise: &'a Exercise,
@@ -62,8 +65,8 @@ pub struct History<'a> {
     versions: Vec<Version>,
 }
 
-/// Keeps each exercise of `work` that has changed, and returns the names of those whose work has turned
-/// back into the stub. Errors are ignored, so that checking works in a read-only folder.
+/// Saves a version of each exercise of `work` that has changed. Returns the names of the exercises whose work has
+/// turned back into the stub. Errors are ignored, so that checking works in a read-only folder.
 pub fn keep_all(course_files: &CourseFiles, work: &Work) -> Vec<String> {
     let lost = course_files.course.exercises.iter().filter(|exercise| {
         let mut history = History::of(course_files, exercise);
@@ -87,7 +90,7 @@ impl<'a> History<'a> {
         }
     }
 
-    /// Adds the exercise's files in `work`, unless they are the latest version, or were never changed.
+    /// Saves the exercise's files in `work` as a new version, unless they equal the latest one or were never changed.
     pub fn keep(&mut self, work: &Work) -> Result<()> {
         let (own, stubs) = (self.files_in(work), self.files_in(&self.course_files.stubs));
         let is_stub = |file: &String| {
@@ -106,7 +109,8 @@ impl<'a> History<'a> {
             };
         };
         if latest.hash == hash {
-            // A corrected stub may have been seen a moment before the course that it belongs to.
+            // A corrected stub may be seen a moment before the rest of its course is updated. It is then saved as
+            // work, which is undone here.
             if is_all_stubs && latest.kind == Kind::Work {
                 fs::remove_file(&latest.path)?;
                 self.versions.pop();
@@ -114,7 +118,7 @@ impl<'a> History<'a> {
             }
             return Ok(());
         }
-        // Files may be overwritten one by one, or only some of them.
+        // Stubs may overwrite the files one by one, or overwrite only some of them.
         let has_only_lost_work = latest.files().is_ok_and(|before| {
             let all = before.keys().chain(own.keys());
             all.filter(|it| before.get(*it) != own.get(*it))
@@ -140,7 +144,7 @@ impl<'a> History<'a> {
         }
     }
 
-    /// The last version with work, if only stubs that nobody asked for have come after it.
+    /// The last version with work, if the exercise has since turned back into its stub without a reset.
     pub fn lost_work(&self) -> Option<&Version> {
         let mut earlier = self
             .versions
@@ -151,7 +155,8 @@ impl<'a> History<'a> {
         earlier.next().filter(|it| is_stub && it.kind == Kind::Work)
     }
 
-    /// The work before the latest version. If that was itself brought back, the work before its first time.
+    /// The version with work to go back to from the latest one. If the latest was itself restored, the search starts
+    /// from where it first appeared, so that going back again leads further back.
     pub fn previous(&self) -> Option<&Version> {
         let latest = self.versions.last()?;
         let first = self.versions.iter().position(|it| it.hash == latest.hash);
@@ -168,7 +173,8 @@ impl<'a> History<'a> {
         self.versions.iter().rev()
     }
 
-    /// Puts `version` in place of the `present` work, which must have been kept.
+    /// Writes the files of `version` in place of the `present` work. The caller must have saved that with
+    /// [`Self::keep`].
     pub fn restore(&self, version: &Version, present: &Work) -> Result<()> {
         let (own, root) = (version.files()?, &self.course_files.course.root);
         for (file, source) in &own {
@@ -233,6 +239,7 @@ impl<'a> History<'a> {
 }
 
 impl Version {
+    /// The version in the file at `path`, going by the file's name.
     fn at(path: PathBuf) -> Option<Version> {
         let name = path.file_name()?.to_str()?.strip_suffix(".json")?;
         let [number, kind, hash] = name.split('-').collect::<Vec<_>>()[..] else {
@@ -257,7 +264,7 @@ impl Version {
             .unwrap_or_default()
     }
 
-    /// By their paths in `src`.
+    /// Reads the files of this version, by their paths in `src`.
     pub fn files(&self) -> Result<Tree> {
         let shown = self.path.display();
         let stored: Stored = serde_json::from_slice(&files::read(&self.path)?).with_context(|| {

@@ -1,4 +1,4 @@
-//! The names of a course's folders and files, and the paths between them.
+//! The names of a course's folders and files, and which of them a course or a handout has.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ pub const EXERCISES: &str = "exercises";
 pub const SOLUTIONS: &str = "solutions";
 /// A handout's untouched copy of the `exercises` crate, in place of the reference.
 pub const STUBS: &str = "stubs";
-/// The program that `cargo run` runs. It is the student's, and no exercise.
+/// The program that `cargo run` runs. It is the student's to play with, and is not an exercise.
 pub const SCRATCH: &str = "scratch.rs";
 /// The folder that has a folder for each driver.
 pub const DRIVERS: &str = "tests/drivers";

@@ -6,7 +6,7 @@ use super::{Course, Exercise};
 use crate::files;
 
 impl Exercise {
-    /// Relative to the course.
+    /// Where its lesson is or would be, relative to the course.
     pub fn lesson_path(&self) -> String {
         format!("docs/lessons/{}.md", self.name)
     }

@@ -8,7 +8,7 @@ use super::{Course, MANIFEST, validate};
 use crate::files;
 
 impl Course {
-    /// `folder` if it is a course, or with none the nearest course at or above the current folder.
+    /// The folder of the course: `folder` if one is given, or else the nearest course at or above the current folder.
     pub fn find_root(folder: Option<&Path>) -> Result<PathBuf> {
         if let Some(folder) = folder {
             ensure!(

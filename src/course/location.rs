@@ -32,7 +32,8 @@ impl Location {
         })
     }
 
-    /// The same for a path that is relative to `folder` in the course, unless it is absolute.
+    /// Like [`Self::in_course`], for a `file` that is either absolute or relative to `folder`. That is a folder of
+    /// the course, and ends with `/`.
     pub fn seen_from(folder: &str, file: &str, line: usize) -> Option<Location> {
         let is_absolute = file.starts_with(['/', '\\']) || file.contains(":\\");
         Location::in_course(
@@ -41,6 +42,7 @@ impl Location {
         )
     }
 
+    /// Whether the line is in the course's tests, and not in the code under test.
     pub fn is_in_tests(&self) -> bool {
         match self.path.split('/').collect::<Vec<_>>()[..] {
             ["exercises", "src", ..] => false,
@@ -50,8 +52,8 @@ impl Location {
     }
 }
 
-/// `message` with its paths in the crate `folder`. Any code is built in a folder that is named like
-/// the student's crate, so the compiler and panics name that one.
+/// `message` with `folder` in place of `exercises` in the paths of source files. All code, even the reference, is
+/// built in a folder called `exercises`, so the compiler and panics name that one.
 pub fn with_paths_in(folder: &str, message: &str) -> String {
     let mut parts = message.split("exercises/");
     let mut changed = parts.next().unwrap_or_default().to_string();

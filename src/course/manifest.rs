@@ -10,10 +10,10 @@ use super::criteria::ListedComment;
 #[cfg(feature = "instructor")]
 use super::deadline::DeadlineEntry;
 
-/// The latest format. Every key is accepted in a file of any format, and `migrate` has what differs in the earlier ones.
+/// The latest format. Every key is accepted in any format, and `migrate` has what differs in the earlier ones.
 pub(super) const FORMAT: u32 = 3;
 
-/// Only grading reads a deadline, which takes the time zone database.
+/// The students' program skips deadlines. Only grading needs them, and reading one takes the time zone database.
 #[cfg(not(feature = "instructor"))]
 type DeadlineEntry = serde::de::IgnoredAny;
 
@@ -117,10 +117,11 @@ pub(super) fn public_keys(table: &str) -> &'static [&'static str] {
     }
 }
 
+/// One entry of `[exercise.rules]`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RuleSettings {
-    /// It counts as this many ordinary rules.
+    /// The rule counts as this many ordinary rules.
     pub weight: Option<usize>,
     pub test_seconds: Option<f64>,
 }

@@ -28,6 +28,7 @@ impl ManifestError {
         ManifestError::at_span(0..0, message)
     }
 
+    /// The error as it is shown: the `path` and the line, the message, and that line of `source`.
     pub fn in_file(self, path: &Path, source: &str) -> anyhow::Error {
         let line = text::line_at(source, self.span.start);
         let quoted = text::excerpt(source.lines().nth(line - 1).unwrap_or(""), 1);
@@ -45,6 +46,7 @@ impl From<toml::de::Error> for ManifestError {
     }
 }
 
+/// Refuses a `value` of `key` that is outside `least..=most`.
 pub fn check_range<T>(at: &Spanned<T>, key: &str, value: f64, least: f64, most: f64) -> Result<()> {
     if (least..=most).contains(&value) {
         return Ok(());
@@ -53,6 +55,7 @@ pub fn check_range<T>(at: &Spanned<T>, key: &str, value: f64, least: f64, most: 
     Err(ManifestError::new(at, message))
 }
 
+/// An error at `name`, whose message is the name followed by `why`.
 pub fn bad_name<T>(name: &Spanned<String>, why: &str) -> Result<T> {
     Err(ManifestError::new(name, format!("`{name}` {why}")))
 }

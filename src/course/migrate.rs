@@ -1,7 +1,8 @@
-//! Courses in formats 1 and 2, which give the stubs that they always gave.
+//! Courses in formats 1 and 2, whose stubs must stay as their students got them.
 //!
-//! In the shared library, all but the private helpers was given unless a mark said otherwise. Of a
-//! package, students wrote the one file `src/NAME.rs`, and `course.toml` did not list the given files.
+//! In their shared library, everything but the private helpers is given, unless a mark says otherwise. In their
+//! packages, students write the one file `src/NAME.rs`, and `course.toml` does not list the given files.
+//! `package::migrate` has the rest of what differs in such a package.
 
 use super::{Course, Exercise};
 use crate::source::stubs::{self, Defaults, Fate, Stays};
@@ -42,7 +43,7 @@ const EARLIER_PACKAGE: Defaults = Defaults {
 };
 
 impl Course {
-    /// Whether it may have been handed out by a release that kept no list of handouts.
+    /// Whether the course is in format 1 or 2. It may then have handouts that `handouts.json` does not list.
     pub fn is_in_an_earlier_format(&self) -> bool {
         self.format < 3
     }
@@ -58,6 +59,7 @@ impl Course {
     }
 }
 
+/// Whether a package is laid out as in formats 1 and 2, with `src/NAME.rs` as its main file.
 pub fn is_earlier_package(exercise: &Exercise) -> bool {
     exercise.file == format!("{}.rs", exercise.name)
 }

@@ -15,7 +15,7 @@ use super::{Comparison, Criterion, Limits, MANIFEST, Points, criteria};
 pub struct Course {
     /// An absolute path.
     pub root: PathBuf,
-    /// The number that its `course.toml` starts with.
+    /// The `format` in its `course.toml`.
     pub format: u32,
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     pub title: String,
@@ -96,38 +96,38 @@ impl Course {
 
 #[derive(Clone, Debug, Default)]
 pub struct Exercise {
-    /// In the shared library, its file's name without `.rs`.
+    /// In the shared library, this is also the name of its file, without `.rs`.
     pub name: String,
     /// Its main file, relative to a crate's `src`, with `/`.
     pub file: String,
     /// Every exercise that this one needs, directly or not, in the course's order.
     pub builds_on: Vec<String>,
     pub points: Points,
-    /// A warm-up: it has no points, and is never handed in.
+    /// Whether it is a warm-up, which has no points and is never handed in.
     pub practice: bool,
-    /// It is a cargo package of its own, and no module of the course's library.
+    /// Whether it is a cargo package of its own, and not a module of the shared library.
     pub(super) is_package: bool,
     /// The files of a package's `src` that students get as they are, and cannot change.
     pub given: Option<Vec<String>>,
-    /// Files and folders that students get although nothing of theirs names them. They are relative to
-    /// a package, and otherwise to the course.
+    /// Files and folders that students get even if none of their code names them. The paths are relative to the
+    /// package if the exercise is one, and otherwise to the course.
     pub hand_out: Vec<String>,
-    /// Only a package's tests that have this in their names are rules.
+    /// A word. If a package has one, only the tests with that word in their names are rules.
     pub tests: Option<String>,
-    /// In place of the course's limit.
+    /// The time limit of each of its tests, in place of the course's.
     pub test_seconds: Option<f64>,
     pub hints: Vec<String>,
-    /// By the name of a function in its file.
+    /// Hints for single functions of its file, by the function's name.
     pub function_hints: BTreeMap<String, Vec<String>>,
     pub compare: Option<Comparison>,
-    /// By the names of the rules that have any.
+    /// The settings of those rules that have any, by the rule's name.
     pub rules: BTreeMap<String, RuleSettings>,
     /// What its tests may do, and what its code may use without holding the mark.
     pub allow: Vec<String>,
 }
 
 impl Exercise {
-    /// The name of the crate that its files are in. The shared library has none.
+    /// The name of its own crate, or `None` if it is in the shared library.
     pub fn own_crate(&self) -> Option<&str> {
         self.is_package.then_some(&self.name)
     }

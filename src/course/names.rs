@@ -3,7 +3,7 @@
 use super::{EXERCISES, SOLUTIONS, STUBS};
 use crate::text;
 
-/// The other columns of `grades.csv`.
+/// The columns of `grades.csv` that are not named after an exercise or a criterion.
 pub const RESERVED_NAMES: [&str; 6] = ["student", "name", "total", "max", "status", "late"];
 
 pub fn is_module_name(name: &str) -> bool {
@@ -26,6 +26,8 @@ pub fn name_problem(name: &str, is_package: bool) -> Option<&'static str> {
     }
 }
 
+/// The message that there is no `kind` of thing, such as an exercise, with the name `typed`. It suggests `known`
+/// names.
 pub fn no_such<'a>(kind: &str, typed: &str, known: impl Iterator<Item = &'a String>) -> String {
     let advice = text::did_you_mean(typed, known.map(String::as_str));
     format!("there is no {kind} `{typed}`. {advice}")

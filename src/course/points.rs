@@ -13,14 +13,15 @@ pub struct Points(u64);
 impl Points {
     pub const ZERO: Points = Points(0);
 
-    /// What `passed` of `rules` equal rules earn, to the nearest hundredth.
+    /// The share of these points that is earned by passing `passed` out of `rules` equal rules, to the nearest
+    /// hundredth.
     pub fn share(self, passed: usize, rules: usize) -> Points {
         let (passed, rules) = (passed as u64, rules as u64);
         let hundredths = (self.0 * passed + rules / 2).checked_div(rules);
         Points(hundredths.unwrap_or(0))
     }
 
-    /// What some rules earn. Each is given by its weight, and whether it passed.
+    /// The share of these points that `rules` earn. Each rule is given as its weight, and whether it passed.
     pub fn weighted_share(self, rules: impl Iterator<Item = (usize, bool)>) -> Points {
         let (mut passed, mut all) = (0, 0);
         for (weight, has_passed) in rules {

@@ -6,7 +6,7 @@
 use crate::course::{Exercise, Tree};
 use crate::text;
 
-/// Empties the files of those of `spare` that no remaining code names, and removes their re-exports.
+/// Empties the file of each exercise in `spare` that no remaining code names, and removes its re-exports.
 pub fn prune(tree: &mut Tree, mut spare: Vec<&Exercise>) {
     // A stub that is kept may name another, so this repeats until nothing changes.
     loop {

@@ -1,4 +1,4 @@
-//! `[exercise.rules]`: a rule's own share of the points, and its own time limit.
+//! What an exercise's settings mean for its rules: their shares of the points, their limits and their rights.
 
 use anyhow::{Result, bail};
 
@@ -11,6 +11,7 @@ impl Exercise {
         self.rules.get(rule).and_then(|it| it.weight).unwrap_or(1)
     }
 
+    /// The limits of one rule. Its time limit is its own, or else the exercise's, or else the course's.
     pub fn limits_of(&self, rule: &str, course: &Course) -> Limits {
         let own = self.rules.get(rule).and_then(|it| it.test_seconds);
         Limits {
@@ -21,7 +22,8 @@ impl Exercise {
         }
     }
 
-    /// What its tests may do. Setting that up takes a moment, which the games need not spend.
+    /// What the sandbox lets its tests do. Setting up a right takes a moment, so an exercise in the shared library
+    /// gets only those that its `allow` asks for.
     pub fn rights(&self) -> Rights {
         let allows = |what: &str| self.allow.iter().any(|it| it == what);
         Rights {
@@ -32,7 +34,7 @@ impl Exercise {
         }
     }
 
-    /// What some rules earn. Each is given by its name, and whether it passed.
+    /// The points that `rules` earn. Each rule is given as its name, and whether it passed.
     pub fn earned<'a>(&self, rules: impl Iterator<Item = (&'a str, bool)>) -> Points {
         let weighed = rules.map(|(name, passed)| (self.weight_of(name), passed));
         self.points.weighted_share(weighed)

@@ -13,20 +13,21 @@ use crate::source::syntax::{self, Rule};
 
 /// The root of the test crate for a student's code.
 pub const TEST_ROOT: &str = "tests/exercises.rs";
-/// Lists the modules of its visible tests.
+/// The file that lists the modules of the visible tests.
 #[cfg(feature = "instructor")]
 pub const VISIBLE_MODULES: &str = "tests/visible/mod.rs";
 const FOLDERS: [&str; 2] = ["tests/visible", "tests/hidden"];
 
+/// The tests of the exercises that are not packages.
 #[derive(Clone)]
 pub struct Suite {
-    /// By paths relative to the course.
+    /// The source files and the snapshots, by their paths in the course.
     pub files: Tree,
     /// The files beside the tests that are neither code nor snapshots.
     pub data: BinaryTree,
     /// The text of each bug hunt's file in `tests/bugs`, by the exercise's name. A hunt has no other tests.
     pub bugs: BTreeMap<String, String>,
-    /// Parsed on first use, as a save needs the rules of only one file.
+    /// The rules in each test file. A file is parsed on first use, as checking one exercise needs only its own rules.
     rules: BTreeMap<TestFile, OnceLock<Result<Vec<Rule>, String>>>,
 }
 

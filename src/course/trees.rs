@@ -6,11 +6,12 @@ use anyhow::Result;
 
 use crate::files::{self, Tree};
 
-/// Like [`read_tree`], for a folder of the course and with paths relative to the course.
+/// Like [`read_tree`], for a `folder` of the course at `root`. The paths are relative to the course.
 pub fn read_folder(root: &Path, folder: &str) -> Result<Tree> {
     Ok(in_folder(folder, read_tree(&root.join(folder))?))
 }
 
+/// `tree` with `folder` in front of each path.
 pub fn in_folder(folder: &str, tree: Tree) -> Tree {
     let moved = |(path, text)| (format!("{folder}/{path}"), text);
     tree.into_iter().map(moved).collect()

@@ -5,12 +5,13 @@
 
 use super::{Course, EXERCISES, Exercise, Tree};
 
-/// In a crate's `src`.
+/// The folder of the standalone warm-ups, in a crate's `src`.
 pub const FOLDER: &str = "warm_ups";
-/// The wrong versions that a bug hunt's tests must catch.
+/// The folder with the wrong versions of the code that a student's tests must catch in a bug hunt.
 pub const BUGS_FOLDER: &str = "tests/bugs";
 
 impl Exercise {
+    /// Whether it is a warm-up in [`FOLDER`], and so is no module of the shared library.
     pub fn stands_alone(&self) -> bool {
         self.practice && self.file == format!("{FOLDER}/{}.rs", self.name)
     }
@@ -22,6 +23,7 @@ impl Exercise {
         rest.is_some_and(|rest| rest == ".rs" || rest.starts_with('/'))
     }
 
+    /// Where its bugs are listed if it is a bug hunt, relative to the course.
     pub fn bugs_path(&self) -> String {
         format!("{BUGS_FOLDER}/{}.toml", self.name)
     }
@@ -32,8 +34,8 @@ impl Course {
         self.exercises.iter().filter(|it| it.stands_alone())
     }
 
-    /// Whether `exercise` is in an assignment with no points. That is practice for its own sake, and no
-    /// warm-up for the exercises after it.
+    /// Whether `exercise` is in an assignment with no points. Such an exercise is practice for its own sake, and does
+    /// not prepare for the exercises after it.
     pub fn is_extra(&self, exercise: &Exercise) -> bool {
         let graded = || self.exercises.iter().filter(|it| !it.practice);
         let mut own = (self.assignments.iter()).filter(|it| it.contains(&exercise.name));
@@ -69,7 +71,7 @@ pub fn split_off(course: &Course, tree: &mut Tree) -> Tree {
     tree.extract_if(.., |path, _| is_owned(path)).collect()
 }
 
-/// Makes `wanted` modules of the library in `tree`. `files` is what [`split_off`] gave.
+/// Adds the `wanted` warm-ups to the library in `tree`, as modules. `files` is what [`split_off`] gave.
 pub fn declare(tree: &mut Tree, mut files: Tree, wanted: &[&Exercise]) {
     if wanted.is_empty() {
         return;
@@ -81,13 +83,16 @@ pub fn declare(tree: &mut Tree, mut files: Tree, wanted: &[&Exercise]) {
     *root += &format!("\npub mod {FOLDER} {{ {}}}\n", String::from_iter(modules));
 }
 
-/// The students' `Cargo.toml` with a test target for each warm-up at its end, in place of any before.
+/// The students' `Cargo.toml` with a test target at its end for each standalone warm-up among `exercises`. They
+/// replace any such targets that it had.
 #[cfg(feature = "instructor")]
 pub fn with_targets(manifest: &str, exercises: &[&Exercise]) -> String {
     let warm_ups = exercises.iter().filter(|it| it.stands_alone());
     with_named_targets(manifest, warm_ups.map(|it| it.name.as_str()))
 }
 
+/// The students' `Cargo.toml` with a test target at its end for each of the warm-ups with these `names`. They replace
+/// any such targets that it had.
 pub fn with_named_targets<'a>(manifest: &str, names: impl Iterator<Item = &'a str>) -> String {
     const HEADING: &str =
         "\n# Only `cargo test --test NAME` builds a warm-up, so a broken one blocks nothing else.";
@@ -106,6 +111,7 @@ pub fn with_named_targets<'a>(manifest: &str, names: impl Iterator<Item = &'a st
     }
 }
 
+/// The root file of a warm-up's test target, relative to the course.
 pub fn cargo_root_path(name: &str) -> String {
     format!("{EXERCISES}/tests/{FOLDER}/{name}.rs")
 }

@@ -22,7 +22,8 @@ pub fn exercise_of(key: &str) -> &str {
 }
 
 impl Exercise {
-    /// That crate in the students' folder, the reference's or the stubs', relative to the course.
+    /// The folder of its crate, relative to the course. `top` is the folder of the students, the reference or the
+    /// stubs.
     pub fn crate_in(&self, top: &str) -> String {
         (self.own_crate()).map_or(top.into(), |name| format!("{top}/{name}"))
     }
@@ -32,12 +33,12 @@ impl Exercise {
         self.path_of(&self.file)
     }
 
-    /// The same for any of the student's files. `file` is relative to `src`, here and below.
+    /// The path in the course of one of the student's files. `file` is relative to `src`.
     pub fn path_of(&self, file: &str) -> String {
         format!("{}/src/{file}", self.crate_in(EXERCISES))
     }
 
-    /// Its main file in the students' folder, the reference's or the stubs'.
+    /// The path in the course of its main file. `top` is the folder of the students, the reference or the stubs.
     #[cfg(feature = "instructor")]
     pub fn path_in(&self, top: &str) -> String {
         format!("{}/src/{}", self.crate_in(top), self.file)
@@ -64,7 +65,7 @@ impl Exercise {
         self.shown(&self.file)
     }
 
-    /// The same for any of its files.
+    /// How a message names one of its files. `file` is relative to `src`.
     #[cfg(feature = "instructor")]
     pub fn shown(&self, file: &str) -> String {
         match self.is_package && file != self.short_file() {
@@ -73,7 +74,8 @@ impl Exercise {
         }
     }
 
-    /// The files that may be the student's, in the course at `root`. One may be missing.
+    /// The paths in `src` of the files that may be the student's, in the course at `root`. For an exercise that is
+    /// not a package, that is its main file, even if it is missing.
     pub fn files_on_disk(&self, root: &Path) -> Result<Vec<String>> {
         if !self.is_package {
             return Ok(vec![self.file.clone()]);
@@ -83,13 +85,15 @@ impl Exercise {
         Ok(files)
     }
 
-    /// Whether its `hand_out` has this file, or a folder that it is in. A backup there does not count.
+    /// Whether its `hand_out` lists this file, or a folder that the file is in. A backup in such a folder does not
+    /// count.
     pub fn hands_out(&self, path: &str) -> bool {
         let is_backup = path.split('/').any(clutter::is_like_a_backup);
         let mut listed = self.hand_out.iter();
         listed.any(|it| it == path || (!is_backup && is_within(path, it)))
     }
 
+    /// The key in [`Work`] of one of its files. `file` is relative to `src`.
     pub fn key_of(&self, file: &str) -> String {
         match file == self.file {
             true => self.name.clone(),
@@ -97,7 +101,7 @@ impl Exercise {
         }
     }
 
-    /// The path and the text of each of its files in `work`. The main file comes first.
+    /// The path in `src` and the text of each of its files in `work`. The main file comes first.
     pub fn files_in<'a>(&'a self, work: &'a Work) -> impl Iterator<Item = (&'a str, &'a str)> {
         let own = work.iter().filter(|(key, _)| exercise_of(key) == self.name);
         own.map(|(key, text)| {
@@ -121,7 +125,8 @@ impl Exercise {
     }
 }
 
-/// `work` with the `stubs` of the files that it lacks. A module that was moved is not lacking.
+/// `work` with the `stubs` of the files that it lacks. A module that was moved, as from `a.rs` to `a/mod.rs`, is not
+/// lacking.
 pub fn completed(work: &Work, stubs: &Work) -> Work {
     let mut all = stubs.clone();
     all.retain(|key, _| !key.contains('/') || !work.contains_key(&module_files::other_place(key)));

@@ -19,6 +19,7 @@ const WORKSPACE: &str = include_str!("templates/workspace.toml.in");
 /// The oldest Rust that builds this program and its course.
 pub const RUST_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
 
+/// The state of a lock file after [`trim_lock`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lock {
     /// `cargo --locked` accepts it.
@@ -27,6 +28,7 @@ pub enum Lock {
     Untrimmed,
 }
 
+/// Fills in a minijinja `template`. The result ends with exactly one line break.
 pub fn render(template: &str, values: Value) -> Result<String> {
     // Otherwise a tag such as `{% if %}` would leave an empty line.
     let template = template.replace("%}\n", "%}");
@@ -34,8 +36,8 @@ pub fn render(template: &str, values: Value) -> Result<String> {
     Ok(format!("{}\n", text.trim_end()))
 }
 
-/// The `Cargo.toml` at the top of a new course or a handout. A course with a shared library also gets
-/// the scratch program, as its lessons' examples can run there.
+/// The `Cargo.toml` and the `.gitignore` at the top of a new course or a handout. A course with a shared library also
+/// gets the scratch program, as its lessons' examples can run there.
 pub fn top_files(course_files: &CourseFiles, is_handout: bool) -> Result<Tree> {
     let course = &course_files.course;
     let has_scratch = course.has_library();

@@ -7,7 +7,8 @@ use super::outline::{Outline, Owner};
 
 /// Code with more functions is not searched for a cycle, as that takes cubic time.
 const MOST_FUNCTIONS_FOR_CYCLES: usize = 300;
-/// A call of one of these on an unknown value is more likely the standard library's.
+/// Methods of the standard library. A call of one on an unknown value is taken to mean that, even if the code has a
+/// method of the same name.
 #[rustfmt::skip]
 const LIBRARY_METHODS: [&str; 50] = [
     "abs", "add", "all", "any", "append", "chars", "clear", "clone", "cmp", "collect", "contains",
@@ -17,18 +18,18 @@ const LIBRARY_METHODS: [&str; 50] = [
     "split", "sum", "swap", "take", "values",
 ];
 
-/// Functions are named by their indices.
+/// The functions of some files, and the calls between them. A function is identified by its index in `functions`.
 pub struct CallGraph {
     pub functions: Vec<Function>,
     by_name: BTreeMap<String, Vec<usize>>,
-    /// The other code that these functions may call.
+    /// The source of the other code that these functions may call.
     foreign: Vec<String>,
 }
 
 /// Functions of which each calls the next, and the last calls the first.
 pub struct Cycle {
     pub functions: Vec<usize>,
-    /// Where the first calls the next.
+    /// The line on which the first function calls the next.
     pub line: usize,
 }
 
@@ -58,7 +59,7 @@ impl CallGraph {
         }
     }
 
-    /// A call of `to_string` is one of `fmt`.
+    /// The functions with this name. `to_string` stands for `fmt`, which it calls.
     pub fn named(&self, name: &str) -> &[usize] {
         let name = if name == "to_string" { "fmt" } else { name };
         self.by_name.get(name).map_or(&[], Vec::as_slice)
@@ -87,6 +88,7 @@ impl CallGraph {
         breadth_first(vec![start], |caller| self.callees(caller))
     }
 
+    /// The functions that `caller` is known to call directly.
     pub fn callees(&self, caller: usize) -> Vec<usize> {
         let caller = &self.functions[caller];
         caller
@@ -96,8 +98,8 @@ impl CallGraph {
             .collect()
     }
 
-    /// The one cycle of calls that can have overflowed the stack in a call of one of `names`. One that
-    /// nothing can stop comes first.
+    /// The cycle of calls that overflowed the stack in a call of one of `names`, if just one can have done so. A
+    /// cycle whose calls are all unconditional is preferred.
     pub fn endless_cycle(&self, names: &[&str]) -> Option<Cycle> {
         if self.functions.len() > MOST_FUNCTIONS_FOR_CYCLES {
             return None;
@@ -118,7 +120,8 @@ impl CallGraph {
         None
     }
 
-    /// The shortest way from `start` back to itself.
+    /// The shortest chain of calls from `start` back to itself. With `only_certain`, only unconditional calls are
+    /// followed.
     fn cycle(&self, start: usize, only_certain: bool) -> Option<Cycle> {
         let mut seen = BTreeSet::new();
         let mut unread = VecDeque::from([(vec![start], None)]);
@@ -145,7 +148,8 @@ impl CallGraph {
     /// The function that `call` means, if tokens can tell.
     fn callee(&self, caller: &Function, call: &CallSite) -> Option<usize> {
         let own = &caller.owner;
-        // The lowest rank wins, as a type's own method does over that of a trait.
+        // The candidate with the lowest rank is the one that is meant. So a type's own method wins over that of a
+        // trait.
         let rank = |candidate: &Function| {
             let Owner {
                 type_name,
@@ -162,7 +166,8 @@ impl CallGraph {
                 Receiver::Nothing => is_free.then_some(usize::from(candidate.path != caller.path)),
                 Receiver::OwnFormat(name) => (is_own && trait_name == name).then_some(0),
                 Receiver::Own if is_own => Some(of_type),
-                // A trait's provided method, or from one of those an implementation.
+                // A call on `self` may also mean a trait's provided method. From inside such a method, it may mean an
+                // implementation of the trait.
                 Receiver::Own if type_name.is_empty() => (!is_free).then_some(3),
                 Receiver::Own => (own.type_name.is_empty() && of_type == 1).then_some(3),
                 Receiver::Type(name) => (type_name == name).then_some(of_type),

@@ -39,6 +39,7 @@ impl Comment<'_> {
     }
 }
 
+/// All comments of the file in their order, with the doc comments among them.
 pub fn of<'a>(outline: &Outline<'a>) -> Vec<Comment<'a>> {
     let (source, count) = (outline.source, outline.tokens.len());
     let (mut comments, mut at) = (Vec::new(), 0);
@@ -89,7 +90,8 @@ pub fn is_prose<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     fn pattern(source: &str) -> Regex {
         Regex::new(source).expect("it is valid")
     }
-    // Addresses, calls with no arguments such as `len()`, and the dashes of a list.
+    // What looks like code but is common in prose: web addresses, calls with no arguments such as `len()`, and the
+    // dashes of a list.
     static HARMLESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"https?://\S+|`\w+!?\(\)`|^- "));
     static CODE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(

@@ -1,6 +1,7 @@
-//! The blocks of Rust in a lesson or in doc comments, as tests.
+//! Turning the blocks of Rust in a lesson or in doc comments into tests.
 //!
-//! rustdoc would take them from the student's own comments, and judge them by their exit status alone.
+//! rustdoc does not run them, as it would take them from the student's own comments, and judge them by their exit
+//! status alone.
 
 use super::comments::{self, Comment};
 use super::markdown::{self, Block};
@@ -9,7 +10,7 @@ use super::{syntax, tokens};
 use crate::files::Tree;
 use crate::text;
 
-/// Lines that start so stay outside the `main` that an example is wrapped in.
+/// The starts of the lines that stay outside the `main` that an example is wrapped in.
 const CRATE_LEVEL: [&str; 3] = ["#![", "#[macro_use]", "extern crate "];
 
 #[derive(Clone, Debug)]
@@ -17,9 +18,10 @@ pub struct Example {
     /// A name for its module, which no other example has.
     pub name: String,
     pub path: String,
-    /// That of its opening fence.
+    /// The line of its opening fence.
     pub line: usize,
     pub code: String,
+    /// The words after its opening fence, such as `should_panic`.
     pub tags: Vec<String>,
 }
 
@@ -39,7 +41,8 @@ impl Example {
             || CRATE_LEVEL.iter().any(|it| self.code.contains(it))
     }
 
-    /// A module with a test that runs it, or with its own tests. Each line keeps its number.
+    /// The source of a module that tests the example: one test that runs it, or else the example's own tests. Each
+    /// line keeps the number that it has in the example's file.
     pub fn source(&self) -> String {
         let lines = self.code.split_inclusive('\n');
         let is_outside = |line: &&str| CRATE_LEVEL.iter().any(|it| line.trim().starts_with(it));
@@ -82,7 +85,8 @@ pub fn in_markdown(
     name_at: impl Fn(usize) -> String,
 ) -> Vec<Example> {
     let example = |block| match block {
-        // An `ignore` beside `compile_fail` keeps a test for later. Any other marks a mere sketch.
+        // A block with both `ignore` and `compile_fail` is a test that is switched off for now, so it is kept. Any
+        // other `ignore` marks a mere sketch.
         Block::Code(code)
             if code.is_rust() && (code.has("compile_fail") || !code.has("ignore")) =>
         {
@@ -147,7 +151,7 @@ pub fn in_docs(tree: &Tree, root: &str) -> Vec<Example> {
     examples
 }
 
-/// The name of the item whose docs have this line.
+/// A name for the example at `line`: that of the item whose docs it is in, or else `intro`.
 fn name_at(file: &ModuleFile, line: usize) -> String {
     let outline = &file.outline;
     let text = outline.source.lines().nth(line - 1).unwrap_or("");
@@ -161,7 +165,7 @@ fn name_at(file: &ModuleFile, line: usize) -> String {
     name.unwrap_or("intro".into())
 }
 
-/// The text of an item's `docs`, without the indent that its lines share. Each keeps its line.
+/// The text of an item's `docs`, without the indent that its lines share. No line is added or dropped.
 fn as_markdown(source: &str, docs: &[Comment]) -> String {
     let lines = source[docs[0].bytes.start..docs[docs.len() - 1].bytes.end].lines();
     let lines = lines.map(|line| {

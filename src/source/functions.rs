@@ -9,7 +9,7 @@ use super::tokens::Kind;
 const FORMAT_MACROS: [&str; 7] = [
     "format", "write", "writeln", "print", "println", "eprint", "eprintln",
 ];
-/// What comes after one of these may never run.
+/// Tokens after which the rest of a function may never run.
 const BRANCHES: [&str; 8] = ["if", "else", "match", "while", "for", "return", "?", "|"];
 /// Methods whose last argument is a function, as in `.map(double)`.
 #[rustfmt::skip]
@@ -28,7 +28,7 @@ pub struct Function {
     pub path: String,
     pub name: String,
     pub lines: RangeInclusive<usize>,
-    /// Both of its names are empty for a free function.
+    /// The type or the trait that it belongs to. Both names are empty for a free function.
     pub owner: Owner,
     pub role: Role,
     pub calls: Vec<CallSite>,
@@ -47,11 +47,12 @@ pub enum Role {
     Reads,
     /// It gives a field, or that field's length.
     Shows,
-    /// It takes no `self`, and makes none.
+    /// It takes no `self`, and does not return its own type.
     Free,
     Constant,
 }
 
+/// A call of a function or a macro, or a use of a constant.
 pub struct CallSite {
     pub name: String,
     pub receiver: Receiver,
@@ -62,13 +63,14 @@ pub struct CallSite {
     pub is_certain: bool,
 }
 
+/// What a function is called on, which helps to tell functions of the same name apart.
 #[derive(Clone, PartialEq)]
 pub enum Receiver {
     /// `f()` or `module::f()`
     Nothing,
     /// `self.f()`, `Self::f()`, or a call on a parameter of the same type.
     Own,
-    /// The `fmt` of this trait, for `self`.
+    /// Formatting `self`, which calls the `fmt` of the trait with this name.
     OwnFormat(&'static str),
     /// `Type::f()`
     Type(String),
@@ -81,7 +83,7 @@ pub enum Receiver {
 }
 
 impl Receiver {
-    /// That of a call such as `owner::f()`.
+    /// The receiver of a call such as `owner::f()`, where `owner` is a module or a type.
     pub fn of_path(owner: &str) -> Receiver {
         match owner.starts_with(char::is_lowercase) {
             true => Receiver::Nothing,
@@ -91,7 +93,8 @@ impl Receiver {
 }
 
 impl Function {
-    /// `None` unless `item` is a constant, or a function with a body.
+    /// The function that `item` defines in the file at `path`. `None` unless it is a constant, or a function with a
+    /// body.
     pub fn of(path: &str, outline: &Outline, item: &Item) -> Option<Function> {
         let body = match item.keyword.as_str() {
             "fn" => item.brace?..item.tokens.end,

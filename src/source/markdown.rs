@@ -14,12 +14,13 @@ const ATTRIBUTES: [&str; 6] = [
     "test_harness",
 ];
 
-/// Text has lost its marks, but for the backticks round code. A link's address follows it in brackets.
+/// A block of a page. Its text has no markup, apart from the backticks round code. A link's address follows its text
+/// in brackets.
 #[derive(Debug, PartialEq)]
 pub enum Block {
     Heading(String),
     Paragraph(String),
-    /// One of a list, with its indent and its `-` or number.
+    /// An item of a list, with its indent and its `-` or number.
     Item(String),
     Code(Code),
     /// Rows of cells.
@@ -28,7 +29,7 @@ pub enum Block {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Code {
-    /// The line before its first, where an opening fence is.
+    /// The number of the line before its first. In a fenced block, that is the opening fence.
     pub line: usize,
     pub text: String,
     /// The words after its opening fence.
@@ -87,7 +88,7 @@ pub fn read(markdown: &str) -> Vec<Block> {
         }
         match event {
             Event::Text(part) => text += &part,
-            // Nobody writes HTML for a terminal, but `Vec<Card>` looks like it.
+            // What looks like HTML is kept as text, as it is more likely a type such as `Vec<Card>`.
             Event::InlineHtml(part) if !part.starts_with("<!--") => text += &part,
             Event::Start(Tag::HtmlBlock) if !markdown[bytes.clone()].starts_with("<!--") => {
                 text += &markdown[bytes]
@@ -150,7 +151,8 @@ pub fn read(markdown: &str) -> Vec<Block> {
     blocks
 }
 
-/// What stands in round brackets is a comment, and what stands in braces is for the page's looks.
+/// The words in the `info` after an opening fence. What is in round brackets is a comment, and what is in braces
+/// styles the page, so both are skipped.
 fn tags_in(info: &str) -> Vec<String> {
     let outside = info.split(['(', ')', '{', '}']).step_by(2);
     let words = outside.flat_map(|part| part.split([',', ' ', '\t']));

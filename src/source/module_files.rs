@@ -9,7 +9,8 @@ pub struct ModuleFile<'a> {
     pub outline: Outline<'a>,
     /// Its module's path in the crate.
     pub modules: Vec<String>,
-    /// The indices of the file and of the item that declare it. The root has none.
+    /// The `mod` line that declares it: the index of its file in the crate, and of its item in that file. The root
+    /// has none.
     pub declared_by: Option<(usize, usize)>,
     /// Whether only tests are built with it.
     pub is_for_tests: bool,
@@ -88,13 +89,15 @@ impl ModuleFile<'_> {
             is_for_tests: self.is_for_tests
                 || outline.is_in_tests(item)
                 || text.lines().any(|line| line == "#![cfg(test)]"),
-            // The last of the places is a `mod.rs`, or a `#[path]`, which counts as one.
+            // Its own modules are beside the last of the places. That is a `mod.rs`, or a `#[path]`, which rustc
+            // treats like one.
             folder: joined(&places[places.len() - 1], ".."),
         })
     }
 }
 
-/// `a/mod.rs` for `a.rs`, and the other way round. A program in `bin` has `a/main.rs`.
+/// The other path that a module's file may have: `a/mod.rs` for `a.rs`, and the other way round. A program in `bin`
+/// has `a/main.rs` in place of `a/mod.rs`.
 pub fn other_place(path: &str) -> String {
     let inner = if path.contains("/bin/") {
         "/main.rs"

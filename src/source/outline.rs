@@ -7,7 +7,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::tokens::{Kind, Token, tokenize};
 
-/// What lies deeper is part of the item around it.
+/// How deeply items may be nested. Anything deeper counts as a part of the item around it.
 const MAX_DEPTH: usize = 16;
 const QUALIFIERS: [&str; 4] = ["unsafe", "async", "default", "extern"];
 
@@ -18,14 +18,14 @@ pub struct Outline<'a> {
     starts: Vec<usize>,
     /// See [`Self::closer_of`].
     closers: Vec<usize>,
-    /// Each is followed by those inside it.
+    /// All items in their order. Each is followed by the items inside it.
     pub items: Vec<Item>,
 }
 
 /// An item of a module, an `impl`, a trait, or a macro call with braces.
 #[derive(Clone)]
 pub struct Item {
-    /// Such as `fn` or `macro_rules`, and `!` for a macro call.
+    /// Its keyword, such as `fn` or `macro_rules`. A macro call has `!`.
     pub keyword: String,
     pub name: String,
     /// The index of the item that it is in.
@@ -36,13 +36,13 @@ pub struct Item {
     pub is_private: bool,
     /// Whether its own attributes make it a test, or code for tests only.
     pub is_for_tests: bool,
-    /// Whether they make it a test.
+    /// Whether its own attributes make it a test.
     pub is_test: bool,
     /// Its tokens, with its attributes.
     pub tokens: Range<usize>,
     /// The index of its keyword.
     pub head: usize,
-    /// The index of the `{` that its last token closes.
+    /// The index of the `{` that opens its body, if it has one.
     pub brace: Option<usize>,
 }
 
@@ -64,7 +64,7 @@ pub struct Owner {
 pub type Edit = (Range<usize>, String);
 
 impl<'a> Outline<'a> {
-    /// It is empty if a bracket or a quote is open.
+    /// The outline of `source`. It has no tokens and no items if a bracket or a quote is left open.
     pub fn of(source: &'a str) -> Outline<'a> {
         let tokens = tokenize(source).unwrap_or_default();
         let mut outline = Outline {
@@ -83,6 +83,7 @@ impl<'a> Outline<'a> {
         self.tokens.get(index).map_or("", |token| &token.text)
     }
 
+    /// The names and keywords among `tokens`.
     pub fn words(&self, tokens: Range<usize>) -> impl Iterator<Item = &str> {
         let words = self.tokens[tokens].iter();
         words.filter_map(|it| (it.kind == Kind::Word).then_some(it.text.as_str()))
@@ -125,12 +126,12 @@ impl<'a> Outline<'a> {
         Some(self.bytes(item.brace?, item.tokens.end - 1))
     }
 
-    /// From the line of its keyword to its last.
+    /// The lines of `item`, from that of its keyword to its last.
     pub fn lines_of(&self, item: &Item) -> RangeInclusive<usize> {
         self.tokens[item.head].line..=self.tokens[item.tokens.end - 1].line
     }
 
-    /// One that is defined inside another counts as a part of that one.
+    /// The functions and methods. A function that is defined inside another counts as a part of the outer one.
     pub fn functions(&self) -> impl Iterator<Item = &Item> {
         self.items.iter().filter(|it| it.keyword == "fn")
     }
@@ -168,7 +169,7 @@ impl<'a> Outline<'a> {
         })
     }
 
-    /// What `item` is for, if it is an `impl` or a trait.
+    /// The type and the trait that `item` names, if it is an `impl` or a trait.
     pub fn owner_in(&self, item: &Item) -> Owner {
         let (mut owner, mut angles) = (Owner::default(), 0);
         if item.keyword == "trait" {
@@ -203,6 +204,7 @@ impl<'a> Outline<'a> {
         Some(names)
     }
 
+    /// Whether `item`, or an item around it, is for tests only.
     pub fn is_in_tests(&self, item: &Item) -> bool {
         item.is_for_tests || self.around(item).any(|it| it.is_for_tests)
     }
@@ -212,7 +214,8 @@ impl<'a> Outline<'a> {
         self.closers.get(opener).copied().unwrap_or(opener)
     }
 
-    /// The indices among `tokens`, without what follows an opening bracket up to its closing one.
+    /// The indices of the `tokens` that are not inside brackets. Of each pair of brackets, only the opening one is
+    /// given.
     pub fn outermost(&self, tokens: Range<usize>) -> impl Iterator<Item = usize> {
         let next = |&at: &usize| Some(self.closer_of(at) + 1);
         std::iter::successors(Some(tokens.start), next).take_while(move |&at| at < tokens.end)
@@ -291,7 +294,7 @@ impl<'a> Outline<'a> {
         let mut brace = None;
         at = head;
         while at < within.end && self.text(at) != ";" && brace.is_none() {
-            // The braces of a constant in `Grid<{ N + 1 }>` end nothing.
+            // The braces in a generic argument, as in `Grid<{ N + 1 }>`, are not the item's body.
             let is_argument = self.text(self.closer_of(at) + 1) == ">";
             brace = (self.text(at) == "{" && !needs_semicolon && !is_argument).then_some(at);
             at = self.closer_of(at) + usize::from(brace.is_none());
@@ -340,7 +343,7 @@ fn starts_of(source: &str, tokens: &[Token]) -> Vec<usize> {
     tokens.iter().map(start).collect()
 }
 
-/// `source` after `edits`. One that lies inside another is dropped.
+/// `source` after `edits`. An edit that lies inside another is dropped.
 pub fn apply(source: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(range, _)| (range.start, usize::MAX - range.end));
     let (mut edited, mut done) = (String::new(), 0);

@@ -13,7 +13,7 @@ use syn::{Attribute, Expr, FnArg, ItemFn, Lit, Pat, PatType};
 /// A `#[test]` or `#[rstest]` function, with all its cases.
 #[derive(Clone, Debug)]
 pub struct Rule {
-    /// With the modules of its file that it is in.
+    /// The function's name, after those of the inline modules that it is in, as in `tests::doubles`.
     pub name: String,
     /// Counted from 1.
     pub line: usize,
@@ -21,7 +21,8 @@ pub struct Rule {
     pub attributes: Vec<String>,
     /// The first paragraph of its doc comment, or else its name in words.
     pub sentence: String,
-    /// `None` if it uses more than `#[test]`, `#[rstest]` and `#[case]`.
+    /// How to call it without macros. `None` if it is in an inline module, or uses more than `#[test]`, `#[rstest]`
+    /// and `#[case]`.
     pub plain: Option<PlainTest>,
 }
 
@@ -40,7 +41,7 @@ pub struct Case {
     pub arguments: String,
 }
 
-/// `path` is for the error message, here and below.
+/// The tests in `source`, in their order. `path` is for the error message.
 pub fn rules(path: &str, source: &str) -> Result<Vec<Rule>> {
     Ok(rules_among(source, &parse(path, source)?))
 }
@@ -64,12 +65,12 @@ fn rules_among(source: &str, items: &[syn::Item]) -> Vec<Rule> {
     rules
 }
 
-/// What stands for the sentence of a test that has no doc comment.
+/// A test's name as words, which serve as its sentence if it has no doc comment.
 pub fn in_words(name: &str) -> String {
     name.replace("::", ": ").replace('_', " ")
 }
 
-/// The value of `const NAME: &str = "…";`.
+/// The value of `const NAME: &str = "…";` in `source`. `path` is for the error message.
 pub fn string_constant(path: &str, source: &str, name: &str) -> Result<Option<String>> {
     Ok(parse(path, source)?.iter().find_map(|item| match item {
         syn::Item::Const(constant) if constant.ident == name => string_in(&constant.expr),
@@ -77,7 +78,7 @@ pub fn string_constant(path: &str, source: &str, name: &str) -> Result<Option<St
     }))
 }
 
-/// The text that a string literal stands for. A single literal cannot nest, so it may be anyone's.
+/// The text that a string literal stands for. This is safe on a student's code too, as a single literal cannot nest.
 pub fn string_value(literal: &str) -> Option<String> {
     match Lit::new(literal.parse().ok()?) {
         Lit::Str(text) => Some(text.value()),

@@ -28,11 +28,11 @@ pub struct Token {
 
 /// The tokens of `source` without its comments and docs, or `None` if a bracket or quote is open.
 pub fn tokenize(source: &str) -> Option<Vec<Token>> {
-    // On a thread of its own, as proc-macro2 frees a source only when its thread ends.
+    // This runs on a thread of its own, as proc-macro2 frees a source only when its thread ends.
     std::thread::scope(|scope| scope.spawn(|| flatten(source)).join().ok()?)
 }
 
-/// The line at which `source` has no tokens any more, if there is one.
+/// The line at which splitting `source` into tokens fails, if it does.
 pub fn first_unreadable_line(source: &str) -> Option<usize> {
     let line = || Some(source.parse::<TokenStream>().err()?.span().start().line);
     std::thread::scope(|scope| scope.spawn(line).join().ok()?)
@@ -48,8 +48,8 @@ pub fn is_same_code(one: &str, other: &str) -> bool {
     one == other || code(one).is_some_and(|one| Some(one) == code(other))
 }
 
-/// A hash that ignores comments and formatting, as they change no mark. It is stored, so it must
-/// never change between releases.
+/// A hash of the code that ignores comments and formatting, as they have no effect on points. It is stored, so it
+/// must never change between releases.
 pub fn fingerprint(source: &str) -> String {
     // Tokens take far more memory than text, and no real exercise file is this long.
     const MAX_TOKENIZED_BYTES: usize = 128 << 10;
@@ -107,7 +107,7 @@ fn flatten(source: &str) -> Option<Vec<Token>> {
                 tokens.push(token(Kind::Mark, opener, at));
                 let closer = token(Kind::Mark, closer, group.span_close().start());
                 let inside = group.stream();
-                // Dropped first, so that the stream is handed over and not copied.
+                // The group is dropped first, so that its stream is handed over and not copied.
                 drop(group);
                 open.push((inside.into_iter(), Some(closer)));
             }

@@ -1,4 +1,4 @@
-//! Putting the tests that a stub has in it into a student's crate, whatever became of their copy there.
+//! Putting a stub's unit tests into a student's crate, whatever the student has done to their own copy of them.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +6,8 @@ use super::module_files::{self, ModuleFile};
 use super::outline::{self, Edit, Item, Outline};
 use crate::files::Tree;
 
-/// Is in the name of each file of the course's test code that is added to `src`. Such a file is named
-/// after the one that it comes from, and keeps its line numbers.
+/// A part of the name of each file of the course's test code that is added to `src`. Such a file is named after the
+/// one that it comes from, and keeps its line numbers.
 pub const MARK: &str = " (given ";
 
 /// The test code of one module of a stub.
@@ -15,15 +15,16 @@ pub const MARK: &str = " (given ";
 pub struct ModuleTests {
     /// The stub's file that it is in.
     pub file: String,
-    /// With empty lines in place of all else.
+    /// The test code, with empty lines in place of all other code, so that it keeps its line numbers.
     pub text: String,
-    /// The `mod` lines for files of tests. They mean something else in an included file.
+    /// The `mod` lines for files of tests. They are kept apart from `text`, as in an included file they would lead to
+    /// other paths.
     pub declarations: String,
     /// The keyword and the name of each item.
     items: Vec<(String, String)>,
 }
 
-/// By the module's path.
+/// The test code of each module of a crate, by the module's path.
 pub type UnitTests = BTreeMap<Vec<String>, ModuleTests>;
 
 /// The test code in those files of a crate that `are_wanted`.
@@ -88,7 +89,8 @@ pub fn insert(tree: &mut Tree, root: &str, tests: &UnitTests) {
     tree.extend(edited);
 }
 
-/// `source` with `line` at its end, unless it breaks off. The compiler would then cite that line.
+/// `source` with `line` added at its end. A source that breaks off in the middle of an item is left as it is, or the
+/// compiler would blame the added line.
 pub fn with_last_line(source: String, line: &str) -> String {
     if line.is_empty() {
         return source;
@@ -102,7 +104,8 @@ pub fn with_last_line(source: String, line: &str) -> String {
     }
 }
 
-/// The student's tests go, and so does what would clash with the stub's. Other code for tests stays.
+/// Whether a student's `item` must be removed: their tests must, and so must what would clash with the `given` ones.
+/// Their other code for tests stays.
 fn is_in_the_way(item: &Item, given: Option<&ModuleTests>) -> bool {
     let mut given = given.into_iter().flat_map(|it| &it.items);
     let clashes = given.any(|(keyword, name)| (keyword, name) == (&item.keyword, &item.name));

@@ -25,13 +25,15 @@ const FIRST_SECONDS: f64 = 20.0;
 /// How long one test may take when a slow reference is run again with its code optimised.
 const OPTIMISED_SECONDS: f64 = 150.0;
 
+/// An exercise that is being tried, with the settings that have been found for it so far.
 pub struct Candidate<'a> {
     course: &'a Course,
+    /// The folder of the temporary course.
     folder: &'a Path,
     name: &'a str,
     request: &'a Request,
     imported: Imported,
-    /// In place of the course's limit.
+    /// The time limit of each of its tests, in place of the course's.
     test_seconds: Option<f64>,
     allow: Vec<&'static str>,
     progress: Arc<dyn Fn(&str) + Send + Sync>,
@@ -80,7 +82,8 @@ impl<'a> Candidate<'a> {
             }
             Ok(verdict) => verdict,
         };
-        // A program that cannot be started gives the same error as a file, which the code may also hide.
+        // A refusal to start a program looks like a refusal to open a file, and the code may hide either. So try
+        // whether allowing `processes` helps.
         if !verdict.passed() && !verdict.has_timed_out() && !self.allow.contains(&"processes") {
             let before = self.allow.clone();
             self.allow.push("processes");
@@ -100,7 +103,8 @@ impl<'a> Candidate<'a> {
                 .extend(optimised.map(|it| (FILE.into(), it.into())));
             self.test_seconds = Some(OPTIMISED_SECONDS.max(usual));
             let again = self.run_reference()?;
-            // A test that mostly waits gains nothing, and each build would take longer.
+            // Keep the optimisation only if it helps much. A test that mostly waits gains nothing, and each build
+            // would take longer.
             match verdict.has_timed_out()
                 || slowest_seconds(&again) < slowest_seconds(&verdict) / 2.0
             {
@@ -128,7 +132,8 @@ impl<'a> Candidate<'a> {
         Ok(notes)
     }
 
-    /// Allows what the sandbox refuses the reference, as far as it can be allowed.
+    /// Tests the reference. If the sandbox refuses it the network or processes, that is allowed and it is tested
+    /// again.
     fn run_reference(&mut self) -> Result<ExerciseVerdict> {
         loop {
             let verdict = self.run(&self.tools()?, Code::Reference, Scope::Repeated)?;
@@ -154,7 +159,9 @@ impl<'a> Candidate<'a> {
         }
     }
 
-    /// A stub that was written for a crate with no test is one to get working. Returns whether it is one.
+    /// Adds a test that only asks the crate to compile, or its program to end with status 0. Returns whether such a
+    /// test makes sense: the author must have written a stub, which is then one to get working, and must not have
+    /// chosen tests with `--tests`.
     fn add_test_that_it_compiles(&mut self) -> Result<bool> {
         let package = &self.tools()?.course_files.packages[self.name];
         let (path, text) = match package.has_program {
@@ -168,6 +175,7 @@ impl<'a> Candidate<'a> {
         Ok(package.has_written_stub && self.request.tests.is_none())
     }
 
+    /// Writes the temporary course with the present settings, and loads it.
     pub fn tools(&self) -> Result<Arc<Tools>> {
         let manifest = format!("format = 1\ntitle = \"\"\n{}", self.entry());
         let empty = [TEST_ROOT, "solutions/src/lib.rs", "solutions/Cargo.toml"]
@@ -192,7 +200,7 @@ impl<'a> Candidate<'a> {
         Tools::new(Arc::new(course_files), toolchain, move |it| progress(it))
     }
 
-    /// Confined where that is possible, so that a test which the sandbox stops is found now.
+    /// Tests `code`. It is confined where that is possible, so that a test which the sandbox stops is found now.
     pub fn run(&self, tools: &Arc<Tools>, code: Code, scope: Scope) -> Result<ExerciseVerdict> {
         let exercise = &tools.course_files.course.exercises[0];
         let can_confine = Sandbox::Landlock.check(&[]).is_ok()

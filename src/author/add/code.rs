@@ -38,7 +38,8 @@ impl Version {
         Ok(version)
     }
 
-    /// This version with `file` as its `root`, and with the modules that lie beside that file.
+    /// This version with the text of `file` at the path `root`. A module that it declares is read from beside `file`,
+    /// if it is there.
     pub fn with_root(mut self, root: &str, file: &Path) -> Result<Version> {
         self.code.insert(root.into(), files::read_text(file)?);
         let (folder, mut seen) = (module_files::joined(root, ".."), BTreeSet::new());
@@ -85,8 +86,8 @@ impl Version {
             .retain(|path, _| used.contains(path) || spared.contains(path));
     }
 
-    /// Puts a derived stub in place of each file but those that the author wrote: `root`, and the
-    /// modules that `are_written`. Returns the paths of those that have changed.
+    /// Puts a derived stub in place of each file, apart from those that the author wrote: `root`, and the modules
+    /// that `are_written`. Returns the paths of the files whose code has changed.
     pub fn derive_others(
         &mut self,
         manifest: &Table,
@@ -94,7 +95,7 @@ impl Version {
         are_written: impl Fn(&str) -> bool,
     ) -> Vec<String> {
         let (reference, mut changed) = (self.code.clone(), BTreeSet::new());
-        // A file that the library shares with a program keeps what the library needs.
+        // The library comes last, so a file that it shares with a program keeps what the library needs.
         for other in manifest::roots(manifest, reference.keys()).iter().rev() {
             let is_given = |path: &str| path == root || are_written(path);
             for (path, stub) in stubs::of_crate(&reference, other, is_given, &stubs::IN_A_CRATE) {
@@ -115,6 +116,7 @@ impl Version {
     }
 }
 
+/// `source` with `new` in place of `old` in each `extern crate`, and at the start of each path.
 pub fn with_library_renamed(source: &str, old: &str, new: &str) -> String {
     let starts = [" ", "(", "<", "&", "[", "{"].into_iter();
     let source = source.replace(
@@ -126,7 +128,7 @@ pub fn with_library_renamed(source: &str, old: &str, new: &str) -> String {
     })
 }
 
-/// A file in which both versions have tests, and not the same.
+/// A file whose unit tests differ between the two versions, if both have some there.
 pub fn changed_unit_tests(stub: &Version, reference: &Version, manifest: &Table) -> Option<String> {
     manifest::roots(manifest, stub.code.keys())
         .iter()
@@ -142,9 +144,10 @@ pub fn changed_unit_tests(stub: &Version, reference: &Version, manifest: &Table)
         })
 }
 
-/// Takes the files that are the course's out of `stub`, and returns those of them that are not tests.
+/// Takes the files that the course owns out of `stub`, and returns the paths of those that are not tests. Tests and
+/// data are moved to `reference`.
 ///
-/// A file is given if the reference has the same, and nothing in it or below it is left to write.
+/// A file is given if the reference has the same, and nothing in it or in its modules is left to write.
 pub fn take_given(
     stub: &mut Version,
     reference: &mut Version,
@@ -158,7 +161,7 @@ pub fn take_given(
             .map(|it| it.path.to_string()),
     );
     let tests = Tree::from_iter(stub.code.extract_if(.., |path, _| tests.contains(path)));
-    // A starter may have a mere place for the tests that the reference has.
+    // The starter's tests replace the reference's, unless its test files are only empty placeholders.
     let has_tests = tests
         .values()
         .any(|source| tokens::count(source, &["test", "]"]) > 0);

@@ -1,5 +1,5 @@
-//! Choosing what of an ordinary crate goes into the course. What the tests do not need stays out, as
-//! it may hold the answer.
+//! Choosing which files of an ordinary crate go into the course. What the tests do not need stays out, as it may hold
+//! the answer.
 
 use std::path::{Path, PathBuf};
 

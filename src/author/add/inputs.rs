@@ -169,7 +169,8 @@ fn read_crate(folder: &Path, manifest: &mut Manifest) -> Result<Version> {
     Ok(version)
 }
 
-/// The root of the library, unless there is none or the instructor has named a `main.rs`.
+/// The file that students mainly write: the root of the library, or that of a program if there is no library. With
+/// `wants_program`, `src/main.rs` comes first.
 pub fn main_file(version: &Version, manifest: &Manifest, wants_program: bool) -> Option<String> {
     let roots = manifest::roots(&manifest.table, version.code.keys());
     let library = manifest::library_root(&manifest.table);

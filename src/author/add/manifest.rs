@@ -1,4 +1,4 @@
-//! Making a crate's `Cargo.toml` stand alone, with the crates that it has by their paths.
+//! Making a crate's `Cargo.toml` independent of its workspace, and copying the crates that it depends on by `path`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,16 +11,17 @@ use crate::course::package::manifest::{self, CONFIG, FILE, table_at};
 use crate::course::package::read_files;
 use crate::{files, text};
 
-/// Where the crates go that lie outside the package.
+/// The folder in the package for the dependencies that lay outside it.
 const CRATES: &str = "crates";
 
 pub struct Manifest {
-    /// With what it takes from its workspace. The paths of its dependencies are absolute.
+    /// The manifest with what it inherits from its workspace. The paths of its dependencies are absolute.
     pub table: Table,
+    /// The file as the author wrote it.
     pub text: String,
-    /// Absolute, like `workspace`.
+    /// The absolute path of its folder. Like `workspace`, it is empty for a crate that is one file.
     pub folder: PathBuf,
-    /// The folder of its workspace, or else its own.
+    /// The absolute path of its workspace's folder, or else of its own.
     pub workspace: PathBuf,
 }
 
@@ -92,7 +93,7 @@ impl Manifest {
         tests.filter_map(|test| test.get("path")?.as_str())
     }
 
-    /// Adds what only `other` has and may need, and returns the names of the dependencies among that.
+    /// Adds the dependencies and settings that only `other` has, and returns the names of the added dependencies.
     pub fn take_from(&mut self, other: &Manifest) -> Vec<String> {
         let added = manifest::added_dependencies(&other.table.to_string(), &self.table.to_string());
         let mut more = other.table.clone();
@@ -115,7 +116,8 @@ impl Manifest {
         }
     }
 
-    /// Drops the benchmarks and the examples, and what only their code in `others` uses.
+    /// Drops the benchmarks and the examples, whose code is in `others`. A dev-dependency goes too, if they use it
+    /// and `package` does not.
     pub fn drop_other_targets(&mut self, others: &BinaryTree, package: &BinaryTree) {
         self.table
             .retain(|key, _| !["bench", "example"].contains(&key));
@@ -130,8 +132,8 @@ impl Manifest {
         }
     }
 
-    /// Adds this manifest to `package`, with cargo's settings and the crates that it has by their paths.
-    /// Returns where those came from.
+    /// Adds this manifest to `package`, with cargo's settings and the crates that it depends on by `path`. Returns
+    /// the folders that those crates came from.
     pub fn write_into(mut self, package: &mut BinaryTree) -> Result<Vec<PathBuf>> {
         package.extend(
             self.config()?
@@ -147,7 +149,8 @@ impl Manifest {
         );
         let (mut waiting, mut manifests) = (vec![(String::new(), self.table)], Vec::new());
         while let Some((place, mut table)) = waiting.pop() {
-            // The workspace's other entries may name its other members, with their answers.
+            // Inherit only the workspace's dependencies that this manifest names. The others may lead to other
+            // members, which hold answers.
             let written = table.to_string();
             let mut inherited = Table::from_iter(
                 shared
@@ -226,7 +229,8 @@ fn with_absolute_paths(path: &Path, folder: &Path) -> Result<Table> {
     Ok(table)
 }
 
-/// Where in the package at `own` the crate in `folder` goes, with its last `/`.
+/// The place for the crate in `folder`, in the package whose folder is `own`. It ends with `/`, and is none of the
+/// taken `places`.
 fn place_of(folder: &Path, own: &Path, places: &BTreeMap<PathBuf, String>) -> String {
     let inside = folder
         .strip_prefix(own)
@@ -240,7 +244,8 @@ fn place_of(folder: &Path, own: &Path, places: &BTreeMap<PathBuf, String>) -> St
     place
 }
 
-/// Copies all but its tests, and returns its manifest.
+/// Copies the crate in `folder` to `place` in `package`, without its tests, benchmarks and examples. Its manifest is
+/// returned, and not copied.
 fn copy_crate(folder: &Path, place: &str, package: &mut BinaryTree) -> Result<Table> {
     let table = with_absolute_paths(&folder.join(FILE), folder);
     let mut table = table
@@ -281,7 +286,7 @@ fn merge(own: &mut Table, other: Table) {
             (Value::Array(own), Value::Array(other)) => own.extend(Vec::from_iter(
                 other.into_iter().filter(|it| !own.contains(it)),
             )),
-            // A version alone, beside one with features.
+            // One has only a version, and the other has features too.
             (own @ Value::String(_), Value::Table(other)) if other.contains_key("features") => {
                 *own = other.into()
             }
@@ -290,7 +295,7 @@ fn merge(own: &mut Table, other: Table) {
     }
 }
 
-/// `table` as text, in the author's own words and order if `original` says as much.
+/// `table` as text. That is the author's `original`, with its comments and its order, if it says the same.
 fn to_text(original: &str, table: &Table) -> String {
     let own = format!(
         "{}\n\n# This package is no part of a workspace around it.\n[workspace]\n",
@@ -308,14 +313,14 @@ fn to_text(original: &str, table: &Table) -> String {
     })
 }
 
-/// `manifest` with a lint that is only a warning.
+/// `manifest` with `lint` lowered to a warning.
 pub fn tolerating(manifest: &str, lint: &str) -> Result<String> {
     let mut table: Table = manifest.parse()?;
     table_at(&mut table, &["lints", "rust"]).insert(lint.into(), "warn".into());
     Ok(to_text("", &table))
 }
 
-/// `manifest` with a test profile that optimises its own code, unless it says how much to.
+/// `manifest` with a test profile that optimises the package's own code. `None` if it sets an `opt-level` already.
 pub fn optimised(manifest: &str) -> Result<Option<String>> {
     let mut table: Table = manifest.parse()?;
     table_at(&mut table, &["profile", "test"]).insert("opt-level".into(), 2.into());

@@ -1,6 +1,6 @@
 //! Adding an exercise: an ordinary crate becomes a package of the course.
 //!
-//! It is put together and tried in a course of its own, and moved in only when it works.
+//! The package is put together and tried in a temporary course, and is moved in only when it works.
 
 mod candidate;
 mod code;
@@ -53,7 +53,8 @@ pub fn add(
         )
     });
 
-    // Inside the course, so that its cargo configuration applies, and the move is a rename.
+    // The temporary course is inside the real one, so that the same cargo configuration applies, and the move is a
+    // rename.
     let folder = tempfile::Builder::new()
         .prefix(".add-")
         .tempdir_in(&course.root);
@@ -66,7 +67,7 @@ pub fn add(
         imported,
         Arc::new(progress),
     );
-    // The instructor knows the files by where they came from.
+    // An error names the files by where they came from, as the instructor knows them by those paths.
     let with_original_paths = |error: anyhow::Error| {
         let replace = |message: String, (path, origin): &(String, PathBuf)| {
             message.replace(
@@ -139,7 +140,7 @@ fn refuse_name(course: &Course, name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Moves the exercise in from the course at `trial`. Its `entry` in `course.toml` comes last, so an
+/// Moves the exercise in from the temporary course at `from`. Its `entry` in `course.toml` is written last, so an
 /// interrupted move leaves a course that works.
 fn move_in(course: &Course, from: &Path, name: &str, entry: &str) -> Result<()> {
     let (root, mut moved) = (&course.root, Vec::new());

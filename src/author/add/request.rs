@@ -6,7 +6,7 @@ use crate::course::Points;
 
 pub struct Request {
     pub name: String,
-    /// Without it, the exercise is a small one to edit.
+    /// The crate to import. With `None`, the exercise is a small template to edit.
     pub from: Option<PathBuf>,
     pub solution: Option<PathBuf>,
     pub stub: Option<PathBuf>,

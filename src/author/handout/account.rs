@@ -88,6 +88,7 @@ pub fn kept_back(
     kept_back
 }
 
+/// Counts what students get in `handout`, and lists what was kept back.
 pub fn describe(
     course_files: &CourseFiles,
     exercises: &[&Exercise],

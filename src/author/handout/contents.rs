@@ -21,7 +21,7 @@ use crate::runner::package_rules::RuleList;
 use crate::source::modules;
 use crate::{files, text};
 
-/// Copied as they are, if the course has them.
+/// The files that are copied into a handout as they are, if the course has them.
 const COPIED_FILES: [&str; 7] = [
     LOCK,
     "LICENSE",
@@ -103,7 +103,8 @@ pub fn put_together(
     Ok((record, data, lock))
 }
 
-/// Students have no reference to list a package's rules. Returns the names of those that they get.
+/// Adds each package's list of visible rules to `data`, as students have no reference to work it out from. Returns
+/// the names of those rules.
 fn add_rule_lists(
     course_files: &CourseFiles,
     exercises: &[&Exercise],
@@ -134,8 +135,9 @@ fn rule_list_path(exercise: &Exercise) -> Option<String> {
     ))
 }
 
-/// A value of [`Record::revised`]. It is not the present time, so that an unchanged course always
-/// gives the same handout. Folders count too, as only their times show that a file was removed.
+/// When the course at `root` was last changed, for [`Record::revised`]. The present time is not used, so that an
+/// unchanged course always gives the same handout. Folders count too, as only their times show that a file was
+/// removed.
 fn last_change(root: &Path) -> u64 {
     let sources = [MANIFEST, "Cargo.toml", LOCK, SOLUTIONS, "tests", "docs"].into_iter();
     let entries = sources.flat_map(|it| {
@@ -208,6 +210,7 @@ fn allow_unused(test_root: &mut String) {
     test_root.insert_str(docs.map(str::len).sum(), allowance);
 }
 
+/// The handout's `course.toml`. It keeps the settings of a rule only if students can see that rule.
 fn manifest(
     course_files: &CourseFiles,
     assignment: Option<&str>,

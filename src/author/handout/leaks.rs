@@ -1,4 +1,4 @@
-//! The last look at a finished handout: whatever way a file took into it, it must give nothing away.
+//! The last check of a finished handout. However a file got into it, the file must give nothing away.
 
 use anyhow::{Result, bail, ensure};
 
@@ -13,15 +13,17 @@ use crate::source::outline::{Item, Outline};
 use crate::source::{module_files, stubs, tokens};
 use crate::text;
 
-/// In a file's first line, it says that the code in it is given.
+/// The words with which an author says, in a file's first line, that students may see the code in that file.
 const PERMISSION: &str = "patience: students may see this";
 
+/// Refuses a `handout` that has an answer, a hidden test, or a file that is hidden by its name.
 pub fn refuse(
     course_files: &CourseFiles,
     exercises: &[&Exercise],
     handout: &BinaryTree,
 ) -> Result<()> {
-    // Hints are meant to go nearly as far as the answer.
+    // `course.toml` is not searched, as its hints are meant to come close to the answer. Neither is `stubs`, whose
+    // code is a copy of that in `exercises`.
     let is_read = |path: &str| {
         !path.starts_with(&format!("{STUBS}/")) && ![MANIFEST, record::FILE].contains(&path)
     };
@@ -49,7 +51,8 @@ pub fn refuse(
     .map_or(Ok(()), |it| bail!(it))
 }
 
-/// Refuses a given file that has marks, and in an earlier course an exercise that has none.
+/// Refuses a given file that has `// stub:` marks. In a course of format 1 or 2, also refuses a module's reference
+/// that has none.
 fn refuse_misplaced_marks(
     course_files: &CourseFiles,
     exercises: &[&Exercise],
@@ -82,11 +85,12 @@ fn refuse_misplaced_marks(
     Ok(())
 }
 
-/// Where `files` have code of the reference or of a hidden test, in words.
+/// Describes each place where `files` have code of the reference or of a hidden test.
 fn copies_in(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) -> Vec<String> {
     let given = given_code(course_files, exercises, files);
     let visible = files.iter().filter(|(path, _)| path.contains("tests/"));
-    // Hidden tests often repeat some visible ones, but a comment is no test.
+    // Code that a visible test shares with a hidden one is no secret. A hidden test in a comment still is, so
+    // comments are dropped first.
     let without_comments = |(path, text): (&String, &String)| {
         (
             path.clone(),
@@ -174,7 +178,8 @@ fn has_permission(text: &str) -> bool {
         .is_some_and(|line| line.contains(PERMISSION))
 }
 
-/// A module may well be about hidden things, and an exercise be named after them.
+/// Whether a file of the handout is hidden by its name. The name of an exercise does not count, nor that of a module
+/// without tests, as either may be about hidden things. Neither does a name that `hand_out` lists.
 fn is_named_hidden(exercises: &[&Exercise], path: &str, text: &str) -> bool {
     let is_an_exercise = |name: &str| {
         exercises
@@ -192,7 +197,8 @@ fn is_named_hidden(exercises: &[&Exercise], path: &str, text: &str) -> bool {
     names.any(has_hidden_name) && !is_a_module && !exercises.iter().any(is_listed)
 }
 
-/// Where the author finds a file of the handout. A derived stub has other lines than its reference.
+/// The path at which the author finds a file of the handout. A derived stub keeps its own path, as its line numbers
+/// are not those of its reference.
 fn source_of(course_files: &CourseFiles, path: &str) -> String {
     let is_its_stub = |it: &&Exercise| it.tree_in(&course_files.stubs).contains_key(path);
     let source = path.replacen(EXERCISES, SOLUTIONS, path.starts_with(EXERCISES).into());
@@ -220,7 +226,7 @@ fn answers(course_files: &CourseFiles) -> Secrets {
     secrets
 }
 
-/// By their paths in the course.
+/// The hidden tests and their data, by their paths in the course.
 fn hidden_files(course_files: &CourseFiles) -> Tree {
     let suite = &course_files.suite;
     let mut files = suite.files.clone();
@@ -255,7 +261,8 @@ fn given_code(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree)
                 .any(|it| it.contains_key(&key));
             match course_files.derived.get(&key) {
                 Some(derived) => given.push(derived.given_code.clone()),
-                // A starter may have a stray copy of the answer under another name.
+                // A written stub counts only if the reference has that file too. Any other may be a stray copy of the
+                // answer.
                 None => given.extend(is_in_reference.then(|| joined_tokens(stub))),
             }
         }
@@ -277,6 +284,7 @@ fn given_code(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree)
     given
 }
 
+/// The tokens of `source` with a space after each, so without its comments and its layout.
 fn joined_tokens(source: &str) -> String {
     let tokens = tokens::tokenize(source).unwrap_or_default();
     tokens.iter().flat_map(|it| [&it.text, " "]).collect()

@@ -24,7 +24,9 @@ use crate::ui::Lines;
 use crate::{files, text};
 use solvable::Progress;
 
-/// `install_from` is where students get the program: a git address or a folder. It is remembered.
+/// Writes the handout of `assignment`, or of the whole course, to the folder or the archive `to`.
+///
+/// `install_from` is where students get the program: a git address or a folder. It is remembered for later handouts.
 pub fn write(
     course_files: &CourseFiles,
     to: &Path,

@@ -8,16 +8,16 @@ use crate::source::outline::Outline;
 use crate::source::tokens::Kind;
 use crate::text;
 
-/// The fewest words and signs that count: in a whole body, and in a part of one. Shorter stretches of
-/// code are alike by chance.
+/// The fewest words and signs that give a secret away, if they are its whole body. Shorter code is alike by chance.
 const WHOLE_BODY: usize = 14;
+/// The fewest words and signs that give a secret away, if they are only a part of its body.
 const PART_OF_A_BODY: usize = 50;
 /// Texts are looked up by runs of this many words.
 const RUN: usize = 8;
 
 /// A body in the reference, a hidden test, or a hidden test's data.
 struct Secret {
-    /// As `path:line`.
+    /// Where it is, as `path:line`.
     place: String,
     words: Vec<String>,
     /// For each word, whether it adds to the length of a stretch.
@@ -62,7 +62,7 @@ impl Secret {
 }
 
 impl Secrets {
-    /// A test's secret is in its literals. The reference's are just what its tests expect.
+    /// Adds each function body, constant and macro in `source` as a secret.
     pub fn add_bodies(&mut self, path: &str, source: &str, kind: SecretCode) {
         let is_test = kind == SecretCode::HiddenTest;
         let outline = Outline::of(source);
@@ -121,7 +121,8 @@ impl Secrets {
         texts.map(first).collect()
     }
 
-    /// Makes what any of `texts` has count for nothing, unless that is only a phrase.
+    /// These secrets without the stretches that any of `texts` has, as those are known anyway. A stretch that is too
+    /// short to give a secret away stays secret.
     pub fn without(mut self, texts: impl Iterator<Item = String>) -> Secrets {
         let index = self.index();
         let known = Vec::from_iter(texts.flat_map(|text| self.stretches(&index, &text)));
@@ -143,7 +144,7 @@ impl Secrets {
                 let places = runs
                     .entry(run.iter().map(String::as_str).collect())
                     .or_default();
-                // Bounds the time for data that repeats itself.
+                // The limit bounds the time that data which repeats itself can take.
                 places.extend((places.len() < 64).then_some((secret, start)));
             }
         }
@@ -156,6 +157,7 @@ impl Secrets {
         Index { vocabulary, runs }
     }
 
+    /// Each stretch of at least [`RUN`] words that `text` shares with a secret.
     fn stretches(&self, index: &Index, text: &str) -> Vec<Stretch> {
         let (offsets, words): (Vec<_>, Vec<_>) = words_of(text).unzip();
         let (mut stretches, mut known) = (Vec::new(), 0);
@@ -169,7 +171,7 @@ impl Secrets {
                 continue;
             };
             for &(secret, start) in index.runs.get(&words[first..=last]).into_iter().flatten() {
-                // A stretch is measured from its first run.
+                // Measure a stretch only at its first run, so that it is found once.
                 let own = &self.0[secret].words;
                 let is_new = first == 0 || start == 0 || own[start - 1] != words[first - 1];
                 if is_new {

@@ -12,9 +12,10 @@ use crate::course::{BinaryTree, CourseFiles, DriverFunction, EXERCISES, Exercise
 use crate::course::{TEST_ROOT, Tree, warm_ups, workspace};
 use crate::source::modules;
 
-/// The stubs, the given code, the visible tests and the lessons of `exercises`, by their paths in the
-/// course. Beside that text is what students must get byte for byte: the tests' data, and the course's
-/// files in each package.
+/// The files that students need for `exercises`, by their paths in the course.
+///
+/// The first tree has the text: the stubs, the given code, the visible tests and the lessons. The second has what
+/// students must get byte for byte: the tests' data, and the course's files in each package.
 pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<(Tree, BinaryTree)> {
     let (mut tree, mut data) = tests(course_files, exercises);
     tree.extend(drivers(course_files, exercises)?);
@@ -56,7 +57,7 @@ fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> (Tree, BinaryTr
         .iter()
         .flat_map(|it| suite.test_files(&it.name, false));
     let mut whole = suite.files.clone();
-    // By all visible tests, so that each assignment's handout has the same helpers.
+    // The helpers are trimmed to what all visible tests need, so that each assignment's handout has the same ones.
     let (visible, hidden) = whole
         .keys()
         .filter(|it| it.ends_with(".rs"))
@@ -98,7 +99,9 @@ fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> (Tree, BinaryTr
     (part, data)
 }
 
-/// Whether a file of the shared library that is no module is needed or listed. `source` is its path in the course.
+/// Whether students get a file beside the shared library or its tests that no `mod` line leads to. They do if
+/// `hand_out` lists it, or if their `own` code needs it. `path` is its place in the handout, and `source` its place
+/// in the course.
 fn is_wanted(
     exercises: &[&Exercise],
     path: &str,
@@ -111,6 +114,7 @@ fn is_wanted(
     modules.any(|it| it.hands_out(source)) || own.needs(path, all, others)
 }
 
+/// The part of the shared library that `exercises` and their `tests` need, with stubs for the exercises.
 fn code(course_files: &CourseFiles, exercises: &[&Exercise], tests: &Tree) -> Tree {
     let mut stubs = course_files.library_stubs();
     stubs.retain(|name, _| exercises.iter().any(|it| it.name == *name));

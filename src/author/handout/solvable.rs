@@ -28,8 +28,8 @@ pub fn tools(course_files: CourseFiles, progress: &Progress) -> Result<Arc<Tools
     Tools::new(Arc::new(course_files), toolchain, move |it| progress(it))
 }
 
-/// Tests the reference as a student's work in the `handout`, as a test may put together the name of a
-/// file that was `kept_back`. Those paths are relative to the course.
+/// Refuses a `handout` in which the reference fails a visible test. A test may put together the name of a file that
+/// was `kept_back`, which only running it can show.
 pub fn refuse_missing_files(
     course_files: &CourseFiles,
     exercises: &[&Exercise],
@@ -70,7 +70,8 @@ pub fn refuse_missing_files(
     Ok(())
 }
 
-/// The course in `handout`, with the files that are compiled into the reference, and so are a part of it.
+/// The course in `handout`, with the files added that the reference compiles into itself. Those count as a part of
+/// the reference.
 fn as_a_student_has_it(course_files: &CourseFiles, handout: &BinaryTree) -> Result<CourseFiles> {
     let folder = files::write_to_temp_folder(handout)?;
     let mut copy = CourseFiles::load(Course::load(folder.path())?)?;

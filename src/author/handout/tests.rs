@@ -164,7 +164,8 @@ const IN_A_MODULE: [Place; 6] = [
     ],
 ];
 
-/// `VISIBLE` and `HIDDEN` are the files of the tests.
+/// Places that make `handout` refuse, each with words of the refusal. `VISIBLE` and `HIDDEN` stand for the files of
+/// the tests.
 const REFUSED: [(Place, &str); 10] = [
     (
         &[("VISIBLE", "mod hidden { #[test] fn big() { §; } }")],

@@ -73,7 +73,7 @@ fn program_of(
     name.map(String::from)
 }
 
-/// As one word to a shell.
+/// `text` in quotes, so that a shell takes it for one word.
 fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }

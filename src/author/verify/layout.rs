@@ -9,6 +9,7 @@ use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, Tree}
 use crate::files;
 use crate::source::tokens;
 
+/// Checks that `cargo test` and the runner both run every test, and that every snapshot is used.
 pub fn tests(verifier: &Verifier) -> Result<Problems> {
     let CourseFiles { course, suite, .. } = &*verifier.tools.course_files;
     let mut problems = unscored_tests(suite);
@@ -31,6 +32,7 @@ pub fn tests(verifier: &Verifier) -> Result<Problems> {
     Ok(problems)
 }
 
+/// Checks that the stubs are what the reference gives, and that each is in its crate and leaves something to write.
 pub fn stubs(verifier: &Verifier) -> Result<Problems> {
     let course_files = &verifier.tools.course_files;
     let course = &course_files.course;

@@ -36,10 +36,10 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
     Ok(problems)
 }
 
-/// These examples share one build.
+/// Checks examples that may use the shared library. All of `batch` share one build.
 fn check_on_library(verifier: &Verifier, batch: &[&Example]) -> Result<Problems> {
     let (built, mut problems) = (build(verifier, batch)?, Problems::new());
-    // An error is told once, and names its own place.
+    // If the build fails, report that only once. The errors name their own places.
     let told = if built.is_ok() { batch } else { &batch[..1] };
     for example in told {
         let in_lesson = |text: String, it: &&Example| text.replace(&path_of(it), &it.path);
@@ -49,7 +49,7 @@ fn check_on_library(verifier: &Verifier, batch: &[&Example]) -> Result<Problems>
     Ok(problems)
 }
 
-/// These examples may use the package by its name, and its dependencies.
+/// Checks the examples in a package's lesson. They may use the package by its name, and its dependencies.
 fn check_on_package(
     verifier: &Verifier,
     exercise: &Exercise,

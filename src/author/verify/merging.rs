@@ -14,12 +14,13 @@ pub struct Bodies {
     /// The text before each body, and then the text after the last.
     around: Vec<String>,
     bodies: Vec<String>,
-    /// The one that each body belongs to.
+    /// The function that each body belongs to.
     functions: Vec<Function>,
 }
 
 impl Bodies {
-    /// A body counts only if its braces end and start their lines. `None` if two overlap.
+    /// Cuts up `source`. A body counts only if it has lines of its own between its braces, and the closing brace is
+    /// alone on its line. `None` if two bodies overlap.
     pub fn of(source: &str) -> Option<Bodies> {
         let lines = Vec::from_iter(source.split_inclusive('\n'));
         let outline = Outline::of(source);
@@ -50,6 +51,7 @@ impl Bodies {
         self.around == other.around
     }
 
+    /// The functions whose bodies differ in `variant`.
     pub fn changed_in(&self, variant: &Bodies) -> Changed {
         let bodies = zip(&self.functions, zip(&self.bodies, &variant.bodies));
         let changed = bodies

@@ -15,7 +15,8 @@ use crate::runner::{Code, ExerciseVerdict, Scenario, Scope, variants};
 use crate::{files, parallel, text};
 
 const FOLDER: &str = "tests/mistakes";
-/// How often code with a hash table is run. Two entries keep one order all through once in 500,000 times.
+/// How often code with a hash table is run, as the table's order is a matter of chance. Two entries come in the same
+/// order in all these runs only once in 500,000 times.
 const RUNS_BY_CHANCE: usize = 20;
 
 #[derive(Deserialize)]
@@ -41,7 +42,7 @@ struct Edit {
 }
 
 struct Mistake<'a> {
-    /// Its file and its name.
+    /// How a message names it: by its file and its name.
     label: String,
     says: String,
     exercise: &'a Exercise,
@@ -50,6 +51,7 @@ struct Mistake<'a> {
     /// Its main file, if the mistake changes nothing but the bodies of functions there.
     bodies: Option<Bodies>,
     changed: Changed,
+    /// How often it is tested.
     runs: usize,
 }
 
@@ -144,7 +146,7 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
         files::write_if_changed(&course.root.join(diagnosis::FILE), signatures.to_json()?)?;
         return Ok(problems);
     }
-    // What counts is that the file still fits, whichever release recorded it.
+    // The file is fresh if it still describes every mistake. It need not equal what this release would record.
     let is_fresh = |mut stored: Signatures| {
         stored.mistakes.retain(|it| is_chosen(&it.exercise));
         stored.mistakes.len() == mistakes.len()

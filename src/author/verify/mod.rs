@@ -19,7 +19,7 @@ use verifier::{Problems, Verifier};
 
 type Check = fn(&Verifier) -> Result<Problems>;
 
-/// Causes come before their effects, so the first problem is the one to fix.
+/// The steps with their titles. Causes come before their effects, so the first problem is the one to fix.
 const STEPS: &[(&str, Check)] = &[
     (
         "Every test belongs to an exercise, and every snapshot to a test",

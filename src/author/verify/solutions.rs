@@ -14,6 +14,7 @@ pub fn stubs_are_clean(verifier: &Verifier) -> Result<Problems> {
     unclean_stubs(verifier, &verifier.tools.course_files.library_stubs())
 }
 
+/// A problem for each error or warning that the compiler gives on `stubs`.
 pub fn unclean_stubs(verifier: &Verifier, stubs: &Work) -> Result<Problems> {
     let mut warnings = verifier.builder()?.warnings(stubs)?;
     warnings.retain(|warning| warning.is_error || warning.place.is_some());
@@ -37,7 +38,7 @@ pub fn reference(verifier: &Verifier) -> Result<Problems> {
     Ok(verdicts.iter().filter_map(problem).collect())
 }
 
-/// The reference fills in for an exercise that has no second solution.
+/// Checks that the second solution earns every point. The reference fills in for an exercise that has none.
 pub fn second_solution(verifier: &Verifier) -> Result<Problems> {
     let course = &verifier.tools.course_files.course;
     let mut work = verifier.reference.clone();
@@ -69,6 +70,7 @@ pub fn stubs_earn_nothing(verifier: &Verifier) -> Result<Problems> {
     Ok(verdicts.iter().filter_map(stub_problem).collect())
 }
 
+/// Checks that each stub earns nothing, even when all other exercises are solved.
 pub fn each_stub_alone(verifier: &Verifier) -> Result<Problems> {
     let code = Code::AmongTheReference(&verifier.tools.course_files.stubs);
     let alone = |it| verifier.scenario(&[it], code, ALL_TESTS);

@@ -23,7 +23,8 @@ pub struct Verifier {
 pub struct Options {
     /// Whether to write the diagnoses file, instead of comparing with it.
     pub records_diagnoses: bool,
-    /// With this, only the known mistakes are checked: those of these exercises, or with none all.
+    /// If this is set, only the known mistakes are checked: those of the listed exercises, or of all if the list is
+    /// empty.
     pub only_mistakes: Option<Vec<String>>,
 }
 
@@ -69,7 +70,7 @@ impl Verifier {
         Ok(verdicts.into_iter().collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// The exercises but for the packages and the warm-ups that stand alone, which have steps of their own.
+    /// The exercises of the shared library. The packages and the standalone warm-ups have steps of their own.
     pub fn library(&self) -> Vec<&Exercise> {
         let modules = self.tools.course_files.course.modules();
         modules.filter(|it| !it.stands_alone()).collect()

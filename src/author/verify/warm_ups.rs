@@ -24,7 +24,7 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
         }
     }
 
-    // A stub that does not compile is a task too: to read the compiler.
+    // A stub may fail to compile on purpose, to teach reading the errors. Only the others must be free of warnings.
     let mut compiling = Work::new();
     let stubs = Code::AmongTheReference(&course_files.stubs);
     for (exercise, verdict) in zip(&warm_ups, together(stubs, ALL_TESTS)?) {

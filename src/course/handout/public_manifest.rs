@@ -9,7 +9,8 @@ use crate::course::manifest::{FORMAT, Manifest, public_keys};
 const HEADING: &str =
     "# From your instructor. The grader has its own copy, so a change here changes no mark.";
 
-/// It keeps each value as the author wrote it.
+/// A `course.toml` whose entries can be chosen and merged. Each value stays as the author wrote it, and the private
+/// keys are dropped by [`Self::into_toml`].
 pub struct PublicManifest {
     pub assignments: Entries,
     pub exercises: Entries,
@@ -34,7 +35,7 @@ impl PublicManifest {
         })
     }
 
-    /// Removes the settings of other rules, as even the name of a hidden one may tell too much.
+    /// Keeps the settings of only the rules that `keep` accepts, as even the name of a hidden rule may tell too much.
     #[cfg(feature = "instructor")]
     pub fn retain_rules(&mut self, keep: impl Fn(&str) -> bool) {
         for exercise in &mut self.exercises.0 {
@@ -58,7 +59,7 @@ impl PublicManifest {
     }
 
     pub fn into_toml(mut self) -> Result<String> {
-        // No later than need be, so that students have to update `patience` only for a reason.
+        // Use the oldest format that will do, so that students have to update `patience` only for a reason.
         let has_given = self.exercises.0.iter().any(|it| it.get("given").is_some());
         let format = if has_given { FORMAT } else { 2 };
         (self.rest).insert("format".into(), format.into());
@@ -97,8 +98,9 @@ impl Entries {
                 place = shared + 1;
                 continue;
             }
-            // Both may go on differently from here. The newer goes first if it is amid an assignment,
-            // or if it lacks one of these warm-ups, as a handout has all that come before its end.
+            // Only `older` has this run, and the newer list may have entries of its own at the same place. Those go
+            // first if the place is in the middle of an assignment. They also go first if the run has a warm-up: a
+            // handout has every warm-up before its last exercise, so one that the newer lacks comes later.
             let is_amid = (merged[..place].iter()).any(|it| is_newer(it) && !is_warm_up(it));
             if is_amid || run.iter().any(is_warm_up) {
                 place += merged[place..]
@@ -139,7 +141,7 @@ impl Serialize for Public<'_> {
         let Public(name, value) = *self;
         match value {
             Value::Array(items) => serializer.collect_seq(items.iter().map(|it| Public(name, it))),
-            // The author chooses the keys of these two.
+            // The author chooses the keys in `function_hints` and `rules`, so those tables are written whole.
             Value::Table(table) if !["function_hints", "rules"].contains(&name) => serializer
                 .collect_map(public_keys(name).iter().filter_map(|&key| {
                     let value = table.get(key)?;

@@ -18,8 +18,9 @@ const MAX_FILES: usize = 10_000;
 
 pub struct Handout {
     pub record: Record,
-    /// Without the record's own file.
+    /// The text files, apart from `handout.json`.
     pub files: Tree,
+    /// The files that are copied byte for byte.
     pub data: BinaryTree,
 }
 
@@ -35,7 +36,8 @@ impl Handout {
         handout.with_context(|| format!("cannot use {shown} as a handout"))
     }
 
-    /// The course in it, without its folder. A handout that this program could not run is refused.
+    /// Loads the course in the handout, and refuses one that this program could not run. The course's `root` is a
+    /// temporary folder that is gone on return.
     pub fn validate(&self) -> Result<CourseFiles> {
         ensure!(self.files.contains_key(MANIFEST), "it has no {MANIFEST}");
         let temp = files::write_to_temp_folder(&self.files)?;
@@ -53,7 +55,8 @@ impl Handout {
         Ok(course_files)
     }
 
-    /// `find` gives the content at a path in the handout, if there is such a file.
+    /// Reads the record and each file that it lists. `find` gives the content at a path in the handout, if there is
+    /// such a file.
     fn read_with(find: impl Fn(&str) -> Result<Option<Vec<u8>>>) -> Result<Handout> {
         let read = |path: &str| {
             find(path)?.with_context(|| format!("it lacks {path}. Download it again."))
@@ -65,7 +68,7 @@ impl Handout {
         );
         let (mut files, mut data, mut bytes) = (Tree::new(), BinaryTree::new(), 0);
         for path in record.files.keys().chain(record.data.keys()) {
-            // From `stubs/` where possible, as someone may have started to work in this copy.
+            // Read from `stubs/` where possible, as someone may have started to work in this copy.
             let content = read(&record::original_path(path).unwrap_or(path.clone()))?;
             bytes += content.len() as u64;
             ensure!(bytes <= MAX_BYTES, too_large());

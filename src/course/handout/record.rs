@@ -12,16 +12,16 @@ use crate::text;
 pub const FILE: &str = "handout.json";
 /// Format 2 allows the workflow among the files, which a program that reads only 1 would refuse.
 pub const FORMAT: u32 = 2;
-/// Has GitHub check a student's work on each push.
+/// The workflow that makes GitHub check a student's work on each push.
 pub const WORKFLOW: &str = ".github/workflows/patience.yml";
 
-/// A stored format: a field may be added with a default, but none renamed or removed.
+/// The content of `handout.json`. A field may be added with a default, but none renamed or removed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub format: u32,
     /// The course's title.
     pub course: String,
-    /// Whether it has every exercise, so that a file that it lacks was removed from the course.
+    /// Whether the handout has every exercise. If so, a file that it lacks was removed from the course.
     pub is_whole: bool,
     /// The files that students write.
     pub work: BTreeSet<String>,
@@ -32,7 +32,7 @@ pub struct Record {
     pub modules: BTreeMap<String, Vec<String>>,
     /// A hash of each file as it was handed out.
     pub files: BTreeMap<String, String>,
-    /// The same for the files that are copied byte for byte, and not as text.
+    /// A hash of each file that is copied byte for byte, and not as text.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub data: BTreeMap<String, String>,
     /// For each key of `assignment_files`: when the course that it came from had last been changed,
@@ -68,8 +68,8 @@ impl Record {
         Ok(record)
     }
 
-    /// Whether this would replace an assignment of `own` with an earlier state of it. A handout
-    /// without times counts as older than any with them.
+    /// Whether updating to this handout would replace an assignment of the student's `own` with an earlier state of
+    /// it. A handout without times counts as older than any with them.
     pub fn is_older_than(&self, own: &Record) -> bool {
         let latest = self.revised.values().max();
         own.revised.iter().any(|(name, time)| {
@@ -104,7 +104,7 @@ pub fn original_path(path: &str) -> Option<String> {
 pub fn is_in_a_handout(path: &str) -> bool {
     let is_plain = |name: &str| {
         let is_special = |c: char| c.is_control() || "\\:".contains(c);
-        // Data may have a dot before its name. At the top, such a name is some tool's.
+        // The name of a data file may start with a dot. Near the top of the course, such a name belongs to some tool.
         let is_data = path.matches('/').count() > 1 && name.to_lowercase() != ".git";
         let is_dots = name.trim_matches(['.', ' ']).is_empty();
         !is_dots && (is_data || !name.starts_with('.')) && !name.contains(is_special)

@@ -13,16 +13,17 @@ const INPUT: [&str; 2] = ["in", "stdin"];
 const STATUS: &str = "status";
 const ARGUMENTS: &str = "args";
 
+/// One run of a program: what it is given, and what it must print and exit with.
 pub struct ProgramCase {
     pub arguments: Vec<String>,
     pub input: Vec<u8>,
-    /// `None` if any output is right.
+    /// The output that is expected, or `None` if any output is right.
     pub output: Option<String>,
     pub status: i32,
 }
 
 impl Package {
-    /// For each case, its file of output, or else that of its status.
+    /// One path for each case: that of its output file, or else that of its status file.
     pub fn case_files(&self) -> Vec<&String> {
         let is_case = |path: &&String| {
             let (stem, ending) = (stem_of(path), ending_of(path));
@@ -38,7 +39,8 @@ impl Package {
     pub fn stray_case_files(&self) -> Vec<&String> {
         let (cases, mut paths) = (self.case_files(), self.parts_of_cases());
         paths.retain(|path| !cases.iter().any(|case| stem_of(case) == stem_of(path)));
-        // A test may read any `.in`, by a path that it puts together.
+        // A test that reads files may put their paths together, so any of these may be its data. Only a program's
+        // `.args` is still taken for a stray.
         let reads_files = self.test_sources().any(|(_, source)| {
             ["fs::read", "read_dir", "File::open"]
                 .iter()
@@ -48,7 +50,8 @@ impl Package {
         paths
     }
 
-    /// The files in `tests` that have the ending of a case's, unless they are some test's data.
+    /// The files in `tests` with an ending that the files of a case have, apart from those that seem to be a test's
+    /// data.
     fn parts_of_cases(&self) -> Vec<&String> {
         let sources = self.test_sources();
         let strings =
@@ -79,6 +82,7 @@ impl Package {
             .collect()
     }
 
+    /// Reads the case that `path`, one of [`Self::case_files`], belongs to.
     pub fn case(&self, path: &str) -> Result<ProgramCase> {
         let (folder, stem) = (&self.folder, stem_of(path));
         ensure!(
@@ -100,7 +104,8 @@ impl Package {
         })
     }
 
-    /// The files that a test, or the student's code in it, may read as it runs. No case's answer is one.
+    /// The files that a test, or the student's code in it, may read as it runs. They never include the expected
+    /// output or status of a case.
     pub fn data(&self, with_hidden: bool) -> BinaryTree {
         let mut data = self.files.clone();
         data.retain(|path, _| !self.is_hidden(path) || (with_hidden && !path.ends_with(".rs")));

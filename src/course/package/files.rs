@@ -12,9 +12,9 @@ use crate::source::syntax;
 use crate::source::tokens::{self, Kind};
 use crate::{files, text};
 
-/// Stands for the empty folder that it is in, which git and handouts would lose. No test sees it.
+/// The name of a placeholder file in an empty folder, which git and handouts would otherwise lose. No test sees it.
 pub const EMPTY_FOLDER: &str = ".empty-folder";
-/// A handout holds each file twice, and `update` takes 64 MiB.
+/// The largest size of a package. A handout holds each file twice, and `update` accepts at most 64 MiB.
 const MAX_BYTES: usize = 16 << 20;
 
 /// The text of each string in `source`.
@@ -25,8 +25,8 @@ pub fn strings_in(source: &str) -> Vec<String> {
     strings.flatten().collect()
 }
 
-/// The paths of the files below `folder`. A name that starts with a dot counts only among the data:
-/// at the top and in `src` it is a tool's, apart from cargo's settings.
+/// The sorted paths of the files below `folder`, without `target` and what tools have left. A name that starts with a
+/// dot is left out at the top and in `src`, apart from cargo's settings. Elsewhere it may be data.
 pub fn list_files(folder: &Path) -> Result<Vec<String>> {
     let relative = |path: &Path| {
         let parts = path.strip_prefix(folder).into_iter().flatten();
@@ -42,7 +42,7 @@ pub fn list_files(folder: &Path) -> Result<Vec<String>> {
     let mut paths = Vec::new();
     let entries = WalkDir::new(folder).follow_links(true).into_iter();
     for entry in entries.filter_entry(is_wanted) {
-        // An editor's lock on a file is a link that leads nowhere.
+        // Skip a link that leads nowhere, such as an editor's lock on a file.
         let cause = entry.as_ref().err().and_then(walkdir::Error::io_error);
         if cause.is_some_and(|it| it.kind() == std::io::ErrorKind::NotFound) {
             continue;
@@ -92,7 +92,8 @@ pub fn read_files(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Bin
     Ok(tree)
 }
 
-/// The text of a student's file in `src`. Any but a Rust file must be UTF-8, and stays as it is.
+/// The text of a student's file in `src`. A Rust file is always decoded. Any other is taken as it is, and gives
+/// `None` unless it is UTF-8.
 pub fn as_text(path: &str, bytes: &[u8]) -> Option<String> {
     match path.to_lowercase().ends_with(".rs") {
         true => Some(text::decode(bytes)),

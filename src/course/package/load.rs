@@ -21,13 +21,15 @@ use crate::text;
 pub struct Loaded {
     pub package: Package,
     pub stub: Work,
+    /// The details of each stub that was derived from the reference, by its key in `stub`.
     pub derived: BTreeMap<String, Stub>,
-    /// Empty in a handout.
+    /// The solution, which is empty in a handout.
     pub reference: Work,
 }
 
 impl Package {
-    /// `top` is the folder of the reference, or in a handout that of the stubs.
+    /// Reads the package of `exercise` from the folder `top`, which is that of the reference, or in a handout that of
+    /// the stubs.
     pub fn load(course: &Course, top: &str, exercise: &Exercise) -> Result<Loaded> {
         let (folder, is_handout) = (exercise.crate_in(top), top != SOLUTIONS);
         let root = format!("src/{}", exercise.file);
@@ -66,7 +68,7 @@ impl Package {
         if is_handout {
             stub = std::mem::take(&mut code);
         } else if !has_written_stub {
-            // A file that the library shares with a program keeps what the library needs.
+            // The library comes last, so a file that it shares with a program keeps what the library needs.
             for root in roots.iter().rev() {
                 derived.extend(stubs::of_crate(
                     &whole,
@@ -85,7 +87,8 @@ impl Package {
             "{folder} has no stub of {root}. Correct its `file` in course.toml."
         );
 
-        // Data that the stub reads is the course's. Any other in `src` is a part of the reference.
+        // Data in `src` belongs to the course if the stub or given code names it, or `hand_out` lists it. Any other
+        // is a part of the reference.
         let readers = stub
             .values()
             .chain(given.iter().filter_map(|it| whole.get(it)));
@@ -149,7 +152,8 @@ fn read_manifest(folder: &str, files: &BinaryTree) -> Result<Table> {
     Ok(manifest)
 }
 
-/// Takes the starter that the author wrote out of `files`. It is empty if there is none.
+/// Takes the stub that the author wrote out of `files`, and returns it as files of `src`. It is empty if there is
+/// none.
 fn take_written_stub(files: &mut BinaryTree, root: &str) -> Tree {
     let mut stub = take_folder(files, STUB_FOLDER, |path| {
         !path.split('/').any(is_like_a_backup)
@@ -183,8 +187,8 @@ fn take_folder(files: &mut BinaryTree, folder: &str, is_wanted: impl Fn(&str) ->
     taken.map(in_src).collect()
 }
 
-/// Takes backups and drafts of the answer out of `files`, where a student's code could read them: those
-/// with half of the lines that `stub` lacks.
+/// Removes backups and drafts of the answer from `files`, where a student's code could read them. A file counts as
+/// one if it has at least half of the lines that `reference` has and `stub` lacks. Files that the build needs stay.
 fn remove_copies(reference: &str, stub: &str, files: &mut BinaryTree) {
     fn lines(text: &str) -> BTreeSet<&str> {
         let lines = text.lines().map(str::trim);

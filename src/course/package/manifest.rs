@@ -12,7 +12,7 @@ pub const FILE: &str = "Cargo.toml";
 pub const LOCK: &str = "Cargo.lock";
 pub const CONFIG: &str = ".cargo/config.toml";
 
-/// `shown` is the file's name, for the error.
+/// Parses a TOML file. `shown` is the file's name, for the error.
 pub fn parse(shown: &str, text: &str) -> Result<Table> {
     (text.parse()).with_context(|| format!("{shown} is not valid. Correct it"))
 }
@@ -46,7 +46,8 @@ pub fn roots<'a>(manifest: &Table, paths: impl Iterator<Item = &'a String> + Clo
         .collect()
 }
 
-/// The roots of the build script, and of the benchmarks and examples that cargo will not do without.
+/// The roots of the build script and of the listed benchmarks and examples. cargo refuses a package that lacks a
+/// listed one.
 #[cfg(feature = "instructor")]
 pub fn other_roots(manifest: &Table) -> Vec<String> {
     let script = manifest
@@ -70,7 +71,7 @@ fn root_of(target: &Value, usual_folder: &str) -> String {
     joined("", text("path").unwrap_or(&usual))
 }
 
-/// Drops each other `[[test]]`, as cargo refuses a manifest that lists one whose file is missing.
+/// Keeps each `[[test]]` whose root `keep` accepts. cargo refuses a manifest that lists a test whose file is missing.
 pub fn retain_tests(manifest: &mut Table, keep: impl Fn(&str) -> bool) {
     if let Some(Value::Array(tests)) = manifest.get_mut("test") {
         tests.retain(|test| {
@@ -96,7 +97,8 @@ pub fn each_path(
     Ok(())
 }
 
-/// What a student's manifest has that the `course`'s has not, as far as their code may need it.
+/// Describes each dependency, setting and target that a student's `own` manifest has and the `course`'s has not, as
+/// far as their code may depend on it.
 pub fn changes(own: &str, course: &str) -> Vec<String> {
     const SETTINGS: [&str; 6] = [
         "package.edition",
@@ -116,7 +118,7 @@ pub fn changes(own: &str, course: &str) -> Vec<String> {
                 .try_fold(manifest.get(table)?, Value::get)
                 .cloned()
         };
-        // A table stands for the workspace's value.
+        // A table here is `{ workspace = true }`, whose value is not known.
         if let Some(value) = value_in(&own).filter(|it| !it.is_table())
             && value_in(&course).is_none_or(|it| it != value && !it.is_table())
         {
@@ -139,7 +141,8 @@ pub fn changes(own: &str, course: &str) -> Vec<String> {
     changes
 }
 
-/// What the code may use by `own` and not by `course`: crates, and features as `rand/chacha`.
+/// The dependencies that the manifest `own` has and the manifest `course` has not. An added feature is written as
+/// `rand/chacha`.
 pub fn added_dependencies(own: &str, course: &str) -> Vec<String> {
     let dependencies = |manifest: &str| {
         let manifest: Table = manifest.parse().unwrap_or_default();
@@ -170,6 +173,7 @@ pub fn added_dependencies(own: &str, course: &str) -> Vec<String> {
     added.iter().filter(|it| !is_implied(it)).cloned().collect()
 }
 
+/// Refuses a manifest that cannot be an exercise's. `shown` is its file's name and `text` its source, for the error.
 pub fn refuse_unsupported(shown: &str, text: &str, manifest: &Table) -> Result<()> {
     let is = |table: &Value, key: &str, value: bool| table.get(key) == Some(&value.into());
     let mut library = manifest.get("lib").into_iter();
@@ -192,6 +196,7 @@ pub fn refuse_unsupported(shown: &str, text: &str, manifest: &Table) -> Result<(
     bail!("{shown}:{line}: `{key}` is not supported, as {why}. Do without it.")
 }
 
+/// The array under `key`, which is empty if there is none.
 pub fn list<'a>(table: &'a Table, key: &str) -> &'a [Value] {
     let list = table.get(key).and_then(Value::as_array);
     list.map_or(&[], Vec::as_slice)

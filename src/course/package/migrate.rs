@@ -1,4 +1,4 @@
-//! Reading a package that was added in format 1 or 2 as it was meant then.
+//! What a package in the layout of formats 1 and 2 means without saying so.
 
 use toml::Table;
 
@@ -7,8 +7,8 @@ use crate::course::{BinaryTree, Tree};
 use crate::source::module_files;
 use crate::text;
 
-/// The files of `src` that were given: in a handout all others, and in a course the data, the other
-/// programs, and the modules that those or the written stub declare.
+/// The given files in `src`, which such a package does not list. In a handout, they are all but the main file `root`.
+/// In a course, they are the data, the other programs, and the modules that those or the written stub declare.
 pub fn given(files: &BinaryTree, manifest: &Table, root: &str, is_handout: bool) -> Vec<String> {
     let in_src = files.iter().filter(|(path, _)| path.starts_with("src/"));
     let mut code: Tree = in_src
@@ -31,7 +31,9 @@ pub fn given(files: &BinaryTree, manifest: &Table, root: &str, is_handout: bool)
     given.map(|path| path["src/".len()..].into()).collect()
 }
 
-/// Data such as `.hidden` was not hidden, and the visible tests that name it must go on passing.
+/// The data that is hidden by its name, but that such a package hands out so that its visible tests pass: a dot file
+/// such as `.hidden`, or a file that visible code names. Nothing under a name in `tests` that starts with `hidden` is
+/// among it.
 pub fn data_of_visible_tests(files: &BinaryTree) -> Vec<String> {
     let tests = files
         .iter()
@@ -52,7 +54,8 @@ pub fn data_of_visible_tests(files: &BinaryTree) -> Vec<String> {
     files.keys().filter(is_needed).cloned().collect()
 }
 
-/// Dependencies were optimised, and the limits on time were set by that.
+/// Optimises the dependencies, unless `manifest` says how much to. The time limits of such a package were chosen for
+/// that.
 pub fn optimise_dependencies(manifest: &mut Table) {
     let profile = manifest::table_at(manifest, &["profile", "dev", "package", "*"]);
     profile.entry("opt-level").or_insert(2.into());

@@ -28,29 +28,30 @@ pub use files::{EMPTY_FOLDER, as_text, read_files, strings_in};
 pub use hidden::has_hidden_name;
 pub use hidden::is_hidden;
 
-/// The starter's `src` that an author wrote, beside the reference's. Without one, it is derived.
+/// The folder beside the reference's `src` in which an author may write the stub. Without one, the stub is derived.
 pub const STUB_FOLDER: &str = "stub";
-/// The same, if students start from one file.
+/// The file in which an author may write a stub that is only one file.
 pub const STUB_FILE: &str = "stub.rs";
-/// A handout's list of the rules, which only the reference could give.
+/// The file that lists a package's rules in a handout. Without the reference, they cannot be worked out.
 pub const RULES: &str = "rules.json";
 
-/// Paths are relative to the package.
+/// The part of a package that the course owns. Paths are relative to the package, unless a field says otherwise.
 #[derive(Clone)]
 pub struct Package {
     /// Where it was read from, relative to the course.
     pub folder: String,
     pub manifest: Table,
-    /// All that the course owns.
+    /// Every file that the course owns. The files that students write are not among them.
     pub files: BinaryTree,
     /// The files of `src` that only tests are built with.
     pub test_modules: BTreeSet<String>,
-    /// Those that the author has listed as `given`.
+    /// The files of `src` that the author has listed as `given`.
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     pub given: Vec<String>,
-    /// The files and folders that the author has listed to `hand_out`.
+    /// The files and folders that students get even if nothing names them: mainly those in the exercise's `hand_out`.
     pub hand_out: Vec<String>,
     pub has_program: bool,
+    /// Whether the author wrote the stub, so that it is not derived from the reference.
     pub has_written_stub: bool,
 }
 
@@ -65,7 +66,8 @@ impl Package {
         self.given_as(file).is_some()
     }
 
-    /// The path of the course's file that counts in place of one in `src`. `a/mod.rs` is `a.rs` moved.
+    /// The path of the course's file that replaces a student's `file` in `src`, if there is one. `a/mod.rs` and
+    /// `a.rs` count as the same file.
     pub fn given_as(&self, file: &str) -> Option<String> {
         let path = format!("src/{file}");
         let moved = file
@@ -94,7 +96,8 @@ impl Package {
         )
     }
 
-    /// Whether a file is hidden by its name. The author may say that data with such a name is not.
+    /// Whether a file is hidden by its name. Data is not, if `hand_out` lists it or its folder by a path with
+    /// `hidden` in it.
     pub fn is_hidden(&self, path: &str) -> bool {
         let is_listed = |place: &String| hidden::has_hidden_name(place) && is_within(path, place);
         is_hidden(path) && (path.ends_with(".rs") || !self.hand_out.iter().any(is_listed))
@@ -126,7 +129,7 @@ impl Package {
                 || listed.any(|it| it == path))
     }
 
-    /// Each of those files, with its text.
+    /// The path and the text of each file of the course's tests.
     pub fn test_sources(&self) -> impl Iterator<Item = (&str, &str)> {
         let files = self
             .files
@@ -136,7 +139,7 @@ impl Package {
     }
 }
 
-/// The source files and the pages among `files`.
+/// The Rust and Markdown files among `files`.
 fn text_files(files: &BinaryTree) -> Tree {
     let files = files
         .iter()

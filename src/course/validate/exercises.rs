@@ -15,7 +15,8 @@ use crate::course::{Comparison, Exercise, Points, drivers, original_crate};
 use crate::source::module_files::joined;
 use crate::text;
 
-/// What `allow` may list. The sandbox otherwise refuses the first two, and the others hold a mark.
+/// What `allow` may list. Unless they are allowed, the sandbox refuses the first two, and code that uses one of the
+/// others has its mark held for review.
 const ALLOWABLE: [&str; 13] = [
     "network",
     "processes",
@@ -108,7 +109,8 @@ fn test_seconds(entry: &Spanned<f64>) -> Result<f64> {
     check_range(entry, "test_seconds", *entry.get_ref(), 0.1, 600.0).map(|()| *entry.get_ref())
 }
 
-/// Refuses a package on either side of `builds_on`, a package with `compare`, and a package's keys on any other exercise.
+/// Refuses a package on either side of `builds_on`, a package with `compare`, and a package's keys on any other
+/// exercise.
 fn check_package_keys(entry: &ExerciseEntry, earlier: &[Exercise]) -> Result<()> {
     for base in &entry.builds_on {
         let is_this_package = |it: &Exercise| it.is_package && it.name == *base.get_ref();
@@ -230,7 +232,7 @@ fn all_bases(
     Ok(names.filter(|name| needed.contains(&name)).collect())
 }
 
-/// The path along `builds_on` from `entry` to the exercise `goal`, if there is one.
+/// The chain of `builds_on` from `entry` to the exercise `goal`, written as `a → b → c`, if there is one.
 fn path_to(
     goal: &str,
     entry: &ExerciseEntry,

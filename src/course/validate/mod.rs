@@ -40,7 +40,8 @@ pub(super) fn course(source: &str, root: PathBuf) -> Result<Course> {
     })
 }
 
-/// This comes first, or a later format's new keys would be reported as typing errors.
+/// Refuses a missing or unknown `format`. It is checked first, or a later format's new keys would be reported as
+/// typing errors.
 fn check_format(source: &str) -> Result<()> {
     #[derive(Deserialize)]
     struct Version {

@@ -5,7 +5,8 @@ use crate::source::outline::{Item, Outline};
 /// What becomes of the code that has no mark.
 #[derive(Clone, Copy)]
 pub struct Defaults {
-    /// The last argument says whether the item is a function with `// stub:` lines for its body.
+    /// Decides an item's fate. The last argument says whether the item is a function with `// stub:` lines for its
+    /// body.
     pub fate: fn(&Outline, &Item, bool) -> Fate,
     /// Whether comments stay even if they may be code.
     pub keeps_comments: bool,
@@ -15,6 +16,7 @@ pub struct Defaults {
     pub is_compact: bool,
 }
 
+/// What becomes of one item of the reference.
 #[derive(Clone, Copy)]
 pub struct Fate {
     pub stays: Stays,
@@ -22,19 +24,20 @@ pub struct Fate {
     pub is_given: bool,
 }
 
+/// When an item stays in the stub.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stays {
     Always,
     /// If it is public, or other code that stays names it.
     IfNeeded,
-    /// The same, but a parameter or a field of the same name does not count.
+    /// Like `IfNeeded`, but a name in a type or a signature does not count, as that is a parameter or a field.
     IfCalled,
     /// Only if other code names it, even if it is public.
     IfNamed,
     Never,
 }
 
-/// For a crate of its own. The tests in it are rules.
+/// The defaults for a crate of its own. Its unit tests stay, as they are rules.
 pub const IN_A_CRATE: Defaults = Defaults {
     fate: |outline, item, has_marks| {
         let is_call = item.keyword == "!" && !outline.is_in_tests(item);
@@ -59,7 +62,8 @@ pub const IN_A_CRATE: Defaults = Defaults {
     is_compact: false,
 };
 
-/// For one module of a library, whose other modules may use what is `pub(crate)`.
+/// The defaults for one module of the shared library. Its unit tests are removed. What is `pub(crate)` stays, as
+/// other modules may use it.
 pub const IN_A_MODULE: Defaults = Defaults {
     fate: |outline, item, has_marks| {
         let mut fate = (IN_A_CRATE.fate)(outline, item, has_marks);

@@ -24,6 +24,7 @@ impl<'a> Marks<'a> {
         }
     }
 
+    /// What becomes of `item`: what its marks say, or else what the `defaults` do.
     pub fn fate(&self, item: &Item, defaults: &Defaults) -> Fate {
         let has_body = self.in_body(item).next().is_some();
         let (stays, is_given) = if self.is_replaced(item) {
@@ -37,13 +38,14 @@ impl<'a> Marks<'a> {
         Fate { stays, is_given }
     }
 
-    /// Whether it, or an item around it, has the mark `given`.
+    /// Whether `item`, or an item around it, has the mark `given`.
     pub fn is_marked_given(&self, item: &Item) -> bool {
         let mut items = self.outline.around(item).chain([item]);
         self.is_all_given || items.any(|item| self.of_item(item).any(is_given))
     }
 
-    /// Whether a mark with code, or an empty one, is on the line above it and its docs.
+    /// Whether a mark replaces or removes `item`. Any mark but `given` does, if it is on the line above the item and
+    /// its docs.
     pub fn is_replaced(&self, item: &Item) -> bool {
         let above = self.comment_above(self.start_of(item));
         above.is_some_and(|it| code_of(it).is_some())
@@ -70,7 +72,7 @@ impl<'a> Marks<'a> {
         doc.map_or(self.outline.bytes(first, first).start, |it| it.bytes.start)
     }
 
-    /// The comment that has the line above the byte `at` to itself.
+    /// The comment on the line above the byte `at`, if nothing else is on that line.
     pub fn comment_above(&self, at: usize) -> Option<&Comment<'a>> {
         let earlier = self.comments.partition_point(|it| it.bytes.end <= at);
         let comment = &self.comments[earlier.checked_sub(1)?];
@@ -105,7 +107,7 @@ pub fn text_of<'a>(comment: &Comment<'a>) -> Option<&'a str> {
     comment.starts_its_line.then_some(text)
 }
 
-/// The same for any mark but `given`.
+/// What follows `// stub:`, if `comment` is a mark other than `given`.
 pub fn code_of<'a>(comment: &Comment<'a>) -> Option<&'a str> {
     text_of(comment).filter(|_| !is_given(comment))
 }
@@ -118,14 +120,14 @@ fn is_mark(line: &str) -> bool {
     line.trim_start().starts_with(MARK)
 }
 
-/// Whether a mark leaves something for students to write.
+/// Whether `source` has a mark other than `given`, and so leaves something for students to write.
 #[cfg(feature = "instructor")]
 pub fn has_marks(source: &str) -> bool {
     let mut lines = source.lines();
     lines.any(|line| is_mark(line) && !line.trim_end().ends_with("stub: given"))
 }
 
-/// The reference as a student would have written it.
+/// The reference without its `// stub:` lines, as a student might have written it.
 pub fn without_marks(reference: &str) -> String {
     let lines = reference.split_inclusive('\n');
     lines.filter(|line| !is_mark(line)).collect()

@@ -25,8 +25,8 @@ use selection::Selection;
 pub use writing::Remark;
 pub use writing::Stub;
 
-/// The stub of each file of the crate at `root` that students need, apart from those that `are_given`.
-/// Check each with [`ensure_readable`].
+/// The path and the stub of each file of the crate at `root` that students need, apart from those that `are_given`.
+/// Check the reference of each with [`ensure_readable`].
 pub fn of_crate(
     reference: &Tree,
     root: &str,
@@ -42,7 +42,7 @@ pub fn of_crate(
     stubs.collect()
 }
 
-/// The same for a file by itself.
+/// The stub of a single file. Check the file with [`ensure_readable`].
 pub fn of_file(reference: &str, defaults: &Defaults) -> Stub {
     const ROOT: &str = "lib.rs";
     let tree = Tree::from([(ROOT.into(), reference.into())]);
@@ -55,7 +55,7 @@ pub fn of_file(reference: &str, defaults: &Defaults) -> Stub {
 pub fn only_named(source: &str, words: BTreeSet<String>) -> String {
     const HELPERS: Defaults = Defaults {
         fate: |_, item, _| {
-            // Code uses these without naming them.
+            // Code may use a trait, or what is in a module's file, without naming the trait or the module.
             let is_silent =
                 item.keyword == "trait" || (item.keyword == "mod" && item.brace.is_none());
             let stays = if is_silent {
@@ -79,7 +79,8 @@ pub fn only_named(source: &str, words: BTreeSet<String>) -> String {
     stubs.collect()
 }
 
-/// Refuses a reference that has no tokens, as it would come through whole. `path` is for the message.
+/// Refuses a reference that cannot be split into tokens. No item would be found in it, so its stub would be the whole
+/// answer. `path` is for the message.
 pub fn ensure_readable(path: &str, reference: &str) -> Result<()> {
     if let Some(line) = tokens::first_unreadable_line(reference) {
         bail!(

@@ -1,4 +1,4 @@
-//! What stands in a stub for a body or a value that the author has not written one for.
+//! The bodies and values that a stub gets where the author has written no `// stub:` lines.
 
 use std::ops::Range;
 
@@ -11,8 +11,9 @@ pub fn body(outline: &Outline, function: &Item, has_std: bool) -> Vec<String> {
     lines
 }
 
-/// A value of the type in `tokens`. The compiler works out every constant, so with a `todo!` the crate
-/// does not compile until that one is written.
+/// A placeholder for a value of the type in `tokens`: a plain value such as `0` if there is one, and otherwise
+/// `todo!()`. The compiler works out every constant, so a crate with such a `todo!` does not compile until it is
+/// replaced.
 pub fn value(outline: &Outline, tokens: Range<usize>) -> String {
     let plain = plain_value(outline, tokens);
     plain.map_or("todo!()".into(), |it| {
@@ -61,7 +62,7 @@ fn length_in(outline: &Outline, opener: usize) -> Option<Range<usize>> {
     Some(inside.find(|&at| outline.text(at) == ";")? + 1..end).filter(|it| !it.is_empty())
 }
 
-/// Without this line the compiler would warn of each.
+/// A line that mentions each parameter of `function`, so that the compiler does not warn that they are unused.
 fn use_of_parameters(outline: &Outline, function: &Item) -> Option<String> {
     let text = |at: usize| outline.text(at);
     let is_name = |&at: &usize| {
@@ -80,6 +81,7 @@ fn use_of_parameters(outline: &Outline, function: &Item) -> Option<String> {
     }
 }
 
+/// The lines that stand for the missing work in `function`. Usually that is one `todo!`.
 fn unwritten(outline: &Outline, function: &Item, has_std: bool) -> Vec<String> {
     let name = &function.name;
     let signature = function.header();
@@ -87,7 +89,7 @@ fn unwritten(outline: &Outline, function: &Item, has_std: bool) -> Vec<String> {
     let is_opaque = |at: &usize| is_arrow(at) && outline.text(at + 2) == "impl";
     let todo = format!("todo!(\"write `{name}`\")");
     if name == "drop" && !function.is_public {
-        // A panic here, during another, would end the whole test program.
+        // A `todo!` in `drop` could panic during another panic, which would end the whole test program.
         return vec!["// Write this too.".into()];
     }
     if outline
@@ -100,7 +102,7 @@ fn unwritten(outline: &Outline, function: &Item, has_std: bool) -> Vec<String> {
     let Some(arrow) = signature.clone().find(is_opaque) else {
         return vec![todo];
     };
-    // A `todo!` alone gives `impl Trait` no type.
+    // A `todo!` alone gives `impl Trait` no type, so a value of a fitting type must follow it.
     let ends = |&at: &usize| ["+", "where"].contains(&outline.text(at));
     let mut start = arrow + 3;
     while outline.text(start) == "'" {

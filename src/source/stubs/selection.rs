@@ -19,12 +19,13 @@ struct ItemId {
     item: usize,
 }
 
+/// The files of a crate, with the items that its stub keeps.
 pub struct Selection<'a> {
     files: Vec<File<'a>>,
     pub defaults: &'a Defaults,
     /// The words in the types and the signatures that are kept.
     in_types: BTreeSet<&'a str>,
-    /// Those in the other code that is kept: imports, tests, marks and what is given.
+    /// The words in the other code that is kept: imports, tests, marks and what is given.
     in_code: BTreeSet<String>,
 }
 
@@ -32,8 +33,9 @@ pub struct File<'a> {
     pub path: &'a str,
     pub outline: &'a Outline<'a>,
     pub marks: Marks<'a>,
-    /// For each item.
+    /// The fate of each item, by its index in the outline.
     pub fates: Vec<Fate>,
+    /// Whether each item is in the stub, by its index in the outline.
     pub kept: Vec<bool>,
     declared_by: Option<ItemId>,
     /// Whether students get it as it is.
@@ -49,7 +51,7 @@ impl File<'_> {
 }
 
 impl<'a> Selection<'a> {
-    /// `in_code` has the words of other code that uses the `modules`.
+    /// Selects the items of `modules`. `in_code` has the words of any other code that uses them.
     pub fn of(
         modules: &'a [ModuleFile],
         are_given: impl Fn(&str) -> bool,
@@ -79,7 +81,7 @@ impl<'a> Selection<'a> {
             .iter()
             .flat_map(|it| tokens::tokenize(&it.marks.code()));
         let marked = Vec::from_iter(marked.flatten().map(|it| it.text));
-        // Most words in a mark are its function's parameters.
+        // Most words in a mark are its function's parameters. Count only those that look like the name of an item.
         let is_item = |pair: &&[String]| {
             pair[0].starts_with(char::is_uppercase) || ["(", "!", ":"].contains(&&*pair[1])
         };
@@ -133,7 +135,8 @@ impl<'a> Selection<'a> {
             && value.clone().all(is_simple)
     }
 
-    /// A macro that writes the crate's items keeps them, without their answers. Any other loses each arm.
+    /// The answers in a macro's definition. If the macro writes items of the crate, they are those items' bodies and
+    /// values. Otherwise the right side of each arm is one.
     fn answers_in_macro(&self, outline: &Outline, definition: &Item) -> Vec<Range<usize>> {
         let (start, end) = (definition.head + 4, definition.tokens.end);
         let group = |at: usize| at..outline.closer_of(at) + 1;
@@ -166,7 +169,7 @@ impl<'a> Selection<'a> {
         })
     }
 
-    /// Whether there was more to keep.
+    /// Goes through all items once, and keeps those that are now needed. Returns whether another round may find more.
     fn keep_more(&mut self) -> bool {
         let counts = Vec::from_iter(self.files.iter().map(|file| file.kept.len()));
         let all = (0..)
@@ -215,7 +218,7 @@ impl<'a> Selection<'a> {
         self.in_code.contains(word) || self.in_types.contains(word)
     }
 
-    /// `None` stands for the crate itself.
+    /// Whether an item is in the stub. `None` stands for the crate itself, which always is.
     fn is_kept(&self, id: Option<ItemId>) -> bool {
         id.is_none_or(|ItemId { file, item }| self.files[file].kept[item])
     }
@@ -277,7 +280,8 @@ impl<'a> Selection<'a> {
         }
     }
 
-    /// Whether `name` is that of a type which is not kept. One of `file` hides those of other files.
+    /// Whether `name` is that of a type which is not kept. A type in `file` counts before any of that name in other
+    /// files.
     fn is_lost_type(&self, file: usize, name: &str) -> bool {
         let is_lost_in = |file: &File| {
             let mut items = file.outline.items.iter().zip(&file.kept);

@@ -17,7 +17,7 @@ pub struct Stub {
     pub text: String,
     /// The code that goes out on purpose: the marks' own, and what is given.
     pub given_code: String,
-    /// Each with its line in the reference.
+    /// What the author should know, each with its line in the reference.
     pub remarks: Vec<(Remark, usize)>,
 }
 
@@ -57,7 +57,8 @@ pub fn stub(selection: &Selection, file: &File) -> Stub {
         let has_code = item.brace.is_some() && item.keyword == "fn";
         if has_code || ["const", "static", "!", "macro_rules"].contains(&&*item.keyword) {
             let is_test = outline.is_in_tests(item);
-            // A test is no place for the answer, so it is not given unless it is marked.
+            // A test stays in the stub, but counts as given code only if it is marked. So an answer in it is still
+            // found as a leak.
             if is_marked || (file.is_given(index) && !is_test) {
                 given_code += &source[bytes.clone()];
             }
@@ -179,11 +180,13 @@ fn commented_out(marks: &Marks) -> impl Iterator<Item = Range<usize>> {
     paragraphs.map(|all| all[0].bytes.start..all[all.len() - 1].bytes.end)
 }
 
+/// Whether `comment` is neither a doc comment nor a mark.
 fn is_ordinary(comment: &Comment) -> bool {
     !comment.is_doc() && marks::text_of(comment).is_none()
 }
 
-/// `bytes` with its whole lines if nothing else is on them, and else with the spaces on one side.
+/// The range widened for removal: to its whole lines if nothing else is on them, and otherwise by the spaces on one
+/// side.
 fn with_its_lines(source: &str, Range { start, end }: Range<usize>) -> Range<usize> {
     let rest = source[end..].split_inclusive('\n').next().unwrap_or("");
     let spaces = rest.len() - rest.trim_start().len();
@@ -194,7 +197,7 @@ fn with_its_lines(source: &str, Range { start, end }: Range<usize>) -> Range<usi
     }
 }
 
-/// `stub` without the blank lines that removals have left and rustfmt would not. Those in a string stay.
+/// `stub` without the blank lines that removals have left and that rustfmt would drop. Blank lines in a string stay.
 fn tidied(stub: &str, reference: &Outline) -> String {
     let has_long_strings = reference.tokens.iter().any(|it| it.text.contains('\n'));
     let tokens = has_long_strings.then(|| tokens::tokenize(stub)).flatten();
