@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::course_folders::{self, WrittenBy, is_in_course_folder, is_under_exercises};
+use super::findings::{Findings, FoundFile, FoundSource};
 use super::names::{self, NameMatch, shown, some_of};
-use super::search::{Findings, FoundFile, FoundSource};
 use super::wanted::{Wanted, declared_items};
 use crate::course::{Exercise, Work};
 use crate::files::MAX_TEXT_BYTES;
@@ -25,11 +25,19 @@ pub struct ExerciseFiles {
     pub notes: Vec<String>,
 }
 
+impl ExerciseFiles {
+    /// Whether there is work on this exercise: files that are neither empty nor the stub.
+    pub fn is_started(&self, exercise: &str, wanted: &Wanted) -> bool {
+        let hash = self.hashes.get(exercise);
+        hash.is_some_and(|hash| !wanted.is_untouched(exercise, hash))
+    }
+}
+
 /// A copy of an exercise file that could be graded.
 struct Candidate<'a> {
     file: &'a FoundFile,
     text: &'a str,
-    owner: WrittenBy,
+    written_by: WrittenBy,
 }
 
 pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
@@ -48,19 +56,24 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
                     .chain(file.others.values())
                     .map(String::as_str),
             );
-            let stubs = String::from_iter(exercise.files_in(wanted.stubs).map(|it| it.1));
-            let owner = course_folders::owner(&file.origin, &whole, exercise, &stubs, roots);
-            candidates.push(Candidate { file, text, owner });
+            let stubs = String::from_iter(exercise.files_in(wanted.stubs).map(|(_, stub)| stub));
+            let written_by =
+                course_folders::written_by(&file.location, &whole, exercise, &stubs, roots);
+            candidates.push(Candidate {
+                file,
+                text,
+                written_by,
+            });
         }
     }
-    let author = match candidates
+    let best_writer = match candidates
         .iter()
-        .any(|copy| copy.owner == WrittenBy::Student)
+        .any(|copy| copy.written_by == WrittenBy::Student)
     {
         true => WrittenBy::Student,
         false => WrittenBy::ProbablyCourse,
     };
-    candidates.retain(|copy| copy.owner == author);
+    candidates.retain(|copy| copy.written_by == best_writer);
     if is_a_whole_class(&candidates) {
         let cause = "This is a course system's download with several students in it, not one submission. Grade it as a class of its own.".into();
         return Err(Reading::Unreadable { cause });
@@ -73,9 +86,9 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
         let copies = candidates.iter().filter(|it| it.file.exercise == index);
         let choice = ChosenCopy::among(&copies.collect::<Vec<_>>(), exercise, wanted);
         for file in findings.files.iter().filter(|it| it.exercise == index) {
-            let may_be_meant = !is_in_course_folder(&file.origin, roots)
+            let may_be_meant = !is_in_course_folder(&file.location, roots)
                 && choice.as_ref().is_none_or(|it| it.is_challenged_by(file));
-            let path = shown(&file.origin.path);
+            let path = shown(&file.location.path);
             let cause = match &file.source {
                 _ if !may_be_meant => continue,
                 FoundSource::TooLarge => {
@@ -106,7 +119,7 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
             Some(choice) => {
                 concerns.extend(choice.concern(name));
                 notes.extend(choice.note(name));
-                hashes.insert(exercise.name.clone(), choice.code);
+                hashes.insert(exercise.name.clone(), choice.hash);
             }
             None => notes.push(format!(
                 "{name} was not handed in, so it counts as its stub."
@@ -115,13 +128,13 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
     }
 
     let unopened: BTreeSet<String> = (findings.unopened.iter())
-        .filter(|(origin, _)| !is_in_course_folder(origin, roots))
-        .map(|(origin, cause)| format!("{} {cause}.", shown(&origin.path)))
+        .filter(|(location, _)| !is_in_course_folder(location, roots))
+        .map(|(location, cause)| format!("{} {cause}.", shown(&location.path)))
         .collect();
     if work.values().all(|text| text.trim().is_empty()) {
-        let doubts = concerns.iter().map(Concern::to_string).collect();
+        let in_words = concerns.iter().map(Concern::to_string).collect();
         return Err(
-            match [unopened, doubts].into_iter().find(|it| !it.is_empty()) {
+            match [unopened, in_words].into_iter().find(|it| !it.is_empty()) {
                 Some(causes) => Reading::Unreadable {
                     cause: some_of(&causes, " "),
                 },
@@ -155,34 +168,34 @@ fn stray_work(
 ) -> Vec<Concern> {
     let (mut paths, mut concerns) = (BTreeSet::new(), Vec::new());
     let is_unwritten = |key: String| work.get(&key).is_none_or(|it| !wanted.is_written(&key, it));
-    for (item, origin) in &findings.stray_items {
+    for (item, location) in &findings.stray_items {
         let mut stubs = exercise
             .files_in(wanted.stubs)
             .filter(|(_, stub)| declared_items(stub).any(|it| it == item));
-        if !is_in_course_folder(origin, &findings.course_roots)
+        if !is_in_course_folder(location, &findings.course_roots)
             && let Some((file, _)) = stubs.find(|(file, _)| is_unwritten(exercise.key_of(file)))
-            && paths.insert(&origin.path)
+            && paths.insert(&location.path)
         {
             concerns.push(Concern::StrayWork {
-                path: shown(&origin.path),
+                path: shown(&location.path),
                 item: item.clone(),
                 file: exercise.shown(file),
             });
         }
     }
-    for (key, origin) in &findings.near_misses {
-        let mut files = exercise.files_in(wanted.stubs).map(|it| it.0);
+    for (key, location) in &findings.near_misses {
+        let mut files = exercise.files_in(wanted.stubs).map(|(file, _)| file);
         if let Some(file) = files.find(|file| exercise.key_of(file) == *key)
             && is_unwritten(key.clone())
-            && !is_in_course_folder(origin, &findings.course_roots)
+            && !is_in_course_folder(location, &findings.course_roots)
             && findings
                 .files
                 .iter()
-                .all(|it| it.origin.path != origin.path)
-            && paths.insert(&origin.path)
+                .all(|it| it.location.path != location.path)
+            && paths.insert(&location.path)
         {
             concerns.push(Concern::FileNotGraded {
-                path: shown(&origin.path),
+                path: shown(&location.path),
                 cause: format!("is not named {}", exercise.shown(file)),
             });
         }
@@ -194,7 +207,7 @@ fn stray_work(
 struct ChosenCopy<'a> {
     copy: &'a Candidate<'a>,
     /// Its [`Wanted::hash`].
-    code: String,
+    hash: String,
     /// Whether it is empty, or still the stub.
     is_untouched: bool,
     /// Whether the same code is under `exercises/`, where the handout has it.
@@ -205,33 +218,33 @@ struct ChosenCopy<'a> {
 
 impl<'a> ChosenCopy<'a> {
     fn among(copies: &[&'a Candidate], exercise: &Exercise, wanted: &Wanted) -> Option<Self> {
-        let is_untouched = |code: &String| wanted.is_untouched(&exercise.name, code);
+        let is_untouched = |hash: &String| wanted.is_untouched(&exercise.name, hash);
         let copies: Vec<_> = copies
             .iter()
-            .map(|&it| (it, wanted.hash(it.text, &it.file.others)))
+            .map(|&copy| (copy, wanted.hash(copy.text, &copy.file.others)))
             .collect();
 
         let handout_path = format!("/{}", exercise.work_path());
         // A tie goes to the last copy, which is the one that unpacking a tar would leave.
-        let (best, best_code) = copies.iter().max_by_key(|(copy, code)| {
-            let (at, name_match) = (&copy.file.origin, copy.file.name_match);
-            let is_work = (!is_untouched(code), name_match > NameMatch::Loose);
+        let (best, best_hash) = copies.iter().max_by_key(|(copy, hash)| {
+            let (at, name_match) = (&copy.file.location, copy.file.name_match);
+            let is_work = (!is_untouched(hash), name_match > NameMatch::Loose);
             let is_placed = (is_under_exercises(at), at.path.ends_with(&handout_path));
             let nearness = Reverse((at.nesting, at.path.len(), &at.path));
             (is_work, at.upload, is_placed, name_match, nearness)
         })?;
         let mut chosen = ChosenCopy {
             copy: best,
-            code: best_code.clone(),
-            is_untouched: is_untouched(best_code),
+            hash: best_hash.clone(),
+            is_untouched: is_untouched(best_hash),
             is_in_place: false,
             edited_others: Vec::new(),
             untouched_others: Vec::new(),
         };
-        for (copy, code) in &copies {
-            if code == best_code {
+        for (copy, hash) in &copies {
+            if hash == best_hash {
                 chosen.is_in_place |= is_in_place(copy.file);
-            } else if is_untouched(code) {
+            } else if is_untouched(hash) {
                 chosen.untouched_others.push(copy.file);
             } else {
                 chosen.edited_others.push(copy.file);
@@ -242,20 +255,20 @@ impl<'a> ChosenCopy<'a> {
 
     /// Whether the student might have meant `other` instead.
     fn is_challenged_by(&self, other: &FoundFile) -> bool {
-        let is_later = other.origin.upload > self.copy.file.origin.upload;
+        let is_later = other.location.upload > self.copy.file.location.upload;
         let is_source = other.name_match > NameMatch::NotSource;
         self.is_untouched || (is_source && (!self.is_in_place || is_later || is_in_place(other)))
     }
 
     /// Why a person should check the choice, if they should.
     fn concern(&self, name: &str) -> Option<Concern> {
-        let chosen = &self.copy.file.origin;
+        let chosen = &self.copy.file.location;
         let mut rivals = BTreeSet::new();
         for other in (self.edited_others.iter()).filter(|it| self.is_challenged_by(it)) {
-            let path = shown(&other.origin.path);
-            rivals.insert(if other.origin.upload < chosen.upload {
+            let path = shown(&other.location.path);
+            rivals.insert(if other.location.upload < chosen.upload {
                 format!("{path} (uploaded earlier)")
-            } else if other.origin.path == chosen.path {
+            } else if other.location.path == chosen.path {
                 "an earlier entry with the same path".into()
             } else {
                 path
@@ -263,7 +276,7 @@ impl<'a> ChosenCopy<'a> {
         }
         if !self.is_in_place && !self.is_untouched {
             let others = self.untouched_others.iter();
-            rivals.extend(others.map(|it| format!("{} (untouched)", shown(&it.origin.path))));
+            rivals.extend(others.map(|it| format!("{} (untouched)", shown(&it.location.path))));
         }
         let (file, path) = (name.into(), shown(&chosen.path));
         Some(if !rivals.is_empty() {
@@ -274,7 +287,7 @@ impl<'a> ChosenCopy<'a> {
             }
         } else if self.copy.file.name_match == NameMatch::Loose {
             Concern::OtherName { file, path }
-        } else if self.copy.owner == WrittenBy::ProbablyCourse {
+        } else if self.copy.written_by == WrittenBy::ProbablyCourse {
             Concern::AmongCourseFiles { path }
         } else {
             return None;
@@ -283,7 +296,7 @@ impl<'a> ChosenCopy<'a> {
 
     /// What the student is told about the choice.
     fn note(&self, name: &str) -> Option<String> {
-        let path = shown(&self.copy.file.origin.path);
+        let path = shown(&self.copy.file.location.path);
         if self.copy.text.trim().is_empty() && self.is_untouched {
             return Some(format!("{path} is empty."));
         }
@@ -293,13 +306,13 @@ impl<'a> ChosenCopy<'a> {
 }
 
 fn is_in_place(file: &FoundFile) -> bool {
-    is_under_exercises(&file.origin) && file.name_match > NameMatch::Loose
+    is_under_exercises(&file.location) && file.name_match > NameMatch::Loose
 }
 
 /// Whether the paths inside this submission name several students of a course system.
 fn is_a_whole_class(candidates: &[Candidate]) -> bool {
     let ids = candidates.iter().filter_map(|copy| {
-        let mut inner_parts = copy.file.origin.path.split('/').skip(1);
+        let mut inner_parts = copy.file.location.path.split('/').skip(1);
         inner_parts.find_map(lms::read_name).map(|name| name.id)
     });
     ids.collect::<BTreeSet<_>>().len() > 1

@@ -1,6 +1,6 @@
 //! Telling a student's work from the course's own files, when a whole course folder is handed in.
 
-use super::search::Origin;
+use super::findings::Location;
 use super::wanted::declared_type;
 use crate::course::{EXERCISES, Exercise, SOLUTIONS, STUBS};
 
@@ -32,15 +32,18 @@ pub enum WrittenBy {
 }
 
 /// `text` and `stub` are those of all the exercise's files. `roots` are the folders that hold a `course.toml`.
-pub fn owner(
-    at: &Origin,
+pub fn written_by(
+    location: &Location,
     text: &str,
     exercise: &Exercise,
     stub: &str,
     roots: &[String],
 ) -> WrittenBy {
     // The first part of the path is the student's name, which may be anything.
-    let inner = at.path.find('/').map_or("", |slash| &at.path[slash..]);
+    let inner = location
+        .path
+        .find('/')
+        .map_or("", |slash| &location.path[slash..]);
     let is_in = |folder| inner.ends_with(&format!("/{}", exercise.path_in(folder)));
     let todos = |source: &str| source.matches("todo!").count();
     // A student who worked in `stubs` by mistake has replaced a `todo!` there.
@@ -50,29 +53,29 @@ pub fn owner(
         exercise.own_crate().is_some() && (!has_interface(stub) || inner.contains("/src/"));
     let is_test = is_test(text) && !is_never_test;
     // A student may have made the handout itself their crate.
-    let is_at_top = |root: &String| at.path.starts_with(&format!("{root}src/"));
+    let is_at_top = |root: &String| location.path.starts_with(&format!("{root}src/"));
     let is_crate_at_top = exercise.own_crate().is_some() && roots.iter().any(is_at_top);
     if is_stub || (is_test && !is_in(EXERCISES)) {
         WrittenBy::Course
-    } else if is_in(SOLUTIONS) || (is_in_course_folder(at, roots) && !is_crate_at_top) {
+    } else if is_in(SOLUTIONS) || (is_in_course_folder(location, roots) && !is_crate_at_top) {
         WrittenBy::ProbablyCourse
     } else {
         WrittenBy::Student
     }
 }
 
-pub fn is_in_course_folder(origin: &Origin, roots: &[String]) -> bool {
-    let below_roots = roots.iter().filter_map(|it| origin.path.strip_prefix(it));
+pub fn is_in_course_folder(location: &Location, roots: &[String]) -> bool {
+    let below_roots = roots.iter().filter_map(|it| location.path.strip_prefix(it));
     let mut tops = below_roots.filter_map(|path| path.split_once('/'));
     // The innermost folder decides, as a whole project may be in a folder that is called `tests`.
-    let inner = origin.path.split_once('/').map_or("", |(_, inner)| inner);
+    let inner = location.path.split_once('/').map_or("", |(_, inner)| inner);
     let mut folders = inner.rsplit('/').skip(1).map(str::to_lowercase);
     let innermost = folders.find(|folder| ["tests", "src", EXERCISES].contains(&folder.as_str()));
     tops.any(|(top, _)| COURSE_FOLDERS.contains(&top)) || innermost.as_deref() == Some("tests")
 }
 
-pub fn is_under_exercises(origin: &Origin) -> bool {
-    let mut folders = origin.path.rsplit('/').skip(1);
+pub fn is_under_exercises(location: &Location) -> bool {
+    let mut folders = location.path.rsplit('/').skip(1);
     folders.any(|folder| folder.eq_ignore_ascii_case(EXERCISES))
 }
 

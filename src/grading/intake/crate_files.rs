@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::findings::{FoundFile, FoundSource, Location};
 use super::names::{self, NameMatch, last_part, shown};
-use super::search::{FoundFile, FoundSource, Origin};
 use crate::course::package::{Package, manifest};
 use crate::course::{Exercise, Tree, Work, completed};
 use crate::grading::model::Concern;
@@ -12,18 +12,18 @@ use crate::text;
 
 /// One upload of a file.
 #[derive(Clone, Copy)]
-pub struct Upload<'a> {
-    pub origin: &'a Origin,
+pub struct FileCopy<'a> {
+    pub location: &'a Location,
     pub text: &'a str,
     /// The exercise that it is named after.
     pub named: Option<(usize, NameMatch)>,
 }
 
 /// The files that no crate has taken yet, by their paths without what a course system adds. Of the copies of a file, the last counts.
-pub type Pile<'a> = BTreeMap<String, Vec<Upload<'a>>>;
+pub type Pile<'a> = BTreeMap<String, Vec<FileCopy<'a>>>;
 
 /// A folder of a submission, taken as the `src` of an exercise.
-pub struct Folder<'a> {
+pub struct SrcFolder<'a> {
     /// With its last `/`.
     pub path: &'a str,
     pub pile: &'a Pile<'a>,
@@ -36,75 +36,84 @@ pub struct Folder<'a> {
 
 /// What has become of the pile's files, by their paths in the submission.
 #[derive(Default)]
-pub struct Uses {
+pub struct UsedFiles {
     pub taken: BTreeSet<String>,
     /// Those that the tests reach. Work in any other file may be lost work.
     pub built: BTreeSet<String>,
 }
 
-impl<'a> Folder<'a> {
-    fn copies(&self, file: &str) -> Option<&'a [Upload<'a>]> {
+impl<'a> SrcFolder<'a> {
+    fn copies(&self, file: &str) -> Option<&'a [FileCopy<'a>]> {
         self.pile
             .get(&format!("{}{file}", self.path))
             .map(Vec::as_slice)
     }
 
     /// Every file at any depth, by its path in this folder.
-    fn files(&self) -> impl Iterator<Item = (&'a str, &'a [Upload<'a>])> + use<'a> {
+    fn files(&self) -> impl Iterator<Item = (&'a str, &'a [FileCopy<'a>])> + use<'a> {
         let (path, from) = (self.path, self.pile.range(self.path.to_string()..));
         from.map_while(move |(key, copies)| Some((key.strip_prefix(path)?, copies.as_slice())))
     }
 
     /// One for each file that may be the main one. Without any, its stub goes with the other files.
-    pub fn versions(&self, index: usize, is_in_src: bool, uses: &mut Uses) -> Vec<FoundFile> {
+    pub fn found_files(
+        &self,
+        index: usize,
+        is_in_src: bool,
+        used: &mut UsedFiles,
+    ) -> Vec<FoundFile> {
         let stub = &self.stubs[&self.exercise.name];
-        let roots = self.roots(index, stub);
-        let mut mains = Vec::from_iter(roots.values().flat_map(|it| it.iter().copied()));
-        let starter = self.exercise.files_in(&self.stubs).map(|it| it.0);
+        let main_files = self.main_files(index, stub);
+        let mut mains = Vec::from_iter(
+            main_files
+                .values()
+                .flat_map(|copies| copies.iter().copied()),
+        );
+        let starter = self.exercise.files_in(&self.stubs).map(|(file, _)| file);
         let starter = starter.filter(|it| self.is_own && names::crate_root(it).is_none());
         let started = starter
-            .flat_map(|it| [it, last_part(it)])
-            .find_map(|it| self.copies(it));
+            .flat_map(|file| [file, last_part(file)])
+            .find_map(|file| self.copies(file));
         let path = format!("{}{}", self.path, self.exercise.file);
         let any = self.files().next().filter(|_| is_in_src);
-        let origin = started.map(|it| last(it).origin.clone());
-        let origin = origin.or(any.map(|(_, it)| Origin {
+        let location = started.map(|copies| last(copies).location.clone());
+        let location = location.or(any.map(|(_, copies)| Location {
             path,
-            ..*it[0].origin
+            ..*copies[0].location
         }));
         if mains.is_empty() {
-            mains.extend(origin.iter().map(|origin| Upload {
-                origin,
+            mains.extend(location.iter().map(|location| FileCopy {
+                location,
                 text: stub,
                 named: None,
             }));
         }
-        let version = |main: Upload| {
+        let found_file = |main: FileCopy| {
             let mut files = BTreeMap::new();
             if self.is_own && self.path.ends_with("/src/") {
                 files.extend(
                     self.files()
-                        .filter(|it| !roots.contains_key(it.0))
-                        .map(|(file, it)| (file.to_string(), it)),
+                        .filter(|(file, _)| !main_files.contains_key(file))
+                        .map(|(file, copies)| (file.to_string(), copies)),
                 );
             }
-            self.assemble(index, main, &roots, files, uses)
+            self.assemble(index, main, &main_files, files, used)
         };
-        mains.into_iter().map(version).collect()
+        mains.into_iter().map(found_file).collect()
     }
 
     /// The files that may be the main one: it has the handout's name, the original's or the exercise's.
-    fn roots(&self, index: usize, stub: &str) -> BTreeMap<&'a str, &'a [Upload<'a>]> {
+    fn main_files(&self, index: usize, stub: &str) -> BTreeMap<&'a str, &'a [FileCopy<'a>]> {
         let has_main = |text| tokens::count(text, &["fn", "main", "("]) > 0;
         let usual = if has_main(stub) { "main.rs" } else { "lib.rs" };
-        let is_named = |copies: &[Upload]| {
+        let is_named = |copies: &[FileCopy]| {
             copies
                 .iter()
-                .any(|it| it.named.is_some_and(|it| it.0 == index))
+                .any(|copy| copy.named.is_some_and(|(exercise, _)| exercise == index))
         };
-        let mut roots = BTreeMap::from_iter(self.files().filter(|&(file, copies)| {
+        let mut main_files = BTreeMap::from_iter(self.files().filter(|&(file, copies)| {
             // Without its folder, `bin/NAME.rs` or `engines/NAME.rs` looks like the main file.
-            let is_namesake = |(other, _)| {
+            let is_namesake = |other| {
                 last_part(other) == file
                     && (file != self.exercise.short_file()
                         || self.copies(usual).is_some()
@@ -112,7 +121,7 @@ impl<'a> Folder<'a> {
             };
             let mut others = self.exercise.files_in(&self.stubs).skip(1);
             let is_another_stub = ![usual, &self.exercise.file].contains(&file)
-                && others.any(|it| it.0 == file || is_namesake(it));
+                && others.any(|(other, _)| other == file || is_namesake(other));
             let is_usual = self.is_own && [usual, &self.exercise.file].contains(&file);
             (is_usual || (!file.contains('/') && is_named(copies)))
                 && !is_another_stub
@@ -123,46 +132,47 @@ impl<'a> Folder<'a> {
             .into_iter()
             .filter(|_| self.is_own)
             .filter_map(|it| self.copies(it));
-        let parents = Vec::from_iter(beside.chain(roots.values().copied()).flatten());
-        roots.retain(|file, copies| {
+        let parents = Vec::from_iter(beside.chain(main_files.values().copied()).flatten());
+        main_files.retain(|file, copies| {
             let line = ["mod", file.trim_end_matches(".rs"), ";"];
             let mut others = parents
                 .iter()
-                .filter(|it| it.origin.path != copies[0].origin.path);
+                .filter(|it| it.location.path != copies[0].location.path);
             !others.any(|it| it.text.contains(line[1]) && tokens::count(it.text, &line) > 0)
         });
         // The root of a crate that the course depends on may be anywhere.
         let is_the_courses =
             |text: &str| self.package.files.values().any(|it| it == text.as_bytes());
-        roots.retain(|_, copies| {
+        main_files.retain(|_, copies| {
             copies
                 .iter()
                 .any(|it| it.text.trim().is_empty() || !is_the_courses(it.text))
         });
-        roots
+        main_files
     }
 
     /// `main` with `files`, and with whatever else here the starter has or a `mod` line names.
     fn assemble(
         &self,
         index: usize,
-        main: Upload,
-        roots: &BTreeMap<&str, &[Upload]>,
-        mut files: BTreeMap<String, &'a [Upload<'a>]>,
-        uses: &mut Uses,
+        main: FileCopy,
+        main_files: &BTreeMap<&str, &[FileCopy]>,
+        mut files: BTreeMap<String, &'a [FileCopy<'a>]>,
+        used: &mut UsedFiles,
     ) -> FoundFile {
         let (exercise, package) = (self.exercise, self.package);
         // A module cannot have the main file's place.
         let displaced = files.remove(&exercise.file);
-        files.extend(displaced.map(|it| (module_files::other_place(&exercise.file), it)));
+        files.extend(displaced.map(|copies| (module_files::other_place(&exercise.file), copies)));
+        // Each file that is added may declare more modules, so repeat until no more are found.
         let (work, tree) = loop {
             let own = files.iter().filter(|(file, _)| !package.gives(file));
             let mut work = Work::from_iter(
-                own.map(|(file, it)| (exercise.key_of(file), last(it).text.into())),
+                own.map(|(file, copies)| (exercise.key_of(file), last(copies).text.into())),
             );
             work.insert(exercise.name.clone(), main.text.into());
             let tree = package.text_with(exercise, &completed(&work, &self.stubs));
-            let declared = declared_in(&tree, package)
+            let declared = mod_lines(&tree, package)
                 .into_iter()
                 .flat_map(|it| it.places);
             let paths = tree
@@ -183,14 +193,17 @@ impl<'a> Folder<'a> {
                 let mut places = [Some(file.as_str()), flat].into_iter().flatten();
                 Some((
                     file.clone(),
-                    places.find_map(|it| self.copies(it).filter(|_| !roots.contains_key(it)))?,
+                    places.find_map(|place| {
+                        self.copies(place)
+                            .filter(|_| !main_files.contains_key(place))
+                    })?,
                 ))
             };
             let mut more = Vec::from_iter(paths.iter().filter_map(found));
             more.retain(|(_, new)| {
                 files
                     .values()
-                    .all(|it| it[0].origin.path != new[0].origin.path)
+                    .all(|taken| taken[0].location.path != new[0].location.path)
             });
             if more.is_empty() {
                 break (work, tree);
@@ -200,42 +213,44 @@ impl<'a> Folder<'a> {
 
         let library = module_files::of_crate(&tree, &format!("src/{}", exercise.file));
         for (file, copies) in &files {
-            let paths = || copies.iter().map(|it| it.origin.path.clone());
-            uses.taken.extend(paths());
+            let paths = || copies.iter().map(|it| it.location.path.clone());
+            used.taken.extend(paths());
             let is_built = self.stubs.contains_key(&exercise.key_of(file))
                 || package.gives(file)
                 || library
                     .iter()
                     .any(|it| it.path.strip_prefix("src/") == Some(file));
-            uses.built.extend(paths().filter(|_| is_built));
+            used.built.extend(paths().filter(|_| is_built));
         }
-        uses.taken.insert(main.origin.path.clone());
-        uses.built.insert(main.origin.path.clone());
+        used.taken.insert(main.location.path.clone());
+        used.built.insert(main.location.path.clone());
         let mut concerns = Vec::from_iter(
             files
                 .iter()
-                .filter_map(|(file, it)| self.doubt_about(file, it)),
+                .filter_map(|(file, copies)| self.concern_about(file, copies)),
         );
         concerns.extend(self.missing_module(&tree, main, &files));
         concerns.extend(self.own_manifest());
         let mut others = work;
         others.remove(&exercise.name);
         FoundFile {
-            origin: main.origin.clone(),
+            location: main.location.clone(),
             exercise: index,
-            name_match: main.named.map_or(NameMatch::Renamed, |it| it.1),
+            name_match: main
+                .named
+                .map_or(NameMatch::Renamed, |(_, name_match)| name_match),
             source: FoundSource::Text(main.text.into()),
             others,
             concerns,
         }
     }
 
-    fn doubt_about(&self, file: &str, copies: &[Upload]) -> Option<Concern> {
+    fn concern_about(&self, file: &str, copies: &[FileCopy]) -> Option<Concern> {
         let counted = last(copies);
         let differs = |text: &str| {
             text != counted.text && tokens::fingerprint(text) != tokens::fingerprint(counted.text)
         };
-        let path = shown(&counted.origin.path);
+        let path = shown(&counted.location.path);
         // Someone who works in the original crate is never told that given files must stay as they are.
         if let Some(in_crate) = self.package.given_as(file) {
             let given = &self.package.files[&in_crate];
@@ -244,7 +259,7 @@ impl<'a> Folder<'a> {
                 .then_some(Concern::GivenFileChanged { path });
         }
         Some(Concern::DifferentCopies {
-            others: shown(&copies.iter().find(|it| differs(it.text))?.origin.path),
+            others: shown(&copies.iter().find(|it| differs(it.text))?.location.path),
             file: shown(file),
             graded: path,
         })
@@ -253,10 +268,10 @@ impl<'a> Folder<'a> {
     fn missing_module(
         &self,
         tree: &Tree,
-        main: Upload,
-        files: &BTreeMap<String, &[Upload]>,
+        main: FileCopy,
+        files: &BTreeMap<String, &[FileCopy]>,
     ) -> Option<Concern> {
-        declared_in(tree, self.package)
+        mod_lines(tree, self.package)
             .into_iter()
             .find_map(|module| {
                 let parent = module.parent.strip_prefix("src/")?;
@@ -267,7 +282,7 @@ impl<'a> Folder<'a> {
                 };
                 let is_missing = !module.places.iter().any(|it| tree.contains_key(it));
                 is_missing.then(|| Concern::ModuleMissing {
-                    path: shown(&parent.origin.path),
+                    path: shown(&parent.location.path),
                     module: text::excerpt(&module.name, 1).trim_end().into(),
                 })
             })
@@ -278,27 +293,27 @@ impl<'a> Folder<'a> {
         let own = last(self.pile.get(&path).filter(|_| self.is_own)?);
         let changes = manifest::changes(own.text, &self.package.manifest.to_string());
         (!changes.is_empty()).then(|| Concern::OwnManifest {
-            path: shown(&own.origin.path),
+            path: shown(&own.location.path),
             changes: names::some_of(&changes.iter().map(|it| shown(it)).collect(), ", "),
         })
     }
 }
 
 /// A `mod` line.
-struct Declared<'a> {
+struct ModLine<'a> {
     parent: &'a str,
     name: String,
     /// Where its file may be.
     places: Vec<String>,
 }
 
-fn declared_in<'a>(tree: &'a Tree, package: &Package) -> Vec<Declared<'a>> {
-    let mut declared = Vec::new();
+fn mod_lines<'a>(tree: &'a Tree, package: &Package) -> Vec<ModLine<'a>> {
+    let mut lines = Vec::new();
     for root in manifest::roots(&package.manifest, tree.keys()) {
         for file in module_files::of_crate(tree, &root) {
             for item in &file.outline.items {
                 let (parent, name) = (file.path, item.name.clone());
-                declared.extend(file.places_of(item).map(|places| Declared {
+                lines.extend(file.places_of(item).map(|places| ModLine {
                     parent,
                     name,
                     places,
@@ -306,16 +321,11 @@ fn declared_in<'a>(tree: &'a Tree, package: &Package) -> Vec<Declared<'a>> {
             }
         }
     }
-    declared
+    lines
 }
 
-fn last<'a>(copies: &[Upload<'a>]) -> Upload<'a> {
+fn last<'a>(copies: &[FileCopy<'a>]) -> FileCopy<'a> {
     copies[copies.len() - 1]
-}
-
-/// With its last `/`.
-pub fn folder_of(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |at| at + 1)]
 }
 
 pub fn crate_folder(folder: &str) -> &str {

@@ -6,9 +6,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::course_folders::is_course_folder;
-use super::crate_files::{Folder, Pile, Upload, Uses, crate_folder, folder_of};
-use super::names::{self, last_part, shown};
-use super::search::{Findings, FoundSource};
+use super::crate_files::{FileCopy, Pile, SrcFolder, UsedFiles, crate_folder};
+use super::findings::{Findings, FoundSource};
+use super::names::{self, folder_of, last_part, shown};
 use super::wanted::Wanted;
 use crate::course::package::{Package, manifest};
 use crate::course::{EXERCISES, Exercise};
@@ -17,12 +17,13 @@ use crate::grading::model::file_names::without_archive_endings;
 
 /// Replaces the files of each crate in `findings` with its main file, which carries the others.
 pub fn adopt(findings: &mut Findings, wanted: &Wanted) {
-    let whole_course = wanted.exercises.iter().chain(&wanted.ungraded).enumerate();
-    let crates =
-        whole_course.filter_map(|(at, &it)| Some((at, it, *wanted.packages.get(&*it.name)?)));
+    let whole_course = wanted.whole_course().into_iter().enumerate();
+    let crates = whole_course.filter_map(|(index, exercise)| {
+        Some((index, exercise, *wanted.packages.get(&*exercise.name)?))
+    });
     let crates = Vec::from_iter(crates);
     let mut pile = pile_of(findings);
-    let (mut uses, mut adopted, mut guessed) = (Uses::default(), Vec::new(), Vec::new());
+    let (mut used, mut adopted, mut guessed) = (UsedFiles::default(), Vec::new(), Vec::new());
     let mut has_named_work = false;
     for path in folders_in(&pile) {
         let owners = owners_of(&path, &pile, &crates, wanted);
@@ -30,11 +31,11 @@ pub fn adopt(findings: &mut Findings, wanted: &Wanted) {
         for &(index, exercise, package) in &crates {
             let is_own = owners.contains(&index) || (is_guess && index == 0);
             let is_in_src = owners.contains(&index) && path.ends_with("/src/");
-            if is_the_courses(&path, exercise) && !is_in_src {
+            if is_course_material(&path, exercise) && !is_in_src {
                 continue;
             }
             let stubs = exercise.part_of(wanted.stubs);
-            let folder = Folder {
+            let folder = SrcFolder {
                 path: &path,
                 pile: &pile,
                 exercise,
@@ -42,33 +43,36 @@ pub fn adopt(findings: &mut Findings, wanted: &Wanted) {
                 stubs,
                 is_own,
             };
-            for file in folder.versions(index, is_in_src, &mut uses) {
+            for file in folder.found_files(index, is_in_src, &mut used) {
                 has_named_work |= owners.contains(&index) && index == 0 && file.is_work(wanted);
-                match (is_guess, names::crate_root(&file.origin.path)) {
+                match (is_guess, names::crate_root(&file.location.path)) {
                     _ if index >= wanted.exercises.len() => {}
                     (true, Some(_)) if path.ends_with("/src/") => guessed.push(file),
                     _ => adopted.push(file),
                 }
             }
         }
-        pile.retain(|_, copies| !uses.taken.contains(&copies[0].origin.path));
+        pile.retain(|_, copies| !used.taken.contains(&copies[0].location.path));
     }
     // With one exercise, a crate of any name is meant, unless the work is in one of the right name.
     adopted.extend(guessed.into_iter().filter(|_| !has_named_work));
 
-    let left = pile.values().flatten().map(|copy| &copy.origin.path);
+    let left = pile.values().flatten().map(|copy| &copy.location.path);
     let left = Vec::from_iter(left.filter(|it| names::crate_root(it).is_some()).cloned());
     findings
         .files
-        .retain(|it| !uses.taken.contains(&it.origin.path));
+        .retain(|it| !used.taken.contains(&it.location.path));
     findings.files.extend(adopted);
-    (findings.near_misses).retain(|(_, at)| !uses.built.contains(&at.path));
-    (findings.stray_items).retain(|(_, at)| !uses.built.contains(&at.path));
-    for &(index, exercise, _) in crates.iter().filter(|it| it.0 < wanted.exercises.len()) {
+    (findings.near_misses).retain(|(_, at)| !used.built.contains(&at.path));
+    (findings.stray_items).retain(|(_, at)| !used.built.contains(&at.path));
+    for &(index, exercise, _) in crates
+        .iter()
+        .filter(|(index, ..)| *index < wanted.exercises.len())
+    {
         let found = || findings.files.iter();
         let is_stray = |root: &&String| {
-            !is_the_courses(folder_of(root), exercise)
-                && found().all(|it| folder_of(&it.origin.path) != folder_of(root))
+            !is_course_material(folder_of(root), exercise)
+                && found().all(|it| folder_of(&it.location.path) != folder_of(root))
         };
         if !found().any(|it| it.exercise == index && it.is_work(wanted))
             && let Some(root) = left.iter().find(is_stray)
@@ -84,22 +88,22 @@ pub fn adopt(findings: &mut Findings, wanted: &Wanted) {
 fn pile_of(findings: &Findings) -> Pile<'_> {
     let named = findings.files.iter().filter_map(|file| match &file.source {
         FoundSource::Text(text) => {
-            Some((&file.origin, text, Some((file.exercise, file.name_match))))
+            Some((&file.location, text, Some((file.exercise, file.name_match))))
         }
         _ => None,
     });
     let others = findings
         .crate_files
         .iter()
-        .map(|(origin, text)| (origin, text, None));
+        .map(|(location, text)| (location, text, None));
     let mut all = Vec::from_iter(others.chain(named));
-    all.sort_by_key(|(origin, ..)| (origin.upload, Reverse(origin.path.len())));
+    all.sort_by_key(|(location, ..)| (location.upload, Reverse(location.path.len())));
     let mut pile = Pile::new();
-    for (origin, text, named) in all {
-        pile.entry(own_path(&origin.path))
+    for (location, text, named) in all {
+        pile.entry(own_path(&location.path))
             .or_default()
-            .push(Upload {
-                origin,
+            .push(FileCopy {
+                location,
                 text,
                 named,
             });
@@ -138,14 +142,14 @@ fn owners_of(
         .get(&format!("{top}{}", manifest::FILE))
         .and_then(|it| it.last());
     let own_name = manifest.and_then(|it| package_name(it.text));
-    let is = |name: Option<&str>, wanted: Option<&str>| {
-        name.is_some() && name.map(key) == wanted.map(key)
+    let is_same = |name: Option<&str>, wanted: Option<&str>| {
+        name.is_some() && name.map(comparable) == wanted.map(comparable)
     };
     let is_telling = |exercise: &Exercise, file: &str| {
         let has_it = |other: &&&Exercise| {
             other
                 .files_in(wanted.stubs)
-                .any(|it| last_part(it.0) == last_part(file))
+                .any(|(starter, _)| last_part(starter) == last_part(file))
         };
         pile.contains_key(&format!("{folder}{file}"))
             && file != exercise.file
@@ -161,20 +165,22 @@ fn owners_of(
     let ranked = crates.iter().filter_map(|&(index, exercise, package)| {
         let (name, crate_name) = (Some(&*exercise.name), package.name());
         let signs = [
-            is(folder_name, name),
-            is(own_name, name) || is(own_name, crate_name) || is(folder_name, crate_name),
+            is_same(folder_name, name),
+            is_same(own_name, name)
+                || is_same(own_name, crate_name)
+                || is_same(folder_name, crate_name),
             exercise
                 .files_in(wanted.stubs)
                 .any(|(file, _)| is_telling(exercise, file)),
         ];
-        Some((signs.iter().position(|&it| it)?, index))
+        Some((signs.iter().position(|&is_seen| is_seen)?, index))
     });
     let ranked = Vec::from_iter(ranked);
-    let best = ranked.iter().map(|it| it.0).min();
+    let best = ranked.iter().map(|&(rank, _)| rank).min();
     ranked
         .iter()
-        .filter(|it| Some(it.0) == best)
-        .map(|it| it.1)
+        .filter(|&&(rank, _)| Some(rank) == best)
+        .map(|&(_, index)| index)
         .collect()
 }
 
@@ -191,14 +197,14 @@ fn own_path(path: &str) -> String {
 }
 
 /// Whether it is the `src` of the course's shared library, or a part of something else that came with it.
-fn is_the_courses(folder: &str, exercise: &Exercise) -> bool {
+fn is_course_material(folder: &str, exercise: &Exercise) -> bool {
     let mut folders = crate_folder(folder).split_terminator('/').skip(1);
     let last = folders.clone().last();
     last == Some(EXERCISES)
         || folders.any(|it| it != "src" && it != exercise.name && is_course_folder(it))
 }
 
-fn key(name: &str) -> String {
+fn comparable(name: &str) -> String {
     name.to_lowercase().replace(['-', '_'], "")
 }
 

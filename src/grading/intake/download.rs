@@ -8,8 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::choice::{self, Contents, ExerciseFiles};
 use super::entries::{Entry, Storage};
 use super::finder::{self, Ignored};
+use super::findings::Findings;
 use super::limits::ReadError;
 use super::names::shown;
+use super::renames::Renames;
 use super::search::FileSearch;
 use super::uploaders::{self, Submission};
 use super::wanted::Wanted;
@@ -84,8 +86,8 @@ impl<'a> Download<'a> {
         let mut submissions = uploaders::enrol(&found.submissions, naming.system, naming.roster);
         for submission in submissions.values_mut() {
             let entries = submission.uploader.entries.iter();
-            let doubts = entries.filter_map(|entry| found.doubts.get(entry));
-            submission.concerns.extend(doubts.cloned());
+            let concerns = entries.filter_map(|entry| found.concerns.get(entry));
+            submission.concerns.extend(concerns.cloned());
         }
         Ok(Download {
             wanted,
@@ -119,7 +121,7 @@ impl<'a> Download<'a> {
                 let reading = Reading::Code {
                     work: sources.fingerprint(),
                     tokens: text::fingerprint(
-                        files.hashes.iter().flat_map(|(name, it)| [name, it]),
+                        files.hashes.iter().flat_map(|(name, hash)| [name, hash]),
                     ),
                     started: started(self.wanted, &files),
                 };
@@ -138,12 +140,14 @@ impl<'a> Download<'a> {
 
     /// Work that an earlier attempt has, and the `last` has not.
     fn left_behind(&self, submission: &Submission, last: &HandIn) -> Option<Concern> {
-        let mut search = FileSearch::new(self.wanted);
+        let renames = self.wanted.renames(None);
+        let mut search = FileSearch::new(self.wanted, &renames);
         for entry in &submission.earlier_attempts {
             // An earlier attempt that cannot be read is why there is a later one.
             let _ = search.entry(entry, 0);
         }
-        let mut names = started(self.wanted, &chosen(self.wanted, search).ok()?);
+        let earlier = choose_files(self.wanted, &renames, search.into_findings()).ok()?;
+        let mut names = started(self.wanted, &earlier);
         names.retain(|name| !last.started().contains(name));
         let files = names.join(", ");
         (!names.is_empty()).then_some(Concern::EarlierAttempt { files })
@@ -162,21 +166,23 @@ fn contents(wanted: &Wanted, submission: &Submission) -> Contents {
         let cause = format!("No file was handed in, only {instead}.");
         return Err(Reading::NoCode { cause });
     }
-    let mut search = searched(FileSearch::new(wanted), submission)?;
-    // Only now is it known which handout the work is from.
-    let renames = wanted.renames(search.findings.handout.as_ref());
-    if renames != search.renames {
-        search = FileSearch::new(wanted);
-        search.renames = renames;
-        search = searched(search, submission)?;
+    let assumed = wanted.renames(None);
+    let mut findings = search_uploads(wanted, &assumed, submission)?;
+    // The search may have found out which handout the work is from. If that changes what the files' names mean,
+    // search again.
+    let renames = wanted.renames(findings.handout.as_ref());
+    if renames != assumed {
+        findings = search_uploads(wanted, &renames, submission)?;
     }
-    chosen(wanted, search)
+    choose_files(wanted, &renames, findings)
 }
 
-fn searched<'a>(
-    mut search: FileSearch<'a>,
+fn search_uploads(
+    wanted: &Wanted,
+    renames: &Renames,
     submission: &Submission,
-) -> Result<FileSearch<'a>, Reading> {
+) -> Result<Findings, Reading> {
+    let mut search = FileSearch::new(wanted, renames);
     for (entry, upload) in &submission.uploads {
         search.entry(entry, *upload).map_err(|error| match error {
             ReadError::Grader(error) => Reading::Failed {
@@ -187,20 +193,20 @@ fn searched<'a>(
             },
         })?;
     }
-    Ok(search)
+    Ok(search.into_findings())
 }
 
-fn chosen(wanted: &Wanted, mut search: FileSearch) -> Contents {
-    crates::adopt(&mut search.findings, wanted);
-    earlier_handouts::note_lost_work(&mut search.findings, wanted);
-    let mut files = choice::choose(&search.findings, wanted)?;
-    earlier_handouts::account_for(&mut files, &search, wanted);
+fn choose_files(wanted: &Wanted, renames: &Renames, mut findings: Findings) -> Contents {
+    crates::adopt(&mut findings, wanted);
+    earlier_handouts::note_lost_work(&mut findings, wanted);
+    let mut files = choice::choose(&findings, wanted)?;
+    earlier_handouts::account_for(&mut files, &findings, renames, wanted);
     Ok(files)
 }
 
 /// The graded exercises whose files are neither empty nor the stub.
 fn started(wanted: &Wanted, files: &ExerciseFiles) -> Vec<String> {
     let mut names: Vec<String> = wanted.graded.iter().map(|&name| name.into()).collect();
-    names.retain(|name| (files.hashes.get(name)).is_some_and(|it| !wanted.is_untouched(name, it)));
+    names.retain(|name| files.is_started(name, wanted));
     names
 }

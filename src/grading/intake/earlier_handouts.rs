@@ -1,7 +1,9 @@
 //! What follows for a submission from the course's having changed since its handout.
 
 use super::choice::ExerciseFiles;
-use super::search::{FileSearch, Findings};
+use super::findings::{Findings, LostWork};
+use super::names::shown;
+use super::renames::Renames;
 use super::wanted::Wanted;
 use crate::grading::model::Concern;
 use crate::source::tokens;
@@ -18,10 +20,10 @@ pub fn note_lost_work(findings: &mut Findings, wanted: &Wanted) {
     let concerns = findings
         .lost_work
         .iter()
-        .filter_map(|(old, (path, successors))| {
+        .filter_map(|(old, LostWork { path, successors })| {
             Some(Concern::ExerciseGone {
                 path: path.clone(),
-                old: super::names::shown(old),
+                old: shown(old),
                 unstarted: successors.iter().find(is_unstarted)?.clone(),
             })
         });
@@ -29,8 +31,13 @@ pub fn note_lost_work(findings: &mut Findings, wanted: &Wanted) {
 }
 
 /// Says what was graded under another name, and puts today's stubs in place of earlier ones.
-pub fn account_for(files: &mut ExerciseFiles, search: &FileSearch, wanted: &Wanted) {
-    let origin = search.findings.handout.as_ref();
+pub fn account_for(
+    files: &mut ExerciseFiles,
+    findings: &Findings,
+    renames: &Renames,
+    wanted: &Wanted,
+) {
+    let origin = findings.handout.as_ref();
     for exercise in &wanted.exercises {
         let own = exercise.part_of(&files.work);
         let was_a_stub = |(key, text): (&String, &String)| {
@@ -38,7 +45,7 @@ pub fn account_for(files: &mut ExerciseFiles, search: &FileSearch, wanted: &Want
         };
         let is_untouched = || {
             own.iter()
-                .all(|it| was_a_stub(it) || !wanted.is_written(it.0, it.1))
+                .all(|(key, text)| was_a_stub((key, text)) || !wanted.is_written(key, text))
         };
         // The scorer knows the course's own handouts, but not one that only the submission tells of.
         if origin.is_some() && own.iter().any(was_a_stub) && is_untouched() {
@@ -50,20 +57,10 @@ pub fn account_for(files: &mut ExerciseFiles, search: &FileSearch, wanted: &Want
             );
         }
     }
-    let is_started = |name: &str| {
-        files
-            .hashes
-            .get(name)
-            .is_some_and(|it| !wanted.is_untouched(name, it))
-    };
+    let is_started = |name: &str| files.is_started(name, wanted);
     let (mut concerns, mut notes) = (Vec::new(), Vec::new());
-    for (old, new) in search
-        .findings
-        .renamed
-        .iter()
-        .filter(|it| is_started(&it.1))
-    {
-        let (old, new) = (super::names::shown(old), new.clone());
+    for (old, new) in findings.renamed.iter().filter(|(_, new)| is_started(new)) {
+        let (old, new) = (shown(old), new.clone());
         notes.push(format!(
             "{old} is now called {new}, and was graded as that."
         ));
@@ -72,16 +69,16 @@ pub fn account_for(files: &mut ExerciseFiles, search: &FileSearch, wanted: &Want
             (!wanted.packages.contains_key(&*new)).then_some(Concern::ModuleRenamed { old, new }),
         );
     }
-    for (name, other) in search
-        .renames
+    for (name, other) in renames
         .reused(&files.work)
-        .filter(|it| is_started(it.0))
+        .filter(|(name, _)| is_started(name))
     {
         let (name, other) = (name.clone(), other.clone());
         concerns.push(Concern::NameReused { name, other });
     }
     for exercise in wanted.graded.iter().filter(|it| is_started(it)) {
-        let has_changed = origin.is_some_and(|it| it.has_other_code(exercise, &wanted.now));
+        let has_changed =
+            origin.is_some_and(|it| it.has_other_code(exercise, &wanted.current_edition));
         let exercise = exercise.to_string();
         concerns.extend(has_changed.then_some(Concern::StubChanged { exercise }));
     }

@@ -210,7 +210,7 @@ fn list_tar(
                 // Only as much is copied as a search will read.
                 let head = formats::read_head(&mut content)?;
                 let name = names::last_part(path);
-                let wanted = match names::exercise_named(name, exercises) {
+                let bytes_to_copy = match names::exercise_named(name, exercises) {
                     _ if Format::of(&head).can_be_opened() => u64::MAX,
                     Some(_) => MAX_TEXT_BYTES,
                     None if lms::read_name(name).is_some() => MAX_TEXT_BYTES,
@@ -219,7 +219,7 @@ fn list_tar(
                 };
                 let start = copies.stream_position()?;
                 copies.write_all(&head)?;
-                io::copy(&mut content.take(wanted), &mut copies)?;
+                io::copy(&mut content.take(bytes_to_copy), &mut copies)?;
                 let end = copies.stream_position()?;
                 Ok(Storage::Copied(shared.slice(start, end)))
             }

@@ -5,8 +5,10 @@ use std::io;
 
 use super::course_folders::is_course_folder;
 use super::entries::{Entry, Storage};
+use super::findings::FoundSource;
 use super::names::{self, NameMatch, shown};
-use super::search::{FileSearch, FoundSource};
+use super::renames::Renames;
+use super::search::FileSearch;
 use super::uploaders::plain_id;
 use super::wanted::Wanted;
 use crate::course::{EXERCISES, Exercise, MANIFEST};
@@ -28,7 +30,7 @@ pub struct Found {
     pub submissions: Vec<Entry>,
     pub ignored: Vec<Ignored>,
     /// By the entry's name, why it may not be one student's.
-    pub doubts: BTreeMap<String, Concern>,
+    pub concerns: BTreeMap<String, Concern>,
     /// An entry that only a submission has, if no student is beside it.
     pub sign_of_one_submission: Option<String>,
 }
@@ -71,7 +73,9 @@ impl Ignored {
 }
 
 pub fn find(wanted: &Wanted, top: &Storage) -> io::Result<Found> {
-    let (finder, mut ignored) = (Finder(wanted), Vec::new());
+    let renames = wanted.renames(None);
+    let finder = Finder { wanted, renames };
+    let mut ignored = Vec::new();
     let mut entries = top.children()?;
     for _ in 0..finder.wrappers(&entries, MAX_WRAPPERS)? {
         let wrapper = finder.submissions_in(&entries, &mut ignored).remove(0);
@@ -82,10 +86,10 @@ pub fn find(wanted: &Wanted, top: &Storage) -> io::Result<Found> {
     let sign = entries.iter().find(|it| finder.is_inside_a_submission(it));
     let sign = sign.filter(|_| finder.possible_students(&submissions) == 0);
 
-    let mut doubts = BTreeMap::new();
+    let mut concerns = BTreeMap::new();
     for Entry { name, .. } in &submissions {
         if names::is_clutter_and_no_student(name) {
-            doubts.insert(name.clone(), Concern::MayBeABackup { entry: shown(name) });
+            concerns.insert(name.clone(), Concern::MayBeABackup { entry: shown(name) });
         }
     }
     if let [only] = submissions.as_slice()
@@ -97,18 +101,21 @@ pub fn find(wanted: &Wanted, top: &Storage) -> io::Result<Found> {
             && with_work.map(plain_id).collect::<BTreeSet<_>>().len() > 1
         {
             let entry = shown(&only.name);
-            doubts.insert(only.name.clone(), Concern::MayBeAClass { entry });
+            concerns.insert(only.name.clone(), Concern::MayBeAClass { entry });
         }
     }
     Ok(Found {
         sign_of_one_submission: sign.map(|entry| entry.name.clone()),
         submissions,
         ignored,
-        doubts,
+        concerns,
     })
 }
 
-struct Finder<'a>(&'a Wanted<'a>);
+struct Finder<'a> {
+    wanted: &'a Wanted<'a>,
+    renames: Renames,
+}
 
 impl Finder<'_> {
     /// The entries that are submissions. Every other one is added to `ignored`.
@@ -199,19 +206,22 @@ impl Finder<'_> {
         let id = plain_id(entry).to_lowercase().replace('-', "_");
         let id = id.strip_prefix("submission_").unwrap_or(&id);
         let is_folder_of = |exercise: &&Exercise| exercise.file.starts_with(&format!("{id}/"));
-        let named = names::exercise_named(&entry.name, &self.0.exercises);
+        let named = names::exercise_named(&entry.name, &self.wanted.exercises);
         [EXERCISES, MANIFEST, "cargo.toml", "src", "submission"].contains(&id)
-            || self.0.exercises.iter().any(is_folder_of)
+            || self.wanted.exercises.iter().any(is_folder_of)
             || named.is_some_and(|(_, name_match)| name_match > NameMatch::Loose)
     }
 
     fn holds_work(&self, entry: &Entry) -> bool {
-        let mut search = FileSearch::new(self.0);
+        let mut search = FileSearch::new(self.wanted, &self.renames);
         // An entry that cannot be searched stays in the class, so that its result gives the cause.
-        search.entry(entry, 0).is_err()
-            || (search.findings.files.iter()).any(|it| matches!(it.source, FoundSource::Text(_)))
-            || (search.findings.crate_files.iter())
-                .any(|it| names::crate_root(&it.0.path).is_some())
+        if search.entry(entry, 0).is_err() {
+            return true;
+        }
+        let found = search.into_findings();
+        (found.files.iter()).any(|it| matches!(it.source, FoundSource::Text(_)))
+            || (found.crate_files.iter())
+                .any(|(location, _)| names::crate_root(&location.path).is_some())
     }
 }
 

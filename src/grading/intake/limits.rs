@@ -104,25 +104,31 @@ impl ByteBudget {
 
     /// Wraps `reader`, so that what it reads is taken from this budget.
     pub fn charge<R>(&self, reader: R) -> Budgeted<R> {
-        Budgeted(reader, self.clone())
+        Budgeted {
+            reader,
+            budget: self.clone(),
+        }
     }
 }
 
 #[derive(Clone)]
-pub struct Budgeted<R>(R, ByteBudget);
+pub struct Budgeted<R> {
+    reader: R,
+    budget: ByteBudget,
+}
 
 impl<R: Read> Read for Budgeted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        self.1.check(count as u64)?;
-        self.1.left.fetch_sub(count as u64, Relaxed);
+        let count = self.reader.read(buffer)?;
+        self.budget.check(count as u64)?;
+        self.budget.left.fetch_sub(count as u64, Relaxed);
         Ok(count)
     }
 }
 
 impl<R: Seek> Seek for Budgeted<R> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.0.seek(to)
+        self.reader.seek(to)
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod archives;
 mod choice;
+mod collector;
 mod course_folders;
 mod crate_files;
 mod crates;
@@ -13,6 +14,7 @@ mod download;
 mod earlier_handouts;
 mod entries;
 mod finder;
+mod findings;
 mod formats;
 mod limits;
 mod names;

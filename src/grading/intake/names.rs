@@ -35,6 +35,11 @@ pub fn last_part(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// The folder of the file at `path`, ending with `/`. It is empty if the path has no folder.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |at| at + 1)]
+}
+
 /// A name or path as part of a one-line message.
 pub fn shown(name: &str) -> String {
     text::printable(name).replace('\n', "\\n")
@@ -91,15 +96,16 @@ pub fn exercise_named(name: &str, exercises: &[&Exercise]) -> Option<(usize, Nam
         // A backup is never graded, but a person should know if it is the only copy.
         let original = name
             .strip_suffix('~')
-            .or(name.rsplit_once('.').map(|it| it.0))?;
+            .or(name.rsplit_once('.').map(|(stem, _)| stem))?;
         let index = exercises
             .iter()
             .position(|it| it.short_file() == original)?;
         return Some((index, NameMatch::NotSource));
     }
     // The longer name wins, as `fast_till_model` contains `till_model`.
-    let rank =
-        |(index, it): (usize, &&Exercise)| Some((name_match(name, it)?, it.name.len(), index));
+    let rank = |(index, exercise): (usize, &&Exercise)| {
+        Some((name_match(name, exercise)?, exercise.name.len(), index))
+    };
     let (name_match, _, index) = exercises.iter().enumerate().filter_map(rank).max()?;
     Some((index, name_match))
 }

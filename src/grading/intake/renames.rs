@@ -8,10 +8,10 @@ use crate::course::{Exercise, Work};
 
 /// What has become of the names that one submission may use, where that is not what they mean now.
 #[derive(Clone, Default, PartialEq)]
-pub struct Renames(BTreeMap<String, Change>);
+pub struct Renames(BTreeMap<String, NameChange>);
 
 #[derive(Clone, PartialEq)]
-enum Change {
+enum NameChange {
     Renamed {
         new: String,
         is_crate: bool,
@@ -55,14 +55,14 @@ impl Renames {
                         .any(|it| it.name == new && is_named(names::last_part(&it.file), new))
                 };
                 let change = match new {
-                    Some(other) if is_in_use && !is_own => Some(Change::Reused { other }),
-                    Some(new) => Some(Change::Renamed {
+                    Some(other) if is_in_use && !is_own => Some(NameChange::Reused { other }),
+                    Some(new) => Some(NameChange::Renamed {
                         is_crate: is_crate(&new),
                         names_its_file: names_its_file(&new),
                         new,
                     }),
                     None if is_in_use => None,
-                    None => Some(Change::Gone(Gone {
+                    None => Some(NameChange::Gone(Gone {
                         successors: (now
                             .stubs
                             .keys()
@@ -85,7 +85,7 @@ impl Renames {
     /// A `path` in a submission with today's name in it, and the old and the new name, if it has one.
     pub fn apply(&self, path: &str) -> Option<(String, &str, &str)> {
         self.0.iter().find_map(|(old, change)| {
-            let Change::Renamed {
+            let NameChange::Renamed {
                 new,
                 is_crate,
                 names_its_file,
@@ -93,28 +93,29 @@ impl Renames {
             else {
                 return None;
             };
-            let (folder, file) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
-            let mut renamed = [folder.to_string(), file.to_string()];
+            let (folder, file) = (names::folder_of(path), names::last_part(path));
+            let (mut new_folder, mut new_file) = (folder.to_string(), file.to_string());
             let mut inside = ["src/", "Cargo.toml"].into_iter().filter(|_| *is_crate);
             if let Some(at) = inside.find_map(|it| path.rfind(&format!("/{old}/{it}"))) {
-                renamed[0].replace_range(at + 1..at + 1 + old.len(), new);
+                new_folder.replace_range(at + 1..at + 1 + old.len(), new);
             }
             // Otherwise a file of that name in a crate's `src` is a module of the student's.
             if is_named(file, old) && (*names_its_file || !folder.contains("/src/")) {
                 let at = file.to_ascii_lowercase().rfind(old.as_str())?;
-                renamed[1].replace_range(at..at + old.len(), new);
+                new_file.replace_range(at..at + old.len(), new);
             }
-            Some((renamed.concat(), old.as_str(), new.as_str())).filter(|it| it.0 != path)
+            let new_path = new_folder + &new_file;
+            (new_path != path).then_some((new_path, old.as_str(), new.as_str()))
         })
     }
 
     /// The exercise that is gone, if the Rust file at `path` is of one.
     pub fn gone(&self, path: &str) -> Option<(&str, &Gone)> {
         self.0.iter().find_map(|(old, change)| {
-            let is_its = path.contains(&format!("/exercises/{old}/src/"))
+            let is_of_exercise = path.contains(&format!("/exercises/{old}/src/"))
                 || (is_named(names::last_part(path), old) && !path.contains("/tests/"));
             match change {
-                Change::Gone(gone) if is_its && !path.contains("/stubs/") => {
+                NameChange::Gone(gone) if is_of_exercise && !path.contains("/stubs/") => {
                     Some((old.as_str(), gone))
                 }
                 _ => None,
@@ -125,7 +126,7 @@ impl Renames {
     /// The exercises in `work` whose names once meant another, each with that one.
     pub fn reused<'a>(&'a self, work: &'a Work) -> impl Iterator<Item = (&'a String, &'a String)> {
         self.0.iter().filter_map(|(name, change)| match change {
-            Change::Reused { other } if work.contains_key(name) => Some((name, other)),
+            NameChange::Reused { other } if work.contains_key(name) => Some((name, other)),
             _ => None,
         })
     }
@@ -152,7 +153,7 @@ mod tests {
         #[case] path: &str,
         #[case] expected: &str,
     ) {
-        let change = Change::Renamed {
+        let change = NameChange::Renamed {
             new: "new".into(),
             is_crate: true,
             names_its_file,

@@ -126,7 +126,11 @@ fn enrol_namesakes(all: &mut Submissions, namesakes: &[&Entry]) {
         enrol_plain(all, name, namesakes);
         return;
     }
-    ids.extend(students.iter().map(|it| enrol_plain(all, &it[0].name, it)));
+    ids.extend(
+        students
+            .iter()
+            .map(|entries| enrol_plain(all, &entries[0].name, entries)),
+    );
     let concern = Concern::Namesakes {
         ids: shown(&ids.join(", ")),
     };
@@ -136,11 +140,11 @@ fn enrol_namesakes(all: &mut Submissions, namesakes: &[&Entry]) {
 }
 
 /// Enrols a student under `wanted`, with a number if that id is taken, and returns the id.
-fn enrol_plain(all: &mut Submissions, wanted: &str, entries: &[&Entry]) -> String {
-    let (mut id, mut number) = (wanted.to_string(), 1);
+fn enrol_plain(all: &mut Submissions, preferred: &str, entries: &[&Entry]) -> String {
+    let (mut id, mut number) = (preferred.to_string(), 1);
     while all.contains_key(&id) {
         number += 1;
-        id = format!("{wanted} ({number})");
+        id = format!("{preferred} ({number})");
     }
     for &entry in entries {
         let submission = submission(all, &id, plain_id(entry), entry);

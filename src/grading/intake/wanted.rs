@@ -26,7 +26,7 @@ pub struct Wanted<'a> {
     /// The course's earlier stubs and names. Some tests have no course.
     course_files: Option<&'a CourseFiles>,
     /// The stubs of all its exercises, as they are now.
-    pub now: Origin,
+    pub current_edition: Origin,
     /// For temporary files.
     pub scratch: PathBuf,
     /// The types and functions that the stubs declare.
@@ -47,7 +47,7 @@ impl<'a> Wanted<'a> {
             stubs,
             packages: BTreeMap::new(),
             course_files: None,
-            now: Origin::default(),
+            current_edition: Origin::default(),
             scratch: scratch.into(),
             items: all_stubs
                 .flat_map(|(_, stub)| declared_items(stub))
@@ -68,31 +68,39 @@ impl<'a> Wanted<'a> {
         Wanted {
             graded: graded.iter().map(|it| it.name.as_str()).collect(),
             ungraded: (files.course.exercises.iter().filter(|it| !is_wanted(it))).collect(),
-            packages: packages.map(|(name, it)| (name.as_str(), it)).collect(),
+            packages: packages
+                .map(|(name, package)| (name.as_str(), package))
+                .collect(),
             course_files: Some(files),
-            now: Origin::of(&files.course.exercises, &files.stubs),
+            current_edition: Origin::of(&files.course.exercises, &files.stubs),
             ..Wanted::new(&exercises, &files.stubs, scratch)
         }
     }
 
+    /// The wanted exercises, and then the ungraded ones. A wanted one has the same index here as in `exercises`.
+    pub fn whole_course(&self) -> Vec<&'a Exercise> {
+        [&self.exercises[..], &self.ungraded].concat()
+    }
+
     /// The opposite: the exercises with points that are not graded.
     pub fn others(&self) -> Wanted<'a> {
-        let all = self.exercises.iter().chain(&self.ungraded).copied();
+        let all = self.whole_course().into_iter();
         let is_other = |it: &&Exercise| !it.practice && !self.graded.contains(&it.name.as_str());
         let (others, ungraded): (Vec<_>, _) = all.partition(is_other);
         Wanted {
             ungraded,
             packages: self.packages.clone(),
             course_files: self.course_files,
-            now: self.now.clone(),
+            current_edition: self.current_edition.clone(),
             ..Wanted::new(&others, self.stubs, &self.scratch)
         }
     }
 
     /// Those that count for a submission which says that it is from `origin`.
     pub fn renames(&self, origin: Option<&Origin>) -> Renames {
-        let all = [&self.exercises[..], &self.ungraded].concat();
-        let of = |files: &CourseFiles| Renames::of(&all, &self.now, &files.editions, origin);
+        let all = self.whole_course();
+        let of =
+            |files: &CourseFiles| Renames::of(&all, &self.current_edition, &files.editions, origin);
         self.course_files.map(of).unwrap_or_default()
     }
 
@@ -110,7 +118,11 @@ impl<'a> Wanted<'a> {
     pub fn files_like(&self, name: &str) -> impl Iterator<Item = String> {
         let name = lms::students_own_name(name).to_lowercase();
         let crates = self.exercises.iter().filter(|it| it.own_crate().is_some());
-        let files = crates.flat_map(|it| it.files_in(self.stubs).map(move |(file, _)| (it, file)));
+        let files = crates.flat_map(|exercise| {
+            exercise
+                .files_in(self.stubs)
+                .map(move |(file, _)| (exercise, file))
+        });
         files.filter_map(move |(exercise, file)| {
             let rest = name.strip_prefix(last_part(file).strip_suffix(".rs")?)?;
             let is_like = !has_archive_ending(&name)

@@ -1,0 +1,276 @@
+//! Deciding what each file of a submission is, and keeping what matters in the [`Findings`].
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+
+use super::findings::{Findings, FoundFile, FoundSource, Location, LostWork};
+use super::formats;
+use super::limits::{MAX_FINDINGS, MAX_SOURCE_BYTES, ReadError};
+use super::names::{self, NameMatch, shown};
+use super::renames::Renames;
+use super::wanted::{Wanted, declared_items};
+use crate::course::handout::{editions, record};
+use crate::course::package::{self, manifest};
+use crate::course::{Exercise, MANIFEST, Work, warm_ups};
+use crate::files::MAX_TEXT_BYTES;
+use crate::source::tokens;
+use crate::text;
+
+type Result<T = ()> = std::result::Result<T, ReadError>;
+
+pub struct Collector<'a> {
+    wanted: &'a Wanted<'a>,
+    renames: &'a Renames,
+    whole_course: Vec<&'a Exercise>,
+    /// Whether any wanted exercise is a crate of its own, and so may need files of any name.
+    has_crates: bool,
+    /// The size so far of all copies of exercise files.
+    source_bytes: usize,
+    /// The size so far of all [`Findings::crate_files`].
+    crate_bytes: usize,
+    pub findings: Findings,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(wanted: &'a Wanted, renames: &'a Renames) -> Collector<'a> {
+        Collector {
+            wanted,
+            renames,
+            whole_course: wanted.whole_course(),
+            has_crates: wanted.exercises.iter().any(|it| it.own_crate().is_some()),
+            source_bytes: 0,
+            crate_bytes: 0,
+            findings: Findings::default(),
+        }
+    }
+
+    /// Whether the entry at `path` below `parent` should be searched. Clutter is noted, but not searched.
+    pub fn wants(&mut self, parent: &Location, path: &str) -> bool {
+        let is_clutter = |name| {
+            names::is_clutter(name) && names::exercise_named(name, &self.wanted.exercises).is_none()
+        };
+        // A module may be called `target`.
+        let whole = format!("{}/{path}/", parent.path);
+        let is_in_src = whole
+            .split("/target/")
+            .next()
+            .is_some_and(|it| it.ends_with("/src"));
+        let is_module = |name| self.has_crates && name == "target" && is_in_src;
+        let has_clutter = path
+            .split('/')
+            .any(|name| is_clutter(name) && !is_module(name));
+        self.findings.has_clutter |= has_clutter;
+        if self.has_crates && !path.rsplit('/').skip(1).any(names::is_clutter) {
+            self.note_near_miss(&parent.join(path));
+        }
+        !has_clutter && !path.is_empty()
+    }
+
+    pub fn note_near_miss(&mut self, location: &Location) {
+        let found = &mut self.findings.near_misses;
+        let meant = self
+            .wanted
+            .files_like(location.file_name())
+            .take(MAX_FINDINGS - found.len());
+        found.extend(meant.map(|key| (key, location.clone())));
+    }
+
+    pub fn link(&mut self, location: &Location) -> Result {
+        let (name, cause) = (
+            location.file_name(),
+            "is a link, and links are not followed",
+        );
+        let leads_to_work = |exercise: &&Exercise| {
+            let path = exercise.work_path();
+            path.rsplit('/').skip(1).any(|folder| folder == name)
+        };
+        if names::has_archive_ending(name) || self.wanted.exercises.iter().any(leads_to_work) {
+            return Err(ReadError::BadFile(cause.into()));
+        }
+        self.not_source(location, cause)
+    }
+
+    pub fn document(&mut self, location: &Location, kind: &str) -> Result {
+        if names::has_archive_ending(location.file_name()) {
+            return Err(ReadError::BadFile(format!("is {kind}, not an archive")));
+        }
+        self.not_source(location, &format!("is {kind}, not Rust source"))
+    }
+
+    pub fn plain_file(
+        &mut self,
+        location: &Location,
+        head: &[u8],
+        content: &mut dyn Read,
+    ) -> Result {
+        let names_handout = [editions::ORIGIN, record::FILE].contains(&location.file_name());
+        if names_handout && !location.path.contains("/src/") {
+            let handout =
+                serde_json::from_reader(io::BufReader::new(content.take(MAX_TEXT_BYTES))).ok();
+            let handout = handout.filter(|it: &editions::Origin| !it.stubs.is_empty());
+            self.findings.handout = self.findings.handout.take().or(handout);
+            return Ok(());
+        }
+        let mut location = location.clone();
+        if let Some((path, old, new)) = self.renames.apply(&location.path) {
+            self.findings.renamed.insert((old.into(), new.into()));
+            location.path = path;
+        }
+        let location = &location;
+        let found = self.exercise_at(location);
+        // A warm-up may well have a name or a type that is like an exercise's.
+        let is_warm_up = location.path.contains(&format!("/{}/", warm_ups::FOLDER));
+        match found {
+            _ if is_warm_up
+                && found.is_none_or(|(_, name_match)| name_match <= NameMatch::Loose) => {}
+            Some((_, name_match)) if name_match > NameMatch::NotSource => {
+                return self.exercise_file(location, content);
+            }
+            _ if names::has_archive_ending(location.file_name()) => {
+                let cause = match head.iter().all(|&byte| byte == 0) {
+                    true => "is empty",
+                    false => "is named as an archive, but is not a zip, tar or tar.gz",
+                };
+                return Err(ReadError::BadFile(cause.into()));
+            }
+            Some(_) => {
+                self.crate_file(location, content)?;
+                return self.not_source(location, "is not a .rs file");
+            }
+            None if location.file_name() == MANIFEST => {
+                let root = location.path.trim_end_matches(MANIFEST);
+                self.findings.course_roots.push(root.into());
+            }
+            None => return self.unrelated(location, content),
+        }
+        Ok(())
+    }
+
+    fn unrelated(&mut self, location: &Location, content: &mut dyn Read) -> Result {
+        keep_first_few(&mut self.findings.unrelated, shown(&location.path));
+        let text = self.crate_file(location, content)?;
+        if let Some((name, gone)) = self
+            .renames
+            .gone(&location.path)
+            .filter(|_| is_rust(location))
+        {
+            if !gone.stubs.contains(&tokens::fingerprint(&text)) {
+                let found = self.findings.lost_work.entry(name.into());
+                found.or_insert(LostWork {
+                    path: shown(&location.path),
+                    successors: gone.successors.clone(),
+                });
+            }
+            return Ok(());
+        }
+        let named = names::exercise_named(location.file_name(), &self.whole_course);
+        if is_rust(location) && named.is_none_or(|(_, name_match)| name_match <= NameMatch::Loose) {
+            let items = &mut self.findings.stray_items;
+            let stray = declared_items(&text).filter(|name| self.wanted.items.contains(name));
+            let stray = stray.take(MAX_FINDINGS - items.len());
+            items.extend(stray.map(|name| (name.to_string(), location.clone())));
+        }
+        Ok(())
+    }
+
+    /// Keeps a file that may be a part of a crate. Returns the text, or the start of it.
+    fn crate_file(&mut self, location: &Location, content: &mut dyn Read) -> Result<String> {
+        let is_kept = self.has_crates && names::may_be_in_a_crate(&location.path);
+        let mut bytes = Vec::new();
+        if is_kept || is_rust(location) {
+            content.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
+        }
+        let is_manifest = names::original_name(&location.path) == manifest::FILE;
+        let text = is_manifest.then(|| text::decode(&bytes));
+        let Some(text) = text.or_else(|| package::as_text(&location.path, &bytes)) else {
+            return Ok(String::new());
+        };
+        let is_too_large = bytes.len() as u64 > MAX_TEXT_BYTES;
+        let has_room = self.crate_bytes + text.len() <= MAX_SOURCE_BYTES;
+        let cause = match formats::why_not_text(&text) {
+            _ if !is_kept => return Ok(text),
+            _ if is_too_large => format!(
+                "is over the limit of {} MiB for a source file",
+                MAX_TEXT_BYTES >> 20
+            ),
+            Some(cause) => cause.into(),
+            None if !has_room => format!(
+                "is past the limit of {} MiB for all files of crates",
+                MAX_SOURCE_BYTES >> 20
+            ),
+            None => {
+                self.crate_bytes += text.len();
+                self.findings
+                    .crate_files
+                    .push((location.clone(), text.clone()));
+                return Ok(text);
+            }
+        };
+        // Data that is left out is missed by the compiler, but a stub would quietly stand in for code.
+        if is_rust(location) && self.findings.unopened.len() < MAX_FINDINGS / 2 {
+            return Err(ReadError::BadFile(cause));
+        }
+        Ok(text)
+    }
+
+    fn exercise_file(&mut self, location: &Location, content: &mut dyn Read) -> Result {
+        let mut bytes = Vec::new();
+        content.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MAX_TEXT_BYTES {
+            self.keep_if_exercise(location, FoundSource::TooLarge);
+            return Ok(());
+        }
+        let text = text::decode(&bytes);
+        if let Some(cause) = formats::why_not_text(&text) {
+            return self.not_source(location, cause);
+        }
+        self.source_bytes += text.len();
+        if self.source_bytes > MAX_SOURCE_BYTES {
+            let limit = MAX_SOURCE_BYTES >> 20;
+            let limit = format!("{limit} MiB for all copies of exercise files");
+            return Err(ReadError::over(limit));
+        }
+        self.keep_if_exercise(location, FoundSource::Text(text));
+        Ok(())
+    }
+
+    fn not_source(&mut self, location: &Location, cause: &str) -> Result {
+        if self.has_crates && is_rust(location) && self.exercise_at(location).is_none() {
+            return Err(ReadError::BadFile(cause.into()));
+        }
+        let described = format!("{} {cause}", shown(&location.path));
+        keep_first_few(&mut self.findings.documents, described);
+        self.keep_if_exercise(location, FoundSource::NotSource(cause.into()));
+        Ok(())
+    }
+
+    pub fn exercise_at(&self, location: &Location) -> Option<(usize, NameMatch)> {
+        let named = names::exercise_named(location.file_name(), &self.whole_course);
+        named.filter(|(index, _)| *index < self.wanted.exercises.len())
+    }
+
+    /// Keeps the file, if its name is that of an exercise.
+    fn keep_if_exercise(&mut self, location: &Location, source: FoundSource) {
+        if let Some((exercise, name_match)) = self.exercise_at(location) {
+            self.findings.files.push(FoundFile {
+                location: location.clone(),
+                exercise,
+                name_match,
+                source,
+                others: Work::new(),
+                concerns: Vec::new(),
+            });
+        }
+    }
+}
+
+fn keep_first_few(examples: &mut BTreeSet<String>, example: String) {
+    examples.insert(example);
+    if examples.len() > names::EXAMPLES_SHOWN {
+        examples.pop_last();
+    }
+}
+
+fn is_rust(location: &Location) -> bool {
+    location.path.to_lowercase().ends_with(".rs")
+}
