@@ -135,7 +135,9 @@ impl Gradebook {
     /// That heading without the system's additions.
     pub fn title(&self) -> &str {
         let heading = &self.sheet.header[self.layout.grade_column];
-        heading.rsplit_once(['(', '[']).map_or(heading, |it| it.0)
+        heading
+            .rsplit_once(['(', '['])
+            .map_or(heading, |(title, _)| title)
     }
 
     pub fn max(&self) -> f64 {
@@ -203,7 +205,7 @@ impl Gradebook {
         match number::read(cell) {
             // A maximum must have the same decimal mark as the marks.
             Some((_, Some(old))) if layout.number_columns.contains(&column) => {
-                number::with_mark(cell, old, layout.decimal_mark)
+                number::with_decimal_mark(cell, old, layout.decimal_mark)
             }
             Some(_) => cell.into(),
             // A comment such as `- well done` can run nothing, and a `'` would be imported too.

@@ -33,8 +33,10 @@ pub fn decimal_mark(sheet: &Sheet, maximum: &str, grade_column: usize) -> char {
     let grades = sheet.rows.iter().map(|row| &row.cells[grade_column]);
     // The columns before the marks hold ids and sections, where `101.2` is not a number.
     let others = sheet.rows.iter().flat_map(|row| &row.cells[grade_column..]);
-    let mark_of = |cell: &str| number::read(cell)?.1;
-    let found = mark_of(maximum).or_else(|| grades.chain(others).find_map(|cell| mark_of(cell)));
+    let decimal_mark_in =
+        |cell: &str| number::read(cell).and_then(|(_, decimal_mark)| decimal_mark);
+    let found = decimal_mark_in(maximum)
+        .or_else(|| grades.chain(others).find_map(|cell| decimal_mark_in(cell)));
     let has_semicolons = sheet.format.separator == b';';
     found.unwrap_or(if has_semicolons { ',' } else { '.' })
 }

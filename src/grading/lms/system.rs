@@ -39,8 +39,12 @@ pub trait Lms: Sync {
     }
 
     /// The same, once the instructor has said that the download is from this system.
-    fn read_own_names<'a>(&self, entries: &[&'a str], list: &Roster) -> Vec<Option<EntryName<'a>>> {
-        self.read_names(entries, list)
+    fn read_own_names<'a>(
+        &self,
+        entries: &[&'a str],
+        roster: &Roster,
+    ) -> Vec<Option<EntryName<'a>>> {
+        self.read_names(entries, roster)
     }
 
     /// What an [`Upload::Receipt`] with this text says.

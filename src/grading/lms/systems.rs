@@ -21,13 +21,13 @@ pub fn read_name(entry: &str) -> Option<EntryName<'_>> {
 pub fn read_names<'a>(
     entries: &[&'a str],
     system: Option<CourseSystem>,
-    list: &Roster,
+    roster: &Roster,
 ) -> Vec<Option<EntryName<'a>>> {
     if let Some(system) = system {
-        let names = of(system).map(|lms| lms.read_own_names(entries, list));
+        let names = of(system).map(|lms| lms.read_own_names(entries, roster));
         return names.unwrap_or(vec![None; entries.len()]);
     }
-    let by_system = SYSTEMS.map(|lms| lms.read_names(entries, list));
+    let by_system = SYSTEMS.map(|lms| lms.read_names(entries, roster));
     let first_match = |index: usize| by_system.iter().find_map(|names| names[index].clone());
     (0..entries.len()).map(first_match).collect()
 }

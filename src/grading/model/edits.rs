@@ -115,7 +115,7 @@ impl Edits {
             Change::Wording { wording, .. } => Some((edit, wording)),
             _ => None,
         }));
-        all.dedup_by(|one, other| one.1 == other.1);
+        all.dedup_by(|(_, one), (_, other)| one == other);
         all
     }
 
@@ -123,7 +123,7 @@ impl Edits {
     pub fn rubric(&self, criteria: &[Criterion]) -> Vec<(String, Wording)> {
         let given = self.shared.iter().sorted_by_key(|(id, (at, _))| (at, *id));
         let given = given.map(|(id, (_, wording))| (id.clone(), wording.clone()));
-        let all = listed(criteria)
+        let all = course_comments(criteria)
             .chain(given)
             .unique_by(|(id, _)| id.clone());
         all.map(|(id, first)| (id.clone(), self.reworded(&id).unwrap_or(first)))
@@ -133,9 +133,9 @@ impl Edits {
     pub fn wording_of(&self, comment: &PageComment, criteria: &[Criterion]) -> Wording {
         let shared = comment.shared.as_ref().and_then(|id| {
             let in_course = || {
-                listed(criteria)
-                    .find(|(listed, _)| listed == id)
-                    .map(|(_, it)| it)
+                course_comments(criteria)
+                    .find(|(other, _)| other == id)
+                    .map(|(_, wording)| wording)
             };
             self.reworded(id).or_else(in_course)
         });
@@ -170,7 +170,7 @@ impl Edits {
             let costs = comments
                 .iter()
                 .flat_map(|it| &it.costs)
-                .filter(|(of, _)| of == name);
+                .filter(|(criterion, _)| criterion == name);
             let left = *points - costs.map(|(_, points)| *points).sum();
             (name.clone(), marks.typed.get(name).copied().unwrap_or(left))
         };
@@ -179,7 +179,7 @@ impl Edits {
 }
 
 /// The course's comments. An id lasts while the text does, so the course can change what one costs.
-fn listed(criteria: &[Criterion]) -> impl Iterator<Item = (String, Wording)> {
+fn course_comments(criteria: &[Criterion]) -> impl Iterator<Item = (String, Wording)> {
     criteria.iter().flat_map(|criterion| {
         criterion.comments.iter().map(|comment| {
             let costs =

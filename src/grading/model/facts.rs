@@ -117,7 +117,10 @@ impl Facts {
     /// Grades by `scheme` from now on. Points change without any code being run.
     pub fn set_scheme(&mut self, scheme: Scheme) {
         for exercise in self.results.values_mut().flat_map(|it| &mut it.exercises) {
-            let now = scheme.exercises.iter().find(|it| it.0 == exercise.name);
+            let now = scheme
+                .exercises
+                .iter()
+                .find(|(name, _)| *name == exercise.name);
             exercise.points = now.map_or(exercise.points, |(_, points)| *points);
         }
         self.scheme = scheme;

@@ -80,7 +80,7 @@ pub struct RuleResult {
     pub hidden: bool,
     pub passed: bool,
     /// It counts as this many ordinary rules.
-    #[serde(default = "one")]
+    #[serde(default = "default_weight")]
     pub weight: usize,
     /// The first case that failed. There is none if the rule did not compile, or failed only in a
     /// retry with the reference, of which no details are kept.
@@ -145,7 +145,7 @@ impl From<Sandbox> for Confinement {
     }
 }
 
-fn one() -> usize {
+fn default_weight() -> usize {
     1
 }
 
@@ -170,7 +170,7 @@ impl From<&RuleVerdict> for RuleResult {
             sentence: rule.sentence.clone(),
             hidden: rule.hidden,
             passed: rule.passed(),
-            weight: one(),
+            weight: default_weight(),
             failed_case: rule.first_failure().map(|(case, failure)| FailedCase {
                 name: case.name.clone(),
                 failure: failure.clone(),

@@ -86,7 +86,7 @@ impl Roster {
         for listed in listed {
             let at = roster.add(&listed.id, &listed.name);
             for id in &listed.other_ids {
-                roster.learn(2, id, Named::Student(at));
+                roster.learn(IdKind::Other, id, Named::Student(at));
             }
             roster.students[at].listed = Some(listed.clone());
         }
@@ -120,7 +120,7 @@ impl Roster {
             ..Student::default()
         });
         self.exact.insert(id.into(), Named::Student(at));
-        self.learn(0, id, Named::Student(at));
+        self.learn(IdKind::Student, id, Named::Student(at));
         at
     }
 
@@ -191,8 +191,9 @@ impl Roster {
         let plain = |text: &str| text.chars().take(100).collect::<String>().to_lowercase();
         let likeness = |known: &str| strsim::jaro_winkler(&plain(typed), &plain(known));
         let students = self.students.iter();
-        let rated = students.map(|it| (likeness(&it.id).max(likeness(&it.name)), it));
-        let (likeness, student) = rated.max_by(|one, other| one.0.total_cmp(&other.0))?;
+        let rated =
+            students.map(|student| (likeness(&student.id).max(likeness(&student.name)), student));
+        let (likeness, student) = rated.max_by(|(one, _), (other, _)| one.total_cmp(other))?;
         (likeness > 0.8).then(|| student.label())
     }
 
@@ -204,59 +205,62 @@ impl Roster {
         let at = self.teams.len();
         alike.push(at);
         self.teams.push(name.into());
-        self.learn(1, &team_id(name), Named::Team(at));
+        self.learn(IdKind::Team, &team_id(name), Named::Team(at));
         if !is_number(name) {
-            self.learn(1, name, Named::Team(at));
+            self.learn(IdKind::Team, name, Named::Team(at));
         }
         at
     }
 
-    fn learn(&mut self, level: usize, id: &str, named: Named) {
-        let known = self.loose[level].entry(loose_id(id)).or_insert(Some(named));
+    fn learn(&mut self, kind: IdKind, id: &str, named: Named) {
+        let known = self.loose[kind as usize]
+            .entry(loose_id(id))
+            .or_insert(Some(named));
         *known = known.filter(|&other| other == named);
     }
 
-    fn match_owner(&self, uploader: &Uploader) -> Owner {
+    fn match_owner(&self, uploader: &Uploader) -> OwnerMatch {
         let Uploader { id, name, .. } = uploader;
         // One student's number in one column may be another's in the next.
         let is_sure =
             |&at: &usize| !is_number(id) || loose_id(id) == loose_id(&self.students[at].id);
         let student = self.student(id).filter(is_sure);
-        let as_student = student.map_or(Owner::New, |at| Owner::Known(Named::Student(at)));
+        let as_student =
+            student.map_or(OwnerMatch::New, |at| OwnerMatch::Known(Named::Student(at)));
         let team_name = id.trim_start_matches(names::TEAM_PREFIX);
         match uploader.system {
-            _ if uploader.is_ambiguous => Owner::Unknown,
+            _ if uploader.is_ambiguous => OwnerMatch::Unknown,
             _ if self.teams.is_empty() => as_student,
             // The id is always a student's.
             CourseSystem::Canvas => as_student,
             // The id is a student's or a group's, and only the name tells which.
             CourseSystem::Moodle => match self.teams_named(name)[..] {
-                [team] => Owner::Known(Named::Team(team)),
+                [team] => OwnerMatch::Known(Named::Team(team)),
                 [] if self.is_named(id, name) || name == ANONYMOUS => as_student,
-                _ => Owner::Unknown,
+                _ => OwnerMatch::Unknown,
             },
             _ => match (&self.teams_named(team_name)[..], student) {
                 ([], _) => as_student,
-                (&[team], None) => Owner::Known(Named::Team(team)),
+                (&[team], None) => OwnerMatch::Known(Named::Team(team)),
                 (&[team], Some(at)) if self.students[at].team == Some(team) => as_student,
-                _ => Owner::Unknown,
+                _ => OwnerMatch::Unknown,
             },
         }
     }
 
-    fn enrol(&mut self, Uploader { id, name, .. }: &Uploader, owner: Owner) -> Named {
+    fn enrol(&mut self, Uploader { id, name, .. }: &Uploader, owner: OwnerMatch) -> Named {
         match owner {
             // The download's spelling is kept, as a spreadsheet may have changed the sheet's.
-            Owner::Known(named @ Named::Student(at))
+            OwnerMatch::Known(named @ Named::Student(at))
                 if loose_id(id) == loose_id(&self.students[at].id) =>
             {
                 self.students[at].id.clone_from(id);
                 self.exact.insert(id.clone(), named);
                 named
             }
-            Owner::Known(named) => named,
-            Owner::New => Named::Student(self.add(id, name)),
-            Owner::Unknown => {
+            OwnerMatch::Known(named) => named,
+            OwnerMatch::New => Named::Student(self.add(id, name)),
+            OwnerMatch::Unknown => {
                 let mut name = name.clone();
                 while self.find(&team_id(&name)).is_some() {
                     name += &format!(" ({id})");
@@ -269,9 +273,18 @@ impl Roster {
     }
 }
 
+/// What a typed id can be, in the order in which [`Roster::find`] tries them.
+#[derive(Clone, Copy)]
+enum IdKind {
+    Student,
+    Team,
+    /// One of the gradebook's [`Listed::other_ids`].
+    Other,
+}
+
 /// Whose an upload is, by the sheets.
 #[derive(Clone, Copy)]
-enum Owner {
+enum OwnerMatch {
     Known(Named),
     /// A student whom no sheet lists.
     New,

@@ -103,6 +103,36 @@ fn minutes_late(handed_in: Timestamp, due: Timestamp, zone: &TimeZone) -> u64 {
 }
 
 impl ReportedTiming {
+    /// A time without an offset is read in the zone of `terms`.
+    pub fn new(timing: &Timing, terms: Option<&Terms>) -> ReportedTiming {
+        let mut reported = ReportedTiming::default();
+        match timing {
+            Timing::Unknown => {}
+            Timing::Clock { handed_in, zone } => {
+                match on_clock(handed_in, zone.as_deref(), terms) {
+                    Some((first, last)) => {
+                        reported.handed_in = ReportedTime::Between(first, last);
+                        let is_anywhere = last.duration_since(first).as_hours() >= 24;
+                        reported.doubt = is_anywhere.then_some(Doubt::ZoneUnknown);
+                    }
+                    None => reported.handed_in = ReportedTime::Unread,
+                }
+            }
+            Timing::Flag { late: false } => reported.arrival = Arrival::OnTime,
+            Timing::Flag { late: true } => reported.arrival = Arrival::Late(None),
+            Timing::Time {
+                handed_in,
+                due,
+                own_due,
+            } => {
+                reported.handed_in = ReportedTime::parse(Some(handed_in));
+                reported.due = ReportedTime::parse(due.as_deref());
+                reported.own_due = ReportedTime::parse(own_due.as_deref());
+            }
+        }
+        reported
+    }
+
     /// The system's own verdict: its flag or status, or else what its times give.
     pub fn verdict(&self, zone: &TimeZone) -> Arrival {
         let due = match (self.arrival, self.handed_in) {
@@ -148,38 +178,6 @@ fn on_clock(
         (Some((first, last)), _) => Some((first.timestamp(), last.timestamp())),
         (None, Some("UTC" | "GMT")) => at(0).zip(at(0)),
         (None, _) => at(14).zip(at(-12)),
-    }
-}
-
-impl ReportedTiming {
-    /// A time without an offset is read in the zone of `terms`.
-    pub fn new(timing: &Timing, terms: Option<&Terms>) -> ReportedTiming {
-        let mut reported = ReportedTiming::default();
-        match timing {
-            Timing::Unknown => {}
-            Timing::Clock { handed_in, zone } => {
-                match on_clock(handed_in, zone.as_deref(), terms) {
-                    Some((first, last)) => {
-                        reported.handed_in = ReportedTime::Between(first, last);
-                        let is_anywhere = last.duration_since(first).as_hours() >= 24;
-                        reported.doubt = is_anywhere.then_some(Doubt::ZoneUnknown);
-                    }
-                    None => reported.handed_in = ReportedTime::Unread,
-                }
-            }
-            Timing::Flag { late: false } => reported.arrival = Arrival::OnTime,
-            Timing::Flag { late: true } => reported.arrival = Arrival::Late(None),
-            Timing::Time {
-                handed_in,
-                due,
-                own_due,
-            } => {
-                reported.handed_in = ReportedTime::parse(Some(handed_in));
-                reported.due = ReportedTime::parse(due.as_deref());
-                reported.own_due = ReportedTime::parse(own_due.as_deref());
-            }
-        }
-        reported
     }
 }
 

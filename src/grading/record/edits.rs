@@ -32,8 +32,14 @@ struct Stored<T> {
 /// Reads each line once, however often it is asked for new ones.
 pub struct EditReader {
     folders: Vec<PathBuf>,
-    /// By a file's path, how many of its bytes and lines have been read.
-    progress: BTreeMap<PathBuf, (u64, usize)>,
+    progress: BTreeMap<PathBuf, Progress>,
+}
+
+/// How much of a file has been read.
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    bytes: u64,
+    lines: usize,
 }
 
 impl Record {
@@ -69,13 +75,17 @@ impl Record {
 
     /// Copies the parts' edits into this folder, so that they outlast the parts.
     pub fn keep_edits(&mut self, reader: &mut EditReader) -> Result<()> {
-        for (path, (bytes, lines)) in reader.progress.clone() {
+        for (path, progress) in reader.progress.clone() {
             let name = files::name_of(&path);
             let own = self.out.join(EDITS).join(&name);
-            if own.metadata().ok().is_none_or(|it| it.len() < bytes) {
+            if own
+                .metadata()
+                .ok()
+                .is_none_or(|it| it.len() < progress.bytes)
+            {
                 files::write_atomically(&own, files::read_bytes(&path, MAX_BYTES)?)?;
                 // The copy has nothing new to the reader.
-                reader.progress.insert(own, (bytes, lines));
+                reader.progress.insert(own, progress);
             }
             self.decisions.edit_files.insert(name);
         }
@@ -94,16 +104,17 @@ impl EditReader {
             if !name.ends_with(ENDING) || name.starts_with('.') {
                 continue;
             }
-            let (done, lines) = progress.entry(path.clone()).or_default();
+            let Progress { bytes, lines } = progress.entry(path.clone()).or_default();
             let shown = path.display().to_string();
             let mut file = File::open(&path).with_context(|| format!("cannot read {shown}"))?;
-            file.seek(SeekFrom::Start(*done))?;
+            file.seek(SeekFrom::Start(*bytes))?;
             let rest = files::read_stream(&file, &shown, MAX_BYTES)?;
             for line in rest
                 .split_inclusive(|&it| it == b'\n')
                 .filter(|it| it.ends_with(b"\n"))
             {
-                (*done, *lines) = (*done + line.len() as u64, *lines + 1);
+                *bytes += line.len() as u64;
+                *lines += 1;
                 let text = crate::text::decode(line);
                 if !text.trim().is_empty() {
                     edits.push(read_line(&text, &format!("{shown}:{lines}"))?);

@@ -44,7 +44,7 @@ impl Record {
     /// Opens the folder, and migrates it if an earlier release wrote it. `parts` are the folders
     /// that will be joined into it. A marking page must hold [`Lock::for_a_page`].
     pub fn open(out: &Path, parts: &[PathBuf], is_for_a_page: bool) -> Result<Record> {
-        let lock = Lock::on(out, is_for_a_page)?;
+        let lock = Lock::for_a_run(out, is_for_a_page)?;
         keep_out_of_git(out)?;
         let folders = [out.into(), out.join("record"), out.join(RESULTS)];
         let paths: Vec<_> = folders.iter().map(|it| files::paths_in(it)).try_collect()?;
@@ -109,11 +109,14 @@ impl Record {
     /// The code that has this fingerprint, if it was kept.
     pub fn sources(&self, work: &str) -> Result<Option<Sources>> {
         let advice = "Run `patience grade` on the download again";
-        json::read(&self.kept(state::sources_path("".as_ref(), work)), advice)
+        json::read(
+            &self.staged_or_saved(state::sources_path("".as_ref(), work)),
+            advice,
+        )
     }
 
     /// Where a file that this run may have staged is now.
-    pub(super) fn kept(&self, name: PathBuf) -> PathBuf {
+    pub(super) fn staged_or_saved(&self, name: PathBuf) -> PathBuf {
         let staged = Some(self.staged.path().join(&name)).filter(|path| path.exists());
         staged.unwrap_or(self.out.join(name))
     }
@@ -122,7 +125,7 @@ impl Record {
     pub fn as_first_read(&self, hand_in: &mut HandIn, sources: Sources) -> Sources {
         let earlier = self.facts.download.hand_ins.get(&hand_in.uploader.id);
         let earlier = earlier.filter(|it| it.has_code() && it.work() != hand_in.work());
-        match earlier.map(|it| (it, self.sources(it.work()))) {
+        match earlier.map(|earlier| (earlier, self.sources(earlier.work()))) {
             Some((earlier, Ok(Some(kept)))) if migrate::had_encoding_guessed(&kept, &sources) => {
                 hand_in.reading = earlier.reading.clone();
                 kept

@@ -16,7 +16,7 @@ use super::state::{self, Memory, SHEETS, SOURCES, State, stored_path, usable_pat
 use crate::files::{self, is_same_file};
 use crate::grading::model::{Deadline, Decisions, Download, Facts, HandIn};
 
-const GRADE_AGAIN: &str =
+const GRADE_PARTS_AGAIN: &str =
     "Run `patience grade` on every part again, with the same download, course and options.";
 
 struct Part {
@@ -61,12 +61,13 @@ impl Record {
     fn read_part(&self, folder: &Path) -> Result<Part> {
         let lock = File::open(folder.join(LOCK)).ok().map(Lock);
         let lock = lock.filter(|_| !is_same_file(folder, &self.out));
-        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(|it| it.0.try_lock_shared())
+        if let Some(Err(TryLockError::WouldBlock)) =
+            lock.as_ref().map(|Lock(file)| file.try_lock_shared())
         {
             bail!(InUse(folder.into()));
         }
         let converted = TempDir::new_in(self.staged.path())?;
-        let source = match migrate::into(folder, converted.path())? {
+        let source = match migrate::into_copy(folder, converted.path())? {
             true => converted.path(),
             false => folder,
         };
@@ -178,7 +179,7 @@ fn joined_download(parts: &[Part]) -> Result<Download> {
             let other = hand_ins.get(id);
             ensure!(
                 other.is_none_or(|other| other.work() == hand_in.work()),
-                "{} has other work of the student {id} than a folder before it. {GRADE_AGAIN}",
+                "{} has other work of the student {id} than a folder before it. {GRADE_PARTS_AGAIN}",
                 folder.display()
             );
             if other.is_none() || facts.is_in_these_parts(id) {
@@ -201,7 +202,7 @@ fn check_alike(parts: &[Part]) -> Result<()> {
     for (one, other) in parts.iter().tuple_combinations() {
         if let Some(how) = difference(one, other) {
             let (one, other) = (one.folder.display(), other.folder.display());
-            bail!("{one} and {other} were graded {how}. {GRADE_AGAIN}");
+            bail!("{one} and {other} were graded {how}. {GRADE_PARTS_AGAIN}");
         }
     }
     Ok(())
@@ -209,7 +210,11 @@ fn check_alike(parts: &[Part]) -> Result<()> {
 
 fn difference(one: &Part, other: &Part) -> Option<&'static str> {
     let (a, b, both) = (&one.facts.scheme, &other.facts.scheme, [one, other]);
-    let terms = [a, b].map(|it| it.terms().map(|it| (&it.due, &it.zone, it.penalty)));
+    let terms = [a, b].map(|scheme| {
+        scheme
+            .terms()
+            .map(|terms| (&terms.due, &terms.zone, terms.penalty))
+    });
     let [ours, theirs] = both.map(|part| extensions(&part.facts));
     let other_deadline = terms[0] != terms[1]
         || (ours.iter()).any(|(id, time)| theirs.get(id).is_some_and(|it| it != time));
@@ -236,5 +241,7 @@ fn difference(one: &Part, other: &Part) -> Option<&'static str> {
         (differ(groups), "with different teams"),
         (differ(gradebooks), "with different gradebooks"),
     ];
-    differences.into_iter().find(|it| it.0).map(|it| it.1)
+    differences
+        .into_iter()
+        .find_map(|(differs, how)| differs.then_some(how))
 }

@@ -18,7 +18,7 @@ const MAX_BYTES: u64 = 256 << 20;
 struct Versioned<T> {
     format: u64,
     #[serde(flatten)]
-    record: T,
+    content: T,
 }
 
 /// A file that a later release wrote. Unlike a damaged one, it must not be replaced.
@@ -49,11 +49,11 @@ pub fn format_of(path: &Path) -> Result<u64> {
     Ok(read.map_or(FORMAT, |versioned| versioned.format))
 }
 
-pub fn write(path: &Path, record: &impl Serialize) -> Result<()> {
-    files::write_if_changed(path, text_of(record)?)
+pub fn write(path: &Path, content: &impl Serialize) -> Result<()> {
+    files::write_if_changed(path, text_of(content)?)
 }
 
-pub fn text_of(record: &impl Serialize) -> Result<String> {
+pub fn text_of(content: &impl Serialize) -> Result<String> {
     let format = FORMAT;
-    Ok(serde_json::to_string(&Versioned { format, record })? + "\n")
+    Ok(serde_json::to_string(&Versioned { format, content })? + "\n")
 }

@@ -28,7 +28,7 @@ impl Drop for Lock {
 impl Lock {
     /// It waits for a marking page, and for no other run. Any error but a lock that is taken means a file
     /// system without locks, which is no reason to refuse.
-    pub(super) fn on(out: &Path, is_for_a_page: bool) -> Result<Lock> {
+    pub(super) fn for_a_run(out: &Path, is_for_a_page: bool) -> Result<Lock> {
         let _turn = (!is_for_a_page && out.join(PAGE_LOCK).exists()).then(|| Lock::for_a_page(out));
         let lock = Lock(files::lock_file(&out.join(LOCK))?);
         if let Err(TryLockError::WouldBlock) = lock.0.try_lock() {

@@ -13,7 +13,7 @@ use super::state::{ADDED, FACTS, RESULTS};
 use crate::course::Criterion;
 use crate::grading::model::file_names::ending;
 use crate::grading::model::names::{one_line, same_name};
-use crate::grading::model::{MarkerSheet, Roster};
+use crate::grading::model::{MarkerSheet, Markers, Roster};
 use crate::grading::sheet::{self, marking};
 use crate::{files, text};
 
@@ -73,14 +73,22 @@ impl Record {
                 self.keep_copy(&path, &bytes)?;
             }
             sheets.push(MarkerSheet {
-                marker: file.rsplit_once('.').map_or(&*file, |it| it.0).into(),
+                marker: file
+                    .rsplit_once('.')
+                    .map_or(&*file, |(stem, _)| stem)
+                    .into(),
                 name,
                 rows,
                 missing_columns,
             });
         }
         // A blank row in a later sheet takes the place of one in an earlier sheet.
-        let present = self.options.reports.markers.iter().flat_map(|it| &it.0);
+        let present = self
+            .options
+            .reports
+            .markers
+            .iter()
+            .flat_map(|Markers(names)| names);
         sheets.sort_by_key(|sheet| present.clone().any(|it| same_name(it, &sheet.marker)));
         Ok(sheets)
     }
@@ -93,8 +101,8 @@ impl Record {
         let path = existing.unwrap_or(folder.join(file));
         let name = format!("{MARKING}/{}", files::name_of(&path));
         let outcome = match path.exists() {
-            true => self.append(&path, ids),
-            false => self.create(&path, ids),
+            true => self.append_rows(&path, ids),
+            false => self.create_sheet(&path, ids),
         };
         let rows = text::count(ids.len(), "row");
         self.notes.insert(match outcome {
@@ -107,14 +115,14 @@ impl Record {
         Ok(())
     }
 
-    fn create(&self, path: &Path, ids: &[String]) -> Result<()> {
+    fn create_sheet(&self, path: &Path, ids: &[String]) -> Result<()> {
         let content = marking::create(&self.facts.scheme.criteria, ids, self.options.reports.bom)?;
         let draft = files::draft_of(path, &content)?;
         draft.persist_noclobber(path).map_err(|it| it.error)?;
         Ok(())
     }
 
-    fn append(&self, path: &Path, ids: &[String]) -> Result<()> {
+    fn append_rows(&self, path: &Path, ids: &[String]) -> Result<()> {
         // LibreOffice and Office each keep a file beside one that they have open.
         let name = files::name_of(path);
         for lock in [format!(".~lock.{name}#"), format!("~${name}")] {

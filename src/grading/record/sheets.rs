@@ -20,14 +20,15 @@ impl Record {
         let Some(path) = self.options.reports.gradebook.clone() else {
             return Ok(None);
         };
-        let bytes = self.sheet(&path, "gradebook")?;
+        let bytes = self.read_sheet(&path, "gradebook")?;
         self.memory.gradebook = Some(text::fingerprint([&bytes]));
         Ok(Some(bytes))
     }
 
     pub fn groups(&mut self) -> Result<Option<Vec<u8>>> {
         let path = self.options.reports.groups.clone();
-        path.map(|path| self.sheet(&path, "groups")).transpose()
+        path.map(|path| self.read_sheet(&path, "groups"))
+            .transpose()
     }
 
     /// The rows of the file that was named, and of those in this folder and its parts.
@@ -38,7 +39,7 @@ impl Record {
         paths.extend(named.filter(|named| !paths.iter().any(|it| is_same_file(it, named))));
         let mut rows = Vec::new();
         for path in paths {
-            let bytes = self.sheet(&path, "adjustments")?;
+            let bytes = self.read_sheet(&path, "adjustments")?;
             let name = path.display().to_string();
             let read = adjustments::read(&bytes, &name);
             rows.extend(read.with_context(|| format!("cannot use {name} as adjustments"))?);
@@ -95,7 +96,7 @@ impl Record {
     }
 
     /// The file's content, or if it is gone, that of its last copy. `flag` names such files.
-    fn sheet(&mut self, path: &Path, flag: &str) -> Result<Vec<u8>> {
+    fn read_sheet(&mut self, path: &Path, flag: &str) -> Result<Vec<u8>> {
         let name = path.display();
         let reports = [GRADEBOOK, GRADES].map(|report| self.out.join(report));
         ensure!(
@@ -108,7 +109,7 @@ impl Record {
                 let note = format!("{name} is gone, so the copy in the record was used.");
                 self.notes.insert(note);
             }
-            return files::read(&self.kept(Path::new(SHEETS).join(copy)));
+            return files::read(&self.staged_or_saved(Path::new(SHEETS).join(copy)));
         }
         let advice = || format!("check the path after --{flag}, or drop it with --forget {flag}");
         let bytes = files::read_bytes(path, sheet::MAX_BYTES).with_context(advice)?;

@@ -43,7 +43,8 @@ pub fn amount(text: &str) -> Option<Points> {
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return None;
     }
-    Points::try_from(number::read(text)?.0).ok()
+    let (value, _) = number::read(text)?;
+    Points::try_from(value).ok()
 }
 
 /// `file` is how messages name it.

@@ -92,7 +92,7 @@ fn read_row(row: &SheetRow, sheet: &Sheet, criteria: &[Criterion]) -> MarkerRow 
     for criterion in criteria {
         match cell(&criterion.name) {
             "" => missing.push(criterion.name.as_str()),
-            typed => match mark(typed, criterion) {
+            typed => match read_mark(typed, criterion) {
                 Ok(mark) => drop(points.insert(criterion.name.clone(), mark)),
                 Err(fault) => faults.push(fault),
             },
@@ -154,7 +154,7 @@ fn blank_rows(ids: &[String], column: usize, width: usize) -> Vec<Vec<String>> {
     ids.iter().map(row).collect()
 }
 
-fn mark(cell: &str, Criterion { name, points, .. }: &Criterion) -> Result<Points, String> {
+fn read_mark(cell: &str, Criterion { name, points, .. }: &Criterion) -> Result<Points, String> {
     let shown = first_line(cell);
     match number::read(cell) {
         Some((mark, _)) if (0.0..=f64::from(*points)).contains(&mark) => Points::try_from(mark),

@@ -21,13 +21,13 @@ pub fn read(cell: &str) -> Option<(f64, Option<char>)> {
         return Some((cell.parse().ok()?, None));
     };
     let (whole, fraction) = (&cell[..at], &cell[at + 1..]);
-    let mark = char::from(cell.as_bytes()[at]);
+    let decimal_mark = char::from(cell.as_bytes()[at]);
     let could_group = fraction.len() == 3 && whole.len() <= 3 && !whole.starts_with('0');
-    if could_group || whole.contains(mark) {
+    if could_group || whole.contains(decimal_mark) {
         return None;
     }
     let plain = format!("{}.{fraction}", whole.replace(['.', ','], ""));
-    Some((plain.parse().ok()?, Some(mark)))
+    Some((plain.parse().ok()?, Some(decimal_mark)))
 }
 
 /// With two decimals, as both course systems write marks.
@@ -36,7 +36,7 @@ pub fn write(value: f64, decimal_mark: char) -> String {
 }
 
 /// A number whose decimal mark is `old`, written with `new` instead.
-pub fn with_mark(cell: &str, old: char, new: char) -> String {
+pub fn with_decimal_mark(cell: &str, old: char, new: char) -> String {
     match old == new {
         true => cell.into(),
         false => cell.replace(new, "").replace(old, &new.to_string()),

@@ -52,7 +52,7 @@ pub fn tabs(bytes: &[u8]) -> Result<Vec<(String, Vec<SheetRow>)>> {
             if let Data::Float(number) = *cell
                 && is_percentage(at, number)
             {
-                let percent = as_text(&Data::Float(number * 100.0)) + "%";
+                let percent = cell_text(&Data::Float(number * 100.0)) + "%";
                 range.set_value(at, Data::String(percent));
             }
         }
@@ -78,12 +78,12 @@ fn rows(range: &Range<Data>) -> Vec<SheetRow> {
     let rows = filled.map(|(number, cells)| SheetRow {
         line: number,
         number,
-        cells: cells.iter().map(as_text).collect(),
+        cells: cells.iter().map(cell_text).collect(),
     });
     rows.filter(|row| !row.is_blank()).collect()
 }
 
-fn as_text(cell: &Data) -> String {
+fn cell_text(cell: &Data) -> String {
     match cell {
         // A formula's result may be 8.299999999999999.
         Data::Float(number) if number.fract() != 0.0 => ((number * 1e9).round() / 1e9).to_string(),

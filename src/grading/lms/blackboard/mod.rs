@@ -25,8 +25,8 @@ impl Lms for Blackboard {
         names::parse(entry)
     }
 
-    fn read_names<'a>(&self, entries: &[&'a str], list: &Roster) -> Vec<Option<EntryName<'a>>> {
-        names::parse_together(entries, list)
+    fn read_names<'a>(&self, entries: &[&'a str], roster: &Roster) -> Vec<Option<EntryName<'a>>> {
+        names::parse_together(entries, roster)
     }
 
     /// Only the lines above the first blank one are read, as the student writes what follows.
@@ -50,7 +50,8 @@ impl Lms for Blackboard {
     }
 
     fn is_gradebook_header(&self, cells: &[String], _: &GradebookOptions) -> bool {
-        sheet::position(cells, USERNAME).is_some() && cells.iter().any(|it| heading(it).is_some())
+        sheet::position(cells, USERNAME).is_some()
+            && cells.iter().any(|it| title_and_points(it).is_some())
     }
 
     fn gradebook_layout(
@@ -64,11 +65,11 @@ impl Lms for Blackboard {
         let id = sheet.require(id, "--id-column")?;
         // A total is `up to` some points, and takes no marks.
         let grade = assignment_column(sheet, options.column.as_deref(), |cell| {
-            let (title, points) = heading(cell)?;
+            let (title, points) = title_and_points(cell)?;
             (!points.starts_with("up to")).then_some(title)
         })?;
         let name = sheet.header[grade].trim();
-        let points = heading(name).and_then(|(_, points)| points.strip_suffix(" Score"));
+        let points = title_and_points(name).and_then(|(_, points)| points.strip_suffix(" Score"));
         let max = points.and_then(number::read).filter(|(max, _)| *max > 0.0);
         let (max, _) = max.with_context(|| {
             format!(
@@ -118,7 +119,7 @@ impl Lms for Blackboard {
 }
 
 /// `Lab 1` and `100 Score`, of the column `Lab 1 [Total Pts: 100 Score] |4411`.
-fn heading(cell: &str) -> Option<(&str, &str)> {
+fn title_and_points(cell: &str) -> Option<(&str, &str)> {
     let (start, id) = cell.trim().rsplit_once('|')?;
     id.parse::<u64>().ok()?;
     let (title, points) = start.trim_end().strip_suffix(']')?.rsplit_once('[')?;

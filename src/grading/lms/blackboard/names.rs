@@ -12,7 +12,7 @@ const TIME_LENGTH: usize = "2027-03-01-23-59-00".len();
 /// Takes the last word for the username. [`parse_together`] knows better.
 pub fn parse(entry: &str) -> Option<EntryName<'_>> {
     let (start, attempt, upload) = split(entry)?;
-    let (_, id) = start.rsplit_once('_').filter(|it| !it.1.is_empty())?;
+    let (_, id) = start.rsplit_once('_').filter(|(_, id)| !id.is_empty())?;
     Some(EntryName {
         attempt: Some(attempt),
         ..EntryName::new(CourseSystem::Blackboard, id, id, upload)
@@ -21,7 +21,7 @@ pub fn parse(entry: &str) -> Option<EntryName<'_>> {
 
 /// Both the assignment and a username may hold underscores. The username is the longest ending that
 /// is known to be one, or else what follows the words that all entries start with.
-pub fn parse_together<'a>(entries: &[&'a str], list: &Roster) -> Vec<Option<EntryName<'a>>> {
+pub fn parse_together<'a>(entries: &[&'a str], roster: &Roster) -> Vec<Option<EntryName<'a>>> {
     let starts = Vec::from_iter(entries.iter().filter_map(|it| parse(it).and(split(it))));
     let is_shared = |title: &str| starts.iter().all(|(start, ..)| start.starts_with(title));
     let read = |entry: &&'a str| {
@@ -29,7 +29,8 @@ pub fn parse_together<'a>(entries: &[&'a str], list: &Roster) -> Vec<Option<Entr
         let cuts = start
             .match_indices('_')
             .map(|(at, _)| start.split_at(at + 1));
-        let is_known = |id: &str| list.student(id).is_some() || !list.teams_named(id).is_empty();
+        let is_known =
+            |id: &str| roster.student(id).is_some() || !roster.teams_named(id).is_empty();
         let known = cuts.clone().find(|(_, id)| is_known(id));
         let cut = known.or_else(|| cuts.rev().find(|(title, _)| is_shared(title)));
         let id = cut.map_or(named.id, |(_, id)| id);

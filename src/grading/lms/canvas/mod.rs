@@ -20,12 +20,16 @@ impl Lms for Canvas {
         names::parse(entry).filter(names::is_surely_canvas)
     }
 
-    fn read_names<'a>(&self, entries: &[&'a str], list: &Roster) -> Vec<Option<EntryName<'a>>> {
-        names::keep_credible(names::parse_together(entries, list))
+    fn read_names<'a>(&self, entries: &[&'a str], roster: &Roster) -> Vec<Option<EntryName<'a>>> {
+        names::keep_credible(names::parse_together(entries, roster))
     }
 
-    fn read_own_names<'a>(&self, entries: &[&'a str], list: &Roster) -> Vec<Option<EntryName<'a>>> {
-        names::parse_together(entries, list)
+    fn read_own_names<'a>(
+        &self,
+        entries: &[&'a str],
+        roster: &Roster,
+    ) -> Vec<Option<EntryName<'a>>> {
+        names::parse_together(entries, roster)
     }
 
     /// Canvas finds the submission by the two numbers in the name of an uploaded file. It passes
@@ -33,12 +37,12 @@ impl Lms for Canvas {
     fn feedback_path(&self, _: &Uploader, entry: &str) -> Option<String> {
         let is_file = !entry.ends_with("_text.html") && !entry.ends_with("_link.html");
         let (start, last) = entry.rsplit_once('_').filter(|_| is_file)?;
-        let guard = if last.starts_with("link") {
+        let prefix = if last.starts_with("link") {
             "feedback-"
         } else {
             ""
         };
-        Some(format!("{start}_{guard}{last}"))
+        Some(format!("{start}_{prefix}{last}"))
     }
 
     fn is_gradebook_header(&self, cells: &[String], _: &GradebookOptions) -> bool {

@@ -43,7 +43,7 @@ fn readings(entry: &str) -> Vec<EntryName<'_>> {
 
 /// `team_3_501_9001_hw.zip` is from student 501 of `team_3`, or from student 3, who called the file
 /// `9001_hw.zip`. The class list settles that, or else the names that have only one reading.
-pub fn parse_together<'a>(entries: &[&'a str], list: &Roster) -> Vec<Option<EntryName<'a>>> {
+pub fn parse_together<'a>(entries: &[&'a str], roster: &Roster) -> Vec<Option<EntryName<'a>>> {
     let all = Vec::from_iter(entries.iter().map(|entry| student_and_team(entry)));
     let plain = all.iter().flatten().filter(|(_, team)| team.is_none());
     let id_lengths = BTreeSet::from_iter(plain.map(|(student, _)| student.id.len()));
@@ -51,15 +51,15 @@ pub fn parse_together<'a>(entries: &[&'a str], list: &Roster) -> Vec<Option<Entr
         let Some(team) = team else {
             return student;
         };
-        let is_listed = |named: &EntryName| list.student(named.id).is_some();
+        let is_listed = |named: &EntryName| roster.student(named.id).is_some();
         let number = |named: &EntryName| named.id.parse().unwrap_or(u64::MAX);
         let could_be_team = number(&student) < number(&team).min(1000) && attachment(&team) >= 100;
         let is_usual = |named: &EntryName| id_lengths.contains(&named.id.len());
         match (is_listed(&student), is_listed(&team)) {
-            _ if list.is_named(student.id, student.student) => student,
+            _ if roster.is_named(student.id, student.student) => student,
             (false, true) => team,
-            (true, true) if !list.teams_named(team.student).is_empty() => team,
-            (true, false) if list.teams.is_empty() => student,
+            (true, true) if !roster.teams_named(team.student).is_empty() => team,
+            (true, false) if roster.teams.is_empty() => student,
             _ if !could_be_team || (is_usual(&student) && !is_usual(&team)) => student,
             _ => EntryName {
                 is_ambiguous: true,

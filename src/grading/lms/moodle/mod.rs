@@ -63,11 +63,11 @@ impl Lms for Moodle {
     fn teams<'a>(&self, sheet: &'a Sheet, class: &[&Uploader]) -> Vec<Option<&'a str>> {
         let cells = |column: usize| sheet.rows.iter().map(move |row| row.cells[column].trim());
         let has_groups = |&column: &usize| {
-            let is_group = |it: &&&Uploader| {
+            let is_group = |uploader: &&&Uploader| {
                 let rows = cells(0).zip(cells(column));
-                let rows = rows.filter(|(_, cell)| is_spelt_like(cell, &it.name));
+                let rows = rows.filter(|(_, cell)| is_spelt_like(cell, &uploader.name));
                 let ids: Vec<_> = rows.map(|(id, _)| participant(id).1).collect();
-                !ids.is_empty() && ids != [&it.id]
+                !ids.is_empty() && ids != [&uploader.id]
             };
             class.iter().filter(is_group).count() * 2 > class.len()
         };
@@ -77,7 +77,7 @@ impl Lms for Moodle {
         };
         let teams = column.into_iter().flat_map(cells);
         teams
-            .map(|it| Some(it).filter(|it| !is_no_team(it)))
+            .map(|cell| (!is_no_team(cell)).then_some(cell))
             .collect()
     }
 
@@ -175,8 +175,8 @@ impl Lms for Moodle {
         }
 
         // Moodle imports only commas and UTF-8, and reads decimals as its own language writes them.
-        let sheets_mark = decimal_mark(sheet, &first.cells[max], grade);
-        let decimal_mark = if is_english(sheet) { '.' } else { sheets_mark };
+        let in_sheet = decimal_mark(sheet, &first.cells[max], grade);
+        let decimal_mark = if is_english(sheet) { '.' } else { in_sheet };
         let mut notes = IMPORT_NOTES.map(String::from).to_vec();
         if !is_english(sheet) {
             let name = sheet.header[max].trim();

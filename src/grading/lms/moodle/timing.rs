@@ -137,7 +137,9 @@ fn delay(words: &[&str]) -> Option<Delay> {
         };
         Some((minutes * u64::from(pair[0].parse::<u16>().ok()?), dropped))
     });
-    let (least, dropped) = amounts.reduce(|sum, next| (sum.0 + next.0, sum.1))?;
+    // Only the first, largest unit says how many minutes may have been dropped.
+    let (least, dropped) =
+        amounts.reduce(|(sum, dropped), (minutes, _)| (sum + minutes, dropped))?;
     let most = least + dropped;
     Some(Delay { least, most })
 }

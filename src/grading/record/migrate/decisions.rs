@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::format1::{Folder, OldResult};
+use super::format1::{Folder, OldResult, OldStatus};
 use super::work::{Works, recorded};
 use crate::course::Points;
 use crate::grading::model::{Concern, Decisions, Seen};
@@ -70,7 +70,7 @@ fn seen(result: &OldResult, works: &Works) -> Seen {
         Concern::Repeated { place: place() },
         Concern::GroupUnknown,
     ];
-    if result.status != "graded" {
+    if result.status != OldStatus::Graded {
         concerns.push(recorded(result.reasons.join(" ")));
     }
     let tested = result.exercises.iter().filter(|_| result.has_marks());

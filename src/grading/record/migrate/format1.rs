@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
+use derive_more::Display;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -15,16 +16,16 @@ use crate::text;
 pub const UNFINISHED: &str = "results/.unfinished";
 const NOTES: &str = ".download-notes.json";
 const TEAMS: &str = ".teams.json";
-pub const ADJUSTMENTS: &str = ".adjustments-history.json";
-const MARKING: &str = "marking/.history.json";
+pub const ADJUSTMENT_HISTORY: &str = ".adjustments-history.json";
+const MARKING_HISTORY: &str = "marking/.history.json";
 /// All that holds state.
 pub const PATHS: [&str; 6] = [
     state::RESULTS,
     state::ADDED,
     NOTES,
     TEAMS,
-    ADJUSTMENTS,
-    MARKING,
+    ADJUSTMENT_HISTORY,
+    MARKING_HISTORY,
 ];
 
 pub struct Folder {
@@ -45,11 +46,9 @@ pub struct OldResult {
     pub assignment: Option<String>,
     pub shard: Option<Shard>,
     pub deadline: Option<Deadline>,
-    /// `graded`, `review`, `unreadable` or `error`.
-    pub status: String,
-    /// `stale` if the marks are for earlier work or tests.
+    pub status: OldStatus,
     #[serde(default)]
-    pub freshness: String,
+    pub freshness: Freshness,
     pub reasons: Vec<String>,
     pub notes: Vec<String>,
     pub confinement: Confinement,
@@ -58,6 +57,34 @@ pub struct OldResult {
     #[serde(default)]
     pub criteria: Vec<Criterion>,
     pub clippy: Option<Clippy>,
+}
+
+/// A status is displayed as it was stored, because that text is part of [`OldResult::version`].
+#[derive(Clone, Display, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OldStatus {
+    #[display("graded")]
+    Graded,
+    #[display("review")]
+    Review,
+    #[display("unreadable")]
+    Unreadable,
+    #[display("error")]
+    Error,
+    #[serde(untagged)]
+    Other(String),
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Freshness {
+    /// The marks are for earlier work or tests.
+    Stale,
+    /// A run was killed before it came to this student.
+    NotReached,
+    #[default]
+    #[serde(other)]
+    Current,
 }
 
 /// A student, or a team as a whole. A member has entries if they uploaded any.
@@ -162,8 +189,8 @@ impl Folder {
             added: state::read_all(&folder.join(state::ADDED), json::GRADE_AGAIN)?,
             ignored: read::<SideFile>(folder, NOTES)?.ignored,
             teams: read::<SideFile>(folder, TEAMS)?.teams,
-            adjustments: read(folder, ADJUSTMENTS)?,
-            marking: read(folder, MARKING)?,
+            adjustments: read(folder, ADJUSTMENT_HISTORY)?,
+            marking: read(folder, MARKING_HISTORY)?,
         })
     }
 }
@@ -180,13 +207,17 @@ impl Added {
 
 impl OldResult {
     pub fn has_marks(&self) -> bool {
-        ["graded", "review"].contains(&self.status.as_str())
+        matches!(self.status, OldStatus::Graded | OldStatus::Review)
     }
 
     /// The hash of what an adjustment was written for.
     pub fn version(&self) -> String {
-        let reasons = self.reasons.iter().filter(|_| self.status != "error");
-        let start = [&self.fingerprints.submission, &self.status];
+        let reasons = self
+            .reasons
+            .iter()
+            .filter(|_| self.status != OldStatus::Error);
+        let status = self.status.to_string();
+        let start = [&self.fingerprints.submission, &status];
         text::fingerprint(start.into_iter().chain(reasons))
     }
 
@@ -195,7 +226,7 @@ impl OldResult {
     }
 
     pub fn is_stale(&self) -> bool {
-        self.freshness == "stale"
+        self.freshness == Freshness::Stale
     }
 
     pub fn is_of_second_release(&self) -> bool {

@@ -79,7 +79,7 @@ fn set_aside(out: &Path, aside: &Path) -> Result<()> {
 }
 
 /// Writes the record of `folder` into `new`, if `folder` needs migrating, and says whether it does.
-pub fn into(folder: &Path, new: &Path) -> Result<bool> {
+pub fn into_copy(folder: &Path, new: &Path) -> Result<bool> {
     let is_old = is_format_1(folder)?;
     if is_old {
         convert(folder, new, folder, &[])?;
@@ -95,11 +95,11 @@ pub fn recognise(
     decisions: &mut Decisions,
 ) {
     let work = sources.work();
-    let is_it = (0..=unkept.reasons.len()).any(|count| {
+    let is_same_code = (0..=unkept.reasons.len()).any(|count| {
         let code = work.iter().flat_map(|(name, text)| [name, text]);
         text::fingerprint(code.chain(&unkept.reasons[..count]).chain(&unkept.notes)) == unkept.hash
     });
-    if !is_it {
+    if !is_same_code {
         return;
     }
     let mut all = Vec::from_iter(decisions.charged.values_mut());
@@ -130,7 +130,11 @@ fn is_format_1(folder: &Path) -> Result<bool> {
             folder.join(FACTS).display()
         );
     }
-    let signs = [format1::UNFINISHED, format1::ADJUSTMENTS, "grades.csv"];
+    let signs = [
+        format1::UNFINISHED,
+        format1::ADJUSTMENT_HISTORY,
+        "grades.csv",
+    ];
     Ok(!results.is_empty() || signs.iter().any(|it| folder.join(it).exists()))
 }
 

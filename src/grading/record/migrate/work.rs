@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::format1::{self, Folder, OldResult};
+use super::format1::{self, Folder, Freshness, OldResult, OldStatus};
 use crate::grading::lms;
 use crate::grading::model::versions::Version;
 use crate::grading::model::{
@@ -37,8 +37,8 @@ impl Works {
 
     /// The fingerprint of a result's code. It is empty if there is none.
     pub fn of(&self, result: &OldResult) -> String {
-        match result.status.as_str() {
-            "unreadable" => String::new(),
+        match result.status {
+            OldStatus::Unreadable => String::new(),
             _ => self.renamed(&result.fingerprints.submission),
         }
     }
@@ -111,7 +111,8 @@ pub fn convert(old: &Folder, works: &Works, to: &Path, state: &mut State) -> Res
             if result.has_marks() {
                 let verdicts = verdicts(&id, &work, result, newest);
                 facts.results.insert(id, verdicts);
-            } else if result.status == "error" && result.freshness != "not_reached" {
+            } else if result.status == OldStatus::Error && result.freshness != Freshness::NotReached
+            {
                 facts.failures.insert(id, result.reasons.join(" "));
             }
         }
@@ -207,9 +208,9 @@ fn uploaders(result: &OldResult) -> Vec<Uploader> {
 fn reading_of(result: &OldResult, work: &str, code: &Option<Sources>, stubs: &Sources) -> Reading {
     let cause = result.reasons.join(" ");
     match code {
-        _ if result.status == "unreadable" => Reading::NoCode { cause },
+        _ if result.status == OldStatus::Unreadable => Reading::NoCode { cause },
         _ if work.is_empty() => Reading::Failed { cause },
-        Some(code) => reading(code, stubs),
+        Some(code) => code_reading(code, stubs),
         None => Reading::Code {
             work: work.into(),
             tokens: work.into(),
@@ -229,7 +230,7 @@ fn addition(old: &format1::Added, stubs: &Sources, works: &Works, to: &Path) -> 
     let sources = Sources { files };
     let reading = match old.contents.cause.clone() {
         Some(cause) => Reading::NoCode { cause },
-        None => keep(&sources, to).map(|_| reading(&sources, stubs))?,
+        None => keep(&sources, to).map(|_| code_reading(&sources, stubs))?,
     };
     let mut hand_in = HandIn::new(old.uploader().clone(), reading);
     hand_in.concerns = old.contents.concerns.iter().map(recorded).collect();
@@ -241,7 +242,7 @@ fn addition(old: &format1::Added, stubs: &Sources, works: &Works, to: &Path) -> 
     })
 }
 
-fn reading(code: &Sources, stubs: &Sources) -> Reading {
+fn code_reading(code: &Sources, stubs: &Sources) -> Reading {
     let (mut started, stubs) = (code.work(), stubs.work());
     started.retain(|name, text| stubs.get(name) != Some(text));
     Reading::Code {
@@ -256,7 +257,7 @@ fn concerns(result: &OldResult) -> Vec<Concern> {
     if concerns.is_empty() {
         concerns.push(recorded("No reason was recorded."));
     }
-    concerns.retain(|_| result.status == "review");
+    concerns.retain(|_| result.status == OldStatus::Review);
     concerns
 }
 
