@@ -11,7 +11,7 @@ use zip::{CompressionMethod, ZipArchive};
 use super::limits::{Budgeted, ByteBudget, MAX_PATH_BYTES, ReadError};
 use super::names;
 
-/// Clones are cheap, and each can read on its own thread.
+/// An open zip file. Clones are cheap, and each can read on its own thread.
 pub type Zip = ZipArchive<Budgeted<FileSlice>>;
 
 /// An entry of an archive or a folder, ready to be read.
@@ -21,13 +21,14 @@ pub enum Opened<'a> {
     Folder,
 }
 
-/// Calls `visit` with the path of each entry, in the archive's order.
+/// Calls `visit` with the path and the content of each entry, in the archive's order. It fails at an entry that is
+/// larger than what is left of `unpacked`.
 pub fn each_in_tar(
     stream: &mut dyn Read,
     unpacked: &ByteBudget,
     visit: &mut dyn FnMut(String, Opened) -> Result<(), ReadError>,
 ) -> Result<(), ReadError> {
-    // The tar crate reads a long name into memory, however long it is.
+    // The tar crate reads a long name into memory, however long it is, so each header gets a limit of its own.
     const HEADER_BYTES: u64 = 1 << 20;
     let next_entry = ByteBudget::new(HEADER_BYTES, "1 MiB for a tar header".into());
     let mut archive = tar::Archive::new(next_entry.charge(FailAtEnd(&mut *stream)));
@@ -68,6 +69,7 @@ impl<R: Read> Read for FailAtEnd<R> {
     }
 }
 
+/// Cleans the path of an archive's entry, or refuses it if it is too long.
 pub fn checked_path(path: &str) -> Result<String, ReadError> {
     if path.len() > MAX_PATH_BYTES {
         return Err(ReadError::long_path());
@@ -146,7 +148,8 @@ impl FileSlice {
         })
     }
 
-    /// Positions count from the start of the file, in a slice too.
+    /// The bytes from `start` to `end`. Positions always count from the start of the whole file, even when seeking in a
+    /// slice.
     pub fn slice(&self, start: u64, end: u64) -> FileSlice {
         FileSlice {
             file: Arc::clone(&self.file),

@@ -40,6 +40,7 @@ struct Candidate<'a> {
     written_by: WrittenBy,
 }
 
+/// Picks one copy of each exercise file. If none has any work to read, the error says why.
 pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
     let exercises = &wanted.exercises;
     let stub = |index: usize| wanted.stub(exercises[index]);
@@ -79,7 +80,7 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
         return Err(Reading::Unreadable { cause });
     }
 
-    // Sets, so that the order of an archive's entries changes no message.
+    // The concerns are a set, so that the order of an archive's entries changes no message.
     let (mut work, mut concerns, mut notes) = (Work::new(), findings.concerns.clone(), Vec::new());
     let mut hashes = BTreeMap::new();
     for (index, exercise) in exercises.iter().enumerate() {
@@ -111,7 +112,7 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
             work.extend(choice.copy.file.others.clone());
             concerns.extend(choice.copy.file.concerns.clone());
         }
-        // With no exercise file at all, the submission is unreadable, and its cause lists these.
+        // With no exercise file at all, stray files get no concern: the cause that is given below lists them.
         if !candidates.is_empty() {
             concerns.extend(stray_work(findings, wanted, exercise, &work));
         }
@@ -159,7 +160,8 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
     })
 }
 
-/// The files that are not graded, and have the items or almost the name of an unwritten file of `exercise`.
+/// Concerns about files that are not graded, but may hold the work on an unwritten file of `exercise`. Such a file
+/// declares an item of the stub, or has almost its name.
 fn stray_work(
     findings: &Findings,
     wanted: &Wanted,
@@ -206,9 +208,9 @@ fn stray_work(
 /// The copy of one exercise file that is graded, and the copies that differ from it.
 struct ChosenCopy<'a> {
     copy: &'a Candidate<'a>,
-    /// Its [`Wanted::hash`].
+    /// The [`Wanted::hash`] of the chosen copy.
     hash: String,
-    /// Whether it is empty, or still the stub.
+    /// Whether the chosen copy is empty, or still the stub.
     is_untouched: bool,
     /// Whether the same code is under `exercises/`, where the handout has it.
     is_in_place: bool,
@@ -217,6 +219,7 @@ struct ChosenCopy<'a> {
 }
 
 impl<'a> ChosenCopy<'a> {
+    /// Picks the best of `copies`, and sorts the rest by how they differ from it.
     fn among(copies: &[&'a Candidate], exercise: &Exercise, wanted: &Wanted) -> Option<Self> {
         let is_untouched = |hash: &String| wanted.is_untouched(&exercise.name, hash);
         let copies: Vec<_> = copies
@@ -305,6 +308,7 @@ impl<'a> ChosenCopy<'a> {
     }
 }
 
+/// Whether the file is under `exercises/`, with the exercise's name or a harmless variant of it.
 fn is_in_place(file: &FoundFile) -> bool {
     is_under_exercises(&file.location) && file.name_match > NameMatch::Loose
 }
@@ -318,6 +322,7 @@ fn is_a_whole_class(candidates: &[Candidate]) -> bool {
     ids.collect::<BTreeSet<_>>().len() > 1
 }
 
+/// Tells a student whose submission has no exercise file what was found in it.
 fn what_came_instead(findings: &Findings, exercises: &[&Exercise]) -> String {
     let example = exercises
         .first()

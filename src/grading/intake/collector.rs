@@ -66,6 +66,7 @@ impl<'a> Collector<'a> {
         !has_clutter && !path.is_empty()
     }
 
+    /// Notes the file if it is named almost like a file of a crate's starter.
     pub fn note_near_miss(&mut self, location: &Location) {
         let found = &mut self.findings.near_misses;
         let meant = self
@@ -75,6 +76,7 @@ impl<'a> Collector<'a> {
         found.extend(meant.map(|key| (key, location.clone())));
     }
 
+    /// Notes a link, which is never followed. One that may lead to work is a bad file.
     pub fn link(&mut self, location: &Location) -> Result {
         let (name, cause) = (
             location.file_name(),
@@ -90,6 +92,7 @@ impl<'a> Collector<'a> {
         self.not_source(location, cause)
     }
 
+    /// Notes a file that is some `kind` of document, such as "a PDF".
     pub fn document(&mut self, location: &Location, kind: &str) -> Result {
         if names::has_archive_ending(location.file_name()) {
             return Err(ReadError::BadFile(format!("is {kind}, not an archive")));
@@ -97,6 +100,8 @@ impl<'a> Collector<'a> {
         self.not_source(location, &format!("is {kind}, not Rust source"))
     }
 
+    /// Takes a file that is neither an archive nor a known kind of document. `content` is the whole file, and `head` a
+    /// copy of its first bytes.
     pub fn plain_file(
         &mut self,
         location: &Location,
@@ -146,6 +151,7 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
+    /// Takes a file that is named after no wanted exercise. It may still be part of a crate, or hold misplaced work.
     fn unrelated(&mut self, location: &Location, content: &mut dyn Read) -> Result {
         keep_first_few(&mut self.findings.unrelated, shown(&location.path));
         let text = self.crate_file(location, content)?;
@@ -173,7 +179,8 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    /// Keeps a file that may be a part of a crate. Returns the text, or the start of it.
+    /// Keeps the file if it may be a part of a crate. Returns its text up to the size limit. That is empty for a file
+    /// that is not text, or that neither is Rust nor may be in a crate.
     fn crate_file(&mut self, location: &Location, content: &mut dyn Read) -> Result<String> {
         let is_kept = self.has_crates && names::may_be_in_a_crate(&location.path);
         let mut bytes = Vec::new();
@@ -206,7 +213,8 @@ impl<'a> Collector<'a> {
                 return Ok(text);
             }
         };
-        // Data that is left out is missed by the compiler, but a stub would quietly stand in for code.
+        // If data is left out, the compiler says so. If code is left out, its stub would quietly stand in, so report
+        // it.
         if is_rust(location) && self.findings.unopened.len() < MAX_FINDINGS / 2 {
             return Err(ReadError::BadFile(cause));
         }
@@ -244,6 +252,8 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
+    /// The index of the wanted exercise that the file is named after. A better match with an ungraded exercise wins,
+    /// and gives `None`.
     pub fn exercise_at(&self, location: &Location) -> Option<(usize, NameMatch)> {
         let named = names::exercise_named(location.file_name(), &self.whole_course);
         named.filter(|(index, _)| *index < self.wanted.exercises.len())
@@ -264,6 +274,7 @@ impl<'a> Collector<'a> {
     }
 }
 
+/// Adds `example`, but keeps only the first few in sorted order, so that the order of the files does not matter.
 fn keep_first_few(examples: &mut BTreeSet<String>, example: String) {
     examples.insert(example);
     if examples.len() > names::EXAMPLES_SHOWN {

@@ -25,13 +25,16 @@ pub fn is_course_folder(name: &str) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum WrittenBy {
     Student,
-    /// It is among the course's files, so it is graded only if there is nothing else.
+    /// The copy lies among the course's files, so it is graded only if there is nothing else.
     ProbablyCourse,
     /// A test, or one of the handout's stubs.
     Course,
 }
 
-/// `text` and `stub` are those of all the exercise's files. `roots` are the folders that hold a `course.toml`.
+/// Guesses who wrote the copy of `exercise` at `location`.
+///
+/// `text` is all the copy's files joined together, and `stub` is all their stubs. `roots` are the folders that hold a
+/// `course.toml`.
 pub fn written_by(
     location: &Location,
     text: &str,
@@ -48,11 +51,11 @@ pub fn written_by(
     let todos = |source: &str| source.matches("todo!").count();
     // A student who worked in `stubs` by mistake has replaced a `todo!` there.
     let is_stub = is_in(STUBS) && todos(text) >= todos(stub);
-    // Work on a program need have nothing public, and so looks like a test once it has one.
+    // A program need have nothing public, so with one unit test it would look like a file of tests.
     let is_never_test =
         exercise.own_crate().is_some() && (!has_interface(stub) || inner.contains("/src/"));
     let is_test = is_test(text) && !is_never_test;
-    // A student may have made the handout itself their crate.
+    // A student may have put their crate's `src` right beside `course.toml`.
     let is_at_top = |root: &String| location.path.starts_with(&format!("{root}src/"));
     let is_crate_at_top = exercise.own_crate().is_some() && roots.iter().any(is_at_top);
     if is_stub || (is_test && !is_in(EXERCISES)) {
@@ -64,6 +67,8 @@ pub fn written_by(
     }
 }
 
+/// Whether the file is in a folder where nobody works on exercises: a `tests` folder, or one of the [`COURSE_FOLDERS`]
+/// of any of `roots`.
 pub fn is_in_course_folder(location: &Location, roots: &[String]) -> bool {
     let below_roots = roots.iter().filter_map(|it| location.path.strip_prefix(it));
     let mut tops = below_roots.filter_map(|path| path.split_once('/'));
@@ -84,6 +89,7 @@ pub fn is_test(text: &str) -> bool {
     (has_line(text, "#[test]") || has_line(text, "#[rstest]")) && !has_interface(text)
 }
 
+/// Whether the file has a public item or an `impl`.
 fn has_interface(text: &str) -> bool {
     has_line(text, "pub ") || has_line(text, "impl")
 }
@@ -92,7 +98,8 @@ fn has_line(text: &str, start: &str) -> bool {
     text.lines().any(|it| it.trim_start().starts_with(start))
 }
 
-/// Whether `text` declares one of the types of `stub`, as any real attempt at it must.
+/// Whether `text` declares one of the types of `stub`, as any real attempt at it must. If the stub has no types, any
+/// text resembles it.
 pub fn resembles(text: &str, stub: &str) -> bool {
     let mut wanted = stub.lines().filter_map(declared_type).peekable();
     let declared: Vec<_> = text.lines().filter_map(declared_type).collect();

@@ -10,35 +10,38 @@ use crate::grading::model::Concern;
 use crate::source::{module_files, tokens};
 use crate::text;
 
-/// One upload of a file.
+/// One copy of a file. A student may have uploaded the same file several times.
 #[derive(Clone, Copy)]
 pub struct FileCopy<'a> {
     pub location: &'a Location,
     pub text: &'a str,
-    /// The exercise that it is named after.
+    /// The index of the exercise that the file is named after, and how well the name matches.
     pub named: Option<(usize, NameMatch)>,
 }
 
-/// The files that no crate has taken yet, by their paths without what a course system adds. Of the copies of a file, the last counts.
+/// The files that no crate has taken yet, by their paths without what a course system adds. Of the copies of a file,
+/// the last counts.
 pub type Pile<'a> = BTreeMap<String, Vec<FileCopy<'a>>>;
 
 /// A folder of a submission, taken as the `src` of an exercise.
 pub struct SrcFolder<'a> {
-    /// With its last `/`.
+    /// The folder's path in the submission, ending with `/`.
     pub path: &'a str,
     pub pile: &'a Pile<'a>,
     pub exercise: &'a Exercise,
     pub package: &'a Package,
     pub stubs: Work,
-    /// Whether it is this exercise's alone. Otherwise only a file that is named after it leads in.
+    /// Whether the folder is taken to be this exercise's crate. If not, only a file that is named after the exercise
+    /// can be the main file.
     pub is_own: bool,
 }
 
-/// What has become of the pile's files, by their paths in the submission.
+/// Which of the pile's files have been used, by their paths in the submission.
 #[derive(Default)]
 pub struct UsedFiles {
+    /// The files that some crate has taken.
     pub taken: BTreeSet<String>,
-    /// Those that the tests reach. Work in any other file may be lost work.
+    /// The taken files that are built for the tests. Work in any other file may be lost work.
     pub built: BTreeSet<String>,
 }
 
@@ -55,7 +58,11 @@ impl<'a> SrcFolder<'a> {
         from.map_while(move |(key, copies)| Some((key.strip_prefix(path)?, copies.as_slice())))
     }
 
-    /// One for each file that may be the main one. Without any, its stub goes with the other files.
+    /// The ways to read this folder as the exercise at `index`: one for each copy of each file that may be the main
+    /// one.
+    ///
+    /// If there is no main file, the stub stands in for it. That needs another of the starter's files to be here, or
+    /// `is_in_src`, which says that this is surely the `src` of the exercise's crate.
     pub fn found_files(
         &self,
         index: usize,
@@ -102,7 +109,8 @@ impl<'a> SrcFolder<'a> {
         mains.into_iter().map(found_file).collect()
     }
 
-    /// The files that may be the main one: it has the handout's name, the original's or the exercise's.
+    /// The files that may be the main one. Such a file has the name that the handout uses, or the usual `lib.rs` or
+    /// `main.rs`, or is named after the exercise.
     fn main_files(&self, index: usize, stub: &str) -> BTreeMap<&'a str, &'a [FileCopy<'a>]> {
         let has_main = |text| tokens::count(text, &["fn", "main", "("]) > 0;
         let usual = if has_main(stub) { "main.rs" } else { "lib.rs" };
@@ -127,7 +135,7 @@ impl<'a> SrcFolder<'a> {
                 && !is_another_stub
                 && !self.package.gives(file)
         }));
-        // A module may well be named after the exercise.
+        // A file that another one declares with `mod` is a module, even if it is named after the exercise.
         let beside = ["lib.rs", "main.rs"]
             .into_iter()
             .filter(|_| self.is_own)
@@ -140,7 +148,7 @@ impl<'a> SrcFolder<'a> {
                 .filter(|it| it.location.path != copies[0].location.path);
             !others.any(|it| it.text.contains(line[1]) && tokens::count(it.text, &line) > 0)
         });
-        // The root of a crate that the course depends on may be anywhere.
+        // Drop the course's own files. The root of a crate that the course depends on may lie anywhere.
         let is_the_courses =
             |text: &str| self.package.files.values().any(|it| it == text.as_bytes());
         main_files.retain(|_, copies| {
@@ -151,7 +159,8 @@ impl<'a> SrcFolder<'a> {
         main_files
     }
 
-    /// `main` with `files`, and with whatever else here the starter has or a `mod` line names.
+    /// Puts a crate together from `main` and `files`. Any other file in this folder is added if the starter has it, or
+    /// a `mod` line names it.
     fn assemble(
         &self,
         index: usize,
@@ -161,7 +170,7 @@ impl<'a> SrcFolder<'a> {
         used: &mut UsedFiles,
     ) -> FoundFile {
         let (exercise, package) = (self.exercise, self.package);
-        // A module cannot have the main file's place.
+        // A module with the main file's path would be overwritten by it, so move it, as from `a.rs` to `a/mod.rs`.
         let displaced = files.remove(&exercise.file);
         files.extend(displaced.map(|copies| (module_files::other_place(&exercise.file), copies)));
         // Each file that is added may declare more modules, so repeat until no more are found.
@@ -245,6 +254,7 @@ impl<'a> SrcFolder<'a> {
         }
     }
 
+    /// A concern if the student has changed a file that the course gives, or has handed in copies that differ.
     fn concern_about(&self, file: &str, copies: &[FileCopy]) -> Option<Concern> {
         let counted = last(copies);
         let differs = |text: &str| {
@@ -265,6 +275,7 @@ impl<'a> SrcFolder<'a> {
         })
     }
 
+    /// A concern about the first `mod` line whose file was not found.
     fn missing_module(
         &self,
         tree: &Tree,
@@ -288,6 +299,7 @@ impl<'a> SrcFolder<'a> {
             })
     }
 
+    /// A concern if the student's `Cargo.toml` has changes, as the course's is used in its place.
     fn own_manifest(&self) -> Option<Concern> {
         let path = format!("{}{}", crate_folder(self.path), manifest::FILE);
         let own = last(self.pile.get(&path).filter(|_| self.is_own)?);
@@ -299,11 +311,11 @@ impl<'a> SrcFolder<'a> {
     }
 }
 
-/// A `mod` line.
+/// A line such as `mod name;`, in the file `parent`.
 struct ModLine<'a> {
     parent: &'a str,
     name: String,
-    /// Where its file may be.
+    /// The paths at which the module's file may be.
     places: Vec<String>,
 }
 
@@ -328,6 +340,7 @@ fn last<'a>(copies: &[FileCopy<'a>]) -> FileCopy<'a> {
     copies[copies.len() - 1]
 }
 
+/// `folder` without a final `src/`.
 pub fn crate_folder(folder: &str) -> &str {
     folder
         .strip_suffix("src/")

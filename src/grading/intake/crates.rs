@@ -54,7 +54,7 @@ pub fn adopt(findings: &mut Findings, wanted: &Wanted) {
         }
         pile.retain(|_, copies| !used.taken.contains(&copies[0].location.path));
     }
-    // With one exercise, a crate of any name is meant, unless the work is in one of the right name.
+    // If only one exercise is wanted, a crate of any name counts for it, unless a crate with the right name has work.
     adopted.extend(guessed.into_iter().filter(|_| !has_named_work));
 
     let left = pile.values().flatten().map(|copy| &copy.location.path);
@@ -85,6 +85,7 @@ pub fn adopt(findings: &mut Findings, wanted: &Wanted) {
     }
 }
 
+/// All the text files that a crate may take, with the later uploads of each last.
 fn pile_of(findings: &Findings) -> Pile<'_> {
     let named = findings.files.iter().filter_map(|file| match &file.source {
         FoundSource::Text(text) => {
@@ -123,8 +124,8 @@ fn folders_in(pile: &Pile) -> Vec<String> {
     folders
 }
 
-/// The exercises whose crate `folder` is: by the name of the crate's folder, or else by its manifest,
-/// or else by a file that only one starter has.
+/// The indices of the exercises whose crate `folder` belongs to. The best sign is a crate's folder with the exercise's
+/// name. Next comes the package's name, and last a file that only one starter has.
 fn owners_of(
     folder: &str,
     pile: &Pile,
@@ -196,7 +197,7 @@ fn own_path(path: &str) -> String {
     folder_of(path).to_string() + &name
 }
 
-/// Whether it is the `src` of the course's shared library, or a part of something else that came with it.
+/// Whether `folder` is the `src` of the course's shared library, or lies in one of the course's own folders.
 fn is_course_material(folder: &str, exercise: &Exercise) -> bool {
     let mut folders = crate_folder(folder).split_terminator('/').skip(1);
     let last = folders.clone().last();
@@ -204,11 +205,12 @@ fn is_course_material(folder: &str, exercise: &Exercise) -> bool {
         || folders.any(|it| it != "src" && it != exercise.name && is_course_folder(it))
 }
 
+/// A crate's name without letter case, `-` and `_`.
 fn comparable(name: &str) -> String {
     name.to_lowercase().replace(['-', '_'], "")
 }
 
-/// By the line, as the manifest need not be valid.
+/// The name that a `Cargo.toml` gives. It is searched line by line, as the file need not be valid TOML.
 fn package_name(manifest: &str) -> Option<&str> {
     let mut pairs = manifest.lines().filter_map(|line| line.split_once('='));
     let (_, name) = pairs.find(|(key, _)| key.trim() == "name")?;

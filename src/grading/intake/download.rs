@@ -19,6 +19,7 @@ use super::{crates, earlier_handouts};
 use crate::grading::model::{Concern, CourseSystem, HandIn, Reading, Roster, Sources, Uploader};
 use crate::text;
 
+/// A download whose entries have been listed. A submission's work is read only by [`Download::read`].
 pub struct Download<'a> {
     wanted: &'a Wanted<'a>,
     /// By the uploader's id.
@@ -32,12 +33,13 @@ pub struct Download<'a> {
 pub struct Naming<'a> {
     /// The course system, if the instructor has named it.
     pub system: Option<CourseSystem>,
-    /// It settles names that can be read in two ways.
+    /// The known students and teams, which settle names that can be read in two ways.
     pub roster: &'a Roster,
 }
 
 impl<'a> Download<'a> {
-    /// The entries of a folder or archive. The folders in `skip` are never read.
+    /// The folder or archive at `path` as a class, with one submission for each uploader. The folders in `skip` are
+    /// never read.
     pub fn of_class(
         path: &Path,
         skip: &[&Path],
@@ -106,7 +108,7 @@ impl<'a> Download<'a> {
         })
     }
 
-    /// Sorted by id.
+    /// Everyone who handed something in, sorted by id.
     pub fn uploaders(&self) -> Vec<&Uploader> {
         self.submissions.values().map(|it| &it.uploader).collect()
     }
@@ -138,12 +140,12 @@ impl<'a> Download<'a> {
         (hand_in, sources)
     }
 
-    /// Work that an earlier attempt has, and the `last` has not.
+    /// A concern if an earlier attempt has work on an exercise that the `last` has not started.
     fn left_behind(&self, submission: &Submission, last: &HandIn) -> Option<Concern> {
         let renames = self.wanted.renames(None);
         let mut search = FileSearch::new(self.wanted, &renames);
         for entry in &submission.earlier_attempts {
-            // An earlier attempt that cannot be read is why there is a later one.
+            // Errors are ignored, as a damaged attempt may be the very reason for the later one.
             let _ = search.entry(entry, 0);
         }
         let earlier = choose_files(self.wanted, &renames, search.into_findings()).ok()?;
@@ -153,7 +155,7 @@ impl<'a> Download<'a> {
         (!names.is_empty()).then_some(Concern::EarlierAttempt { files })
     }
 
-    /// Work on the rest of the course, in a submission that has none on what is graded.
+    /// A concern if the submission has no work on what is graded, but has some on other exercises of the course.
     fn other_work(&self, submission: &Submission, hand_in: &HandIn) -> Option<Concern> {
         let others = (!hand_in.is_started()).then(|| self.wanted.others())?;
         let exercises = started(&others, &contents(&others, submission).ok()?);

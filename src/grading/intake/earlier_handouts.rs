@@ -1,4 +1,4 @@
-//! What follows for a submission from the course's having changed since its handout.
+//! Allowing for changes to the course since the handout that a submission started from.
 
 use super::choice::ExerciseFiles;
 use super::findings::{Findings, LostWork};
@@ -8,7 +8,8 @@ use super::wanted::Wanted;
 use crate::grading::model::Concern;
 use crate::source::tokens;
 
-/// Holds work on an exercise that is gone, if an exercise that it may have become has none.
+/// Adds a concern for work on an exercise that the course no longer has, if an exercise that it may have become has no
+/// work.
 pub fn note_lost_work(findings: &mut Findings, wanted: &Wanted) {
     let is_unstarted = |name: &&String| {
         let mut own = findings
@@ -30,7 +31,8 @@ pub fn note_lost_work(findings: &mut Findings, wanted: &Wanted) {
     findings.concerns.extend(Vec::from_iter(concerns));
 }
 
-/// Says what was graded under another name, and puts today's stubs in place of earlier ones.
+/// Puts today's stubs in place of untouched earlier ones. Adds notes and concerns about exercises that were renamed, or
+/// whose given code has changed.
 pub fn account_for(
     files: &mut ExerciseFiles,
     findings: &Findings,
@@ -47,7 +49,8 @@ pub fn account_for(
             own.iter()
                 .all(|(key, text)| was_a_stub((key, text)) || !wanted.is_written(key, text))
         };
-        // The scorer knows the course's own handouts, but not one that only the submission tells of.
+        // Scoring recognises the stubs of the handouts that the course has recorded. A stub that is known only from the
+        // submission's own account of its handout would pass for work, so it is replaced here.
         if origin.is_some() && own.iter().any(was_a_stub) && is_untouched() {
             files.work.retain(|key, _| !own.contains_key(key));
             files.work.extend(exercise.part_of(wanted.stubs));

@@ -16,9 +16,10 @@ use crate::course::{Exercise, MANIFEST};
 use crate::files::{MAX_TEXT_BYTES, resolved};
 use crate::grading::lms;
 
+/// A file or a folder.
 #[derive(Clone)]
 pub struct Entry {
-    /// In an archive's list, this is the whole path.
+    /// The entry's name. In an archive's flat list of entries, this is the whole path.
     pub name: String,
     pub storage: Storage,
 }
@@ -31,6 +32,7 @@ pub enum Storage {
     File(PathBuf),
     /// A folder in an archive, with the entries at every depth below it.
     PackedFolder(Arc<[Entry]>),
+    /// A file in a zip, with its index there.
     InZip(Zip, usize),
     /// A file of the class's tar. A tar can only be read from its start, so it is copied out once.
     Copied(FileSlice),
@@ -41,7 +43,8 @@ pub enum Storage {
 }
 
 impl Entry {
-    /// The path that the instructor gave, which is the only link that is followed.
+    /// The entry at a path that the instructor gave. This is the only place where a link is followed. The folders in
+    /// `skip` are never read.
     pub fn at(path: &Path, skip: &[&Path]) -> anyhow::Result<Entry> {
         let shown = path.display();
         let real = path.canonicalize();
@@ -228,7 +231,8 @@ fn list_tar(
     Ok(entries)
 }
 
-/// Adds an entry to the list of the class's archive. `store` gets its path.
+/// Adds an entry to the list of the class's archive. `store` is called with the entry's path to get its content, unless
+/// the entry is in an ignored folder.
 fn add(
     entries: &mut Vec<Entry>,
     mut name: String,
@@ -253,8 +257,8 @@ fn add(
     Ok(())
 }
 
-/// The folder that can stand for `path` in the list, if nothing will read that entry. A `target`
-/// folder can have more entries than the rest of the class.
+/// If nothing will read the entry at `path`, the folder that is listed in its place. This keeps the list short, as one
+/// `target` folder can have more entries than the rest of the class.
 fn ignored_folder(path: &str, exercises: &[&Exercise]) -> Option<String> {
     let parts: Vec<&str> = path.split('/').collect();
     let (file, folders) = parts.split_last()?;

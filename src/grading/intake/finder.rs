@@ -29,9 +29,10 @@ const MAX_WRAPPERS: usize = 8;
 pub struct Found {
     pub submissions: Vec<Entry>,
     pub ignored: Vec<Ignored>,
-    /// By the entry's name, why it may not be one student's.
+    /// By an entry's name, why that entry may not be one student's work.
     pub concerns: BTreeMap<String, Concern>,
-    /// An entry that only a submission has, if no student is beside it.
+    /// The name of an entry such as `src`, which suggests that this is one submission and not a class. It is `None` if
+    /// any other entry may be a student's.
     pub sign_of_one_submission: Option<String>,
 }
 
@@ -72,6 +73,7 @@ impl Ignored {
     }
 }
 
+/// Finds the submissions in the folder `top`, looking through any folders that only wrap the class.
 pub fn find(wanted: &Wanted, top: &Storage) -> io::Result<Found> {
     let renames = wanted.renames(None);
     let finder = Finder { wanted, renames };
@@ -131,7 +133,8 @@ impl Finder<'_> {
         submissions
     }
 
-    /// A student may have any name, so an entry that holds work is ignored only if a tool made it.
+    /// Why `entry` is no submission, if it is none. A student may have any name, so an entry that holds work is ignored
+    /// only if a tool or this run made it.
     fn why_ignored(&self, entry: &Entry) -> Option<WhyIgnored> {
         use WhyIgnored::*;
         let name = entry.name.as_str();
@@ -188,6 +191,7 @@ impl Finder<'_> {
         others.filter(|it| self.holds_work(it)).take(2).count()
     }
 
+    /// Whether `entries` are the work of several students, or a course system has named one of them.
     fn is_a_class(&self, entries: &[Entry]) -> bool {
         let mut students = BTreeSet::new();
         entries.iter().any(|entry| {
@@ -225,6 +229,7 @@ impl Finder<'_> {
     }
 }
 
+/// Whether this looks like the output folder of an earlier run.
 fn holds_results(entry: &Entry) -> bool {
     has_child(entry, "grades.csv") && has_child(entry, "results") && !has_child(entry, EXERCISES)
 }

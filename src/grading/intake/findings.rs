@@ -30,21 +30,21 @@ impl Location {
     }
 }
 
-/// A file that has the name of an exercise's file.
+/// A copy of an exercise's main file.
 pub struct FoundFile {
     pub location: Location,
-    /// The exercise's index.
+    /// The exercise's index in [`Wanted::exercises`].
     pub exercise: usize,
     pub name_match: NameMatch,
     pub source: FoundSource,
-    /// The other files of its crate.
+    /// The other files of the exercise's crate, if it has one.
     pub others: Work,
-    /// Why its crate may have been put together wrongly.
+    /// Why that crate may have been put together wrongly.
     pub concerns: Vec<Concern>,
 }
 
 impl FoundFile {
-    /// Whether it is more than the stub. One that cannot be read may be.
+    /// Whether this copy is neither empty nor the stub. A copy that cannot be read counts as work, as it may be.
     pub fn is_work(&self, wanted: &Wanted) -> bool {
         let FoundSource::Text(text) = &self.source else {
             return true;
@@ -56,7 +56,7 @@ impl FoundFile {
 
 pub enum FoundSource {
     Text(String),
-    /// With the cause, such as "is a PDF".
+    /// The file is not Rust source. The text says why, such as "is a PDF".
     NotSource(String),
     TooLarge,
 }
@@ -75,18 +75,20 @@ pub struct Findings {
     pub unrelated: BTreeSet<String>,
     /// The stubs' types and functions in Rust files whose names match no exercise, each with its file.
     pub stray_items: Vec<(String, Location)>,
-    /// Files that are named almost like one of a crate's starter, each with that one's key in a [`Work`].
+    /// Files that are named almost like a file of a crate's starter. Each comes after the key that the starter's file
+    /// has in a [`Work`].
     pub near_misses: Vec<(String, Location)>,
     /// If an exercise is a crate: the other Rust files, the text files in a `src`, and each `Cargo.toml`.
     pub crate_files: Vec<(Location, String)>,
-    /// Crates that were handed in, and that no exercise has taken.
+    /// Concerns about work that no exercise has taken, such as a crate with another name.
     pub concerns: BTreeSet<Concern>,
+    /// Whether anything was skipped for being hidden, a backup or a build folder.
     pub has_clutter: bool,
-    /// What the submission says that it started from.
+    /// The handout that the submission says it started from.
     pub handout: Option<editions::Origin>,
     /// The old and the new name of each exercise whose files were found under the old one.
     pub renamed: BTreeSet<(String, String)>,
-    /// By the name of an exercise that is gone: a file with work on it, and what it may have become.
+    /// Work on exercises that the course no longer has, by their old names.
     pub lost_work: BTreeMap<String, LostWork>,
 }
 
@@ -99,6 +101,7 @@ pub struct LostWork {
 }
 
 impl Findings {
+    /// How many findings count towards the limit for one submission.
     pub fn count(&self) -> usize {
         self.files.len() + self.unopened.len() + self.course_roots.len()
     }

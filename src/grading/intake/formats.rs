@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use super::archives::Zip;
 use Format::{Document, OtherArchive};
 
-/// One tar header, which is the most that any format needs.
+/// How much of a file is read to tell its format. A tar header is this long, and no other format needs more.
 const HEAD_BYTES: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,7 @@ const SIGNATURES: &[(&[u8], Format)] = &[
     (b"version https://git-lfs", Document("a Git LFS pointer")),
 ];
 
+/// The first bytes of a file, for [`Format::of`].
 pub fn read_head(stream: &mut dyn Read) -> io::Result<Vec<u8>> {
     let mut head = Vec::with_capacity(HEAD_BYTES);
     stream.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
@@ -67,7 +68,7 @@ impl Format {
     }
 }
 
-/// The oldest tars have no signature, but every header has a checksum.
+/// Whether `head` has a tar's signature, or else a right checksum, as the oldest tars have no signature.
 fn is_tar_header(head: &[u8]) -> bool {
     if head.len() != HEAD_BYTES {
         return false;

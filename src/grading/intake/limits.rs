@@ -7,20 +7,20 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use zip::result::ZipError;
 
-/// Files and folders. What is in a `target` folder counts only inside an archive.
+/// The most files and folders in one submission. What is in a `target` folder counts only inside an archive.
 pub const MAX_ENTRIES: usize = 100_000;
-/// Entries of a class's own archive, not counting those that are ignored.
+/// The most entries in a class's own archive, not counting those that are ignored.
 pub const MAX_CLASS_ENTRIES: usize = 500_000;
-/// What has to be inflated to get at the exercise files. A tar.gz must be inflated whole.
+/// The most bytes that may be inflated to get at one submission's exercise files. A tar.gz must be inflated whole.
 pub const MAX_UNPACKED_BYTES: u64 = 4 << 30;
-/// Archives inside one another. A tar.gz counts as one.
+/// The most archives inside one another. A tar.gz counts as one.
 pub const MAX_NESTING: usize = 5;
 pub const MAX_PATH_BYTES: usize = 4096;
-/// Copies of exercise files, and files that could not be read.
+/// The most copies of exercise files and unreadable files in one submission, counted together.
 pub const MAX_FINDINGS: usize = 2000;
-/// All copies of exercise files together.
+/// The most bytes in all copies of exercise files together. The other files of crates may have as many again.
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
-/// A zip's list of its entries, which is held in memory.
+/// The most bytes in a zip's list of entries, which is held in memory.
 pub const MAX_ZIP_LIST_BYTES: u64 = 24 << 20;
 
 /// Why reading stopped. Each text completes a sentence that starts with a file's name.
@@ -111,6 +111,7 @@ impl ByteBudget {
     }
 }
 
+/// A reader that fails once its [`ByteBudget`] is used up.
 #[derive(Clone)]
 pub struct Budgeted<R> {
     reader: R,

@@ -1,8 +1,9 @@
 //! A download becomes hand-ins. `docs/submissions.md` has the rules.
 //!
-//! A download is a tree of [`entries`]. The [`finder`] says which are submissions, and
-//! [`uploaders`] whom they name. For one of those, the [`search`] finds every copy of an exercise
-//! file, and [`choice`] picks the ones to grade.
+//! A download is a tree of [`entries`]. The [`finder`] says which are submissions, and [`uploaders`] whom they name.
+//! For one submission, the [`search`] walks through its files, and the [`collector`] keeps every copy of an exercise
+//! file in the [`findings`]. Then [`crates`] puts the files of each crate together, and [`choice`] picks the copies to
+//! grade.
 
 mod archives;
 mod choice;

@@ -25,7 +25,7 @@ const TOOL_FOLDERS: [&str; 9] = [
 /// How many examples a message gives.
 pub const EXAMPLES_SHOWN: usize = 3;
 
-/// A path from an archive, with `/` between its parts. It is only ever compared and shown.
+/// A path from an archive, with `/` between its parts, and without any `.` or `..`. It is only ever compared and shown.
 pub fn clean_path(path: &str) -> String {
     let is_name = |part: &&str| !matches!(*part, "" | "." | "..");
     Vec::from_iter(path.split(['/', '\\']).filter(is_name)).join("/")
@@ -68,7 +68,8 @@ pub fn is_clutter(name: &str) -> bool {
         || CLUTTER.contains(&name.to_lowercase().as_str())
 }
 
-/// A course system's name for a student may look like clutter, as `. Sam_11_assignsubmission_file` does.
+/// Like [`is_clutter`], but false for a name that a course system gave. Such a name may look like clutter, as
+/// `. Sam_11_assignsubmission_file` does.
 pub fn is_clutter_and_no_student(name: &str) -> bool {
     is_clutter(name) && lms::read_name(name).is_none()
 }
@@ -89,7 +90,7 @@ pub enum NameMatch {
     Exact,
 }
 
-/// The index of the exercise that a file's name stands for.
+/// The index of the exercise that a file's name stands for, and how well the name matches.
 pub fn exercise_named(name: &str, exercises: &[&Exercise]) -> Option<(usize, NameMatch)> {
     let name = lms::students_own_name(name);
     if is_clutter(name) {

@@ -6,7 +6,7 @@ use super::names;
 use crate::course::handout::editions::{Editions, Origin};
 use crate::course::{Exercise, Work};
 
-/// What has become of the names that one submission may use, where that is not what they mean now.
+/// The exercises' names that a submission may use in an earlier meaning, each with what has become of it.
 #[derive(Clone, Default, PartialEq)]
 pub struct Renames(BTreeMap<String, NameChange>);
 
@@ -15,17 +15,17 @@ enum NameChange {
     Renamed {
         new: String,
         is_crate: bool,
-        /// Whether its main file is named after it.
+        /// Whether the exercise's main file is named after the exercise.
         names_its_file: bool,
     },
     Gone(Gone),
-    /// It means one exercise now, and meant `other` in some handout.
+    /// The name is still in use, but in some handout it meant the exercise that is now called `other`.
     Reused {
         other: String,
     },
 }
 
-/// No exercise has its name or its stub any more.
+/// An exercise whose name and stub are both no longer in the course.
 #[derive(Clone, PartialEq)]
 pub struct Gone {
     /// The exercises that it may have become.
@@ -35,7 +35,8 @@ pub struct Gone {
 }
 
 impl Renames {
-    /// `own` is the handout that the submission says it comes from.
+    /// Compares the course as it is `now` with each of its earlier handouts. `own` is the handout that the submission
+    /// says it comes from, and it overrides the others.
     pub fn of(
         exercises: &[&Exercise],
         now: &Origin,
@@ -82,7 +83,8 @@ impl Renames {
         Renames(changes)
     }
 
-    /// A `path` in a submission with today's name in it, and the old and the new name, if it has one.
+    /// If `path` has the old name of an exercise in it, returns the path with the new name, and then the old and the
+    /// new name.
     pub fn apply(&self, path: &str) -> Option<(String, &str, &str)> {
         self.0.iter().find_map(|(old, change)| {
             let NameChange::Renamed {
@@ -99,7 +101,8 @@ impl Renames {
             if let Some(at) = inside.find_map(|it| path.rfind(&format!("/{old}/{it}"))) {
                 new_folder.replace_range(at + 1..at + 1 + old.len(), new);
             }
-            // Otherwise a file of that name in a crate's `src` is a module of the student's.
+            // In a `src` folder, a file with the old name is renamed only if the main file is named after the exercise.
+            // Otherwise it is one of the student's modules.
             if is_named(file, old) && (*names_its_file || !folder.contains("/src/")) {
                 let at = file.to_ascii_lowercase().rfind(old.as_str())?;
                 new_file.replace_range(at..at + old.len(), new);
@@ -109,7 +112,7 @@ impl Renames {
         })
     }
 
-    /// The exercise that is gone, if the Rust file at `path` is of one.
+    /// If the Rust file at `path` belongs to an exercise that is gone, that exercise's name and what is known of it.
     pub fn gone(&self, path: &str) -> Option<(&str, &Gone)> {
         self.0.iter().find_map(|(old, change)| {
             let is_of_exercise = path.contains(&format!("/exercises/{old}/src/"))
@@ -123,7 +126,7 @@ impl Renames {
         })
     }
 
-    /// The exercises in `work` whose names once meant another, each with that one.
+    /// Each exercise in `work` whose name once meant another exercise, with that other's present name.
     pub fn reused<'a>(&'a self, work: &'a Work) -> impl Iterator<Item = (&'a String, &'a String)> {
         self.0.iter().filter_map(|(name, change)| match change {
             NameChange::Reused { other } if work.contains_key(name) => Some((name, other)),

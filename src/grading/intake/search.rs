@@ -42,7 +42,8 @@ impl<'a> FileSearch<'a> {
         self.collector.findings
     }
 
-    /// Searches one of a student's entries. A bad file is a finding, and not an error.
+    /// Searches one of a student's entries. `upload` is higher for a later upload. A bad file is a finding, and not an
+    /// error.
     pub fn entry(&mut self, entry: &Entry, upload: u64) -> Result {
         let top = Location {
             path: names::clean_path(&entry.name),

@@ -19,7 +19,7 @@ use crate::text;
 #[derive(Default)]
 pub struct Submission {
     pub uploader: Uploader,
-    /// Each with a number that is higher for a later upload.
+    /// The entries to search, each with a number that is higher for a later upload.
     pub uploads: Vec<(Entry, u64)>,
     /// What else the student handed in, such as "a link".
     pub instead_of_file: Option<&'static str>,
@@ -32,6 +32,7 @@ pub struct Submission {
 /// By the uploader's id.
 type Submissions = BTreeMap<String, Submission>;
 
+/// Groups the entries of a download by whoever uploaded them.
 pub fn enrol(entries: &[Entry], system: Option<CourseSystem>, roster: &Roster) -> Submissions {
     let receipts: Vec<_> = entries.iter().map(read_receipt).collect();
     let mut roster = roster.clone();
@@ -114,7 +115,8 @@ fn enrol_named(
     }
 }
 
-/// Entries that would share an id are enrolled under their full names.
+/// Enrols entries that no course system named, and whose ids differ at most in letter case. If they are several
+/// students, or the id is taken, each is enrolled under the entry's full name, with a concern.
 fn enrol_namesakes(all: &mut Submissions, namesakes: &[&Entry]) {
     // A tar may hold one entry twice, and that is still one student.
     let is_in_tar = |entry: &Entry| matches!(entry.storage, Storage::Copied(_));
@@ -139,7 +141,7 @@ fn enrol_namesakes(all: &mut Submissions, namesakes: &[&Entry]) {
     }
 }
 
-/// Enrols a student under `wanted`, with a number if that id is taken, and returns the id.
+/// Enrols a student under the `preferred` id, with a number if that is taken, and returns the id.
 fn enrol_plain(all: &mut Submissions, preferred: &str, entries: &[&Entry]) -> String {
     let (mut id, mut number) = (preferred.to_string(), 1);
     while all.contains_key(&id) {
@@ -170,8 +172,9 @@ fn submission<'a>(
     submission
 }
 
-/// Without a readable receipt, the entries' names have to do. It is read whole, as a text that is
-/// cut in the middle of a letter would be taken for another encoding.
+/// What `entry` says, if it is a receipt that can be read. Without one, the entries' names have to do.
+///
+/// The receipt is read whole, as a text that is cut in the middle of a letter would be taken for another encoding.
 fn read_receipt(entry: &Entry) -> Option<Receipt> {
     let name = lms::read_name(&entry.name).filter(|it| matches!(it.upload, Upload::Receipt))?;
     let mut storage = entry.storage.clone();

@@ -13,25 +13,26 @@ use crate::grading::lms;
 use crate::source::tokens;
 use crate::text;
 
+/// The exercises to look for, and what is needed to recognise their files.
 pub struct Wanted<'a> {
-    /// Those that are graded, and those that they build on.
+    /// The exercises that are graded, and those that they build on.
     pub exercises: Vec<&'a Exercise>,
-    /// The names of those that are graded.
+    /// The names of the exercises that are graded.
     pub graded: Vec<&'a str>,
     /// The course's other exercises, whose files must not be taken for these.
     pub ungraded: Vec<&'a Exercise>,
     pub stubs: &'a Work,
-    /// By the exercise's name.
+    /// The package of each exercise that is a crate, by the exercise's name.
     pub packages: BTreeMap<&'a str, &'a Package>,
-    /// The course's earlier stubs and names. Some tests have no course.
+    /// The course, for its earlier stubs and names. It is `None` only in tests.
     course_files: Option<&'a CourseFiles>,
-    /// The stubs of all its exercises, as they are now.
+    /// The hashes of the course's present stubs, to compare with those of earlier handouts.
     pub current_edition: Origin,
-    /// For temporary files.
+    /// The folder for temporary files.
     pub scratch: PathBuf,
     /// The types and functions that the stubs declare.
     pub items: BTreeSet<&'a str>,
-    /// The [`tokens::fingerprint`] of each stub.
+    /// The [`tokens::fingerprint`] of each exercise's main stub, by the exercise's name.
     stub_hashes: BTreeMap<&'a str, String>,
 }
 
@@ -82,7 +83,8 @@ impl<'a> Wanted<'a> {
         [&self.exercises[..], &self.ungraded].concat()
     }
 
-    /// The opposite: the exercises with points that are not graded.
+    /// What to look for instead, if a submission may be for another assignment: the exercises that have points, but are
+    /// not being graded.
     pub fn others(&self) -> Wanted<'a> {
         let all = self.whole_course().into_iter();
         let is_other = |it: &&Exercise| !it.practice && !self.graded.contains(&it.name.as_str());
@@ -96,7 +98,7 @@ impl<'a> Wanted<'a> {
         }
     }
 
-    /// Those that count for a submission which says that it is from `origin`.
+    /// The renames that apply to a submission, given the handout that it says it is from, if any.
     pub fn renames(&self, origin: Option<&Origin>) -> Renames {
         let all = self.whole_course();
         let of =
@@ -104,7 +106,7 @@ impl<'a> Wanted<'a> {
         self.course_files.map(of).unwrap_or_default()
     }
 
-    /// Whether this was once the stub of the file with this key: in `origin`, or in any known handout.
+    /// Whether code with this `hash` was once the stub of the file `key`, in `origin` or in any known handout.
     pub fn was_a_stub(&self, key: &str, hash: &str, origin: Option<&Origin>) -> bool {
         (self.course_files).is_some_and(|it| it.is_an_earlier_stub(key, || hash.into(), origin))
     }
@@ -134,7 +136,8 @@ impl<'a> Wanted<'a> {
         })
     }
 
-    /// The [`tokens::fingerprint`] of an exercise's main file, with that of each of the `others` that has work.
+    /// A hash of the work on one exercise, which ignores comments and layout. It covers the `main` file, and each of
+    /// the `others` that is neither empty nor its stub.
     pub fn hash(&self, main: &str, others: &Work) -> String {
         let mut parts = vec![tokens::fingerprint(main)];
         for (key, text) in others
@@ -167,7 +170,8 @@ impl<'a> Wanted<'a> {
     }
 }
 
-/// Goes by the line and not by `syn`, as the file need not parse.
+/// The name of the public struct, enum or trait that `line` declares. This reads text and uses no parser, as a
+/// student's file need not parse.
 pub fn declared_type(line: &str) -> Option<&str> {
     name_after(
         line.trim_start(),

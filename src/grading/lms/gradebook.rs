@@ -29,7 +29,8 @@ pub enum Cell {
 }
 
 impl Gradebook {
-    /// Times are read in the zone of `terms`. The `class` shows which column has its ids.
+    /// Reads any course system's gradebook. Times are read in the zone of `terms`. The uploaders in `class` show which
+    /// column has the ids.
     pub fn read(
         bytes: &[u8],
         options: &GradebookOptions,
@@ -84,7 +85,8 @@ impl Gradebook {
         self.layout.students.retain(|it| !it.id.is_empty());
     }
 
-    /// A spreadsheet drops the zeros at the start of an id, and the system would not know it again.
+    /// Puts back the zeros that a spreadsheet has dropped from the start of an id, as the course system would not
+    /// recognise the id without them. The download's ids show which zeros are missing.
     fn restore_zeros(&mut self, class: &[&Uploader]) {
         let own = class.iter().filter(|it| it.system == self.lms.system());
         let ids: HashSet<&str> = own.map(|uploader| uploader.id.as_str()).collect();
@@ -102,6 +104,7 @@ impl Gradebook {
         }
     }
 
+    /// Refuses a sheet that has an id twice, or is from another course system than the download.
     fn check(&self, class: &[&Uploader]) -> Result<()> {
         let mut lines = HashMap::new();
         for Listed { id, row, .. } in self.students() {
@@ -132,7 +135,7 @@ impl Gradebook {
         one_line(self.sheet.header[self.layout.grade_column].trim())
     }
 
-    /// That heading without the system's additions.
+    /// The assignment's name: the heading of the marks' column, without what the system adds in brackets.
     pub fn title(&self) -> &str {
         let heading = &self.sheet.header[self.layout.grade_column];
         heading
@@ -140,11 +143,12 @@ impl Gradebook {
             .map_or(heading, |(title, _)| title)
     }
 
+    /// What the gradebook's marks are out of.
     pub fn max(&self) -> f64 {
         self.layout.max
     }
 
-    /// What to know before importing.
+    /// What the instructor should know before importing the marks.
     pub fn notes(&self) -> &[String] {
         &self.layout.notes
     }
@@ -180,8 +184,8 @@ impl Gradebook {
         }
     }
 
-    /// The file to import, with the rows of only those students who have one of `marks`. Any other
-    /// row would undo what has been typed in the course system since the export.
+    /// The file to import into the course system. `marks` are by the index of the row, and only those students' rows
+    /// are written. Any other row would undo what has been typed in the course system since the export.
     pub fn with_marks(&self, marks: &BTreeMap<usize, f64>) -> Result<Vec<u8>> {
         let layout = &self.layout;
         let mut rows = vec![self.sheet.header.clone()];
@@ -199,6 +203,7 @@ impl Gradebook {
         layout.format.save(&rows)
     }
 
+    /// A cell of the export, as it is written back.
     fn for_import(&self, column: usize, cell: &str) -> String {
         let layout = &self.layout;
         let is_imported = layout.imported_text_columns.contains(&column);
@@ -208,7 +213,7 @@ impl Gradebook {
                 number::with_decimal_mark(cell, old, layout.decimal_mark)
             }
             Some(_) => cell.into(),
-            // A comment such as `- well done` can run nothing, and a `'` would be imported too.
+            // A comment such as `- well done` can run nothing, so it gets no `'`, which the system would import too.
             None if is_imported && !cell.contains(['=', '@', '(', '|']) => cell.into(),
             None => without_formulas(cell),
         }

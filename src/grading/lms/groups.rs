@@ -12,13 +12,13 @@ use crate::grading::model::{Member, fitting_column};
 use crate::grading::sheet::Sheet;
 use crate::text;
 
-// Of each list, the first that a sheet has counts.
+// The headings that the columns of teams and of names may have. Of each list, the first that a sheet has is used.
 const TEAM: [&str; 5] = ["team", "team name", "group", "group name", "group code"];
 const NAME: [&str; 3] = ["name", "full name", "student"];
 /// In a sheet with a row for each team, these head the columns of members, with or without a number.
 const MEMBER: [&str; 5] = ["member", "teammember", "groupmember", "teammate", "partner"];
 
-/// `class` has the ids that are known, so that the column which fits them can be chosen.
+/// Reads who is in which team. If several columns have ids, the one that best fits the known ids in `class` is used.
 pub fn read(bytes: &[u8], class: &[&str]) -> Result<Vec<Member>> {
     let is_header = |cells: &[String]| {
         !columns_called(cells, &TEAM).is_empty() && !id_columns(cells).is_empty()

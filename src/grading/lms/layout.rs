@@ -24,11 +24,12 @@ pub struct GradebookLayout {
     pub students: Vec<Listed>,
     pub format: CsvFormat,
     pub decimal_mark: char,
-    /// What to know before importing.
+    /// What the instructor should know before importing the marks.
     pub notes: Vec<String>,
 }
 
-/// The decimal mark of the maximum, or else of the other numbers, or else the separator's usual one.
+/// The decimal mark that the sheet uses: that of the cell `maximum`, or else of any other number, or else the one that
+/// usually goes with the sheet's separator.
 pub fn decimal_mark(sheet: &Sheet, maximum: &str, grade_column: usize) -> char {
     let grades = sheet.rows.iter().map(|row| &row.cells[grade_column]);
     // The columns before the marks hold ids and sections, where `101.2` is not a number.
@@ -41,6 +42,7 @@ pub fn decimal_mark(sheet: &Sheet, maximum: &str, grade_column: usize) -> char {
     found.unwrap_or(if has_semicolons { ',' } else { '.' })
 }
 
+/// Reads the cell that says what the marks are out of.
 pub fn maximum(row: &SheetRow, column: usize) -> Result<f64> {
     let cell = &row.cells[column];
     match number::read(cell) {
@@ -53,7 +55,8 @@ pub fn maximum(row: &SheetRow, column: usize) -> Result<f64> {
     }
 }
 
-/// The column that takes the marks. `title` reads an assignment's name from a heading.
+/// The column that takes the marks: the assignment that is `wanted`, or else the only one. `title` reads an
+/// assignment's name from a heading, and gives `None` for any other column.
 pub fn assignment_column(
     sheet: &Sheet,
     wanted: Option<&str>,

@@ -33,12 +33,12 @@ pub trait Lms: Sync {
     /// What the name of an entry says, if this system surely gave that name.
     fn read_name<'a>(&self, entry: &'a str) -> Option<EntryName<'a>>;
 
-    /// The same for all the entries of a download, which together may settle doubtful names.
+    /// Reads the names of all the entries of a download. Together, they may settle names that are doubtful alone.
     fn read_names<'a>(&self, entries: &[&'a str], _: &Roster) -> Vec<Option<EntryName<'a>>> {
         entries.iter().map(|entry| self.read_name(entry)).collect()
     }
 
-    /// The same, once the instructor has said that the download is from this system.
+    /// Like [`Lms::read_names`], for when the instructor has said that the download is from this system.
     fn read_own_names<'a>(
         &self,
         entries: &[&'a str],
@@ -57,14 +57,14 @@ pub trait Lms: Sync {
         None
     }
 
-    /// The same for a member of a team who has uploaded nothing.
+    /// The path in `feedback.zip` for a member of a team who has uploaded nothing.
     fn member_feedback_path(&self, _: &Student) -> Option<String> {
         None
     }
 
     fn is_gradebook_header(&self, cells: &[String], options: &GradebookOptions) -> bool;
 
-    /// `terms` are those of the class's deadline, in whose zone any times are read.
+    /// Finds the columns and the students in this system's gradebook. Any times are read in the zone of `terms`.
     fn gradebook_layout(
         &self,
         sheet: &Sheet,
@@ -88,8 +88,9 @@ pub trait Lms: Sync {
 pub struct EntryName<'a> {
     pub system: CourseSystem,
     pub id: &'a str,
+    /// The name of the student or the group. Blackboard gives only the username.
     pub student: &'a str,
-    /// `None` if this system's names do not say.
+    /// Whether the work is marked late. It is `None` if this system's names do not say.
     pub late: Option<bool>,
     /// When the attempt was made, if the download may hold several.
     pub attempt: Option<DateTime>,
@@ -115,12 +116,13 @@ impl<'a> EntryName<'a> {
 /// What a course system wrote about one attempt.
 #[derive(Default)]
 pub struct Receipt {
-    /// The id and the name.
+    /// The student's id and name.
     pub student: Option<(String, String)>,
     /// The time on a clock, and the short name of its zone.
     pub handed_in: Option<(DateTime, String)>,
 }
 
+/// What an entry of a download is.
 #[derive(Clone, Copy, Debug)]
 pub enum Upload<'a> {
     File {

@@ -6,13 +6,15 @@ use super::moodle::Moodle;
 use super::system::{EntryName, Lms, Upload};
 use crate::grading::model::{CourseSystem, Roster};
 
-/// If two could match, the first wins for an entry's name, and the last for a sheet's header.
+/// Every course system. If two could match, the first wins for an entry's name, and the last for a sheet's header.
 pub const SYSTEMS: [&dyn Lms; 3] = [&Moodle, &Blackboard, &Canvas];
 
+/// The [`Lms`] of `system`. Plain folders and Gradescope have none.
 pub fn of(system: CourseSystem) -> Option<&'static dyn Lms> {
     SYSTEMS.into_iter().find(|lms| lms.system() == system)
 }
 
+/// What the name of an entry says, if some course system surely gave that name.
 pub fn read_name(entry: &str) -> Option<EntryName<'_>> {
     SYSTEMS.iter().find_map(|lms| lms.read_name(entry))
 }

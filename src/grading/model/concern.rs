@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::doubt::Doubt;
 use crate::course::Points;
 
-/// A `path` is one inside a hand-in, and a `place` is a row of a sheet.
+/// A reason why a mark is held. Its `Display` gives the words that the instructor reads.
+///
+/// In the variants, a `path` is a file's path inside a hand-in. A `place` says where a person typed something, such as
+/// a sheet's name and row.
 #[derive(Clone, Debug, Display, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Concern {
@@ -62,7 +65,7 @@ pub enum Concern {
          submission does not say which handout it is from."
     )]
     NameReused { name: String, other: String },
-    /// It counts only if the exercise has lost a point.
+    /// This holds the mark only if the exercise has a rule that did not pass.
     #[display(
         "The work on {exercise} is from an earlier handout, whose stub had other code. That may have \
          cost points."
@@ -192,7 +195,7 @@ pub enum Concern {
         file: String,
         line: usize,
     },
-    /// A doubt about the work of which the record has only the words.
+    /// A concern from a migrated folder, which stored only its words and not its kind.
     #[display("{words}")]
     Recorded { words: String },
 
@@ -324,9 +327,9 @@ pub enum Remedy {
     Judge,
     /// Say how many days late the work was, or set the mark.
     GiveDays,
-    /// Set the mark, if its cause cannot be mended.
+    /// Set the mark, if the concern's cause cannot be mended.
     SetMark,
-    /// Nothing: the concern's words say what has to be mended.
+    /// No adjustment helps. The concern's words say what has to be mended.
     Mend,
 }
 
@@ -356,13 +359,15 @@ impl Concern {
         }
     }
 
-    /// Whether the work only waits for its marker to come to it.
+    /// Whether this only says that a marker has not come to the work yet.
     pub fn is_routine(&self) -> bool {
         matches!(self, Concern::Unmarked { earlier: None, .. })
     }
 
     /// Whether someone who judged `self` has judged `other` too, given that the work is the same.
-    /// Paths, rows and words are left out, as they change with no change in what was judged.
+    ///
+    /// Most concerns are compared by their kind alone, as their paths, rows and words can change while what was judged
+    /// stays the same.
     pub fn covers(&self, other: &Concern) -> bool {
         use Concern::*;
         match (self, other) {
@@ -377,6 +382,7 @@ impl Concern {
 }
 
 impl Remedy {
+    /// What to type in `adjustments.csv`, if any row can help.
     pub fn in_words(self) -> Option<&'static str> {
         match self {
             Remedy::Judge => Some(
@@ -392,7 +398,7 @@ impl Remedy {
     }
 }
 
-/// `text` between the other two, or nothing if there is none.
+/// `text` between `before` and `after`, or an empty string if there is no `text`.
 fn around(before: &str, text: &Option<String>, after: &str) -> String {
     let whole = text.as_ref().map(|text| format!("{before}{text}{after}"));
     whole.unwrap_or_default()

@@ -9,34 +9,40 @@ use super::concern::Concern;
 use crate::course::Points;
 use crate::text;
 
-/// In place of a student in `adjustments.csv`: the whole class.
+/// Typed in place of a student in `adjustments.csv`, this means the whole class.
 pub const EVERYONE: &str = "*";
 
-/// The sheets hold the decisions, and no run changes what was typed there. This is what a sheet
-/// cannot say.
+/// What the record knows about people's decisions, beyond what their sheets can say.
+///
+/// The decisions themselves stay in the sheets, and no run changes what was typed there.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Decisions {
     /// By a student's or a team's id, what the last reports showed.
     pub shown: BTreeMap<String, Seen>,
-    /// By the key of something typed, what had been shown when it was first read.
+    /// For each thing that was typed, what the reports showed when it was first read. The keys come from
+    /// [`Self::key_of_row`] and the like.
     pub seen: BTreeMap<String, Seen>,
-    /// By a student's id, work whose late penalty has left as final, and so is in doubt no more.
+    /// By a student's id, the fingerprint of work whose late penalty an earlier release has already reported. Its
+    /// lateness is not put in doubt again. Only a migration adds to this.
     pub charged: BTreeMap<String, String>,
     /// By a student's or a team's id, the last work and worksheet that belonged together.
     pub timed: BTreeMap<String, Timed>,
     /// By the gradebook's column and a student's id, the marks that Patience put there, oldest first.
     pub booked: BTreeMap<String, Vec<f64>>,
-    /// The names of the marking page's files, so that none can be lost unnoticed.
+    /// The names of the files in `edits/`, so that a run notices if one is lost.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub edit_files: BTreeSet<String>,
 }
 
+/// A piece of work, and the time that a Moodle worksheet gave for it. If only one of the two changes later, then either
+/// the download or the worksheet may be out of date.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Timed {
     pub work: String,
     /// A hash of the whole worksheet.
     pub sheet: String,
-    /// The earliest and the latest time that it can mean for this work, as text that sorts.
+    /// The earliest and the latest time that the worksheet can mean for this work, as text that sorts. If the time
+    /// cannot be read, both are the cell's own words.
     pub handed_in: Option<[String; 2]>,
     /// Whether this very work once had another time.
     pub is_retimed: bool,
@@ -53,7 +59,7 @@ pub struct Seen {
     pub criteria: BTreeMap<String, Points>,
     /// The last marks that were read for the criteria.
     pub marked: BTreeMap<String, Points>,
-    /// In percent, before any `late` row. It is missing, like `max`, if it is not known what was shown.
+    /// The late penalty in percent, before any `late` row. Like `max`, it is `None` if it is not known what was shown.
     pub penalty: Option<f64>,
     pub max: Option<Points>,
     /// What each adjustment did, by its key.
@@ -62,7 +68,7 @@ pub struct Seen {
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub decisions: BTreeSet<String>,
     pub total: Option<Points>,
-    /// Those that a person can judge.
+    /// The concerns that a person can settle by judging them. Those that were settled already are included.
     pub concerns: Vec<Concern>,
 }
 
@@ -75,24 +81,25 @@ pub struct Adjustment {
     pub reason: String,
 }
 
+/// Where an adjustment was typed.
 #[derive(Clone)]
 pub enum Origin {
     Sheet {
         file: String,
         line: usize,
     },
-    /// With what the page showed of the student's mark.
+    /// The marking page. `by` is the marker, and `seen` is what the page showed them of the student's mark.
     Page {
         by: String,
         seen: Box<Seen>,
     },
 }
 
-/// Its words are part of the stored keys.
+/// What an adjustment asks for. The `Display` text is part of [`Decisions::key_of_row`], so it must not change.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MarkChange {
-    /// It accepts the mark as it is.
+    /// Accept the mark as it is.
     #[display("no change")]
     Keep,
     #[display("+{_0}")]
@@ -108,25 +115,26 @@ pub enum MarkChange {
     NoSign(Points),
 }
 
+/// A file in `marking/`, in which one marker types marks and comments.
 pub struct MarkerSheet {
     /// The file's name without its ending.
     pub marker: String,
-    /// As messages name it.
+    /// How messages name the sheet, such as `marking/ada.csv`.
     pub name: String,
     pub rows: Vec<MarkerRow>,
-    /// The columns that it should have, and has not.
+    /// The names of the columns that the sheet should have, but lacks.
     pub missing_columns: Vec<String>,
 }
 
 pub struct MarkerRow {
-    /// As a spreadsheet counts.
+    /// The row's number, as a spreadsheet shows it.
     pub number: usize,
     pub student: String,
     /// The marks that could be read, by their criteria's names.
     pub points: BTreeMap<String, Points>,
     /// The lines of the comment.
     pub comments: Vec<String>,
-    /// Why the marks cannot be used, if any were meant to be given.
+    /// Why the marks cannot be used. A row that was left blank has no faults.
     pub faults: Vec<String>,
 }
 
@@ -137,13 +145,15 @@ impl Decisions {
         text::fingerprint([id, &change.to_string(), reason]) + &"+".repeat(repeats)
     }
 
-    /// The key of a marker's marks. Their names are left out, as renaming a criterion is no marking.
+    /// The key of a marker's marks for the student `id`. The criteria's names are left out, so that renaming a
+    /// criterion does not count as marking again.
     pub fn key_of_marks(id: &str, points: &BTreeMap<String, Points>) -> String {
         let mut marks: Vec<_> = points.values().map(Points::to_string).collect();
         marks.sort();
         text::fingerprint([id, &marks.join(" ")])
     }
 
+    /// The key of one line of a marker's comment on the student `id`.
     pub fn key_of_comment(id: &str, line: &str) -> String {
         // Saving in another encoding may turn a letter into `?`, which is not typing something new.
         let is_kept = |c: &char| c.is_ascii_graphic() && *c != '?';
@@ -165,12 +175,14 @@ impl Seen {
         self.has_same_tested_marks(now) && self.has_same_penalty(now) && has_same_max
     }
 
+    /// Whether the late penalty is still the one that was shown. If that is not known, it counts as the same.
     pub fn has_same_penalty(&self, now: &Seen) -> bool {
         self.penalty.is_none() || self.penalty == now.penalty
     }
 }
 
 impl Adjustment {
+    /// Where the adjustment was typed, in words for a message.
     pub fn place(&self) -> String {
         match &self.origin {
             Origin::Sheet { file, line } => format!("{file}, line {line}"),
@@ -178,6 +190,7 @@ impl Adjustment {
         }
     }
 
+    /// The name of the adjustment's sheet, or `None` if it is from the marking page.
     pub fn file(&self) -> Option<&str> {
         match &self.origin {
             Origin::Sheet { file, .. } => Some(file),
@@ -187,10 +200,12 @@ impl Adjustment {
 }
 
 impl MarkChange {
+    /// Whether this adds, takes or sets points.
     pub fn is_of_points(self) -> bool {
         !matches!(self, MarkChange::Keep | MarkChange::Late(_))
     }
 
+    /// Whether this says how many days late the work was.
     pub fn is_days(self) -> bool {
         matches!(self, MarkChange::Late(_))
     }

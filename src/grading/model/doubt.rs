@@ -1,4 +1,4 @@
-//! Why it is not sure what work should be charged for lateness.
+//! The reasons why a late penalty may be wrong.
 
 use derive_more::Display;
 use serde::{Deserialize, Serialize};

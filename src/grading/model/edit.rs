@@ -12,15 +12,17 @@ pub struct Edit {
     /// Random, so that copies of a folder never use one twice.
     pub id: String,
     pub by: String,
-    /// In milliseconds since 1970. It is later than that of every edit which its author could see.
+    /// When the edit was made, in milliseconds since 1970. This is later than every edit that its author could see.
     pub at: i64,
-    /// What it did, for the list of changes.
+    /// What the edit did, in words, for the page's list of changes.
     pub summary: String,
     pub change: Change,
 }
 
-/// A `student` is the id of a student or a team. `replaces` names the edits that its author saw, so two
-/// people who did not see each other's work leave two versions, and neither is lost.
+/// What an edit does.
+///
+/// `student` is the id of a student or a team. `replaces` has the ids of the edits that the author saw. So two people
+/// who did not see each other's work leave two versions, and neither is lost.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
@@ -29,7 +31,7 @@ pub enum Change {
         replaces: Vec<String>,
         marks: PageMarks,
     },
-    /// Other words or points for a shared comment.
+    /// New words or points for the shared comment with the id `comment`.
     Wording {
         comment: String,
         replaces: Vec<String>,
@@ -51,13 +53,13 @@ pub enum Change {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct PageMarks {
     pub comments: Vec<PageComment>,
-    /// By the criterion's name, a mark that stands in place of what the comments leave.
+    /// By the criterion's name, a mark that was typed. It overrides the points that the comments would leave.
     pub typed: BTreeMap<String, Points>,
     /// The marks count only once the marker has said that they are done.
     pub done: Option<Done>,
 }
 
-/// What the marker was done with.
+/// The work and the criteria as they were when the marker pressed Done.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Done {
     /// The fingerprint of the work.
@@ -68,20 +70,21 @@ pub struct Done {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct PageComment {
-    /// Its id, if every marker can use it.
+    /// The id of the shared comment that this is a use of, if any. Every marker can use a shared comment.
     pub shared: Option<String>,
-    /// As it was given. [`super::Edits::wording_of`] has what it says now.
+    /// The wording when the comment was given. [`super::Edits::wording_of`] has what it says now.
     pub wording: Wording,
     pub line: Option<Line>,
     /// The fingerprint of the work that it was given for.
     pub work: String,
 }
 
+/// The line of a student's code that a comment is about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     /// The [`super::SourceFile::name`].
     pub file: String,
-    /// From 1.
+    /// Counted from 1.
     pub number: usize,
 }
 
@@ -93,7 +96,7 @@ pub struct Wording {
 }
 
 impl Change {
-    /// The student, the team or the shared comment that it is about. An undo has none of its own.
+    /// The id of the student, the team or the shared comment that the change is about. An undo has none of its own.
     pub fn subject(&self) -> Option<&str> {
         match self {
             Change::Marks { student, .. } | Change::Adjustment { student, .. } => Some(student),
@@ -102,6 +105,7 @@ impl Change {
         }
     }
 
+    /// The ids of the edits that this change takes the place of.
     pub fn replaces(&self) -> &[String] {
         match self {
             Change::Marks { replaces, .. } | Change::Wording { replaces, .. } => replaces,

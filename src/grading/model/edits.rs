@@ -1,4 +1,6 @@
-//! All that was done on the marking page, from any number of files in any order, and what of it stands.
+//! All that was done on the marking page, and which of it still counts.
+//!
+//! The edits may come from any number of files, in any order. An edit *stands* if it was neither undone nor replaced.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -18,7 +20,7 @@ pub struct Edits {
     /// By [`Change::subject`], the ids of its edits.
     by_subject: BTreeMap<String, Vec<String>>,
     undone: HashSet<String>,
-    /// By its id, when each shared comment was first given, and in which words.
+    /// By a shared comment's id, when it was first given, and its wording then.
     shared: HashMap<String, (i64, Wording)>,
     /// The time of the latest edit.
     pub latest: i64,
@@ -30,7 +32,7 @@ impl Edits {
         format!("{COMMENT_PREFIX}{}", text::fingerprint(parts))
     }
 
-    /// One that is here already, from a copy of its file, changes nothing.
+    /// Adds an edit. One that was added before, as from a copy of its file, is ignored.
     pub fn add(&mut self, edit: Edit) {
         if self.by_id.contains_key(&edit.id) {
             return;
@@ -80,7 +82,7 @@ impl Edits {
         edits.sorted_by_key(|it| (it.at, &it.id)).collect()
     }
 
-    /// Those of them that were neither undone nor replaced.
+    /// The edits of these subjects that were neither undone nor replaced, the oldest first.
     pub fn standing(&self, subjects: &[&str]) -> Vec<&Edit> {
         let mut edits = self.history(subjects);
         edits.retain(|it| !self.is_undone(it));
@@ -89,7 +91,7 @@ impl Edits {
         edits
     }
 
-    /// The students and teams of whom an edit stands.
+    /// The ids of the students and teams that have at least one standing edit.
     pub fn students(&self) -> impl Iterator<Item = &str> {
         let subjects = self.by_subject.keys().map(String::as_str);
         subjects.filter(|it| !it.starts_with(COMMENT_PREFIX) && !self.standing(&[it]).is_empty())
@@ -130,6 +132,8 @@ impl Edits {
             .collect()
     }
 
+    /// What `comment` says now. A shared comment may have been reworded since it was given, on the page or in the
+    /// course.
     pub fn wording_of(&self, comment: &PageComment, criteria: &[Criterion]) -> Wording {
         let shared = comment.shared.as_ref().and_then(|id| {
             let in_course = || {
@@ -178,7 +182,8 @@ impl Edits {
     }
 }
 
-/// The course's comments. An id lasts while the text does, so the course can change what one costs.
+/// The comments that the course lists for its criteria, each with its id. The id comes from the criterion's name and
+/// the text alone, so the course can change what a comment costs.
 fn course_comments(criteria: &[Criterion]) -> impl Iterator<Item = (String, Wording)> {
     criteria.iter().flat_map(|criterion| {
         criterion.comments.iter().map(|comment| {

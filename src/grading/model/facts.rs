@@ -16,29 +16,30 @@ use super::versions::{self, Version};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Facts {
     pub scheme: Scheme,
-    /// The latest. Each part of a split class has all of it, and grades its own share.
+    /// The latest download. Each part of a split class knows all of it, but grades only its own share.
     pub download: Download,
-    /// The parts whose verdicts belong here. It is empty if they all do.
+    /// The parts of a split class whose results this folder holds. It is empty if the folder is for the whole class.
     pub parts: BTreeSet<Shard>,
-    /// Teams that count unless a sheet lists any.
+    /// The teams that a migrated folder knew. They are used only if no sheet lists any teams.
     pub teams: Vec<Member>,
-    /// What every download has had, in the order in which it was first seen.
+    /// Each version of each uploader's work that any download has had, in the order in which they were first seen.
     pub versions: Vec<Version>,
     /// Why the grader last failed, by the uploader's id.
     pub failures: BTreeMap<String, String>,
-    /// By the uploader's id. Each has a file of its own.
+    /// The work that was added with `--one`, by the uploader's id. Each is stored in a file of its own.
     #[serde(skip)]
     pub added: BTreeMap<String, Added>,
-    /// By the uploader's id. Each has a file of its own, and may be for earlier work or tests.
+    /// The results, by the uploader's id. Each is stored in a file of its own, and may be for earlier work or tests.
     #[serde(skip)]
     pub results: BTreeMap<String, SubmissionResult>,
 }
 
+/// What was read from a download of the class's work.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Download {
-    /// A hash of all its ids and work, if that is known.
+    /// A hash of all the uploaders and their work. A migrated download has none.
     pub fingerprint: Option<String>,
-    /// A hash of the gradebook that it was last read with.
+    /// A hash of the gradebook that was in use when the download was last read.
     pub read_with: Option<String>,
     /// By the uploader's id.
     pub hand_ins: BTreeMap<String, HandIn>,
@@ -52,7 +53,7 @@ pub struct Added {
     pub hand_in: HandIn,
     /// The exercises whose files were looked for.
     pub exercises: Vec<String>,
-    /// The download's work that the instructor replaced with this.
+    /// The fingerprints of the downloaded work that the instructor replaced with this.
     pub replaces: Vec<String>,
 }
 
@@ -61,21 +62,22 @@ impl Added {
         &self.hand_in.uploader.id
     }
 
-    /// Its file, relative to the output folder.
+    /// The file in which this is stored, relative to the output folder.
     pub fn file(&self) -> String {
         format!("added/{}.json", file_stem(self.id()))
     }
 }
 
 impl Facts {
-    /// The download's, and then those of added work.
+    /// The uploaders of the download, and then those of added work.
     pub fn uploaders(&self) -> Vec<Uploader> {
         let added = self.added.values().map(|added| &added.hand_in);
         let all = self.download.hand_ins.values().chain(added);
         all.map(|hand_in| hand_in.uploader.clone()).collect()
     }
 
-    /// The added work that counts. The download's does if it is the same, or is all that can be read.
+    /// The added work that counts. If the download has a hand-in with the same id, the addition counts only if it has
+    /// code, and that code differs from the download's.
     pub fn counted_additions(&self) -> impl Iterator<Item = &Added> {
         self.added.values().filter(|Added { hand_in, .. }| {
             let downloaded = self.download.hand_ins.get(&hand_in.uploader.id);
@@ -85,7 +87,7 @@ impl Facts {
 
     /// Whether the download's work under `id` is to be graded in this folder.
     pub fn is_in_these_parts(&self, id: &str) -> bool {
-        // Without a fingerprint, the download is only what these parts have results of.
+        // A download without a fingerprint was migrated, and lists only the work of this folder's parts.
         self.parts.is_empty()
             || self.download.fingerprint.is_none()
             || self.parts.iter().any(|part| part.holds(id))
@@ -114,7 +116,7 @@ impl Facts {
         result.filter(|result| result.work == hand_in.work())
     }
 
-    /// Grades by `scheme` from now on. Points change without any code being run.
+    /// Replaces the scheme, and gives the stored results its points. No code has to be run for that.
     pub fn set_scheme(&mut self, scheme: Scheme) {
         for exercise in self.results.values_mut().flat_map(|it| &mut it.exercises) {
             let now = scheme
@@ -126,7 +128,8 @@ impl Facts {
         self.scheme = scheme;
     }
 
-    /// Puts `download` in the place of the last one, and holds whatever has gone backwards.
+    /// Replaces the download. A hand-in gets a concern if it is older than a version that was seen before, or lacks
+    /// work that such a version had.
     pub fn set_download(&mut self, mut download: Download) {
         let present: BTreeSet<String> = download.hand_ins.keys().cloned().collect();
         let by_id = self.versions.iter().into_group_map_by(|it| &it.id);

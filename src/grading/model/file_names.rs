@@ -8,6 +8,7 @@ const ARCHIVE_ENDINGS: [&str; 12] = [
 /// What file managers add to the name of a copy.
 const COPY_WORDS: [&str; 7] = ["copy", "of", "kopie", "copie", "copia", "cópia", "副本"];
 
+/// What follows the last `.` of a file's name, in lower case. It is empty if there is no `.`.
 pub fn ending(name: &str) -> String {
     let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
     ending.to_lowercase()
@@ -27,11 +28,13 @@ pub fn without_archive_endings(mut name: &str) -> &str {
     name
 }
 
+/// The runs of letters and digits in `text`.
 pub fn words(text: &str) -> Vec<&str> {
     let words = text.split(|c: char| !c.is_alphanumeric());
     words.filter(|word| !word.is_empty()).collect()
 }
 
+/// Whether a tool may have added this lower-case word to the name of a copy: a number, a part of a UUID, or `copy`.
 pub fn is_copy_word(word: &str) -> bool {
     let is_part_of_uuid =
         matches!(word.len(), 4 | 8 | 12) && word.bytes().all(|byte| byte.is_ascii_hexdigit());

@@ -6,7 +6,7 @@ use super::concern::Concern;
 use crate::course::{Exercise, Work};
 use crate::text;
 
-/// Stored, and typed after `--system`.
+/// The course system that a download is from. These names are stored, and are typed after `--system`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub enum CourseSystem {
@@ -20,7 +20,8 @@ pub enum CourseSystem {
     Gradescope,
 }
 
-/// Whom a download names. Only the roster can tell whether that is a student or a team.
+/// Whoever handed something in, as the download names them. Only the roster can tell whether that is a student or a
+/// team.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Uploader {
@@ -60,16 +61,18 @@ pub enum Timing {
     },
 }
 
+/// What one uploader handed in. The code itself is kept apart, as [`Sources`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HandIn {
     pub uploader: Uploader,
     pub reading: Reading,
-    /// Why the wrong thing may have been read.
+    /// Why the wrong files may have been read, or the work may be someone else's.
     pub concerns: Vec<Concern>,
     /// What else the student should know, such as a missing file.
     pub notes: Vec<String>,
 }
 
+/// What came of looking for code in a hand-in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Reading {
@@ -81,11 +84,11 @@ pub enum Reading {
         /// The graded exercises whose files are neither empty nor the stub.
         started: Vec<String>,
     },
-    /// All of it was read, and it has no work: it is an essay, for example.
+    /// The whole hand-in was read, and it has no work. It may be an essay, for example.
     NoCode { cause: String },
-    /// There may be work in it, as in a damaged archive, but none can be used.
+    /// The hand-in may have work, but none can be used. It may be a damaged archive, for example.
     Unreadable { cause: String },
-    /// The grader's own fault.
+    /// Reading failed through no fault of the student's, such as a full disk.
     Failed { cause: String },
 }
 
@@ -102,13 +105,13 @@ pub struct SourceFile {
     /// Relative to a crate's `src`, with `/`.
     pub path: String,
     pub text: String,
-    /// Whether it is any but the exercise's main file.
+    /// Whether this is a file other than the exercise's main file.
     #[serde(default)]
     pub is_extra: bool,
 }
 
 impl SourceFile {
-    /// Its key in a [`Work`].
+    /// The file's key in a [`Work`].
     pub fn key(&self) -> String {
         match self.is_extra {
             true => format!("{}/{}", self.exercise, self.path),
@@ -116,7 +119,7 @@ impl SourceFile {
         }
     }
 
-    /// As pages and comments name it.
+    /// The name by which pages and markers' comments refer to the file.
     pub fn name(&self) -> String {
         let is_root = ["lib.rs", "main.rs"].contains(&&*self.path) || self.path.starts_with("bin/");
         match self.is_extra || is_root {
@@ -127,7 +130,7 @@ impl SourceFile {
 }
 
 impl Uploader {
-    /// One of whom no course system has said anything.
+    /// An uploader with only an id and a name, of whom no course system has said anything.
     pub fn new(id: &str, name: &str) -> Uploader {
         Uploader {
             id: id.into(),
@@ -168,6 +171,7 @@ impl HandIn {
         !self.work().is_empty()
     }
 
+    /// The names of the graded exercises that have work in this hand-in.
     pub fn started(&self) -> &[String] {
         match &self.reading {
             Reading::Code { started, .. } => started,
@@ -187,7 +191,7 @@ impl HandIn {
         }
     }
 
-    /// The entries, for a message.
+    /// The names of the download's entries that this was read from, for a message.
     pub fn source(&self) -> String {
         self.uploader.entries.join(" + ")
     }

@@ -16,13 +16,14 @@ use super::timing::Lateness;
 use crate::course::{Criterion, Points};
 use crate::text;
 
+/// The marks of all the students.
 pub struct Class<'a> {
     pub scheme: &'a Scheme,
     /// In the order of the students' ids, numbers first.
     pub marks: Vec<Mark<'a>>,
     /// Whether these are only some parts of a class that was split.
     pub is_partial: bool,
-    /// The gradebook's rows of those whom any download has named.
+    /// The indices of the gradebook's rows whose students were in any download, even an earlier one.
     pub once_handed_in: HashSet<usize>,
     /// What else the instructor should know. None of it puts a mark in doubt.
     pub notes: Vec<String>,
@@ -32,18 +33,20 @@ pub struct Class<'a> {
 #[derive(Clone)]
 pub struct Piece<'a> {
     pub scheme: &'a Scheme,
-    /// The student's or the team's.
+    /// The id of the student or the team.
     pub id: String,
     pub name: String,
     /// The team's name, even for a member who handed in other work than their team.
     pub team: Option<String>,
-    /// Those who get its mark.
+    /// The students who get the mark of this piece.
     pub members: Vec<Student>,
     pub hand_in: HandIn,
+    /// Whether the hand-in was added with `--one`.
     pub is_added: bool,
-    /// What the download has from the team or its members, with the member's id if it is one's.
+    /// Each upload of the team or its members. The second value is the member's id, or `None` for an upload under the
+    /// team's name.
     pub uploads: Vec<(&'a Uploader, Option<String>)>,
-    /// Whether the course system takes it for a group's, and so gives all members one result.
+    /// Whether the course system treats the upload as a group's, and so gives all members one result.
     pub is_group_upload: bool,
     pub result: Option<&'a SubmissionResult>,
     pub marking: Marking,
@@ -53,7 +56,7 @@ pub struct Piece<'a> {
 /// What the markers say of one piece, in their sheets and on the marking page.
 #[derive(Clone, Default)]
 pub struct Marking {
-    /// By the criterion's name. It has them all, or none.
+    /// The marks, by the criterion's name. Either every criterion has one, or none has.
     pub points: BTreeMap<String, Points>,
     pub comments: Vec<Comment>,
     /// The sheet and the row, for a message.
@@ -68,7 +71,7 @@ pub struct Comment {
     pub text: String,
     /// A criterion's name, and what this takes off it.
     pub costs: Option<(String, Points)>,
-    /// In a sheet, the text itself may name one.
+    /// The line of code that the comment was put on. A sheet's comment has none, though its text may name a line.
     pub line: Option<Line>,
     /// The fingerprint of the work that it was typed for.
     pub work: String,
@@ -78,7 +81,7 @@ pub struct Comment {
 #[derive(Clone)]
 pub struct Mark<'a> {
     pub student: Student,
-    /// The members of a team share one.
+    /// The work that the mark is for. The members of a team share one piece.
     pub piece: Arc<Piece<'a>>,
     pub lateness: Lateness,
     /// In the order of the instructor's rows.
@@ -97,19 +100,22 @@ pub struct Effect {
     pub after: Option<Points>,
     /// Whether the mark would have left the range from 0 to the maximum.
     pub is_capped: bool,
-    /// Whether the row names one member of a team, so that the others must not read it.
+    /// Whether the adjustment is for one member of a team, so that the others must not read it.
     pub is_private: bool,
 }
 
+/// How far a mark has come, as the reports name it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
-    /// Final. All the others are held.
+    /// The mark is final. With any other status, it is held.
     Graded,
     /// There is a mark, but it may be wrong.
     Review,
+    /// The tests have run, but the criteria have no marks yet.
     Unmarked,
+    /// No code could be read from the hand-in.
     Unreadable,
-    /// The grader has failed, or has not come to it.
+    /// The grader has failed on this work, or has not run it yet.
     Error,
 }
 
@@ -139,7 +145,7 @@ impl<'a> Piece<'a> {
         self.uploads.is_empty() && !self.is_added
     }
 
-    /// Its own id, and then those of its members.
+    /// The piece's own id, and then those of its members.
     pub fn ids(&self) -> Vec<&str> {
         let members = self.members.iter().map(|member| member.id.as_str());
         [self.id.as_str()]
@@ -153,16 +159,17 @@ impl<'a> Piece<'a> {
         self.concerns.contains(&Concern::NotGraded)
     }
 
-    /// Whether it is a Canvas group's, whose other members no sheet lists.
+    /// Whether this is the work of a Canvas group whose other members no sheet lists.
     pub fn is_unlisted_group(&self) -> bool {
         self.is_group_upload && self.team.is_none()
     }
 
-    /// There are none until the work has been graded.
+    /// The results of the exercises. There are none until the work has been graded.
     pub fn exercises(&self) -> &'a [ExerciseResult] {
         self.result.map_or(&[], |result| &result.exercises)
     }
 
+    /// The result of the exercise with this name.
     pub fn tested(&self, name: &str) -> Option<&'a ExerciseResult> {
         self.exercises().iter().find(|it| it.name == name)
     }
@@ -177,6 +184,7 @@ impl<'a> Piece<'a> {
         self.result.map(|_| earned.sum())
     }
 
+    /// The marker's mark for `criterion`. It is `None` until the tests have run too.
     pub fn mark_for(&self, criterion: &Criterion) -> Option<Points> {
         let mark = self.marking.points.get(&criterion.name).copied();
         self.result.and(mark)
@@ -195,7 +203,7 @@ impl Mark<'_> {
         self.concerns.is_empty()
     }
 
-    /// Whether it is held for more than that its marker has yet to come to it.
+    /// Whether the mark is held for any reason other than waiting for its marker.
     pub fn needs_a_look(&self) -> bool {
         !self.concerns.iter().all(Concern::is_routine)
     }
@@ -205,7 +213,7 @@ impl Mark<'_> {
         Some(earned - self.lateness.penalty(earned))
     }
 
-    /// After any late penalty, and then any adjustments.
+    /// The mark after any late penalty, and then any adjustments.
     pub fn total(&self) -> Option<Points> {
         let last = self.adjustments.last();
         last.map_or(self.after_penalty(), |effect| effect.after)
@@ -232,6 +240,7 @@ impl Mark<'_> {
         });
     }
 
+    /// Whether an adjustment has added, taken or set points.
     pub fn is_adjusted(&self) -> bool {
         let changes_mark = |effect: &Effect| effect.change.is_of_points() && effect.after.is_some();
         self.adjustments.iter().any(changes_mark)
@@ -248,7 +257,7 @@ impl Mark<'_> {
         }
     }
 
-    /// For people. `grades.csv` does not say `adjusted`.
+    /// The status for people to read. Unlike [`Status::name`], which `grades.csv` uses, this may be `adjusted`.
     pub fn status_in_words(&self) -> &'static str {
         match self.status() {
             Status::Graded if self.is_adjusted() => "adjusted",
@@ -258,7 +267,7 @@ impl Mark<'_> {
 }
 
 impl Effect {
-    /// As in `added 5 to the mark, from 30 to 35`.
+    /// What the adjustment did, such as `added 5 to the mark, from 30 to 35`.
     pub fn in_words(&self) -> String {
         let what = match (self.change, self.after) {
             (MarkChange::Late(0), _) => return "counted the work as on time".into(),

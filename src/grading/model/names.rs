@@ -36,13 +36,15 @@ pub fn is_same_person(one: &str, other: &str) -> bool {
     !one.is_empty() && (is_spelt_like(one, other) || words(one) == words(other))
 }
 
+/// The letters and digits of `name`, in lower case.
 pub fn letters_of(name: &str) -> String {
     // Moodle writes the `&` of a group's name as HTML.
     let name = name.replace("&amp;", "").to_lowercase();
     name.chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
-/// An id without what typing or a spreadsheet does to it: `'007`, `7.0` and `7` are all alike.
+/// A form of `id` for comparing, which ignores what typing or a spreadsheet does to it. `'007`, `7.0` and `7` all give
+/// the same.
 pub fn loose_id(id: &str) -> String {
     let id = id.trim_start_matches('\'').replace(";'", ";");
     let id = id.split_whitespace().collect::<String>().to_lowercase();
@@ -54,7 +56,7 @@ pub fn loose_id(id: &str) -> String {
     }
 }
 
-/// The name, with the id if that is something else.
+/// How a message names someone: `name (id)`, or only the id if the name adds nothing.
 pub fn label(name: &str, id: &str) -> String {
     match name == id || name.is_empty() {
         true => one_line(id),

@@ -10,7 +10,7 @@ use super::shard::Shard;
 
 const MAX_MARKER_CHARACTERS: usize = 50;
 
-// A doc comment on any of these three would replace a command's description.
+// The next three structs have no doc comments, as clap would show one in place of a command's description.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, clap::Args)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Options {
@@ -36,7 +36,7 @@ pub struct Options {
     pub reports: ReportOptions,
 }
 
-// Those that `report` takes too.
+// The options that both `grade` and `report` take.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, clap::Args)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct ReportOptions {
@@ -85,6 +85,7 @@ pub struct GradebookOptions {
 }
 
 impl Options {
+    /// Every option that is set to a path.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let ReportOptions {
             groups,
@@ -103,7 +104,7 @@ impl Options {
     }
 }
 
-/// At least one name. Each can name a file, and no two differ only in letter case.
+/// The names after `--markers`. There is at least one, each can name a file, and no two differ only in letter case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Markers(pub Vec<String>);
@@ -152,7 +153,7 @@ impl From<Markers> for String {
     }
 }
 
-/// Windows can have no file of such a name, whatever its ending.
+/// Whether Windows reserves this name for a device. No file can have such a name, whatever its ending.
 fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim().to_lowercase();
     match stem.strip_suffix(|last: char| last.is_ascii_digit()) {

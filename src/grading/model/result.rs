@@ -10,19 +10,20 @@ use crate::sandbox::Sandbox;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SubmissionResult {
-    /// The uploader's.
+    /// The uploader's id.
     pub id: String,
     /// The fingerprint of the code that was run.
     pub work: String,
-    /// As the scheme had them when the code was run.
+    /// [`Scheme::tests`], as it was when the code was run.
     pub tests: String,
+    /// [`Scheme::grader`], as it was when the code was run.
     pub grader: String,
     /// A hash of the compiler and the dependencies.
     pub toolchain: String,
     pub confinement: Confinement,
     pub exercises: Vec<ExerciseResult>,
     pub concerns: Vec<Concern>,
-    /// For the code view. There is none if clippy was not wanted.
+    /// Clippy's findings, for the code view. It is `None` if clippy was not wanted.
     pub clippy: Option<Clippy>,
 }
 
@@ -50,7 +51,7 @@ pub struct ExerciseResult {
     /// The known mistakes that the failures match, each as a sentence for the student.
     pub diagnoses: Vec<String>,
     pub rules: Vec<RuleResult>,
-    /// A result without it is never kept when the student is graded again.
+    /// What this result depends on. A result without a basis is never reused when the student is graded again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub basis: Option<Basis>,
 }
@@ -58,7 +59,7 @@ pub struct ExerciseResult {
 /// What decides whether an exercise has to be run again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Basis {
-    /// A hash of the course's files and the student's that can affect it.
+    /// A hash of all the files, the course's and the student's, that can affect the exercise.
     pub fingerprint: String,
     pub attempt: Attempt,
 }
@@ -79,7 +80,7 @@ pub struct RuleResult {
     pub sentence: String,
     pub hidden: bool,
     pub passed: bool,
-    /// It counts as this many ordinary rules.
+    /// The rule counts as this many ordinary rules.
     #[serde(default = "default_weight")]
     pub weight: usize,
     /// The first case that failed. There is none if the rule did not compile, or failed only in a
@@ -104,7 +105,7 @@ pub struct FailedCase {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Clippy {
-    /// `files` lacks those that do not compile, and those that are still the stub.
+    /// Clippy has run. `files` leaves out those that do not compile, and those that are still the stub.
     Ran {
         files: Vec<CheckedFile>,
     },
@@ -117,11 +118,11 @@ pub enum Clippy {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckedFile {
-    /// Its name, or `NAME/PATH` for any but its main file.
+    /// The file's key in a `Work`: the exercise's name for its main file, and `NAME/PATH` for any other.
     pub exercise: String,
     /// In the order of the lines.
     pub findings: Vec<Finding>,
-    /// How many more there were than are kept.
+    /// How many more findings there were, beyond those that are kept.
     pub left_out: usize,
 }
 
@@ -213,7 +214,7 @@ impl ExerciseResult {
 }
 
 impl SubmissionResult {
-    /// Whether it is from the tests and the grader that count now.
+    /// Whether this result came from the tests and the grader that `scheme` names.
     pub fn is_by(&self, scheme: &Scheme) -> bool {
         self.tests == scheme.tests && self.grader == scheme.grader
     }

@@ -19,24 +19,25 @@ pub struct Roster {
     pub teams: Vec<String>,
     /// A hash of the gradebook, if there is one.
     pub gradebook: Option<String>,
-    /// By the uploader's id.
+    /// Whose work each upload is, by the uploader's id.
     owners: HashMap<String, Named>,
+    /// The students, by their ids exactly as they are spelt.
     exact: HashMap<String, Named>,
-    /// By [`loose_id`]: students' ids, then teams' names, then the gradebook's other ids. `None`
-    /// where two share one.
+    /// One map for each [`IdKind`], keyed by [`loose_id`]. A value is `None` if two students or teams share the key.
     loose: [HashMap<String, Option<Named>>; 3],
-    /// By the letters and digits of their names.
+    /// The teams' indices, by the letters and digits of their names.
     teams_by_letters: HashMap<String, Vec<usize>>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Student {
     pub id: String,
-    /// It is empty if no sheet gives it.
+    /// The name, which is empty if it is not known.
     pub name: String,
+    /// An index into [`Roster::teams`].
     pub team: Option<usize>,
     pub listed: Option<Listed>,
-    /// Whether this only stands for work whose owner is not known.
+    /// Whether this is no real student, but a placeholder for work whose owner is not known.
     pub is_unknown: bool,
 }
 
@@ -47,11 +48,12 @@ pub struct Listed {
     pub row: usize,
     pub id: String,
     pub name: String,
-    /// Such as a login or an email address.
+    /// Other ids by which people may name the student, such as a login or an email address.
     pub other_ids: Vec<String>,
     /// When the work came, if this system's gradebook says so.
     pub timing: Option<ReportedTiming>,
-    /// The cell with that time, in a language in which it cannot be read.
+    /// The text of the cell with that time, if the worksheet is not in English. Such a time cannot be read, but it can
+    /// be compared with an earlier one.
     pub time_in_words: Option<String>,
 }
 
@@ -70,7 +72,7 @@ pub enum Named {
     Team(usize),
 }
 
-/// Of several `columns` of ids, the first that has the most of the class's `ids`.
+/// The index of the column that has the most of the class's `ids`. In a tie, the first wins.
 pub fn fitting_column(columns: &[Vec<&str>], ids: &[&str]) -> usize {
     let ids: HashSet<String> = ids.iter().map(|id| loose_id(id)).collect();
     let fit = |&at: &usize| {
@@ -81,6 +83,7 @@ pub fn fitting_column(columns: &[Vec<&str>], ids: &[&str]) -> usize {
 }
 
 impl Roster {
+    /// Joins the gradebook's students, the lists of teams and the uploaders, and decides whose each upload is.
     pub fn new(listed: &[Listed], members: &[Member], uploaders: &[&Uploader]) -> Roster {
         let mut roster = Roster::default();
         for listed in listed {
@@ -139,12 +142,12 @@ impl Roster {
         }
     }
 
-    /// Whom the download or `--one` means by an uploader's id.
+    /// The student or the team whose work was handed in under this uploader's id.
     pub fn owner(&self, uploader: &str) -> Option<Named> {
         self.owners.get(uploader).copied()
     }
 
-    /// The team, if this is a member of one.
+    /// The team of `named`, if that is a student in a team. Otherwise `named` itself.
     pub fn unit(&self, named: Named) -> Named {
         match named {
             Named::Student(at) => self.students[at].team.map_or(named, Named::Team),
@@ -212,6 +215,7 @@ impl Roster {
         at
     }
 
+    /// Lets `id` find `named`. An id that already means someone else is ambiguous, and then finds nobody.
     fn learn(&mut self, kind: IdKind, id: &str, named: Named) {
         let known = self.loose[kind as usize]
             .entry(loose_id(id))
@@ -221,7 +225,8 @@ impl Roster {
 
     fn match_owner(&self, uploader: &Uploader) -> OwnerMatch {
         let Uploader { id, name, .. } = uploader;
-        // One student's number in one column may be another's in the next.
+        // A number must match the student's main id, as one student's number in one column may be another's in the
+        // next.
         let is_sure =
             |&at: &usize| !is_number(id) || loose_id(id) == loose_id(&self.students[at].id);
         let student = self.student(id).filter(is_sure);
@@ -248,6 +253,7 @@ impl Roster {
         }
     }
 
+    /// Adds a student for the uploader if the sheets have none, and returns the upload's owner.
     fn enrol(&mut self, Uploader { id, name, .. }: &Uploader, owner: OwnerMatch) -> Named {
         match owner {
             // The download's spelling is kept, as a spreadsheet may have changed the sheet's.
@@ -288,7 +294,7 @@ enum OwnerMatch {
     Known(Named),
     /// A student whom no sheet lists.
     New,
-    /// It may be a team's, so its id must not be taken for a student's.
+    /// The upload may be a team's, so its id must not be taken for a student's.
     Unknown,
 }
 
@@ -299,7 +305,7 @@ impl Listed {
 }
 
 impl Student {
-    /// Sorts by the id, numbers first.
+    /// A key for sorting students by id, with numbers first.
     pub fn rank(&self) -> (u64, String) {
         (self.id.parse().unwrap_or(u64::MAX), self.id.clone())
     }

@@ -13,13 +13,13 @@ use crate::course::{Assignment, Course, Criterion, Penalty, Points};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scheme {
     pub course: String,
-    /// Spelt as in `course.toml`. There is none if the whole course is graded.
+    /// The assignment's name, spelt as in `course.toml`. It is `None` if the whole course is graded.
     pub assignment: Option<String>,
-    /// The names and points, in the course's order.
+    /// The exercises' names and points, in the course's order.
     pub exercises: Vec<(String, Points)>,
     pub criteria: Vec<Criterion>,
     pub deadline: Option<Deadline>,
-    /// All of the course's, by which a run can tell that it is grading the wrong one.
+    /// All the course's assignments. With these, a run can tell that it is grading the wrong one.
     pub assignments: Vec<AssignmentOutline>,
     /// A hash of all in the course that can change a verdict. Points and deadlines are not in it.
     pub tests: String,
@@ -44,7 +44,7 @@ pub enum Deadline {
     Several,
 }
 
-/// Times are in RFC 3339, with an offset.
+/// When work is due, and what lateness costs. Times are in RFC 3339, with an offset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
     pub due: Option<String>,
@@ -87,7 +87,8 @@ impl Scheme {
 }
 
 impl Deadline {
-    /// That of `assignment`, or else of the one assignment that has all the exercises with points.
+    /// The deadline of `assignment`. If the whole course is graded, it is that of the one assignment that has all the
+    /// exercises with points. Without such an assignment, any late penalty gives [`Deadline::Several`].
     pub fn of(course: &Course, assignment: Option<&Assignment>) -> Option<Deadline> {
         let graded = || course.exercises.iter().filter(|it| !it.practice);
         let has_points = |it: &&Assignment| graded().any(|exercise| it.contains(&exercise.name));

@@ -15,7 +15,8 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Only the uploader's id counts, so work stays in the same part whoever else hands in.
+    /// Whether the work of the uploader `id` belongs to this part. That depends on the id alone, so work stays in the
+    /// same part whoever else hands in.
     pub fn holds(self, id: &str) -> bool {
         let mut first = [0; 8];
         first.copy_from_slice(&blake3::hash(id.as_bytes()).as_bytes()[..8]);

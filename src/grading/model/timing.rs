@@ -12,6 +12,7 @@ use crate::text;
 
 pub const MINUTES_A_DAY: u64 = 24 * 60;
 
+/// All that a course system says about when one student's work came.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ReportedTiming {
     pub handed_in: ReportedTime,
@@ -21,11 +22,12 @@ pub struct ReportedTiming {
     pub own_due: ReportedTime,
     /// The system's own verdict, from a flag or a status.
     pub arrival: Arrival,
-    /// Whether the system says in so many words that work has come.
+    /// Whether the system's status says explicitly that work has come.
     pub is_submitted: bool,
     pub doubt: Option<Doubt>,
 }
 
+/// A time as a course system or a sheet gives it, which may be inexact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ReportedTime {
     #[default]
@@ -36,12 +38,13 @@ pub enum ReportedTime {
     Between(Timestamp, Timestamp),
 }
 
+/// Whether work came on time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Arrival {
     #[default]
     Unknown,
     OnTime,
-    /// `None` if the course system only flags the work as late.
+    /// The delay is `None` if the course system only flags the work as late.
     Late(Option<Delay>),
 }
 
@@ -52,6 +55,7 @@ pub struct Delay {
     pub most: u64,
 }
 
+/// How late a piece of work counts as, and what that costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lateness {
     pub arrival: Arrival,
@@ -61,7 +65,7 @@ pub struct Lateness {
 }
 
 impl ReportedTime {
-    /// Reads RFC 3339.
+    /// Reads a time in RFC 3339. Without any `text`, the time is absent.
     pub fn parse(text: Option<&str>) -> ReportedTime {
         match text.map(str::parse) {
             None => ReportedTime::Absent,
@@ -70,6 +74,7 @@ impl ReportedTime {
         }
     }
 
+    /// This time, or `other` if this one is absent.
     pub fn or(self, other: ReportedTime) -> ReportedTime {
         match self {
             ReportedTime::Absent => other,
@@ -91,7 +96,8 @@ impl ReportedTime {
     }
 }
 
-/// Counts on the wall clock, so that a day on which the clocks change is still one day.
+/// How many minutes after `due` the work came, or 0. They are counted on the wall clock, so that a day on which the
+/// clocks change is still one day.
 fn minutes_late(handed_in: Timestamp, due: Timestamp, zone: &TimeZone) -> u64 {
     // Seconds do not count: work that is due at 23:59 is on time at 23:59:59.
     let elapsed = handed_in.as_second().div_euclid(60) - due.as_second().div_euclid(60);
@@ -103,7 +109,7 @@ fn minutes_late(handed_in: Timestamp, due: Timestamp, zone: &TimeZone) -> u64 {
 }
 
 impl ReportedTiming {
-    /// A time without an offset is read in the zone of `terms`.
+    /// Reads the `timing` that a download gave. A time without an offset is read in the zone of `terms`.
     pub fn new(timing: &Timing, terms: Option<&Terms>) -> ReportedTiming {
         let mut reported = ReportedTiming::default();
         match timing {
@@ -151,8 +157,10 @@ impl ReportedTiming {
     }
 }
 
-/// The times that a clock can mean: one if its zone is known, and otherwise that of every zone.
-/// `short_name` is what the course system calls the zone, and must agree with the deadline's.
+/// The earliest and the latest instant that a `time` without an offset can mean. If its zone is not known, the range
+/// spans every zone.
+///
+/// `short_name` is what the course system calls the zone. The deadline's zone is used only if it agrees with that.
 fn on_clock(
     time: &str,
     short_name: Option<&str>,

@@ -1,4 +1,5 @@
-//! All that the downloads have had from each uploader, so that none can undo work in silence.
+//! Each version of each uploader's work that a download has had. With these, an old or incomplete download cannot
+//! replace newer work unnoticed.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use super::hand_in::HandIn;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Version {
-    /// The uploader's.
+    /// The uploader's id.
     pub id: String,
     pub name: String,
     order: u64,
@@ -28,8 +29,8 @@ impl Version {
     }
 }
 
-/// Holds `hand_in` if one of `versions`, which are in the order in which they were first seen, came
-/// later or has work that it lacks.
+/// Adds a concern to `hand_in` if one of `versions` came later, or has work that `hand_in` lacks. `versions` must be in
+/// the order in which they were first seen.
 pub fn check_against(versions: &[&Version], hand_in: &mut HandIn) {
     let own = Version::of(hand_in);
     let first_seen = versions.iter().position(|other| other.work == own.work);

@@ -29,7 +29,7 @@ struct Stored<T> {
     edit: T,
 }
 
-/// Reads each line once, however often it is asked for new ones.
+/// Reads the files of edits. It remembers how far it has read, so that each edit is returned only once.
 pub struct EditReader {
     folders: Vec<PathBuf>,
     progress: BTreeMap<PathBuf, Progress>,
@@ -43,7 +43,7 @@ struct Progress {
 }
 
 impl Record {
-    /// The edits in this folder and its parts.
+    /// The edits in this folder and its parts, and a reader for those that are made later.
     pub fn edits(&self) -> Result<(Edits, EditReader)> {
         let folders = self
             .folders()
@@ -94,7 +94,8 @@ impl Record {
 }
 
 impl EditReader {
-    /// A last line that does not end is still being written, or was never confirmed to its author.
+    /// The edits that were added since the last call. A last line without its line end is left unread: it is still
+    /// being written, or was never confirmed to its author.
     pub fn read_new(&mut self) -> Result<Vec<Edit>> {
         let mut edits = Vec::new();
         let mut progress = self.progress.clone();
@@ -143,12 +144,13 @@ fn read_line(line: &str, place: &str) -> Result<Edit> {
 
 #[derive(Default)]
 pub struct EditWriter {
-    /// It is made for the first edit, and again after a write has failed and may have left half a line.
+    /// The file to append to. A new one is made for the first edit, and after a failed write, which may have left half
+    /// a line.
     path: Option<PathBuf>,
 }
 
 impl EditWriter {
-    /// Returns once the edit is on the disk.
+    /// Appends `edit` to this writer's file in the folder `out`, and returns once it is on the disk.
     pub fn append(&mut self, out: &Path, edit: &Edit) -> Result<()> {
         let new = || {
             let marker = file_stem(&edit.by.to_lowercase());

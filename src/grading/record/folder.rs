@@ -21,10 +21,12 @@ pub const GRADEBOOK: &str = "gradebook.csv";
 pub const FEEDBACK_ZIP: &str = "feedback.zip";
 
 const IGNORE_NOTE: &str = "# Students' work and marks, which Patience keeps out of git.";
-/// For a folder that has a `.gitignore` already, and so holds other things too.
+/// What is added to a `.gitignore` that exists already. Such a folder holds other things too, so only Patience's own
+/// files are listed.
 const IGNORED: &str = "/record/\n/results/\n/added/\n/set-aside/\n/marking/\n/edits/\n/feedback/\n/code/\n/dolos/\n/jplag/\n\
     /adjustments.*\n/grades.csv\n/gradebook.csv\n/feedback.zip\n/report.html";
 
+/// The state of the output folder `out`, in memory.
 pub struct Record {
     pub out: PathBuf,
     pub facts: Facts,
@@ -36,13 +38,15 @@ pub struct Record {
     pub(super) memory: Memory,
     /// The code and the sheets that this run has read, until they are saved.
     pub(super) staged: TempDir,
-    /// There is none if it was opened only to be read.
+    /// The lock, which is `None` if the folder was opened only to be read.
     _lock: Option<Lock>,
 }
 
 impl Record {
-    /// Opens the folder, and migrates it if an earlier release wrote it. `parts` are the folders
-    /// that will be joined into it. A marking page must hold [`Lock::for_a_page`].
+    /// Opens and locks the folder, and migrates it if an earlier release wrote it. `parts` are the folders that will be
+    /// joined into it.
+    ///
+    /// A marking page sets `is_for_a_page`, and must already hold [`Lock::for_a_page`].
     pub fn open(out: &Path, parts: &[PathBuf], is_for_a_page: bool) -> Result<Record> {
         let lock = Lock::for_a_run(out, is_for_a_page)?;
         keep_out_of_git(out)?;
@@ -57,7 +61,7 @@ impl Record {
         Record::load(out, staged, Some(lock))
     }
 
-    /// The folder as it is now, even while a run is using it. Nothing of this may be saved.
+    /// Reads the folder as it is now, without a lock, even while a run is using it. The result must never be saved.
     pub fn read_only(out: &Path) -> Result<Record> {
         Record::load(
             out,
@@ -96,7 +100,7 @@ impl Record {
         self.memory.course = Some(state::stored_path(&self.out, root));
     }
 
-    /// Keeps code under its fingerprint, from the next [`Self::save`] on.
+    /// Stages code under its fingerprint. The next [`Self::save`] moves it into the folder.
     pub fn keep(&self, sources: &Sources) -> Result<()> {
         let work = sources.fingerprint();
         // A damaged copy is replaced.
@@ -115,13 +119,16 @@ impl Record {
         )
     }
 
-    /// Where a file that this run may have staged is now.
+    /// The path of the record's file `name`: its staged copy if this run has made one, or else its place in the folder.
     pub(super) fn staged_or_saved(&self, name: PathBuf) -> PathBuf {
         let staged = Some(self.staged.path().join(&name)).filter(|path| path.exists());
         staged.unwrap_or(self.out.join(name))
     }
 
-    /// The code of `hand_in` as the record has it, if that is the same upload in other letters.
+    /// The code to use for `hand_in`, which is usually just `sources`.
+    ///
+    /// An earlier release guessed the encoding of source files. If the record has this same upload as it was decoded
+    /// then, that copy is returned and `hand_in` gets its reading, as decisions are tied to it.
     pub fn as_first_read(&self, hand_in: &mut HandIn, sources: Sources) -> Sources {
         let earlier = self.facts.download.hand_ins.get(&hand_in.uploader.id);
         let earlier = earlier.filter(|it| it.has_code() && it.work() != hand_in.work());
@@ -144,7 +151,8 @@ impl Record {
                 migrate::recognise(&unkept, &sources, &mut self.facts, &mut self.decisions);
             }
         }
-        // With other exercises, the same upload is other work.
+        // With other exercises, the same upload has another fingerprint, so earlier versions and times cannot be
+        // compared.
         if !self
             .facts
             .scheme
@@ -158,7 +166,7 @@ impl Record {
         Ok(())
     }
 
-    /// Grades by `scheme` from now on.
+    /// Replaces the scheme by which the class is graded.
     pub fn set_scheme(&mut self, scheme: Scheme) {
         // A new extension opens the question of lateness again.
         let has_extension = |scheme: &Scheme, id: &str| {
@@ -169,8 +177,8 @@ impl Record {
         self.facts.set_scheme(scheme);
     }
 
-    /// Saves all that has changed, apart from results and added work. If anything has, the files for
-    /// the course system are out of date, and are withdrawn first.
+    /// Saves all that has changed, apart from results and added work. If the facts or the memory have changed, the
+    /// files for the course system are out of date, and are withdrawn first.
     pub fn save(&mut self) -> Result<()> {
         for kind in [SOURCES, SHEETS] {
             for path in files::paths_in(&self.staged.path().join(kind))? {

@@ -19,6 +19,7 @@ use crate::grading::model::{Deadline, Decisions, Download, Facts, HandIn};
 const GRADE_PARTS_AGAIN: &str =
     "Run `patience grade` on every part again, with the same download, course and options.";
 
+/// The state of one of the folders that are joined.
 struct Part {
     folder: PathBuf,
     facts: Facts,
@@ -27,13 +28,15 @@ struct Part {
 }
 
 impl Record {
-    /// Takes the class from `folders`, which may be just this one. With `partial`, parts may be missing.
+    /// Replaces this record's class with that of `folders`. If they name only this folder, the class stays as it is. A
+    /// missing part is an error, unless `partial` is set.
     pub fn join(&mut self, folders: &[PathBuf], partial: bool) -> Result<()> {
         let is_alone = folders.iter().all(|it| is_same_file(it, &self.out));
         let others = folders.iter().unique_by(|it| files::resolved(it));
         let others = others.filter(|_| !is_alone).map(|it| self.read_part(it));
         let mut parts: Vec<Part> = others.try_collect()?;
-        // A migrated part with no students does not say which part it is.
+        // A migrated part with no students does not say which part it is. Each such folder excuses one missing part
+        // below.
         let named = parts.len();
         parts.retain(|part| !part.facts.scheme.exercises.is_empty());
         if !parts.is_empty() {
@@ -88,6 +91,7 @@ impl Record {
         })
     }
 
+    /// Replaces the download, the results and the scheme with those of `parts`.
     fn take_over(&mut self, parts: &[Part]) -> Result<()> {
         let mut scheme = parts[0].facts.scheme.clone();
         self.memory.joined.clear();
@@ -123,7 +127,7 @@ impl Record {
         Ok(())
     }
 
-    /// Takes what the part was told, wherever this folder was not told itself.
+    /// Adopts the part's options, sheets, added work and decisions. Where this folder has its own, those still win.
     fn remember_part(&mut self, part: &Part) -> Result<()> {
         let (own, theirs) = (&mut self.memory, part.memory.clone());
         let moved = |stored: PathBuf| stored_path(&self.out, &usable_path(&part.folder, &stored));
@@ -197,7 +201,7 @@ fn joined_download(parts: &[Part]) -> Result<Download> {
     })
 }
 
-/// Marks belong in one table only if they were earned in the same way.
+/// Refuses parts that were graded differently, as their marks do not belong in one table.
 fn check_alike(parts: &[Part]) -> Result<()> {
     for (one, other) in parts.iter().tuple_combinations() {
         if let Some(how) = difference(one, other) {
@@ -208,6 +212,7 @@ fn check_alike(parts: &[Part]) -> Result<()> {
     Ok(())
 }
 
+/// The first way in which two parts were graded differently, in words that follow "were graded".
 fn difference(one: &Part, other: &Part) -> Option<&'static str> {
     let (a, b, both) = (&one.facts.scheme, &other.facts.scheme, [one, other]);
     let terms = [a, b].map(|scheme| {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::files;
 
 const FORMAT: u64 = 2;
-/// The advice for a damaged file that a download gives again.
+/// The advice for a damaged file that grading the download would make again.
 pub const GRADE_AGAIN: &str = "Remove it, and run `patience grade` on the download again";
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -26,7 +26,7 @@ struct Versioned<T> {
 #[display("{_0}, which is too new. Install a newer patience.")]
 pub struct TooNew(pub String);
 
-/// Reads a record, if it is there. `advice` says what to do if it is damaged.
+/// Reads a file, or gives `None` if it is missing. `advice` says what to do if it is damaged.
 pub fn read<T: DeserializeOwned>(path: &Path, advice: &str) -> Result<Option<T>> {
     let Some(bytes) = files::if_present(files::read_bytes(path, MAX_BYTES))? else {
         return Ok(None);
@@ -34,7 +34,7 @@ pub fn read<T: DeserializeOwned>(path: &Path, advice: &str) -> Result<Option<T>>
     // We wrote it as UTF-8. Detecting the encoding would take most of the time of a large report.
     let (json, _, _) = encoding_rs::UTF_8.decode(&bytes);
     let damaged = || format!("{} is damaged. {advice}", path.display());
-    // `write` starts so, which saves reading the file twice.
+    // `write` puts the format first. If the file starts with today's format, it need not be parsed twice.
     if !json.starts_with(&format!("{{\"format\":{FORMAT},")) {
         let Versioned::<()> { format, .. } = serde_json::from_str(&json).with_context(damaged)?;
         if format > FORMAT {
@@ -44,6 +44,7 @@ pub fn read<T: DeserializeOwned>(path: &Path, advice: &str) -> Result<Option<T>>
     serde_json::from_str(&json).map(Some).with_context(damaged)
 }
 
+/// The format number of a file. A missing file counts as being in today's format.
 pub fn format_of(path: &Path) -> Result<u64> {
     let read = read::<Versioned<()>>(path, GRADE_AGAIN)?;
     Ok(read.map_or(FORMAT, |versioned| versioned.format))
@@ -53,6 +54,7 @@ pub fn write(path: &Path, content: &impl Serialize) -> Result<()> {
     files::write_if_changed(path, text_of(content)?)
 }
 
+/// The text that [`write()`] would store.
 pub fn text_of(content: &impl Serialize) -> Result<String> {
     let format = FORMAT;
     Ok(serde_json::to_string(&Versioned { format, content })? + "\n")

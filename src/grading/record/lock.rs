@@ -9,25 +9,30 @@ use derive_more::Display;
 use crate::files;
 
 pub(super) const LOCK: &str = "record/lock";
-/// A marking page holds this one too while it writes the reports, which is soon over.
+/// A marking page holds this second lock while it writes the reports. That is soon over, so other runs wait for it.
 const PAGE_LOCK: &str = "record/page-lock";
 
+/// A lock on a file, which is held until this is dropped.
 pub struct Lock(pub(super) File);
 
+/// The error when another run has locked this folder.
 #[derive(Debug, Display)]
 #[display("another `patience grade` or `patience report` is using {}. Wait for it to end.", _0.display())]
 pub struct InUse(pub PathBuf);
 
 impl Drop for Lock {
-    /// Closing the file is not enough while a process that is just being started has a copy of it.
+    /// Unlocks explicitly. Closing the file is not enough while a child process that is just being started has a copy
+    /// of its descriptor.
     fn drop(&mut self) {
         let _ = self.0.unlock();
     }
 }
 
 impl Lock {
-    /// It waits for a marking page, and for no other run. Any error but a lock that is taken means a file
-    /// system without locks, which is no reason to refuse.
+    /// Locks the folder `out`. This waits for a marking page that is writing the reports, but fails with [`InUse`] if
+    /// any other run has the lock.
+    ///
+    /// Any other error from locking means a file system without locks, which is no reason to refuse.
     pub(super) fn for_a_run(out: &Path, is_for_a_page: bool) -> Result<Lock> {
         let _turn = (!is_for_a_page && out.join(PAGE_LOCK).exists()).then(|| Lock::for_a_page(out));
         let lock = Lock(files::lock_file(&out.join(LOCK))?);
@@ -37,7 +42,7 @@ impl Lock {
         Ok(lock)
     }
 
-    /// Waits until no other page is writing the reports.
+    /// Takes the marking pages' lock, and waits until no other page is writing the reports.
     pub fn for_a_page(out: &Path) -> Result<Lock> {
         let lock = Lock(files::lock_file(&out.join(PAGE_LOCK))?);
         let _ = lock.0.lock();

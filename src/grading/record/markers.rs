@@ -19,8 +19,10 @@ use crate::{files, text};
 
 const MARKING: &str = "marking";
 
-/// It changes whenever a run has saved anything in `out`, or a person a sheet there. It takes no longer
-/// for a large class.
+/// The sizes and times of the files that marks are made from, to compare with those of a later call.
+///
+/// The value changes whenever a run saves facts, results or added work in `out`, or a person saves a sheet there.
+/// Students' files are not listed one by one, so this takes no longer for a large class.
 pub fn state_of_inputs(out: &Path) -> Vec<(PathBuf, Option<(u64, SystemTime)>)> {
     let mut paths = files::paths_in(out).unwrap_or_default();
     paths.retain(|it| files::name_of(it).to_lowercase().starts_with("adjustment"));
@@ -38,13 +40,15 @@ pub fn state_of_inputs(out: &Path) -> Vec<(PathBuf, Option<(u64, SystemTime)>)> 
 }
 
 impl Record {
-    /// The one that is in this folder or in a part. If there is none yet, it goes into this folder.
+    /// The `marking` folder of this output folder, or else of one of its parts. If none exists yet, the path is in this
+    /// output folder.
     pub fn marking_folder(&self) -> PathBuf {
         let mut folders = self.folders().into_iter().map(|it| it.join(MARKING));
         let found = folders.find(|folder| folder.is_dir());
         found.unwrap_or(self.out.join(MARKING))
     }
 
+    /// Reads the markers' sheets in this folder and its parts. There are none to read if there are no `criteria`.
     pub fn marker_sheets(
         &mut self,
         criteria: &[Criterion],
@@ -82,7 +86,8 @@ impl Record {
                 missing_columns,
             });
         }
-        // A blank row in a later sheet takes the place of one in an earlier sheet.
+        // The present markers' sheets go last, as a blank row in a later sheet takes the place of one in an earlier
+        // sheet.
         let present = self
             .options
             .reports
@@ -93,7 +98,8 @@ impl Record {
         Ok(sheets)
     }
 
-    /// Adds a blank row for each of `ids` to the marker's CSV file, which is made if need be.
+    /// Adds a blank row for each of `ids` to the marker's CSV file, which is made if need be. A failure to write it
+    /// becomes a note, and does not stop the run.
     pub fn add_rows(&mut self, marker: &str, ids: &[String]) -> Result<()> {
         let (folder, file) = (self.marking_folder(), format!("{marker}.csv"));
         let is_theirs = |path: &PathBuf| files::name_of(path).to_lowercase() == file.to_lowercase();

@@ -11,7 +11,8 @@ use crate::grading::model::{GradebookOptions, Options};
 use crate::text;
 
 impl Record {
-    /// Sets [`Record::options`], and returns the flags that were reused, as one would type them.
+    /// Drops the remembered flags that `forget` names, adds those `given`, and sets [`Record::options`]. Returns the
+    /// flags that were reused from earlier runs, as one would type them.
     pub fn remember(&mut self, given: &Options, forget: &[String]) -> Result<Vec<String>> {
         for flag in forget {
             self.forget(flag.trim_start_matches('-'))?;

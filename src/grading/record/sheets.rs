@@ -16,6 +16,7 @@ pub const ADJUSTMENTS: &str = "adjustments.csv";
 pub(super) const SHEET_ENDINGS: [&str; 4] = ["csv", "xlsx", "xls", "ods"];
 
 impl Record {
+    /// The content of the `--gradebook` file, if that option is set.
     pub fn gradebook(&mut self) -> Result<Option<Vec<u8>>> {
         let Some(path) = self.options.reports.gradebook.clone() else {
             return Ok(None);
@@ -25,13 +26,14 @@ impl Record {
         Ok(Some(bytes))
     }
 
+    /// The content of the `--groups` file, if that option is set.
     pub fn groups(&mut self) -> Result<Option<Vec<u8>>> {
         let path = self.options.reports.groups.clone();
         path.map(|path| self.read_sheet(&path, "groups"))
             .transpose()
     }
 
-    /// The rows of the file that was named, and of those in this folder and its parts.
+    /// All the adjustments: those in the sheets of this folder and its parts, and those in the `--adjustments` file.
     pub fn adjustments(&mut self) -> Result<Vec<Adjustment>> {
         let mut paths = self.found_adjustments()?;
         self.memory.found_adjustments = paths.iter().map(|it| stored_path(&self.out, it)).collect();
@@ -54,6 +56,8 @@ impl Record {
         [self.out.clone()].into_iter().chain(joined).collect()
     }
 
+    /// The sheets of adjustments in this folder and its parts. It fails if a file is named almost like one, or if one
+    /// that an earlier run read is gone from a folder that is still there.
     fn found_adjustments(&self) -> Result<Vec<PathBuf>> {
         let mut found = Vec::new();
         let listed = self.folders().into_iter().map(|it| files::paths_in(&it));
@@ -76,7 +80,7 @@ impl Record {
         for stored in &self.memory.found_adjustments {
             let path = usable_path(&self.out, stored);
             let folder = path.parent().unwrap_or(&path);
-            // A file that was saved again as a workbook has the same folder.
+            // Another sheet in the same folder replaces the old one, as when a CSV file was saved again as a workbook.
             let mut folders = found.iter().filter_map(|found| found.parent());
             if folders.any(|other| is_same_file(other, folder)) {
                 continue;
@@ -95,7 +99,8 @@ impl Record {
         Ok(found)
     }
 
-    /// The file's content, or if it is gone, that of its last copy. `flag` names such files.
+    /// Reads the sheet at `path` and keeps a copy. If the file is gone, its last copy is read instead. `flag` is the
+    /// option that names such a sheet, for the error's advice.
     fn read_sheet(&mut self, path: &Path, flag: &str) -> Result<Vec<u8>> {
         let name = path.display();
         let reports = [GRADEBOOK, GRADES].map(|report| self.out.join(report));
@@ -118,7 +123,7 @@ impl Record {
         Ok(bytes)
     }
 
-    /// Returns the copy's name.
+    /// Stages a copy of a sheet for the record, and returns the copy's name.
     pub(super) fn keep_copy(&self, path: &Path, bytes: &[u8]) -> Result<String> {
         let name = copy_name(path, bytes);
         if !self.out.join(SHEETS).join(&name).exists() {

@@ -15,13 +15,13 @@ use crate::{files, parallel};
 
 pub const FACTS: &str = "record/facts.json";
 const DECISIONS: &str = "record/decisions.json";
-/// A copy of each version of each sheet that was read.
+/// The folder with a copy of each version of each sheet that was read.
 pub const SHEETS: &str = "record/sheets";
 pub const RESULTS: &str = "results";
-/// Each version of each student's code, and the stubs, under its fingerprint.
+/// The folder with each version of each student's code, and with the stubs. Each file is named by its fingerprint.
 pub const SOURCES: &str = "results/sources";
 pub const ADDED: &str = "added";
-/// For what no longer counts. Nothing is ever deleted.
+/// The folder for what no longer counts. Such files are moved here, and never deleted.
 pub const SET_ASIDE: &str = "set-aside";
 
 #[derive(Default, Serialize, Deserialize)]
@@ -43,20 +43,22 @@ pub struct Memory {
     pub course: Option<PathBuf>,
     /// The folders whose results were last joined into this one.
     pub joined: Vec<PathBuf>,
-    /// Their options and their added work, which count unless this folder has its own.
+    /// The options of the `joined` folders. Each counts unless this folder has its own value.
     pub joined_options: Map<String, Value>,
+    /// The work that was added to the `joined` folders, by the uploader's id. This folder's own additions win.
     pub joined_additions: BTreeMap<String, Added>,
     /// By the path of a sheet, the name of its latest copy.
     pub copies: BTreeMap<PathBuf, String>,
     /// A hash of the gradebook that was last read.
     pub gradebook: Option<String>,
-    /// The adjustments that were found, and not named by a flag.
+    /// The sheets of adjustments that were found in the folders, and not named by a flag.
     pub found_adjustments: Vec<PathBuf>,
     /// By the uploader's id, work of which a migration found only a hash.
     pub unkept: BTreeMap<String, UnkeptWork>,
 }
 
-/// The hash covers the code, the first few of the `reasons`, and the `notes`.
+/// Work whose code an earlier release did not keep. `hash` covers the code, the first few of the `reasons`, and the
+/// `notes`, so the code can be recognised when a download has it again.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct UnkeptWork {
     pub hash: String,
@@ -65,7 +67,7 @@ pub struct UnkeptWork {
 }
 
 impl State {
-    /// There is none in a folder that nothing has been saved in.
+    /// Reads the state of `folder`. It is `None` if nothing has been saved there.
     pub fn load(folder: &Path) -> Result<Option<State>> {
         let advice = "Put back an earlier copy of it, or grade into another --out";
         let Some(mut state) = json::read::<State>(&folder.join(FACTS), advice)? else {
@@ -81,7 +83,7 @@ impl State {
             match result {
                 Ok(result) => (state.facts.results).extend(result.map(|it| (it.id.clone(), it))),
                 Err(error) if error.is::<TooNew>() => return Err(error),
-                // The student is then not graded yet, and the next `grade` mends that.
+                // A damaged result is skipped. The student then counts as not graded, and the next `grade` mends that.
                 Err(_) => {}
             }
         }
@@ -89,18 +91,20 @@ impl State {
     }
 }
 
+/// What [`State`] stores, without having to clone it.
 #[derive(Serialize)]
 struct Borrowed<'a> {
     facts: &'a Facts,
     memory: &'a Memory,
 }
 
-/// Writes all but the results and the added work. The facts go last, as they make it a record.
+/// Writes all but the results and the added work. The facts go last, as a folder counts as a record once it has them.
 pub fn save(folder: &Path, facts: &Facts, memory: &Memory, decisions: &Decisions) -> Result<()> {
     save_decisions(folder, decisions)?;
     json::write(&folder.join(FACTS), &Borrowed { facts, memory })
 }
 
+/// Whether the folder already has exactly these facts and this memory.
 pub fn is_saved(folder: &Path, facts: &Facts, memory: &Memory) -> Result<bool> {
     let text = json::text_of(&Borrowed { facts, memory })?;
     Ok(files::read(&folder.join(FACTS)).is_ok_and(|saved| saved == text.as_bytes()))
@@ -120,6 +124,7 @@ pub fn additions(folder: &Path, memory: &Memory) -> Result<BTreeMap<String, Adde
     Ok(all)
 }
 
+/// Reads every JSON file in `folder`. `advice` says what to do if one is damaged.
 pub fn read_all<T: DeserializeOwned>(folder: &Path, advice: &str) -> Result<Vec<T>> {
     let read = |path: PathBuf| json::read(&path, advice).transpose();
     json_files(folder)?.into_iter().filter_map(read).collect()
@@ -142,13 +147,13 @@ pub fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// How the record of the folder `out` stores `path`.
+/// `path` as the record stores it: relative to the folder `out`, if that is possible.
 pub fn stored_path(out: &Path, path: &Path) -> PathBuf {
     let path = files::resolved(path);
     pathdiff::diff_paths(&path, files::resolved(out)).unwrap_or(path)
 }
 
-/// The opposite of [`stored_path`], as short as it can be from the current folder.
+/// Turns a [`stored_path`] back into one that can be opened. It is relative to the current folder if that is shorter.
 pub fn usable_path(out: &Path, stored: &Path) -> PathBuf {
     let mut path = files::resolved(out);
     for part in stored {

@@ -11,6 +11,7 @@ use crate::grading::model::{Adjustment, MarkChange, Origin};
 
 const COLUMNS: [&str; 3] = ["student", "points", "reason"];
 
+/// Reads a cell of the `points` column, such as `add 5`, `-2.5`, `set 90` or `late 2`.
 pub fn change(cell: &str) -> Option<MarkChange> {
     let cell = cell.to_lowercase().replace(['−', '–'], "-");
     // People put a `'` in front to keep a spreadsheet from treating the cell as a formula.
@@ -36,7 +37,8 @@ pub fn change(cell: &str) -> Option<MarkChange> {
     })
 }
 
-/// Digits with one decimal mark at most: no mark is large enough for a thousands separator.
+/// Reads points without a sign. At most one `.` or `,` is allowed, as no mark is large enough for a thousands
+/// separator.
 pub fn amount(text: &str) -> Option<Points> {
     let text = text.trim();
     let digits = text.replacen(['.', ','], "", 1);
@@ -47,7 +49,7 @@ pub fn amount(text: &str) -> Option<Points> {
     Points::try_from(value).ok()
 }
 
-/// `file` is how messages name it.
+/// Reads all the rows of a sheet of adjustments. `file` is how messages name the sheet.
 pub fn read(bytes: &[u8], file: &str) -> Result<Vec<Adjustment>> {
     let is_header = |cells: &[String]| COLUMNS.iter().all(|it| position(cells, it).is_some());
     let sheet = Sheet::parse(bytes, is_header)?

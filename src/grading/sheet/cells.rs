@@ -3,8 +3,9 @@
 use crate::grading::model::names::{one_line, same_name};
 
 pub struct SheetRow {
+    /// The line of the file on which the row starts, as a text editor counts.
     pub line: usize,
-    /// As a spreadsheet counts rows: a cell of several lines is in one.
+    /// The row's number, as a spreadsheet counts. It is less than `line` below a cell of several lines.
     pub number: usize,
     pub cells: Vec<String>,
 }
@@ -19,11 +20,12 @@ pub fn is_blank(cell: &str) -> bool {
     cell.trim().is_empty()
 }
 
+/// The index of the first cell that says `name`, ignoring letter case and spaces.
 pub fn position(cells: &[String], name: &str) -> Option<usize> {
     cells.iter().position(|cell| same_name(cell, name))
 }
 
-/// Text from anyone as a cell of one line, which no spreadsheet runs.
+/// Makes untrusted text into a cell of one line, which no spreadsheet will run as a formula.
 pub fn as_text(text: &str) -> String {
     without_formulas(&one_line(text))
 }

@@ -17,7 +17,7 @@ pub struct CsvFormat {
 }
 
 impl CsvFormat {
-    /// For a sheet that starts with us.
+    /// The format of the sheets that Patience makes itself: commas and UTF-8.
     pub fn standard(has_bom: bool) -> CsvFormat {
         CsvFormat {
             separator: b',',
@@ -47,7 +47,7 @@ impl CsvFormat {
             has_crlf: (content.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r')),
             ..CsvFormat::standard(Encoding::for_bom(bytes).is_some())
         };
-        // CRLF becomes this when it is converted twice.
+        // A CRLF that was converted a second time has become CR CR LF.
         Ok((content.replace("\r\r\n", "\r\n"), format))
     }
 
@@ -62,7 +62,7 @@ impl CsvFormat {
         Ok(more)
     }
 
-    /// The same with commas, in UTF-8.
+    /// This format, but with commas and in UTF-8.
     pub fn plain(self) -> CsvFormat {
         CsvFormat {
             separator: b',',
@@ -71,7 +71,7 @@ impl CsvFormat {
         }
     }
 
-    /// The same with quotes round every cell.
+    /// This format, but with quotes round every cell.
     pub fn quoted(self) -> CsvFormat {
         CsvFormat {
             quotes_all: true,
@@ -83,6 +83,7 @@ impl CsvFormat {
         self.encoding == UTF_8
     }
 
+    /// The bytes of a file with these `rows`.
     pub fn save(self, rows: &[Vec<String>]) -> Result<Vec<u8>> {
         let line_end = match self.has_crlf {
             true => csv::Terminator::CRLF,

@@ -1,4 +1,4 @@
-//! The encoding of what a spreadsheet or a course system has saved, which often does not say.
+//! Guessing the encoding of a sheet or a receipt, as such files often do not say which they use.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;

@@ -43,7 +43,7 @@ pub fn create(criteria: &[Criterion], ids: &[String], bom: bool) -> Result<Vec<u
     let header = columns(criteria);
     let mut rows = blank_rows(ids, 0, header.len());
     rows.insert(0, header);
-    // Without the mark, Excel would garble an id such as `Zoë`.
+    // Without a byte order mark, Excel would garble an id such as `Zoë`.
     let bom = bom || !rows.iter().flatten().all(|cell| cell.is_ascii());
     CsvFormat::standard(bom).save(&rows)
 }

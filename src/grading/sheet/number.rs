@@ -30,7 +30,7 @@ pub fn read(cell: &str) -> Option<(f64, Option<char>)> {
     Some((plain.parse().ok()?, Some(decimal_mark)))
 }
 
-/// With two decimals, as both course systems write marks.
+/// Writes a number with two decimals, as the course systems write marks.
 pub fn write(value: f64, decimal_mark: char) -> String {
     format!("{value:.2}").replace('.', &decimal_mark.to_string())
 }

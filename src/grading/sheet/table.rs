@@ -19,12 +19,13 @@ pub struct Sheet {
     pub rows: Vec<SheetRow>,
     /// How many blank columns were dropped on the left.
     pub first_column: usize,
-    /// That of a workbook is the standard one.
+    /// How the file was saved. A workbook gets [`CsvFormat::standard`].
     pub format: CsvFormat,
 }
 
 impl Sheet {
-    /// The header is the first row that passes `is_header`. Without one, there is no sheet.
+    /// Reads a CSV file or a workbook. The header is the first row that passes `is_header`, and the result is `None` if
+    /// no row does.
     pub fn parse(bytes: &[u8], is_header: impl Fn(&[String]) -> bool) -> Result<Option<Sheet>> {
         let below_header = |rows: &mut dyn Iterator<Item = SheetRow>| {
             let mut start = (&mut *rows).take(MAX_TITLE_ROWS + 1);
@@ -80,6 +81,7 @@ impl Sheet {
         })
     }
 
+    /// The trimmed cells of one column, without its heading.
     pub fn cells(&self, column: usize) -> Vec<&str> {
         let rows = self.rows.iter();
         rows.map(|row| row.cells[column].trim()).collect()

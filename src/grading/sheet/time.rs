@@ -36,7 +36,7 @@ struct WrittenTime {
 }
 
 impl TimeReader {
-    /// `zone` is for the times that give none.
+    /// Learns from all the sheet's `cells` whether days or months come first. `zone` is for times that give no offset.
     pub fn new<'a>(cells: impl Iterator<Item = &'a str>, zone: TimeZone) -> TimeReader {
         let mut orders = ORDERS.to_vec();
         for time in cells.filter_map(WrittenTime::parse) {
@@ -73,7 +73,7 @@ impl TimeReader {
 }
 
 impl WrittenTime {
-    /// Every word has to be understood. An unknown one could be a zone, or "PM" in another language.
+    /// Takes a cell apart. It fails if a word is left over, as that could be a zone, or "PM" in another language.
     fn parse(cell: &str) -> Option<WrittenTime> {
         let cell = cell.trim_start_matches('\'');
         let cell = cell.replace("a.m.", "am").replace("p.m.", "pm");
@@ -140,13 +140,13 @@ impl WrittenTime {
     }
 }
 
-/// Finds a name, which may be cut to three letters or more.
+/// The index of `word` among the space-separated `names`. The word may be a name cut to three letters or more.
 fn position_in(names: &str, word: &str) -> Option<usize> {
     (names.split(' ')).position(|name| word.len() >= 3 && name.starts_with(word))
 }
 
-/// A spreadsheet's own form of a time: days since 1899, as in `46449.04167`. The fewer decimals it
-/// has, the wider the range.
+/// Reads a spreadsheet's own form of a time, which is days since 1899, as in `46449.04167`. Returns the earliest and
+/// the latest time that it can mean: the fewer decimals it has, the wider the range.
 fn serial_number(cell: &str) -> Option<[DateTime; 2]> {
     let (_, decimals) = cell.split_once(['.', ',']).unwrap_or_default();
     let days: f64 = cell.replace(',', ".").parse().ok()?;

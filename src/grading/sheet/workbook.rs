@@ -11,6 +11,7 @@ use super::cells::SheetRow;
 const MAX_UNPACKED_BYTES: u128 = 256 << 20;
 const MAX_COLUMNS: usize = 2000;
 
+/// Whether the file starts like a zip, as `.xlsx` and `.ods` do, or like an old or encrypted Office file.
 pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
 }
@@ -61,7 +62,8 @@ pub fn tabs(bytes: &[u8]) -> Result<Vec<(String, Vec<SheetRow>)>> {
     Ok(tabs)
 }
 
-/// The values that are shown as percentages. The library does not say in which cells.
+/// The bits of each number that an `.ods` file shows as a percentage. They are read from its XML, as calamine does not
+/// say which cells are percentages.
 fn percentages_in_ods(archive: &mut zip::ZipArchive<Cursor<&[u8]>>) -> Option<HashSet<u64>> {
     let content = io::read_to_string(archive.by_name("content.xml").ok()?).ok()?;
     let cells = content

@@ -11,7 +11,7 @@ use crate::grading::model::{CourseSystem, GradebookOptions, Listed, Roster, Term
 use crate::grading::sheet::{self, Sheet, is_blank, number};
 
 const USERNAME: &str = "Username";
-/// As a receipt gives them in American and in British English, without the weekday and the zone.
+/// The formats of a receipt's time, in American and in British English, without the weekday and the zone.
 const TIME_FORMATS: [&str; 2] = ["%B %d, %Y %I:%M:%S %p", "%d %B %Y %H:%M:%S o'clock"];
 
 pub struct Blackboard;
@@ -63,7 +63,7 @@ impl Lms for Blackboard {
         let username = sheet.require(USERNAME, "--id-column")?;
         let id = options.id_column.as_deref().unwrap_or(USERNAME);
         let id = sheet.require(id, "--id-column")?;
-        // A total is `up to` some points, and takes no marks.
+        // A column of totals has `up to` before its points, and cannot take marks.
         let grade = assignment_column(sheet, options.column.as_deref(), |cell| {
             let (title, points) = title_and_points(cell)?;
             (!points.starts_with("up to")).then_some(title)
@@ -118,7 +118,7 @@ impl Lms for Blackboard {
     }
 }
 
-/// `Lab 1` and `100 Score`, of the column `Lab 1 [Total Pts: 100 Score] |4411`.
+/// Splits a heading such as `Lab 1 [Total Pts: 100 Score] |4411` into `Lab 1` and `100 Score`.
 fn title_and_points(cell: &str) -> Option<(&str, &str)> {
     let (start, id) = cell.trim().rsplit_once('|')?;
     id.parse::<u64>().ok()?;

@@ -9,7 +9,8 @@ const MARKER: &str = "_attempt_";
 const TIME_FORMAT: &str = "%Y-%m-%d-%H-%M-%S";
 const TIME_LENGTH: usize = "2027-03-01-23-59-00".len();
 
-/// Takes the last word for the username. [`parse_together`] knows better.
+/// Reads one name, taking the word before `_attempt_` for the username. That is wrong for a username with an
+/// underscore, which only [`parse_together`] can find.
 pub fn parse(entry: &str) -> Option<EntryName<'_>> {
     let (start, attempt, upload) = split(entry)?;
     let (_, id) = start.rsplit_once('_').filter(|(_, id)| !id.is_empty())?;
@@ -19,8 +20,10 @@ pub fn parse(entry: &str) -> Option<EntryName<'_>> {
     })
 }
 
-/// Both the assignment and a username may hold underscores. The username is the longest ending that
-/// is known to be one, or else what follows the words that all entries start with.
+/// Reads all the names of a download.
+///
+/// Both the assignment and a username may hold underscores. The username is the longest ending that the roster knows,
+/// or else what follows the words that all entries start with.
 pub fn parse_together<'a>(entries: &[&'a str], roster: &Roster) -> Vec<Option<EntryName<'a>>> {
     let starts = Vec::from_iter(entries.iter().filter_map(|it| parse(it).and(split(it))));
     let is_shared = |title: &str| starts.iter().all(|(start, ..)| start.starts_with(title));
@@ -43,7 +46,7 @@ pub fn parse_together<'a>(entries: &[&'a str], roster: &Roster) -> Vec<Option<En
     entries.iter().map(read).collect()
 }
 
-/// The assignment with the username, the attempt's time, and the file.
+/// Splits a name into `<assignment>_<username>`, the attempt's time, and what the entry is.
 fn split(entry: &str) -> Option<(&str, DateTime, Upload<'_>)> {
     entry.match_indices(MARKER).find_map(|(at, _)| {
         let (time, rest) = entry[at + MARKER.len()..].split_at_checked(TIME_LENGTH)?;

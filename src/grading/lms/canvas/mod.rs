@@ -32,8 +32,8 @@ impl Lms for Canvas {
         names::parse_together(entries, roster)
     }
 
-    /// Canvas finds the submission by the two numbers in the name of an uploaded file. It passes
-    /// over a file if what follows its last `_` starts with `link`.
+    /// Canvas finds the submission by the two numbers in the name of an uploaded file, so the feedback takes that name.
+    /// Canvas skips a file whose name has `link` right after the last `_`, so such a name gets a prefix there.
     fn feedback_path(&self, _: &Uploader, entry: &str) -> Option<String> {
         let is_file = !entry.ends_with("_text.html") && !entry.ends_with("_link.html");
         let (start, last) = entry.rsplit_once('_').filter(|_| is_file)?;
@@ -68,7 +68,7 @@ impl Lms for Canvas {
         let identity_end = identity_end.or(first_assignment).unwrap_or(grade);
         let named = (sheet.rows.iter())
             .find(|row| sheet::position(&row.cells, "Points Possible").is_some());
-        // In another language, it is the last of the rows above the students.
+        // In another language, the row of points is the last of the rows above the students.
         let above = (sheet.rows.iter()).take_while(|row| is_blank(&row.cells[canvas_id]));
         // A student whose ID is blank still has a login or a section.
         let identity = 1..identity_end.max(1);
@@ -137,7 +137,7 @@ impl Lms for Canvas {
     }
 }
 
-/// `Lab 1`, of the assignment's column `Lab 1 (4411)`.
+/// The assignment's name in a heading: `Lab 1` in `Lab 1 (4411)`.
 fn title(header: &str) -> Option<&str> {
     let (title, number) = header.trim().strip_suffix(')')?.rsplit_once('(')?;
     number.parse::<u64>().ok().map(|_| title)

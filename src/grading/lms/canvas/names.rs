@@ -7,7 +7,7 @@ use crate::grading::model::file_names::{ending, without_archive_endings};
 use crate::grading::model::names::is_number;
 use crate::grading::model::{CourseSystem, Roster};
 
-/// Reads any name that has Canvas's shape, which an ordinary one such as `lab_1_2_final.zip` has too.
+/// Reads any name that has Canvas's shape. An ordinary name such as `lab_1_2_final.zip` has that shape too.
 pub fn parse(entry: &str) -> Option<EntryName<'_>> {
     readings(entry).into_iter().next()
 }
@@ -41,8 +41,10 @@ fn readings(entry: &str) -> Vec<EntryName<'_>> {
     readings.collect()
 }
 
-/// `team_3_501_9001_hw.zip` is from student 501 of `team_3`, or from student 3, who called the file
-/// `9001_hw.zip`. The class list settles that, or else the names that have only one reading.
+/// Reads all the names of a download, and settles those that have two readings.
+///
+/// `team_3_501_9001_hw.zip` is from student 501 of `team_3`, or from student 3, who called the file `9001_hw.zip`. The
+/// roster decides, or else the size of the numbers, and the length of the ids in names with only one reading.
 pub fn parse_together<'a>(entries: &[&'a str], roster: &Roster) -> Vec<Option<EntryName<'a>>> {
     let all = Vec::from_iter(entries.iter().map(|entry| student_and_team(entry)));
     let plain = all.iter().flatten().filter(|(_, team)| team.is_none());
@@ -70,8 +72,8 @@ pub fn parse_together<'a>(entries: &[&'a str], roster: &Roster) -> Vec<Option<En
     all.into_iter().map(|it| it.map(settle)).collect()
 }
 
-/// The first reading, and the one in which its id is the end of a team's name. Canvas leaves no
-/// number between underscores anywhere else in a name.
+/// The first reading of the name, and any second one in which the first's id is the end of a team's name. There can be
+/// no third, as Canvas leaves no number between underscores anywhere else in a name.
 fn student_and_team(entry: &str) -> Option<(EntryName<'_>, Option<EntryName<'_>>)> {
     let mut readings = readings(entry).into_iter();
     let student = readings.next()?;
@@ -108,6 +110,7 @@ pub fn keep_credible(parsed: Vec<Option<EntryName>>) -> Vec<Option<EntryName>> {
     parsed.map(|named| named.filter(is_credible)).collect()
 }
 
+/// Whether the name can be taken for Canvas's without looking at the download's other names.
 pub fn is_surely_canvas(named: &EntryName) -> bool {
     match named.upload {
         Upload::File { name, order } => {
@@ -117,7 +120,8 @@ pub fn is_surely_canvas(named: &EntryName) -> bool {
     }
 }
 
-/// As in `sam_2026_10_15_hw.zip`, `sam_2026_1015_hw.zip` and `sam_20261015_1422_hw.zip`.
+/// Whether the two numbers may be a date or a time, as in `sam_2026_10_15_hw.zip`, `sam_2026_1015_hw.zip` and
+/// `sam_20261015_1422_hw.zip`.
 fn is_date(named: &EntryName) -> bool {
     match named.id.parse::<u64>() {
         Ok(2000..=2099) => attachment(named) <= 1231,
@@ -126,6 +130,7 @@ fn is_date(named: &EntryName) -> bool {
     }
 }
 
+/// The attachment's id, or 0 if the entry is not a file.
 fn attachment(named: &EntryName) -> u64 {
     match named.upload {
         Upload::File { order, .. } => order,

@@ -12,6 +12,7 @@ use crate::grading::model::{
 };
 use crate::grading::sheet::{self, Sheet, SheetRow, is_blank};
 
+/// The heading of the worksheet's first column, in English.
 const IDENTIFIER: &str = "Identifier";
 /// How the worksheet's cell starts for a student who is not in exactly one group.
 const NO_TEAM: [&str; 3] = [
@@ -52,14 +53,15 @@ impl Lms for Moodle {
         Some(format!("{name}{marker}{plugin}_/feedback.txt"))
     }
 
-    /// Only for an assignment that is not for groups, where the number is a participant's.
+    /// The path names the member by their id. That works only if the assignment is not for groups, as only then does
+    /// Moodle read the number as a participant's.
     fn member_feedback_path(&self, member: &Student) -> Option<String> {
         let (name, id) = (member.name.replace(['_', '/', '\\'], " "), &member.id);
         Some(format!("{name}_{id}_assignsubmission_file_/feedback.txt"))
     }
 
-    /// In another language, the groups are in the column that has most of the download's names,
-    /// each beside more or other numbers than the download's.
+    /// An English worksheet has a `Group` column. In another language, that column is found by the download's names:
+    /// most of them are in it, and not just on the one row with the uploader's own number.
     fn teams<'a>(&self, sheet: &'a Sheet, class: &[&Uploader]) -> Vec<Option<&'a str>> {
         let cells = |column: usize| sheet.rows.iter().map(move |row| row.cells[column].trim());
         let has_groups = |&column: &usize| {
@@ -223,6 +225,7 @@ fn max_column(sheet: &Sheet, options: &GradebookOptions, grade: usize) -> Result
     Ok(column)
 }
 
+/// Whether a cell of the `Group` column means that the student has no team.
 pub fn is_no_team(cell: &str) -> bool {
     is_blank(cell) || NO_TEAM.iter().any(|start| cell.starts_with(start))
 }

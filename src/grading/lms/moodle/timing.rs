@@ -10,6 +10,7 @@ use crate::grading::model::{
 use crate::grading::sheet::time::TimeReader;
 use crate::grading::sheet::{Sheet, SheetRow};
 
+/// The heading of the column that says when the work came.
 const HANDED_IN: &str = "Last modified (submission)";
 /// Moodle adds this column when some student or group has an override.
 const DUE: &str = "Due date";
@@ -19,7 +20,8 @@ const OTHER_TIMES: [&str; 3] = [
     "Last modified (grade)",
 ];
 
-/// One timing for each row of the sheet.
+/// One timing for each row of the sheet. `status_name` is the heading of the status column, and `late_word` is the
+/// value of `--late-word`.
 pub fn read(
     sheet: &Sheet,
     status_name: &str,
@@ -49,7 +51,8 @@ pub fn read(
     for (row, due) in sheet.rows.iter().zip(due_times) {
         let status = cell(row, status).unwrap_or_default().to_lowercase();
         let mut timing = read_status(&status, late_word, &reader);
-        // A status with a number in it probably gives a delay, in another word than the one named.
+        // If no row has the `--late-word`, it may be the wrong word. A status with a number in it then probably gives a
+        // delay, so the work must not count as on time.
         if is_word_unused
             && status.contains(|c: char| c.is_ascii_digit())
             && !timing.arrival.is_late()
@@ -74,8 +77,10 @@ fn cell(row: &SheetRow, column: Option<usize>) -> Option<&str> {
     Some(row.cells[column?].trim())
 }
 
-/// Moodle may fill in the assignment's due time for those who have no override. It is the one that
-/// equals the course's, or else one that most rows have while none is blank.
+/// The due time of the whole class, among the `due_times` of the rows.
+///
+/// Moodle may fill it in for those who have no override. It is the time that equals the one in `course.toml`. Failing
+/// that, it is a time that most rows have, provided that no row is blank.
 fn class_due(due_times: &[ReportedTime], terms: Option<&Terms>) -> ReportedTime {
     let mut counts = HashMap::new();
     for &due in due_times {
@@ -122,8 +127,8 @@ fn read_status(status: &str, late_word: Option<&str>, reader: &TimeReader) -> Re
     timing
 }
 
-/// Moodle gives the largest unit and the next one, and drops the rest: `1 day late` may be 24 hours
-/// and 41 minutes.
+/// Reads the delay from the words of a status. It is a range, as Moodle gives only the largest unit and the next one:
+/// `1 day late` may be 24 hours and 41 minutes.
 fn delay(words: &[&str]) -> Option<Delay> {
     let end = words.iter().position(|&word| word == "late")?;
     let amounts = words[..end].windows(2).filter_map(|pair| {

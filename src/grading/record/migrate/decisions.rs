@@ -7,7 +7,7 @@ use super::work::{Works, recorded};
 use crate::course::Points;
 use crate::grading::model::{Concern, Decisions, Seen};
 
-/// `results` are all that the histories can be about.
+/// The decisions in the two histories of `old`. `results` are all those that the histories can refer to.
 pub fn convert(old: &Folder, results: &[OldResult], works: &Works) -> Decisions {
     let mut decisions = Decisions::default();
     let mut by_version = BTreeMap::new();
@@ -61,7 +61,8 @@ fn criteria_of(result: &OldResult) -> BTreeMap<String, Points> {
     criteria.map(|it| (it.name.clone(), it.points)).collect()
 }
 
-/// In format 1, a row that was written for the present result cleared all that there was to clear.
+/// What the writer of an adjustment for `result` counts as having seen. In format 1, a row that was written for the
+/// present result settled every doubt, so all those that a row can settle are listed as seen.
 fn seen(result: &OldResult, works: &Works) -> Seen {
     let place = String::new;
     let mut concerns = vec![
@@ -83,7 +84,7 @@ fn seen(result: &OldResult, works: &Works) -> Seen {
     }
 }
 
-/// Work of which nothing is known but that it is not the present one.
+/// A stand-in for work of which it is known only that it is not the present work.
 fn other_work() -> Seen {
     Seen {
         work: "earlier".into(),

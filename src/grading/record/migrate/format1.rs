@@ -18,7 +18,7 @@ const NOTES: &str = ".download-notes.json";
 const TEAMS: &str = ".teams.json";
 pub const ADJUSTMENT_HISTORY: &str = ".adjustments-history.json";
 const MARKING_HISTORY: &str = "marking/.history.json";
-/// All that holds state.
+/// Every file and folder that holds state in format 1.
 pub const PATHS: [&str; 6] = [
     state::RESULTS,
     state::ADDED,
@@ -103,7 +103,7 @@ pub struct Team {
 
 #[derive(Clone, PartialEq, Deserialize)]
 pub struct Fingerprints {
-    /// A hash of the code, and of what was said about finding it.
+    /// A hash of the code, and of the messages about finding it.
     pub submission: String,
     pub tests: String,
     pub toolchain: String,
@@ -134,7 +134,7 @@ pub struct Added {
     pub replaces: Option<String>,
 }
 
-/// It has either work or a cause.
+/// What was read of an added submission: either `work`, or the `cause` of there being none.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Contents {
@@ -144,14 +144,14 @@ pub struct Contents {
     pub cause: Option<String>,
 }
 
-/// A version is an [`OldResult::version`].
+/// Which result each adjustment was written for. The values of both maps are [`OldResult::version`]s.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct AdjustmentHistory {
     pub files: Vec<String>,
-    /// By a student's id.
+    /// The version that the last reports showed, by a student's id.
     pub shown: BTreeMap<String, String>,
-    /// By the key of a row.
+    /// The version that a row was written for, by the row's key.
     pub written_for: BTreeMap<String, String>,
 }
 
@@ -162,7 +162,7 @@ pub struct MarkingHistory {
     pub students: BTreeMap<String, Marked>,
 }
 
-/// A version is a [`Fingerprints::submission`].
+/// Which work one student's marks and comments were typed for. Each text value is a [`Fingerprints::submission`].
 #[derive(Deserialize)]
 pub struct Marked {
     pub shown: Option<String>,
@@ -172,6 +172,7 @@ pub struct Marked {
     pub typed_for: BTreeMap<String, String>,
 }
 
+/// Any of the small files beside the results. Each has only some of these fields.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct SideFile {
@@ -233,7 +234,7 @@ impl OldResult {
         self.fingerprints.tests.starts_with("2-")
     }
 
-    /// The ids under which it has a row.
+    /// The ids under which this result has a row in the reports: any members', and its own.
     pub fn ids(&self) -> impl Iterator<Item = &String> {
         let members = self.student.team.iter().flat_map(|team| &team.members);
         members.chain([&self.student.own]).map(|it| &it.id)

@@ -17,12 +17,12 @@ use work::Works;
 
 /// Where the files in format 1 are kept, untouched, once a folder has been migrated.
 const ORIGINALS: &str = "set-aside/format-1";
-/// Where they are until then.
+/// Where the files in format 1 lie while the migration is under way.
 const MOVING: &str = "set-aside/migrating";
 
-/// Migrates `out` if it needs that. If it is killed, the next call does the same again.
+/// Migrates `out`, if it is in format 1. If the process is killed meanwhile, the next call starts again.
 ///
-/// A folder that `report` wrote has no results, so its decisions are read beside those of its `parts`.
+/// A folder that `report` wrote has no results, so its decisions are matched with the results of its `parts`.
 pub fn in_place(out: &Path, parts: &[PathBuf]) -> Result<()> {
     let moving = out.join(MOVING);
     if !out.join(FACTS).exists() && (moving.exists() || is_format_1(out)?) {
@@ -37,8 +37,8 @@ pub fn in_place(out: &Path, parts: &[PathBuf]) -> Result<()> {
     files::move_if_present(&moving, &out.join(ORIGINALS))
 }
 
-/// Whether `kept` is `new` as it was read when the encoding of source was guessed. Decisions are tied
-/// to that reading, so it stays.
+/// Whether `kept` is the same upload as `new`, decoded by a release that guessed the encoding of source files.
+/// Decisions are tied to that older reading, so it has to stay in use.
 pub fn had_encoding_guessed(kept: &Sources, new: &Sources) -> bool {
     let ascii = |sources: &Sources| {
         let mut work = sources.work();
@@ -57,6 +57,7 @@ pub fn had_encoding_guessed(kept: &Sources, new: &Sources) -> bool {
     new.files.iter().all(|it| is_same(it) || is_undecoded(it)) && ascii(kept) == ascii(new)
 }
 
+/// Moves the files in format 1 from `out` to `aside`.
 fn set_aside(out: &Path, aside: &Path) -> Result<()> {
     if !aside.exists() {
         // Nothing is moved unless it can all be read.
@@ -78,7 +79,8 @@ fn set_aside(out: &Path, aside: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes the record of `folder` into `new`, if `folder` needs migrating, and says whether it does.
+/// If `folder` is in format 1, writes a migrated copy of its record into `new` and returns true. `folder` itself is not
+/// changed.
 pub fn into_copy(folder: &Path, new: &Path) -> Result<bool> {
     let is_old = is_format_1(folder)?;
     if is_old {
@@ -87,7 +89,8 @@ pub fn into_copy(folder: &Path, new: &Path) -> Result<bool> {
     Ok(is_old)
 }
 
-/// If `sources` are the code of which only a hash was kept, ties all that is known of it to them.
+/// If `sources` are the code of which format 1 kept only a hash, replaces that hash with their fingerprint throughout
+/// `facts` and `decisions`.
 pub fn recognise(
     unkept: &UnkeptWork,
     sources: &Sources,
@@ -138,7 +141,8 @@ fn is_format_1(folder: &Path) -> Result<bool> {
     Ok(!results.is_empty() || signs.iter().any(|it| folder.join(it).exists()))
 }
 
-/// Reads the files in `from`, and writes their record into `to`, as that of the folder `home`.
+/// Reads the files in format 1 from `from`, and writes their record into `to`. Paths are stored relative to `home`, the
+/// output folder that the record is for.
 fn convert(from: &Path, to: &Path, home: &Path, parts: &[PathBuf]) -> Result<()> {
     let old = Folder::read(from)?;
     let (mut works, mut results) = (Works::default(), old.results.clone());
@@ -159,7 +163,8 @@ fn convert(from: &Path, to: &Path, home: &Path, parts: &[PathBuf]) -> Result<()>
     if !old.marking.markers.is_empty() && old.marking.markers != ["instructor"] {
         options.insert("markers".into(), old.marking.markers.join(",").into());
     }
-    // The path is as it was typed. If it is wrong from here, the run stops, and loses no row.
+    // Format 1 stored the path of the adjustments as it was typed. If it is wrong from the current folder, the run
+    // stops at the missing file, so no row is lost unnoticed.
     let is_found = |path: &&Path| {
         files::name_of(path).eq_ignore_ascii_case("adjustments.csv")
             && (parts.len() > 1 || home.join(files::name_of(path)).exists())

@@ -1,4 +1,5 @@
-//! Format 1 had one result for each student or team, with all else that was known in it.
+//! Migrating the class's work and results. Format 1 had one file for each student or team, which held the result and
+//! all else that was known about them.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,10 +16,11 @@ use crate::grading::model::{
 use crate::grading::record::json;
 use crate::grading::record::state::{self, SOURCES, State, UnkeptWork};
 
-/// In place of a build's name, so that every verdict is run again by the next `grade`.
+/// Stored in place of the name of a build of Patience, so that the next `grade` runs every test again.
 const GRADER: &str = "format 1";
 
-/// By the old hash, which covered English sentences too, the fingerprint of the code alone.
+/// Maps each hash of format 1 to the fingerprint of the same code. The old hash also covered the messages about finding
+/// the code.
 #[derive(Default)]
 pub struct Works(BTreeMap<String, String>);
 
@@ -43,12 +45,14 @@ impl Works {
         }
     }
 
-    /// The old hash stands for code that was not kept, until a download has that code again.
+    /// The fingerprint for an `old` hash. If the code was not kept, the old hash stays in use until a download has that
+    /// code again.
     pub fn renamed(&self, old: &str) -> String {
         self.0.get(old).map_or(old, String::as_str).into()
     }
 }
 
+/// Fills in the facts of `state` from the `old` folder. Any code is written into the folder `to`.
 pub fn convert(old: &Folder, works: &Works, to: &Path, state: &mut State) -> Result<()> {
     let results = latest(old);
     let rank = |it: &&&OldResult| (it.has_marks(), !it.is_stale(), it.is_of_second_release());
@@ -120,7 +124,8 @@ pub fn convert(old: &Folder, works: &Works, to: &Path, state: &mut State) -> Res
     Ok(())
 }
 
-/// Each student's result, unless a run that was killed was about to replace it.
+/// One result for each student. If a killed run was about to replace a result, for other work or tests, the entry that
+/// was waiting is taken instead.
 fn latest(old: &Folder) -> Vec<&OldResult> {
     let mut latest: BTreeMap<_, _> = old.results.iter().map(|it| (it.id(), it)).collect();
     for waiting in &old.waiting {
@@ -133,9 +138,11 @@ fn latest(old: &Folder) -> Vec<&OldResult> {
     latest.into_values().collect()
 }
 
+/// An old `result` in today's form. It counts as being from the present tests only if it is from those of the `newest`.
 fn verdicts(id: &str, work: &str, result: &OldResult, newest: &OldResult) -> SubmissionResult {
     let tests = &newest.fingerprints.tests;
-    // The two releases' hashes cannot be compared, but the second kept only results that fit.
+    // The first two releases hashed the tests differently, so their hashes cannot be compared. But the second kept only
+    // those results of the first that were still current.
     let is_of_other_release = result.is_of_second_release() != newest.is_of_second_release();
     let is_current =
         !result.is_stale() && (result.fingerprints.tests == *tests || is_of_other_release);
@@ -261,12 +268,13 @@ fn concerns(result: &OldResult) -> Vec<Concern> {
     concerns
 }
 
+/// A concern of which format 1 has only the words.
 pub fn recorded(words: impl Into<String>) -> Concern {
     let words = words.into();
     Concern::Recorded { words }
 }
 
-/// Returns the code's fingerprint.
+/// Stores the code in the folder `to`, and returns its fingerprint.
 fn keep(sources: &Sources, to: &Path) -> Result<String> {
     let work = sources.fingerprint();
     json::write(&state::sources_path(to, &work), sources).map(|()| work)
