@@ -79,7 +79,7 @@ impl<'a> Autograder<'a> {
         let json = serde_json::to_string_pretty(&Results::new(mark, release_hidden, &concerns))?;
         files::write_atomically(&self.root.join("results/results.json"), json + "\n")?;
 
-        let mut lines = feedback::overview(mark);
+        let mut lines = feedback::mark_summary(mark);
         for concern in concerns {
             lines.advice(format!("Needs a look: {concern}"));
         }
@@ -108,7 +108,7 @@ impl<'a> Autograder<'a> {
     fn run(&self, path: &Path, uploader: Uploader, progress: ShowProgress) -> Result<Outcome> {
         let request = Grade {
             path: path.into(),
-            input: Input::From(uploader),
+            input: Input::OneFrom(uploader),
             out: self.scratch.path().join("out"),
             options: Options {
                 assignment: self.assignment.map(String::from),

@@ -86,7 +86,7 @@ fn zip(course_files: &CourseFiles, settings: &Settings) -> Result<Vec<u8>> {
         entries.extend(
             files
                 .into_iter()
-                .map(|(path, it)| (format!("course/{folder}/{path}"), it)),
+                .map(|(path, content)| (format!("course/{folder}/{path}"), content)),
         );
     }
     let shell_settings = shell_settings(&course_files.course, settings)?;
@@ -168,8 +168,9 @@ fn stable_release(root: &Path) -> Option<String> {
     let version = Toolchain::find(root).ok()?.version;
     let mut lines = version.lines();
     let release = lines.find_map(|it| it.strip_prefix("release: "))?;
-    let numbers = |it: &str| {
-        it.split('.')
+    let numbers = |release: &str| {
+        release
+            .split('.')
             .map(str::parse)
             .collect::<Result<Vec<u32>, _>>()
             .ok()

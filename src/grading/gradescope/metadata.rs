@@ -48,8 +48,8 @@ pub fn uploader(path: &Path, terms: Option<&Terms>) -> Result<Uploader> {
         own.or(due.clone())
     });
     // One that cannot be read comes first, so that a person checks it.
-    let own_due = own_due.max_by_key(|it| (time(it) == ReportedTime::Unread, time(it)));
-    let own_due = own_due.filter(|it| time(it) != time(&due)).flatten();
+    let own_due = own_due.max_by_key(|own| (time(own) == ReportedTime::Unread, time(own)));
+    let own_due = own_due.filter(|own| time(own) != time(&due)).flatten();
     let timing = Timing::Time {
         handed_in,
         due,

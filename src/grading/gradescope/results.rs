@@ -76,7 +76,7 @@ impl Test {
 impl Results {
     /// `concerns` are the reasons for the staff to look at the submission.
     pub fn new(mark: &Mark, release_hidden: bool, concerns: &[String]) -> Results {
-        let (mut tests, overview) = (Vec::new(), feedback::overview(mark));
+        let (mut tests, summary) = (Vec::new(), feedback::mark_summary(mark));
         let mut output;
         if let (Some(earned), Some(total)) = (mark.piece.earned(), mark.total()) {
             output = introduction(mark);
@@ -84,12 +84,12 @@ impl Results {
                 tests.extend(for_exercise(exercise, release_hidden));
             }
             if total < earned {
-                let penalty = Test::new("Late penalty", false, &overview, AfterPublished);
+                let penalty = Test::new("Late penalty", false, &summary, AfterPublished);
                 tests.push(penalty.worth(-f64::from(earned - total), Points::ZERO));
             }
         } else {
             output = Lines::new(Tone::Bad, "NOT GRADED. The 0 is not a mark.");
-            output.append(overview);
+            output.append(summary);
             let name = match mark.status() {
                 Status::Unreadable => "Not graded: the submission could not be read",
                 _ => "Not graded: the grader failed",

@@ -28,16 +28,16 @@ pub struct Comments {
 }
 
 /// A line of the cell that starts like `stack.rs:40`.
-struct Reference<'a> {
+struct TypedComment<'a> {
     /// In lower case, with `/` before each part.
     path: String,
     line: usize,
     text: &'a str,
 }
 
-impl<'a> Reference<'a> {
+impl<'a> TypedComment<'a> {
     /// It may have a bullet, folders, and a column or a last line: `- src/stack.rs:40-45: Too long.`
-    fn read(typed: &'a str) -> Option<Reference<'a>> {
+    fn read(typed: &'a str) -> Option<TypedComment<'a>> {
         let (file, rest) = typed.split_once(':')?;
         let file = file.trim_start_matches(['\'', '-', '*', '•', ' ']).trim();
         let file = Some(file).filter(|it| !it.contains(' '))?.to_lowercase();
@@ -47,7 +47,7 @@ impl<'a> Reference<'a> {
         if let Some((_, after)) = rest.strip_prefix([':', '-', '–']).and_then(split_digits) {
             rest = after;
         }
-        Some(Reference {
+        Some(TypedComment {
             path,
             line: line.parse().unwrap_or(usize::MAX),
             text: rest.strip_prefix([':', ',']).unwrap_or(rest).trim(),
@@ -92,12 +92,13 @@ impl LineComment {
             text: text.into(),
         })
     }
+}
 
-    /// For a file as any message names it.
-    pub fn near(file: &str, line: usize, text: &str, sources: &Sources) -> Option<LineComment> {
-        let path = format!("/{}", file.to_lowercase());
-        Reference { path, line, text }.place(sources)
-    }
+/// The file that a message means by `name`, if there is exactly one such file and it has this `line`.
+pub fn file_with_line<'a>(name: &str, line: usize, sources: &'a Sources) -> Option<&'a SourceFile> {
+    let (path, text) = (format!("/{}", name.to_lowercase()), "");
+    let placed = TypedComment { path, line, text }.place(sources)?;
+    sources.files.iter().find(|it| it.name() == placed.file)
 }
 
 /// As in `Too long. (style: −2)`
@@ -133,7 +134,7 @@ impl Comments {
             let text = with_cost(comment);
             let placed = match &comment.line {
                 Some(line) => LineComment::at(line, &text, &sources[&*comment.work]),
-                None => Reference::read(&text).and_then(|it| it.place(&sources[&*comment.work])),
+                None => TypedComment::read(&text).and_then(|it| it.place(&sources[&*comment.work])),
             };
             match placed {
                 Some(placed) => comments.add(placed, &sources[piece.hand_in.work()]),
@@ -190,7 +191,7 @@ mod tests {
             text: "code".into(),
             is_extra: path != "lib.rs",
         });
-        let placed = Reference::read(typed).and_then(|it| {
+        let placed = TypedComment::read(typed).and_then(|it| {
             it.place(&Sources {
                 files: files.into(),
             })

@@ -39,16 +39,23 @@ impl MarkingOverview {
         let markers = markers.unique_by(|marker| marker.to_lowercase());
         Some(MarkingOverview {
             criteria: criteria.iter().map(criterion).collect(),
-            markers: markers.filter_map(|marker| tally(marker, class)).collect(),
+            markers: markers
+                .filter_map(|marker| progress_of(marker, class))
+                .collect(),
             unmarked: unmarked.collect(),
         })
     }
 }
 
-fn tally(marker: &str, class: &Class) -> Option<String> {
+fn progress_of(marker: &str, class: &Class) -> Option<String> {
     let criteria = &class.scheme.criteria;
     let mut own = class.pieces().map(|piece| &piece.marking).collect_vec();
-    own.retain(|it| it.row.as_ref().is_some_and(|row| same_name(&row.0, marker)));
+    own.retain(|marking| {
+        marking
+            .row
+            .as_ref()
+            .is_some_and(|(owner, _)| same_name(owner, marker))
+    });
     let marked = || own.iter().map(|it| &it.points).filter(|it| !it.is_empty());
     let count = marked().count();
     let mut words = format!("{}: {count} of {} marked", one_line(marker), own.len());

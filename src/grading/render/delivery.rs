@@ -22,7 +22,7 @@ const FOLDER: &str = "feedback";
 const FOR_TEAM: &str = "This is the team's mark. Your own is in the gradebook, and may differ.";
 const LETTER: &str = "feedback.txt";
 
-pub struct Feedback {
+pub struct Delivery {
     /// The zip, with the letters of final marks only.
     pub archive: Vec<u8>,
     /// Who has to be sent their letter in another way, if anyone.
@@ -30,7 +30,7 @@ pub struct Feedback {
 }
 
 /// Writes every student's file.
-pub fn write(class: &Class, record: &Record) -> Result<Feedback> {
+pub fn write(class: &Class, record: &Record) -> Result<Delivery> {
     let folder = record.out.join(FOLDER);
     let release_hidden = record.options.reports.release_hidden;
     let held = class.marks.iter().filter(|mark| !mark.is_final());
@@ -72,7 +72,7 @@ pub fn write(class: &Class, record: &Record) -> Result<Feedback> {
             unmatched.join(", ")
         )
     });
-    Ok(Feedback {
+    Ok(Delivery {
         archive: zip(&entries)?,
         note,
     })

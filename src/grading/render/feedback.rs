@@ -30,7 +30,7 @@ pub(super) fn letter(mark: &Mark, comments: &Comments, release_hidden: bool) -> 
             .gap()
             .advice("This mark is not final: your instructor has yet to confirm it.");
     }
-    lines.gap().append(overview(mark));
+    lines.gap().append(mark_summary(mark));
     lines.gap();
     let width = piece.exercises().iter().map(|it| it.name.len()).max();
     let width = width.unwrap_or(0);
@@ -44,7 +44,7 @@ pub(super) fn letter(mark: &Mark, comments: &Comments, release_hidden: bool) -> 
 }
 
 /// The mark before and after any late penalty and adjustments, or why there is none, and the notes.
-pub fn overview(mark: &Mark) -> Lines {
+pub fn mark_summary(mark: &Mark) -> Lines {
     let (mut lines, piece) = (Lines::default(), &mark.piece);
     if let Some(total) = mark.total() {
         lines.heading(format!("Mark: {total} of {}", piece.scheme.max()));
@@ -129,16 +129,16 @@ pub fn add_details(lines: &mut Lines, piece: &Piece, release_hidden: bool) {
 pub fn add_visible_losses(lines: &mut Lines, exercise: &ExerciseResult) {
     // The others stand with their failures.
     let cases = exercise.rules.iter().flat_map(|rule| &rule.failed_case);
-    let mut loose = exercise.diagnoses.clone();
-    loose.retain(|it| {
+    let mut unattached = exercise.diagnoses.clone();
+    unattached.retain(|diagnosis| {
         !cases
             .clone()
-            .any(|case| case.diagnosis.as_ref() == Some(it))
+            .any(|case| case.diagnosis.as_ref() == Some(diagnosis))
     });
-    if !loose.is_empty() {
+    if !unattached.is_empty() {
         lines.gap();
     }
-    for diagnosis in loose {
+    for diagnosis in unattached {
         lines.advice(format!("Likely mistake: {diagnosis}"));
     }
     if !exercise.stood_in.is_empty() {
@@ -170,7 +170,7 @@ pub fn add_hidden_losses(lines: &mut Lines, exercise: &ExerciseResult, release_h
         add_losses(lines, exercise, losses, "hidden rule");
     } else {
         let why = ", whose details are not released";
-        add_sum(lines, &losses, "hidden rule", why);
+        add_loss_count(lines, &losses, "hidden rule", why);
     }
 }
 
@@ -199,9 +199,9 @@ fn add_losses(lines: &mut Lines, exercise: &ExerciseResult, losses: Vec<Loss>, n
             add_loss(lines.gap(), exercise, loss);
         }
     }
-    add_sum(lines, &uncompiled, noun, " that could not be tested");
+    add_loss_count(lines, &uncompiled, noun, " that could not be tested");
     let why = " that reached code which is not written yet";
-    add_sum(lines, &unwritten, noun, why);
+    add_loss_count(lines, &unwritten, noun, why);
     add_todo_locations(lines, &unwritten);
 }
 
@@ -210,14 +210,8 @@ fn add_loss(lines: &mut Lines, exercise: &ExerciseResult, (rule, cost): Loss) {
     let kind = if rule.hidden { "Hidden test" } else { "Test" };
     lines.bad(format!("Lost {cost}: {}", in_words(rule)));
     lines.add_indented(Tone::Faint, INDENT, format!("{kind}: {}", rule.name));
-    if let Some(case) = &rule.failed_case {
-        let explanation = explain::failure::Explanation {
-            case: &case.name,
-            failure: &case.failure,
-            diagnosis: case.diagnosis.as_deref(),
-            observations: &case.observations,
-        };
-        for mut line in explanation.lines(explain::Room::Page).0 {
+    if let Some(explanation) = explanation_of(rule) {
+        for mut line in explanation.0 {
             if !line.text.is_empty() {
                 line.text.insert_str(0, INDENT);
             }
@@ -229,8 +223,20 @@ fn add_loss(lines: &mut Lines, exercise: &ExerciseResult, (rule, cost): Loss) {
     }
 }
 
+/// What went wrong in the first failed case of `rule`, if the details were kept.
+pub(super) fn explanation_of(rule: &RuleResult) -> Option<Lines> {
+    let case = rule.failed_case.as_ref()?;
+    let explanation = explain::failure::Explanation {
+        case: &case.name,
+        failure: &case.failure,
+        diagnosis: case.diagnosis.as_deref(),
+        observations: &case.observations,
+    };
+    Some(explanation.lines(explain::Room::Page))
+}
+
 /// Adds a line such as `Lost 2.5: 3 rules that could not be tested.`, if there are any losses.
-fn add_sum(lines: &mut Lines, losses: &[Loss], noun: &str, why: &str) {
+fn add_loss_count(lines: &mut Lines, losses: &[Loss], noun: &str, why: &str) {
     if !losses.is_empty() {
         let cost: Points = losses.iter().map(|&(_, cost)| cost).sum();
         let rules = text::count(losses.len(), noun);

@@ -1,12 +1,24 @@
 //! What a page says of a concern beyond its own words: why it matters, and where to look.
 
+use itertools::Itertools;
+
 use crate::grading::model::Concern::{self, *};
+use crate::grading::model::Mark;
 
 pub enum Target<'a> {
     /// A file as messages name it, and a line.
     Line(&'a str, usize),
     Exercise(&'a str),
     Nothing,
+}
+
+/// Why any member's mark is held, apart from that it waits for its marker.
+pub fn of_team<'a>(team: &[&'a Mark]) -> Vec<&'a Concern> {
+    let concerns = team.iter().flat_map(|mark| &mark.concerns);
+    concerns
+        .filter(|it| !it.is_routine())
+        .unique_by(|it| it.to_string())
+        .collect()
 }
 
 pub fn target(concern: &Concern) -> Target<'_> {

@@ -3,17 +3,17 @@
 //! The same marks always give the same bytes.
 
 mod changes;
+pub mod class_page;
 pub mod code_view;
 mod comments;
 mod criteria;
 mod delivery;
 pub mod feedback;
 mod grades;
-mod held;
+mod held_list;
 mod holds;
 mod naming;
 mod overview;
-pub mod page;
 mod reports;
 pub mod similarity;
 mod summary;

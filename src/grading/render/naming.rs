@@ -9,12 +9,12 @@ use crate::grading::model::names::{self, file_stem, one_line};
 use crate::grading::model::{Concern, Piece, Sources, Student};
 use crate::text;
 
-const HIDDEN: &str = "▒▒▒";
+const BLOT: &str = "▒▒▒";
 /// Words of downloads and of the pages, which tell nothing even where an entry or a name has them.
-const COMMON: &str = "add assignsubmission attempt class code comment done file gz late line lines mark next page \
+const COMMON_WORDS: &str = "add assignsubmission attempt class code comment done file gz late line lines mark next page \
     rs set src student submission tar team test tests tgz txt work zip";
 /// A name of this many letters is hidden inside a longer word too, as in `AdaLovelace`.
-const DISTINCTIVE: usize = 5;
+const DISTINCTIVE_LETTERS: usize = 5;
 
 pub enum Naming {
     Open,
@@ -36,7 +36,7 @@ impl Naming {
             .files
             .iter()
             .flat_map(|it| [&*it.exercise, &it.path, &it.text]);
-        Naming::Blind(texts.chain([COMMON]).flat_map(words).collect())
+        Naming::Blind(texts.chain([COMMON_WORDS]).flat_map(words).collect())
     }
 
     pub fn is_blind(&self) -> bool {
@@ -89,7 +89,7 @@ impl Naming {
         let uploaders = piece
             .uploads
             .iter()
-            .map(|(it, _)| *it)
+            .map(|(uploader, _)| *uploader)
             .chain([&piece.hand_in.uploader]);
         let listed = piece.members.iter().flat_map(|it| &it.listed);
         let names = (piece.members.iter().flat_map(|it| [&it.id, &it.name]))
@@ -105,8 +105,9 @@ impl Naming {
         telling.extend(entries.filter(|it| !common.contains(it)));
         // A short number is more likely a mark or a line.
         let max = piece.scheme.max().to_string();
-        telling.retain(|it| {
-            it.chars().count() > if names::is_number(it) { 2 } else { 1 } && *it != max
+        telling.retain(|word| {
+            let shortest = if names::is_number(word) { 3 } else { 2 };
+            word.chars().count() >= shortest && *word != max
         });
         Mask { telling, ordinary }
     }
@@ -123,11 +124,10 @@ impl Mask {
             .map(|(_, run)| run.collect::<String>())
             .collect_vec();
         let is_telling = |word: &str| {
-            let mut long = self
-                .telling
-                .iter()
-                .filter(|it| it.chars().count() >= DISTINCTIVE && !names::is_number(it));
-            self.telling.contains(word) || long.any(|it| word.contains(it))
+            let mut long = self.telling.iter().filter(|name| {
+                name.chars().count() >= DISTINCTIVE_LETTERS && !names::is_number(name)
+            });
+            self.telling.contains(word) || long.any(|name| word.contains(name))
         };
         let lower = runs.iter().map(|it| it.to_lowercase()).collect_vec();
         let is_of_a_name = |at: usize| {
@@ -137,9 +137,11 @@ impl Mask {
         };
         let shown = runs.iter().enumerate().map(|(at, run)| {
             // Words alternate with what is between them.
-            let has_company = || is_of_a_name(at.wrapping_sub(2)) || is_of_a_name(at + 2);
-            match is_telling(&lower[at]) || (self.ordinary.contains(&lower[at]) && has_company()) {
-                true => HIDDEN,
+            let is_beside_a_name = || is_of_a_name(at.wrapping_sub(2)) || is_of_a_name(at + 2);
+            match is_telling(&lower[at])
+                || (self.ordinary.contains(&lower[at]) && is_beside_a_name())
+            {
+                true => BLOT,
                 false => run,
             }
         });

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::naming::Naming;
 use super::overview::Overview;
-use super::{code_view, delivery, grades, page, summary};
+use super::{class_page, code_view, delivery, grades, summary};
 use crate::files;
 use crate::grading::lms::Gradebook;
 use crate::grading::model::Class;
@@ -26,14 +26,14 @@ impl Reports<'_> {
     pub fn write(&self) -> Result<Lines> {
         let Reports { class, record, .. } = *self;
         let (out, options) = (&record.out, &record.options.reports);
-        let feedback = delivery::write(class, record)?;
+        let delivery = delivery::write(class, record)?;
         let booking = self.gradebook.map(|(_, booking)| booking);
-        let overview = Overview::new(class, record, self.typed, booking, feedback.note);
+        let overview = Overview::new(class, record, self.typed, booking, delivery.note);
         code_view::write(class, record)?;
-        let page = page::render(class, record, &overview, &Naming::Open, None)?;
-        files::write_if_changed(&out.join(page::FILE), page)?;
+        let page = class_page::render(class, record, &overview, &Naming::Open, None)?;
+        files::write_if_changed(&out.join(class_page::FILE), page)?;
         files::write_if_changed(&out.join(GRADES), grades::render(class, options.bom)?)?;
-        files::write_if_changed(&out.join(FEEDBACK_ZIP), feedback.archive)?;
+        files::write_if_changed(&out.join(FEEDBACK_ZIP), delivery.archive)?;
         if let Some((gradebook, booking)) = self.gradebook {
             files::write_if_changed(&out.join(GRADEBOOK), gradebook.with_marks(&booking.marks)?)?;
         }

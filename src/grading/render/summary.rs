@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::criteria::MarkingOverview;
 use super::overview::Overview;
-use super::{changes, held, page};
-use crate::grading::model::Class;
+use super::{changes, class_page, held_list};
 use crate::grading::model::names::one_line;
+use crate::grading::model::{Class, Mark};
 use crate::grading::record::{ADJUSTMENTS, FEEDBACK_ZIP, GRADEBOOK, GRADES, Record};
 use crate::text;
 use crate::ui::{Lines, Tone};
@@ -19,13 +19,13 @@ pub fn render(class: &Class, record: &Record, overview: &Overview) -> Lines {
     lines.heading(headline(class));
     let adjustments = record.options.reports.adjustments.clone();
     let adjustments = adjustments.unwrap_or(record.out.join(ADJUSTMENTS));
-    held::add(&mut lines, class, &record.out, &adjustments);
+    held_list::add(&mut lines, class, &record.out, &adjustments);
     add_list(&mut lines, "Ignored in the download", overview.ignored);
     add_list(&mut lines, "Adjustments", &adjustments_in_words(class));
     if let Some(marking) = &overview.marking {
         add_marking(lines.gap(), marking, record);
     }
-    let mut written = vec![page::FILE, GRADES, "feedback/", FEEDBACK_ZIP, "code/"];
+    let mut written = vec![class_page::FILE, GRADES, "feedback/", FEEDBACK_ZIP, "code/"];
     if let Some(booking) = overview.booking {
         written.push(GRADEBOOK);
         lines.gap().heading(&booking.headline);
@@ -51,17 +51,14 @@ pub fn render(class: &Class, record: &Record, overview: &Overview) -> Lines {
 
 /// How many have each status.
 fn headline(class: &Class) -> String {
-    let statuses = [
-        "graded",
-        "adjusted",
-        "review",
-        "unmarked",
-        "unreadable",
-        "error",
-    ];
-    let counts = statuses.map(|name| (class.count(|it| it.status_in_words() == name), name));
+    // The statuses are listed in the order of their enum, with `adjusted` after `graded`.
+    let marks = class
+        .marks
+        .iter()
+        .sorted_by_key(|mark| (mark.status() as u8, mark.is_adjusted()));
+    let counts = marks.map(Mark::status_in_words).dedup_with_count();
     let late = class.count(|mark| mark.lateness.arrival.is_late());
-    let counts: Vec<String> = (counts.into_iter().chain([(late, "of them late")]))
+    let counts: Vec<String> = (counts.chain([(late, "of them late")]))
         .filter(|&(count, _)| count > 0)
         .map(|(count, what)| format!("{count} {what}"))
         .collect();
@@ -84,7 +81,11 @@ fn adjustments_in_words(class: &Class) -> Vec<String> {
 }
 
 fn add_marking(lines: &mut Lines, marking: &MarkingOverview, record: &Record) {
-    let criteria: Vec<_> = marking.criteria.iter().map(|it| it.0.as_str()).collect();
+    let criteria: Vec<_> = marking
+        .criteria
+        .iter()
+        .map(|(name, _)| name.as_str())
+        .collect();
     let (folder, criteria) = (record.marking_folder(), criteria.join(", "));
     lines.heading(format!("Marking of {criteria}, in {}:", folder.display()));
     lines.add_indented(Tone::Plain, "  ", marking.markers.join("\n"));

@@ -14,7 +14,7 @@ use crate::grading::model::{
 use crate::grading::record::Record;
 
 /// The name that `patience submit` gives every student's archive.
-const EVERYONES_NAME: &str = "submission";
+const DEFAULT_ARCHIVE_NAME: &str = "submission";
 
 /// Adds the submission to the record's facts. Returns it, with the earlier additions that it replaces.
 pub fn read(
@@ -40,7 +40,7 @@ pub fn read(
     let id = hand_in.uploader.id.clone();
     let mut class = record.facts.uploaders();
     class.push(hand_in.uploader.clone());
-    let roster = ClassList::with(record, scheme, &class)?.roster;
+    let roster = ClassList::for_uploaders(record, scheme, &class)?.roster;
     let unit = |id: &str| roster.owner(id).map(|owner| roster.unit(owner));
     let facts = &mut record.facts;
     let replaced = (facts.added).extract_if(.., |other, _| unit(other) == unit(&id));
@@ -82,7 +82,7 @@ fn owner(
     roster: &Roster,
 ) -> Result<Option<Uploader>> {
     let typed = match &request.input {
-        Input::From(known) => return Ok(Some(known.clone())),
+        Input::OneFrom(known) => return Ok(Some(known.clone())),
         Input::One { student: Some(id) } => Some(id.trim()),
         _ if hand_in.uploader.system != CourseSystem::None => return Ok(None),
         _ => None,
@@ -124,6 +124,6 @@ fn is_named_after_owner(hand_in: &HandIn, facts: &Facts, roster: &Roster) -> boo
     };
     let earlier = facts.added.get(id);
     let replaces_other = earlier.is_some_and(|it| it.hand_in.reading != hand_in.reading);
-    let is_generic = id.to_lowercase().starts_with(EVERYONES_NAME) && !downloaded.is_empty();
+    let is_generic = id.to_lowercase().starts_with(DEFAULT_ARCHIVE_NAME) && !downloaded.is_empty();
     is_in_class || !(replaces_other || is_generic || is_a_name)
 }

@@ -20,14 +20,18 @@ pub struct ClassList {
 impl ClassList {
     /// For the class that is in the record.
     pub fn read(record: &mut Record, scheme: &Scheme) -> Result<ClassList> {
-        ClassList::with(record, scheme, &record.facts.uploaders())
+        ClassList::for_uploaders(record, scheme, &record.facts.uploaders())
     }
 
     /// Teams come from `--groups`, or else from the gradebook, or else from the record.
-    pub fn with(record: &mut Record, scheme: &Scheme, class: &[Uploader]) -> Result<ClassList> {
+    pub fn for_uploaders(
+        record: &mut Record,
+        scheme: &Scheme,
+        class: &[Uploader],
+    ) -> Result<ClassList> {
         let class = &class.iter().collect_vec();
         let (gradebook, groups) = (record.gradebook()?, record.groups()?);
-        let version = gradebook.as_ref().map(|bytes| text::fingerprint([bytes]));
+        let fingerprint = gradebook.as_ref().map(|bytes| text::fingerprint([bytes]));
         let options = &record.options.reports;
         let name = |path: &Option<PathBuf>| path.clone().unwrap_or_default().display().to_string();
         let read =
@@ -49,7 +53,7 @@ impl ClassList {
             (None, _) => (record.facts.teams.clone(), in_record.into()),
         };
         let mut roster = Roster::new(listed, &members, class);
-        roster.gradebook = version;
+        roster.gradebook = fingerprint;
         let teams = text::count(roster.teams.len(), "team");
         let words = format!(
             "{teams} with {}, from {source}.",

@@ -66,7 +66,7 @@ pub fn scheme_of(
 ///
 /// It is the one that was named, or else the last that was graded, or else the `nearest` if that has
 /// the same title.
-pub fn follow(record: &mut Record, nearest: Option<&Path>) -> Result<()> {
+pub fn refresh_scheme(record: &mut Record, nearest: Option<&Path>) -> Result<()> {
     let title = &record.facts.scheme.course;
     let nearest = nearest.filter(|root| Course::load(root).is_ok_and(|it| it.title == *title));
     let roots = [

@@ -19,7 +19,7 @@ pub fn read(
     scheme: &Scheme,
     wanted: &Wanted,
 ) -> Result<Lines> {
-    let roster = &ClassList::with(record, scheme, &[])?.roster;
+    let roster = &ClassList::for_uploaders(record, scheme, &[])?.roster;
     let (system, shard) = (record.options.system, record.options.shard);
     let naming = Naming { system, roster };
     let found = intake::Download::of_class(&request.path, &record.written(), wanted, naming)?;
@@ -44,10 +44,12 @@ pub fn read(
     };
     let hand_ins = parallel::map(&uploaders, parallel::all_cores(), read);
     let hand_ins: Vec<_> = hand_ins.into_iter().try_collect()?;
-    let facts = hand_ins.iter().map(|(_, it)| (&it.uploader, it.work()));
-    let facts = serde_json::to_string(&facts.collect_vec())?;
+    let identity = hand_ins
+        .iter()
+        .map(|(_, hand_in)| (&hand_in.uploader, hand_in.work()));
+    let identity = serde_json::to_string(&identity.collect_vec())?;
     let download = Download {
-        fingerprint: Some(text::fingerprint([facts])),
+        fingerprint: Some(text::fingerprint([identity])),
         read_with: roster.gradebook.clone(),
         hand_ins: hand_ins.into_iter().collect(),
         ignored: found.ignored.clone(),

@@ -1,12 +1,11 @@
 //! What both commands do once the record has all the work: settle the marks, and write the reports.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::class_list::ClassList;
-use super::{fit, snapshot};
-use crate::course::Criterion;
-use crate::grading::model::{Class, Options, Reading, Roster, Scheme};
-use crate::grading::record::{EditReader, Record};
+use super::typed;
+use crate::grading::model::{Class, Reading, Roster};
+use crate::grading::record::Record;
 use crate::grading::render::Reports;
 use crate::grading::settle::{self, Settled, Typed};
 use crate::text;
@@ -21,36 +20,13 @@ pub struct Outcome {
     typed: Typed,
 }
 
-/// Adds the remembered options to those `given`, and says which they are.
-pub fn reuse_options(record: &mut Record, given: &Options, forget: &[String]) -> Result<Lines> {
-    let (reused, mut lines) = (record.remember(given, forget)?, Lines::default());
-    if !reused.is_empty() {
-        lines.faint(format!("Remembered: {}", reused.join(" ")));
-    }
-    Ok(lines)
-}
-
-/// Refuses a class, a gradebook or a typed sheet of which no right reports can be made.
-pub fn check(
-    record: &mut Record,
-    given: &Options,
-    scheme: &Scheme,
-    list: &ClassList,
-) -> Result<()> {
-    ensure!(
-        given.reports.markers.is_none() || !scheme.criteria.is_empty(),
-        "--markers needs something to mark. Add a [[criterion]] for this assignment to course.toml."
-    );
-    fit::check_work(&record.facts.download, scheme, list.gradebook.as_ref())?;
-    read_typed(record, &scheme.criteria, &list.roster).map(drop)
-}
-
 /// The summary follows `lines`. The sheets are read again, as people may have typed during the run.
 pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<Outcome> {
     let scheme = record.facts.scheme.clone();
     let list = ClassList::read(&mut record, &scheme)?;
     let (gradebook, roster) = (list.gradebook, list.roster);
-    let (mut typed, mut edit_reader) = read_typed(&mut record, &scheme.criteria, &roster)?;
+    let (mut typed, mut edit_reader) =
+        typed::read_or_withdraw(&mut record, &scheme.criteria, &roster)?;
     if !scheme.criteria.is_empty() {
         let class = settle::settle(&record.facts, &record.decisions, &roster, &typed).class;
         let markers = record.options.reports.markers.as_ref();
@@ -92,16 +68,6 @@ pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<O
         roster,
         typed,
     })
-}
-
-/// What cannot be read may change any mark, so the files for the course system are then withdrawn.
-fn read_typed(
-    record: &mut Record,
-    criteria: &[Criterion],
-    roster: &Roster,
-) -> Result<(Typed, EditReader)> {
-    snapshot::read_typed(record, criteria, roster)
-        .or_else(|error| record.withdraw_exports().and(Err(error)))
 }
 
 impl Outcome {

@@ -128,9 +128,9 @@ const ALL_AT_ONCE: &str = "If one mark is meant for all of it, add an [[assignme
 fn check_column(gradebook: &Gradebook, scheme: &Scheme) -> Result<()> {
     let column = gradebook.column();
     let is_whole_course = scheme.assignment.is_none() && f64::from(scheme.max()) != gradebook.max();
-    let is_meant = |it: &&AssignmentOutline| {
-        is_spelt_like(&it.name, gradebook.title())
-            || (is_whole_course && f64::from(it.max) == gradebook.max())
+    let is_meant = |assignment: &&AssignmentOutline| {
+        is_spelt_like(&assignment.name, gradebook.title())
+            || (is_whole_course && f64::from(assignment.max) == gradebook.max())
     };
     let is_graded = |it: &AssignmentOutline| it.exercises.iter().eq(scheme.exercise_names());
     let meant: Vec<_> = scheme.assignments.iter().filter(is_meant).collect();

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::class_list::ClassList;
 use super::finish::{self, Outcome};
 use super::request::{Grade, Input, Machine};
-use super::{addition, course, download, fit};
+use super::{addition, course, download, fit, prepare};
 use crate::course::unscored::unscored_tests;
 use crate::course::{Course, CourseFiles};
 use crate::grading::intake::Wanted;
@@ -24,8 +24,8 @@ pub fn grade(request: &Grade, machine: &Machine) -> Result<Outcome> {
 /// Grades by `fixed`, if there is one, and not by any course on disk.
 pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -> Result<Outcome> {
     let mut record = Record::open(&request.out, &[], false)?;
-    let mut lines = finish::reuse_options(&mut record, &request.options, &request.forget)?;
-    let follows_course = fixed.is_none();
+    let mut lines = prepare::reuse_options(&mut record, &request.options, &request.forget)?;
+    let is_from_disk = fixed.is_none();
     let course = fixed.map_or_else(|| course::find(&record), Ok)?;
     let course_files = Arc::new(CourseFiles::load(course)?);
     let course = &course_files.course;
@@ -50,7 +50,7 @@ pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -
     }
     // Whatever would stop the reports stops the run now, before the long wait.
     let list = ClassList::read(&mut record, &scheme)?;
-    finish::check(&mut record, &request.options, &scheme, &list)?;
+    prepare::check(&mut record, &request.options, &scheme, &list)?;
     if record.facts.scheme.exercises.is_empty() {
         record.facts.scheme = scheme.clone();
     }
@@ -73,8 +73,8 @@ pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -
     lines.faint(list.teams_in_words.as_deref().unwrap_or_default());
     add_tally(&mut lines, &tally, exercises.len());
     // The course may have been edited during the run.
-    if follows_course && tally.run > 0 {
-        course::follow(&mut record, None)?;
+    if is_from_disk && tally.run > 0 {
+        course::refresh_scheme(&mut record, None)?;
     }
     let outcome = finish::finish(record, request.overwrite, lines)?;
     if let Some(folder) = &outcome.record.options.sources {

@@ -10,9 +10,11 @@ mod download;
 mod finish;
 mod fit;
 mod grade;
+mod prepare;
 mod report;
 mod request;
 mod snapshot;
+mod typed;
 
 pub use crate::grading::score::Event;
 pub use finish::Outcome;

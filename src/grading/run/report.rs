@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::class_list::ClassList;
 use super::finish::{self, Outcome};
 use super::request::Report;
-use super::{course, fit};
+use super::{course, fit, prepare};
 use crate::course::Course;
 use crate::grading::record::Record;
 
@@ -28,12 +28,12 @@ pub fn report(request: &Report) -> Result<Outcome> {
     if !request.partial {
         fit::check_same_class(&download, &record.facts.download, out)?;
     }
-    let mut lines = finish::reuse_options(&mut record, &request.options, &request.forget)?;
-    course::follow(&mut record, request.nearest_course.as_deref())?;
+    let mut lines = prepare::reuse_options(&mut record, &request.options, &request.forget)?;
+    course::refresh_scheme(&mut record, request.nearest_course.as_deref())?;
 
     let scheme = record.facts.scheme.clone();
     let list = ClassList::read(&mut record, &scheme)?;
-    finish::check(&mut record, &request.options, &scheme, &list)?;
+    prepare::check(&mut record, &request.options, &scheme, &list)?;
     lines.faint(list.teams_in_words.as_deref().unwrap_or_default());
     record.save()?;
     record.save_results()?;

@@ -35,7 +35,7 @@ pub enum Input {
     /// One submission, which joins the class. Without a student, its name says whose it is.
     One { student: Option<String> },
     /// One submission, of which the course system has said whose it is and when it came.
-    From(Uploader),
+    OneFrom(Uploader),
 }
 
 #[derive(Default)]

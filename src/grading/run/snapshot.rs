@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::class_list::ClassList;
-use crate::course::Criterion;
+use super::typed;
 use crate::grading::lms::Gradebook;
 use crate::grading::model::{Options, Roster};
 use crate::grading::record::{EditReader, Record};
@@ -33,7 +33,7 @@ impl Snapshot {
         let ClassList {
             roster, gradebook, ..
         } = ClassList::read(&mut record, &scheme)?;
-        let (typed, edit_reader) = read_typed(&mut record, &scheme.criteria, &roster)?;
+        let (typed, edit_reader) = typed::read(&mut record, &scheme.criteria, &roster)?;
         Ok((
             Snapshot {
                 record,
@@ -44,18 +44,4 @@ impl Snapshot {
             edit_reader,
         ))
     }
-}
-
-pub fn read_typed(
-    record: &mut Record,
-    criteria: &[Criterion],
-    roster: &Roster,
-) -> Result<(Typed, EditReader)> {
-    let (edits, reader) = record.edits()?;
-    let typed = Typed {
-        adjustments: record.adjustments()?,
-        sheets: record.marker_sheets(criteria, roster)?,
-        edits,
-    };
-    Ok((typed, reader))
 }

@@ -80,12 +80,14 @@ pub fn grade(record: &mut Record, scheme: Scheme, job: &Job) -> Result<Tally> {
     (job.progress)(Event::Started(tasks.len()));
     let outcomes = parallel::map(&tasks, job.threads, |(): &mut (), task| -> Result<_> {
         // A bug of ours that one submission brings out must not end the run.
-        let attempt = AssertUnwindSafe(|| result_of(task, record, &scorer, job));
-        let outcome = panic::catch_unwind(attempt)
+        let run = AssertUnwindSafe(|| run_task(task, record, &scorer, job));
+        let outcome = panic::catch_unwind(run)
             .unwrap_or_else(|_| Err(anyhow!("patience itself crashed on this submission")));
-        for (result, _) in outcome.iter().filter(|it| Some(&it.0) != task.earlier) {
+        if let Ok((result, _)) = &outcome
+            && Some(result) != task.earlier
+        {
             for id in &task.ids {
-                record.save_result(&under(id, result))?;
+                record.save_result(&with_id(id, result))?;
             }
         }
         (job.progress)(Event::GradedOne);
@@ -102,7 +104,7 @@ pub fn grade(record: &mut Record, scheme: Scheme, job: &Job) -> Result<Tally> {
             match &outcome {
                 Ok((result, kept)) => {
                     tally.kept_exercises += kept;
-                    results.push((id.into(), under(id, result)));
+                    results.push((id.into(), with_id(id, result)));
                 }
                 Err(error) => failures.push((id.into(), text::excerpt(&format!("{error:#}"), 12))),
             }
@@ -143,7 +145,7 @@ fn tasks<'a>(record: &'a Record, scheme: &Scheme, job: &Job) -> Vec<Task<'a>> {
 }
 
 /// The task's result, and how many of its exercises did not have to be run again.
-fn result_of(
+fn run_task(
     task: &Task,
     record: &Record,
     scorer: &Result<Scorer>,
@@ -155,10 +157,10 @@ fn result_of(
         None => {
             let scorer = scorer.as_ref().map_err(|error| anyhow!("{error:#}"))?;
             let Some(sources) = record.sources(task.work)? else {
-                return Ok((without_code(task, record, scorer)?, job.exercises.len()));
+                return Ok((carry_over(task, record, scorer)?, job.exercises.len()));
             };
             let earlier = task.earlier.map_or(&[][..], |result| &result.exercises);
-            let marks = scorer.mark(&sources.work(), earlier)?;
+            let score = scorer.score(&sources.work(), earlier)?;
             let result = SubmissionResult {
                 id: task.ids[0].into(),
                 work: task.work.into(),
@@ -166,11 +168,11 @@ fn result_of(
                 grader: scheme.grader.clone(),
                 toolchain: job.runner.toolchain().unwrap_or_default(),
                 confinement: job.runner.confinement(),
-                exercises: marks.exercises,
-                concerns: marks.concerns,
+                exercises: score.exercises,
+                concerns: score.concerns,
                 clippy: None,
             };
-            (result, marks.kept)
+            (result, score.kept)
         }
     };
     let wants_clippy = record.options.clippy || !scheme.criteria.is_empty();
@@ -195,7 +197,7 @@ fn result_of(
 }
 
 /// Code that the record lacks cannot be run again. Its result stands while the rules are the same.
-fn without_code(task: &Task, record: &Record, scorer: &Scorer) -> Result<SubmissionResult> {
+fn carry_over(task: &Task, record: &Record, scorer: &Scorer) -> Result<SubmissionResult> {
     let refusal = "the code was not kept. Run `patience grade` on the download again";
     let earlier = record.facts.results.get(task.ids[0]);
     let earlier = earlier.filter(|result| result.work == task.work);
@@ -215,7 +217,7 @@ fn without_code(task: &Task, record: &Record, scorer: &Scorer) -> Result<Submiss
     Ok(result)
 }
 
-fn under(id: &str, result: &SubmissionResult) -> SubmissionResult {
+fn with_id(id: &str, result: &SubmissionResult) -> SubmissionResult {
     SubmissionResult {
         id: id.into(),
         ..result.clone()

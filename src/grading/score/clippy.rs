@@ -3,8 +3,8 @@
 //! Clippy runs by itself, after the tests and confined like the compiler, so it cannot change a mark.
 
 use anyhow::{Result, bail};
-use itertools::Itertools;
 
+use super::crates::by_crate;
 use super::runner::Runner;
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::grading::model::{CheckedFile, Clippy, Finding, SubmissionResult};
@@ -37,44 +37,40 @@ pub fn check(
     };
     let mut exercises = exercises.to_vec();
     exercises.retain(|it| !course_files.is_untouched(work, it) && !is_broken(it));
-    let crates = exercises.iter().map(|it| it.own_crate()).unique();
-    let in_crate = |name| {
-        exercises
-            .iter()
-            .copied()
-            .filter(|it| it.own_crate() == name)
-            .collect()
-    };
-    let mut batches: Vec<Vec<&Exercise>> = crates.map(in_crate).collect();
+    let mut batches = by_crate(&exercises);
 
     let (links, mut files) = (Links::find(course_files, work), Vec::new());
     while let Some(batch) = batches.pop() {
-        let Some(said) = runner.lint(&links.needed(&batch), &FLAGS)? else {
+        let Some(diagnostics) = runner.lint(&links.needed(&batch), &FLAGS)? else {
             return Ok(Clippy::NotInstalled);
         };
-        if !said.iter().any(|it| it.is_error) {
+        if !diagnostics.iter().any(|it| it.is_error) {
             for exercise in batch {
-                let own = exercise.files_in(work).filter(|it| it.0.ends_with(".rs"));
-                files.extend(own.map(|(file, _)| in_file(&said, exercise, file, course_files)));
+                let own = exercise
+                    .files_in(work)
+                    .filter(|(file, _)| file.ends_with(".rs"));
+                files.extend(
+                    own.map(|(file, _)| findings_in(&diagnostics, exercise, file, course_files)),
+                );
             }
         } else if batch.len() > 1 {
             batches.extend(batch.into_iter().map(|it| vec![it]));
-        } else if let Some(fault) = said.iter().find(|it| it.may_be_the_machine) {
+        } else if let Some(fault) = diagnostics.iter().find(|it| it.may_be_the_machine) {
             bail!("{}", fault.text);
         }
     }
     Ok(Clippy::Ran { files })
 }
 
-fn in_file(
-    said: &[Diagnostic],
+fn findings_in(
+    diagnostics: &[Diagnostic],
     exercise: &Exercise,
     file: &str,
     course_files: &CourseFiles,
 ) -> CheckedFile {
     // `--force-warn` overrides the course's own `#[allow]` too.
     let given = course_files.given.values().map(String::as_str);
-    let course_code = given.chain(exercise.files_in(&course_files.stubs).map(|it| it.1));
+    let course_code = given.chain(exercise.files_in(&course_files.stubs).map(|(_, code)| code));
     let allows = course_code.flat_map(|code| {
         let rests = text::after_word(code, "allow").chain(text::after_word(code, "expect"));
         rests.filter_map(|rest| Some(rest.strip_prefix('(')?.split_once(')')?.0))
@@ -93,7 +89,7 @@ fn in_file(
             details: text::excerpt(String::from_iter(details).trim_end(), 30),
         })
     };
-    let mut findings = Vec::from_iter(said.iter().filter_map(finding));
+    let mut findings = Vec::from_iter(diagnostics.iter().filter_map(finding));
     findings.sort_by_key(|it| it.line);
     findings.dedup();
     let left_out = findings.len().saturating_sub(MAX_FINDINGS);

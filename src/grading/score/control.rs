@@ -4,13 +4,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use itertools::Itertools;
 
+use super::crates::by_crate;
 use super::scorer::Scorer;
 use crate::course::{Exercise, MANIFEST, SOLUTIONS};
 use crate::explain::course::lost_point;
-use crate::runner::Scope;
-use crate::runner::{Code, Scenario};
+use crate::runner::{Code, Scenario, Scope};
 use crate::{files, parallel, text};
 
 /// Fails unless the reference earns every point, however it is built.
@@ -18,20 +17,20 @@ use crate::{files, parallel, text};
 /// The whole reference is run every time, as the machine may have changed. The other builds test
 /// only the course, so their success is cached.
 pub fn run(scorer: &Scorer, threads: usize, force: bool) -> Result<()> {
-    let all = || scorer.exercises.iter().copied();
-    let in_crate = |name| Vec::from_iter(all().filter(|it| it.own_crate() == name));
-    let crates = all().map(Exercise::own_crate).unique();
-    let mut builds = Vec::from_iter(crates.map(|name| (Code::Reference, in_crate(name))));
+    let crates = by_crate(scorer.exercises).into_iter();
+    let mut builds = Vec::from_iter(crates.map(|exercises| (Code::Reference, exercises)));
     // In the shared library, stubs fill in for what is not written, and a retry leaves files out.
+    let mut library = scorer.exercises.to_vec();
+    library.retain(|exercise| exercise.own_crate().is_none());
     let mut unproven = Vec::new();
-    for exercise in in_crate(None) {
-        let passed = record_of_success(scorer, exercise);
+    for &exercise in &library {
+        let path = success_file(scorer, exercise);
         if force {
-            files::remove_file(&passed)?;
+            files::remove_file(&path)?;
         }
-        unproven.extend((!passed.exists()).then_some(exercise));
+        unproven.extend((!path.exists()).then_some(exercise));
     }
-    builds.extend((!unproven.is_empty()).then(|| (Code::Stubs, in_crate(None))));
+    builds.extend((!unproven.is_empty()).then_some((Code::Stubs, library)));
     builds.extend(unproven.iter().map(|&it| (Code::ReferenceAlone, vec![it])));
     let outcomes = parallel::map(&builds, threads, |(): &mut (), (code, exercises)| {
         check(scorer, *code, exercises)
@@ -42,12 +41,12 @@ pub fn run(scorer: &Scorer, threads: usize, force: bool) -> Result<()> {
              Mend the cause, and run the same command again."
         );
     }
-    let mut records = unproven.iter().map(|it| record_of_success(scorer, it));
-    records.try_for_each(|path| files::write_if_changed(&path, ""))
+    let mut paths = unproven.iter().map(|it| success_file(scorer, it));
+    paths.try_for_each(|path| files::write_if_changed(&path, ""))
 }
 
 /// The file that is there once `exercise`, as it is now, has passed alone and with the stubs.
-fn record_of_success(scorer: &Scorer, exercise: &Exercise) -> PathBuf {
+fn success_file(scorer: &Scorer, exercise: &Exercise) -> PathBuf {
     let toolchain = &scorer.runner.toolchain().unwrap_or_default();
     let key = text::fingerprint([&scorer.fingerprints[&exercise.name], toolchain]);
     scorer.runner.cache().join("controls").join(key)
@@ -61,9 +60,9 @@ fn check(scorer: &Scorer, code: Code, exercises: &[&Exercise]) -> Result<()> {
         Scope::All { explain: false },
     );
     let verdicts = match code {
-        Code::Stubs => scorer.runner.try_out(&scenario)?,
+        Code::Stubs => scorer.runner.run_scenario(&scenario)?,
         // As for a student, a file that is the same as its stub earns nothing.
-        _ => scorer.verdicts(&scenario.links, exercises)?,
+        _ => scorer.first_attempt(&scenario.links, exercises)?,
     };
     for verdict in verdicts {
         let (name, why) = (&verdict.name, lost_point(&verdict, SOLUTIONS));

@@ -14,12 +14,12 @@ pub type Fingerprints = BTreeMap<String, String>;
 /// One hash for all of `exercises`. It stays the same when other labs are added to the course.
 pub fn tests_fingerprint(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<String> {
     let signatures = Signatures::load(&course_files.course.root)?;
-    let each = of_each(course_files, exercises, &signatures)?.into_values();
+    let each = by_exercise(course_files, exercises, &signatures)?.into_values();
     let allowed = exercises.iter().map(|exercise| exercise.allow.join(" "));
     Ok(text::fingerprint(each.chain(allowed)))
 }
 
-pub fn of_each(
+pub fn by_exercise(
     course_files: &CourseFiles,
     exercises: &[&Exercise],
     signatures: &Signatures,

@@ -5,6 +5,7 @@
 mod class;
 mod clippy;
 mod control;
+mod crates;
 mod fingerprints;
 mod reuse;
 mod review;

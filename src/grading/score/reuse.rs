@@ -25,7 +25,7 @@ struct Entry<'a> {
 
 impl Entry<'_> {
     /// Whether it is built together with others.
-    fn is_shared(&self) -> bool {
+    fn is_in_library(&self) -> bool {
         self.exercise.own_crate().is_none()
     }
 }
@@ -34,7 +34,7 @@ impl<'a> Reuse<'a> {
     pub fn new(
         course_files: &CourseFiles,
         exercises: &[&'a Exercise],
-        of_course: &Fingerprints,
+        course_fingerprints: &Fingerprints,
         links: &Links,
         earlier: &'a [ExerciseResult],
     ) -> Reuse<'a> {
@@ -45,7 +45,7 @@ impl<'a> Reuse<'a> {
                 .own_crate()
                 .map(|_| hash(exercise.part_of(&links.sources)));
             let code = own_crate.as_ref().unwrap_or(&library);
-            let fingerprint = text::fingerprint([&of_course[&exercise.name], code]);
+            let fingerprint = text::fingerprint([&course_fingerprints[&exercise.name], code]);
             let earlier = earlier.iter().find(|it| it.name == exercise.name);
             let basis = earlier.and_then(|it| it.basis.as_ref());
             Entry {
@@ -77,7 +77,7 @@ impl<'a> Reuse<'a> {
         let beside = self.0.iter().filter(|entry| {
             let is_built =
                 !entry.is_untouched && entry.earlier_attempt != Some(Attempt::DidNotCompile);
-            entry.kept.is_some() && is_built && entry.is_shared()
+            entry.kept.is_some() && is_built && entry.is_in_library()
         });
         links.needed(&beside.map(|entry| entry.exercise).collect::<Vec<_>>())
     }
@@ -86,7 +86,7 @@ impl<'a> Reuse<'a> {
     /// there were any.
     pub fn reconsider(&mut self, verdicts: &[ExerciseVerdict]) -> bool {
         let (mut is_build_in_doubt, mut has_changed) = (false, false);
-        for entry in self.0.iter().filter(|it| it.is_shared()) {
+        for entry in self.0.iter().filter(|it| it.is_in_library()) {
             if let Some(verdict) = verdicts.iter().find(|it| it.name == entry.exercise.name) {
                 let attempts = [entry.earlier_attempt, Some(Attempt::from(verdict))];
                 is_build_in_doubt |=
@@ -104,7 +104,7 @@ impl<'a> Reuse<'a> {
     /// A package is built and judged by itself, so its result is never in doubt.
     fn give_up(&mut self, is_in_doubt: impl Fn(&Entry) -> bool) -> bool {
         let mut has_given_up = false;
-        for entry in self.0.iter_mut().filter(|it| it.is_shared()) {
+        for entry in self.0.iter_mut().filter(|it| it.is_in_library()) {
             has_given_up |= is_in_doubt(entry) && entry.kept.take().is_some();
         }
         has_given_up

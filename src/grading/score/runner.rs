@@ -6,10 +6,9 @@ use anyhow::Result;
 
 use crate::course::{Exercise, Work};
 use crate::grading::model::Confinement;
-use crate::runner::Scenario;
 use crate::runner::compile::Diagnostic;
 use crate::runner::links::Links;
-use crate::runner::{ExerciseVerdict, Scope};
+use crate::runner::{ExerciseVerdict, Scenario, Scope};
 
 /// An error is always the machine's fault, and never the fault of the code that is run.
 pub trait Runner: Sync {
@@ -35,7 +34,7 @@ pub trait Runner: Sync {
         scope: Scope,
     ) -> Result<Vec<ExerciseVerdict>>;
 
-    fn try_out(&self, scenario: &Scenario) -> Result<Vec<ExerciseVerdict>> {
+    fn run_scenario(&self, scenario: &Scenario) -> Result<Vec<ExerciseVerdict>> {
         self.run(&scenario.links, &scenario.exercises, scenario.scope)
     }
 

@@ -43,14 +43,14 @@ impl Rustc {
     }
 
     /// A builder that has failed is not used again, as its folder may be what is wrong.
-    fn with_builder<T>(&self, work: impl FnOnce(&mut Builder) -> Result<T>) -> Result<T> {
+    fn with_builder<T>(&self, build: impl FnOnce(&mut Builder) -> Result<T>) -> Result<T> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let taken = idle().pop();
         let mut builder = match taken {
             Some(builder) => builder,
             None => Builder::new(self.tools()?, Owner::Class(self.sandbox))?,
         };
-        let output = work(&mut builder)?;
+        let output = build(&mut builder)?;
         idle().push(builder);
         Ok(output)
     }

@@ -14,8 +14,9 @@ use crate::explain::diagnosis::{Diagnoses, Signatures};
 use crate::explain::{self, differences};
 use crate::grading::model::{Attempt, Concern, ExerciseResult, RuleResult};
 use crate::runner::links::Links;
-use crate::runner::{Cause, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Scope, Trace};
-use crate::runner::{Code, Scenario};
+use crate::runner::{
+    Cause, Code, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Scenario, Scope, Trace,
+};
 
 /// All that marking needs, prepared once for a class.
 pub struct Scorer<'a> {
@@ -28,7 +29,7 @@ pub struct Scorer<'a> {
 }
 
 #[derive(Default)]
-pub struct Marks {
+pub struct Score {
     pub exercises: Vec<ExerciseResult>,
     /// Why a person should look at the marks.
     pub concerns: Vec<Concern>,
@@ -48,7 +49,7 @@ impl<'a> Scorer<'a> {
             course_files,
             exercises,
             runner,
-            fingerprints: fingerprints::of_each(course_files, exercises, &signatures)?,
+            fingerprints: fingerprints::by_exercise(course_files, exercises, &signatures)?,
             signatures,
             reviewer: Reviewer::new(&course_files.stubs, reference)
                 .with_settings_of(&course_files.course.exercises),
@@ -56,7 +57,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// Runs only the exercises for which no result in `earlier` still holds.
-    pub fn mark(&self, work: &Work, earlier: &[ExerciseResult]) -> Result<Marks> {
+    pub fn score(&self, work: &Work, earlier: &[ExerciseResult]) -> Result<Score> {
         let mut links = Links::find(self.course_files, work);
         let mut reuse = Reuse::new(
             self.course_files,
@@ -67,18 +68,18 @@ impl<'a> Scorer<'a> {
         );
         let verdicts = loop {
             links.beside = reuse.files_beside(&links);
-            let verdicts = self.verdicts(&links, &reuse.to_run())?;
+            let verdicts = self.first_attempt(&links, &reuse.to_run())?;
             if !reuse.reconsider(&verdicts) {
                 break verdicts;
             }
         };
         links.beside.clear();
         let had_passed =
-            |it: &&ExerciseResult| it.basis.iter().any(|it| it.attempt == Attempt::Passed);
+            |kept: &&ExerciseResult| kept.basis.iter().any(|it| it.attempt == Attempt::Passed);
         let mut passed = Vec::from_iter(reuse.kept().filter(had_passed).map(|it| &it.name));
         passed.extend(verdicts.iter().filter(|it| it.passed()).map(|it| &it.name));
 
-        let mut marks = Marks::default();
+        let mut score = Score::default();
         for exercise in self.exercises {
             let Some(own) = verdicts.iter().find(|it| it.name == exercise.name) else {
                 let kept = reuse.kept().find(|it| it.name == exercise.name);
@@ -86,31 +87,31 @@ impl<'a> Scorer<'a> {
                     .context("an exercise was neither run nor kept")?
                     .clone();
                 let points = exercise.points;
-                marks.exercises.push(ExerciseResult { points, ..kept });
-                marks.kept += 1;
+                score.exercises.push(ExerciseResult { points, ..kept });
+                score.kept += 1;
                 continue;
             };
             let replaced = self.files_to_replace(work, &links, exercise, own, &passed);
-            let (mut result, concern) = self.result_of(work, &links, exercise, own, replaced)?;
+            let (mut result, concern) = self.best_result(work, &links, exercise, own, replaced)?;
             // The concern is not stored with the exercise, so it has to be found again each time.
             result.basis = reuse.basis_of(own).filter(|_| concern.is_none());
-            marks.concerns.extend(concern);
-            marks.exercises.push(result);
+            score.concerns.extend(concern);
+            score.exercises.push(result);
         }
-        let concerns = marks.exercises.iter().filter_map(review::limit_concern);
-        marks.concerns.extend(concerns);
-        let concerns = marks.exercises.iter().filter_map(review::refusal_concern);
-        marks.concerns.extend(concerns);
-        for (exercise, result) in self.exercises.iter().zip(&marks.exercises) {
-            (marks.concerns).extend(review::encoding_concern(exercise, work, result));
+        let concerns = score.exercises.iter().filter_map(review::limit_concern);
+        score.concerns.extend(concerns);
+        let concerns = score.exercises.iter().filter_map(review::refusal_concern);
+        score.concerns.extend(concerns);
+        for (exercise, result) in self.exercises.iter().zip(&score.exercises) {
+            (score.concerns).extend(review::encoding_concern(exercise, work, result));
         }
-        marks.concerns.extend(self.reviewer.concerns(work));
-        Ok(marks)
+        score.concerns.extend(self.reviewer.concerns(work));
+        Ok(score)
     }
 
     /// The better of `own` and a retry with the reference for the `replaced` files, and any reason
     /// for a person to look at it.
-    fn result_of(
+    fn best_result(
         &self,
         work: &Work,
         links: &Links,
@@ -123,7 +124,7 @@ impl<'a> Scorer<'a> {
         // Rules that were skipped after a time-out are judged by the retry, or else run now.
         let is_retried = retry.iter().any(|it| it.compile_failure.is_none());
         let own = match own.is_cut_short() && !is_retried {
-            true => &self.verdicts(links, &[exercise])?[0],
+            true => &self.first_attempt(links, &[exercise])?[0],
             false => own,
         };
         // In a retry, no other file's mistake can look like one of this exercise.
@@ -134,8 +135,10 @@ impl<'a> Scorer<'a> {
             rules: own.rules.iter().map(RuleResult::from).collect(),
             ..ExerciseResult::new(exercise)
         };
-        let score = |it: &ExerciseVerdict| (it.earned(exercise, |_| true), it.rules_passed());
-        let is_better = |it: &&ExerciseVerdict| own.is_cut_short() || score(it) > score(own);
+        let rank = |verdict: &ExerciseVerdict| {
+            (verdict.earned(exercise, |_| true), verdict.rules_passed())
+        };
+        let is_better = |retry: &&ExerciseVerdict| own.is_cut_short() || rank(retry) > rank(own);
         if let Some(retry) = retry.as_ref().filter(is_better) {
             result.rules = (retry.rules.iter().zip(&own.rules).map(retried_rule)).collect();
             result.stood_in = replaced;
@@ -149,7 +152,11 @@ impl<'a> Scorer<'a> {
     }
 
     /// The first attempt, with the files in `links` alone.
-    pub fn verdicts(&self, links: &Links, exercises: &[&Exercise]) -> Result<Vec<ExerciseVerdict>> {
+    pub fn first_attempt(
+        &self,
+        links: &Links,
+        exercises: &[&Exercise],
+    ) -> Result<Vec<ExerciseVerdict>> {
         let (untouched, written): (Vec<&Exercise>, Vec<_>) =
             (exercises.iter()).partition(|it| self.course_files.is_untouched(&links.sources, it));
         let mut verdicts = self
@@ -203,7 +210,7 @@ impl<'a> Scorer<'a> {
     fn retry(&self, work: &Work, exercise: &Exercise) -> Result<ExerciseVerdict> {
         let (code, scope) = (Code::AmongTheReference(work), Scope::All { explain: false });
         let scenario = Scenario::new(self.course_files, &[exercise], code, scope);
-        let mut verdict = self.runner.try_out(&scenario)?.remove(0);
+        let mut verdict = self.runner.run_scenario(&scenario)?.remove(0);
         explain::annotate(&mut verdict, exercise, self.course_files, &scenario.links);
         Ok(verdict)
     }

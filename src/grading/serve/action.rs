@@ -82,16 +82,17 @@ struct AdjustmentForm {
 }
 
 /// How things stand for the student whom a form names.
-pub struct Standing<'a> {
+pub struct PieceState<'a> {
     pub team: &'a [(Mark<'a>, Seen)],
     pub edits: &'a Edits,
     pub record: &'a Record,
     pub naming: &'a Naming,
 }
 
-impl Standing<'_> {
+impl PieceState<'_> {
     fn piece(&self) -> &Piece<'_> {
-        &self.team[0].0.piece
+        let (mark, _) = &self.team[0];
+        &mark.piece
     }
 
     fn criteria(&self) -> &[Criterion] {
@@ -118,7 +119,7 @@ impl Standing<'_> {
 
 impl Form {
     /// The change, and what it does in words. An error is for the marker.
-    pub fn read(&self, now: &Standing) -> Result<(Change, String)> {
+    pub fn read(&self, now: &PieceState) -> Result<(Change, String)> {
         // A change builds on what its author saw, which need not be the latest.
         let replaces = Vec::from_iter(self.replaces.split_whitespace().map(String::from));
         let seen: Vec<&PageMarks> = replaces
@@ -148,17 +149,17 @@ impl Form {
                     line: self.line(file, line, now)?,
                     work: self.work.clone(),
                 };
-                let is_it = |it: &PageComment| {
-                    (&it.shared, &it.line, &it.work)
+                let is_same = |other: &PageComment| {
+                    (&other.shared, &other.line, &other.work)
                         == (&comment.shared, &comment.line, &comment.work)
                 };
-                match marks.comments.iter().position(is_it) {
+                match marks.comments.iter().position(is_same) {
                     Some(at) => format!("Removed “{}”", marks.comments.remove(at).wording.text),
-                    None => add(&mut marks, comment)?,
+                    None => add_comment(&mut marks, comment)?,
                 }
             }
             Action::Remove { index } => {
-                let removed = marks.comments.remove(position(index, &marks)?);
+                let removed = marks.comments.remove(comment_index(index, &marks)?);
                 format!(
                     "Removed “{}”",
                     now.edits.wording_of(&removed, now.criteria()).text
@@ -197,11 +198,16 @@ impl Form {
         ))
     }
 
-    fn comment(&self, form: &CommentForm, marks: &mut PageMarks, now: &Standing) -> Result<String> {
+    fn comment(
+        &self,
+        form: &CommentForm,
+        marks: &mut PageMarks,
+        now: &PieceState,
+    ) -> Result<String> {
         let wording = form.wording(now)?;
         if !form.index.is_empty() {
             let (at, summary) = (
-                position(&form.index, marks)?,
+                comment_index(&form.index, marks)?,
                 format!("Changed a comment to “{}”", wording.text),
             );
             marks.comments[at].wording = wording;
@@ -221,11 +227,11 @@ impl Form {
                         &form.costs,
                     ])
                 },
-                |it| it.0,
+                |(id, _)| id,
             )
         });
         let (line, work) = (self.line(&form.file, &form.line, now)?, self.work.clone());
-        add(
+        add_comment(
             marks,
             PageComment {
                 shared,
@@ -237,24 +243,19 @@ impl Form {
     }
 
     /// `file` counts the student's files from 1. There is no line if it is empty.
-    fn line(&self, file: &str, number: &str, now: &Standing) -> Result<Option<Line>> {
+    fn line(&self, file: &str, number: &str, now: &PieceState) -> Result<Option<Line>> {
         if file.is_empty() {
             return Ok(None);
         }
         let sources = now.record.sources(&self.work)?.unwrap_or_default();
         let line = || {
-            let (file, number) = (
-                sources
-                    .files
-                    .get(file.parse::<usize>().ok()?.checked_sub(1)?)?,
-                number.parse().ok()?,
-            );
-            (1..=file.text.lines().count())
-                .contains(&number)
-                .then(|| Line {
-                    file: file.name(),
-                    number,
-                })
+            let index = file.parse::<usize>().ok()?.checked_sub(1)?;
+            let (file, number) = (sources.files.get(index)?, number.parse().ok()?);
+            let exists = (1..=file.text.lines().count()).contains(&number);
+            exists.then(|| Line {
+                file: file.name(),
+                number,
+            })
         };
         line()
             .map(Some)
@@ -263,7 +264,7 @@ impl Form {
 }
 
 impl CommentForm {
-    fn wording(&self, now: &Standing) -> Result<Wording> {
+    fn wording(&self, now: &PieceState) -> Result<Wording> {
         // A comment only ever takes points off, so `-2` means what `2` does.
         let costs =
             Some(self.costs.trim().trim_start_matches(['-', '−'])).filter(|it| !it.is_empty());
@@ -274,12 +275,12 @@ impl CommentForm {
             .filter(|&it| it > Points::ZERO)
             .map(|it| (self.criterion.clone(), it));
         Ok(Wording {
-            text: words(&self.text, "comment")?,
+            text: checked_text(&self.text, "comment")?,
             costs,
         })
     }
 
-    fn reword(&self, now: &Standing) -> Result<(Change, String)> {
+    fn reword(&self, now: &PieceState) -> Result<(Change, String)> {
         let (before, wording) = (shared_wording(&self.shared, now)?, self.wording(now)?);
         let summary = format!("Changed “{}” for everyone", before.text);
         let replaces = self
@@ -299,7 +300,7 @@ impl CommentForm {
 }
 
 impl AdjustmentForm {
-    fn read(&self, shown: &str, now: &Standing) -> Result<(Change, String)> {
+    fn read(&self, shown: &str, now: &PieceState) -> Result<(Change, String)> {
         ensure!(
             shown == now.fingerprint()?,
             "The work or its mark has just changed. Look at it again, and then save."
@@ -316,7 +317,7 @@ impl AdjustmentForm {
             !matches!(change, MarkChange::Set(mark) if mark > max),
             "Give the mark out of {max}."
         );
-        let reason = words(&self.reason, "reason")?
+        let reason = checked_text(&self.reason, "reason")?
             .split_whitespace()
             .collect::<Vec<_>>()
             .join(" ");
@@ -346,7 +347,7 @@ impl AdjustmentForm {
     }
 }
 
-fn undo(id: &str, now: &Standing) -> Result<(Change, String)> {
+fn undo(id: &str, now: &PieceState) -> Result<(Change, String)> {
     let edit = now.edits.get(id).context("There is no such change.")?;
     let mut subjects = now.piece().ids();
     subjects.extend(edit.change.subject());
@@ -361,7 +362,7 @@ fn undo(id: &str, now: &Standing) -> Result<(Change, String)> {
     ))
 }
 
-fn add(marks: &mut PageMarks, comment: PageComment) -> Result<String> {
+fn add_comment(marks: &mut PageMarks, comment: PageComment) -> Result<String> {
     ensure!(
         marks.comments.len() < MAX_COMMENTS,
         "One student can have {MAX_COMMENTS} comments."
@@ -371,7 +372,7 @@ fn add(marks: &mut PageMarks, comment: PageComment) -> Result<String> {
     Ok(summary)
 }
 
-fn shared_wording(id: &str, now: &Standing) -> Result<Wording> {
+fn shared_wording(id: &str, now: &PieceState) -> Result<Wording> {
     let found = now
         .edits
         .rubric(now.criteria())
@@ -382,15 +383,15 @@ fn shared_wording(id: &str, now: &Standing) -> Result<Wording> {
         .context("There is no such comment. Load the page again.")
 }
 
-fn position(index: &str, marks: &PageMarks) -> Result<usize> {
-    let position = index
+fn comment_index(index: &str, marks: &PageMarks) -> Result<usize> {
+    let at = index
         .parse()
         .ok()
         .filter(|&it: &usize| it < marks.comments.len());
-    position.context("There is no such comment. Load the page again.")
+    at.context("There is no such comment. Load the page again.")
 }
 
-fn points_of(criterion: &str, typed: &str, now: &Standing) -> Result<Points> {
+fn points_of(criterion: &str, typed: &str, now: &PieceState) -> Result<Points> {
     let known = now.criteria().iter().find(|it| it.name == criterion);
     let most = known
         .context("There is no such criterion. Load the page again.")?
@@ -399,7 +400,7 @@ fn points_of(criterion: &str, typed: &str, now: &Standing) -> Result<Points> {
     points.with_context(|| format!("For {criterion}, give a number from 0 to {most}."))
 }
 
-fn words(typed: &str, noun: &str) -> Result<String> {
+fn checked_text(typed: &str, noun: &str) -> Result<String> {
     ensure!(
         typed.contains(char::is_alphanumeric),
         "Give the {noun} in words: the student will read it."

@@ -77,10 +77,11 @@ impl Gate {
             .split_once('/')
             .unwrap_or_default();
         // Hashes are compared in a time that tells nothing.
-        let is = |wanted: &str| blake3::hash(first.as_bytes()) == blake3::hash(wanted.as_bytes());
-        if is(&self.ticket) && !self.is_ticket_used.swap(true, Ordering::Relaxed) {
+        let first_part_is =
+            |wanted: &str| blake3::hash(first.as_bytes()) == blake3::hash(wanted.as_bytes());
+        if first_part_is(&self.ticket) && !self.is_ticket_used.swap(true, Ordering::Relaxed) {
             return Err(Answer::GoTo(self.address()));
-        } else if !is(&self.secret) {
+        } else if !first_part_is(&self.secret) {
             return Err(Answer::not_found());
         } else if !is_post && request.method() != Method::GET {
             return refuse(

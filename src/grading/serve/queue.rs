@@ -69,23 +69,22 @@ impl Queue {
     }
 
     /// The place of a piece, as a number that an address can hold. The held ones have the low numbers.
-    pub fn place_of(&self, at: usize) -> usize {
-        at + if self.needs[at] == Some(Need::Held) {
-            0
-        } else {
-            self.needs.len()
+    pub fn rank_of(&self, at: usize) -> usize {
+        match self.needs[at] {
+            Some(Need::Held) => at,
+            _ => at + self.needs.len(),
         }
     }
 
     /// The piece that waits after `place`, or else the first. The one that was at `place` comes last.
-    pub fn next(&self, place: Option<usize>) -> Option<usize> {
-        let is_other = |at: &usize| place.is_none_or(|place| place % self.needs.len() != *at);
+    pub fn next(&self, rank: Option<usize>) -> Option<usize> {
+        let is_other = |at: &usize| rank.is_none_or(|rank| rank % self.needs.len() != *at);
         let waiting = (0..self.needs.len()).filter(|&at| self.needs[at].is_some());
         waiting.min_by_key(|at| {
             (
                 !is_other(at),
-                Some(self.place_of(*at)) <= place,
-                self.place_of(*at),
+                Some(self.rank_of(*at)) <= rank,
+                self.rank_of(*at),
             )
         })
     }

@@ -12,7 +12,8 @@ use oxhttp::model::StatusCode;
 
 use super::answer::Answer;
 use super::gate::Gate;
-use super::reports::Reports;
+use super::queue;
+use super::report_writer::ReportWriter;
 use super::session::{self, Message, Settings};
 use crate::grading::run::Snapshot;
 use crate::ui::Lines;
@@ -30,7 +31,7 @@ pub struct Marking {
     gate: Arc<Gate>,
     messages: mpsc::Sender<Message>,
     session: JoinHandle<()>,
-    reports: Arc<Reports>,
+    report_writer: Arc<ReportWriter>,
     /// It is set when the marker presses Finish.
     pub should_end: Arc<AtomicBool>,
     /// What the marker should know at the start.
@@ -50,8 +51,9 @@ impl Marking {
             "{} is not a folder. Name the folder that `patience grade --out` wrote.",
             out.display()
         );
-        let reports = Reports::start(&out, is_blind)?;
-        let remarks = super::queue::remarks(&Snapshot::of(&out)?.0.typed.sheets, &marker);
+        let report_writer = ReportWriter::start(&out, is_blind)?;
+        let remarks = Snapshot::of(&out)
+            .map(|(snapshot, _)| queue::remarks(&snapshot.typed.sheets, &marker))?;
 
         let in_use = || "cannot listen on that port. Choose another with --port, or leave that out";
         // The server does not tell which port it was given, so a free one is found first.
@@ -81,7 +83,7 @@ impl Marking {
             out,
             marker,
             is_blind,
-            reports: Arc::clone(&reports),
+            report_writer: Arc::clone(&report_writer),
             should_end: Arc::clone(&should_end),
         };
         let session = thread::spawn(move || session::answer_all(&settings, &inbox));
@@ -89,7 +91,7 @@ impl Marking {
             gate,
             messages,
             session,
-            reports,
+            report_writer,
             should_end,
             remarks,
         })
@@ -112,6 +114,6 @@ impl Marking {
     pub fn end(self) -> Result<Lines> {
         let _ = self.messages.send(Message::End);
         let _ = self.session.join();
-        self.reports.end()
+        self.report_writer.end()
     }
 }

@@ -13,15 +13,15 @@ use anyhow::Result;
 use itertools::Itertools;
 use oxhttp::model::StatusCode;
 
-use super::action::{Form, Standing};
+use super::action::{Form, PieceState};
 use super::answer::{Answer, Ask};
 use super::gate::random_id;
 use super::queue::{Need, Queue};
-use super::reports::Reports;
+use super::report_writer::ReportWriter;
 use crate::grading::model::{Change, Decisions, Edit, Edits, Mark, Piece, Seen};
 use crate::grading::record::{EditReader, EditWriter, state_of_inputs};
 use crate::grading::render::code_view::{self, Desk, Neighbours, Pages};
-use crate::grading::render::{Naming, Overview, page};
+use crate::grading::render::{Naming, Overview, class_page};
 use crate::grading::run::Snapshot;
 use crate::grading::settle::{self, Settler};
 
@@ -29,7 +29,7 @@ pub struct Settings {
     pub out: PathBuf,
     pub marker: String,
     pub is_blind: bool,
-    pub reports: Arc<Reports>,
+    pub report_writer: Arc<ReportWriter>,
     pub should_end: Arc<AtomicBool>,
 }
 
@@ -39,21 +39,23 @@ pub enum Message {
 }
 
 pub fn answer_all(settings: &Settings, inbox: &Receiver<Message>) {
-    let (mut writer, mut message) = (EditWriter::default(), inbox.recv().unwrap_or(Message::End));
+    let (mut edit_writer, mut message) =
+        (EditWriter::default(), inbox.recv().unwrap_or(Message::End));
     while let Message::Ask(_, reply) = &message {
         let reply = reply.clone();
-        message =
-            answer_until_stale(settings, &mut writer, message, inbox).unwrap_or_else(|error| {
+        message = answer_until_stale(settings, &mut edit_writer, message, inbox).unwrap_or_else(
+            |error| {
                 let _ = reply.send(Answer::failure(&error));
                 inbox.recv().unwrap_or(Message::End)
-            });
+            },
+        );
     }
 }
 
 /// Returns the first message that comes after the folder has changed. An error is in reading the folder.
 fn answer_until_stale(
     settings: &Settings,
-    writer: &mut EditWriter,
+    edit_writer: &mut EditWriter,
     mut message: Message,
     inbox: &Receiver<Message>,
 ) -> Result<Message> {
@@ -62,7 +64,7 @@ fn answer_until_stale(
     let edits = std::mem::take(&mut snapshot.typed.edits);
     let mut session = Session::new(settings, &snapshot, edits, edit_reader)?;
     while let Message::Ask(ask, reply) = &message {
-        let answer = session.answer(ask, writer);
+        let answer = session.answer(ask, edit_writer);
         let _ = reply.send(answer.unwrap_or_else(|error| Answer::failure(&error)));
         message = inbox.recv().unwrap_or(Message::End);
         if state != state_of_inputs(&settings.out) {
@@ -125,7 +127,7 @@ impl<'a> Session<'a> {
                 order.sort_by_cached_key(|&at| pieces[at].members.iter().map(|it| it.rank()).min())
             }
         }
-        let numbered = || order.iter().map(|&it| &pieces[it]).zip(0..);
+        let numbered = || order.iter().map(|&index| &pieces[index]).zip(0..);
         let mut session = Session {
             by_id: numbered()
                 .flat_map(|(piece, at)| piece.ids().into_iter().map(move |id| (id.into(), at)))
@@ -174,7 +176,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn answer(&mut self, ask: &Ask, writer: &mut EditWriter) -> Result<Answer> {
+    fn answer(&mut self, ask: &Ask, edit_writer: &mut EditWriter) -> Result<Answer> {
         self.catch_up()?;
         let name = ask
             .path
@@ -182,7 +184,7 @@ impl<'a> Session<'a> {
             .and_then(|it| it.strip_prefix('/'));
         let piece = name.and_then(|it| self.by_key.get(it.strip_suffix(".html")?));
         Ok(match (&*ask.path, &ask.body) {
-            ("save", Some(body)) => self.save(body, writer)?,
+            ("save", Some(body)) => self.save(body, edit_writer)?,
             ("finish", Some(_)) => self.finish()?,
             (_, Some(_)) => Answer::not_found(),
             ("" | "next", _) => Answer::GoTo(
@@ -192,12 +194,12 @@ impl<'a> Session<'a> {
                         .and_then(|it| it.parse().ok()),
                 ),
             ),
-            (page::FILE, _) => Answer::Page(self.class_page()?),
-            _ if name == Some(code_view::STYLE.0) => {
-                Answer::File("text/css; charset=utf-8", code_view::STYLE.1)
+            (class_page::FILE, _) => Answer::Page(self.class_page()?),
+            _ if name == Some(code_view::STYLE.name) => {
+                Answer::File("text/css; charset=utf-8", code_view::STYLE.text)
             }
-            _ if name == Some(code_view::SCRIPT.0) => {
-                Answer::File("text/javascript; charset=utf-8", code_view::SCRIPT.1)
+            _ if name == Some(code_view::SCRIPT.name) => {
+                Answer::File("text/javascript; charset=utf-8", code_view::SCRIPT.text)
             }
             _ if let Some(&at) = piece => Answer::Page(self.code_page(at)?),
             _ => Answer::not_found(),
@@ -208,8 +210,8 @@ impl<'a> Session<'a> {
         &self.settler.pieces[self.order[at]]
     }
 
-    fn standing(&self, at: usize) -> Standing<'_> {
-        Standing {
+    fn state_of(&self, at: usize) -> PieceState<'_> {
+        PieceState {
             team: &self.teams[at],
             edits: &self.edits,
             record: &self.snapshot.record,
@@ -218,9 +220,9 @@ impl<'a> Session<'a> {
     }
 
     /// The address of what waits after `place`, or else of the class page.
-    fn next(&self, place: Option<usize>) -> String {
-        let next = self.queue.next(place);
-        next.map_or(page::FILE.into(), |at| {
+    fn next(&self, rank: Option<usize>) -> String {
+        let next = self.queue.next(rank);
+        next.map_or(class_page::FILE.into(), |at| {
             code_view::link_to_hold(&marks_in(&self.teams[at]), &self.naming)
         })
     }
@@ -248,12 +250,12 @@ impl<'a> Session<'a> {
             .as_ref()
             .map(|it| settle::book(&class, it, &mut self.decisions.clone(), false));
         let overview = Overview::new(&class, record, typed, booking.as_ref(), None);
-        let queue = page::Queue {
+        let queue = class_page::QueueSummary {
             marker: &self.settings.marker,
             held: self.queue.count(Need::Held),
             unmarked: self.queue.count(Need::Unmarked),
         };
-        page::render(&class, record, &overview, &self.naming, Some(queue))
+        class_page::render(&class, record, &overview, &self.naming, Some(queue))
     }
 
     fn code_page(&self, at: usize) -> Result<String> {
@@ -265,8 +267,8 @@ impl<'a> Session<'a> {
             marker: &self.settings.marker,
             naming: &self.naming,
             edits: &self.edits,
-            shown: self.standing(at).fingerprint()?,
-            next: format!("../next?after={}", self.queue.place_of(at)),
+            shown: self.state_of(at).fingerprint()?,
+            next: format!("../next?after={}", self.queue.rank_of(at)),
             held: self.queue.count(Need::Held),
             unmarked: self.queue.count(Need::Unmarked),
         };
@@ -280,7 +282,7 @@ impl<'a> Session<'a> {
     }
 
     /// It says that a change is saved only once that is on the disk.
-    fn save(&mut self, body: &str, writer: &mut EditWriter) -> Result<Answer> {
+    fn save(&mut self, body: &str, edit_writer: &mut EditWriter) -> Result<Answer> {
         let Ok(form) = serde_json::from_str::<Form>(body) else {
             return Ok(Answer::text(
                 StatusCode::BAD_REQUEST,
@@ -293,7 +295,7 @@ impl<'a> Session<'a> {
                 "This work is no longer in the class.",
             ));
         };
-        let (change, summary) = match form.read(&self.standing(at)) {
+        let (change, summary) = match form.read(&self.state_of(at)) {
             Ok(read) => read,
             Err(error) => return Ok(Answer::text(StatusCode::CONFLICT, error)),
         };
@@ -309,8 +311,8 @@ impl<'a> Session<'a> {
         // Before, in case of a kill. And after, in case a run has just written them without this edit.
         let record = &self.snapshot.record;
         record.withdraw_exports()?;
-        writer.append(&record.out, &edit)?;
-        self.settings.reports.note_change();
+        edit_writer.append(&record.out, &edit)?;
+        self.settings.report_writer.note_change();
         record.withdraw_exports()?;
         Ok(Answer::text(
             StatusCode::OK,
@@ -319,7 +321,7 @@ impl<'a> Session<'a> {
     }
 
     fn finish(&self) -> Result<Answer> {
-        let lines = self.settings.reports.write()?;
+        let lines = self.settings.report_writer.write()?;
         self.settings.should_end.store(true, Ordering::Relaxed);
         Ok(Answer::text(
             StatusCode::OK,

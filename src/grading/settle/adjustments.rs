@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use super::rows::Row;
-use super::{penalty, stamps};
+use super::adjustment_rows::Row;
+use super::{penalty, seen};
 use crate::course::Points;
 use crate::grading::model::MarkChange::{self, Add, Keep, Late, NoSign, Set, Take};
 use crate::grading::model::{Concern, Deadline, Decisions, Doubt, Mark, Origin, Remedy, Seen};
@@ -22,15 +22,15 @@ struct Decision<'a> {
 
 /// Applies the student's rows, and leaves in the mark only the concerns that they do not settle.
 /// Returns the rows' keys.
-pub fn apply(mark: &mut Mark, rows: &[&Row], record: &mut Decisions) -> BTreeSet<String> {
-    let mut decisions = understand(mark, rows, record);
+pub fn apply(mark: &mut Mark, rows: &[&Row], stored: &mut Decisions) -> BTreeSet<String> {
+    let mut decisions = interpret(mark, rows, stored);
     let keys = decisions.iter().map(|it| it.key.clone()).collect();
-    let now = stamps::of_mark(mark, mark.lateness);
-    follow_reworded_rows(&mark.student.id, &decisions, record);
+    let now = seen::of_mark(mark, mark.lateness);
+    follow_reworded_rows(&mark.student.id, &decisions, stored);
     for decision in &mut decisions {
         decision.seen = match &decision.row.adjustment.origin {
             Origin::Page { seen, .. } => (**seen).clone(),
-            Origin::Sheet { .. } => seen_by(decision, mark, &now, record),
+            Origin::Sheet { .. } => seen_by_author(decision, mark, &now, stored),
         };
     }
     // Its reason is about other work.
@@ -45,15 +45,18 @@ pub fn apply(mark: &mut Mark, rows: &[&Row], record: &mut Decisions) -> BTreeSet
             let place = row.adjustment.place();
             mark.concerns.push(Concern::AboveMaximum { place, max });
         }
-        let is_shared = row.names_one_student && mark.piece.is_unlisted_group();
-        if is_shared && change.is_of_points() && !mark.concerns.contains(&Concern::GroupUnknown) {
+        let may_reach_group = row.names_one_student && mark.piece.is_unlisted_group();
+        if may_reach_group
+            && change.is_of_points()
+            && !mark.concerns.contains(&Concern::GroupUnknown)
+        {
             mark.concerns.push(Concern::GroupUnknown);
         }
         let is_in_team = row.names_one_student && mark.piece.id != mark.student.id;
-        let is_private = is_in_team || (is_shared && !change.is_of_points());
+        let is_private = is_in_team || (may_reach_group && !change.is_of_points());
         mark.adjust(*change, &row.adjustment.reason, is_private);
     }
-    if let Some(outdated) = decisions.iter().find(|decision| !decision.fits(&now)) {
+    if let Some(outdated) = decisions.iter().find(|decision| !decision.is_current(&now)) {
         let place = outdated.row.adjustment.place();
         mark.concerns.push(Concern::AdjustmentOutdated { place });
     }
@@ -64,11 +67,11 @@ pub fn apply(mark: &mut Mark, rows: &[&Row], record: &mut Decisions) -> BTreeSet
 
     // Once the same work has been read again, words in the record give way to the concerns that they
     // stood for. Otherwise they would cover any that come later too.
-    if mark.piece.result.is_some() && !has_only_words(&mark.settled) {
+    if mark.piece.result.is_some() && !any_is_recorded(&mark.settled) {
         for Decision { key, mut seen, .. } in decisions {
-            if has_only_words(&seen.concerns) && seen.has_same_tested_marks(&now) {
+            if any_is_recorded(&seen.concerns) && seen.has_same_tested_marks(&now) {
                 seen.concerns.clone_from(&mark.settled);
-                record.seen.insert(key, seen);
+                stored.seen.insert(key, seen);
             }
         }
     }
@@ -78,11 +81,9 @@ pub fn apply(mark: &mut Mark, rows: &[&Row], record: &mut Decisions) -> BTreeSet
 /// The page's decisions follow the sheet's rows, but come before a row whose writer had seen them.
 fn put_in_order(decisions: &mut [Decision]) {
     for at in 0..decisions.len() {
-        let is_later = |it: &Decision| !it.is_from_the_page() && it.has_seen(&decisions[at]);
-        if let Some(first) = decisions[..at]
-            .iter()
-            .position(is_later)
-            .filter(|_| decisions[at].is_from_the_page())
+        let has_seen_it = |row: &Decision| !row.is_from_the_page() && row.has_seen(&decisions[at]);
+        if decisions[at].is_from_the_page()
+            && let Some(first) = decisions[..at].iter().position(has_seen_it)
         {
             decisions[first..=at].rotate_right(1);
         }
@@ -107,13 +108,13 @@ fn decided_twice(decisions: &[Decision]) -> Option<Concern> {
 }
 
 /// Whether the record has only the words of any of these.
-fn has_only_words(concerns: &[Concern]) -> bool {
-    let is_words = |concern| matches!(concern, &Concern::Recorded { .. });
-    concerns.iter().any(is_words)
+fn any_is_recorded(concerns: &[Concern]) -> bool {
+    let is_recorded = |concern| matches!(concern, &Concern::Recorded { .. });
+    concerns.iter().any(is_recorded)
 }
 
 /// What each row means for this student. A row that could mean two things holds the mark.
-fn understand<'a>(mark: &mut Mark, rows: &[&'a Row], record: &Decisions) -> Vec<Decision<'a>> {
+fn interpret<'a>(mark: &mut Mark, rows: &[&'a Row], stored: &Decisions) -> Vec<Decision<'a>> {
     let gives_own_days = |row: &&Row| row.class_key.is_none() && row.adjustment.change.is_days();
     let needs_days = mark.lateness.doubt.is_some() && !rows.iter().any(gives_own_days);
     let mut decisions: Vec<Decision> = Vec::new();
@@ -127,11 +128,11 @@ fn understand<'a>(mark: &mut Mark, rows: &[&'a Row], record: &Decisions) -> Vec<
         };
         let key = |change| Decisions::key_of_row(&mark.student.id, change, reason, repeats(change));
         let change = match row.adjustment.change {
-            NoSign(Points::ZERO) if !record.seen.contains_key(&key(Set(Points::ZERO))) => Keep,
+            NoSign(Points::ZERO) if !stored.seen.contains_key(&key(Set(Points::ZERO))) => Keep,
             // A row keeps its meaning when a spreadsheet drops the sign that it was first read with.
             NoSign(points) => {
                 let mut meanings = vec![Add(points), Set(points)];
-                meanings.retain(|&meaning| record.seen.contains_key(&key(meaning)));
+                meanings.retain(|&meaning| stored.seen.contains_key(&key(meaning)));
                 // `0` may also have been typed to take `set 0` back.
                 let ([meaning], false) = (&meanings[..], points == Points::ZERO) else {
                     mark.concerns.push(Concern::NoSign { place, points });
@@ -156,35 +157,35 @@ fn understand<'a>(mark: &mut Mark, rows: &[&'a Row], record: &Decisions) -> Vec<
 }
 
 /// A row whose reason alone has been edited is no new decision.
-fn follow_reworded_rows(id: &str, decisions: &[Decision], record: &mut Decisions) {
-    let mut gone = record.shown.get(id).cloned().unwrap_or_default().rows;
+fn follow_reworded_rows(id: &str, decisions: &[Decision], stored: &mut Decisions) {
+    let mut gone = stored.shown.get(id).cloned().unwrap_or_default().rows;
     gone.retain(|key, _| decisions.iter().all(|decision| decision.key != *key));
     for decision in decisions.iter().filter(|it| it.change.is_of_points()) {
         let change = decision.change.to_string();
         let mut earlier = gone.iter().filter(|(_, other)| **other == change);
-        if let Some(seen) = earlier.find_map(|(key, _)| record.seen.get(key).cloned()) {
-            record.seen.entry(decision.key.clone()).or_insert(seen);
+        if let Some(seen) = earlier.find_map(|(key, _)| stored.seen.get(key).cloned()) {
+            stored.seen.entry(decision.key.clone()).or_insert(seen);
         }
     }
 }
 
-fn seen_by(decision: &Decision, mark: &Mark, now: &Seen, record: &mut Decisions) -> Seen {
+fn seen_by_author(decision: &Decision, mark: &Mark, now: &Seen, stored: &mut Decisions) -> Seen {
     let (id, key) = (&mark.student.id, &decision.key);
-    let is_new = !record.seen.contains_key(key);
+    let is_new = !stored.seen.contains_key(key);
     // Whoever wrote a row for everyone had not seen a student who came after it was first read.
     let class_key = decision.row.class_key.as_ref();
-    if is_new && class_key.is_some_and(|key| record.seen.contains_key(key)) {
-        record.seen.insert(key.clone(), Seen::default());
+    if is_new && class_key.is_some_and(|key| stored.seen.contains_key(key)) {
+        stored.seen.insert(key.clone(), Seen::default());
     }
     let mut now = now.clone();
     // With no report to go by, only a row that does nothing else can be meant to settle a doubt.
     if matches!(decision.change, Add(_) | Take(_)) {
         now.concerns.clear();
     }
-    let has_no_marks_yet = !record.shown.contains_key(id) && mark.piece.is_waiting_for_grader();
+    let has_no_marks_yet = !stored.shown.contains_key(id) && mark.piece.is_waiting_for_grader();
     match is_new && has_no_marks_yet && !matches!(decision.change, Set(_)) {
         true => now,
-        false => stamps::stamp(record, key, id, &now),
+        false => seen::when_typed(stored, key, id, &now),
     }
 }
 
@@ -227,7 +228,7 @@ impl Decision<'_> {
     }
 
     /// Whether what it changes is still what its writer saw.
-    fn fits(&self, now: &Seen) -> bool {
+    fn is_current(&self, now: &Seen) -> bool {
         match self.change {
             _ if self.change == Keep || self.is_for_any_work() => true,
             Late(_) => self.seen.work == now.work && self.seen.has_same_penalty(now),

@@ -23,7 +23,7 @@ pub struct Booking {
 /// A title, and the students to whom it applies.
 type List = (&'static str, Vec<String>);
 
-enum Entry {
+enum Action {
     /// The mark, and the one that it replaces.
     Write(f64, Option<f64>),
     /// The gradebook has it already. Importing it again could undo a change since the export.
@@ -47,7 +47,7 @@ pub fn book(
             true => format!("{} {}", gradebook.column(), team_id(&mark.piece.name)),
             false => key(listed),
         };
-    let (mut entries, mut blocked) = (Vec::new(), HashSet::new());
+    let (mut actions, mut blocked) = (Vec::new(), HashSet::new());
     for mark in &class.marks {
         let Some(listed) = &mark.student.listed else {
             continue;
@@ -58,56 +58,55 @@ pub fn book(
             // Once the gradebook shows one of our marks, only a person can bring back an earlier one.
             ours.drain(..ours.iter().position(|&mark| mark == cell).unwrap_or(0));
         }
-        let entry = entry(mark, &cell, gradebook.max(), ours, overwrite);
-        if let (Entry::Present, Cell::Mark(cell), []) = (&entry, cell, &ours[..]) {
+        let action = action_for(mark, &cell, gradebook.max(), ours, overwrite);
+        if let (Action::Present, Cell::Mark(cell), []) = (&action, cell, &ours[..]) {
             ours.push(cell);
         }
         // Canvas would give another member's row to the whole group.
         let is_shared = mark.piece.is_group_upload && gradebook.system() == CourseSystem::Canvas;
-        if is_shared && matches!(entry, Entry::Kept(_)) {
+        if is_shared && matches!(action, Action::Kept(_)) {
             blocked.insert(&mark.piece.id);
         }
-        entries.push((mark, listed, entry));
+        actions.push((mark, listed, action));
     }
 
-    let rows: HashSet<usize> = entries.iter().map(|(_, listed, _)| listed.row).collect();
-    let mut others = gradebook.students().iter().collect_vec();
-    others.retain(|listed| !rows.contains(&listed.row) && !class.is_partial);
+    let rows: HashSet<usize> = actions.iter().map(|(_, listed, _)| listed.row).collect();
+    let mut without_mark = gradebook.students().iter().collect_vec();
+    without_mark.retain(|listed| !rows.contains(&listed.row) && !class.is_partial);
     // A member of a group that no sheet lists has no row here, and may have a person's mark.
     let all_ours = decisions.booked.values().flatten().copied().collect_vec();
-    let is_typed =
-        |it: &&&Listed| matches!(gradebook.cell(it), Cell::Mark(it) if !all_ours.contains(&it));
-    let at_risk = others.iter().find(is_typed).filter(|_| !overwrite);
+    let is_typed = |listed: &&&Listed| matches!(gradebook.cell(listed), Cell::Mark(mark) if !all_ours.contains(&mark));
+    let at_risk = without_mark.iter().find(is_typed).filter(|_| !overwrite);
 
-    let mut unsettled = others.clone();
-    let (mut left, mut replaced) = (Vec::new(), Vec::new());
+    let mut unsettled = without_mark.clone();
+    let (mut kept, mut replaced) = (Vec::new(), Vec::new());
     let (mut marks, mut present) = (BTreeMap::new(), 0);
-    for (mark, listed, entry) in &entries {
+    for (mark, listed, action) in &actions {
         let who = listed.label();
-        match *entry {
-            Entry::Write(..) if blocked.contains(&mark.piece.id) => {
-                left.push(format!("{who}: Canvas would replace another member's cell"));
+        match *action {
+            Action::Write(..) if blocked.contains(&mark.piece.id) => {
+                kept.push(format!("{who}: Canvas would replace another member's cell"));
             }
-            Entry::Write(..)
+            Action::Write(..)
                 if let Some(other) = at_risk
                     && mark.piece.is_unlisted_group() =>
             {
-                left.push(format!(
+                kept.push(format!(
                     "{who}: Canvas would replace the mark of {}, if they are in this group. Give \
                      --groups, or --overwrite",
                     other.label()
                 ));
             }
-            Entry::Write(new, old) => {
+            Action::Write(new, old) => {
                 marks.insert(listed.row, new);
                 replaced.extend(old.map(|old| format!("{who}: {old} is now {new}")));
                 let ours = decisions.booked.entry(key_of(mark, listed)).or_default();
                 ours.push(new);
                 ours.dedup();
             }
-            Entry::Present => present += 1,
-            Entry::Kept(ref why) => left.push(format!("{who}: {why}")),
-            Entry::Held => unsettled.push(listed),
+            Action::Present => present += 1,
+            Action::Kept(ref why) => kept.push(format!("{who}: {why}")),
+            Action::Held => unsettled.push(listed),
         }
     }
     decisions.booked.retain(|_, ours| !ours.is_empty());
@@ -117,14 +116,14 @@ pub fn book(
         Some(format!("{}: {earlier}", listed.label()))
     });
     let mut lists = vec![
-        ("Left as they were", left),
+        ("Left as they were", kept),
         ("Marks that replace another", replaced),
         (
             "Marks of an earlier gradebook.csv that no longer stand",
             withdrawn.collect(),
         ),
     ];
-    lists.extend(absentees(class, &others));
+    lists.extend(absentees(class, &without_mark));
     lists.retain(|(_, students)| !students.is_empty());
     let (count, column) = (text::count(marks.len(), "mark"), gradebook.column());
     let rest = match present {
@@ -140,26 +139,26 @@ pub fn book(
 }
 
 /// `ours` are the marks that Patience has put in this cell before.
-fn entry(mark: &Mark, cell: &Cell, max: f64, ours: &[f64], overwrite: bool) -> Entry {
+fn action_for(mark: &Mark, cell: &Cell, max: f64, ours: &[f64], overwrite: bool) -> Action {
     let out_of = f64::from(mark.piece.scheme.max());
     let Some(total) = mark.total().filter(|_| mark.is_final() && out_of > 0.0) else {
-        return Entry::Held;
+        return Action::Held;
     };
     let new = scale(f64::from(total) / out_of, max);
     match *cell {
-        Cell::Empty => Entry::Write(new, None),
+        Cell::Empty => Action::Write(new, None),
         // Another of our marks may have been imported since this export.
         Cell::Mark(old) if old == new && ours.len() > 1 && ours[0] == old => {
-            Entry::Write(new, None)
+            Action::Write(new, None)
         }
-        Cell::Mark(old) if old == new => Entry::Present,
-        Cell::Mark(old) if overwrite || ours.contains(&old) => Entry::Write(new, Some(old)),
-        Cell::Mark(old) => Entry::Kept(format!(
+        Cell::Mark(old) if old == new => Action::Present,
+        Cell::Mark(old) if overwrite || ours.contains(&old) => Action::Write(new, Some(old)),
+        Cell::Mark(old) => Action::Kept(format!(
             "has {old}, which Patience did not write. To replace it with {new}, give --overwrite"
         )),
-        Cell::Excused => Entry::Kept("is excused".into()),
-        Cell::Locked => Entry::Kept("the grade is locked".into()),
-        Cell::Text(ref text) => Entry::Kept(format!("the cell holds `{text}`")),
+        Cell::Excused => Action::Kept("is excused".into()),
+        Cell::Locked => Action::Kept("the grade is locked".into()),
+        Cell::Text(ref text) => Action::Kept(format!("the cell holds `{text}`")),
     }
 }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::lateness::Judge;
-use super::rows::{Row, Rows};
+use super::adjustment_rows::{Row, Rows};
+use super::lateness::Deadlines;
+use super::sheet_marks::{self, SheetRow};
 use super::worksheet::{self, Mismatch};
-use super::{adjustments, marking, page_marks, pieces, stamps};
+use super::{adjustments, page_marks, pieces, seen};
 use crate::grading::model::names::first_line;
 use crate::grading::model::versions::Version;
 use crate::grading::model::{
@@ -73,9 +74,9 @@ pub struct Settler<'a, 'b> {
     before: &'b Decisions,
     roster: &'b Roster,
     /// For each piece, its rows in the markers' sheets.
-    on_sheets: Vec<Vec<marking::Row<'b>>>,
+    on_sheets: Vec<Vec<SheetRow<'b>>>,
     rows: Rows<'b>,
-    judge: Judge<'b>,
+    deadlines: Deadlines<'b>,
     notes: Vec<String>,
 }
 
@@ -113,14 +114,14 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
             }
         }
         let (on_sheets, stray) =
-            marking::rows_by_piece(&pieces.iter().collect_vec(), roster, &typed.sheets);
-        let mut notes = marking::notes(&typed.sheets, &stray);
+            sheet_marks::rows_by_piece(&pieces.iter().collect_vec(), roster, &typed.sheets);
+        let mut notes = sheet_marks::notes(&typed.sheets, &stray);
         let known: HashSet<&str> = pieces.iter().flat_map(Piece::ids).collect();
         notes.extend(edits.students().filter(|id| !known.contains(id)).map(|id| {
             let id = first_line(id);
             format!("What was done for `{id}` on the marking page does not count, as no work has that id now.")
         }));
-        let judge = Judge::new(facts, roster);
+        let deadlines = Deadlines::new(facts, roster);
         Settler {
             pieces,
             facts,
@@ -128,7 +129,7 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
             roster,
             on_sheets,
             rows,
-            judge,
+            deadlines,
             notes,
         }
     }
@@ -141,11 +142,11 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
         decisions: &mut Decisions,
     ) -> Vec<(Mark<'a>, Seen)> {
         let mut piece = self.pieces[at].clone();
-        let of_sheet = marking::apply(&mut piece, &self.on_sheets[at], decisions);
-        let concerns = page_marks::apply(&mut piece, edits, of_sheet);
+        let sheet_concern = sheet_marks::apply(&mut piece, &self.on_sheets[at], decisions);
+        let concerns = page_marks::apply(&mut piece, edits, sheet_concern);
         piece.concerns.extend(concerns);
         let mismatch = worksheet::compare(&piece, self.facts, self.roster, decisions);
-        let lateness = self.judge.lateness(&piece, &mismatch, self.before);
+        let lateness = self.deadlines.lateness(&piece, &mismatch, self.before);
         if let Some(Mismatch::OldDownload(version)) = mismatch {
             piece.concerns.push(Concern::DownloadOlder { version });
         }
@@ -160,7 +161,7 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
                 concerns: piece.concerns.clone(),
                 settled: Vec::new(),
             };
-            let on_the_page = adjustments_of(&mark, edits);
+            let on_the_page = page_adjustments(&mark, edits);
             let on_the_page = on_the_page
                 .iter()
                 .map(|it| Row::from_the_page(it, it.student == student.id))
@@ -169,9 +170,12 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
                 .rows
                 .of(self.roster.student(&student.id), &mut mark.concerns);
             rows.extend(&on_the_page);
-            let decisions = adjustments::apply(&mut mark, &rows, decisions);
-            let seen = stamps::shown_of(&mark, lateness, self.before.shown.get(&student.id));
-            shown.push(Seen { decisions, ..seen });
+            let keys = adjustments::apply(&mut mark, &rows, decisions);
+            let seen = seen::in_reports(&mark, lateness, self.before.shown.get(&student.id));
+            shown.push(Seen {
+                decisions: keys,
+                ..seen
+            });
             team.push(mark);
         }
         hold_canvas_group(&piece, &mut team);
@@ -182,21 +186,19 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
         let Settler { facts, roster, .. } = *self;
         marks.sort_by_cached_key(|mark| mark.student.rank());
         // A Moodle group's number may be a student's too, so the name has to fit.
-        let is_students = |it: &&Version| it.name == it.id || roster.is_named(&it.id, &it.name);
-        let row = |it: &Version| {
-            Some(
-                roster.students[roster.student(&it.id)?]
-                    .listed
-                    .as_ref()?
-                    .row,
-            )
+        let is_of_student = |version: &&Version| {
+            version.name == version.id || roster.is_named(&version.id, &version.name)
+        };
+        let row = |version: &Version| {
+            let student = &roster.students[roster.student(&version.id)?];
+            Some(student.listed.as_ref()?.row)
         };
         let is_partial = !facts.missing_parts().is_empty();
         Class {
             once_handed_in: facts
                 .versions
                 .iter()
-                .filter(is_students)
+                .filter(is_of_student)
                 .filter_map(row)
                 .collect(),
             scheme: &facts.scheme,
@@ -212,15 +214,10 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
 }
 
 /// Those from the marking page that name the student or their team, the oldest first.
-fn adjustments_of(
-    Mark {
-        student: own,
-        piece,
-        ..
-    }: &Mark,
-    edits: &Edits,
-) -> Vec<Adjustment> {
-    let standing = edits.standing(&[&piece.id, &own.id]).into_iter();
+fn page_adjustments(mark: &Mark, edits: &Edits) -> Vec<Adjustment> {
+    let standing = edits
+        .standing(&[&mark.piece.id, &mark.student.id])
+        .into_iter();
     let adjustments = standing.filter_map(|edit| match &edit.change {
         Change::Adjustment {
             student,
@@ -230,7 +227,7 @@ fn adjustments_of(
         } => Some(Adjustment {
             origin: Origin::Page {
                 by: edit.by.clone(),
-                seen: Box::new(seen.get(&own.id).cloned().unwrap_or_default()),
+                seen: Box::new(seen.get(&mark.student.id).cloned().unwrap_or_default()),
             },
             student: student.clone(),
             change: *change,

@@ -13,7 +13,7 @@ use crate::grading::model::{
     ReportedTiming, Roster, Student,
 };
 
-pub struct Judge<'a> {
+pub struct Deadlines<'a> {
     facts: &'a Facts,
     roster: &'a Roster,
     extensions: HashMap<Named, ReportedTime>,
@@ -21,8 +21,8 @@ pub struct Judge<'a> {
     has_stray_extension: bool,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(facts: &'a Facts, roster: &'a Roster) -> Judge<'a> {
+impl<'a> Deadlines<'a> {
+    pub fn new(facts: &'a Facts, roster: &'a Roster) -> Deadlines<'a> {
         let (mut extensions, mut has_stray_extension) = (HashMap::new(), false);
         for (who, time) in facts.scheme.terms().iter().flat_map(|it| &it.extensions) {
             match roster.find(who) {
@@ -34,7 +34,7 @@ impl<'a> Judge<'a> {
                 None => has_stray_extension = !facts.download.hand_ins.is_empty(),
             }
         }
-        Judge {
+        Deadlines {
             facts,
             roster,
             extensions,
@@ -77,7 +77,10 @@ impl<'a> Judge<'a> {
         lateness: Lateness,
     ) -> Option<Doubt> {
         let uploader = &piece.hand_in.uploader;
-        let has_worksheet = piece.members.iter().any(|it| on_sheet(it).is_some());
+        let has_worksheet = piece
+            .members
+            .iter()
+            .any(|it| timing_on_worksheet(it).is_some());
         match (lateness.doubt, lateness.arrival, uploader.system) {
             (.., CourseSystem::None) if piece.is_added => Some(Doubt::Added),
             _ if *mismatch == Some(Mismatch::OldWorksheet) => Some(Doubt::WorksheetOlder),
@@ -96,7 +99,7 @@ impl<'a> Judge<'a> {
     fn of_member(&self, piece: &Piece, member: &Student) -> Lateness {
         let (terms, graded) = (self.facts.scheme.terms(), &piece.hand_in.uploader);
         let owner = self.roster.owner(&graded.id);
-        let is_by = |student: &&Student| self.roster.find(&student.id) == owner;
+        let is_uploader = |student: &&Student| self.roster.find(&student.id) == owner;
         let own_upload = piece.uploads.iter().find(|(uploader, by)| {
             let own = self.facts.download.hand_ins.get(&uploader.id);
             !piece.is_added
@@ -104,9 +107,9 @@ impl<'a> Judge<'a> {
                 && own.is_some_and(|it| it.has_same_code(&piece.hand_in))
         });
         let reported = |student: &Student, timing| {
-            on_sheet(student).unwrap_or_else(|| ReportedTiming::new(timing, terms))
+            timing_on_worksheet(student).unwrap_or_else(|| ReportedTiming::new(timing, terms))
         };
-        let timing = match (own_upload, piece.members.iter().find(is_by)) {
+        let timing = match (own_upload, piece.members.iter().find(is_uploader)) {
             (Some((own, _)), _) => reported(member, &own.timing),
             // The course system has no work from this member, but may have a due time for them.
             (None, Some(uploader)) => {
@@ -119,11 +122,11 @@ impl<'a> Judge<'a> {
         let team = member.team.map(Named::Team);
         let named = self.roster.find(&member.id).into_iter().chain(team);
         let extension = named.filter_map(|it| self.extensions.get(&it)).max();
-        penalty::judge(terms, extension.copied().unwrap_or_default(), timing)
+        penalty::of_timing(terms, extension.copied().unwrap_or_default(), timing)
     }
 }
 
-fn on_sheet(student: &Student) -> Option<ReportedTiming> {
+fn timing_on_worksheet(student: &Student) -> Option<ReportedTiming> {
     student.listed.as_ref()?.timing
 }
 

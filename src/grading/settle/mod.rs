@@ -1,21 +1,21 @@
 //! The record becomes marks. Every function here is pure: none reads or writes anything.
 //!
-//! [`candidates`] says which work counts and [`pieces`] for whom. [`marking`] and [`page_marks`] add
+//! [`candidates`] says which work counts and [`pieces`] for whom. [`sheet_marks`] and [`page_marks`] add
 //! what the markers typed, [`lateness`] the penalty, and [`adjustments`] the instructor's decisions. Each adds its
 //! concerns, and a mark with none left is final.
 
+mod adjustment_rows;
 mod adjustments;
 mod booking;
 mod candidates;
 mod class;
 mod lateness;
-mod marking;
 mod page_marks;
 mod penalty;
 mod pieces;
-mod rows;
+mod seen;
 mod sharing;
-mod stamps;
+mod sheet_marks;
 mod worksheet;
 
 pub use booking::{Booking, book};

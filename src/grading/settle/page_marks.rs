@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::stamps;
+use super::seen;
 use crate::course::Points;
 use crate::grading::model::names::first_line;
 use crate::grading::model::{Concern, Edit, Edits, PageMarks, Piece};
@@ -12,18 +12,18 @@ use crate::text;
 
 /// Adds the page's comments and marks to `piece`, and returns why its marking holds the mark.
 /// `of_sheet` is that reason as far as the sheets go.
-pub fn apply(piece: &mut Piece, edits: &Edits, mut of_sheet: Option<Concern>) -> Vec<Concern> {
+pub fn apply(piece: &mut Piece, edits: &Edits, mut sheet_concern: Option<Concern>) -> Vec<Concern> {
     let (ids, criteria) = (piece.ids(), &piece.scheme.criteria);
     // Marks that were taken back on the page are not lost.
-    if let Some(Concern::Unmarked { earlier, .. }) = &mut of_sheet {
+    if let Some(Concern::Unmarked { earlier, .. }) = &mut sheet_concern {
         earlier.take_if(|_| !edits.history(&ids).is_empty());
     }
     let (edit, marks) = match edits.versions(&ids)[..] {
-        [] => return Vec::from_iter(of_sheet),
+        [] => return Vec::from_iter(sheet_concern),
         [only] => only,
         ref several => {
             piece.marking.points.clear();
-            let markers = names(several.iter().map(|(edit, _)| *edit));
+            let markers = authors(several.iter().map(|(edit, _)| *edit));
             return vec![Concern::MarkersDisagree { markers }];
         }
     };
@@ -33,7 +33,7 @@ pub fn apply(piece: &mut Piece, edits: &Edits, mut of_sheet: Option<Concern>) ->
         || !marks.typed.is_empty()
         || comments.iter().any(|it| it.costs.is_some());
     piece.marking.comments.extend(comments);
-    let concern = match of_sheet {
+    let concern = match sheet_concern {
         Some(Concern::Unmarked { .. }) if marks.done.is_some() => {
             let fault = fault_in(piece, edit, marks, &points);
             piece.marking.points = points;
@@ -64,7 +64,7 @@ fn fault_in(
     marks: &PageMarks,
     points: &BTreeMap<String, Points>,
 ) -> Option<Concern> {
-    let now = stamps::of_piece(piece);
+    let now = seen::of_piece(piece);
     if marks
         .done
         .iter()
@@ -98,12 +98,12 @@ fn disputes(marks: &PageMarks, edits: &Edits) -> Vec<Concern> {
         .map(|id| edits.rewordings(id))
         .filter(|all| all.len() > 1);
     let concerns = disputed.map(|all| Concern::CommentDisputed {
-        markers: names(all.iter().map(|(edit, _)| *edit)),
+        markers: authors(all.iter().map(|(edit, _)| *edit)),
         comment: first_line(&all[all.len() - 1].1.text),
     });
     concerns.collect()
 }
 
-fn names<'a>(edits: impl Iterator<Item = &'a Edit>) -> String {
+fn authors<'a>(edits: impl Iterator<Item = &'a Edit>) -> String {
     text::listed(edits.map(|edit| edit.by.clone()))
 }

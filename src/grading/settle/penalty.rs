@@ -8,7 +8,11 @@ use crate::grading::model::{
 };
 
 /// `extension` is the student's own due time in `course.toml`, if they have one.
-pub fn judge(terms: Option<&Terms>, extension: ReportedTime, reported: ReportedTiming) -> Lateness {
+pub fn of_timing(
+    terms: Option<&Terms>,
+    extension: ReportedTime,
+    reported: ReportedTiming,
+) -> Lateness {
     let Some(terms) = terms else {
         return Lateness {
             arrival: reported.verdict(&TimeZone::UTC),
@@ -63,29 +67,31 @@ impl OwnTerms<'_> {
         let class_due = ReportedTime::parse(self.terms.due.as_deref());
         // The later of two extensions counts.
         let due = (extension.max(reported.own_due).or(class_due)).or(reported.due);
-        let by = |due| reported.handed_in.after(due, &zone).map(Arrival::from);
+        let arrival_if_due = |due| reported.handed_in.after(due, &zone).map(Arrival::from);
 
         // Without a usable time, work may be called late, but never on time.
         let fallback = match by_system {
             Arrival::Late(_) if self.extension == ReportedTime::Absent => by_system,
             _ => Arrival::Unknown,
         };
-        match (by(due), reported.handed_in, due) {
+        match (arrival_if_due(due), reported.handed_in, due) {
             (Some(arrival), ..) if !self.is_clear(arrival) => {
                 (fallback, Some(Doubt::TimeAmbiguous))
             }
             (Some(arrival), ..) => {
                 let cost = |arrival| self.terms.penalty.range(arrival);
-                let is_cheaper = |it| due == reported.own_due && cost(it).1 < cost(arrival).0;
-                let doubt = match (by(extension), by(reported.own_due)) {
+                let is_cheaper = |other| due == reported.own_due && cost(other).1 < cost(arrival).0;
+                let doubt = match (arrival_if_due(extension), arrival_if_due(reported.own_due)) {
                     (Some(ours), Some(theirs)) if cost(ours) != cost(theirs) => {
                         Some(Doubt::TwoExtensions)
                     }
-                    _ if by(class_due.or(reported.due)).is_some_and(is_cheaper) => {
+                    _ if arrival_if_due(class_due.or(reported.due)).is_some_and(is_cheaper) => {
                         Some(Doubt::OwnDueEarlier)
                     }
-                    _ if due == extension || due == class_due => self.compare(arrival, by_system),
-                    _ => (self.compare(arrival, by_system)).and(Some(Doubt::StatusDiffers)),
+                    _ if due == extension || due == class_due => {
+                        self.disagreement(arrival, by_system)
+                    }
+                    _ => (self.disagreement(arrival, by_system)).and(Some(Doubt::StatusDiffers)),
                 };
                 (arrival, doubt.or(self.clock_change_doubt(arrival)))
             }
@@ -95,11 +101,11 @@ impl OwnTerms<'_> {
             {
                 (fallback, Some(Doubt::TimeUnread))
             }
-            (None, handed_in, _) => self.by_verdict_alone(by_system, handed_in),
+            (None, handed_in, _) => self.by_system_alone(by_system, handed_in),
         }
     }
 
-    fn by_verdict_alone(
+    fn by_system_alone(
         &self,
         verdict: Arrival,
         handed_in: ReportedTime,
@@ -121,7 +127,7 @@ impl OwnTerms<'_> {
     }
 
     /// How the course system's verdict differs from ours. It cannot know our extensions.
-    fn compare(&self, ours: Arrival, theirs: Arrival) -> Option<Doubt> {
+    fn disagreement(&self, ours: Arrival, theirs: Arrival) -> Option<Doubt> {
         let (least, most) = self.terms.penalty.range(theirs);
         match (ours, theirs) {
             (Arrival::Late(_), Arrival::OnTime) => Some(Doubt::LateOnlyByCourse),

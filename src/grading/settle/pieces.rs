@@ -46,12 +46,12 @@ pub fn add_absent<'a>(
 ) {
     let members = pieces.iter().flat_map(|piece| &piece.members);
     let present: HashSet<String> = members.map(|member| member.id.clone()).collect();
-    for student in students.map(|at| named(&roster.students[at], None)) {
+    for student in students.map(|at| with_shown_name(&roster.students[at], None)) {
         if !present.contains(&student.id) {
             let cause = "Nothing was handed in.".into();
             let uploader = Uploader::new(&student.id, &student.name);
             let hand_in = HandIn::new(uploader, Reading::NoCode { cause });
-            pieces.push(piece(facts, &hand_in, vec![student]));
+            pieces.push(new_piece(facts, &hand_in, vec![student]));
         }
     }
 }
@@ -84,7 +84,7 @@ fn of_unit<'a>(
     };
     let member = |&at: &usize| {
         let own = all.iter().find(|it| it.owner == Named::Student(at));
-        named(&roster.students[at], own.map(|it| &it.hand_in.uploader))
+        with_shown_name(&roster.students[at], own.map(|it| &it.hand_in.uploader))
     };
     let uploads = if downloaded.is_empty() {
         &added
@@ -93,7 +93,7 @@ fn of_unit<'a>(
     };
     let mut pieces = Vec::new();
     for (graded, members) in shares {
-        let mut piece = piece(facts, graded.hand_in, members.iter().map(member).collect());
+        let mut piece = new_piece(facts, graded.hand_in, members.iter().map(member).collect());
         let is_main = graded.owner == choice.chosen.owner;
         if let Some(team) = team.clone().filter(|_| is_main) {
             (piece.id, piece.name) = (roster.id_of(unit), team);
@@ -111,7 +111,7 @@ fn of_unit<'a>(
         }
         piece.concerns.extend_from_slice(&choice.concerns);
         piece.concerns.extend(not_kept(&graded, facts));
-        piece.concerns.extend(doubt_of_owner(&piece, roster));
+        piece.concerns.extend(owner_concern(&piece, roster));
         pieces.push(piece);
     }
     pieces
@@ -125,7 +125,7 @@ fn not_kept(candidate: &Candidate, facts: &Facts) -> Option<Concern> {
     Some(Concern::NotKept { exercise })
 }
 
-fn doubt_of_owner(piece: &Piece, roster: &Roster) -> Option<Concern> {
+fn owner_concern(piece: &Piece, roster: &Roster) -> Option<Concern> {
     if piece.members.iter().any(|member| member.is_unknown) {
         let entries = piece.hand_in.source();
         return Some(Concern::UnknownOwner { entries });
@@ -153,7 +153,7 @@ fn is_group_upload(roster: &Roster, unit: Named, downloaded: &[Candidate]) -> bo
 }
 
 /// A piece that is named after its first member, with the concerns of the hand-in and its result.
-fn piece<'a>(facts: &'a Facts, hand_in: &HandIn, members: Vec<Student>) -> Piece<'a> {
+fn new_piece<'a>(facts: &'a Facts, hand_in: &HandIn, members: Vec<Student>) -> Piece<'a> {
     let result = facts.result_of(hand_in);
     let failure = facts.failures.get(&hand_in.uploader.id).cloned();
     let mut concerns = Vec::from_iter(match (hand_in.reading.clone(), result) {
@@ -198,7 +198,7 @@ fn piece<'a>(facts: &'a Facts, hand_in: &HandIn, members: Vec<Student>) -> Piece
 }
 
 /// The student with the name to show, which may be that of their own `upload`.
-fn named(student: &Student, upload: Option<&Uploader>) -> Student {
+fn with_shown_name(student: &Student, upload: Option<&Uploader>) -> Student {
     let name = match upload {
         Some(upload) if student.team.is_none() && !student.is_unknown => &upload.name,
         _ if !student.name.is_empty() => &student.name,

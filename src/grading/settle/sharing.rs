@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::marking::rows_by_piece;
+use super::sheet_marks::rows_by_piece;
 use crate::grading::model::names::same_name;
 use crate::grading::model::{Class, MarkerSheet, Markers, Roster};
 
 /// The marker of a class for which none is named.
-const ALONE: &str = "instructor";
+const DEFAULT_MARKER: &str = "instructor";
 
 /// Each marker who needs a sheet or more rows, with the ids for those rows.
 ///
@@ -23,7 +23,7 @@ pub fn rows_to_add(
     }
     let mut markers: Vec<String> = match named {
         Some(Markers(names)) => names.clone(),
-        None if sheets.is_empty() => vec![ALONE.into()],
+        None if sheets.is_empty() => vec![DEFAULT_MARKER.into()],
         None => sheets.iter().map(|sheet| sheet.marker.clone()).collect(),
     };
     // A marker may have both a CSV file and a workbook.
@@ -31,18 +31,19 @@ pub fn rows_to_add(
     let position = |marker: &str| markers.iter().position(|it| same_name(it, marker));
 
     let pieces = class.pieces().collect_vec();
-    let (mut loads, mut open) = (vec![0; markers.len()], Vec::new());
-    for (piece, rows) in pieces.iter().zip(rows_by_piece(&pieces, roster, sheets).0) {
+    let (rows_of_pieces, _) = rows_by_piece(&pieces, roster, sheets);
+    let (mut loads, mut unassigned) = (vec![0; markers.len()], Vec::new());
+    for (piece, rows) in pieces.iter().zip(rows_of_pieces) {
         match rows.iter().find_map(|row| position(&row.sheet.marker)) {
             Some(at) => loads[at] += 1,
             None if piece.hand_in.has_code() && rows.iter().all(|it| it.typed.is_blank()) => {
-                open.push(piece)
+                unassigned.push(piece)
             }
             None => {}
         }
     }
     let mut new_rows = vec![Vec::new(); markers.len()];
-    for piece in open {
+    for piece in unassigned {
         let lightest = loads.iter().position_min().unwrap_or(0);
         loads[lightest] += 1;
         new_rows[lightest].push(piece.id.clone());

@@ -23,12 +23,16 @@ pub fn compare(
     piece: &Piece,
     facts: &Facts,
     roster: &Roster,
-    record: &mut Decisions,
+    decisions: &mut Decisions,
 ) -> Option<Mismatch> {
-    let now = as_it_is(piece, roster)?;
-    let then = record.timed.entry(piece.id.clone()).or_insert_with(|| {
+    let now = timed_now(piece, roster)?;
+    let then = decisions.timed.entry(piece.id.clone()).or_insert_with(|| {
         // Work whose penalty has left as final may have been timed by this very worksheet.
-        let work = record.charged.get(&piece.id).unwrap_or(&now.work).clone();
+        let work = decisions
+            .charged
+            .get(&piece.id)
+            .unwrap_or(&now.work)
+            .clone();
         Timed {
             work,
             ..now.clone()
@@ -53,7 +57,7 @@ pub fn compare(
 }
 
 /// There is nothing to compare for work that is not from the system whose worksheet it is.
-fn as_it_is(piece: &Piece, roster: &Roster) -> Option<Timed> {
+fn timed_now(piece: &Piece, roster: &Roster) -> Option<Timed> {
     let is_by_hand = piece.is_added && piece.hand_in.uploader.system == CourseSystem::None;
     let rows = piece.members.iter().flat_map(|member| &member.listed);
     let times = rows.filter_map(|row| Some((row.timing?.handed_in, &row.time_in_words)));

@@ -107,11 +107,11 @@ impl Runner for Script {
                 needed
                     .iter()
                     .find(|(_, source)| source.contains(word))
-                    .map(|it| it.0)
+                    .map(|(name, _)| name)
             };
             let number = own
                 .split_once("{ ")
-                .and_then(|it| it.1.split(' ').next()?.parse().ok());
+                .and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
             let is_spoilt = has("spreads").is_some_and(|name| *name != exercise.name);
             let passes = number.filter(|_| !is_spoilt).unwrap_or(0);
             let message = "It is wrong.".into();

@@ -6,11 +6,11 @@ use jiff::tz::TimeZone;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
-use super::page::holds_of;
 use crate::course::{Criterion, Points};
 use crate::grading::model::names::{first_line, one_line};
 use crate::grading::model::{Change, Edit, Edits, Mark, PageMarks, Piece, Remedy, Wording};
 use crate::grading::render::comments::with_cost;
+use crate::grading::render::holds;
 use crate::grading::render::naming::Naming;
 
 /// The keys of the shared comments, in their order. Small letters have other uses.
@@ -50,14 +50,14 @@ impl Desk<'_> {
                 comments => Value::from_iter(edits.comments_in(marks, criteria).iter().map(with_cost)),
             }
         };
-        let remedies = holds_of(team)
+        let remedies = holds::of_team(team)
             .into_iter()
             .map(|it| it.remedy())
             .collect_vec();
-        let members = team.iter().map(|it| {
+        let members = team.iter().map(|mark| {
             [
-                self.naming.key(&it.student.id),
-                self.naming.student(&it.student),
+                self.naming.key(&mark.student.id),
+                self.naming.student(&mark.student),
             ]
         });
         context! {
@@ -90,15 +90,15 @@ impl Desk<'_> {
             ..marks.clone()
         };
         let left = self.edits.points_in(&untyped, &piece.scheme.criteria);
-        let criterion = |it: &Criterion| {
+        let entry = |criterion: &Criterion| {
             context! {
-                name => &it.name,
-                points => it.points.to_string(),
-                left => left[&it.name].to_string(),
-                typed => marks.typed.get(&it.name).map_or(String::new(), Points::to_string),
+                name => &criterion.name,
+                points => criterion.points.to_string(),
+                left => left[&criterion.name].to_string(),
+                typed => marks.typed.get(&criterion.name).map_or(String::new(), Points::to_string),
             }
         };
-        piece.scheme.criteria.iter().map(criterion).collect()
+        piece.scheme.criteria.iter().map(entry).collect()
     }
 
     fn comments(&self, piece: &Piece, marks: &PageMarks) -> Value {
@@ -138,11 +138,15 @@ impl Desk<'_> {
             .terms()
             .and_then(|it| it.time_zone())
             .unwrap_or(TimeZone::UTC);
+        let in_words = |time: Timestamp| {
+            let local = time.to_zoned_datetime(zone.clone());
+            local.strftime("%b %-d, %H:%M %Z").to_string()
+        };
         let entry = |edit: &Edit| {
             context! {
                 id => &edit.id,
                 by => one_line(&edit.by),
-                at => Timestamp::from_millisecond(edit.at).ok().map(|it| it.to_zoned_datetime(zone.clone()).strftime("%b %-d, %H:%M %Z").to_string()),
+                at => Timestamp::from_millisecond(edit.at).ok().map(in_words),
                 summary => first_line(&edit.summary),
                 is_undone => self.edits.is_undone(edit),
                 can_undo => standing.iter().any(|it| it.id == edit.id),

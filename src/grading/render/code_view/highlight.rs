@@ -58,13 +58,13 @@ pub fn lines(source: &str) -> Vec<String> {
     let (mut lines, mut line, mut is_plain) = (Vec::new(), String::new(), is_long.next());
     let (mut rest, mut previous) = (source, "");
     while !rest.is_empty() {
-        let (style, length) = next_piece(rest, previous);
-        let piece;
-        (piece, rest) = rest.split_at(length);
-        if !piece.trim_start().is_empty() {
-            previous = piece;
+        let (style, length) = next_token(rest, previous);
+        let token;
+        (token, rest) = rest.split_at(length);
+        if !token.trim_start().is_empty() {
+            previous = token;
         }
-        for (index, part) in piece.split('\n').enumerate() {
+        for (index, part) in token.split('\n').enumerate() {
             if index > 0 {
                 lines.push(std::mem::take(&mut line));
                 is_plain = is_long.next();
@@ -117,10 +117,10 @@ fn is_invisible(character: char) -> bool {
 }
 
 /// The style and the length of what `rest` starts with. The length is never 0.
-fn next_piece(rest: &str, previous: &str) -> (Style, usize) {
+fn next_token(rest: &str, previous: &str) -> (Style, usize) {
     let word = &rest[..length_while(rest, is_in_word)];
     let after = &rest[word.len()..];
-    if let Some(length) = quoted(word, after) {
+    if let Some(length) = quoted_length(word, after) {
         return (Style::Quoted, word.len() + length);
     }
     let style = match word.chars().next() {
@@ -141,7 +141,7 @@ fn punctuation(rest: &str) -> (Style, usize) {
     if rest.starts_with("//") {
         (Style::Comment, length_while(rest, |it| it != '\n'))
     } else if rest.starts_with("/*") {
-        (Style::Comment, block_comment(rest))
+        (Style::Comment, block_comment_length(rest))
     } else if let Some(name) = rest.strip_prefix('\'') {
         (Style::Lifetime, 1 + length_while(name, is_in_word))
     } else {
@@ -152,7 +152,7 @@ fn punctuation(rest: &str) -> (Style, usize) {
 
 /// The length of the string or character at the start of `text`, which follows `prefix`. A string
 /// that is never closed goes to the end, as it does for the compiler.
-fn quoted(prefix: &str, text: &str) -> Option<usize> {
+fn quoted_length(prefix: &str, text: &str) -> Option<usize> {
     match prefix {
         "r" | "br" | "cr" => {
             let hashes = length_while(text, |it| it == '#');
@@ -161,10 +161,12 @@ fn quoted(prefix: &str, text: &str) -> Option<usize> {
             let end = inside.find(&closer);
             Some(end.map_or(text.len(), |at| at + 2 * closer.len()))
         }
-        "" | "b" | "c" if text.starts_with('"') => Some(closed(text, b'"').unwrap_or(text.len())),
+        "" | "b" | "c" if text.starts_with('"') => {
+            Some(length_to_quote(text, b'"').unwrap_or(text.len()))
+        }
         "" | "b" if text.starts_with("'\\") => {
             let longest = text.floor_char_boundary(r"'\u{10ffff}'".len());
-            closed(&text[..longest], b'\'')
+            length_to_quote(&text[..longest], b'\'')
         }
         "" | "b" => {
             let character = text.strip_prefix('\'')?.chars().next()?;
@@ -176,7 +178,7 @@ fn quoted(prefix: &str, text: &str) -> Option<usize> {
 }
 
 /// The length of `text` up to the `quote` that closes its first byte.
-fn closed(text: &str, quote: u8) -> Option<usize> {
+fn length_to_quote(text: &str, quote: u8) -> Option<usize> {
     let mut at = 1;
     loop {
         match *text.as_bytes().get(at)? {
@@ -187,7 +189,7 @@ fn closed(text: &str, quote: u8) -> Option<usize> {
     }
 }
 
-fn block_comment(text: &str) -> usize {
+fn block_comment_length(text: &str) -> usize {
     let (mut at, mut depth) = (2, 1_usize);
     while depth > 0 {
         match text.as_bytes().get(at..at + 2) {
@@ -243,7 +245,7 @@ mod tests {
         "\u{202e}\0\r\t",
         "<mark>\\u{202e}</mark><mark>\\u{0}</mark><mark>\\u{d}</mark>\t"
     )]
-    fn pieces_get_their_style(#[case] source: &str, #[case] expected: &str) {
+    fn tokens_get_their_style(#[case] source: &str, #[case] expected: &str) {
         let html = lines(source).join("\n").replace("</i>", "]");
         let parts = html.split("<i class=").enumerate();
         let parts = parts.map(|(at, it)| it.replacen('>', "[", at.min(1)));
@@ -252,8 +254,8 @@ mod tests {
 
     #[test]
     fn huge_and_deep_text_is_kept() {
-        for piece in ["(", "/*", "r#", "'\\", "\"", "a ", "#", "\n"] {
-            assert_keeps(&piece.repeat(100_000));
+        for token in ["(", "/*", "r#", "'\\", "\"", "a ", "#", "\n"] {
+            assert_keeps(&token.repeat(100_000));
         }
     }
 

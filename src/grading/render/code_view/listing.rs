@@ -95,7 +95,7 @@ pub fn render(anchor: &str, source: &str, stub: &str, notes: &[Note]) -> Listing
 /// A row for each of `lines`, and one for what was removed after the last.
 fn compare<'a>(stub: &'a [&'a str], lines: &[&str]) -> Vec<Row<'a>> {
     let mut rows = Vec::from_iter((0..=lines.len()).map(|_| Row::default()));
-    let [old, new] = [stub, lines].map(|it| Vec::from_iter(it.iter().copied().map(essence)));
+    let [old, new] = [stub, lines].map(|it| Vec::from_iter(it.iter().copied().map(for_comparing)));
     let (mut old_at, mut new_at) = (0, 0);
     let changes = similar::capture_diff_slices(Algorithm::Patience, &old, &new);
     let kept = changes.iter().filter(|it| it.tag() == DiffTag::Equal);
@@ -113,7 +113,7 @@ fn compare<'a>(stub: &'a [&'a str], lines: &[&str]) -> Vec<Row<'a>> {
 
 /// What counts of a line. Its indentation does only if that is all which tells it from others, as
 /// for a closing brace.
-fn essence(line: &str) -> &str {
+fn for_comparing(line: &str) -> &str {
     match line.contains(text::is_in_word) {
         true => line.trim(),
         false => line.trim_end(),

@@ -1,6 +1,7 @@
 //! `code/`: a page for each submission, on which staff read its code. As a file it has no script.
 //! `patience mark` serves the same page with a [`Desk`].
 
+mod addresses;
 mod desk;
 mod highlight;
 mod listing;
@@ -17,41 +18,34 @@ use itertools::Itertools;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use super::comments::Comments;
-use super::holds::{self, Target};
 use super::naming::Naming;
 use crate::grading::model::{Class, Mark, Piece};
 use crate::grading::record::Record;
 use crate::{files, parallel, text};
+use addresses::file_name;
+pub(super) use addresses::rule_anchor;
+pub use addresses::{FOLDER, Neighbours, link, link_to_hold};
 pub use desk::Desk;
-pub(super) use notes::rule_anchor;
 use page::Frame;
-pub use page::Neighbours;
 
-pub const FOLDER: &str = "code";
-/// The name and the text of the page's other files.
-pub const STYLE: (&str, &str) = ("code.css", include_str!("code.css"));
-pub const SCRIPT: (&str, &str) = ("mark.js", include_str!("mark.js"));
+/// A file that the pages load from their own folder.
+pub struct Asset {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+pub const STYLE: Asset = Asset {
+    name: "code.css",
+    text: include_str!("code.css"),
+};
+pub const SCRIPT: Asset = Asset {
+    name: "mark.js",
+    text: include_str!("mark.js"),
+};
 const TEMPLATE: &str = "code.html";
 /// How every page starts. A hash of all that it was made from follows, so that a page which would
 /// come out the same is not made again.
 const STAMP: &str = "<!doctype html><!-- patience code view ";
-
-/// The address of a submission's page, from the class page.
-pub fn link(piece: &Piece, naming: &Naming) -> String {
-    format!("{FOLDER}/{}", file_name(piece, naming))
-}
-
-/// The same, at the line of the first concern that has one. `team` has the mark of each member.
-pub fn link_to_hold(team: &[&Mark], naming: &Naming) -> String {
-    let mut holds = page::holds_of(team).into_iter();
-    let first = holds.position(|it| !matches!(holds::target(it), Target::Nothing));
-    let anchor = first.map_or(String::new(), |at| format!("#{}", notes::hold_anchor(at)));
-    link(&team[0].piece, naming) + &anchor
-}
-
-fn file_name(piece: &Piece, naming: &Naming) -> String {
-    format!("{}.html", naming.key(&piece.id))
-}
 
 pub struct Pages(Environment<'static>);
 
@@ -94,7 +88,7 @@ impl Pages {
 /// Writes the pages that have changed, and removes those of submissions that are gone.
 pub(super) fn write(class: &Class, record: &Record) -> Result<()> {
     let (folder, pages, naming) = (record.out.join(FOLDER), Pages::new()?, &Naming::Open);
-    files::write_if_changed(&folder.join(STYLE.0), STYLE.1)?;
+    files::write_if_changed(&folder.join(STYLE.name), STYLE.text)?;
 
     // The members of a team share a page.
     let teams = class.marks.iter().into_group_map_by(|mark| &mark.piece.id);
@@ -127,7 +121,7 @@ pub(super) fn write(class: &Class, record: &Record) -> Result<()> {
         let inputs = serde_json::to_string(&made_from)?;
         let stamp = format!("{STAMP}{} -->", text::fingerprint([inputs]));
         let path = folder.join(file_name(piece, naming));
-        if starts_with(&path, &stamp) {
+        if file_starts_with(&path, &stamp) {
             return Ok(());
         }
         let code = page::load_code(record, piece);
@@ -145,7 +139,7 @@ pub(super) fn write(class: &Class, record: &Record) -> Result<()> {
     written.into_iter().collect::<Result<()>>()?;
 
     for path in files::paths_in(&folder)? {
-        if !names.contains(&files::name_of(&path)) && starts_with(&path, STAMP) {
+        if !names.contains(&files::name_of(&path)) && file_starts_with(&path, STAMP) {
             files::remove_file(&path)?;
         }
     }
@@ -170,7 +164,7 @@ fn neighbours_on_sheets<'a>(pieces: &[&'a Piece]) -> BTreeMap<&'a str, Neighbour
     all
 }
 
-fn starts_with(path: &Path, start: &str) -> bool {
+fn file_starts_with(path: &Path, start: &str) -> bool {
     let mut bytes = vec![0; start.len()];
     let read = File::open(path).and_then(|mut file| file.read_exact(&mut bytes));
     read.is_ok() && bytes == start.as_bytes()

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::addresses::{hold_anchor, rule_anchor};
 use crate::course::{EXERCISES, Location};
-use crate::explain;
 use crate::grading::model::{
     Clippy, Concern, ExerciseResult, Piece, RuleResult, SourceFile, Sources,
 };
-use crate::grading::render::comments::{Comments, LineComment};
+use crate::grading::render::comments::{Comments, file_with_line};
 use crate::grading::render::feedback;
 use crate::grading::render::holds::{self, Target};
 use crate::runner::{CompileFailure, Culprit};
@@ -45,30 +45,19 @@ struct Collector<'a> {
     notes: Notes,
 }
 
-pub fn hold_anchor(number: usize) -> String {
-    format!("hold-{}", number + 1)
-}
-
-/// `rule` is its index among those of the exercise.
-pub fn rule_anchor(exercise: &str, rule: usize) -> String {
-    format!("rule-{exercise}-{}", rule + 1)
-}
-
 pub fn collect(piece: &Piece, comments: &Comments, holds: &[&Concern], sources: &Sources) -> Notes {
     let (files, notes) = (&sources.files[..], Notes::new());
-    let mut all = Collector { files, notes };
+    let mut collector = Collector { files, notes };
     for comment in &comments.on_lines {
         let note = Note::new(Topic::Comment, Some(comment.line), &comment.text);
         if let Some(file) = files.iter().find(|it| it.name() == comment.file) {
-            all.add(&file.key(), note);
+            collector.add(&file.key(), note);
         }
     }
     for (number, concern) in holds.iter().enumerate() {
         let (file, line) = match holds::target(concern) {
             Target::Line(file, line) => {
-                let placed = LineComment::near(file, line, "", sources);
-                let file =
-                    placed.and_then(|placed| files.iter().find(|it| it.name() == placed.file));
+                let file = file_with_line(file, line, sources);
                 (
                     file.or(files.first()).map(SourceFile::key),
                     file.map(|_| line),
@@ -79,13 +68,13 @@ pub fn collect(piece: &Piece, comments: &Comments, holds: &[&Concern], sources: 
         };
         let mut note = Note::new(Topic::Hold, line, &concern.to_string());
         (note.origin, note.anchor) = (holds::why(concern).into(), Some(hold_anchor(number)));
-        all.add(&file.unwrap_or_default(), note);
+        collector.add(&file.unwrap_or_default(), note);
     }
     for exercise in piece.exercises() {
         if let Some(failure) = &exercise.compile_failure {
-            all.add_errors(&exercise.name, failure);
+            collector.add_errors(&exercise.name, failure);
         }
-        all.add_failures(exercise);
+        collector.add_failures(exercise);
     }
     if let Some(Clippy::Ran { files }) = piece.clippy() {
         for file in files {
@@ -93,11 +82,11 @@ pub fn collect(piece: &Piece, comments: &Comments, holds: &[&Concern], sources: 
                 let mut note = Note::new(Topic::Clippy, Some(finding.line), &finding.message);
                 note.origin = finding.lint.trim_start_matches("clippy::").into();
                 note.details.plain(&finding.details);
-                all.add(&file.exercise, note);
+                collector.add(&file.exercise, note);
             }
         }
     }
-    all.notes
+    collector.notes
 }
 
 impl Note {
@@ -162,12 +151,13 @@ impl Collector<'_> {
             .enumerate()
             .filter(|(_, rule)| !rule.passed);
         for (at, rule) in failed.filter(|(_, rule)| !feedback::is_uncompiled(exercise, rule)) {
-            let traced = rule.failed_case.as_ref().map(|case| &case.failure);
+            let failure = rule.failed_case.as_ref().map(|case| &case.failure);
             // Line 1 stands for the whole file, as after a whole game that went wrong.
-            let place = traced.and_then(|it| {
-                it.place
+            let place = failure.and_then(|failure| {
+                failure
+                    .place
                     .as_ref()
-                    .filter(|place| place.line > 1 || !it.trace.line.is_empty())
+                    .filter(|place| place.line > 1 || !failure.trace.line.is_empty())
             });
             let (file, line) = match self.locate(place, &exercise.name) {
                 // That line may be one of the reference's.
@@ -182,7 +172,7 @@ impl Collector<'_> {
                         &file,
                         Note {
                             anchor,
-                            ..failure(rule, line)
+                            ..failure_note(rule, line)
                         },
                     );
                 }
@@ -196,20 +186,12 @@ impl Collector<'_> {
     }
 }
 
-fn failure(rule: &RuleResult, line: Option<usize>) -> Note {
+fn failure_note(rule: &RuleResult, line: Option<usize>) -> Note {
     let mut note = Note::new(Topic::Failure, line, &feedback::in_words(rule));
     note.origin = if rule.hidden { "hidden test" } else { "" }.into();
     note.details = Lines::new(Tone::Faint, format!("Test: {}", rule.name));
-    match &rule.failed_case {
-        Some(case) => {
-            let explanation = explain::failure::Explanation {
-                case: &case.name,
-                failure: &case.failure,
-                diagnosis: case.diagnosis.as_deref(),
-                observations: &case.observations,
-            };
-            note.details.append(explanation.lines(explain::Room::Page));
-        }
+    match feedback::explanation_of(rule) {
+        Some(explanation) => note.details.append(explanation),
         None => note.details.plain("No details were kept of this failure."),
     }
     note

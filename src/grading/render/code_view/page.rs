@@ -6,8 +6,9 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
+use super::addresses::{Neighbours, hold_anchor};
+use super::listing;
 use super::notes::{self, Note, Notes, Topic};
-use super::{file_name, listing};
 use crate::grading::model::names::one_line;
 use crate::grading::model::{Clippy, Concern, ExerciseResult, Mark, Piece, SourceFile, Sources};
 use crate::grading::record::Record;
@@ -57,30 +58,9 @@ struct Hold {
     anchor: Option<String>,
 }
 
-/// Each neighbour is an address and a name.
-#[derive(Clone, Serialize)]
-pub struct Neighbours {
-    previous: Option<[String; 2]>,
-    next: Option<[String; 2]>,
-}
-
-pub struct Code {
+pub struct CodeAndStubs {
     own: Sources,
     stubs: Sources,
-}
-
-impl Neighbours {
-    pub fn at(pieces: &[&Piece], at: usize, naming: &Naming) -> Neighbours {
-        let link = |at: usize| {
-            pieces
-                .get(at)
-                .map(|it| [file_name(it, naming), naming.piece(it)])
-        };
-        Neighbours {
-            previous: at.checked_sub(1).and_then(link),
-            next: link(at + 1),
-        }
-    }
 }
 
 impl Frame {
@@ -105,7 +85,7 @@ impl Frame {
             words: naming.concern(concern),
             why: holds::why(concern),
             anchor: (!matches!(holds::target(concern), Target::Nothing))
-                .then(|| notes::hold_anchor(number)),
+                .then(|| hold_anchor(number)),
         };
         Frame {
             title: piece.scheme.title(),
@@ -113,14 +93,22 @@ impl Frame {
             row: format!("row-{}", naming.key(&team[0].student.id)),
             members: members.map(|member| naming.student(member)).collect(),
             sums: sums(team, naming),
-            holds: holds_of(team).into_iter().enumerate().map(hold).collect(),
+            holds: holds::of_team(team)
+                .into_iter()
+                .enumerate()
+                .map(hold)
+                .collect(),
             criteria: criteria.collect(),
             comments: comments
                 .general
                 .iter()
                 .map(|it| text::printable(it))
                 .collect(),
-            marker: piece.marking.row.as_ref().map(|it| one_line(&it.0)),
+            marker: piece
+                .marking
+                .row
+                .as_ref()
+                .map(|(marker, _)| one_line(marker)),
             place: piece
                 .marking
                 .place
@@ -131,15 +119,6 @@ impl Frame {
             on_sheet: on_sheet.cloned(),
         }
     }
-}
-
-/// Why any member's mark is held, apart from that it waits for its marker.
-pub fn holds_of<'a>(team: &[&'a Mark]) -> Vec<&'a Concern> {
-    let concerns = team.iter().flat_map(|mark| &mark.concerns);
-    concerns
-        .filter(|it| !it.is_routine())
-        .unique_by(|it| it.to_string())
-        .collect()
 }
 
 fn sums(team: &[&Mark], naming: &Naming) -> Vec<Sum> {
@@ -170,7 +149,7 @@ fn sums(team: &[&Mark], naming: &Naming) -> Vec<Sum> {
 }
 
 /// The error is for the page: it says why there is no code to show.
-pub fn load_code(record: &Record, piece: &Piece) -> Result<Code> {
+pub fn load_code(record: &Record, piece: &Piece) -> Result<CodeAndStubs> {
     ensure!(
         piece.hand_in.has_code(),
         "There is no code to show, as none could be read."
@@ -180,20 +159,22 @@ pub fn load_code(record: &Record, piece: &Piece) -> Result<Code> {
             "The code was not kept with this result. Run `patience grade` on the download again.",
         )
     };
-    Ok(Code {
+    Ok(CodeAndStubs {
         own: load(piece.hand_in.work())?,
         stubs: load(&piece.scheme.stubs)?,
     })
 }
 
-pub fn content(team: &[&Mark], comments: &Comments, frame: &Frame, code: &Result<Code>) -> Value {
+pub fn content(
+    team: &[&Mark],
+    comments: &Comments,
+    frame: &Frame,
+    code: &Result<CodeAndStubs>,
+) -> Value {
     let piece = &team[0].piece;
-    let files = |code: &Code| {
-        files(
-            piece,
-            &notes::collect(piece, comments, &holds_of(team), &code.own),
-            code,
-        )
+    let sections = |code: &CodeAndStubs| {
+        let notes = notes::collect(piece, comments, &holds::of_team(team), &code.own);
+        file_sections(piece, &notes, code)
     };
     let max = piece.scheme.tested_max();
     context! {
@@ -201,13 +182,13 @@ pub fn content(team: &[&Mark], comments: &Comments, frame: &Frame, code: &Result
         tests => piece.tested_total().map(|earned| format!("{earned} of {max}")),
         notes => Value::from_iter(piece.hand_in.notes.iter().map(|it| text::printable(it))),
         no_code => code.as_ref().err().map(|error| text::printable(&format!("{error:#}"))),
-        clippy => clippy_in_words(piece),
-        files => Value::from_iter(code.iter().flat_map(files)),
+        clippy => why_no_findings(piece),
+        files => Value::from_iter(code.iter().flat_map(sections)),
     }
 }
 
 /// Why there are no findings, if clippy has not run.
-fn clippy_in_words(piece: &Piece) -> Option<String> {
+fn why_no_findings(piece: &Piece) -> Option<String> {
     Some(match &piece.result?.clippy {
         Some(Clippy::Ran { .. }) => return None,
         None => "Clippy was not run. For its findings, run `patience grade` with --clippy.".into(),
@@ -221,7 +202,7 @@ fn clippy_in_words(piece: &Piece) -> Option<String> {
 }
 
 /// The files that are graded, and then any that they build on.
-fn files(piece: &Piece, notes: &Notes, code: &Code) -> Vec<Value> {
+fn file_sections(piece: &Piece, notes: &Notes, code: &CodeAndStubs) -> Vec<Value> {
     let is_graded = |name: &str| piece.scheme.exercise_names().any(|it| it == name);
     let mut mains = Vec::from_iter(code.stubs.files.iter().filter(|it| !it.is_extra));
     mains.sort_by_key(|stub| !is_graded(&stub.exercise));
@@ -233,8 +214,8 @@ fn files(piece: &Piece, notes: &Notes, code: &Code) -> Vec<Value> {
             .filter(|it| it.is_extra && it.exercise == main.exercise);
         [main].into_iter().chain(extras)
     });
-    let shown = (1..).zip(all).filter_map(|(number, named)| {
-        let key = named.key();
+    let shown = (1..).zip(all).filter_map(|(number, listed)| {
+        let key = listed.key();
         let (own, stub) = (
             code.own.file(&key),
             code.stubs.file(&key).map_or("", |it| &it.text),
@@ -244,10 +225,10 @@ fn files(piece: &Piece, notes: &Notes, code: &Code) -> Vec<Value> {
         let position = code.own.files.iter().position(|it| it.key() == key);
         let anchor = position.map_or(format!("missing{number}"), |at| format!("file{}", at + 1));
         (own.is_some() || is_graded(&key)).then(|| {
-            file(
+            file_section(
                 piece,
                 &anchor,
-                own.unwrap_or(named),
+                own.unwrap_or(listed),
                 own.is_some(),
                 stub,
                 notes,
@@ -257,7 +238,7 @@ fn files(piece: &Piece, notes: &Notes, code: &Code) -> Vec<Value> {
     shown.collect()
 }
 
-fn file(
+fn file_section(
     piece: &Piece,
     anchor: &str,
     source: &SourceFile,

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use super::{closer_of, text_at};
+use super::token_lookup::{closer_of, text_at};
 use crate::grading::model::Concern;
 use crate::source::tokens::{Kind, Token};
 
@@ -80,7 +80,7 @@ impl ReferenceIndex {
             }
         }
         let possible = written.min(self.length);
-        let matched = possible.min(is_matched.into_iter().filter(|&is| is).count());
+        let matched = possible.min(is_matched.into_iter().filter(|&matched| matched).count());
         Overlap {
             file,
             matched,
@@ -95,7 +95,7 @@ impl ReferenceIndex {
         let bodies = bodies(tokens).into_iter().map(move |range| Body {
             line: tokens[range.start].line,
             words: range
-                .filter_map(|index| blanked(tokens, index, &helpers))
+                .filter_map(|index| normalised(tokens, index, &helpers))
                 .map(String::from)
                 .collect(),
         });
@@ -126,19 +126,21 @@ fn function_names(tokens: &[Token]) -> impl Iterator<Item = &str> {
 /// What is between the braces of each function, apart from tests.
 fn bodies(tokens: &[Token]) -> Vec<Range<usize>> {
     let mut bodies = Vec::new();
-    let (mut index, mut item) = (0, "");
+    let (mut index, mut keyword) = (0, "");
     while let Some(token) = tokens.get(index) {
         match token.text.as_str() {
-            "fn" | "mod" => item = &token.text,
-            ";" => item = "",
+            "fn" | "mod" => keyword = &token.text,
+            ";" => keyword = "",
             // Skipped, as the `;` in a type such as `[u8; 4]` does not end the item.
             "(" | "[" => index = closer_of(tokens, index),
-            "{" if item == "fn" || (item == "mod" && text_at(tokens, index - 1) == "tests") => {
+            "{" if keyword == "fn"
+                || (keyword == "mod" && text_at(tokens, index - 1) == "tests") =>
+            {
                 let closer = closer_of(tokens, index);
-                if item == "fn" && closer > index + 1 {
+                if keyword == "fn" && closer > index + 1 {
                     bodies.push(index + 1..closer);
                 }
-                (index, item) = (closer, "");
+                (index, keyword) = (closer, "");
             }
             _ => {}
         }
@@ -148,7 +150,7 @@ fn bodies(tokens: &[Token]) -> Vec<Range<usize>> {
 }
 
 /// What is left of a token after renaming, rewording messages and reformatting.
-fn blanked<'a>(tokens: &'a [Token], index: usize, helpers: &BTreeSet<&str>) -> Option<&'a str> {
+fn normalised<'a>(tokens: &'a [Token], index: usize, helpers: &BTreeSet<&str>) -> Option<&'a str> {
     let Token { kind, text, .. } = &tokens[index];
     let next = text_at(tokens, index + 1);
     let is_type = text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);

@@ -2,6 +2,7 @@
 
 mod copying;
 mod risky_code;
+mod token_lookup;
 mod verdicts;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,10 +10,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::course::{Exercise, Work, exercise_of};
 use crate::grading::model::Concern;
-use crate::source::tokens::{Token, tokenize};
+use crate::source::tokens::tokenize;
 use crate::text;
 use copying::ReferenceIndex;
-use risky_code::Vocabulary;
+use risky_code::{Risk, Vocabulary};
 pub use verdicts::{
     chance_concern, compile_concern, encoding_concern, limit_concern, refusal_concern,
 };
@@ -20,11 +21,11 @@ pub use verdicts::{
 const CONCERNS_PER_FILE: usize = 3;
 
 /// The stubs and the reference by the exercise's name, prepared once for a whole class.
-pub struct Reviewer(BTreeMap<String, Expected>);
+pub struct Reviewer(BTreeMap<String, Baseline>);
 
-struct Expected {
+struct Baseline {
     /// The risky things that the course's own code uses. A student may use them too.
-    allowed: BTreeSet<String>,
+    allowed: BTreeSet<Risk>,
     reference: ReferenceIndex,
     exercise: Option<Exercise>,
 }
@@ -41,14 +42,14 @@ impl Reviewer {
                 let mut vocabulary = Vocabulary::default();
                 vocabulary.add(tokens);
                 let uses = risky_code::uses(tokens, &vocabulary);
-                allowed.extend(uses.into_iter().map(|(what, _)| what));
+                allowed.extend(uses.into_iter().map(|(risk, _)| risk));
             }
-            let expected = Expected {
+            let baseline = Baseline {
                 allowed,
                 reference: ReferenceIndex::new(&stub, &solution),
                 exercise: None,
             };
-            (name.clone(), expected)
+            (name.clone(), baseline)
         };
         Reviewer(
             reference
@@ -62,13 +63,13 @@ impl Reviewer {
     /// Adds what each exercise's `allow` lists, and which crate it is in.
     pub fn with_settings_of(mut self, exercises: &[Exercise]) -> Reviewer {
         for exercise in exercises {
-            if let Some(expected) = self.0.get_mut(&exercise.name) {
-                expected.exercise = Some(exercise.clone());
-                let may_start_programs = exercise.rights().processes;
-                expected
-                    .allowed
-                    .extend(may_start_programs.then(|| "`std::process`".into()));
-                (expected.allowed).extend(exercise.allow.iter().map(|it| format!("`{it}`")));
+            if let Some(baseline) = self.0.get_mut(&exercise.name) {
+                baseline.exercise = Some(exercise.clone());
+                if exercise.rights().processes {
+                    baseline.allowed.insert(Risk::Named("std::process".into()));
+                }
+                let listed = exercise.allow.iter().cloned();
+                baseline.allowed.extend(listed.map(Risk::Named));
             }
         }
         self
@@ -77,19 +78,19 @@ impl Reviewer {
     /// Each reason to look at `work`.
     pub fn concerns(&self, work: &Work) -> Vec<Concern> {
         // A crate shares no macros with the student's other files.
-        let settings = |key: &str| self.0.get(exercise_of(key))?.exercise.as_ref();
-        let crate_of = |key: &str| settings(key).and_then(Exercise::own_crate);
+        let exercise_for = |key: &str| self.0.get(exercise_of(key))?.exercise.as_ref();
+        let crate_of = |key: &str| exercise_for(key).and_then(Exercise::own_crate);
         let mut vocabularies = BTreeMap::<_, Vocabulary>::new();
         for (key, source) in code_in(work) {
-            let _turn = wait_if_huge(source);
+            let _guard = wait_if_huge(source);
             let vocabulary = vocabularies.entry(crate_of(key)).or_default();
             vocabulary.add(&tokenize(without_shebang(source).0).unwrap_or_default());
         }
         let mut concerns = Vec::new();
         let mut overlaps = Vec::new();
         for (key, source) in code_in(work) {
-            let _turn = wait_if_huge(source);
-            let file = match (settings(key), key.split_once('/')) {
+            let _guard = wait_if_huge(source);
+            let file = match (exercise_for(key), key.split_once('/')) {
                 (Some(exercise), Some((_, file))) => text::printable(&exercise.shown(file)),
                 (Some(exercise), None) => exercise.shown_file(),
                 (None, _) => format!("{key}.rs"),
@@ -102,14 +103,14 @@ impl Reviewer {
             let Some(tokens) = tokenize(code) else {
                 continue;
             };
-            let expected = self.0.get(exercise_of(key));
+            let baseline = self.0.get(exercise_of(key));
             let mut uses = risky_code::uses(&tokens, &vocabularies[&crate_of(key)]);
-            uses.retain(|(what, _)| expected.is_none_or(|it| !it.allowed.contains(what)));
-            for (what, line) in uses.into_iter().take(CONCERNS_PER_FILE) {
-                let file = file.clone();
+            uses.retain(|(risk, _)| baseline.is_none_or(|it| !it.allowed.contains(risk)));
+            for (risk, line) in uses.into_iter().take(CONCERNS_PER_FILE) {
+                let (file, what) = (file.clone(), risk.to_string());
                 concerns.push(Concern::RiskyCode { file, line, what });
             }
-            overlaps.extend(expected.map(|it| it.reference.overlap(file, &tokens)));
+            overlaps.extend(baseline.map(|it| it.reference.overlap(file, &tokens)));
         }
         concerns.extend(copying::concern(&overlaps));
         concerns
@@ -137,25 +138,6 @@ fn without_shebang(source: &str) -> (&str, bool) {
         }
         _ => (source, false),
     }
-}
-
-/// The text of a token, or nothing past either end.
-fn text_at(tokens: &[Token], index: usize) -> &str {
-    tokens.get(index).map_or("", |token| &token.text)
-}
-
-/// The index of the bracket that closes the one at `opener`.
-fn closer_of(tokens: &[Token], opener: usize) -> usize {
-    let mut depth = 0;
-    let length = tokens[opener..].iter().position(|token| {
-        match token.text.as_str() {
-            "(" | "[" | "{" => depth += 1,
-            ")" | "]" | "}" => depth -= 1,
-            _ => {}
-        }
-        depth == 0
-    });
-    length.map_or(tokens.len() - 1, |length| opener + length)
 }
 
 #[cfg(test)]

@@ -6,7 +6,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{closer_of, text_at};
+use derive_more::Display;
+
+use super::token_lookup::{closer_of, text_at};
 use crate::source::tokens::{Kind, Token};
 
 const MODULES: [&str; 4] = ["process", "fs", "env", "os"];
@@ -45,8 +47,22 @@ const PLAIN_MACROS: [&str; 22] = [
     "write",
     "writeln",
 ];
-const STD_RENAMED: &str = "`std` under another name";
-const BUILT_BY_MACRO: &str = "a macro that can put together a path into `std`";
+
+/// Something in the code that could fool the tests. Its words complete the sentence "The file uses …".
+#[derive(Display, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Risk {
+    /// A keyword, module, macro or attribute, spelt as in an exercise's `allow`: `std::fs`, for example.
+    #[display("`{_0}`")]
+    Named(String),
+    #[display("`std::*`, which brings in `std::process` and `std::fs`")]
+    AllOfStd,
+    #[display("`std` under another name")]
+    StdRenamed,
+    #[display("a macro that can put together a path into `std`")]
+    StdPathByMacro,
+    #[display("a macro that can put together `#[path]`")]
+    PathAttributeByMacro,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Surroundings {
@@ -60,9 +76,9 @@ struct Surroundings {
 }
 
 /// Each risky thing that is used, in words, with the first line that has it.
-pub fn uses(tokens: &[Token], vocabulary: &Vocabulary) -> Vec<(String, usize)> {
+pub fn uses(tokens: &[Token], vocabulary: &Vocabulary) -> Vec<(Risk, usize)> {
     let scan = Scan { tokens, vocabulary };
-    let mut found: Vec<(String, usize)> = Vec::new();
+    let mut found: Vec<(Risk, usize)> = Vec::new();
     let mut around = Surroundings::default();
     let mut outer = Vec::new();
     let mut resume_at = 0;
@@ -80,16 +96,16 @@ pub fn uses(tokens: &[Token], vocabulary: &Vocabulary) -> Vec<(String, usize)> {
             }
             "(" | "[" | "{" => {
                 outer.push(around);
-                around = scan.inside(index, around);
+                around = scan.surroundings_inside(index, around);
             }
             ")" | "]" | "}" => around = outer.pop().unwrap_or_default(),
             "use" => around.is_import = text_at(tokens, index + 1) != "<",
             ";" => around.is_import = false,
             _ => {
-                let what = scan.risk_at(index, around);
-                let is_new = |what: &String| found.iter().all(|(known, _)| known != what);
-                if let Some(what) = what.filter(is_new) {
-                    found.push((what, token.line));
+                let risk = scan.risk_at(index, around);
+                let is_new = |risk: &Risk| found.iter().all(|(known, _)| known != risk);
+                if let Some(risk) = risk.filter(is_new) {
+                    found.push((risk, token.line));
                 }
             }
         }
@@ -136,19 +152,19 @@ impl<'a> Scan<'a> {
         self.follows(opener.saturating_sub(1), &head)
     }
 
-    fn near(&self, index: usize, offset: isize) -> &'a str {
+    fn text_near(&self, index: usize, offset: isize) -> &'a str {
         text_at(self.tokens, index.wrapping_add_signed(offset))
     }
 
     fn follows(&self, index: usize, before: &[&str]) -> bool {
         let mut backwards = (1..).zip(before.iter().rev());
-        backwards.all(|(distance, text)| self.near(index, -distance) == *text)
+        backwards.all(|(distance, text)| self.text_near(index, -distance) == *text)
     }
 
-    fn inside(&self, opener: usize, around: Surroundings) -> Surroundings {
-        let is_listed = around.is_std_list && matches!(self.near(opener, -1), "{" | ",");
-        let callee = self.near(opener, -2);
-        let is_call = self.near(opener, -1) == "!"
+    fn surroundings_inside(&self, opener: usize, around: Surroundings) -> Surroundings {
+        let is_listed = around.is_std_list && matches!(self.text_near(opener, -1), "{" | ",");
+        let callee = self.text_near(opener, -2);
+        let is_call = self.text_near(opener, -1) == "!"
             && opener >= 2
             && self.tokens[opener - 2].kind == Kind::Word
             // After these, `!` means "not".
@@ -156,56 +172,56 @@ impl<'a> Scan<'a> {
         let is_plain = !self.vocabulary.defines_macros
             || (PLAIN_MACROS.contains(&callee)
                 && !self.vocabulary.own_names.contains(callee)
-                && self.near(opener, -3) != "$");
+                && self.text_near(opener, -3) != "$");
         Surroundings {
             is_import: around.is_import,
             is_std_list: is_listed || self.follows(opener, &["std", ":", ":"]),
             is_attribute: around.is_attribute
                 || self.follows(opener, &["#"])
                 || self.follows(opener, &["#", "!"]),
-            is_macro_body: around.is_macro_body || self.near(opener, -3) == "macro_rules",
+            is_macro_body: around.is_macro_body || self.text_near(opener, -3) == "macro_rules",
             is_macro_argument: around.is_macro_argument || (is_call && !is_plain),
         }
     }
 
-    fn risk_at(&self, index: usize, around: Surroundings) -> Option<String> {
-        let word = self.near(index, 0);
-        let (before, after) = (self.near(index, -1), self.near(index, 1));
+    fn risk_at(&self, index: usize, around: Surroundings) -> Option<Risk> {
+        let word = self.text_near(index, 0);
+        let (before, after) = (self.text_near(index, -1), self.text_near(index, 1));
         let is_from_std = self.follows(index, &["std", ":", ":"])
             || (around.is_std_list && matches!(before, "{" | ","));
         let is_in_macro = around.is_macro_body || around.is_macro_argument;
-        let is_called = after == "!" && matches!(self.near(index, 2), "(" | "[" | "{");
+        let is_called = after == "!" && matches!(self.text_near(index, 2), "(" | "[" | "{");
         let is_renamed = around.is_import && after == "as";
-        let what = match word {
+        let risk = match word {
             // `extern crate rand;` is merely old-fashioned.
-            "extern" if after == "crate" && self.near(index, 3) == ";" => return None,
-            "unsafe" | "extern" => return Some(format!("`{word}`")),
+            "extern" if after == "crate" && self.text_near(index, 3) == ";" => return None,
+            "unsafe" | "extern" => Risk::Named(word.into()),
             _ if is_from_std && !is_called && MODULES.contains(&word) => {
-                return Some(format!("`std::{word}`"));
+                Risk::Named(format!("std::{word}"))
             }
             "*" | "self" | "std" if !self.vocabulary.names_a_module => return None,
-            "*" if is_from_std => "`std::*`, which brings in `std::process` and `std::fs`",
-            "$" if is_from_std && self.vocabulary.names_a_module => BUILT_BY_MACRO,
-            "self" if is_from_std && is_renamed => STD_RENAMED,
-            "std" if is_renamed => STD_RENAMED,
-            "std" if around.is_macro_argument => BUILT_BY_MACRO,
-            "std" if around.is_macro_body && (after, self.near(index, 2)) != (":", ":") => {
-                BUILT_BY_MACRO
+            "*" if is_from_std => Risk::AllOfStd,
+            "$" if is_from_std && self.vocabulary.names_a_module => Risk::StdPathByMacro,
+            "self" if is_from_std && is_renamed => Risk::StdRenamed,
+            "std" if is_renamed => Risk::StdRenamed,
+            "std" if around.is_macro_argument => Risk::StdPathByMacro,
+            "std" if around.is_macro_body && (after, self.text_near(index, 2)) != (":", ":") => {
+                Risk::StdPathByMacro
             }
             "path" if after == "=" && (around.is_attribute || around.is_macro_argument) => {
-                "`#[path]`"
+                Risk::Named("#[path]".into())
             }
             "$" if (around.is_attribute || before == "#") && self.vocabulary.names_path => {
-                "a macro that can put together `#[path]`"
+                Risk::PathAttributeByMacro
             }
             _ if MACROS.contains(&word)
                 && before != "$"
                 && (is_called || is_renamed || is_in_macro) =>
             {
-                return Some(format!("`{word}!`"));
+                Risk::Named(format!("{word}!"))
             }
             _ => return None,
         };
-        Some(what.to_string())
+        Some(risk)
     }
 }

@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 use pretty_assertions::assert_eq;
 use rstest::rstest;
 
+use super::token_lookup::text_at;
 use super::*;
 use crate::course::{Course, Exercise};
 use crate::files;
-use crate::source::tokens::Kind;
+use crate::source::tokens::{Kind, Token};
 
 const ALL_OF_STD: &str = "`std::*`, which brings in `std::process` and `std::fs`";
 const ATTRIBUTE_BY_MACRO: &str = "a macro that can put together `#[path]`";

@@ -6,7 +6,7 @@
 use crate::grading::model::{Decisions, Lateness, Mark, Piece, Remedy, Seen};
 
 /// What was seen by whoever typed `key` about `id`. Without any reports of `id`, that is `now`.
-pub fn stamp(decisions: &mut Decisions, key: &str, id: &str, now: &Seen) -> Seen {
+pub fn when_typed(decisions: &mut Decisions, key: &str, id: &str, now: &Seen) -> Seen {
     let shown = decisions.shown.get(id).unwrap_or(now);
     let seen = decisions.seen.entry(key.into());
     seen.or_insert_with(|| shown.clone()).clone()
@@ -46,7 +46,7 @@ pub fn of_mark(mark: &Mark, lateness: Lateness) -> Seen {
 }
 
 /// Like [`of_mark`], but a marker's marks are not forgotten when their row is emptied or lost.
-pub fn shown_of(mark: &Mark, lateness: Lateness, before: Option<&Seen>) -> Seen {
+pub fn in_reports(mark: &Mark, lateness: Lateness, before: Option<&Seen>) -> Seen {
     let mut seen = of_mark(mark, lateness);
     if let Some(before) = before.filter(|_| seen.marked.is_empty()) {
         seen.marked.clone_from(&before.marked);

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::comments::Comments;
 use super::naming::Naming;
 use super::overview::{self, Overview};
-use super::{code_view, criteria, feedback, held};
+use super::{code_view, criteria, feedback, held_list};
 use crate::course::{Criterion, Points};
 use crate::grading::model::names::one_line;
 use crate::grading::model::{Class, ExerciseResult, Mark};
@@ -23,7 +23,7 @@ pub const FILE: &str = "report.html";
 
 /// What the page says when `patience mark` serves it.
 #[derive(Serialize)]
-pub struct Queue<'a> {
+pub struct QueueSummary<'a> {
     pub marker: &'a str,
     pub held: usize,
     pub unmarked: usize,
@@ -34,7 +34,7 @@ pub fn render(
     record: &Record,
     overview: &Overview,
     naming: &Naming,
-    queue: Option<Queue>,
+    queue: Option<QueueSummary>,
 ) -> Result<String> {
     let scheme = class.scheme;
     let exercises = scheme.exercises.iter().map(|(name, points)| {
@@ -61,7 +61,7 @@ pub fn render(
         ignored => is_open.then(|| Value::from(Serde(overview.ignored))),
         notes => Value::from_iter(overview.notes.iter().filter(|_| is_open)),
         gradebook => Serde(overview.booking.filter(|_| is_open)),
-        remedies => held::remedies(class),
+        remedies => held_list::remedies(class),
         distribution => figures::distribution(class),
         rules => figures::failed_rules(class, naming),
         mistakes => figures::mistakes(class, naming),
@@ -89,16 +89,15 @@ fn column(name: &str, points: Points, marks: Vec<Points>) -> Value {
 
 fn row(mark: &Mark, record: &Record, naming: &Naming) -> Value {
     let Mark { piece, student, .. } = mark;
-    let (mut details, mask) = (feedback::overview(mark), naming.mask(piece));
+    let (mut details, mask) = (feedback::mark_summary(mark), naming.mask(piece));
     for concern in &mark.settled {
         details.faint(format!("Settled: {}", naming.concern(concern)));
     }
     feedback::add_details(details.gap(), piece, true);
     criteria::add_feedback(&mut details, piece, &Comments::on(piece, record));
-    details
-        .0
-        .iter_mut()
-        .for_each(|line| line.text = mask.text(&line.text));
+    for line in &mut details.0 {
+        line.text = mask.text(&line.text);
+    }
     let before = piece.earned().filter(|&it| Some(it) != mark.total());
     let is_penalised = piece.earned() != mark.after_penalty();
     let cause = match (is_penalised, mark.is_adjusted()) {

@@ -21,14 +21,14 @@ pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
         held.extend(concerns.map(|concern| (mark, concern)));
     }
     // The example is for the student who is easiest to settle.
-    let needs = |mark: &Mark| {
+    let hardest_remedy = |mark: &Mark| {
         mark.concerns
             .iter()
             .filter(|it| !it.is_routine())
             .map(Concern::remedy)
             .max()
     };
-    let Some(&(first, _)) = held.iter().min_by_key(|(mark, _)| needs(mark)) else {
+    let Some(&(easiest, _)) = held.iter().min_by_key(|(mark, _)| hardest_remedy(mark)) else {
         return;
     };
 
@@ -56,13 +56,13 @@ pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
     }
 
     // A number that is pasted without thought would be a wrong mark, so the examples have none.
-    let points = match needs(first).unwrap_or(Remedy::Mend) {
+    let points = match hardest_remedy(easiest).unwrap_or(Remedy::Mend) {
         Remedy::Judge => "0,I have read your code.",
         Remedy::GiveDays => "late DAYS,I have checked when your work came.",
         Remedy::SetMark => "set MARK,I have marked your work myself.",
         Remedy::Mend => return,
     };
-    let mut id = one_line(&first.student.id);
+    let mut id = one_line(&easiest.student.id);
     if id.contains([',', '"']) {
         id = format!("\"{}\"", id.replace('"', "\"\""));
     }

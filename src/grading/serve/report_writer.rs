@@ -15,7 +15,7 @@ use crate::ui::{Lines, Tone};
 const PAUSE: Duration = Duration::from_secs(2);
 const TICK: Duration = Duration::from_millis(200);
 
-pub struct Reports {
+pub struct ReportWriter {
     out: PathBuf,
     is_blind: bool,
     /// When the last change was made that the reports lack.
@@ -28,19 +28,19 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Reports {
+impl ReportWriter {
     /// Writes them once, which also converts an earlier release's folder and follows the course.
-    pub fn start(out: &Path, is_blind: bool) -> Result<Arc<Reports>> {
-        let reports = Arc::new(Reports {
+    pub fn start(out: &Path, is_blind: bool) -> Result<Arc<ReportWriter>> {
+        let writer = Arc::new(ReportWriter {
             out: out.into(),
             is_blind,
             changed: Mutex::default(),
             duration: Mutex::default(),
         });
-        reports.write()?;
-        let weak = Arc::downgrade(&reports);
+        writer.write()?;
+        let weak = Arc::downgrade(&writer);
         thread::spawn(move || write_in_pauses(&weak));
-        Ok(reports)
+        Ok(writer)
     }
 
     pub fn note_change(&self) {
@@ -50,7 +50,7 @@ impl Reports {
     /// Returns what they say. If a run is using the folder, they are left to that.
     pub fn write(&self) -> Result<Lines> {
         let mut duration = lock(&self.duration);
-        let (_turn, start) = (Lock::for_a_page(&self.out)?, Instant::now());
+        let (_lock, start) = (Lock::for_a_page(&self.out)?, Instant::now());
         *lock(&self.changed) = None;
         let out = self.out.clone();
         let request = Report {
@@ -82,16 +82,16 @@ impl Reports {
     }
 }
 
-fn write_in_pauses(reports: &Weak<Reports>) {
+fn write_in_pauses(writer: &Weak<ReportWriter>) {
     loop {
         thread::sleep(TICK);
-        let Some(reports) = reports.upgrade() else {
+        let Some(writer) = writer.upgrade() else {
             return;
         };
-        let pause = PAUSE.max(3 * *lock(&reports.duration));
-        if lock(&reports.changed).is_some_and(|it| it.elapsed() > pause) {
+        let pause = PAUSE.max(3 * *lock(&writer.duration));
+        if lock(&writer.changed).is_some_and(|it| it.elapsed() > pause) {
             // The page shows what is wrong, and so does the last writing.
-            let _ = reports.write();
+            let _ = writer.write();
         }
     }
 }

@@ -57,7 +57,7 @@ pub fn percent(mark: Points, max: Points) -> usize {
 /// The rules that were tried and failed, the commonest first. Code that is unwritten or does not
 /// compile fails every rule alike, and would hide what is worth teaching again.
 pub fn failed_rules(class: &Class, naming: &Naming) -> Value {
-    tally(class, naming, |exercise| {
+    rows_by_sentence(class, naming, |exercise| {
         let failed = exercise.rules.iter().enumerate().filter(|(_, rule)| {
             !rule.passed
                 && !feedback::is_unwritten(rule)
@@ -71,7 +71,7 @@ pub fn failed_rules(class: &Class, naming: &Naming) -> Value {
 
 /// The diagnosed mistakes, the commonest first.
 pub fn mistakes(class: &Class, naming: &Naming) -> Value {
-    tally(class, naming, |exercise| {
+    rows_by_sentence(class, naming, |exercise| {
         let with_its_rule = |diagnosis: &String| {
             let mut cases = exercise.rules.iter().map(|rule| rule.failed_case.as_ref());
             let rule = cases
@@ -91,7 +91,7 @@ pub fn mistakes(class: &Class, naming: &Naming) -> Value {
 /// What was observed of failures that have no diagnosis, and what their panics mean, the commonest
 /// first. Of a student's failures in one function, only the first counts.
 pub fn observations(class: &Class, naming: &Naming) -> Value {
-    tally(class, naming, |exercise| {
+    rows_by_sentence(class, naming, |exercise| {
         let (mut seen, mut diagnosed, mut found) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
         for (at, rule) in exercise.rules.iter().enumerate() {
             let Some(case) = &rule.failed_case else {
@@ -129,7 +129,7 @@ pub fn observations(class: &Class, naming: &Naming) -> Value {
 
 /// Each sentence that `find` gives for anyone, with its students, the commonest first. `find` also gives
 /// the index of the rule whose failure a student's link leads to.
-fn tally(
+fn rows_by_sentence(
     class: &Class,
     naming: &Naming,
     find: impl Fn(&ExerciseResult) -> Vec<(String, Option<usize>)>,
@@ -140,7 +140,10 @@ fn tally(
             let Some(exercise) = mark.piece.tested(name) else {
                 continue;
             };
-            for (sentence, rule) in find(exercise).into_iter().unique_by(|it| it.0.clone()) {
+            for (sentence, rule) in find(exercise)
+                .into_iter()
+                .unique_by(|(sentence, _)| sentence.clone())
+            {
                 let anchor = rule.map_or(String::new(), |at| code_view::rule_anchor(name, at));
                 let link = format!("{}#{anchor}", code_view::link(&mark.piece, naming));
                 let is_hidden = rule.is_some_and(|at| exercise.rules[at].hidden);
@@ -149,7 +152,7 @@ fn tally(
             }
         }
     }
-    let marked = class.count(|mark| mark.piece.result.is_some());
+    let tested = class.count(|mark| mark.piece.result.is_some());
     let rows = students
         .into_iter()
         .sorted_by_key(|(_, students)| Reverse(students.len()));
@@ -158,7 +161,7 @@ fn tally(
             exercise => one_line(&class.scheme.exercises[position].0),
             sentence => one_line(&sentence),
             hidden,
-            percent => (students.len() * 100 + marked / 2) / marked,
+            percent => (students.len() * 100 + tested / 2) / tested,
             students => Serde(students),
         }
     });

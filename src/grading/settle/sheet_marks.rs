@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::stamps::{self, stamp};
+use super::seen;
 use crate::grading::model::names::first_line;
 use crate::grading::model::{
     Comment, Concern, Decisions, MarkerRow, MarkerSheet, Named, Piece, Roster, Seen,
@@ -12,14 +12,14 @@ use crate::grading::model::{
 use crate::text;
 
 #[derive(Clone)]
-pub struct Row<'a> {
+pub struct SheetRow<'a> {
     pub sheet: &'a MarkerSheet,
     pub typed: &'a MarkerRow,
     /// The student or the team that it names.
     id: String,
 }
 
-impl Row<'_> {
+impl SheetRow<'_> {
     fn place(&self) -> String {
         format!("{}, row {}", self.sheet.name, self.typed.number)
     }
@@ -30,7 +30,7 @@ pub fn rows_by_piece<'a>(
     pieces: &[&Piece],
     roster: &Roster,
     sheets: &'a [MarkerSheet],
-) -> (Vec<Vec<Row<'a>>>, Vec<Row<'a>>) {
+) -> (Vec<Vec<SheetRow<'a>>>, Vec<SheetRow<'a>>) {
     let mut by_id = HashMap::new();
     for (at, piece) in pieces.iter().enumerate() {
         let members = piece.members.iter().map(|member| &member.id);
@@ -51,8 +51,8 @@ pub fn rows_by_piece<'a>(
             let meant = named.into_iter().chain(group);
             let mut meant = meant.filter_map(|named| by_id.get(&roster.id_of(named)));
             match meant.all_equal_value() {
-                Ok(&at) => rows[at].push(Row { sheet, typed, id }),
-                Err(_) => stray.push(Row { sheet, typed, id }),
+                Ok(&at) => rows[at].push(SheetRow { sheet, typed, id }),
+                Err(_) => stray.push(SheetRow { sheet, typed, id }),
             }
         }
     }
@@ -60,13 +60,13 @@ pub fn rows_by_piece<'a>(
 }
 
 /// Gives `piece` the marks and comments of its `rows`. Returns why they hold the mark, if they do.
-pub fn apply(piece: &mut Piece, rows: &[Row], record: &mut Decisions) -> Option<Concern> {
+pub fn apply(piece: &mut Piece, rows: &[SheetRow], decisions: &mut Decisions) -> Option<Concern> {
     let is_to_be_marked = !piece.scheme.criteria.is_empty() && piece.hand_in.has_code();
-    is_to_be_marked.then(|| take_in(piece, rows, record))?
+    is_to_be_marked.then(|| read_rows(piece, rows, decisions))?
 }
 
 /// On what was typed and does not count.
-pub fn notes(sheets: &[MarkerSheet], stray: &[Row]) -> Vec<String> {
+pub fn notes(sheets: &[MarkerSheet], stray: &[SheetRow]) -> Vec<String> {
     let mut notes = Vec::new();
     for sheet in sheets.iter().filter(|it| !it.missing_columns.is_empty()) {
         let columns = sheet.missing_columns.join("`, `");
@@ -82,19 +82,19 @@ pub fn notes(sheets: &[MarkerSheet], stray: &[Row]) -> Vec<String> {
     notes
 }
 
-fn take_in(piece: &mut Piece, rows: &[Row], record: &mut Decisions) -> Option<Concern> {
+fn read_rows(piece: &mut Piece, rows: &[SheetRow], decisions: &mut Decisions) -> Option<Concern> {
     // A blank row says nothing, so a piece may have any number of those.
     let filled = rows.iter().filter(|it| !it.typed.is_blank()).collect_vec();
     // The sheets of the present markers come last.
-    let main = filled.first().copied().or(rows.last());
-    piece.marking.place = main.map(Row::place);
-    piece.marking.row = main.map(|row| (row.sheet.marker.clone(), row.typed.number));
-    let (now, given_key) = (stamps::of_piece(piece), format!("{} given", piece.id));
-    let Some(&row @ Row { typed, id, .. }) = filled.first() else {
-        if main.is_some() {
-            record.seen.entry(given_key).or_insert(now);
+    let shown_row = filled.first().copied().or(rows.last());
+    piece.marking.place = shown_row.map(SheetRow::place);
+    piece.marking.row = shown_row.map(|row| (row.sheet.marker.clone(), row.typed.number));
+    let (now, given_key) = (seen::of_piece(piece), format!("{} given", piece.id));
+    let Some(&row @ SheetRow { typed, id, .. }) = filled.first() else {
+        if shown_row.is_some() {
+            decisions.seen.entry(given_key).or_insert(now);
         }
-        let marked = record.shown.get(&piece.id).map(|shown| &shown.marked);
+        let marked = decisions.shown.get(&piece.id).map(|shown| &shown.marked);
         let earlier = marked.filter(|marks| !marks.is_empty()).map(|marks| {
             let mut each = marks.iter().map(|(name, mark)| format!("{name} {mark}"));
             each.join(", ")
@@ -111,7 +111,7 @@ fn take_in(piece: &mut Piece, rows: &[Row], record: &mut Decisions) -> Option<Co
     let (mut all_seen, mut keys) = (Vec::new(), Vec::new());
     for text in typed.comments.iter().cloned() {
         let key = Decisions::key_of_comment(id, &text);
-        let seen = stamp(record, &key, id, &now);
+        let seen = seen::when_typed(decisions, &key, id, &now);
         keys.push(key);
         let work = seen.work.clone();
         piece.marking.comments.push(Comment {
@@ -129,13 +129,13 @@ fn take_in(piece: &mut Piece, rows: &[Row], record: &mut Decisions) -> Option<Co
     }
     piece.marking.points.clone_from(&typed.points);
     let key = Decisions::key_of_marks(id, &typed.points);
-    all_seen.push(stamp(record, &key, id, &now));
+    all_seen.push(seen::when_typed(decisions, &key, id, &now));
     // A marker may work from a copy, so their first marks are for the work that they were given.
     let whole_row = text::fingerprint(keys.into_iter().chain([key]));
-    if let Some(given) = record.seen.remove(&given_key) {
-        record.seen.insert(whole_row.clone(), given);
+    if let Some(given) = decisions.seen.remove(&given_key) {
+        decisions.seen.insert(whole_row.clone(), given);
     }
-    if (record.seen.get(&whole_row)).is_some_and(|given| given.work != now.work) {
+    if (decisions.seen.get(&whole_row)).is_some_and(|given| given.work != now.work) {
         all_seen.clear();
     }
     // Whatever was typed for the present work and criteria vouches for the whole row.

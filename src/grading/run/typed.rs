@@ -1,0 +1,31 @@
+//! Reading all that people have typed: adjustments, the markers' sheets and the marking page's edits.
+
+use anyhow::Result;
+
+use crate::course::Criterion;
+use crate::grading::model::Roster;
+use crate::grading::record::{EditReader, Record};
+use crate::grading::settle::Typed;
+
+pub fn read(
+    record: &mut Record,
+    criteria: &[Criterion],
+    roster: &Roster,
+) -> Result<(Typed, EditReader)> {
+    let (edits, reader) = record.edits()?;
+    let typed = Typed {
+        adjustments: record.adjustments()?,
+        sheets: record.marker_sheets(criteria, roster)?,
+        edits,
+    };
+    Ok((typed, reader))
+}
+
+/// What cannot be read may change any mark, so the files for the course system are then withdrawn.
+pub fn read_or_withdraw(
+    record: &mut Record,
+    criteria: &[Criterion],
+    roster: &Roster,
+) -> Result<(Typed, EditReader)> {
+    read(record, criteria, roster).or_else(|error| record.withdraw_exports().and(Err(error)))
+}
