@@ -30,7 +30,7 @@ pub struct Autograder<'a> {
 }
 
 impl<'a> Autograder<'a> {
-    /// Closes to other users all that a student's code must not read.
+    /// Prepares for grading, and takes from other users all access to the files that a student's code must not read.
     pub fn new(
         mut course: Course,
         root: &'a Path,
@@ -41,7 +41,7 @@ impl<'a> Autograder<'a> {
         for secret in ["source", "results", "submission", METADATA, private] {
             close_to_others(&root.join(secret))?;
         }
-        // They are left to Gradescope's own rubric.
+        // The criteria are left to Gradescope's own rubric.
         course.criteria.clear();
         let (uid, gid) = (NOBODY, NOBODY);
         Ok(Autograder {
@@ -104,7 +104,7 @@ impl<'a> Autograder<'a> {
         self.run(&submission, anonymous(), progress)?.check()
     }
 
-    /// The same run as `patience grade --one`, so that the marks are the same.
+    /// Grades `path` just as `patience grade --one` does, so that the marks are the same.
     fn run(&self, path: &Path, uploader: Uploader, progress: ShowProgress) -> Result<Outcome> {
         let request = Grade {
             path: path.into(),

@@ -26,7 +26,7 @@ const SCRIPTS: [(&str, &str); 2] = [
 ];
 /// The part of the time limit that is left for starting the container and writing the results.
 const SPARE_SECONDS: u32 = 45;
-/// If a test may take more, it and the grader may not fit into Gradescope's 768 MB.
+/// If a test may use more memory than this, the test and the grader may not fit into Gradescope's 768 MB.
 const SAFE_TEST_MEMORY_MB: u64 = 512;
 
 pub struct Settings<'a> {
@@ -144,6 +144,7 @@ fn course_tree(course_files: &CourseFiles) -> Result<Tree> {
     Ok(tree)
 }
 
+/// The text of `settings.sh`.
 fn shell_settings(course: &Course, settings: &Settings) -> Result<String> {
     let mut options = Vec::new();
     if let Some(name) = settings.assignment {

@@ -28,11 +28,13 @@ struct AssignmentTimes {
 struct User {
     email: Option<String>,
     name: Option<String>,
-    /// Has this user's own due time, after any extension in Gradescope.
+    /// Holds this user's own due time, after any extension in Gradescope.
     assignment: Option<AssignmentTimes>,
 }
 
-/// The student, by their email address. A group has the latest due time of its members.
+/// Reads who handed in, and when. The id is the student's email address.
+///
+/// A group gets the latest due time of its members, and the id of the member with the latest extension in `terms`.
 pub fn uploader(path: &Path, terms: Option<&Terms>) -> Result<Uploader> {
     let json = files::read_text_up_to(path, MAX_BYTES)?;
     let damaged = || format!("{} is not as expected", path.display());
@@ -47,7 +49,7 @@ pub fn uploader(path: &Path, terms: Option<&Terms>) -> Result<Uploader> {
         let own = user.assignment.as_ref().and_then(|it| it.due_date.clone());
         own.or(due.clone())
     });
-    // One that cannot be read comes first, so that a person checks it.
+    // A due time that cannot be read wins over all others, so that a person checks it.
     let own_due = own_due.max_by_key(|own| (time(own) == ReportedTime::Unread, time(own)));
     let own_due = own_due.filter(|own| time(own) != time(&due)).flatten();
     let timing = Timing::Time {

@@ -17,7 +17,7 @@ pub struct Results {
     /// Gradescope needs a score even where there is no mark.
     score: Points,
     output: String,
-    /// The default is HTML, in which the `<T>` of `Vec<T>` would vanish.
+    /// Always `text`. The default is HTML, in which the `<T>` of `Vec<T>` would vanish.
     output_format: &'static str,
     test_output_format: &'static str,
     visibility: Visibility,
@@ -46,7 +46,7 @@ struct Test {
 enum Visibility {
     Visible,
     AfterPublished,
-    /// Only for the standard output. A hidden test would keep the total from the student for good.
+    /// Used only for the standard output. If any test had this, Gradescope would never show the student their total.
     Hidden,
 }
 
@@ -117,6 +117,7 @@ impl Results {
     }
 }
 
+/// The text above the tests, which the student sees at once.
 fn introduction(mark: &Mark) -> Lines {
     let rules = mark.piece.exercises().iter().flat_map(|it| &it.rules);
     let (hidden, visible): (Vec<_>, Vec<_>) = rules.partition(|rule| rule.hidden);

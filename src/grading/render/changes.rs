@@ -6,7 +6,7 @@ use crate::course::Points;
 use crate::grading::model::{Class, Mark, Seen};
 use crate::ui::{Lines, Tone};
 
-/// A paragraph with a line for each student whose marks are not those that the last reports `shown`.
+/// A paragraph with a line for each student whose marks differ from those that were `shown` in the last reports.
 pub fn describe(class: &Class, shown: &BTreeMap<String, Seen>) -> Lines {
     let change_of = |mark: &Mark| change(shown.get(&mark.student.id)?, mark);
     let changes: Vec<String> = class.marks.iter().filter_map(change_of).collect();
@@ -19,6 +19,7 @@ pub fn describe(class: &Class, shown: &BTreeMap<String, Seen>) -> Lines {
     lines
 }
 
+/// The line for one student, or `None` if there is no change from `old` to tell.
 fn change(old: &Seen, mark: &Mark) -> Option<String> {
     let (who, piece) = (mark.student.label(), &mark.piece);
     let (tested, marked) = (piece.exercises().iter(), piece.marking.points.iter());

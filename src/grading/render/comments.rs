@@ -8,12 +8,12 @@ use crate::grading::model::{Comment, Line, Piece, SourceFile, Sources};
 use crate::grading::record::Record;
 use crate::text;
 
-/// From a line such as `stack.rs:40 Too long.`
+/// A comment on one line of code. In a sheet, it is typed as `stack.rs:40 Too long.`
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LineComment {
     /// The [`SourceFile::name`].
     pub file: String,
-    /// From 1. The graded file has this line.
+    /// The line's number, from 1. The graded file has this line.
     pub line: usize,
     /// That line of the student's code.
     pub code: String,
@@ -27,16 +27,17 @@ pub struct Comments {
     pub on_lines: Vec<LineComment>,
 }
 
-/// A line of the cell that starts like `stack.rs:40`.
+/// A typed comment that starts with a place, such as `stack.rs:40`. The place may not exist.
 struct TypedComment<'a> {
-    /// In lower case, with `/` before each part.
+    /// The path that was typed, in lower case, and with `/` before each part.
     path: String,
     line: usize,
     text: &'a str,
 }
 
 impl<'a> TypedComment<'a> {
-    /// It may have a bullet, folders, and a column or a last line: `- src/stack.rs:40-45: Too long.`
+    /// Splits `typed` into its place and its text. The place may have a bullet, folders, and a column or a last line:
+    /// `- src/stack.rs:40-45: Too long.`
     fn read(typed: &'a str) -> Option<TypedComment<'a>> {
         let (file, rest) = typed.split_once(':')?;
         let file = file.trim_start_matches(['\'', '-', '*', '•', ' ']).trim();
@@ -56,7 +57,8 @@ impl<'a> TypedComment<'a> {
 
     /// The comment at its line of `sources`, if there is such a line.
     fn place(&self, sources: &Sources) -> Option<LineComment> {
-        // The most parts in common at the end of the path decide.
+        // The file whose path ends in the most of the typed parts is meant. `EXERCISE.rs` also stands for an
+        // exercise's main file, but fits less well than a file that really has that name.
         let fit = |file: &&SourceFile| {
             let in_common = |name: String| {
                 let parts = name.rsplit('/').zip(self.path.rsplit('/'));
@@ -101,7 +103,7 @@ pub fn file_with_line<'a>(name: &str, line: usize, sources: &'a Sources) -> Opti
     sources.files.iter().find(|it| it.name() == placed.file)
 }
 
-/// As in `Too long. (style: −2)`
+/// A comment's text with what it costs, as in `Too long. (style: −2)`.
 pub fn with_cost(Comment { text, costs, .. }: &Comment) -> String {
     match costs {
         Some((criterion, points)) => format!("{text} ({criterion}: −{points})"),
@@ -115,7 +117,8 @@ fn split_digits(text: &str) -> Option<(&str, &str)> {
 }
 
 impl Comments {
-    /// A comment whose line cannot be found is a general one.
+    /// Places each comment on `piece` in the code that it was written for. One whose line cannot be found becomes a
+    /// general one.
     pub fn on(piece: &Piece, record: &Record) -> Comments {
         let works = piece
             .marking

@@ -1,4 +1,4 @@
-//! What the reports say of the points that people give.
+//! What the reports say about the criteria, for which people give the points.
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -15,15 +15,16 @@ const INDENT: &str = "  ";
 /// How far the marking has come, for the terminal and the page.
 #[derive(Serialize)]
 pub struct MarkingOverview {
-    /// Each with what it is worth, and its description.
+    /// For each criterion: its name with what it is worth, and its description.
     pub criteria: Vec<(String, String)>,
-    /// Each one's count and mean.
+    /// A line for each marker, with how many they have marked, and their mean.
     pub markers: Vec<String>,
+    /// A line for each student who is not marked yet.
     pub unmarked: Vec<String>,
 }
 
 impl MarkingOverview {
-    /// There is none without criteria.
+    /// Gives `None` if there are no criteria to mark.
     pub fn new(class: &Class, sheets: &[MarkerSheet]) -> Option<MarkingOverview> {
         let criteria = Some(&class.scheme.criteria).filter(|it| !it.is_empty())?;
         let criterion = |it: &Criterion| {
@@ -47,6 +48,7 @@ impl MarkingOverview {
     }
 }
 
+/// The line for one marker, or `None` if they have no rows.
 fn progress_of(marker: &str, class: &Class) -> Option<String> {
     let criteria = &class.scheme.criteria;
     let mut own = class.pieces().map(|piece| &piece.marking).collect_vec();

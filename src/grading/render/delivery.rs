@@ -25,11 +25,11 @@ const LETTER: &str = "feedback.txt";
 pub struct Delivery {
     /// The zip, with the letters of final marks only.
     pub archive: Vec<u8>,
-    /// Who has to be sent their letter in another way, if anyone.
+    /// A note on the students who have to be sent their letter in another way, if there are any.
     pub note: Option<String>,
 }
 
-/// Writes every student's file.
+/// Writes every student's letter into `feedback/`, removes those of students who are gone, and builds the zip.
 pub fn write(class: &Class, record: &Record) -> Result<Delivery> {
     let folder = record.out.join(FOLDER);
     let release_hidden = record.options.reports.release_hidden;
@@ -83,10 +83,11 @@ enum Address {
     Own(String),
     /// Every member of the team gets the file.
     Team(String),
+    /// The course system has no way to find this student.
     None,
 }
 
-/// Feedback goes back under the name that the work came with.
+/// Where a student's letter goes in the zip. It goes back under the name that the work came with.
 fn address(Mark { piece, student, .. }: &Mark) -> Address {
     let path = |uploader: &Uploader| {
         let entries = uploader.entries.iter();
@@ -137,8 +138,10 @@ fn is_feedback_file(path: &Path, name: &str) -> bool {
     id.is_some_and(|id| file_name(id) == name)
 }
 
-/// A system may show the feedback under the name of the student's own upload. If that is an
-/// archive's name, the file has to be such an archive, or it would not open.
+/// The content for the zip's entry `name`: the letter itself, or an archive with the letter in it.
+///
+/// A course system may show the feedback under the name of the student's own upload. If that is an archive's name,
+/// the file has to be such an archive, or it would not open.
 fn packed_like(name: &str, letter: Vec<u8>) -> Result<Vec<u8>> {
     let ending = name.rsplit('.').next().unwrap_or_default();
     match ending.to_lowercase().as_str() {
@@ -162,7 +165,7 @@ fn tar(letter: &[u8]) -> Result<Vec<u8>> {
     Ok(archive.into_inner()?)
 }
 
-/// Not compressed: feedback is small, and this runs on every regrade.
+/// Builds a zip without compression, as feedback is small, and this runs on every regrade.
 fn zip(entries: &[(String, Vec<u8>)]) -> Result<Vec<u8>> {
     let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored);
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));

@@ -57,7 +57,7 @@ pub fn mark_summary(mark: &Mark) -> Lines {
     lines
 }
 
-/// Any late penalty and adjustments, or why there is no mark.
+/// The lines that explain any late penalty and adjustments, or why there is no mark.
 pub fn steps_to_total(mark: &Mark) -> Lines {
     let (mut lines, piece) = (Lines::default(), &mark.piece);
     match (piece.earned(), mark.total(), &piece.hand_in.reading) {
@@ -103,6 +103,7 @@ fn add_lateness(lines: &mut Lines, Mark { lateness, .. }: &Mark, earned: Points)
     }
 }
 
+/// Adds the notes on what was handed in, such as that a file is missing.
 pub fn add_notes(lines: &mut Lines, piece: &Piece) {
     for note in &piece.hand_in.notes {
         lines.advice(format!("Note: {note}"));
@@ -127,7 +128,7 @@ pub fn add_details(lines: &mut Lines, piece: &Piece, release_hidden: bool) {
 
 /// Adds the likely mistakes, how the exercise was built, and each visible rule that failed.
 pub fn add_visible_losses(lines: &mut Lines, exercise: &ExerciseResult) {
-    // The others stand with their failures.
+    // A diagnosis that belongs to a failed case is shown with that case. Only the rest are listed here.
     let cases = exercise.rules.iter().flat_map(|rule| &rule.failed_case);
     let mut unattached = exercise.diagnoses.clone();
     unattached.retain(|diagnosis| {
@@ -163,7 +164,7 @@ pub fn add_visible_losses(lines: &mut Lines, exercise: &ExerciseResult) {
     add_losses(lines, exercise, losses(exercise, false), "rule");
 }
 
-/// Unless they are released, this says how many hidden rules failed and what that cost, and no more.
+/// Adds the hidden rules that failed. Unless they are released, it says only how many failed and what that cost.
 pub fn add_hidden_losses(lines: &mut Lines, exercise: &ExerciseResult, release_hidden: bool) {
     let losses = losses(exercise, true);
     if release_hidden {
@@ -174,7 +175,8 @@ pub fn add_hidden_losses(lines: &mut Lines, exercise: &ExerciseResult, release_h
     }
 }
 
-/// The failed rules of one kind. Costs may differ by a hundredth, so that they add up exactly.
+/// The failed rules that are `hidden`, or those that are visible, each with its cost. The costs of equal rules may
+/// differ by a hundredth, so that they add up exactly.
 fn losses(exercise: &ExerciseResult, hidden: bool) -> Vec<Loss<'_>> {
     let all: usize = exercise.rules.iter().map(|rule| rule.weight).sum();
     let (mut left, mark) = (all, |weight| exercise.points.share(weight, all));
@@ -188,6 +190,7 @@ fn losses(exercise: &ExerciseResult, hidden: bool) -> Vec<Loss<'_>> {
         .collect()
 }
 
+/// Adds each loss in full, but only a count of those that are unwritten or could not be compiled.
 fn add_losses(lines: &mut Lines, exercise: &ExerciseResult, losses: Vec<Loss>, noun: &str) {
     let (mut unwritten, mut uncompiled) = (Vec::new(), Vec::new());
     for loss @ (rule, _) in losses {
@@ -244,6 +247,7 @@ fn add_loss_count(lines: &mut Lines, losses: &[Loss], noun: &str, why: &str) {
     }
 }
 
+/// The rule's sentence, or else its name.
 pub(super) fn in_words(rule: &RuleResult) -> String {
     if rule.sentence.is_empty() {
         rule.name.replace('_', " ")
@@ -252,10 +256,12 @@ pub(super) fn in_words(rule: &RuleResult) -> String {
     }
 }
 
+/// Whether the rule failed by reaching a `todo!`.
 pub(super) fn is_unwritten(rule: &RuleResult) -> bool {
     matches!(rule.cause(), Some(Cause::NotWritten { .. }))
 }
 
+/// Whether a failed rule could not be run at all, as the code did not compile.
 pub(super) fn is_uncompiled(exercise: &ExerciseResult, rule: &RuleResult) -> bool {
     exercise.compile_failure.is_some() && exercise.stood_in.is_empty() && rule.failed_case.is_none()
 }

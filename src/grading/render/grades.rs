@@ -7,7 +7,7 @@ use crate::course::Points;
 use crate::grading::model::{Arrival, Class};
 use crate::grading::sheet::{CsvFormat, as_text};
 
-/// Those that come before the exercises.
+/// The columns that come before those of the exercises and the criteria.
 const COLUMNS: [&str; 6] = ["student", "name", "total", "max", "status", "late"];
 
 pub fn render(class: &Class, bom: bool) -> Result<Vec<u8>> {

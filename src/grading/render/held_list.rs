@@ -9,11 +9,13 @@ use crate::grading::model::{Class, Concern, Mark, Remedy};
 use crate::text;
 use crate::ui::{Lines, Tone};
 
-/// The class page has them all.
+/// The most reasons that the terminal lists. The class page has them all.
 const MOST_REASONS: usize = 15;
+/// The most students that are named for one reason.
 const MOST_NAMES: usize = 3;
 
-/// Work that only waits for its marker is left to the list of the marking.
+/// Adds the reasons for which marks are held, and an example of a row that settles one. Work that only waits for its
+/// marker is left out, as the summary of the marking lists it.
 pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
     let mut held: Vec<(&Mark, &Concern)> = Vec::new();
     for mark in &class.marks {
@@ -55,7 +57,7 @@ pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
         lines.faint(format!("  … and {more}, in report.html"));
     }
 
-    // A number that is pasted without thought would be a wrong mark, so the examples have none.
+    // The examples say `DAYS` and `MARK`, as a number that is pasted without thought would give a wrong mark.
     let points = match hardest_remedy(easiest).unwrap_or(Remedy::Mend) {
         Remedy::Judge => "0,I have read your code.",
         Remedy::GiveDays => "late DAYS,I have checked when your work came.",

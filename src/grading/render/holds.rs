@@ -1,10 +1,13 @@
-//! What a page says of a concern beyond its own words: why it matters, and where to look.
+//! What a page says of a hold beyond its own words: why it matters, and where to look.
+//!
+//! A hold is any concern, other than that the work waits for its marker.
 
 use itertools::Itertools;
 
 use crate::grading::model::Concern::{self, *};
 use crate::grading::model::Mark;
 
+/// The place in the student's code that a concern is about.
 pub enum Target<'a> {
     /// A file as messages name it, and a line.
     Line(&'a str, usize),
@@ -12,7 +15,7 @@ pub enum Target<'a> {
     Nothing,
 }
 
-/// Why any member's mark is held, apart from that it waits for its marker.
+/// The holds on the marks in `team`, each once.
 pub fn of_team<'a>(team: &[&'a Mark]) -> Vec<&'a Concern> {
     let concerns = team.iter().flat_map(|mark| &mark.concerns);
     concerns
@@ -38,7 +41,7 @@ pub fn target(concern: &Concern) -> Target<'_> {
     }
 }
 
-/// Whether its words may name another student, or an entry that is not this student's.
+/// Whether the concern's words may name another student, or an entry that is not this student's.
 pub fn names_others(concern: &Concern) -> bool {
     matches!(
         concern,
@@ -54,6 +57,7 @@ pub fn names_others(concern: &Concern) -> bool {
     )
 }
 
+/// A sentence on why the concern matters.
 pub fn why(concern: &Concern) -> &'static str {
     match concern {
         RiskyCode { .. } | Shebang { .. } => {

@@ -1,4 +1,4 @@
-//! Marks become files and words. Nothing here changes the record.
+//! Turns marks into files, and into text for the terminal. Nothing here changes the record.
 //!
 //! The same marks always give the same bytes.
 

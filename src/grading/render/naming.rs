@@ -9,24 +9,27 @@ use crate::grading::model::names::{self, file_stem, one_line};
 use crate::grading::model::{Concern, Piece, Sources, Student};
 use crate::text;
 
+/// What is shown in place of a hidden word.
 const BLOT: &str = "▒▒▒";
-/// Words of downloads and of the pages, which tell nothing even where an entry or a name has them.
-const COMMON_WORDS: &str = "add assignsubmission attempt class code comment done file gz late line lines mark next page \
-    rs set src student submission tar team test tests tgz txt work zip";
-/// A name of this many letters is hidden inside a longer word too, as in `AdaLovelace`.
+/// Words that downloads and the pages themselves use. They identify nobody, even where an entry or a name has them.
+const COMMON_WORDS: &str = "add assignsubmission attempt class code comment done file gz late line lines mark \
+    next page rs set src student submission tar team test tests tgz txt work zip";
+/// A name of at least this many letters is hidden inside a longer word too, as in `AdaLovelace`.
 const DISTINCTIVE_LETTERS: usize = 5;
 
 pub enum Naming {
     Open,
-    /// With the words that anyone's files may have.
+    /// Holds the words that anyone's files may have: those of the stubs, and [`COMMON_WORDS`].
     Blind(HashSet<String>),
 }
 
-/// Hides the words that would tell whose a piece of work is, even in their own code.
+/// Hides the words that would tell whose work a piece is, even in the student's own code.
 #[derive(Default)]
 pub struct Mask {
+    /// Words that are hidden wherever they stand, in lower case.
     telling: HashSet<String>,
-    /// Parts of names that are ordinary words too, such as `King`. They tell only beside another part.
+    /// Parts of names that are ordinary words too, such as `King`. They are hidden only beside another part of a
+    /// name.
     ordinary: HashSet<String>,
 }
 
@@ -57,6 +60,7 @@ impl Naming {
         }
     }
 
+    /// The student's label on a page.
     pub fn student(&self, student: &Student) -> String {
         match self {
             Naming::Open => names::label(student.full_name(), &student.id),
@@ -64,6 +68,7 @@ impl Naming {
         }
     }
 
+    /// The label of the student or the team whose work this is.
     pub fn piece(&self, piece: &Piece) -> String {
         match (self, &piece.members[..]) {
             (_, [only]) if only.id == piece.id => self.student(only),
@@ -72,6 +77,7 @@ impl Naming {
         }
     }
 
+    /// The concern's words, unless they could give a name away in blind marking.
     pub fn concern(&self, concern: &Concern) -> String {
         match self.is_blind() && holds::names_others(concern) {
             true => {
@@ -82,6 +88,7 @@ impl Naming {
         }
     }
 
+    /// The mask for the page of `piece`. It hides nothing unless marking is blind.
     pub fn mask(&self, piece: &Piece) -> Mask {
         let Naming::Blind(common) = self else {
             return Mask::default();
@@ -114,6 +121,7 @@ impl Naming {
 }
 
 impl Mask {
+    /// `text` with a blot in place of each word that would identify the student.
     pub fn text(&self, text: &str) -> String {
         if self.telling.is_empty() && self.ordinary.is_empty() {
             return text.into();
@@ -148,7 +156,7 @@ impl Mask {
         shown.collect()
     }
 
-    /// The same for the text between the tags of `html`, whose own `<` and `>` are all escaped.
+    /// Like [`Mask::text`], for the text between the tags of `html`. Every `<` and `>` in that text must be escaped.
     pub fn html(&self, html: &str) -> String {
         let part = |part: &str| match part.split_once('>') {
             Some((tag, text)) => format!("{tag}>{}", self.text(text)),

@@ -16,7 +16,7 @@ pub struct Overview<'a> {
 }
 
 impl<'a> Overview<'a> {
-    /// `note` is one more that the instructor should read.
+    /// Collects the notes of the record and of the class, and adds `note` to them.
     pub fn new(
         class: &Class,
         record: &'a Record,
@@ -55,6 +55,7 @@ fn class_notes(class: &Class) -> Vec<String> {
     notes
 }
 
+/// Whether the piece's code was run without a sandbox.
 pub fn is_unconfined(piece: &Piece) -> bool {
     piece.result.map(|result| result.confinement) == Some(Confinement::None)
 }

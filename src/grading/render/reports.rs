@@ -21,8 +21,8 @@ pub struct Reports<'a> {
 }
 
 impl Reports<'_> {
-    /// The files for the course system go last, so that a run which is killed leaves none.
-    /// Returns the summary for the terminal.
+    /// Writes every report, and returns the summary for the terminal. The files for the course system go last, so
+    /// that a run which is killed leaves none.
     pub fn write(&self) -> Result<Lines> {
         let Reports { class, record, .. } = *self;
         let (out, options) = (&record.out, &record.options.reports);

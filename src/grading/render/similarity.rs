@@ -85,7 +85,8 @@ fn write_sources(dir: &Path, stem: &str, stubs: &Sources, sources: &Sources) -> 
     files::write_if_changed(&dolos_file(dir, stem), joined)
 }
 
-/// The stems in an earlier index. They get deleted, so only those that we could have written count.
+/// The stems in an earlier index. Their files may be deleted, so a stem counts only if Patience could have written
+/// it.
 fn stems_in_index(path: &Path) -> BTreeSet<String> {
     let stem = |row: csv::StringRecord| {
         let stem = row.get(0)?.strip_suffix(".rs")?;

@@ -49,7 +49,7 @@ pub fn render(class: &Class, record: &Record, overview: &Overview) -> Lines {
     lines
 }
 
-/// How many have each status.
+/// A line that says how many submissions there are, and how many marks have each status.
 fn headline(class: &Class) -> String {
     // The statuses are listed in the order of their enum, with `adjusted` after `graded`.
     let marks = class

@@ -56,7 +56,8 @@ pub fn read(
         hand_in.cause().unwrap_or("It has only the stubs.")
     );
     let mut earlier = earlier.into_iter().map(Version::of).collect_vec();
-    // To add what the download has is how an earlier addition is undone.
+    // Adding the download's own work again is how an earlier addition is undone. So a version that equals this one
+    // counts as the latest, and the work is not held for having gone back.
     earlier.sort_by_key(|version| *version == Version::of(&hand_in));
     versions::check_against(&earlier.iter().collect_vec(), &mut hand_in);
     let added = Added {
@@ -74,7 +75,8 @@ pub fn read(
     Ok((added, replaced))
 }
 
-/// Whose work it is, unless that is just as the file's name says.
+/// The uploader to record for `hand_in`, or `None` to keep the one that was read from the file's name. Fails if it is
+/// not clear whose work it is.
 fn owner(
     hand_in: &HandIn,
     request: &Grade,
@@ -100,11 +102,12 @@ fn owner(
         "the name of {path} does not show whose work it is. Say so with --student ID.{suggestion}"
     );
     let id = known.map_or(id.into(), |named| roster.id_of(named));
-    // What a course system said of a file under another id, it said of someone else.
+    // If the id changes, the name and the time that came with the file are someone else's, so they are dropped.
     Ok((id != hand_in.uploader.id).then(|| Uploader::new(&id, &id)))
 }
 
-/// A file's name is taken for an id only where it cannot put the work in the wrong student's place.
+/// Whether the file's name can be taken for its student's id. It can only where that cannot put the work in the wrong
+/// student's place.
 fn is_named_after_owner(hand_in: &HandIn, facts: &Facts, roster: &Roster) -> bool {
     let (id, downloaded) = (&hand_in.uploader.id, &facts.download.hand_ins);
     let (is_in_class, is_a_name) = match roster.find(id) {

@@ -18,12 +18,13 @@ pub struct ClassList {
 }
 
 impl ClassList {
-    /// For the class that is in the record.
+    /// Reads the class list for the uploaders who are in the record.
     pub fn read(record: &mut Record, scheme: &Scheme) -> Result<ClassList> {
         ClassList::for_uploaders(record, scheme, &record.facts.uploaders())
     }
 
-    /// Teams come from `--groups`, or else from the gradebook, or else from the record.
+    /// Reads the class list for the uploaders in `class`. Teams come from `--groups`, or else from the gradebook, or
+    /// else from the record.
     pub fn for_uploaders(
         record: &mut Record,
         scheme: &Scheme,
@@ -41,7 +42,7 @@ impl ClassList {
         let listed = gradebook.as_ref().map_or(&[][..], Gradebook::students);
 
         let mut ids = listed.iter().map(|it| &*it.id).collect_vec();
-        // Moodle's numbers may be groups'.
+        // A Moodle upload's number may be a group's, so it is not taken for a student's id.
         let students = class.iter().filter(|it| it.system != CourseSystem::Moodle);
         ids.extend(students.map(|uploader| &*uploader.id));
         let groups = (groups.map(|bytes| groups::read(&bytes, &ids)).transpose())

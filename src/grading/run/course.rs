@@ -9,7 +9,7 @@ use crate::grading::model::{AssignmentOutline, Deadline, Scheme, Sources};
 use crate::grading::record::Record;
 use crate::grading::score;
 
-/// The one that `--course` names, or else the nearest, or else the one that was last graded.
+/// Loads the course that `--course` names, or else the nearest one, or else the one that was last graded.
 pub fn find(record: &Record) -> Result<Course> {
     let named = record.options.course.as_deref();
     let root = Course::find_root(named).or_else(|error| {
@@ -19,7 +19,7 @@ pub fn find(record: &Record) -> Result<Course> {
     Course::load(&root)?.with_exercises()
 }
 
-/// The scheme, and the stubs that it names.
+/// The scheme for grading `assignment` or the whole course, and the stubs whose fingerprint it has.
 pub fn scheme_of(
     course_files: &CourseFiles,
     assignment: Option<&str>,
@@ -61,11 +61,11 @@ pub fn scheme_of(
     Ok((scheme, stubs))
 }
 
-/// Brings the scheme up to date with the course, if that can be found. New points, criteria and
-/// deadlines count at once. New tests hold every mark, until they have been run.
+/// Brings the scheme up to date with the course, if that can be found. New points, criteria and deadlines count at
+/// once. New tests hold every mark, until they have been run.
 ///
-/// It is the one that was named, or else the last that was graded, or else the `nearest` if that has
-/// the same title.
+/// The course is the one that was named, or else the last that was graded, or else the `nearest` if that has the same
+/// title.
 pub fn refresh_scheme(record: &mut Record, nearest: Option<&Path>) -> Result<()> {
     let title = &record.facts.scheme.course;
     let nearest = nearest.filter(|root| Course::load(root).is_ok_and(|it| it.title == *title));
@@ -87,7 +87,8 @@ pub fn refresh_scheme(record: &mut Record, nearest: Option<&Path>) -> Result<()>
     let course_files = CourseFiles::load(Course::load(&root)?)?;
     let old = &record.facts.scheme;
     let (mut new, stubs) = scheme_of(&course_files, old.assignment.as_deref())?;
-    // Another build may hash the same tests in another way.
+    // Another build of Patience may hash the same tests in another way. Keep the old hashes then, so that no mark is
+    // held for that alone.
     if new.grader != old.grader && new.exercise_names().eq(old.exercise_names()) {
         (new.tests, new.grader) = (old.tests.clone(), old.grader.clone());
     }

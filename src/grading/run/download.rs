@@ -12,7 +12,8 @@ use crate::grading::record::Record;
 use crate::ui::{Lines, Tone};
 use crate::{parallel, text};
 
-/// Makes the download the record's, and returns what was assumed, for the terminal.
+/// Reads the download, and puts it in the place of the record's last one. Returns a line for the terminal on which
+/// course system it was taken to be from.
 pub fn read(
     record: &mut Record,
     request: &Grade,
@@ -33,7 +34,8 @@ pub fn read(
         );
     }
 
-    // Every part reads all the work, so that it knows the whole class, and which download that is.
+    // Each part of a split class reads all the work, so that it knows the whole class and the download's fingerprint.
+    // It keeps only the code of its own share.
     let read = |(): &mut (), Uploader { id, .. }: &&Uploader| -> Result<_> {
         let (mut hand_in, sources) = found.read(id);
         let sources = sources.map(|it| record.as_first_read(&mut hand_in, it));

@@ -20,7 +20,8 @@ pub struct Outcome {
     typed: Typed,
 }
 
-/// The summary follows `lines`. The sheets are read again, as people may have typed during the run.
+/// Shares out the marking, settles the marks and writes the reports. Their summary is added to `lines`. The sheets
+/// are read again, as people may have typed during the run.
 pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<Outcome> {
     let scheme = record.facts.scheme.clone();
     let list = ClassList::read(&mut record, &scheme)?;
@@ -54,7 +55,8 @@ pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<O
         gradebook: gradebook.as_ref().zip(booking.as_ref()),
     };
     lines.gap().append(reports.write()?);
-    // That marking page writes the reports again in a moment.
+    // An edit that came meanwhile is missing from these reports. The marking page that saved it writes them again in
+    // a moment.
     if !edit_reader.read_new()?.is_empty() {
         record.withdraw_exports()?;
         lines.advice("A marker has just changed something, so wait for their page to write the reports again.");
@@ -71,6 +73,7 @@ pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<O
 }
 
 impl Outcome {
+    /// Settles the marks again, as the reports show them.
     pub fn class(&self) -> Class<'_> {
         let record = &self.record;
         settle::settle(&record.facts, &record.decisions, &self.roster, &self.typed).class

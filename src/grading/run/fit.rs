@@ -1,4 +1,4 @@
-//! Runs that would give most of a class a wrong mark. Each is refused before anything is saved.
+//! Checks for runs that would give most of a class a wrong mark. Such a run is refused before anything is saved.
 
 use std::path::Path;
 
@@ -12,7 +12,8 @@ use crate::grading::model::{AssignmentOutline, Concern, CourseSystem, Download, 
 /// Fewer plain folders than this, with no gradebook, are taken for a trial.
 const SMALLEST_CLASS: usize = 10;
 
-/// Another assignment's marks would get this one's adjustments, markers and column.
+/// Refuses to grade another assignment into the folder `out`. Its marks would get the adjustments, the markers and
+/// the gradebook's column of the first. An assignment that was only renamed is accepted.
 pub fn check_same_assignment(old: &Scheme, new: &Scheme, out: &Path) -> Result<()> {
     let is_still_there =
         (new.assignments.iter()).any(|it| Some(&it.name) == old.assignment.as_ref());
@@ -27,7 +28,7 @@ pub fn check_same_assignment(old: &Scheme, new: &Scheme, out: &Path) -> Result<(
     }
 }
 
-/// The ids of those who are in `old` and not in `new`, under whatever id.
+/// The ids of the uploaders in `old` who are not in `new`, not even under another id.
 pub fn leavers<'a>(old: &'a Download, new: &Download) -> Vec<&'a str> {
     let mut newcomers: Vec<&HandIn> = new.hand_ins.values().collect();
     newcomers.retain(|it| !old.hand_ins.contains_key(&it.uploader.id));

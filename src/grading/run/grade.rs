@@ -17,11 +17,12 @@ use crate::grading::score::{self, Job, Tally};
 use crate::text;
 use crate::ui::Lines;
 
+/// Grades a download or one submission into the output folder, and writes the reports.
 pub fn grade(request: &Grade, machine: &Machine) -> Result<Outcome> {
     grade_course(request, None, machine)
 }
 
-/// Grades by `fixed`, if there is one, and not by any course on disk.
+/// Like [`grade`]. If a `fixed` course is given, it is used, and no course is looked for on disk.
 pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -> Result<Outcome> {
     let mut record = Record::open(&request.out, &[], false)?;
     let mut lines = prepare::reuse_options(&mut record, &request.options, &request.forget)?;

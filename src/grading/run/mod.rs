@@ -1,7 +1,7 @@
-//! The two commands, which call the other parts in order.
+//! The commands `grade` and `report`, which call the other parts in order.
 //!
-//! Each opens the record, refuses what does not fit before it saves anything, and ends by settling
-//! the marks and writing the reports.
+//! Each opens the record, refuses what does not fit before it saves anything, and ends by settling the marks and
+//! writing the reports.
 
 mod addition;
 mod class_list;

@@ -8,7 +8,7 @@ use crate::grading::model::{Options, Scheme};
 use crate::grading::record::Record;
 use crate::ui::Lines;
 
-/// Adds the remembered options to those `given`, and says which they are.
+/// Adds the options that the record remembers to those `given`. Returns a line that lists the remembered ones.
 pub fn reuse_options(record: &mut Record, given: &Options, forget: &[String]) -> Result<Lines> {
     let (reused, mut lines) = (record.remember(given, forget)?, Lines::default());
     if !reused.is_empty() {
@@ -17,7 +17,7 @@ pub fn reuse_options(record: &mut Record, given: &Options, forget: &[String]) ->
     Ok(lines)
 }
 
-/// Refuses a class, a gradebook or a typed sheet of which no right reports can be made.
+/// Fails if the options, the class, the gradebook or a typed sheet would give wrong reports.
 pub fn check(
     record: &mut Record,
     given: &Options,

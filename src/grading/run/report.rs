@@ -9,6 +9,7 @@ use super::{course, fit, prepare};
 use crate::course::Course;
 use crate::grading::record::Record;
 
+/// Joins the request's folders into its output folder, and writes the reports again. No code is run.
 pub fn report(request: &Report) -> Result<Outcome> {
     let Report { folders, out, .. } = request;
     for folder in folders {

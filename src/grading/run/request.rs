@@ -10,12 +10,13 @@ use crate::grading::model::{Options, Uploader};
 use crate::grading::score::{Event, Runner, Rustc};
 use crate::sandbox::Sandbox;
 
+/// The arguments of `patience grade`.
 #[derive(Default)]
 pub struct Grade {
     pub path: PathBuf,
     pub input: Input,
     pub out: PathBuf,
-    /// Those that were given. The record adds those that it remembers.
+    /// The options that were given. The record adds those that it remembers.
     pub options: Options,
     /// The names of flags that the record is to drop.
     pub forget: Vec<String>,
@@ -32,14 +33,16 @@ pub struct Grade {
 pub enum Input {
     #[default]
     Download,
-    /// One submission, which joins the class. Without a student, its name says whose it is.
+    /// One submission, which joins the class. If no `student` is given, the file's name says whose it is.
     One { student: Option<String> },
-    /// One submission, of which the course system has said whose it is and when it came.
+    /// One submission, for which the course system has said whose it is and when it came.
     OneFrom(Uploader),
 }
 
+/// The arguments of `patience report`. Those that [`Grade`] has too mean the same there.
 #[derive(Default)]
 pub struct Report {
+    /// The output folders to join.
     pub folders: Vec<PathBuf>,
     pub out: PathBuf,
     pub options: Options,
@@ -49,20 +52,21 @@ pub struct Report {
     pub nearest_course: Option<PathBuf>,
     /// Whether parts of the class may be missing.
     pub partial: bool,
-    /// Whether a marking page asks for it, and holds its lock.
+    /// Whether the request comes from a marking page, which must hold the pages' lock on the folder.
     pub is_for_a_page: bool,
 }
 
 pub type ShowProgress = Arc<dyn Fn(Event) + Send + Sync>;
 type NewRunner = dyn Fn(&Arc<CourseFiles>) -> Result<Box<dyn Runner>>;
 
-/// Where code is run, and who is told how far that has come.
+/// How code is run, and where progress is reported. Tests replace both.
 pub struct Machine {
     pub new_runner: Box<NewRunner>,
     pub progress: ShowProgress,
 }
 
 impl Machine {
+    /// A machine that compiles with rustc, and runs code in `sandbox`.
     pub fn real(sandbox: Sandbox, progress: ShowProgress) -> Machine {
         let shared = Arc::clone(&progress);
         let new_runner = move |course_files: &Arc<CourseFiles>| -> Result<Box<dyn Runner>> {

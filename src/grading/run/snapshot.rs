@@ -20,7 +20,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// The reader gives the edits that come later.
+    /// Reads the output folder `out`. The reader gives the edits that come later.
     pub fn of(out: &Path) -> Result<(Snapshot, EditReader)> {
         let mut record = Record::read_only(out)?;
         let scheme = record.facts.scheme.clone();

@@ -7,6 +7,7 @@ use crate::grading::model::Roster;
 use crate::grading::record::{EditReader, Record};
 use crate::grading::settle::Typed;
 
+/// Reads all that has been typed. The reader gives the edits that come later.
 pub fn read(
     record: &mut Record,
     criteria: &[Criterion],
@@ -21,7 +22,8 @@ pub fn read(
     Ok((typed, reader))
 }
 
-/// What cannot be read may change any mark, so the files for the course system are then withdrawn.
+/// Like [`read`], but on an error it withdraws the files for the course system, as what could not be read may change
+/// any mark.
 pub fn read_or_withdraw(
     record: &mut Record,
     criteria: &[Criterion],

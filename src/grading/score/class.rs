@@ -13,6 +13,7 @@ use crate::grading::model::{Clippy, Confinement, Scheme, SubmissionResult};
 use crate::grading::record::Record;
 use crate::{parallel, text};
 
+/// What to grade the class on, and how to run it.
 pub struct Job<'a> {
     pub course_files: &'a CourseFiles,
     pub exercises: &'a [&'a Exercise],
@@ -26,7 +27,7 @@ pub struct Job<'a> {
 
 /// What the user should be told while a run goes on.
 pub enum Event<'a> {
-    /// What is being prepared. An empty text means that the wait is over.
+    /// Says what is being prepared. An empty text means that the wait is over.
     Building(&'a str),
     /// This many submissions are about to be graded.
     Started(usize),
@@ -34,30 +35,38 @@ pub enum Event<'a> {
     Finished,
 }
 
+/// How much of the class had to be run.
 #[derive(Default)]
 pub struct Tally {
-    /// How many submissions were run, and how many did not have to be.
+    /// How many submissions were run.
     pub run: usize,
+    /// How many submissions had a current result, and so were not run.
     pub unchanged: usize,
-    /// How many exercises of those that were run kept their earlier results.
+    /// How many exercises kept their earlier results, in the submissions that were run.
     pub kept_exercises: usize,
 }
 
-/// What has to be done for one piece of code.
+/// One piece of code that needs a result.
 struct Task<'a> {
+    /// The fingerprint of the code.
     work: &'a str,
-    /// The same code gets the same result, whoever has handed it in.
+    /// The ids of all who handed in this code. They all get the same result.
     ids: Vec<&'a str>,
-    /// A result of one of them from this compiler, in a sandbox that is as safe as this run's.
+    /// An earlier result for one of `ids` that may be reused. It is from the same grader and compiler, and from a
+    /// sandbox that is at least as safe as this run's.
     earlier: Option<&'a SubmissionResult>,
+    /// Whether `earlier` is for this very code and these tests, so that nothing has to be run.
     is_current: bool,
 }
 
-/// Grades by `scheme`, which goes into the record only once the control run has passed. Each result
-/// is saved as soon as it is known, so a run that is killed loses nothing.
+/// Gives each hand-in in the record a result under `scheme`.
+///
+/// The scheme goes into the record only once the control run has passed. Each result is saved as soon as it is known,
+/// so a run that is killed loses nothing.
 pub fn grade(record: &mut Record, scheme: Scheme, job: &Job) -> Result<Tally> {
     let needs_running = tasks(record, &scheme, job).iter().any(|it| !it.is_current);
-    // The inner error means that nothing can be compiled. Each student who is waiting gets its cause.
+    // The outer error is a fault such as a failed control run, and ends the run. The inner error means that nothing
+    // can be compiled. The run then goes on, and each submission that has to be run fails with that error.
     let prepare = || match job.runner.prepare() {
         Ok(()) => {
             let scorer = Scorer::new(job.course_files, job.exercises, job.runner)?;
@@ -79,7 +88,7 @@ pub fn grade(record: &mut Record, scheme: Scheme, job: &Job) -> Result<Tally> {
     let tasks = tasks(record, &record.facts.scheme, job);
     (job.progress)(Event::Started(tasks.len()));
     let outcomes = parallel::map(&tasks, job.threads, |(): &mut (), task| -> Result<_> {
-        // A bug of ours that one submission brings out must not end the run.
+        // If one submission makes Patience panic, the others must still be graded.
         let run = AssertUnwindSafe(|| run_task(task, record, &scorer, job));
         let outcome = panic::catch_unwind(run)
             .unwrap_or_else(|_| Err(anyhow!("patience itself crashed on this submission")));
@@ -116,6 +125,7 @@ pub fn grade(record: &mut Record, scheme: Scheme, job: &Job) -> Result<Tally> {
     record.save().map(|()| tally)
 }
 
+/// One task for each distinct piece of code that is to be graded.
 fn tasks<'a>(record: &'a Record, scheme: &Scheme, job: &Job) -> Vec<Task<'a>> {
     let (toolchain, confinement) = (job.runner.toolchain(), job.runner.confinement());
     let is_reusable = |result: &&SubmissionResult| {
@@ -188,7 +198,7 @@ fn run_task(
                 &sources.work(),
             )
         });
-        // A failure is part of the findings, as it changes no mark.
+        // If clippy fails, the cause is stored in place of its findings. That changes no mark, so it is no error.
         result.clippy = Some(checked.unwrap_or_else(|error| Clippy::Failed {
             cause: text::excerpt(&format!("{error:#}"), 12),
         }));
@@ -196,7 +206,8 @@ fn run_task(
     Ok((result, kept))
 }
 
-/// Code that the record lacks cannot be run again. Its result stands while the rules are the same.
+/// Carries an earlier result over to the present tests, for code that the record did not keep and so cannot run
+/// again. Fails unless the exercises and their rules still have the same names.
 fn carry_over(task: &Task, record: &Record, scorer: &Scorer) -> Result<SubmissionResult> {
     let refusal = "the code was not kept. Run `patience grade` on the download again";
     let earlier = record.facts.results.get(task.ids[0]);

@@ -13,16 +13,17 @@ use crate::runner::compile::Diagnostic;
 use crate::runner::links::Links;
 use crate::text;
 
-/// No `#![allow]` overrides `--force-warn`, and under the cap no `#![deny]` stops the run.
+/// With these flags, a student's `#![allow]` cannot hide a finding, and their `#![deny]` cannot stop clippy.
 const FLAGS: [&str; 4] = [
     "--cap-lints=warn",
     "--force-warn=clippy::all",
     "--force-warn=unused",
     "--force-warn=nonstandard_style",
 ];
-/// For each file.
+/// The most findings that are kept for one file.
 const MAX_FINDINGS: usize = 100;
 
+/// Runs clippy on each of `exercises` that the student has worked on, unless `result` shows that it does not compile.
 pub fn check(
     runner: &dyn Runner,
     course_files: &CourseFiles,
@@ -37,6 +38,7 @@ pub fn check(
     };
     let mut exercises = exercises.to_vec();
     exercises.retain(|it| !course_files.is_untouched(work, it) && !is_broken(it));
+    // Each crate is checked as a whole. If that gives an error, its exercises are checked one by one.
     let mut batches = by_crate(&exercises);
 
     let (links, mut files) = (Links::find(course_files, work), Vec::new());
@@ -62,13 +64,15 @@ pub fn check(
     Ok(Clippy::Ran { files })
 }
 
+/// The findings among `diagnostics` that are about one `file` of `exercise`.
 fn findings_in(
     diagnostics: &[Diagnostic],
     exercise: &Exercise,
     file: &str,
     course_files: &CourseFiles,
 ) -> CheckedFile {
-    // `--force-warn` overrides the course's own `#[allow]` too.
+    // `--force-warn` overrides the course's own `#[allow]` and `#[expect]` too, so the lints that they name are
+    // filtered out here.
     let given = course_files.given.values().map(String::as_str);
     let course_code = given.chain(exercise.files_in(&course_files.stubs).map(|(_, code)| code));
     let allows = course_code.flat_map(|code| {

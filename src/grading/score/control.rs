@@ -12,14 +12,16 @@ use crate::explain::course::lost_point;
 use crate::runner::{Code, Scenario, Scope};
 use crate::{files, parallel, text};
 
-/// Fails unless the reference earns every point, however it is built.
+/// Fails unless the reference earns every point, both as a whole and with each exercise built alone, and the tests
+/// compile with the stubs.
 ///
-/// The whole reference is run every time, as the machine may have changed. The other builds test
-/// only the course, so their success is cached.
+/// The whole reference is run every time, as the machine may have changed. The other builds test only the course, so
+/// their success is cached.
 pub fn run(scorer: &Scorer, threads: usize, force: bool) -> Result<()> {
     let crates = by_crate(scorer.exercises).into_iter();
     let mut builds = Vec::from_iter(crates.map(|exercises| (Code::Reference, exercises)));
-    // In the shared library, stubs fill in for what is not written, and a retry leaves files out.
+    // The shared library needs two more kinds of build, as a student's may have stubs in it, and may be built without
+    // some of its files.
     let mut library = scorer.exercises.to_vec();
     library.retain(|exercise| exercise.own_crate().is_none());
     let mut unproven = Vec::new();
@@ -45,13 +47,15 @@ pub fn run(scorer: &Scorer, threads: usize, force: bool) -> Result<()> {
     paths.try_for_each(|path| files::write_if_changed(&path, ""))
 }
 
-/// The file that is there once `exercise`, as it is now, has passed alone and with the stubs.
+/// The path of an empty file in the cache. It exists once this version of `exercise` has passed alone, and has
+/// compiled with the stubs.
 fn success_file(scorer: &Scorer, exercise: &Exercise) -> PathBuf {
     let toolchain = &scorer.runner.toolchain().unwrap_or_default();
     let key = text::fingerprint([&scorer.fingerprints[&exercise.name], toolchain]);
     scorer.runner.cache().join("controls").join(key)
 }
 
+/// Runs one build of the control run, and fails with advice for the instructor if it shows a fault.
 fn check(scorer: &Scorer, code: Code, exercises: &[&Exercise]) -> Result<()> {
     let scenario = Scenario::new(
         scorer.course_files,

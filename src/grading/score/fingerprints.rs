@@ -1,4 +1,4 @@
-//! Hashes of all that the course adds to a result.
+//! Hashes of everything in the course that can affect a result.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::course::{CourseFiles, Exercise};
 use crate::explain::diagnosis::Signatures;
 use crate::text;
 
-/// By the exercise's name.
+/// A hash for each exercise, by its name.
 pub type Fingerprints = BTreeMap<String, String>;
 
 /// One hash for all of `exercises`. It stays the same when other labs are added to the course.
@@ -19,6 +19,8 @@ pub fn tests_fingerprint(course_files: &CourseFiles, exercises: &[&Exercise]) ->
     Ok(text::fingerprint(each.chain(allowed)))
 }
 
+/// Hashes what the course has for each exercise: its files, its known mistakes, and the names of the graded exercises
+/// in the same crate.
 pub fn by_exercise(
     course_files: &CourseFiles,
     exercises: &[&Exercise],

@@ -1,6 +1,6 @@
-//! Code becomes results: the control run, each student's tests, and the retry.
+//! Turns students' code into results: the control run, each student's tests, and the retry.
 //!
-//! Only [`Rustc`] starts a process. All else asks a [`Runner`], so that its tests need no compiler.
+//! Only [`Rustc`] starts a process. The rest works through the [`Runner`] trait, so its tests need no compiler.
 
 mod class;
 mod clippy;

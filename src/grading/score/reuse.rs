@@ -1,7 +1,7 @@
 //! Which exercises of an earlier result still hold, so that only the others are run again.
 //!
-//! The marks must be those of a run that keeps nothing. So a changed file reruns its whole crate, and
-//! a changed test its exercise. In doubt, an exercise is run.
+//! The marks must be the same as if everything were run again. So a changed file reruns its whole crate, and a
+//! changed test reruns its exercise. In doubt, an exercise is run.
 
 use itertools::Itertools;
 
@@ -17,20 +17,24 @@ pub struct Reuse<'a>(Vec<Entry<'a>>);
 
 struct Entry<'a> {
     exercise: &'a Exercise,
+    /// A hash of the course's and the student's files that can affect the result.
     fingerprint: String,
+    /// Whether the student's files are still the stubs.
     is_untouched: bool,
     earlier_attempt: Option<Attempt>,
+    /// The earlier result, as long as it still holds.
     kept: Option<&'a ExerciseResult>,
 }
 
 impl Entry<'_> {
-    /// Whether it is built together with others.
+    /// Whether the exercise is in the shared library, and so is built together with others.
     fn is_in_library(&self) -> bool {
         self.exercise.own_crate().is_none()
     }
 }
 
 impl<'a> Reuse<'a> {
+    /// Keeps each `earlier` result whose fingerprint is unchanged.
     pub fn new(
         course_files: &CourseFiles,
         exercises: &[&'a Exercise],
@@ -57,7 +61,8 @@ impl<'a> Reuse<'a> {
             }
         };
         let mut reuse = Reuse(exercises.iter().map(entry).collect());
-        // The runner cuts an exercise short if one that it builds on times out in the same run.
+        // The runner cuts an exercise short if one that it builds on times out in the same run. So a base that may
+        // time out has to be run again with it.
         let to_run = reuse.to_run();
         reuse.give_up(|entry| {
             let mut bases = to_run.iter().flat_map(|exercise| &exercise.builds_on);
@@ -67,12 +72,14 @@ impl<'a> Reuse<'a> {
         reuse
     }
 
+    /// The exercises that have no result to keep.
     pub fn to_run(&self) -> Vec<&'a Exercise> {
         let entries = self.0.iter().filter(|entry| entry.kept.is_none());
         entries.map(|entry| entry.exercise).collect()
     }
 
-    /// The files of kept exercises that a whole run would build in the library with the others.
+    /// The files of the kept exercises that would be compiled into the library if everything were run. They are still
+    /// compiled in, so that the build is the same.
     pub fn files_beside(&self, links: &Links) -> Work {
         let beside = self.0.iter().filter(|entry| {
             let is_built =
@@ -82,8 +89,8 @@ impl<'a> Reuse<'a> {
         links.needed(&beside.map(|entry| entry.exercise).collect::<Vec<_>>())
     }
 
-    /// Gives up the results that the `verdicts` of [`Self::to_run`] put in doubt, and says whether
-    /// there were any.
+    /// Takes the `verdicts` on [`Self::to_run`], and gives up the kept results that they put in doubt. Returns
+    /// whether it gave up any.
     pub fn reconsider(&mut self, verdicts: &[ExerciseVerdict]) -> bool {
         let (mut is_build_in_doubt, mut has_changed) = (false, false);
         for entry in self.0.iter().filter(|it| it.is_in_library()) {
@@ -101,7 +108,8 @@ impl<'a> Reuse<'a> {
         })
     }
 
-    /// A package is built and judged by itself, so its result is never in doubt.
+    /// Drops each kept result that `is_in_doubt`, and returns whether there were any. A package is built and judged
+    /// by itself, so its result is never dropped.
     fn give_up(&mut self, is_in_doubt: impl Fn(&Entry) -> bool) -> bool {
         let mut has_given_up = false;
         for entry in self.0.iter_mut().filter(|it| it.is_in_library()) {

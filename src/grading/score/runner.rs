@@ -10,9 +10,9 @@ use crate::runner::compile::Diagnostic;
 use crate::runner::links::Links;
 use crate::runner::{ExerciseVerdict, Scenario, Scope};
 
-/// An error is always the machine's fault, and never the fault of the code that is run.
+/// Compiles and runs code. An error is always the machine's fault, and never the fault of the code that is run.
 pub trait Runner: Sync {
-    /// A folder for what can be made again.
+    /// A folder for files that can be made again if they are lost.
     fn cache(&self) -> &Path;
 
     fn confinement(&self) -> Confinement;

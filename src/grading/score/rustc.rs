@@ -14,11 +14,11 @@ use crate::runner::{self, ExerciseVerdict, Scope};
 use crate::sandbox::Sandbox;
 
 pub struct Rustc {
-    /// No compiler is no reason to stop: only work that has to be run gets no mark.
+    /// An error if there is no compiler. The run goes on then, and only the work that has to be run gets no mark.
     tools: Result<Arc<Tools>>,
     cache: PathBuf,
     sandbox: Sandbox,
-    /// Each has a build folder of its own, and serves one thread at a time.
+    /// The builders that no thread is using. Each has a build folder of its own.
     idle: Mutex<Vec<Builder>>,
 }
 
@@ -42,7 +42,8 @@ impl Rustc {
         self.tools.as_ref().map_err(|error| anyhow!("{error:#}"))
     }
 
-    /// A builder that has failed is not used again, as its folder may be what is wrong.
+    /// Calls `build` with an idle builder, or a new one. A builder that has failed is not used again, as its folder
+    /// may be what is wrong.
     fn with_builder<T>(&self, build: impl FnOnce(&mut Builder) -> Result<T>) -> Result<T> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let taken = idle().pop();

@@ -1,7 +1,7 @@
-//! Marks one submission, so that a mistake costs points only once.
+//! Scores one submission, so that a mistake costs points only once.
 //!
-//! An exercise that fails is tried again with the reference in place of the student's other files,
-//! and keeps the better of its two results.
+//! An exercise that fails is tried again with the reference in place of the student's other files, and keeps the
+//! better of its two results.
 
 use anyhow::{Context, Result};
 
@@ -18,7 +18,7 @@ use crate::runner::{
     Cause, Code, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Scenario, Scope, Trace,
 };
 
-/// All that marking needs, prepared once for a class.
+/// All that scoring needs, prepared once for a class.
 pub struct Scorer<'a> {
     pub course_files: &'a CourseFiles,
     pub exercises: &'a [&'a Exercise],
@@ -28,6 +28,7 @@ pub struct Scorer<'a> {
     reviewer: Reviewer,
 }
 
+/// What the tests made of one submission.
 #[derive(Default)]
 pub struct Score {
     pub exercises: Vec<ExerciseResult>,
@@ -56,7 +57,7 @@ impl<'a> Scorer<'a> {
         })
     }
 
-    /// Runs only the exercises for which no result in `earlier` still holds.
+    /// Scores `work`, and runs only the exercises for which no result in `earlier` still holds.
     pub fn score(&self, work: &Work, earlier: &[ExerciseResult]) -> Result<Score> {
         let mut links = Links::find(self.course_files, work);
         let mut reuse = Reuse::new(
@@ -93,7 +94,8 @@ impl<'a> Scorer<'a> {
             };
             let replaced = self.files_to_replace(work, &links, exercise, own, &passed);
             let (mut result, concern) = self.best_result(work, &links, exercise, own, replaced)?;
-            // The concern is not stored with the exercise, so it has to be found again each time.
+            // A result without a basis is never reused. One with a concern must not be, as the concern is not stored
+            // with the exercise, and would be lost.
             result.basis = reuse.basis_of(own).filter(|_| concern.is_none());
             score.concerns.extend(concern);
             score.exercises.push(result);
@@ -109,8 +111,8 @@ impl<'a> Scorer<'a> {
         Ok(score)
     }
 
-    /// The better of `own` and a retry with the reference for the `replaced` files, and any reason
-    /// for a person to look at it.
+    /// The better of two results: the student's `own` verdict, and a retry in which the reference stands in for the
+    /// `replaced` exercises. Also gives any reason for a person to look at it.
     fn best_result(
         &self,
         work: &Work,
@@ -127,7 +129,7 @@ impl<'a> Scorer<'a> {
             true => &self.first_attempt(links, &[exercise])?[0],
             false => own,
         };
-        // In a retry, no other file's mistake can look like one of this exercise.
+        // Diagnose the retry if there is one. There, a mistake in another file cannot pass for one in this exercise.
         let diagnoses = self.signatures.diagnose(retry.as_ref().unwrap_or(own));
         let mut result = ExerciseResult {
             compile_failure: own.compile_failure.clone(),
@@ -151,7 +153,8 @@ impl<'a> Scorer<'a> {
         Ok((result, concern.or(review::chance_concern(own))))
     }
 
-    /// The first attempt, with the files in `links` alone.
+    /// Runs `exercises` on the files in `links`, with no reference standing in. An exercise that is still its stub is
+    /// not run, and fails every rule.
     pub fn first_attempt(
         &self,
         links: &Links,
@@ -172,7 +175,8 @@ impl<'a> Scorer<'a> {
         Ok(verdicts)
     }
 
-    /// The exercises for which the reference should stand in. None, if that could not raise the mark.
+    /// The exercises for which the reference should stand in when `exercise` is retried. The list is empty if a retry
+    /// could not raise the mark.
     fn files_to_replace(
         &self,
         work: &Work,
@@ -216,9 +220,10 @@ impl<'a> Scorer<'a> {
     }
 }
 
-/// Gives each failure its diagnosis, or else observations. Those are made from the student's own
-/// attempt, as they quote values. A failure that the retry does not repeat comes from another file,
-/// and gets neither.
+/// Gives each failure its diagnosis, or else observations.
+///
+/// Observations quote values, so they are made from the student's own attempt. A failure that the retry does not
+/// repeat comes from another file, and gets neither.
 fn explain_failures(
     result: &mut ExerciseResult,
     own: &ExerciseVerdict,
@@ -245,8 +250,10 @@ fn explain_failures(
     }
 }
 
-/// Whether each failure is a wrong answer or a panic in the exercise's own file. Going past a limit
-/// is not: a file that passes its own tests may still be too slow, or print too much, for these.
+/// Whether each failure is a wrong answer or a panic in the exercise's own file.
+///
+/// Going past a limit does not count, as it may be another file's fault: a file that passes its own tests may still
+/// be too slow, or print too much, for this exercise's.
 fn fails_by_itself(exercise: &Exercise, verdict: &ExerciseVerdict) -> bool {
     use Cause::{Assertion, Differs, Mismatch, NotWritten, Panic};
     let is_own = |failure: &Failure| {
@@ -262,8 +269,10 @@ fn fails_by_itself(exercise: &Exercise, verdict: &ExerciseVerdict) -> bool {
     verdict.compile_failure.is_none() && failures.all(|(_, failure)| is_own(failure))
 }
 
-/// Code that is compiled beside the reference can quote it, so no text of a retry is kept. The details
-/// come from the student's own attempt, if the same case failed there in the same way.
+/// The result of one rule in a retry.
+///
+/// Code that is compiled beside the reference can quote it, so no text of a retry is kept. The details come from the
+/// student's own attempt, if the same case failed there in the same way.
 fn retried_rule((retried, own): (&RuleVerdict, &RuleVerdict)) -> RuleResult {
     let mut result = RuleResult::from(retried);
     result.failed_case = result.failed_case.and_then(|mut case| {
@@ -287,6 +296,7 @@ fn is_same_cause(own: &Cause, retried: &Cause) -> bool {
     }
 }
 
+/// `failure` without anything that could quote the reference, or `None` if its cause means nothing without text.
 fn without_text(mut failure: Failure) -> Option<Failure> {
     failure.output.clear();
     *failure.trace = Trace::default();

@@ -12,16 +12,20 @@ use crate::grading::render::Naming;
 use crate::grading::sheet::adjustments;
 use crate::text;
 
+/// The most characters in a comment or a reason.
 const MAX_CHARACTERS: usize = 5000;
 const MAX_COMMENTS: usize = 500;
 
-/// The page's fields are all text. The first four say what the page showed.
+/// What the page sends to save a change. Its fields are all text. The first four say what the page showed.
 #[derive(Deserialize)]
 pub struct Form {
+    /// The piece's key, as [`Naming::key`] gives it.
     pub student: String,
+    /// The fingerprint of the code.
     work: String,
-    /// The ids of the edits, with spaces between them.
+    /// The ids of the edits whose marks were shown, with spaces between them.
     replaces: String,
+    /// The [`PieceState::fingerprint`] of the marks.
     shown: String,
     #[serde(flatten)]
     action: Action,
@@ -31,24 +35,28 @@ pub struct Form {
 #[serde(tag = "action", rename_all = "snake_case")]
 enum Action {
     Comment(CommentForm),
-    /// A shared comment. Given again at one place, it is taken back.
+    /// Gives a shared comment. If it is at that place already, it is taken back.
     Give {
         shared: String,
         file: String,
         line: String,
     },
+    /// Removes the comment at `index`.
     Remove {
         index: String,
     },
+    /// Sets the mark for a criterion. An empty mark leaves it to the comments.
     Type {
         criterion: String,
         mark: String,
     },
+    /// Says that the marking is finished, so that the marks count.
     Done,
-    /// One of the versions on which people disagree.
+    /// Chooses one of the versions on which people disagree.
     Keep {
         edit: String,
     },
+    /// Drops all marks and comments that the page has for this piece.
     Clear,
     Adjust(AdjustmentForm),
     Undo {
@@ -65,23 +73,26 @@ struct CommentForm {
     costs: String,
     file: String,
     line: String,
+    /// Present if every marker may reuse the new comment.
     share: Option<String>,
     index: String,
     shared: String,
+    /// The ids of the rewordings of the `shared` comment that the page showed, with spaces between them.
     replaces_wording: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct AdjustmentForm {
+    /// `accept`, `add`, `set` or `late`.
     how: String,
     amount: String,
     reason: String,
-    /// Empty for the whole team.
+    /// The key of the member whom the decision is for. It is empty for the whole team.
     member: String,
 }
 
-/// How things stand for the student whom a form names.
+/// The present marks and edits of the piece that a form names.
 pub struct PieceState<'a> {
     pub team: &'a [(Mark<'a>, Seen)],
     pub edits: &'a Edits,
@@ -99,12 +110,13 @@ impl PieceState<'_> {
         &self.piece().scheme.criteria
     }
 
-    /// A hash of all that a decision is about.
+    /// A hash of what the page shows of each member's mark. A decision is saved only while this is unchanged.
     pub fn fingerprint(&self) -> Result<String> {
         let seen = Vec::from_iter(self.team.iter().map(|(_, seen)| seen));
         Ok(text::fingerprint([serde_json::to_string(&seen)?]))
     }
 
+    /// The marks in the edit with this id. Fails unless that edit gave marks to this piece.
     fn marks_in(&self, edit: &str) -> Result<&PageMarks> {
         match self.edits.get(edit).map(|it| &it.change) {
             Some(Change::Marks { student, marks, .. })
@@ -118,7 +130,7 @@ impl PieceState<'_> {
 }
 
 impl Form {
-    /// The change, and what it does in words. An error is for the marker.
+    /// The change that the form asks for, and a summary of it. An error is shown to the marker.
     pub fn read(&self, now: &PieceState) -> Result<(Change, String)> {
         // A change builds on what its author saw, which need not be the latest.
         let replaces = Vec::from_iter(self.replaces.split_whitespace().map(String::from));
@@ -198,6 +210,7 @@ impl Form {
         ))
     }
 
+    /// Adds the form's comment to `marks`, or changes the one that it names. Returns a summary.
     fn comment(
         &self,
         form: &CommentForm,
@@ -216,7 +229,8 @@ impl Form {
         let shared = form.share.is_some().then(|| {
             let rubric = now.edits.rubric(now.criteria());
             let same = rubric.into_iter().find(|(_, other)| *other == wording);
-            // The same request again gives the same comment.
+            // Reuse the id of a shared comment with the same wording. A new id is made from the request, so that
+            // sending it twice gives one comment.
             same.map_or_else(
                 || {
                     Edits::comment_id([
@@ -242,7 +256,8 @@ impl Form {
         )
     }
 
-    /// `file` counts the student's files from 1. There is no line if it is empty.
+    /// The line that a comment goes on. `file` counts the student's files from 1, and is empty for a comment on the
+    /// whole work.
     fn line(&self, file: &str, number: &str, now: &PieceState) -> Result<Option<Line>> {
         if file.is_empty() {
             return Ok(None);
@@ -280,6 +295,7 @@ impl CommentForm {
         })
     }
 
+    /// The change that rewords a shared comment for every student who has it.
     fn reword(&self, now: &PieceState) -> Result<(Change, String)> {
         let (before, wording) = (shared_wording(&self.shared, now)?, self.wording(now)?);
         let summary = format!("Changed “{}” for everyone", before.text);
@@ -391,6 +407,7 @@ fn comment_index(index: &str, marks: &PageMarks) -> Result<usize> {
     at.context("There is no such comment. Load the page again.")
 }
 
+/// Reads `typed` as points, from 0 to what `criterion` is worth.
 fn points_of(criterion: &str, typed: &str, now: &PieceState) -> Result<Points> {
     let known = now.criteria().iter().find(|it| it.name == criterion);
     let most = known
@@ -400,6 +417,7 @@ fn points_of(criterion: &str, typed: &str, now: &PieceState) -> Result<Points> {
     points.with_context(|| format!("For {criterion}, give a number from 0 to {most}."))
 }
 
+/// Trims `typed`, and fails if it has no words or is too long. `noun` names it in the message.
 fn checked_text(typed: &str, noun: &str) -> Result<String> {
     ensure!(
         typed.contains(char::is_alphanumeric),

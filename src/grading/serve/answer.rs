@@ -8,16 +8,16 @@ pub struct Ask {
     /// What follows the secret in its address.
     pub path: String,
     pub query: String,
-    /// There is one if it is a POST.
+    /// The body of a POST. A GET has none.
     pub body: Option<String>,
 }
 
 pub enum Answer {
     Page(String),
-    /// With its media type.
+    /// A media type, and the file's text.
     File(&'static str, &'static str),
     Text(StatusCode, String),
-    /// An address, relative to the one that was asked for.
+    /// A redirect. Its address may be relative to the one that was asked for.
     GoTo(String),
 }
 
@@ -55,7 +55,7 @@ impl From<Answer> for Response<Body> {
             (header::CACHE_CONTROL, "no-store"),
             (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
             (header::X_FRAME_OPTIONS, "DENY"),
-            // The address is a secret.
+            // The page's address has the secret in it, so other sites must not be told it.
             (header::REFERRER_POLICY, "same-origin"),
         ] {
             headers.insert(name, HeaderValue::from_static(value));

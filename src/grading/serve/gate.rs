@@ -11,10 +11,12 @@ use super::answer::{Answer, Ask};
 const MAX_BODY_BYTES: u64 = 64 << 10;
 
 pub struct Gate {
-    /// With the port.
+    /// The only host that a request may name, with the port.
     host: String,
+    /// The first part of every page's path.
     secret: String,
-    /// It leads to the secret once. The browser is started with this one, as other users can read its command line.
+    /// A stand-in for the secret, which redirects to it once. The browser is started with the ticket, as other users
+    /// can read its command line.
     ticket: String,
     is_ticket_used: AtomicBool,
 }
@@ -39,13 +41,15 @@ impl Gate {
         format!("http://{}/{}/", self.host, self.secret)
     }
 
+    /// An address with the ticket, which works only once.
     pub fn address_for_once(&self) -> String {
         format!("http://{}/{}/", self.host, self.ticket)
     }
 
+    /// Checks a request's host, origin, secret, method and size. The error is the answer to send in its place.
     pub fn admit(&self, request: &mut Request<Body>) -> Result<Ask, Answer> {
         let refuse = |status, why: &str| Err(Answer::text(status, why));
-        // Another name for this machine may be one that a web page has pointed here.
+        // Refuse any other name for this machine. A hostile site could point its own name here, to read the pages.
         let host = request.uri().authority().map(|it| it.as_str().as_bytes());
         let mut hosts = request
             .headers()
@@ -76,7 +80,7 @@ impl Gate {
             .trim_start_matches('/')
             .split_once('/')
             .unwrap_or_default();
-        // Hashes are compared in a time that tells nothing.
+        // Comparing two of blake3's hashes takes constant time, so timing gives nothing of the secret away.
         let first_part_is =
             |wanted: &str| blake3::hash(first.as_bytes()) == blake3::hash(wanted.as_bytes());
         if first_part_is(&self.ticket) && !self.is_ticket_used.swap(true, Ordering::Relaxed) {

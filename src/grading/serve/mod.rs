@@ -1,7 +1,7 @@
-//! `patience mark`: the class page and the code view, served on this machine, and able to save.
+//! `patience mark`: serves the class page and the code view on this machine, and saves what the marker does.
 //!
-//! [`gate`] lets a request in, and one thread answers them in turn, in [`session`]. It takes no lock on
-//! the folder, so `grade` and other markers can work meanwhile. [`report_writer`] writes the reports again
+//! [`gate`] decides which requests are let in, and one thread answers them in turn, in [`session`]. That thread takes
+//! no lock on the folder, so `grade` and other markers can work meanwhile. [`report_writer`] writes the reports again
 //! whenever the marker pauses.
 
 mod action;

@@ -7,7 +7,7 @@ use crate::grading::model::{Concern, Mark, MarkerSheet};
 use crate::text;
 use crate::ui::{Lines, Tone};
 
-/// In the order in which they come.
+/// Why a piece waits. The queue has them in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Need {
     Held,
@@ -15,9 +15,9 @@ pub enum Need {
 }
 
 pub struct Queue {
-    /// There is none for someone who has no sheet, and so looks after the whole class.
+    /// The marker whose share this is. It is `None` for someone who has no sheet, and so looks after the whole class.
     marker: Option<String>,
-    /// For each piece, in the order of the pages.
+    /// What each piece needs from this person, if anything, in the order of the pages.
     needs: Vec<Option<Need>>,
 }
 
@@ -25,7 +25,7 @@ fn has_sheet(sheets: &[MarkerSheet], marker: &str) -> bool {
     sheets.iter().any(|sheet| same_name(&sheet.marker, marker))
 }
 
-/// A slip in a marker's name must not go unnoticed.
+/// A warning if there are sheets and `marker` has none, so that a slip in the name does not go unnoticed.
 pub fn remarks(sheets: &[MarkerSheet], marker: &str) -> Lines {
     if sheets.is_empty() || has_sheet(sheets, marker) {
         return Lines::default();
@@ -47,7 +47,7 @@ impl Queue {
         }
     }
 
-    /// Takes in the marks that the members of one piece have now.
+    /// Updates the need of the piece at index `at`, from the marks that its members have now.
     pub fn update(&mut self, at: usize, team: &[&Mark]) {
         let owner = team[0].piece.marking.row.as_ref().map(|(marker, _)| marker);
         let is_own = owner
@@ -68,7 +68,8 @@ impl Queue {
         self.needs.iter().filter(|it| **it == Some(need)).count()
     }
 
-    /// The place of a piece, as a number that an address can hold. The held ones have the low numbers.
+    /// Where the piece at index `at` comes in the queue, as one number for an address. Held pieces have the low
+    /// ranks.
     pub fn rank_of(&self, at: usize) -> usize {
         match self.needs[at] {
             Some(Need::Held) => at,
@@ -76,7 +77,8 @@ impl Queue {
         }
     }
 
-    /// The piece that waits after `place`, or else the first. The one that was at `place` comes last.
+    /// The index of the next piece that waits after `rank`, going round to the start. The piece that had that rank
+    /// comes last.
     pub fn next(&self, rank: Option<usize>) -> Option<usize> {
         let is_other = |at: &usize| rank.is_none_or(|rank| rank % self.needs.len() != *at);
         let waiting = (0..self.needs.len()).filter(|&at| self.needs[at].is_some());

@@ -11,16 +11,18 @@ use crate::grading::record::{InUse, Lock};
 use crate::grading::run::{self, Report};
 use crate::ui::{Lines, Tone};
 
-/// The reports are written once the marker has paused this long, or three times as long as that takes.
+/// The reports are written once the marker has paused for this long, or for three times as long as the last writing
+/// took, whichever is longer.
 const PAUSE: Duration = Duration::from_secs(2);
+/// How often the background thread checks for a pause.
 const TICK: Duration = Duration::from_millis(200);
 
 pub struct ReportWriter {
     out: PathBuf,
     is_blind: bool,
-    /// When the last change was made that the reports lack.
+    /// When the latest change was made, if the reports do not have it yet.
     changed: Mutex<Option<Instant>>,
-    /// How long the last writing took. It is locked during one.
+    /// How long the last writing took. Its lock is held while writing, so that only one thread writes at a time.
     duration: Mutex<Duration>,
 }
 
@@ -29,7 +31,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl ReportWriter {
-    /// Writes them once, which also converts an earlier release's folder and follows the course.
+    /// Writes the reports once, and starts the thread that keeps them current. That first writing also migrates an
+    /// earlier release's folder, and brings the scheme up to date with the course.
     pub fn start(out: &Path, is_blind: bool) -> Result<Arc<ReportWriter>> {
         let writer = Arc::new(ReportWriter {
             out: out.into(),
@@ -47,7 +50,8 @@ impl ReportWriter {
         *lock(&self.changed) = Some(Instant::now());
     }
 
-    /// Returns what they say. If a run is using the folder, they are left to that.
+    /// Writes the reports, and returns their summary. If another run is using the folder, it leaves the reports to
+    /// that run, and says so.
     pub fn write(&self) -> Result<Lines> {
         let mut duration = lock(&self.duration);
         let (_lock, start) = (Lock::for_a_page(&self.out)?, Instant::now());
@@ -75,6 +79,7 @@ impl ReportWriter {
         Ok(lines)
     }
 
+    /// Writes the reports a last time, and leaves nothing for the background thread to write.
     pub fn end(&self) -> Result<Lines> {
         let lines = self.write();
         *lock(&self.changed) = None;
@@ -90,7 +95,7 @@ fn write_in_pauses(writer: &Weak<ReportWriter>) {
         };
         let pause = PAUSE.max(3 * *lock(&writer.duration));
         if lock(&writer.changed).is_some_and(|it| it.elapsed() > pause) {
-            // The page shows what is wrong, and so does the last writing.
+            // The error can be dropped: the page shows what is wrong, and so does the writing at the end.
             let _ = writer.write();
         }
     }

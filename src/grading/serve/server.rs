@@ -18,11 +18,12 @@ use super::session::{self, Message, Settings};
 use crate::grading::run::Snapshot;
 use crate::ui::Lines;
 
+/// The arguments of `patience mark`.
 pub struct Request {
     pub out: PathBuf,
     pub marker: String,
     pub is_blind: bool,
-    /// With none, any that is free.
+    /// The port to listen on. With `None`, any free port is used.
     pub port: Option<u16>,
 }
 
@@ -32,7 +33,7 @@ pub struct Marking {
     messages: mpsc::Sender<Message>,
     session: JoinHandle<()>,
     report_writer: Arc<ReportWriter>,
-    /// It is set when the marker presses Finish.
+    /// Set when the marker presses Finish. A signal handler may set it too.
     pub should_end: Arc<AtomicBool>,
     /// What the marker should know at the start.
     pub remarks: Lines,
@@ -101,7 +102,7 @@ impl Marking {
         self.gate.address()
     }
 
-    /// For starting a browser.
+    /// An address that works only once, for starting a browser.
     pub fn address_for_once(&self) -> String {
         self.gate.address_for_once()
     }
@@ -110,7 +111,7 @@ impl Marking {
         self.should_end.load(Ordering::Relaxed) || self.session.is_finished()
     }
 
-    /// Saves nothing more, and brings the reports up to date. Returns what they say.
+    /// Stops saving changes, and brings the reports up to date. Returns their summary.
     pub fn end(self) -> Result<Lines> {
         let _ = self.messages.send(Message::End);
         let _ = self.session.join();

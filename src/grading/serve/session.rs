@@ -1,7 +1,7 @@
 //! Answering the page's requests, one after another.
 //!
-//! The folder is read once, and again only when a run or a sheet has changed it. An edit has only its
-//! own piece settled again, so a large class is as quick to mark as a small one.
+//! The folder is read once, and again only when a run or a sheet has changed it. After an edit, only its own piece is
+//! settled again, so a large class is as quick to mark as a small one.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -38,6 +38,8 @@ pub enum Message {
     End,
 }
 
+/// Answers requests until it is told to end. If the folder cannot be read, the request gets that error, and the next
+/// one tries again.
 pub fn answer_all(settings: &Settings, inbox: &Receiver<Message>) {
     let (mut edit_writer, mut message) =
         (EditWriter::default(), inbox.recv().unwrap_or(Message::End));
@@ -52,7 +54,8 @@ pub fn answer_all(settings: &Settings, inbox: &Receiver<Message>) {
     }
 }
 
-/// Returns the first message that comes after the folder has changed. An error is in reading the folder.
+/// Reads the folder, and answers `message` and those after it for as long as the folder is unchanged. Returns the
+/// first message that it has not answered. An error means that the folder could not be read.
 fn answer_until_stale(
     settings: &Settings,
     edit_writer: &mut EditWriter,
@@ -74,22 +77,25 @@ fn answer_until_stale(
     Ok(message)
 }
 
-/// Pieces are numbered in the order of their pages.
+/// The class as it was read from the folder, kept current with the edits since. A piece's number, `at`, is its
+/// position in the order of the pages.
 struct Session<'a> {
     settings: &'a Settings,
     snapshot: &'a Snapshot,
     settler: Settler<'a, 'a>,
     /// For each piece, its index in `settler`.
     order: Vec<usize>,
-    /// By each id of a piece, and by its key in an address.
+    /// The number of each piece, by its id and by those of its members.
     by_id: HashMap<String, usize>,
+    /// The number of each piece, by its key in an address.
     by_key: HashMap<String, usize>,
     /// For each piece, each member's mark and what the page shows of it.
     teams: Vec<Vec<(Mark<'a>, Seen)>>,
     queue: Queue,
     edits: Edits,
     edit_reader: EditReader,
-    /// What settling has noted. It is never saved, as the next reports note the same.
+    /// A copy of the record's decisions, with what settling has added. It is never saved, as the next reports add the
+    /// same.
     decisions: Decisions,
     naming: Naming,
     pages: Pages,
@@ -219,7 +225,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The address of what waits after `place`, or else of the class page.
+    /// The address of the piece that waits after `rank` in the queue, or of the class page if none waits.
     fn next(&self, rank: Option<usize>) -> String {
         let next = self.queue.next(rank);
         next.map_or(class_page::FILE.into(), |at| {
@@ -281,7 +287,7 @@ impl<'a> Session<'a> {
         )
     }
 
-    /// It says that a change is saved only once that is on the disk.
+    /// Saves the change that `body` asks for. The answer reports success only once the change is on the disk.
     fn save(&mut self, body: &str, edit_writer: &mut EditWriter) -> Result<Answer> {
         let Ok(form) = serde_json::from_str::<Form>(body) else {
             return Ok(Answer::text(
@@ -308,7 +314,8 @@ impl<'a> Session<'a> {
             summary,
             change,
         };
-        // Before, in case of a kill. And after, in case a run has just written them without this edit.
+        // The exports lack this edit, so withdraw them twice: before saving it, in case of a kill, and afterwards, in
+        // case a run has just written them again.
         let record = &self.snapshot.record;
         record.withdraw_exports()?;
         edit_writer.append(&record.out, &edit)?;

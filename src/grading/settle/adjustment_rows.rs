@@ -7,23 +7,24 @@ use itertools::Itertools;
 use crate::grading::model::names::first_line;
 use crate::grading::model::{Adjustment, Concern, Decisions, EVERYONE, Named, Roster};
 
-/// Each holds every mark, so more would add nothing.
+/// The most rows naming nobody that are reported. Each of them holds every mark, so more would add nothing.
 const MAX_STRAY_ROWS: usize = 5;
 
-/// The rows of all the files.
+/// The rows of all the adjustment files, sorted by whom they are for.
 pub struct Rows<'a> {
     /// By the student's index in the roster.
     by_student: BTreeMap<usize, Vec<Row<'a>>>,
     pub for_everyone: Vec<Row<'a>>,
-    /// For the rows that name nobody.
+    /// A concern for each row that names nobody.
     stray: Vec<Concern>,
 }
 
 #[derive(Clone)]
 pub struct Row<'a> {
     pub adjustment: &'a Adjustment,
-    /// Among the rows of all the files.
+    /// The row's index among the rows of all the files.
     position: usize,
+    /// Whether the row names a single student, and not a team or everyone.
     pub names_one_student: bool,
     /// For a row that names everyone: the key under which it is noted as read.
     pub class_key: Option<String>,
@@ -73,7 +74,8 @@ impl<'a> Rows<'a> {
         self.by_student.keys().copied()
     }
 
-    /// One student's rows, in order. Any doubt about which those are goes into `concerns`.
+    /// The rows that apply to the student with this index in the roster, in order. Any doubt about which rows those
+    /// are goes into `concerns`.
     pub fn of(&self, student: Option<usize>, concerns: &mut Vec<Concern>) -> Vec<&Row<'a>> {
         let own = student.and_then(|at| self.by_student.get(&at));
         let rows = own.into_iter().flatten().chain(&self.for_everyone);

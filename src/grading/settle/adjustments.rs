@@ -14,14 +14,16 @@ use crate::text;
 /// A row, as it applies to one student.
 struct Decision<'a> {
     row: &'a Row<'a>,
+    /// The row's change, with a bare number resolved to what it means.
     change: MarkChange,
+    /// The key under which [`Decisions::seen`] keeps `seen`.
     key: String,
-    /// What its writer had been shown.
+    /// What the row's author had been shown.
     seen: Seen,
 }
 
-/// Applies the student's rows, and leaves in the mark only the concerns that they do not settle.
-/// Returns the rows' keys.
+/// Applies the student's `rows`, and leaves in the mark only the concerns that they do not settle. Notes in `stored`
+/// what the author of each new row had been shown. Returns the rows' keys.
 pub fn apply(mark: &mut Mark, rows: &[&Row], stored: &mut Decisions) -> BTreeSet<String> {
     let mut decisions = interpret(mark, rows, stored);
     let keys = decisions.iter().map(|it| it.key.clone()).collect();
@@ -33,7 +35,7 @@ pub fn apply(mark: &mut Mark, rows: &[&Row], stored: &mut Decisions) -> BTreeSet
             Origin::Sheet { .. } => seen_by_author(decision, mark, &now, stored),
         };
     }
-    // Its reason is about other work.
+    // A row that accepts the mark lapses when the work changes, as its reason was written about the earlier work.
     decisions.retain(|decision| decision.change != Keep || decision.seen.work == now.work);
     put_in_order(&mut decisions);
     mark.concerns.extend(decided_twice(&decisions));
@@ -65,8 +67,9 @@ pub fn apply(mark: &mut Mark, rows: &[&Row], stored: &mut Decisions) -> BTreeSet
     let is_settled = |concern: &Concern| decisions.iter().any(|it| it.settles(concern, &now));
     (mark.settled, mark.concerns) = mark.concerns.drain(..).partition(is_settled);
 
-    // Once the same work has been read again, words in the record give way to the concerns that they
-    // stood for. Otherwise they would cover any that come later too.
+    // A migrated record has only the words of the concerns that a row settled, and those cover nearly any concern.
+    // Once the same work has been graded again, store the real concerns in their place. Otherwise the row would
+    // settle later ones too.
     if mark.piece.result.is_some() && !any_is_recorded(&mark.settled) {
         for Decision { key, mut seen, .. } in decisions {
             if any_is_recorded(&seen.concerns) && seen.has_same_tested_marks(&now) {
@@ -78,7 +81,8 @@ pub fn apply(mark: &mut Mark, rows: &[&Row], stored: &mut Decisions) -> BTreeSet
     keys
 }
 
-/// The page's decisions follow the sheet's rows, but come before a row whose writer had seen them.
+/// Decisions from the marking page come after the sheet's rows. This moves each of them in front of the first row
+/// whose author had already seen it.
 fn put_in_order(decisions: &mut [Decision]) {
     for at in 0..decisions.len() {
         let has_seen_it = |row: &Decision| !row.is_from_the_page() && row.has_seen(&decisions[at]);
@@ -90,7 +94,8 @@ fn put_in_order(decisions: &mut [Decision]) {
     }
 }
 
-/// Two decisions on this student that disagree, or would add up, and whose authors knew nothing of each other.
+/// A concern if two decisions on this student disagree or would add up, and neither builds on the other. At least one
+/// of the two must be from the marking page.
 fn decided_twice(decisions: &[Decision]) -> Option<Concern> {
     let own = decisions.iter().filter(|it| it.row.class_key.is_none());
     let clashes = own.tuple_combinations().filter(|(one, other)| {
@@ -107,13 +112,13 @@ fn decided_twice(decisions: &[Decision]) -> Option<Concern> {
     (!places.is_empty()).then_some(Concern::DecidedTwice { places })
 }
 
-/// Whether the record has only the words of any of these.
+/// Whether the record has only the words of any of `concerns`.
 fn any_is_recorded(concerns: &[Concern]) -> bool {
     let is_recorded = |concern| matches!(concern, &Concern::Recorded { .. });
     concerns.iter().any(is_recorded)
 }
 
-/// What each row means for this student. A row that could mean two things holds the mark.
+/// Works out what each row means for this student. A row that could mean two things is left out, and holds the mark.
 fn interpret<'a>(mark: &mut Mark, rows: &[&'a Row], stored: &Decisions) -> Vec<Decision<'a>> {
     let gives_own_days = |row: &&Row| row.class_key.is_none() && row.adjustment.change.is_days();
     let needs_days = mark.lateness.doubt.is_some() && !rows.iter().any(gives_own_days);
@@ -133,13 +138,15 @@ fn interpret<'a>(mark: &mut Mark, rows: &[&'a Row], stored: &Decisions) -> Vec<D
             NoSign(points) => {
                 let mut meanings = vec![Add(points), Set(points)];
                 meanings.retain(|&meaning| stored.seen.contains_key(&key(meaning)));
-                // `0` may also have been typed to take `set 0` back.
+                // A bare `0` that was first read as `set 0` stays in doubt, as it may have been typed to take that
+                // back.
                 let ([meaning], false) = (&meanings[..], points == Points::ZERO) else {
                     mark.concerns.push(Concern::NoSign { place, points });
                     continue;
                 };
                 *meaning
             }
+            // A `late` row for everyone applies only where lateness is in doubt, and the student has no such row.
             Late(_) if row.class_key.is_some() && !needs_days => continue,
             change => change,
         };
@@ -156,7 +163,8 @@ fn interpret<'a>(mark: &mut Mark, rows: &[&'a Row], stored: &Decisions) -> Vec<D
     decisions
 }
 
-/// A row whose reason alone has been edited is no new decision.
+/// A row whose reason alone has been edited is no new decision, although its key changes. This copies what its author
+/// had seen from the old key to the new one.
 fn follow_reworded_rows(id: &str, decisions: &[Decision], stored: &mut Decisions) {
     let mut gone = stored.shown.get(id).cloned().unwrap_or_default().rows;
     gone.retain(|key, _| decisions.iter().all(|decision| decision.key != *key));
@@ -169,6 +177,7 @@ fn follow_reworded_rows(id: &str, decisions: &[Decision], stored: &mut Decisions
     }
 }
 
+/// What the author of a sheet's row had been shown of this student's mark.
 fn seen_by_author(decision: &Decision, mark: &Mark, now: &Seen, stored: &mut Decisions) -> Seen {
     let (id, key) = (&mark.student.id, &decision.key);
     let is_new = !stored.seen.contains_key(key);
@@ -178,10 +187,12 @@ fn seen_by_author(decision: &Decision, mark: &Mark, now: &Seen, stored: &mut Dec
         stored.seen.insert(key.clone(), Seen::default());
     }
     let mut now = now.clone();
-    // With no report to go by, only a row that does nothing else can be meant to settle a doubt.
+    // If there has been no report, the author is taken to have seen the mark as it is now. A row that only adds or
+    // takes points is not taken to settle its concerns, though.
     if matches!(decision.change, Add(_) | Take(_)) {
         now.concerns.clear();
     }
+    // While the work waits for its first result, there is nothing to tie a new row to, unless it sets the mark.
     let has_no_marks_yet = !stored.shown.contains_key(id) && mark.piece.is_waiting_for_grader();
     match is_new && has_no_marks_yet && !matches!(decision.change, Set(_)) {
         true => now,
@@ -189,7 +200,8 @@ fn seen_by_author(decision: &Decision, mark: &Mark, now: &Seen, stored: &mut Dec
     }
 }
 
-/// Only the last `late` row counts. It comes first, as the other rows apply after the penalty.
+/// Applies the last `late` row and drops the others, and then holds the mark if its lateness is in doubt. This is
+/// done first, as the other rows apply after the penalty.
 fn charge_lateness(mark: &mut Mark, decisions: &mut Vec<Decision>) {
     let scheme = mark.piece.scheme;
     if let Some(last) = decisions.iter().rfind(|it| it.change.is_days())
@@ -200,7 +212,7 @@ fn charge_lateness(mark: &mut Mark, decisions: &mut Vec<Decision>) {
         let has_several = scheme.deadline == Some(Deadline::Several);
         mark.lateness.doubt = (has_several && days > 0).then_some(Doubt::SeveralDeadlines);
     }
-    // No penalty can change a mark of nothing.
+    // No penalty can change a mark of 0, so a doubt about lateness does not hold one.
     let has_earned = mark.piece.hand_in.has_code() && mark.piece.earned() != Some(Points::ZERO);
     if let Some(doubt) = mark.lateness.doubt.filter(|_| has_earned) {
         mark.concerns.push(Concern::Late { doubt });
@@ -212,8 +224,8 @@ impl Decision<'_> {
         self.row.adjustment.file().is_none()
     }
 
-    /// The page shows earlier decisions right beside its form. A sheet does not, so its row builds on one
-    /// only if it accepts the mark.
+    /// Whether this decision was made with `other` in mind. The marking page shows earlier decisions right beside its
+    /// form. A sheet does not, so its row builds on another decision only if it accepts the mark.
     fn builds_on(&self, other: &Decision) -> bool {
         self.has_seen(other) && (self.is_from_the_page() || self.change == Keep)
     }
@@ -222,12 +234,12 @@ impl Decision<'_> {
         self.seen.decisions.contains(&other.key)
     }
 
-    /// Points for the whole class say nothing about any one student's work.
+    /// Whether this adds or takes points for the whole class, which says nothing about any one student's work.
     fn is_for_any_work(&self) -> bool {
         self.row.class_key.is_some() && matches!(self.change, Add(_) | Take(_))
     }
 
-    /// Whether what it changes is still what its writer saw.
+    /// Whether the mark or the penalty that this decision changes is still the one that its author saw.
     fn is_current(&self, now: &Seen) -> bool {
         match self.change {
             _ if self.change == Keep || self.is_for_any_work() => true,

@@ -10,9 +10,10 @@ use crate::grading::model::names::team_id;
 use crate::grading::model::{Class, CourseSystem, Decisions, Listed, Mark};
 use crate::text;
 
+/// The marks to write into the gradebook, and what the reports say about them.
 #[derive(Serialize)]
 pub struct Booking {
-    /// By the index of the sheet's row.
+    /// The marks on the gradebook's scale, by the index of the sheet's row.
     #[serde(skip)]
     pub marks: BTreeMap<usize, f64>,
     pub headline: String,
@@ -23,17 +24,20 @@ pub struct Booking {
 /// A title, and the students to whom it applies.
 type List = (&'static str, Vec<String>);
 
+/// What to do with one student's cell.
 enum Action {
-    /// The mark, and the one that it replaces.
+    /// Write the first mark. The second is the one that it replaces, if any.
     Write(f64, Option<f64>),
-    /// The gradebook has it already. Importing it again could undo a change since the export.
+    /// The gradebook has the mark already. Importing it again could undo a change that was made since the export.
     Present,
-    /// A person's cell, and why it stays.
+    /// The cell stays as it is, for this reason.
     Kept(String),
+    /// There is no final mark to write.
     Held,
 }
 
-/// Notes in `decisions` what is written. With `overwrite`, people's marks are replaced too.
+/// Chooses the marks that go into `gradebook`, and notes them in `decisions`. With `overwrite`, marks that people
+/// typed are replaced too.
 pub fn book(
     class: &Class,
     gradebook: &Gradebook,
@@ -41,7 +45,8 @@ pub fn book(
     overwrite: bool,
 ) -> Booking {
     let key = |listed: &Listed| format!("{} {}", gradebook.column(), listed.id);
-    // Canvas lists a group's work under whichever member uploaded last.
+    // Canvas lists a group's work under whichever member uploaded last, so its marks are noted under the group's
+    // name.
     let key_of =
         |mark: &Mark, listed| match mark.piece.is_unlisted_group() && !mark.piece.is_absent() {
             true => format!("{} {}", gradebook.column(), team_id(&mark.piece.name)),
@@ -62,7 +67,8 @@ pub fn book(
         if let (Action::Present, Cell::Mark(cell), []) = (&action, cell, &ours[..]) {
             ours.push(cell);
         }
-        // Canvas would give another member's row to the whole group.
+        // Canvas gives any member's mark to the whole group. So if one member's cell has to stay, no member's mark
+        // may be written.
         let is_shared = mark.piece.is_group_upload && gradebook.system() == CourseSystem::Canvas;
         if is_shared && matches!(action, Action::Kept(_)) {
             blocked.insert(&mark.piece.id);
@@ -73,9 +79,13 @@ pub fn book(
     let rows: HashSet<usize> = actions.iter().map(|(_, listed, _)| listed.row).collect();
     let mut without_mark = gradebook.students().iter().collect_vec();
     without_mark.retain(|listed| !rows.contains(&listed.row) && !class.is_partial);
-    // A member of a group that no sheet lists has no row here, and may have a person's mark.
+    // Any student without a mark here may be in a Canvas group that no sheet lists. If a person has typed a mark for
+    // one of them, writing the group's mark could replace it.
     let all_ours = decisions.booked.values().flatten().copied().collect_vec();
-    let is_typed = |listed: &&&Listed| matches!(gradebook.cell(listed), Cell::Mark(mark) if !all_ours.contains(&mark));
+    let is_typed = |listed: &&&Listed| {
+        let cell = gradebook.cell(listed);
+        matches!(cell, Cell::Mark(mark) if !all_ours.contains(&mark))
+    };
     let at_risk = without_mark.iter().find(is_typed).filter(|_| !overwrite);
 
     let mut unsettled = without_mark.clone();
@@ -138,7 +148,8 @@ pub fn book(
     }
 }
 
-/// `ours` are the marks that Patience has put in this cell before.
+/// What to do with the `cell` of this mark's student, which is out of `max`. `ours` are the marks that Patience has
+/// put in the cell before, oldest first.
 fn action_for(mark: &Mark, cell: &Cell, max: f64, ours: &[f64], overwrite: bool) -> Action {
     let out_of = f64::from(mark.piece.scheme.max());
     let Some(total) = mark.total().filter(|_| mark.is_final() && out_of > 0.0) else {
@@ -147,7 +158,7 @@ fn action_for(mark: &Mark, cell: &Cell, max: f64, ours: &[f64], overwrite: bool)
     let new = scale(f64::from(total) / out_of, max);
     match *cell {
         Cell::Empty => Action::Write(new, None),
-        // Another of our marks may have been imported since this export.
+        // The cell has the right mark, but a later one of ours may have been imported since this export.
         Cell::Mark(old) if old == new && ours.len() > 1 && ours[0] == old => {
             Action::Write(new, None)
         }
@@ -162,7 +173,8 @@ fn action_for(mark: &Mark, cell: &Cell, max: f64, ours: &[f64], overwrite: bool)
     }
 }
 
-/// Those on the gradebook who have no mark, by what can be said of them.
+/// Sorts the gradebook's `students` who have no mark into two lists: those who handed in nothing, and those whose
+/// work is missing from this download.
 fn absentees(class: &Class, students: &[&Listed]) -> [List; 2] {
     let (mut absent, mut missing) = (Vec::new(), Vec::new());
     for student in students {

@@ -15,12 +15,13 @@ pub struct Candidate<'a> {
 
 pub struct Choice<'a> {
     pub chosen: Candidate<'a>,
-    /// Those that are as good, and have other code.
+    /// The other candidates that rank as high as the chosen one, but have different code.
     pub differing: Vec<Candidate<'a>>,
     pub concerns: Vec<Concern>,
 }
 
-/// Added work comes before the download's, work before a stub, and a stub before what cannot be read.
+/// Chooses the hand-in to grade. Added work comes before the download's, work before a stub, and a stub before what
+/// cannot be read. There must be at least one candidate.
 pub fn choose<'a>(added: &[Candidate<'a>], downloaded: &[Candidate<'a>]) -> Choice<'a> {
     let has_code = |them: &[Candidate]| them.iter().any(|it| it.hand_in.has_code());
     let (all, mut concerns) = match !added.is_empty() && (has_code(added) || !has_code(downloaded))
@@ -64,7 +65,7 @@ fn signs_of_work(hand_in: &HandIn) -> Vec<Concern> {
     concerns
 }
 
-/// Work in the download that the instructor had not seen when they added other work in its place.
+/// A concern if the download has work that the instructor had not seen when they added other work in its place.
 fn rival(added: &[Candidate], downloaded: &[Candidate]) -> Option<Concern> {
     let added = added.iter().filter_map(|it| it.added).collect_vec();
     let mut unknown = downloaded.iter().map(|it| it.hand_in.work()).collect_vec();

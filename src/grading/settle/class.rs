@@ -26,12 +26,13 @@ pub struct Typed {
 
 pub struct Settled<'a> {
     pub class: Class<'a>,
-    /// Those that went in, and what has been read for the first time. Save them before any report.
+    /// The earlier decisions, and those that were read for the first time. Save them before writing any report.
     pub decisions: Decisions,
-    /// What the reports show. Save it after them, so that no row is tied to what nobody has seen.
+    /// What the reports will show. Save it only after writing them, so that no row is tied to what nobody has seen.
     pub shown: BTreeMap<String, Seen>,
 }
 
+/// Works out every student's mark. `before` has the decisions as the last run saved them.
 pub fn settle<'a>(
     facts: &'a Facts,
     before: &Decisions,
@@ -43,7 +44,7 @@ pub fn settle<'a>(
     let mut marks = Vec::new();
     for at in 0..settler.pieces.len() {
         for (mark, seen) in settler.marks_of(at, &typed.edits, &mut decisions) {
-            // Until then, reports show nothing new that a person could decide on.
+            // Until the work is graded, reports show nothing new that a person could decide on.
             if !mark.piece.is_waiting_for_grader() {
                 shown.insert(mark.piece.id.clone(), seen.clone());
                 shown.insert(mark.student.id.clone(), seen);
@@ -51,6 +52,7 @@ pub fn settle<'a>(
             marks.push(mark);
         }
     }
+    // Note each row for everyone as read, so that it settles no concern of a student who comes later.
     for key in settler
         .rows
         .for_everyone
@@ -81,7 +83,8 @@ pub struct Settler<'a, 'b> {
 }
 
 impl<'a: 'b, 'b> Settler<'a, 'b> {
-    /// It takes the sheets from `typed`. The `edits` are apart from those, as a marking page adds to them.
+    /// Only the adjustments and the sheets of `typed` are used. The `edits` are passed separately, as a marking page
+    /// keeps adding to them.
     pub fn new(
         facts: &'a Facts,
         before: &'b Decisions,
@@ -107,7 +110,7 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
                 .chain(on_the_page.flat_map(|it| roster.members(it)));
             pieces::add_absent(&mut pieces, facts, roster, adjusted.unique());
         }
-        // Without a list, a student who has no upload may be in any of Canvas's groups.
+        // Without a list of teams, a student who has no upload may be in any of Canvas's groups.
         if pieces.iter().any(Piece::is_unlisted_group) {
             for piece in pieces.iter_mut().filter(|piece| piece.is_absent()) {
                 piece.is_group_upload = true;
@@ -134,7 +137,7 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
         }
     }
 
-    /// The mark of each member of one of the pieces, and what a report of it shows.
+    /// The mark of each member of the piece at index `at`, with what a report would show of it.
     pub fn marks_of(
         &self,
         at: usize,
@@ -182,6 +185,7 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
         team.into_iter().zip(shown).collect()
     }
 
+    /// Puts `marks` in order, and adds what is known of the class as a whole.
     pub fn class_of(&self, mut marks: Vec<Mark<'a>>) -> Class<'a> {
         let Settler { facts, roster, .. } = *self;
         marks.sort_by_cached_key(|mark| mark.student.rank());
@@ -213,7 +217,7 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
     }
 }
 
-/// Those from the marking page that name the student or their team, the oldest first.
+/// The adjustments from the marking page that name the student or their team, the oldest first.
 fn page_adjustments(mark: &Mark, edits: &Edits) -> Vec<Adjustment> {
     let standing = edits
         .standing(&[&mark.piece.id, &mark.student.id])
@@ -238,7 +242,8 @@ fn page_adjustments(mark: &Mark, edits: &Edits) -> Vec<Adjustment> {
     adjustments.collect()
 }
 
-/// Canvas gives any row that is imported for a group's upload to all its members.
+/// Holds all marks of a Canvas group unless they are equal and final. Canvas gives any row that is imported for a
+/// group's upload to all its members.
 fn hold_canvas_group(piece: &Piece, team: &mut [Mark]) {
     let mut systems = piece.uploads.iter().map(|(uploader, _)| uploader.system);
     if !piece.is_group_upload || !systems.contains(&CourseSystem::Canvas) {

@@ -1,6 +1,6 @@
-//! When each piece came, by whichever of its members' times and extensions is kindest.
+//! How late each piece was, by whichever of its members' times and extensions is kindest.
 //!
-//! Only the course system's mark or time counts: never this machine's clock, or a file's date.
+//! Only the course system's late flag or time counts: never this machine's clock, or a file's date.
 
 use std::collections::HashMap;
 
@@ -13,6 +13,7 @@ use crate::grading::model::{
     ReportedTiming, Roster, Student,
 };
 
+/// The class's deadline, with each extension matched to its student or team.
 pub struct Deadlines<'a> {
     facts: &'a Facts,
     roster: &'a Roster,
@@ -42,7 +43,7 @@ impl<'a> Deadlines<'a> {
         }
     }
 
-    /// It has a doubt only if that could change the mark.
+    /// How late `piece` was, and what that costs. A doubt is given only if it could change the mark.
     pub fn lateness(
         &self,
         piece: &Piece,
@@ -63,13 +64,15 @@ impl<'a> Deadlines<'a> {
             }
             _ => None,
         };
-        // A worksheet is read anew in each run, so a penalty is not known without it.
+        // A penalty that has already gone out as final is not doubted again, unless the worksheet is missing. Each
+        // run reads the worksheet anew, so the penalty is not known without it.
         if piece.members.iter().all(is_charged) && lateness.doubt != Some(Doubt::NoWorksheet) {
             lateness.doubt = None;
         }
         lateness
     }
 
+    /// The first reason, if any, to doubt the `lateness` of a piece under a deadline that has a penalty.
     fn doubt(
         &self,
         piece: &Piece,
@@ -96,6 +99,7 @@ impl<'a> Deadlines<'a> {
         }
     }
 
+    /// How late `piece` was by one member's own times and extensions.
     fn of_member(&self, piece: &Piece, member: &Student) -> Lateness {
         let (terms, graded) = (self.facts.scheme.terms(), &piece.hand_in.uploader);
         let owner = self.roster.owner(&graded.id);

@@ -1,8 +1,8 @@
-//! The record becomes marks. Every function here is pure: none reads or writes anything.
+//! Works out the marks from the record. Nothing here reads or writes a file.
 //!
-//! [`candidates`] says which work counts and [`pieces`] for whom. [`sheet_marks`] and [`page_marks`] add
-//! what the markers typed, [`lateness`] the penalty, and [`adjustments`] the instructor's decisions. Each adds its
-//! concerns, and a mark with none left is final.
+//! [`candidates`] says which work counts, and [`pieces`] says for whom. [`sheet_marks`] and [`page_marks`] add what
+//! the markers typed, [`lateness`] adds the penalty, and [`adjustments`] the instructor's decisions. Each step may
+//! add concerns, and a mark with none left is final.
 
 mod adjustment_rows;
 mod adjustments;

@@ -1,4 +1,4 @@
-//! What was given to one piece on the marking page, beside what a sheet says of it.
+//! Combines the marks and comments from the marking page with those from a marker's sheet.
 
 use std::collections::BTreeMap;
 
@@ -10,11 +10,12 @@ use crate::grading::model::names::first_line;
 use crate::grading::model::{Concern, Edit, Edits, PageMarks, Piece};
 use crate::text;
 
-/// Adds the page's comments and marks to `piece`, and returns why its marking holds the mark.
-/// `of_sheet` is that reason as far as the sheets go.
+/// Adds the page's comments and marks to `piece`, and returns every concern about its marking. `sheet_concern` is the
+/// one that the sheets alone gave, which the page's marks may settle.
 pub fn apply(piece: &mut Piece, edits: &Edits, mut sheet_concern: Option<Concern>) -> Vec<Concern> {
     let (ids, criteria) = (piece.ids(), &piece.scheme.criteria);
-    // Marks that were taken back on the page are not lost.
+    // If the page has been used for this piece, earlier marks may have been taken back there. So do not report them
+    // as lost from a sheet.
     if let Some(Concern::Unmarked { earlier, .. }) = &mut sheet_concern {
         earlier.take_if(|_| !edits.history(&ids).is_empty());
     }
@@ -57,7 +58,7 @@ pub fn apply(piece: &mut Piece, edits: &Edits, mut sheet_concern: Option<Concern
     concern.into_iter().chain(disputes(marks, edits)).collect()
 }
 
-/// Why marks that are done cannot count.
+/// Why `marks` cannot count although their marker has pressed Done, if there is a reason.
 fn fault_in(
     piece: &Piece,
     edit: &Edit,
@@ -91,7 +92,7 @@ fn fault_in(
     Some(Concern::BadMarks { place, fault })
 }
 
-/// One for each of the shared comments that people have changed in different ways.
+/// A concern for each shared comment in `marks` that people have changed in different ways.
 fn disputes(marks: &PageMarks, edits: &Edits) -> Vec<Concern> {
     let shared = marks.comments.iter().flat_map(|it| &it.shared).unique();
     let disputed = shared

@@ -1,4 +1,4 @@
-//! What one student's work costs, by what the course system says. `docs/gradebook.md` has the rules.
+//! What lateness costs one student, given what the course system reports. `docs/gradebook.md` has the rules.
 
 use jiff::tz::TimeZone;
 
@@ -7,7 +7,8 @@ use crate::grading::model::{
     Arrival, Delay, Doubt, Lateness, MINUTES_A_DAY, ReportedTime, ReportedTiming, Terms,
 };
 
-/// `extension` is the student's own due time in `course.toml`, if they have one.
+/// The lateness of work with the `reported` timing. `extension` is the student's own due time in `course.toml`, if
+/// they have one.
 pub fn of_timing(
     terms: Option<&Terms>,
     extension: ReportedTime,
@@ -22,7 +23,7 @@ pub fn of_timing(
     let (arrival, doubt) = OwnTerms { terms, extension }.decide(&reported);
     let doubt = match (doubt, reported.doubt) {
         (Some(Doubt::TimeAmbiguous), Some(Doubt::ZoneUnknown)) => reported.doubt,
-        // The outcome is the same in every zone.
+        // The unknown zone did not make the time ambiguous, so it cannot change the outcome.
         (_, Some(Doubt::ZoneUnknown)) => doubt,
         _ => doubt.or(reported.doubt),
     };
@@ -39,7 +40,7 @@ pub fn of_timing(
     }
 }
 
-/// Work that a person says was this many days late.
+/// The lateness of work that a person says was this many days late.
 pub fn of_days(terms: Option<&Terms>, days: u16) -> Lateness {
     let minutes = u64::from(days) * MINUTES_A_DAY;
     let arrival = Arrival::from(Delay {
@@ -53,13 +54,15 @@ pub fn of_days(terms: Option<&Terms>, days: u16) -> Lateness {
     }
 }
 
+/// The deadline as it applies to one student.
 struct OwnTerms<'a> {
     terms: &'a Terms,
     extension: ReportedTime,
 }
 
 impl OwnTerms<'_> {
-    /// Times decide where they can. Otherwise the course system's own verdict does.
+    /// Whether the work was late, and any doubt about that. The times decide where they can. Otherwise the course
+    /// system's own verdict does.
     fn decide(&self, reported: &ReportedTiming) -> (Arrival, Option<Doubt>) {
         let zone = self.terms.time_zone().unwrap_or(TimeZone::UTC);
         let by_system = reported.verdict(&zone);
@@ -105,6 +108,7 @@ impl OwnTerms<'_> {
         }
     }
 
+    /// Goes by the course system's `verdict`, where there are no two times to compare.
     fn by_system_alone(
         &self,
         verdict: Arrival,
@@ -126,7 +130,8 @@ impl OwnTerms<'_> {
         arrival != Arrival::Unknown && least == most
     }
 
-    /// How the course system's verdict differs from ours. It cannot know our extensions.
+    /// A doubt if the course system's verdict differs from ours in a way that an extension in `course.toml` cannot
+    /// explain. The course system does not know of those.
     fn disagreement(&self, ours: Arrival, theirs: Arrival) -> Option<Doubt> {
         let (least, most) = self.terms.penalty.range(theirs);
         match (ours, theirs) {
@@ -142,7 +147,8 @@ impl OwnTerms<'_> {
         }
     }
 
-    /// An offset alone does not tell when the clocks change, so an hour could cost a day.
+    /// A doubt if the deadline names no zone, and one hour less would lower the penalty. An offset alone does not
+    /// tell when the clocks change, so an hour could cost a day.
     fn clock_change_doubt(&self, arrival: Arrival) -> Option<Doubt> {
         let Arrival::Late(Some(Delay { most, .. })) = arrival else {
             return None;

@@ -27,7 +27,8 @@ pub fn form<'a>(facts: &'a Facts, roster: &Roster) -> Vec<Piece<'a>> {
     for (unit, candidates) in by_unit {
         pieces.extend(of_unit(facts, roster, unit, &candidates));
     }
-    // Canvas has groups for a whole assignment or not at all. A few other names are only other names.
+    // A Canvas upload under another name than the student's is taken for a group's. But Canvas has groups for a whole
+    // assignment or not at all. If under half the uploads look like that, the names are merely different.
     if pieces.iter().filter(|it| it.is_group_upload).count() * 2 < pieces.len() {
         for piece in pieces.iter_mut().filter(|piece| piece.team.is_none()) {
             piece.is_group_upload = false;
@@ -56,7 +57,8 @@ pub fn add_absent<'a>(
     }
 }
 
-/// One piece for the student or the team, and one for each member whose work differs from it.
+/// The pieces of one `unit`, which is a student or a team. There is one for the chosen hand-in, and one for each
+/// member whose own work differs from it.
 fn of_unit<'a>(
     facts: &'a Facts,
     roster: &Roster,
@@ -117,7 +119,7 @@ fn of_unit<'a>(
     pieces
 }
 
-/// An exercise that has joined the assignment since the work was added.
+/// A concern if an exercise has joined the assignment since the work was added, as its files were not kept then.
 fn not_kept(candidate: &Candidate, facts: &Facts) -> Option<Concern> {
     let kept = &candidate.added?.exercises;
     let mut graded = facts.scheme.exercise_names().map(String::from);
@@ -125,6 +127,7 @@ fn not_kept(candidate: &Candidate, facts: &Facts) -> Option<Concern> {
     Some(Concern::NotKept { exercise })
 }
 
+/// A concern if it is not known whose work this is, or if the gradebook lacks one of its members.
 fn owner_concern(piece: &Piece, roster: &Roster) -> Option<Concern> {
     if piece.members.iter().any(|member| member.is_unknown) {
         let entries = piece.hand_in.source();
@@ -134,7 +137,8 @@ fn owner_concern(piece: &Piece, roster: &Roster) -> Option<Concern> {
     (roster.gradebook.is_some() && is_unlisted).then_some(Concern::NotOnGradebook)
 }
 
-/// Moodle gives a group's upload the group's number. Canvas gives it one member's id, and the group's name.
+/// Whether the course system takes any of the `downloaded` work for a group's. Moodle gives such an upload the
+/// group's number. Canvas gives it one member's id, and the group's name.
 fn is_group_upload(roster: &Roster, unit: Named, downloaded: &[Candidate]) -> bool {
     downloaded.iter().any(|Candidate { hand_in, owner, .. }| {
         let Uploader { system, name, .. } = &hand_in.uploader;
@@ -202,7 +206,7 @@ fn with_shown_name(student: &Student, upload: Option<&Uploader>) -> Student {
     let name = match upload {
         Some(upload) if student.team.is_none() && !student.is_unknown => &upload.name,
         _ if !student.name.is_empty() => &student.name,
-        // Canvas may give the team's name.
+        // A Canvas upload may have the team's name, and not the student's.
         Some(upload) if upload.system != CourseSystem::Canvas => &upload.name,
         _ => &student.id,
     };

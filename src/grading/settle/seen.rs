@@ -1,11 +1,12 @@
 //! Ties each thing that a person has typed to what they had been shown.
 //!
-//! Something new was typed after the last reports, so it is about those. If there are none, it is
-//! about the work as it is.
+//! Anything that is read for the first time was typed after the last reports, so it is about what they showed. If
+//! there are no reports yet, it is about the work as it is now.
 
 use crate::grading::model::{Decisions, Lateness, Mark, Piece, Remedy, Seen};
 
-/// What was seen by whoever typed `key` about `id`. Without any reports of `id`, that is `now`.
+/// What had been shown of `id` when the text with this `key` was typed. For a new key, that is what the last reports
+/// showed, or `now` if there are none, and it is noted in `decisions`.
 pub fn when_typed(decisions: &mut Decisions, key: &str, id: &str, now: &Seen) -> Seen {
     let shown = decisions.shown.get(id).unwrap_or(now);
     let seen = decisions.seen.entry(key.into());
@@ -45,7 +46,8 @@ pub fn of_mark(mark: &Mark, lateness: Lateness) -> Seen {
     }
 }
 
-/// Like [`of_mark`], but a marker's marks are not forgotten when their row is emptied or lost.
+/// What to note as shown by the reports. It is like [`of_mark`], but keeps a marker's marks from `before` if their
+/// row has been emptied or lost.
 pub fn in_reports(mark: &Mark, lateness: Lateness, before: Option<&Seen>) -> Seen {
     let mut seen = of_mark(mark, lateness);
     if let Some(before) = before.filter(|_| seen.marked.is_empty()) {

@@ -11,11 +11,12 @@ use crate::grading::model::{
 };
 use crate::text;
 
+/// A row of a marker's sheet.
 #[derive(Clone)]
 pub struct SheetRow<'a> {
     pub sheet: &'a MarkerSheet,
     pub typed: &'a MarkerRow,
-    /// The student or the team that it names.
+    /// The id of the student or the team that the row names.
     id: String,
 }
 
@@ -25,7 +26,8 @@ impl SheetRow<'_> {
     }
 }
 
-/// For each of `pieces` its rows, and then the rows that name none.
+/// Sorts the rows of `sheets` by the piece that they name. Returns the rows of each of `pieces`, and the rows that do
+/// not name exactly one.
 pub fn rows_by_piece<'a>(
     pieces: &[&Piece],
     roster: &Roster,
@@ -40,8 +42,8 @@ pub fn rows_by_piece<'a>(
     for sheet in sheets {
         for typed in &sheet.rows {
             let named = roster.find(&typed.student);
-            // Until its teams are known, Moodle's work has rows under its groups' numbers.
-            // Participants have such numbers too.
+            // Until the teams are known, a Moodle group's row is made under the group's number. A student may have
+            // the same number, so both meanings must lead to one piece.
             let owner = roster.owner(&typed.student);
             let group = owner.filter(|owner| matches!(owner, Named::Team(_)));
             let id = match (named, group) {
@@ -65,7 +67,7 @@ pub fn apply(piece: &mut Piece, rows: &[SheetRow], decisions: &mut Decisions) ->
     is_to_be_marked.then(|| read_rows(piece, rows, decisions))?
 }
 
-/// On what was typed and does not count.
+/// Notes for the instructor on columns that a sheet lacks, and on `stray` rows, which do not count.
 pub fn notes(sheets: &[MarkerSheet], stray: &[SheetRow]) -> Vec<String> {
     let mut notes = Vec::new();
     for sheet in sheets.iter().filter(|it| !it.missing_columns.is_empty()) {
@@ -82,6 +84,7 @@ pub fn notes(sheets: &[MarkerSheet], stray: &[SheetRow]) -> Vec<String> {
     notes
 }
 
+/// Does the work of [`apply`] for a piece that is to be marked.
 fn read_rows(piece: &mut Piece, rows: &[SheetRow], decisions: &mut Decisions) -> Option<Concern> {
     // A blank row says nothing, so a piece may have any number of those.
     let filled = rows.iter().filter(|it| !it.typed.is_blank()).collect_vec();
@@ -91,6 +94,7 @@ fn read_rows(piece: &mut Piece, rows: &[SheetRow], decisions: &mut Decisions) ->
     piece.marking.row = shown_row.map(|row| (row.sheet.marker.clone(), row.typed.number));
     let (now, given_key) = (seen::of_piece(piece), format!("{} given", piece.id));
     let Some(&row @ SheetRow { typed, id, .. }) = filled.first() else {
+        // Remember which work the marker was given with their blank row.
         if shown_row.is_some() {
             decisions.seen.entry(given_key).or_insert(now);
         }
@@ -130,7 +134,8 @@ fn read_rows(piece: &mut Piece, rows: &[SheetRow], decisions: &mut Decisions) ->
     piece.marking.points.clone_from(&typed.points);
     let key = Decisions::key_of_marks(id, &typed.points);
     all_seen.push(seen::when_typed(decisions, &key, id, &now));
-    // A marker may work from a copy, so their first marks are for the work that they were given.
+    // A marker may be reading a copy of the code. So the first marks in a row are for the work that the marker was
+    // given, even if newer work has come since.
     let whole_row = text::fingerprint(keys.into_iter().chain([key]));
     if let Some(given) = decisions.seen.remove(&given_key) {
         decisions.seen.insert(whole_row.clone(), given);
@@ -138,7 +143,8 @@ fn read_rows(piece: &mut Piece, rows: &[SheetRow], decisions: &mut Decisions) ->
     if (decisions.seen.get(&whole_row)).is_some_and(|given| given.work != now.work) {
         all_seen.clear();
     }
-    // Whatever was typed for the present work and criteria vouches for the whole row.
+    // The whole row counts if any of its marks or comments was typed for the present work and criteria. In that case,
+    // `?` returns with no concern.
     let mut concern = Concern::MarksOutdated { place };
     for seen in all_seen.iter().filter(|seen| seen.work == now.work) {
         concern = changed_criterion(seen, &now)?;
@@ -146,6 +152,7 @@ fn read_rows(piece: &mut Piece, rows: &[SheetRow], decisions: &mut Decisions) ->
     Some(concern)
 }
 
+/// A concern if a criterion is now worth other points than it was `then`.
 fn changed_criterion(then: &Seen, now: &Seen) -> Option<Concern> {
     now.criteria.iter().find_map(|(name, &to)| {
         let (name, from) = (name.clone(), *then.criteria.get(name)?);

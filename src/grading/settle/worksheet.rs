@@ -1,7 +1,7 @@
-//! Whether a worksheet speaks of the very work that the record has.
+//! Whether Moodle's worksheet is about the same uploads as the record.
 //!
-//! A new upload changes both the work and the worksheet's time for it. If only one of the two has
-//! changed, the other may be out of date.
+//! A new upload changes both the work and the worksheet's time for it. If only one of the two has changed, the other
+//! may be out of date.
 
 use jiff::tz::TimeZone;
 
@@ -11,14 +11,16 @@ use crate::grading::model::{
 
 #[derive(PartialEq)]
 pub enum Mismatch {
+    /// The work has changed, but its time has not.
     OldWorksheet,
-    /// With the worksheet's new time.
+    /// The time has changed, but the work has not. The text identifies the new time.
     OldDownload(String),
     /// The download has been read again since the time changed, and has the same work.
     Retimed,
 }
 
-/// Notes the work and its time in `record`, unless one of them is out of date.
+/// Compares the piece's work and its time on the worksheet with those that `decisions` has. Notes the new pair there,
+/// unless one of the two is out of date.
 pub fn compare(
     piece: &Piece,
     facts: &Facts,
@@ -27,7 +29,8 @@ pub fn compare(
 ) -> Option<Mismatch> {
     let now = timed_now(piece, roster)?;
     let then = decisions.timed.entry(piece.id.clone()).or_insert_with(|| {
-        // Work whose penalty has left as final may have been timed by this very worksheet.
+        // No pair has been noted yet. If a penalty has gone out as final, this very worksheet may have timed the work
+        // that it was for, so start from that work.
         let work = decisions
             .charged
             .get(&piece.id)
@@ -56,13 +59,14 @@ pub fn compare(
     is_retimed.then_some(Mismatch::Retimed)
 }
 
-/// There is nothing to compare for work that is not from the system whose worksheet it is.
+/// The piece's present work, and its time on the worksheet. Gives `None` if there is no worksheet, or if the work did
+/// not come through the course system.
 fn timed_now(piece: &Piece, roster: &Roster) -> Option<Timed> {
     let is_by_hand = piece.is_added && piece.hand_in.uploader.system == CourseSystem::None;
     let rows = piece.members.iter().flat_map(|member| &member.listed);
     let times = rows.filter_map(|row| Some((row.timing?.handed_in, &row.time_in_words)));
     let latest = times.max().filter(|_| !is_by_hand && !piece.is_absent())?;
-    // On the clock, so that another `zone` in the deadline changes nothing.
+    // Keep the times as the clock showed them, so that another `zone` in the deadline changes nothing.
     let zone = piece.scheme.terms().and_then(Terms::time_zone);
     let zone = zone.unwrap_or(TimeZone::UTC);
     let on_clock = |time| zone.to_datetime(time).to_string();

@@ -6,7 +6,7 @@ use rstest::rstest;
 use super::room::{DAILY_PENALTY, MANIFEST, Room, STYLE, assert_lacks};
 use super::script::code;
 
-/// `ada` has passed two rules, and has these rows.
+/// A room in which `ada` has passed two rules, and has these `rows` of adjustments.
 fn decided(more: &str, rows: &str) -> Room {
     let room = Room::new(more);
     room.hand_in("ada/coin.rs", 2);

@@ -30,7 +30,7 @@ impl Desk {
         Desk::start(room, "out", name, false).unwrap()
     }
 
-    /// Returns what the terminal then shows.
+    /// Ends the marking, and returns what the terminal then shows.
     #[track_caller]
     pub fn leave(self) -> String {
         self.marking.end().unwrap().to_string()

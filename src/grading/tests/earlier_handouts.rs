@@ -21,7 +21,7 @@ fn room() -> Room {
     room
 }
 
-/// Returns what a submission from this handout says of it, and the stub of `word`.
+/// Makes a handout of the course as it is. Returns the `origin.json` of a submission from it, and the stub of `word`.
 fn hand_out(room: &Room, is_remembered: bool) -> (String, String) {
     let mut files = CourseFiles::load(Course::load(&room.path("course")).unwrap()).unwrap();
     let origin = Origin::of(&files.course.exercises, &files.stubs);

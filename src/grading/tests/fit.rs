@@ -16,7 +16,7 @@ fn the_whole_course_is_not_graded_for_work_on_one_assignment() {
         .has("give --assignment first");
     assert!(!room.has("out/grades.csv"));
 
-    // A few plain folders are a trial, until their marks are to go anywhere.
+    // A few plain folders are taken for a trial, and are accepted, as long as there is no gradebook.
     let room = Room::new("").with_class(&["501/coin.rs"]);
     room.run("grade class --out out");
     room.canvas("501");

@@ -211,7 +211,8 @@ impl Instructor {
         self.log.push(format!("change {file}"));
     }
 
-    /// Additions replace those of their team at the time, so the teams change only before there are any.
+    /// Forms the team anew, but only while there are no additions. An addition replaces those of its team at the
+    /// time, so a fresh run would give other marks after a change.
     fn write_teams(&mut self) {
         if self.additions.is_empty() {
             let partner = STUDENTS[..4].choose(&mut self.rng).unwrap();
@@ -223,7 +224,8 @@ impl Instructor {
         }
     }
 
-    /// During the grading, or between two reports, which a folder in the place of one brings about.
+    /// Ends a run early: during the grading, or between two reports. For the second, it puts a folder where
+    /// `report.html` is to be written.
     fn kill(&mut self) {
         let (line, page) = ("grade class --out out", "out/report.html");
         let step = self.rng.random_range(0..8);

@@ -13,7 +13,7 @@ use super::room::{FLAT_PENALTY, MANIFEST, Room, assert_has};
 use super::script::code;
 use crate::text;
 
-/// With the release's output folder as `out`, and its other files beside it.
+/// A room with a release's output folder as `out`, and its other files beside it.
 fn release(name: &str) -> Room {
     let (room, project) = (Room::empty(), Path::new(env!("CARGO_MANIFEST_DIR")));
     let stored = project.join(format!("tests/fixtures/{name}_release"));
@@ -110,7 +110,7 @@ fn a_joined_folder_keeps_its_decisions_beside_the_results_of_its_parts() {
     assert_eq!(room.read("out/grades.csv"), grades);
 }
 
-/// As the first release graded `code(2)`: with a doubt about the file, and no copy of the code.
+/// The first release's result for `code(2)`. It has a doubt about the file, and no copy of the code.
 fn first_release_result() -> Value {
     let reasons = [
         "In words that have changed since.",

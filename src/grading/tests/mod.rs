@@ -25,7 +25,7 @@ mod teams;
 mod workbooks;
 mod worksheet;
 
-// These hold no tests.
+// Helpers for the tests above.
 mod desk;
 #[path = "../../../tests/support/marker.rs"]
 mod marker;

@@ -39,7 +39,7 @@ fn handed_in(time: &str, due: Option<&str>) -> Value {
     due_at("gradescope", due).with("student/timing", timing)
 }
 
-/// Two days late, unless the student's `own_due` says otherwise.
+/// A result that is two days late, unless the student's `own_due` says otherwise.
 fn with_own(own_due: &str) -> Value {
     let result = handed_in(
         "2027-03-03T10:00:00-05:00",

@@ -33,7 +33,7 @@ fn comment(text: &str, costs: &str) -> Value {
 fn reword(desk: &Desk, student: &str, key: usize, text: &str, costs: &str) {
     let (page, mut fields) = (desk.open(student), comment(text, costs));
     fields["shared"] = json!(page.values("data-shared=\"")[key - 1]);
-    // The first is the desk's own.
+    // The first `data-replaces` belongs to the desk itself, so the comments' start at index 1.
     fields["replaces_wording"] = json!(page.values(" data-replaces=\"")[key]);
     page.save(fields);
 }
@@ -55,7 +55,7 @@ fn comments_give_the_mark_and_every_report_is_current_when_the_marker_leaves() {
     room.canvas("1 2 3");
     room.report_again("--gradebook sheet.csv");
     let desk = Desk::of(&room, "A");
-    // On two lines, it costs once.
+    // A shared comment that is given on two lines costs points once.
     let page = desk
         .open("1")
         .give(1, 1)

@@ -59,7 +59,7 @@ impl With for Value {
 }
 
 impl Room {
-    /// With no course, and these results in the folder `class`.
+    /// A room with no course, and with these results in the folder `class`.
     pub fn of(results: &[Value]) -> Room {
         let room = Room::empty();
         room.save("class", results);

@@ -49,7 +49,7 @@ pub struct Said {
 }
 
 impl Room {
-    /// With nothing in it, not even the course.
+    /// A room with nothing in it, not even the course.
     pub fn empty() -> Room {
         let setup = Setup {
             toolchain: Some("one"),
@@ -57,7 +57,7 @@ impl Room {
             ran: Vec::new(),
         };
         Room {
-            // On a disk, half the time goes to waiting until each file is safe there.
+            // Use memory if possible. On a disk, half the tests' time goes to waiting for each file to be synced.
             root: TempDir::new_in("/dev/shm")
                 .or_else(|_| TempDir::new())
                 .unwrap(),
@@ -65,7 +65,7 @@ impl Room {
         }
     }
 
-    /// `more` goes at the end of `course.toml`.
+    /// A room with the sample course. `more` goes at the end of `course.toml`.
     pub fn new(more: &str) -> Room {
         let room = Room::empty();
         room.write(MANIFEST, format!("{COURSE}{more}"));
@@ -84,16 +84,18 @@ impl Room {
         room
     }
 
-    /// Each of `entries` is a path in the folder `class`, and gets right work.
+    /// Writes work that passes every rule to each of `entries`, which are paths in the folder `class`.
     pub fn with_class(self, entries: &[&str]) -> Room {
         entries.iter().for_each(|entry| self.hand_in(entry, 4));
         self
     }
 
+    /// Writes work that passes `rules` rules to the path `entry` in the folder `class`.
     pub fn hand_in(&self, entry: &str, rules: usize) {
         self.write(&format!("class/{entry}"), code(rules));
     }
 
+    /// The stub of the exercise `coin`.
     pub fn stub(&self) -> String {
         let course = crate::course::Course::load(&self.path("course")).unwrap();
         crate::course::CourseFiles::load(course).unwrap().stubs["coin"].clone()
@@ -170,6 +172,7 @@ impl Room {
         self.run(&format!("report out --out out {flags}"))
     }
 
+    /// Runs a command line, which must succeed.
     #[track_caller]
     pub fn run(&self, line: &str) -> Said {
         let said = self.attempt(&line.split_whitespace().collect::<Vec<_>>());
@@ -194,6 +197,7 @@ impl Room {
         said
     }
 
+    /// Runs a command, which may succeed or fail.
     pub fn attempt(&self, words: &[&str]) -> Said {
         let (text, has_failed) = match self.outcome(words, usize::MAX) {
             Ok(outcome) if words[0] == "report" => (outcome.lines.to_string(), false),
@@ -307,7 +311,7 @@ impl Room {
         self.write("sheet.csv", sheet);
     }
 
-    /// Each id and mark in the `out/gradebook.csv` of such a sheet.
+    /// Each id and mark in `out/gradebook.csv`, for a gradebook that [`Room::canvas`] wrote.
     pub fn booked(&self) -> String {
         self.table("out/gradebook.csv", &[1, 3])[1..].join("|")
     }

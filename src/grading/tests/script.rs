@@ -42,7 +42,8 @@ pub struct Script {
 }
 
 impl Script {
-    /// Each `fn` in the exercise's visible tests is a rule. One called `lenient` always passes.
+    /// A verdict in which the first `passes` rules pass. Each `fn` in the exercise's visible tests is a rule. One
+    /// called `lenient` passes unless `passes` is 0, and one called `impossible` never does.
     fn verdict(&self, exercise: &Exercise, passes: usize, cause: &Cause) -> ExerciseVerdict {
         let tests = &self.course_files.suite.files[&format!("tests/visible/{}.rs", exercise.name)];
         let names = tests

@@ -120,7 +120,7 @@ fn blind_marking_shows_no_name_id_or_archive() {
     assert_has(&shown, "// By ▒▒▒ ▒▒▒, ▒▒▒. ▒▒▒");
     shown += &desk.leave();
     for telling in ["zelda", "quux", "xyzzy", "plugh", "7050", "mywork", "zq1"] {
-        // Hashes have digits too.
+        // Leave out long words. They are hashes, which may have the same digits by chance.
         let words = shown
             .split(|it: char| !it.is_alphanumeric())
             .filter(|it| it.len() < 16);

@@ -17,7 +17,8 @@ use crate::runner::Cause;
 
 const BANDS: usize = 10;
 
-/// The marks of those who have one, after late penalties and adjustments.
+/// The mean, the median and a histogram of the marks, after late penalties and adjustments. Gives `None` if nobody
+/// has a mark.
 pub fn distribution(class: &Class) -> Option<Value> {
     let (mut totals, mut counts) = (Vec::new(), [0; BANDS]);
     for mark in &class.marks {
@@ -46,7 +47,7 @@ pub fn mean(marks: &[Points]) -> String {
     sum.share(1, marks.len()).to_string()
 }
 
-/// Rounded down, so that only full marks are 100.
+/// `mark` in percent of `max`. It is rounded down, so that only full marks are 100.
 pub fn percent(mark: Points, max: Points) -> usize {
     let hundredths = |points| (f64::from(points) * 100.0).round() as usize;
     (hundredths(mark) * 100)
@@ -99,7 +100,8 @@ pub fn observations(class: &Class, naming: &Naming) -> Value {
             };
             let function =
                 explain::notation::tested_function(&case.failure, &rule.sentence).unwrap_or("");
-            // Hidden rules have no diagnoses, and would repeat one in other words.
+            // A hidden rule has no diagnosis. If its function has one from a visible rule, an observation would
+            // repeat that in other words.
             if rule.hidden && diagnosed.contains(function) {
                 continue;
             } else if case.diagnosis.is_some() {
@@ -127,8 +129,8 @@ pub fn observations(class: &Class, naming: &Naming) -> Value {
     })
 }
 
-/// Each sentence that `find` gives for anyone, with its students, the commonest first. `find` also gives
-/// the index of the rule whose failure a student's link leads to.
+/// A row for each sentence that `find` gives for anyone, with the students who have it, the commonest first. With
+/// each sentence, `find` gives the index of the rule that the student's link should lead to.
 fn rows_by_sentence(
     class: &Class,
     naming: &Naming,

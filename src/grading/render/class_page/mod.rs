@@ -21,7 +21,7 @@ use crate::ui::{Line, Lines};
 
 pub const FILE: &str = "report.html";
 
-/// What the page says when `patience mark` serves it.
+/// How much waits for the marker. The page shows it only when `patience mark` serves it.
 #[derive(Serialize)]
 pub struct QueueSummary<'a> {
     pub marker: &'a str,
@@ -87,6 +87,7 @@ fn column(name: &str, points: Points, marks: Vec<Points>) -> Value {
     }
 }
 
+/// One student's row of the table, with the details that open below it.
 fn row(mark: &Mark, record: &Record, naming: &Naming) -> Value {
     let Mark { piece, student, .. } = mark;
     let (mut details, mask) = (feedback::mark_summary(mark), naming.mask(piece));
@@ -143,7 +144,7 @@ fn row(mark: &Mark, record: &Record, naming: &Naming) -> Value {
     }
 }
 
-/// `level` is the CSS class that colours the cell by its mark.
+/// A cell of the table. Its `level` is the CSS class that colours it by its mark.
 fn cell(mark: Points, max: Points, stood_in: bool) -> Value {
     context! {
         mark => mark.to_string(),

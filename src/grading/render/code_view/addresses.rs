@@ -8,7 +8,7 @@ use crate::grading::render::naming::Naming;
 
 pub const FOLDER: &str = "code";
 
-/// Each neighbour is an address and a name.
+/// The pages before and after one page, each as an address and a name.
 #[derive(Clone, Serialize)]
 pub struct Neighbours {
     previous: Option<[String; 2]>,
@@ -16,6 +16,7 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
+    /// The neighbours of `pieces[at]`.
     pub fn at(pieces: &[&Piece], at: usize, naming: &Naming) -> Neighbours {
         let link = |at: usize| {
             pieces
@@ -34,7 +35,7 @@ pub fn link(piece: &Piece, naming: &Naming) -> String {
     format!("{FOLDER}/{}", file_name(piece, naming))
 }
 
-/// The same, at the line of the first concern that has one. `team` has the mark of each member.
+/// Like [`link`], but it leads to the first hold that has a place in the code. `team` has the mark of each member.
 pub fn link_to_hold(team: &[&Mark], naming: &Naming) -> String {
     let mut holds = holds::of_team(team).into_iter();
     let first = holds.position(|it| !matches!(holds::target(it), Target::Nothing));
@@ -46,11 +47,12 @@ pub fn file_name(piece: &Piece, naming: &Naming) -> String {
     format!("{}.html", naming.key(&piece.id))
 }
 
+/// The HTML id of a hold's note. `number` is the hold's index in [`holds::of_team`].
 pub fn hold_anchor(number: usize) -> String {
     format!("hold-{}", number + 1)
 }
 
-/// `rule` is its index among those of the exercise.
+/// The HTML id of a failed rule's note. `rule` is its index among the rules of the exercise.
 pub fn rule_anchor(exercise: &str, rule: usize) -> String {
     format!("rule-{exercise}-{}", rule + 1)
 }

@@ -13,7 +13,7 @@ use crate::grading::render::comments::with_cost;
 use crate::grading::render::holds;
 use crate::grading::render::naming::Naming;
 
-/// The keys of the shared comments, in their order. Small letters have other uses.
+/// The keyboard keys that give the shared comments, in their order. The page has other uses for small letters.
 const KEYS: &str = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const CHANGES_SHOWN: usize = 20;
 
@@ -21,16 +21,18 @@ pub struct Desk<'a> {
     pub marker: &'a str,
     pub naming: &'a Naming,
     pub edits: &'a Edits,
-    /// A hash of the marks as the page shows them. A decision is taken only while it is the same.
+    /// A hash of the marks as the page shows them. The server refuses a decision if they have changed since.
     pub shown: String,
-    /// The address of what waits next.
+    /// The address that leads to the next piece that waits.
     pub next: String,
-    /// How many wait for this marker.
+    /// How many pieces with a held mark wait for this marker.
     pub held: usize,
+    /// How many unmarked pieces wait for this marker.
     pub unmarked: usize,
 }
 
 impl Desk<'_> {
+    /// The values for `desk.html`. `team` has the mark of each member.
     pub(super) fn content(&self, team: &[&Mark]) -> Value {
         let (piece, edits) = (&team[0].piece, self.edits);
         let (ids, criteria) = (piece.ids(), &piece.scheme.criteria);
@@ -84,6 +86,7 @@ impl Desk<'_> {
         }
     }
 
+    /// Each criterion, with the mark that was typed for it, and the mark that the comments leave.
     fn criteria(&self, piece: &Piece, marks: &PageMarks) -> Value {
         let untyped = PageMarks {
             typed: Default::default(),
@@ -101,6 +104,7 @@ impl Desk<'_> {
         piece.scheme.criteria.iter().map(entry).collect()
     }
 
+    /// The comments that were given to this piece.
     fn comments(&self, piece: &Piece, marks: &PageMarks) -> Value {
         let present = self.edits.comments_in(marks, &piece.scheme.criteria);
         let comments = marks.comments.iter().zip(present).map(|(given, present)| {
@@ -113,6 +117,7 @@ impl Desk<'_> {
         comments.collect()
     }
 
+    /// The shared comments, which any marker can give.
     fn rubric(&self, criteria: &[Criterion], marks: &PageMarks) -> Value {
         let rubric = self.edits.rubric(criteria).into_iter().enumerate();
         let entries = rubric.map(|(at, (id, wording))| {
@@ -150,7 +155,8 @@ impl Desk<'_> {
                 summary => first_line(&edit.summary),
                 is_undone => self.edits.is_undone(edit),
                 can_undo => standing.iter().any(|it| it.id == edit.id),
-                // One key must not change every student's mark.
+                // Whether the key for undo applies. It skips a rewording, as one key must not change every student's
+                // mark.
                 is_for_the_key => edit.by == self.marker && !matches!(edit.change, Change::Wording { .. }),
             }
         };
@@ -164,7 +170,7 @@ impl Desk<'_> {
     }
 }
 
-/// As the form for a comment has them.
+/// A comment's text and cost, as the fields of the form that edits it.
 fn fields(Wording { text, costs }: &Wording) -> Value {
     context! {
         text,

@@ -1,11 +1,11 @@
 //! Rust source as lines of highlighted HTML.
 //!
-//! The text is only ever cut into pieces, in one pass, so any text will do and none of it is lost.
-//! `source::tokens` would drop the comments, and gives up at an open quote or bracket.
+//! The text is only ever cut into tokens, in one pass, so any text will do and none of it is lost. `source::tokens`
+//! would drop the comments, and gives up at an open quote or bracket.
 
 use crate::text::is_in_word;
 
-/// A longer line gets no colours, as a browser is slow to lay out so many pieces.
+/// A longer line gets no colours, as a browser is slow to lay out so many elements.
 pub const LONG_LINE_BYTES: usize = 2000;
 
 #[rustfmt::skip]
@@ -36,7 +36,7 @@ enum Style {
 }
 
 impl Style {
-    /// Its class in `code.css`. They are short, as they make up much of a page.
+    /// The style's class in `code.css`. The names are short, as they make up much of a page.
     fn class(self) -> Option<char> {
         match self {
             Style::Plain => None,
@@ -116,7 +116,8 @@ fn is_invisible(character: char) -> bool {
             | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
-/// The style and the length of what `rest` starts with. The length is never 0.
+/// The style and the length of the token that `rest` starts with. The length is never 0. `previous` is the last token
+/// that was not blank.
 fn next_token(rest: &str, previous: &str) -> (Style, usize) {
     let word = &rest[..length_while(rest, is_in_word)];
     let after = &rest[word.len()..];
@@ -137,6 +138,7 @@ fn next_token(rest: &str, previous: &str) -> (Style, usize) {
     (style, word.len())
 }
 
+/// Like [`next_token`], for text that starts with neither a word nor a literal.
 fn punctuation(rest: &str) -> (Style, usize) {
     if rest.starts_with("//") {
         (Style::Comment, length_while(rest, |it| it != '\n'))

@@ -9,12 +9,14 @@ use super::notes::{Note, Topic};
 use crate::text;
 use crate::ui::Tone;
 
-/// The rest of a longer file is shown as plain text.
+/// The most lines that are numbered and highlighted. The rest of a longer file is shown as plain text.
 const MAX_LINES: usize = 5000;
 /// How many of the stub's lines stay in view before a change, and after one.
 const CONTEXT: (usize, usize) = (3, 1);
+/// The fewest lines that are worth folding away.
 const SHORTEST_FOLD: usize = 5;
-/// Of more notes than this on one topic and line, the rest take one more click.
+/// How many notes on one topic and line stay in view, if at least two more would follow. Comments and holds all stay
+/// in view.
 const NOTES_IN_VIEW: usize = 3;
 
 pub struct Listing {
@@ -33,7 +35,8 @@ struct Row<'a> {
     notes: Vec<&'a Note>,
 }
 
-/// `anchor` starts the id of each line that has notes.
+/// Renders `source` with its `notes`, and marks the lines that are not in `stub`. A line that has notes gets the HTML
+/// id `ANCHOR-NUMBER`.
 pub fn render(anchor: &str, source: &str, stub: &str, notes: &[Note]) -> Listing {
     let shown = source.split_inclusive('\n').take(MAX_LINES);
     let (source, rest) = source.split_at(shown.map(str::len).sum());
@@ -111,8 +114,8 @@ fn compare<'a>(stub: &'a [&'a str], lines: &[&str]) -> Vec<Row<'a>> {
     rows
 }
 
-/// What counts of a line. Its indentation does only if that is all which tells it from others, as
-/// for a closing brace.
+/// The part of a line that is compared with the stub's. Indentation is ignored, except in a line without a word, such
+/// as a closing brace, which nothing else tells from others.
 fn for_comparing(line: &str) -> &str {
     match line.contains(text::is_in_word) {
         true => line.trim(),
@@ -120,7 +123,8 @@ fn for_comparing(line: &str) -> &str {
     }
 }
 
-/// The start and end of each long run of the stub's lines about which nothing is said.
+/// The runs of rows to fold away, from the index of the first to the index after the last. They are the long runs of
+/// the stub's lines that have no notes.
 fn folds(rows: &[Row]) -> BTreeMap<usize, usize> {
     let is_quiet = |row: &Row| !row.is_written && row.removed.is_empty() && row.notes.is_empty();
     let (mut folds, mut start) = (BTreeMap::new(), 0);
@@ -209,7 +213,7 @@ fn with_code(sentence: &str) -> String {
 }
 
 impl Topic {
-    /// Its class in `code.css`.
+    /// The topic's class in `code.css`.
     pub fn class(self) -> &'static str {
         match self {
             Topic::Comment => "comment",

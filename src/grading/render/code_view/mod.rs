@@ -47,6 +47,7 @@ const TEMPLATE: &str = "code.html";
 /// come out the same is not made again.
 const STAMP: &str = "<!doctype html><!-- patience code view ";
 
+/// The templates of a submission's page.
 pub struct Pages(Environment<'static>);
 
 impl Pages {
@@ -58,7 +59,7 @@ impl Pages {
         Ok(Pages(templates))
     }
 
-    /// The page that can save. `team` has the mark of each member.
+    /// Renders the page with the marker's controls, for `patience mark`. `team` has the mark of each member.
     pub fn with_desk(
         &self,
         team: &[&Mark],
@@ -146,7 +147,8 @@ pub(super) fn write(class: &Class, record: &Record) -> Result<()> {
     Ok(())
 }
 
-/// By the submission's id: those before and after it on its marker's sheet, if there are several sheets.
+/// The neighbours of each piece on its marker's sheet, by the piece's id. It is empty unless there are several
+/// sheets.
 fn neighbours_on_sheets<'a>(pieces: &[&'a Piece]) -> BTreeMap<&'a str, Neighbours> {
     let mut sheets = BTreeMap::<_, Vec<_>>::new();
     for &piece in pieces {

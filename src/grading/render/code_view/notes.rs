@@ -14,7 +14,7 @@ use crate::runner::{CompileFailure, Culprit};
 use crate::text;
 use crate::ui::{Lines, Tone};
 
-/// In the order in which they stand under a line.
+/// What a note is about. The notes under a line are shown in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Topic {
     Comment,
@@ -27,17 +27,17 @@ pub enum Topic {
 #[derive(PartialEq)]
 pub struct Note {
     pub topic: Topic,
-    /// From 1. There is none if it is about the whole file.
+    /// The line's number, from 1. There is none if the note is about the whole file.
     pub line: Option<usize>,
     pub headline: String,
-    /// The name of the test or the lint.
+    /// Small print after the headline, such as the name of a lint, or why a hold matters.
     pub origin: String,
     pub details: Lines,
-    /// By which other pages lead to it.
+    /// The HTML id by which links lead to this note.
     pub anchor: Option<String>,
 }
 
-/// By the [`SourceFile::key`].
+/// The notes on each file, by its [`SourceFile::key`].
 pub type Notes = BTreeMap<String, Vec<Note>>;
 
 struct Collector<'a> {
@@ -45,6 +45,8 @@ struct Collector<'a> {
     notes: Notes,
 }
 
+/// Makes a note of each comment on a line, each hold that has a place, each compile error, each failed rule and each
+/// of clippy's findings.
 pub fn collect(piece: &Piece, comments: &Comments, holds: &[&Concern], sources: &Sources) -> Notes {
     let (files, notes) = (&sources.files[..], Notes::new());
     let mut collector = Collector { files, notes };
@@ -111,7 +113,8 @@ impl Collector<'_> {
         }
     }
 
-    /// The key of the file and the line that `place` is in, or else the whole of `fallback`.
+    /// The file's key and the line that `place` points to. If that is in none of the student's files, it gives the
+    /// key `fallback` and no line.
     fn locate(&self, place: Option<&Location>, fallback: &str) -> (String, Option<usize>) {
         let found = place.and_then(|place| {
             let rest = place.path.strip_prefix(EXERCISES)?.strip_prefix('/')?;
@@ -152,7 +155,7 @@ impl Collector<'_> {
             .filter(|(_, rule)| !rule.passed);
         for (at, rule) in failed.filter(|(_, rule)| !feedback::is_uncompiled(exercise, rule)) {
             let failure = rule.failed_case.as_ref().map(|case| &case.failure);
-            // Line 1 stands for the whole file, as after a whole game that went wrong.
+            // A place at line 1 with no traced line stands for the whole file, as after a whole game that went wrong.
             let place = failure.and_then(|failure| {
                 failure
                     .place
@@ -160,7 +163,7 @@ impl Collector<'_> {
                     .filter(|place| place.line > 1 || !failure.trace.line.is_empty())
             });
             let (file, line) = match self.locate(place, &exercise.name) {
-                // That line may be one of the reference's.
+                // The reference stood in for that file, so the line may be one of the reference's.
                 (file, _) if exercise.stood_in.contains(&file) => (exercise.name.clone(), None),
                 found => found,
             };

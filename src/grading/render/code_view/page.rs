@@ -20,30 +20,32 @@ use crate::runner::Culprit;
 use crate::text;
 use crate::ui::Line;
 
-/// All that the page takes from outside the result, apart from the comments on lines.
+/// What the page shows around the code: all that does not come from the hand-in, its result, the stubs or the
+/// comments on lines. It goes into the hash that tells whether the page has changed.
 #[derive(Serialize)]
 pub struct Frame {
     title: String,
     label: String,
-    /// The id of its row on the class page.
+    /// The HTML id of this submission's row on the class page.
     row: String,
     members: Vec<String>,
-    /// One for all members, unless their marks differ.
+    /// The members' marks. There is only one if they are all alike.
     sums: Vec<Sum>,
     holds: Vec<Hold>,
-    /// The name, the mark, the points and the description of each.
+    /// For each criterion: its name, the mark given, what it is worth, and its description.
     criteria: Vec<[String; 4]>,
     comments: Vec<String>,
     marker: Option<String>,
+    /// The sheet and the row that have the marks.
     place: Option<String>,
     in_class: Neighbours,
     on_sheet: Option<Neighbours>,
 }
 
-/// A final mark, and how it came about.
+/// A student's total, and how it came about.
 #[derive(Serialize)]
 struct Sum {
-    /// Empty if it is every member's.
+    /// The student's label. It is empty if every member has this total.
     whose: String,
     total: Option<String>,
     status: &'static str,
@@ -54,7 +56,7 @@ struct Sum {
 struct Hold {
     words: String,
     why: &'static str,
-    /// That of its note in the code, if it has one.
+    /// The HTML id of the hold's note in the code, if it has one.
     anchor: Option<String>,
 }
 
@@ -148,7 +150,7 @@ fn sums(team: &[&Mark], naming: &Naming) -> Vec<Sum> {
     sums
 }
 
-/// The error is for the page: it says why there is no code to show.
+/// Loads the student's files and the stubs. An error is shown on the page, to say why there is no code.
 pub fn load_code(record: &Record, piece: &Piece) -> Result<CodeAndStubs> {
     ensure!(
         piece.hand_in.has_code(),
@@ -165,6 +167,7 @@ pub fn load_code(record: &Record, piece: &Piece) -> Result<CodeAndStubs> {
     })
 }
 
+/// The values for `code.html`.
 pub fn content(
     team: &[&Mark],
     comments: &Comments,
@@ -201,7 +204,7 @@ fn why_no_findings(piece: &Piece) -> Option<String> {
     })
 }
 
-/// The files that are graded, and then any that they build on.
+/// A section for each file that is graded, and then for any that those build on.
 fn file_sections(piece: &Piece, notes: &Notes, code: &CodeAndStubs) -> Vec<Value> {
     let is_graded = |name: &str| piece.scheme.exercise_names().any(|it| it == name);
     let mut mains = Vec::from_iter(code.stubs.files.iter().filter(|it| !it.is_extra));
@@ -221,7 +224,8 @@ fn file_sections(piece: &Piece, notes: &Notes, code: &CodeAndStubs) -> Vec<Value
             code.stubs.file(&key).map_or("", |it| &it.text),
         );
         let notes = notes.get(&key).map_or(&[][..], Vec::as_slice);
-        // The marking page names a file by its place among the student's.
+        // The marking page's script names a file by its position among the student's files, which it reads from this
+        // anchor.
         let position = code.own.files.iter().position(|it| it.key() == key);
         let anchor = position.map_or(format!("missing{number}"), |at| format!("file{}", at + 1));
         (own.is_some() || is_graded(&key)).then(|| {
@@ -286,7 +290,7 @@ fn file_section(
     ];
     context! {
         anchor,
-        // As a comment on a line names it.
+        // The name by which a comment on a line refers to this file.
         name => one_line(&source.name()),
         path => one_line(&source.path),
         mark => exercise.map(|it| format!("{} of {}", it.earned(), it.points)),

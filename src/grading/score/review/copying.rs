@@ -14,8 +14,9 @@ use crate::source::tokens::{Kind, Token};
 const LONG_BODY: usize = 30;
 /// The fewest tokens in a row that count as a match.
 const RUN: usize = 16;
+/// A submission is flagged only if this share of the tokens that could match do match.
 const COPIED_PERCENT: usize = 70;
-/// Less than this can match by chance, or by following the hints.
+/// A submission is flagged only if this many tokens match. Fewer can match by chance, or by following the hints.
 const COPIED_TOKENS: usize = 400;
 
 const KEYWORDS: [&str; 18] = [
@@ -29,16 +30,20 @@ pub struct ReferenceIndex {
     given: BTreeSet<String>,
     /// Where each run of tokens starts, in the reference's long bodies laid end to end.
     runs: HashMap<Vec<String>, Vec<usize>>,
+    /// How many tokens the reference's long bodies have in all.
     length: usize,
+    /// The long bodies that the stub has already. They count neither as written nor as copied.
     given_bodies: HashSet<Vec<String>>,
 }
 
+/// How much one of the student's files has in common with the reference.
 pub struct Overlap {
     file: String,
     /// How many tokens of the reference are in the student's file.
     matched: usize,
     /// How many could have matched: what the student wrote, but at most what the reference has.
     possible: usize,
+    /// The line at which the first body with a match starts.
     first_line: Option<usize>,
 }
 
@@ -89,6 +94,7 @@ impl ReferenceIndex {
         }
     }
 
+    /// The function bodies in `tokens` that are long enough to count, and are not the stub's.
     fn long_bodies(&self, tokens: &[Token]) -> impl Iterator<Item = Body> {
         let is_own = |name: &&str| !self.given.contains(*name);
         let helpers: BTreeSet<&str> = function_names(tokens).filter(is_own).collect();
@@ -149,7 +155,8 @@ fn bodies(tokens: &[Token]) -> Vec<Range<usize>> {
     bodies
 }
 
-/// What is left of a token after renaming, rewording messages and reformatting.
+/// The token at `index`, with all removed that renaming, rewording messages or reformatting could change. A name
+/// becomes `_`, a string becomes empty, and a separator or a brace gives `None`.
 fn normalised<'a>(tokens: &'a [Token], index: usize, helpers: &BTreeSet<&str>) -> Option<&'a str> {
     let Token { kind, text, .. } = &tokens[index];
     let next = text_at(tokens, index + 1);

@@ -18,13 +18,16 @@ pub use verdicts::{
     chance_concern, compile_concern, encoding_concern, limit_concern, refusal_concern,
 };
 
+/// The most risks that are reported for one file.
 const CONCERNS_PER_FILE: usize = 3;
 
-/// The stubs and the reference by the exercise's name, prepared once for a whole class.
+/// Checks submissions for risky code and for copies of the reference. It is prepared once for a whole class, and has
+/// a [`Baseline`] for each exercise, by its name.
 pub struct Reviewer(BTreeMap<String, Baseline>);
 
+/// What a student's code for one exercise is compared with.
 struct Baseline {
-    /// The risky things that the course's own code uses. A student may use them too.
+    /// The risks that the course's own code has, or that the exercise allows. A student's code may have them too.
     allowed: BTreeSet<Risk>,
     reference: ReferenceIndex,
     exercise: Option<Exercise>,
@@ -77,7 +80,7 @@ impl Reviewer {
 
     /// Each reason to look at `work`.
     pub fn concerns(&self, work: &Work) -> Vec<Concern> {
-        // A crate shares no macros with the student's other files.
+        // Each crate has a vocabulary of its own, as it shares no macros with the student's other crates.
         let exercise_for = |key: &str| self.0.get(exercise_of(key))?.exercise.as_ref();
         let crate_of = |key: &str| exercise_for(key).and_then(Exercise::own_crate);
         let mut vocabularies = BTreeMap::<_, Vocabulary>::new();
@@ -117,13 +120,14 @@ impl Reviewer {
     }
 }
 
-/// `work` without its data.
+/// The Rust files of `work`, without its data files.
 fn code_in(work: &Work) -> impl Iterator<Item = (&String, &String)> {
     work.iter()
         .filter(|(key, _)| !key.contains('/') || key.ends_with(".rs"))
 }
 
-/// Tokens take a hundred times the memory of their file, so huge files go one at a time.
+/// Takes a lock if `source` is huge. Tokens need a hundred times the memory of their file, so only one thread at a
+/// time may work on a huge one.
 fn wait_if_huge(source: &str) -> Option<MutexGuard<'static, ()>> {
     static HUGE_FILE: Mutex<()> = Mutex::new(());
     (source.len() > 64 << 10).then(|| HUGE_FILE.lock().unwrap_or_else(PoisonError::into_inner))

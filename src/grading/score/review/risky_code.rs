@@ -11,7 +11,9 @@ use derive_more::Display;
 use super::token_lookup::{closer_of, text_at};
 use crate::source::tokens::{Kind, Token};
 
+/// The modules of `std` that reach outside the program.
 const MODULES: [&str; 4] = ["process", "fs", "env", "os"];
+/// The macros that read files or the environment, or that hold assembly.
 const MACROS: [&str; 8] = [
     "include",
     "include_str",
@@ -64,6 +66,7 @@ pub enum Risk {
     PathAttributeByMacro,
 }
 
+/// What kind of code a token stands in.
 #[derive(Clone, Copy, Default)]
 struct Surroundings {
     is_import: bool,
@@ -75,7 +78,7 @@ struct Surroundings {
     is_macro_argument: bool,
 }
 
-/// Each risky thing that is used, in words, with the first line that has it.
+/// Each risk in `tokens`, with the first line that has it.
 pub fn uses(tokens: &[Token], vocabulary: &Vocabulary) -> Vec<(Risk, usize)> {
     let scan = Scan { tokens, vocabulary };
     let mut found: Vec<(Risk, usize)> = Vec::new();
@@ -87,7 +90,8 @@ pub fn uses(tokens: &[Token], vocabulary: &Vocabulary) -> Vec<(Risk, usize)> {
             continue;
         }
         match token.text.as_str() {
-            // The student's own tests are never compiled here. A macro could drop the attribute.
+            // Skip the student's own tests, as the grader never compiles them. Inside a macro they are not skipped,
+            // as the macro could drop the `#[cfg(test)]`.
             "{" if scan.opens_test_module(index)
                 && !around.is_macro_body
                 && !around.is_macro_argument =>
@@ -113,14 +117,15 @@ pub fn uses(tokens: &[Token], vocabulary: &Vocabulary) -> Vec<(Risk, usize)> {
     found
 }
 
-/// What all the files of one crate have between them. One file can use another's macros.
+/// The words that matter to the search, from all the files of one crate, as one file can use another's macros.
 #[derive(Default)]
 pub struct Vocabulary {
     defines_macros: bool,
-    /// Whether it has the name of one of the [`MODULES`].
+    /// Whether the crate has the name of one of the [`MODULES`] anywhere.
     names_a_module: bool,
+    /// Whether the crate has the word `path` anywhere.
     names_path: bool,
-    /// The names that it gives to macros, or to anything that it imports.
+    /// The names that the crate gives to its macros, or to anything that it imports with `as`.
     own_names: BTreeSet<String>,
 }
 
@@ -152,15 +157,18 @@ impl<'a> Scan<'a> {
         self.follows(opener.saturating_sub(1), &head)
     }
 
+    /// The text of the token that is `offset` places away from `index`.
     fn text_near(&self, index: usize, offset: isize) -> &'a str {
         text_at(self.tokens, index.wrapping_add_signed(offset))
     }
 
+    /// Whether the tokens right before `index` are those in `before`.
     fn follows(&self, index: usize, before: &[&str]) -> bool {
         let mut backwards = (1..).zip(before.iter().rev());
         backwards.all(|(distance, text)| self.text_near(index, -distance) == *text)
     }
 
+    /// The surroundings inside the bracket at `opener`, given those `around` it.
     fn surroundings_inside(&self, opener: usize, around: Surroundings) -> Surroundings {
         let is_listed = around.is_std_list && matches!(self.text_near(opener, -1), "{" | ",");
         let callee = self.text_near(opener, -2);

@@ -2,12 +2,12 @@
 
 use crate::source::tokens::Token;
 
-/// The text of a token, or nothing past either end.
+/// The text of the token at `index`, or `""` if there is none.
 pub fn text_at(tokens: &[Token], index: usize) -> &str {
     tokens.get(index).map_or("", |token| &token.text)
 }
 
-/// The index of the bracket that closes the one at `opener`.
+/// The index of the bracket that closes the one at `opener`, or of the last token if none does.
 pub fn closer_of(tokens: &[Token], opener: usize) -> usize {
     let mut depth = 0;
     let length = tokens[opener..].iter().position(|token| {

@@ -7,7 +7,8 @@ use crate::runner::{Cause, CompileFailure, Culprit, ExerciseVerdict};
 use crate::source::tokens::tokenize;
 use crate::text;
 
-/// Why a failure to compile needs a look. `retry` is the attempt with the reference standing in.
+/// A concern if `own` or its `retry` failed to compile in a way that may be unfair to the student. `retry` is the
+/// attempt with the reference standing in.
 pub fn compile_concern(
     own: &ExerciseVerdict,
     retry: Option<&ExerciseVerdict>,
@@ -36,13 +37,14 @@ pub fn compile_concern(
     Some(Concern::InterfaceChanged { exercise, item })
 }
 
-/// Only the name is used, as the compiler's words change between its versions.
+/// The first name between backticks in the first line of the errors. The rest is not used, as the compiler's wording
+/// changes between its versions.
 fn first_name_in(failure: &CompileFailure) -> Option<&str> {
     failure.errors.lines().next()?.split('`').nth(1)
 }
 
-/// A limit that only hidden tests meet. They call the code far more often than the visible ones, so
-/// the student could not know that it is too slow, or that a debugging `println!` is too much.
+/// A concern if only hidden tests go past a limit. They call the code far more often than the visible ones, so the
+/// student could not know that it is too slow, or that a debugging `println!` prints too much.
 pub fn limit_concern(result: &ExerciseResult) -> Option<Concern> {
     let met = |hidden| {
         let rules = result.rules.iter().filter(move |it| it.hidden == hidden);
@@ -58,7 +60,8 @@ pub fn limit_concern(result: &ExerciseResult) -> Option<Concern> {
     })
 }
 
-/// A failure that the sandbox may have caused. The student's own runs are not confined.
+/// A concern if the sandbox may have caused a failure. The student could not see that, as their own runs are not
+/// confined.
 pub fn refusal_concern(result: &ExerciseResult) -> Option<Concern> {
     let mut cases = result.rules.iter().flat_map(|rule| &rule.failed_case);
     Some(Concern::Refused {
@@ -67,7 +70,7 @@ pub fn refusal_concern(result: &ExerciseResult) -> Option<Concern> {
     })
 }
 
-/// A rule that the same code has both passed and failed.
+/// A concern if the same code has both passed and failed a rule.
 pub fn chance_concern(verdict: &ExerciseVerdict) -> Option<Concern> {
     Some(Concern::Unsteady {
         exercise: verdict.name.clone(),
@@ -75,7 +78,7 @@ pub fn chance_concern(verdict: &ExerciseVerdict) -> Option<Concern> {
     })
 }
 
-/// A lost point, in an exercise whose code has a character that could not be decoded.
+/// A concern if the exercise has lost a point, and its code has a character that could not be decoded.
 pub fn encoding_concern(
     exercise: &Exercise,
     work: &Work,
@@ -87,7 +90,8 @@ pub fn encoding_concern(
     let mut files = exercise.files_in(work);
     files.find_map(|(file, source)| {
         let source = Some(source).filter(|it| has_lost && it.contains(UNREAD))?;
-        // With a letter in its place, a name is a token too. Comments leave none.
+        // Put a letter in the character's place, so that a name which has it is still a token. One in a comment is
+        // then in no token, and is ignored.
         let tokens = tokenize(&source.replace(UNREAD, RARE_LETTER))?;
         let line = tokens.iter().find(|it| it.text.contains(RARE_LETTER))?.line;
         let file = text::printable(&exercise.shown(file));
