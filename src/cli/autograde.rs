@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{CourseOption, Exit, grade};
+use super::course_option::CourseOption;
+use super::exit::Exit;
+use super::grade;
 use crate::grading::gradescope::autograder::Autograder;
 use crate::ui::console;
 

@@ -2,11 +2,13 @@
 
 use anyhow::Result;
 
-use super::{CourseOption, Exit, setup};
+use super::course_option::CourseOption;
+use super::exit::Exit;
+use super::setup;
 use crate::explain::{self, Room};
 use crate::runner::Scope;
 use crate::student::check::{self, CheckReport, Selection};
-use crate::student::{Checker, Progress, goal_of, messages};
+use crate::student::{Checker, goal_of, messages};
 use crate::ui::{Lines, Tone, console};
 
 /// Test the first unfinished exercise, a named one, or all
@@ -74,7 +76,7 @@ fn describe(report: &CheckReport) -> Result<Lines> {
     let course = &report.course_files.course;
     let mut lines = Lines::default();
     if report.exercises.len() > 1 {
-        lines = messages::progress(&Progress::of(&report.exercises));
+        lines = messages::progress(&report.progress());
         lines.gap();
     }
     if let Some(failing) = report.first_failure() {

@@ -1,11 +1,11 @@
 //! `patience completions`
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 
-use super::{Cli, CourseOption, Exit};
+use super::course_option::CourseOption;
+use super::exit::Exit;
 use crate::ui::console;
 
 /// Print a script that makes your shell complete commands and exercise names
@@ -19,8 +19,12 @@ pub struct Arguments {
     shell: Shell,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
-    let mut command = Cli::command();
+/// `command` is clap's description of the whole command line.
+pub fn run(
+    course_option: &CourseOption,
+    arguments: &Arguments,
+    mut command: clap::Command,
+) -> Result<Exit> {
     if let Ok(course) = course_option.course() {
         let names = course.exercises.into_iter().map(|it| it.name);
         let names = PossibleValuesParser::new(names);

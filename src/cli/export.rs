@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{CourseOption, Exit};
+use super::course_option::CourseOption;
+use super::exit::Exit;
 use crate::grading::gradescope::export::{self, Settings};
 use crate::ui::{Lines, Tone, console};
 

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::{CourseOption, Exit, setup};
+use super::course_option::CourseOption;
+use super::exit::Exit;
+use super::setup;
 use crate::grading::model::Options;
 use crate::grading::run::{self, Event, Grade, Input, Machine, ShowProgress};
 use crate::parallel;

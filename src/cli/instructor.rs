@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{CourseOption, Exit, autograde, export, grade, mark, report, setup};
+use super::course_option::CourseOption;
+use super::exit::Exit;
+use super::{autograde, export, grade, mark, report, setup};
 use crate::author::{add, handout, init, stubs, verify};
 use crate::course::workspace::Lock;
 use crate::course::{Course, CourseFiles, Points};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::Exit;
+use super::exit::Exit;
 use crate::grading::model::Markers;
 use crate::grading::serve::{Marking, Request};
 use crate::ui::{Lines, Tone, console, terminal};

@@ -4,6 +4,8 @@
 mod autograde;
 mod check;
 mod completions;
+mod course_option;
+mod exit;
 #[cfg(feature = "instructor")]
 mod export;
 #[cfg(feature = "instructor")]
@@ -25,12 +27,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::course::{Course, CourseFiles};
+use crate::course::CourseFiles;
 use crate::student::commands::{self, Solution};
 use crate::student::{restore, update, watch};
 use crate::ui::console;
+use course_option::CourseOption;
+use exit::Exit;
 
 /// Learn Rust by writing two games against tests, or grade a class that did.
 #[derive(Parser)]
@@ -52,23 +56,6 @@ struct Cli {
     verbose: bool,
     #[command(subcommand)]
     command: Option<Command>,
-}
-
-#[derive(clap::Args)]
-pub struct CourseOption {
-    /// The course's folder [default: the nearest one, from here up, with a course.toml]
-    #[arg(long, global = true, value_name = "DIR")]
-    course: Option<PathBuf>,
-}
-
-impl CourseOption {
-    fn course(&self) -> Result<Course> {
-        Course::load(&self.root()?)?.with_exercises()
-    }
-
-    fn root(&self) -> Result<PathBuf> {
-        Course::find_root(self.course.as_deref())
-    }
 }
 
 #[derive(Subcommand)]
@@ -136,14 +123,6 @@ enum Command {
     Instructor(Box<instructor::Command>),
 }
 
-/// The exit status of a command that could do its job. An `Err` is status 2.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Exit {
-    Success = 0,
-    /// Tests failed, or output differed.
-    Failure = 1,
-}
-
 /// Runs the `patience` command with these arguments, of which the first is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let cli = Cli::parse_from(arguments);
@@ -200,7 +179,9 @@ fn dispatch(course_option: &CourseOption, command: Command) -> Result<Exit> {
             Some(root) => update::apply(root, &handout, force)?,
             None => update::apply(&course_option.root()?, &handout, force)?,
         },
-        Command::Completions(arguments) => return completions::run(course_option, &arguments),
+        Command::Completions(arguments) => {
+            return completions::run(course_option, &arguments, Cli::command());
+        }
         #[cfg(feature = "instructor")]
         Command::Instructor(command) => return instructor::run(course_option, *command),
     };

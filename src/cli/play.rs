@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::{CourseOption, Exit, setup};
+use super::course_option::CourseOption;
+use super::exit::Exit;
+use super::setup;
 use crate::games::{self, ClearCell, Klondike, Played, Table};
 use crate::runner::replay::Code;
 use crate::ui::console;

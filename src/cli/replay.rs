@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{CourseOption, Exit, setup};
+use super::course_option::CourseOption;
+use super::exit::Exit;
+use super::setup;
 use crate::explain;
 use crate::runner::replay::{self, Code, Replayed, Script};
 use crate::ui::{Lines, Tone, console, diff};

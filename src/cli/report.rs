@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::course_option::CourseOption;
+use super::exit::Exit;
 use super::grade::ThisRun;
-use super::{CourseOption, Exit};
 use crate::course::Course;
 use crate::grading::model::{Options, ReportOptions};
 use crate::grading::run::{self, Report};

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::{CourseOption, setup};
+use super::course_option::CourseOption;
+use super::setup;
 use crate::course::{Course, CourseFiles};
 use crate::student::{messages, submit};
 use crate::text;

@@ -9,8 +9,10 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Widget};
 
+use super::colors::colors;
 use super::command::Command;
-use super::{Session, Stop, Table, colors};
+use super::session::{Session, Stop};
+use super::table::Table;
 
 /// Room for a letter between the cursor's brackets.
 const NARROWEST_CELL: u16 = 3;

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::command::Command;
-use super::saving::{check_replaceable, save_under_new_name, shell_word};
-use super::{Session, Stop, Table, random_seed, screen};
+use super::saving::{check_replaceable, save_under_new_name};
+use super::screen;
+use super::session::{Session, Stop, random_seed};
+use super::table::Table;
 use crate::course::drivers;
 use crate::explain;
 use crate::runner::compile::Tools;
@@ -135,5 +137,17 @@ impl Options<'_> {
             command += &format!(" --course {}", shell_word(&course.display().to_string()));
         }
         command
+    }
+}
+
+/// A path as it must be typed in a shell.
+fn shell_word(path: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./".contains(c);
+    if path.chars().all(is_plain) {
+        path.to_string()
+    } else if cfg!(windows) {
+        format!("\"{path}\"")
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
     }
 }

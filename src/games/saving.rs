@@ -30,15 +30,3 @@ pub fn save_under_new_name(stem: &str, script: &str) -> Result<String> {
 pub fn check_replaceable(file: &Path) -> Result<()> {
     files::check_replaceable(file, SCRIPT_HEADING.as_bytes(), "saved game", "--save")
 }
-
-/// A path as it must be typed in a shell.
-pub fn shell_word(path: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./".contains(c);
-    if path.chars().all(is_plain) {
-        path.to_string()
-    } else if cfg!(windows) {
-        format!("\"{path}\"")
-    } else {
-        format!("'{}'", path.replace('\'', r"'\''"))
-    }
-}

@@ -11,7 +11,8 @@ use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
 use super::command::Command;
 use super::saving::save_under_new_name;
-use super::{Session, Stop, Table, random_seed};
+use super::session::{Session, Stop, random_seed};
+use super::table::Table;
 use crate::course::drivers;
 use crate::text;
 use crate::ui::terminal::{self, Input, Mouse, Screen};

@@ -1,5 +1,7 @@
 //! One game on the code under test, with every command that led to its present state.
 
+use std::hash::{BuildHasher, RandomState};
+
 use super::command::Command;
 use super::saving::SCRIPT_HEADING;
 use crate::runner::Failure;
@@ -110,4 +112,9 @@ impl Session {
         self.printout = read().ok_or(Stop::Unreadable(shown))?;
         Ok(())
     }
+}
+
+/// A seed that is short enough to note down.
+pub fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
 }

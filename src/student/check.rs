@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{CheckedExercise, Checker, Completion, State, correction, restore};
+use super::{CheckedExercise, Checker, Completion, Progress, State, correction, restore};
 use crate::course::{CourseFiles, Points, history};
 use crate::runner::{CompileFailure, CompilerWarning, ExerciseVerdict, RuleVerdict};
 
@@ -55,6 +55,15 @@ pub fn run(mut checker: Checker, selection: Selection) -> Result<CheckReport> {
 impl CheckReport {
     pub fn first_failure(&self) -> Option<&CheckedExercise> {
         self.exercises.iter().find(|it| !it.verdict.passed())
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress(
+            self.exercises
+                .iter()
+                .map(|it| it.progress.clone())
+                .collect(),
+        )
     }
 
     pub fn to_json(&self) -> Result<String> {

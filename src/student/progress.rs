@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::CheckedExercise;
 use crate::course::{Exercise, Points};
 
 /// Some exercises, in the course's order.
@@ -42,10 +41,6 @@ impl ExerciseProgress {
 }
 
 impl Progress {
-    pub fn of(checked: &[CheckedExercise]) -> Progress {
-        Progress(checked.iter().map(|it| it.progress.clone()).collect())
-    }
-
     pub fn earned(&self) -> Points {
         self.0.iter().map(|exercise| exercise.earned).sum()
     }

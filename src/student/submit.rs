@@ -147,5 +147,6 @@ pub fn test(
     let toolchain = Toolchain::find(&course.root)?;
     let tools = Tools::new(Arc::new(course_files), toolchain, on_progress)?;
     let mut checker = Checker::new(&tools, Scope::Visible, work)?;
-    Ok(Progress::of(&checker.check(&exercises)?))
+    let checked = checker.check(&exercises)?.into_iter();
+    Ok(Progress(checked.map(|it| it.progress).collect()))
 }

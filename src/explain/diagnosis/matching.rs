@@ -12,7 +12,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 
-use super::Signature;
+use super::signature::Signature;
 use super::symptom::{self, Symptom};
 use crate::explain::first_failure::{is_about, may_follow_from};
 use crate::explain::notation::tested_function;

@@ -10,11 +10,12 @@
 mod matching;
 #[cfg(feature = "instructor")]
 mod recording;
+mod signature;
 mod symptom;
 #[cfg(all(test, feature = "instructor"))]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -25,25 +26,11 @@ use crate::runner::{CaseVerdict, ExerciseVerdict, RuleVerdict};
 use matching::Evidence;
 #[cfg(feature = "instructor")]
 pub use recording::Changed;
+pub use signature::Signature;
 
 /// Written by `patience verify --record-diagnoses` from the catalogue of mistakes. It holds none of their code.
 pub const FILE: &str = "tests/diagnoses.json";
 const FORMAT: u32 = 1;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Signature {
-    pub exercise: String,
-    pub says: String,
-    /// A short hash of each failing test's name, and one of what the test saw.
-    symptoms: BTreeMap<String, String>,
-    /// Those of the tests that may also pass with this mistake.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    optional: BTreeSet<String>,
-    /// Those that call the function with the mistake, if only some do. While they all reach a `todo!`,
-    /// that function has no mistake.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    direct: BTreeSet<String>,
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Signatures {

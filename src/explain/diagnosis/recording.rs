@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Signature;
 use super::matching::{Evidence, WrongCase};
+use super::signature::Signature;
 use super::symptom::{ANY, sorted_words};
 use crate::runner::{Cause, ExerciseVerdict};
 

@@ -7,7 +7,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
 use super::cards::{Card, Cards, POSITIONS, Position, SUITS};
-use crate::games::colors;
+use crate::games::colors::colors;
 use crate::games::command::Source;
 
 const CARD_WIDTH: u16 = 9;

@@ -8,7 +8,8 @@ use ratatui::crossterm::event::{KeyCode, MouseButton, MouseEvent, MouseEventKind
 use ratatui::layout::{Position, Rect};
 
 use super::command::{Command, Source};
-use super::{Session, Stop, Table};
+use super::session::{Session, Stop};
+use super::table::Table;
 use cards::{Cards, POSITIONS};
 use drawing::Pile;
 

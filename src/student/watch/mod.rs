@@ -8,6 +8,7 @@ mod editor;
 mod file_watcher;
 mod focus;
 mod keys;
+mod page;
 mod requests;
 mod view;
 mod worker;

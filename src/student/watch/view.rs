@@ -1,14 +1,12 @@
-//! The state of the watch screen, and its text.
+//! The state of the watch screen. `page` turns it into text.
 
 use std::sync::Arc;
 
 use crate::course::{CourseFiles, Exercise, Location};
-use crate::explain::Room;
 use crate::runner::ExerciseVerdict;
 use crate::student::hints::Hints;
-use crate::student::{CheckedExercise, Progress, goal_of, lesson, messages, restore};
-use crate::text;
-use crate::ui::{Lines, Tone};
+use crate::student::{CheckedExercise, Progress, goal_of, lesson, restore};
+use crate::ui::Lines;
 
 /// How the worker, on its own thread, changes the view.
 pub type ViewChange = Box<dyn FnOnce(&mut View) + Send>;
@@ -36,7 +34,7 @@ pub struct View {
     pub lost: Option<(Arc<CourseFiles>, Vec<String>)>,
     /// What to do in a corrected handout.
     pub correction: Option<String>,
-    checked: Option<CheckedExercise>,
+    pub checked: Option<CheckedExercise>,
     pub own_tests: Option<ExerciseVerdict>,
     pub warnings: Vec<String>,
     pub clippy_tips: Vec<Lines>,
@@ -166,12 +164,12 @@ impl View {
     }
 
     /// `checked` is still that of the previous exercise while a new one is being tested.
-    fn current_check(&self) -> Option<&CheckedExercise> {
+    pub fn current_check(&self) -> Option<&CheckedExercise> {
         let (_, exercise) = self.current.as_ref()?;
         (self.checked.as_ref()).filter(|it| it.verdict.name == exercise.name)
     }
 
-    fn hints(&self) -> Option<Hints<'_>> {
+    pub fn hints(&self) -> Option<Hints<'_>> {
         let (course_files, exercise) = self.current.as_ref()?;
         let function = (self.current_check()).and_then(|it| it.failing_function.as_deref());
         Some(Hints::new(&course_files.course, exercise, function))
@@ -193,133 +191,5 @@ impl View {
         self.hints_shown = Some(count);
         self.set_mode(Mode::Verdict);
         self.scrolls_to_last_hint = true;
-    }
-
-    /// The text above the keys, and apart from it the last hint, so that it can be scrolled to.
-    pub fn page(&self, room: Room) -> (Lines, Lines) {
-        if let Mode::Lesson(lesson) = &self.mode {
-            return (lesson.clone(), Lines::default());
-        }
-        let mut lines = self.about_the_folder();
-        lines.append(self.verdict_page(room));
-        let hints = self.hints().zip(self.hints_shown);
-        let mut hints = hints.map_or(Vec::new(), |(hints, count)| hints.paragraphs(count));
-        let last = hints.pop().unwrap_or_default();
-        hints.into_iter().for_each(|it| lines.gap().append(it));
-        lines.gap();
-        (lines, last)
-    }
-
-    /// It comes first, as the verdict is on code that the student does not mean.
-    fn about_the_folder(&self) -> Lines {
-        let mut lines = Lines::default();
-        if let Some(loss) = self
-            .lost
-            .as_ref()
-            .and_then(|it| restore::loss_in_words(&it.1))
-        {
-            lines.bad(loss);
-            lines.heading("Press b to bring it back.");
-        } else if let Some(advice) = &self.correction {
-            lines.advice(advice);
-        }
-        lines.gap();
-        lines
-    }
-
-    fn verdict_page(&self, room: Room) -> Lines {
-        if let Some(error) = &self.error {
-            let mut lines = Lines::new(Tone::Bad, format!("error: {error}"));
-            lines
-                .gap()
-                .plain("Once that is mended, save a file or press r.");
-            return lines;
-        }
-        let mut lines = Lines::new(Tone::Advice, &self.building);
-        if self.building.is_empty() && self.checked.is_none() {
-            lines.faint("Compiling your code and its tests…");
-        }
-        if let Some(name) = &self.still_passes {
-            lines.gap().good(format!("✓ {name} still passes."));
-        }
-        if let Some(checked) = &self.checked {
-            let verdict = messages::verdict_with(checked, self.first_steps(), room);
-            lines.gap().append(verdict);
-            if checked.verdict.passed() {
-                self.add_next_step(lines.gap());
-            }
-            messages::add_own_output(&mut lines, checked, self.own_tests.as_ref());
-        }
-        for warning in &self.warnings {
-            lines.gap().advice(format!("warning: {warning}"));
-        }
-        if !self.clippy_tips.is_empty() {
-            let tips = text::count(self.clippy_tips.len(), "tip");
-            let heading = format!("Clippy, Rust's style checker, has {tips}. Tips cost no points.");
-            lines.gap().advice(heading);
-        }
-        for tip in &self.clippy_tips {
-            lines.gap().append(tip.clone());
-        }
-        lines
-    }
-
-    /// What a newcomer must know on meeting an exercise.
-    fn first_steps(&self) -> Lines {
-        let mut lines = Lines::default();
-        let (Some((course_files, exercise)), Some(checked)) = (&self.current, self.current_check())
-        else {
-            return lines;
-        };
-        let course = &course_files.course;
-        if messages::has_lesson(course, exercise) {
-            lines.advice("Press t for the lesson, then e to edit the file.");
-        }
-        if !checked.missed_warm_ups.is_empty() {
-            let passed_over = messages::passed_over(&checked.missed_warm_ups, 3);
-            lines.advice(format!("{passed_over} w goes back."));
-        }
-        if self.is_at_a_warm_up() && !self.skips_warm_ups {
-            lines.advice("A warm-up, for no points. Know Rust? s skips them all.");
-        }
-        lines
-    }
-
-    fn add_next_step(&self, lines: &mut Lines) {
-        let extra = self.next_extra();
-        let is_in_extras =
-            (self.current.as_ref()).is_some_and(|(files, it)| files.course.is_extra(it));
-        if !self.progress.is_finished() || (is_in_extras && extra.is_some()) {
-            return lines.heading("Press n for the next exercise.");
-        }
-        let points = self.progress.points();
-        let has_game = (self.current.as_ref()).is_some_and(|(it, _)| messages::has_game(it));
-        let suits = if has_game { "♣ ♦ ♥ ♠  " } else { "" };
-        lines.good(format!(
-            "{suits}Every exercise passes: {points} points by the visible tests."
-        ));
-        if is_in_extras {
-            lines.good("So does the practice after them. You have come to the end of the course.");
-        }
-        lines.gap().heading("Press q, and then:");
-        if has_game {
-            lines.plain("  patience play      to play the game that you have written");
-        }
-        lines.plain("  patience submit    to make the file to hand in");
-        if let Some(name) = extra {
-            let more = format!("Or press n for more practice, with no points: {name} is next.");
-            lines.gap().heading(more);
-        }
-    }
-
-    /// The first unfinished exercise that leads to no points.
-    fn next_extra(&self) -> Option<&str> {
-        let course = &self.current.as_ref()?.0.course;
-        let mut extras = course
-            .exercises
-            .iter()
-            .filter(|it| goal_of(course, it).is_none());
-        let next = extras.find(|it| self.progress.is_unfinished(&it.name))?;
-        Some(&next.name)
     }
 }
