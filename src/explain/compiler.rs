@@ -34,11 +34,17 @@ pub fn failure(exercise: &str, failure: &CompileFailure) -> Lines {
         Culprit::Unknown => String::from("The compiler could not finish with this code."),
     };
     let mut lines = Lines::new(Tone::Bad, summary);
+    lines.gap().append(first_error(failure));
+    lines
+}
+
+/// The first error in the compiler's own words, with the tip on it and the number of other errors.
+pub fn first_error(failure: &CompileFailure) -> Lines {
     let mut errors = failure.errors.split("\nerror");
     let first = errors.next().unwrap_or_default();
     let (headline, details) = first.split_once('\n').unwrap_or((first, ""));
-    lines.gap().bad(headline);
-    // Right under the headline, where a short screen still has it in view.
+    let mut lines = Lines::new(Tone::Bad, headline);
+    // The tip goes right under the headline, where a short screen still has it in view.
     lines.append(advice(failure));
     lines.plain(without_libraries(details).trim_end());
     let more = errors.count();
@@ -53,12 +59,13 @@ pub fn failure(exercise: &str, failure: &CompileFailure) -> Lines {
     lines
 }
 
+/// The tip on the first error, or no lines if there is none.
 pub fn advice(failure: &CompileFailure) -> Lines {
     let advice = failure.advice.as_ref().map(|it| format!("Tip: {it}"));
     Lines::new(Tone::Advice, advice.unwrap_or_default())
 }
 
-/// Leaves out of an error's `details` the code of libraries, and lists of the types that have a trait.
+/// An error's `details` without quoted library code, and without lists of the types that implement a trait.
 pub(super) fn without_libraries(details: &str) -> String {
     let is_list = |line: &str| line.contains("other types implement trait");
     let lines = Vec::from_iter(details.split_inclusive('\n'));
@@ -71,10 +78,11 @@ pub(super) fn without_libraries(details: &str) -> String {
             let says_nothing = is_list(part[0]) || part[0].trim_end().ends_with("defined here");
             shown = &part[..usize::from(!says_nothing)];
         }
-        // The rest of a note is indented further than any line with a `|` or a `=`.
-        let goes_on =
+        // A note can run over several lines. Those after the first are indented further than any line that starts
+        // with `|` or `=`.
+        let continues_note =
             |next: &str| next.starts_with("        ") && !next.trim().starts_with(['|', '=']);
-        for note in shown.chunk_by(|_, next| goes_on(next)) {
+        for note in shown.chunk_by(|_, next| continues_note(next)) {
             if !is_list(note[0]) {
                 kept.extend(note.iter().copied());
             }

@@ -1,13 +1,15 @@
-//! Why code that should be right has lost a point, for whoever keeps the course.
+//! Explains to a course's author why code that should be right, such as the reference, has lost a point.
 
 use crate::course::{MANIFEST, with_paths_in};
 use crate::runner::{Cause, Culprit, ExerciseVerdict};
 use crate::sandbox::{NETWORK, PROCESSES};
 use crate::text;
 
-/// `None` if it has lost none. The runner reports any code as the student's, so `top` says in which
-/// folder the crate of this code really is.
-pub fn lost_point(verdict: &ExerciseVerdict, top: &str) -> Option<String> {
+/// Why `verdict` is short of full marks, or `None` if it is not.
+///
+/// The runner reports all code as if it were in `exercises`. `folder` is where this code really is, such as
+/// `solutions`, and the paths in the message are changed to it.
+pub fn lost_point(verdict: &ExerciseVerdict, folder: &str) -> Option<String> {
     let why = match &verdict.compile_failure {
         Some(failure) => {
             let errors = Some(&verdict.errors_in_full).filter(|it| !it.is_empty());
@@ -22,9 +24,10 @@ pub fn lost_point(verdict: &ExerciseVerdict, top: &str) -> Option<String> {
         }
         None => failed_rule(verdict)?,
     };
-    Some(with_paths_in(top, &why))
+    Some(with_paths_in(folder, &why))
 }
 
+/// Describes the first rule that does not pass, with advice for the author.
 fn failed_rule(verdict: &ExerciseVerdict) -> Option<String> {
     let rule = verdict.rules.iter().find(|rule| !rule.passed())?;
     let place = rule

@@ -8,7 +8,7 @@ use crate::ui::{Lines, Tone};
 
 /// A failure, and what is known of its cause.
 pub struct Explanation<'a> {
-    /// The name of the case, or nothing.
+    /// The name of the case, or an empty text to show none.
     pub case: &'a str,
     pub failure: &'a Failure,
     pub diagnosis: Option<&'a str>,
@@ -27,7 +27,8 @@ pub fn describe(case: &str, failure: &Failure) -> Lines {
 }
 
 impl Explanation<'_> {
-    /// The call, both values, the cause and the line come first. What may be long comes after them.
+    /// The whole explanation. The call, both values, the cause and the place come first, so that they fit on one
+    /// screen. The parts that may be long follow: the state before the call, the test, and the output.
     pub fn lines(&self, room: Room) -> Lines {
         let (failure, mut lines) = (self.failure, Lines::default());
         let call = failure.call.as_ref();
@@ -43,7 +44,7 @@ impl Explanation<'_> {
         if let Some(call) = call {
             lines.plain(format!("Call: {}", call.code));
         }
-        lines.append(self.event(&mut before, room));
+        lines.append(self.result(&mut before, room));
         lines.append(self.cause_and_place());
         if !before.is_empty() {
             lines.plain("Before the call:");
@@ -57,8 +58,9 @@ impl Explanation<'_> {
         lines
     }
 
-    /// What came of the call. If that shows the state `before` it too, this takes it.
-    fn event(&self, before: &mut &str, room: Room) -> Lines {
+    /// What came of the call: both values, or a message. If these lines include the state `before` the call, `before`
+    /// is emptied, so that the caller does not show it again.
+    fn result(&self, before: &mut &str, room: Room) -> Lines {
         let mut lines = Lines::default();
         match &self.failure.cause {
             Cause::Mismatch {
@@ -110,7 +112,8 @@ impl Explanation<'_> {
 
     fn cause_and_place(&self) -> Lines {
         let (trace, mut lines) = (&self.failure.trace, Lines::default());
-        // The very line tells more than any advice, and the head of a function less.
+        // An exact line helps more than any advice, so it comes first. A place that only names a function comes after
+        // the advice.
         if !trace.line.is_empty() {
             lines.append(places::first(self.failure));
         }
@@ -151,7 +154,7 @@ fn both_values(expected: &str, actual: &str, skipped_lines: usize, room: Room) -
     lines
 }
 
-/// Only a phrase that starts with an article gets a capital, as any other word may be a name.
+/// `phrase` with a leading "the" as "The". Any other first word is left alone, as it may be a name in the code.
 fn capitalised(phrase: &str) -> String {
     phrase
         .strip_prefix("the ")
@@ -166,7 +169,8 @@ fn readable_case_name(case: &str) -> String {
     unnumbered.map_or(case, |(_, name)| name).replace('_', " ")
 }
 
-/// For a cause without values.
+/// The message for a cause that has no two values to show. It is empty for the causes that [`Explanation::result`]
+/// words itself.
 fn what_happened(cause: &Cause) -> String {
     match cause {
         Cause::Assertion { message } => message.clone(),
@@ -183,7 +187,7 @@ fn what_happened(cause: &Cause) -> String {
     }
 }
 
-/// What a tutor would say of a panic or of a limit that was passed, or nothing.
+/// Advice on a panic, an exit or a limit that was exceeded. It is empty if there is none.
 pub fn advice(failure: &Failure) -> String {
     let line = &failure.trace.line;
     let has_input = failure.trace.test.iter().any(|it| it.of == Quoted::Input);

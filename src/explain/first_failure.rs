@@ -15,7 +15,7 @@ impl ExerciseVerdict {
         let wrong = self
             .failures()
             .filter(|(.., failure)| !failure.is_unwritten());
-        // The functions that fail a rule of their own.
+        // The functions that fail a rule which is about them, each with whether that rule is hidden.
         let broken = BTreeSet::from_iter(wrong.filter_map(|(rule, _, failure)| {
             let function =
                 tested_function(failure, &rule.sentence).filter(|it| is_about(rule, it))?;
@@ -44,13 +44,14 @@ pub fn may_follow_from(rule: &RuleVerdict, case: &CaseVerdict, other: &str) -> b
         .failure()
         .and_then(|it| tested_function(it, &rule.sentence))
     {
-        // The test failed while it prepared for the function that it is about.
+        // If the rule is not about `other`, the test only called it to set things up.
         Some(function) if function == other => !is_about(rule, function),
         Some(_) => case.relies_on.contains(other),
         None => false,
     }
 }
 
+/// Whether the rule's sentence names `function`.
 pub fn is_about(rule: &RuleVerdict, function: &str) -> bool {
     functions_named_in(&rule.sentence).any(|name| name == function)
 }

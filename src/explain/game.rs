@@ -20,6 +20,7 @@ pub fn compile_failure(failure: &CompileFailure, code: Code) -> Lines {
     with_paths_of(code, compiler::failure(exercise, &advised))
 }
 
+/// Changes the paths in `lines` to the folder of `code`, as the runner reports all code as the student's.
 fn with_paths_of(code: Code, mut lines: Lines) -> Lines {
     for line in &mut lines.0 {
         line.text = with_paths_in(code.folder(), &line.text);

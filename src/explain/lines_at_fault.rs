@@ -1,4 +1,4 @@
-//! Tracing a failure to the very line of the student's code.
+//! Tracing a failure to the exact line of the student's code.
 //!
 //! That is done only where the panic names the line, or where it is the one line that can be meant:
 //! the only call that can have caused a panic in std or given code, the only cycle of calls for a
@@ -14,7 +14,8 @@ use crate::source::call_graph::CallGraph;
 use crate::source::functions::Function;
 use crate::text;
 
-/// Functions of std and of `rand` whose panics do not name their caller, after a part of the message.
+/// Panics in std and `rand` that do not give the caller's line. Each row has a part of the message, and the functions
+/// that can panic with it.
 #[rustfmt::skip]
 const LIBRARY_PANICS: [(&str, &[&str]); 13] = [
     ("add with overflow", &["sum"]),
@@ -32,7 +33,8 @@ const LIBRARY_PANICS: [(&str, &[&str]); 13] = [
     ("radix", &["to_digit", "from_digit", "is_digit", "from_str_radix"]),
 ];
 
-/// Gives `failure` its place and that line's code, if they can be known. `sentence` is its rule's.
+/// Sets the place of `failure` to the exact line at fault, and quotes that line in its trace, if the line can be
+/// known. `sentence` is that of the rule that failed.
 pub fn find(failure: &mut Failure, sentence: &str, code: &StudentCode) {
     let graph = &code.graph;
     let call = failure.call.as_ref();
@@ -41,7 +43,8 @@ pub fn find(failure: &mut Failure, sentence: &str, code: &StudentCode) {
         Some(function) => vec![function],
         None => notation::functions_named_in(sentence).collect(),
     };
-    // Without a call, the test may have been in any function, so a line must be the only one in all.
+    // The one line, of those that `lines_of` picks in each function, that the test can have reached. If the test
+    // announced no call, it may have been in any function, so the line must be the only one in all the code.
     let only_line = |lines_of: &dyn Fn(&Function) -> Vec<usize>| {
         let places_in = |function: usize| {
             let function = &graph.functions[function];
@@ -63,7 +66,7 @@ pub fn find(failure: &mut Failure, sentence: &str, code: &StudentCode) {
         (Cause::Panic { .. }, Some(place)) if code.line_at(place).is_some() => Some(place.clone()),
         (Cause::Panic { message }, _) => {
             failure.trace.given = failure.place.take();
-            let suspects = suspects(message, failure.trace.given.as_ref(), code);
+            let suspects = functions_that_may_panic(message, failure.trace.given.as_ref(), code);
             only_line(&|function| {
                 let calls = function
                     .calls
@@ -95,8 +98,13 @@ pub fn find(failure: &mut Failure, sentence: &str, code: &StudentCode) {
     }
 }
 
-/// The functions, not the student's, that can have panicked with `message`.
-fn suspects(message: &str, given: Option<&Location>, code: &StudentCode) -> Vec<String> {
+/// The names of the functions in a library or in given code that can have caused this panic. `given` is the place of
+/// the panic, if that is in given code. Otherwise `message` decides.
+fn functions_that_may_panic(
+    message: &str,
+    given: Option<&Location>,
+    code: &StudentCode,
+) -> Vec<String> {
     let Some(given) = given else {
         let fitting = LIBRARY_PANICS
             .iter()

@@ -2,7 +2,7 @@
 
 use crate::text;
 
-/// Each of these is easily taken for another of its group.
+/// Groups of characters that are easily taken for each other.
 const ALIKE: [&str; 3] = ["0Oo", "1lI|", "'`"];
 
 #[rustfmt::skip]
@@ -25,7 +25,8 @@ pub fn note(expected: &str, actual: &str) -> Option<String> {
     ))
 }
 
-/// The same for the `message` of an `assert_eq!` that does not tell which value is the right one.
+/// Like [`note`], for the `message` of a standard `assert_eq!`, which has a left and a right value and does not say
+/// which is expected.
 pub fn note_on_message(message: &str) -> Option<String> {
     let (left, right) = message
         .rsplit_once("\n  left: ")?
@@ -37,17 +38,18 @@ pub fn note_on_message(message: &str) -> Option<String> {
     ))
 }
 
+/// The names of the first two characters that differ, if that difference is hard to see.
 fn first_pair(expected: &str, actual: &str) -> Option<[String; 2]> {
     let same = text::common_start(expected, actual);
     let [wanted, given] = [expected, actual].map(|it| it[same.len()..].chars().next());
-    // A `…` may be ours, in place of what was cut.
-    let is_unusual = |it: char| it != '…' && it != '\n' && (!it.is_ascii() || it.is_control());
+    // A `…` does not count, as it may only mark where a long value was cut.
+    let is_unusual = |c: char| c != '…' && c != '\n' && (!c.is_ascii() || c.is_control());
     let is_pair = |one: char, other: char| {
         let rests = [expected, actual].map(|it| it[same.len()..].chars().nth(1));
         rests[0] == rests[1]
             && ALIKE
                 .iter()
-                .any(|it| it.contains(one) && it.contains(other))
+                .any(|group| group.contains(one) && group.contains(other))
     };
     let is_hard = wanted.into_iter().chain(given).any(is_unusual) || is_pair(wanted?, given?);
     is_hard.then(|| [wanted, given].map(spelled_out))

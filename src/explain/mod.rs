@@ -1,5 +1,5 @@
-//! A verdict becomes words: advice on a compile error, a known mistake, how two values differ, and
-//! where to look. Nothing here has a say in a mark.
+//! Turns a verdict into words: advice on a compile error, a known mistake, how two values differ, and where to look.
+//! Nothing here affects a mark.
 
 mod advice;
 pub mod compiler;
@@ -43,8 +43,8 @@ pub fn annotate(
     links: &Links,
 ) {
     verdict.compile_failure.iter_mut().for_each(add_tip);
-    // A `todo!` with its place needs nothing more.
-    if (verdict.failures()).all(|(.., it)| it.is_unwritten() && it.place.is_some()) {
+    // There is nothing to trace if every failure is a `todo!` whose place is known.
+    if (verdict.failures()).all(|(.., failure)| failure.is_unwritten() && failure.place.is_some()) {
         return;
     }
     let code = StudentCode::new(exercise, course_files, links);

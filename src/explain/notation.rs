@@ -6,12 +6,13 @@ use crate::runner::Failure;
 use crate::source::functions::Receiver;
 use crate::text::is_in_word;
 
-/// The last call of the first chain of calls in a text.
+/// A call, taken apart.
 pub struct CallParts<'a> {
     pub function: &'a str,
     pub arguments: Vec<&'a str>,
 }
 
+/// The last call of the first chain of calls in `text`: `beats(2)` in `Die::new(1).beats(2)`.
 pub fn read_call(text: &str) -> Option<CallParts<'_>> {
     let (mut open, mut found) = (0, None);
     for (at, character) in outermost(text) {
@@ -34,7 +35,8 @@ pub fn read_call(text: &str) -> Option<CallParts<'_>> {
 pub struct TestCall {
     pub receiver: Receiver,
     pub name: String,
-    /// The line of the test's own function that leads to it, or 0 if that is not known.
+    /// The line in the test function where this call, or the call of a helper that makes it, is written. It is 0 if
+    /// that is not known.
     pub line: usize,
 }
 
@@ -60,7 +62,7 @@ fn last_word(text: &str) -> &str {
     &text[text.trim_end_matches(is_in_word).len()..]
 }
 
-/// What a rule's `sentence` has in backticks, each without its path and its arguments.
+/// The names in backticks in a rule's `sentence`, without paths and arguments: `add` for `Pile::add(card)`.
 pub fn functions_named_in(sentence: &str) -> impl Iterator<Item = &str> {
     let quoted = sentence.split('`').skip(1).step_by(2);
     quoted.filter_map(|quoted| quoted.split('(').next()?.rsplit([':', '.']).next())
@@ -122,7 +124,7 @@ fn outermost(text: &str) -> impl Iterator<Item = (usize, char)> {
         }
         match character {
             '"' => quote = Some('"'),
-            // Not an apostrophe.
+            // After a letter, this is an apostrophe, and starts no quotation.
             '\'' if !text[..at].ends_with(is_in_word) => quote = Some('\''),
             '(' | '[' | '{' => {
                 depth += 1;

@@ -2,14 +2,10 @@
 
 use crate::runner::Trace;
 
-/// One or two short sentences on `message`, or nothing. `line` is the code that panicked, if known.
+/// One or two short sentences on a panic's `message`, or an empty text. `line` is the code that panicked, and is
+/// empty if that is not known.
 pub fn advice(message: &str, line: &str) -> String {
     let has = |part| message.contains(part);
-    let unwrap = if line.contains(".expect(") {
-        "expect"
-    } else {
-        "unwrap"
-    };
     if let Some(advice) = on_an_index(message) {
         return advice;
     }
@@ -48,7 +44,7 @@ pub fn advice(message: &str, line: &str) -> String {
         "`fmt` returned an `Err` of its own. Return only what `write!` gives."
     } else if has("entered unreachable code") {
         "This case can happen after all, so it needs an answer."
-    } else if unwrap == "expect" && !line.contains("panic!") {
+    } else if line.contains(".expect(") && !line.contains("panic!") {
         "`expect` found `None` or an `Err`. Handle that case with `match` or `?`."
     } else if line.contains("panic!") {
         "`panic!` ends the program. Give this case an answer, or an `Err` or `None`."
@@ -58,7 +54,7 @@ pub fn advice(message: &str, line: &str) -> String {
     advice.into()
 }
 
-/// For an index or a range that is outside a Vec, an array, a slice or a string.
+/// Advice if `message` is about an index or a range that is outside a Vec, an array, a slice or a string.
 fn on_an_index(message: &str) -> Option<String> {
     // A message about a string ends with that string, which may have digits in it.
     let head = message
@@ -70,31 +66,18 @@ fn on_an_index(message: &str) -> Option<String> {
     if has("Result::unwrap()") {
         return None;
     }
-    let past = |what: &str, index: u64, length: u64| match index {
-        _ if index > u64::MAX / 2 => {
-            format!("The {what} is huge: a negative number becomes so with `as usize`.")
-        }
-        _ if length == 0 => format!("There are no items at all, so the {what} cannot be {index}."),
-        _ if what != "index" => {
-            format!("The {what} is {index}, but can be at most the length, {length}.")
-        }
-        _ if index == length => format!(
-            "Index {index} is one past the end: with a length of {length}, the last is {}.",
-            length - 1
-        ),
-        _ => format!(
-            "With a length of {length}, the indices run from 0 to {}.",
-            length - 1
-        ),
-    };
     Some(match numbers[..] {
-        [length, index] if has("index out of bounds: the len") => past("index", index, length),
-        [index, length] if has("remov") && has("index") => past("index", index, length),
-        [index, length] if has("insertion index") || has("split index") => {
-            past("position", index, length)
+        [length, index] if has("index out of bounds: the len") => {
+            index_out_of_bounds(index, length)
         }
-        [start, length] if has("range start index") => past("range's start", start, length),
-        [end, length] if has("range end index") => past("range's end", end, length),
+        [index, length] if has("remov") && has("index") => index_out_of_bounds(index, length),
+        [index, length] if has("insertion index") || has("split index") => {
+            out_of_bounds("position", index, length)
+        }
+        [start, length] if has("range start index") => {
+            out_of_bounds("range's start", start, length)
+        }
+        [end, length] if has("range end index") => out_of_bounds("range's end", end, length),
         [start, end] if has("slice index starts at") => {
             format!("The range {start}..{end} runs backwards. Its start must not be after its end.")
         }
@@ -105,7 +88,36 @@ fn on_an_index(message: &str) -> Option<String> {
     })
 }
 
-/// What overflowed the stack, as far as `trace` knows.
+/// For the index of an item, which must be less than `length`.
+fn index_out_of_bounds(index: u64, length: u64) -> String {
+    if is_huge(index) || length == 0 {
+        return out_of_bounds("index", index, length);
+    }
+    let last = length - 1;
+    if index == length {
+        format!("Index {index} is one past the end: with a length of {length}, the last is {last}.")
+    } else {
+        format!("With a length of {length}, the indices run from 0 to {last}.")
+    }
+}
+
+/// For a number that may be at most `length`, such as the end of a range. `what` names it in the sentence.
+fn out_of_bounds(what: &str, number: u64, length: u64) -> String {
+    if is_huge(number) {
+        format!("The {what} is huge: a negative number becomes so with `as usize`.")
+    } else if length == 0 {
+        format!("There are no items at all, so the {what} cannot be {number}.")
+    } else {
+        format!("The {what} is {number}, but can be at most the length, {length}.")
+    }
+}
+
+/// Whether `number` is what a negative number becomes with `as usize`.
+fn is_huge(number: u64) -> bool {
+    number > u64::MAX / 2
+}
+
+/// Advice on a stack overflow. It names the functions that call each other, if `trace` has them.
 pub fn on_recursion(trace: &Trace) -> String {
     match &trace.cycle[..] {
         [] => "Look for a function that calls itself for ever, perhaps by way of another.".into(),

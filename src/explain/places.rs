@@ -7,10 +7,10 @@ use crate::ui::{Lines, Tone};
 
 /// How many more leads are named after the first place.
 const FURTHER_LEADS: usize = 2;
-/// A test of up to this many lines has one statement.
+/// A test of up to this many lines has only one statement, so it is clear where it stopped.
 const SHORT_TEST: usize = 3;
 
-/// The very line at fault, or else the first lead, or else the file.
+/// The first place to look at: the exact line at fault, or else the first lead, or else the file.
 pub fn first(failure: &Failure) -> Lines {
     let (trace, mut lines) = (&failure.trace, Lines::default());
     let Some(place) = &failure.place else {
@@ -36,7 +36,8 @@ pub fn first(failure: &Failure) -> Lines {
     lines
 }
 
-/// The rest of the trail. The first lead that follows is named, and after it those with helpers.
+/// A sentence on the leads that [`first`] did not name. The likeliest comes first, and after it those with helpers
+/// are preferred.
 pub fn others(failure: &Failure) -> Lines {
     let Some(place) = failure.place.as_ref().filter(|_| !failure.is_unwritten()) else {
         return Lines::default();
@@ -60,6 +61,7 @@ pub fn others(failure: &Failure) -> Lines {
     }
 }
 
+/// A clause such as ", which calls your `worth` (line 8)", or an empty text if `lead` has no helpers.
 fn helpers(lead: &Lead, seen_from: &Location) -> String {
     let names = text::listed(
         lead.helpers
@@ -73,6 +75,7 @@ fn helpers(lead: &Lead, seen_from: &Location) -> String {
     }
 }
 
+/// `name` with its place. The path is left out if it is that of `seen_from`.
 fn named(name: &str, place: &Location, seen_from: &Location) -> String {
     match place.path == seen_from.path {
         true => format!("`{name}` (line {})", place.line),
@@ -104,16 +107,19 @@ pub fn test(excerpts: &[Excerpt]) -> Lines {
             Quoted::Input => format!("The input is {path}:"),
         });
         let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
-        let written = excerpt.lines.iter().filter(|(_, it)| !it.is_empty());
+        let written = excerpt.lines.iter().filter(|(_, line)| !line.is_empty());
         let is_code = matches!(excerpt.of, Quoted::Test | Quoted::Helper);
         let margin = written
-            .map(|(_, it)| indent(it))
+            .map(|(_, line)| indent(line))
             .min()
             .filter(|_| is_code)
             .unwrap_or(0);
         let mut previous = None;
         for (number, line) in &excerpt.lines {
-            if previous.replace(*number).is_some_and(|it| number - it > 1) {
+            if previous
+                .replace(*number)
+                .is_some_and(|before| number - before > 1)
+            {
                 lines.faint("     ⋮");
             }
             let (tone, mark) = if excerpt.failed == Some(*number) {

@@ -10,10 +10,11 @@ use crate::source::call_graph::CallGraph;
 use crate::source::functions::{Function, Role};
 use crate::source::outline::{Item, Outline};
 
+/// A `usize` that stands for a function, here and in the other files of `explain`, is its index in `graph.functions`.
 pub struct StudentCode<'a> {
     pub course_files: &'a CourseFiles,
     pub exercise: &'a Exercise,
-    /// By their paths in the course.
+    /// The Rust files of the exercise and of those that it needs, by their paths in the course.
     pub files: Tree,
     pub graph: CallGraph,
     /// The paths of the exercise's own files.
@@ -56,12 +57,13 @@ impl<'a> StudentCode<'a> {
         named.filter(|&it| self.is_own(&self.graph.functions[it].path))
     }
 
-    /// Whether it is in the exercise's own files, and no test can use it by itself.
+    /// Whether `function` is in the exercise's own files, but is not one that the stub offers to the tests.
     pub fn is_helper(&self, function: usize) -> bool {
         let function = &self.graph.functions[function];
         self.is_own(&function.path) && !self.interface.contains(&function.name)
     }
 
+    /// The first line of `function`.
     pub fn head_of(&self, function: usize) -> Location {
         let function = &self.graph.functions[function];
         Location {
@@ -78,7 +80,8 @@ impl<'a> StudentCode<'a> {
             .nth(place.line.checked_sub(1)?)
     }
 
-    /// An excerpt of the stub's tests, with the numbers that its lines have in the student's copy.
+    /// For an excerpt of tests that stand in the student's own file: changes the stub's line numbers to those of the
+    /// student's copy. If the lines are no longer there, the path gets a note that says so.
     pub fn renumbered(&self, mut excerpt: Excerpt) -> Excerpt {
         let (Some(source), Some(&(first, _))) =
             (self.files.get(&excerpt.path), excerpt.lines.first())
@@ -90,7 +93,7 @@ impl<'a> StudentCode<'a> {
             let mut lines = excerpt.lines.iter();
             lines.all(|(number, line)| {
                 own.get(start + number - first)
-                    .is_some_and(|it| it.starts_with(line.trim_end_matches('…')))
+                    .is_some_and(|own_line| own_line.starts_with(line.trim_end_matches('…')))
             })
         };
         match (0..own.len()).find(is_at) {
@@ -98,21 +101,22 @@ impl<'a> StudentCode<'a> {
                 let numbers = excerpt.lines.iter_mut().map(|(number, _)| number);
                 numbers
                     .chain(&mut excerpt.failed)
-                    .for_each(|it| *it = *it + start + 1 - first);
+                    .for_each(|number| *number = *number + start + 1 - first);
             }
             None => excerpt.path += " (as handed out)",
         }
         excerpt
     }
 
-    /// The function that has the very line of `failure`, if that is known and in the exercise.
+    /// The function that contains the exact line of `failure`, if that line is known and in the exercise's own files.
     pub fn function_at_fault(&self, failure: &Failure) -> Option<usize> {
         let place = failure.place.as_ref().filter(|it| self.is_own(&it.path))?;
         let function = self.graph.function_at(&place.path, place.line);
         function.filter(|_| !failure.trace.line.is_empty())
     }
 
-    /// Whether an operator or a trait of std may lead to it, with no call that a test spells out.
+    /// Whether `function` can be reached from a trait's method. A test can run such a method without naming it, as
+    /// `==` runs `eq`.
     pub fn may_run_unnamed(&self, function: usize) -> bool {
         let of_traits = self
             .graph
@@ -123,7 +127,7 @@ impl<'a> StudentCode<'a> {
         self.graph.may_reach(&names).contains(&function)
     }
 
-    /// Its name, and its type's too if the exercise has another function of that name.
+    /// The name to show for `function`. It is `Type::name` if the exercise has several functions of that name.
     pub fn name_of(&self, function: usize) -> String {
         let Function { name, owner, .. } = &self.graph.functions[function];
         match self.own_named(name).count() > 1 && !owner.type_name.is_empty() {
@@ -132,9 +136,11 @@ impl<'a> StudentCode<'a> {
         }
     }
 
-    /// The names of the functions whose mistakes would show in `failure`. There are none for a function
-    /// that makes or changes a value: the tests of the others may use that one, so a mistake can go
-    /// either way.
+    /// The names of the student's functions whose mistakes would show in `failure`: the function at fault if that is
+    /// known, or else all that the tested function calls.
+    ///
+    /// In the second case there are none for a function that makes or changes a value. The tests of its callees may
+    /// use it to set up, so either could be the cause of the other's failure.
     pub fn relied_on(&self, failure: &Failure, sentence: &str) -> BTreeSet<String> {
         let name = |function: usize| self.graph.functions[function].name.clone();
         if let Some(function) = self.function_at_fault(failure) {
@@ -152,6 +158,7 @@ impl<'a> StudentCode<'a> {
     }
 }
 
+/// The names of the functions in `stub` that are public or belong to a trait.
 fn public_functions(stub: &str) -> Vec<String> {
     let outline = Outline::of(stub);
     let is_of_a_trait = |item: &Item| {

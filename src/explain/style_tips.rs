@@ -1,4 +1,5 @@
-//! Clippy's findings as tips. A tip uses only what has been taught, and never corrects a hint.
+//! Turns clippy's findings into tips. A finding is left out if its fix uses something that has not been taught yet,
+//! or would change code that a hint told the student to write.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -12,18 +13,20 @@ use crate::runner::compile::Diagnostic;
 use crate::source::{markdown, outline};
 use crate::ui::{Lines, Tone};
 
-/// A shorter piece of a hint is found in any code.
-const SHORTEST_DICTATION: usize = 5;
+/// Code in a hint is protected only if it has this many tokens, as a shorter run is found in any code.
+const FEWEST_TOKENS_OF_A_HINT: usize = 5;
 
-/// What a student must have met to read some code: names of functions, macros and types, and syntax.
+/// Matches each thing that a student must have met to read some code: the name of a function, macro or type, or
+/// syntax such as `if let`, `?` and a closure.
 static IDEA: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(\bif|\bwhile|&&) let\b|\b[A-Z]\w*|\b[a-z_]\w*(\(|!|::)|\(\||:#?\?|\?|\.\.=")
         .expect("it is valid")
 });
-static PIECE: LazyLock<Regex> =
+/// Matches a word or a single sign. A word keeps the `.` before it, and the `(` or `!` after it.
+static TOKEN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\.?\w+[(!]?|\S").expect("it is valid"));
 
-/// The tips for those of `findings` that are about `files`, which are the exercise's.
+/// The tips to show for clippy's `findings`. Only those about `files`, which are the exercise's own, count.
 pub fn choose(
     findings: &[Diagnostic],
     files: &Tree,
@@ -32,7 +35,7 @@ pub fn choose(
 ) -> Result<Vec<Lines>> {
     let own = findings
         .iter()
-        .filter_map(|it| Some((it, files.get(&it.place.as_ref()?.path)?)));
+        .filter_map(|finding| Some((finding, files.get(&finding.place.as_ref()?.path)?)));
     let own = Vec::from_iter(own);
     if own.is_empty() {
         return Ok(Vec::new());
@@ -57,10 +60,11 @@ pub fn choose(
     Ok(fitting.map(|(finding, _)| tip(&finding.text)).collect())
 }
 
+/// What the course has shown a student, up to and including one exercise.
 struct Teaching {
     /// All the code of the lessons so far, and of the hints. `None` if the course has no lessons.
     taught: Option<String>,
-    /// The pieces of code in the hints.
+    /// The [`shape`] of each piece of code that the hints tell the student to write.
     dictated: Vec<Vec<String>>,
 }
 
@@ -77,11 +81,13 @@ impl Teaching {
             taught: (!lessons.is_empty())
                 .then(|| in_lessons.join("\n") + "\n" + &in_hints.join("\n")),
             dictated: dictated
-                .filter(|it| it.len() >= SHORTEST_DICTATION)
+                .filter(|it| it.len() >= FEWEST_TOKENS_OF_A_HINT)
                 .collect(),
         }
     }
 
+    /// Whether the fix that `finding` proposes for `source` uses only ideas that are taught or already in `source`,
+    /// and removes no code that a hint dictates.
     fn allows(&self, finding: &Diagnostic, source: &str) -> bool {
         let mut fix = finding.fix.clone();
         fix.retain(|(bytes, _)| source.get(bytes.clone()).is_some());
@@ -116,17 +122,19 @@ fn ideas(code: &str) -> impl Iterator<Item = &str> {
     IDEA.find_iter(code).map(|it| it.as_str())
 }
 
-/// The words and marks of `code`, with one sign for every variable, as students choose their own names.
+/// The tokens of `code`, with `_` for every variable, as students choose their own names.
 fn shape(code: &str) -> Vec<String> {
     const KEYWORDS: [&str; 10] = [
         "else", "for", "if", "in", "let", "match", "mut", "return", "self", "while",
     ];
-    let is_variable = |it: &str| {
-        it.starts_with(char::is_lowercase) && !it.ends_with(['(', '!']) && !KEYWORDS.contains(&it)
+    let is_variable = |token: &str| {
+        token.starts_with(char::is_lowercase)
+            && !token.ends_with(['(', '!'])
+            && !KEYWORDS.contains(&token)
     };
-    let pieces = PIECE.find_iter(code).map(|it| it.as_str());
-    pieces
-        .map(|it| if is_variable(it) { "_" } else { it }.into())
+    let tokens = TOKEN.find_iter(code).map(|it| it.as_str());
+    tokens
+        .map(|token| if is_variable(token) { "_" } else { token }.into())
         .collect()
 }
 
@@ -143,7 +151,7 @@ fn tip(text: &str) -> Lines {
     ];
     let is_noise = |line: &str| NOISE.iter().any(|it| line.contains(it));
     let (headline, details) = text.split_once('\n').unwrap_or((text, ""));
-    let message = headline.split_once(": ").map_or(headline, |(_, it)| it);
+    let message = headline.split_once(": ").map_or(headline, |(_, rest)| rest);
     let details = without_libraries(details);
     let details = Vec::from_iter(details.lines());
     let mut lines = Lines::new(Tone::Advice, format!("tip: {message}"));

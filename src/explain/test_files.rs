@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::notation::{self, TestCall};
-use super::test_reader::{Test, excerpt};
+use super::test_reader::{Test, quote_lines};
 use crate::course::package::is_hidden;
 use crate::course::{CourseFiles, EXERCISES, Exercise, SOLUTIONS, Tree};
 use crate::runner::{Cause, Excerpt, Failure, Quoted, RuleVerdict};
@@ -39,8 +39,8 @@ pub struct TestFiles<'a> {
     exercise: &'a Exercise,
     course_files: &'a CourseFiles,
     sources: &'a Tree,
-    /// A file and its modules, by that file's path.
-    read: BTreeMap<String, Vec<ModuleFile<'a>>>,
+    /// Each file that has been read, followed by its modules, by the path of that file.
+    parsed: BTreeMap<String, Vec<ModuleFile<'a>>>,
 }
 
 impl<'a> TestFiles<'a> {
@@ -49,13 +49,17 @@ impl<'a> TestFiles<'a> {
             exercise,
             course_files,
             sources,
-            read: BTreeMap::new(),
+            parsed: BTreeMap::new(),
         }
     }
 
-    /// Takes out of `failure` what the runner has noted for this.
+    /// Works out what the failed `case` of `rule` did. If the test announced its calls, those are used, and otherwise
+    /// its source is read. The runner's notes, `announced` and `failed_check`, are taken out of the trace of
+    /// `failure`.
     pub fn read(&mut self, rule: &RuleVerdict, case: &str, failure: &mut Failure) -> Test {
         let announced = std::mem::take(&mut failure.trace.announced);
+        // Tests that are added to a student's `src` are in files with `MARK` in their names. Cut that off, to get the
+        // path of the file that they come from.
         let failed = failure.trace.failed_check.take().map(|mut place| {
             place
                 .path
@@ -77,12 +81,12 @@ impl<'a> TestFiles<'a> {
         );
         let mut test = self.of_program(&path).unwrap_or_else(|| {
             let sources = self.sources;
-            let files = (self.read.entry(path.clone()))
+            let files = (self.parsed.entry(path.clone()))
                 .or_insert_with(|| module_files::of_crate(sources, &path));
             Test::read(files, rule, case, failed)
         });
-        test.excerpts.retain(|it| {
-            !rule.hidden && !failure.is_unwritten() && !is_hidden(self.in_crate(&it.path))
+        test.excerpts.retain(|excerpt| {
+            !rule.hidden && !failure.is_unwritten() && !is_hidden(self.in_crate(&excerpt.path))
         });
         if let [only] = &mut test.excerpts[..]
             && !case.is_empty()
@@ -93,12 +97,14 @@ impl<'a> TestFiles<'a> {
         test
     }
 
+    /// `path` without the folder of the exercise's crate.
     fn in_crate<'p>(&self, path: &'p str) -> &'p str {
         let folder = self.exercise.crate_in(EXERCISES) + "/";
         path.strip_prefix(&folder).unwrap_or(path)
     }
 
-    /// `None` unless `path` is a case's file of output or of status.
+    /// The test for a case that runs the exercise's program, with the case's arguments and input as its excerpts.
+    /// `None` unless `path` is such a case's file of expected output or exit status.
     fn of_program(&self, path: &str) -> Option<Test> {
         let package = self.course_files.packages.get(&self.exercise.name)?;
         let case = Some(self.in_crate(path)).filter(|_| !self.sources.contains_key(path))?;
@@ -106,14 +112,14 @@ impl<'a> TestFiles<'a> {
             (Quoted::Arguments, package.arguments_file_of(case)),
             (Quoted::Input, package.input_file_of(case)),
         ];
-        let mut excerpts = vec![excerpt(Quoted::Test, path, "", [], None)];
+        let mut excerpts = vec![quote_lines(Quoted::Test, path, "", [], None)];
         for (kind, file) in parts {
             let Some(file) = file else { continue };
             let (path, text) = (
                 path.replace(case, &file),
                 text::decode(&package.files[&file]),
             );
-            excerpts.push(excerpt(kind, &path, &text, [1..=usize::MAX], None));
+            excerpts.push(quote_lines(kind, &path, &text, [1..=usize::MAX], None));
         }
         Some(Test {
             calls: notation::calls_in("main()").collect(),
@@ -123,7 +129,8 @@ impl<'a> TestFiles<'a> {
     }
 }
 
-/// Whether the message of a case's check has all its calls with their values, as `double(4)` does.
+/// Whether the message of the failed check already shows every call with its values, as `double(4)` does. The test's
+/// lines then add nothing.
 fn is_spelled_out(failure: &Failure, test: &Excerpt, calls: &[TestCall]) -> bool {
     let Cause::Mismatch { question, .. } = &failure.cause else {
         return false;

@@ -1,4 +1,6 @@
 //! Reading one plain test: its lines up to the check that failed, its helpers, and the calls in them.
+//!
+//! A test is *plain* if it does not announce its calls while it runs, so only its source tells what it did.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -11,22 +13,25 @@ use crate::source::module_files::ModuleFile;
 use crate::source::outline::{Item, Outline};
 use crate::text;
 
-/// Of a longer excerpt, the middle is left out.
+/// An excerpt with more lines than this has its middle left out.
 const MOST_LINES: usize = 30;
 const MOST_HELPERS: usize = 3;
 const MOST_CALLS: usize = 200;
 
+/// What one failed test did.
 #[derive(Default)]
 pub struct Test {
     /// In the order in which they ran, as far as that can be told.
     pub calls: Vec<TestCall>,
-    /// Whether the last of them is known to be the last that ran.
+    /// Whether the last of `calls` is known to be the last that ran. If not, the test may have stopped at any of
+    /// them.
     pub ends_with_its_calls: bool,
     pub excerpts: Vec<Excerpt>,
 }
 
 impl Test {
-    /// The test of `rule`, which is in the first of `files`. `failed` is the line of its failed check.
+    /// Reads the test of `rule`, which is in the first of `files`. `failed` is the line of its failed check, if that
+    /// is known.
     pub fn read(
         files: &[ModuleFile],
         rule: &RuleVerdict,
@@ -51,8 +56,10 @@ impl Test {
         }
     }
 
-    /// For a failure inside the student's code, which names no line of the test. The test ends with the
-    /// last call that `may_fail`, and if all of those are on one line, that line is marked.
+    /// Cuts the test off after the last call for which `may_fail` is true. If all such calls are on one line, that
+    /// line is marked as the one that failed.
+    ///
+    /// This is for a failure inside the student's code, which names no line of the test.
     pub fn stop_at_last(&mut self, may_fail: impl Fn(&TestCall) -> bool) {
         let lines = BTreeSet::from_iter(
             self.calls
@@ -63,11 +70,12 @@ impl Test {
         let (Some(&last @ 1..), Some(test)) = (lines.last(), self.excerpts.first_mut()) else {
             return;
         };
-        // A closure or an inner function runs later than it is written.
+        // A closure or an inner function runs later than it is written, so in a test with one the order of the lines
+        // proves nothing. The test's own `fn` line is the one match that is allowed.
         let is_deferred = |line: &str| {
             ["= |", "= move |", "fn "]
                 .iter()
-                .any(|it| line.contains(it))
+                .any(|sign| line.contains(sign))
         };
         if test
             .lines
@@ -89,13 +97,16 @@ impl Test {
 
 struct Reader<'a> {
     files: &'a [ModuleFile<'a>],
+    /// The line of the check that failed, if that is known.
     failed: Option<Location>,
     excerpts: Vec<Excerpt>,
-    /// For each item that has been read, by its file and its first token.
+    /// The calls of each item that has been read, by the item's file and the index of its first token.
     calls_of: BTreeMap<(&'a str, usize), Vec<TestCall>>,
 }
 
 impl<'a> Reader<'a> {
+    /// Finds and reads the test of `rule`: a test function, an example in the docs, or the call of a macro that makes
+    /// the test.
     fn read_test(&mut self, file: &'a ModuleFile, rule: &RuleVerdict, case: &str) -> Vec<TestCall> {
         let (outline, name) = (&file.outline, rule.name.rsplit("::").next().unwrap_or(""));
         let line = rule.place.as_ref().map_or(1, |it| it.line);
@@ -113,7 +124,8 @@ impl<'a> Reader<'a> {
         else {
             return Vec::new();
         };
-        // A check inside a macro fails at the start of the macro's call, which may have many tests.
+        // A check inside a macro is reported at the start of the macro's call, which may make many tests. So mark the
+        // line that names this test.
         if self
             .failed
             .iter()
@@ -127,7 +139,8 @@ impl<'a> Reader<'a> {
         self.read_item(Quoted::Test, file, call, case)
     }
 
-    /// The check may be in code that the test reaches in a way which tokens do not show.
+    /// Quotes the item that has the failed check, if it has not been read yet. A test may reach it in a way that
+    /// tokens do not show.
     fn read_failed_helper(&mut self) {
         if let Some(place) = &self.failed
             && let Some(file) = self.files.iter().find(|it| it.path == place.path)
@@ -139,7 +152,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// An example in the docs, whose opening fence is on the line `fence`.
+    /// Quotes an example in the docs, whose opening fence is on the line `fence`, and returns its calls.
     fn read_example(&mut self, file: &ModuleFile, fence: usize) -> Vec<TestCall> {
         let source = file.outline.source;
         let is_code = |line: &&str| {
@@ -152,7 +165,7 @@ impl<'a> Reader<'a> {
             .filter(|it| it.path == file.path)
             .map(|it| it.line);
         let lines = fence + 1..=failed.unwrap_or(fence + length);
-        let excerpt = excerpt(Quoted::Test, file.path, source, [lines], failed);
+        let excerpt = quote_lines(Quoted::Test, file.path, source, [lines], failed);
         let calls = excerpt
             .lines
             .iter()
@@ -174,6 +187,7 @@ impl<'a> Reader<'a> {
         if let Some(calls) = self.calls_of.get(&key) {
             return calls.clone();
         }
+        // The empty entry ends the recursion if a helper calls itself.
         self.calls_of.insert(key, Vec::new());
         let lines = outline.lines_of(item);
         let failed = self.failed.as_ref().filter(|it| it.path == file.path);
@@ -182,7 +196,7 @@ impl<'a> Reader<'a> {
         if failed.is_some() || self.excerpts.len() <= MOST_HELPERS {
             let shown = attributes(outline, item, case).chain([*lines.start()..=last]);
             self.excerpts
-                .push(excerpt(kind, file.path, outline.source, shown, failed));
+                .push(quote_lines(kind, file.path, outline.source, shown, failed));
         }
         let end = outline.tokens.partition_point(|it| it.line <= last);
         let mut sites = functions::calls_in(outline, item.head..end.min(item.tokens.end), &[]);
@@ -207,7 +221,7 @@ impl<'a> Reader<'a> {
         calls
     }
 
-    /// `None` if the test code has no helper of this name.
+    /// Reads the helper called `name`, and returns its calls. `None` if the test code has no such helper.
     fn read_helper(&mut self, name: &str) -> Option<Vec<TestCall>> {
         let is_helper = |file: &ModuleFile, item: &Item| {
             item.name == name
@@ -249,7 +263,8 @@ fn end_of_statement(outline: &Outline, item: &Item, line: usize) -> usize {
         .unwrap_or(line)
 }
 
-/// The lines of the attributes that say what a test does. Of rstest's cases, only that named `case`.
+/// The lines of the attributes of `item` that are worth quoting. Of rstest's `#[case]`s, only the one named `case` is
+/// kept.
 fn attributes(
     outline: &Outline,
     item: &Item,
@@ -273,7 +288,8 @@ fn attributes(
     openers.map(|at| outline.tokens[at].line..=outline.tokens[outline.closer_of(at)].line)
 }
 
-pub fn excerpt(
+/// An excerpt with the `wanted` lines of `source`, which count from 1. `failed` is the line to mark.
+pub fn quote_lines(
     of: Quoted,
     path: &str,
     source: &str,

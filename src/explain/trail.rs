@@ -1,7 +1,8 @@
-//! The way from a failed check back to the functions that may have caused it.
+//! The *trail* of a failure: the student's functions that may have caused it, the likeliest first. Each of them is a
+//! *lead*.
 //!
-//! The call that was checked comes first, and then the earlier ones, from the latest back. But a
-//! getter that only shows a field comes after the calls that changed the value.
+//! The call that was checked comes first, and then the earlier calls, from the latest back. But a getter that only
+//! shows a field is rarely at fault, so it comes after the calls that changed the value.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -13,7 +14,7 @@ use crate::course::Location;
 use crate::runner::{Failure, Helper, Lead};
 use crate::source::functions::{Function, Receiver, Role};
 
-/// No reader follows more, and they are stored with each failure.
+/// The limits are low, as no reader follows more, and the trail is stored with each failure.
 const MOST_LEADS: usize = 6;
 const MOST_HELPERS: usize = 6;
 
@@ -27,17 +28,22 @@ pub fn follow(failure: &mut Failure, sentence: &str, test: &Test, code: &Student
     let lead = |function: usize| {
         let direct = code.graph.callees(function);
         let reached = code.graph.reaches(function).into_iter().skip(1);
-        // A public function has tests of its own, so it counts only if the lead hands it some work.
-        let does_work = |it: usize| {
-            let Function { path, role, .. } = &code.graph.functions[it];
-            direct.contains(&it) && code.is_own(path) && !matches!(role, Role::Shows | Role::Makes)
+        // A function that is no helper has tests of its own. It is named only if the lead calls it directly, and it
+        // is neither a getter nor a constructor.
+        let does_work = |callee: usize| {
+            let Function { path, role, .. } = &code.graph.functions[callee];
+            direct.contains(&callee)
+                && code.is_own(path)
+                && !matches!(role, Role::Shows | Role::Makes)
         };
-        let helpers =
-            reached.filter(|&it| (code.is_helper(it) || does_work(it)) && named.insert(it));
-        let helper = |it: usize| Helper {
-            name: code.name_of(it),
-            place: code.head_of(it),
-            is_called: direct.contains(&it) && code.graph.functions[it].role != Role::Constant,
+        let helpers = reached.filter(|&callee| {
+            (code.is_helper(callee) || does_work(callee)) && named.insert(callee)
+        });
+        let helper = |callee: usize| Helper {
+            name: code.name_of(callee),
+            place: code.head_of(callee),
+            is_called: direct.contains(&callee)
+                && code.graph.functions[callee].role != Role::Constant,
         };
         Lead {
             function: code.name_of(function),
@@ -46,18 +52,20 @@ pub fn follow(failure: &mut Failure, sentence: &str, test: &Test, code: &Student
         }
     };
     if !failure.trace.line.is_empty() {
-        // Beside the very line, only helpers are news, and other calls that changed the state.
+        // The exact line is known. So keep only the leads that add something: those with helpers, and other functions
+        // that changed the state.
         let at_fault = code.function_at_fault(failure);
-        let has_helpers = |it| {
+        let has_helpers = |function| {
             code.graph
-                .reaches(it)
+                .reaches(function)
                 .into_iter()
                 .skip(1)
-                .any(|it| code.is_helper(it))
+                .any(|callee| code.is_helper(callee))
         };
-        suspects.retain(|&it| {
-            has_helpers(it)
-                || (code.graph.functions[it].role == Role::Changes && Some(it) != at_fault)
+        suspects.retain(|&suspect| {
+            has_helpers(suspect)
+                || (code.graph.functions[suspect].role == Role::Changes
+                    && Some(suspect) != at_fault)
         });
     }
     failure.trace.trail = suspects.into_iter().take(MOST_LEADS).map(lead).collect();
@@ -70,7 +78,8 @@ pub fn follow(failure: &mut Failure, sentence: &str, test: &Test, code: &Student
     failure.place.get_or_insert(first.unwrap_or(file));
 }
 
-/// Each once, the likeliest first.
+/// The student's functions that `test` went through, without repeats, the likeliest cause first. `are_announced` says
+/// whether the test announced its calls.
 fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode) -> Vec<usize> {
     let functions = &code.graph.functions;
     let role = |function: usize| functions[function].role;
@@ -80,7 +89,8 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
         .rev()
         .flat_map(|call| resolve(call, &test.calls, code));
     let mut suspects = Vec::from_iter(called.next());
-    // What only read the value has had a check of its own, unless a plain test has passed it on.
+    // Of the earlier calls, leave out getters. Leave out other readers too if the calls were announced, as each
+    // answer then had a check of its own. A plain test may have passed a wrong answer on.
     suspects.extend(called.filter(|&it| match role(it) {
         Role::Shows | Role::Constant => false,
         Role::Reads => !are_announced,
@@ -90,15 +100,15 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
         let named = notation::functions_named_in(sentence);
         suspects.extend(named.filter_map(|name| code.own_named(name).next()));
     }
-    // A test may have made its value without saying so.
+    // A test may have made its value with a call that is not listed, so add the constructors of the value's type.
     if let Some(&first) = suspects.first()
         && role(first) != Role::Free
         && !suspects.iter().any(|&it| role(it) == Role::Makes)
     {
-        let makes_it = |&it: &usize| {
-            role(it) == Role::Makes
-                && !code.is_helper(it)
-                && functions[it].owner.type_name == functions[first].owner.type_name
+        let makes_it = |&function: &usize| {
+            role(function) == Role::Makes
+                && !code.is_helper(function)
+                && functions[function].owner.type_name == functions[first].owner.type_name
         };
         suspects.extend((0..functions.len()).filter(makes_it));
     }
@@ -115,9 +125,10 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
         };
         suspects.sort_by_cached_key(|&it| Reverse(length(it)));
     } else if !are_announced {
-        // A plain test may make its expected value last.
+        // A plain test may call a constructor last only to build its expected value, so constructors go to the end.
         suspects.sort_by_key(|&it| role(it) == Role::Makes);
     }
+    // A getter in first place moves behind the functions that changed the value, or else behind the constructor.
     let last_change = suspects.iter().rposition(|&it| role(it) == Role::Changes);
     let start = suspects.iter().position(|&it| role(it) == Role::Makes);
     if let Some(changer) = last_change
@@ -134,13 +145,14 @@ fn resolve(call: &TestCall, all: &[TestCall], code: &StudentCode) -> Vec<usize> 
     let owner = |function: usize| &code.graph.functions[function].owner;
     let fitting = code
         .own_named(&call.name)
-        .filter(|&it| match &call.receiver {
-            Receiver::Nothing => *owner(it) == Default::default(),
-            Receiver::Type(type_name) => owner(it).type_name == *type_name,
-            _ if call.name == "to_string" => owner(it).trait_name == "Display",
-            _ => *owner(it) != Default::default() && !code.is_helper(it),
+        .filter(|&function| match &call.receiver {
+            Receiver::Nothing => *owner(function) == Default::default(),
+            Receiver::Type(type_name) => owner(function).type_name == *type_name,
+            _ if call.name == "to_string" => owner(function).trait_name == "Display",
+            _ => *owner(function) != Default::default() && !code.is_helper(function),
         });
-    // Of methods with one name, it is that of the value's own type, or else of a type that the test names.
+    // If several types have a method of this name, prefer the type that made the value, and then any type that the
+    // test names.
     let distance = |function: usize| match owner(function).type_name.clone() {
         name if call.receiver == Receiver::MadeBy(name.clone()) => 0,
         name if all

@@ -10,13 +10,13 @@ use crate::ui::{Line, Lines, Tone};
 /// On a screen, two texts get this many rows, so that the cause and the line stay in view.
 const ROWS_ON_A_SCREEN: usize = 8;
 const PAGE_COLUMNS: usize = 78;
-/// How many equal characters stay in front of a difference, where a line is cut.
-const LEAD: usize = 16;
+/// How many equal characters are shown in front of a difference, where a line is cut.
+const CONTEXT: usize = 16;
 
 /// Where an explanation is shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Room {
-    /// With this many columns.
+    /// A terminal with this many columns.
     Screen(usize),
     /// A file or a page, where nothing is cut.
     Page,
@@ -45,9 +45,9 @@ pub fn one_above_the_other(expected: &str, actual: &str, room: Room) -> Lines {
             let start = if same < columns / 2 {
                 0
             } else {
-                same.saturating_sub(LEAD)
+                same.saturating_sub(CONTEXT)
             };
-            // Not in the middle of an item, if that can be helped.
+            // Move the cut to a space if there is one, so that it does not split an item.
             let space = expected
                 .chars()
                 .take(same)
@@ -55,8 +55,8 @@ pub fn one_above_the_other(expected: &str, actual: &str, room: Room) -> Lines {
                 .position(|it| it == ' ');
             let start = start + space.filter(|_| start > 0).unwrap_or(0);
             [expected, actual] = [expected, actual].map(|it| window(&it, start, columns));
-        } else if same > LEAD {
-            let before = String::from_iter(expected.chars().take(same).skip(same - LEAD));
+        } else if same > CONTEXT {
+            let before = String::from_iter(expected.chars().take(same).skip(same - CONTEXT));
             note = format!("  They first differ after: …{before}");
         }
     }
@@ -106,11 +106,12 @@ pub fn beside_the_state(before: &str, expected: &str, actual: &str, room: Room) 
     table(&columns, room).filter(|_| ends_alike && is_same_view)
 }
 
-/// Each column has a heading and a text. The last two are compared.
+/// The texts in columns, each under its heading, or `None` if that is too wide. The last two columns are compared,
+/// and the rows in which they differ are marked.
 fn table(columns: &[(&str, &str)], room: Room) -> Option<Lines> {
     let (expected, actual) = (columns[columns.len() - 2].1, columns[columns.len() - 1].1);
     let is_board = read_grid(expected).is_some() && read_grid(actual).is_some();
-    // Rows are numbered from 0, as the call counts them.
+    // A board's rows are numbered from 0, as the arguments of a call count them.
     let is_numbered = is_board && columns.len() > 2;
     let texts = Vec::from_iter(columns.iter().map(|(_, text)| reveal_spaces(text)));
     let widest = |text: &str| text.lines().map(UnicodeWidthStr::width).max().unwrap_or(0);
@@ -154,6 +155,7 @@ fn table(columns: &[(&str, &str)], room: Room) -> Option<Lines> {
     Some(lines)
 }
 
+/// A diff of two texts. On a screen, long lines are cut down to where the texts first differ.
 fn line_by_line(expected: &str, actual: &str, room: Room) -> Lines {
     let mut texts = [expected, actual].map(reveal_spaces);
     if let Room::Screen(columns) = room {
@@ -162,7 +164,7 @@ fn line_by_line(expected: &str, actual: &str, room: Room) -> Lines {
         let start = if column < columns / 2 {
             0
         } else {
-            column.saturating_sub(LEAD)
+            column.saturating_sub(CONTEXT)
         };
         let cut = |line| window(line, start, columns.saturating_sub(2)) + "\n";
         texts = texts.each_ref().map(|it| it.lines().map(cut).collect());
@@ -178,13 +180,14 @@ fn line_by_line(expected: &str, actual: &str, room: Room) -> Lines {
     lines
 }
 
-/// On a screen, only the first rows that differ stay, and those nearest to them.
+/// Shortens a comparison for a screen. The first rows that differ stay, then those nearest to them, and `⋮` stands
+/// for each run of others.
 fn folded(Lines(rows): Lines, room: Room) -> Lines {
     if room == Room::Page {
         return Lines(rows);
     }
     let differing = Vec::from_iter((0..rows.len()).filter(|&at| rows[at].tone != Tone::Plain));
-    // In a diff, the first line of each side comes before the second of either.
+    // Among rows that differ, take turns between the two sides of a diff, so that both are shown.
     let earlier_alike = |at: usize| {
         rows[..at]
             .iter()

@@ -52,7 +52,8 @@ const LIKELIEST: [&str; 4] = [
 /// Lints that a `todo!` sets off in the function around it.
 const CAUSED_BY_TODO: [&str; 3] = ["unreachable_code", "unused_assignments", "unused_variables"];
 
-/// Those of `all` that are about what the student wrote in a function on the trail of `failure`.
+/// The warnings in `all` that may explain `failure`, the likeliest first. They are about code that the student wrote,
+/// in a function on the failure's trail.
 pub fn on_the_trail(
     all: &[Diagnostic],
     failure: &Failure,
@@ -69,7 +70,8 @@ pub fn on_the_trail(
         let distance = trail.iter().position(|&it| it == function)?;
         Some((warning, place, distance))
     }));
-    // What is thrown away or never reached tells more than the variable that this leaves unused.
+    // A discarded result or an unreachable pattern often leaves a variable unused too. The first warning is the
+    // cause, so `unused_variables` goes last.
     found.sort_by_key(|&(warning, place, distance)| {
         let lint = &*warning.code;
         (

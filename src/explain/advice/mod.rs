@@ -2,12 +2,17 @@
 //!
 //! The first row that fits an error gives the advice. Wrong advice is worse than none, so a row's
 //! conditions are narrow, and an error that the compiler explains well enough has no row. Only
-//! the first error gets advice. One in the tests or the given code has rows of its own, as advice on
-//! how to write that line would mislead.
+//! the first error gets advice. Errors in the tests or the given code have rows of their own, as the
+//! student cannot change those lines, and advice on how to write them would mislead.
 //!
-//! To add a row, write its example and run `cargo test --lib advice`: a failure prints the error's
-//! four parts. Tie `source` to the span, keep `say` within 170 characters, and add near misses to
-//! `tests.rs`. If a new rustc rewords an error, its row stops fitting, and the same test names it.
+//! To add a row:
+//! 1. Write its example, and run `cargo test --lib advice`. The failing test prints the error's
+//!    `message`, `label`, `notes` and `source`.
+//! 2. Write patterns for those. In `source`, the code that the compiler points at is between `‹` and `›`,
+//!    so tie the pattern to these marks. Keep `say` within 170 characters.
+//! 3. In `tests.rs`, add similar errors that must not get the advice.
+//!
+//! If a new rustc rewords an error, its row stops fitting, and the same test names the row's example.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -31,7 +36,8 @@ const TABLES: [&str; 8] = [
 /// How much of each part of an error is searched, as a student's line can be of any length.
 const MAX_BYTES: usize = 4000;
 
-/// A test reads every table and pattern, so the `ok()`s in this file hide nothing.
+/// The rows of all tables, in order. A test checks that every table and pattern is valid, so the `ok()`s in this file
+/// hide no error.
 static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
     let tables = TABLES.iter().filter_map(|it| toml::from_str(it).ok());
     tables.flat_map(|table: Table| table.row).collect()
@@ -50,18 +56,19 @@ struct Row {
     /// The error's code, or several with `|` between them. Without it, the error must have none.
     #[serde(default)]
     code: String,
-    /// Whether it is for an error in the code that uses the student's file, and not in that file.
+    /// Whether the row is for an error in the tests or the given code, and not in the student's own file.
     #[serde(default)]
     is_in_caller: bool,
     message: Option<String>,
     label: Option<String>,
     notes: Option<String>,
     source: Option<String>,
-    /// Must not be found in any of the four. Here each line starts with its field, as in `label: `.
+    /// A pattern that must not be found in any of those four fields. It is searched for in their joined text, where
+    /// each line starts with the name of its field, as in `label: `.
     unless: Option<String>,
-    /// `$name` stands for what a group `(?P<name>…)` has matched.
+    /// The advice. `$name` stands for what a group `(?P<name>…)` has matched.
     say: String,
-    /// Whether the compiler's `help:` leads another way than `say`, and is left out.
+    /// Whether to leave out the compiler's `help:`, because it contradicts `say`.
     #[serde(default)]
     hides_help: bool,
     /// Programs whose first error gets this row's advice.
@@ -69,14 +76,15 @@ struct Row {
     examples: Vec<String>,
 }
 
+/// Sets `failure.advice` if a row fits its first error, and removes the compiler's help where that would mislead.
 pub fn add_tip(failure: &mut CompileFailure) {
     let is_in_caller = matches!(failure.culprit, Culprit::ChangedInterface);
     let error = failure.first_error.take();
-    let Some((row, advice)) = error.and_then(|error| on(&error, is_in_caller)) else {
+    let Some((row, advice)) = error.and_then(|error| find_advice(&error, is_in_caller)) else {
         return;
     };
     failure.advice = Some(advice);
-    // In a caller, the compiler's help would change what is not the student's.
+    // In the tests or the given code, the compiler's help suggests changing code that is not the student's.
     if row.hides_help || is_in_caller {
         let end = failure
             .errors
@@ -87,14 +95,16 @@ pub fn add_tip(failure: &mut CompileFailure) {
     }
 }
 
-fn on(error: &Diagnostic, is_in_caller: bool) -> Option<(&'static Row, String)> {
+/// The first row that fits `error`, and its advice with the names filled in.
+fn find_advice(error: &Diagnostic, is_in_caller: bool) -> Option<(&'static Row, String)> {
     let error = with_own_notes(error);
     ROWS.iter()
         .filter(|row| row.is_in_caller == is_in_caller)
         .find_map(|row| Some((row, row.advice_on(&error)?)))
 }
 
-/// The compiler writes a help as a part of its own, as a note under the code, or beside the code.
+/// The text of one `error` without the compiler's help. A help can be a section of its own, a note under the code, or
+/// a label beside the code.
 fn without_help(error: &str) -> String {
     let lines = Vec::from_iter(error.lines());
     let parts = lines.chunk_by(|_, next| {
@@ -117,8 +127,8 @@ fn without_help(error: &str) -> String {
     kept.join("\n") + "\n"
 }
 
-/// Adds what a row cannot work out: that the missing name is in the same file, outside this module,
-/// and that the exercise is a single file.
+/// A copy of `error` with extra notes, so that a row's `notes` pattern can test two more facts: that the missing name
+/// is elsewhere in the same file, and that the error is in the shared library, where a student cannot add files.
 fn with_own_notes(error: &Diagnostic) -> Diagnostic {
     let mut noted = error.clone();
     if let Some(item) = import_from_own_file(error) {
@@ -146,6 +156,7 @@ fn import_from_own_file(error: &Diagnostic) -> Option<&str> {
 }
 
 impl Row {
+    /// The row's advice, if all its conditions hold for `error`.
     fn advice_on(&self, error: &Diagnostic) -> Option<String> {
         self.code.split('|').find(|code| *code == error.code)?;
         let parts = [

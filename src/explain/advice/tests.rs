@@ -4,18 +4,18 @@ use std::sync::LazyLock;
 
 use rstest::rstest;
 
-use super::{ROWS, TABLES, Table, add_tip, compile, with_own_notes};
+use super::{ROWS, TABLES, Table, add_tip, compile, find_advice, with_own_notes};
 use crate::files;
 use crate::runner::compile::{Diagnostic, Toolchain};
 use crate::runner::{CompileFailure, Culprit};
 
-/// With its label, this fills three rows of the narrowest screen.
+/// With `Tip: ` in front, advice of this length fills three rows of the narrowest screen.
 const LONGEST_ADVICE: usize = 170;
 
 static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::find(Path::new(".")).unwrap());
 
-fn on(error: &Diagnostic) -> Option<String> {
-    super::on(error, false).map(|(_, advice)| advice)
+fn advice_on(error: &Diagnostic) -> Option<String> {
+    find_advice(error, false).map(|(_, advice)| advice)
 }
 
 fn first_error(source: &str) -> Diagnostic {
@@ -59,7 +59,7 @@ fn each_example_gets_the_advice_of_its_row() {
         for example in &row.examples {
             let error = first_error(example);
             let own = row.advice_on(&with_own_notes(&error));
-            let given = super::on(&error, row.is_in_caller).map(|(_, advice)| advice);
+            let given = find_advice(&error, row.is_in_caller).map(|(_, advice)| advice);
             if own != given || own.is_none_or(|advice| advice.contains('$')) {
                 wrong.push(format!("{example}\ngets {given:?} for {error:#?}"));
             }
@@ -103,12 +103,12 @@ fn an_error_inside_a_macro_of_std_is_at_the_students_line() {
 fn a_crate_may_have_modules_of_its_own() {
     let mut error = first_error("mod helpers;");
     error.place.as_mut().unwrap().path = "exercises/bank/src/lib.rs".into();
-    assert_eq!(on(&error), None);
+    assert_eq!(advice_on(&error), None);
 }
 
 #[test]
 fn advice_quotes_the_name_after_letters_of_several_bytes() {
-    let advice = on(&first_error("fn f() { let é = \"ñ\"; int total = 1; }")).unwrap();
+    let advice = advice_on(&first_error("fn f() { let é = \"ñ\"; int total = 1; }")).unwrap();
     assert!(advice.contains("`let total = …;`"), "{advice}");
 }
 
@@ -117,7 +117,7 @@ fn advice_quotes_the_name_after_letters_of_several_bytes() {
 #[case::one_word("fn f() { let x = 1 // players\n g() }")]
 #[case::old_code("fn f() { g() // h();\n g() }")]
 fn a_real_comment_is_not_taken_for_a_division(#[case] source: &str) {
-    let advice = on(&first_error(source)).unwrap();
+    let advice = advice_on(&first_error(source)).unwrap();
     assert!(!advice.contains("Divide"), "{advice}");
 }
 
@@ -126,7 +126,7 @@ fn only_an_item_of_the_same_file_comes_from_super() {
     let mut error = first_error("mod a { pub fn g() {} mod tests { fn t() { g(); } } }");
     let mut advice_in = |file| {
         error.place.as_mut().unwrap().path = format!("exercises/src/{file}");
-        on(&error)
+        advice_on(&error)
     };
     assert!(advice_in("a.rs").unwrap().contains("`use super::*;`"));
     assert_eq!(advice_in("b.rs"), None);
@@ -140,11 +140,11 @@ fn only_an_item_of_the_same_file_comes_from_super() {
 #[case::keyword("struct P; impl P { fn new() -> P { new P(1) } }", "Outside `P::new`")]
 #[case::text_for_char(r##"fn f(i: usize) -> Vec<char> { vec!["#"; i] }"##, "single quotes")]
 fn advice_fits_the_place_of_the_mistake(#[case] source: &str, #[case] part: &str) {
-    let advice = on(&first_error(source)).unwrap_or_default();
+    let advice = advice_on(&first_error(source)).unwrap_or_default();
     assert!(advice.contains(part), "{advice}");
 }
 
-/// Each looks like a row's mistake, and is another.
+/// Each error looks like one that a row is for, but has another cause.
 #[rstest]
 #[case::misspelt_variable("fn f() { let mut total = 0; totl = 1; }")]
 #[case::habit_in_a_comment("fn f() { let x = ; } // new Point() or null")]
@@ -157,5 +157,5 @@ fn advice_fits_the_place_of_the_mistake(#[case] source: &str, #[case] part: &str
 #[case::own_add_method("struct P; fn f(p: P) { p.add(1); }")]
 #[case::option_has_no_such_method("fn f(x: Option<i32>) { x.isnone(); }")]
 fn a_near_miss_gets_no_advice(#[case] source: &str) {
-    assert_eq!(on(&first_error(source)), None);
+    assert_eq!(advice_on(&first_error(source)), None);
 }

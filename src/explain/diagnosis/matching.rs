@@ -1,9 +1,10 @@
 //! Deciding which known mistake, if any, one failure shows.
 //!
-//! A mistake *fits* if no test passes that it would fail. Tests that reach a `todo!` say nothing, and
-//! other mistakes may fail more tests, or change what one of them sees. So a fit alone proves
-//! little, and most of this file looks for reasons to stay silent:
-//! - A mistake with another sentence matches as much.
+//! A mistake *fits* if some test fails just as its signature says, and no test passes that it must fail.
+//! That alone proves little: a test that reaches a `todo!` gives no evidence, and a second mistake may
+//! fail more tests, or change what one of them sees. So most of this file looks for reasons to name no
+//! mistake:
+//! - Another mistake, with a different sentence, matches the tests just as well.
 //! - A failure that no known mistake accounts for looks like this one: the same kind of answer from
 //!   the same function, or a panic in the same line.
 //! - A more basic failure is unexplained and could be the cause: it is in the same function, in one
@@ -18,14 +19,15 @@ use crate::explain::first_failure::{is_about, may_follow_from};
 use crate::explain::notation::tested_function;
 use crate::runner::{CaseVerdict, Cause, ExerciseVerdict, Failure, Outcome, RuleVerdict};
 
-/// What a verdict shows of the visible tests, each by its key.
+/// The visible cases that pass and those that are wrong, each by its [`symptom::test_key`]. A case that reached a
+/// `todo!` or did not run is in neither group.
 pub struct Evidence<'a> {
     verdict: &'a ExerciseVerdict,
     pub passed: BTreeSet<String>,
     pub wrong: BTreeMap<String, WrongCase<'a>>,
 }
 
-/// A case that fails in code that is written.
+/// A case that fails for any reason but a `todo!`.
 pub struct WrongCase<'a> {
     rule: &'a RuleVerdict,
     case: &'a CaseVerdict,
@@ -33,12 +35,13 @@ pub struct WrongCase<'a> {
     pub symptom: Symptom,
 }
 
+/// A known mistake that fits the evidence.
 pub struct Fit<'a> {
     pub mistake: &'a Signature,
-    /// The tests that saw just what the mistake makes them see.
+    /// The tests that failed with exactly the symptom in the mistake's signature.
     pub matched: BTreeSet<&'a String>,
     /// Whether one of the mistake's optional tests passes.
-    has_gap: bool,
+    has_passing_test: bool,
 }
 
 impl<'a> Evidence<'a> {
@@ -72,6 +75,7 @@ impl<'a> Evidence<'a> {
         }
     }
 
+    /// How `mistake` fits this evidence, or `None` if it does not.
     pub fn fit<'s>(&self, mistake: &'s Signature) -> Option<Fit<'s>> {
         let tests = || mistake.symptoms.keys();
         let is_required = |test: &String| !mistake.optional.contains(test);
@@ -91,11 +95,12 @@ impl<'a> Evidence<'a> {
         (is_seen && is_written && !is_refuted).then(|| Fit {
             mistake,
             matched,
-            has_gap: tests().any(passes),
+            has_passing_test: tests().any(passes),
         })
     }
 
-    /// Each test whose failure shows one of the `known` mistakes, from the most basic failure on.
+    /// The key of each test whose failure shows one of the `known` mistakes, with that mistake. The most basic
+    /// failure is judged first, and then the others in the order of the tests.
     pub fn name_mistakes<'s>(&self, known: &[&'s Signature]) -> Vec<(String, &'s Signature)> {
         let fits = Vec::from_iter(known.iter().filter_map(|mistake| self.fit(mistake)));
         if fits.is_empty() {
@@ -113,14 +118,16 @@ impl<'a> Evidence<'a> {
             if !self.wrong.contains_key(&test) || !judged.insert(test.clone()) {
                 continue;
             }
-            let is_apart = |fit: &&Fit| {
+            let has_own_cause = |fit: &&Fit| {
                 !unnamed.iter().any(|earlier| {
                     fit.matched.contains(earlier) || self.may_share_a_cause(known, earlier, &test)
                 })
             };
-            match self.choose(&fits, &test).filter(is_apart) {
+            match self.choose(&fits, &test).filter(has_own_cause) {
                 Some(fit) => named.push((test, fit.mistake)),
-                None if named.iter().any(|(_, it)| it.symptoms.contains_key(&test)) => {}
+                None if named
+                    .iter()
+                    .any(|(_, mistake)| mistake.symptoms.contains_key(&test)) => {}
                 None => unnamed.push(test),
             }
         }
@@ -134,24 +141,30 @@ impl<'a> Evidence<'a> {
         let is_alike = discriminant(&one.failure.cause) == discriminant(&other.failure.cause);
         let fails_both = |mistake: &&Signature| {
             let tests = || mistake.symptoms.keys();
-            let failing = tests().filter(|it| self.wrong.contains_key(*it)).count();
-            let passing = tests().filter(|it| self.passed.contains(*it)).count();
+            let failing = tests()
+                .filter(|test| self.wrong.contains_key(*test))
+                .count();
+            let passing = tests().filter(|test| self.passed.contains(*test)).count();
             [earlier, later]
                 .iter()
-                .all(|it| mistake.symptoms.contains_key(*it))
+                .all(|test| mistake.symptoms.contains_key(*test))
                 && failing >= passing
         };
         (is_alike && one.function() == other.function()) || known.iter().any(fails_both)
     }
 
-    /// The one of `fits` that the failure of `test` shows.
+    /// The one of `fits` that best explains the failure of `test`, or `None` if there is any doubt.
     fn choose<'f, 's>(&self, fits: &'f [Fit<'s>], test: &String) -> Option<&'f Fit<'s>> {
         let rivals = Vec::from_iter(fits.iter().filter(|fit| fit.matched.contains(test)));
+        // A rival wins if it matches the same tests and more. If both match the same tests, one that has no passing
+        // test wins.
         let is_beaten = |fit: &Fit| {
             let mut wider = rivals
                 .iter()
-                .filter(|it| it.matched.is_superset(&fit.matched));
-            wider.any(|it| it.matched != fit.matched || (fit.has_gap && !it.has_gap))
+                .filter(|rival| rival.matched.is_superset(&fit.matched));
+            wider.any(|rival| {
+                rival.matched != fit.matched || (fit.has_passing_test && !rival.has_passing_test)
+            })
         };
         let best = Vec::from_iter(rivals.iter().filter(|fit| !is_beaten(fit)));
         if best
@@ -162,14 +175,15 @@ impl<'a> Evidence<'a> {
         }
         let wrong = self.wrong.get(test)?;
         best.into_iter().copied().find(|fit| {
-            !self.is_half_seen(fit, wrong)
+            !self.lacks_evidence(fit, wrong)
                 && !self.may_come_from_a_helper(fit, wrong)
                 && !self.may_be_a_lookalike(fit, fits, wrong)
         })
     }
 
-    /// Whether the tests that would tell the mistake from others did not get far enough.
-    fn is_half_seen(&self, fit: &Fit, wrong: &WrongCase) -> bool {
+    /// Whether tests that could tell this mistake from others gave no result. That is so if an endless loop kept
+    /// later rules from running, or if a case of the same rule that the mistake should fail reached a `todo!`.
+    fn lacks_evidence(&self, fit: &Fit, wrong: &WrongCase) -> bool {
         let is_cut_short = self
             .verdict
             .rules
@@ -189,30 +203,33 @@ impl<'a> Evidence<'a> {
         })
     }
 
-    /// Whether the failures that no known mistake accounts for suggest one unknown mistake, of which
-    /// the known one is only a part or a likeness.
+    /// Whether the real cause may be a wider, unknown mistake that only looks like `fit` in some tests. The sign of
+    /// that is a similar failure which no known mistake accounts for.
     fn may_be_a_lookalike(&self, fit: &Fit, fits: &[Fit], wrong: &WrongCase) -> bool {
         let affects = |fit: &Fit, test: &String| fit.mistake.symptoms.contains_key(test);
         let stands_apart = |other: &&Fit| other.matched.iter().any(|test| !affects(fit, test));
         let others = Vec::from_iter(fits.iter().filter(stands_apart));
         let has_another_mistake = self.wrong.keys().any(|test| !affects(fit, test));
-        // Enough small mistakes add up to anything, so one other must do for the rest of the rule.
+        // Allow at most one other known mistake for the remaining cases of this rule. With more, almost any failure
+        // would match.
+        let is_accounted_for = |test: &String| others.iter().any(|other| affects(other, test));
         let rest = self
             .unmatched(fit)
-            .filter(|(_, it)| it.rule.name == wrong.rule.name);
-        let rest = rest.filter(|(test, _)| others.iter().any(|it| affects(it, test)));
+            .filter(|(test, case)| case.rule.name == wrong.rule.name && is_accounted_for(test));
         let rest = Vec::from_iter(rest.map(|(test, _)| test));
         let covers_rest = |other: &&Fit| rest.iter().all(|test| affects(other, test));
         if !rest.is_empty() && !others.iter().any(covers_rest) {
             return true;
         }
-        let mut unexplained =
-            (self.unmatched(fit)).filter(|(test, _)| !others.iter().any(|it| affects(it, test)));
+        let mut unexplained = self
+            .unmatched(fit)
+            .filter(|(test, _)| !is_accounted_for(test));
         unexplained.any(|(_, other)| {
             wrong.resembles(other) || (!has_another_mistake && other.function() == wrong.function())
         })
     }
 
+    /// The wrong cases that did not fail with the symptom that `fit` predicts.
     fn unmatched(&self, fit: &Fit) -> impl Iterator<Item = (&String, &WrongCase<'a>)> {
         self.wrong
             .iter()
@@ -221,6 +238,7 @@ impl<'a> Evidence<'a> {
 }
 
 impl WrongCase<'_> {
+    /// The name of the function that this case tests.
     pub fn function(&self) -> Option<&str> {
         tested_function(self.failure, &self.rule.sentence)
     }
@@ -236,7 +254,8 @@ impl WrongCase<'_> {
             (Mismatch { actual: one, .. }, Mismatch { actual: two, .. }) => {
                 match (is_unchanged(own, one), is_unchanged(others, two)) {
                     (true, true) => true,
-                    // A whole board that matches is no coincidence, unless its rule fails in more ways.
+                    // A whole board rarely matches a signature by chance, so only another failure in the same rule
+                    // casts doubt on it.
                     _ if one.contains('\n') || two.contains('\n') => is_same_rule,
                     _ => kind_of(one) == kind_of(two),
                 }
@@ -254,11 +273,13 @@ fn is_unwritten(case: &CaseVerdict) -> bool {
     case.failure().is_some_and(Failure::is_unwritten)
 }
 
+/// Whether `state` is what it was before the failed call.
 fn is_unchanged(failure: &Failure, state: &str) -> bool {
     failure.call.as_ref().is_some_and(|it| it.before == state)
 }
 
-/// `true`, `Some` or `Err(TooLow`. Numbers, texts and lists are all of one kind, the empty one.
+/// The word that `value` starts with, such as `true`, `Some` or `Err(TooLow`. It is empty for numbers, texts and
+/// lists, so those all count as one kind.
 fn kind_of(value: &str) -> &str {
     let start = if value.starts_with("Err(") { 4 } else { 0 };
     let length = value[start..].find(|c: char| !c.is_alphabetic());

@@ -4,8 +4,9 @@
 //! Each failure is judged by itself, so a mistake is named in an unfinished file and beside other
 //! mistakes. In doubt nothing is said, as a wrong diagnosis is worse than none.
 //!
-//! The screen names the mistake of the failure that it shows. Feedback and `check --json` name all.
-//! None is named unless the exercises that this one builds on pass, or the reference stands in for them.
+//! The screen names only the mistake behind the failure that it shows. Feedback and `check --json` name
+//! every mistake that is found. An exercise is diagnosed only if the exercises that it builds on pass,
+//! or the reference stands in for them.
 
 mod matching;
 #[cfg(feature = "instructor")]
@@ -28,10 +29,12 @@ use matching::Evidence;
 pub use recording::Changed;
 pub use signature::Signature;
 
-/// Written by `patience verify --record-diagnoses` from the catalogue of mistakes. It holds none of their code.
+/// Where a course keeps its signatures. `patience verify --record-diagnoses` writes the file from the catalogue of
+/// mistakes, but it holds none of those mistakes' code.
 pub const FILE: &str = "tests/diagnoses.json";
 const FORMAT: u32 = 1;
 
+/// The content of [`FILE`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Signatures {
     format: u32,
@@ -39,12 +42,13 @@ pub struct Signatures {
 }
 
 impl Signatures {
-    /// A course without the file has no diagnoses.
+    /// Reads all signatures of the course in this folder. A course without the file has none.
     pub fn load(course: &Path) -> Result<Signatures> {
         Signatures::load_lines(course, |_| true)
     }
 
-    /// At least those of `exercise`. Parsing all of a large file would slow every failing save.
+    /// Reads the signatures of `exercise`, and perhaps some others. Other exercises' lines are skipped unparsed, as
+    /// parsing all of a large file would slow every failing save.
     pub fn load_for(course: &Path, exercise: &str) -> Result<Signatures> {
         let own = format!("\"{exercise}\"");
         Signatures::load_lines(course, |line| match line.strip_prefix("{\"exercise\":") {
@@ -80,7 +84,8 @@ impl Signatures {
         }
     }
 
-    /// One mistake on each line, so that a change to one is a change to one line.
+    /// The text of [`FILE`]. Each mistake is on a line of its own, which keeps diffs small, and which
+    /// [`Signatures::load_for`] relies on.
     pub fn to_json(&self) -> Result<String> {
         let lines = self.mistakes.iter().map(serde_json::to_string);
         let lines = lines.collect::<Result<Vec<_>, _>>()?.join(",\n");
@@ -89,8 +94,10 @@ impl Signatures {
         ))
     }
 
-    /// Call this only if the exercises that this one builds on are right, as a mistake in one of them
-    /// can look just like a mistake in this one.
+    /// Finds the known mistakes that `verdict` shows.
+    ///
+    /// Call it only if the exercises that the verdict's exercise builds on are right, as a mistake in one of them can
+    /// look just like a known one.
     pub fn diagnose(&self, verdict: &ExerciseVerdict) -> Diagnoses {
         let known = Vec::from_iter(
             self.mistakes
@@ -112,6 +119,7 @@ impl Signatures {
 pub struct Diagnoses(Vec<(String, String)>);
 
 impl Diagnoses {
+    /// The sentence on the mistake behind this case, if one was found. A hidden rule never has one.
     pub fn of(&self, rule: &RuleVerdict, case: &CaseVerdict) -> Option<String> {
         let test = symptom::test_key(rule, case);
         let (_, says) = self
@@ -121,7 +129,7 @@ impl Diagnoses {
         Some(says.clone())
     }
 
-    /// Each sentence once.
+    /// The sentences of all the mistakes that were found, without repeats.
     pub fn all(&self) -> Vec<String> {
         let mut seen = BTreeSet::new();
         let sentences = self.0.iter().map(|(_, says)| says);

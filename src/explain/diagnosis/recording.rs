@@ -16,7 +16,8 @@ pub struct Changed {
 }
 
 impl Signature {
-    /// `runs` has a verdict for each run of the tests: several, if the code has chance in it.
+    /// The signature of the mistake that gave these verdicts. `runs` has one for each run of the tests, and there are
+    /// several runs if the results depend on chance.
     pub fn of(runs: &[ExerciseVerdict], says: &str, changed: &Changed) -> Signature {
         let evidence = Vec::from_iter(runs.iter().map(Evidence::of));
         let mut failures: BTreeMap<&String, Vec<&WrongCase>> = BTreeMap::new();
@@ -45,7 +46,8 @@ impl Signature {
             };
             symptoms.insert(test.clone(), symptom.to_string());
             let may_be_lucky = seen.len() < runs.len() || (varies && is_only_out_of_order(seen[0]));
-            // The reference's other functions call the getter, but a student's need not.
+            // With a mistake in a getter, the tests of other functions are optional. The reference's other functions
+            // call the getter, but a student's need not.
             if may_be_lucky || (changed.are_getters && !direct.is_empty() && !direct.contains(test))
             {
                 optional.insert(test.clone());
@@ -71,6 +73,7 @@ impl Signature {
         matched == Some(evidence.wrong.len()) && self.symptoms.keys().all(has_run)
     }
 
+    /// Whether any visible test fails with this mistake.
     pub fn is_caught(&self) -> bool {
         !self.symptoms.is_empty()
     }

@@ -1,18 +1,19 @@
-//! What a failing test saw, as a hash of all that does not depend on how the code is written.
+//! Hashes of what a failing test saw. They leave out details that differ between students who make the same mistake.
 
 use crate::runner::{CaseVerdict, Cause, Failure, RuleVerdict};
 use crate::text;
 
-/// Stands for any failure, in a test that sees something else on each run.
+/// Takes the place of a hash in a signature, for a test that sees something else on each run. It matches any failure.
 pub const ANY: &str = "any";
 
 /// One failure's hash, in each of the ways in which a signature may hold it.
 #[derive(Clone, PartialEq)]
 pub struct Symptom {
-    /// As files recorded before `without_fields` have it.
+    /// Of the value as it was printed. New signatures do not use this form, but a stored one may.
     exact: String,
+    /// Of the value without the names of struct fields. For a mismatch, it covers the state before the call too.
     pub without_fields: String,
-    /// For text that has the order of a `HashMap` in it.
+    /// Of the value's words, sorted. This is for text whose order comes from a `HashMap`.
     pub in_any_order: String,
 }
 
@@ -46,7 +47,8 @@ impl Symptom {
             short_hash(&Vec::from_iter(parts))
         };
         let plain = without_fields(&seen);
-        // An answer says nothing if another mistake has spoilt the state that it is about.
+        // The state before the call is hashed too, as a wrong answer is no evidence if another mistake had already
+        // spoilt that state.
         let state = failure.call.as_ref().filter(|_| question.is_some());
         let state = state.map(|call| without_fields(&call.before));
         Symptom {
@@ -58,6 +60,7 @@ impl Symptom {
         }
     }
 
+    /// Whether `stored`, a hash from a signature, describes this failure.
     pub fn is(&self, stored: &str) -> bool {
         [ANY, &self.exact, &self.without_fields, &self.in_any_order].contains(&stored)
     }
@@ -68,7 +71,7 @@ pub fn test_key(rule: &RuleVerdict, case: &CaseVerdict) -> String {
     short_hash(&[&rule.name, &case.name])
 }
 
-/// Which limit an endless loop meets first is chance.
+/// Whether `cause` is a limit that an endless loop runs into. They count as one, as it is chance which comes first.
 pub fn is_endless(cause: &Cause) -> bool {
     matches!(cause, Cause::TimedOut | Cause::Flood | Cause::OutOfMemory)
 }

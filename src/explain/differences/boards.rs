@@ -7,11 +7,13 @@ use crate::explain::notation::{read_grid, read_list};
 use crate::runner::Call;
 use crate::text;
 
-/// For a check of the state after `call`.
+/// Describes a wrong state after `call`, by comparing it with the state before. `question` is what the test asked
+/// for, such as "the board afterwards".
 pub fn of_change(call: &Call, question: &str, expected: &str, actual: &str) -> Option<String> {
     let [before, expected, actual] =
         [&call.before, expected, actual].map(|it| it.trim_end_matches('\n'));
-    // A getter's value, as in "top() afterwards", is no state, even if it reads like the one before.
+    // A question such as "top() afterwards" is about a getter's value, which cannot be compared with the state
+    // before.
     if before.is_empty() || expected == actual || question.contains('(') {
         return None;
     }
@@ -38,12 +40,13 @@ pub fn of_change(call: &Call, question: &str, expected: &str, actual: &str) -> O
     }
 }
 
+/// Says whether the call changed too few or too many cells of a grid.
 fn of_changed_cells(
     before: &[Vec<char>],
     expected: &[Vec<char>],
     actual: &[Vec<char>],
 ) -> Option<String> {
-    // Rows that have moved are told better as that.
+    // If the cells have only moved, `compare` has a better description.
     if size(before) != size(expected)
         || size(expected) != size(actual)
         || moved(expected, actual).is_some()
@@ -69,6 +72,7 @@ fn of_changed_cells(
         .then(|| format!("the call changed too much: it should have left {place} as {it} stood"))
 }
 
+/// Says whether the call changed too few or too many lines of a state that is no grid.
 fn of_changed_lines([before, expected, actual]: [Vec<&str>; 3]) -> Option<String> {
     if before.len() < 2 || before.len() != expected.len() || expected.len() != actual.len() {
         return None;
@@ -84,6 +88,7 @@ fn of_changed_lines([before, expected, actual]: [Vec<&str>; 3]) -> Option<String
     as_before(&expected).then(|| format!("the call did its work, but changed {names} too"))
 }
 
+/// Compares two lists as grids, if the items of each are lists of one length.
 pub fn of_nested_lists(expected: &[&str], actual: &[&str]) -> Option<String> {
     fn grid<'a>(rows: &[&'a str]) -> Option<Vec<Vec<&'a str>>> {
         let rows: Vec<Vec<&str>> = rows.iter().map(|it| read_list(it)).collect::<Option<_>>()?;
@@ -93,6 +98,7 @@ pub fn of_nested_lists(expected: &[&str], actual: &[&str]) -> Option<String> {
     compare(&grid(expected)?, &grid(actual)?)
 }
 
+/// Says how the cells of a grid have moved, or else where the wrong ones are, if they are few or in one line.
 pub fn compare<T: Ord + Copy>(expected: &[Vec<T>], actual: &[Vec<T>]) -> Option<String> {
     if let Some(how) = moved(expected, actual) {
         return Some(how.into());
@@ -118,7 +124,7 @@ fn moved<T: Ord + Copy>(expected: &[Vec<T>], actual: &[Vec<T>]) -> Option<&'stat
             false => "the numbers of rows and of columns have changed places",
         });
     }
-    // One or two cells can look like any move.
+    // With only one or two wrong cells, almost any move could fit by chance.
     if size(actual) != (rows, cols) || cells_that_differ(expected, actual).len() < 3 {
         return None;
     }
@@ -188,6 +194,7 @@ fn line_of(cells: &[(usize, usize)]) -> Option<String> {
     }
 }
 
+/// Names `cells` for a sentence, as in "3 cells of row 2".
 fn place_of(cells: &[(usize, usize)]) -> String {
     let pairs = cells.iter().map(|(row, col)| format!("({row}, {col})"));
     match (cells, line_of(cells)) {

@@ -1,31 +1,61 @@
 //! How a wrong list differs from the right one. The items may be lines, words or characters too.
 
+use std::fmt;
+
 use super::parts;
 use crate::explain::notation::read_list;
 use crate::text;
 
-/// In lists of up to this many items, a reader sees what is missing or extra.
+/// In lists of up to this many items, a reader sees what is missing or extra without being told.
 const SHORT_LIST: usize = 3;
-/// More characters than this are not quoted in a sentence.
+/// The most bytes of items that a sentence quotes.
 const LONGEST_QUOTE: usize = 50;
+
+/// What the items of a list are, and so what a sentence calls them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Noun {
+    Item,
+    Line,
+    Row,
+    Character,
+}
+
+impl Noun {
+    fn as_str(self) -> &'static str {
+        match self {
+            Noun::Item => "item",
+            Noun::Line => "line",
+            Noun::Row => "row",
+            Noun::Character => "character",
+        }
+    }
+}
+
+impl fmt::Display for Noun {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
 
 /// Compares two texts by their lines, or else by their items, words or characters.
 pub fn of_texts(expected: &str, actual: &str) -> Option<String> {
     let has = |part| expected.contains(part) || actual.contains(part);
     let (noun, items): (_, fn(&str) -> Vec<&str>) = if has("\n") {
-        ("line", |text| text.lines().collect())
+        (Noun::Line, |text| text.lines().collect())
     } else if has(", ") {
-        ("item", |text| text.split(", ").collect())
+        (Noun::Item, |text| text.split(", ").collect())
     } else if has(" ") {
-        ("item", |text| text.split_whitespace().collect())
+        (Noun::Item, |text| text.split_whitespace().collect())
     } else {
-        ("character", |text| text.split_inclusive(|_| true).collect())
+        (Noun::Character, |text| {
+            text.split_inclusive(|_| true).collect()
+        })
     };
     compare(noun, &items(expected), &items(actual))
 }
 
-/// `noun` is what an item is called.
-pub fn compare(noun: &str, expected: &[&str], actual: &[&str]) -> Option<String> {
+/// Says how two lists differ: in their order, or in items that are missing, extra or replaced.
+pub fn compare(noun: Noun, expected: &[&str], actual: &[&str]) -> Option<String> {
     let (missing, extra) = (without(expected, actual), without(actual, expected));
     let is_short =
         |items: &[&str]| items.len() <= SHORT_LIST && items.concat().len() <= 8 * SHORT_LIST;
@@ -34,7 +64,7 @@ pub fn compare(noun: &str, expected: &[&str], actual: &[&str]) -> Option<String>
         _ if expected == actual || expected.is_empty() || actual.is_empty() => return None,
         ([], []) => Some(format!(
             "the {noun}s are the right ones, but {}",
-            order(expected, actual)
+            describe_order(expected, actual)
         )),
         ([], _)
             if expected.len() > 1
@@ -53,23 +83,25 @@ pub fn compare(noun: &str, expected: &[&str], actual: &[&str]) -> Option<String>
     };
     let instead = || {
         let (missing, extra) = (quoted(&missing)?, quoted(&extra)?);
-        (noun == "item" && !is_short)
+        (noun == Noun::Item && !is_short)
             .then(|| format!("yours lacks {missing}, and has {extra} instead"))
     };
-    let too_long = || {
+    let wrong_length = || {
         let way = if actual.len() > expected.len() {
             "many"
         } else {
             "few"
         };
         let count = actual.len().abs_diff(expected.len());
-        let is_news = count > 0 && noun != "character" && expected.len() > 2 * SHORT_LIST;
-        is_news.then(|| format!("yours has {} too {way}", text::count(count, noun)))
+        let is_worth_saying =
+            count > 0 && noun != Noun::Character && expected.len() > 2 * SHORT_LIST;
+        is_worth_saying
+            .then(|| format!("yours has {} too {way}", text::count(count, noun.as_str())))
     };
-    clause.or_else(instead).or_else(too_long)
+    clause.or_else(instead).or_else(wrong_length)
 }
 
-/// For an answer that is taken from the wrong end of `list`.
+/// Says so if the answer is the first item of `list` where the last is expected, or the other way round.
 pub fn of_ends(list: &str, expected: &str, actual: &str) -> Option<String> {
     let [yours, wanted] = match read_list(list)?[..] {
         [first, .., last] if [first, last] == [actual, expected] => ["first", "last"],
@@ -107,8 +139,8 @@ fn places_that_differ(expected: &[&str], actual: &[&str]) -> Vec<usize> {
         .collect()
 }
 
-/// The lists have the same items.
-fn order(expected: &[&str], actual: &[&str]) -> String {
+/// How the order of `actual` differs from that of `expected`. Both must have the same items.
+fn describe_order(expected: &[&str], actual: &[&str]) -> String {
     let count = expected.len();
     let is_turned = |by: &usize| expected[*by..].iter().chain(&expected[..*by]).eq(actual);
     let swapped = match places_that_differ(expected, actual)[..] {
@@ -125,18 +157,19 @@ fn order(expected: &[&str], actual: &[&str]) -> String {
     }
 }
 
-/// `longer` has all the items of `shorter`, and more.
-fn of_surplus(noun: &str, fault: &str, longer: &[&str], shorter: &[&str]) -> Option<String> {
+/// Says which items only `longer` has. It must have all the items of `shorter`. `fault` is the word for them in the
+/// sentence: "missing" or "extra".
+fn of_surplus(noun: Noun, fault: &str, longer: &[&str], shorter: &[&str]) -> Option<String> {
     let surplus = without(longer, shorter);
     let (count, verb) = match surplus.len() {
         1 => (noun.to_string(), "is"),
-        more => (text::count(more, noun), "are"),
+        more => (text::count(more, noun.as_str()), "are"),
     };
     let mut rest = longer.iter();
     let is_in_order = shorter.iter().all(|wanted| rest.any(|it| it == wanted));
     let names = quoted(&surplus).filter(|_| is_in_order);
-    // In a few items, which one it is tells more than where it stands.
-    let is_named = names.is_some() && longer.len() <= 2 * SHORT_LIST && noun == "item";
+    // In a short list, naming the item helps more than giving its position.
+    let is_named = names.is_some() && longer.len() <= 2 * SHORT_LIST && noun == Noun::Item;
     let end = match (longer.starts_with(shorter), longer.ends_with(shorter)) {
         (true, _) if !is_named => "last",
         (_, true) if !is_named => "first",
@@ -147,8 +180,8 @@ fn of_surplus(noun: &str, fault: &str, longer: &[&str], shorter: &[&str]) -> Opt
     ))
 }
 
-/// The lists are equally long.
-fn of_replaced(noun: &str, expected: &[&str], actual: &[&str]) -> Option<String> {
+/// Says which items are wrong, or that all have shifted. The lists must be equally long.
+fn of_replaced(noun: Noun, expected: &[&str], actual: &[&str]) -> Option<String> {
     let (count, places) = (expected.len(), places_that_differ(expected, actual));
     let may_be_shifted = count > SHORT_LIST && places.len() > 2;
     if count > 2 && places.len() > 1 && actual.iter().all(|it| *it == actual[0]) {
@@ -164,7 +197,7 @@ fn of_replaced(noun: &str, expected: &[&str], actual: &[&str]) -> Option<String>
     } else if let [at] = places[..] {
         let (wanted, given, number) = (expected[at], actual[at], at + 1);
         match noun {
-            "line" => {
+            Noun::Line => {
                 let how = parts::of_order(wanted, given).or_else(|| of_texts(wanted, given))?;
                 Some(format!("only line {number} differs: {how}"))
             }
@@ -173,6 +206,6 @@ fn of_replaced(noun: &str, expected: &[&str], actual: &[&str]) -> Option<String>
             }
         }
     } else {
-        parts::of_numbers(&expected.join(" "), &actual.join(" ")).filter(|_| noun == "item")
+        parts::of_numbers(&expected.join(" "), &actual.join(" ")).filter(|_| noun == Noun::Item)
     }
 }

@@ -1,5 +1,8 @@
 //! Observations: how one wrong value differs from the right one, for a failure that no known mistake
 //! explains. They never guess at the cause, and leave out what the two values show at a glance.
+//!
+//! The functions in this folder return a clause such as "only `2` is missing", or `None` if they have
+//! nothing to say. A clause must start with a small ASCII letter, which [`observe`] makes a capital.
 
 mod boards;
 mod lists;
@@ -11,7 +14,9 @@ mod texts;
 use super::notation::{read_call, read_list, read_variant};
 use crate::runner::{Call, Cause, Failure};
 use crate::source::syntax;
+use lists::Noun;
 
+/// One sentence on how the two values of a failed `assert_eq!` differ, if there is something useful to say.
 pub fn observe(failure: &Failure) -> Option<String> {
     let Cause::Mismatch {
         question,
@@ -38,8 +43,8 @@ pub fn observe(failure: &Failure) -> Option<String> {
     Some(format!("{}{}.", clause[..1].to_uppercase(), &clause[1..]))
 }
 
-/// A clause that starts with a small ASCII letter, here and in the other files. `question` is empty for
-/// the call's own answer.
+/// Picks the comparison that suits the form of the values. `question` is empty if they are the call's own answer, and
+/// not a state after it. `printed` is the code's output.
 fn compare(
     call: &Call,
     question: &str,
@@ -63,10 +68,10 @@ fn compare(
     };
     let (expected, actual) = strings
         .as_ref()
-        .map_or((expected, actual), |it| (&it.0, &it.1));
+        .map_or((expected, actual), |(expected, actual)| (expected, actual));
     let of_values = || match (read_list(expected), read_list(actual)) {
         (Some(wanted), Some(given)) => boards::of_nested_lists(&wanted, &given)
-            .or_else(|| lists::compare("item", &wanted, &given)),
+            .or_else(|| lists::compare(Noun::Item, &wanted, &given)),
         _ if strings.is_some() || (!expected.contains(['(', '{']) && expected.contains(' ')) => {
             texts::only_printed(&call.code, printed, expected, actual)
                 .or_else(|| texts::compare(expected, actual))

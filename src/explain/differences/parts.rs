@@ -2,26 +2,26 @@
 
 use crate::explain::notation::read_variant;
 
-/// In a value of up to this many characters, a reader sees the one part that differs.
+/// In a value of up to this many bytes, a reader sees the one part that differs without being told.
 const SHORT_VALUE: usize = 24;
 
-/// Both values are what an `Err` holds. `arguments` are the call's.
+/// Compares the contents of two `Err`s. `arguments` are those of the call, as an error often repeats one.
 pub fn of_errors(arguments: &[&str], expected: &str, actual: &str) -> Option<String> {
     let numbers = Vec::from_iter(arguments.iter().flat_map(|it| split_at_numbers(it).1));
     let is_another_argument = arguments.len() > 1
-        && matches!(other_numbers(expected, actual)[..], [(a, b)] if numbers.contains(&a) && numbers.contains(&b));
+        && matches!(differing_numbers(expected, actual)[..], [(a, b)] if numbers.contains(&a) && numbers.contains(&b));
     let is_same_error = read_variant(expected)?.0 == read_variant(actual)?.0;
     if let Some(clause) = of_order(expected, actual) {
         Some(clause)
     } else if is_another_argument {
         Some("the error is the right one, but holds the number of another argument".into())
     } else {
-        let is_news = is_same_error && expected.len() > SHORT_VALUE;
-        is_news.then(|| "the error is the right one, but what it holds is not".into())
+        let is_worth_saying = is_same_error && expected.len() > SHORT_VALUE;
+        is_worth_saying.then(|| "the error is the right one, but what it holds is not".into())
     }
 }
 
-/// For a struct, a tuple or a variant with several fields.
+/// Says so if the values have the same words in another order, as when two fields are swapped.
 pub fn of_order(expected: &str, actual: &str) -> Option<String> {
     let [mut wanted, mut given] = [expected, actual].map(words);
     let differ = wanted != given;
@@ -31,9 +31,9 @@ pub fn of_order(expected: &str, actual: &str) -> Option<String> {
         .then(|| "the right values are there, but in each other's places".into())
 }
 
-/// For values that are the same apart from their numbers.
+/// Says by how much the numbers are off, if nothing else differs and all are off by the same amount.
 pub fn of_numbers(expected: &str, actual: &str) -> Option<String> {
-    let pairs = other_numbers(expected, actual).into_iter();
+    let pairs = differing_numbers(expected, actual).into_iter();
     let offsets =
         Vec::from_iter(pairs.map(|(wanted, given)| i128::from(given) - i128::from(wanted)));
     let what = match offsets[..] {
@@ -47,6 +47,7 @@ pub fn of_numbers(expected: &str, actual: &str) -> Option<String> {
     Some(format!("{what} {} too {way}", offsets[0].abs()))
 }
 
+/// The words and numbers of `text`, without the punctuation between them.
 pub fn words(text: &str) -> Vec<&str> {
     let pieces = text.split(|it: char| !it.is_alphanumeric() && it != '-');
     pieces
@@ -54,8 +55,8 @@ pub fn words(text: &str) -> Vec<&str> {
         .collect()
 }
 
-/// The pairs of numbers that differ. There are none if anything else does.
-fn other_numbers(expected: &str, actual: &str) -> Vec<(i64, i64)> {
+/// Each expected number that differs, with the actual one. It is empty if anything but numbers differs.
+fn differing_numbers(expected: &str, actual: &str) -> Vec<(i64, i64)> {
     let [(frame, wanted), (other_frame, given)] = [expected, actual].map(split_at_numbers);
     let pairs = wanted.into_iter().zip(given);
     pairs
@@ -63,7 +64,7 @@ fn other_numbers(expected: &str, actual: &str) -> Vec<(i64, i64)> {
         .collect()
 }
 
-/// `text` with a mark in place of each whole number, and those numbers.
+/// `text` with `\0` in place of each whole number, and those numbers.
 fn split_at_numbers(text: &str) -> (String, Vec<i64>) {
     let (mut frame, mut numbers) = (String::new(), Vec::new());
     let is_part = |it: char| it.is_alphanumeric() || ['-', '.', '_'].contains(&it);

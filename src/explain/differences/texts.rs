@@ -1,13 +1,15 @@
 //! How a wrong text differs from the right one.
 
+use super::boards;
+use super::lists::{self, Noun};
 use super::parts::{self, words};
-use super::{boards, lists};
 use crate::explain::notation::read_grid;
 
-/// In a text of up to this many characters, a reader sees what is missing or extra.
+/// In a text of up to this many bytes, a reader sees what is missing or extra without being told.
 const SHORT_TEXT: usize = 12;
 
-/// For a text, or a part of one, that the code of `call` has `printed` instead.
+/// Says so if the code printed the expected text, where it should have returned it or written it to a formatter.
+/// `call` is the test's call, and `printed` is the code's output.
 pub fn only_printed(call: &str, printed: &str, expected: &str, actual: &str) -> Option<String> {
     let [printed, wanted, given] = [printed, expected, actual].map(without_space);
     let lost = wanted.strip_prefix(&given).or(wanted.strip_suffix(&given));
@@ -20,11 +22,12 @@ pub fn only_printed(call: &str, printed: &str, expected: &str, actual: &str) -> 
     (is_printed && given.is_empty()).then(|| "the text was printed, not returned".into())
 }
 
+/// Says how two texts differ, such as only in spacing, capitals, numbers or punctuation.
 pub fn compare(expected: &str, actual: &str) -> Option<String> {
     let is_short = expected.len().max(actual.len()) <= SHORT_TEXT;
     let marks = |text: &str| {
         text.split_whitespace()
-            .filter(|it| words(it).is_empty())
+            .filter(|word| words(word).is_empty())
             .count()
     };
     let has_same_words = words(expected) == words(actual) && words(expected).len() > 1;
@@ -39,7 +42,7 @@ pub fn compare(expected: &str, actual: &str) -> Option<String> {
     } else if let (Some(wanted), Some(given)) = (read_grid(expected), read_grid(actual)) {
         boards::compare(&wanted, &given).or_else(|| {
             let [wanted_rows, given_rows] = [expected, actual].map(|it| Vec::from_iter(it.lines()));
-            lists::compare("row", &wanted_rows, &given_rows)
+            lists::compare(Noun::Row, &wanted_rows, &given_rows)
                 .filter(|_| wanted[0].len() == given[0].len())
         })
     } else if let Some(clause) = parts::of_numbers(expected, actual) {
@@ -73,7 +76,7 @@ fn surplus_at_an_end<'a>(
         .filter_map(|(part, how)| Some((part?, how)))
 }
 
-/// For texts that are the same apart from their white space.
+/// Says how the white space differs. The texts must be the same apart from that.
 fn spacing(expected: &str, actual: &str) -> String {
     for (part, how) in surplus_at_an_end(expected, actual) {
         match part {
