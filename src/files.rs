@@ -32,7 +32,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     read_text_up_to(path, MAX_TEXT_BYTES)
 }
 
-/// What to say of the text file `path` in `root`, if [`read_text`] cannot read all of it.
+/// A warning if the text file `path` in `root` has bytes that [`read_text`] cannot decode.
 pub fn encoding_warning(root: &Path, path: &str) -> Option<String> {
     let line = text::first_undecodable_line(&read(&root.join(path)).ok()?)?;
     Some(format!(
@@ -44,12 +44,14 @@ pub fn read_text_up_to(path: &Path, limit: u64) -> Result<String> {
     Ok(text::decode(&read_bytes(path, limit)?))
 }
 
+/// The bytes of a file. One with more than `limit` is an error.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let name = path.display().to_string();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     read_stream(file, &name, limit)
 }
 
+/// All the bytes of `stream`, which errors call `name`. More than `limit` is an error.
 pub fn read_stream(stream: impl Read, name: &str, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream
@@ -213,7 +215,8 @@ pub fn is_empty_or_starts_with(path: &Path, magic: &[u8]) -> bool {
     read.is_ok() && (start.is_empty() || start == magic)
 }
 
-/// Refuses to overwrite a file that is not of the `kind` that starts with `magic`. `flag` named it.
+/// Fails if `path` has content that does not start with `magic`, so that a mistyped name cannot overwrite another
+/// kind of file. For the message, `kind` names the expected kind, and `flag` the option that gave the path.
 pub fn check_replaceable(path: &Path, magic: &[u8], kind: &str, flag: &str) -> Result<()> {
     ensure!(
         !path.exists() || is_empty_or_starts_with(path, magic),
@@ -223,14 +226,15 @@ pub fn check_replaceable(path: &Path, magic: &[u8], kind: &str, flag: &str) -> R
     Ok(())
 }
 
-/// For code that can only read `tree` from a disk.
+/// Writes `tree` to a new temporary folder, for code that can only read it from a disk.
 pub fn write_to_temp_folder(tree: &BTreeMap<String, impl AsRef<[u8]>>) -> Result<TempDir> {
     let folder = TempDir::new().context("cannot make a temporary folder")?;
     write_tree(folder.path(), tree)?;
     Ok(folder)
 }
 
-/// For a folder that can be made again, as the files are not written atomically.
+/// Writes each file of `tree` below `folder`. The writes are not atomic, so use it only for a folder that can be made
+/// again.
 pub fn write_tree(folder: &Path, tree: &BTreeMap<String, impl AsRef<[u8]>>) -> Result<()> {
     for (path, content) in tree {
         write_file(&folder.join(path), content.as_ref())?;
@@ -238,7 +242,8 @@ pub fn write_tree(folder: &Path, tree: &BTreeMap<String, impl AsRef<[u8]>>) -> R
     Ok(())
 }
 
-/// Writes one file of such a folder. A script is made one that can be run.
+/// Writes a file, not atomically, and creates its folder if needed. On Unix, a new file that starts with `#!/` is
+/// made executable.
 pub fn write_file(path: &Path, content: &[u8]) -> Result<()> {
     path.parent().map_or(Ok(()), make_folder)?;
     let mut options = File::options();

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-/// As much as a main thread has, for parsing deeply nested code.
+/// The stack size for threads. It is as large as that of a main thread, as parsing deeply nested code needs it.
 pub const STACK_BYTES: usize = 8 << 20;
 
 pub fn all_cores() -> usize {

@@ -15,6 +15,7 @@ pub fn first_undecodable_line(bytes: &[u8]) -> Option<usize> {
     Some(line_at(&text, first))
 }
 
+/// `text` with `\n` for every kind of line end.
 pub fn with_plain_line_ends(text: &str) -> String {
     if !text.contains('\r') {
         return text.into();
@@ -42,7 +43,7 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
-/// In characters.
+/// How many characters of each line [`excerpt`] keeps.
 pub const LONGEST_QUOTED_LINE: usize = 200;
 
 /// The start of `text`: at most `max_lines` lines, and a note of how much was cut.
@@ -86,6 +87,7 @@ pub fn after_word<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = &'a 
     })
 }
 
+/// Whether `character` can be part of a name in code.
 pub fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }

@@ -34,7 +34,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         arguments.assignment.as_deref(),
         !arguments.without_landlock,
     )?;
-    let progress = grade::show_progress()?;
+    let progress = grade::show_grading_progress()?;
     if arguments.rehearse {
         autograder.rehearse(progress)?;
         console::print("The reference gets full marks, so the autograder is ready.\n")?;

@@ -100,7 +100,11 @@ fn describe(report: &CheckReport) -> Result<Lines> {
                 "This is a warm-up, with no points. `patience check {goal}` goes past it."
             ));
         }
-        lines.append(messages::verdict_with(failing, first_steps, Room::USUAL));
+        lines.append(messages::verdict_with_first_steps(
+            failing,
+            first_steps,
+            Room::USUAL,
+        ));
         messages::add_own_output(&mut lines, failing, report.own_tests.as_ref());
         if !help.is_empty() {
             lines

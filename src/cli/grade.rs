@@ -55,7 +55,8 @@ pub struct Arguments {
     force: bool,
 }
 
-// The flags that `report` has too, and that are never remembered.
+// The flags that `grade` and `report` share, and that the output folder does not remember. This is no doc comment, as
+// clap could show one in `--help`.
 #[derive(clap::Args)]
 pub struct ThisRun {
     /// Drop an option that the output folder remembers, such as `gradebook`
@@ -107,15 +108,16 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         None => Sandbox::Landlock,
     };
     let request = arguments.request(course_option.course.clone());
-    let outcome = run::grade(&request, &Machine::real(sandbox, show_progress()?))?;
+    let outcome = run::grade(&request, &Machine::real(sandbox, show_grading_progress()?))?;
     console::show(&outcome.lines)?;
     outcome.check().map(|()| Exit::Success)
 }
 
-pub(super) fn show_progress() -> Result<ShowProgress> {
+/// Shows the first build and, in a terminal, a bar of the graded submissions, on standard error.
+pub(super) fn show_grading_progress() -> Result<ShowProgress> {
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos} of {len}, {eta} left")?;
     let bar = ProgressBar::hidden().with_style(style);
-    let show_build = setup::show_progress();
+    let show_build = setup::show_build_progress();
     Ok(Arc::new(move |progress: Event| match progress {
         Event::Building(what) => show_build(what),
         Event::Started(submissions) if console::takes_color(&std::io::stderr()) => {

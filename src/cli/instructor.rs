@@ -118,7 +118,7 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
             add::add(
                 &Course::load(&course_option.root()?)?,
                 &request,
-                setup::show_progress(),
+                setup::show_build_progress(),
             )?
         }
         Command::Handout {
@@ -130,7 +130,7 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
             &to,
             assignment,
             install_from,
-            setup::show_progress(),
+            setup::show_build_progress(),
         )?,
         Command::Stubs => {
             return console::show(&stubs::write(&course_files()?)?).map(|()| Exit::Success);

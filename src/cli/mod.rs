@@ -1,4 +1,6 @@
 //! The command line: arguments and printing. A command with much of either has a module of its own.
+//!
+//! The doc comments on clap's structs, enums and fields are the text of `--help`.
 
 #[cfg(feature = "instructor")]
 mod autograde;
@@ -174,7 +176,8 @@ fn dispatch(course_option: &CourseOption, command: Command) -> Result<Exit> {
         Command::Play(arguments) => return play::run(course_option, &arguments),
         Command::Replay(arguments) => return replay::run(course_option, &arguments),
         Command::Submit(arguments) => submit::run(course_option, &arguments)?,
-        // An interrupted update may have left half a course, so it is not loaded.
+        // An interrupted update may have left half a course, so the course is not loaded, and a folder that
+        // `--course` names is taken as it is.
         Command::Update { handout, force } => match &course_option.course {
             Some(root) => update::apply(root, &handout, force)?,
             None => update::apply(&course_option.root()?, &handout, force)?,

@@ -23,7 +23,7 @@ const MAX_SIDE: i64 = 100;
   patience play klondike --seed 7 --code solutions --save game.script")]
 pub struct Arguments {
     #[command(subcommand)]
-    game: Choice,
+    game: Game,
     /// Whose game to play [default: yours, or the reference if you have not started on it]
     #[arg(long, global = true, value_enum)]
     code: Option<Code>,
@@ -36,7 +36,7 @@ pub struct Arguments {
 }
 
 #[derive(clap::Subcommand)]
-enum Choice {
+enum Game {
     /// Solitaire with seven positions, played for its score
     #[command(after_help = "Example:\n  patience play klondike --seed 7 --waste-to-position")]
     Klondike {
@@ -51,22 +51,23 @@ enum Choice {
     )]
     ClearCell {
         /// The board's height
-        #[arg(long, default_value_t = 12, value_name = "N", value_parser = side())]
+        #[arg(long, default_value_t = 12, value_name = "N", value_parser = side_parser())]
         rows: u16,
         /// The board's width
-        #[arg(long, default_value_t = 9, value_name = "N", value_parser = side())]
+        #[arg(long, default_value_t = 9, value_name = "N", value_parser = side_parser())]
         cols: u16,
         /// New rows a second, from 0.01 to 20
-        #[arg(long = "speed", default_value = "1", value_name = "ROWS", value_parser = step_time)]
+        #[arg(long = "speed", default_value = "1", value_name = "ROWS", value_parser = parse_speed)]
         step_time: Duration,
     },
 }
 
-fn side() -> clap::builder::RangedI64ValueParser<u16> {
+fn side_parser() -> clap::builder::RangedI64ValueParser<u16> {
     clap::value_parser!(u16).range(1..=MAX_SIDE)
 }
 
-fn step_time(speed: &str) -> Result<Duration, &'static str> {
+/// Turns a speed in rows a second into the time between two rows.
+fn parse_speed(speed: &str) -> Result<Duration, &'static str> {
     match speed.parse() {
         Ok(speed @ 0.01..=20.0) => Ok(Duration::from_secs_f64(1.0 / speed)),
         _ => Err("give a number from 0.01 to 20, such as 0.5"),
@@ -80,8 +81,8 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         "`play` needs a terminal that can show a full screen. To run a game from a script, use `patience replay`."
     );
     let mut table: Box<dyn Table> = match arguments.game {
-        Choice::Klondike { waste_to_position } => Box::new(Klondike::new(waste_to_position)),
-        Choice::ClearCell {
+        Game::Klondike { waste_to_position } => Box::new(Klondike::new(waste_to_position)),
+        Game::ClearCell {
             rows,
             cols,
             step_time,

@@ -95,6 +95,7 @@ fn compare(path: &Path, expected: &str, actual: &str) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
+/// The script's name for messages, and its text.
 fn read_script(path: &Path) -> Result<(String, String)> {
     if path == Path::new("-") {
         let name = String::from("standard input");

@@ -15,23 +15,24 @@ use crate::ui::{Lines, Tone, console};
 /// The course's code and the compiler. A first, long build shows its progress on standard error.
 pub fn tools(course: Course) -> Result<Arc<Tools>> {
     let root = course.root.clone();
-    // Asking rustup takes about as long as reading the course.
+    // Asking rustup takes about as long as reading the course, so do both at once.
     let toolchain = std::thread::spawn(move || Toolchain::find(&root));
     let course_files = CourseFiles::load(course)?;
     let toolchain = toolchain
         .join()
         .map_err(|_| anyhow!("cannot find the compiler"))??;
-    Tools::new(Arc::new(course_files), toolchain, show_progress())
+    Tools::new(Arc::new(course_files), toolchain, show_build_progress())
 }
 
-/// For the student's code as it is on the disk.
+/// A checker for the student's code as it is on the disk. It stops an exercise at its first time-out.
 pub fn checker(course: Course) -> Result<Checker> {
     let tools = tools(course)?;
     Checker::new(&tools, Scope::Quick, tools.course_files.read_work()?)
 }
 
-/// Shows a spinner in a terminal, and elsewhere only the first message. An empty one ends it.
-pub fn show_progress() -> impl Fn(&str) + Send + Sync {
+/// A function that shows messages about a long build on standard error. A terminal gets a spinner, and anything else
+/// only the first message. An empty message says that the build is over.
+pub fn show_build_progress() -> impl Fn(&str) + Send + Sync {
     let spinner = std::sync::Mutex::new(None::<ProgressBar>);
     move |message| {
         let Ok(mut spinner) = spinner.lock() else {

@@ -70,14 +70,15 @@ impl ClearCell {
         self.play(Command::Click(self.cursor.y, self.cursor.x), session)
     }
 
-    /// The board without its border, with cells as large as `area` allows, and the size of one.
+    /// Where the board goes in `area`, without its border, and the size of one cell. The cells are as large as there
+    /// is room for.
     fn fit(&self, area: Rect) -> (Rect, Size) {
         let room = area.inner(Margin::new(1, 1));
         let widest = room.width / self.size.width;
         let height = (room.height / self.size.height)
             .min(widest / 2)
             .min(TALLEST_CELL);
-        // An odd width has a middle for the letter.
+        // The width is kept odd, so that the letter can stand in the middle.
         let width = (2 * height + 3).min(widest.saturating_sub(1) | 1);
         let board = room.centered(
             Constraint::Length(width * self.size.width),

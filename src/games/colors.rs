@@ -2,7 +2,8 @@
 
 use ratatui::style::{Color, Style};
 
-/// Colours by their numbers among the 256. Themes change only the first 16.
+/// A style with these colours for the text and its background, by their numbers in the terminal's palette of 256. Use
+/// numbers from 16 up, as themes change the first 16.
 pub const fn colors(ink: u8, ground: u8) -> Style {
     Style::new()
         .fg(Color::Indexed(ink))

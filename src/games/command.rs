@@ -11,7 +11,8 @@ pub enum Command {
     Draw,
     Score(Source),
     Move(Source, i64),
-    /// Asks for Klondike's moves left, as lines of a script. Scripts themselves cannot.
+    /// Asks Klondike for the moves that are left, which it prints as lines of a script. A replay script cannot use
+    /// this command.
     ListMoves,
     ClearCell {
         rows: u16,
@@ -23,6 +24,7 @@ pub enum Command {
     Show,
 }
 
+/// The pile that a Klondike move takes from. Positions count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     Waste,
@@ -30,7 +32,8 @@ pub enum Source {
 }
 
 impl Command {
-    /// Where to start looking if this command hangs, which gives no line as a panic does.
+    /// The student's methods that this command runs. They are where to start looking after a failure that names no
+    /// line, such as a hang.
     pub fn methods(self) -> &'static str {
         match self {
             Command::Klondike { .. } | Command::ClearCell { .. } => "`new`",

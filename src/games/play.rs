@@ -24,7 +24,7 @@ pub struct Options<'a> {
     pub code: Option<Code>,
     pub seed: Option<u64>,
     pub save: Option<&'a Path>,
-    /// The value of `--course`, which a command to replay the game needs too.
+    /// The value of `--course`, to be repeated in the command that replays the game.
     pub course_option: Option<&'a Path>,
 }
 

@@ -27,6 +27,7 @@ pub fn save_under_new_name(stem: &str, script: &str) -> Result<String> {
     Ok(name)
 }
 
+/// Fails if `file` has content that is no saved game.
 pub fn check_replaceable(file: &Path) -> Result<()> {
     files::check_replaceable(file, SCRIPT_HEADING.as_bytes(), "saved game", "--save")
 }

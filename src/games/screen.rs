@@ -25,7 +25,7 @@ const KEYS: [(&str, &str); 5] = [
     ("q", "quit"),
 ];
 
-struct Player<'a> {
+struct GameScreen<'a> {
     table: &'a mut dyn Table,
     session: &'a mut Session,
     whose_code: &'a str,
@@ -34,13 +34,14 @@ struct Player<'a> {
     shows_help: bool,
     /// Replaces the table's message until the next key.
     notice: Option<String>,
-    /// `None` while the timer stands still.
+    /// When the timer last started or made a step. `None` while it stands still.
     last_step: Option<Instant>,
 }
 
-/// Plays until the player quits. The terminal is restored however it ends.
+/// Plays until the player quits. `whose_code` goes in the title, as in "on your code". The terminal is restored
+/// however the game ends.
 pub fn run(table: &mut dyn Table, session: &mut Session, whose_code: &str) -> Result<(), Stop> {
-    let mut player = Player {
+    let mut game = GameScreen {
         table,
         session,
         whose_code,
@@ -49,27 +50,27 @@ pub fn run(table: &mut dyn Table, session: &mut Session, whose_code: &str) -> Re
         notice: None,
         last_step: None,
     };
-    player.start()?;
-    player.read_table()?;
+    game.start()?;
+    game.read_table()?;
     let mut screen = Screen::take(Mouse::Captured, (80, 24).into())?;
     loop {
-        player.table_area = None;
-        screen.draw(|frame| player.draw(frame))?;
-        let wait = player.time_to_step();
+        game.table_area = None;
+        screen.draw(|frame| game.draw(frame))?;
+        let wait = game.time_to_step();
         if wait.is_zero() {
-            player.last_step = Some(Instant::now());
-            player.session.play(Command::Step)?;
+            game.last_step = Some(Instant::now());
+            game.session.play(Command::Step)?;
         }
-        // Also after a step, so that steps which take all the time cannot shut the keys out.
+        // Input is read even right after a step, so that keys still work if the steps take all the time.
         match screen.input(wait)? {
             Input::Quit => return Ok(()),
-            input => player.react(input)?,
+            input => game.react(input)?,
         }
-        player.read_table()?;
+        game.read_table()?;
     }
 }
 
-impl Player<'_> {
+impl GameScreen<'_> {
     fn start(&mut self) -> Result<(), Stop> {
         self.last_step = None;
         self.session.begin(self.table.start(self.session.seed))
@@ -82,7 +83,8 @@ impl Player<'_> {
             .ok_or_else(|| Stop::Unreadable(printout.clone()))
     }
 
-    /// The timer stands still while the table cannot be seen.
+    /// How long to wait for the next step, or `Duration::MAX` while the timer stands still. It does so while the game
+    /// is paused or over, or the table cannot be seen.
     fn time_to_step(&mut self) -> Duration {
         match self.table.step_time() {
             Some(time) if self.table_area.is_some() && !self.session.is_over => {

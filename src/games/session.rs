@@ -13,7 +13,7 @@ pub enum Stop {
     Failed(Command, Box<Failure>),
     /// All that the code printed for `show`, which does not have the form that the rules give.
     Unreadable(String),
-    /// The fault is not the code's.
+    /// Something other than the game's code failed, such as the terminal.
     Error(anyhow::Error),
 }
 
@@ -30,6 +30,7 @@ pub struct Session {
     commands: Vec<Command>,
     /// The index in `commands` of each move that was not refused.
     made: Vec<usize>,
+    /// What the game last printed for `show`, without the lines on its end and its score.
     pub printout: String,
     pub is_over: bool,
     pub score: u64,
@@ -48,13 +49,14 @@ impl Session {
         }
     }
 
+    /// Starts a new game with the command `start`.
     pub fn begin(&mut self, start: Command) -> Result<(), Stop> {
         self.commands = vec![start];
         self.made.clear();
         self.replay()
     }
 
-    /// Gives the game's reason if it refuses the move.
+    /// Makes a move, and returns the game's reason if it refuses it.
     pub fn play(&mut self, command: Command) -> Result<Option<String>, Stop> {
         self.commands.push(command);
         let reply = self.ask(command)?;
@@ -94,6 +96,7 @@ impl Session {
         format!("{SCRIPT_HEADING}\n{lines}")
     }
 
+    /// Sends all of `commands` again. The first of them starts the game anew.
     fn replay(&mut self) -> Result<(), Stop> {
         for command in self.commands.clone() {
             self.ask(command)?;

@@ -10,7 +10,7 @@ use crate::course::{CourseFiles, Points, history};
 use crate::runner::{CompileFailure, CompilerWarning, ExerciseVerdict, RuleVerdict};
 
 pub enum Selection<'a> {
-    /// The first unfinished exercise, or all if there is none.
+    /// The first unfinished exercise. If there is none, this is the same as `All`.
     Next,
     Named(&'a str),
     /// Every exercise with points.
@@ -20,13 +20,14 @@ pub enum Selection<'a> {
 pub struct CheckReport {
     pub exercises: Vec<CheckedExercise>,
     pub warnings: Vec<String>,
-    /// What to do in a corrected handout.
+    /// What to tell a student who is in a corrected handout, while their work is in an earlier one.
     pub correction: Option<String>,
-    /// Only if one exercise was checked.
+    /// The verdict of the tests that the student wrote. They are run only if a single exercise is checked.
     pub own_tests: Option<ExerciseVerdict>,
     pub course_files: Arc<CourseFiles>,
 }
 
+/// Tests the selected exercises. It also saves the work in the history, and makes a single exercise the current one.
 pub fn run(mut checker: Checker, selection: Selection) -> Result<CheckReport> {
     let course = &Arc::clone(&checker.course_files).course;
     let lost = history::keep_all(&checker.course_files, &checker.work);

@@ -18,6 +18,7 @@ use crate::runner::{self, Culprit, ExerciseVerdict, RuleVerdict, Scope};
 use crate::text;
 use crate::ui::Lines;
 
+/// Tests one state of a student's work, and explains the verdicts.
 pub struct Checker {
     pub course_files: Arc<CourseFiles>,
     pub(super) builder: Builder,
@@ -26,7 +27,7 @@ pub struct Checker {
     setup_hash: String,
     pub(super) work: Work,
     links: Links,
-    /// The exercises of `work` that have been tested, so that none is built twice.
+    /// The verdict of each exercise that has been tested with this `work`, so that none is built twice.
     verdicts: BTreeMap<String, ExerciseVerdict>,
 }
 
@@ -36,19 +37,19 @@ pub struct CheckedExercise {
     pub progress: ExerciseProgress,
     /// If this exercise fails: an unfinished one that it builds on.
     pub unfinished_base: Option<String>,
-    /// Whether the first failure is a panic or a `todo!` in the file of that one.
+    /// Whether the first failure is a panic or a `todo!` in the file of `unfinished_base`.
     pub fails_in_base: bool,
-    /// That of the first failure, if it has one, and then those of the others.
+    /// A sentence for each known mistake that was found. The one behind the first failure comes first.
     pub diagnoses: Vec<String>,
-    /// That of the first failure.
+    /// The known mistake behind the first failure.
     pub diagnosis: Option<String>,
-    /// On the first failure, if it has no diagnosis.
+    /// How the values of the first failure differ. It is empty if there is a `diagnosis`.
     pub observations: Vec<String>,
     /// The function whose own hints fit the failure.
     pub failing_function: Option<String>,
-    /// It fails to compile just as it was handed out, so mending that is the task.
+    /// Whether the exercise is still its stub, and that stub is meant not to compile. Mending it is then the task.
     pub starts_broken: bool,
-    /// If it is not started: the untouched warm-ups that the student has passed over.
+    /// The untouched warm-ups that the student has passed over. It is empty once this exercise is started.
     pub missed_warm_ups: Vec<String>,
 }
 
@@ -124,7 +125,7 @@ impl Checker {
         Ok(checked)
     }
 
-    /// `exercise` must have been tested.
+    /// Works out [`CheckedExercise::starts_broken`]. `exercise` must have been tested.
     fn starts_broken(&mut self, exercise: &Exercise) -> Result<bool> {
         let failure = self.verdicts[&exercise.name].compile_failure.as_ref();
         let is_its_own = match failure.map(|it| &it.culprit) {
@@ -143,7 +144,7 @@ impl Checker {
         } else if is_as_given(needed) {
             return Ok(true);
         }
-        // The error may come from the student's work on what it builds on.
+        // The error may come from the student's work on an exercise that this one builds on, so try the stubs alone.
         let stubs = Links::find(&self.course_files, &Work::new());
         let verdicts = runner::run(&mut self.builder, &stubs, &[exercise], self.scope)?;
         Ok(verdicts.iter().any(|it| it.compile_failure.is_some()))
@@ -165,7 +166,7 @@ impl Checker {
         self.progress_where(|_| true)
     }
 
-    /// The progress of some exercises. Only those whose code has changed are tested.
+    /// The progress of the wanted exercises. Only those that the cache has no current result for are tested.
     pub fn progress_where(&mut self, is_wanted: impl Fn(&Exercise) -> bool) -> Result<Progress> {
         let course_files = Arc::clone(&self.course_files);
         let mut wanted = Vec::from_iter(&course_files.course.exercises);
@@ -173,7 +174,9 @@ impl Checker {
         let cached: Vec<_> = wanted.iter().map(|it| self.cached_progress(it)).collect();
         let changed = zip(&wanted, &cached).filter(|(_, cached)| cached.is_none());
         self.run_tests(&changed.map(|(exercise, _)| *exercise).collect::<Vec<_>>())?;
-        let row = |(it, cached): (_, Option<_>)| cached.unwrap_or_else(|| self.tested_progress(it));
+        let row = |(exercise, cached): (_, Option<_>)| {
+            cached.unwrap_or_else(|| self.tested_progress(exercise))
+        };
         Ok(Progress(zip(wanted, cached).map(row).collect()))
     }
 
@@ -249,7 +252,7 @@ impl Checker {
         Ok(())
     }
 
-    /// `exercise` must have been tested.
+    /// The progress that the verdict of `exercise` shows. It must have been tested.
     fn tested_progress(&self, exercise: &Exercise) -> ExerciseProgress {
         let verdict = &self.verdicts[&exercise.name];
         let visible = || verdict.rules.iter().filter(|rule| !rule.hidden);
@@ -271,6 +274,8 @@ impl Checker {
         ExerciseProgress::new(exercise, completion, earned)
     }
 
+    /// The progress of `exercise`, if it is known without running tests: the exercise is untouched, or its cache
+    /// entry is current.
     fn cached_progress(&self, exercise: &Exercise) -> Option<ExerciseProgress> {
         if self.course_files.is_untouched(&self.work, exercise) {
             let untested = ExerciseProgress::new(exercise, Completion::NotStarted, Points::ZERO);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::hints::{self, Hints};
-use super::{Checker, Route, State, correction, lesson, messages, restore};
+use super::{Checker, Route, State, correction, extras, lesson, messages, restore};
 use crate::course::history::{self, History};
 use crate::course::{
     Course, CourseFiles, EXERCISES, Exercise, SOLUTIONS, backup, completed, rename_crate,
@@ -25,7 +25,7 @@ pub fn list(mut checker: Checker) -> Result<Lines> {
             lines.plain(format!("Next in {}: {}", assignment.name, next.work_path()));
         }
     }
-    let extra = progress.first_unfinished(&route.extras());
+    let extra = progress.first_unfinished(&extras(course));
     if let Some(next) = extra.filter(|_| progress.is_finished()) {
         lines.plain(format!("Next, for practice: {}", next.work_path()));
     }
@@ -40,7 +40,7 @@ pub fn list(mut checker: Checker) -> Result<Lines> {
 /// Only some uses of `lesson` and `hint` need a compiler, so they make their checker on demand.
 type NewChecker = fn(Course) -> Result<Checker>;
 
-/// With no `name` it takes the exercise in progress.
+/// The lesson of the exercise `name`, or with no name of the one in progress.
 pub fn lesson(course: Course, name: Option<String>, new_checker: NewChecker) -> Result<Lines> {
     let name = match name {
         None => (new_checker(course.clone()).and_then(|mut checker| checker.resume()))
@@ -54,7 +54,7 @@ pub fn lesson(course: Course, name: Option<String>, new_checker: NewChecker) -> 
     lesson::read(&course, course.exercise(&name)?)
 }
 
-/// Reveals one more hint. With no `name` it takes the exercise in progress.
+/// Reveals one more hint for the exercise `name`, or with no name for the one in progress.
 pub fn hint(course: Course, name: Option<String>, new_checker: NewChecker) -> Result<Lines> {
     let mut checker = None;
     let name = match name {
@@ -93,6 +93,7 @@ pub fn hint(course: Course, name: Option<String>, new_checker: NewChecker) -> Re
     Ok(lines)
 }
 
+/// Guesses from the files on disk which function needs a hint, for when the code cannot be tested.
 fn unwritten_function(course: &Course, exercise: &Exercise) -> Option<String> {
     let files = exercise.files_on_disk(&course.root).ok()?;
     let mut sources = files
@@ -101,6 +102,7 @@ fn unwritten_function(course: &Course, exercise: &Exercise) -> Option<String> {
     sources.find_map(|source| hints::unwritten_function(exercise, &source))
 }
 
+/// Turns the exercise `name` back into its stub. Changed and added files are backed up first.
 pub fn reset(course: Course, name: &str) -> Result<Lines> {
     let course_files = CourseFiles::load(course)?;
     let (root, exercise) = (
@@ -109,7 +111,7 @@ pub fn reset(course: Course, name: &str) -> Result<Lines> {
     );
     let (stubs, mut backups) = (exercise.tree_in(&course_files.stubs), Vec::new());
     let mut history = History::of(&course_files, exercise);
-    // A file that cannot be read is a reason to start again, and it gets a backup below.
+    // An unreadable file must not stop a reset, as it may be the reason for one. It still gets a backup below.
     if let Ok(work) = course_files.read_work() {
         history.keep(&work)?;
     }
@@ -144,7 +146,8 @@ pub enum Solution {
     Withheld(Lines),
 }
 
-/// With no `name` it takes the exercise that was last checked. `force` skips its tests.
+/// A diff of the student's work against the reference, once the exercise passes. With `force` it need not pass. With
+/// no `name`, it is for the exercise that was last checked.
 pub fn solution(mut checker: Checker, name: Option<String>, force: bool) -> Result<Solution> {
     let course_files = Arc::clone(&checker.course_files);
     let reference = (course_files.reference.as_ref())

@@ -8,10 +8,12 @@ use crate::course::handout::record::{self, Record};
 use crate::course::{CourseFiles, Work};
 use crate::files;
 
-/// Downloads may hold thousands of folders, and the student is waiting.
+/// How many entries beside the handout are searched for the earlier one. A Downloads folder may hold thousands, and
+/// the student is waiting.
 const MAX_NEIGHBOURS: usize = 500;
 
-/// What to say in a corrected handout in which nothing has been written yet.
+/// Tells the student to run `update` in their earlier handout, and names its folder if just one nearby has work.
+/// `None` unless this is a corrected handout in which nothing has been written yet.
 pub fn advice(course_files: &CourseFiles, work: &Work) -> Option<String> {
     let root = &course_files.course.root;
     let is_untouched = work
@@ -23,7 +25,7 @@ pub fn advice(course_files: &CourseFiles, work: &Work) -> Option<String> {
     if let Some(warning) = leftovers::warning(&course_files.course) {
         return Some(warning);
     }
-    // On Windows that gives a form of path which not every shell takes.
+    // On Windows, `canonicalize` gives a `\\?\` path, which not every shell takes.
     let root = root
         .canonicalize()
         .ok()

@@ -16,9 +16,10 @@ pub struct Hints<'a> {
     topics: Vec<Topic<'a>>,
 }
 
+/// One list of hints: those of a function, or those of the whole exercise.
 struct Topic<'a> {
     title: String,
-    /// What its count is stored under.
+    /// The key under which [`State`] stores how many of these hints have been seen.
     key: String,
     hints: &'a [String],
 }
@@ -52,7 +53,7 @@ impl<'a> Hints<'a> {
         self.topics.iter().map(|topic| topic.hints.len()).sum()
     }
 
-    /// How many there are before the first one that has not been seen.
+    /// How many hints come before the first one that the student has not seen.
     pub fn seen(&self) -> usize {
         let state = State::load(self.course);
         let hints = self.numbered();
@@ -60,18 +61,21 @@ impl<'a> Hints<'a> {
         seen.count()
     }
 
-    /// Whether the first `count` are all that the function has.
+    /// Whether hint number `count` is the function's last, so that the next is about the whole exercise.
     pub fn ends_function(&self, count: usize) -> bool {
         matches!(&self.topics[..], [function, _] if function.hints.len() == count)
     }
 
-    /// Records that the first `count` have been seen.
+    /// Records that the first `count` hints have been seen.
     pub fn see(&self, count: usize) -> Result<()> {
         let seen = self.numbered().take(count);
-        State::see_hints(self.course, seen.map(|(it, number)| (&*it.key, number)))
+        State::see_hints(
+            self.course,
+            seen.map(|(topic, number)| (&*topic.key, number)),
+        )
     }
 
-    /// A paragraph for each of the first `count`.
+    /// A paragraph for each of the first `count` hints.
     pub fn paragraphs(&self, count: usize) -> Vec<Lines> {
         if self.total() == 0 {
             let name = self.name;
@@ -89,13 +93,14 @@ impl<'a> Hints<'a> {
         self.numbered().take(count).map(paragraph).collect()
     }
 
+    /// The topic of each hint in order, with the number of the hint within that topic, from 1.
     fn numbered(&self) -> impl Iterator<Item = (&Topic<'a>, usize)> {
         let topics = self.topics.iter();
         topics.flat_map(|topic| (1..=topic.hints.len()).map(move |number| (topic, number)))
     }
 }
 
-/// The function with hints of its own that the failure on the screen belongs to.
+/// The function that the first failure or the compile error belongs to, if that function has hints of its own.
 pub fn failing_function(
     course_files: &CourseFiles,
     work: &Work,
@@ -116,7 +121,9 @@ pub fn failing_function(
     });
     // A failure in a helper that the student has added belongs to the function that is tested.
     let mut stubs = exercise.files_in(&course_files.stubs);
-    match around.filter(|it| stubs.any(|(_, stub)| Outline::of(stub).defines("fn", &it.name))) {
+    match around
+        .filter(|function| stubs.any(|(_, stub)| Outline::of(stub).defines("fn", &function.name)))
+    {
         Some(function) => Some(function.name).filter(|name| has_hints(&name.as_str())),
         None => {
             let mut named = notation::functions_named_in(&verdict.first_failure()?.0.sentence);

@@ -6,19 +6,21 @@ use crate::course::handout::record::{self, Record};
 use crate::course::{Course, EXERCISES, STUBS, warm_ups};
 use crate::files;
 
-/// The paths of its files. They are handed in too, as the grader may know what has become of them.
+/// The paths of the files that hold such work. `submit` hands them in too, as the grader may know the exercise's new
+/// name.
 pub fn find(course: &Course) -> BTreeSet<String> {
     let read = |path: &str| files::read_text(&course.root.join(path)).ok();
     let Some(record) = read(record::FILE).and_then(|it| Record::read(&it).ok()) else {
         return BTreeSet::new();
     };
     let list = |folder: &str| files::list(&course.root.join(folder)).unwrap_or_default();
-    // `update` remembers what was once an exercise. A handout that is copied over leaves the old stubs.
-    let once = list(STUBS)
+    // A former exercise shows in one of two ways. After `update`, the record still lists it as work. If a new handout
+    // was copied over the old one, its stub is still there.
+    let with_stubs = list(STUBS)
         .into_iter()
         .map(|it| format!("{EXERCISES}/{it}"));
     let mut found = BTreeSet::new();
-    for path in once.chain(record.work.iter().cloned()) {
+    for path in with_stubs.chain(record.work.iter().cloned()) {
         let Some((folder, _)) = path.split_once("/src/") else {
             continue;
         };
@@ -31,7 +33,7 @@ pub fn find(course: &Course) -> BTreeSet<String> {
         let stub = || record::original_path(&path).and_then(|it| read(&it));
         if is_current
             || warm_ups::is_in_folder(&path)
-            || read(&path).is_none_or(|it| Some(it) == stub())
+            || read(&path).is_none_or(|text| Some(text) == stub())
         {
             continue;
         }
@@ -47,6 +49,7 @@ pub fn find(course: &Course) -> BTreeSet<String> {
     found
 }
 
+/// A warning that names the first such file, if there is one.
 pub fn warning(course: &Course) -> Option<String> {
     Some(format!(
         "{} has your work, but is no longer part of the course. If its exercise has a new name, copy the \

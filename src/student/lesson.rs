@@ -9,7 +9,8 @@ use crate::ui::{Lines, Tone};
 
 const CODE_INDENT: &str = "    ";
 
-/// Each paragraph is one long line, to be wrapped where it is shown.
+/// The lesson of `exercise`, or a note that it has none. Each paragraph is one long line, to be wrapped where it is
+/// shown.
 pub fn read(course: &Course, exercise: &Exercise) -> Result<Lines> {
     Ok(match course.lesson(exercise)? {
         Some(markdown) => render(&markdown),
@@ -25,9 +26,10 @@ fn render(markdown: &str) -> Lines {
     let (mut lines, mut is_in_list) = (Lines::default(), false);
     for block in markdown::read(markdown) {
         let is_item = matches!(block, Block::Item(_));
-        if !(std::mem::replace(&mut is_in_list, is_item) && is_item) {
+        if !(is_in_list && is_item) {
             lines.gap();
         }
+        is_in_list = is_item;
         match block {
             Block::Heading(text) => lines.heading(text),
             Block::Paragraph(text) | Block::Item(text) => lines.plain(text),

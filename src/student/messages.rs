@@ -5,7 +5,7 @@ use crate::course::{Course, CourseFiles, Exercise};
 use crate::explain::{self, Room};
 use crate::runner::ExerciseVerdict;
 use crate::text;
-use crate::ui::{Line, Lines, Tone};
+use crate::ui::{Lines, Tone};
 
 /// An exercise's result, and the one thing to do next in it.
 pub fn verdict(checked: &CheckedExercise, room: Room) -> Lines {
@@ -81,8 +81,13 @@ pub fn progress(progress: &Progress) -> Lines {
     lines
 }
 
-/// The verdict. If the exercise is not started yet, `first_steps` come right after its first line.
-pub fn verdict_with(checked: &CheckedExercise, first_steps: Lines, room: Room) -> Lines {
+/// Like [`verdict`], with help for an exercise that is not started yet: `first_steps` come right after the first
+/// line, and a stub that is meant not to compile is presented as the task.
+pub fn verdict_with_first_steps(
+    checked: &CheckedExercise,
+    first_steps: Lines,
+    room: Room,
+) -> Lines {
     let name = &checked.verdict.name;
     let mut lines = match &checked.verdict.compile_failure {
         Some(failure) if checked.starts_broken => {
@@ -91,10 +96,8 @@ pub fn verdict_with(checked: &CheckedExercise, first_steps: Lines, room: Room) -
             lines
                 .gap()
                 .plain("The error is there on purpose. The compiler says:");
-            // The summary above the compiler's words would blame the student.
-            let is_summary = |it: &Line| it.tone == Tone::Bad && !it.text.starts_with("error");
-            let explained = explain::compiler::failure(name, failure).0.into_iter();
-            lines.0.extend(explained.skip_while(is_summary));
+            // `compiler::failure` would add a summary that blames the student.
+            lines.gap().append(explain::compiler::first_error(failure));
             lines
         }
         _ => verdict(checked, room),
@@ -105,16 +108,16 @@ pub fn verdict_with(checked: &CheckedExercise, first_steps: Lines, room: Room) -
     lines
 }
 
-/// Names the warm-ups that a student has passed over. Of more than `room`, it counts the rest.
-pub fn passed_over(names: &[String], room: usize) -> String {
-    let mut shown = Vec::from_iter(names.iter().take(room).cloned());
-    if names.len() > room {
-        shown.push(format!("{} more", names.len() - room));
+/// A sentence that names up to `limit` warm-ups that a student has passed over, and counts the rest.
+pub fn passed_over(names: &[String], limit: usize) -> String {
+    let mut shown = Vec::from_iter(names.iter().take(limit).cloned());
+    if names.len() > limit {
+        shown.push(format!("{} more", names.len() - limit));
     }
     format!("You have passed over {}.", text::listed(shown))
 }
 
-/// Whether there is a lesson to point at. If it cannot be read, opening it says why.
+/// Whether `exercise` has a lesson. One that cannot be read counts, so that opening it shows the error.
 pub fn has_lesson(course: &Course, exercise: &Exercise) -> bool {
     !matches!(course.lesson(exercise), Ok(None))
 }

@@ -20,6 +20,6 @@ pub mod watch;
 
 pub use checker::{CheckedExercise, Checker};
 pub use progress::{Completion, ExerciseProgress, Progress};
-use route::Route;
 pub use route::goal_of;
+use route::{Route, extras};
 use state::State;

@@ -27,7 +27,8 @@ pub fn describe(own: &ExerciseVerdict) -> Lines {
     lines
 }
 
-/// The output of the first tests that pass, unless the failure on the screen has some of its own.
+/// What the code printed in the first few visible tests that pass. It is empty if the first failure has output of its
+/// own to show.
 pub fn printed(verdict: &ExerciseVerdict) -> Lines {
     let mut lines = Lines::default();
     if (verdict.first_failure()).is_some_and(|(_, _, failure)| !failure.output.is_empty()) {
@@ -35,7 +36,8 @@ pub fn printed(verdict: &ExerciseVerdict) -> Lines {
     }
     let rules = verdict.rules.iter().filter(|rule| !rule.hidden);
     let cases = rules.flat_map(|rule| rule.cases.iter().map(move |case| (rule, case)));
-    let printing = cases.filter(|(_, it)| it.outcome == Outcome::Passed && !it.output.is_empty());
+    let printing =
+        cases.filter(|(_, case)| case.outcome == Outcome::Passed && !case.output.is_empty());
     for (rule, case) in printing.take(SHOWN_OUTPUTS) {
         let test = match rule.name.as_str() {
             RIGHT_CODE_RULE => &case.name,

@@ -12,13 +12,14 @@ pub struct Progress(pub Vec<ExerciseProgress>);
 pub struct ExerciseProgress {
     pub name: String,
     pub completion: Completion,
-    /// By the visible tests.
+    /// The points earned by the visible tests.
     pub earned: Points,
     pub points: Points,
+    /// Whether the exercise is for practice, and has no points.
     pub practice: bool,
 }
 
-/// Part of `check --json`.
+/// How far one exercise is. `check --json` prints it as `stage`, so no variant may be renamed.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Completion {
@@ -66,6 +67,7 @@ impl Progress {
         !self.0.is_empty() && needed.all(|it| it.completion == Completion::Done)
     }
 
+    /// The first of `choices` that is listed here as not done.
     pub fn first_unfinished<'a>(&self, choices: &[&'a Exercise]) -> Option<&'a Exercise> {
         (choices.iter().copied()).find(|it| self.is_unfinished(&it.name))
     }

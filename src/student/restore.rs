@@ -22,7 +22,7 @@ pub fn loss_in_words(lost: &[String]) -> Option<String> {
     })
 }
 
-/// The same for a command, with what to do.
+/// [`loss_in_words`], followed by the commands that bring the work back or keep the stub.
 pub fn warning(lost: &[String]) -> Option<String> {
     Some(format!(
         "{} `patience restore` brings it back. To keep the stub, run `patience reset {}`.",
@@ -32,7 +32,7 @@ pub fn warning(lost: &[String]) -> Option<String> {
 }
 
 /// Restores all work that has turned back into its stub, and returns the names of those exercises.
-pub fn lost_work(course_files: &CourseFiles) -> Result<Vec<String>> {
+pub fn restore_lost_work(course_files: &CourseFiles) -> Result<Vec<String>> {
     let lost = history::keep_all(course_files, &course_files.read_work()?);
     for name in &lost {
         restore_one(course_files, course_files.course.exercise(name)?, None)?;
@@ -40,14 +40,17 @@ pub fn lost_work(course_files: &CourseFiles) -> Result<Vec<String>> {
     Ok(lost)
 }
 
-/// With no `name` it takes all lost work, or else the exercise that was last checked.
+/// Brings back version `number` of the exercise `name`, or with no number the previous version.
+///
+/// With neither, it restores all lost work if there is any. Otherwise a missing name means the exercise that was last
+/// checked.
 pub fn restore(
     course_files: &CourseFiles,
     name: Option<String>,
     number: Option<u64>,
 ) -> Result<Lines> {
     if name.is_none() && number.is_none() {
-        let names = lost_work(course_files)?.join(", ");
+        let names = restore_lost_work(course_files)?.join(", ");
         if !names.is_empty() {
             return Ok(Lines::new(
                 Tone::Good,
@@ -55,21 +58,18 @@ pub fn restore(
             ));
         }
     }
-    restore_one(course_files, exercise(course_files, name)?, number)
+    restore_one(course_files, chosen_exercise(course_files, name)?, number)
 }
 
+/// Lists an exercise's versions, from the latest back.
 pub fn list(course_files: &CourseFiles, name: Option<String>) -> Result<Lines> {
-    let mut history = History::of(course_files, exercise(course_files, name)?);
+    let mut history = History::of(course_files, chosen_exercise(course_files, name)?);
     history.keep(&course_files.read_work()?)?;
     let name = &history.exercise.name;
     let mut lines = Lines::default();
     for (at, version) in history.versions().take(VERSIONS_LISTED).enumerate() {
         let now = if at == 0 { ", as it is now" } else { "" };
-        lines.plain(format!(
-            "{:>4}  {}{now}",
-            version.number,
-            described(version)
-        ));
+        lines.plain(format!("{:>4}  {}{now}", version.number, describe(version)));
     }
     let (count, oldest) = (history.versions().count(), history.versions().last());
     match oldest {
@@ -87,7 +87,8 @@ pub fn list(course_files: &CourseFiles, name: Option<String>) -> Result<Lines> {
     Ok(lines)
 }
 
-fn exercise(course_files: &CourseFiles, name: Option<String>) -> Result<&Exercise> {
+/// The exercise `name`, or else the one that was last checked.
+fn chosen_exercise(course_files: &CourseFiles, name: Option<String>) -> Result<&Exercise> {
     let course = &course_files.course;
     let name = name.or_else(|| State::load(course).current).with_context(|| {
         let example = &course.exercises[0].name;
@@ -118,7 +119,7 @@ fn restore_one(
     let restored = format!(
         "{name} is version {} again: {}.",
         version.number,
-        described(version)
+        describe(version)
     );
     let mut lines = Lines::new(Tone::Good, restored);
     lines.plain(format!(
@@ -128,7 +129,7 @@ fn restore_one(
     Ok(lines)
 }
 
-fn described(version: &Version) -> String {
+fn describe(version: &Version) -> String {
     let content = match version.files() {
         Err(_) => "damaged".into(),
         Ok(_) if !version.is_work() => "turned back into the stub".into(),

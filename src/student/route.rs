@@ -1,17 +1,21 @@
 //! The order in which a student is led through the exercises, and which warm-ups are left out.
+//!
+//! An exercise with no points is *practice*. Practice that prepares for a later exercise with points is a *warm-up*,
+//! and that exercise is its *goal*. Practice with no goal is an *extra*.
 
 use super::State;
 use crate::course::{Assignment, Course, CourseFiles, Exercise, Work};
 
-/// Each method lists exercises from the best choice to the worst. The one to go to is the first of
-/// them that is unfinished.
+/// The choices of where a student goes next. Each method lists exercises from the best choice to the worst, and the
+/// caller takes the first that is unfinished.
 pub struct Route<'a> {
     course: &'a Course,
     current: Option<&'a Exercise>,
+    /// See [`State::aim`].
     aim: Option<&'a Exercise>,
     skips_warm_ups: bool,
-    /// Every exercise with points, and the warm-ups that still lie ahead, in the course's order.
-    /// Practice that leads to no points is among them once the student is there.
+    /// Every exercise with points, and the warm-ups that still lie ahead, in the course's order. Extras are included
+    /// only while the current exercise is one, or if the course has nothing else.
     pub offered: Vec<&'a Exercise>,
 }
 
@@ -23,9 +27,9 @@ impl<'a> Route<'a> {
         let all = || course.exercises.iter();
         let is_in_extras = all().any(|it| is_current(it) && goal_of(course, it).is_none());
         let lies_ahead = |warm_up: &Exercise| {
-            let later = || from(course, warm_up).skip(1);
+            let later = || onwards_from(course, warm_up).skip(1);
             let goal = goal_of(course, warm_up);
-            // The student has gone on from it, towards the exercise that it prepares for.
+            // The student is at a later exercise with the same goal, so they have passed this one over.
             let was_skipped = later().any(|it| is_current(it) && goal_of(course, it) == goal);
             let is_of_use = match goal {
                 Some(_) => !state.skips_warm_ups && !later().any(is_started),
@@ -42,7 +46,7 @@ impl<'a> Route<'a> {
         }
     }
 
-    /// An assignment's exercises, with every warm-up before the last of them.
+    /// An assignment's exercises with points, and the offered practice that comes before the last of them.
     pub fn through(&self, assignment: &Assignment) -> Vec<&'a Exercise> {
         let mut found = self.offered.clone();
         found.retain(|it| it.practice || assignment.contains(&it.name));
@@ -50,13 +54,14 @@ impl<'a> Route<'a> {
         found
     }
 
-    /// The warm-ups that come before `exercise`, but for those of exercises that are behind the student.
+    /// The practice to do before `exercise`: the earlier practice with the same goal, unless those are warm-ups and
+    /// the student skips warm-ups. If `exercise` has a goal, earlier practice that is still offered is included too.
     pub fn leading_to(&self, exercise: &Exercise) -> Vec<&'a Exercise> {
         let goal = goal_of(self.course, exercise);
         let is_wanted = goal.is_none() || !self.skips_warm_ups;
-        let leads_there = |it: &&Exercise| match goal_of(self.course, it) {
+        let leads_there = |practice: &&Exercise| match goal_of(self.course, practice) {
             other if other == goal => is_wanted,
-            _ => self.is_offered(it) && goal.is_some(),
+            _ => self.is_offered(practice) && goal.is_some(),
         };
         let earlier = self.course.exercises.iter();
         let earlier = earlier.take_while(|it| it.name != exercise.name);
@@ -66,36 +71,40 @@ impl<'a> Route<'a> {
             .collect()
     }
 
-    /// For a student who asks for warm-ups: all that prepare for where they are.
+    /// For a student who asks to go back to the warm-ups: those that lead to the current exercise, and then the rest
+    /// of the way to its goal.
     pub fn back_to_warm_ups(&self) -> Vec<&'a Exercise> {
         let Some(current) = self.current else {
             return Vec::new();
         };
         let goal = goal_of(self.course, current);
-        let onwards = from(self.course, current).filter(|it| goal_of(self.course, it) == goal);
+        let onwards =
+            onwards_from(self.course, current).filter(|it| goal_of(self.course, it) == goal);
         self.leading_to(current)
             .into_iter()
             .chain(onwards)
             .collect()
     }
 
-    /// Where to go on after a break.
+    /// Where to go on after a break: the current exercise if it is still offered, and then as after finishing it.
     pub fn resumed(&self) -> Vec<&'a Exercise> {
         let current = self.current.filter(|it| self.is_offered(it));
         current.into_iter().chain(self.after_finishing()).collect()
     }
 
-    /// Onwards from the current exercise, and then from the start.
+    /// Where to go from an unfinished exercise: onwards from it, and then from the start of the course. On the way
+    /// onwards to an `aim`, other exercises with points are passed over.
     pub fn after_skipping(&self) -> Vec<&'a Exercise> {
         let later = self.current.iter();
-        let later = later.flat_map(|it| from(self.course, it).skip(1));
+        let later = later.flat_map(|it| onwards_from(self.course, it).skip(1));
         let is_on_the_way =
             |it: &Exercise| it.practice || self.aim.is_none_or(|aim| aim.name == it.name);
         let later = later.filter(|it| self.is_offered(it) && is_on_the_way(it));
         later.chain(self.offered.clone()).collect()
     }
 
-    /// The rest of the current exercise's assignment comes first.
+    /// Where to go from a finished exercise: to the rest of its assignment, and then to the whole course. From
+    /// practice, it is the same as after skipping.
     pub fn after_finishing(&self) -> Vec<&'a Exercise> {
         let Some(current) = self.current.filter(|it| !it.practice) else {
             return self.after_skipping();
@@ -106,26 +115,25 @@ impl<'a> Route<'a> {
         own.chain(self.offered.clone()).collect()
     }
 
-    /// The practice that leads to no points, for a student who has finished all else.
-    pub fn extras(&self) -> Vec<&'a Exercise> {
-        let all = self.course.exercises.iter();
-        all.filter(|it| goal_of(self.course, it).is_none())
-            .collect()
-    }
-
     fn is_offered(&self, exercise: &Exercise) -> bool {
         self.offered.iter().any(|it| it.name == exercise.name)
     }
 }
 
-/// The name of the exercise with points that `exercise` is, or that it prepares for.
+/// The practice that has no goal, for a student who has finished all else.
+pub fn extras(course: &Course) -> Vec<&Exercise> {
+    let all = course.exercises.iter();
+    all.filter(|it| goal_of(course, it).is_none()).collect()
+}
+
+/// The name of the goal of `exercise`. An exercise with points is its own goal, and an extra has none.
 pub fn goal_of<'a>(course: &'a Course, exercise: &Exercise) -> Option<&'a str> {
-    let goal = from(course, exercise).find(|it| !it.practice);
+    let goal = onwards_from(course, exercise).find(|it| !it.practice);
     let goal = goal.filter(|_| !course.is_extra(exercise));
     goal.map(|goal| goal.name.as_str())
 }
 
 /// `first` and all that come after it.
-fn from<'a>(course: &'a Course, first: &Exercise) -> impl Iterator<Item = &'a Exercise> {
+fn onwards_from<'a>(course: &'a Course, first: &Exercise) -> impl Iterator<Item = &'a Exercise> {
     (course.exercises.iter()).skip_while(|it| it.name != first.name)
 }

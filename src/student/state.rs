@@ -17,13 +17,15 @@ const FORMAT: u32 = 1;
 #[serde(default)]
 pub struct State {
     format: u32,
+    /// The name of the exercise that was last checked.
     pub current: Option<String>,
-    /// By `exercise`, or by `exercise::function`.
+    /// How many hints have been seen, under the key `exercise` or `exercise::function`.
     hints_seen: BTreeMap<String, usize>,
     pub skips_warm_ups: bool,
-    /// The exercise whose warm-ups the student went back for. They pass over the others on the way.
+    /// The exercise with points whose warm-ups the student went back for. Until they are at an exercise with points
+    /// again, "next" passes over the others that lie on the way to it.
     pub aim: Option<String>,
-    /// What a later release has added.
+    /// Fields that a later release has added. They are kept, so that saving does not lose them.
     #[serde(flatten)]
     unknown: serde_json::Map<String, Value>,
 }
@@ -35,22 +37,20 @@ impl State {
         serde_json::from_str(&json).unwrap_or_default()
     }
 
-    /// Errors are ignored, so that checking works in a read-only folder.
+    /// Makes `exercise` the current one. One with points also ends the `aim`.
     pub fn set_current(course: &Course, exercise: &Exercise) {
-        let _ = State::update(course, |state| {
+        State::update_if_possible(course, |state| {
             state.current = Some(exercise.name.clone());
             state.aim.take_if(|_| !exercise.practice);
         });
     }
 
-    /// Errors are ignored here too.
     pub fn set_skips_warm_ups(course: &Course, skips: bool) {
-        let _ = State::update(course, |state| state.skips_warm_ups = skips);
+        State::update_if_possible(course, |state| state.skips_warm_ups = skips);
     }
 
-    /// And here.
     pub fn set_aim(course: &Course, aim: Option<&str>) {
-        let _ = State::update(course, |state| state.aim = aim.map(String::from));
+        State::update_if_possible(course, |state| state.aim = aim.map(String::from));
     }
 
     pub fn hints_seen(&self, key: &str) -> usize {
@@ -70,7 +70,13 @@ impl State {
         })
     }
 
-    /// Loads the file again first, so that two programs running at once keep each other's changes.
+    /// Like [`State::update`], but ignores errors, so that checking works in a read-only folder.
+    fn update_if_possible(course: &Course, change: impl FnOnce(&mut State)) {
+        let _ = State::update(course, change);
+    }
+
+    /// Applies `change` to the file. It is loaded again first, so that two programs running at once keep each other's
+    /// changes.
     fn update(course: &Course, change: impl FnOnce(&mut State)) -> Result<()> {
         let before = State::load(course);
         let mut state = before.clone();

@@ -11,7 +11,8 @@ use anyhow::{Context, Result};
 use super::{Checker, Progress, correction, leftovers, restore, warnings};
 use crate::course::handout::editions::{ORIGIN, Origin};
 use crate::course::{
-    Course, CourseFiles, EXERCISES, archive, exercise_of, has_reference, history, warm_ups,
+    Course, CourseFiles, EXERCISES, Exercise, archive, exercise_of, has_reference, history,
+    warm_ups,
 };
 use crate::files;
 use crate::runner::Scope;
@@ -23,10 +24,12 @@ pub struct WrittenArchive {
     pub file_count: usize,
     /// Why each file that should be in the archive is not.
     pub unreadable: Vec<anyhow::Error>,
-    /// If the course cannot be loaded, the archive holds every `.rs` file of the student's library.
+    /// The course, or why it cannot be loaded. In that case the archive holds every source file under `exercises`.
     pub course: Result<Course>,
 }
 
+/// Packs the work on `assignment`, or on the whole course, into the file `out`. That is `submission.tar.gz` in `root`
+/// by default.
 pub fn write_archive(
     root: &Path,
     assignment: Option<&str>,
@@ -36,46 +39,14 @@ pub fn write_archive(
     let path = out.map_or(default, PathBuf::from);
     files::check_replaceable(&path, archive::MAGIC, ".tar.gz file", "--out")?;
     let course = Course::load(root);
-    let mut manifests = Vec::new();
-    let wanted: Vec<String> = match &course {
+    let (wanted, manifests) = match &course {
         Ok(course) => {
             let exercises = course.with_bases(&course.exercises_of(assignment)?);
-            let mut all = Vec::new();
-            for exercise in exercises {
-                all.extend(
-                    exercise
-                        .files_on_disk(root)?
-                        .iter()
-                        .map(|it| exercise.path_of(it)),
-                );
-                // The grader never builds with it, but it shows a dependency that the course lacks.
-                manifests.extend(
-                    exercise
-                        .own_crate()
-                        .map(|it| format!("{EXERCISES}/{it}/Cargo.toml")),
-                );
-            }
-            all.extend(leftovers::find(course));
-            all
+            let mut wanted = files_of(root, &exercises)?;
+            wanted.extend(leftovers::find(course));
+            (wanted, manifests_of(&exercises))
         }
-        Err(_) => {
-            let mut all = Vec::new();
-            let packages = std::fs::read_dir(root.join(EXERCISES))
-                .into_iter()
-                .flatten()
-                .flatten();
-            let packages =
-                packages.map(|it| format!("{EXERCISES}/{}/src", it.file_name().display()));
-            for folder in packages.chain([format!("{EXERCISES}/src")]) {
-                let inside = files::list(&root.join(&folder))?.into_iter();
-                all.extend(inside.map(|file| format!("{folder}/{file}")));
-            }
-            let is_shared = |file: &String| file.starts_with(&format!("{EXERCISES}/src/"));
-            let all = all
-                .into_iter()
-                .filter(|file| file.ends_with(".rs") || !is_shared(file));
-            all.filter(|path| !warm_ups::is_in_folder(path)).collect()
-        }
+        Err(_) => (every_source_file(root)?, Vec::new()),
     };
     let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
     let read = |file: &str| match file.ends_with(".rs") {
@@ -110,7 +81,47 @@ pub fn write_archive(
     })
 }
 
-/// Tells the grader which stubs the work began with, as the course may have changed since.
+/// The paths of the files that may hold the student's work on `exercises`. Some may be missing.
+fn files_of(root: &Path, exercises: &[&Exercise]) -> Result<Vec<String>> {
+    let mut paths = Vec::new();
+    for exercise in exercises {
+        let files = exercise.files_on_disk(root)?;
+        paths.extend(files.iter().map(|file| exercise.path_of(file)));
+    }
+    Ok(paths)
+}
+
+/// The path of each `Cargo.toml` that one of `exercises` has to itself. The grader never builds with the student's
+/// copy, but can see in it a dependency that the course lacks.
+fn manifests_of(exercises: &[&Exercise]) -> Vec<String> {
+    let crates = exercises.iter().filter_map(|it| it.own_crate());
+    crates
+        .map(|name| format!("{EXERCISES}/{name}/Cargo.toml"))
+        .collect()
+}
+
+/// What to hand in if the course cannot be loaded: all in each package's `src`, and the Rust files of the shared
+/// library, without the warm-ups.
+fn every_source_file(root: &Path) -> Result<Vec<String>> {
+    let entries = std::fs::read_dir(root.join(EXERCISES))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let packages = entries.map(|it| format!("{EXERCISES}/{}/src", it.file_name().display()));
+    let mut paths = Vec::new();
+    for folder in packages.chain([format!("{EXERCISES}/src")]) {
+        let inside = files::list(&root.join(&folder))?.into_iter();
+        paths.extend(inside.map(|file| format!("{folder}/{file}")));
+    }
+    let is_shared = |path: &str| path.starts_with(&format!("{EXERCISES}/src/"));
+    paths.retain(|path| {
+        (path.ends_with(".rs") || !is_shared(path)) && !warm_ups::is_in_folder(path)
+    });
+    Ok(paths)
+}
+
+/// The content of `origin.json`, which tells the grader which stubs the work began with, as the course may have
+/// changed since. Only a handout has one.
 fn origin_of(course: &Course) -> Option<Vec<u8>> {
     let handout = Some(course.clone()).filter(|it| !has_reference(&it.root))?;
     let stubs = CourseFiles::load(handout).ok()?.stubs;

@@ -28,7 +28,7 @@ pub fn find(
         let root = &course_files.course.root;
         warnings.extend(paths.filter_map(|path| files::encoding_warning(root, &path)));
     }
-    warnings.extend(other_files(course_files, exercises)?);
+    warnings.extend(in_shared_library(course_files, exercises)?);
     let mut manifests = vec![(EXERCISES.to_string(), course_files.manifest.clone())];
     for exercise in exercises {
         if let Some(package) = course_files.packages.get(&exercise.name) {
@@ -58,7 +58,9 @@ pub fn find(
     Ok(warnings)
 }
 
-fn other_files(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Vec<String>> {
+/// Warnings on the Rust files in `exercises/src` that are no exercise: files that the student has added, and given
+/// code that they have changed.
+fn in_shared_library(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Vec<String>> {
     let course = &course_files.course;
     let folder = course.root.join(EXERCISES).join("src");
     let mut warnings = Vec::new();
@@ -83,7 +85,8 @@ fn other_files(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Ve
     Ok(warnings)
 }
 
-/// The same for the files in a package's `src`.
+/// Warnings on the files in a package's `src` that do not count as work: unreadable files, and given files that the
+/// student has changed.
 fn in_package(
     course_files: &CourseFiles,
     work: &Work,

@@ -26,12 +26,18 @@ pub(super) fn wants_color() -> bool {
     std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
+/// The columns and rows of standard output, if that is a terminal. Either may be reported as 0.
+fn terminal_size() -> Option<(u16, u16)> {
+    is_capable(&io::stdout())
+        .then(ratatui::crossterm::terminal::size)?
+        .ok()
+}
+
 /// The columns to wrap running text at: no more than reads well, or than the terminal has.
 pub fn text_width() -> usize {
     const READABLE: usize = 100;
-    let size = is_capable(&io::stdout()).then(ratatui::crossterm::terminal::size);
-    match size {
-        Some(Ok((columns @ 1.., _))) => READABLE.min(columns.into()),
+    match terminal_size() {
+        Some((columns @ 1.., _)) => READABLE.min(columns.into()),
         _ => READABLE,
     }
 }
@@ -41,10 +47,10 @@ pub fn show(lines: &Lines) -> Result<()> {
     print(&render(lines, takes_color(&io::stdout())))
 }
 
-/// Shows `part` again if it has scrolled off the screen, where `shown` was the last thing printed.
+/// Prints `part` again if it has scrolled off the screen. `shown` must be the last thing that was printed, and `part`
+/// a part of it.
 pub fn keep_in_view(part: &Lines, shown: &Lines) -> Result<()> {
-    let size = is_capable(&io::stdout()).then(ratatui::crossterm::terminal::size);
-    let Some(Ok((columns @ 1.., height @ 1..))) = size else {
+    let Some((columns @ 1.., height @ 1..)) = terminal_size() else {
         return Ok(());
     };
     let since = shown.0.iter().skip_while(|it| Some(*it) != part.0.first());

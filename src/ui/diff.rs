@@ -45,7 +45,8 @@ fn add_changes(lines: &mut Lines, diff: &TextDiff<str>, ops: &[DiffOp], [old, ne
     }
 }
 
-/// Spaces at the end of a line are a common mistake, and invisible, so they are shown as `·`.
+/// `text` made printable, with `·` for each space at the end of a line. Such spaces are a common mistake, and
+/// invisible.
 pub fn reveal_spaces(text: &str) -> String {
     let reveal = |line: &str| {
         let kept = line.trim_end_matches(' ');

@@ -68,7 +68,7 @@ impl Lines {
         self.add(Tone::Faint, text);
     }
 
-    /// Starts a new paragraph, unless nothing comes before it.
+    /// Adds a blank line, unless there are no lines yet or the last is blank already.
     pub fn gap(&mut self) -> &mut Lines {
         if self.0.last().is_some_and(|line| !line.text.is_empty()) {
             self.add(Tone::Plain, "\n");

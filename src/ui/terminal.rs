@@ -28,16 +28,18 @@ use ratatui::{Frame, Terminal};
 /// A signal does not end a wait for input, so a wait is interrupted this often to look for one.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
+/// Whether the terminal is in full-screen mode. It is global, so that the panic hook can restore the terminal.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
-/// The terminal is restored when this is dropped, or when any thread panics.
+/// The terminal in full-screen mode. It is restored when this is dropped, or when any thread panics.
 pub struct Screen {
-    /// Its own `drop` would panic once the terminal's window has been closed.
+    /// It is never dropped, as ratatui's `drop` panics once the terminal's window has been closed.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<Stdout>>>,
     mouse: Mouse,
     min_size: Size,
-    /// The last signal to end that has come, or 0.
+    /// The number of the last of the [`ending_signals`] that has come, or 0.
     signal: Arc<AtomicUsize>,
+    /// The thread that runs [`read_inputs`].
     reader: Option<JoinHandle<()>>,
     inputs: Receiver<io::Result<Input>>,
     sender: Sender<io::Result<Input>>,
@@ -70,6 +72,8 @@ pub fn ending_signals() -> impl Iterator<Item = i32> {
 }
 
 impl Screen {
+    /// Switches the terminal to a full screen. In a window smaller than `min_size`, only a request to enlarge it is
+    /// drawn.
     pub fn take(mouse: Mouse, min_size: Size) -> Result<Screen> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -104,7 +108,7 @@ impl Screen {
         if self.mouse == Mouse::Captured {
             execute!(io::stdout(), EnableMouseCapture)?;
         }
-        // crossterm listens for a change of size only from its first poll. One that came between the
+        // crossterm listens for changes of size only from its first poll on. Without this one, a change between the
         // first drawing and the reader's start would be lost.
         event::poll(Duration::ZERO)?;
         let sender = self.sender.clone();
@@ -116,12 +120,13 @@ impl Screen {
     pub fn lend<T>(&mut self, run: impl FnOnce() -> T) -> Result<T> {
         check_still_taken()?;
         restore();
-        // The reader would take that program's keys. It is not joined, as it may never end.
+        // Wait for the reader thread to end, or it would take the other program's keys. `join` is not used, as the
+        // thread never ends if the terminal has been closed.
         while !self.got_signal() && self.reader.as_ref().is_some_and(|it| !it.is_finished()) {
             thread::sleep(Duration::from_millis(5));
         }
         let result = run();
-        // A Ctrl-C was meant for that program.
+        // Forget a Ctrl-C that came meanwhile, as it was meant for the other program.
         let interrupt = signal_hook::consts::SIGINT as usize;
         let _ = (self.signal).compare_exchange(interrupt, 0, Ordering::SeqCst, Ordering::SeqCst);
         // With both of its buffers blank, ratatui draws every cell again.
@@ -140,7 +145,7 @@ impl Screen {
         move || drop(sender.send(Ok(Input::Nothing)))
     }
 
-    /// In a terminal that is too small, it shows a message instead.
+    /// Draws one frame with `render`, or a message if the terminal is too small.
     pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> Result<()> {
         check_still_taken()?;
         let draw = || -> io::Result<()> {
@@ -188,7 +193,7 @@ pub fn key_line(keys: &[(&'static str, &'static str)]) -> Line<'static> {
     spans.skip(1).collect()
 }
 
-/// A panic in another thread restores the terminal, and nothing may be drawn after that.
+/// Fails if a panic in another thread has restored the terminal, as nothing may be drawn after that.
 fn check_still_taken() -> Result<()> {
     anyhow::ensure!(
         IS_TAKEN.load(Ordering::SeqCst),
@@ -197,7 +202,8 @@ fn check_still_taken() -> Result<()> {
     Ok(())
 }
 
-/// This has a thread of its own, as crossterm never returns from reading a terminal that was closed.
+/// Sends each input on, until the terminal is restored. It runs in a thread of its own, as crossterm never returns
+/// from reading a terminal that was closed.
 fn read_inputs(inputs: &Sender<io::Result<Input>>) {
     while IS_TAKEN.load(Ordering::SeqCst) {
         let read = || event::poll(POLL_INTERVAL)?.then(event::read).transpose();

@@ -11,15 +11,15 @@ impl Lines {
         });
         Lines(rows.collect())
     }
+}
 
-    /// The `- ` or `1. ` with which `text` starts, if it is an item of a list.
-    pub fn marker(text: &str) -> Option<&str> {
-        let (mark, _) = text.split_once(' ')?;
-        let is_number = mark
-            .strip_suffix('.')
-            .is_some_and(|it| it.parse::<u8>().is_ok());
-        (is_number || mark == "-" || mark == "*").then(|| &text[..=mark.len()])
-    }
+/// The `- ` or `1. ` with which `text` starts, if it is an item of a list.
+fn list_marker(text: &str) -> Option<&str> {
+    let (mark, _) = text.split_once(' ')?;
+    let is_number = mark
+        .strip_suffix('.')
+        .is_some_and(|it| it.parse::<u8>().is_ok());
+    (is_number || mark == "-" || mark == "*").then(|| &text[..=mark.len()])
 }
 
 /// `text` in rows of at most `width` columns, broken at spaces where it can be, and indented alike.
@@ -28,7 +28,7 @@ fn wrap(text: &str, width: usize) -> Vec<String> {
     let indent = (text.len() - text.trim_start_matches(' ').len()).min(width / 2);
     let (margin, mut rest) = text.split_at(indent);
     let mut margin = margin.to_string();
-    // A numbered line of code, as in `> 12 | let`, goes on behind its bar.
+    // A numbered line of code, as in `> 12 | let`, continues to the right of its bar.
     let is_number = |start: &&str| start.trim_start_matches(['>', ' ']).parse::<u32>().is_ok();
     let number = text
         .split_once(" | ")
@@ -36,7 +36,7 @@ fn wrap(text: &str, width: usize) -> Vec<String> {
         .filter(is_number);
     let hanging = match number {
         Some(number) => (number.len() + " |     ".len()).min(width / 2),
-        None => indent + Lines::marker(rest).map_or(0, str::len),
+        None => indent + list_marker(rest).map_or(0, str::len),
     };
     let mut rows = Vec::new();
     loop {

@@ -22,6 +22,7 @@ pub struct Card {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Position {
+    /// How many cards lie face down.
     pub hidden: usize,
     /// From the bottom to the top.
     pub exposed: Vec<Card>,
@@ -29,14 +30,17 @@ pub struct Position {
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Cards {
+    /// How many cards are left to draw.
     pub deck: usize,
     pub waste: Option<Card>,
+    /// The top card of each suit's pile, in the order of [`SUITS`].
     pub scored: [Option<Card>; 4],
     pub positions: [Position; POSITIONS],
 }
 
 impl Cards {
-    /// Spacing is for the tests to judge: a game with a space too many can still be played.
+    /// Reads a printout, or gives `None` if it has the wrong form. Spacing is ignored, so that a game with a space
+    /// too many can still be played.
     pub fn read(printout: &str) -> Option<Cards> {
         let lines = printout
             .lines()
@@ -71,7 +75,7 @@ impl Position {
     }
 }
 
-/// The top of a pile, which may have none.
+/// Reads the top of a pile: `Some(None)` for an empty pile, and `None` if `word` is no card.
 fn read_top(word: &str) -> Option<Option<Card>> {
     match word {
         "Empty" => Some(None),

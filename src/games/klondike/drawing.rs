@@ -13,7 +13,7 @@ use crate::games::command::Source;
 const CARD_WIDTH: u16 = 9;
 const CARD_HEIGHT: u16 = 4;
 const COLUMN_WIDTH: u16 = CARD_WIDTH + 2;
-/// The upper piles under their labels. At 80×24 this leaves the tallest position the 16 rows that it
+/// The height of the upper piles with their labels. At 80×24 this leaves the tallest position the 16 rows that it
 /// needs: its label, one row for its hidden cards, 12 for covered cards, and 2 for the top one.
 const UPPER_HEIGHT: u16 = 1 + CARD_HEIGHT;
 const FIRST_SUIT_COLUMN: u16 = 3;
@@ -28,7 +28,7 @@ const PICKED_PAPER: u8 = 229;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pile {
     Deck,
-    /// Any of the four: a card finds its own.
+    /// Any of the four suits' piles. They are not told apart, as a scored card always goes to its own.
     Suits,
     Source(Source),
 }
@@ -55,51 +55,51 @@ fn column(area: Rect, index: u16) -> Rect {
 
 pub fn draw(cards: &Cards, picked: Option<Source>, area: Rect, buffer: &mut Buffer) {
     buffer.set_style(area, FELT);
-    let deck = label("d deck", false, column(area, 0), buffer);
+    let deck = draw_label("d deck", false, column(area, 0), buffer);
     match cards.deck {
-        0 => empty_pile("", deck, buffer),
-        count => back(&format!(" {count} "), deck, buffer),
+        0 => draw_empty_pile("", deck, buffer),
+        count => draw_back(&format!(" {count} "), deck, buffer),
     }
     let is_picked = picked == Some(Source::Waste);
-    let waste = label("w waste", is_picked, column(area, 1), buffer);
+    let waste = draw_label("w waste", is_picked, column(area, 1), buffer);
     match cards.waste {
-        Some(card) => face(card, is_picked, waste, buffer),
-        None => empty_pile("", waste, buffer),
+        Some(card) => draw_face(card, is_picked, waste, buffer),
+        None => draw_empty_pile("", waste, buffer),
     }
     for ((index, (name, _, sign)), top) in (FIRST_SUIT_COLUMN..).zip(SUITS).zip(cards.scored) {
-        let pile = label(name, false, column(area, index), buffer);
+        let pile = draw_label(name, false, column(area, index), buffer);
         match top {
-            Some(card) => face(card, false, pile, buffer),
-            None => empty_pile(&sign.to_string(), pile, buffer),
+            Some(card) => draw_face(card, false, pile, buffer),
+            None => draw_empty_pile(&sign.to_string(), pile, buffer),
         }
     }
     for (index, cards) in (0..).zip(&cards.positions) {
         let number = i64::from(index) + 1;
         let is_picked = picked == Some(Source::Position(number));
         let lower = rows(column(area, index), UPPER_HEIGHT, area.height);
-        let pile = label(&number.to_string(), is_picked, lower, buffer);
-        position(cards, is_picked, pile, buffer);
+        let pile = draw_label(&number.to_string(), is_picked, lower, buffer);
+        draw_position(cards, is_picked, pile, buffer);
     }
 }
 
-/// Each card is drawn whole, a row below the one that it covers.
-fn position(position: &Position, is_picked: bool, area: Rect, buffer: &mut Buffer) {
+/// Draws each card of a position whole, one row below the card that it covers.
+fn draw_position(position: &Position, is_picked: bool, area: Rect, buffer: &mut Buffer) {
     let (hidden, exposed) = (position.hidden as u16, position.exposed.len() as u16);
     if hidden + exposed == 0 {
-        return empty_pile("K", area, buffer);
+        return draw_empty_pile("K", area, buffer);
     }
     // Short of room, the hidden cards share one row, which says how many they are.
     let is_fanned = hidden + exposed + CARD_HEIGHT - 1 <= area.height;
     let hidden_rows = if is_fanned { hidden } else { hidden.min(1) };
     for row in 0..hidden_rows {
         let card = rows(area, row, CARD_HEIGHT);
-        back("", card, buffer);
+        draw_back("", card, buffer);
         if !is_fanned {
-            centered(format!(" {hidden} "), card, buffer);
+            draw_centered(format!(" {hidden} "), card, buffer);
         }
     }
     for (row, &card) in (hidden_rows..).zip(&position.exposed) {
-        face(card, is_picked, rows(area, row, CARD_HEIGHT), buffer);
+        draw_face(card, is_picked, rows(area, row, CARD_HEIGHT), buffer);
     }
 }
 
@@ -108,29 +108,29 @@ fn rows(area: Rect, first: u16, height: u16) -> Rect {
     Rect::new(area.x, area.y + first, area.width, height).intersection(area)
 }
 
-fn centered<'a>(text: impl Into<Line<'a>>, area: Rect, buffer: &mut Buffer) {
+fn draw_centered<'a>(text: impl Into<Line<'a>>, area: Rect, buffer: &mut Buffer) {
     text.into().centered().render(area, buffer);
 }
 
 /// Writes `text` at the top of `area`, and gives the room below it.
-fn label(text: &str, is_picked: bool, area: Rect, buffer: &mut Buffer) -> Rect {
+fn draw_label(text: &str, is_picked: bool, area: Rect, buffer: &mut Buffer) -> Rect {
     if is_picked {
         let style = Style::new().fg(Color::Indexed(PICKED_PAPER)).bold();
-        centered(Line::styled(format!("[{text}]"), style), area, buffer);
+        draw_centered(Line::styled(format!("[{text}]"), style), area, buffer);
     } else {
-        centered(text, area, buffer);
+        draw_centered(text, area, buffer);
     }
     rows(area, 1, area.height)
 }
 
 /// Draws the edge of a card at the top of `area`, and gives the room inside it.
-fn outline(block: Block, edge: BorderType, area: Rect, buffer: &mut Buffer) -> Rect {
+fn draw_outline(block: Block, edge: BorderType, area: Rect, buffer: &mut Buffer) -> Rect {
     let (block, area) = (block.border_type(edge), rows(area, 0, CARD_HEIGHT));
     (&block).render(area, buffer);
     block.inner(area)
 }
 
-fn face(card: Card, is_picked: bool, area: Rect, buffer: &mut Buffer) {
+fn draw_face(card: Card, is_picked: bool, area: Rect, buffer: &mut Buffer) {
     let (paper, edge) = match is_picked {
         true => (PICKED_PAPER, BorderType::Double),
         false => (PAPER, BorderType::Rounded),
@@ -139,24 +139,28 @@ fn face(card: Card, is_picked: bool, area: Rect, buffer: &mut Buffer) {
     let name = Line::styled(format!(" {card} "), ink.bold());
     let block = Block::bordered().style(colors(245, paper)).title(name);
     Clear.render(rows(area, 0, CARD_HEIGHT), buffer);
-    let inside = outline(block, edge, area, buffer);
-    centered(Line::styled(card.sign.to_string(), ink), inside, buffer);
+    let inside = draw_outline(block, edge, area, buffer);
+    draw_centered(Line::styled(card.sign.to_string(), ink), inside, buffer);
     let corner = Line::styled(format!("{card} "), ink).right_aligned();
     corner.render(rows(inside, 1, 1), buffer);
 }
 
-fn back(text: &str, area: Rect, buffer: &mut Buffer) {
+fn draw_back(text: &str, area: Rect, buffer: &mut Buffer) {
     let block = Block::bordered().style(BACK);
-    let inside = outline(block, BorderType::Rounded, area, buffer);
+    let inside = draw_outline(block, BorderType::Rounded, area, buffer);
     for row in inside.rows() {
         "░".repeat(row.width.into()).render(row, buffer);
     }
-    centered(text, inside, buffer);
+    draw_centered(text, inside, buffer);
 }
 
-fn empty_pile(text: &str, area: Rect, buffer: &mut Buffer) {
+fn draw_empty_pile(text: &str, area: Rect, buffer: &mut Buffer) {
     let edge = BorderType::LightDoubleDashed;
-    centered(text, outline(Block::bordered(), edge, area, buffer), buffer);
+    draw_centered(
+        text,
+        draw_outline(Block::bordered(), edge, area, buffer),
+        buffer,
+    );
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ mod drawing;
 
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, MouseButton, MouseEvent, MouseEventKind};
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Position as Point, Rect};
 
 use super::command::{Command, Source};
 use super::session::{Session, Stop};
@@ -51,6 +51,7 @@ impl Klondike {
         }
     }
 
+    /// Handles a key or a click on `pile`: draws a card, picks the pile up, or plays what was picked before.
     fn choose(&mut self, pile: Pile, session: &mut Session) -> Result<(), Stop> {
         let command = match (self.picked, pile) {
             (_, Pile::Deck) => Command::Draw,
@@ -71,6 +72,7 @@ impl Klondike {
         self.remark = None;
     }
 
+    /// Picks the next pile to the left (`way` is -1) or to the right (1), and wraps round at the ends.
     fn pick_neighbour(&mut self, way: i64) {
         // The waste counts as the position before the first.
         let place = match self.picked {
@@ -91,7 +93,8 @@ impl Klondike {
         Ok(())
     }
 
-    /// With no move for `from`, it tries to score, so that the game says what is wrong.
+    /// Plays the first move that the game lists for `from`. If there is none, it tries to score, so that the game
+    /// says what is wrong.
     fn play_best(&mut self, from: Source, session: &mut Session) -> Result<(), Stop> {
         let mut moves = moves_left(session)?.into_iter();
         let best = moves.find(|command| source_of(command) == Some(from));
@@ -164,7 +167,7 @@ impl Table for Klondike {
         area: Rect,
         session: &mut Session,
     ) -> Result<(), Stop> {
-        let pile = drawing::pile_at(area, Position::new(mouse.column, mouse.row));
+        let pile = drawing::pile_at(area, Point::new(mouse.column, mouse.row));
         match (mouse.kind, pile) {
             (MouseEventKind::Down(MouseButton::Right), Some(Pile::Source(from))) => {
                 self.play_best(from, session)?;

@@ -12,10 +12,12 @@ use crate::explain::diagnosis::{self, Signatures};
 use crate::files;
 use crate::source::modules;
 
-/// The record that the student's copy will have, and the files to write. A handout of one
-/// assignment leaves the other assignments as they are.
+/// The record that the student's copy will have, and the files to write. `old` is its present record. A handout of
+/// one assignment leaves the other assignments as they are.
 pub fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tree)> {
     let (mut new, mut tree) = (received.record, received.files);
+    // `others` are the assignments that the new handout does not replace, and `kept` are the files that only they
+    // have.
     let mut others = old.assignment_files.clone();
     others.retain(|name, _| !new.is_whole && !new.assignment_files.contains_key(name));
     let kept = others.values().flatten();
@@ -24,6 +26,7 @@ pub fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tr
     if !others.is_empty() {
         merge_course_files(root, &others, &mut tree)?;
     }
+    // A new file that declares modules must go on declaring those whose files are kept.
     new.modules = modules::declarations(&tree);
     for (path, lines) in &old.modules {
         for line in lines {
@@ -43,17 +46,21 @@ pub fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tr
     let kept_data = old
         .data
         .iter()
-        .filter(|it| kept.contains(it.0) && !new.data.contains_key(it.0));
+        .filter(|(path, _)| kept.contains(*path) && !new.data.contains_key(*path));
     let kept_data = Vec::from_iter(kept_data.map(|(path, hash)| (path.clone(), hash.clone())));
     new.data.extend(kept_data);
     // A file that is no longer an exercise may still hold the student's work.
     new.work.extend(old.work.iter().cloned());
     new.assignment_files.extend(others.clone());
-    let kept_times = old.revised.iter().filter(|it| others.contains_key(it.0));
+    let kept_times = old
+        .revised
+        .iter()
+        .filter(|(name, _)| others.contains_key(*name));
     (new.revised).extend(kept_times.map(|(name, time)| (name.clone(), *time)));
     let is_kept = |name: &String| {
-        kept.iter()
-            .any(|it| it.contains(&format!("/{name}/")) || it.ends_with(&format!("/{name}.rs")))
+        kept.iter().any(|path| {
+            path.contains(&format!("/{name}/")) || path.ends_with(&format!("/{name}.rs"))
+        })
     };
     let mut origin = old.origin.clone();
     origin.stubs.retain(|name, _| is_kept(name));
@@ -61,7 +68,7 @@ pub fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tr
     origin.stubs.extend(new.origin.stubs);
     origin.given.extend(new.origin.given);
     new.origin = origin;
-    // This copy is where the student works.
+    // The student's work is in this copy, so it must not send them to an earlier handout.
     new.is_correction = false;
     new.format = new.format.max(old.format);
     Ok((new, tree))
@@ -90,7 +97,7 @@ fn merge_course_files(
         (others.values()).any(|files| {
             [&tests.path(), &bugs, &package]
                 .iter()
-                .any(|it| files.contains(*it))
+                .any(|path| files.contains(*path))
         })
     };
     if let Some(json) = tree.get_mut(diagnosis::FILE) {

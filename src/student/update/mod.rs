@@ -67,14 +67,14 @@ pub fn apply(root: &Path, handout: &Path, force: bool) -> Result<Lines> {
     let mut update = Update {
         root,
         old: &old,
-        report: UpdateLog::default(),
+        log: UpdateLog::default(),
     };
     // An update that was cut short may have left a course that cannot be loaded.
     if let Ok(own) = Course::load(root).and_then(CourseFiles::load) {
         update.move_renamed_work(&own, &newer, &new)?;
     }
     for path in old.files.keys().filter(|it| !new.files.contains_key(*it)) {
-        update.remove(path)?;
+        update.retire(path)?;
     }
     // Exercises come first, while the old stubs are still there to compare with.
     for (path, stub) in tree.iter().filter(|(path, _)| new.work.contains(*path)) {
@@ -91,7 +91,7 @@ pub fn apply(root: &Path, handout: &Path, force: bool) -> Result<Lines> {
         update.replace_data(path, data.get(path))?;
     }
     files::write_if_changed(&root.join(record::FILE), new.to_json()?)?;
-    Ok(update.report.into_lines())
+    Ok(update.log.into_lines())
 }
 
 fn own_record(root: &Path) -> Result<Record> {
@@ -110,6 +110,7 @@ fn own_record(root: &Path) -> Result<Record> {
     Record::read(&json).with_context(advice)
 }
 
+/// Fails if a link would make a write to `path` land outside `root`, which must be canonical.
 fn ensure_inside(root: &Path, path: &str) -> Result<()> {
     let file = root.join(path);
     let mut folders = file.ancestors().skip(1);
@@ -122,12 +123,14 @@ fn ensure_inside(root: &Path, path: &str) -> Result<()> {
     Ok(())
 }
 
+/// One update of the files in `root`. `old` is the record of what was handed out before.
 struct Update<'a> {
     root: &'a Path,
     old: &'a Record,
-    report: UpdateLog,
+    log: UpdateLog,
 }
 
+/// What an update has done so far.
 #[derive(Default)]
 struct UpdateLog {
     notes: Lines,
@@ -135,14 +138,15 @@ struct UpdateLog {
     new_warm_ups: usize,
     /// The folders of the packages that have new files.
     packages: BTreeSet<String>,
-    /// The stubs of the exercises that have a new name.
+    /// The paths of the files of each renamed exercise, under its new name.
     renamed: BTreeSet<String>,
     written: usize,
     removed: usize,
 }
 
 impl Update<'_> {
-    /// Takes the work on each exercise that has a new name along.
+    /// Moves the student's work on each exercise that `newer` has renamed to that exercise's new files. `record` is
+    /// the record after the update.
     fn move_renamed_work(
         &mut self,
         own: &CourseFiles,
@@ -153,12 +157,13 @@ impl Update<'_> {
             return Ok(());
         };
         let [before, now] = [own, newer].map(|it| Origin::of(&it.course.exercises, &it.stubs));
-        let (mut moved, mut left) = (Tree::new(), Vec::new());
+        let (mut moved, mut vacated) = (Tree::new(), Vec::new());
         for old in &own.course.exercises {
             let new = before
                 .new_name(&old.name, &now)
                 .and_then(|it| newer.course.exercise(it).ok());
-            // Another assignment's exercise may happen to have the same stub.
+            // If the old exercise stays as part of another assignment, it was not renamed: the two only happen to
+            // have the same stub.
             let stays =
                 !now.stubs.contains_key(&old.name) && record.files.contains_key(&old.work_path());
             let has_work = old.part_of(&work) != old.part_of(&own.stubs);
@@ -169,34 +174,37 @@ impl Update<'_> {
             for (file, text) in old.files_in(&work) {
                 let path = new.path_of(if file == old.file { &new.file } else { file });
                 moved.insert(path, text.into());
-                left.push(old.path_of(file));
+                vacated.push(old.path_of(file));
             }
             History::of(own, old).keep_reset()?;
             let (from, to) = (&old.name, new.work_path());
-            self.report.notes.plain(format!(
+            self.log.notes.plain(format!(
                 "{from} is now called {}. Your work is in {to}.",
                 new.name
             ));
-            self.report
+            self.log
                 .renamed
                 .extend(new.tree_in(&newer.stubs).into_keys());
         }
         for (path, text) in &moved {
-            let is_other_work = |it: String| it != *text && !self.old.is_unchanged(path, &it);
-            if self.read(path)?.is_some_and(is_other_work) && !left.contains(path) {
+            let is_other_work =
+                |present: String| present != *text && !self.old.is_unchanged(path, &present);
+            if self.read(path)?.is_some_and(is_other_work) && !vacated.contains(path) {
                 self.back_up(path)?;
             }
             self.write(path, text)?;
         }
-        for path in left.iter().filter(|it| !moved.contains_key(*it)) {
+        for path in vacated.iter().filter(|it| !moved.contains_key(*it)) {
             fs::remove_file(self.root.join(path))
                 .with_context(|| format!("cannot remove {path}"))?;
         }
         Ok(())
     }
 
+    /// Writes the new `stub` at `path`, unless the student has worked on that file. A new exercise is noted in the
+    /// log.
     fn update_exercise(&mut self, path: &str, stub: &str) -> Result<()> {
-        if self.report.renamed.contains(path) && self.root.join(path).exists() {
+        if self.log.renamed.contains(path) && self.root.join(path).exists() {
             return Ok(());
         }
         match self.read(path)? {
@@ -208,31 +216,31 @@ impl Update<'_> {
         }
         let package = path
             .split_once("/src/")
-            .map(|it| it.0)
-            .filter(|it| *it != EXERCISES);
+            .map(|(folder, _)| folder)
+            .filter(|folder| *folder != EXERCISES);
         if self.old.work.contains(path)
             || path == SCRATCH
-            || package.is_some_and(|it| !self.report.packages.insert(it.into()))
+            || package.is_some_and(|it| !self.log.packages.insert(it.into()))
         {
             return Ok(());
         }
         if warm_ups::is_in_folder(path) {
-            self.report.new_warm_ups += 1;
+            self.log.new_warm_ups += 1;
         } else if !package.is_some_and(|it| self.old.data.contains_key(&format!("{it}/Cargo.toml")))
         {
-            self.report
+            self.log
                 .notes
                 .plain(format!("New exercise: {}", package.unwrap_or(path)));
         }
         Ok(())
     }
 
-    /// An exercise that is started is left alone, so the student has to know if its stub changed.
+    /// Tells the student if the stub of a file that they have worked on has changed, as that file is left alone.
     fn compare_stubs(&mut self, path: &str, new: &str) -> Result<()> {
         let is_old_stub = |text: &str| self.old.is_unchanged(path, text);
         if let Some(stub) = record::original_path(path).filter(|_| !is_old_stub(new)) {
             let old = self.read(&stub)?.filter(|old| is_old_stub(old));
-            let lines = self.report.changed_stubs.gap();
+            let lines = self.log.changed_stubs.gap();
             lines.advice(format!(
                 "The stub of {path} has changed. Your file stays as it is, so see whether it \
                  needs the same change. The new stub is {stub}."
@@ -244,6 +252,7 @@ impl Update<'_> {
         Ok(())
     }
 
+    /// Writes a text file that is no exercise. If the student has changed it, it is backed up first.
     fn replace(&mut self, path: &str, content: &str) -> Result<()> {
         match self.read(path)? {
             Some(present) if present == content => return Ok(()),
@@ -253,7 +262,8 @@ impl Update<'_> {
         self.write(path, content)
     }
 
-    /// With no `content`, the file has left the course.
+    /// Like [`Update::replace`], for a file that is copied byte for byte. With no `content`, the file has left the
+    /// course, and is removed.
     fn replace_data(&mut self, path: &str, content: Option<&Vec<u8>>) -> Result<()> {
         let file = self.root.join(path);
         let present = files::if_present(files::read(&file))?;
@@ -264,21 +274,21 @@ impl Update<'_> {
             self.back_up(path)?;
         }
         let Some(content) = content else {
-            self.report.removed += 1;
-            return fs::remove_file(&file)
-                .with_context(|| format!("cannot remove {}", file.display()));
+            return self.delete(path);
         };
-        self.report.written += 1;
+        self.log.written += 1;
         files::write_atomically(&file, content)
     }
 
-    fn remove(&mut self, path: &str) -> Result<()> {
+    /// Removes a text file that has left the course. If the student has changed it, a file of their code stays, and
+    /// any other is backed up.
+    fn retire(&mut self, path: &str) -> Result<()> {
         let Some(present) = self.read(path)? else {
             return Ok(());
         };
         let is_edited = !self.old.is_unchanged(path, &present);
         if is_edited && (path.starts_with(&format!("{EXERCISES}/")) || path == SCRATCH) {
-            self.report.notes.advice(format!(
+            self.log.notes.advice(format!(
                 "{path} is no longer part of the course. It has your work, so it stays."
             ));
             return Ok(());
@@ -286,24 +296,29 @@ impl Update<'_> {
         if is_edited && !present.is_empty() {
             self.back_up(path)?;
         }
-        self.report.removed += 1;
+        self.delete(path)
+    }
+
+    fn delete(&mut self, path: &str) -> Result<()> {
+        self.log.removed += 1;
         let file = self.root.join(path);
         fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))
     }
 
     fn write(&mut self, path: &str, content: &str) -> Result<()> {
-        self.report.written += 1;
+        self.log.written += 1;
         files::write_atomically(&self.root.join(path), content)
     }
 
     fn back_up(&mut self, path: &str) -> Result<()> {
         let backup = backup::save(self.root, path)?;
         let note = format!("You had changed {path}. Your version is kept in {backup}");
-        self.report.notes.advice(note);
+        self.log.notes.advice(note);
         Ok(())
     }
 
-    /// Decoded, so that a change of encoding or line ends does not count as an edit.
+    /// The text at `path`, or `None` if there is no such file. It is decoded, so that a change of encoding or line
+    /// ends does not count as an edit.
     fn read(&self, path: &str) -> Result<Option<String>> {
         let bytes = files::if_present(files::read(&self.root.join(path)))?;
         Ok(bytes.map(|bytes| text::decode(&bytes)))

@@ -50,13 +50,15 @@ pub fn draw(frame: &mut Frame, view: &mut View) {
         return frame.render_widget(status_line(view, width, above, below), status);
     }
 
-    // The status goes wherever there is room, and the arrows go in the margin.
+    // A short pane has no status row. The points and the activity go beside the keys or the first line, wherever
+    // there is room, and scroll arrows go in the margin.
     let beside_first = width.saturating_sub(first_width);
-    let (room, row) = match beside_keys >= beside_first.min(figures(view, width).width()) {
-        true => (beside_keys, bottom),
-        false => (beside_first, body),
-    };
-    frame.render_widget(figures(view, room).right_aligned(), row);
+    let (room, row) =
+        match beside_keys >= beside_first.min(points_and_activity(view, width).width()) {
+            true => (beside_keys, bottom),
+            false => (beside_first, body),
+        };
+    frame.render_widget(points_and_activity(view, room).right_aligned(), row);
     for (count, arrow, y) in [(above, "↑", body.top()), (below, "↓", body.bottom() - 1)] {
         if count > 0 {
             frame.render_widget(arrow.bold().cyan(), Rect::new(area.right(), y, 1, 1));
@@ -64,7 +66,7 @@ pub fn draw(frame: &mut Frame, view: &mut View) {
     }
 }
 
-/// The last label, and before it as many of the others as fit.
+/// The bottom line. It always has the last label, and before it as many of the others as fit.
 fn key_line(mut labels: Vec<keys::Label>, width: usize) -> Line<'static> {
     let mut shown = Vec::from_iter(labels.pop());
     for label in labels {
@@ -77,6 +79,7 @@ fn key_line(mut labels: Vec<keys::Label>, width: usize) -> Line<'static> {
     terminal::key_line(&shown)
 }
 
+/// The rows of the verdict or the lesson. If a hint has just been asked for, this also scrolls to it.
 fn page_rows(view: &mut View, width: usize, is_short: bool) -> Vec<Line<'static>> {
     let (page, last_hint) = view.page(Room::Screen(width));
     let (mut page, mut last_hint) = (page.wrapped(width), last_hint.wrapped(width));
@@ -93,7 +96,8 @@ fn page_rows(view: &mut View, width: usize, is_short: bool) -> Vec<Line<'static>
     styled(page)
 }
 
-/// Also scrolls, just far enough to show the cursor and the row on each side of it.
+/// The rows of the list of exercises. This also scrolls, just far enough to show the cursor and the row on each side
+/// of it.
 fn list_rows(view: &mut View, cursor: usize) -> Vec<Line<'static>> {
     if view.progress.0.is_empty() {
         return vec![Line::from("The list is ready after the first check.")];
@@ -108,7 +112,8 @@ fn list_rows(view: &mut View, cursor: usize) -> Vec<Line<'static>> {
     rows.map(draw).collect()
 }
 
-/// How many lines are out of view, or else the file. Then the progress and the activity.
+/// On the left, how many lines are out of view, or else the exercise's file. Then the progress bar, the points and
+/// the activity.
 fn status_line(view: &View, width: usize, above: usize, below: usize) -> Line<'static> {
     let more = |(arrow, count)| format!("{arrow} {}", text::count(count, "more line"));
     let hidden = [('↑', above), ('↓', below)].into_iter();
@@ -116,21 +121,21 @@ fn status_line(view: &View, width: usize, above: usize, below: usize) -> Line<'s
     let label = match &view.current {
         Some((_, exercise)) if hidden.is_empty() => {
             let path = exercise.work_path();
-            let fits = path.len() + figures(view, width).width() <= width;
+            let fits = path.len() + points_and_activity(view, width).width() <= width;
             text::printable(if fits { &path } else { &exercise.file })
         }
         _ => hidden.join("  "),
     };
     let mut line = Line::from(label.bold());
-    let figures = figures(view, width.saturating_sub(line.width()));
+    let figures = points_and_activity(view, width.saturating_sub(line.width()));
     let room = width.saturating_sub(line.width() + figures.width());
     line.extend(progress_bar(&view.progress, room));
     line.extend(figures);
     line
 }
 
-/// The points and the activity, or as much of them as fits `room`.
-fn figures(view: &View, room: usize) -> Line<'static> {
+/// Both if they fit in `room` columns, or else only the activity, or else nothing.
+fn points_and_activity(view: &View, room: usize) -> Line<'static> {
     let activity = match view.activity {
         Activity::Checking => "  checking…".yellow(),
         Activity::Counting => "  counting points…".dim(),

@@ -37,12 +37,12 @@ enum LineSyntax {
     Suffix,
     /// `--goto FILE:7`
     Goto,
-    /// It gets only the file, as it might take anything else for a second file.
+    /// Only `FILE`. The editor might take anything more for a second file.
     Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Display {
+pub enum OpensIn {
     Terminal,
     OwnWindow,
 }
@@ -82,10 +82,12 @@ impl Editor {
         stem.to_string_lossy().to_lowercase()
     }
 
-    /// Windows runs a `.cmd` launcher in a shell. So the file is named from the course's folder: an
-    /// exercise's path there has no character that means anything to a shell.
-    pub fn command(&self, root: &Path, place: &Location) -> (Command, Display) {
-        let (syntax, display) = habits(&self.name());
+    /// The command that opens `place`, and where the editor will appear.
+    ///
+    /// The command runs in `root`, and names the file by its relative path. Windows runs a `.cmd` launcher in a
+    /// shell, and an exercise's relative path has no character that means anything to a shell.
+    pub fn command(&self, root: &Path, place: &Location) -> (Command, OpensIn) {
+        let (syntax, opens_in) = conventions_of(&self.name());
         let (path, line) = (&place.path, place.line);
         let mut command = Command::new(&self.program);
         command.current_dir(root).args(&self.arguments);
@@ -96,13 +98,13 @@ impl Editor {
             LineSyntax::Goto => command.args(["--goto", &place.to_string()]),
             LineSyntax::Unknown => command.arg(path),
         };
-        (command, display)
+        (command, opens_in)
     }
 }
 
-fn habits(name: &str) -> (LineSyntax, Display) {
-    use {Display::*, LineSyntax::*};
-    // As in `idea64.exe`.
+fn conventions_of(name: &str) -> (LineSyntax, OpensIn) {
+    use {LineSyntax::*, OpensIn::*};
+    // On Windows, some names end in 64, as `idea64.exe` does.
     match name.trim_end_matches("64") {
         name if name == "code" || VS_CODE_FORKS.contains(&name) => (Goto, OwnWindow),
         name if JETBRAINS.contains(&name) => (Flag, OwnWindow),
@@ -123,10 +125,12 @@ fn habits(name: &str) -> (LineSyntax, Display) {
 
 /// The commands that may start the IDE whose terminal this is, the likeliest first.
 fn ide_launchers() -> Vec<String> {
-    // The forks all call themselves `vscode`, but these name the running application or its folder.
+    // VS Code's forks all set `TERM_PROGRAM` to `vscode`. These two variables tell them apart, as they name the
+    // running application or its folder.
     let helper = variable("VSCODE_GIT_ASKPASS_MAIN");
     let signs = (helper.clone() + &variable("__CFBundleIdentifier")).to_lowercase();
-    // A remote window of VS Code itself runs from `.vscode-server`, which is no `code-server`.
+    // A remote window of VS Code itself runs from `.vscode-server`, which must not be taken for the fork
+    // `code-server`.
     let signs = signs.replace(" - ", "-").replace("vscode-server", "code");
     let is_running = |name: &&str| signs.contains(name);
     let mut names: Vec<&str> = Vec::new();
@@ -152,8 +156,8 @@ fn ide_launchers() -> Vec<String> {
         names.extend(JETBRAINS.into_iter().filter(is_running));
         names.extend(signs.contains("intellij").then_some("idea"));
         names.extend(JETBRAINS);
-        let spellings = |name| ["", "64", ".sh"].map(|ending| format!("{name}{ending}"));
-        return names.into_iter().flat_map(spellings).collect();
+        let launchers = |name| ["", "64", ".sh"].map(|ending| format!("{name}{ending}"));
+        return names.into_iter().flat_map(launchers).collect();
     }
     if variable("TERM_PROGRAM") == "zed" || !variable("ZED_TERM").is_empty() {
         names.extend(ZED);
@@ -165,7 +169,8 @@ fn variable(name: &str) -> String {
     env::var(name).unwrap_or_default()
 }
 
-/// `Command` would search the `PATH` too, but on Windows not for a `.cmd` file.
+/// The absolute path of the program `name`. `Command` would search the `PATH` too, but on Windows not for a `.cmd`
+/// file.
 fn find_program(name: &str) -> Option<PathBuf> {
     let places = match Path::new(name).components().count() {
         1 => (env::split_paths(&env::var_os("PATH")?).map(|it| it.join(name))).collect(),
@@ -175,7 +180,8 @@ fn find_program(name: &str) -> Option<PathBuf> {
     std::path::absolute(files.find(|file| file.is_file())?).ok()
 }
 
-/// On Windows, a file without an ending is a script for another system.
+/// The file names that `program` may have. On Windows it needs an ending such as `.exe`, as a file without one is a
+/// script for another system.
 fn spellings(program: &Path, is_windows: bool) -> Vec<PathBuf> {
     const ENDINGS: [&str; 4] = ["exe", "com", "cmd", "bat"];
     let ending = program.extension().unwrap_or_default();
@@ -230,21 +236,21 @@ mod tests {
     }
 
     #[rstest]
-    #[case("vim", "+7 a.rs", Display::Terminal)]
-    #[case("hx", "a.rs:7", Display::Terminal)]
-    #[case("unheard-of", "a.rs", Display::Terminal)]
-    #[case("Code.cmd", "--goto a.rs:7", Display::OwnWindow)]
-    #[case("rustrover64.exe", "--line 7 a.rs", Display::OwnWindow)]
-    #[case("notepad++.exe", "-n7 a.rs", Display::OwnWindow)]
+    #[case("vim", "+7 a.rs", OpensIn::Terminal)]
+    #[case("hx", "a.rs:7", OpensIn::Terminal)]
+    #[case("unheard-of", "a.rs", OpensIn::Terminal)]
+    #[case("Code.cmd", "--goto a.rs:7", OpensIn::OwnWindow)]
+    #[case("rustrover64.exe", "--line 7 a.rs", OpensIn::OwnWindow)]
+    #[case("notepad++.exe", "-n7 a.rs", OpensIn::OwnWindow)]
     fn each_editor_gets_the_line_in_its_own_way(
         #[case] program: PathBuf,
         #[case] expected: &str,
-        #[case] display: Display,
+        #[case] opens_in: OpensIn,
     ) {
         let (arguments, path) = (Vec::new(), "a.rs".into());
         let editor = Editor { program, arguments };
         let (command, found) = editor.command(Path::new("."), &Location { path, line: 7 });
         assert!(command.get_args().eq(expected.split(' ')), "{command:?}");
-        assert_eq!(found, display);
+        assert_eq!(found, opens_in);
     }
 }

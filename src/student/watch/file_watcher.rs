@@ -20,7 +20,7 @@ use crate::files;
 
 const WORK_POLL_INTERVAL: Duration = Duration::from_millis(150);
 const COURSE_POLL_INTERVAL: Duration = Duration::from_secs(1);
-/// One save causes several events.
+/// How long to wait after an event before polling, as one save causes several events.
 const DEBOUNCE: Duration = Duration::from_millis(4);
 /// A file that is gone, empty or locked is most likely being saved, unless it stays so for this long.
 const LONGEST_SAVE: Duration = Duration::from_millis(400);
@@ -29,7 +29,8 @@ const LONGEST_SAVE: Duration = Duration::from_millis(400);
 #[derive(PartialEq)]
 struct Poll {
     work: Result<Work, String>,
-    /// A change to a file that is no exercise can cause a warning.
+    /// The manifests and Rust files under `exercises`. They are compared too, as a change to a file that is no
+    /// exercise can cause a warning.
     whole_crate: Tree,
 }
 
@@ -96,6 +97,7 @@ fn send_events(folders: &[PathBuf], sender: SyncSender<()>) -> notify::Result<Re
 }
 
 impl Poll {
+    /// Whether a file that had text at the `earlier` poll is now missing or empty, or the work can no longer be read.
     fn lacks_a_file_of(&self, earlier: &Poll) -> bool {
         match (&earlier.work, &self.work) {
             (Err(_), _) => false,
@@ -107,6 +109,7 @@ impl Poll {
     }
 }
 
+/// The course's own files, for noticing when the course changes.
 fn read_course(root: &Path) -> Tree {
     let tests = [TEST_ROOT, diagnosis::FILE, "tests/visible"].map(String::from);
     let mut paths = vec![MANIFEST.into(), "Cargo.lock".into()];
@@ -119,7 +122,7 @@ fn read_course(root: &Path) -> Tree {
     read_files(root, &paths)
 }
 
-/// What matters of the crate in the folder `top`, and of each package in it.
+/// The paths to watch in the crate in the folder `top`, and in each package inside that folder.
 fn crate_paths(root: &Path, top: &str) -> Vec<String> {
     let mut paths = vec![format!("{top}/Cargo.toml"), format!("{top}/src")];
     let parts: &[&str] = match top {

@@ -15,7 +15,8 @@ impl Focus {
         self.return_to = None;
     }
 
-    /// Follows a save that changed these exercises. `progress` is from before it.
+    /// Moves the focus to the first exercise that a save has `changed`, unless the current one is among them.
+    /// `progress` is from before the save.
     pub fn follow_save(&mut self, changed: &[&str], progress: &Progress) {
         let (Some(current), Some(&saved)) = (self.current.clone(), changed.first()) else {
             return;

@@ -5,9 +5,10 @@ use ratatui::crossterm::event::KeyCode;
 use super::requests::{Request, RequestQueue, Step};
 use super::view::{Mode, View};
 
-/// The event loop handles this one, as it needs the terminal.
+/// The key that opens the editor. The event loop handles it, as an editor may need the terminal.
 pub const EDIT: KeyCode = KeyCode::Char('e');
 
+/// A key, and what it does.
 pub type Label = (&'static str, &'static str);
 
 /// The keys that are of use now. A narrow pane shows the first few, and the last.
@@ -36,7 +37,7 @@ pub fn labels(view: &View, can_scroll: bool) -> Vec<Label> {
     labels
 }
 
-/// `q` never comes here, as it quits every screen.
+/// Does what `key` asks for. `q` never comes here, as the terminal turns it into `Input::Quit`.
 pub fn press(view: &mut View, key: KeyCode, requests: &RequestQueue) {
     let ask_worker = |view: &mut View, request| {
         view.set_mode(Mode::Verdict);

@@ -26,7 +26,7 @@ use anyhow::{Context, Result};
 use super::correction;
 use crate::course::history;
 use crate::ui::terminal::{Input, Mouse, Screen};
-use editor::{Display, Editor};
+use editor::{Editor, OpensIn};
 use requests::{Request, RequestQueue, SavedFiles};
 use view::{View, ViewChange};
 
@@ -43,7 +43,8 @@ pub fn run(root: PathBuf) -> Result<()> {
         let _ = sender.send(change);
         wake();
     });
-    // The file watcher never ends, so it must not keep the channel open.
+    // The file watcher never ends, so it gets only a weak reference. Otherwise it would keep the channel open after
+    // the worker has quit.
     let weak = Arc::downgrade(&send);
     let show = move |change| weak.upgrade().map_or((), |send| send(change));
     spawn(&requests, move |requests| worker::run(requests, send))?;
@@ -61,7 +62,8 @@ pub fn run(root: PathBuf) -> Result<()> {
     result
 }
 
-/// The history is kept here and not by the worker, which passes over a save when the next one comes.
+/// Passes a save on to the worker, and adds it to the history. The worker cannot keep the history, as it skips a save
+/// when the next one comes.
 fn on_save(files: SavedFiles, requests: &RequestQueue, show: &impl Fn(ViewChange)) {
     requests.push(Request::Saved(files.clone()));
     if let Ok((course_files, work)) = files {
@@ -119,7 +121,7 @@ fn edit(screen: &mut Screen, view: &View, notify: Sender<String>) -> Result<Opti
         Ok(editor) => editor,
         Err(error) => return Ok(Some(format!("{error} Or open {place} yourself."))),
     };
-    let (mut command, display) = editor.command(&course_files.course.root, &place);
+    let (mut command, opens_in) = editor.command(&course_files.course.root, &place);
     let (name, opening) = (editor.name(), format!("Opening {place}"));
     let complaint = move |status: io::Result<ExitStatus>| match status {
         Ok(status) if status.success() => None,
@@ -130,7 +132,7 @@ fn edit(screen: &mut Screen, view: &View, notify: Sender<String>) -> Result<Opti
             "`{name}` did not start: {error}. Open {place} yourself."
         )),
     };
-    if display == Display::Terminal {
+    if opens_in == OpensIn::Terminal {
         return Ok(complaint(screen.lend(|| command.status())?));
     }
     command.stdin(Stdio::null());

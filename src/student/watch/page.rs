@@ -2,17 +2,18 @@
 
 use super::view::{Mode, View};
 use crate::explain::Room;
-use crate::student::{goal_of, messages, restore};
+use crate::student::{extras, messages, restore};
 use crate::text;
 use crate::ui::{Lines, Tone};
 
 impl View {
-    /// The text above the keys, and apart from it the last hint, so that it can be scrolled to.
+    /// The text above the keys, in two parts: all that comes before the last hint, and that hint. The caller can then
+    /// scroll to where it starts.
     pub fn page(&self, room: Room) -> (Lines, Lines) {
         if let Mode::Lesson(lesson) = &self.mode {
             return (lesson.clone(), Lines::default());
         }
-        let mut lines = self.about_the_folder();
+        let mut lines = self.folder_warning();
         lines.append(self.verdict_page(room));
         let hints = self.hints().zip(self.hints_shown);
         let mut hints = hints.map_or(Vec::new(), |(hints, count)| hints.paragraphs(count));
@@ -22,13 +23,14 @@ impl View {
         (lines, last)
     }
 
-    /// It comes first, as the verdict is on code that the student does not mean.
-    fn about_the_folder(&self) -> Lines {
+    /// A warning that work has been lost, or is in an earlier handout. It goes above the verdict, which is then about
+    /// code that the student did not mean to test.
+    fn folder_warning(&self) -> Lines {
         let mut lines = Lines::default();
         if let Some(loss) = self
             .lost
             .as_ref()
-            .and_then(|it| restore::loss_in_words(&it.1))
+            .and_then(|(_, names)| restore::loss_in_words(names))
         {
             lines.bad(loss);
             lines.heading("Press b to bring it back.");
@@ -55,7 +57,7 @@ impl View {
             lines.gap().good(format!("✓ {name} still passes."));
         }
         if let Some(checked) = &self.checked {
-            let verdict = messages::verdict_with(checked, self.first_steps(), room);
+            let verdict = messages::verdict_with_first_steps(checked, self.first_steps(), room);
             lines.gap().append(verdict);
             if checked.verdict.passed() {
                 self.add_next_step(lines.gap());
@@ -99,13 +101,13 @@ impl View {
 
     fn add_next_step(&self, lines: &mut Lines) {
         let extra = self.next_extra();
-        let is_in_extras =
-            (self.current.as_ref()).is_some_and(|(files, it)| files.course.is_extra(it));
+        let is_in_extras = (self.current.as_ref())
+            .is_some_and(|(files, exercise)| files.course.is_extra(exercise));
         if !self.progress.is_finished() || (is_in_extras && extra.is_some()) {
             return lines.heading("Press n for the next exercise.");
         }
         let points = self.progress.points();
-        let has_game = (self.current.as_ref()).is_some_and(|(it, _)| messages::has_game(it));
+        let has_game = (self.current.as_ref()).is_some_and(|(files, _)| messages::has_game(files));
         let suits = if has_game { "♣ ♦ ♥ ♠  " } else { "" };
         lines.good(format!(
             "{suits}Every exercise passes: {points} points by the visible tests."
@@ -126,12 +128,10 @@ impl View {
 
     /// The first unfinished exercise that leads to no points.
     fn next_extra(&self) -> Option<&str> {
-        let course = &self.current.as_ref()?.0.course;
-        let mut extras = course
-            .exercises
-            .iter()
-            .filter(|it| goal_of(course, it).is_none());
-        let next = extras.find(|it| self.progress.is_unfinished(&it.name))?;
+        let (course_files, _) = self.current.as_ref()?;
+        let next = self
+            .progress
+            .first_unfinished(&extras(&course_files.course))?;
         Some(&next.name)
     }
 }

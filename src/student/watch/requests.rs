@@ -12,6 +12,7 @@ pub enum Request {
     Saved(SavedFiles),
     Rerun,
     Go(Step),
+    /// Go to the exercise with this name.
     Choose(String),
     Quit,
 }
@@ -28,7 +29,8 @@ pub enum Step {
 pub struct RequestQueue {
     waiting: Mutex<Vec<Request>>,
     added: Condvar,
-    /// Set exactly while requests are waiting, so it is changed only under the lock.
+    /// Stops the worker's build or test. It is set exactly while requests are waiting, so it is changed only under
+    /// the lock.
     pub cancel: Cancel,
 }
 

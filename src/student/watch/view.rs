@@ -20,7 +20,9 @@ pub struct View {
     /// How far the text is scrolled. Drawing keeps it in range.
     pub top_row: usize,
     pub page_height: usize,
+    /// How many hints are on the screen, or `None` while hints are closed.
     pub hints_shown: Option<usize>,
+    /// Asks the next drawing to scroll to the last hint.
     pub scrolls_to_last_hint: bool,
     pub skips_warm_ups: bool,
     /// An answer to the last key. It stays until the next key or save.
@@ -28,12 +30,14 @@ pub struct View {
     /// The progress of a long build, or an empty text once it is over.
     pub building: String,
     pub error: Option<String>,
-    /// A finished exercise that was changed and passes, so that the previous one is current again.
+    /// A finished exercise that the student has just changed, and that still passes. The focus has gone back to where
+    /// they were.
     pub still_passes: Option<String>,
     /// The exercises whose work has turned back into the stub, if there are any.
     pub lost: Option<(Arc<CourseFiles>, Vec<String>)>,
-    /// What to do in a corrected handout.
+    /// What to tell a student who is in a corrected handout, while their work is in an earlier one.
     pub correction: Option<String>,
+    /// The latest result. While another exercise is being tested, it is still that of the previous one.
     pub checked: Option<CheckedExercise>,
     pub own_tests: Option<ExerciseVerdict>,
     pub warnings: Vec<String>,
@@ -64,7 +68,7 @@ impl View {
         self.top_row = 0;
     }
 
-    /// Someone who saves wants the verdict, so a lesson makes way for it.
+    /// Clears the notice and closes a lesson, as someone who saves wants to see the verdict.
     pub fn note_save(&mut self) {
         self.notice = None;
         if let Mode::Lesson(_) = self.mode {
@@ -117,10 +121,10 @@ impl View {
         }
     }
 
-    /// The file watcher notices the files that this writes, like any save.
+    /// Brings back the work in `lost`. The file watcher then notices the files like any save.
     pub fn restore_lost_work(&mut self) {
         if let Some((course_files, _)) = self.lost.take()
-            && let Err(error) = restore::lost_work(&course_files)
+            && let Err(error) = restore::restore_lost_work(&course_files)
         {
             self.notice = Some(format!("error: {error:#}"));
         }
@@ -134,12 +138,14 @@ impl View {
     /// Whether the current exercise prepares for one with points.
     pub fn is_at_a_warm_up(&self) -> bool {
         let mut current = self.current.iter();
-        current.any(|(files, it)| it.practice && goal_of(&files.course, it).is_some())
+        current.any(|(files, exercise)| {
+            exercise.practice && goal_of(&files.course, exercise).is_some()
+        })
     }
 
     /// Whether there are warm-ups to skip, and an exercise to skip them for.
     pub fn has_warm_ups_with_a_goal(&self) -> bool {
-        let courses = self.current.iter().map(|(it, _)| &it.course);
+        let courses = self.current.iter().map(|(files, _)| &files.course);
         let mut pairs = courses.flat_map(|course| course.exercises.windows(2));
         pairs.any(|pair| pair[0].practice && !pair[1].practice)
     }
@@ -148,10 +154,11 @@ impl View {
     pub fn place(&self) -> Option<Location> {
         let (course_files, exercise) = self.current.as_ref()?;
         let is_own = |place: &&Location| {
-            course_files.course.exercises.iter().any(|it| {
-                let file = place.path.strip_prefix(&it.path_of(""));
+            course_files.course.exercises.iter().any(|exercise| {
+                let file = place.path.strip_prefix(&exercise.path_of(""));
                 file.is_some_and(|file| {
-                    file == it.file || (it.own_crate().is_some() && !course_files.gives(it, file))
+                    file == exercise.file
+                        || (exercise.own_crate().is_some() && !course_files.gives(exercise, file))
                 })
             })
         };
@@ -163,7 +170,7 @@ impl View {
         Some(place.cloned().unwrap_or(Location { path, line: 1 }))
     }
 
-    /// `checked` is still that of the previous exercise while a new one is being tested.
+    /// The latest result, if it is that of the current exercise.
     pub fn current_check(&self) -> Option<&CheckedExercise> {
         let (_, exercise) = self.current.as_ref()?;
         (self.checked.as_ref()).filter(|it| it.verdict.name == exercise.name)
@@ -175,7 +182,8 @@ impl View {
         Some(Hints::new(&course_files.course, exercise, function))
     }
 
-    /// The first call shows only the hints that were seen before, so as to give nothing away.
+    /// Shows one more hint. If hints are closed, it only reopens those that were seen before, or else the first, so
+    /// as to give nothing away.
     pub fn show_another_hint(&mut self) {
         let Some(hints) = self.hints() else {
             return;

@@ -12,7 +12,7 @@ use crate::course::{CourseFiles, Exercise, Work};
 use crate::runner::Scope;
 use crate::runner::compile::{Toolchain, Tools};
 use crate::sandbox::Cancelled;
-use crate::student::{Checker, Progress, Route, State, goal_of};
+use crate::student::{Checker, Progress, Route, State, extras, goal_of};
 
 struct Worker<'a> {
     requests: &'a RequestQueue,
@@ -22,9 +22,11 @@ struct Worker<'a> {
     last_work: Option<Work>,
     checker: Option<Checker>,
     focus: Focus,
-    /// Stays set until the next exercise is found, as a save can interrupt the search.
+    /// The move that the student has asked for. It stays set until the next exercise is found, as a save can
+    /// interrupt the search.
     step: Option<Step>,
-    /// The choice made in this session. In a read-only folder it is stored nowhere else.
+    /// Whether to skip warm-ups, if the student has chosen in this session. In a read-only folder the choice is
+    /// stored nowhere else.
     skips_warm_ups: Option<bool>,
     progress: Progress,
 }
@@ -83,7 +85,7 @@ impl Worker<'_> {
         if let Ok((course_files, work)) = &files
             && let Some(before) = self.last_work.replace(work.clone())
         {
-            // A warm-up that `update` has brought is not the student's doing.
+            // An untouched warm-up may have just come with `update`, so a change to it must not move the focus.
             let exercises = course_files.course.exercises.iter();
             let exercises =
                 exercises.filter(|it| !(it.practice && course_files.is_untouched(work, it)));
@@ -105,7 +107,7 @@ impl Worker<'_> {
                 checker
             }
             outdated => {
-                // This frees its build folder for the new one.
+                // Dropping the old checker frees its build folder for the new one.
                 drop(outdated);
                 self.new_checker(course_files, work)?
             }
@@ -135,7 +137,8 @@ impl Worker<'_> {
         Ok(checker)
     }
 
-    /// The verdict is sent first, as the student waits for it and a new save may cancel the rest.
+    /// Tests the exercise in focus, and updates the view. The verdict is sent first, as the student is waiting for
+    /// it, and a new save may cancel the rest.
     fn check(&mut self, checker: &mut Checker) -> Result<()> {
         let course_files = Arc::clone(&checker.course_files);
         if let Some(step) = self.step {
@@ -175,6 +178,7 @@ impl Worker<'_> {
         Ok(())
     }
 
+    /// The stored state, with the choices of this session on top.
     fn state(&self, course_files: &CourseFiles) -> State {
         let mut state = State::load(&course_files.course);
         state.current = self.focus.current.clone();
@@ -191,7 +195,7 @@ impl Worker<'_> {
         let current = state.current.as_deref().unwrap_or_default();
         let choices = match step {
             Step::Next if self.progress.is_unfinished(current) => route.after_skipping(),
-            Step::Next => [route.after_finishing(), route.extras()].concat(),
+            Step::Next => [route.after_finishing(), extras(&course_files.course)].concat(),
             Step::PastWarmUps => route.resumed(),
             Step::BackToWarmUps => {
                 let course = &course_files.course;
@@ -217,7 +221,8 @@ impl Worker<'_> {
             Some(exercise) => return Ok(exercise.clone()),
             None => named(checker.resume()?),
         };
-        // If there is none, the course is finished, which says nothing of its warm-ups.
+        // With nothing to resume, the course is finished. Show the last exercise with points that was checked, or
+        // else the course's last. Practice is passed over, as it may well be unfinished.
         let last = named(State::load(course).current).into_iter();
         let mut last = last.chain(course.exercises.iter().rev());
         let exercise = exercise.or(last.find(|it| !it.practice));
