@@ -197,7 +197,7 @@ pub fn make_folder(folder: &Path) -> Result<()> {
 }
 
 /// Opens a lock file, without locking it. The system releases a lock when its process ends.
-pub fn lock_file(path: &Path) -> Result<File> {
+pub fn open_lock_file(path: &Path) -> Result<File> {
     path.parent().map_or(Ok(()), make_folder)?;
     let file = File::options()
         .write(true)

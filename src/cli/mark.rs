@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::exit::Exit;
 use crate::grading::model::Markers;
-use crate::grading::serve::{Marking, Request};
+use crate::grading::serve::{MarkingServer, Request};
 use crate::ui::{Lines, Tone, console, terminal};
 
 /// For instructors: comment, mark and settle held marks in your browser
@@ -38,7 +38,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
         names.len() == 1,
         "--as takes one name. Each marker starts `patience mark` for themselves."
     );
-    let marking = Marking::start(Request {
+    let marking = MarkingServer::start(Request {
         out: arguments.folder,
         marker: names.remove(0),
         is_blind: arguments.blind,

@@ -24,7 +24,7 @@ mod verdict;
 pub use bug_hunt::RIGHT_CODE_RULE;
 pub use job::run;
 #[cfg(feature = "instructor")]
-pub use scenario::{Code, Scenario};
+pub use scenario::{Scenario, TestedCode};
 #[cfg(feature = "instructor")]
 pub use test_unit::unwritten;
 pub use trace::{Excerpt, Helper, Lead, Quoted, Trace};
@@ -45,18 +45,24 @@ pub enum Scope {
     All { explain: bool },
     /// The hidden tests too, up to the first time-out.
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
-    Trial,
-    /// Like [`Scope::Trial`], and each rule is run several times, to see whether its verdict depends on chance.
+    AllUntilTimeOut,
+    /// Like [`Scope::AllUntilTimeOut`], and each rule is run several times, to see whether its verdict depends on chance.
     #[cfg_attr(not(feature = "instructor"), allow(dead_code))]
     Repeated,
 }
 
 impl Scope {
     fn has_hidden(self) -> bool {
-        matches!(self, Scope::All { .. } | Scope::Trial | Scope::Repeated)
+        matches!(
+            self,
+            Scope::All { .. } | Scope::AllUntilTimeOut | Scope::Repeated
+        )
     }
 
     fn stops_at_time_out(self) -> bool {
-        matches!(self, Scope::Quick | Scope::Trial | Scope::Repeated)
+        matches!(
+            self,
+            Scope::Quick | Scope::AllUntilTimeOut | Scope::Repeated
+        )
     }
 }

@@ -18,7 +18,7 @@ pub struct Scenario<'a> {
 
 /// Which code a scenario tests.
 #[derive(Clone, Copy)]
-pub enum Code<'a> {
+pub enum TestedCode<'a> {
     Reference,
     /// The reference with only the exercises that the tested ones build on, as in a student's `check`.
     ReferenceAlone,
@@ -31,20 +31,20 @@ impl<'a> Scenario<'a> {
     pub fn new(
         course_files: &CourseFiles,
         exercises: &[&'a Exercise],
-        code: Code,
+        code: TestedCode,
         scope: Scope,
     ) -> Scenario<'a> {
         let mut work = course_files.reference.clone().unwrap_or_default();
         let is_among =
             |all: &[&Exercise], key: &str| all.iter().any(|it| it.name == exercise_of(key));
         match code {
-            Code::Reference => {}
-            Code::ReferenceAlone => {
+            TestedCode::Reference => {}
+            TestedCode::ReferenceAlone => {
                 let needed = course_files.course.with_bases(exercises);
                 work.retain(|key, _| is_among(&needed, key));
             }
-            Code::Stubs => work.clear(),
-            Code::AmongTheReference(own) => {
+            TestedCode::Stubs => work.clear(),
+            TestedCode::AmongTheReference(own) => {
                 work.retain(|key, _| !is_among(exercises, key));
                 work.extend(exercises.iter().flat_map(|it| it.part_of(own)));
             }

@@ -35,7 +35,7 @@ impl Example {
     }
 
     /// Whether it must be the root of a crate, and cannot share one with other examples.
-    pub fn stands_alone(&self) -> bool {
+    pub fn needs_own_crate(&self) -> bool {
         self.has("compile_fail")
             || self.edition().is_some()
             || CRATE_LEVEL.iter().any(|it| self.code.contains(it))

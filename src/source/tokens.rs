@@ -13,7 +13,7 @@ pub enum Kind {
     Word,
     Literal,
     /// One character of punctuation, or a bracket.
-    Mark,
+    Punctuation,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,7 +93,7 @@ fn flatten(source: &str) -> Option<Vec<Token>> {
             TokenTree::Literal(literal) => {
                 tokens.push(token(Kind::Literal, &literal.to_string(), at))
             }
-            TokenTree::Punct(sign) => tokens.push(token(Kind::Mark, &sign.to_string(), at)),
+            TokenTree::Punct(sign) => tokens.push(token(Kind::Punctuation, &sign.to_string(), at)),
             // A doc comment comes as `#[doc = "…"]`, whose span is the comment. Its `#` is in `tokens` already.
             TokenTree::Group(group) if is_doc_comment(&group, source) => {
                 while tokens.pop().is_some_and(|token| token.text != "#") {}
@@ -104,8 +104,8 @@ fn flatten(source: &str) -> Option<Vec<Token>> {
                     Delimiter::Brace => ("{", "}"),
                     Delimiter::Bracket => ("[", "]"),
                 };
-                tokens.push(token(Kind::Mark, opener, at));
-                let closer = token(Kind::Mark, closer, group.span_close().start());
+                tokens.push(token(Kind::Punctuation, opener, at));
+                let closer = token(Kind::Punctuation, closer, group.span_close().start());
                 let inside = group.stream();
                 // The group is dropped first, so that its stream is handed over and not copied.
                 drop(group);

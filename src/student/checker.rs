@@ -258,7 +258,7 @@ impl Checker {
         let visible = || verdict.rules.iter().filter(|rule| !rule.hidden);
         let passed = visible().filter(|rule| rule.passed()).count();
         let rules = visible().count();
-        let completion = if passed == rules {
+        let completion = if passed == rules && verdict.compile_failure.is_none() {
             Completion::Done
         } else if self.course_files.is_untouched(&self.work, exercise) {
             Completion::NotStarted

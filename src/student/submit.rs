@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::{Checker, Progress, correction, leftovers, restore, warnings};
-use crate::course::handout::editions::{ORIGIN, Origin};
+use crate::course::editions::{ORIGIN, Origin};
 use crate::course::{
     Course, CourseFiles, EXERCISES, Exercise, archive, exercise_of, has_reference, history,
     warm_ups,

@@ -1,6 +1,6 @@
 //! A player's cards.
 
-use crate::suit::{Suit, is_red};
+use crate::suit::{Suit, is_major};
 
 /// The suits of a player's cards.
 #[derive(Debug, Default)]
@@ -13,7 +13,7 @@ impl Hand {
         self.suits.push(suit);
     }
 
-    pub(crate) fn red_cards(&self) -> usize {
-        self.suits.iter().filter(|&&suit| is_red(suit)).count()
+    pub(crate) fn major_cards(&self) -> usize {
+        self.suits.iter().filter(|&&suit| is_major(suit)).count()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::Hand;
 
-/// 5 points for each red card.
+/// 5 points for each card of a major suit, Hearts or Spades.
 pub fn bonus(hand: &Hand) -> usize {
-    5 * hand.red_cards()
+    5 * hand.major_cards()
 }

@@ -8,6 +8,6 @@ pub enum Suit {
     Spades,
 }
 
-pub(crate) fn is_red(suit: Suit) -> bool {
-    matches!(suit, Suit::Diamonds | Suit::Hearts)
+pub(crate) fn is_major(suit: Suit) -> bool {
+    matches!(suit, Suit::Hearts | Suit::Spades)
 }

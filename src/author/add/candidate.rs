@@ -14,7 +14,7 @@ use crate::course::{Course, CourseFiles, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::explain::course::lost_point;
 use crate::runner::compile::{Builder, Owner, Toolchain, Tools};
 use crate::runner::package_rules::NoRules;
-use crate::runner::{Code, ExerciseVerdict, Scenario, Scope};
+use crate::runner::{ExerciseVerdict, Scenario, Scope, TestedCode};
 use crate::sandbox::{self, Sandbox};
 use crate::{files, text};
 
@@ -136,7 +136,7 @@ impl<'a> Candidate<'a> {
     /// again.
     fn run_reference(&mut self) -> Result<ExerciseVerdict> {
         loop {
-            let verdict = self.run(&self.tools()?, Code::Reference, Scope::Repeated)?;
+            let verdict = self.run(&self.tools()?, TestedCode::Reference, Scope::Repeated)?;
             let is_refused = |what| {
                 verdict
                     .failures()
@@ -201,7 +201,12 @@ impl<'a> Candidate<'a> {
     }
 
     /// Tests `code`. It is confined where that is possible, so that a test which the sandbox stops is found now.
-    pub fn run(&self, tools: &Arc<Tools>, code: Code, scope: Scope) -> Result<ExerciseVerdict> {
+    pub fn run(
+        &self,
+        tools: &Arc<Tools>,
+        code: TestedCode,
+        scope: Scope,
+    ) -> Result<ExerciseVerdict> {
         let exercise = &tools.course_files.course.exercises[0];
         let can_confine = Sandbox::Landlock.check(&[]).is_ok()
             && Sandbox::Landlock.check_rights(exercise.rights()).is_ok();

@@ -21,7 +21,7 @@ use super::needs::Needs;
 use super::{handout, package_check};
 use crate::course::workspace::{self, Lock};
 use crate::course::{Course, EXERCISES, MANIFEST, SOLUTIONS, has_reference, name_problem};
-use crate::runner::{Code, Scope};
+use crate::runner::{Scope, TestedCode};
 use crate::ui::Lines;
 use crate::{files, text};
 use candidate::Candidate;

@@ -22,15 +22,18 @@ use crate::source::modules;
 use crate::{files, text};
 
 /// The files that are copied into a handout as they are, if the course has them.
-const COPIED_FILES: [&str; 7] = [
+const COPIED_FILES: [&str; 8] = [
     LOCK,
     "LICENSE",
     "LICENSE-APACHE",
     "LICENSE-MIT",
     "docs/students.md",
+    "docs/commands.md",
     "docs/rules.md",
     "docs/java-names.md",
 ];
+/// The picture in the student's guide, which is copied in the same way.
+const PICTURE: &str = "docs/images/watch.png";
 
 /// The record of a handout, and all its other files.
 pub fn put_together(
@@ -61,6 +64,8 @@ pub fn put_together(
             tree.insert(path.into(), files::read_text(&file)?);
         }
     }
+    let picture = files::if_present(files::read(&course.root.join(PICTURE)))?;
+    data.extend(picture.map(|bytes| (PICTURE.into(), bytes)));
     let mut signatures = Signatures::load(&course.root)?;
     signatures
         .mistakes

@@ -12,7 +12,7 @@ use crate::course::{BinaryTree, Course, CourseFiles, Exercise, SOLUTIONS, Work, 
 use crate::explain::course::lost_point;
 use crate::runner::compile::{Builder, Crate, Owner, Plan, Toolchain, Tools};
 use crate::runner::package_rules::RuleList;
-use crate::runner::{Code, Scenario, Scope};
+use crate::runner::{Scenario, Scope, TestedCode};
 use crate::source::comments;
 use crate::source::outline::Outline;
 use crate::source::stubs::Remark;
@@ -41,7 +41,7 @@ pub fn refuse_missing_files(
         return Ok(());
     }
     let tools = tools(as_a_student_has_it(course_files, handout)?, progress)?;
-    let code = Code::AmongTheReference(course_files.need_reference("`handout`")?);
+    let code = TestedCode::AmongTheReference(course_files.need_reference("`handout`")?);
     for exercise in exercises.iter().filter(|it| !it.practice) {
         let folder = exercise
             .own_crate()

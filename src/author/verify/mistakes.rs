@@ -11,7 +11,7 @@ use super::verifier::{Problems, Verifier};
 use crate::course::{Exercise, Work};
 use crate::explain::diagnosis::{self, Changed, Signature, Signatures};
 use crate::runner::compile::FIRST_SEED;
-use crate::runner::{Code, ExerciseVerdict, Scenario, Scope, variants};
+use crate::runner::{ExerciseVerdict, Scenario, Scope, TestedCode, variants};
 use crate::{files, parallel, text};
 
 const FOLDER: &str = "tests/mistakes";

@@ -7,7 +7,7 @@ use crate::author::handout::solvable;
 use crate::author::package_check;
 use crate::course::SOLUTIONS;
 use crate::explain::course::lost_point;
-use crate::runner::{Code, Scope};
+use crate::runner::{Scope, TestedCode};
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
     let (tools, mut problems, mut packages) = (&verifier.tools, Problems::new(), Vec::new());
@@ -28,8 +28,8 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
         )
     };
     let (solved, unsolved) = (
-        each(Code::Reference, Scope::Repeated)?,
-        each(Code::Stubs, Scope::Trial)?,
+        each(TestedCode::Reference, Scope::Repeated)?,
+        each(TestedCode::Stubs, Scope::AllUntilTimeOut)?,
     );
     for (exercise, (solved, unsolved)) in packages.iter().zip(solved.iter().zip(&unsolved)) {
         let name = &exercise.name;

@@ -6,7 +6,7 @@ use super::verifier::{ALL_TESTS, Problems, Verifier};
 use crate::course::{EXERCISES, SOLUTIONS, Work};
 use crate::explain::course::lost_point;
 use crate::files;
-use crate::runner::{Code, ExerciseVerdict, Scope};
+use crate::runner::{ExerciseVerdict, Scope, TestedCode};
 
 const SECOND_SOLUTION: &str = "tests/fixtures/second_solution";
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::course::{Exercise, Work};
 use crate::parallel;
 use crate::runner::compile::{Builder, Owner, Tools};
-use crate::runner::{Code, ExerciseVerdict, Scenario, Scope};
+use crate::runner::{ExerciseVerdict, Scenario, Scope, TestedCode};
 
 /// What a step of `verify` found wrong. Each message says how to fix it.
 pub type Problems = Vec<String>;
@@ -51,7 +51,7 @@ impl Verifier {
     pub fn scenario<'a>(
         &self,
         exercises: &[&'a Exercise],
-        code: Code,
+        code: TestedCode,
         scope: Scope,
     ) -> Scenario<'a> {
         Scenario::new(&self.tools.course_files, exercises, code, scope)

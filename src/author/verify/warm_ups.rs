@@ -8,14 +8,14 @@ use super::solutions::unclean_stubs;
 use super::verifier::{ALL_TESTS, Problems, Verifier};
 use crate::course::{Exercise, SOLUTIONS, Work};
 use crate::explain::course::lost_point;
-use crate::runner::{Code, Scope};
+use crate::runner::{Scope, TestedCode};
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
     let course_files = &verifier.tools.course_files;
     let warm_ups: Vec<&Exercise> = course_files.course.standalone_warm_ups().collect();
     let mut problems = Problems::new();
     let together = |code, scope| verifier.run([verifier.scenario(&warm_ups, code, scope)]);
-    for verdict in together(Code::Reference, Scope::Repeated)? {
+    for verdict in together(TestedCode::Reference, Scope::Repeated)? {
         if let Some(why) = lost_point(&verdict, SOLUTIONS) {
             let name = &verdict.name;
             problems.push(format!(
@@ -26,7 +26,7 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
 
     // A stub may fail to compile on purpose, to teach reading the errors. Only the others must be free of warnings.
     let mut compiling = Work::new();
-    let stubs = Code::AmongTheReference(&course_files.stubs);
+    let stubs = TestedCode::AmongTheReference(&course_files.stubs);
     for (exercise, verdict) in zip(&warm_ups, together(stubs, ALL_TESTS)?) {
         let (name, file) = (&exercise.name, &exercise.file);
         if verdict.passed() {

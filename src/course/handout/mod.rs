@@ -4,6 +4,5 @@ mod public_manifest;
 mod read;
 pub mod record;
 
-pub use super::editions;
 pub use public_manifest::PublicManifest;
 pub use read::Handout;

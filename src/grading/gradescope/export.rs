@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::course::handout::editions;
+use crate::course::editions;
 use crate::course::package::{self, Package};
 use crate::course::workspace::{self, LOCK};
 use crate::course::{BinaryTree, Course, CourseFiles, MANIFEST, Points, SOLUTIONS, Tree, embedded};

@@ -19,8 +19,8 @@ use super::{crates, earlier_handouts};
 use crate::grading::model::{Concern, CourseSystem, HandIn, Reading, Roster, Sources, Uploader};
 use crate::text;
 
-/// A download whose entries have been listed. A submission's work is read only by [`Download::read`].
-pub struct Download<'a> {
+/// A download whose entries have been listed. A submission's work is read only by [`Submissions::read`].
+pub struct Submissions<'a> {
     wanted: &'a Wanted<'a>,
     /// By the uploader's id.
     submissions: BTreeMap<String, Submission>,
@@ -30,21 +30,21 @@ pub struct Download<'a> {
 
 /// What helps to read the entries' names.
 #[derive(Clone, Copy)]
-pub struct Naming<'a> {
+pub struct Owners<'a> {
     /// The course system, if the instructor has named it.
     pub system: Option<CourseSystem>,
     /// The known students and teams, which settle names that can be read in two ways.
     pub roster: &'a Roster,
 }
 
-impl<'a> Download<'a> {
+impl<'a> Submissions<'a> {
     /// The folder or archive at `path` as a class, with one submission for each uploader. The folders in `skip` are
     /// never read.
     pub fn of_class(
         path: &Path,
         skip: &[&Path],
         wanted: &'a Wanted,
-        naming: Naming,
+        naming: Owners,
     ) -> Result<Self> {
         let (scratch, name) = (wanted.scratch.as_path(), shown(&path.display().to_string()));
         let top = match Entry::at(path, &[skip, &[scratch]].concat())?.storage {
@@ -91,7 +91,7 @@ impl<'a> Download<'a> {
             let concerns = entries.filter_map(|entry| found.concerns.get(entry));
             submission.concerns.extend(concerns.cloned());
         }
-        Ok(Download {
+        Ok(Submissions {
             wanted,
             submissions,
             ignored,
@@ -99,9 +99,9 @@ impl<'a> Download<'a> {
     }
 
     /// The folder, archive or file at `path` as one submission.
-    pub fn of_one(path: &Path, skip: &[&Path], wanted: &'a Wanted, naming: Naming) -> Result<Self> {
+    pub fn of_one(path: &Path, skip: &[&Path], wanted: &'a Wanted, naming: Owners) -> Result<Self> {
         let entry = Entry::at(path, &[skip, &[&wanted.scratch]].concat())?;
-        Ok(Download {
+        Ok(Submissions {
             wanted,
             submissions: uploaders::enrol(&[entry], naming.system, naming.roster),
             ignored: Vec::new(),

@@ -206,19 +206,15 @@ fn list_tar(
     let mut entries = Vec::new();
     let unlimited = ByteBudget::new(u64::MAX, String::new());
     archives::each_in_tar(stream, &unlimited, &mut |path, opened| {
-        add(&mut entries, path, exercises, |path| match opened {
+        add(&mut entries, path, exercises, |_| match opened {
             Opened::Folder => Ok(Storage::PackedFolder(Arc::default())),
             Opened::Link => Ok(Storage::Link),
             Opened::File(mut content) => {
-                // Only as much is copied as a search will read.
+                // Of any file but an archive, a search reads no more than this.
                 let head = formats::read_head(&mut content)?;
-                let name = names::last_part(path);
-                let bytes_to_copy = match names::exercise_named(name, exercises) {
-                    _ if Format::of(&head).can_be_opened() => u64::MAX,
-                    Some(_) => MAX_TEXT_BYTES,
-                    None if lms::read_name(name).is_some() => MAX_TEXT_BYTES,
-                    None if names::may_be_in_a_crate(path) => MAX_TEXT_BYTES,
-                    None => 0,
+                let bytes_to_copy = match Format::of(&head).can_be_opened() {
+                    true => u64::MAX,
+                    false => MAX_TEXT_BYTES,
                 };
                 let start = copies.stream_position()?;
                 copies.write_all(&head)?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::names::{self, NameMatch};
 use super::wanted::Wanted;
 use crate::course::Work;
-use crate::course::handout::editions;
+use crate::course::editions;
 use crate::grading::model::Concern;
 
 /// Where in a submission a file was found.

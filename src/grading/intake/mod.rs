@@ -24,7 +24,7 @@ mod search;
 mod uploaders;
 mod wanted;
 
-pub use download::{Download, Naming};
+pub use download::{Owners, Submissions};
 pub use wanted::Wanted;
 
 #[cfg(test)]

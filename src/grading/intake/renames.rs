@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::names;
-use crate::course::handout::editions::{Editions, Origin};
+use crate::course::editions::{Editions, Origin};
 use crate::course::{Exercise, Work};
 
 /// The exercises' names that a submission may use in an earlier meaning, each with what has become of it.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::names::{has_archive_ending, last_part};
 use super::renames::Renames;
-use crate::course::handout::editions::Origin;
+use crate::course::editions::Origin;
 use crate::course::package::Package;
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::grading::lms;

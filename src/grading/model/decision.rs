@@ -75,7 +75,7 @@ pub struct Seen {
 /// One row of `adjustments.csv`, or the same from the marking page.
 #[derive(Clone)]
 pub struct Adjustment {
-    pub origin: Origin,
+    pub origin: TypedIn,
     pub student: String,
     pub change: MarkChange,
     pub reason: String,
@@ -83,7 +83,7 @@ pub struct Adjustment {
 
 /// Where an adjustment was typed.
 #[derive(Clone)]
-pub enum Origin {
+pub enum TypedIn {
     Sheet {
         file: String,
         line: usize,
@@ -185,16 +185,16 @@ impl Adjustment {
     /// Where the adjustment was typed, in words for a message.
     pub fn place(&self) -> String {
         match &self.origin {
-            Origin::Sheet { file, line } => format!("{file}, line {line}"),
-            Origin::Page { by, .. } => format!("{by}'s “{}” on the marking page", self.change),
+            TypedIn::Sheet { file, line } => format!("{file}, line {line}"),
+            TypedIn::Page { by, .. } => format!("{by}'s “{}” on the marking page", self.change),
         }
     }
 
     /// The name of the adjustment's sheet, or `None` if it is from the marking page.
     pub fn file(&self) -> Option<&str> {
         match &self.origin {
-            Origin::Sheet { file, .. } => Some(file),
-            Origin::Page { .. } => None,
+            TypedIn::Sheet { file, .. } => Some(file),
+            TypedIn::Page { .. } => None,
         }
     }
 }

@@ -23,7 +23,7 @@ pub mod versions;
 
 pub use concern::{Concern, Limit, Remedy};
 pub use decision::{
-    Adjustment, Decisions, EVERYONE, MarkChange, MarkerRow, MarkerSheet, Origin, Seen, Timed,
+    Adjustment, Decisions, EVERYONE, MarkChange, MarkerRow, MarkerSheet, Seen, Timed, TypedIn,
 };
 pub use doubt::Doubt;
 pub use edit::{Change, Done, Edit, Line, PageComment, PageMarks, Wording};

@@ -35,7 +35,7 @@ impl Lock {
     /// Any other error from locking means a file system without locks, which is no reason to refuse.
     pub(super) fn for_a_run(out: &Path, is_for_a_page: bool) -> Result<Lock> {
         let _turn = (!is_for_a_page && out.join(PAGE_LOCK).exists()).then(|| Lock::for_a_page(out));
-        let lock = Lock(files::lock_file(&out.join(LOCK))?);
+        let lock = Lock(files::open_lock_file(&out.join(LOCK))?);
         if let Err(TryLockError::WouldBlock) = lock.0.try_lock() {
             bail!(InUse(out.into()));
         }
@@ -44,7 +44,7 @@ impl Lock {
 
     /// Takes the marking pages' lock, and waits until no other page is writing the reports.
     pub fn for_a_page(out: &Path) -> Result<Lock> {
-        let lock = Lock(files::lock_file(&out.join(PAGE_LOCK))?);
+        let lock = Lock(files::open_lock_file(&out.join(PAGE_LOCK))?);
         let _ = lock.0.lock();
         Ok(lock)
     }

@@ -17,4 +17,5 @@ pub use edits::{EditReader, EditWriter};
 pub use folder::{FEEDBACK_ZIP, GRADEBOOK, GRADES, Record, keep_out_of_git};
 pub use lock::{InUse, Lock};
 pub use markers::state_of_inputs;
+pub use migrate::is_migrated;
 pub use sheets::ADJUSTMENTS;

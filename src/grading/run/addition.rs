@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::class_list::ClassList;
 use super::request::{Grade, Input};
-use crate::grading::intake::{self, Naming, Wanted};
+use crate::grading::intake::{self, Owners, Wanted};
 use crate::grading::model::names::is_same_person;
 use crate::grading::model::versions::{self, Version};
 use crate::grading::model::{
@@ -25,8 +25,8 @@ pub fn read(
 ) -> Result<(Added, Vec<Added>)> {
     let roster = &ClassList::read(record, scheme)?.roster;
     let system = record.options.system;
-    let naming = Naming { system, roster };
-    let found = intake::Download::of_one(&request.path, &record.written(), wanted, naming)?;
+    let naming = Owners { system, roster };
+    let found = intake::Submissions::of_one(&request.path, &record.written(), wanted, naming)?;
     let (mut hand_in, sources) = found.read(&found.uploaders()[0].id);
     if let Reading::Failed { cause } = &hand_in.reading {
         bail!("{cause}");

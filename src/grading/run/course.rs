@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::course::{self, Course, CourseFiles, Points};
 use crate::grading::model::{AssignmentOutline, Deadline, Scheme, Sources};
-use crate::grading::record::Record;
+use crate::grading::record::{Record, is_migrated};
 use crate::grading::score;
 
 /// Loads the course that `--course` names, or else the nearest one, or else the one that was last graded.
@@ -87,11 +87,12 @@ pub fn refresh_scheme(record: &mut Record, nearest: Option<&Path>) -> Result<()>
     let course_files = CourseFiles::load(Course::load(&root)?)?;
     let old = &record.facts.scheme;
     let (mut new, stubs) = scheme_of(&course_files, old.assignment.as_deref())?;
-    // Another build of Patience may hash the same tests in another way. Keep the old hashes then, so that no mark is
-    // held for that alone.
-    if new.grader != old.grader && new.exercise_names().eq(old.exercise_names()) {
-        (new.tests, new.grader) = (old.tests.clone(), old.grader.clone());
+    // An earlier release hashed the same tests in another way, and no mark is to be held for that alone.
+    if is_migrated(old) && new.exercise_names().eq(old.exercise_names()) {
+        new.tests.clone_from(&old.tests);
     }
+    // The verdicts stay those of the build that gave them.
+    new.grader.clone_from(&old.grader);
     record.keep(&stubs)?;
     record.set_scheme(new);
     Ok(())

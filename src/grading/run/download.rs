@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::class_list::ClassList;
 use super::fit;
 use super::request::Grade;
-use crate::grading::intake::{self, Naming, Wanted};
+use crate::grading::intake::{self, Owners, Wanted};
 use crate::grading::model::{CourseSystem, Download, Scheme, Uploader};
 use crate::grading::record::Record;
 use crate::ui::{Lines, Tone};
@@ -22,8 +22,8 @@ pub fn read(
 ) -> Result<Lines> {
     let roster = &ClassList::for_uploaders(record, scheme, &[])?.roster;
     let (system, shard) = (record.options.system, record.options.shard);
-    let naming = Naming { system, roster };
-    let found = intake::Download::of_class(&request.path, &record.written(), wanted, naming)?;
+    let naming = Owners { system, roster };
+    let found = intake::Submissions::of_class(&request.path, &record.written(), wanted, naming)?;
     let uploaders = found.uploaders();
     if let Some(system) = system {
         ensure!(

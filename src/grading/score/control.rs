@@ -9,7 +9,7 @@ use super::crates::by_crate;
 use super::scorer::Scorer;
 use crate::course::{Exercise, MANIFEST, SOLUTIONS};
 use crate::explain::course::lost_point;
-use crate::runner::{Code, Scenario, Scope};
+use crate::runner::{Scenario, Scope, TestedCode};
 use crate::{files, parallel, text};
 
 /// Fails unless the reference earns every point, both as a whole and with each exercise built alone, and the tests
@@ -19,7 +19,7 @@ use crate::{files, parallel, text};
 /// their success is cached.
 pub fn run(scorer: &Scorer, threads: usize, force: bool) -> Result<()> {
     let crates = by_crate(scorer.exercises).into_iter();
-    let mut builds = Vec::from_iter(crates.map(|exercises| (Code::Reference, exercises)));
+    let mut builds = Vec::from_iter(crates.map(|exercises| (TestedCode::Reference, exercises)));
     // The shared library needs two more kinds of build, as a student's may have stubs in it, and may be built without
     // some of its files.
     let mut library = scorer.exercises.to_vec();
@@ -32,8 +32,12 @@ pub fn run(scorer: &Scorer, threads: usize, force: bool) -> Result<()> {
         }
         unproven.extend((!path.exists()).then_some(exercise));
     }
-    builds.extend((!unproven.is_empty()).then_some((Code::Stubs, library)));
-    builds.extend(unproven.iter().map(|&it| (Code::ReferenceAlone, vec![it])));
+    builds.extend((!unproven.is_empty()).then_some((TestedCode::Stubs, library)));
+    builds.extend(
+        unproven
+            .iter()
+            .map(|&it| (TestedCode::ReferenceAlone, vec![it])),
+    );
     let outcomes = parallel::map(&builds, threads, |(): &mut (), (code, exercises)| {
         check(scorer, *code, exercises)
     });
@@ -77,7 +81,7 @@ fn check(scorer: &Scorer, code: Code, exercises: &[&Exercise]) -> Result<()> {
                 "The tests of {name} do not compile with the stubs, so unfinished work would lose \
                  points. Mend the reference and its `// stub:` lines, or the test.\n{why}"
             ),
-            (Code::ReferenceAlone, Some(why)) => bail!(
+            (TestedCode::ReferenceAlone, Some(why)) => bail!(
                 "The reference loses points in {name}.\n{why}\nThis happens only when the other \
                  exercises are left out. If the tests of {name} use another exercise, add that to \
                  its `builds_on` in {MANIFEST}."

@@ -15,7 +15,8 @@ use crate::explain::{self, differences};
 use crate::grading::model::{Attempt, Concern, ExerciseResult, RuleResult};
 use crate::runner::links::Links;
 use crate::runner::{
-    Cause, Code, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Scenario, Scope, Trace,
+    Cause, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Scenario, Scope, TestedCode,
+    Trace,
 };
 
 /// All that scoring needs, prepared once for a class.
@@ -212,7 +213,10 @@ impl<'a> Scorer<'a> {
 
     /// Runs the student's file of `exercise` with the reference for all others.
     fn retry(&self, work: &Work, exercise: &Exercise) -> Result<ExerciseVerdict> {
-        let (code, scope) = (Code::AmongTheReference(work), Scope::All { explain: false });
+        let (code, scope) = (
+            TestedCode::AmongTheReference(work),
+            Scope::All { explain: false },
+        );
         let scenario = Scenario::new(self.course_files, &[exercise], code, scope);
         let mut verdict = self.runner.run_scenario(&scenario)?.remove(0);
         explain::annotate(&mut verdict, exercise, self.course_files, &scenario.links);

@@ -12,4 +12,4 @@ mod report_writer;
 mod server;
 mod session;
 
-pub use server::{Marking, Request};
+pub use server::{MarkingServer, Request};

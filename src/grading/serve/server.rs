@@ -28,7 +28,7 @@ pub struct Request {
 }
 
 /// A marking page that is being served.
-pub struct Marking {
+pub struct MarkingServer {
     gate: Arc<Gate>,
     messages: mpsc::Sender<Message>,
     session: JoinHandle<()>,
@@ -39,8 +39,8 @@ pub struct Marking {
     pub remarks: Lines,
 }
 
-impl Marking {
-    pub fn start(request: Request) -> Result<Marking> {
+impl MarkingServer {
+    pub fn start(request: Request) -> Result<MarkingServer> {
         let Request {
             out,
             marker,
@@ -88,7 +88,7 @@ impl Marking {
             should_end: Arc::clone(&should_end),
         };
         let session = thread::spawn(move || session::answer_all(&settings, &inbox));
-        Ok(Marking {
+        Ok(MarkingServer {
             gate,
             messages,
             session,

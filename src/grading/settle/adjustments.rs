@@ -8,7 +8,7 @@ use super::adjustment_rows::Row;
 use super::{penalty, seen};
 use crate::course::Points;
 use crate::grading::model::MarkChange::{self, Add, Keep, Late, NoSign, Set, Take};
-use crate::grading::model::{Concern, Deadline, Decisions, Doubt, Mark, Origin, Remedy, Seen};
+use crate::grading::model::{Concern, Deadline, Decisions, Doubt, Mark, Remedy, Seen, TypedIn};
 use crate::text;
 
 /// A row, as it applies to one student.
@@ -31,8 +31,8 @@ pub fn apply(mark: &mut Mark, rows: &[&Row], stored: &mut Decisions) -> BTreeSet
     follow_reworded_rows(&mark.student.id, &decisions, stored);
     for decision in &mut decisions {
         decision.seen = match &decision.row.adjustment.origin {
-            Origin::Page { seen, .. } => (**seen).clone(),
-            Origin::Sheet { .. } => seen_by_author(decision, mark, &now, stored),
+            TypedIn::Page { seen, .. } => (**seen).clone(),
+            TypedIn::Sheet { .. } => seen_by_author(decision, mark, &now, stored),
         };
     }
     // A row that accepts the mark lapses when the work changes, as its reason was written about the earlier work.

@@ -88,7 +88,7 @@ pub fn book(
     };
     let at_risk = without_mark.iter().find(is_typed).filter(|_| !overwrite);
 
-    let mut unsettled = without_mark.clone();
+    let mut unsettled = Vec::from_iter(without_mark.iter().map(|&listed| (key(listed), listed)));
     let (mut kept, mut replaced) = (Vec::new(), Vec::new());
     let (mut marks, mut present) = (BTreeMap::new(), 0);
     for (mark, listed, action) in &actions {
@@ -116,13 +116,13 @@ pub fn book(
             }
             Action::Present => present += 1,
             Action::Kept(ref why) => kept.push(format!("{who}: {why}")),
-            Action::Held => unsettled.push(listed),
+            Action::Held => unsettled.push((key_of(mark, listed), listed)),
         }
     }
     decisions.booked.retain(|_, ours| !ours.is_empty());
 
-    let withdrawn = unsettled.iter().filter_map(|listed| {
-        let earlier = decisions.booked.get(&key(listed))?.last()?;
+    let withdrawn = unsettled.iter().filter_map(|(key, listed)| {
+        let earlier = decisions.booked.get(key)?.last()?;
         Some(format!("{}: {earlier}", listed.label()))
     });
     let mut lists = vec![

@@ -14,7 +14,7 @@ use crate::grading::model::names::first_line;
 use crate::grading::model::versions::Version;
 use crate::grading::model::{
     Adjustment, Change, Class, Concern, CourseSystem, Decisions, Edits, Facts, Mark, MarkerSheet,
-    Origin, Piece, Roster, Seen,
+    Piece, Roster, Seen, TypedIn,
 };
 
 /// All that people have typed.
@@ -229,7 +229,7 @@ fn page_adjustments(mark: &Mark, edits: &Edits) -> Vec<Adjustment> {
             reason,
             seen,
         } => Some(Adjustment {
-            origin: Origin::Page {
+            origin: TypedIn::Page {
                 by: edit.by.clone(),
                 seen: Box::new(seen.get(&mark.student.id).cloned().unwrap_or_default()),
             },

@@ -7,7 +7,7 @@ use super::number;
 use super::table::Sheet;
 use crate::course::Points;
 use crate::grading::model::names::first_line;
-use crate::grading::model::{Adjustment, MarkChange, Origin};
+use crate::grading::model::{Adjustment, MarkChange, TypedIn};
 
 const COLUMNS: [&str; 3] = ["student", "points", "reason"];
 

@@ -24,6 +24,8 @@ fn a_group_needs_no_list() {
     room.hand_in("heron_501_9001_coin.rs", 3);
     room.grade("");
     assert_eq!(room.booked(), "501 75.00");
+    room.adjust("501,5,No sign.");
+    room.report_again("").has("no longer stand (1):");
 }
 
 #[rstest]

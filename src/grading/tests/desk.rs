@@ -4,16 +4,16 @@ use std::ops::Deref;
 
 use super::marker::Marker;
 use super::room::Room;
-use crate::grading::serve::{Marking, Request};
+use crate::grading::serve::{MarkingServer, Request};
 
 pub struct Desk {
-    pub marking: Marking,
+    pub marking: MarkingServer,
     marker: Marker,
 }
 
 impl Desk {
     pub fn start(room: &Room, out: &str, name: &str, is_blind: bool) -> anyhow::Result<Desk> {
-        let marking = Marking::start(Request {
+        let marking = MarkingServer::start(Request {
             out: room.path(out),
             marker: name.into(),
             is_blind,

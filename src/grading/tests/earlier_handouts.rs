@@ -4,7 +4,7 @@ use pretty_assertions::assert_eq;
 use rstest::rstest;
 
 use super::room::{MANIFEST, Room};
-use crate::course::handout::editions::{self, Edition, Origin};
+use crate::course::editions::{self, Edition, Origin};
 use crate::course::{Course, CourseFiles};
 
 const ALL: &str = "grade class --out out";
@@ -108,4 +108,19 @@ fn a_lost_point_is_held_if_the_given_code_has_changed_since(
     room.edit(WORD, old, new);
     room.run(ALL);
     assert_eq!(room.marks(), marks);
+}
+
+#[test]
+fn a_class_in_a_tar_is_read_as_fully_as_a_folder() {
+    let room = room();
+    room.hand_in("part/word.rs", 3);
+    room.hand_in("whole/word.rs", 99);
+    let (origin, _) = hand_out(&room, true);
+    room.write("class/part/origin.json", " ".repeat(2000) + &origin);
+    room.edit(WORD, "{ 2 }", "{ 3 }");
+    let mut tar = tar::Builder::new(std::fs::File::create(room.path("class.tar")).unwrap());
+    tar.append_dir_all("", room.path("class")).unwrap();
+    tar.finish().unwrap();
+    room.run(&ALL.replace("class", "class.tar"));
+    assert_eq!(room.marks(), "part 30 review|whole 40 graded");
 }

@@ -33,7 +33,7 @@ impl BuildDir {
         let mut number = 0;
         loop {
             let root = parent.join(number.to_string());
-            let lock = files::lock_file(&root.with_extension("lock"))?;
+            let lock = files::open_lock_file(&root.with_extension("lock"))?;
             match lock.try_lock() {
                 Ok(()) => {
                     files::make_folder(&root)?;

@@ -68,7 +68,7 @@ impl Dependencies {
             return Ok(found);
         }
         (tools.progress)(&trusted_cargo::building(TOOLS));
-        let lock = files::lock_file(&folder.with_extension("lock"))?;
+        let lock = files::open_lock_file(&folder.with_extension("lock"))?;
         lock.lock().context("cannot lock the cache")?;
         // Another process may have built them while this one waited.
         if let Some(found) = Dependencies::load(&folder) {

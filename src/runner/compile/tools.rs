@@ -69,7 +69,7 @@ pub fn cache_folder(course: &Path) -> Result<PathBuf> {
             .map(PathBuf::from)
     };
     let make = |folder: PathBuf| -> Result<PathBuf> {
-        files::lock_file(&folder.join("is-writable"))?;
+        files::open_lock_file(&folder.join("is-writable"))?;
         Ok(std::path::absolute(folder)?)
     };
     if let Some(chosen) = variable("PATIENCE_CACHE") {

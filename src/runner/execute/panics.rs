@@ -10,7 +10,8 @@ use crate::text;
 pub fn task_in(message: &str) -> Option<&str> {
     let mut starts = ["not yet implemented", "not implemented"].into_iter();
     let task = starts.find_map(|start| message.strip_prefix(start))?;
-    Some(task.trim_start_matches(": "))
+    // Without the colon, it is a panic that someone has worded so.
+    task.strip_prefix(": ").or(task.is_empty().then_some(""))
 }
 
 /// The cause for a panic with `message` at `place`. Any panic in a file of tests is a failed check.
@@ -35,4 +36,15 @@ pub fn panic_in(program: &Program, errors: &str) -> Option<(Cause, Option<Locati
         cause_of_panic(message, place.as_ref()),
         place.filter(|it| !it.is_in_tests()),
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    #[rstest::rstest]
+    #[case("not yet implemented", Some(""))]
+    #[case("not implemented: add them", Some("add them"))]
+    #[case("not implemented for negative numbers", None)]
+    fn only_the_macros_own_words_mean_unwritten(#[case] message: &str, #[case] task: Option<&str>) {
+        assert_eq!(super::task_in(message), task);
+    }
 }

@@ -44,7 +44,7 @@ pub const IN_A_CRATE: Defaults = Defaults {
         // What a build script writes is no answer, as students get the script.
         let is_harmless = || {
             let mut tokens = item.tokens.clone();
-            tokens.any(|at| outline.text(at) == "\"OUT_DIR\"")
+            item.name.ends_with("include") && tokens.any(|at| outline.text(at) == "\"OUT_DIR\"")
         };
         let stays = match has_marks {
             true => Stays::Always,

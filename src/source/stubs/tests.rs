@@ -219,7 +219,7 @@ fn what_is_left_out_is_remarked_on() {
 // pub fn old() -> u8 { 7 }
 
 pub const ORIGIN: Point = Point(7); /* 7 + 7 */
-table!(7);
+table!(env!(\"OUT_DIR\"), 7);
 include!(concat!(env!(\"OUT_DIR\"), \"/made.rs\"));
 ";
     let stub = of_file(reference, &IN_A_CRATE);

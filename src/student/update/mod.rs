@@ -11,8 +11,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::course::editions::Origin;
 use crate::course::handout::Handout;
-use crate::course::handout::editions::Origin;
 use crate::course::handout::record::{self, Record};
 use crate::course::history::History;
 use crate::course::{

@@ -99,21 +99,19 @@ pub fn assert_same_as_cargo(room: &Classroom, sources: &Path) {
     fs::write(course.join("exercises/Cargo.toml"), manifest).unwrap();
 
     let (mut compared, mut rules_compared) = (Vec::new(), 0);
-    let mut losses_seen = Vec::new();
     for student in fs::read_dir(sources.join("jplag/students"))
         .unwrap()
         .map(Result::unwrap)
     {
         let name = student.file_name().into_string().unwrap();
-        let losses = room.losses(&name);
         // Under cargo these never end, or end every other test too.
-        let is_runaway =
-            (losses.iter()).any(|[_, _, cause]| ["timed_out", "exited"].contains(&cause.as_str()));
-        // A build takes long, so one student stands for all with the same verdicts.
-        if is_runaway || losses_seen.contains(&losses) {
+        if room
+            .losses(&name)
+            .iter()
+            .any(|[_, _, cause]| ["timed_out", "exited"].contains(&cause.as_str()))
+        {
             continue;
         }
-        losses_seen.push(losses);
         copy(
             &room.course.root.join("exercises/src"),
             &course.join("exercises/src"),

@@ -101,7 +101,7 @@ fn output_and_scratch_folders_are_no_submissions() {
     let lab = dir.pack("lab", Folder, files);
     let skip = ["sam/../out/lab1", "sam/sources", "sam/later"].map(|it| lab.join(it));
     let skip = skip.each_ref().map(PathBuf::as_path);
-    let class = Download::of_class(&lab, &skip, wanted(&lab.join("tmp")), naming()).unwrap();
+    let class = Submissions::of_class(&lab, &skip, wanted(&lab.join("tmp")), naming()).unwrap();
     dir.put("lab/sam/later/coin.rs", OTHER);
     assert_eq!(ids(&class), ["sam"]);
     assert_eq!(

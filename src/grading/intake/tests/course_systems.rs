@@ -4,7 +4,7 @@ use super::*;
 use crate::grading::model::{CourseSystem, Timing, Uploader};
 
 /// Only its names can be looked at, as its folder is gone.
-fn class_of(entries: &[&str]) -> Download<'static> {
+fn class_of(entries: &[&str]) -> Submissions<'static> {
     TestDir::new().class(Zip, &all_with(entries, MINE))
 }
 

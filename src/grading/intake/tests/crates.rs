@@ -50,7 +50,8 @@ fn hand_in_for(exercises: &[&str], packing: Packing, files: &Files) -> Contents 
             .map(|it| CRATES.course.exercise(it).unwrap()),
     );
     let wanted = Wanted::in_course(&CRATES, &graded, &dir.path("scratch"));
-    let class = Download::of_one(&dir.pack("sam", packing, files), &[], &wanted, naming()).unwrap();
+    let class =
+        Submissions::of_one(&dir.pack("sam", packing, files), &[], &wanted, naming()).unwrap();
     read(&class, ids(&class)[0])
 }
 
@@ -163,7 +164,7 @@ fn a_misnamed_upload_to_canvas_holds_the_mark() {
     let graded = [CRATES.course.exercise("kvs").unwrap()];
     let wanted = Wanted::in_course(&CRATES, &graded, &dir.path("scratch"));
     let class =
-        Download::of_class(&dir.pack("class", Folder, uploads), &[], &wanted, naming()).unwrap();
+        Submissions::of_class(&dir.pack("class", Folder, uploads), &[], &wanted, naming()).unwrap();
     assert_eq!(
         read(&class, "501").concerns,
         ["sam_501_9002_store.txt is not named kvs/src/store.rs, so it was not graded."]

@@ -19,7 +19,7 @@ use rstest::rstest;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
-use super::{Download, Naming, Wanted, names};
+use super::{Owners, Submissions, Wanted, names};
 use crate::course::{Course, Exercise, Work};
 use crate::grading::model::{Reading, Roster};
 use Packing::{Folder, Tar, TarGz, Zip};
@@ -143,15 +143,15 @@ impl TestDir {
         }
     }
 
-    fn open(&self, path: &Path) -> Result<Download<'static>> {
-        Download::of_class(path, &[], wanted(&self.path("scratch")), naming())
+    fn open(&self, path: &Path) -> Result<Submissions<'static>> {
+        Submissions::of_class(path, &[], wanted(&self.path("scratch")), naming())
     }
 
-    fn open_one(&self, path: &Path) -> Download<'static> {
-        Download::of_one(path, &[], wanted(&self.path("scratch")), naming()).unwrap()
+    fn open_one(&self, path: &Path) -> Submissions<'static> {
+        Submissions::of_one(path, &[], wanted(&self.path("scratch")), naming()).unwrap()
     }
 
-    fn class(&self, packing: Packing, files: &Files) -> Download<'static> {
+    fn class(&self, packing: Packing, files: &Files) -> Submissions<'static> {
         self.open(&self.pack("lab", packing, files)).unwrap()
     }
 
@@ -170,9 +170,9 @@ fn wanted(scratch: &Path) -> &'static Wanted<'static> {
     Box::leak(Box::new(Wanted::new(&ALL, &STUBS, scratch)))
 }
 
-fn naming() -> Naming<'static> {
+fn naming() -> Owners<'static> {
     static NOBODY: LazyLock<Roster> = LazyLock::new(Roster::default);
-    Naming {
+    Owners {
         system: None,
         roster: &NOBODY,
     }
@@ -188,7 +188,7 @@ struct Contents {
     cause: Option<String>,
 }
 
-fn read(class: &Download, id: &str) -> Contents {
+fn read(class: &Submissions, id: &str) -> Contents {
     let (hand_in, sources) = class.read(id);
     Contents {
         work: sources.unwrap_or_default().work(),
@@ -202,7 +202,7 @@ fn read(class: &Download, id: &str) -> Contents {
     }
 }
 
-fn ids<'a>(class: &'a Download) -> Vec<&'a str> {
+fn ids<'a>(class: &'a Submissions) -> Vec<&'a str> {
     class.uploaders().iter().map(|it| it.id.as_str()).collect()
 }
 
@@ -241,7 +241,7 @@ fn different_copies(graded: &str, other: &str) -> String {
 
 /// Asserts that these are the students, and that nothing is in doubt.
 #[track_caller]
-fn assert_students(class: &Download, expected: &[&str]) {
+fn assert_students(class: &Submissions, expected: &[&str]) {
     assert_eq!(ids(class), expected);
     for id in expected {
         assert_eq!(read(class, id).concerns, [""; 0]);

@@ -1,4 +1,4 @@
-//! Output folders of earlier releases. No code outside this module can tell that there were any.
+//! Output folders of earlier releases. No code outside this module knows their format.
 
 mod decisions;
 mod format1;
@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use super::json;
 use super::state::{self, FACTS, RESULTS, State, UnkeptWork, stored_path};
-use crate::grading::model::{Decisions, Facts, Reading, SourceFile, Sources};
+use crate::grading::model::{Decisions, Facts, Reading, Scheme, SourceFile, Sources};
 use crate::{files, text};
 use format1::Folder;
 use work::Works;
@@ -19,6 +19,11 @@ use work::Works;
 const ORIGINALS: &str = "set-aside/format-1";
 /// Where the files in format 1 lie while the migration is under way.
 const MOVING: &str = "set-aside/migrating";
+
+/// Whether `scheme` is still the one that a migration wrote, with an earlier release's hash of the tests.
+pub fn is_migrated(scheme: &Scheme) -> bool {
+    scheme.grader == work::GRADER
+}
 
 /// Migrates `out`, if it is in format 1. If the process is killed meanwhile, the next call starts again.
 ///

@@ -17,7 +17,7 @@ use crate::grading::record::json;
 use crate::grading::record::state::{self, SOURCES, State, UnkeptWork};
 
 /// Stored in place of the name of a build of Patience, so that the next `grade` runs every test again.
-const GRADER: &str = "format 1";
+pub(super) const GRADER: &str = "format 1";
 
 /// Maps each hash of format 1 to the fingerprint of the same code. The old hash also covered the messages about finding
 /// the code.

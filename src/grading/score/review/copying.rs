@@ -163,7 +163,7 @@ fn normalised<'a>(tokens: &'a [Token], index: usize, helpers: &BTreeSet<&str>) -
     let is_type = text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
     let is_called = matches!(next, "(" | "!") && text_at(tokens, index + 2) != "=";
     match kind {
-        Kind::Mark if matches!(text.as_str(), "," | "{" | "}" | ";") => None,
+        Kind::Punctuation if matches!(text.as_str(), "," | "{" | "}" | ";") => None,
         Kind::Literal if text.ends_with('"') => Some("\"\""),
         Kind::Word if KEYWORDS.contains(&text.as_str()) || is_type => Some(text),
         Kind::Word if !is_called || helpers.contains(text.as_str()) => Some("_"),

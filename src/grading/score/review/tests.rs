@@ -277,7 +277,8 @@ fn padding_hides_no_copy() {
 
 #[test]
 fn a_copy_of_a_part_is_flagged_if_the_rest_is_untouched() {
-    let assignments = COURSE.assignments.iter();
+    let has_points = |it: &&crate::course::Assignment| COURSE.exercises_of(Some(&it.name)).is_ok();
+    let assignments = COURSE.assignments.iter().filter(has_points);
     let assignments = assignments.map(|it| it.exercises.iter().map(String::as_str).collect());
     for copied in assignments.chain([vec![by_length().pop().unwrap()]]) {
         let percent = copied_percent(&with_reference(&STUBS, &copied));

@@ -96,7 +96,7 @@ impl Folders {
 
     /// Waits for the lock on `shared`. It is held until the file is dropped.
     pub fn lock_cache(&self) -> Result<File> {
-        let lock = files::lock_file(&self.shared.join("lock"))?;
+        let lock = files::open_lock_file(&self.shared.join("lock"))?;
         lock.lock().context("cannot lock the cache").map(|()| lock)
     }
 

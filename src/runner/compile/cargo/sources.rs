@@ -167,7 +167,7 @@ fn test_at(root: &str, name: &str) -> Target {
 
 /// The root of the crate that an example is built in, and the name of its test there.
 pub fn root_of(example: &Example) -> (String, String) {
-    match example.stands_alone() {
+    match example.needs_own_crate() {
         true => (file_of(example), "example".into()),
         false => (EXAMPLES.into(), format!("doc_{}::example", example.name)),
     }

@@ -101,7 +101,10 @@ fn note(info: &PanicHookInfo<'_>) {
 }
 
 fn is_unwritten(message: &str) -> bool {
-    UNWRITTEN.iter().any(|start| message.starts_with(start))
+    let mut tasks = UNWRITTEN
+        .iter()
+        .filter_map(|start| message.strip_prefix(start));
+    tasks.any(|task| task.is_empty() || task.starts_with(": "))
 }
 
 fn last_failure() -> Vec<String> {
