@@ -1,6 +1,6 @@
 //! Warm-up `modules`: one file that does three jobs. Split it, and change no behaviour.
 //!
-//! 1. Move `Suit` and `is_red` into `suit.rs`, as the public module `suit`.
+//! 1. Move `Suit` and `is_major` into `suit.rs`, as the public module `suit`.
 //! 2. Move `Hand` into `hand.rs`. That module is private, but other crates can still
 //!    write `modules::Hand`. The field `suits` stays private too.
 //! 3. Move `bonus` into `scoring.rs`, as the public module `scoring`.
@@ -16,8 +16,8 @@ pub enum Suit {
     Spades,
 }
 
-fn is_red(suit: Suit) -> bool {
-    matches!(suit, Suit::Diamonds | Suit::Hearts)
+fn is_major(suit: Suit) -> bool {
+    matches!(suit, Suit::Hearts | Suit::Spades)
 }
 
 /// The suits of a player's cards.
@@ -31,12 +31,12 @@ impl Hand {
         self.suits.push(suit);
     }
 
-    fn red_cards(&self) -> usize {
-        self.suits.iter().filter(|&&suit| is_red(suit)).count()
+    fn major_cards(&self) -> usize {
+        self.suits.iter().filter(|&&suit| is_major(suit)).count()
     }
 }
 
-/// 5 points for each red card.
+/// 5 points for each card of a major suit, Hearts or Spades.
 pub fn bonus(hand: &Hand) -> usize {
-    5 * hand.red_cards()
+    5 * hand.major_cards()
 }

@@ -17,14 +17,14 @@ fn files_with(text: &str) -> Vec<&'static str> {
     files.into_iter().filter(has_it).collect()
 }
 
-/// The code does what it did: each red card is worth 5 points.
+/// The code does what it did: each Heart or Spade is worth 5 points.
 #[test]
-fn red_cards_give_a_bonus() {
+fn major_cards_give_a_bonus() {
     let mut hand = Hand::default();
     assert_eq!(bonus(&hand), 0);
     hand.add(Suit::Hearts);
+    hand.add(Suit::Clubs);
     hand.add(Suit::Spades);
-    hand.add(Suit::Diamonds);
     assert_eq!(bonus(&hand), 10);
 }
 
@@ -32,7 +32,7 @@ fn red_cards_give_a_bonus() {
 #[test]
 fn each_module_has_its_file() {
     assert_eq!(files_with("enum Suit"), ["src/suit.rs"]);
-    assert_eq!(files_with("fn is_red"), ["src/suit.rs"]);
+    assert_eq!(files_with("fn is_major"), ["src/suit.rs"]);
     assert_eq!(files_with("struct Hand"), ["src/hand.rs"]);
     assert_eq!(files_with("fn bonus"), ["src/scoring.rs"]);
     let nowhere: [&str; 0] = [];

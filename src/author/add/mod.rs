@@ -85,7 +85,7 @@ pub fn add(
     notes.extend(candidate.fit_the_reference().map_err(with_original_paths)?);
     let tools = candidate.tools()?;
     let exercise = &tools.course_files.course.exercises[0];
-    let on_stub = candidate.run(&tools, Code::Stubs, Scope::Trial)?;
+    let on_stub = candidate.run(&tools, TestedCode::Stubs, Scope::AllUntilTimeOut)?;
     ensure!(
         !on_stub.passed(),
         "{name} was not added, as its stub passes every test, so they cannot tell work from none. \

@@ -112,7 +112,12 @@ pub fn refuse_changed_modules(
     };
     for exercise in exercises.iter().filter(may_differ) {
         let tools = tools(course_files.clone(), progress)?;
-        let scenario = Scenario::new(course_files, &[exercise], Code::Stubs, Scope::Trial);
+        let scenario = Scenario::new(
+            course_files,
+            &[exercise],
+            TestedCode::Stubs,
+            Scope::AllUntilTimeOut,
+        );
         let verdict = scenario
             .run(&mut Builder::new(&tools, Owner::Course)?)?
             .remove(0);

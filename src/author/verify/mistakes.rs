@@ -174,7 +174,7 @@ fn run_all(verifier: &Verifier, mistakes: &[Mistake]) -> Result<Vec<Vec<Exercise
     let rest = zip(mistakes, &mut runs).filter(|(_, runs)| runs.is_empty());
     let rest = Vec::from_iter(rest);
     let scenarios = rest.iter().flat_map(|(it, _)| {
-        let code = Code::AmongTheReference(&it.work);
+        let code = TestedCode::AmongTheReference(&it.work);
         let seeds = (FIRST_SEED..).take(it.runs);
         seeds.map(move |seed| Scenario {
             seed,
@@ -210,7 +210,11 @@ fn run_merged(verifier: &Verifier, mistakes: &[Mistake]) -> Result<Vec<Vec<Exerc
     let numbers = Vec::from_iter(merged.flat_map(|(number, it)| repeat_n(number, it.runs)));
     if !numbers.is_empty() {
         let links = verifier
-            .scenario(&[exercise], Code::AmongTheReference(&work), Scope::Visible)
+            .scenario(
+                &[exercise],
+                TestedCode::AmongTheReference(&work),
+                Scope::Visible,
+            )
             .links;
         let verdicts = variants::run(&mut verifier.builder()?, &links, exercise, &numbers)?;
         for (number, verdict) in zip(numbers, verdicts.into_iter().flatten()) {

@@ -33,7 +33,7 @@ pub fn reference(verifier: &Verifier) -> Result<Problems> {
             verdict.name
         ))
     };
-    let alone = |it| verifier.scenario(&[it], Code::ReferenceAlone, Scope::Repeated);
+    let alone = |it| verifier.scenario(&[it], TestedCode::ReferenceAlone, Scope::Repeated);
     let verdicts = verifier.run(verifier.library().into_iter().map(alone))?;
     Ok(verdicts.iter().filter_map(problem).collect())
 }
@@ -58,7 +58,7 @@ pub fn second_solution(verifier: &Verifier) -> Result<Problems> {
     };
     let verdicts = verifier.run([verifier.scenario(
         &verifier.library(),
-        Code::AmongTheReference(&work),
+        TestedCode::AmongTheReference(&work),
         ALL_TESTS,
     )])?;
     Ok(verdicts.iter().filter_map(problem).collect())
@@ -66,13 +66,13 @@ pub fn second_solution(verifier: &Verifier) -> Result<Problems> {
 
 pub fn stubs_earn_nothing(verifier: &Verifier) -> Result<Problems> {
     let verdicts =
-        verifier.run([verifier.scenario(&verifier.library(), Code::Stubs, ALL_TESTS)])?;
+        verifier.run([verifier.scenario(&verifier.library(), TestedCode::Stubs, ALL_TESTS)])?;
     Ok(verdicts.iter().filter_map(stub_problem).collect())
 }
 
 /// Checks that each stub earns nothing, even when all other exercises are solved.
 pub fn each_stub_alone(verifier: &Verifier) -> Result<Problems> {
-    let code = Code::AmongTheReference(&verifier.tools.course_files.stubs);
+    let code = TestedCode::AmongTheReference(&verifier.tools.course_files.stubs);
     let alone = |it| verifier.scenario(&[it], code, ALL_TESTS);
     let verdicts = verifier.run(verifier.library().into_iter().map(alone))?;
     Ok(verdicts.iter().filter_map(stub_problem).collect())

@@ -14,7 +14,6 @@ use super::limits::{ByteBudget, MAX_CLASS_ENTRIES, ReadError};
 use super::names;
 use crate::course::{Exercise, MANIFEST};
 use crate::files::{MAX_TEXT_BYTES, resolved};
-use crate::grading::lms;
 
 /// A file or a folder.
 #[derive(Clone)]
@@ -191,7 +190,7 @@ fn list_zip(file: FileSlice, exercises: &[&Exercise]) -> Result<Vec<Entry>, Read
             return Err(ReadError::encrypted());
         }
         let Entry { name, storage } = Entry::in_zip(&zip, index)?;
-        add(&mut entries, name, exercises, |_| Ok(storage))?;
+        add(&mut entries, name, exercises, || Ok(storage))?;
     }
     Ok(entries)
 }
@@ -206,7 +205,7 @@ fn list_tar(
     let mut entries = Vec::new();
     let unlimited = ByteBudget::new(u64::MAX, String::new());
     archives::each_in_tar(stream, &unlimited, &mut |path, opened| {
-        add(&mut entries, path, exercises, |_| match opened {
+        add(&mut entries, path, exercises, || match opened {
             Opened::Folder => Ok(Storage::PackedFolder(Arc::default())),
             Opened::Link => Ok(Storage::Link),
             Opened::File(mut content) => {
@@ -227,16 +226,16 @@ fn list_tar(
     Ok(entries)
 }
 
-/// Adds an entry to the list of the class's archive. `store` is called with the entry's path to get its content, unless
+/// Adds an entry to the list of the class's archive. `store` is called to get its content, unless
 /// the entry is in an ignored folder.
 fn add(
     entries: &mut Vec<Entry>,
     mut name: String,
     exercises: &[&Exercise],
-    store: impl FnOnce(&str) -> io::Result<Storage>,
+    store: impl FnOnce() -> io::Result<Storage>,
 ) -> Result<(), ReadError> {
     let storage = match ignored_folder(&name, exercises) {
-        None => store(&name)?,
+        None => store()?,
         // The folder is listed once, so that a student who sent nothing else is not lost.
         Some(folder) => {
             name = folder;

@@ -60,7 +60,7 @@ fn success_file(scorer: &Scorer, exercise: &Exercise) -> PathBuf {
 }
 
 /// Runs one build of the control run, and fails with advice for the instructor if it shows a fault.
-fn check(scorer: &Scorer, code: Code, exercises: &[&Exercise]) -> Result<()> {
+fn check(scorer: &Scorer, code: TestedCode, exercises: &[&Exercise]) -> Result<()> {
     let scenario = Scenario::new(
         scorer.course_files,
         exercises,
@@ -68,7 +68,7 @@ fn check(scorer: &Scorer, code: Code, exercises: &[&Exercise]) -> Result<()> {
         Scope::All { explain: false },
     );
     let verdicts = match code {
-        Code::Stubs => scorer.runner.run_scenario(&scenario)?,
+        TestedCode::Stubs => scorer.runner.run_scenario(&scenario)?,
         // As for a student, a file that is the same as its stub earns nothing.
         _ => scorer.first_attempt(&scenario.links, exercises)?,
     };
@@ -76,8 +76,8 @@ fn check(scorer: &Scorer, code: Code, exercises: &[&Exercise]) -> Result<()> {
         let (name, why) = (&verdict.name, lost_point(&verdict, SOLUTIONS));
         match (code, why) {
             (_, None) => {}
-            (Code::Stubs, _) if verdict.compile_failure.is_none() => {}
-            (Code::Stubs, Some(why)) => bail!(
+            (TestedCode::Stubs, _) if verdict.compile_failure.is_none() => {}
+            (TestedCode::Stubs, Some(why)) => bail!(
                 "The tests of {name} do not compile with the stubs, so unfinished work would lose \
                  points. Mend the reference and its `// stub:` lines, or the test.\n{why}"
             ),

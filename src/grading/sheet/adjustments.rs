@@ -77,7 +77,7 @@ pub fn read(bytes: &[u8], file: &str) -> Result<Vec<Adjustment>> {
             bail!("line {line} has no reason. Give one in words: the student will read it.");
         }
         Ok(Adjustment {
-            origin: Origin::Sheet {
+            origin: TypedIn::Sheet {
                 file: file.into(),
                 line,
             },
