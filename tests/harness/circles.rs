@@ -83,7 +83,7 @@ impl Modules {
                 let mut uses = own.passed_on.iter().chain(&own.imported);
                 self.home_of(
                     user,
-                    uses.find(|it| it.len() > 1 && it.last() == Some(first))?,
+                    uses.find(|it| it.first() != Some(first) && it.last() == Some(first))?,
                 )
             }
         }

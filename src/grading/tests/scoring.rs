@@ -61,8 +61,8 @@ fn no_verdict_outlives_its_grader_its_compiler_or_a_weaker_sandbox() {
     assert_eq!(room.marks(), "a 90 graded");
     let tests = room.read("course/tests/visible/word.rs");
     room.append("course/tests/visible/word.rs", "// Changed.\n");
-    room.attempt(&["report", "out", "--out", "out"]);
-    assert_eq!(room.marks(), "a  error");
+    room.report_again("");
+    assert_eq!(room.marks(), "a 90 review");
     room.write("course/tests/visible/word.rs", tests);
     assert!(runs_again(""));
 
