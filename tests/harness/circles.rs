@@ -79,7 +79,7 @@ impl Modules {
             "self" => inside(user),
             _ if self.0.contains_key(&child) => inside(&child),
             _ => {
-                let own = &self.0[user];
+                let own = self.0.get(user)?;
                 let mut uses = own.passed_on.iter().chain(&own.imported);
                 self.home_of(
                     user,
