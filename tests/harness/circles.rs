@@ -33,6 +33,9 @@ impl Visit<'_> for Paths {
         visit::visit_path(self, path);
     }
 
+    /// `pub(super)` imports nothing.
+    fn visit_visibility(&mut self, _: &Visibility) {}
+
     /// A module inside a file holds its tests.
     fn visit_item_mod(&mut self, _: &ItemMod) {}
 }
