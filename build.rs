@@ -14,6 +14,7 @@ const CARRIED: &[&str] = &[
     "src",
     "docs",
     "README.md",
+    "CHANGELOG.md",
     "LICENSE-APACHE",
     "LICENSE-MIT",
     "course.toml",

@@ -44,12 +44,12 @@ pub fn advice(course_files: &CourseFiles, work: &Work) -> Option<String> {
     let update = format!("patience update \"{}\"", root.display());
     Some(match &folders[..] {
         [folder] => format!(
-            "This is a corrected handout, and your work is in the earlier one. To go on with it, run:\n  \
+            "Your work is in an earlier handout of this course. To go on with it, and get what is new here, run:\n  \
              cd \"{}\"\n  {update}",
             folder.display()
         ),
         _ => format!(
-            "This is a corrected handout. If you have begun in an earlier one, go to that folder and run:\n  {update}"
+            "Some of these exercises were in an earlier handout. If you have begun there, go to that folder and run:\n  {update}"
         ),
     })
 }

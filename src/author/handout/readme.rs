@@ -38,6 +38,7 @@ pub fn readme(
             first_file => first.map_or(EXERCISES.into(), |it| it.work_path()),
             warm_up => exercises.iter().find(|it| it.stands_alone()).map(|it| &it.name),
             has_library => exercises.iter().any(|it| it.own_crate().is_none()),
+            module => exercises.iter().find(|it| !it.practice && it.own_crate().is_none()).map(|it| &it.name),
             package => exercises.iter().find_map(|it| it.own_crate()),
             has_lessons => exercises.iter().any(|it| tree.contains_key(&it.lesson_path())),
             has_game => exercises.iter().any(|it| drivers.iter().any(|driver| driver.exercise == it.name)),

@@ -29,7 +29,7 @@ if [ ! -x "$home/rust/bin/rustc" ]; then
     ln -sfn "$("$CARGO_HOME/bin/rustc" --print sysroot)" "$home/rust"
 fi
 
-# One job, unoptimised, to fit into 768 MB. Grading spends its time in the compiler anyway.
+# One job, unoptimised, to need little memory. Grading spends its time in the compiler anyway.
 CARGO_INCREMENTAL=0 cargo install --path "$root/source/program" --locked --debug --force --jobs 1 \
     --config profile.dev.debug=false --config profile.dev.package.patience.debug=false \
     --config profile.dev.package.patience.codegen-units=256 \

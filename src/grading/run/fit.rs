@@ -66,6 +66,25 @@ pub fn check_same_class(old: &Download, new: &Download, out: &Path) -> Result<()
     Ok(())
 }
 
+/// What to tell someone whose trial of the whole course has no work at all on one of its assignments.
+pub fn note_on_trial(download: &Download, scheme: &Scheme) -> Option<String> {
+    let started = download
+        .hand_ins
+        .values()
+        .flat_map(HandIn::started)
+        .collect_vec();
+    let is_untouched =
+        |it: &&AssignmentOutline| !started.iter().any(|name| it.exercises.contains(name));
+    let untouched = scheme.assignments.iter().find(is_untouched)?;
+    (scheme.assignment.is_none() && !started.is_empty()).then(|| {
+        format!(
+            "These marks are for the whole course, and nobody has work on `{}`. For the marks of one \
+             assignment, give --assignment NAME, and another --out.",
+            untouched.name
+        )
+    })
+}
+
 /// Refuses to grade other exercises than the class has worked on.
 pub fn check_work(
     download: &Download,

@@ -140,9 +140,18 @@ pub fn book(
         0 => String::new(),
         _ => format!(", and leaves out {present} that the gradebook has already"),
     };
+    let mut headline = format!("gradebook.csv has {count} for `{column}`{rest}.");
+    let out_of = class
+        .marks
+        .first()
+        .map(|mark| f64::from(mark.piece.scheme.max()));
+    if let Some(out_of) = out_of.filter(|&it| it != gradebook.max()) {
+        let max = gradebook.max();
+        headline += &format!(" Marks out of {out_of} are scaled to its {max}.");
+    }
     Booking {
         marks,
-        headline: format!("gradebook.csv has {count} for `{column}`{rest}."),
+        headline,
         notes: gradebook.notes().to_vec(),
         lists,
     }

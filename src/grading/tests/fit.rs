@@ -18,7 +18,8 @@ fn the_whole_course_is_not_graded_for_work_on_one_assignment() {
 
     // A few plain folders are taken for a trial, and are accepted, as long as there is no gradebook.
     let room = Room::new("").with_class(&["501/coin.rs"]);
-    room.run("grade class --out out");
+    room.run("grade class --out out")
+        .has("nobody has work on `second`");
     room.canvas("501");
     room.refuse("report out --out out --gradebook sheet.csv")
         .has("give --assignment first");

@@ -143,7 +143,7 @@ fn the_summary_lists_whom_the_sheet_and_the_results_do_not_share() {
         "Lab 1 (4411)",
     ]);
     let expected = "\
-gradebook.csv has 3 marks for `Lab 1 (4411)`.
+gradebook.csv has 3 marks for `Lab 1 (4411)`. Marks out of 40 are scaled to its 25.
 
 Left as they were (2):
   李雷 (502): has 10, which Patience did not write. To replace it with 18.75, give --overwrite

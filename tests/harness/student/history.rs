@@ -115,7 +115,7 @@ fn a_corrected_handout_unpacks_beside_the_work_and_leads_to_update() {
 
     let run =
         |folder: &str, arguments: &[&str]| Run::of(&mut command_in(&home.join(folder), arguments));
-    let advice = "your work is in the earlier one";
+    let advice = "Your work is in an earlier handout";
     run("lab-2", &["list"])
         .expect_text(advice)
         .expect_text("lab\"\n  patience update \"");
