@@ -29,10 +29,32 @@ fn follow_the_walk_through(course: &TempCourse) -> Vec<String> {
     commands
 }
 
+/// Takes every exercise that has no points out of the course, with its files.
+fn remove_practice(course: &TempCourse) {
+    let mut manifest: toml::Table = course.read("course.toml").parse().unwrap();
+    let exercises = manifest["exercise"].as_array_mut().unwrap();
+    for exercise in exercises.extract_if(.., |it| it.get("practice").is_some()) {
+        let tests = format!("tests/visible/{}.rs", exercise["name"].as_str().unwrap());
+        let _ = std::fs::remove_file(course.root.join(tests));
+    }
+    let assignments = manifest["assignment"].as_array_mut().unwrap();
+    assignments.retain(|it| it["name"].as_str() != Some("beyond"));
+    course.write("course.toml", manifest.to_string());
+    for folder in [
+        "solutions/src/warm_ups",
+        "exercises/src/warm_ups",
+        "tests/bugs",
+    ] {
+        std::fs::remove_dir_all(course.root.join(folder)).unwrap();
+    }
+}
+
 #[test]
 fn the_walk_through_leads_to_a_mark() {
     let course = new_course();
-    // `.ci/run` verifies the catalogue, the hidden tests and the lessons, which take most of the time of `verify`.
+    // `.ci/run` verifies the practice, the catalogue, the hidden tests and the lessons, which take most of the
+    // time of `verify`.
+    remove_practice(&course);
     for folder in ["tests/mistakes", "tests/hidden", "docs/lessons"] {
         std::fs::remove_dir_all(course.root.join(folder)).unwrap();
     }
