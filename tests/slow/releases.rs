@@ -1,12 +1,11 @@
 //! Each release's courses and classes, compiled by today's program.
 
-use std::fs;
-use std::path::Path;
-
 use pretty_assertions::assert_eq;
 use rstest::rstest;
+use std::fs;
 
-use crate::fixture::{PROJECT, Run, command_in, copy};
+use crate::author::init::new_course;
+use crate::fixture::copy;
 use crate::release::Release;
 
 #[test]
@@ -15,7 +14,8 @@ fn update_takes_a_handout_to_the_current_course() {
     let work = "handout/exercises/src/clear_cell/game_model.rs";
     let before = release.read(work);
     let current = release.path("current").display().to_string();
-    Run::of(&mut command_in(Path::new(PROJECT), &["handout", &current])).expect_status(0);
+    // `handout` notes each handout in its course, so it must not run in the project itself.
+    new_course().run(&["handout", &current]).expect_status(0);
 
     release.run("handout", "update ../current").expect_status(0);
 

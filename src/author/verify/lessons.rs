@@ -92,11 +92,11 @@ fn problem(
     let Example { path, line, .. } = example;
     let why = match (built, example.has("compile_fail")) {
         (Err(failed), true) => {
-            let first = failed.errors.first().map_or("", |it| it.text.as_str());
+            let first = failed.errors.first();
             let mut promised = example.tags.iter().filter(|tag| tag.starts_with("E0"));
-            let missing = promised.find(|code| !first.starts_with(&format!("error[{code}]")));
+            let missing = promised.find(|code| first.is_none_or(|it| it.code != **code));
             return Ok(missing.map(|code| {
-                let first = text::excerpt(first, 1);
+                let first = text::excerpt(first.map_or("", |it| &it.text), 1);
                 format!("{path}:{line}: this promises {code}, but the first error is {first}")
             }));
         }

@@ -41,7 +41,7 @@ pub struct Dependencies {
 impl Tools {
     /// Builds the shared library's dependencies now, if they are not in the cache.
     pub fn prepare(&self) -> Result<()> {
-        if self.course_files.course.modules().next().is_some() {
+        if self.course_files.course.has_library() {
             Dependencies::provide(self, Harness::Probe)?;
         }
         Ok(())

@@ -4,6 +4,6 @@ mod add;
 mod change_course;
 mod course_file;
 mod handout;
-mod init;
+pub mod init;
 mod verify;
 mod warm_ups;
