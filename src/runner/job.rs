@@ -10,10 +10,10 @@ use anyhow::{Context, Result};
 
 use super::compile::{Builder, CompileErrors, Crate, Diagnostic, Program, Tools};
 use super::links::Links;
-use super::test_unit::{TestSource, TestUnit, blank_verdict, sources, units_of};
+use super::test_unit::{TestSource, TestUnit, blank_verdict, path_of, sources, units_of};
 use super::{
-    CaseVerdict, CompileFailure, Culprit, ExerciseVerdict, Scope, blame, bug_hunt, chance, compare,
-    execute,
+    CaseVerdict, CompileFailure, Culprit, ExerciseVerdict, RuleVerdict, Scope, blame, bug_hunt,
+    chance, compare, execute, shared_run,
 };
 use crate::course::{Exercise, Work};
 
@@ -86,7 +86,7 @@ impl<'a> Job<'a> {
             let (tests, drivers) = sources(&batch);
             let failed = match builder.build(&needed, &tests, &drivers)? {
                 Ok(mut program) => {
-                    self.run_units(&batch, &mut program)?;
+                    self.run_units(&batch, &needed, &mut program)?;
                     continue;
                 }
                 Err(failed) => failed,
@@ -143,23 +143,43 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn run_units(&mut self, units: &[TestUnit], program: &mut Program) -> Result<()> {
+    /// Runs `units` in `program`, which was built from `work`.
+    fn run_units(&mut self, units: &[TestUnit], work: &Work, program: &mut Program) -> Result<()> {
         let all_tests = execute::list_tests(program)?;
+        let may_share = program.is_unfolded
+            && !matches!(self.scope, Scope::Repeated)
+            && !work.values().any(|it| shared_run::may_keep_state(it));
         for unit in units {
-            let name = &*unit.exercise.name;
+            let (exercise, course) = (unit.exercise, &self.tools.course_files.course);
+            let name = &*exercise.name;
+            let seconds = |rule: &&RuleVerdict| exercise.limits_of(&rule.name, course).test_seconds;
+            let strictest = (unit.rules.iter()).min_by(|a, b| seconds(a).total_cmp(&seconds(b)));
+            let mut passed = BTreeMap::new();
+            if let (TestSource::File(file), Some(strictest)) = (&unit.source, strictest)
+                && may_share
+                && !self.should_stop(exercise)
+            {
+                program.prepare_for(course, exercise, &strictest.name)?;
+                let paths = Vec::from_iter(unit.rules.iter().map(|rule| path_of(file, rule)));
+                passed = shared_run::passes(program, &all_tests, &paths)?;
+            }
             for (index, rule) in (unit.first_rule..).zip(&unit.rules) {
-                if self.should_stop(unit.exercise) {
+                if self.should_stop(exercise) {
                     break;
                 }
-                program.prepare_for(&self.tools.course_files.course, unit.exercise, &rule.name)?;
+                program.prepare_for(course, exercise, &rule.name)?;
                 let Some(verdict) = self.verdicts.get_mut(name) else {
                     break;
                 };
                 let judged = &mut verdict.rules[index];
                 match &unit.source {
                     TestSource::File(file) => {
-                        let rule = format!("{}::{}", file.module(), rule.name);
-                        let run = |program: &Program| execute::run_rule(program, &all_tests, &rule);
+                        let path = path_of(file, rule);
+                        if let Some(cases) = passed.remove(&path) {
+                            judged.cases = cases;
+                            continue;
+                        }
+                        let run = |program: &Program| execute::run_rule(program, &all_tests, &path);
                         let reruns = chance::Reruns {
                             scope: self.scope,
                             has_signs: chance::has_signs(self.links.sources.get(name).into_iter()),

@@ -15,6 +15,7 @@ pub mod package_rules;
 pub mod replay;
 #[cfg(feature = "instructor")]
 mod scenario;
+mod shared_run;
 mod test_unit;
 mod trace;
 #[cfg(feature = "instructor")]

@@ -110,6 +110,11 @@ pub fn unwritten(
     Ok(verdict)
 }
 
+/// The path of the rule's function in the crate of tests, such as `visible::dice::some_rule`.
+pub fn path_of(file: &TestFile, rule: &RuleVerdict) -> String {
+    format!("{}::{}", file.module(), rule.name)
+}
+
 /// The test files and the drivers that a program needs to run `units`.
 pub fn sources(units: &[TestUnit]) -> (Vec<TestFile>, Vec<Driver>) {
     let (mut tests, mut drivers) = (Vec::new(), Vec::new());

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::compile::{Builder, FIRST_SEED};
 use super::links::Links;
-use super::test_unit::{blank_verdict, sources, units_of};
+use super::test_unit::{blank_verdict, path_of, sources, units_of};
 use super::{ExerciseVerdict, RuleVerdict, Scope, execute};
 use crate::course::Exercise;
 
@@ -48,11 +48,7 @@ pub fn run(
         {
             while let Some(first) = rules.first() {
                 program.prepare_for(course, exercise, &first.name)?;
-                let paths = Vec::from_iter(
-                    rules
-                        .iter()
-                        .map(|rule| format!("{}::{}", file.module(), rule.name)),
-                );
+                let paths = Vec::from_iter(rules.iter().map(|rule| path_of(file, rule)));
                 for cases in execute::run_some_rules(&program, &all_tests, &paths)? {
                     rules[0].cases = cases;
                     rules = &mut rules[1..];

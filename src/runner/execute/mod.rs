@@ -16,6 +16,4 @@ mod test_process;
 pub use assertion::snapshot_difference;
 pub use driver::{DriverCall, Game, Reply};
 pub use program_case::run_case;
-#[cfg(feature = "instructor")]
-pub use rule::run_some_rules;
-pub use rule::{list_tests, run_rule};
+pub use rule::{MOST_RULES, list_tests, run_rule, run_some_rules};

@@ -1,4 +1,4 @@
-//! Running the tests of one rule, apart from all others.
+//! Running the tests of one rule, or of several.
 
 use std::time::Duration;
 
@@ -10,6 +10,9 @@ use super::test_process::{Report, TestProcess};
 use crate::runner::compile::Program;
 use crate::runner::{CaseVerdict, Cause, Failure, Outcome};
 use crate::text;
+
+/// The most rules that share a process. Tests are named on the command line, and Windows allows 32,767 characters there.
+pub const MOST_RULES: usize = 25;
 
 /// The full name of every test in `program`.
 pub fn list_tests(program: &Program) -> Result<Vec<String>> {
@@ -47,16 +50,12 @@ pub fn run_rule(program: &Program, all_tests: &[String], rule: &str) -> Result<V
 }
 
 /// Runs the first few `rules`, and at least one, and returns the cases of each rule that ran. The rules share a
-/// process, which is several times as quick. So this is only for the course's own code, which leaves nothing behind for
-/// the next rule.
-#[cfg(feature = "instructor")]
+/// process, which is several times as quick. So this is only for code that leaves nothing behind for the next rule.
 pub fn run_some_rules(
     program: &Program,
     all_tests: &[String],
     rules: &[String],
 ) -> Result<Vec<Vec<CaseVerdict>>> {
-    /// Tests are named on the command line, and Windows allows 32,767 characters there.
-    const MOST_RULES: usize = 25;
     if !program.is_unfolded {
         return Ok(vec![run_rule(program, all_tests, &rules[0])?]);
     }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
+use std::io::BufRead;
 use std::mem::take;
 use std::time::Duration;
 
@@ -157,10 +158,9 @@ impl TestProcess {
         }
     }
 
-    fn receive(&mut self, bytes: &[u8]) {
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            self.unfinished_line.extend(piece);
-            if piece.ends_with(b"\n") {
+    fn receive(&mut self, mut bytes: &[u8]) {
+        while let Ok(1..) = bytes.read_until(b'\n', &mut self.unfinished_line) {
+            if self.unfinished_line.ends_with(b"\n") {
                 self.lines.push_back(take(&mut self.unfinished_line));
             }
         }

@@ -11,6 +11,7 @@ mod independence;
 mod machines;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod sharing;
 #[cfg(target_os = "linux")]
 mod systems;
 mod verbose;

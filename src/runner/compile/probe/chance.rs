@@ -8,7 +8,7 @@
 use std::ffi::{c_char, c_long, c_uint, c_void};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 const SYS_GETRANDOM: c_long = if cfg!(target_arch = "x86_64") {
     318
@@ -93,7 +93,6 @@ unsafe extern "C" fn syscall(
 /// The hasher that gives the bytes for one request, or `None` if they are to be truly random.
 fn stream(flags: c_long) -> Option<DefaultHasher> {
     static SEED: OnceLock<Option<String>> = OnceLock::new();
-    static REQUESTS: AtomicU64 = AtomicU64::new(1);
     let seed = SEED.get_or_init(|| std::env::var("PATIENCE_SEED").ok());
     let request = match flags {
         // Every thread gets the same keys, so that the order in which threads ask does not matter.
@@ -102,7 +101,7 @@ fn stream(flags: c_long) -> Option<DefaultHasher> {
         // ids.
         _ => super::SECRET
             .get()
-            .map(|_| REQUESTS.fetch_add(1, Relaxed))?,
+            .map(|_| super::RANDOM_REQUESTS.fetch_add(1, Relaxed) + 1)?,
     };
     let mut hasher = DefaultHasher::new();
     (seed.as_ref()?, request).hash(&mut hasher);

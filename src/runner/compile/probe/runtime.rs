@@ -16,6 +16,7 @@ mod chance;
 use std::fmt::{Arguments, Debug};
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub use std::assert_ne;
@@ -26,6 +27,8 @@ const MAX_FIELD_CHARACTERS: usize = 32 * 1024;
 static SECRET: OnceLock<String> = OnceLock::new();
 /// The fields of the report on the latest failure, until it is sent.
 static LAST_FAILURE: Mutex<Vec<String>> = Mutex::new(Vec::new());
+/// How often the current rule has asked the system for random numbers. `chance.rs` makes its answers from this.
+static RANDOM_REQUESTS: AtomicU64 = AtomicU64::new(0);
 
 #[macro_export]
 macro_rules! assert_eq {
@@ -72,7 +75,7 @@ pub type Table = (&'static str, &'static [&'static str], fn(usize));
 /// Does for unfolded tests what Rust's test harness does: `--list` them, or run the named ones.
 pub fn main(tables: &[Table]) {
     let arguments: Vec<String> = std::env::args().collect();
-    let mut has_failed = false;
+    let (mut has_failed, mut last_rule) = (false, None);
     for &(module, names, run) in tables {
         for (index, &name) in names.iter().enumerate() {
             let full_name = format!(
@@ -82,6 +85,11 @@ pub fn main(tables: &[Table]) {
             if arguments.iter().any(|argument| argument == "--list") {
                 println!("{full_name}: test");
             } else if arguments.contains(&full_name) {
+                // Each rule gets the random numbers that it would get in a process of its own.
+                let rule = (module, name.split("::").next());
+                if last_rule.replace(rule) != Some(rule) {
+                    RANDOM_REQUESTS.store(0, Ordering::Relaxed);
+                }
                 // A thread for each test, for the same stack and thread-locals as under `cargo test`.
                 let test = std::thread::Builder::new().name(full_name).spawn(move || {
                     let _test = begin(module, name);
