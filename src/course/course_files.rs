@@ -6,9 +6,8 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 
 use super::editions::{Editions, Origin};
-use super::layout::DRIVERS;
+use super::layout::{DRIVERS, in_folder, read_folder, read_tree};
 use super::package::{self, Package};
-use super::trees::{in_folder, read_folder, read_tree};
 use super::{Course, EXERCISES, Exercise, SOLUTIONS, STUBS, Suite, Tree, Work};
 use super::{exercise_of, has_reference, original_crate, pruning, rename_crate, warm_ups};
 use crate::source::stubs::{self, Stub};
@@ -183,14 +182,10 @@ impl CourseFiles {
         origin: Option<&Origin>,
     ) -> bool {
         let hash = LazyCell::new(hash);
-        let is_now = |work: &Work| {
-            work.get(key)
-                .is_some_and(|it| tokens::fingerprint(it) == *hash)
-        };
-        let mut earlier = self
-            .editions
-            .stubs_of(key)
-            .chain(origin.and_then(|it| it.stub_of(key)));
+        let has_hash = |source: &String| tokens::fingerprint(source) == *hash;
+        let is_now = |work: &Work| work.get(key).is_some_and(has_hash);
+        let in_origin = origin.and_then(|it| it.stub_of(key));
+        let mut earlier = self.editions.stubs_of(key).chain(in_origin);
         earlier.any(|it| *it == *hash)
             && !is_now(&self.stubs)
             && !self.reference.as_ref().is_some_and(is_now)
@@ -200,10 +195,8 @@ impl CourseFiles {
     pub fn crate_with(&self, work: &Work) -> Tree {
         let mut tree = in_folder(&format!("{EXERCISES}/src"), self.given.clone());
         for exercise in self.course.modules() {
-            tree.insert(
-                exercise.work_path(),
-                self.source(work, &exercise.name).into(),
-            );
+            let source = self.source(work, &exercise.name);
+            tree.insert(exercise.work_path(), source.into());
         }
         tree
     }

@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Value};
 
-use super::manifest_error::ManifestError;
+use super::manifest_error::{Result, bad_name, refuse};
 
 #[derive(Clone, Debug)]
 pub struct Deadline {
@@ -44,7 +44,7 @@ pub(super) struct DeadlineEntry {
 }
 
 impl DeadlineEntry {
-    pub(super) fn check(&self) -> Result<Deadline, ManifestError> {
+    pub(super) fn check(&self) -> Result<Deadline> {
         let zone = self.zone.as_ref().map(time_zone).transpose()?;
         let read = |entry| read_time(entry, zone.as_ref());
         let due = self.due.as_ref().map(read).transpose()?;
@@ -53,7 +53,7 @@ impl DeadlineEntry {
             let extended = read(entry)?;
             if due.as_ref().is_some_and(|due| extended < *due) {
                 let message = format!("the extension of `{id}` ends before `due`. Correct it.");
-                return Err(ManifestError::new(entry, message));
+                return refuse(entry, message);
             }
             extensions.insert(id.clone(), extended);
         }
@@ -65,14 +65,14 @@ impl DeadlineEntry {
         })
     }
 
-    fn penalty(&self) -> Result<Penalty, ManifestError> {
+    fn penalty(&self) -> Result<Penalty> {
         if self.penalty_percent.is_none() {
             let message = |key| format!("`{key}` needs a `penalty_percent`. Add one.");
             if let Some(entry) = &self.per_day {
-                return Err(ManifestError::new(entry, message("per_day")));
+                return refuse(entry, message("per_day"));
             }
             if let Some(entry) = &self.max_penalty_percent {
-                return Err(ManifestError::new(entry, message("max_penalty_percent")));
+                return refuse(entry, message("max_penalty_percent"));
             }
         }
         let percent = percentage(self.penalty_percent.as_ref(), 0.0)?.unwrap_or(0.0);
@@ -85,53 +85,56 @@ impl DeadlineEntry {
     }
 }
 
-fn percentage(entry: Option<&Spanned<f64>>, minimum: f64) -> Result<Option<f64>, ManifestError> {
+fn percentage(entry: Option<&Spanned<f64>>, minimum: f64) -> Result<Option<f64>> {
     match entry {
         Some(entry) if !(minimum..=100.0).contains(entry.get_ref()) => {
             let message = format!("this percentage must be from {minimum} to 100. Correct it.");
-            Err(ManifestError::new(entry, message))
+            refuse(entry, message)
         }
         _ => Ok(entry.map(|entry| *entry.get_ref())),
     }
 }
 
-fn time_zone(name: &Spanned<String>) -> Result<TimeZone, ManifestError> {
+fn time_zone(name: &Spanned<String>) -> Result<TimeZone> {
     // The database knows these abbreviations, but as zones without summer time, which few people mean.
     let is_misleading = ["EST", "MST"].contains(&name.get_ref().to_uppercase().as_str());
-    let zone = TimeZone::get(name.get_ref()).ok();
-    zone.filter(|_| !is_misleading).ok_or_else(|| {
-        let advice = "Name it by its city, like `America/New_York` or `Europe/Berlin`.";
-        ManifestError::new(name, format!("`{name}` is not a time zone. {advice}"))
-    })
+    let why =
+        "is not a time zone. Name it by its city, like `America/New_York` or `Europe/Berlin`.";
+    match TimeZone::get(name.get_ref()) {
+        Ok(zone) if !is_misleading => Ok(zone),
+        _ => bad_name(name, why),
+    }
 }
 
 /// Reads a time that is written with or without quotes. A day alone means that day's last minute.
-fn read_time(
-    entry: &Spanned<Value>,
-    zone: Option<&TimeZone>,
-) -> Result<ZonedDateTime, ManifestError> {
-    let fault = |message: &str| ManifestError::new(entry, message.into());
-    let not_a_time = || fault("this is not a time. Write it like \"2027-03-01 23:59\".");
+fn read_time(entry: &Spanned<Value>, zone: Option<&TimeZone>) -> Result<ZonedDateTime> {
+    let not_a_time = || {
+        refuse(
+            entry,
+            "this is not a time. Write it like \"2027-03-01 23:59\".",
+        )
+    };
     let written = match entry.get_ref() {
         Value::String(text) => text.trim().to_string(),
         Value::Datetime(datetime) => datetime.to_string(),
-        Value::Table(_) => return Err(fault("an id with a `.` needs quotes. Put it in quotes.")),
-        _ => return Err(not_a_time()),
+        Value::Table(_) => {
+            return refuse(entry, "an id with a `.` needs quotes. Put it in quotes.");
+        }
+        _ => return not_a_time(),
     };
-    let pieces = Pieces::parse(&written).map_err(|_| not_a_time())?;
-    let own_zone = pieces.to_time_zone().map_err(|_| not_a_time())?;
-    let zone = (pieces.to_numeric_offset().map(TimeZone::fixed))
-        .or(own_zone)
-        .or_else(|| zone.cloned())
-        .ok_or_else(|| {
-            fault(
-                "this time has no zone. Add one to the deadline, like `zone = \"Europe/Berlin\"`.",
-            )
-        })?;
+    let parsed = Pieces::parse(&written).and_then(|it| Ok((it.to_time_zone()?, it)));
+    let Ok((own_zone, pieces)) = parsed else {
+        return not_a_time();
+    };
+    let offset = pieces.to_numeric_offset().map(TimeZone::fixed);
+    let Some(zone) = offset.or(own_zone).or(zone.cloned()) else {
+        let advice = "Add one to the deadline, like `zone = \"Europe/Berlin\"`.";
+        return refuse(entry, format!("this time has no zone. {advice}"));
+    };
     let clock = pieces.time().unwrap_or(time(23, 59, 0, 0));
     // When the clocks go back, a time occurs twice. The student gets the later one.
     let ambiguous = zone.to_ambiguous_zoned_datetime(pieces.date().to_datetime(clock));
-    ambiguous.later().map_err(|_| not_a_time())
+    ambiguous.later().or_else(|_| not_a_time())
 }
 
 #[cfg(test)]

@@ -92,14 +92,12 @@ impl CourseFiles {
             name.bytes().all(is_allowed),
             "{DRIVERS}/{name} cannot name a driver. Use lower-case letters, digits and `-`."
         );
-        let [answer, check] =
-            [DriverFunction::Answer, DriverFunction::Check].map(|it| path(name, it));
-        for path in [&answer, &check] {
-            ensure!(
-                files.contains_key(path),
-                "{path} is missing. Every driver needs one."
-            );
+        for function in [DriverFunction::Answer, DriverFunction::Check] {
+            let path = path(name, function);
+            let is_there = files.contains_key(&path);
+            ensure!(is_there, "{path} is missing. Every driver needs one.");
         }
+        let answer = path(name, DriverFunction::Answer);
         let exercise = syntax::string_constant(&answer, &files[&answer], "EXERCISE")?;
         let exercise = exercise.with_context(|| {
             format!("{answer} does not name its exercise. Add `pub const EXERCISE: &str = \"…\";`.")

@@ -27,13 +27,11 @@ pub fn program() -> Result<BinaryTree> {
 /// lists the program's dependencies.
 pub fn course() -> BinaryTree {
     let mut files = carried();
-    files.retain(|path, _| {
-        !["build.rs", "Cargo.toml"].contains(&&**path) && !path.starts_with("src/")
-    });
-    files.insert(
-        "README.md".into(),
-        include_str!("templates/course.md").into(),
-    );
+    let is_program =
+        |path: &str| ["build.rs", "Cargo.toml"].contains(&path) || path.starts_with("src/");
+    files.retain(|path, _| !is_program(path));
+    let readme = include_str!("templates/course.md");
+    files.insert("README.md".into(), readme.into());
     files
 }
 

@@ -78,10 +78,9 @@ pub fn keep_all(course_files: &CourseFiles, work: &Work) -> Vec<String> {
 
 impl<'a> History<'a> {
     pub fn of(course_files: &'a CourseFiles, exercise: &'a Exercise) -> History<'a> {
-        let entries = fs::read_dir(folder_of(course_files, exercise))
-            .into_iter()
-            .flatten();
-        let mut versions = Vec::from_iter(entries.filter_map(|it| Version::at(it.ok()?.path())));
+        let entries = fs::read_dir(folder_of(course_files, exercise));
+        let paths = entries.into_iter().flatten().flatten().map(|it| it.path());
+        let mut versions = Vec::from_iter(paths.filter_map(Version::at));
         versions.sort_by_key(|it| it.number);
         History {
             course_files,
@@ -93,12 +92,9 @@ impl<'a> History<'a> {
     /// Saves the exercise's files in `work` as a new version, unless they equal the latest one or were never changed.
     pub fn keep(&mut self, work: &Work) -> Result<()> {
         let (own, stubs) = (self.files_in(work), self.files_in(&self.course_files.stubs));
-        let is_stub = |file: &String| {
-            let is_its_text = |stub| {
-                own.get(file)
-                    .is_none_or(|it| it == stub || it.trim().is_empty())
-            };
-            stubs.get(file).is_some_and(is_its_text)
+        let is_stub = |file: &String| match (stubs.get(file), own.get(file)) {
+            (Some(stub), Some(text)) => text == stub || text.trim().is_empty(),
+            (stub, _) => stub.is_some(),
         };
         let (is_all_stubs, hash) = (stubs.keys().all(is_stub), hash_of(&own));
         let Some(latest) = self.versions.last() else {
@@ -124,14 +120,10 @@ impl<'a> History<'a> {
             all.filter(|it| before.get(*it) != own.get(*it))
                 .all(is_stub)
         });
-        self.add(
-            if is_all_stubs || has_only_lost_work {
-                Kind::Stub
-            } else {
-                Kind::Work
-            },
-            own,
-        )
+        match is_all_stubs || has_only_lost_work {
+            true => self.add(Kind::Stub, own),
+            false => self.add(Kind::Work, own),
+        }
     }
 
     /// Notes that the exercise is its stub again on purpose.
@@ -146,24 +138,18 @@ impl<'a> History<'a> {
 
     /// The last version with work, if the exercise has since turned back into its stub without a reset.
     pub fn lost_work(&self) -> Option<&Version> {
-        let mut earlier = self
-            .versions
-            .iter()
-            .rev()
-            .skip_while(|it| it.kind == Kind::Stub);
-        let is_stub = self.versions.last()?.kind == Kind::Stub;
-        earlier.next().filter(|it| is_stub && it.kind == Kind::Work)
+        self.versions.last().filter(|it| it.kind == Kind::Stub)?;
+        let before_the_stubs = self.versions().find(|it| it.kind != Kind::Stub);
+        before_the_stubs.filter(|it| it.is_work())
     }
 
     /// The version with work to go back to from the latest one. If the latest was itself restored, the search starts
     /// from where it first appeared, so that going back again leads further back.
     pub fn previous(&self) -> Option<&Version> {
         let latest = self.versions.last()?;
-        let first = self.versions.iter().position(|it| it.hash == latest.hash);
-        let first = first
-            .filter(|_| latest.kind == Kind::Work)
-            .unwrap_or(self.versions.len());
-        let is_other_work = |it: &&Version| it.kind == Kind::Work && it.hash != latest.hash;
+        let is_same_work = |it: &Version| latest.is_work() && it.hash == latest.hash;
+        let first = self.versions.iter().position(is_same_work).unwrap_or(0);
+        let is_other_work = |it: &&Version| it.is_work() && it.hash != latest.hash;
         let before = self.versions[..first].iter().rfind(is_other_work);
         before.or(self.versions.iter().rfind(is_other_work))
     }
@@ -180,11 +166,8 @@ impl<'a> History<'a> {
         for (file, source) in &own {
             files::write_if_changed(&root.join(self.exercise.path_of(file)), source)?;
         }
-        for (file, _) in self
-            .exercise
-            .files_in(present)
-            .filter(|(file, _)| !own.contains_key(*file))
-        {
+        let present = self.files_in(present);
+        for file in present.keys().filter(|file| !own.contains_key(*file)) {
             let path = root.join(self.exercise.path_of(file));
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
         }
@@ -193,46 +176,33 @@ impl<'a> History<'a> {
 
     fn files_in(&self, work: &Work) -> Tree {
         let files = self.exercise.files_in(work);
-        files
-            .map(|(file, text)| (file.into(), text.into()))
-            .collect()
+        Tree::from_iter(files.map(|(file, text)| (file.into(), text.into())))
     }
 
-    fn add(&mut self, kind: Kind, own: Tree) -> Result<()> {
-        let (number, hash) = (
-            self.versions.last().map_or(1, |it| it.number + 1),
-            hash_of(&own),
-        );
-        let word = kind.word();
-        let path = folder_of(self.course_files, self.exercise)
-            .join(format!("{number}-{word}-{hash}.json"));
+    fn add(&mut self, kind: Kind, files: Tree) -> Result<()> {
+        let number = self.versions.last().map_or(1, |it| it.number + 1);
+        let name = format!("{number}-{}-{}.json", kind.word(), hash_of(&files));
+        let path = folder_of(self.course_files, self.exercise).join(name);
         let stored = Stored {
             format: FORMAT,
-            files: own,
+            files,
         };
         files::write_atomically(&path, serde_json::to_string_pretty(&stored)?)?;
-        self.versions.push(Version {
-            number,
-            kind,
-            hash,
-            path,
-        });
+        self.versions.extend(Version::at(path));
         self.drop_oldest();
         Ok(())
     }
 
     fn drop_oldest(&mut self) {
-        let last_work = self.versions.iter().rposition(|it| it.kind == Kind::Work);
+        let last_work = self.versions.iter().rposition(Version::is_work);
         let mut bytes = 0;
         let first_over = self.versions.iter().rposition(|version| {
             bytes += fs::metadata(&version.path).map_or(0, |it| it.len());
             bytes > MAX_BYTES
         });
         let spare = last_work.unwrap_or(self.versions.len() - 1);
-        for version in self
-            .versions
-            .drain(..first_over.map_or(0, |it| it + 1).min(spare))
-        {
+        let count = first_over.map_or(0, |it| it + 1).min(spare);
+        for version in self.versions.drain(..count) {
             let _ = fs::remove_file(version.path);
         }
     }
@@ -259,25 +229,20 @@ impl Version {
 
     pub fn age(&self) -> Duration {
         let time = fs::metadata(&self.path).and_then(|it| it.modified());
-        time.ok()
-            .and_then(|it| it.elapsed().ok())
-            .unwrap_or_default()
+        time.map_or(Duration::ZERO, |it| it.elapsed().unwrap_or_default())
     }
 
     /// Reads the files of this version, by their paths in `src`.
     pub fn files(&self) -> Result<Tree> {
         let shown = self.path.display();
-        let stored: Stored = serde_json::from_slice(&files::read(&self.path)?).with_context(|| {
-            format!("{shown} is damaged, or for a newer patience. Choose another version with --version")
-        })?;
-        let is_inside = |file: &String| {
-            file.split(['/', '\\'])
-                .all(|it| !["", ".."].contains(&it) && !it.contains(':'))
-        };
-        ensure!(
-            stored.format <= FORMAT && stored.files.keys().all(is_inside),
-            "{shown} is damaged, or for a newer patience. Choose another version with --version."
+        let damaged = format!(
+            "{shown} is damaged, or for a newer patience. Choose another version with --version"
         );
+        let json = files::read(&self.path)?;
+        let stored: Stored = serde_json::from_slice(&json).context(damaged.clone())?;
+        let is_plain = |name: &str| !["", ".."].contains(&name) && !name.contains(':');
+        let mut names = stored.files.keys().flat_map(|it| it.split(['/', '\\']));
+        ensure!(stored.format <= FORMAT && names.all(is_plain), "{damaged}.");
         Ok(stored.files)
     }
 }

@@ -1,6 +1,10 @@
-//! The names of a course's folders and files, and which of them a course or a handout has.
+//! The names of a course's folders and files, which of them a course or a handout has, and reading one.
 
 use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::files::{self, Tree};
 
 /// The folder for a user's data that cannot be rebuilt, such as backups.
 pub const STATE_FOLDER: &str = ".patience";
@@ -36,4 +40,30 @@ pub fn rename_crate(source: &str) -> String {
 pub fn original_crate(root: &Path) -> PathBuf {
     let is_handout = !has_reference(root) && root.join(STUBS).is_dir();
     root.join(if is_handout { STUBS } else { SOLUTIONS })
+}
+
+/// The last part of `path`.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Like [`read_tree`], for a `folder` of the course at `root`. The paths are relative to the course.
+pub fn read_folder(root: &Path, folder: &str) -> Result<Tree> {
+    Ok(in_folder(folder, read_tree(&root.join(folder))?))
+}
+
+/// `tree` with `folder` in front of each path.
+pub fn in_folder(folder: &str, tree: Tree) -> Tree {
+    let moved = |(path, text)| (format!("{folder}/{path}"), text);
+    tree.into_iter().map(moved).collect()
+}
+
+/// The source files and snapshots below `folder`. Other files, such as editors' backups, are ignored.
+pub fn read_tree(folder: &Path) -> Result<Tree> {
+    const ENDINGS: [&str; 4] = [".rs", ".snap", ".txt", ".md"];
+    let paths = files::list(folder)?.into_iter();
+    paths
+        .filter(|path| ENDINGS.iter().any(|ending| path.ends_with(ending)))
+        .map(|path| Ok((path.clone(), files::read_text(&folder.join(path))?)))
+        .collect()
 }

@@ -21,25 +21,21 @@ impl Location {
         let file = file.replace('\\', "/");
         // The path is absolute for generic code, which is compiled as part of the tests.
         let is_relative = file.starts_with("tests/") || file.starts_with("exercises/");
-        let start = (is_relative.then_some(0))
-            .or(file
-                .rfind("/scratch/exercises/")
-                .map(|at| at + "/scratch/".len()))
-            .or(file.rfind("exercises/src/"))?;
-        Some(Location {
-            path: file[start..].to_string(),
-            line,
-        })
+        let start = match file.rfind("/scratch/exercises/") {
+            _ if is_relative => 0,
+            Some(at) => at + "/scratch/".len(),
+            None => file.rfind("exercises/src/")?,
+        };
+        let path = file[start..].to_string();
+        Some(Location { path, line })
     }
 
     /// Like [`Self::in_course`], for a `file` that is either absolute or relative to `folder`. That is a folder of
     /// the course, and ends with `/`.
     pub fn seen_from(folder: &str, file: &str, line: usize) -> Option<Location> {
         let is_absolute = file.starts_with(['/', '\\']) || file.contains(":\\");
-        Location::in_course(
-            &format!("{}{file}", if is_absolute { "" } else { folder }),
-            line,
-        )
+        let folder = if is_absolute { "" } else { folder };
+        Location::in_course(&format!("{folder}{file}"), line)
     }
 
     /// Whether the line is in the course's tests, and not in the code under test.

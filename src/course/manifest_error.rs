@@ -1,6 +1,7 @@
 //! An error in `course.toml`, which is shown with the line at fault.
 
-use std::ops::Range;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::anyhow;
@@ -11,26 +12,19 @@ use crate::text;
 pub type Result<T> = std::result::Result<T, ManifestError>;
 
 pub struct ManifestError {
-    span: Range<usize>,
+    /// The first byte of what is at fault.
+    offset: usize,
     message: String,
 }
 
 impl ManifestError {
-    pub fn new<T>(at: &Spanned<T>, message: String) -> ManifestError {
-        ManifestError::at_span(at.span(), message)
-    }
-
-    pub fn at_span(span: Range<usize>, message: String) -> ManifestError {
-        ManifestError { span, message }
-    }
-
     pub fn at_start(message: String) -> ManifestError {
-        ManifestError::at_span(0..0, message)
+        ManifestError { offset: 0, message }
     }
 
     /// The error as it is shown: the `path` and the line, the message, and that line of `source`.
     pub fn in_file(self, path: &Path, source: &str) -> anyhow::Error {
-        let line = text::line_at(source, self.span.start);
+        let line = text::line_at(source, self.offset);
         let quoted = text::excerpt(source.lines().nth(line - 1).unwrap_or(""), 1);
         let (path, message) = (path.display(), self.message);
         anyhow!("{path}:{line}: {message}\n  {line} | {quoted}")
@@ -40,22 +34,37 @@ impl ManifestError {
 impl From<toml::de::Error> for ManifestError {
     fn from(error: toml::de::Error) -> ManifestError {
         ManifestError {
-            span: error.span().unwrap_or(0..0),
+            offset: error.span().map_or(0, |it| it.start),
             message: format!("{}. Correct this line.", error.message()),
         }
     }
 }
 
-/// Refuses a `value` of `key` that is outside `least..=most`.
-pub fn check_range<T>(at: &Spanned<T>, key: &str, value: f64, least: f64, most: f64) -> Result<()> {
-    if (least..=most).contains(&value) {
-        return Ok(());
-    }
-    let message = format!("`{key}` must be from {least} to {most}, not {value}.");
-    Err(ManifestError::new(at, message))
+/// An error in the line of the value `at`.
+pub fn refuse<T, V>(at: &Spanned<V>, message: impl Into<String>) -> Result<T> {
+    let (offset, message) = (at.span().start, message.into());
+    Err(ManifestError { offset, message })
 }
 
 /// An error at `name`, whose message is the name followed by `why`.
 pub fn bad_name<T>(name: &Spanned<String>, why: &str) -> Result<T> {
-    Err(ManifestError::new(name, format!("`{name}` {why}")))
+    refuse(name, format!("`{name}` {why}"))
+}
+
+/// Refuses a `value` of `key` that is outside `range`.
+pub fn check_range<V, N>(
+    at: &Spanned<V>,
+    key: &str,
+    value: N,
+    range: RangeInclusive<N>,
+) -> Result<()>
+where
+    N: PartialOrd + Display,
+{
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (least, most) = range.into_inner();
+    let message = format!("`{key}` must be from {least} to {most}, not {value}.");
+    refuse(at, message)
 }

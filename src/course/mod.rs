@@ -2,7 +2,6 @@
 
 pub mod archive;
 pub mod backup;
-mod clutter;
 mod course_files;
 mod criteria;
 #[cfg(feature = "instructor")]
@@ -11,11 +10,11 @@ pub mod drivers;
 pub mod editions;
 #[cfg(feature = "instructor")]
 pub mod embedded;
+mod file_names;
 mod fingerprint;
 pub mod handout;
 pub mod history;
 mod layout;
-mod lessons;
 mod load;
 mod location;
 mod manifest;
@@ -28,7 +27,6 @@ mod points;
 mod pruning;
 mod rule_settings;
 pub mod suite;
-mod trees;
 #[cfg(feature = "instructor")]
 pub mod unscored;
 mod validate;
@@ -45,8 +43,8 @@ pub use criteria::Criterion;
 pub use deadline::Penalty;
 pub use drivers::{Driver, DriverFunction};
 pub use layout::{
-    EXERCISES, MANIFEST, SCRATCH, SOLUTIONS, STATE_FOLDER, STUBS, has_reference, original_crate,
-    rename_crate,
+    EXERCISES, MANIFEST, SCRATCH, SOLUTIONS, STATE_FOLDER, STUBS, has_reference, in_folder,
+    original_crate, rename_crate,
 };
 pub use location::{Location, with_paths_in};
 pub use manifest::{Comparison, Limits};

@@ -10,6 +10,7 @@ use super::deadline::Deadline;
 use super::manifest::RuleSettings;
 use super::names::no_such;
 use super::{Comparison, Criterion, Limits, MANIFEST, Points, criteria};
+use crate::files;
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -92,6 +93,10 @@ impl Course {
     pub fn criteria_of(&self, assignment: Option<&str>) -> Vec<Criterion> {
         criteria::of_assignment(&self.criteria, assignment)
     }
+
+    pub fn lesson(&self, exercise: &Exercise) -> Result<Option<String>> {
+        files::if_present(files::read_text(&self.root.join(exercise.lesson_path())))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -130,6 +135,11 @@ impl Exercise {
     /// The name of its own crate, or `None` if it is in the shared library.
     pub fn own_crate(&self) -> Option<&str> {
         self.is_package.then_some(&self.name)
+    }
+
+    /// Where its lesson, a page of Markdown, is or would be, relative to the course.
+    pub fn lesson_path(&self) -> String {
+        format!("docs/lessons/{}.md", self.name)
     }
 }
 

@@ -10,10 +10,9 @@ use crate::text;
 pub fn prune(tree: &mut Tree, mut spare: Vec<&Exercise>) {
     // A stub that is kept may name another, so this repeats until nothing changes.
     loop {
-        let is_kept = |path: &String| !spare.iter().any(|exercise| exercise.work_path() == *path);
-        let kept = tree
-            .iter()
-            .filter(|(path, _)| path.ends_with(".rs") && is_kept(path));
+        let is_spare = |path: &str| spare.iter().any(|it| it.work_path() == path);
+        let is_kept = |path: &str| path.ends_with(".rs") && !is_spare(path);
+        let kept = tree.iter().filter(|(path, _)| is_kept(path));
         // A name in a trailing comment or a string only keeps one stub too many, which is harmless.
         let is_code =
             |line: &&str| !line.trim_start().starts_with("//") && !is_re_export(line, &spare);
@@ -28,24 +27,18 @@ pub fn prune(tree: &mut Tree, mut spare: Vec<&Exercise>) {
     for exercise in &spare {
         tree.insert(exercise.work_path(), String::new());
     }
-    for source in tree
-        .values_mut()
-        .filter(|source| source.lines().any(|line| is_re_export(line, &spare)))
-    {
+    let is_gone = |line: &str| is_re_export(line, &spare);
+    for source in tree.values_mut().filter(|it| it.lines().any(is_gone)) {
         // The lines are blanked and not removed, to keep the line numbers.
-        let lines = source
-            .lines()
-            .map(|line| if is_re_export(line, &spare) { "" } else { line });
+        let lines = source.lines().map(|it| if is_gone(it) { "" } else { it });
         *source = lines.flat_map(|line| [line, "\n"]).collect();
     }
 }
 
 fn is_re_export(line: &str, exercises: &[&Exercise]) -> bool {
-    let module = line
-        .strip_prefix("pub use ")
-        .and_then(|path| path.split_once("::"));
-    line.ends_with(';')
-        && module.is_some_and(|(module, _)| exercises.iter().any(|it| it.name == module))
+    let path = line.strip_prefix("pub use ").unwrap_or("");
+    let module = path.split_once("::").map_or("", |(module, _)| module);
+    line.ends_with(';') && exercises.iter().any(|it| it.name == module)
 }
 
 /// Whether `code` has a path through the exercise's module, or a public name of its `stub`.

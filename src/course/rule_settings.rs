@@ -14,10 +14,9 @@ impl Exercise {
     /// The limits of one rule. Its time limit is its own, or else the exercise's, or else the course's.
     pub fn limits_of(&self, rule: &str, course: &Course) -> Limits {
         let own = self.rules.get(rule).and_then(|it| it.test_seconds);
+        let seconds = own.or(self.test_seconds);
         Limits {
-            test_seconds: own
-                .or(self.test_seconds)
-                .unwrap_or(course.limits.test_seconds),
+            test_seconds: seconds.unwrap_or(course.limits.test_seconds),
             ..course.limits
         }
     }

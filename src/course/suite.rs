@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::trees::read_folder;
+use super::layout::read_folder;
 use super::{BinaryTree, Course, Tree, package};
 use crate::files;
 use crate::source::modules::is_used_on;
@@ -58,10 +58,7 @@ impl Suite {
         let root = files::read_text(&course.root.join(TEST_ROOT))?;
         let mut files = Tree::from([(TEST_ROOT.to_string(), root)]);
         let mut data = BinaryTree::new();
-        for folder in FOLDERS
-            .into_iter()
-            .filter(|it| course.root.join(it).is_dir())
-        {
+        for folder in FOLDERS.iter().filter(|it| course.root.join(it).is_dir()) {
             files.extend(read_folder(&course.root, folder)?);
             let is_data = |path: &str| {
                 let is_dotted = path.split('/').any(|name| name.starts_with('.'));
@@ -150,10 +147,7 @@ impl Suite {
     pub fn files_of(&self, exercise: &str) -> Tree {
         let own = self.files_for(&self.test_files(exercise, true));
         let is_for_others = |path: &str| {
-            let name = path
-                .rsplit('/')
-                .next()
-                .and_then(|it| it.strip_suffix(".snap"));
+            let name = super::layout::file_name(path).strip_suffix(".snap");
             let is_named_in = |tree: &Tree| {
                 let mut code = tree.iter().filter(|(path, _)| path.ends_with(".rs"));
                 name.is_some_and(|name| code.any(|(_, source)| source.contains(name)))

@@ -48,12 +48,8 @@ impl Course {
     pub fn handed_out(&self, assignment: Option<&str>) -> anyhow::Result<Vec<&Exercise>> {
         let assignment = assignment.map(|name| self.assignment(name)).transpose()?;
         let belongs = |it: &Exercise| assignment.is_none_or(|own| own.contains(&it.name));
-        let count = self
-            .exercises
-            .iter()
-            .rposition(belongs)
-            .map_or(0, |at| at + 1);
-        let wanted = self.exercises[..count].iter();
+        let last = self.exercises.iter().rposition(belongs);
+        let wanted = self.exercises.iter().take(last.map_or(0, |at| at + 1));
         let is_warm_up = |it: &Exercise| it.practice && !self.is_extra(it);
         let wanted: Vec<_> = wanted.filter(|it| is_warm_up(it) || belongs(it)).collect();
         Ok(self.with_bases(&wanted))
@@ -102,9 +98,7 @@ pub fn with_named_targets<'a>(manifest: &str, names: impl Iterator<Item = &'a st
         )
     };
     let targets: String = names.map(target).collect();
-    let own = manifest
-        .split_once(HEADING)
-        .map_or(manifest, |(own, _)| own);
+    let own = manifest.split(HEADING).next().unwrap_or_default();
     match targets.is_empty() {
         true => own.into(),
         false => [own, HEADING, &targets].concat(),

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::layout::is_within;
-use super::{EXERCISES, Exercise, Tree, clutter};
+use super::{EXERCISES, Exercise, Tree, file_names};
 use crate::files;
 use crate::source::module_files;
 
@@ -55,7 +55,7 @@ impl Exercise {
     pub fn short_file(&self) -> String {
         match self.is_package {
             true => format!("{}.rs", self.name),
-            false => self.file.rsplit('/').next().unwrap_or_default().into(),
+            false => super::layout::file_name(&self.file).into(),
         }
     }
 
@@ -81,14 +81,14 @@ impl Exercise {
             return Ok(vec![self.file.clone()]);
         }
         let mut files = files::list(&root.join(self.path_of("")))?;
-        files.retain(|path| !path.split('/').any(clutter::is_left_over));
+        files.retain(|path| !path.split('/').any(file_names::is_left_over));
         Ok(files)
     }
 
     /// Whether its `hand_out` lists this file, or a folder that the file is in. A backup in such a folder does not
     /// count.
     pub fn hands_out(&self, path: &str) -> bool {
-        let is_backup = path.split('/').any(clutter::is_like_a_backup);
+        let is_backup = path.split('/').any(file_names::is_like_a_backup);
         let mut listed = self.hand_out.iter();
         listed.any(|it| it == path || (!is_backup && is_within(path, it)))
     }
@@ -104,12 +104,8 @@ impl Exercise {
     /// The path in `src` and the text of each of its files in `work`. The main file comes first.
     pub fn files_in<'a>(&'a self, work: &'a Work) -> impl Iterator<Item = (&'a str, &'a str)> {
         let own = work.iter().filter(|(key, _)| exercise_of(key) == self.name);
-        own.map(|(key, text)| {
-            (
-                key.split_once('/').map_or(&*self.file, |(_, file)| file),
-                &**text,
-            )
-        })
+        let file_of = |key: &'a str| key.split_once('/').map_or(&*self.file, |(_, file)| file);
+        own.map(move |(key, text)| (file_of(key), text.as_str()))
     }
 
     /// Its files in `work`, by their paths in the course.

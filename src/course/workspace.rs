@@ -118,9 +118,7 @@ fn dependency_lines(course_files: &CourseFiles, table: &str) -> Result<String> {
     let has_insta = || (course_files.stubs.values()).any(|it| tokens::count(it, &["insta"]) > 0);
     let crates = manifest.get(table).and_then(toml::Value::as_table);
     let crates = (crates.into_iter().flatten()).filter(|(name, _)| *name != "insta" || has_insta());
-    let lines: Vec<_> = crates
-        .map(|(name, wanted)| format!("{name} = {wanted}"))
-        .collect();
+    let lines = Vec::from_iter(crates.map(|(name, wanted)| format!("{name} = {wanted}")));
     Ok(lines.join("\n"))
 }
 

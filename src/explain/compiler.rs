@@ -11,18 +11,13 @@ const SHOWN_WARNINGS: usize = 3;
 pub fn failure(exercise: &str, failure: &CompileFailure) -> Lines {
     let summary = match &failure.culprit {
         Culprit::Exercise { name } if name == exercise => {
-            let file = failure
-                .place
-                .as_ref()
-                .and_then(|it| it.path.rsplit('/').next());
-            let is_in_crate = failure
-                .place
-                .iter()
-                .any(|it| it.path.contains(&format!("/{name}/src/")));
-            let file = file
-                .filter(|_| is_in_crate)
-                .map_or(format!("{name}.rs"), String::from);
-            format!("{file} does not compile.")
+            let path = failure.place.as_ref().map_or("", |it| &it.path);
+            match path.rsplit_once('/') {
+                Some((_, file)) if path.contains(&format!("/{name}/src/")) => {
+                    format!("{file} does not compile.")
+                }
+                _ => format!("{name}.rs does not compile."),
+            }
         }
         Culprit::Exercise { name } => {
             format!("{exercise} needs {name}.rs, which does not compile. Mend that file first.")

@@ -3,7 +3,6 @@
 use super::values::{self, Room};
 use super::{look_alikes, panics, places};
 use crate::runner::{Cause, Failure, Quoted};
-use crate::text;
 use crate::ui::{Lines, Tone};
 
 /// A failure, and what is known of its cause.
@@ -62,7 +61,7 @@ impl Explanation<'_> {
     /// is emptied, so that the caller does not show it again.
     fn result(&self, before: &mut &str, room: Room) -> Lines {
         let mut lines = Lines::default();
-        match &self.failure.cause {
+        let message = match &self.failure.cause {
             Cause::Mismatch {
                 question,
                 expected,
@@ -73,18 +72,17 @@ impl Explanation<'_> {
                     Some(_) if !question.is_empty() => lines.plain(capitalised(question) + ":"),
                     _ => lines.plain(question),
                 }
-                let is_state =
-                    expected.contains('\n') && !before.is_empty() && !question.is_empty();
-                match is_state
-                    .then(|| values::beside_the_state(before, expected, actual, room))
-                    .flatten()
+                if expected.contains('\n')
+                    && !before.is_empty()
+                    && !question.is_empty()
+                    && let Some(table) = values::beside_the_state(before, expected, actual, room)
                 {
-                    Some(table) => {
-                        lines.append(table);
-                        *before = "";
-                    }
-                    None => lines.append(both_values(expected, actual, *skipped_lines, room)),
+                    lines.append(table);
+                    *before = "";
+                } else {
+                    lines.append(values::both(expected, actual, *skipped_lines, room));
                 }
+                return lines;
             }
             Cause::Differs {
                 script,
@@ -93,20 +91,27 @@ impl Explanation<'_> {
             } => {
                 lines.plain("Your game goes wrong on this script. Run it with `patience replay`:");
                 lines.add_indented(Tone::Advice, "  ", script);
-                lines.gap().append(both_values(expected, actual, 0, room));
+                lines.gap().append(values::both(expected, actual, 0, room));
+                return lines;
             }
-            Cause::NotWritten { task } if task.is_empty() => lines.advice("Not written yet."),
-            Cause::NotWritten { task } => lines.advice(format!("Not written yet: {task}")),
-            cause => {
-                let message = what_happened(cause);
-                lines.bad(&message);
-                lines.add_indented(
-                    Tone::Advice,
-                    "  ",
-                    look_alikes::note_on_message(&message).unwrap_or_default(),
-                );
+            Cause::NotWritten { task } => {
+                let mark = if task.is_empty() { "." } else { ": " };
+                return Lines::new(Tone::Advice, format!("Not written yet{mark}{task}"));
             }
-        }
+            Cause::Assertion { message } => message.clone(),
+            Cause::Panic { message } => format!("Your code panicked: {message}"),
+            Cause::TimedOut => "Your code ran out of time.".into(),
+            Cause::OutOfMemory => "Your code ran out of memory.".into(),
+            Cause::StackOverflow => "Your code overflowed the stack.".into(),
+            Cause::Flood => "Your code printed too much.".into(),
+            Cause::Exited { status } => {
+                format!("Your code exited the program (status {status}) before the test had ended.")
+            }
+            Cause::Crashed { how } => format!("Your code crashed the program ({how})."),
+        };
+        lines.bad(&message);
+        let note = look_alikes::note_on_message(&message);
+        lines.add_indented(Tone::Advice, "  ", note.unwrap_or_default());
         lines
     }
 
@@ -135,56 +140,16 @@ impl Explanation<'_> {
     }
 }
 
-fn both_values(expected: &str, actual: &str, skipped_lines: usize, room: Room) -> Lines {
-    /// In a text with more lines, a reader is told the number of the first that differs.
-    const EASILY_COUNTED: usize = 8;
-    let mut lines = match expected.contains('\n') || actual.contains('\n') {
-        true => values::side_by_side(expected, actual, room),
-        false => values::one_above_the_other(expected, actual, room),
-    };
-    let line = skipped_lines + text::common_start(expected, actual).matches('\n').count() + 1;
-    if line > EASILY_COUNTED && expected != actual {
-        lines.faint(format!("  They first differ in line {line}."));
-    }
-    lines.add_indented(
-        Tone::Advice,
-        "  ",
-        look_alikes::note(expected, actual).unwrap_or_default(),
-    );
-    lines
-}
-
 /// `phrase` with a leading "the" as "The". Any other first word is left alone, as it may be a name in the code.
 fn capitalised(phrase: &str) -> String {
-    phrase
-        .strip_prefix("the ")
-        .map_or(phrase.into(), |rest| format!("The {rest}"))
+    let rest = phrase.strip_prefix("the ");
+    rest.map_or(phrase.into(), |rest| format!("The {rest}"))
 }
 
 /// `case_03_wrong_way_round` as `wrong way round`.
 fn readable_case_name(case: &str) -> String {
-    let unnumbered = case
-        .strip_prefix("case_")
-        .and_then(|rest| rest.split_once('_'));
-    unnumbered.map_or(case, |(_, name)| name).replace('_', " ")
-}
-
-/// The message for a cause that has no two values to show. It is empty for the causes that [`Explanation::result`]
-/// words itself.
-fn what_happened(cause: &Cause) -> String {
-    match cause {
-        Cause::Assertion { message } => message.clone(),
-        Cause::Panic { message } => format!("Your code panicked: {message}"),
-        Cause::TimedOut => "Your code ran out of time.".into(),
-        Cause::OutOfMemory => "Your code ran out of memory.".into(),
-        Cause::StackOverflow => "Your code overflowed the stack.".into(),
-        Cause::Flood => "Your code printed too much.".into(),
-        Cause::Exited { status } => {
-            format!("Your code exited the program (status {status}) before the test had ended.")
-        }
-        Cause::Crashed { how } => format!("Your code crashed the program ({how})."),
-        Cause::NotWritten { .. } | Cause::Mismatch { .. } | Cause::Differs { .. } => String::new(),
-    }
+    let numbered = case.strip_prefix("case_").and_then(|it| it.split_once('_'));
+    numbered.map_or(case, |(_, name)| name).replace('_', " ")
 }
 
 /// Advice on a panic, an exit or a limit that was exceeded. It is empty if there is none.

@@ -12,14 +12,10 @@ impl ExerciseVerdict {
     /// Visible rules come before hidden ones, a mistake before a `todo!`, and a failure before those
     /// that may follow from it. Apart from that, the order is that of the tests.
     pub fn first_failure(&self) -> Option<(&RuleVerdict, &CaseVerdict, &Failure)> {
-        let wrong = self
-            .failures()
-            .filter(|(.., failure)| !failure.is_unwritten());
         // The functions that fail a rule which is about them, each with whether that rule is hidden.
-        let broken = BTreeSet::from_iter(wrong.filter_map(|(rule, _, failure)| {
-            let function =
-                tested_function(failure, &rule.sentence).filter(|it| is_about(rule, it))?;
-            Some((rule.hidden, function))
+        let broken = BTreeSet::from_iter(self.failures().filter_map(|(rule, _, failure)| {
+            let function = tested_function(failure, &rule.sentence)?;
+            (!failure.is_unwritten() && is_about(rule, function)).then_some((rule.hidden, function))
         }));
         self.failures().min_by_key(|&(rule, case, failure)| {
             let mut causes = broken.iter().filter(|(hidden, _)| *hidden == rule.hidden);
@@ -40,10 +36,8 @@ impl ExerciseVerdict {
 
 /// Whether the failure of `case` may be no more than the effect of a mistake in the function `other`.
 pub fn may_follow_from(rule: &RuleVerdict, case: &CaseVerdict, other: &str) -> bool {
-    match case
-        .failure()
-        .and_then(|it| tested_function(it, &rule.sentence))
-    {
+    let failure = case.failure();
+    match failure.and_then(|it| tested_function(it, &rule.sentence)) {
         // If the rule is not about `other`, the test only called it to set things up.
         Some(function) if function == other => !is_about(rule, function),
         Some(_) => case.relies_on.contains(other),

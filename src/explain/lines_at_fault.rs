@@ -11,7 +11,7 @@ use super::student_code::StudentCode;
 use crate::course::Location;
 use crate::runner::{Cause, Failure};
 use crate::source::call_graph::CallGraph;
-use crate::source::functions::Function;
+use crate::source::functions::{CallSite, Function};
 use crate::text;
 
 /// Panics in std and `rand` that do not give the caller's line. Each row has a part of the message, and the functions
@@ -47,42 +47,30 @@ pub fn find(failure: &mut Failure, sentence: &str, code: &StudentCode) {
     // announced no call, it may have been in any function, so the line must be the only one in all the code.
     let only_line = |lines_of: &dyn Fn(&Function) -> Vec<usize>| {
         let places_in = |function: usize| {
-            let function = &graph.functions[function];
-            lines_of(function)
-                .into_iter()
-                .map(|line| (&function.path, line))
+            let lines = lines_of(&code[function]).into_iter();
+            lines.map(move |line| (&code[function].path, line))
         };
-        let mut reached =
-            BTreeSet::from_iter(graph.may_reach(&roots).into_iter().flat_map(places_in));
-        let is_sure =
-            called.is_some() || reached == (0..graph.functions.len()).flat_map(places_in).collect();
+        let everywhere = (0..graph.functions.len()).flat_map(places_in);
+        let reached = graph.may_reach(&roots).into_iter().flat_map(places_in);
+        let mut reached = BTreeSet::from_iter(reached);
+        let is_sure = called.is_some() || reached == everywhere.collect();
         let (path, line) = reached.pop_first()?;
-        (is_sure && reached.is_empty() && code.is_own(path)).then(|| Location {
-            path: path.clone(),
-            line,
-        })
+        let path = path.clone();
+        (is_sure && reached.is_empty() && code.is_own(&path)).then_some(Location { path, line })
     };
     let exact = match (&failure.cause, &failure.place) {
         (Cause::Panic { .. }, Some(place)) if code.line_at(place).is_some() => Some(place.clone()),
         (Cause::Panic { message }, _) => {
             failure.trace.given = failure.place.take();
             let suspects = functions_that_may_panic(message, failure.trace.given.as_ref(), code);
-            only_line(&|function| {
-                let calls = function
-                    .calls
-                    .iter()
-                    .filter(|it| suspects.contains(&it.name));
-                calls.map(|call| call.line).collect()
-            })
+            let line_of = |call: &CallSite| suspects.contains(&call.name).then_some(call.line);
+            only_line(&|function| function.calls.iter().filter_map(line_of).collect())
         }
         (Cause::TimedOut | Cause::Flood | Cause::OutOfMemory, _) => {
             only_line(&|function| function.loops.clone())
         }
         (Cause::StackOverflow, _) => graph.endless_cycle(&roots).map(|cycle| {
-            let names = cycle
-                .functions
-                .iter()
-                .map(|&it| graph.functions[it].name.clone());
+            let names = cycle.functions.iter().map(|&it| code[it].name.clone());
             failure.trace.cycle = names.collect();
             Location {
                 line: cycle.line,
@@ -106,9 +94,8 @@ fn functions_that_may_panic(
     code: &StudentCode,
 ) -> Vec<String> {
     let Some(given) = given else {
-        let fitting = LIBRARY_PANICS
-            .iter()
-            .filter(|(part, _)| message.contains(part));
+        let rows = LIBRARY_PANICS.iter();
+        let fitting = rows.filter(|(part, _)| message.contains(part));
         let names = fitting.flat_map(|(_, names)| names.iter());
         return names.map(|name| name.to_string()).collect();
     };
@@ -118,8 +105,7 @@ fn functions_that_may_panic(
     let Some(inner) = graph.function_at(path, given.line) else {
         return Vec::new();
     };
+    let leads_there = |name: &String| graph.may_reach(&[name]).contains(&inner);
     let names = graph.functions.iter().map(|it| it.name.clone());
-    names
-        .filter(|name| graph.may_reach(&[name]).contains(&inner))
-        .collect()
+    names.filter(leads_there).collect()
 }

@@ -28,10 +28,8 @@ pub fn note(expected: &str, actual: &str) -> Option<String> {
 /// Like [`note`], for the `message` of a standard `assert_eq!`, which has a left and a right value and does not say
 /// which is expected.
 pub fn note_on_message(message: &str) -> Option<String> {
-    let (left, right) = message
-        .rsplit_once("\n  left: ")?
-        .1
-        .split_once("\n right: ")?;
+    let (_, values) = message.rsplit_once("\n  left: ")?;
+    let (left, right) = values.split_once("\n right: ")?;
     let [left, right] = first_pair(left, right)?;
     Some(format!(
         "At the first difference, the left has {left}, and the right has {right}."
@@ -46,10 +44,8 @@ fn first_pair(expected: &str, actual: &str) -> Option<[String; 2]> {
     let is_unusual = |c: char| c != '…' && c != '\n' && (!c.is_ascii() || c.is_control());
     let is_pair = |one: char, other: char| {
         let rests = [expected, actual].map(|it| it[same.len()..].chars().nth(1));
-        rests[0] == rests[1]
-            && ALIKE
-                .iter()
-                .any(|group| group.contains(one) && group.contains(other))
+        let has_both = |group: &&str| group.contains(one) && group.contains(other);
+        rests[0] == rests[1] && ALIKE.iter().any(has_both)
     };
     let is_hard = wanted.into_iter().chain(given).any(is_unusual) || is_pair(wanted?, given?);
     is_hard.then(|| [wanted, given].map(spelled_out))

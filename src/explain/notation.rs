@@ -64,8 +64,11 @@ fn last_word(text: &str) -> &str {
 
 /// The names in backticks in a rule's `sentence`, without paths and arguments: `add` for `Pile::add(card)`.
 pub fn functions_named_in(sentence: &str) -> impl Iterator<Item = &str> {
-    let quoted = sentence.split('`').skip(1).step_by(2);
-    quoted.filter_map(|quoted| quoted.split('(').next()?.rsplit([':', '.']).next())
+    in_backticks(sentence).filter_map(|quoted| quoted.split('(').next()?.rsplit([':', '.']).next())
+}
+
+pub fn in_backticks(text: &str) -> impl Iterator<Item = &str> {
+    text.split('`').skip(1).step_by(2)
 }
 
 /// The function that the test had announced, or else the first that its rule's `sentence` names.

@@ -5,6 +5,7 @@ use crate::runner::Trace;
 /// One or two short sentences on a panic's `message`, or an empty text. `line` is the code that panicked, and is
 /// empty if that is not known.
 pub fn advice(message: &str, line: &str) -> String {
+    const SIGNED: [&str; 5] = ["i8", "i16", "i32", "i64", "MIN"];
     let has = |part| message.contains(part);
     if let Some(advice) = on_an_index(message) {
         return advice;
@@ -12,10 +13,7 @@ pub fn advice(message: &str, line: &str) -> String {
     let advice = if has("subtract with overflow") {
         if line.contains(".len() - 1") {
             "A `usize` cannot go below 0, as `len() - 1` does when there are no items."
-        } else if ["i8", "i16", "i32", "i64", "MIN"]
-            .iter()
-            .any(|it| line.contains(it))
-        {
+        } else if SIGNED.iter().any(|it| line.contains(it)) {
             "The result is too low for its type. A `usize` or `u32` cannot go below 0."
         } else {
             "A `usize` or `u32` cannot go below 0. Compare first, or use `checked_sub`."

@@ -1,7 +1,7 @@
 //! Saying where to look: in the student's code, and in the test.
 
 use crate::course::Location;
-use crate::runner::{Excerpt, Failure, Lead, Quoted};
+use crate::runner::{Excerpt, Failure, Helper, Lead, Quoted};
 use crate::text;
 use crate::ui::{Lines, Tone};
 
@@ -23,11 +23,8 @@ pub fn first(failure: &Failure) -> Lines {
             lines.plain(format!("    {}", trace.line));
         }
         Some(lead) => {
-            lines.heading(format!(
-                "Look at `{}` ({place}){}.",
-                lead.function,
-                helpers(lead, place)
-            ));
+            let (function, helpers) = (&lead.function, helpers(lead, place));
+            lines.heading(format!("Look at `{function}` ({place}){helpers}."));
         }
         // A failure that is traced to no function is stored with line 1.
         None if place.line == 1 => lines.heading(format!("Look at {}", place.path)),
@@ -48,11 +45,8 @@ pub fn others(failure: &Failure) -> Lines {
         rest.sort_by_key(|it| it.helpers.is_empty());
     }
     let describe = |lead: &&Lead| {
-        format!(
-            "at {}{}",
-            named(&lead.function, &lead.place, place),
-            helpers(lead, place)
-        )
+        let name = named(&lead.function, &lead.place, place);
+        format!("at {name}{}", helpers(lead, place))
     };
     match Vec::from_iter(leads.iter().take(FURTHER_LEADS).map(describe)).join("; and ") {
         all if all.is_empty() => Lines::default(),
@@ -63,11 +57,8 @@ pub fn others(failure: &Failure) -> Lines {
 
 /// A clause such as ", which calls your `worth` (line 8)", or an empty text if `lead` has no helpers.
 fn helpers(lead: &Lead, seen_from: &Location) -> String {
-    let names = text::listed(
-        lead.helpers
-            .iter()
-            .map(|it| named(&it.name, &it.place, seen_from)),
-    );
+    let name = |helper: &Helper| named(&helper.name, &helper.place, seen_from);
+    let names = text::listed(lead.helpers.iter().map(name));
     match lead.helpers.iter().all(|it| it.is_called) {
         _ if names.is_empty() => names,
         true => format!(", which calls your {names}"),
@@ -87,51 +78,43 @@ fn named(name: &str, place: &Location, seen_from: &Location) -> String {
 pub fn test(excerpts: &[Excerpt]) -> Lines {
     let mut lines = Lines::default();
     for excerpt in excerpts {
-        let line = excerpt
-            .failed
-            .or(excerpt.lines.first().map(|(number, _)| *number));
-        let path = &excerpt.path;
-        let place = line.map_or(path.clone(), |line| format!("{path}:{line}"));
-        let colon = if excerpt.lines.is_empty() { "." } else { ":" };
-        let is_unmarked = excerpt.failed.is_none() && excerpt.lines.len() > SHORT_TEST;
-        lines.faint(match excerpt.of {
-            Quoted::Test if is_unmarked => {
-                format!("The test is at {place}. It stopped at one of these lines:")
-            }
-            Quoted::Test => format!("The test is at {place}{colon}"),
-            Quoted::Helper => format!("It uses this, at {place}{colon}"),
-            Quoted::Arguments => format!("The arguments are in {path}{colon}"),
-            Quoted::Input if excerpt.lines.is_empty() => {
-                format!("The input is {path}, which is empty.")
-            }
-            Quoted::Input => format!("The input is {path}:"),
-        });
-        let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
-        let written = excerpt.lines.iter().filter(|(_, line)| !line.is_empty());
-        let is_code = matches!(excerpt.of, Quoted::Test | Quoted::Helper);
-        let margin = written
-            .map(|(_, line)| indent(line))
-            .min()
-            .filter(|_| is_code)
-            .unwrap_or(0);
-        let mut previous = None;
+        lines.faint(heading(excerpt));
+        let (margin, mut previous) = (margin(excerpt), None);
         for (number, line) in &excerpt.lines {
-            if previous
-                .replace(*number)
-                .is_some_and(|before| number - before > 1)
-            {
+            if previous.replace(*number).is_some_and(|it| number - it > 1) {
                 lines.faint("     ⋮");
             }
-            let (tone, mark) = if excerpt.failed == Some(*number) {
-                (Tone::Bad, '>')
-            } else {
-                (Tone::Plain, ' ')
-            };
-            lines.add(
-                tone,
-                format!("{mark}{number:>4} | {}", line.get(margin..).unwrap_or("")).trim_end(),
-            );
+            let row = format!("{number:>4} | {}", line.get(margin..).unwrap_or(""));
+            match excerpt.failed == Some(*number) {
+                true => lines.bad(format!(">{}", row.trim_end())),
+                false => lines.plain(format!(" {}", row.trim_end())),
+            }
         }
     }
     lines
+}
+
+fn heading(excerpt: &Excerpt) -> String {
+    let Excerpt { path, lines, .. } = excerpt;
+    let line = excerpt.failed.or(lines.first().map(|(number, _)| *number));
+    let place = line.map_or(path.clone(), |line| format!("{path}:{line}"));
+    let colon = if lines.is_empty() { "." } else { ":" };
+    match excerpt.of {
+        Quoted::Test if excerpt.failed.is_none() && lines.len() > SHORT_TEST => {
+            format!("The test is at {place}. It stopped at one of these lines:")
+        }
+        Quoted::Test => format!("The test is at {place}{colon}"),
+        Quoted::Helper => format!("It uses this, at {place}{colon}"),
+        Quoted::Arguments => format!("The arguments are in {path}{colon}"),
+        Quoted::Input if lines.is_empty() => format!("The input is {path}, which is empty."),
+        Quoted::Input => format!("The input is {path}:"),
+    }
+}
+
+/// How many spaces to leave out at the start of each line. Arguments and input keep theirs.
+fn margin(excerpt: &Excerpt) -> usize {
+    let is_code = matches!(excerpt.of, Quoted::Test | Quoted::Helper);
+    let written = excerpt.lines.iter().filter(|(_, line)| !line.is_empty());
+    let indents = written.map(|(_, line)| line.len() - line.trim_start_matches(' ').len());
+    indents.min().filter(|_| is_code).unwrap_or(0)
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use regex_lite::Regex;
 
 use super::compiler::without_libraries;
+use super::notation::in_backticks;
 use crate::course::{Course, Exercise, Tree};
 use crate::runner::compile::Diagnostic;
 use crate::source::{markdown, outline};
@@ -33,31 +34,21 @@ pub fn choose(
     course: &Course,
     exercise: &Exercise,
 ) -> Result<Vec<Lines>> {
-    let own = findings
-        .iter()
-        .filter_map(|finding| Some((finding, files.get(&finding.place.as_ref()?.path)?)));
-    let own = Vec::from_iter(own);
+    let source_of = |finding: &Diagnostic| files.get(&finding.place.as_ref()?.path);
+    let mut own = Vec::from_iter(findings.iter().filter_map(|it| Some((it, source_of(it)?))));
     if own.is_empty() {
         return Ok(Vec::new());
     }
     let mut lessons = Vec::new();
-    for earlier in course
-        .exercises
-        .iter()
-        .take_while(|it| it.name != exercise.name)
-        .chain([exercise])
-    {
+    let all = course.exercises.iter();
+    for earlier in all.take_while(|it| it.name != exercise.name) {
         lessons.extend(course.lesson(earlier)?);
     }
-    let hints = exercise
-        .hints
-        .iter()
-        .chain(exercise.function_hints.values().flatten());
-    let teaching = Teaching::new(&lessons, hints);
-    let fitting = own
-        .into_iter()
-        .filter(|(finding, source)| teaching.allows(finding, source));
-    Ok(fitting.map(|(finding, _)| tip(&finding.text)).collect())
+    lessons.extend(course.lesson(exercise)?);
+    let function_hints = exercise.function_hints.values().flatten();
+    let teaching = Teaching::new(&lessons, exercise.hints.iter().chain(function_hints));
+    own.retain(|(finding, source)| teaching.allows(finding, source));
+    Ok(own.iter().map(|(finding, _)| tip(&finding.text)).collect())
 }
 
 /// What the course has shown a student, up to and including one exercise.
@@ -72,18 +63,15 @@ impl Teaching {
     fn new<'a>(lessons: &[String], hints: impl Iterator<Item = &'a String>) -> Teaching {
         let in_hint = |hint: &'a String| {
             let indented = hint.lines().filter(|it| it.starts_with("    "));
-            hint.split('`').skip(1).step_by(2).chain(indented)
+            in_backticks(hint).chain(indented)
         };
         let in_hints = Vec::from_iter(hints.flat_map(in_hint));
         let in_lessons = Vec::from_iter(lessons.iter().flat_map(|it| markdown::code_in(it)));
-        let dictated = in_hints.iter().flat_map(|it| it.split("...")).map(shape);
-        Teaching {
-            taught: (!lessons.is_empty())
-                .then(|| in_lessons.join("\n") + "\n" + &in_hints.join("\n")),
-            dictated: dictated
-                .filter(|it| it.len() >= FEWEST_TOKENS_OF_A_HINT)
-                .collect(),
-        }
+        let pieces = in_hints.iter().flat_map(|it| it.split("...")).map(shape);
+        let dictated = Vec::from_iter(pieces.filter(|it| it.len() >= FEWEST_TOKENS_OF_A_HINT));
+        let all_code = in_lessons.join("\n") + "\n" + &in_hints.join("\n");
+        let taught = (!lessons.is_empty()).then_some(all_code);
+        Teaching { taught, dictated }
     }
 
     /// Whether the fix that `finding` proposes for `source` uses only ideas that are taught or already in `source`,
@@ -94,27 +82,21 @@ impl Teaching {
         let mut proposed = Vec::from_iter(fix.iter().map(|(_, code)| code.as_str()));
         if proposed.is_empty() {
             let help = finding.notes.lines().filter(|it| !it.contains("#["));
-            proposed.extend(help.flat_map(|it| it.split('`').skip(1).step_by(2)));
+            proposed.extend(help.flat_map(in_backticks));
         }
         let is_new = self.taught.as_ref().is_some_and(|taught| {
-            let code = source
-                .lines()
-                .filter(|it| !it.trim_start().starts_with("//"));
-            let known = BTreeSet::from_iter(code.chain([&**taught]).flat_map(ideas));
-            proposed
-                .into_iter()
-                .flat_map(ideas)
-                .any(|idea| !known.contains(idea))
+            let is_code = |line: &&str| !line.trim_start().starts_with("//");
+            let code = source.lines().filter(is_code).chain([taught.as_str()]);
+            let known = BTreeSet::from_iter(code.flat_map(ideas));
+            let mut used = proposed.into_iter().flat_map(ideas);
+            used.any(|idea| !known.contains(idea))
         });
         let [before, after] = [source, &outline::apply(source, fix)].map(shape);
         let count = |code: &[String], piece: &[String]| {
             code.windows(piece.len()).filter(|it| *it == piece).count()
         };
-        !is_new
-            && self
-                .dictated
-                .iter()
-                .all(|piece| count(&after, piece) >= count(&before, piece))
+        let is_kept = |piece: &Vec<String>| count(&after, piece) >= count(&before, piece);
+        !is_new && self.dictated.iter().all(is_kept)
     }
 }
 
@@ -133,9 +115,8 @@ fn shape(code: &str) -> Vec<String> {
             && !KEYWORDS.contains(&token)
     };
     let tokens = TOKEN.find_iter(code).map(|it| it.as_str());
-    tokens
-        .map(|token| if is_variable(token) { "_" } else { token }.into())
-        .collect()
+    let blanked = tokens.map(|token| if is_variable(token) { "_" } else { token });
+    blanked.map(String::from).collect()
 }
 
 /// A lint's `text` as a tip, whatever its level, and without links or ways to silence it.
@@ -161,10 +142,8 @@ fn tip(text: &str) -> Lines {
         }
         let mut kept = part.to_vec();
         kept.retain(|line| !(line.trim_start().starts_with('=') && is_noise(line)));
-        while kept
-            .pop_if(|line| matches!(line.trim(), "" | "|"))
-            .is_some()
-        {}
+        let is_blank = |line: &mut &str| matches!(line.trim(), "" | "|");
+        while kept.pop_if(is_blank).is_some() {}
         lines.plain(kept.join("\n"));
     }
     lines

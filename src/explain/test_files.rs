@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::notation::{self, TestCall};
 use super::test_reader::{Test, quote_lines};
 use crate::course::package::is_hidden;
-use crate::course::{CourseFiles, EXERCISES, Exercise, SOLUTIONS, Tree};
+use crate::course::{CourseFiles, EXERCISES, Exercise, Location, SOLUTIONS, Tree, in_folder};
 use crate::runner::{Cause, Excerpt, Failure, Quoted, RuleVerdict};
 use crate::source::module_files::{self, ModuleFile};
 use crate::source::unit_tests::MARK;
@@ -16,22 +16,13 @@ use crate::text;
 /// The files that may have the tests of `exercise`, by their paths in the course.
 pub fn sources(exercise: &Exercise, course_files: &CourseFiles) -> Tree {
     let Some(package) = course_files.packages.get(&exercise.name) else {
-        let files = course_files
-            .suite
-            .test_files(&exercise.name, true)
-            .into_iter();
+        let tests = course_files.suite.test_files(&exercise.name, true);
         let with_text =
             |path: String| Some((path.clone(), course_files.suite.files.get(&path)?.clone()));
-        return files.filter_map(|it| with_text(it.path())).collect();
+        return tests.iter().filter_map(|it| with_text(it.path())).collect();
     };
-    let (files, folder) = (
-        package.text_with(exercise, &course_files.stubs),
-        exercise.crate_in(EXERCISES),
-    );
-    files
-        .into_iter()
-        .map(|(path, text)| (format!("{folder}/{path}"), text))
-        .collect()
+    let files = package.text_with(exercise, &course_files.stubs);
+    in_folder(&exercise.crate_in(EXERCISES), files)
 }
 
 /// Reads each file of tests once, however many of its tests fail.
@@ -60,12 +51,10 @@ impl<'a> TestFiles<'a> {
         let announced = std::mem::take(&mut failure.trace.announced);
         // Tests that are added to a student's `src` are in files with `MARK` in their names. Cut that off, to get the
         // path of the file that they come from.
-        let failed = failure.trace.failed_check.take().map(|mut place| {
-            place
-                .path
-                .truncate(place.path.find(MARK).unwrap_or(place.path.len()));
-            place
-        });
+        let mut failed = failure.trace.failed_check.take();
+        if let Some(Location { path, .. }) = &mut failed {
+            path.truncate(path.find(MARK).unwrap_or(path.len()));
+        }
         let (None, Some(place)) = (&failure.call, &rule.place) else {
             let calls = announced.iter().flat_map(|it| notation::calls_in(it));
             return Test {
@@ -74,11 +63,10 @@ impl<'a> TestFiles<'a> {
                 excerpts: Vec::new(),
             };
         };
-        let path = place.path.replacen(
-            SOLUTIONS,
-            EXERCISES,
-            usize::from(place.path.starts_with(SOLUTIONS)),
-        );
+        let path = match place.path.strip_prefix(SOLUTIONS) {
+            Some(rest) => format!("{EXERCISES}{rest}"),
+            None => place.path.clone(),
+        };
         let mut test = self.of_program(&path).unwrap_or_else(|| {
             let sources = self.sources;
             let files = (self.parsed.entry(path.clone()))
@@ -115,10 +103,8 @@ impl<'a> TestFiles<'a> {
         let mut excerpts = vec![quote_lines(Quoted::Test, path, "", [], None)];
         for (kind, file) in parts {
             let Some(file) = file else { continue };
-            let (path, text) = (
-                path.replace(case, &file),
-                text::decode(&package.files[&file]),
-            );
+            let path = path.replace(case, &file);
+            let text = text::decode(&package.files[&file]);
             excerpts.push(quote_lines(kind, &path, &text, [1..=usize::MAX], None));
         }
         Some(Test {

@@ -1,6 +1,6 @@
-//! Reading one plain test: its lines up to the check that failed, its helpers, and the calls in them.
+//! Reading one silent test: its lines up to the check that failed, its helpers, and the calls in them.
 //!
-//! A test is *plain* if it does not announce its calls while it runs, so only its source tells what it did.
+//! A test is *silent* if it does not announce its calls while it runs, so only its source tells what it did.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -45,9 +45,7 @@ impl Test {
             excerpts: Vec::new(),
             calls_of: BTreeMap::new(),
         };
-        let calls = files
-            .first()
-            .map_or(Vec::new(), |file| reader.read_test(file, rule, case));
+        let calls = reader.read_test(rule, case).unwrap_or_default();
         reader.read_failed_helper();
         Test {
             calls,
@@ -61,29 +59,17 @@ impl Test {
     ///
     /// This is for a failure inside the student's code, which names no line of the test.
     pub fn stop_at_last(&mut self, may_fail: impl Fn(&TestCall) -> bool) {
-        let lines = BTreeSet::from_iter(
-            self.calls
-                .iter()
-                .filter(|it| may_fail(it))
-                .map(|it| it.line),
-        );
+        let suspects = self.calls.iter().filter(|it| may_fail(it));
+        let lines = BTreeSet::from_iter(suspects.map(|it| it.line));
         let (Some(&last @ 1..), Some(test)) = (lines.last(), self.excerpts.first_mut()) else {
             return;
         };
         // A closure or an inner function runs later than it is written, so in a test with one the order of the lines
         // proves nothing. The test's own `fn` line is the one match that is allowed.
-        let is_deferred = |line: &str| {
-            ["= |", "= move |", "fn "]
-                .iter()
-                .any(|sign| line.contains(sign))
-        };
-        if test
-            .lines
-            .iter()
-            .filter(|(_, line)| is_deferred(line))
-            .count()
-            > 1
-        {
+        const DEFERRED: [&str; 3] = ["= |", "= move |", "fn "];
+        let is_deferred =
+            |(_, line): &&(usize, String)| DEFERRED.iter().any(|it| line.contains(it));
+        if test.lines.iter().filter(is_deferred).count() > 1 {
             return;
         }
         self.calls.retain(|it| it.line <= last);
@@ -107,36 +93,26 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Finds and reads the test of `rule`: a test function, an example in the docs, or the call of a macro that makes
     /// the test.
-    fn read_test(&mut self, file: &'a ModuleFile, rule: &RuleVerdict, case: &str) -> Vec<TestCall> {
-        let (outline, name) = (&file.outline, rule.name.rsplit("::").next().unwrap_or(""));
+    fn read_test(&mut self, rule: &RuleVerdict, case: &str) -> Option<Vec<TestCall>> {
+        let file = self.files.first()?;
+        let (outline, name) = (&file.outline, rule.name.rsplit("::").next()?);
         let line = rule.place.as_ref().map_or(1, |it| it.line);
-        if let Some(item) = outline
-            .item_at(line)
-            .filter(|it| it.is_test && it.name == name)
-        {
-            return self.read_item(Quoted::Test, file, item, case);
+        let is_the_test = |item: &&Item| item.is_test && item.name == name;
+        if let Some(item) = outline.item_at(line).filter(is_the_test) {
+            return Some(self.read_item(Quoted::Test, file, item, case));
         } else if rule.name.contains("doc::") {
-            return self.read_example(file, line);
+            return Some(self.read_example(file, line));
         }
         let mut mentions = outline.tokens.iter().filter(|it| it.text == name);
-        let Some((line, call)) =
-            mentions.find_map(|it| Some((it.line, macro_call_at(outline, it.line)?)))
-        else {
-            return Vec::new();
-        };
+        let (line, call) =
+            mentions.find_map(|it| Some((it.line, macro_call_at(outline, it.line)?)))?;
         // A check inside a macro is reported at the start of the macro's call, which may make many tests. So mark the
         // line that names this test.
-        if self
-            .failed
-            .iter()
-            .all(|it| outline.lines_of(call).contains(&it.line))
-        {
-            self.failed = Some(Location {
-                path: file.path.into(),
-                line,
-            });
+        let (path, lines) = (file.path.into(), outline.lines_of(call));
+        if self.failed.iter().all(|it| lines.contains(&it.line)) {
+            self.failed = Some(Location { path, line });
         }
-        self.read_item(Quoted::Test, file, call, case)
+        Some(self.read_item(Quoted::Test, file, call, case))
     }
 
     /// Quotes the item that has the failed check, if it has not been read yet. A test may reach it in a way that
@@ -159,18 +135,12 @@ impl<'a> Reader<'a> {
             !line.contains("```") && (line.contains("//") || file.path.ends_with(".md"))
         };
         let length = source.lines().skip(fence).take_while(is_code).count();
-        let failed = self
-            .failed
-            .take()
-            .filter(|it| it.path == file.path)
-            .map(|it| it.line);
+        let failed = self.failed.take().filter(|it| it.path == file.path);
+        let failed = failed.map(|it| it.line);
         let lines = fence + 1..=failed.unwrap_or(fence + length);
         let excerpt = quote_lines(Quoted::Test, file.path, source, [lines], failed);
-        let calls = excerpt
-            .lines
-            .iter()
-            .flat_map(|(_, it)| notation::calls_in(it))
-            .collect();
+        let lines = excerpt.lines.iter();
+        let calls = lines.flat_map(|(_, it)| notation::calls_in(it)).collect();
         self.excerpts.push(excerpt);
         calls
     }
@@ -194,9 +164,10 @@ impl<'a> Reader<'a> {
         let failed = failed.map(|it| it.line).filter(|it| lines.contains(it));
         let last = failed.map_or(*lines.end(), |line| end_of_statement(outline, item, line));
         if failed.is_some() || self.excerpts.len() <= MOST_HELPERS {
-            let shown = attributes(outline, item, case).chain([*lines.start()..=last]);
-            self.excerpts
-                .push(quote_lines(kind, file.path, outline.source, shown, failed));
+            let mut shown = attributes(outline, item, case);
+            shown.push(*lines.start()..=last);
+            let excerpt = quote_lines(kind, file.path, outline.source, shown, failed);
+            self.excerpts.push(excerpt);
         }
         let end = outline.tokens.partition_point(|it| it.line <= last);
         let mut sites = functions::calls_in(outline, item.head..end.min(item.tokens.end), &[]);
@@ -229,22 +200,17 @@ impl<'a> Reader<'a> {
                 && !item.is_test
                 && is_test_code(file, item)
         };
-        let in_file = |file: &'a ModuleFile| {
-            Some((
-                file,
-                file.outline.items.iter().find(|it| is_helper(file, it))?,
-            ))
-        };
-        let (file, item) = self.files.iter().find_map(in_file)?;
+        let (file, item) = self.files.iter().find_map(|file| {
+            let item = file.outline.items.iter().find(|it| is_helper(file, it))?;
+            Some((file, item))
+        })?;
         Some(self.read_item(Quoted::Helper, file, item, ""))
     }
 }
 
 fn macro_call_at<'a>(outline: &'a Outline, line: usize) -> Option<&'a Item> {
-    outline
-        .items
-        .iter()
-        .find(|it| it.keyword == "!" && outline.lines_of(it).contains(&line))
+    let mut calls = outline.items.iter().filter(|it| it.keyword == "!");
+    calls.find(|it| outline.lines_of(it).contains(&line))
 }
 
 fn is_test_code(file: &ModuleFile, item: &Item) -> bool {
@@ -253,39 +219,28 @@ fn is_test_code(file: &ModuleFile, item: &Item) -> bool {
 
 /// The last line of what opens on `line`, such as an `assert_eq!` with an argument on each line.
 fn end_of_statement(outline: &Outline, item: &Item, line: usize) -> usize {
-    let on_line = item
-        .tokens
-        .clone()
-        .filter(|&at| outline.tokens[at].line == line);
-    on_line
-        .map(|at| outline.tokens[outline.closer_of(at)].line)
-        .max()
-        .unwrap_or(line)
+    let line_of = |at: usize| outline.tokens[at].line;
+    let on_line = item.tokens.clone().filter(|&at| line_of(at) == line);
+    let ends = on_line.map(|at| line_of(outline.closer_of(at)));
+    ends.max().unwrap_or(line)
 }
 
 /// The lines of the attributes of `item` that are worth quoting. Of rstest's `#[case]`s, only the one named `case` is
 /// kept.
-fn attributes(
-    outline: &Outline,
-    item: &Item,
-    case: &str,
-) -> impl Iterator<Item = RangeInclusive<usize>> {
-    let number = case
-        .split('_')
-        .nth(1)
-        .and_then(|it| it.split(':').next()?.parse::<usize>().ok());
-    let mut cases_seen = 0;
-    let openers = outline
-        .outermost(item.tokens.start..item.head)
-        .filter(move |&at| {
-            let name = outline.text(at + 1);
-            cases_seen += usize::from(name == "case");
-            let is_another_case = name == "case" && number.is_some_and(|it| it != cases_seen);
-            outline.text(at) == "["
-                && !is_another_case
-                && !["test", "rstest", "ignore"].contains(&name)
-        });
-    openers.map(|at| outline.tokens[at].line..=outline.tokens[outline.closer_of(at)].line)
+fn attributes(outline: &Outline, item: &Item, case: &str) -> Vec<RangeInclusive<usize>> {
+    let number = case.split('_').nth(1);
+    let number = number.and_then(|it| it.split(':').next()?.parse::<usize>().ok());
+    let (mut lines, mut cases_seen) = (Vec::new(), 0);
+    for at in outline.outermost(item.tokens.start..item.head) {
+        let name = outline.text(at + 1);
+        cases_seen += usize::from(name == "case");
+        let is_another_case = name == "case" && number.is_some_and(|it| it != cases_seen);
+        let says_nothing = ["test", "rstest", "ignore"].contains(&name);
+        if outline.text(at) == "[" && !is_another_case && !says_nothing {
+            lines.push(outline.tokens[at].line..=outline.tokens[outline.closer_of(at)].line);
+        }
+    }
+    lines
 }
 
 /// An excerpt with the `wanted` lines of `source`, which count from 1. `failed` is the line to mark.
@@ -298,12 +253,9 @@ pub fn quote_lines(
 ) -> Excerpt {
     let mut lines = BTreeMap::new();
     for range in wanted {
-        let numbered = range.clone().zip(source.lines().skip(range.start() - 1));
-        lines.extend(
-            numbered.map(|(number, line)| {
-                (number, text::excerpt(line, 1).trim_end_matches('\n').into())
-            }),
-        );
+        for (number, line) in range.clone().zip(source.lines().skip(range.start() - 1)) {
+            lines.insert(number, text::excerpt(line, 1).trim_end_matches('\n').into());
+        }
     }
     let mut lines = Vec::from_iter(lines);
     if lines.len() > MOST_LINES {

@@ -155,14 +155,14 @@ fn beside_the_line_of_a_panic_stand_the_calls_that_changed_the_state() {
     );
 }
 
-fn plain_failure() -> Failure {
+fn silent_failure() -> Failure {
     let mut failure = mismatch("purse.total()", "2", "1");
     failure.trace.failed_check = at(TEST_PATH, 13);
     failure
 }
 
 #[test]
-fn a_plain_test_shows_its_case_its_lines_up_to_the_check_and_its_set_up() {
+fn a_silent_test_shows_its_case_its_lines_up_to_the_check_and_its_set_up() {
     let expected = "\
 purse.total()
   Expected: 2
@@ -185,7 +185,7 @@ It uses this, at tests/visible/purse.rs:2:
 It uses this, at tests/visible/purse.rs:1:
     1 | const COUNT: u32 = 2;
 ";
-    assert_eq!(shown(plain_failure(), false), expected);
+    assert_eq!(shown(silent_failure(), false), expected);
 }
 
 #[rstest]
@@ -208,7 +208,7 @@ fn a_panic_marks_a_line_of_the_test_only_if_no_other_can_lead_to_it(
 #[test]
 fn a_hidden_test_shows_none_of_its_lines() {
     let stored =
-        |hidden| serde_json::to_string(&annotated(plain_failure(), hidden, Vec::new())).unwrap();
+        |hidden| serde_json::to_string(&annotated(silent_failure(), hidden, Vec::new())).unwrap();
     for part in ["full()", TEST_PATH] {
         assert!(
             stored(false).contains(part) && !stored(true).contains(part),

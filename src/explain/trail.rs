@@ -25,50 +25,17 @@ pub fn follow(failure: &mut Failure, sentence: &str, test: &Test, code: &Student
     }
     let mut suspects = suspects(failure.call.is_some(), sentence, test, code);
     let mut named = BTreeSet::from_iter(suspects.clone());
-    let lead = |function: usize| {
-        let direct = code.graph.callees(function);
-        let reached = code.graph.reaches(function).into_iter().skip(1);
-        // A function that is no helper has tests of its own. It is named only if the lead calls it directly, and it
-        // is neither a getter nor a constructor.
-        let does_work = |callee: usize| {
-            let Function { path, role, .. } = &code.graph.functions[callee];
-            direct.contains(&callee)
-                && code.is_own(path)
-                && !matches!(role, Role::Shows | Role::Makes)
-        };
-        let helpers = reached.filter(|&callee| {
-            (code.is_helper(callee) || does_work(callee)) && named.insert(callee)
-        });
-        let helper = |callee: usize| Helper {
-            name: code.name_of(callee),
-            place: code.head_of(callee),
-            is_called: direct.contains(&callee)
-                && code.graph.functions[callee].role != Role::Constant,
-        };
-        Lead {
-            function: code.name_of(function),
-            place: code.head_of(function),
-            helpers: helpers.take(MOST_HELPERS).map(helper).collect(),
-        }
-    };
     if !failure.trace.line.is_empty() {
         // The exact line is known. So keep only the leads that add something: those with helpers, and other functions
         // that changed the state.
         let at_fault = code.function_at_fault(failure);
-        let has_helpers = |function| {
-            code.graph
-                .reaches(function)
-                .into_iter()
-                .skip(1)
-                .any(|callee| code.is_helper(callee))
-        };
         suspects.retain(|&suspect| {
-            has_helpers(suspect)
-                || (code.graph.functions[suspect].role == Role::Changes
-                    && Some(suspect) != at_fault)
+            code.below(suspect).any(|it| code.is_helper(it))
+                || (code[suspect].role == Role::Changes && Some(suspect) != at_fault)
         });
     }
-    failure.trace.trail = suspects.into_iter().take(MOST_LEADS).map(lead).collect();
+    suspects.truncate(MOST_LEADS);
+    failure.trace.trail = Vec::from_iter(suspects.iter().map(|&it| lead(it, &mut named, code)));
     let first = failure.trace.trail.first().map(|it| it.place.clone());
     // Line 1 stands for the whole file.
     let file = Location {
@@ -78,11 +45,33 @@ pub fn follow(failure: &mut Failure, sentence: &str, test: &Test, code: &Student
     failure.place.get_or_insert(first.unwrap_or(file));
 }
 
+/// `function` with its helpers, apart from those that are `named` already. Its helpers are added to `named`.
+fn lead(function: usize, named: &mut BTreeSet<usize>, code: &StudentCode) -> Lead {
+    let direct = code.graph.callees(function);
+    // A function that is no helper has tests of its own. It is named only if the lead calls it directly, and it is
+    // neither a getter nor a constructor.
+    let does_work = |callee: usize| {
+        let Function { path, role, .. } = &code[callee];
+        direct.contains(&callee) && code.is_own(path) && !matches!(role, Role::Shows | Role::Makes)
+    };
+    let is_new = |&it: &usize| (code.is_helper(it) || does_work(it)) && named.insert(it);
+    let helpers = code.below(function).filter(is_new);
+    let helper = |callee: usize| Helper {
+        name: code.name_of(callee),
+        place: code.head_of(callee),
+        is_called: direct.contains(&callee) && code[callee].role != Role::Constant,
+    };
+    Lead {
+        function: code.name_of(function),
+        place: code.head_of(function),
+        helpers: helpers.take(MOST_HELPERS).map(helper).collect(),
+    }
+}
+
 /// The student's functions that `test` went through, without repeats, the likeliest cause first. `are_announced` says
 /// whether the test announced its calls.
 fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode) -> Vec<usize> {
-    let functions = &code.graph.functions;
-    let role = |function: usize| functions[function].role;
+    let role = |function: usize| code[function].role;
     let mut called = test
         .calls
         .iter()
@@ -90,7 +79,7 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
         .flat_map(|call| resolve(call, &test.calls, code));
     let mut suspects = Vec::from_iter(called.next());
     // Of the earlier calls, leave out getters. Leave out other readers too if the calls were announced, as each
-    // answer then had a check of its own. A plain test may have passed a wrong answer on.
+    // answer then had a check of its own. A silent test may have passed a wrong answer on.
     suspects.extend(called.filter(|&it| match role(it) {
         Role::Shows | Role::Constant => false,
         Role::Reads => !are_announced,
@@ -108,32 +97,26 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
         let makes_it = |&function: &usize| {
             role(function) == Role::Makes
                 && !code.is_helper(function)
-                && functions[function].owner.type_name == functions[first].owner.type_name
+                && code[function].owner.type_name == code[first].owner.type_name
         };
-        suspects.extend((0..functions.len()).filter(makes_it));
+        suspects.extend((0..code.graph.functions.len()).filter(makes_it));
     }
     let mut seen = BTreeSet::new();
     suspects.retain(|&it| seen.insert(it));
     if !test.ends_with_its_calls {
         // Any of the calls may have been the last, so the one with the most code is the likeliest.
-        let length = |function| {
-            code.graph
-                .reaches(function)
-                .iter()
-                .map(|&it| functions[it].lines.clone().count())
-                .sum::<usize>()
-        };
-        suspects.sort_by_cached_key(|&it| Reverse(length(it)));
+        let length = |function: usize| code[function].lines.clone().count();
+        let all_code = |function| code.graph.reaches(function).into_iter().map(length);
+        suspects.sort_by_cached_key(|&it| Reverse(all_code(it).sum::<usize>()));
     } else if !are_announced {
-        // A plain test may call a constructor last only to build its expected value, so constructors go to the end.
+        // A silent test may call a constructor last only to build its expected value, so constructors go to the end.
         suspects.sort_by_key(|&it| role(it) == Role::Makes);
     }
     // A getter in first place moves behind the functions that changed the value, or else behind the constructor.
     let last_change = suspects.iter().rposition(|&it| role(it) == Role::Changes);
     let start = suspects.iter().position(|&it| role(it) == Role::Makes);
-    if let Some(changer) = last_change
-        .or(start)
-        .filter(|_| role(suspects[0]) == Role::Shows)
+    if let Some(changer) = last_change.or(start)
+        && role(suspects[0]) == Role::Shows
     {
         suspects[..=changer].rotate_left(1);
     }
@@ -142,7 +125,7 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
 
 /// The functions of the exercise that a test's call may mean. `all` are the test's calls.
 fn resolve(call: &TestCall, all: &[TestCall], code: &StudentCode) -> Vec<usize> {
-    let owner = |function: usize| &code.graph.functions[function].owner;
+    let owner = |function: usize| &code[function].owner;
     let fitting = code
         .own_named(&call.name)
         .filter(|&function| match &call.receiver {

@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::look_alikes;
 use super::notation::read_grid;
 use crate::text;
 use crate::ui::diff::{self, reveal_spaces};
@@ -34,25 +35,35 @@ impl Room {
     }
 }
 
+/// Both values, and what helps to find their first difference. `skipped_lines` were left out in front of them.
+pub fn both(expected: &str, actual: &str, skipped_lines: usize, room: Room) -> Lines {
+    /// In a text with more lines, a reader is told the number of the first that differs.
+    const EASILY_COUNTED: usize = 8;
+    let mut lines = match expected.contains('\n') || actual.contains('\n') {
+        true => side_by_side(expected, actual, room),
+        false => one_above_the_other(expected, actual, room),
+    };
+    let line = skipped_lines + text::common_start(expected, actual).matches('\n').count() + 1;
+    if line > EASILY_COUNTED && expected != actual {
+        lines.faint(format!("  They first differ in line {line}."));
+    }
+    let note = look_alikes::note(expected, actual);
+    lines.add_indented(Tone::Advice, "  ", note.unwrap_or_default());
+    lines
+}
+
 /// Two values of one line each. On a screen, long ones are cut down to where they first differ.
-pub fn one_above_the_other(expected: &str, actual: &str, room: Room) -> Lines {
+fn one_above_the_other(expected: &str, actual: &str, room: Room) -> Lines {
     let [mut expected, mut actual] = [expected, actual].map(text::printable);
     let columns = room.columns().saturating_sub("  Expected: ".len());
     let same = text::common_start(&expected, &actual).chars().count();
     let mut note = String::new();
     if expected.width().max(actual.width()) > columns {
         if room != Room::Page {
-            let start = if same < columns / 2 {
-                0
-            } else {
-                same.saturating_sub(CONTEXT)
-            };
+            let start = window_start(same, columns);
             // Move the cut to a space if there is one, so that it does not split an item.
-            let space = expected
-                .chars()
-                .take(same)
-                .skip(start)
-                .position(|it| it == ' ');
+            let mut context = expected.chars().take(same).skip(start);
+            let space = context.position(|it| it == ' ');
             let start = start + space.filter(|_| start > 0).unwrap_or(0);
             [expected, actual] = [expected, actual].map(|it| window(&it, start, columns));
         } else if same > CONTEXT {
@@ -70,18 +81,16 @@ pub fn one_above_the_other(expected: &str, actual: &str, room: Room) -> Lines {
 pub fn state(state: &str) -> Lines {
     let (mut lines, is_board) = (Lines::default(), read_grid(state).is_some());
     for (number, row) in state.lines().enumerate() {
-        let number = if is_board {
-            format!("{number:>2} ")
-        } else {
-            String::new()
-        };
-        lines.plain(format!("  {number}{row}"));
+        match is_board {
+            true => lines.plain(format!("  {number:>2} {row}")),
+            false => lines.plain(format!("  {row}")),
+        }
     }
     lines
 }
 
 /// Two texts beside each other with the differing lines marked, or a diff if they are too wide.
-pub fn side_by_side(expected: &str, actual: &str, room: Room) -> Lines {
+fn side_by_side(expected: &str, actual: &str, room: Room) -> Lines {
     let table = table(&[("Expected", expected), ("Yours", actual)], room);
     let mut lines = table.unwrap_or_else(|| line_by_line(expected, actual, room));
     lines.bad(match (expected.ends_with('\n'), actual.ends_with('\n')) {
@@ -118,10 +127,9 @@ fn table(columns: &[(&str, &str)], room: Room) -> Option<Lines> {
     let widths = (texts.iter().zip(columns)).map(|(text, (name, _))| widest(text).max(name.len()));
     let widths = Vec::from_iter(widths);
     let row = |number: &str, cells: Vec<&str>, mark: char| {
-        let mut row = if is_numbered {
-            format!("  {number:>2} ")
-        } else {
-            String::from("  ")
+        let mut row = match is_numbered {
+            true => format!("  {number:>2} "),
+            false => String::from("  "),
         };
         for (at, (cell, &width)) in cells.iter().zip(&widths).enumerate() {
             let mark = if at + 2 == cells.len() { mark } else { ' ' };
@@ -136,19 +144,12 @@ fn table(columns: &[(&str, &str)], room: Room) -> Option<Lines> {
     let mut rows = Lines::default();
     for at in 0..texts.iter().map(|it| it.lines().count()).max().unwrap_or(0) {
         let cells = texts.iter().map(|text| text.lines().nth(at).unwrap_or(""));
-        let differs = expected.lines().nth(at) != actual.lines().nth(at);
-        let (tone, mark) = if differs {
-            (Tone::Bad, '≠')
-        } else {
-            (Tone::Plain, ' ')
+        let (tone, mark) = match expected.lines().nth(at) == actual.lines().nth(at) {
+            true => (Tone::Plain, ' '),
+            false => (Tone::Bad, '≠'),
         };
-        rows.add(
-            tone,
-            format!(
-                "{}\n",
-                row(&at.to_string(), cells.collect(), mark).trim_end()
-            ),
-        );
+        let row = row(&at.to_string(), cells.collect(), mark);
+        rows.add(tone, format!("{}\n", row.trim_end()));
     }
     let mut lines = Lines::new(Tone::Faint, heading.trim_end());
     lines.append(folded(rows, room));
@@ -161,22 +162,14 @@ fn line_by_line(expected: &str, actual: &str, room: Room) -> Lines {
     if let Room::Screen(columns) = room {
         let same = text::common_start(&texts[0], &texts[1]);
         let column = same.rsplit('\n').next().unwrap_or("").chars().count();
-        let start = if column < columns / 2 {
-            0
-        } else {
-            column.saturating_sub(CONTEXT)
-        };
+        let start = window_start(column, columns);
         let cut = |line| window(line, start, columns.saturating_sub(2)) + "\n";
         texts = texts.each_ref().map(|it| it.lines().map(cut).collect());
     }
-    let mut lines = Lines::new(
-        Tone::Faint,
-        "  Lines with - are expected; lines with + are yours.",
-    );
-    lines.append(folded(
-        diff::expected_and_actual(&texts[0], &texts[1]),
-        room,
-    ));
+    let legend = "  Lines with - are expected; lines with + are yours.";
+    let rows = diff::expected_and_actual(&texts[0], &texts[1]);
+    let mut lines = Lines::new(Tone::Faint, legend);
+    lines.append(folded(rows, room));
     lines
 }
 
@@ -186,23 +179,14 @@ fn folded(Lines(rows): Lines, room: Room) -> Lines {
     if room == Room::Page {
         return Lines(rows);
     }
-    let differing = Vec::from_iter((0..rows.len()).filter(|&at| rows[at].tone != Tone::Plain));
-    // Among rows that differ, take turns between the two sides of a diff, so that both are shown.
-    let earlier_alike = |at: usize| {
-        rows[..at]
-            .iter()
-            .filter(|it| it.tone == rows[at].tone)
-            .count()
-    };
-    let mut kept = Vec::from_iter(0..rows.len());
-    kept.sort_by_cached_key(|&at| {
-        (
-            differing.iter().map(|it| it.abs_diff(at)).min(),
-            earlier_alike(at),
-        )
-    });
-    kept.truncate(ROWS_ON_A_SCREEN);
     let all = Vec::from_iter(0..rows.len());
+    let differing = Vec::from_iter(all.iter().filter(|&&at| rows[at].tone != Tone::Plain));
+    let distance = |at: usize| differing.iter().map(|it| it.abs_diff(at)).min();
+    // Among rows that differ, take turns between the two sides of a diff, so that both are shown.
+    let earlier_alike = |at: usize| (0..at).filter(|&it| rows[it].tone == rows[at].tone).count();
+    let mut kept = all.clone();
+    kept.sort_by_cached_key(|&at| (distance(at), earlier_alike(at)));
+    kept.truncate(ROWS_ON_A_SCREEN);
     let runs = all.chunk_by(|one, next| !kept.contains(one) && !kept.contains(next));
     let row = |run: &[usize]| match run {
         [only] => rows[*only].clone(),
@@ -212,6 +196,14 @@ fn folded(Lines(rows): Lines, room: Room) -> Lines {
         },
     };
     Lines(runs.map(row).collect())
+}
+
+/// Where to start showing a line, so that the character at `difference` is in view.
+fn window_start(difference: usize, columns: usize) -> usize {
+    match difference < columns / 2 {
+        true => 0,
+        false => difference.saturating_sub(CONTEXT),
+    }
 }
 
 /// What fits in `columns` of `text`, from the character `start` on, with `…` for the rest.

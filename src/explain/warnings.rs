@@ -73,13 +73,9 @@ pub fn on_the_trail(
     // A discarded result or an unreachable pattern often leaves a variable unused too. The first warning is the
     // cause, so `unused_variables` goes last.
     found.sort_by_key(|&(warning, place, distance)| {
-        let lint = &*warning.code;
-        (
-            !LIKELIEST.contains(&lint),
-            lint == "unused_variables",
-            distance,
-            place.line,
-        )
+        let is_likely = LIKELIEST.contains(&&*warning.code);
+        let is_an_effect = warning.code == "unused_variables";
+        (!is_likely, is_an_effect, distance, place.line)
     });
     let stubs = code.exercise.tree_in(&code.course_files.stubs);
     let mut warnings = Vec::new();

@@ -48,25 +48,21 @@ impl PublicManifest {
     /// Says which files of a package are given, as a handout has no reference to tell by.
     #[cfg(feature = "instructor")]
     pub fn set_given(&mut self, exercise: &str, files: Vec<&str>) {
-        let entry = self
-            .exercises
-            .0
-            .iter_mut()
-            .find(|it| name_of(it) == exercise);
-        if let Some(Value::Table(entry)) = entry {
+        let mut entries = self.exercises.0.iter_mut();
+        if let Some(Value::Table(entry)) = entries.find(|it| name_of(it) == exercise) {
             entry.insert("given".into(), files.into());
         }
     }
 
-    pub fn into_toml(mut self) -> Result<String> {
+    pub fn into_toml(self) -> Result<String> {
         // Use the oldest format that will do, so that students have to update `patience` only for a reason.
         let has_given = self.exercises.0.iter().any(|it| it.get("given").is_some());
         let format = if has_given { FORMAT } else { 2 };
-        (self.rest).insert("format".into(), format.into());
-        self.rest
-            .insert("assignment".into(), self.assignments.0.into());
-        self.rest.insert("exercise".into(), self.exercises.0.into());
-        let toml = toml::to_string_pretty(&Public("", &self.rest.into()))?;
+        let mut all = self.rest;
+        all.insert("format".into(), format.into());
+        all.insert("assignment".into(), self.assignments.0.into());
+        all.insert("exercise".into(), self.exercises.0.into());
+        let toml = toml::to_string_pretty(&Public("", &all.into()))?;
         Ok(format!("{HEADING}\n{toml}"))
     }
 }
@@ -103,10 +99,8 @@ impl Entries {
             // handout has every warm-up before its last exercise, so one that the newer lacks comes later.
             let is_amid = (merged[..place].iter()).any(|it| is_newer(it) && !is_warm_up(it));
             if is_amid || run.iter().any(is_warm_up) {
-                place += merged[place..]
-                    .iter()
-                    .take_while(|it| !is_older(it))
-                    .count();
+                let rest = merged[place..].iter();
+                place += rest.take_while(|it| !is_older(it)).count();
             }
             merged.splice(place..place, run.iter().cloned());
         }

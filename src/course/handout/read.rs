@@ -1,6 +1,5 @@
 //! Reading a handout from a folder or an archive. An archive is never unpacked to the disk.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
@@ -62,10 +61,8 @@ impl Handout {
             find(path)?.with_context(|| format!("it lacks {path}. Download it again."))
         };
         let record = Record::read(&text::decode(&read(record::FILE)?))?;
-        ensure!(
-            record.files.len() + record.data.len() <= MAX_FILES,
-            too_large()
-        );
+        let count = record.files.len() + record.data.len();
+        ensure!(count <= MAX_FILES, too_large());
         let (mut files, mut data, mut bytes) = (Tree::new(), BinaryTree::new(), 0);
         for path in record.files.keys().chain(record.data.keys()) {
             // Read from `stubs/` where possible, as someone may have started to work in this copy.
@@ -101,9 +98,8 @@ fn from_folder(folder: &Path) -> Result<Handout> {
 fn from_archive(path: &Path) -> Result<Handout> {
     ensure!(path.is_file(), "it is neither a folder nor a file.");
     let entries = unpack(path)?;
-    let tops = entries
-        .keys()
-        .filter_map(|it| it.strip_suffix(record::FILE));
+    let paths = entries.keys();
+    let tops = paths.filter_map(|it| it.strip_suffix(record::FILE));
     let tops = tops.filter(|top| top.is_empty() || top.ends_with('/'));
     let top = tops.min_by_key(|top| top.len()).ok_or_else(no_record)?;
     let find = |path: &str| entries.get(&format!("{top}{path}"));
@@ -111,7 +107,7 @@ fn from_archive(path: &Path) -> Result<Handout> {
 }
 
 /// The plain files of a `.tar.gz`, or of the `.tar` that some browsers make of one.
-fn unpack(path: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
+fn unpack(path: &Path) -> Result<BinaryTree> {
     const DAMAGED: &str = "it is no .tar.gz file, or a damaged one. Download it again. If it is a \
                            zip, unpack it and give the folder.";
     let file = File::open(path)?;
@@ -125,7 +121,7 @@ fn unpack(path: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
     read.map_err(|_| anyhow!(DAMAGED))?;
     ensure!(tar.len() as u64 <= MAX_BYTES, too_large());
     let list = || -> std::io::Result<_> {
-        let mut entries = BTreeMap::new();
+        let mut entries = BinaryTree::new();
         for entry in tar::Archive::new(tar.as_slice()).entries()? {
             let mut entry = entry?;
             if entry.header().entry_type().is_file() {

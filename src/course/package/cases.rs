@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Package, strings_in};
 use crate::course::BinaryTree;
+use crate::course::layout::file_name;
 use crate::text;
 
 const OUTPUT: [&str; 2] = ["out", "stdout"];
@@ -25,9 +26,9 @@ pub struct ProgramCase {
 impl Package {
     /// One path for each case: that of its output file, or else that of its status file.
     pub fn case_files(&self) -> Vec<&String> {
-        let is_case = |path: &&String| {
-            let (stem, ending) = (stem_of(path), ending_of(path));
-            OUTPUT.contains(&ending) || (ending == STATUS && self.find(stem, &OUTPUT).is_none())
+        let is_case = |path: &str| match ending_of(path) {
+            STATUS => self.beside(path, &OUTPUT).is_none(),
+            ending => OUTPUT.contains(&ending),
         };
         let mut paths = self.parts_of_cases();
         paths.retain(|path| self.has_program && is_case(path));
@@ -37,15 +38,13 @@ impl Package {
     /// The files that are named like parts of a case, but make no rule.
     #[cfg(feature = "instructor")]
     pub fn stray_case_files(&self) -> Vec<&String> {
+        const READING: [&str; 3] = ["fs::read", "read_dir", "File::open"];
         let (cases, mut paths) = (self.case_files(), self.parts_of_cases());
         paths.retain(|path| !cases.iter().any(|case| stem_of(case) == stem_of(path)));
         // A test that reads files may put their paths together, so any of these may be its data. Only a program's
         // `.args` is still taken for a stray.
-        let reads_files = self.test_sources().any(|(_, source)| {
-            ["fs::read", "read_dir", "File::open"]
-                .iter()
-                .any(|it| source.contains(it))
-        });
+        let reads = |source: &str| READING.iter().any(|it| source.contains(it));
+        let reads_files = self.test_sources().any(|(_, source)| reads(source));
         paths.retain(|path| !reads_files || (self.has_program && ending_of(path) == ARGUMENTS));
         paths
     }
@@ -59,45 +58,41 @@ impl Package {
         let is_named = |name: &str| {
             strings
                 .iter()
-                .any(|it| it.split('/').any(|part| part == name))
+                .flat_map(|it| it.split('/'))
+                .any(|it| it == name)
         };
         let is_data = |path: &str| {
-            let ((folder, file), ending) =
-                (path.rsplit_once('/').unwrap_or_default(), ending_of(path));
-            let folder = folder
-                .rsplit('/')
-                .next()
-                .filter(|it| *it != "tests" && is_named(it));
+            let (folder, file) = path.rsplit_once('/').unwrap_or_default();
+            let folder = file_name(folder);
             // A bare word such as "add" is more likely an argument than a folder.
             let suggests_a_file = |string: &String| {
-                folder.is_some_and(|folder| string.contains('/') && string.contains(folder))
-                    || string.rsplit('.').next() == Some(ending)
+                (string.contains('/') && string.contains(folder))
+                    || string.rsplit('.').next() == Some(ending_of(path))
             };
-            is_named(file) || (folder.is_some() && strings.iter().any(suggests_a_file))
+            let is_in_named_folder = folder != "tests" && is_named(folder);
+            is_named(file) || (is_in_named_folder && strings.iter().any(suggests_a_file))
         };
         let endings = [&OUTPUT[..], &INPUT, &[STATUS, ARGUMENTS]].concat();
-        let paths = self.files.keys().filter(|it| it.starts_with("tests/"));
-        paths
-            .filter(|it| endings.contains(&ending_of(it)) && !is_data(it))
-            .collect()
+        let is_part = |path: &&String| {
+            path.starts_with("tests/") && endings.contains(&ending_of(path)) && !is_data(path)
+        };
+        self.files.keys().filter(is_part).collect()
     }
 
     /// Reads the case that `path`, one of [`Self::case_files`], belongs to.
     pub fn case(&self, path: &str) -> Result<ProgramCase> {
         let (folder, stem) = (&self.folder, stem_of(path));
-        ensure!(
-            self.files.contains_key(path),
-            "{folder}/{path} is missing. Restore it."
-        );
-        let text_of = |ending| self.find(stem, &[ending]).map(|bytes| text::decode(bytes));
+        let is_there = self.files.contains_key(path);
+        ensure!(is_there, "{folder}/{path} is missing. Restore it.");
+        let read = |endings: &[&str]| Some(&self.files[&self.beside(path, endings)?]);
+        let text_of = |ending| read(&[ending]).map(|bytes| text::decode(bytes));
         let status = text_of(STATUS).map_or(Some(0), |it| it.trim().parse().ok());
         let arguments = words(&text_of(ARGUMENTS).unwrap_or_default());
-        let output = self.find(stem, &OUTPUT);
         Ok(ProgramCase {
             arguments: arguments
                 .with_context(|| format!("{folder}/{stem}.args:1: a quote is open. Close it."))?,
-            input: self.find(stem, &INPUT).cloned().unwrap_or_default(),
-            output: output.map(|it| String::from_utf8_lossy(it).replace("\r\n", "\n")),
+            input: read(&INPUT).cloned().unwrap_or_default(),
+            output: read(&OUTPUT).map(|it| String::from_utf8_lossy(it).replace("\r\n", "\n")),
             status: status.with_context(|| {
                 format!("{folder}/{stem}.status:1: this is no exit status. Write a number.")
             })?,
@@ -118,19 +113,18 @@ impl Package {
 
     /// The file with the input of the case at `path`, if it has one.
     pub fn input_file_of(&self, path: &str) -> Option<String> {
-        let paths = INPUT.map(|ending| format!("{}.{ending}", stem_of(path)));
-        paths.into_iter().find(|it| self.files.contains_key(it))
+        self.beside(path, &INPUT)
     }
 
     /// The file with the arguments of the case at `path`, if it has one.
     pub fn arguments_file_of(&self, path: &str) -> Option<String> {
-        Some(format!("{}.{ARGUMENTS}", stem_of(path))).filter(|it| self.files.contains_key(it))
+        self.beside(path, &[ARGUMENTS])
     }
 
-    fn find(&self, stem: &str, endings: &[&str]) -> Option<&Vec<u8>> {
-        endings
-            .iter()
-            .find_map(|ending| self.files.get(&format!("{stem}.{ending}")))
+    /// The first file that is named like `path`, but with one of these `endings`.
+    fn beside(&self, path: &str, endings: &[&str]) -> Option<String> {
+        let mut paths = endings.iter().map(|it| format!("{}.{it}", stem_of(path)));
+        paths.find(|it| self.files.contains_key(it))
     }
 }
 

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::manifest::{CONFIG, FILE, LOCK};
 use crate::course::BinaryTree;
-use crate::course::clutter::is_left_over;
+use crate::course::file_names::is_left_over;
 use crate::source::syntax;
 use crate::source::tokens::{self, Kind};
 use crate::{files, text};
@@ -50,14 +50,10 @@ pub fn list_files(folder: &Path) -> Result<Vec<String>> {
         let entry = entry.with_context(|| format!("cannot list {}", folder.display()))?;
         let path = relative(entry.path());
         let is_data = path.contains('/') && !path.starts_with("src/");
+        let is_empty = || entry.path().read_dir().is_ok_and(|it| it.count() == 0);
         if entry.file_type().is_file() {
             paths.push(path);
-        } else if is_data
-            && entry
-                .path()
-                .read_dir()
-                .is_ok_and(|mut it| it.next().is_none())
-        {
+        } else if is_data && is_empty() {
             paths.push(format!("{path}/{EMPTY_FOLDER}"));
         }
     }
@@ -67,15 +63,14 @@ pub fn list_files(folder: &Path) -> Result<Vec<String>> {
 
 /// The wanted files below `folder`. Source is decoded, and data stays as it is.
 pub fn read_files(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<BinaryTree> {
+    const SOURCE: [&str; 4] = [".rs", FILE, LOCK, CONFIG];
     let (mut tree, mut size) = (BinaryTree::new(), 0);
     for path in list_files(folder)?.into_iter().filter(|it| is_wanted(it)) {
         let file = folder.join(&path);
+        let is_source = SOURCE.iter().any(|it| path.ends_with(it));
         let bytes = if path.ends_with(EMPTY_FOLDER) {
             Vec::new()
-        } else if [".rs", FILE, LOCK, CONFIG]
-            .iter()
-            .any(|it| path.ends_with(it))
-        {
+        } else if is_source {
             files::read_text(&file)?.into_bytes()
         } else {
             files::read_bytes(&file, MAX_BYTES as u64)?

@@ -9,8 +9,8 @@ use super::{
     Package, STUB_FILE, STUB_FOLDER, is_hidden, manifest, migrate, read_files, strings_in,
     text_files,
 };
-use crate::course::clutter::is_like_a_backup;
-use crate::course::layout::is_within;
+use crate::course::file_names::is_like_a_backup;
+use crate::course::layout::{file_name, is_within};
 use crate::course::migrate::is_earlier_package;
 use crate::course::{BinaryTree, Course, Exercise, SOLUTIONS, Tree, Work};
 use crate::source::module_files;
@@ -42,18 +42,13 @@ impl Package {
             migrate::optimise_dependencies(&mut manifest);
         }
         let given = Vec::from_iter(given.iter().flatten().map(|file| format!("src/{file}")));
-        // Whatever a handout has was meant for students.
-        hand_out.extend(
-            files
-                .keys()
-                .filter(|it| is_handout && is_hidden(it))
-                .cloned(),
-        );
+        if is_handout {
+            // Whatever a handout has was meant for students.
+            hand_out.extend(files.keys().filter(|it| is_hidden(it)).cloned());
+        }
+        let is_there = |place: &str| files.keys().any(|path| is_within(path, place));
         for (key, places) in [("given", &given), ("hand_out", &hand_out)] {
-            if let Some(place) = places
-                .iter()
-                .find(|it| !files.keys().any(|path| is_within(path, it)))
-            {
+            if let Some(place) = places.iter().find(|it| !is_there(it)) {
                 bail!("{folder}/{place} is missing. Restore it, or take it out of `{key}`.");
             }
         }
@@ -68,14 +63,10 @@ impl Package {
         if is_handout {
             stub = std::mem::take(&mut code);
         } else if !has_written_stub {
+            let defaults = course.stub_defaults(exercise);
             // The library comes last, so a file that it shares with a program keeps what the library needs.
             for root in roots.iter().rev() {
-                derived.extend(stubs::of_crate(
-                    &whole,
-                    root,
-                    is_given,
-                    course.stub_defaults(exercise),
-                ));
+                derived.extend(stubs::of_crate(&whole, root, is_given, defaults));
             }
         }
         for (path, Stub { text, .. }) in &derived {
@@ -89,9 +80,8 @@ impl Package {
 
         // Data in `src` belongs to the course if the stub or given code names it, or `hand_out` lists it. Any other
         // is a part of the reference.
-        let readers = stub
-            .values()
-            .chain(given.iter().filter_map(|it| whole.get(it)));
+        let given_code = given.iter().filter_map(|it| whole.get(it));
+        let readers = stub.values().chain(given_code);
         let data = code.extract_if(.., |path, _| {
             let is_data = !path.ends_with(".rs") && !stub.contains_key(path);
             is_data && (exercise.hands_out(path) || readers.clone().any(|it| names_file(it, path)))
@@ -100,28 +90,24 @@ impl Package {
 
         whole.extend(stub.clone());
         let is_handed_out = |root: &&String| stub.contains_key(*root) || is_given(root);
-        let modules = roots
-            .iter()
-            .filter(is_handed_out)
-            .flat_map(|it| module_files::of_crate(&whole, it));
-        let test_modules: BTreeSet<String> = modules
-            .filter(|it| it.is_for_tests)
-            .map(|it| it.path.into())
-            .collect();
+        let mut test_modules = BTreeSet::new();
+        for root in roots.iter().filter(is_handed_out) {
+            let modules = module_files::of_crate(&whole, root).into_iter();
+            test_modules.extend(
+                modules
+                    .filter(|it| it.is_for_tests)
+                    .map(|it| it.path.to_string()),
+            );
+        }
         for path in &test_modules {
             files.insert(path.clone(), whole[path].clone().into());
             code.remove(path);
             stub.remove(path);
         }
         for (path, reference) in &code {
-            remove_copies(
-                reference,
-                stub.get(path).map_or("", String::as_str),
-                &mut files,
-            );
+            let stub = stub.get(path).map_or("", String::as_str);
+            remove_copies(reference, stub, &mut files);
         }
-        let key = |path: String| exercise.key_of(&path["src/".len()..]);
-        let keyed = |(path, text)| (key(path), text);
         Ok(Loaded {
             package: Package {
                 has_program: !manifest::program_roots(&manifest, roots.iter()).is_empty(),
@@ -133,14 +119,17 @@ impl Package {
                 hand_out,
                 has_written_stub,
             },
-            stub: stub.into_iter().map(keyed).collect(),
-            derived: derived
-                .into_iter()
-                .map(|(path, stub)| (key(path), stub))
-                .collect(),
-            reference: code.into_iter().map(keyed).collect(),
+            stub: by_key(exercise, stub),
+            derived: by_key(exercise, derived),
+            reference: by_key(exercise, code),
         })
     }
+}
+
+/// Puts each of `files`, which are in `src`, under its key in a [`Work`].
+fn by_key<T>(exercise: &Exercise, files: BTreeMap<String, T>) -> BTreeMap<String, T> {
+    let keyed = |(path, it): (String, T)| (exercise.key_of(&path["src/".len()..]), it);
+    files.into_iter().map(keyed).collect()
 }
 
 fn read_manifest(folder: &str, files: &BinaryTree) -> Result<Table> {
@@ -155,20 +144,17 @@ fn read_manifest(folder: &str, files: &BinaryTree) -> Result<Table> {
 /// Takes the stub that the author wrote out of `files`, and returns it as files of `src`. It is empty if there is
 /// none.
 fn take_written_stub(files: &mut BinaryTree, root: &str) -> Tree {
-    let mut stub = take_folder(files, STUB_FOLDER, |path| {
-        !path.split('/').any(is_like_a_backup)
-    });
+    let is_no_backup = |path: &str| !path.split('/').any(is_like_a_backup);
+    let mut stub = take_folder(files, STUB_FOLDER, is_no_backup);
     files.retain(|path, _| !is_within(path, STUB_FOLDER));
-    stub.extend(
-        files
-            .remove(STUB_FILE)
-            .map(|it| (root.into(), text::decode(&it))),
-    );
+    if let Some(bytes) = files.remove(STUB_FILE) {
+        stub.insert(root.into(), text::decode(&bytes));
+    }
     stub
 }
 
 fn names_file(source: &str, path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = file_name(path);
     source.contains(name) && strings_in(source).iter().any(|it| it.ends_with(name))
 }
 
@@ -179,10 +165,8 @@ fn take_folder(files: &mut BinaryTree, folder: &str, is_wanted: impl Fn(&str) ->
         path.starts_with(&prefix) && is_wanted(path) && str::from_utf8(bytes).is_ok()
     });
     let in_src = |(path, bytes): (String, Vec<u8>)| {
-        (
-            path.replacen(&prefix, "src/", 1),
-            String::from_utf8_lossy(&bytes).into(),
-        )
+        let text = String::from_utf8_lossy(&bytes).into();
+        (path.replacen(&prefix, "src/", 1), text)
     };
     taken.map(in_src).collect()
 }
@@ -191,26 +175,18 @@ fn take_folder(files: &mut BinaryTree, folder: &str, is_wanted: impl Fn(&str) ->
 /// one if it has at least half of the lines that `reference` has and `stub` lacks. Files that the build needs stay.
 fn remove_copies(reference: &str, stub: &str, files: &mut BinaryTree) {
     fn lines(text: &str) -> BTreeSet<&str> {
-        let lines = text.lines().map(str::trim);
-        lines
-            .filter(|it| it.contains(char::is_alphanumeric))
-            .collect()
+        let has_words = |line: &&str| line.contains(char::is_alphanumeric);
+        text.lines().map(str::trim).filter(has_words).collect()
     }
     let answer = &lines(reference) - &lines(stub);
-    let manifests = files
-        .keys()
-        .filter_map(|it| it.strip_suffix(manifest::FILE));
-    let dependencies = Vec::from_iter(manifests.filter(|it| !it.is_empty()).map(String::from));
+    let packages = files.keys().flat_map(|it| it.strip_suffix(manifest::FILE));
+    let dependencies = Vec::from_iter(packages.filter(|it| !it.is_empty()).map(String::from));
     files.retain(|path, bytes| {
         let is_built = path.starts_with("tests/")
             || (path.starts_with("src/") && path.ends_with(".rs"))
             || path == "build.rs"
             || dependencies.iter().any(|folder| path.starts_with(folder));
-        let shared = || {
-            lines(&String::from_utf8_lossy(bytes))
-                .intersection(&answer)
-                .count()
-        };
+        let shared = || (&lines(&String::from_utf8_lossy(bytes)) & &answer).len();
         is_built || answer.is_empty() || 2 * shared() < answer.len()
     });
 }

@@ -19,15 +19,18 @@ pub fn parse(shown: &str, text: &str) -> Result<Table> {
 
 /// The root of the library, whether or not there is such a file.
 pub fn library_root(manifest: &Table) -> String {
-    let path = manifest.get("lib").and_then(|it| it.get("path")?.as_str());
-    joined("", path.unwrap_or("src/lib.rs"))
+    let listed = manifest.get("lib").and_then(listed_root);
+    listed.unwrap_or("src/lib.rs".into())
+}
+
+/// The root of a target, if its table names one.
+fn listed_root(target: &Value) -> Option<String> {
+    Some(joined("", target.get("path")?.as_str()?))
 }
 
 /// Those of `paths` that are the root of a program.
 pub fn program_roots<'a>(manifest: &Table, paths: impl Iterator<Item = &'a String>) -> Vec<String> {
-    let listed = list(manifest, "bin").iter();
-    let listed =
-        Vec::from_iter(listed.filter_map(|it| Some(joined("", it.get("path")?.as_str()?))));
+    let listed = Vec::from_iter(list(manifest, "bin").iter().filter_map(listed_root));
     let is_root = |path: &&String| match path.split('/').collect::<Vec<_>>()[..] {
         ["src", "main.rs"] | ["src", "bin", _, "main.rs"] => true,
         ["src", "bin", file] => file.ends_with(".rs"),
@@ -39,20 +42,16 @@ pub fn program_roots<'a>(manifest: &Table, paths: impl Iterator<Item = &'a Strin
 /// The root of the library, and then those of the programs, as far as they are among `paths`.
 pub fn roots<'a>(manifest: &Table, paths: impl Iterator<Item = &'a String> + Clone) -> Vec<String> {
     let library = paths.clone().find(|it| **it == library_root(manifest));
-    library
-        .cloned()
-        .into_iter()
-        .chain(program_roots(manifest, paths))
-        .collect()
+    let programs = program_roots(manifest, paths);
+    library.cloned().into_iter().chain(programs).collect()
 }
 
 /// The roots of the build script and of the listed benchmarks and examples. cargo refuses a package that lacks a
 /// listed one.
 #[cfg(feature = "instructor")]
 pub fn other_roots(manifest: &Table) -> Vec<String> {
-    let script = manifest
-        .get("package")
-        .and_then(|it| it.get("build")?.as_str());
+    let package = manifest.get("package");
+    let script = package.and_then(|it| it.get("build")?.as_str());
     let mut roots = vec![joined("", script.unwrap_or("build.rs"))];
     for (key, folder) in [("bench", "benches"), ("example", "examples")] {
         roots.extend(list(manifest, key).iter().map(|it| root_of(it, folder)));
@@ -66,9 +65,8 @@ pub fn test_root(test: &Value) -> String {
 }
 
 fn root_of(target: &Value, usual_folder: &str) -> String {
-    let text = |key| target.get(key).and_then(Value::as_str);
-    let usual = format!("{usual_folder}/{}.rs", text("name").unwrap_or(""));
-    joined("", text("path").unwrap_or(&usual))
+    let name = target.get("name").and_then(Value::as_str).unwrap_or("");
+    listed_root(target).unwrap_or(joined("", &format!("{usual_folder}/{name}.rs")))
 }
 
 /// Keeps each `[[test]]` whose root `keep` accepts. cargo refuses a manifest that lists a test whose file is missing.
@@ -114,9 +112,8 @@ pub fn changes(own: &str, course: &str) -> Vec<String> {
     for setting in SETTINGS {
         let value_in = |manifest: &Table| {
             let (table, keys) = setting.split_once('.')?;
-            keys.split('.')
-                .try_fold(manifest.get(table)?, Value::get)
-                .cloned()
+            let table = manifest.get(table)?;
+            keys.split('.').try_fold(table, Value::get).cloned()
         };
         // A table here is `{ workspace = true }`, whose value is not known.
         if let Some(value) = value_in(&own).filter(|it| !it.is_table())
@@ -127,15 +124,12 @@ pub fn changes(own: &str, course: &str) -> Vec<String> {
     }
     let listed_roots = |manifest: &Table| {
         let targets = list(manifest, "bin").iter().chain(manifest.get("lib"));
-        Vec::from_iter(targets.filter_map(|it| Some(joined("", it.get("path")?.as_str()?))))
+        Vec::from_iter(targets.filter_map(listed_root))
     };
     let mut own_roots = listed_roots(&own);
-    let known = [
-        roots(&course, own_roots.iter()),
-        listed_roots(&course),
-        vec!["src/lib.rs".into()],
-    ]
-    .concat();
+    let mut known = roots(&course, own_roots.iter());
+    known.extend(listed_roots(&course));
+    known.push("src/lib.rs".into());
     own_roots.retain(|it| it.starts_with("src/") && !known.contains(it));
     changes.extend(own_roots.iter().map(|it| format!("a target at {it}")));
     changes
@@ -144,56 +138,49 @@ pub fn changes(own: &str, course: &str) -> Vec<String> {
 /// The dependencies that the manifest `own` has and the manifest `course` has not. An added feature is written as
 /// `rand/chacha`.
 pub fn added_dependencies(own: &str, course: &str) -> Vec<String> {
-    let dependencies = |manifest: &str| {
-        let manifest: Table = manifest.parse().unwrap_or_default();
-        let platforms = manifest.get("target").and_then(Value::as_table);
-        let platforms = platforms
-            .into_iter()
-            .flatten()
-            .filter_map(|(_, platform)| platform.as_table());
-        let tables = platforms
-            .chain([&manifest])
-            .filter_map(|it| it.get("dependencies")?.as_table());
-        let mut names = BTreeSet::new();
-        for (name, wanted) in tables.flatten() {
-            let features = wanted
-                .as_table()
-                .into_iter()
-                .flat_map(|it| list(it, "features"));
-            names.extend(features.filter_map(|it| Some(format!("{name}/{}", it.as_str()?))));
-            names.insert(name.clone());
-        }
-        names
-    };
     let added = &dependencies(own) - &dependencies(course);
-    let is_implied = |name: &&String| {
+    let is_implied = |name: &str| {
         name.split_once('/')
-            .is_some_and(|(dependency, _)| added.contains(dependency))
+            .is_some_and(|(it, _)| added.contains(it))
     };
     added.iter().filter(|it| !is_implied(it)).cloned().collect()
+}
+
+/// The names of the dependencies of `manifest` on any platform, and of the features that it asks of them.
+fn dependencies(manifest: &str) -> BTreeSet<String> {
+    let manifest: Table = manifest.parse().unwrap_or_default();
+    let platforms = manifest.get("target").and_then(Value::as_table);
+    let platforms = platforms.into_iter().flat_map(Table::values);
+    let sections = platforms.filter_map(Value::as_table).chain([&manifest]);
+    let tables = sections.filter_map(|it| it.get("dependencies")?.as_table());
+    let mut names = BTreeSet::new();
+    for (name, wanted) in tables.flatten() {
+        let features = wanted.as_table().map_or(&[][..], |it| list(it, "features"));
+        let features = features.iter().filter_map(Value::as_str);
+        names.extend(features.map(|feature| format!("{name}/{feature}")));
+        names.insert(name.clone());
+    }
+    names
 }
 
 /// Refuses a manifest that cannot be an exercise's. `shown` is its file's name and `text` its source, for the error.
 pub fn refuse_unsupported(shown: &str, text: &str, manifest: &Table) -> Result<()> {
     let is = |table: &Value, key: &str, value: bool| table.get(key) == Some(&value.into());
-    let mut library = manifest.get("lib").into_iter();
-    let (key, why) = if !manifest.contains_key("package") {
-        bail!("{shown} has no [package]. If it is a workspace, name one member.");
-    } else if library.any(|it| is(it, "proc-macro", true)) {
-        (
-            "proc-macro",
-            "a student's macro would run inside the compiler",
-        )
-    } else if list(manifest, "test")
-        .iter()
-        .any(|it| is(it, "harness", false))
-    {
-        ("harness", "a test with its own `main` reports no verdicts")
-    } else {
-        return Ok(());
+    let refuse = |key: &str, why: &str| {
+        let line = 1 + text.lines().position(|it| it.starts_with(key)).unwrap_or(0);
+        bail!("{shown}:{line}: `{key}` is not supported, as {why}. Do without it.")
     };
-    let line = 1 + text.lines().position(|it| it.starts_with(key)).unwrap_or(0);
-    bail!("{shown}:{line}: `{key}` is not supported, as {why}. Do without it.")
+    let (library, tests) = (manifest.get("lib"), list(manifest, "test"));
+    if !manifest.contains_key("package") {
+        bail!("{shown} has no [package]. If it is a workspace, name one member.")
+    } else if library.is_some_and(|it| is(it, "proc-macro", true)) {
+        let why = "a student's macro would run inside the compiler";
+        refuse("proc-macro", why)
+    } else if tests.iter().any(|it| is(it, "harness", false)) {
+        refuse("harness", "a test with its own `main` reports no verdicts")
+    } else {
+        Ok(())
+    }
 }
 
 /// The array under `key`, which is empty if there is none.

@@ -3,6 +3,7 @@
 use toml::Table;
 
 use super::{STUB_FILE, is_hidden, manifest};
+use crate::course::layout::file_name;
 use crate::course::{BinaryTree, Tree};
 use crate::source::module_files;
 use crate::text;
@@ -11,19 +12,11 @@ use crate::text;
 /// In a course, they are the data, the other programs, and the modules that those or the written stub declare.
 pub fn given(files: &BinaryTree, manifest: &Table, root: &str, is_handout: bool) -> Vec<String> {
     let in_src = files.iter().filter(|(path, _)| path.starts_with("src/"));
-    let mut code: Tree = in_src
-        .map(|(path, bytes)| (path.clone(), text::decode(bytes)))
-        .collect();
-    code.insert(
-        root.into(),
-        files
-            .get(STUB_FILE)
-            .map_or(String::new(), |it| text::decode(it)),
-    );
-    let roots = manifest::roots(manifest, code.keys());
-    let used = roots
-        .iter()
-        .flat_map(|root| module_files::of_crate(&code, root));
+    let mut code = Tree::from_iter(in_src.map(|(path, bytes)| (path.clone(), text::decode(bytes))));
+    let stub = files.get(STUB_FILE).map(|it| text::decode(it));
+    code.insert(root.into(), stub.unwrap_or_default());
+    let roots = manifest::roots(manifest, code.keys()).into_iter();
+    let used = roots.flat_map(|root| module_files::of_crate(&code, &root));
     let used = Vec::from_iter(used.map(|file| file.path));
     let is_given =
         |path: &&String| is_handout || !path.ends_with(".rs") || used.contains(&path.as_str());
@@ -35,21 +28,17 @@ pub fn given(files: &BinaryTree, manifest: &Table, root: &str, is_handout: bool)
 /// such as `.hidden`, or a file that visible code names. Nothing under a name in `tests` that starts with `hidden` is
 /// among it.
 pub fn data_of_visible_tests(files: &BinaryTree) -> Vec<String> {
-    let tests = files
-        .iter()
-        .filter(|(path, _)| path.ends_with(".rs") && !is_hidden(path));
+    let is_named = |name: &str| {
+        let mut visible = files
+            .iter()
+            .filter(|(path, _)| path.ends_with(".rs") && !is_hidden(path));
+        visible.any(|(_, source)| text::decode(source).contains(&format!("{name}\"")))
+    };
     let is_needed = |path: &&String| {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        let is_named = || {
-            tests
-                .clone()
-                .any(|(_, source)| text::decode(source).contains(&format!("{name}\"")))
-        };
+        let name = file_name(path);
         let was_hidden = path.contains("/hidden") && path.starts_with("tests/");
-        is_hidden(path)
-            && !was_hidden
-            && !name.ends_with(".rs")
-            && (name.starts_with('.') || is_named())
+        let is_hidden_data = is_hidden(path) && !name.ends_with(".rs");
+        is_hidden_data && !was_hidden && (name.starts_with('.') || is_named(name))
     };
     files.keys().filter(is_needed).cloned().collect()
 }

@@ -5,7 +5,6 @@
 
 mod cases;
 mod files;
-mod hidden;
 mod load;
 pub mod manifest;
 mod migrate;
@@ -15,7 +14,8 @@ use std::collections::BTreeSet;
 use toml::Table;
 
 #[cfg(feature = "instructor")]
-pub use super::clutter::is_like_a_backup;
+pub use super::file_names::is_like_a_backup;
+pub use super::file_names::{has_hidden_name, is_hidden};
 use super::layout::is_within;
 use super::{BinaryTree, Exercise, Tree, Work};
 use crate::source::module_files;
@@ -24,9 +24,6 @@ pub use cases::ProgramCase;
 #[cfg(feature = "instructor")]
 pub use files::list_files;
 pub use files::{EMPTY_FOLDER, as_text, read_files, strings_in};
-#[cfg(feature = "instructor")]
-pub use hidden::has_hidden_name;
-pub use hidden::is_hidden;
 
 /// The folder beside the reference's `src` in which an author may write the stub. Without one, the stub is derived.
 pub const STUB_FOLDER: &str = "stub";
@@ -70,47 +67,38 @@ impl Package {
     /// `a.rs` count as the same file.
     pub fn given_as(&self, file: &str) -> Option<String> {
         let path = format!("src/{file}");
-        let moved = file
-            .ends_with(".rs")
-            .then(|| module_files::other_place(&path));
-        [path]
-            .into_iter()
-            .chain(moved)
-            .find(|it| self.files.contains_key(it))
+        let mut places = vec![path.clone()];
+        if file.ends_with(".rs") {
+            places.push(module_files::other_place(&path));
+        }
+        places.into_iter().find(|it| self.files.contains_key(it))
     }
 
     /// The course's text files, with the files of `exercise` in `work` among them.
     pub fn text_with(&self, exercise: &Exercise, work: &Work) -> Tree {
-        let own = exercise
-            .files_in(work)
-            .map(|(file, text)| (format!("src/{file}"), text.into()));
+        let in_src = |(file, text): (&str, &str)| (format!("src/{file}"), text.into());
+        let own = exercise.files_in(work).map(in_src);
         own.chain(text_files(&self.files)).collect()
     }
 
     /// A hash of all that the course owns.
     pub fn fingerprint(&self) -> String {
-        text::fingerprint(
-            self.files
-                .iter()
-                .flat_map(|(path, bytes)| [path.as_bytes(), bytes]),
-        )
+        let files = self.files.iter();
+        text::fingerprint(files.flat_map(|(path, bytes)| [path.as_bytes(), bytes]))
     }
 
     /// Whether a file is hidden by its name. Data is not, if `hand_out` lists it or its folder by a path with
     /// `hidden` in it.
     pub fn is_hidden(&self, path: &str) -> bool {
-        let is_listed = |place: &String| hidden::has_hidden_name(place) && is_within(path, place);
+        let is_listed = |place: &String| has_hidden_name(place) && is_within(path, place);
         is_hidden(path) && (path.ends_with(".rs") || !self.hand_out.iter().any(is_listed))
     }
 
     /// The files that cargo takes for the roots of crates of tests.
     #[cfg(feature = "instructor")]
     pub fn test_roots(&self) -> Vec<String> {
-        let listed = Vec::from_iter(
-            manifest::list(&self.manifest, "test")
-                .iter()
-                .map(manifest::test_root),
-        );
+        let listed = manifest::list(&self.manifest, "test").iter();
+        let listed = Vec::from_iter(listed.map(manifest::test_root));
         let is_root = |path: &&String| match path.split('/').collect::<Vec<_>>()[..] {
             ["tests", file] if file.ends_with(".rs") => true,
             ["tests", _, "main.rs"] => true,
@@ -131,20 +119,17 @@ impl Package {
 
     /// The path and the text of each file of the course's tests.
     pub fn test_sources(&self) -> impl Iterator<Item = (&str, &str)> {
-        let files = self
-            .files
-            .iter()
-            .filter(|(path, _)| self.is_test_code(path));
-        files.filter_map(|(path, bytes)| Some((path.as_str(), str::from_utf8(bytes).ok()?)))
+        texts_in(&self.files).filter(|(path, _)| self.is_test_code(path))
     }
 }
 
-/// The Rust and Markdown files among `files`.
+/// The path and the text of each Rust and Markdown file among `files`.
+fn texts_in(files: &BinaryTree) -> impl Iterator<Item = (&str, &str)> {
+    let is_text = |path: &str| path.ends_with(".rs") || path.ends_with(".md");
+    let texts = files.iter().filter(move |(path, _)| is_text(path));
+    texts.filter_map(|(path, bytes)| Some((path.as_str(), str::from_utf8(bytes).ok()?)))
+}
+
 fn text_files(files: &BinaryTree) -> Tree {
-    let files = files
-        .iter()
-        .filter(|(path, _)| path.ends_with(".rs") || path.ends_with(".md"));
-    files
-        .filter_map(|(path, bytes)| Some((path.clone(), str::from_utf8(bytes).ok()?.into())))
-        .collect()
+    Tree::from_iter(texts_in(files).map(|(path, text)| (path.into(), text.into())))
 }

@@ -2,7 +2,7 @@
 
 use crate::course::criteria::{ListedComment, column_key};
 use crate::course::manifest::CriterionEntry;
-use crate::course::manifest_error::{ManifestError, Result};
+use crate::course::manifest_error::{Result, refuse};
 use crate::course::names::{RESERVED_NAMES, no_such};
 use crate::course::{Assignment, Criterion, Exercise, Points};
 
@@ -17,18 +17,15 @@ pub(super) fn check(
     let mut all: Vec<Criterion> = Vec::new();
     for entry in entries {
         let name = entry.name.get_ref().trim();
-        let refuse = |why: &str| Err(ManifestError::new(&entry.name, format!("`{name}` {why}")));
+        let bad_name = |why: &str| refuse(&entry.name, format!("`{name}` {why}"));
         if all.len() == MAX_CRITERIA {
-            return refuse(&format!(
-                "is one too many: a course can have {MAX_CRITERIA} criteria. Join some."
-            ));
+            let why = format!("a course can have {MAX_CRITERIA} criteria. Join some.");
+            return bad_name(&format!("is one too many: {why}"));
         }
         let is_allowed = |c: char| c.is_alphanumeric() || " -_".contains(c);
-        if !name.starts_with(char::is_alphabetic)
-            || !name.chars().all(is_allowed)
-            || name.chars().count() > MAX_NAME_CHARACTERS
-        {
-            return refuse(&format!(
+        let is_plain = name.starts_with(char::is_alphabetic) && name.chars().all(is_allowed);
+        if !is_plain || name.chars().count() > MAX_NAME_CHARACTERS {
+            return bad_name(&format!(
                 "cannot name a criterion. Start with a letter, and use up to \
                  {MAX_NAME_CHARACTERS} letters, digits, spaces, `-` and `_`."
             ));
@@ -38,26 +35,26 @@ pub(super) fn check(
             .chain(RESERVED_NAMES)
             .chain(["comment"]);
         if columns.any(|column| column == column_key(name)) {
-            return refuse(
+            return bad_name(
                 "is a column of grades.csv or of a marker's sheet. Give the criterion another name.",
             );
         }
         if *entry.points.get_ref() == Points::ZERO {
             let message = format!("`{name}` is worth nothing. Give it points, or remove it.");
-            return Err(ManifestError::new(&entry.points, message));
+            return refuse(&entry.points, message);
         }
         let assignment = entry.assignment.as_ref().map(|typed| {
             let mut names = assignments.iter().map(|it| &it.name);
             let unknown = no_such("assignment", typed.get_ref(), names.clone());
             let found = names.find(|it| it.eq_ignore_ascii_case(typed.get_ref()));
-            found.cloned().ok_or(ManifestError::new(typed, unknown))
+            found.cloned().map_or(refuse(typed, unknown), Ok)
         });
         let assignment = assignment.transpose()?;
         let is_apart = |it: &Criterion| {
             it.assignment.is_some() && assignment.is_some() && it.assignment != assignment
         };
         if (all.iter()).any(|it| column_key(&it.name) == column_key(name) && !is_apart(it)) {
-            return refuse("names two criteria of one assignment. Rename or remove one.");
+            return bad_name("names two criteria of one assignment. Rename or remove one.");
         }
         all.push(Criterion {
             name: name.into(),
@@ -81,13 +78,11 @@ fn check_comments(entry: &CriterionEntry) -> Result<Vec<ListedComment>> {
         } else if all.iter().any(|it| it.text == text) {
             "this comment is listed twice. Remove one."
         } else {
-            all.push(ListedComment {
-                text: text.into(),
-                costs,
-            });
+            let text = text.into();
+            all.push(ListedComment { text, costs });
             continue;
         };
-        return Err(ManifestError::new(comment, String::from(fault)));
+        return refuse(comment, fault);
     }
     Ok(all)
 }

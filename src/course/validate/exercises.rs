@@ -2,18 +2,20 @@
 //!
 //! In each function, `earlier` has the exercises that come before `entry`, and `all` has every entry.
 
-use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use toml::Spanned;
 
 use crate::course::layout::DRIVERS;
-use crate::course::manifest::{ExerciseEntry, RuleSettings};
-use crate::course::manifest_error::{ManifestError, Result, bad_name, check_range};
+use crate::course::manifest::ExerciseEntry;
+use crate::course::manifest_error::{Result, bad_name, check_range, refuse};
 use crate::course::names::{is_module_name, name_problem, no_such};
-use crate::course::{Comparison, Exercise, Points, drivers, original_crate};
+use crate::course::{Exercise, Points, drivers, original_crate};
 use crate::source::module_files::joined;
 use crate::text;
+
+pub(super) const TEST_SECONDS: RangeInclusive<f64> = 0.1..=600.0;
 
 /// What `allow` may list. Unless they are allowed, the sandbox refuses the first two, and code that uses one of the
 /// others has its mark held for review.
@@ -33,15 +35,7 @@ const ALLOWABLE: [&str; 13] = [
     "option_env!",
 ];
 
-pub(super) fn check(all: &[ExerciseEntry], root: &Path) -> Result<Vec<Exercise>> {
-    let mut exercises = Vec::new();
-    for entry in all {
-        exercises.push(exercise(entry, &exercises, all, root)?);
-    }
-    Ok(exercises)
-}
-
-fn exercise(
+pub(super) fn exercise(
     entry: &ExerciseEntry,
     earlier: &[Exercise],
     all: &[ExerciseEntry],
@@ -49,10 +43,17 @@ fn exercise(
 ) -> Result<Exercise> {
     check_name_and_file(entry, earlier, root)?;
     let builds_on = all_bases(entry, earlier, all)?;
-    refuse_building_on_warm_ups(entry, earlier)?;
-    let points = points(entry)?;
-    check_package_keys(entry, earlier)?;
+    let Some(points) = entry.practice.then_some(Points::ZERO).or(entry.points) else {
+        let why = "has no `points`. Add them, or `practice = true`.";
+        return bad_name(&entry.name, why);
+    };
+    check_package_keys(entry)?;
+    check_settings(entry, root)?;
     let normalised = |path: &String| joined("", &path.replace('\\', "/"));
+    let trimmed = |hints: &[String]| Vec::from_iter(hints.iter().map(|it| it.trim().to_string()));
+    let (function_hints, rules) = (entry.function_hints.iter(), entry.rules.iter());
+    let function_hints = function_hints.map(|(name, hints)| (name.clone(), trimmed(hints)));
+    let rules = rules.map(|(name, settings)| (name.clone(), *settings.get_ref()));
     Ok(Exercise {
         name: entry.name.to_string(),
         file: entry.file.to_string(),
@@ -63,118 +64,61 @@ fn exercise(
         given: entry.given.clone().map(Spanned::into_inner),
         hand_out: entry.hand_out.iter().map(normalised).collect(),
         tests: entry.tests.clone().map(Spanned::into_inner),
-        test_seconds: entry.test_seconds.as_ref().map(test_seconds).transpose()?,
+        test_seconds: entry.test_seconds.clone().map(Spanned::into_inner),
         hints: trimmed(&entry.hints),
-        function_hints: (entry.function_hints.iter())
-            .map(|(function, hints)| (function.clone(), trimmed(hints)))
-            .collect(),
-        compare: comparison(entry, root)?,
-        rules: rule_settings(entry)?,
-        allow: allowed(entry)?,
+        function_hints: function_hints.collect(),
+        compare: entry.compare.clone().map(Spanned::into_inner),
+        rules: rules.collect(),
+        allow: entry.allow.iter().map(Spanned::to_string).collect(),
     })
 }
 
-fn rule_settings(entry: &ExerciseEntry) -> Result<BTreeMap<String, RuleSettings>> {
-    let mut all = BTreeMap::new();
-    for (name, settings) in &entry.rules {
-        let RuleSettings {
-            weight,
-            test_seconds,
-        } = *settings.get_ref();
-        check_range(settings, "weight", weight.unwrap_or(1) as f64, 1.0, 1000.0)?;
-        check_range(
-            settings,
-            "test_seconds",
-            test_seconds.unwrap_or(1.0),
-            0.1,
-            600.0,
-        )?;
-        all.insert(name.clone(), *settings.get_ref());
-    }
-    Ok(all)
-}
-
-fn allowed(entry: &ExerciseEntry) -> Result<Vec<String>> {
-    let check = |name: &Spanned<String>| match ALLOWABLE.contains(&name.get_ref().as_str()) {
-        true => Ok(name.to_string()),
-        false => bad_name(
-            name,
-            &format!("cannot be allowed. These can: {}.", ALLOWABLE.join(", ")),
-        ),
-    };
-    entry.allow.iter().map(check).collect()
-}
-
-fn test_seconds(entry: &Spanned<f64>) -> Result<f64> {
-    check_range(entry, "test_seconds", *entry.get_ref(), 0.1, 600.0).map(|()| *entry.get_ref())
-}
-
-/// Refuses a package on either side of `builds_on`, a package with `compare`, and a package's keys on any other
-/// exercise.
-fn check_package_keys(entry: &ExerciseEntry, earlier: &[Exercise]) -> Result<()> {
-    for base in &entry.builds_on {
-        let is_this_package = |it: &Exercise| it.is_package && it.name == *base.get_ref();
-        if entry.package || earlier.iter().any(is_this_package) {
-            let why = "cannot be built on here, as a package stands alone. Remove `builds_on`.";
-            return bad_name(base, why);
-        }
-    }
-    let keys = [
-        entry.given.as_ref().map(Spanned::span),
-        entry.tests.as_ref().map(Spanned::span),
-    ];
-    if let Some(span) = keys.into_iter().flatten().find(|_| !entry.package) {
-        let message = "this key is for an exercise with `package = true`. Remove it.".into();
-        return Err(ManifestError::at_span(span, message));
-    }
-    match &entry.compare {
-        Some(compare) if entry.package => {
-            let message = "a package has no driver to compare by. Remove `compare`.".into();
-            Err(ManifestError::new(compare, message))
-        }
+/// Refuses a package with `compare`, and a package's keys on any other exercise.
+fn check_package_keys(entry: &ExerciseEntry) -> Result<()> {
+    const NO_DRIVER: &str = "a package has no driver to compare by. Remove `compare`.";
+    const NO_PACKAGE: &str = "this key is for an exercise with `package = true`. Remove it.";
+    match (&entry.compare, &entry.given, &entry.tests) {
+        (Some(compare), _, _) if entry.package => refuse(compare, NO_DRIVER),
+        (_, Some(given), _) if !entry.package => refuse(given, NO_PACKAGE),
+        (_, _, Some(tests)) if !entry.package => refuse(tests, NO_PACKAGE),
         _ => Ok(()),
     }
 }
 
-fn trimmed(hints: &[String]) -> Vec<String> {
-    hints.iter().map(|hint| hint.trim().into()).collect()
-}
-
-/// Only a warm-up may build on a warm-up, and none may build on one that stands alone.
-fn refuse_building_on_warm_ups(entry: &ExerciseEntry, earlier: &[Exercise]) -> Result<()> {
-    for base in &entry.builds_on {
-        let Some(exercise) = earlier.iter().find(|it| it.name == *base.get_ref()) else {
-            continue;
-        };
-        if exercise.stands_alone() || (exercise.practice && !entry.practice) {
-            return bad_name(
-                base,
-                "is a warm-up, which may be skipped. Do not build on it.",
-            );
+/// Checks the keys that say how the tests run: `test_seconds`, `compare`, `rules` and `allow`.
+fn check_settings(entry: &ExerciseEntry, root: &Path) -> Result<()> {
+    if let Some(seconds) = &entry.test_seconds {
+        check_range(seconds, "test_seconds", *seconds.get_ref(), TEST_SECONDS)?;
+    }
+    if let Some(compare) = &entry.compare {
+        let (game, known) = (&compare.get_ref().game, drivers::names(root));
+        if !known.contains(game) {
+            let advice = text::did_you_mean(game, known.iter().map(String::as_str));
+            let message = format!("there is no driver `{game}` in {DRIVERS}. {advice}");
+            return refuse(compare, message);
+        }
+    }
+    for rule in entry.rules.values() {
+        let (weight, seconds) = (rule.get_ref().weight, rule.get_ref().test_seconds);
+        check_range(rule, "weight", weight.unwrap_or(1), 1..=1000)?;
+        check_range(rule, "test_seconds", seconds.unwrap_or(1.0), TEST_SECONDS)?;
+    }
+    for name in &entry.allow {
+        if !ALLOWABLE.contains(&name.get_ref().as_str()) {
+            let why = format!("cannot be allowed. These can: {}.", ALLOWABLE.join(", "));
+            return bad_name(name, &why);
         }
     }
     Ok(())
 }
 
-fn points(entry: &ExerciseEntry) -> Result<Points> {
-    match entry.points {
-        _ if entry.practice => Ok(Points::ZERO),
-        Some(points) => Ok(points),
-        None => bad_name(
-            &entry.name,
-            "has no `points`. Add them, or `practice = true`.",
-        ),
-    }
-}
-
 fn check_name_and_file(entry: &ExerciseEntry, earlier: &[Exercise], root: &Path) -> Result<()> {
     let (name, file) = (entry.name.get_ref(), entry.file.get_ref());
-    let refuse = |why| bad_name(&entry.name, why);
     if let Some(why) = name_problem(name, entry.package) {
-        return refuse(why);
+        return bad_name(&entry.name, why);
     }
     if earlier.iter().any(|exercise| exercise.name == *name) {
-        return refuse("names two exercises. Rename or remove one.");
+        return bad_name(&entry.name, "names two exercises. Rename or remove one.");
     }
     let mut folder = original_crate(root);
     if entry.package {
@@ -194,17 +138,18 @@ fn check_name_and_file(entry: &ExerciseEntry, earlier: &[Exercise], root: &Path)
     } else {
         return Ok(());
     };
-    Err(ManifestError::new(&entry.file, message))
+    refuse(&entry.file, message)
 }
 
 pub(super) fn find_entry<'a>(
     name: &Spanned<String>,
     all: &'a [ExerciseEntry],
 ) -> Result<&'a ExerciseEntry> {
-    all.iter().find(|entry| entry.name == *name).ok_or_else(|| {
-        let names = all.iter().map(|entry| entry.name.get_ref());
-        ManifestError::new(name, no_such("exercise", name.get_ref(), names))
-    })
+    let names = all.iter().map(|entry| entry.name.get_ref());
+    match all.iter().find(|entry| entry.name == *name) {
+        Some(entry) => Ok(entry),
+        None => refuse(name, no_such("exercise", name.get_ref(), names)),
+    }
 }
 
 /// All that `entry` builds on, directly or not, in the course's order.
@@ -223,8 +168,17 @@ fn all_bases(
                     format!("`{name}` builds on `{base}`, which comes later. Move `{base}` up.")
                 }
             };
-            return Err(ManifestError::new(base, message));
+            return refuse(base, message);
         };
+        // Only a warm-up may build on a warm-up, and none may build on one that stands alone.
+        if exercise.stands_alone() || (exercise.practice && !entry.practice) {
+            let why = "is a warm-up, which may be skipped. Do not build on it.";
+            return bad_name(base, why);
+        }
+        if entry.package || exercise.is_package {
+            let why = "cannot be built on here, as a package stands alone. Remove `builds_on`.";
+            return bad_name(base, why);
+        }
         needed.push(&exercise.name);
         needed.extend(&exercise.builds_on);
     }
@@ -250,17 +204,4 @@ fn path_to(
     let mut bases = entry.builds_on.iter();
     let rest = bases.find_map(|base| path_to(goal, find_entry(base, all).ok()?, all, seen))?;
     Some(format!("{name} → {rest}"))
-}
-
-fn comparison(entry: &ExerciseEntry, root: &Path) -> Result<Option<Comparison>> {
-    let Some(compare) = &entry.compare else {
-        return Ok(None);
-    };
-    let (game, known) = (&compare.get_ref().game, drivers::names(root));
-    if !known.contains(game) {
-        let advice = text::did_you_mean(game, known.iter().map(String::as_str));
-        let message = format!("there is no driver `{game}` in {DRIVERS}. {advice}");
-        return Err(ManifestError::new(compare, message));
-    }
-    Ok(Some(compare.get_ref().clone()))
 }

@@ -9,9 +9,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::manifest::{AssignmentEntry, ExerciseEntry, FORMAT, Manifest};
-use super::manifest_error::{ManifestError, Result, bad_name, check_range};
+use super::manifest_error::{ManifestError, Result, bad_name, check_range, refuse};
 use super::{Assignment, Course, Limits};
-use exercises::find_entry;
+use exercises::{TEST_SECONDS, exercise, find_entry};
 
 const MAX_EXERCISES: usize = 200;
 
@@ -24,8 +24,10 @@ pub(super) fn course(source: &str, root: PathBuf) -> Result<Course> {
             format!("a course can have at most {MAX_EXERCISES} [[exercise]] entries. Split it.");
         return Err(ManifestError::at_start(message));
     }
-    let exercises = exercises::check(&manifest.exercise, &root)?;
-    let mut assignments = Vec::new();
+    let (mut exercises, mut assignments) = (Vec::new(), Vec::new());
+    for entry in &manifest.exercise {
+        exercises.push(exercise(entry, &exercises, &manifest.exercise, &root)?);
+    }
     for entry in &manifest.assignment {
         assignments.push(assignment(entry, &assignments, &manifest.exercise)?);
     }
@@ -33,7 +35,7 @@ pub(super) fn course(source: &str, root: PathBuf) -> Result<Course> {
         root,
         format: manifest.format,
         title: manifest.title,
-        limits: manifest.limits.map_or(Ok(Limits::default()), limits)?,
+        limits: (manifest.limits.as_ref()).map_or(Ok(Limits::default()), limits)?,
         criteria: criteria::check(&manifest.criterion, &exercises, &assignments)?,
         exercises,
         assignments,
@@ -55,35 +57,19 @@ fn check_format(source: &str) -> Result<()> {
     if !(1..=FORMAT).contains(format.get_ref()) {
         let message =
             format!("this program reads formats 1 to {FORMAT}. Install a newer patience.");
-        return Err(ManifestError::new(&format, message));
+        return refuse(&format, message);
     }
     Ok(())
 }
 
-fn limits(entry: Spanned<Limits>) -> Result<Limits> {
-    let check = |key, value, least, most| check_range(&entry, key, value, least, most);
-    let limits = *entry.get_ref();
-    check("test_seconds", limits.test_seconds, 0.1, 600.0)?;
-    check(
-        "test_memory_mb",
-        limits.test_memory_mb as f64,
-        32.0,
-        65536.0,
-    )?;
-    check(
-        "test_output_kb",
-        limits.test_output_kb as f64,
-        16.0,
-        262_144.0,
-    )?;
-    check("compile_seconds", limits.compile_seconds, 5.0, 3600.0)?;
-    check(
-        "compile_memory_mb",
-        limits.compile_memory_mb as f64,
-        512.0,
-        65536.0,
-    )?;
-    Ok(limits)
+fn limits(at: &Spanned<Limits>) -> Result<Limits> {
+    let set = *at.get_ref();
+    check_range(at, "test_seconds", set.test_seconds, TEST_SECONDS)?;
+    check_range(at, "test_memory_mb", set.test_memory_mb, 32..=65536)?;
+    check_range(at, "test_output_kb", set.test_output_kb, 16..=262_144)?;
+    check_range(at, "compile_seconds", set.compile_seconds, 5.0..=3600.0)?;
+    check_range(at, "compile_memory_mb", set.compile_memory_mb, 512..=65536)?;
+    Ok(set)
 }
 
 fn assignment(

@@ -114,16 +114,13 @@ fn without_help(error: &str) -> String {
     let mut kept = Vec::new();
     for line in parts.filter(|part| !is_help(part)).flatten() {
         let is_label = line.trim_start().starts_with('|');
-        kept.push(
-            line.split_once(" help: ")
-                .filter(|_| is_label)
-                .map_or(*line, |(start, _)| start),
-        );
+        match line.split_once(" help: ") {
+            Some((start, _)) if is_label => kept.push(start),
+            _ => kept.push(line),
+        }
     }
-    while kept
-        .pop_if(|line| line.trim_matches([' ', '|']).is_empty())
-        .is_some()
-    {}
+    let is_blank = |line: &mut &str| line.trim_matches([' ', '|']).is_empty();
+    while kept.pop_if(is_blank).is_some() {}
     kept.join("\n") + "\n"
 }
 
@@ -134,11 +131,8 @@ fn with_own_notes(error: &Diagnostic) -> Diagnostic {
     if let Some(item) = import_from_own_file(error) {
         noted.notes += &format!("\nthis file has `{item}`");
     }
-    if error
-        .place
-        .iter()
-        .any(|it| it.path.starts_with("exercises/src/"))
-    {
+    let path = error.place.as_ref().map_or("", |it| &it.path);
+    if path.starts_with("exercises/src/") {
         noted.notes += "\nonly the exercise files are built";
     }
     noted

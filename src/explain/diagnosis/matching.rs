@@ -50,21 +50,17 @@ impl<'a> Evidence<'a> {
         for rule in verdict.rules.iter().filter(|rule| !rule.hidden) {
             for case in &rule.cases {
                 let test = symptom::test_key(rule, case);
-                match &case.outcome {
-                    Outcome::Passed => drop(passed.insert(test)),
-                    Outcome::Failed(failure) if !is_unwritten(case) => {
-                        let symptom = Symptom::of(failure);
-                        wrong.insert(
-                            test,
-                            WrongCase {
-                                rule,
-                                case,
-                                failure,
-                                symptom,
-                            },
-                        );
-                    }
-                    Outcome::Failed(_) | Outcome::NotRun => {}
+                if let Some(failure) = case.failure().filter(|it| !it.is_unwritten()) {
+                    let symptom = Symptom::of(failure);
+                    let case = WrongCase {
+                        rule,
+                        case,
+                        failure,
+                        symptom,
+                    };
+                    wrong.insert(test, case);
+                } else if case.outcome == Outcome::Passed {
+                    passed.insert(test);
                 }
             }
         }
@@ -106,11 +102,8 @@ impl<'a> Evidence<'a> {
         if fits.is_empty() {
             return Vec::new();
         }
-        let failures = self
-            .verdict
-            .first_failure()
-            .into_iter()
-            .chain(self.verdict.failures());
+        let first = self.verdict.first_failure();
+        let failures = first.into_iter().chain(self.verdict.failures());
         let (mut named, mut unnamed) = (Vec::<(String, &Signature)>::new(), Vec::new());
         let mut judged = BTreeSet::new();
         for (rule, case, _) in failures.filter(|(rule, ..)| !rule.hidden) {
@@ -125,9 +118,7 @@ impl<'a> Evidence<'a> {
             };
             match self.choose(&fits, &test).filter(has_own_cause) {
                 Some(fit) => named.push((test, fit.mistake)),
-                None if named
-                    .iter()
-                    .any(|(_, mistake)| mistake.symptoms.contains_key(&test)) => {}
+                None if named.iter().any(|(_, mistake)| mistake.affects(&test)) => {}
                 None => unnamed.push(test),
             }
         }
@@ -141,14 +132,9 @@ impl<'a> Evidence<'a> {
         let is_alike = discriminant(&one.failure.cause) == discriminant(&other.failure.cause);
         let fails_both = |mistake: &&Signature| {
             let tests = || mistake.symptoms.keys();
-            let failing = tests()
-                .filter(|test| self.wrong.contains_key(*test))
-                .count();
-            let passing = tests().filter(|test| self.passed.contains(*test)).count();
-            [earlier, later]
-                .iter()
-                .all(|test| mistake.symptoms.contains_key(*test))
-                && failing >= passing
+            let failing = tests().filter(|test| self.wrong.contains_key(*test));
+            let passing = tests().filter(|test| self.passed.contains(*test));
+            mistake.affects(earlier) && mistake.affects(later) && failing.count() >= passing.count()
         };
         (is_alike && one.function() == other.function()) || known.iter().any(fails_both)
     }
@@ -158,23 +144,18 @@ impl<'a> Evidence<'a> {
         let rivals = Vec::from_iter(fits.iter().filter(|fit| fit.matched.contains(test)));
         // A rival wins if it matches the same tests and more. If both match the same tests, one that has no passing
         // test wins.
-        let is_beaten = |fit: &Fit| {
-            let mut wider = rivals
-                .iter()
-                .filter(|rival| rival.matched.is_superset(&fit.matched));
-            wider.any(|rival| {
-                rival.matched != fit.matched || (fit.has_passing_test && !rival.has_passing_test)
-            })
+        let beats = |rival: &Fit, fit: &Fit| match rival.matched == fit.matched {
+            true => fit.has_passing_test && !rival.has_passing_test,
+            false => rival.matched.is_superset(&fit.matched),
         };
-        let best = Vec::from_iter(rivals.iter().filter(|fit| !is_beaten(fit)));
-        if best
-            .iter()
-            .any(|fit| fit.mistake.says != best[0].mistake.says)
-        {
+        let mut best = rivals.clone();
+        best.retain(|fit| !rivals.iter().any(|rival| beats(rival, fit)));
+        let says = &best.first()?.mistake.says;
+        if best.iter().any(|fit| fit.mistake.says != *says) {
             return None;
         }
         let wrong = self.wrong.get(test)?;
-        best.into_iter().copied().find(|fit| {
+        best.into_iter().find(|fit| {
             !self.lacks_evidence(fit, wrong)
                 && !self.may_come_from_a_helper(fit, wrong)
                 && !self.may_be_a_lookalike(fit, fits, wrong)
@@ -184,14 +165,10 @@ impl<'a> Evidence<'a> {
     /// Whether tests that could tell this mistake from others gave no result. That is so if an endless loop kept
     /// later rules from running, or if a case of the same rule that the mistake should fail reached a `todo!`.
     fn lacks_evidence(&self, fit: &Fit, wrong: &WrongCase) -> bool {
-        let is_cut_short = self
-            .verdict
-            .rules
-            .iter()
-            .any(|it| !it.hidden && it.cases.is_empty());
+        let mut visible = self.verdict.rules.iter().filter(|it| !it.hidden);
+        let is_cut_short = visible.any(|it| it.cases.is_empty());
         let mut unwritten = wrong.rule.cases.iter().filter(|case| is_unwritten(case));
-        let should_fail =
-            |case| (fit.mistake.symptoms).contains_key(&symptom::test_key(wrong.rule, case));
+        let should_fail = |case| fit.mistake.affects(&symptom::test_key(wrong.rule, case));
         (is_cut_short && symptom::is_endless(&wrong.failure.cause)) || unwritten.any(should_fail)
     }
 
@@ -206,34 +183,37 @@ impl<'a> Evidence<'a> {
     /// Whether the real cause may be a wider, unknown mistake that only looks like `fit` in some tests. The sign of
     /// that is a similar failure which no known mistake accounts for.
     fn may_be_a_lookalike(&self, fit: &Fit, fits: &[Fit], wrong: &WrongCase) -> bool {
-        let affects = |fit: &Fit, test: &String| fit.mistake.symptoms.contains_key(test);
-        let stands_apart = |other: &&Fit| other.matched.iter().any(|test| !affects(fit, test));
-        let others = Vec::from_iter(fits.iter().filter(stands_apart));
-        let has_another_mistake = self.wrong.keys().any(|test| !affects(fit, test));
+        let is_apart = |test: &String| !fit.mistake.affects(test);
+        let stands_apart = |other: &&Fit| other.matched.iter().any(|test| is_apart(test));
+        let others = Vec::from_iter(fits.iter().filter(stands_apart).map(|it| it.mistake));
+        let is_accounted_for = |test: &str| others.iter().any(|other| other.affects(test));
+        let (mut accounted_for, unexplained): (Vec<_>, Vec<_>) =
+            (self.unmatched(fit)).partition(|(test, _)| is_accounted_for(test));
         // Allow at most one other known mistake for the remaining cases of this rule. With more, almost any failure
         // would match.
-        let is_accounted_for = |test: &String| others.iter().any(|other| affects(other, test));
-        let rest = self
-            .unmatched(fit)
-            .filter(|(test, case)| case.rule.name == wrong.rule.name && is_accounted_for(test));
-        let rest = Vec::from_iter(rest.map(|(test, _)| test));
-        let covers_rest = |other: &&Fit| rest.iter().all(|test| affects(other, test));
-        if !rest.is_empty() && !others.iter().any(covers_rest) {
+        accounted_for.retain(|(_, case)| case.rule.name == wrong.rule.name);
+        let covers_rest =
+            |other: &&Signature| accounted_for.iter().all(|(test, _)| other.affects(test));
+        if !accounted_for.is_empty() && !others.iter().any(covers_rest) {
             return true;
         }
-        let mut unexplained = self
-            .unmatched(fit)
-            .filter(|(test, _)| !is_accounted_for(test));
-        unexplained.any(|(_, other)| {
+        let has_another_mistake = self.wrong.keys().any(is_apart);
+        unexplained.iter().any(|(_, other)| {
             wrong.resembles(other) || (!has_another_mistake && other.function() == wrong.function())
         })
     }
 
     /// The wrong cases that did not fail with the symptom that `fit` predicts.
     fn unmatched(&self, fit: &Fit) -> impl Iterator<Item = (&String, &WrongCase<'a>)> {
-        self.wrong
-            .iter()
-            .filter(|(test, _)| !fit.matched.contains(test))
+        let all = self.wrong.iter();
+        all.filter(|(test, _)| !fit.matched.contains(test))
+    }
+}
+
+impl Signature {
+    /// Whether the mistake fails the test with this key, at least at times.
+    fn affects(&self, test: &str) -> bool {
+        self.symptoms.contains_key(test)
     }
 }
 
@@ -284,9 +264,6 @@ fn kind_of(value: &str) -> &str {
     let start = if value.starts_with("Err(") { 4 } else { 0 };
     let length = value[start..].find(|c: char| !c.is_alphabetic());
     let kind = &value[..length.map_or(value.len(), |length| start + length)];
-    if kind.contains(char::is_lowercase) {
-        kind
-    } else {
-        ""
-    }
+    let is_a_word = kind.contains(char::is_lowercase);
+    if is_a_word { kind } else { "" }
 }

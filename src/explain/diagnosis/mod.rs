@@ -62,10 +62,8 @@ impl Signatures {
         let Some(json) = files::if_present(files::read_text_up_to(&path, 16 << 20))? else {
             return Ok(Signatures::default());
         };
-        let (path, json) = (
-            path.display(),
-            String::from_iter(json.lines().filter(|it| is_wanted(it))),
-        );
+        let json = String::from_iter(json.lines().filter(|it| is_wanted(it)));
+        let path = path.display();
         let signatures: Signatures = serde_json::from_str(&json).with_context(|| {
             format!("{path} is damaged. Delete it, or get it again with the course")
         })?;
@@ -99,17 +97,11 @@ impl Signatures {
     /// Call it only if the exercises that the verdict's exercise builds on are right, as a mistake in one of them can
     /// look just like a known one.
     pub fn diagnose(&self, verdict: &ExerciseVerdict) -> Diagnoses {
-        let known = Vec::from_iter(
-            self.mistakes
-                .iter()
-                .filter(|it| it.exercise == verdict.name),
-        );
+        let all = self.mistakes.iter();
+        let known = Vec::from_iter(all.filter(|it| it.exercise == verdict.name));
         let named = Evidence::of(verdict).name_mistakes(&known).into_iter();
-        Diagnoses(
-            named
-                .map(|(test, mistake)| (test, mistake.says.clone()))
-                .collect(),
-        )
+        let sentences = named.map(|(test, mistake)| (test, mistake.says.clone()));
+        Diagnoses(sentences.collect())
     }
 }
 
@@ -122,11 +114,8 @@ impl Diagnoses {
     /// The sentence on the mistake behind this case, if one was found. A hidden rule never has one.
     pub fn of(&self, rule: &RuleVerdict, case: &CaseVerdict) -> Option<String> {
         let test = symptom::test_key(rule, case);
-        let (_, says) = self
-            .0
-            .iter()
-            .find(|(key, _)| *key == test && !rule.hidden)?;
-        Some(says.clone())
+        let (_, says) = self.0.iter().find(|(key, _)| *key == test)?;
+        (!rule.hidden).then(|| says.clone())
     }
 
     /// The sentences of all the mistakes that were found, without repeats.

@@ -24,12 +24,8 @@ impl Signature {
         for (test, wrong) in evidence.iter().flat_map(|run| &run.wrong) {
             failures.entry(test).or_default().push(wrong);
         }
-        let is_direct = |wrong: &WrongCase| {
-            changed
-                .functions
-                .iter()
-                .any(|it| wrong.function() == Some(it))
-        };
+        let is_changed = |function: &str| changed.functions.iter().any(|it| it == function);
+        let is_direct = |wrong: &WrongCase| wrong.function().is_some_and(is_changed);
         let direct = failures.iter().filter(|(_, seen)| is_direct(seen[0]));
         let mut direct = BTreeSet::from_iter(direct.map(|(test, _)| test.to_string()));
         let (mut symptoms, mut optional) = (BTreeMap::new(), BTreeSet::new());

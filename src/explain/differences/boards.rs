@@ -46,11 +46,9 @@ fn of_changed_cells(
     expected: &[Vec<char>],
     actual: &[Vec<char>],
 ) -> Option<String> {
+    let keeps_its_size = size(before) == size(expected) && size(expected) == size(actual);
     // If the cells have only moved, `compare` has a better description.
-    if size(before) != size(expected)
-        || size(expected) != size(actual)
-        || moved(expected, actual).is_some()
-    {
+    if !keeps_its_size || moved(expected, actual).is_some() {
         return None;
     }
     let wrong = cells_that_differ(expected, actual);
@@ -59,17 +57,15 @@ fn of_changed_cells(
             .iter()
             .all(|&(row, col)| grid[row][col] == before[row][col])
     };
-    let (place, it) = (
-        place_of(&wrong),
-        if wrong.len() == 1 { "it" } else { "they" },
-    );
-    if as_before(actual) {
-        return Some(format!(
-            "the call changed too little: it left {place} as {it} stood, and the rest is right"
-        ));
+    let it = if wrong.len() == 1 { "it" } else { "they" };
+    let unchanged = format!("left {} as {it} stood", place_of(&wrong));
+    match as_before(actual) {
+        true => Some(format!(
+            "the call changed too little: it {unchanged}, and the rest is right"
+        )),
+        false => as_before(expected)
+            .then(|| format!("the call changed too much: it should have {unchanged}")),
     }
-    as_before(expected)
-        .then(|| format!("the call changed too much: it should have left {place} as {it} stood"))
 }
 
 /// Says whether the call changed too few or too many lines of a state that is no grid.
@@ -77,7 +73,7 @@ fn of_changed_lines([before, expected, actual]: [Vec<&str>; 3]) -> Option<String
     if before.len() < 2 || before.len() != expected.len() || expected.len() != actual.len() {
         return None;
     }
-    let wrong = Vec::from_iter((0..before.len()).filter(|&at| expected[at] != actual[at]));
+    let wrong = lists::places_that_differ(&expected, &actual);
     let names = lists::quoted(&Vec::from_iter(wrong.iter().map(|&at| before[at])))?;
     let as_before = |lines: &[&str]| wrong.iter().all(|&at| lines[at] == before[at]);
     if as_before(&actual) {
@@ -113,10 +109,9 @@ pub fn compare<T: Ord + Copy>(expected: &[Vec<T>], actual: &[Vec<T>]) -> Option<
 /// How the cells of `expected` were moved to give `actual`, if they were.
 fn moved<T: Ord + Copy>(expected: &[Vec<T>], actual: &[Vec<T>]) -> Option<&'static str> {
     let (rows, cols) = size(expected);
-    let transposed = |grid: &[Vec<T>]| -> Vec<Vec<T>> {
-        (0..size(grid).1)
-            .map(|col| grid.iter().map(|row| row[col]).collect())
-            .collect()
+    let transposed = |grid: &[Vec<T>]| {
+        let column = |col: usize| Vec::from_iter(grid.iter().map(|row| row[col]));
+        Vec::from_iter((0..size(grid).1).map(column))
     };
     if rows != cols && size(actual) == (cols, rows) {
         return Some(match transposed(expected) == actual {
@@ -136,40 +131,25 @@ fn moved<T: Ord + Copy>(expected: &[Vec<T>], actual: &[Vec<T>]) -> Option<&'stat
         rows.sort();
         rows
     };
-    let moves = [
-        (wanted == actual, "rows and columns have changed places"),
-        (
-            expected.iter().rev().eq(actual),
-            "the rows are the right ones, but in reverse order",
-        ),
-        (
-            wanted.iter().rev().eq(&given),
-            "each row is right, but from right to left",
-        ),
-        (
-            is_shifted(expected, actual),
-            "everything stands one row too low",
-        ),
-        (
-            is_shifted(actual, expected),
-            "everything stands one row too high",
-        ),
-        (
-            is_shifted(&wanted, &given),
-            "everything stands one column too far right",
-        ),
-        (
-            is_shifted(&given, &wanted),
-            "everything stands one column too far left",
-        ),
-        (
-            sorted(expected) == sorted(actual),
-            "the rows are the right ones, but in another order",
-        ),
-    ];
-    moves
-        .into_iter()
-        .find_map(|(fits, how)| fits.then_some(how))
+    Some(if wanted == actual {
+        "rows and columns have changed places"
+    } else if expected.iter().rev().eq(actual) {
+        "the rows are the right ones, but in reverse order"
+    } else if wanted.iter().rev().eq(&given) {
+        "each row is right, but from right to left"
+    } else if is_shifted(expected, actual) {
+        "everything stands one row too low"
+    } else if is_shifted(actual, expected) {
+        "everything stands one row too high"
+    } else if is_shifted(&wanted, &given) {
+        "everything stands one column too far right"
+    } else if is_shifted(&given, &wanted) {
+        "everything stands one column too far left"
+    } else if sorted(expected) == sorted(actual) {
+        "the rows are the right ones, but in another order"
+    } else {
+        return None;
+    })
 }
 
 fn size<T>(grid: &[Vec<T>]) -> (usize, usize) {
@@ -179,9 +159,7 @@ fn size<T>(grid: &[Vec<T>]) -> (usize, usize) {
 fn cells_that_differ<T: PartialEq>(one: &[Vec<T>], other: &[Vec<T>]) -> Vec<(usize, usize)> {
     let (rows, cols) = size(one);
     let cells = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
-    cells
-        .filter(|&(row, col)| one[row][col] != other[row][col])
-        .collect()
+    Vec::from_iter(cells.filter(|&(row, col)| one[row][col] != other[row][col]))
 }
 
 /// The one row or column that all the cells are in.

@@ -1,5 +1,6 @@
 //! How a wrong list differs from the right one. The items may be lines, words or characters too.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use super::parts;
@@ -20,20 +21,14 @@ pub enum Noun {
     Character,
 }
 
-impl Noun {
-    fn as_str(self) -> &'static str {
-        match self {
+impl fmt::Display for Noun {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
             Noun::Item => "item",
             Noun::Line => "line",
             Noun::Row => "row",
             Noun::Character => "character",
-        }
-    }
-}
-
-impl fmt::Display for Noun {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
+        })
     }
 }
 
@@ -60,19 +55,14 @@ pub fn compare(noun: Noun, expected: &[&str], actual: &[&str]) -> Option<String>
     let is_short =
         |items: &[&str]| items.len() <= SHORT_LIST && items.concat().len() <= 8 * SHORT_LIST;
     let is_short = is_short(expected) && is_short(actual);
+    let is_doubled = extra.len() == expected.len() && without(&extra, expected).is_empty();
     let clause = match (&missing[..], &extra[..]) {
         _ if expected == actual || expected.is_empty() || actual.is_empty() => return None,
-        ([], []) => Some(format!(
-            "the {noun}s are the right ones, but {}",
-            describe_order(expected, actual)
-        )),
-        ([], _)
-            if expected.len() > 1
-                && extra.len() == expected.len()
-                && without(&extra, expected).is_empty() =>
-        {
-            Some(format!("every {noun} is there twice"))
+        ([], []) => {
+            let order = describe_order(expected, actual);
+            Some(format!("the {noun}s are the right ones, but {order}"))
         }
+        ([], [_, _, ..]) if is_doubled => Some(format!("every {noun} is there twice")),
         ([], &[one]) if actual.ends_with(&[one, one]) && actual.starts_with(expected) => Some(
             format!("the last {noun} comes once more, and the rest is right"),
         ),
@@ -87,16 +77,14 @@ pub fn compare(noun: Noun, expected: &[&str], actual: &[&str]) -> Option<String>
             .then(|| format!("yours lacks {missing}, and has {extra} instead"))
     };
     let wrong_length = || {
-        let way = if actual.len() > expected.len() {
-            "many"
-        } else {
-            "few"
+        let (count, way) = match actual.len().cmp(&expected.len()) {
+            Ordering::Greater => (actual.len() - expected.len(), "many"),
+            Ordering::Less => (expected.len() - actual.len(), "few"),
+            Ordering::Equal => return None,
         };
-        let count = actual.len().abs_diff(expected.len());
-        let is_worth_saying =
-            count > 0 && noun != Noun::Character && expected.len() > 2 * SHORT_LIST;
-        is_worth_saying
-            .then(|| format!("yours has {} too {way}", text::count(count, noun.as_str())))
+        let count = text::count(count, &noun.to_string());
+        (noun != Noun::Character && expected.len() > 2 * SHORT_LIST)
+            .then(|| format!("yours has {count} too {way}"))
     };
     clause.or_else(instead).or_else(wrong_length)
 }
@@ -115,9 +103,8 @@ pub fn of_ends(list: &str, expected: &str, actual: &str) -> Option<String> {
 
 /// The items in backticks, if there are some, and they fit into a sentence.
 pub fn quoted(items: &[&str]) -> Option<String> {
-    let can_be_quoted = items
-        .iter()
-        .all(|it| !it.is_empty() && !it.contains(['\n', '`']));
+    let is_plain = |item: &&str| !item.is_empty() && !item.contains(['\n', '`']);
+    let can_be_quoted = items.iter().all(is_plain);
     let all = text::listed(items.iter().map(|it| format!("`{it}`")));
     (can_be_quoted && (1..=4).contains(&items.len()) && all.len() <= LONGEST_QUOTE).then_some(all)
 }
@@ -133,10 +120,8 @@ fn without<'a>(all: &[&'a str], taken: &[&str]) -> Vec<&'a str> {
     left
 }
 
-fn places_that_differ(expected: &[&str], actual: &[&str]) -> Vec<usize> {
-    (0..expected.len())
-        .filter(|&at| expected[at] != actual[at])
-        .collect()
+pub fn places_that_differ(expected: &[&str], actual: &[&str]) -> Vec<usize> {
+    Vec::from_iter((0..expected.len()).filter(|&at| expected[at] != actual[at]))
 }
 
 /// How the order of `actual` differs from that of `expected`. Both must have the same items.
@@ -163,7 +148,7 @@ fn of_surplus(noun: Noun, fault: &str, longer: &[&str], shorter: &[&str]) -> Opt
     let surplus = without(longer, shorter);
     let (count, verb) = match surplus.len() {
         1 => (noun.to_string(), "is"),
-        more => (text::count(more, noun.as_str()), "are"),
+        more => (text::count(more, &noun.to_string()), "are"),
     };
     let mut rest = longer.iter();
     let is_in_order = shorter.iter().all(|wanted| rest.any(|it| it == wanted));

@@ -49,9 +49,10 @@ fn compare(
     call: &Call,
     question: &str,
     printed: &str,
-    mut expected: &str,
-    mut actual: &str,
+    expected: &str,
+    actual: &str,
 ) -> Option<String> {
+    let (mut expected, mut actual) = (expected, actual);
     let arguments = read_call(&call.code).map_or(Vec::new(), |it| it.arguments);
     while let (Some((one @ ("Ok" | "Some" | "Err"), wanted)), Some((other, given))) =
         (read_variant(expected), read_variant(actual))
@@ -66,9 +67,9 @@ fn compare(
         true => Some((expected.into(), actual.into())),
         false => syntax::string_value(expected).zip(syntax::string_value(actual)),
     };
-    let (expected, actual) = strings
-        .as_ref()
-        .map_or((expected, actual), |(expected, actual)| (expected, actual));
+    if let Some((wanted, given)) = &strings {
+        (expected, actual) = (wanted, given);
+    }
     let of_values = || match (read_list(expected), read_list(actual)) {
         (Some(wanted), Some(given)) => boards::of_nested_lists(&wanted, &given)
             .or_else(|| lists::compare(Noun::Item, &wanted, &given)),

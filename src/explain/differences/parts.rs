@@ -50,18 +50,14 @@ pub fn of_numbers(expected: &str, actual: &str) -> Option<String> {
 /// The words and numbers of `text`, without the punctuation between them.
 pub fn words(text: &str) -> Vec<&str> {
     let pieces = text.split(|it: char| !it.is_alphanumeric() && it != '-');
-    pieces
-        .filter(|it| it.contains(char::is_alphanumeric))
-        .collect()
+    Vec::from_iter(pieces.filter(|it| it.contains(char::is_alphanumeric)))
 }
 
 /// Each expected number that differs, with the actual one. It is empty if anything but numbers differs.
 fn differing_numbers(expected: &str, actual: &str) -> Vec<(i64, i64)> {
     let [(frame, wanted), (other_frame, given)] = [expected, actual].map(split_at_numbers);
     let pairs = wanted.into_iter().zip(given);
-    pairs
-        .filter(|(one, other)| one != other && frame == other_frame)
-        .collect()
+    Vec::from_iter(pairs.filter(|(one, other)| one != other && frame == other_frame))
 }
 
 /// `text` with `\0` in place of each whole number, and those numbers.

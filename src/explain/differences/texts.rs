@@ -25,11 +25,8 @@ pub fn only_printed(call: &str, printed: &str, expected: &str, actual: &str) -> 
 /// Says how two texts differ, such as only in spacing, capitals, numbers or punctuation.
 pub fn compare(expected: &str, actual: &str) -> Option<String> {
     let is_short = expected.len().max(actual.len()) <= SHORT_TEXT;
-    let marks = |text: &str| {
-        text.split_whitespace()
-            .filter(|word| words(word).is_empty())
-            .count()
-    };
+    let is_mark = |word: &&str| words(word).is_empty();
+    let marks = |text: &str| text.split_whitespace().filter(is_mark).count();
     let has_same_words = words(expected) == words(actual) && words(expected).len() > 1;
     if actual.is_empty() || expected.is_empty() {
         None
