@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::editions::{Editions, Origin};
 use super::layout::{DRIVERS, in_folder, read_folder, read_tree};
 use super::package::{self, Package};
-use super::{Course, EXERCISES, Exercise, SOLUTIONS, STUBS, Suite, Tree, Work};
+use super::{Course, EXERCISES, Exercise, SOLUTIONS, Suite, Tree, Work};
 use super::{exercise_of, has_reference, original_crate, pruning, rename_crate, warm_ups};
 use crate::source::stubs::{self, Stub};
 use crate::source::tokens;
@@ -48,8 +48,7 @@ impl CourseFiles {
             (BTreeMap::new(), BTreeMap::new(), Vec::new());
         for exercise @ Exercise { name, file, .. } in &course.exercises {
             if exercise.is_package {
-                let top = if has_reference { SOLUTIONS } else { STUBS };
-                let loaded = Package::load(&course, top, exercise)?;
+                let loaded = Package::load(&course, exercise, !has_reference)?;
                 packages.insert(name.clone(), loaded.package);
                 stubs.extend(loaded.stub);
                 derived.extend(loaded.derived);

@@ -30,7 +30,10 @@ pub fn lost_point(verdict: &ExerciseVerdict, folder: &str) -> Option<String> {
 /// Describes the first rule that does not pass, with advice for the author.
 fn failed_rule(verdict: &ExerciseVerdict) -> Option<String> {
     let rule = verdict.rules.iter().find(|rule| !rule.passed())?;
-    let place = String::from_iter(rule.place.iter().map(|it| format!("{it}: ")));
+    let place = rule
+        .place
+        .as_ref()
+        .map_or(String::new(), |it| format!("{it}: "));
     let Some((case, failure)) = rule.first_failure() else {
         return Some(format!("{place}the test `{}` did not run.", rule.name));
     };
@@ -66,13 +69,14 @@ fn failed_rule(verdict: &ExerciseVerdict) -> Option<String> {
               `#[ignore]` does not keep it from running."
             .into(),
     };
-    let how_often = if rule.is_unsteady {
-        " now and then"
+    let fails = if rule.is_unsteady {
+        "fails now and then"
     } else {
-        ""
+        "fails"
     };
-    let (name, details) = (&rule.name, super::failure::describe(&case.name, failure));
+    let details = super::failure::describe(&case.name, failure);
     Some(format!(
-        "{place}the test `{name}` fails{how_often}.\n{details}{advice}"
+        "{place}the test `{}` {fails}.\n{details}{advice}",
+        rule.name
     ))
 }

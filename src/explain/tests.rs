@@ -74,8 +74,32 @@ fn after_calls(calls: &[&str], mut failure: Failure) -> Failure {
 
 /// The verdict in which `failure` is that of the second case of `rule`, in `TESTS`.
 fn annotated(failure: Failure, hidden: bool, diagnostics: Vec<Diagnostic>) -> ExerciseVerdict {
-    let root = tempfile::tempdir().unwrap();
     let stub = "pub struct Purse;\nimpl Purse {\npub fn add() {}\npub fn total() {}\npub fn largest() {}\n}\n";
+    let rule = RuleVerdict {
+        hidden,
+        ..rule_with("", failure)
+    };
+    annotated_in(stub, CODE, rule, diagnostics)
+}
+
+fn rule_with(sentence: &str, failure: Failure) -> RuleVerdict {
+    let case = CaseVerdict {
+        name: "case_2".into(),
+        ..CaseVerdict::only(Outcome::Failed(failure))
+    };
+    RuleVerdict {
+        place: at(TEST_PATH, 11),
+        ..RuleVerdict::new("rule", sentence, vec![case])
+    }
+}
+
+fn annotated_in(
+    stub: &str,
+    code: &str,
+    rule: RuleVerdict,
+    diagnostics: Vec<Diagnostic>,
+) -> ExerciseVerdict {
+    let root = tempfile::tempdir().unwrap();
     for (path, text) in [
         (
             "course.toml",
@@ -90,16 +114,7 @@ fn annotated(failure: Failure, hidden: bool, diagnostics: Vec<Diagnostic>) -> Ex
         crate::files::write_if_changed(&root.path().join(path), text).unwrap();
     }
     let course_files = CourseFiles::load(Course::load(root.path()).unwrap()).unwrap();
-    let links = Links::find(&course_files, &Work::from([("purse".into(), CODE.into())]));
-    let case = CaseVerdict {
-        name: "case_2".into(),
-        ..CaseVerdict::only(Outcome::Failed(failure))
-    };
-    let rule = RuleVerdict {
-        hidden,
-        place: at(TEST_PATH, 11),
-        ..RuleVerdict::new("rule", "", vec![case])
-    };
+    let links = Links::find(&course_files, &Work::from([("purse".into(), code.into())]));
     let mut verdict = ExerciseVerdict {
         rules: vec![rule],
         diagnostics,
@@ -135,6 +150,33 @@ fn shown(failure: Failure, hidden: bool) -> String {
 fn the_trail_leads_from_the_check_to_the_helpers(#[case] calls: &[&str], #[case] expected: &str) {
     let text = shown(after_calls(calls, mismatch("", "1", "2")), false);
     assert_eq!(&text[text.find("Look at").unwrap()..], expected);
+}
+
+/// The student has added `Tally`, which no test can know.
+#[rstest]
+#[case::either_type(&["coin.value()"], "", "")]
+#[case::made_by_the_other_type(&["Purse::new()", "purse.largest().value()"], "", "")]
+#[case::only_in_the_sentence(&["a look"], "`value` is in cents.", "")]
+#[case::type_in_the_call(&["Coin::value(&coin)"], "", "Coin::value")]
+#[case::type_in_the_sentence(&["coin.value()"], "A coin's `value` is in cents.", "Coin::value")]
+#[case::path_in_the_sentence(&["a look"], "`Coin::value` is in cents.", "Coin::value")]
+#[case::both_in_the_sentence(&["coin.value()"], "A purse's coin has a `value`.", "")]
+#[case::type_of_the_students_own(&["coin.weight()"], "", "Coin::weight")]
+fn one_of_several_methods_with_a_name_is_a_lead_only_if_it_is_meant(
+    #[case] calls: &[&str],
+    #[case] sentence: &str,
+    #[case] lead: &str,
+) {
+    let stub = "impl Purse {\npub fn new() -> Purse {}\npub fn value(&self) { 1 }\n}\n\
+        impl Coin {\npub fn value(&self) { 2 }\npub fn weight(&self) { 3 }\n}\n";
+    let code = format!("impl Tally {{\nfn weight(&self) {{ 4 }}\n}}\n{stub}");
+    let rule = rule_with(sentence, after_calls(calls, mismatch("", "1", "2")));
+    let verdict = annotated_in(stub, &code, rule, Vec::new());
+    let trail = &verdict.first_failure().unwrap().2.trace.trail;
+    assert_eq!(
+        String::from_iter(trail.iter().map(|it| &*it.function)),
+        lead
+    );
 }
 
 #[test]

@@ -13,6 +13,7 @@ use super::test_reader::Test;
 use crate::course::Location;
 use crate::runner::{Failure, Helper, Lead};
 use crate::source::functions::{Function, Receiver, Role};
+use crate::text::is_in_word;
 
 /// The limits are low, as no reader follows more, and the trail is stored with each failure.
 const MOST_LEADS: usize = 6;
@@ -72,22 +73,28 @@ fn lead(function: usize, named: &mut BTreeSet<usize>, code: &StudentCode) -> Lea
 /// whether the test announced its calls.
 fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode) -> Vec<usize> {
     let role = |function: usize| code[function].role;
-    let mut called = test
+    let resolved = test
         .calls
         .iter()
         .rev()
-        .flat_map(|call| resolve(call, &test.calls, code));
-    let mut suspects = Vec::from_iter(called.next());
-    // Of the earlier calls, leave out getters. Leave out other readers too if the calls were announced, as each
-    // answer then had a check of its own. A silent test may have passed a wrong answer on.
-    suspects.extend(called.filter(|&it| match role(it) {
-        Role::Shows | Role::Constant => false,
-        Role::Reads => !are_announced,
-        Role::Makes | Role::Changes | Role::Free => true,
-    }));
-    if suspects.is_empty() {
-        let named = notation::functions_named_in(sentence);
-        suspects.extend(named.filter_map(|name| code.own_named(name).next()));
+        .map(|it| resolve(it, sentence, code));
+    let mut called = resolved.filter(|meanings| !meanings.is_empty());
+    let mut suspects = Vec::new();
+    // If the last call is in doubt, none is named, as an earlier one would get its blame.
+    if let Some(last) = called.next().and_then(only) {
+        suspects.push(last);
+        // Of the earlier calls, leave out getters. Leave out other readers too if the calls were announced, as each
+        // answer then had a check of its own. A silent test may have passed a wrong answer on.
+        suspects.extend(called.filter_map(only).filter(|&it| match role(it) {
+            Role::Shows | Role::Constant => false,
+            Role::Reads => !are_announced,
+            Role::Makes | Role::Changes | Role::Free => true,
+        }));
+    } else {
+        for name in notation::functions_named_in(sentence) {
+            let namesakes = code.own_named(name).collect();
+            suspects.extend(only(narrowed(namesakes, sentence, code)));
+        }
     }
     // A test may have made its value with a call that is not listed, so add the constructors of the value's type.
     if let Some(&first) = suspects.first()
@@ -123,31 +130,49 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
     suspects
 }
 
-/// The functions of the exercise that a test's call may mean. `all` are the test's calls.
-fn resolve(call: &TestCall, all: &[TestCall], code: &StudentCode) -> Vec<usize> {
+/// The functions of the exercise that a test's call may mean.
+fn resolve(call: &TestCall, sentence: &str, code: &StudentCode) -> Vec<usize> {
     let owner = |function: usize| &code[function].owner;
-    let fitting = code
-        .own_named(&call.name)
-        .filter(|&function| match &call.receiver {
-            Receiver::Nothing => *owner(function) == Default::default(),
-            Receiver::Type(type_name) => owner(function).type_name == *type_name,
-            _ if call.name == "to_string" => owner(function).trait_name == "Display",
-            _ => *owner(function) != Default::default() && !code.is_helper(function),
-        });
-    // If several types have a method of this name, prefer the type that made the value, and then any type that the
-    // test names.
-    let distance = |function: usize| match owner(function).type_name.clone() {
-        name if call.receiver == Receiver::MadeBy(name.clone()) => 0,
-        name if all
-            .iter()
-            .any(|it| it.receiver == Receiver::Type(name.clone())) =>
-        {
-            1
-        }
-        _ => 2,
+    let mut fitting = Vec::from_iter(code.own_named(&call.name));
+    fitting.retain(|&function| match &call.receiver {
+        Receiver::Nothing => *owner(function) == Default::default(),
+        Receiver::Type(type_name) => owner(function).type_name == *type_name,
+        _ if call.name == "to_string" => owner(function).trait_name == "Display",
+        _ => *owner(function) != Default::default() && !code.is_helper(function),
+    });
+    if let Receiver::MadeBy(maker) = &call.receiver {
+        prefer(&mut fitting, |it| owner(it).type_name == *maker);
+    }
+    narrowed(fitting, sentence, code)
+}
+
+/// Narrows down functions of one name by their types. A test knows only the types that the stub has, and a rule's
+/// `sentence` may name the function together with its type.
+fn narrowed(mut namesakes: Vec<usize>, sentence: &str, code: &StudentCode) -> Vec<usize> {
+    let type_of = |function: usize| &code[function].owner.type_name;
+    let stubs = || code.exercise.files_in(&code.course_files.stubs);
+    let is_in_stub = |function| stubs().any(|(_, stub)| stub.contains(type_of(function)));
+    let is_in_sentence = |function| {
+        let mut names = notation::functions_named_in(sentence);
+        let mut words = sentence
+            .split(|it| !is_in_word(it))
+            .filter(|it| !it.is_empty());
+        names.any(|name| code.graph.named(name).contains(&function))
+            && words.any(|word| word.eq_ignore_ascii_case(type_of(function)))
     };
-    let mut fitting = Vec::from_iter(fitting);
-    let nearest = fitting.iter().map(|&it| distance(it)).min();
-    fitting.retain(|&it| Some(distance(it)) == nearest);
-    fitting
+    prefer(&mut namesakes, is_in_stub);
+    prefer(&mut namesakes, is_in_sentence);
+    namesakes
+}
+
+/// Keeps only the `functions` that fit, unless none does.
+fn prefer(functions: &mut Vec<usize>, fits: impl Fn(usize) -> bool) {
+    if functions.iter().any(|&it| fits(it)) {
+        functions.retain(|&it| fits(it));
+    }
+}
+
+/// The one function that can be meant. To name none is better than to name the wrong one.
+fn only(functions: Vec<usize>) -> Option<usize> {
+    (functions.len() == 1).then(|| functions[0])
 }

@@ -12,7 +12,7 @@ use super::{
 use crate::course::file_names::is_like_a_backup;
 use crate::course::layout::{file_name, is_within};
 use crate::course::migrate::is_earlier_package;
-use crate::course::{BinaryTree, Course, Exercise, SOLUTIONS, Tree, Work};
+use crate::course::{BinaryTree, Course, Exercise, SOLUTIONS, STUBS, Tree, Work};
 use crate::source::module_files;
 use crate::source::stubs::{self, Stub};
 use crate::text;
@@ -28,10 +28,9 @@ pub struct Loaded {
 }
 
 impl Package {
-    /// Reads the package of `exercise` from the folder `top`, which is that of the reference, or in a handout that of
-    /// the stubs.
-    pub fn load(course: &Course, top: &str, exercise: &Exercise) -> Result<Loaded> {
-        let (folder, is_handout) = (exercise.crate_in(top), top != SOLUTIONS);
+    /// Reads the package of `exercise` from the folder of the reference, or in a handout from that of the stubs.
+    pub fn load(course: &Course, exercise: &Exercise, is_handout: bool) -> Result<Loaded> {
+        let folder = exercise.crate_in(if is_handout { STUBS } else { SOLUTIONS });
         let root = format!("src/{}", exercise.file);
         let mut files = read_files(&course.root.join(&folder), |_| true)?;
         let mut manifest = read_manifest(&folder, &files)?;
@@ -93,11 +92,8 @@ impl Package {
         let mut test_modules = BTreeSet::new();
         for root in roots.iter().filter(is_handed_out) {
             let modules = module_files::of_crate(&whole, root).into_iter();
-            test_modules.extend(
-                modules
-                    .filter(|it| it.is_for_tests)
-                    .map(|it| it.path.to_string()),
-            );
+            let for_tests = modules.filter(|it| it.is_for_tests);
+            test_modules.extend(for_tests.map(|it| it.path.to_string()));
         }
         for path in &test_modules {
             files.insert(path.clone(), whole[path].clone().into());
