@@ -13,6 +13,7 @@ use super::test_reader::Test;
 use crate::course::Location;
 use crate::runner::{Failure, Helper, Lead};
 use crate::source::functions::{Function, Receiver, Role};
+use crate::text::is_in_word;
 
 /// The limits are low, as no reader follows more, and the trail is stored with each failure.
 const MOST_LEADS: usize = 6;
@@ -25,50 +26,17 @@ pub fn follow(failure: &mut Failure, sentence: &str, test: &Test, code: &Student
     }
     let mut suspects = suspects(failure.call.is_some(), sentence, test, code);
     let mut named = BTreeSet::from_iter(suspects.clone());
-    let lead = |function: usize| {
-        let direct = code.graph.callees(function);
-        let reached = code.graph.reaches(function).into_iter().skip(1);
-        // A function that is no helper has tests of its own. It is named only if the lead calls it directly, and it
-        // is neither a getter nor a constructor.
-        let does_work = |callee: usize| {
-            let Function { path, role, .. } = &code.graph.functions[callee];
-            direct.contains(&callee)
-                && code.is_own(path)
-                && !matches!(role, Role::Shows | Role::Makes)
-        };
-        let helpers = reached.filter(|&callee| {
-            (code.is_helper(callee) || does_work(callee)) && named.insert(callee)
-        });
-        let helper = |callee: usize| Helper {
-            name: code.name_of(callee),
-            place: code.head_of(callee),
-            is_called: direct.contains(&callee)
-                && code.graph.functions[callee].role != Role::Constant,
-        };
-        Lead {
-            function: code.name_of(function),
-            place: code.head_of(function),
-            helpers: helpers.take(MOST_HELPERS).map(helper).collect(),
-        }
-    };
     if !failure.trace.line.is_empty() {
         // The exact line is known. So keep only the leads that add something: those with helpers, and other functions
         // that changed the state.
         let at_fault = code.function_at_fault(failure);
-        let has_helpers = |function| {
-            code.graph
-                .reaches(function)
-                .into_iter()
-                .skip(1)
-                .any(|callee| code.is_helper(callee))
-        };
         suspects.retain(|&suspect| {
-            has_helpers(suspect)
-                || (code.graph.functions[suspect].role == Role::Changes
-                    && Some(suspect) != at_fault)
+            code.below(suspect).any(|it| code.is_helper(it))
+                || (code[suspect].role == Role::Changes && Some(suspect) != at_fault)
         });
     }
-    failure.trace.trail = suspects.into_iter().take(MOST_LEADS).map(lead).collect();
+    suspects.truncate(MOST_LEADS);
+    failure.trace.trail = Vec::from_iter(suspects.iter().map(|&it| lead(it, &mut named, code)));
     let first = failure.trace.trail.first().map(|it| it.place.clone());
     // Line 1 stands for the whole file.
     let file = Location {
@@ -78,27 +46,55 @@ pub fn follow(failure: &mut Failure, sentence: &str, test: &Test, code: &Student
     failure.place.get_or_insert(first.unwrap_or(file));
 }
 
+/// `function` with its helpers, apart from those that are `named` already. Its helpers are added to `named`.
+fn lead(function: usize, named: &mut BTreeSet<usize>, code: &StudentCode) -> Lead {
+    let direct = code.graph.callees(function);
+    // A function that is no helper has tests of its own. It is named only if the lead calls it directly, and it is
+    // neither a getter nor a constructor.
+    let does_work = |callee: usize| {
+        let Function { path, role, .. } = &code[callee];
+        direct.contains(&callee) && code.is_own(path) && !matches!(role, Role::Shows | Role::Makes)
+    };
+    let is_new = |&it: &usize| (code.is_helper(it) || does_work(it)) && named.insert(it);
+    let helpers = code.below(function).filter(is_new);
+    let helper = |callee: usize| Helper {
+        name: code.name_of(callee),
+        place: code.head_of(callee),
+        is_called: direct.contains(&callee) && code[callee].role != Role::Constant,
+    };
+    Lead {
+        function: code.name_of(function),
+        place: code.head_of(function),
+        helpers: helpers.take(MOST_HELPERS).map(helper).collect(),
+    }
+}
+
 /// The student's functions that `test` went through, without repeats, the likeliest cause first. `are_announced` says
 /// whether the test announced its calls.
 fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode) -> Vec<usize> {
-    let functions = &code.graph.functions;
-    let role = |function: usize| functions[function].role;
-    let mut called = test
+    let role = |function: usize| code[function].role;
+    let resolved = test
         .calls
         .iter()
         .rev()
-        .flat_map(|call| resolve(call, &test.calls, code));
-    let mut suspects = Vec::from_iter(called.next());
-    // Of the earlier calls, leave out getters. Leave out other readers too if the calls were announced, as each
-    // answer then had a check of its own. A plain test may have passed a wrong answer on.
-    suspects.extend(called.filter(|&it| match role(it) {
-        Role::Shows | Role::Constant => false,
-        Role::Reads => !are_announced,
-        Role::Makes | Role::Changes | Role::Free => true,
-    }));
-    if suspects.is_empty() {
-        let named = notation::functions_named_in(sentence);
-        suspects.extend(named.filter_map(|name| code.own_named(name).next()));
+        .map(|it| resolve(it, sentence, code));
+    let mut called = resolved.filter(|meanings| !meanings.is_empty());
+    let mut suspects = Vec::new();
+    // If the last call is in doubt, none is named, as an earlier one would get its blame.
+    if let Some(last) = called.next().and_then(only) {
+        suspects.push(last);
+        // Of the earlier calls, leave out getters. Leave out other readers too if the calls were announced, as each
+        // answer then had a check of its own. A silent test may have passed a wrong answer on.
+        suspects.extend(called.filter_map(only).filter(|&it| match role(it) {
+            Role::Shows | Role::Constant => false,
+            Role::Reads => !are_announced,
+            Role::Makes | Role::Changes | Role::Free => true,
+        }));
+    } else {
+        for name in notation::functions_named_in(sentence) {
+            let namesakes = code.own_named(name).collect();
+            suspects.extend(only(narrowed(namesakes, sentence, code)));
+        }
     }
     // A test may have made its value with a call that is not listed, so add the constructors of the value's type.
     if let Some(&first) = suspects.first()
@@ -108,63 +104,75 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
         let makes_it = |&function: &usize| {
             role(function) == Role::Makes
                 && !code.is_helper(function)
-                && functions[function].owner.type_name == functions[first].owner.type_name
+                && code[function].owner.type_name == code[first].owner.type_name
         };
-        suspects.extend((0..functions.len()).filter(makes_it));
+        suspects.extend((0..code.graph.functions.len()).filter(makes_it));
     }
     let mut seen = BTreeSet::new();
     suspects.retain(|&it| seen.insert(it));
     if !test.ends_with_its_calls {
         // Any of the calls may have been the last, so the one with the most code is the likeliest.
-        let length = |function| {
-            code.graph
-                .reaches(function)
-                .iter()
-                .map(|&it| functions[it].lines.clone().count())
-                .sum::<usize>()
-        };
-        suspects.sort_by_cached_key(|&it| Reverse(length(it)));
+        let length = |function: usize| code[function].lines.clone().count();
+        let all_code = |function| code.graph.reaches(function).into_iter().map(length);
+        suspects.sort_by_cached_key(|&it| Reverse(all_code(it).sum::<usize>()));
     } else if !are_announced {
-        // A plain test may call a constructor last only to build its expected value, so constructors go to the end.
+        // A silent test may call a constructor last only to build its expected value, so constructors go to the end.
         suspects.sort_by_key(|&it| role(it) == Role::Makes);
     }
     // A getter in first place moves behind the functions that changed the value, or else behind the constructor.
     let last_change = suspects.iter().rposition(|&it| role(it) == Role::Changes);
     let start = suspects.iter().position(|&it| role(it) == Role::Makes);
-    if let Some(changer) = last_change
-        .or(start)
-        .filter(|_| role(suspects[0]) == Role::Shows)
+    if let Some(changer) = last_change.or(start)
+        && role(suspects[0]) == Role::Shows
     {
         suspects[..=changer].rotate_left(1);
     }
     suspects
 }
 
-/// The functions of the exercise that a test's call may mean. `all` are the test's calls.
-fn resolve(call: &TestCall, all: &[TestCall], code: &StudentCode) -> Vec<usize> {
-    let owner = |function: usize| &code.graph.functions[function].owner;
-    let fitting = code
-        .own_named(&call.name)
-        .filter(|&function| match &call.receiver {
-            Receiver::Nothing => *owner(function) == Default::default(),
-            Receiver::Type(type_name) => owner(function).type_name == *type_name,
-            _ if call.name == "to_string" => owner(function).trait_name == "Display",
-            _ => *owner(function) != Default::default() && !code.is_helper(function),
-        });
-    // If several types have a method of this name, prefer the type that made the value, and then any type that the
-    // test names.
-    let distance = |function: usize| match owner(function).type_name.clone() {
-        name if call.receiver == Receiver::MadeBy(name.clone()) => 0,
-        name if all
-            .iter()
-            .any(|it| it.receiver == Receiver::Type(name.clone())) =>
-        {
-            1
-        }
-        _ => 2,
+/// The functions of the exercise that a test's call may mean.
+fn resolve(call: &TestCall, sentence: &str, code: &StudentCode) -> Vec<usize> {
+    let owner = |function: usize| &code[function].owner;
+    let mut fitting = Vec::from_iter(code.own_named(&call.name));
+    fitting.retain(|&function| match &call.receiver {
+        Receiver::Nothing => *owner(function) == Default::default(),
+        Receiver::Type(type_name) => owner(function).type_name == *type_name,
+        _ if call.name == "to_string" => owner(function).trait_name == "Display",
+        _ => *owner(function) != Default::default() && !code.is_helper(function),
+    });
+    if let Receiver::MadeBy(maker) = &call.receiver {
+        prefer(&mut fitting, |it| owner(it).type_name == *maker);
+    }
+    narrowed(fitting, sentence, code)
+}
+
+/// Narrows down functions of one name by their types. A test knows only the types that the stub has, and a rule's
+/// `sentence` may name the function together with its type.
+fn narrowed(mut namesakes: Vec<usize>, sentence: &str, code: &StudentCode) -> Vec<usize> {
+    let type_of = |function: usize| &code[function].owner.type_name;
+    let stubs = || code.exercise.files_in(&code.course_files.stubs);
+    let is_in_stub = |function| stubs().any(|(_, stub)| stub.contains(type_of(function)));
+    let is_in_sentence = |function| {
+        let mut names = notation::functions_named_in(sentence);
+        let mut words = sentence
+            .split(|it| !is_in_word(it))
+            .filter(|it| !it.is_empty());
+        names.any(|name| code.graph.named(name).contains(&function))
+            && words.any(|word| word.eq_ignore_ascii_case(type_of(function)))
     };
-    let mut fitting = Vec::from_iter(fitting);
-    let nearest = fitting.iter().map(|&it| distance(it)).min();
-    fitting.retain(|&it| Some(distance(it)) == nearest);
-    fitting
+    prefer(&mut namesakes, is_in_stub);
+    prefer(&mut namesakes, is_in_sentence);
+    namesakes
+}
+
+/// Keeps only the `functions` that fit, unless none does.
+fn prefer(functions: &mut Vec<usize>, fits: impl Fn(usize) -> bool) {
+    if functions.iter().any(|&it| fits(it)) {
+        functions.retain(|&it| fits(it));
+    }
+}
+
+/// The one function that can be meant. To name none is better than to name the wrong one.
+fn only(functions: Vec<usize>) -> Option<usize> {
+    (functions.len() == 1).then(|| functions[0])
 }
