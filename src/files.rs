@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::{NamedTempFile, TempDir};
@@ -134,7 +134,7 @@ pub fn if_present<T>(result: Result<T>) -> Result<Option<T>> {
 
 /// `path` without links or `..`, although its last parts may not exist yet.
 #[cfg(feature = "instructor")]
-pub fn resolved(path: &Path) -> std::path::PathBuf {
+pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_path_buf());
     let existing = path.ancestors().find_map(|ancestor| {
         let rest = path.strip_prefix(ancestor).ok()?;
@@ -149,8 +149,7 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
 }
 
 /// All that is directly in `folder`, sorted. A folder that is not there is empty.
-#[cfg(feature = "instructor")]
-pub fn paths_in(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
+pub fn paths_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let list =
         || -> io::Result<Vec<_>> { fs::read_dir(folder)?.map(|it| Ok(it?.path())).collect() };
     let listed = list().with_context(|| format!("cannot list {}", folder.display()));
@@ -160,7 +159,6 @@ pub fn paths_in(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
 }
 
 /// The last part of `path`.
-#[cfg(feature = "instructor")]
 pub fn name_of(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default();
     name.to_string_lossy().into_owned()
@@ -177,7 +175,6 @@ pub fn move_if_present(from: &Path, to: &Path) -> Result<()> {
 }
 
 /// Removes a file, if it is there.
-#[cfg(feature = "instructor")]
 pub fn remove_file(path: &Path) -> Result<()> {
     let removed = fs::remove_file(path);
     if_present(removed.with_context(|| format!("cannot remove {}", path.display()))).map(drop)
@@ -185,10 +182,8 @@ pub fn remove_file(path: &Path) -> Result<()> {
 
 /// Removes a folder with all that is in it, if it is there.
 pub fn remove_folder(folder: &Path) -> Result<()> {
-    match fs::remove_dir_all(folder) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        other => other.with_context(|| format!("cannot remove {}", folder.display())),
-    }
+    let removed = fs::remove_dir_all(folder);
+    if_present(removed.with_context(|| format!("cannot remove {}", folder.display()))).map(drop)
 }
 
 pub fn make_folder(folder: &Path) -> Result<()> {

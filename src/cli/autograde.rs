@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::course_option::CourseOption;
-use super::exit::Exit;
 use super::grade;
+use super::setup::CourseOption;
 use crate::grading::gradescope::autograder::Autograder;
 use crate::ui::console;
 
@@ -27,7 +26,7 @@ pub struct Arguments {
     without_landlock: bool,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<()> {
     let autograder = Autograder::new(
         course_option.course()?,
         &arguments.root,
@@ -37,9 +36,8 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
     let progress = grade::show_grading_progress()?;
     if arguments.rehearse {
         autograder.rehearse(progress)?;
-        console::print("The reference gets full marks, so the autograder is ready.\n")?;
+        console::print("The reference gets full marks, so the autograder is ready.\n")
     } else {
-        console::show(&autograder.grade(arguments.release_hidden, progress)?)?;
+        console::show(&autograder.grade(arguments.release_hidden, progress)?)
     }
-    Ok(Exit::Success)
 }

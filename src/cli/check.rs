@@ -1,13 +1,14 @@
 //! `patience check`
 
+use std::process::ExitCode;
+
 use anyhow::Result;
 
-use super::course_option::CourseOption;
-use super::exit::Exit;
-use super::setup;
+use super::setup::{self, CourseOption};
+use crate::course::CourseFiles;
 use crate::explain::{self, Room};
 use crate::runner::Scope;
-use crate::student::check::{self, CheckReport, Selection};
+use crate::student::check::{self, CheckReport};
 use crate::student::{Checker, goal_of, messages};
 use crate::ui::{Lines, Tone, console};
 
@@ -33,12 +34,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
-    let selection = match &arguments.exercise {
-        Some(name) => Selection::Named(name),
-        None if arguments.all => Selection::All,
-        None => Selection::Next,
-    };
+pub fn run(course_option: &CourseOption, arguments: Arguments) -> Result<ExitCode> {
     let tools = setup::tools(course_option.course()?)?;
     let scope = if arguments.hidden {
         tools.course_files.need_reference("--hidden")?;
@@ -49,16 +45,15 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
         Scope::Quick
     };
     let work = tools.course_files.read_work()?;
-    let report = check::run(Checker::new(&tools, scope, work)?, selection)?;
+    let checker = Checker::new(&tools, scope, work)?;
+    let report = check::run(checker, arguments.exercise, arguments.all)?;
+    let failing = report.first_failure();
     if arguments.json {
         console::print(&report.to_json()?)?;
     } else {
-        let lines = describe(&report)?;
+        let lines = describe(&report, &tools.course_files)?;
         console::show(&lines)?;
-        if let Some(failure) = report
-            .first_failure()
-            .and_then(|it| it.verdict.compile_failure.as_ref())
-        {
+        if let Some(failure) = failing.and_then(|it| it.verdict.compile_failure.as_ref()) {
             console::keep_in_view(&explain::compiler::advice(failure), &lines)?;
         }
         report.warnings.iter().for_each(|it| console::warn(it));
@@ -66,14 +61,11 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
             console::remark(&Lines::new(Tone::Advice, advice));
         }
     }
-    Ok(match report.first_failure() {
-        Some(_) => Exit::Failure,
-        None => Exit::Success,
-    })
+    Ok(failing.map_or(ExitCode::SUCCESS, |_| ExitCode::FAILURE))
 }
 
-fn describe(report: &CheckReport) -> Result<Lines> {
-    let course = &report.course_files.course;
+fn describe(report: &CheckReport, course_files: &CourseFiles) -> Result<Lines> {
+    let course = &course_files.course;
     let mut lines = Lines::default();
     if report.exercises.len() > 1 {
         lines = messages::progress(&report.progress());
@@ -100,22 +92,17 @@ fn describe(report: &CheckReport) -> Result<Lines> {
                 "This is a warm-up, with no points. `patience check {goal}` goes past it."
             ));
         }
-        lines.append(messages::verdict_with_first_steps(
-            failing,
-            first_steps,
-            Room::USUAL,
-        ));
+        lines.append(messages::verdict(failing, first_steps, Room::USUAL));
         messages::add_own_output(&mut lines, failing, report.own_tests.as_ref());
         if !help.is_empty() {
-            lines
-                .gap()
-                .faint(format!("Stuck? Try {}.", help.join(" or ")));
+            let commands = help.join(" or ");
+            lines.gap().faint(format!("Stuck? Try {commands}."));
         }
     } else if let [only] = report.exercises.as_slice() {
-        lines.append(messages::verdict(only, Room::USUAL));
+        lines.append(messages::verdict(only, Lines::default(), Room::USUAL));
         messages::add_own_output(&mut lines, only, report.own_tests.as_ref());
     } else {
-        lines.good(match messages::has_game(&report.course_files) {
+        lines.good(match messages::has_game(course_files) {
             true => {
                 "Every exercise passes. Now `patience play` your game, and `patience submit` it."
             }

@@ -4,8 +4,7 @@ use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 
-use super::course_option::CourseOption;
-use super::exit::Exit;
+use super::setup::CourseOption;
 use crate::ui::console;
 
 /// Print a script that makes your shell complete commands and exercise names
@@ -24,7 +23,7 @@ pub fn run(
     course_option: &CourseOption,
     arguments: &Arguments,
     mut command: clap::Command,
-) -> Result<Exit> {
+) -> Result<()> {
     if let Ok(course) = course_option.course() {
         let names = course.exercises.into_iter().map(|it| it.name);
         let names = PossibleValuesParser::new(names);
@@ -37,6 +36,5 @@ pub fn run(
     }
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut command, "patience", &mut script);
-    console::print(&String::from_utf8_lossy(&script))?;
-    Ok(Exit::Success)
+    console::print(&String::from_utf8_lossy(&script))
 }

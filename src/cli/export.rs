@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::course_option::CourseOption;
-use super::exit::Exit;
+use super::setup::CourseOption;
 use crate::grading::gradescope::export::{self, Settings};
 use crate::ui::{Lines, Tone, console};
 
@@ -35,7 +34,7 @@ enum Service {
     Gradescope,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<()> {
     let Service::Gradescope = arguments.service;
     let settings = Settings {
         assignment: arguments.assignment.as_deref(),
@@ -50,5 +49,5 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
     ));
     console::show(&lines)?;
     warnings.iter().for_each(|it| console::warn(it));
-    Ok(Exit::Success)
+    Ok(())
 }

@@ -7,9 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::course_option::CourseOption;
-use super::exit::Exit;
-use super::setup;
+use super::setup::{self, CourseOption};
 use crate::grading::model::Options;
 use crate::grading::run::{self, Event, Grade, Input, Machine, ShowProgress};
 use crate::parallel;
@@ -101,7 +99,7 @@ impl Arguments {
     }
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<()> {
     let sandbox = match arguments.as_user {
         Some(uid) => Sandbox::User { uid, gid: uid },
         None if arguments.no_sandbox => Sandbox::Open,
@@ -110,7 +108,7 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
     let request = arguments.request(course_option.course.clone());
     let outcome = run::grade(&request, &Machine::real(sandbox, show_grading_progress()?))?;
     console::show(&outcome.lines)?;
-    outcome.check().map(|()| Exit::Success)
+    outcome.check()
 }
 
 /// Shows the first build and, in a terminal, a bar of the graded submissions, on standard error.

@@ -1,11 +1,11 @@
 //! The commands that a student's build of the program leaves out.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::course_option::CourseOption;
-use super::exit::Exit;
+use super::setup::CourseOption;
 use super::{autograde, export, grade, mark, report, setup};
 use crate::author::{add, handout, init, stubs, verify};
 use crate::course::workspace::Lock;
@@ -87,17 +87,14 @@ pub enum Command {
     Autograde(autograde::Arguments),
 }
 
-pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
-    let course_files = || CourseFiles::load(Course::load(&course_option.root()?)?);
-    let (lines, lock) = match command {
-        Command::Init {
-            folder,
-            blank: false,
-        } => init::built_in(&folder)?,
-        Command::Init {
-            folder,
-            blank: true,
-        } => init::blank(&folder)?,
+pub fn run(course_option: &CourseOption, command: Command) -> Result<ExitCode> {
+    // Unlike a student's commands, these can work on a course with no exercise.
+    let course = || Course::load(&course_option.root()?);
+    let course_files = || CourseFiles::load(course()?);
+    let progress = setup::show_build_progress();
+    match command {
+        Command::Init { folder, blank } if blank => show_written(init::blank(&folder)?)?,
+        Command::Init { folder, .. } => show_written(init::built_in(&folder)?)?,
         Command::Add {
             name,
             from,
@@ -115,26 +112,17 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
                 tests,
                 points,
             };
-            add::add(
-                &Course::load(&course_option.root()?)?,
-                &request,
-                setup::show_build_progress(),
-            )?
+            show_written(add::add(&course()?, &request, progress)?)?;
         }
         Command::Handout {
             to,
             assignment,
             install_from,
-        } => handout::write(
-            &course_files()?,
-            &to,
-            assignment,
-            install_from,
-            setup::show_build_progress(),
-        )?,
-        Command::Stubs => {
-            return console::show(&stubs::write(&course_files()?)?).map(|()| Exit::Success);
+        } => {
+            let written = handout::write(&course_files()?, &to, assignment, install_from, progress);
+            show_written(written?)?;
         }
+        Command::Stubs => console::show(&stubs::write(&course_files()?)?)?,
         Command::Verify {
             record_diagnoses,
             mistakes,
@@ -143,14 +131,19 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
                 records_diagnoses: record_diagnoses,
                 only_mistakes: mistakes,
             };
-            return verify(course_option, options);
+            return verify(course()?, options);
         }
-        Command::Grade(arguments) => return grade::run(course_option, &arguments),
-        Command::Mark(arguments) => return mark::run(arguments),
-        Command::Report(arguments) => return report::run(course_option, &arguments),
-        Command::Export(arguments) => return export::run(course_option, &arguments),
-        Command::Autograde(arguments) => return autograde::run(course_option, &arguments),
-    };
+        Command::Grade(arguments) => grade::run(course_option, &arguments)?,
+        Command::Mark(arguments) => console::show(&mark::run(arguments)?)?,
+        Command::Report(arguments) => console::show(&report::run(course_option, &arguments)?)?,
+        Command::Export(arguments) => export::run(course_option, &arguments)?,
+        Command::Autograde(arguments) => autograde::run(course_option, &arguments)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Prints the result of a command that has written a course, a handout or an exercise.
+fn show_written((lines, lock): (Lines, Lock)) -> Result<()> {
     console::show(&lines)?;
     if lock == Lock::Untrimmed {
         console::warn(
@@ -158,16 +151,17 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<Exit> {
              `cargo test` there does that, and must run without --locked.",
         );
     }
-    Ok(Exit::Success)
+    Ok(())
 }
 
-fn verify(course_option: &CourseOption, options: verify::Options) -> Result<Exit> {
-    let tools = setup::tools(Course::load(&course_option.root()?)?)?;
-    let mut exit = Exit::Success;
+fn verify(course: Course, options: verify::Options) -> Result<ExitCode> {
+    let tools = setup::tools(course)?;
+    let mut exit = ExitCode::SUCCESS;
     verify::run(tools, options, |title, problems, notes| {
         let mut lines = Lines::new(Tone::Good, format!("✓ {title}"));
         if !problems.is_empty() {
-            (exit, lines) = (Exit::Failure, Lines::new(Tone::Bad, format!("✗ {title}")));
+            exit = ExitCode::FAILURE;
+            lines = Lines::new(Tone::Bad, format!("✗ {title}"));
         }
         for problem in problems {
             lines.add_indented(Tone::Plain, "    ", problem);

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::exit::Exit;
 use crate::grading::model::Markers;
 use crate::grading::serve::{MarkingServer, Request};
 use crate::ui::{Lines, Tone, console, terminal};
@@ -32,7 +31,7 @@ pub struct Arguments {
     no_open: bool,
 }
 
-pub fn run(arguments: Arguments) -> Result<Exit> {
+pub fn run(arguments: Arguments) -> Result<Lines> {
     let Markers(mut names) = arguments.marker;
     ensure!(
         names.len() == 1,
@@ -59,5 +58,5 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     while !marking.is_over() {
         std::thread::sleep(Duration::from_millis(100));
     }
-    console::show(&marking.end()?).map(|()| Exit::Success)
+    marking.end()
 }

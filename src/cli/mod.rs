@@ -6,8 +6,6 @@
 mod autograde;
 mod check;
 mod completions;
-mod course_option;
-mod exit;
 #[cfg(feature = "instructor")]
 mod export;
 #[cfg(feature = "instructor")]
@@ -35,8 +33,7 @@ use crate::course::CourseFiles;
 use crate::student::commands::{self, Solution};
 use crate::student::{restore, update, watch};
 use crate::ui::console;
-use course_option::CourseOption;
-use exit::Exit;
+use setup::CourseOption;
 
 /// Learn Rust by writing two games against tests, or grade a class that did.
 #[derive(Parser)]
@@ -135,45 +132,44 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(command) => dispatch(&cli.course_option, command),
         None => watch_or_check(&cli.course_option),
     };
-    let exit = exit.inspect_err(console::error);
-    ExitCode::from(exit.map_or(2, |exit| exit as u8))
+    // `ExitCode::FAILURE` is for tests that fail, or output that differs.
+    const COULD_NOT_RUN: u8 = 2;
+    (exit.inspect_err(console::error)).unwrap_or(COULD_NOT_RUN.into())
 }
 
-fn watch_or_check(course_option: &CourseOption) -> Result<Exit> {
+fn watch_or_check(course_option: &CourseOption) -> Result<ExitCode> {
     // The lines of `--verbose` would be written over the screen, unless they go to a file.
     let logs_to_screen = log::log_enabled!(log::Level::Info) && io::stderr().is_terminal();
     if logs_to_screen || !console::can_show_full_screen() {
-        return check::run(course_option, &check::Arguments::default());
+        return check::run(course_option, check::Arguments::default());
     }
     watch::run(course_option.course()?.root)?;
-    Ok(Exit::Success)
+    Ok(ExitCode::SUCCESS)
 }
 
-fn dispatch(course_option: &CourseOption, command: Command) -> Result<Exit> {
+fn dispatch(course_option: &CourseOption, command: Command) -> Result<ExitCode> {
     let course = || course_option.course();
     let lines = match command {
-        Command::Check(arguments) => return check::run(course_option, &arguments),
+        Command::Check(arguments) => return check::run(course_option, arguments),
         Command::List => commands::list(setup::checker(course()?)?)?,
         Command::Lesson { exercise } => {
             commands::lesson(course()?, exercise, setup::checker)?.wrapped(console::text_width())
         }
         Command::Hint { exercise } => commands::hint(course()?, exercise, setup::checker)?,
         Command::Reset { exercise } => commands::reset(course()?, &exercise)?,
-        Command::Restore {
-            exercise,
-            list: true,
-            ..
-        } => restore::list(&CourseFiles::load(course()?)?, exercise)?,
+        Command::Restore { exercise, list, .. } if list => {
+            restore::list(&CourseFiles::load(course()?)?, exercise)?
+        }
         Command::Restore {
             exercise, version, ..
         } => restore::restore(&CourseFiles::load(course()?)?, exercise, version)?,
         Command::Solution { exercise, force } => {
             match commands::solution(setup::checker(course()?)?, exercise, force)? {
                 Solution::Shown(lines) => lines,
-                Solution::Withheld(why) => return console::show(&why).map(|()| Exit::Failure),
+                Solution::Withheld(why) => return console::show(&why).map(|()| ExitCode::FAILURE),
             }
         }
-        Command::Play(arguments) => return play::run(course_option, &arguments),
+        Command::Play(arguments) => return play::run(course_option, arguments),
         Command::Replay(arguments) => return replay::run(course_option, &arguments),
         Command::Submit(arguments) => submit::run(course_option, &arguments)?,
         // An interrupted update may have left half a course, so the course is not loaded, and a folder that
@@ -183,11 +179,12 @@ fn dispatch(course_option: &CourseOption, command: Command) -> Result<Exit> {
             None => update::apply(&course_option.root()?, &handout, force)?,
         },
         Command::Completions(arguments) => {
-            return completions::run(course_option, &arguments, Cli::command());
+            completions::run(course_option, &arguments, Cli::command())?;
+            return Ok(ExitCode::SUCCESS);
         }
         #[cfg(feature = "instructor")]
         Command::Instructor(command) => return instructor::run(course_option, *command),
     };
     console::show(&lines)?;
-    Ok(Exit::Success)
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,15 +1,12 @@
 //! `patience play`
 
-use std::path::PathBuf;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::course_option::CourseOption;
-use super::exit::Exit;
-use super::setup;
-use crate::games::{self, ClearCell, Klondike, Played, Table};
-use crate::runner::replay::Code;
+use super::setup::{self, CourseOption};
+use crate::games::{self, ClearCell, Klondike, Table};
 use crate::ui::console;
 
 /// The most rows and columns that a script's `clear-cell` line accepts.
@@ -24,15 +21,8 @@ const MAX_SIDE: i64 = 100;
 pub struct Arguments {
     #[command(subcommand)]
     game: Game,
-    /// Whose game to play [default: yours, or the reference if you have not started on it]
-    #[arg(long, global = true, value_enum)]
-    code: Option<Code>,
-    /// The same number gives the same game [default: a random one]
-    #[arg(long, global = true, value_name = "N")]
-    seed: Option<u64>,
-    /// When you quit, write the last game to this file as a replay script
-    #[arg(long, global = true, value_name = "FILE")]
-    save: Option<PathBuf>,
+    #[command(flatten)]
+    options: games::Options,
 }
 
 #[derive(clap::Subcommand)]
@@ -74,7 +64,7 @@ fn parse_speed(speed: &str) -> Result<Duration, &'static str> {
     }
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
+pub fn run(course_option: &CourseOption, mut arguments: Arguments) -> Result<ExitCode> {
     let course = course_option.course()?;
     ensure!(
         console::can_show_full_screen(),
@@ -88,18 +78,6 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
             step_time,
         } => Box::new(ClearCell::new(rows, cols, step_time)),
     };
-    let options = games::Options {
-        code: arguments.code,
-        seed: arguments.seed,
-        save: arguments.save.as_deref(),
-        course_option: course_option.course.as_deref(),
-    };
-    let tools = setup::tools(course)?;
-    match games::play(table.as_mut(), &tools, &options)? {
-        Played::Quit(lines) => console::show(&lines).map(|()| Exit::Success),
-        Played::CodeFailed(lines) => {
-            console::remark(&lines);
-            Ok(Exit::Failure)
-        }
-    }
+    arguments.options.course_option = course_option.course.clone();
+    games::play(table.as_mut(), &setup::tools(course)?, &arguments.options)
 }

@@ -1,12 +1,11 @@
 //! `patience replay`
 
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use super::course_option::CourseOption;
-use super::exit::Exit;
-use super::setup;
+use super::setup::{self, CourseOption};
 use crate::explain;
 use crate::runner::replay::{self, Code, Replayed, Script};
 use crate::ui::{Lines, Tone, console, diff};
@@ -37,7 +36,7 @@ pub struct Arguments {
     expect: Option<PathBuf>,
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<ExitCode> {
     let course = course_option.course()?;
     let (name, source) = read_script(&arguments.script)?;
     let tools = setup::tools(course)?;
@@ -64,35 +63,35 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> 
     };
     let replayed = replay::replay(&lines, code, &tools, on_output)?;
     let ending = match (replayed, expected) {
-        (Replayed::Finished, None) => Exit::Success,
+        (Replayed::Finished, None) => ExitCode::SUCCESS,
         (Replayed::Finished, Some((path, expected))) => compare(path, &expected, &actual)?,
         (Replayed::DoesNotCompile(failure), _) => {
             console::remark(&explain::game::compile_failure(&failure, code));
-            Exit::Failure
+            ExitCode::FAILURE
         }
         (Replayed::Failed(line, failure), _) => {
             let (number, command) = (line.number, text::excerpt(&line.command, 1));
             let heading = format!("{name}:{number}: the game failed at `{command}`");
             console::remark(&Lines::new(Tone::Heading, &heading));
             console::remark(&explain::game::failure(&failure, code));
-            Exit::Failure
+            ExitCode::FAILURE
         }
     };
     error.map_or(Ok(ending), Err)
 }
 
-fn compare(path: &Path, expected: &str, actual: &str) -> Result<Exit> {
+fn compare(path: &Path, expected: &str, actual: &str) -> Result<ExitCode> {
     let name = path.display().to_string();
     // Editors add and remove blank lines at the end of a file.
     let [expected, actual] =
         [expected, actual].map(|output| format!("{}\n", output.trim_end_matches('\n')));
     if expected != actual {
         console::show(&diff::unified_diff(&name, &expected, "the output", &actual))?;
-        return Ok(Exit::Failure);
+        return Ok(ExitCode::FAILURE);
     }
     let same = format!("✓ The output is that of {name}.");
     console::remark(&Lines::new(Tone::Good, same));
-    Ok(Exit::Success)
+    Ok(ExitCode::SUCCESS)
 }
 
 /// The script's name for messages, and its text.

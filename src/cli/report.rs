@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::course_option::CourseOption;
-use super::exit::Exit;
 use super::grade::ThisRun;
+use super::setup::CourseOption;
 use crate::course::Course;
 use crate::grading::model::{Options, ReportOptions};
 use crate::grading::run::{self, Report};
-use crate::ui::console;
+use crate::ui::Lines;
 
 /// For instructors: write the reports again from saved results, and fill in a gradebook
 #[derive(clap::Args)]
@@ -52,9 +51,8 @@ impl Arguments {
     }
 }
 
-pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Exit> {
+pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<Lines> {
     let mut request = arguments.request(course_option.course.clone());
     request.nearest_course = Course::find_root(None).ok();
-    let outcome = run::report(&request)?;
-    console::show(&outcome.lines).map(|()| Exit::Success)
+    Ok(run::report(&request)?.lines)
 }

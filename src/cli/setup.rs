@@ -1,5 +1,6 @@
-//! Getting ready to compile, which most commands start with.
+//! What most commands start with: finding the course, and getting ready to compile.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,6 +12,25 @@ use crate::runner::Scope;
 use crate::runner::compile::{Toolchain, Tools};
 use crate::student::Checker;
 use crate::ui::{Lines, Tone, console};
+
+#[derive(clap::Args)]
+pub struct CourseOption {
+    /// The course's folder [default: the nearest one, from here up, with a course.toml]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub course: Option<PathBuf>,
+}
+
+impl CourseOption {
+    /// Loads the course, and refuses one that has no exercise yet.
+    pub fn course(&self) -> Result<Course> {
+        Course::load(&self.root()?)?.with_exercises()
+    }
+
+    /// Finds the course's folder, without loading the course.
+    pub fn root(&self) -> Result<PathBuf> {
+        Course::find_root(self.course.as_deref())
+    }
+}
 
 /// The course's code and the compiler. A first, long build shows its progress on standard error.
 pub fn tools(course: Course) -> Result<Arc<Tools>> {

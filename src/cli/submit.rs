@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::course_option::CourseOption;
-use super::setup;
+use super::setup::{self, CourseOption};
 use crate::course::{Course, CourseFiles};
 use crate::student::{messages, submit};
 use crate::text;

@@ -9,10 +9,9 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Widget};
 
-use super::colors::colors;
 use super::command::Command;
-use super::session::{Session, Stop};
-use super::table::Table;
+use super::session::{Result, Session};
+use super::table::{Table, colors};
 
 /// Room for a letter between the cursor's brackets.
 const NARROWEST_CELL: u16 = 3;
@@ -59,14 +58,14 @@ impl ClearCell {
         }
     }
 
-    fn play(&mut self, command: Command, session: &mut Session) -> Result<(), Stop> {
+    fn play(&mut self, command: Command, session: &mut Session) -> Result<()> {
         if !self.is_paused && !session.is_over {
             self.refusal = session.play(command)?;
         }
         Ok(())
     }
 
-    fn click(&mut self, session: &mut Session) -> Result<(), Stop> {
+    fn click(&mut self, session: &mut Session) -> Result<()> {
         self.play(Command::Click(self.cursor.y, self.cursor.x), session)
     }
 
@@ -130,7 +129,7 @@ impl Table for ClearCell {
         is_board.then(|| self.rows = rows)
     }
 
-    fn on_key(&mut self, key: KeyCode, session: &mut Session) -> Result<(), Stop> {
+    fn on_key(&mut self, key: KeyCode, session: &mut Session) -> Result<()> {
         let Position { x, y } = self.cursor;
         match key {
             KeyCode::Left => self.cursor.x = x.saturating_sub(1),
@@ -145,12 +144,7 @@ impl Table for ClearCell {
         Ok(())
     }
 
-    fn on_mouse(
-        &mut self,
-        mouse: MouseEvent,
-        area: Rect,
-        session: &mut Session,
-    ) -> Result<(), Stop> {
+    fn on_mouse(&mut self, mouse: MouseEvent, area: Rect, session: &mut Session) -> Result<()> {
         let (board, cell) = self.fit(area);
         let point = Position::new(mouse.column, mouse.row);
         if mouse.kind != MouseEventKind::Down(MouseButton::Left) || !board.contains(point) {

@@ -10,7 +10,7 @@ pub enum Command {
     },
     Draw,
     Score(Source),
-    Move(Source, i64),
+    Move(Source, u16),
     /// Asks Klondike for the moves that are left, which it prints as lines of a script. A replay script cannot use
     /// this command.
     ListMoves,
@@ -28,7 +28,7 @@ pub enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     Waste,
-    Position(i64),
+    Position(u16),
 }
 
 impl Command {
@@ -57,13 +57,10 @@ impl fmt::Display for Command {
             Command::Score(from) => write!(f, "score {from}"),
             Command::Move(from, to) => write!(f, "move {from} {to}"),
             Command::ListMoves => write!(f, "moves"),
-            Command::ClearCell { rows, cols, seed } => {
-                write!(f, "clear-cell {rows} {cols}")?;
-                if seed != 0 {
-                    write!(f, " seed {seed}")?;
-                }
-                Ok(())
-            }
+            Command::ClearCell { rows, cols, seed } => match seed {
+                0 => write!(f, "clear-cell {rows} {cols}"),
+                _ => write!(f, "clear-cell {rows} {cols} seed {seed}"),
+            },
             Command::Click(row, col) => write!(f, "click {row} {col}"),
             Command::Step => write!(f, "step"),
             Command::Show => write!(f, "show"),

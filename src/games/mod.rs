@@ -4,7 +4,6 @@
 //! code's printout says, so a student's game behaves as they wrote it, mistakes and all.
 
 mod clear_cell;
-mod colors;
 mod command;
 mod klondike;
 mod play;
@@ -15,5 +14,5 @@ mod table;
 
 pub use clear_cell::ClearCell;
 pub use klondike::Klondike;
-pub use play::{Options, Played, play};
+pub use play::{Options, play};
 pub use table::Table;

@@ -1,6 +1,7 @@
 //! One run of `patience play`: choosing the code, playing, and saying how it ended.
 
-use std::path::Path;
+use std::path::PathBuf;
+use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -20,22 +21,26 @@ use crate::{files, text};
 
 const SHOWN_LINES_OF_A_PRINTOUT: usize = 30;
 
-pub struct Options<'a> {
-    pub code: Option<Code>,
-    pub seed: Option<u64>,
-    pub save: Option<&'a Path>,
+// The options of `patience play` that both games have.
+#[derive(clap::Args)]
+pub struct Options {
+    /// Whose game to play [default: yours, or the reference if you have not started on it]
+    #[arg(long, global = true, value_enum)]
+    code: Option<Code>,
+    /// The same number gives the same game [default: a random one]
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
+    /// When you quit, write the last game to this file as a replay script
+    #[arg(long, global = true, value_name = "FILE")]
+    save: Option<PathBuf>,
     /// The value of `--course`, to be repeated in the command that replays the game.
-    pub course_option: Option<&'a Path>,
+    #[arg(skip)]
+    pub course_option: Option<PathBuf>,
 }
 
-/// How a game ended, and what to tell the player.
-pub enum Played {
-    Quit(Lines),
-    CodeFailed(Lines),
-}
-
-pub fn play(table: &mut dyn Table, tools: &Arc<Tools>, options: &Options) -> Result<Played> {
-    options.save.map_or(Ok(()), check_replaceable)?;
+/// Plays, and prints how the game ended. The status is a failure if the game's code has failed.
+pub fn play(table: &mut dyn Table, tools: &Arc<Tools>, options: &Options) -> Result<ExitCode> {
+    options.save.as_deref().map_or(Ok(()), check_replaceable)?;
     let (name, title) = (table.name(), drivers::title(table.name()));
     let course_files = &tools.course_files;
     let (driver, exercise) = course_files.driver(name)?;
@@ -51,8 +56,8 @@ pub fn play(table: &mut dyn Table, tools: &Arc<Tools>, options: &Options) -> Res
     let program = match replay::build(&[name], code, tools)? {
         Ok(program) => program,
         Err(failure) => {
-            let lines = explain::game::compile_failure(&failure, code);
-            return Ok(Played::CodeFailed(lines));
+            console::remark(&explain::game::compile_failure(&failure, code));
+            return Ok(ExitCode::FAILURE);
         }
     };
     let seed = options.seed.unwrap_or_else(random_seed);
@@ -69,7 +74,7 @@ pub fn play(table: &mut dyn Table, tools: &Arc<Tools>, options: &Options) -> Res
                 lines.plain("To replay the game:");
                 lines.append(save());
             }
-            return Ok(Played::Quit(lines));
+            return console::show(&lines).map(|()| ExitCode::SUCCESS);
         }
         Err(Stop::Error(error)) => {
             if options.save.is_some() {
@@ -102,15 +107,16 @@ pub fn play(table: &mut dyn Table, tools: &Arc<Tools>, options: &Options) -> Res
         }
     }
     lines.append(save());
-    Ok(Played::CodeFailed(lines))
+    console::remark(&lines);
+    Ok(ExitCode::FAILURE)
 }
 
-impl Options<'_> {
+impl Options {
     /// Writes `script` to the `--save` file, or else under a new name that starts with `stem`, and
     /// returns the command that replays it. If neither can be written, it returns the script too.
     fn save_script(&self, stem: &str, script: &str, code: Code) -> Lines {
         let warn = |error: &anyhow::Error| console::warn(&format!("{error:#}"));
-        let as_asked = self.save.and_then(|file| {
+        let as_asked = self.save.as_deref().and_then(|file| {
             let written =
                 check_replaceable(file).and_then(|()| files::write_atomically(file, script));
             written.inspect_err(warn).ok()?;
@@ -133,7 +139,7 @@ impl Options<'_> {
         if code == Code::Solutions {
             command += " --code solutions";
         }
-        if let Some(course) = self.course_option {
+        if let Some(course) = &self.course_option {
             command += &format!(" --course {}", shell_word(&course.display().to_string()));
         }
         command

@@ -11,7 +11,7 @@ use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
 use super::command::Command;
 use super::saving::save_under_new_name;
-use super::session::{Session, Stop, random_seed};
+use super::session::{Result, Session, Stop, random_seed};
 use super::table::Table;
 use crate::course::drivers;
 use crate::text;
@@ -40,7 +40,7 @@ struct GameScreen<'a> {
 
 /// Plays until the player quits. `whose_code` goes in the title, as in "on your code". The terminal is restored
 /// however the game ends.
-pub fn run(table: &mut dyn Table, session: &mut Session, whose_code: &str) -> Result<(), Stop> {
+pub fn run(table: &mut dyn Table, session: &mut Session, whose_code: &str) -> Result<()> {
     let mut game = GameScreen {
         table,
         session,
@@ -71,12 +71,12 @@ pub fn run(table: &mut dyn Table, session: &mut Session, whose_code: &str) -> Re
 }
 
 impl GameScreen<'_> {
-    fn start(&mut self) -> Result<(), Stop> {
+    fn start(&mut self) -> Result<()> {
         self.last_step = None;
         self.session.begin(self.table.start(self.session.seed))
     }
 
-    fn read_table(&mut self) -> Result<(), Stop> {
+    fn read_table(&mut self) -> Result<()> {
         let printout = &self.session.printout;
         self.table
             .read(printout)
@@ -97,7 +97,7 @@ impl GameScreen<'_> {
         }
     }
 
-    fn react(&mut self, input: Input) -> Result<(), Stop> {
+    fn react(&mut self, input: Input) -> Result<()> {
         let is_click = matches!(input, Input::Mouse(mouse) if mouse.kind.is_down());
         if is_click || matches!(input, Input::Key(_)) {
             self.notice = None;

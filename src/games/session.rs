@@ -7,6 +7,8 @@ use super::saving::SCRIPT_HEADING;
 use crate::runner::Failure;
 use crate::runner::execute::{Game, Reply};
 
+pub type Result<T> = std::result::Result<T, Stop>;
+
 /// Why a game cannot go on.
 pub enum Stop {
     /// The code panicked, hung or is not written, at this command.
@@ -50,14 +52,14 @@ impl Session {
     }
 
     /// Starts a new game with the command `start`.
-    pub fn begin(&mut self, start: Command) -> Result<(), Stop> {
+    pub fn begin(&mut self, start: Command) -> Result<()> {
         self.commands = vec![start];
         self.made.clear();
         self.replay()
     }
 
     /// Makes a move, and returns the game's reason if it refuses it.
-    pub fn play(&mut self, command: Command) -> Result<Option<String>, Stop> {
+    pub fn play(&mut self, command: Command) -> Result<Option<String>> {
         self.commands.push(command);
         let reply = self.ask(command)?;
         let refusal = reply.strip_prefix("Error: ");
@@ -69,7 +71,7 @@ impl Session {
     }
 
     /// Takes back the last move that was made, and says whether there was one.
-    pub fn undo(&mut self) -> Result<bool, Stop> {
+    pub fn undo(&mut self) -> Result<bool> {
         let Some(last) = self.made.pop() else {
             return Ok(false);
         };
@@ -82,7 +84,7 @@ impl Session {
     }
 
     /// What the game prints for a command, without adding it to the script.
-    pub fn ask(&mut self, command: Command) -> Result<String, Stop> {
+    pub fn ask(&mut self, command: Command) -> Result<String> {
         match self.game.play(&command.to_string())? {
             Reply::Printed(text) => Ok(text),
             Reply::Failed(failure) => Err(Stop::Failed(command, failure)),
@@ -97,14 +99,14 @@ impl Session {
     }
 
     /// Sends all of `commands` again. The first of them starts the game anew.
-    fn replay(&mut self) -> Result<(), Stop> {
+    fn replay(&mut self) -> Result<()> {
         for command in self.commands.clone() {
             self.ask(command)?;
         }
         self.read_state()
     }
 
-    fn read_state(&mut self) -> Result<(), Stop> {
+    fn read_state(&mut self) -> Result<()> {
         let shown = self.ask(Command::Show)?;
         let mut read = || {
             let (printout, rest) = shown.rsplit_once("Game Over: ")?;

@@ -1,13 +1,14 @@
-//! What each game must provide to be shown and played.
+//! What each game must provide to be shown and played, and the colours that it is drawn in.
 
 use std::time::Duration;
 
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{KeyCode, MouseEvent};
 use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
 
 use super::command::Command;
-use super::session::{Session, Stop};
+use super::session::{Result, Session};
 
 /// The part of the screen that differs between the games.
 pub trait Table {
@@ -20,15 +21,10 @@ pub trait Table {
     /// Takes the state from the game's printout. `None` if it does not have the form that the rules give.
     fn read(&mut self, printout: &str) -> Option<()>;
 
-    fn on_key(&mut self, key: KeyCode, session: &mut Session) -> Result<(), Stop>;
+    fn on_key(&mut self, key: KeyCode, session: &mut Session) -> Result<()>;
 
     /// `area` is where the table was drawn.
-    fn on_mouse(
-        &mut self,
-        mouse: MouseEvent,
-        area: Rect,
-        session: &mut Session,
-    ) -> Result<(), Stop>;
+    fn on_mouse(&mut self, mouse: MouseEvent, area: Rect, session: &mut Session) -> Result<()>;
 
     /// The time between two steps, while the game runs on a timer.
     fn step_time(&self) -> Option<Duration> {
@@ -49,4 +45,12 @@ pub trait Table {
     fn keys(&self) -> &'static [(&'static str, &'static str)];
 
     fn help(&self) -> String;
+}
+
+/// A style with these colours for the text and its background, by their numbers in the terminal's palette of 256. Use
+/// numbers from 16 up, as themes change the first 16.
+pub const fn colors(ink: u8, ground: u8) -> Style {
+    Style::new()
+        .fg(Color::Indexed(ink))
+        .bg(Color::Indexed(ground))
 }

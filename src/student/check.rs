@@ -5,17 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{CheckedExercise, Checker, Completion, Progress, State, correction, restore};
-use crate::course::{CourseFiles, Points, history};
+use super::{CheckedExercise, Checker, Completion, Progress, State, restore, stray_work};
+use crate::course::{Points, history};
 use crate::runner::{CompileFailure, CompilerWarning, ExerciseVerdict, RuleVerdict};
-
-pub enum Selection<'a> {
-    /// The first unfinished exercise. If there is none, this is the same as `All`.
-    Next,
-    Named(&'a str),
-    /// Every exercise with points.
-    All,
-}
 
 pub struct CheckReport {
     pub exercises: Vec<CheckedExercise>,
@@ -24,31 +16,26 @@ pub struct CheckReport {
     pub correction: Option<String>,
     /// The verdict of the tests that the student wrote. They are run only if a single exercise is checked.
     pub own_tests: Option<ExerciseVerdict>,
-    pub course_files: Arc<CourseFiles>,
 }
 
-/// Tests the selected exercises. It also saves the work in the history, and makes a single exercise the current one.
-pub fn run(mut checker: Checker, selection: Selection) -> Result<CheckReport> {
+/// Tests the exercise `name`, or else the first unfinished one. If there is none, or with `all`, it tests every exercise
+/// that has points. It also saves the work in the history, and makes a single exercise the current one.
+pub fn run(mut checker: Checker, name: Option<String>, all: bool) -> Result<CheckReport> {
     let course = &Arc::clone(&checker.course_files).course;
     let lost = history::keep_all(&checker.course_files, &checker.work);
-    let name = match selection {
-        Selection::Next => checker.first_unfinished()?,
-        Selection::Named(name) => Some(name.into()),
-        Selection::All => None,
+    let name = match name {
+        None if !all => checker.first_unfinished()?,
+        name => name,
     };
     let one = name.map(|name| course.exercise(&name)).transpose()?;
     let exercises = one.map_or_else(|| course.exercises_of(None), |one| Ok(vec![one]))?;
-    let report = CheckReport {
+    let mut report = CheckReport {
         exercises: checker.check(&exercises)?,
-        warnings: [
-            checker.warnings(&exercises)?,
-            Vec::from_iter(restore::warning(&lost)),
-        ]
-        .concat(),
-        correction: correction::advice(&checker.course_files, &checker.work),
+        warnings: checker.warnings(&exercises)?,
+        correction: stray_work::correction(&checker.course_files, &checker.work),
         own_tests: one.map_or(Ok(None), |one| checker.own_tests(one))?,
-        course_files: Arc::clone(&checker.course_files),
     };
+    report.warnings.extend(restore::warning(&lost));
     one.inspect(|one| State::set_current(course, one));
     Ok(report)
 }
@@ -59,12 +46,8 @@ impl CheckReport {
     }
 
     pub fn progress(&self) -> Progress {
-        Progress(
-            self.exercises
-                .iter()
-                .map(|it| it.progress.clone())
-                .collect(),
-        )
+        let rows = self.exercises.iter().map(|it| it.progress.clone());
+        Progress(rows.collect())
     }
 
     pub fn to_json(&self) -> Result<String> {

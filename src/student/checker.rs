@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::{Completion, ExerciseProgress, Progress, Route, State, hints, warnings};
 use crate::course::{CourseFiles, Exercise, Points, Work};
 use crate::explain::diagnosis::Signatures;
-use crate::explain::{self, diagnosis::Diagnoses, differences};
+use crate::explain::{self, differences};
 use crate::runner::compile::{Builder, Owner, Tools};
 use crate::runner::links::Links;
 use crate::runner::{self, Culprit, ExerciseVerdict, RuleVerdict, Scope};
@@ -81,12 +81,13 @@ impl Checker {
 
     fn explain(&mut self, exercise: &Exercise) -> Result<CheckedExercise> {
         let starts_broken = self.starts_broken(exercise)?;
-        let (course_files, verdict) = (&self.course_files, &self.verdicts[&exercise.name]);
+        let verdict = self.verdicts[&exercise.name].clone();
+        let (course_files, work) = (&self.course_files, &self.work);
         let mut checked = CheckedExercise {
-            failing_function: hints::failing_function(course_files, &self.work, exercise, verdict),
+            failing_function: hints::failing_function(course_files, work, exercise, &verdict),
             starts_broken,
             missed_warm_ups: self.missed_warm_ups(exercise),
-            verdict: self.verdicts[&exercise.name].clone(),
+            verdict,
             progress: self.tested_progress(exercise),
             unfinished_base: None,
             fails_in_base: false,
@@ -98,27 +99,17 @@ impl Checker {
             return Ok(checked);
         };
         let bases = self.progress_where(|it| exercise.builds_on.contains(&it.name))?;
-        let has_the_line = |base: &&str| {
-            let base = self
-                .course_files
-                .course
-                .exercise(base)
-                .ok()
-                .map(Exercise::work_path);
-            failure.place.as_ref().map(|it| &it.path) == base.as_ref()
-        };
-        let at_fault = bases.unfinished().find(has_the_line);
+        let course = &self.course_files.course;
+        let is_in = |base: &Exercise| failure.place.iter().any(|it| it.path == base.work_path());
+        let at_fault = (bases.unfinished()).find(|name| course.exercise(name).is_ok_and(is_in));
         let base = at_fault.or(bases.unfinished().next());
-        (checked.unfinished_base, checked.fails_in_base) =
-            (base.map(String::from), at_fault.is_some());
-        let diagnoses = match base {
-            None if checked.verdict.rules.iter().any(RuleVerdict::is_wrong) => {
-                Signatures::load_for(&self.course_files.course.root, &exercise.name)?
-                    .diagnose(&checked.verdict)
-            }
-            _ => Diagnoses::default(),
-        };
-        (checked.diagnoses, checked.diagnosis) = (diagnoses.all(), diagnoses.of(rule, case));
+        checked.unfinished_base = base.map(String::from);
+        checked.fails_in_base = at_fault.is_some();
+        if base.is_none() && checked.verdict.rules.iter().any(RuleVerdict::is_wrong) {
+            let found =
+                Signatures::load_for(&course.root, &exercise.name)?.diagnose(&checked.verdict);
+            (checked.diagnoses, checked.diagnosis) = (found.all(), found.of(rule, case));
+        }
         if checked.diagnosis.is_none() {
             checked.observations.extend(differences::observe(failure));
         }
@@ -133,11 +124,8 @@ impl Checker {
             Some(Culprit::ChangedInterface) => true,
             _ => false,
         };
-        let is_as_given = |work: Work| {
-            let stubs = &self.course_files.stubs;
-            work.iter()
-                .all(|(key, source)| stubs.get(key) == Some(source))
-        };
+        let stubs = &self.course_files.stubs;
+        let is_as_given = |work: Work| work.iter().all(|(key, text)| stubs.get(key) == Some(text));
         let needed = self.links.needed(&[exercise]);
         if !is_its_own || !is_as_given(exercise.part_of(&needed)) {
             return Ok(false);
@@ -182,20 +170,19 @@ impl Checker {
 
     /// The name of the first exercise that is not done, leaving out the warm-ups that were passed over.
     pub fn first_unfinished(&mut self) -> Result<Option<String>> {
-        let course_files = Arc::clone(&self.course_files);
-        let state = State::load(&course_files.course);
-        self.first_unfinished_of(&Route::new(&course_files, &self.work, &state).offered)
+        self.first_unfinished_of(|route| route.offered)
     }
 
     /// The name of the exercise to go on with: the one last worked on if it is not done, or else the
     /// first unfinished one in its assignment, or in the course.
     pub fn resume(&mut self) -> Result<Option<String>> {
-        let course_files = Arc::clone(&self.course_files);
-        let state = State::load(&course_files.course);
-        self.first_unfinished_of(&Route::new(&course_files, &self.work, &state).resumed())
+        self.first_unfinished_of(|route| route.resumed())
     }
 
-    fn first_unfinished_of(&mut self, choices: &[&Exercise]) -> Result<Option<String>> {
+    fn first_unfinished_of(&mut self, way: fn(Route) -> Vec<&Exercise>) -> Result<Option<String>> {
+        let course_files = Arc::clone(&self.course_files);
+        let state = State::load(&course_files.course);
+        let choices = &way(Route::new(&course_files, &self.work, &state));
         // Nothing after an exercise that is known to be unfinished needs testing.
         let mut candidates = Vec::new();
         for exercise in choices {
@@ -216,16 +203,14 @@ impl Checker {
 
     /// The verdict of the student's own tests in `exercise`, which must have been checked.
     pub fn own_tests(&mut self, exercise: &Exercise) -> Result<Option<ExerciseVerdict>> {
-        match self.verdicts[&exercise.name].compile_failure {
-            Some(_) => Ok(None),
-            None => {
-                let mut own = runner::own_tests::run(&mut self.builder, &self.links, exercise)?;
-                own.iter_mut()
-                    .flat_map(|it| &mut it.compile_failure)
-                    .for_each(explain::add_tip);
-                Ok(own)
-            }
+        if self.verdicts[&exercise.name].compile_failure.is_some() {
+            return Ok(None);
         }
+        let mut own = runner::own_tests::run(&mut self.builder, &self.links, exercise)?;
+        if let Some(failure) = own.as_mut().and_then(|it| it.compile_failure.as_mut()) {
+            explain::add_tip(failure);
+        }
+        Ok(own)
     }
 
     pub fn clippy_tips(&mut self, exercise: &Exercise) -> Result<Vec<Lines>> {
@@ -245,9 +230,12 @@ impl Checker {
         for (exercise, mut verdict) in untested.into_iter().zip(verdicts) {
             explain::annotate(&mut verdict, exercise, &self.course_files, &self.links);
             self.verdicts.insert(exercise.name.clone(), verdict);
-            let entry = (self.cache_key(exercise), self.tested_progress(exercise));
-            // A lost or damaged entry only costs a run, so it is not worth an error or a sync.
-            let _ = fs::write(self.cache_file(exercise), serde_json::to_vec(&entry)?);
+            // The cache is for the visible tests. A hidden one that does not compile would spoil their progress.
+            if matches!(self.scope, Scope::Quick | Scope::Visible) {
+                let entry = (self.cache_key(exercise), self.tested_progress(exercise));
+                // A lost or damaged entry only costs a run, so it is not worth an error or a sync.
+                let _ = fs::write(self.cache_file(exercise), serde_json::to_vec(&entry)?);
+            }
         }
         Ok(())
     }
@@ -255,10 +243,8 @@ impl Checker {
     /// The progress that the verdict of `exercise` shows. It must have been tested.
     fn tested_progress(&self, exercise: &Exercise) -> ExerciseProgress {
         let verdict = &self.verdicts[&exercise.name];
-        let visible = || verdict.rules.iter().filter(|rule| !rule.hidden);
-        let passed = visible().filter(|rule| rule.passed()).count();
-        let rules = visible().count();
-        let completion = if passed == rules && verdict.compile_failure.is_none() {
+        let passes = verdict.rules.iter().all(|it| it.hidden || it.passed());
+        let completion = if passes && verdict.compile_failure.is_none() {
             Completion::Done
         } else if self.course_files.is_untouched(&self.work, exercise) {
             Completion::NotStarted

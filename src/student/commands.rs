@@ -5,11 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::hints::{self, Hints};
-use super::{Checker, Route, State, correction, extras, lesson, messages, restore};
+use super::{Checker, Route, State, further_practice, lesson, messages, restore, stray_work};
 use crate::course::history::{self, History};
-use crate::course::{
-    Course, CourseFiles, EXERCISES, Exercise, SOLUTIONS, backup, completed, rename_crate,
-};
+use crate::course::{Course, CourseFiles, EXERCISES, SOLUTIONS, backup, completed, rename_crate};
 use crate::files;
 use crate::source::stubs;
 use crate::ui::{Lines, Tone, diff};
@@ -25,12 +23,12 @@ pub fn list(mut checker: Checker) -> Result<Lines> {
             lines.plain(format!("Next in {}: {}", assignment.name, next.work_path()));
         }
     }
-    let extra = progress.first_unfinished(&extras(course));
-    if let Some(next) = extra.filter(|_| progress.is_finished()) {
+    let practice = progress.first_unfinished(&further_practice(course));
+    if let Some(next) = practice.filter(|_| progress.is_finished()) {
         lines.plain(format!("Next, for practice: {}", next.work_path()));
     }
     let lost = history::keep_all(&checker.course_files, &checker.work);
-    let correction = correction::advice(&checker.course_files, &checker.work);
+    let correction = stray_work::correction(&checker.course_files, &checker.work);
     for advice in restore::warning(&lost).into_iter().chain(correction) {
         lines.gap().advice(advice);
     }
@@ -74,7 +72,7 @@ pub fn hint(course: Course, name: Option<String>, new_checker: NewChecker) -> Re
             Ok(mut checked) => checked.remove(0).failing_function,
             Err(_) => {
                 lines.faint("Your code could not be tested. `patience check` says why.");
-                unwritten_function(&course, exercise)
+                hints::unwritten_function(&course, exercise)
             }
         };
     }
@@ -84,31 +82,17 @@ pub fn hint(course: Course, name: Option<String>, new_checker: NewChecker) -> Re
     for paragraph in hints.paragraphs(count) {
         lines.gap().append(paragraph);
     }
-    if count < hints.total() {
-        lines.gap().faint(match hints.ends_function(count) {
-            true => "Ask again for hints about the whole exercise.",
-            false => "Ask again for the next hint.",
-        });
+    if let Some(offer) = hints.offer_after(count) {
+        lines.gap().faint(offer);
     }
     Ok(lines)
-}
-
-/// Guesses from the files on disk which function needs a hint, for when the code cannot be tested.
-fn unwritten_function(course: &Course, exercise: &Exercise) -> Option<String> {
-    let files = exercise.files_on_disk(&course.root).ok()?;
-    let mut sources = files
-        .iter()
-        .flat_map(|it| files::read_text(&course.root.join(exercise.path_of(it))));
-    sources.find_map(|source| hints::unwritten_function(exercise, &source))
 }
 
 /// Turns the exercise `name` back into its stub. Changed and added files are backed up first.
 pub fn reset(course: Course, name: &str) -> Result<Lines> {
     let course_files = CourseFiles::load(course)?;
-    let (root, exercise) = (
-        &course_files.course.root,
-        course_files.course.exercise(name)?,
-    );
+    let exercise = course_files.course.exercise(name)?;
+    let root = &course_files.course.root;
     let (stubs, mut backups) = (exercise.tree_in(&course_files.stubs), Vec::new());
     let mut history = History::of(&course_files, exercise);
     // An unreadable file must not stop a reset, as it may be the reason for one. It still gets a backup below.
@@ -119,8 +103,7 @@ pub fn reset(course: Course, name: &str) -> Result<Lines> {
         let path = exercise.path_of(&file);
         if !stubs.contains_key(&path) && !course_files.gives(exercise, &file) {
             backups.push(backup::save(root, &path)?);
-            std::fs::remove_file(root.join(&path))
-                .with_context(|| format!("cannot remove {path}"))?;
+            files::remove_file(&root.join(&path))?;
         }
     }
     for (path, stub) in &stubs {
@@ -180,9 +163,8 @@ pub fn solution(mut checker: Checker, name: Option<String>, force: bool) -> Resu
         let [own, theirs] = [own, theirs].map(|it| rename_crate(&stubs::without_marks(it)));
         if own != theirs {
             let their_path = path.replacen(EXERCISES, SOLUTIONS, 1);
-            lines
-                .gap()
-                .append(diff::unified_diff(path, &own, &their_path, &theirs));
+            let changes = diff::unified_diff(path, &own, &their_path, &theirs);
+            lines.gap().append(changes);
         }
     }
     if lines.0.is_empty() {

@@ -5,99 +5,94 @@ use anyhow::Result;
 use super::State;
 use crate::course::{Course, CourseFiles, Exercise, Work, completed};
 use crate::explain::notation;
+use crate::files;
 use crate::runner::ExerciseVerdict;
 use crate::source::outline::Outline;
 use crate::ui::{Lines, Tone};
 
-/// The hints of one function, if it has any, and then those of its file.
+/// The hints of one function, if it has any, and then those of its whole exercise.
 pub struct Hints<'a> {
     course: &'a Course,
     name: &'a str,
-    topics: Vec<Topic<'a>>,
+    all: Vec<Hint>,
 }
 
-/// One list of hints: those of a function, or those of the whole exercise.
-struct Topic<'a> {
-    title: String,
-    /// The key under which [`State`] stores how many of these hints have been seen.
-    key: String,
-    hints: &'a [String],
+struct Hint {
+    /// The function or the exercise that it is about, as a key of [`State::hints_seen`].
+    topic: String,
+    /// Its place among the hints on that topic, from 1.
+    number: usize,
+    paragraph: Lines,
 }
 
 impl<'a> Hints<'a> {
     pub fn new(course: &'a Course, exercise: &'a Exercise, function: Option<&str>) -> Hints<'a> {
         let name = &exercise.name;
+        let (mut all, mut title) = (Vec::new(), name.clone());
         let function = function.and_then(|it| exercise.function_hints.get_key_value(it));
-        let function = function.map(|(function, hints)| Topic {
-            title: format!("`{function}` in {name}"),
-            key: format!("{name}::{function}"),
-            hints,
-        });
-        let file = Topic {
-            title: match function {
-                Some(_) => format!("{name} as a whole, not just this function"),
-                None => name.clone(),
-            },
-            key: name.clone(),
-            hints: &exercise.hints,
-        };
-        let topics = function.into_iter().chain([file]).collect();
-        Hints {
-            course,
-            name,
-            topics,
+        if let Some((function, texts)) = function {
+            let topic = format!("{name}::{function}");
+            all = numbered(texts, &topic, &format!("`{function}` in {name}"));
+            title += " as a whole, not just this function";
         }
+        all.extend(numbered(&exercise.hints, name, &title));
+        Hints { course, name, all }
     }
 
     pub fn total(&self) -> usize {
-        self.topics.iter().map(|topic| topic.hints.len()).sum()
+        self.all.len()
     }
 
     /// How many hints come before the first one that the student has not seen.
     pub fn seen(&self) -> usize {
-        let state = State::load(self.course);
-        let hints = self.numbered();
-        let seen = hints.take_while(|(topic, number)| *number <= state.hints_seen(&topic.key));
-        seen.count()
-    }
-
-    /// Whether hint number `count` is the function's last, so that the next is about the whole exercise.
-    pub fn ends_function(&self, count: usize) -> bool {
-        matches!(&self.topics[..], [function, _] if function.hints.len() == count)
+        let seen = State::load(self.course).hints_seen;
+        let is_seen = |hint: &&Hint| seen.get(&hint.topic) >= Some(&hint.number);
+        self.all.iter().take_while(is_seen).count()
     }
 
     /// Records that the first `count` hints have been seen.
     pub fn see(&self, count: usize) -> Result<()> {
-        let seen = self.numbered().take(count);
-        State::see_hints(
-            self.course,
-            seen.map(|(topic, number)| (&*topic.key, number)),
-        )
+        State::update(self.course, |state| {
+            for hint in self.all.iter().take(count) {
+                let seen = state.hints_seen.entry(hint.topic.clone()).or_default();
+                *seen = hint.number.max(*seen);
+            }
+        })
     }
 
     /// A paragraph for each of the first `count` hints.
     pub fn paragraphs(&self, count: usize) -> Vec<Lines> {
-        if self.total() == 0 {
+        if self.all.is_empty() {
             let name = self.name;
             let none =
                 format!("{name} has no hints for this. The docs in its file give the rules.");
             return vec![Lines::new(Tone::Plain, none)];
         }
-        let paragraph = |(topic, number): (&Topic, usize)| {
-            let (total, title) = (topic.hints.len(), &topic.title);
-            let heading = format!("Hint {number} of {total} for {title}");
-            let mut lines = Lines::new(Tone::Advice, heading);
-            lines.plain(&topic.hints[number - 1]);
-            lines
-        };
-        self.numbered().take(count).map(paragraph).collect()
+        let shown = self.all.iter().take(count);
+        shown.map(|hint| hint.paragraph.clone()).collect()
     }
 
-    /// The topic of each hint in order, with the number of the hint within that topic, from 1.
-    fn numbered(&self) -> impl Iterator<Item = (&Topic<'a>, usize)> {
-        let topics = self.topics.iter();
-        topics.flat_map(|topic| (1..=topic.hints.len()).map(move |number| (topic, number)))
+    /// What asking again would bring, after `count` hints.
+    pub fn offer_after(&self, count: usize) -> Option<&'static str> {
+        Some(match self.all.get(count)?.number {
+            1 => "Ask again for hints about the whole exercise.",
+            _ => "Ask again for the next hint.",
+        })
     }
+}
+
+fn numbered(texts: &[String], topic: &str, title: &str) -> Vec<Hint> {
+    let hint = |(number, text)| {
+        let heading = format!("Hint {number} of {} for {title}", texts.len());
+        let mut paragraph = Lines::new(Tone::Advice, heading);
+        paragraph.plain(text);
+        Hint {
+            topic: topic.into(),
+            number,
+            paragraph,
+        }
+    };
+    (1..).zip(texts).map(hint).collect()
 }
 
 /// The function that the first failure or the compile error belongs to, if that function has hints of its own.
@@ -110,32 +105,31 @@ pub fn failing_function(
     if exercise.function_hints.is_empty() {
         return None;
     }
-    let has_hints = |name: &&str| exercise.function_hints.contains_key(*name);
     let own = exercise.tree_in(&completed(work, &course_files.stubs));
     let around = verdict.place().and_then(|place| {
         let outline = Outline::of(own.get(&place.path)?);
-        outline
-            .item_at(place.line)
-            .filter(|it| it.keyword == "fn")
-            .cloned()
+        let item = outline.item_at(place.line)?;
+        (item.keyword == "fn").then(|| item.name.clone())
     });
     // A failure in a helper that the student has added belongs to the function that is tested.
     let mut stubs = exercise.files_in(&course_files.stubs);
-    match around
-        .filter(|function| stubs.any(|(_, stub)| Outline::of(stub).defines("fn", &function.name)))
-    {
-        Some(function) => Some(function.name).filter(|name| has_hints(&name.as_str())),
-        None => {
-            let mut named = notation::functions_named_in(&verdict.first_failure()?.0.sentence);
-            named.find(has_hints).map(String::from)
-        }
+    let is_given = |name: &String| stubs.any(|(_, stub)| Outline::of(stub).defines("fn", name));
+    let has_hints = |name: &String| exercise.function_hints.contains_key(name);
+    if let Some(function) = around.filter(is_given) {
+        return Some(function).filter(has_hints);
     }
+    let named = notation::functions_named_in(&verdict.first_failure()?.0.sentence);
+    named.map(String::from).find(has_hints)
 }
 
-/// The best guess without a compiler: the first function with hints that still has a `todo!`.
-pub fn unwritten_function(exercise: &Exercise, source: &str) -> Option<String> {
-    let outline = Outline::of(source);
-    let mut unwritten = outline.functions().filter(|it| outline.is_unwritten(it));
-    let function = unwritten.find(|it| exercise.function_hints.contains_key(&it.name))?;
-    Some(function.name.clone())
+/// The best guess without a compiler: the first function on disk that has hints, and still has a `todo!`.
+pub fn unwritten_function(course: &Course, exercise: &Exercise) -> Option<String> {
+    let on_disk = exercise.files_on_disk(&course.root).ok()?;
+    on_disk.iter().find_map(|file| {
+        let source = files::read_text(&course.root.join(exercise.path_of(file))).ok()?;
+        let outline = Outline::of(&source);
+        let mut unwritten = outline.functions().filter(|it| outline.is_unwritten(it));
+        let function = unwritten.find(|it| exercise.function_hints.contains_key(&it.name))?;
+        Some(function.name.clone())
+    })
 }

@@ -1,14 +1,17 @@
 //! The text about a student's work that the commands and watch mode share.
 
-use super::{CheckedExercise, Completion, Progress, own_tests};
+use super::{CheckedExercise, Completion, Progress};
 use crate::course::{Course, CourseFiles, Exercise};
 use crate::explain::{self, Room};
-use crate::runner::ExerciseVerdict;
+use crate::runner::{ExerciseVerdict, Outcome, RIGHT_CODE_RULE};
 use crate::text;
 use crate::ui::{Lines, Tone};
 
+/// How many passing tests have their output shown.
+const SHOWN_OUTPUTS: usize = 2;
+
 /// An exercise's result, and the one thing to do next in it.
-pub fn verdict(checked: &CheckedExercise, room: Room) -> Lines {
+fn result(checked: &CheckedExercise, room: Room) -> Lines {
     let (verdict, name) = (&checked.verdict, &checked.verdict.name);
     let rules = text::count(verdict.rules.len(), "rule");
     if verdict.passed() {
@@ -81,26 +84,21 @@ pub fn progress(progress: &Progress) -> Lines {
     lines
 }
 
-/// Like [`verdict`], with help for an exercise that is not started yet: `first_steps` come right after the first
-/// line, and a stub that is meant not to compile is presented as the task.
-pub fn verdict_with_first_steps(
-    checked: &CheckedExercise,
-    first_steps: Lines,
-    room: Room,
-) -> Lines {
+/// The [`result`], with help for an exercise that is not started yet: `first_steps` come right after the first line,
+/// and a stub that is meant not to compile is presented as the task.
+pub fn verdict(checked: &CheckedExercise, first_steps: Lines, room: Room) -> Lines {
     let name = &checked.verdict.name;
     let mut lines = match &checked.verdict.compile_failure {
         Some(failure) if checked.starts_broken => {
             let task = format!("· {name}: your task is to make it compile");
             let mut lines = Lines::new(Tone::Heading, task);
-            lines
-                .gap()
-                .plain("The error is there on purpose. The compiler says:");
+            lines.gap();
+            lines.plain("The error is there on purpose. The compiler says:");
             // `compiler::failure` would add a summary that blames the student.
             lines.gap().append(explain::compiler::first_error(failure));
             lines
         }
-        _ => verdict(checked, room),
+        _ => result(checked, room),
     };
     if checked.progress.completion == Completion::NotStarted {
         lines.0.splice(1..1, first_steps.0);
@@ -128,10 +126,53 @@ pub fn has_game(course_files: &CourseFiles) -> bool {
 
 /// Adds what the code printed in tests that pass, and the result of the student's `own` tests.
 pub fn add_own_output(lines: &mut Lines, checked: &CheckedExercise, own: Option<&ExerciseVerdict>) {
-    let printed = own_tests::printed(&checked.verdict);
-    for paragraph in own.map(own_tests::describe).into_iter().chain([printed]) {
-        if !paragraph.0.is_empty() {
-            lines.gap().append(paragraph);
-        }
+    if let Some(own) = own {
+        lines.gap().append(own_tests(own));
     }
+    let printed = printed(&checked.verdict);
+    if !printed.0.is_empty() {
+        lines.gap().append(printed);
+    }
+}
+
+fn own_tests(own: &ExerciseVerdict) -> Lines {
+    if let Some(failure) = &own.compile_failure {
+        let mut lines = Lines::new(Tone::Heading, "✗ Your own tests, which cost no points:");
+        lines.append(explain::compiler::failure(&own.name, failure));
+        return lines;
+    }
+    let (passed, count) = (own.rules_passed(), own.rules.len());
+    let summary = format!("Your own tests: {passed} of {count} pass. They cost no points.");
+    let mut lines = match own.passed() {
+        true => Lines::new(Tone::Good, format!("✓ {summary}")),
+        false => Lines::new(Tone::Heading, format!("✗ {summary}")),
+    };
+    if let Some((rule, _, failure)) = own.first_failure() {
+        lines.heading(format!("Test: {}", rule.name));
+        lines.append(explain::failure::describe("", failure));
+    }
+    lines.append(printed(own));
+    lines
+}
+
+/// What the code printed in the first few visible tests that pass. It is empty if the first failure has output of its
+/// own to show.
+fn printed(verdict: &ExerciseVerdict) -> Lines {
+    let mut lines = Lines::default();
+    if (verdict.first_failure()).is_some_and(|(_, _, failure)| !failure.output.is_empty()) {
+        return lines;
+    }
+    let rules = verdict.rules.iter().filter(|rule| !rule.hidden);
+    let cases = rules.flat_map(|rule| rule.cases.iter().map(move |case| (rule, case)));
+    let printing =
+        cases.filter(|(_, case)| case.outcome == Outcome::Passed && !case.output.is_empty());
+    for (rule, case) in printing.take(SHOWN_OUTPUTS) {
+        let test = match rule.name.as_str() {
+            RIGHT_CODE_RULE => &case.name,
+            _ => &rule.name,
+        };
+        lines.faint(format!("Your code printed this in `{test}`, which passes:"));
+        lines.add_indented(Tone::Plain, "  ", &case.output);
+    }
+    lines
 }

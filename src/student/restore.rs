@@ -52,10 +52,8 @@ pub fn restore(
     if name.is_none() && number.is_none() {
         let names = restore_lost_work(course_files)?.join(", ");
         if !names.is_empty() {
-            return Ok(Lines::new(
-                Tone::Good,
-                format!("Your work on {names} is back."),
-            ));
+            let restored = format!("Your work on {names} is back.");
+            return Ok(Lines::new(Tone::Good, restored));
         }
     }
     restore_one(course_files, chosen_exercise(course_files, name)?, number)
@@ -116,11 +114,8 @@ fn restore_one(
         })?,
     };
     history.restore(version, &present)?;
-    let restored = format!(
-        "{name} is version {} again: {}.",
-        version.number,
-        describe(version)
-    );
+    let (number, described) = (version.number, describe(version));
+    let restored = format!("{name} is version {number} again: {described}.");
     let mut lines = Lines::new(Tone::Good, restored);
     lines.plain(format!(
         "What you had is kept too. `patience restore {name} --list` shows every version."
@@ -136,21 +131,18 @@ fn describe(version: &Version) -> String {
         Ok(files) => {
             let sum = |count: fn(&String) -> usize| files.values().map(count).sum::<usize>();
             let lines = text::count(sum(|it| it.lines().count()), "line");
-            format!(
-                "{lines} with {}",
-                text::count(sum(|it| it.matches("todo!(").count()), "todo")
-            )
+            let todos = text::count(sum(|it| it.matches("todo!(").count()), "todo");
+            format!("{lines} with {todos}")
         }
     };
     format!("{}, {content}", ago(version.age()))
 }
 
 fn ago(age: Duration) -> String {
-    let units = [(24 * 3600, "day"), (3600, "hour"), (60, "minute")];
-    let unit = units
-        .into_iter()
-        .find(|(seconds, _)| age.as_secs() >= *seconds);
-    unit.map_or("just now".into(), |(seconds, noun)| {
-        text::count((age.as_secs() / seconds) as usize, noun) + " ago"
-    })
+    for (seconds, noun) in [(24 * 3600, "day"), (3600, "hour"), (60, "minute")] {
+        if let number @ 1.. = age.as_secs() / seconds {
+            return text::count(number as usize, noun) + " ago";
+        }
+    }
+    "just now".into()
 }

@@ -1,7 +1,8 @@
 //! The order in which a student is led through the exercises, and which warm-ups are left out.
 //!
 //! An exercise with no points is *practice*. Practice that prepares for a later exercise with points is a *warm-up*,
-//! and that exercise is its *goal*. Practice with no goal is an *extra*.
+//! and that exercise is its *goal*. Practice with no goal is *further practice*: whatever follows the last exercise
+//! with points, and the extras ([`Course::is_extra`]) wherever they stand.
 
 use super::State;
 use crate::course::{Assignment, Course, CourseFiles, Exercise, Work};
@@ -14,8 +15,8 @@ pub struct Route<'a> {
     /// See [`State::aim`].
     aim: Option<&'a Exercise>,
     skips_warm_ups: bool,
-    /// Every exercise with points, and the warm-ups that still lie ahead, in the course's order. Extras are included
-    /// only while the current exercise is one, or if the course has nothing else.
+    /// Every exercise with points, and the warm-ups that still lie ahead, in the course's order. Further practice is
+    /// included only while the student is at some, or if the course has nothing else.
     pub offered: Vec<&'a Exercise>,
 }
 
@@ -25,7 +26,7 @@ impl<'a> Route<'a> {
         let is_current = |it: &Exercise| state.current.as_ref() == Some(&it.name);
         let is_started = |it: &Exercise| !it.practice && !course_files.is_untouched(work, it);
         let all = || course.exercises.iter();
-        let is_in_extras = all().any(|it| is_current(it) && goal_of(course, it).is_none());
+        let is_practising = all().any(|it| is_current(it) && goal_of(course, it).is_none());
         let lies_ahead = |warm_up: &Exercise| {
             let later = || onwards_from(course, warm_up).skip(1);
             let goal = goal_of(course, warm_up);
@@ -33,7 +34,7 @@ impl<'a> Route<'a> {
             let was_skipped = later().any(|it| is_current(it) && goal_of(course, it) == goal);
             let is_of_use = match goal {
                 Some(_) => !state.skips_warm_ups && !later().any(is_started),
-                None => is_in_extras || all().all(|it| it.practice),
+                None => is_practising || all().all(|it| it.practice),
             };
             is_of_use && !was_skipped
         };
@@ -65,10 +66,8 @@ impl<'a> Route<'a> {
         };
         let earlier = self.course.exercises.iter();
         let earlier = earlier.take_while(|it| it.name != exercise.name);
-        earlier
-            .filter(|it| it.practice)
-            .filter(leads_there)
-            .collect()
+        let practice = earlier.filter(|it| it.practice);
+        practice.filter(leads_there).collect()
     }
 
     /// For a student who asks to go back to the warm-ups: those that lead to the current exercise, and then the rest
@@ -78,12 +77,10 @@ impl<'a> Route<'a> {
             return Vec::new();
         };
         let goal = goal_of(self.course, current);
-        let onwards =
-            onwards_from(self.course, current).filter(|it| goal_of(self.course, it) == goal);
-        self.leading_to(current)
-            .into_iter()
-            .chain(onwards)
-            .collect()
+        let onwards = onwards_from(self.course, current);
+        let mut way = self.leading_to(current);
+        way.extend(onwards.filter(|it| goal_of(self.course, it) == goal));
+        way
     }
 
     /// Where to go on after a break: the current exercise if it is still offered, and then as after finishing it.
@@ -121,12 +118,12 @@ impl<'a> Route<'a> {
 }
 
 /// The practice that has no goal, for a student who has finished all else.
-pub fn extras(course: &Course) -> Vec<&Exercise> {
+pub fn further_practice(course: &Course) -> Vec<&Exercise> {
     let all = course.exercises.iter();
     all.filter(|it| goal_of(course, it).is_none()).collect()
 }
 
-/// The name of the goal of `exercise`. An exercise with points is its own goal, and an extra has none.
+/// The name of the goal of `exercise`. An exercise with points is its own goal, and further practice has none.
 pub fn goal_of<'a>(course: &'a Course, exercise: &Exercise) -> Option<&'a str> {
     let goal = onwards_from(course, exercise).find(|it| !it.practice);
     let goal = goal.filter(|_| !course.is_extra(exercise));

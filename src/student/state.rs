@@ -20,7 +20,7 @@ pub struct State {
     /// The name of the exercise that was last checked.
     pub current: Option<String>,
     /// How many hints have been seen, under the key `exercise` or `exercise::function`.
-    hints_seen: BTreeMap<String, usize>,
+    pub hints_seen: BTreeMap<String, usize>,
     pub skips_warm_ups: bool,
     /// The exercise with points whose warm-ups the student went back for. Until they are at an exercise with points
     /// again, "next" passes over the others that lie on the way to it.
@@ -45,39 +45,14 @@ impl State {
         });
     }
 
-    pub fn set_skips_warm_ups(course: &Course, skips: bool) {
-        State::update_if_possible(course, |state| state.skips_warm_ups = skips);
-    }
-
-    pub fn set_aim(course: &Course, aim: Option<&str>) {
-        State::update_if_possible(course, |state| state.aim = aim.map(String::from));
-    }
-
-    pub fn hints_seen(&self, key: &str) -> usize {
-        self.hints_seen.get(key).copied().unwrap_or(0)
-    }
-
-    /// Records, for each key, that this many hints have been seen.
-    pub fn see_hints<'a>(
-        course: &Course,
-        counts: impl Iterator<Item = (&'a str, usize)>,
-    ) -> Result<()> {
-        State::update(course, |state| {
-            for (key, count) in counts {
-                let seen = state.hints_seen.entry(key.into()).or_default();
-                *seen = count.max(*seen);
-            }
-        })
-    }
-
     /// Like [`State::update`], but ignores errors, so that checking works in a read-only folder.
-    fn update_if_possible(course: &Course, change: impl FnOnce(&mut State)) {
+    pub fn update_if_possible(course: &Course, change: impl FnOnce(&mut State)) {
         let _ = State::update(course, change);
     }
 
     /// Applies `change` to the file. It is loaded again first, so that two programs running at once keep each other's
     /// changes.
-    fn update(course: &Course, change: impl FnOnce(&mut State)) -> Result<()> {
+    pub fn update(course: &Course, change: impl FnOnce(&mut State)) -> Result<()> {
         let before = State::load(course);
         let mut state = before.clone();
         change(&mut state);

@@ -8,11 +8,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{Checker, Progress, correction, leftovers, restore, warnings};
+use super::{Checker, Progress, restore, stray_work, warnings};
 use crate::course::editions::{ORIGIN, Origin};
 use crate::course::{
-    Course, CourseFiles, EXERCISES, Exercise, archive, exercise_of, has_reference, history,
-    warm_ups,
+    Course, CourseFiles, EXERCISES, archive, exercise_of, has_reference, history, warm_ups,
 };
 use crate::files;
 use crate::runner::Scope;
@@ -39,15 +38,17 @@ pub fn write_archive(
     let path = out.map_or(default, PathBuf::from);
     files::check_replaceable(&path, archive::MAGIC, ".tar.gz file", "--out")?;
     let course = Course::load(root);
-    let (wanted, manifests) = match &course {
-        Ok(course) => {
-            let exercises = course.with_bases(&course.exercises_of(assignment)?);
-            let mut wanted = files_of(root, &exercises)?;
-            wanted.extend(leftovers::find(course));
-            (wanted, manifests_of(&exercises))
+    let (mut wanted, mut packages) = (Vec::new(), Vec::new());
+    if let Ok(course) = &course {
+        for exercise in course.with_bases(&course.exercises_of(assignment)?) {
+            let files = exercise.files_on_disk(root)?;
+            wanted.extend(files.iter().map(|file| exercise.path_of(file)));
+            packages.extend(exercise.own_crate());
         }
-        Err(_) => (every_source_file(root)?, Vec::new()),
-    };
+        wanted.extend(stray_work::leftovers(course));
+    } else {
+        wanted = every_source_file(root)?;
+    }
     let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
     let read = |file: &str| match file.ends_with(".rs") {
         true => files::read_text(&root.join(file)).map(String::into_bytes),
@@ -60,17 +61,13 @@ pub fn write_archive(
         }
     }
     let file_count = sources.len();
-    sources.extend(
-        manifests
-            .into_iter()
-            .filter_map(|it| Some((it.clone(), read(&it).ok()?))),
-    );
-    sources.extend(
-        course
-            .iter()
-            .filter_map(origin_of)
-            .map(|it| (ORIGIN.into(), it)),
-    );
+    // The grader never builds with the student's `Cargo.toml`, but can see in it a dependency that the course lacks.
+    for name in packages {
+        let manifest = format!("{EXERCISES}/{name}/Cargo.toml");
+        sources.extend(read(&manifest).map(|content| (manifest, content)));
+    }
+    let origin = course.as_ref().ok().and_then(origin_of);
+    sources.extend(origin.map(|json| (ORIGIN.into(), json)));
     files::write_atomically(&path, archive::pack(sources)?)
         .context("nothing was written. Give --out a file in a folder that you can write to")?;
     Ok(WrittenArchive {
@@ -81,42 +78,18 @@ pub fn write_archive(
     })
 }
 
-/// The paths of the files that may hold the student's work on `exercises`. Some may be missing.
-fn files_of(root: &Path, exercises: &[&Exercise]) -> Result<Vec<String>> {
-    let mut paths = Vec::new();
-    for exercise in exercises {
-        let files = exercise.files_on_disk(root)?;
-        paths.extend(files.iter().map(|file| exercise.path_of(file)));
-    }
-    Ok(paths)
-}
-
-/// The path of each `Cargo.toml` that one of `exercises` has to itself. The grader never builds with the student's
-/// copy, but can see in it a dependency that the course lacks.
-fn manifests_of(exercises: &[&Exercise]) -> Vec<String> {
-    let crates = exercises.iter().filter_map(|it| it.own_crate());
-    crates
-        .map(|name| format!("{EXERCISES}/{name}/Cargo.toml"))
-        .collect()
-}
-
 /// What to hand in if the course cannot be loaded: all in each package's `src`, and the Rust files of the shared
 /// library, without the warm-ups.
 fn every_source_file(root: &Path) -> Result<Vec<String>> {
-    let entries = std::fs::read_dir(root.join(EXERCISES))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let packages = entries.map(|it| format!("{EXERCISES}/{}/src", it.file_name().display()));
+    let entries = files::paths_in(&root.join(EXERCISES)).unwrap_or_default();
+    let src_of = |entry: &PathBuf| format!("{EXERCISES}/{}/src", files::name_of(entry));
     let mut paths = Vec::new();
-    for folder in packages.chain([format!("{EXERCISES}/src")]) {
+    for folder in (entries.iter().map(src_of)).chain([format!("{EXERCISES}/src")]) {
         let inside = files::list(&root.join(&folder))?.into_iter();
         paths.extend(inside.map(|file| format!("{folder}/{file}")));
     }
     let is_shared = |path: &str| path.starts_with(&format!("{EXERCISES}/src/"));
-    paths.retain(|path| {
-        (path.ends_with(".rs") || !is_shared(path)) && !warm_ups::is_in_folder(path)
-    });
+    paths.retain(|it| (it.ends_with(".rs") || !is_shared(it)) && !warm_ups::is_in_folder(it));
     Ok(paths)
 }
 
@@ -135,8 +108,8 @@ pub fn warnings(course_files: &CourseFiles, assignment: Option<&str>) -> Result<
     let links = Links::find(course_files, &work);
     let mut warnings = warnings::find(course_files, &work, &links, &exercises)?;
     warnings.extend(restore::warning(&history::keep_all(course_files, &work)));
-    let leftovers = leftovers::warning(&course_files.course);
-    warnings.extend(leftovers.or_else(|| correction::advice(course_files, &work)));
+    let leftovers = stray_work::leftovers_warning(&course_files.course);
+    warnings.extend(leftovers.or_else(|| stray_work::correction(course_files, &work)));
     Ok(warnings)
 }
 
@@ -150,11 +123,7 @@ pub fn test(
     let exercises = course.exercises_of(assignment)?;
     let handed_in = course.with_bases(&exercises);
     let mut work = course_files.read_work()?;
-    work.retain(|key, _| {
-        handed_in
-            .iter()
-            .any(|exercise| exercise.name == exercise_of(key))
-    });
+    work.retain(|key, _| handed_in.iter().any(|it| it.name == exercise_of(key)));
     let toolchain = Toolchain::find(&course.root)?;
     let tools = Tools::new(Arc::new(course_files), toolchain, on_progress)?;
     let mut checker = Checker::new(&tools, Scope::Visible, work)?;

@@ -7,8 +7,8 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 
 use super::cards::{Card, Cards, POSITIONS, Position, SUITS};
-use crate::games::colors::colors;
 use crate::games::command::Source;
+use crate::games::table::colors;
 
 const CARD_WIDTH: u16 = 9;
 const CARD_HEIGHT: u16 = 4;
@@ -37,9 +37,7 @@ pub enum Pile {
 pub fn pile_at(area: Rect, point: Point) -> Option<Pile> {
     let index = (0..POSITIONS as u16).find(|&index| column(area, index).contains(point))?;
     match index {
-        _ if point.y >= area.y + UPPER_HEIGHT => {
-            Some(Pile::Source(Source::Position(i64::from(index) + 1)))
-        }
+        _ if point.y >= area.y + UPPER_HEIGHT => Some(Pile::Source(Source::Position(index + 1))),
         0 => Some(Pile::Deck),
         1 => Some(Pile::Source(Source::Waste)),
         FIRST_SUIT_COLUMN.. => Some(Pile::Suits),
@@ -73,10 +71,9 @@ pub fn draw(cards: &Cards, picked: Option<Source>, area: Rect, buffer: &mut Buff
             None => draw_empty_pile(&sign.to_string(), pile, buffer),
         }
     }
-    for (index, cards) in (0..).zip(&cards.positions) {
-        let number = i64::from(index) + 1;
+    for (number, cards) in (1..).zip(&cards.positions) {
         let is_picked = picked == Some(Source::Position(number));
-        let lower = rows(column(area, index), UPPER_HEIGHT, area.height);
+        let lower = rows(column(area, number - 1), UPPER_HEIGHT, area.height);
         let pile = draw_label(&number.to_string(), is_picked, lower, buffer);
         draw_position(cards, is_picked, pile, buffer);
     }
@@ -156,11 +153,8 @@ fn draw_back(text: &str, area: Rect, buffer: &mut Buffer) {
 
 fn draw_empty_pile(text: &str, area: Rect, buffer: &mut Buffer) {
     let edge = BorderType::LightDoubleDashed;
-    draw_centered(
-        text,
-        draw_outline(Block::bordered(), edge, area, buffer),
-        buffer,
-    );
+    let inside = draw_outline(Block::bordered(), edge, area, buffer);
+    draw_centered(text, inside, buffer);
 }
 
 #[cfg(test)]

@@ -8,13 +8,13 @@ use ratatui::crossterm::event::{KeyCode, MouseButton, MouseEvent, MouseEventKind
 use ratatui::layout::{Position as Point, Rect};
 
 use super::command::{Command, Source};
-use super::session::{Session, Stop};
+use super::session::{Result, Session};
 use super::table::Table;
 use cards::{Cards, POSITIONS};
 use drawing::Pile;
 
 const WINNING_SCORE: u64 = 52;
-const LAST_POSITION: i64 = POSITIONS as i64;
+const LAST_POSITION: u16 = POSITIONS as u16;
 
 const HELP: &str = "\
 Build each suit from Ace to King. Every scored card is a point, and 52 win.
@@ -52,7 +52,7 @@ impl Klondike {
     }
 
     /// Handles a key or a click on `pile`: draws a card, picks the pile up, or plays what was picked before.
-    fn choose(&mut self, pile: Pile, session: &mut Session) -> Result<(), Stop> {
+    fn choose(&mut self, pile: Pile, session: &mut Session) -> Result<()> {
         let command = match (self.picked, pile) {
             (_, Pile::Deck) => Command::Draw,
             (None, Pile::Suits) => return Ok(()),
@@ -72,21 +72,14 @@ impl Klondike {
         self.remark = None;
     }
 
-    /// Picks the next pile to the left (`way` is -1) or to the right (1), and wraps round at the ends.
-    fn pick_neighbour(&mut self, way: i64) {
-        // The waste counts as the position before the first.
-        let place = match self.picked {
-            Some(Source::Position(number)) => number + way,
-            Some(Source::Waste) => way,
-            None => way.min(0),
-        };
-        self.pick(Some(match place.rem_euclid(LAST_POSITION + 1) {
-            0 => Source::Waste,
-            number => Source::Position(number),
-        }));
+    /// Picks the pile after the picked one in `piles`. After the last, or if none is picked, that is the first.
+    fn pick_next(&mut self, piles: impl Iterator<Item = Source> + Clone) {
+        let mut onwards = piles.clone().skip_while(|&it| Some(it) != self.picked);
+        let next = onwards.nth(1).or(piles.clone().next());
+        self.pick(next);
     }
 
-    fn play(&mut self, command: Command, session: &mut Session) -> Result<(), Stop> {
+    fn play(&mut self, command: Command, session: &mut Session) -> Result<()> {
         self.picked = None;
         self.hints_given = 0;
         self.remark = session.play(command)?;
@@ -95,13 +88,13 @@ impl Klondike {
 
     /// Plays the first move that the game lists for `from`. If there is none, it tries to score, so that the game
     /// says what is wrong.
-    fn play_best(&mut self, from: Source, session: &mut Session) -> Result<(), Stop> {
+    fn play_best(&mut self, from: Source, session: &mut Session) -> Result<()> {
         let mut moves = moves_left(session)?.into_iter();
         let best = moves.find(|command| source_of(command) == Some(from));
         self.play(best.unwrap_or(Command::Score(from)), session)
     }
 
-    fn hint(&mut self, session: &mut Session) -> Result<(), Stop> {
+    fn hint(&mut self, session: &mut Session) -> Result<()> {
         let moves = moves_left(session)?;
         let hint = moves.iter().cycle().nth(self.hints_given);
         self.hints_given += 1;
@@ -117,7 +110,7 @@ impl Klondike {
         Ok(())
     }
 
-    fn undo(&mut self, session: &mut Session) -> Result<(), Stop> {
+    fn undo(&mut self, session: &mut Session) -> Result<()> {
         self.picked = None;
         self.hints_given = 0;
         self.remark = (!session.undo()?).then(|| String::from("There is no move to undo."));
@@ -141,18 +134,18 @@ impl Table for Klondike {
         Some(())
     }
 
-    fn on_key(&mut self, key: KeyCode, session: &mut Session) -> Result<(), Stop> {
+    fn on_key(&mut self, key: KeyCode, session: &mut Session) -> Result<()> {
         match (key, self.picked) {
             (KeyCode::Char('d' | ' '), _) => self.choose(Pile::Deck, session)?,
             (KeyCode::Char('w'), _) => self.choose(Pile::Source(Source::Waste), session)?,
             (KeyCode::Char(digit @ '1'..='7'), _) => {
-                let position = Source::Position(digit as i64 - '0' as i64);
+                let position = Source::Position(digit as u16 - '0' as u16);
                 self.choose(Pile::Source(position), session)?;
             }
             (KeyCode::Up, _) => self.choose(Pile::Suits, session)?,
             (KeyCode::Enter, Some(from)) => self.play_best(from, session)?,
-            (KeyCode::Left, _) => self.pick_neighbour(-1),
-            (KeyCode::Right, _) => self.pick_neighbour(1),
+            (KeyCode::Left, _) => self.pick_next(sources().rev()),
+            (KeyCode::Right, _) => self.pick_next(sources()),
             (KeyCode::Esc, _) => self.pick(None),
             (KeyCode::Char('h'), _) => self.hint(session)?,
             (KeyCode::Char('u') | KeyCode::Backspace, _) => self.undo(session)?,
@@ -161,12 +154,7 @@ impl Table for Klondike {
         Ok(())
     }
 
-    fn on_mouse(
-        &mut self,
-        mouse: MouseEvent,
-        area: Rect,
-        session: &mut Session,
-    ) -> Result<(), Stop> {
+    fn on_mouse(&mut self, mouse: MouseEvent, area: Rect, session: &mut Session) -> Result<()> {
         let pile = drawing::pile_at(area, Point::new(mouse.column, mouse.row));
         match (mouse.kind, pile) {
             (MouseEventKind::Down(MouseButton::Right), Some(Pile::Source(from))) => {
@@ -235,13 +223,16 @@ impl Table for Klondike {
     }
 }
 
+/// The piles that can be picked, from left to right.
+fn sources() -> impl DoubleEndedIterator<Item = Source> + Clone {
+    std::iter::once(Source::Waste).chain((1..=LAST_POSITION).map(Source::Position))
+}
+
 /// The moves that the game itself lists: scoring first, and drawing last.
-fn moves_left(session: &mut Session) -> Result<Vec<Command>, Stop> {
+fn moves_left(session: &mut Session) -> Result<Vec<Command>> {
     let listed = session.ask(Command::ListMoves)?;
-    let positions = (1..=LAST_POSITION).rev().map(Source::Position);
-    let sources = positions.chain([Source::Waste]);
-    let mut moves: Vec<Command> = sources.clone().map(Command::Score).collect();
-    for from in sources {
+    let mut moves: Vec<Command> = sources().rev().map(Command::Score).collect();
+    for from in sources().rev() {
         moves.extend((1..=LAST_POSITION).map(|to| Command::Move(from, to)));
     }
     moves.push(Command::Draw);

@@ -40,38 +40,34 @@ pub fn merge(root: &Path, old: &Record, received: Handout) -> Result<(Record, Tr
             declared.push(line.clone());
         }
     }
-    new.files = old.files.clone();
-    new.files.retain(|path, _| kept.contains(path));
-    new.files.extend(record::fingerprints(&tree));
-    let kept_data = old
-        .data
-        .iter()
-        .filter(|(path, _)| kept.contains(*path) && !new.data.contains_key(*path));
-    let kept_data = Vec::from_iter(kept_data.map(|(path, hash)| (path.clone(), hash.clone())));
-    new.data.extend(kept_data);
+    new.files = record::fingerprints(&tree);
+    carry_over(&old.files, &mut new.files, |path| kept.contains(path));
+    carry_over(&old.data, &mut new.data, |path| kept.contains(path));
     // A file that is no longer an exercise may still hold the student's work.
     new.work.extend(old.work.iter().cloned());
     new.assignment_files.extend(others.clone());
-    let kept_times = old
-        .revised
-        .iter()
-        .filter(|(name, _)| others.contains_key(*name));
-    (new.revised).extend(kept_times.map(|(name, time)| (name.clone(), *time)));
+    carry_over(&old.revised, &mut new.revised, |it| others.contains_key(it));
     let is_kept = |name: &String| {
-        kept.iter().any(|path| {
-            path.contains(&format!("/{name}/")) || path.ends_with(&format!("/{name}.rs"))
-        })
+        let (folder, file) = (format!("/{name}/"), format!("/{name}.rs"));
+        (kept.iter()).any(|path| path.contains(&folder) || path.ends_with(&file))
     };
-    let mut origin = old.origin.clone();
-    origin.stubs.retain(|name, _| is_kept(name));
-    origin.given.retain(|name, _| is_kept(name));
-    origin.stubs.extend(new.origin.stubs);
-    origin.given.extend(new.origin.given);
-    new.origin = origin;
+    carry_over(&old.origin.stubs, &mut new.origin.stubs, is_kept);
+    carry_over(&old.origin.given, &mut new.origin.given, is_kept);
     // The student's work is in this copy, so it must not send them to an earlier handout.
     new.is_correction = false;
     new.format = new.format.max(old.format);
     Ok((new, tree))
+}
+
+/// Copies each entry of `old` that is kept, and that `new` lacks.
+fn carry_over<V: Clone>(
+    old: &BTreeMap<String, V>,
+    new: &mut BTreeMap<String, V>,
+    is_kept: impl Fn(&String) -> bool,
+) {
+    for (key, value) in old.iter().filter(|(key, _)| is_kept(key)) {
+        new.entry(key.clone()).or_insert_with(|| value.clone());
+    }
 }
 
 /// Adds the entries of the `others` assignments to the `course.toml`, the diagnoses and the warm-ups'
@@ -87,6 +83,7 @@ fn merge_course_files(
         format!("{path} is damaged. Undo your change to it, or copy it from your earlier handout")
     })?;
     let mut manifest = PublicManifest::read(&tree[MANIFEST])?;
+    let others_have = |path: &String| others.values().any(|files| files.contains(path));
     let is_kept = |name: &str| {
         let tests = TestFile {
             exercise: name.into(),
@@ -94,11 +91,7 @@ fn merge_course_files(
         };
         let bugs = format!("{}/{name}.toml", warm_ups::BUGS_FOLDER);
         let package = format!("{EXERCISES}/{name}/Cargo.toml");
-        (others.values()).any(|files| {
-            [&tests.path(), &bugs, &package]
-                .iter()
-                .any(|path| files.contains(*path))
-        })
+        [tests.path(), bugs, package].iter().any(others_have)
     };
     if let Some(json) = tree.get_mut(diagnosis::FILE) {
         let mut signatures: Signatures = serde_json::from_str(json)
@@ -115,7 +108,7 @@ fn merge_course_files(
     manifest.exercises.merge(older.exercises, is_kept);
     let has_target = |name: &&str| {
         let root = warm_ups::cargo_root_path(name);
-        tree.contains_key(&root) || others.values().any(|files| files.contains(&root))
+        tree.contains_key(&root) || others_have(&root)
     };
     let targets = Vec::from_iter(manifest.exercises.names().filter(has_target));
     for folder in [EXERCISES, STUBS] {

@@ -6,7 +6,6 @@
 mod merge;
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -54,13 +53,8 @@ pub fn apply(root: &Path, handout: &Path, force: bool) -> Result<Lines> {
         );
         new.revised = old.revised.clone();
     }
-    for path in old
-        .files
-        .keys()
-        .chain(tree.keys())
-        .chain(old.data.keys())
-        .chain(data.keys())
-    {
+    let texts = old.files.keys().chain(tree.keys());
+    for path in texts.chain(old.data.keys()).chain(data.keys()) {
         ensure_inside(&real_root, path)?;
     }
 
@@ -83,11 +77,8 @@ pub fn apply(root: &Path, handout: &Path, force: bool) -> Result<Lines> {
     for (path, content) in tree.iter().filter(|(path, _)| !new.work.contains(*path)) {
         update.replace(path, content)?;
     }
-    let gone = old
-        .data
-        .keys()
-        .filter(|it| !new.data.contains_key(*it) && !new.files.contains_key(*it));
-    for path in gone.chain(data.keys()) {
+    let is_gone = |path: &&String| !new.data.contains_key(*path) && !new.files.contains_key(*path);
+    for path in old.data.keys().filter(is_gone).chain(data.keys()) {
         update.replace_data(path, data.get(path))?;
     }
     files::write_if_changed(&root.join(record::FILE), new.to_json()?)?;
@@ -136,7 +127,7 @@ struct UpdateLog {
     notes: Lines,
     changed_stubs: Lines,
     new_warm_ups: usize,
-    /// The folders of the packages that have new files.
+    /// The folders of the packages that have been announced.
     packages: BTreeSet<String>,
     /// The paths of the files of each renamed exercise, under its new name.
     renamed: BTreeSet<String>,
@@ -159,9 +150,8 @@ impl Update<'_> {
         let [before, now] = [own, newer].map(|it| Origin::of(&it.course.exercises, &it.stubs));
         let (mut moved, mut vacated) = (Tree::new(), Vec::new());
         for old in &own.course.exercises {
-            let new = before
-                .new_name(&old.name, &now)
-                .and_then(|it| newer.course.exercise(it).ok());
+            let new_name = before.new_name(&old.name, &now);
+            let new = new_name.and_then(|it| newer.course.exercise(it).ok());
             // If the old exercise stays as part of another assignment, it was not renamed: the two only happen to
             // have the same stub.
             let stays =
@@ -170,21 +160,19 @@ impl Update<'_> {
             let Some(new) = new.filter(|_| has_work && !stays) else {
                 continue;
             };
-            History::of(own, old).keep(&work)?;
+            let mut history = History::of(own, old);
+            history.keep(&work)?;
             for (file, text) in old.files_in(&work) {
                 let path = new.path_of(if file == old.file { &new.file } else { file });
                 moved.insert(path, text.into());
                 vacated.push(old.path_of(file));
             }
-            History::of(own, old).keep_reset()?;
-            let (from, to) = (&old.name, new.work_path());
-            self.log.notes.plain(format!(
-                "{from} is now called {}. Your work is in {to}.",
-                new.name
-            ));
-            self.log
-                .renamed
-                .extend(new.tree_in(&newer.stubs).into_keys());
+            history.keep_reset()?;
+            let (from, to, path) = (&old.name, &new.name, new.work_path());
+            let note = format!("{from} is now called {to}. Your work is in {path}.");
+            self.log.notes.plain(note);
+            let stubs = new.tree_in(&newer.stubs);
+            self.log.renamed.extend(stubs.into_keys());
         }
         for (path, text) in &moved {
             let is_other_work =
@@ -195,8 +183,7 @@ impl Update<'_> {
             self.write(path, text)?;
         }
         for path in vacated.iter().filter(|it| !moved.contains_key(*it)) {
-            fs::remove_file(self.root.join(path))
-                .with_context(|| format!("cannot remove {path}"))?;
+            files::remove_file(&self.root.join(path))?;
         }
         Ok(())
     }
@@ -214,25 +201,24 @@ impl Update<'_> {
             None if self.root.join(module_files::other_place(path)).exists() => {}
             _ => self.write(path, stub)?,
         }
-        let package = path
-            .split_once("/src/")
-            .map(|(folder, _)| folder)
-            .filter(|folder| *folder != EXERCISES);
-        if self.old.work.contains(path)
-            || path == SCRATCH
-            || package.is_some_and(|it| !self.log.packages.insert(it.into()))
-        {
-            return Ok(());
-        }
-        if warm_ups::is_in_folder(path) {
-            self.log.new_warm_ups += 1;
-        } else if !package.is_some_and(|it| self.old.data.contains_key(&format!("{it}/Cargo.toml")))
-        {
-            self.log
-                .notes
-                .plain(format!("New exercise: {}", package.unwrap_or(path)));
+        if !self.old.work.contains(path) && path != SCRATCH {
+            self.announce(path);
         }
         Ok(())
+    }
+
+    /// Notes the exercise that the new file at `path` belongs to. A package is named once, and only if it is new too.
+    fn announce(&mut self, path: &str) {
+        match path.split_once("/src/") {
+            Some((package, _)) if package != EXERCISES => {
+                let is_new = !self.old.data.contains_key(&format!("{package}/Cargo.toml"));
+                if is_new && self.log.packages.insert(package.into()) {
+                    self.log.notes.plain(format!("New exercise: {package}"));
+                }
+            }
+            _ if warm_ups::is_in_folder(path) => self.log.new_warm_ups += 1,
+            _ => self.log.notes.plain(format!("New exercise: {path}")),
+        }
     }
 
     /// Tells the student if the stub of a file that they have worked on has changed, as that file is left alone.
@@ -265,19 +251,17 @@ impl Update<'_> {
     /// Like [`Update::replace`], for a file that is copied byte for byte. With no `content`, the file has left the
     /// course, and is removed.
     fn replace_data(&mut self, path: &str, content: Option<&Vec<u8>>) -> Result<()> {
-        let file = self.root.join(path);
-        let present = files::if_present(files::read(&file))?;
+        let present = files::if_present(files::read(&self.root.join(path)))?;
         if present.as_ref() == content {
             return Ok(());
         }
         if present.is_some_and(|it| self.old.data.get(path) != Some(&text::fingerprint([it]))) {
             self.back_up(path)?;
         }
-        let Some(content) = content else {
-            return self.delete(path);
-        };
-        self.log.written += 1;
-        files::write_atomically(&file, content)
+        match content {
+            Some(content) => self.write(path, content),
+            None => self.delete(path),
+        }
     }
 
     /// Removes a text file that has left the course. If the student has changed it, a file of their code stays, and
@@ -301,11 +285,10 @@ impl Update<'_> {
 
     fn delete(&mut self, path: &str) -> Result<()> {
         self.log.removed += 1;
-        let file = self.root.join(path);
-        fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))
+        files::remove_file(&self.root.join(path))
     }
 
-    fn write(&mut self, path: &str, content: &str) -> Result<()> {
+    fn write(&mut self, path: &str, content: impl AsRef<[u8]>) -> Result<()> {
         self.log.written += 1;
         files::write_atomically(&self.root.join(path), content)
     }

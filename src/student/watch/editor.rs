@@ -26,21 +26,6 @@ pub struct Editor {
     arguments: Vec<String>,
 }
 
-/// How an editor is told the line.
-#[derive(Clone, Copy)]
-enum LineSyntax {
-    /// `+7 FILE`, with this text in front of the number.
-    Prefix(&'static str),
-    /// `--line 7 FILE`
-    Flag,
-    /// `FILE:7`
-    Suffix,
-    /// `--goto FILE:7`
-    Goto,
-    /// Only `FILE`. The editor might take anything more for a second file.
-    Unknown,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OpensIn {
     Terminal,
@@ -87,39 +72,40 @@ impl Editor {
     /// The command runs in `root`, and names the file by its relative path. Windows runs a `.cmd` launcher in a
     /// shell, and an exercise's relative path has no character that means anything to a shell.
     pub fn command(&self, root: &Path, place: &Location) -> (Command, OpensIn) {
-        let (syntax, opens_in) = conventions_of(&self.name());
-        let (path, line) = (&place.path, place.line);
+        let (at_place, opens_in) = conventions_of(&self.name(), place);
         let mut command = Command::new(&self.program);
-        command.current_dir(root).args(&self.arguments);
-        match syntax {
-            LineSyntax::Prefix(prefix) => command.arg(format!("{prefix}{line}")).arg(path),
-            LineSyntax::Flag => command.args(["--line", &line.to_string(), path]),
-            LineSyntax::Suffix => command.arg(place.to_string()),
-            LineSyntax::Goto => command.args(["--goto", &place.to_string()]),
-            LineSyntax::Unknown => command.arg(path),
-        };
+        command.args(&self.arguments).args(at_place);
+        command.current_dir(root);
         (command, opens_in)
     }
 }
 
-fn conventions_of(name: &str) -> (LineSyntax, OpensIn) {
-    use {LineSyntax::*, OpensIn::*};
+/// The arguments that take the editor `name` to `place`, and where it appears.
+fn conventions_of(name: &str, place: &Location) -> (Vec<String>, OpensIn) {
+    use OpensIn::*;
+    let Location { path, line } = place;
+    let prefix = |prefix| vec![format!("{prefix}{line}"), path.clone()];
+    let flag = vec!["--line".into(), line.to_string(), path.clone()];
+    let suffix = vec![place.to_string()];
+    let goto = vec!["--goto".into(), place.to_string()];
+    // Such an editor might take anything more for a second file.
+    let no_line = vec![path.clone()];
     // On Windows, some names end in 64, as `idea64.exe` does.
     match name.trim_end_matches("64") {
-        name if name == "code" || VS_CODE_FORKS.contains(&name) => (Goto, OwnWindow),
-        name if JETBRAINS.contains(&name) => (Flag, OwnWindow),
-        name if ZED.contains(&name) => (Suffix, OwnWindow),
-        "subl" | "sublime_text" => (Suffix, OwnWindow),
-        "kate" | "kwrite" | "mate" => (Flag, OwnWindow),
+        name if name == "code" || VS_CODE_FORKS.contains(&name) => (goto, OwnWindow),
+        name if JETBRAINS.contains(&name) => (flag, OwnWindow),
+        name if ZED.contains(&name) => (suffix, OwnWindow),
+        "subl" | "sublime_text" => (suffix, OwnWindow),
+        "kate" | "kwrite" | "mate" => (flag, OwnWindow),
         "gvim" | "mvim" | "gedit" | "gnome-text-editor" | "geany" | "bbedit" => {
-            (Prefix("+"), OwnWindow)
+            (prefix("+"), OwnWindow)
         }
-        "notepad++" => (Prefix("-n"), OwnWindow),
-        "notepad" | "open" => (Unknown, OwnWindow),
-        "hx" | "helix" => (Suffix, Terminal),
+        "notepad++" => (prefix("-n"), OwnWindow),
+        "notepad" | "open" => (no_line, OwnWindow),
+        "hx" | "helix" => (suffix, Terminal),
         "vi" | "vim" | "nvim" | "nano" | "pico" | "micro" | "emacs" | "emacsclient" | "kak"
-        | "joe" | "mg" | "mcedit" | "editor" | "sensible-editor" => (Prefix("+"), Terminal),
-        _ => (Unknown, Terminal),
+        | "joe" | "mg" | "mcedit" | "editor" | "sensible-editor" => (prefix("+"), Terminal),
+        _ => (no_line, Terminal),
     }
 }
 
@@ -140,16 +126,12 @@ fn ide_launchers() -> Vec<String> {
         // The launcher is inside the application, and may not be on the PATH. Over WSL or SSH, and in
         // a container, the one in `remote-cli` reaches the window. One in `bin` would start a server.
         let inside = helper.rsplit_once("/extensions/").map(|(application, _)| {
-            let remote = format!("{application}/bin/remote-cli");
-            if Path::new(&remote).is_dir() {
-                remote
-            } else {
-                format!("{application}/bin")
-            }
+            let remote = Some(format!("{application}/bin/remote-cli"));
+            let remote = remote.filter(|it| Path::new(it).is_dir());
+            remote.unwrap_or(format!("{application}/bin"))
         });
-        let own = inside
-            .iter()
-            .flat_map(|folder| names.iter().map(move |name| format!("{folder}/{name}")));
+        let in_folder = |folder| names.iter().map(move |name| format!("{folder}/{name}"));
+        let own = inside.iter().flat_map(in_folder);
         return own.chain(names.iter().map(|it| it.to_string())).collect();
     }
     if variable("TERMINAL_EMULATOR").starts_with("JetBrains") {

@@ -3,7 +3,7 @@
 //! The files are polled and compared by content. A file system event only makes the next poll come
 //! sooner, so it does not matter how an editor saves, or whether events arrive at all.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread;
@@ -12,8 +12,9 @@ use std::time::{Duration, Instant};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::requests::SavedFiles;
+use crate::course::package::{RULES, STUB_FILE, STUB_FOLDER};
 use crate::course::{
-    Course, CourseFiles, EXERCISES, MANIFEST, SOLUTIONS, STUBS, TEST_ROOT, Tree, Work, package,
+    Course, CourseFiles, EXERCISES, MANIFEST, SOLUTIONS, STUBS, TEST_ROOT, Tree, Work,
 };
 use crate::explain::diagnosis;
 use crate::files;
@@ -38,7 +39,7 @@ struct Poll {
 pub fn run(root: &Path, on_save: impl Fn(SavedFiles)) {
     let (sender, events) = mpsc::sync_channel(1);
     // This fails if the system has no watches left, and polling then does the job alone.
-    let _watcher = send_events(&source_folders(root, EXERCISES), sender.clone());
+    let _watcher = send_events(root, sender.clone());
     let wait = || {
         if events.recv_timeout(WORK_POLL_INTERVAL).is_ok() {
             thread::sleep(DEBOUNCE);
@@ -83,15 +84,16 @@ fn message(error: anyhow::Error) -> String {
     format!("{error:#}")
 }
 
-fn send_events(folders: &[PathBuf], sender: SyncSender<()>) -> notify::Result<RecommendedWatcher> {
+fn send_events(root: &Path, sender: SyncSender<()>) -> notify::Result<RecommendedWatcher> {
     // Reads are left out, or each poll would cause the next.
     let config = Config::default().with_event_kinds(EventKindMask::CORE);
     let on_event = move |_| {
         let _ = sender.try_send(());
     };
     let mut watcher = RecommendedWatcher::new(on_event, config)?;
-    for folder in folders.iter().filter(|it| it.is_dir()) {
-        watcher.watch(folder, RecursiveMode::Recursive)?;
+    let paths = crate_paths(root, EXERCISES).into_iter();
+    for folder in paths.map(|it| root.join(it)).filter(|it| it.is_dir()) {
+        watcher.watch(&folder, RecursiveMode::Recursive)?;
     }
     Ok(watcher)
 }
@@ -111,54 +113,26 @@ impl Poll {
 
 /// The course's own files, for noticing when the course changes.
 fn read_course(root: &Path) -> Tree {
-    let tests = [TEST_ROOT, diagnosis::FILE, "tests/visible"].map(String::from);
-    let mut paths = vec![MANIFEST.into(), "Cargo.lock".into()];
-    paths.extend(tests);
-    paths.extend(
-        [SOLUTIONS, STUBS]
-            .into_iter()
-            .flat_map(|it| crate_paths(root, it)),
-    );
+    let mut paths = [SOLUTIONS, STUBS].map(|it| crate_paths(root, it)).concat();
+    paths.extend([MANIFEST, "Cargo.lock"].map(String::from));
+    paths.extend([TEST_ROOT, diagnosis::FILE, "tests/visible"].map(String::from));
     read_files(root, &paths)
 }
 
 /// The paths to watch in the crate in the folder `top`, and in each package inside that folder.
 fn crate_paths(root: &Path, top: &str) -> Vec<String> {
     let mut paths = vec![format!("{top}/Cargo.toml"), format!("{top}/src")];
-    let parts: &[&str] = match top {
-        EXERCISES => &["Cargo.toml", "src"],
-        _ => &[
-            "Cargo.toml",
-            "src",
-            "tests",
-            package::STUB_FILE,
-            package::STUB_FOLDER,
-            package::RULES,
-        ],
-    };
-    for entry in std::fs::read_dir(root.join(top))
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
-        if entry.path().join("Cargo.toml").is_file() {
-            let name = entry.file_name();
-            paths.extend(
-                parts
-                    .iter()
-                    .map(|part| format!("{top}/{}/{part}", name.display())),
-            );
+    let mut parts = vec!["Cargo.toml", "src"];
+    if top != EXERCISES {
+        parts.extend(["tests", STUB_FILE, STUB_FOLDER, RULES]);
+    }
+    for folder in files::paths_in(&root.join(top)).unwrap_or_default() {
+        if folder.join("Cargo.toml").is_file() {
+            let name = files::name_of(&folder);
+            paths.extend(parts.iter().map(|part| format!("{top}/{name}/{part}")));
         }
     }
     paths
-}
-
-fn source_folders(root: &Path, top: &str) -> Vec<PathBuf> {
-    let paths = crate_paths(root, top).into_iter();
-    paths
-        .filter(|it| it.ends_with("/src"))
-        .map(|it| root.join(it))
-        .collect()
 }
 
 /// The text of these files, and of the code and snapshots in these folders. Errors are ignored.

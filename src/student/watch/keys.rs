@@ -39,6 +39,7 @@ pub fn labels(view: &View, can_scroll: bool) -> Vec<Label> {
 
 /// Does what `key` asks for. `q` never comes here, as the terminal turns it into `Input::Quit`.
 pub fn press(view: &mut View, key: KeyCode, requests: &RequestQueue) {
+    view.notice = None;
     let ask_worker = |view: &mut View, request| {
         view.set_mode(Mode::Verdict);
         requests.push(request);
@@ -51,7 +52,7 @@ pub fn press(view: &mut View, key: KeyCode, requests: &RequestQueue) {
             view.notice = Some(notice.into());
             ask_worker(view, Request::Go(Step::PastWarmUps));
         }
-        (KeyCode::Char('w'), _) if view.skips_warm_ups || view.missed_warm_up().is_some() => {
+        (KeyCode::Char('w'), _) if view.skips_warm_ups || view.has_missed_warm_ups() => {
             ask_worker(view, Request::Go(Step::BackToWarmUps));
         }
         (KeyCode::Enter, &Mode::List(row)) if let Some(chosen) = view.progress.0.get(row) => {

@@ -17,18 +17,18 @@ use std::io;
 use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::correction;
+use super::stray_work;
 use crate::course::history;
 use crate::ui::terminal::{Input, Mouse, Screen};
 use editor::{Editor, OpensIn};
 use requests::{Request, RequestQueue, SavedFiles};
-use view::{View, ViewChange};
+use view::{SendChange, View, ViewChange};
 
 /// The first build cannot be cancelled, so quitting waits for the worker no longer than this.
 const QUIT_TIMEOUT: Duration = Duration::from_millis(500);
@@ -39,36 +39,34 @@ pub fn run(root: PathBuf) -> Result<()> {
     let requests = Arc::new(RequestQueue::default());
     let (sender, changes) = mpsc::channel();
     let wake = screen.waker();
-    let send = Arc::new(move |change| {
+    let send: SendChange = Arc::new(move |change| {
         let _ = sender.send(change);
         wake();
     });
-    // The file watcher never ends, so it gets only a weak reference. Otherwise it would keep the channel open after
-    // the worker has quit.
-    let weak = Arc::downgrade(&send);
-    let show = move |change| weak.upgrade().map_or((), |send| send(change));
-    spawn(&requests, move |requests| worker::run(requests, send))?;
-    spawn(&requests, move |requests| {
-        file_watcher::run(&root, |files| on_save(files, requests, &show))
+    let (report_end, worker_end) = mpsc::channel();
+    let (queue, show) = (Arc::clone(&requests), Arc::clone(&send));
+    spawn(move || {
+        worker::run(&queue, show);
+        let _ = report_end.send(());
     })?;
-    let result = event_loop(&mut screen, &requests, &changes);
+    let (queue, show) = (Arc::clone(&requests), Arc::clone(&send));
+    spawn(move || file_watcher::run(&root, |files| on_save(files, &queue, &show)))?;
+    let result = event_loop(&mut screen, &requests, &changes, &send);
     drop(screen);
 
-    // The worker kills the compiler or the test that it is running, and then closes the channel.
+    // The worker kills the compiler or the test that it is running, and then ends.
     requests.push(Request::Quit);
-    let deadline = Instant::now() + QUIT_TIMEOUT;
-    let time_left = || deadline.saturating_duration_since(Instant::now());
-    while changes.recv_timeout(time_left()).is_ok() {}
+    let _ = worker_end.recv_timeout(QUIT_TIMEOUT);
     result
 }
 
 /// Passes a save on to the worker, and adds it to the history. The worker cannot keep the history, as it skips a save
 /// when the next one comes.
-fn on_save(files: SavedFiles, requests: &RequestQueue, show: &impl Fn(ViewChange)) {
+fn on_save(files: SavedFiles, requests: &RequestQueue, show: &SendChange) {
     requests.push(Request::Saved(files.clone()));
     if let Ok((course_files, work)) = files {
         let lost = history::keep_all(&course_files, &work);
-        let correction = correction::advice(&course_files, &work);
+        let correction = stray_work::correction(&course_files, &work);
         show(Box::new(|view| {
             view.correction = correction;
             view.lost = (!lost.is_empty()).then_some((course_files, lost));
@@ -76,35 +74,25 @@ fn on_save(files: SavedFiles, requests: &RequestQueue, show: &impl Fn(ViewChange
     }
 }
 
-fn spawn(
-    requests: &Arc<RequestQueue>,
-    job: impl FnOnce(&RequestQueue) + Send + 'static,
-) -> Result<()> {
-    let requests = Arc::clone(requests);
+fn spawn(job: impl FnOnce() + Send + 'static) -> Result<()> {
     let builder = thread::Builder::new().stack_size(crate::parallel::STACK_BYTES);
-    let thread = builder.spawn(move || job(&requests));
-    thread.map(drop).context("cannot start a thread")
+    let thread = builder.spawn(job).context("cannot start a thread");
+    thread.map(drop)
 }
 
 fn event_loop(
     screen: &mut Screen,
     requests: &RequestQueue,
     changes: &Receiver<ViewChange>,
+    send: &SendChange,
 ) -> Result<()> {
     let mut view = View::default();
-    let (notify, notices) = mpsc::channel();
     loop {
         changes.try_iter().for_each(|change| change(&mut view));
-        view.notice = notices.try_iter().last().or(view.notice);
         screen.draw(|frame| drawing::draw(frame, &mut view))?;
         match screen.input(Duration::MAX)? {
-            Input::Key(key) => {
-                view.notice = None;
-                match key {
-                    keys::EDIT => view.notice = edit(screen, &view, notify.clone())?,
-                    _ => keys::press(&mut view, key, requests),
-                }
-            }
+            Input::Key(keys::EDIT) => view.notice = edit(screen, &view, Arc::clone(send))?,
+            Input::Key(key) => keys::press(&mut view, key, requests),
             Input::Quit => return Ok(()),
             Input::Mouse(_) | Input::Nothing => {}
         }
@@ -112,8 +100,8 @@ fn event_loop(
 }
 
 /// Opens the editor at the line to look at, and returns what to tell the student. An editor with a
-/// window of its own is not waited for, so its failure goes to `notify` later.
-fn edit(screen: &mut Screen, view: &View, notify: Sender<String>) -> Result<Option<String>> {
+/// window of its own is not waited for, so its failure is sent later.
+fn edit(screen: &mut Screen, view: &View, send: SendChange) -> Result<Option<String>> {
     let (Some((course_files, _)), Some(place)) = (&view.current, view.place()) else {
         return Ok(None);
     };
@@ -123,14 +111,13 @@ fn edit(screen: &mut Screen, view: &View, notify: Sender<String>) -> Result<Opti
     };
     let (mut command, opens_in) = editor.command(&course_files.course.root, &place);
     let (name, opening) = (editor.name(), format!("Opening {place}"));
-    let complaint = move |status: io::Result<ExitStatus>| match status {
-        Ok(status) if status.success() => None,
-        Ok(status) => Some(format!(
-            "`{name}` failed ({status}). Open {place} yourself."
-        )),
-        Err(error) => Some(format!(
-            "`{name}` did not start: {error}. Open {place} yourself."
-        )),
+    let complaint = move |status: io::Result<ExitStatus>| {
+        let fault = match status {
+            Ok(status) if status.success() => return None,
+            Ok(status) => format!("failed ({status})"),
+            Err(error) => format!("did not start: {error}"),
+        };
+        Some(format!("`{name}` {fault}. Open {place} yourself."))
     };
     if opens_in == OpensIn::Terminal {
         return Ok(complaint(screen.lend(|| command.status())?));
@@ -144,11 +131,10 @@ fn edit(screen: &mut Screen, view: &View, notify: Sender<String>) -> Result<Opti
         Ok(child) => child,
         Err(error) => return Ok(complaint(Err(error))),
     };
-    let wake = screen.waker();
-    let wait = move || {
-        complaint(child.wait()).map(|complaint| notify.send(complaint));
-        wake();
-    };
-    (thread::Builder::new().spawn(wait)).context("cannot start a thread")?;
+    spawn(move || {
+        if let Some(complaint) = complaint(child.wait()) {
+            send(Box::new(|view| view.notice = Some(complaint)));
+        }
+    })?;
     Ok(Some(opening))
 }

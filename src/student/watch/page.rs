@@ -1,8 +1,9 @@
 //! The text of the watch screen: a lesson, or a verdict with its warnings, tips and hints.
 
 use super::view::{Mode, View};
+use crate::course::Exercise;
 use crate::explain::Room;
-use crate::student::{extras, messages, restore};
+use crate::student::{further_practice, messages, restore};
 use crate::text;
 use crate::ui::{Lines, Tone};
 
@@ -27,11 +28,8 @@ impl View {
     /// code that the student did not mean to test.
     fn folder_warning(&self) -> Lines {
         let mut lines = Lines::default();
-        if let Some(loss) = self
-            .lost
-            .as_ref()
-            .and_then(|(_, names)| restore::loss_in_words(names))
-        {
+        let lost = self.lost.as_ref();
+        if let Some(loss) = lost.and_then(|(_, names)| restore::loss_in_words(names)) {
             lines.bad(loss);
             lines.heading("Press b to bring it back.");
         } else if let Some(advice) = &self.correction {
@@ -44,9 +42,8 @@ impl View {
     fn verdict_page(&self, room: Room) -> Lines {
         if let Some(error) = &self.error {
             let mut lines = Lines::new(Tone::Bad, format!("error: {error}"));
-            lines
-                .gap()
-                .plain("Once that is mended, save a file or press r.");
+            lines.gap();
+            lines.plain("Once that is mended, save a file or press r.");
             return lines;
         }
         let mut lines = Lines::new(Tone::Advice, &self.building);
@@ -57,7 +54,7 @@ impl View {
             lines.gap().good(format!("✓ {name} still passes."));
         }
         if let Some(checked) = &self.checked {
-            let verdict = messages::verdict_with_first_steps(checked, self.first_steps(), room);
+            let verdict = messages::verdict(checked, self.first_steps(), room);
             lines.gap().append(verdict);
             if checked.verdict.passed() {
                 self.add_next_step(lines.gap());
@@ -100,14 +97,17 @@ impl View {
     }
 
     fn add_next_step(&self, lines: &mut Lines) {
-        let extra = self.next_extra();
-        let is_in_extras = (self.current.as_ref())
-            .is_some_and(|(files, exercise)| files.course.is_extra(exercise));
-        if !self.progress.is_finished() || (is_in_extras && extra.is_some()) {
+        let Some((course_files, exercise)) = &self.current else {
+            return;
+        };
+        let further = further_practice(&course_files.course);
+        let more = self.progress.first_unfinished(&further);
+        let is_in_extras = course_files.course.is_extra(exercise);
+        if !self.progress.is_finished() || (is_in_extras && more.is_some()) {
             return lines.heading("Press n for the next exercise.");
         }
         let points = self.progress.points();
-        let has_game = (self.current.as_ref()).is_some_and(|(files, _)| messages::has_game(files));
+        let has_game = messages::has_game(course_files);
         let suits = if has_game { "♣ ♦ ♥ ♠  " } else { "" };
         lines.good(format!(
             "{suits}Every exercise passes: {points} points by the visible tests."
@@ -120,18 +120,9 @@ impl View {
             lines.plain("  patience play      to play the game that you have written");
         }
         lines.plain("  patience submit    to make the file to hand in");
-        if let Some(name) = extra {
-            let more = format!("Or press n for more practice, with no points: {name} is next.");
-            lines.gap().heading(more);
+        if let Some(Exercise { name, .. }) = more {
+            let offer = format!("Or press n for more practice, with no points: {name} is next.");
+            lines.gap().heading(offer);
         }
-    }
-
-    /// The first unfinished exercise that leads to no points.
-    fn next_extra(&self) -> Option<&str> {
-        let (course_files, _) = self.current.as_ref()?;
-        let next = self
-            .progress
-            .first_unfinished(&extras(&course_files.course))?;
-        Some(&next.name)
     }
 }

@@ -8,8 +8,9 @@ use crate::student::hints::Hints;
 use crate::student::{CheckedExercise, Progress, goal_of, lesson, restore};
 use crate::ui::Lines;
 
-/// How the worker, on its own thread, changes the view.
 pub type ViewChange = Box<dyn FnOnce(&mut View) + Send>;
+/// How another thread changes the view, and has it drawn again.
+pub type SendChange = Arc<dyn Fn(ViewChange) + Send + Sync>;
 
 #[derive(Default)]
 pub struct View {
@@ -131,16 +132,14 @@ impl View {
         self.set_mode(Mode::Verdict);
     }
 
-    pub fn missed_warm_up(&self) -> Option<&String> {
-        self.checked.as_ref()?.missed_warm_ups.first()
+    pub fn has_missed_warm_ups(&self) -> bool {
+        self.checked.iter().any(|it| !it.missed_warm_ups.is_empty())
     }
 
     /// Whether the current exercise prepares for one with points.
     pub fn is_at_a_warm_up(&self) -> bool {
         let mut current = self.current.iter();
-        current.any(|(files, exercise)| {
-            exercise.practice && goal_of(&files.course, exercise).is_some()
-        })
+        current.any(|(files, it)| it.practice && goal_of(&files.course, it).is_some())
     }
 
     /// Whether there are warm-ups to skip, and an exercise to skip them for.
@@ -162,12 +161,9 @@ impl View {
                 })
             })
         };
-        let place = self
-            .current_check()
-            .and_then(|it| it.verdict.place())
-            .filter(is_own);
+        let place = self.current_check().and_then(|it| it.verdict.place());
         let path = exercise.work_path();
-        Some(place.cloned().unwrap_or(Location { path, line: 1 }))
+        Some((place.filter(is_own).cloned()).unwrap_or(Location { path, line: 1 }))
     }
 
     /// The latest result, if it is that of the current exercise.

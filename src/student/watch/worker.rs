@@ -7,16 +7,16 @@ use anyhow::{Context, Result};
 
 use super::focus::Focus;
 use super::requests::{Request, RequestQueue, SavedFiles, Step};
-use super::view::{Activity, View, ViewChange};
+use super::view::{Activity, SendChange, View};
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::runner::Scope;
 use crate::runner::compile::{Toolchain, Tools};
 use crate::sandbox::Cancelled;
-use crate::student::{Checker, Progress, Route, State, extras, goal_of};
+use crate::student::{Checker, Progress, Route, State, further_practice, goal_of};
 
 struct Worker<'a> {
     requests: &'a RequestQueue,
-    send: Arc<dyn Fn(ViewChange) + Send + Sync>,
+    send: SendChange,
     files: Option<SavedFiles>,
     /// The code of the last save that could be read.
     last_work: Option<Work>,
@@ -32,7 +32,7 @@ struct Worker<'a> {
 }
 
 /// Serves requests until one says to quit.
-pub fn run(requests: &RequestQueue, send: Arc<dyn Fn(ViewChange) + Send + Sync>) {
+pub fn run(requests: &RequestQueue, send: SendChange) {
     let mut worker = Worker {
         requests,
         send,
@@ -61,7 +61,11 @@ pub fn run(requests: &RequestQueue, send: Arc<dyn Fn(ViewChange) + Send + Sync>)
         match worker.run_once() {
             Ok(()) => worker.show(|view| view.activity = Activity::Waiting),
             Err(error) if error.is::<Cancelled>() => {}
-            Err(error) => worker.show(move |view| view.show_error(&error)),
+            Err(error) => {
+                // After an error, such as a missing compiler, the next run sets everything up again.
+                worker.checker = None;
+                worker.show(move |view| view.show_error(&error));
+            }
         }
     }
 }
@@ -101,26 +105,17 @@ impl Worker<'_> {
             return Ok(());
         };
         let (course_files, work) = files.map_err(anyhow::Error::msg)?;
-        let mut checker = match self.checker.take() {
-            Some(mut checker) if Arc::ptr_eq(&checker.course_files, &course_files) => {
+        // Dropping an outdated checker frees its build folder for the new one.
+        let is_current = |it: &Checker| Arc::ptr_eq(&it.course_files, &course_files);
+        let mut checker = match self.checker.take().filter(is_current) {
+            Some(mut checker) => {
                 checker.set_work(work);
                 checker
             }
-            outdated => {
-                // Dropping the old checker frees its build folder for the new one.
-                drop(outdated);
-                self.new_checker(course_files, work)?
-            }
+            None => self.new_checker(course_files, work)?,
         };
         let result = self.check(&mut checker);
-        // After an error, such as a missing compiler, the next run sets everything up again.
-        if result
-            .as_ref()
-            .err()
-            .is_none_or(anyhow::Error::is::<Cancelled>)
-        {
-            self.checker = Some(checker);
-        }
+        self.checker = Some(checker);
         result
     }
 
@@ -188,22 +183,19 @@ impl Worker<'_> {
 
     fn take_step(&mut self, step: Step, checker: &mut Checker) -> Result<()> {
         let course_files = Arc::clone(&checker.course_files);
-        let state = self.state(&course_files);
-        State::set_skips_warm_ups(&course_files.course, state.skips_warm_ups);
+        let (course, state) = (&course_files.course, self.state(&course_files));
+        State::update_if_possible(course, |it| it.skips_warm_ups = state.skips_warm_ups);
         self.progress = checker.progress()?;
         let route = Route::new(&course_files, &checker.work, &state);
         let current = state.current.as_deref().unwrap_or_default();
         let choices = match step {
             Step::Next if self.progress.is_unfinished(current) => route.after_skipping(),
-            Step::Next => [route.after_finishing(), extras(&course_files.course)].concat(),
+            Step::Next => [route.after_finishing(), further_practice(course)].concat(),
             Step::PastWarmUps => route.resumed(),
             Step::BackToWarmUps => {
-                let course = &course_files.course;
-                let aim = course
-                    .exercise(current)
-                    .ok()
-                    .and_then(|it| goal_of(course, it));
-                State::set_aim(course, aim);
+                let exercise = course.exercise(current).ok();
+                let aim = exercise.and_then(|it| goal_of(course, it));
+                State::update_if_possible(course, |it| it.aim = aim.map(String::from));
                 route.back_to_warm_ups()
             }
         };
