@@ -167,6 +167,24 @@ fn a_missing_import_is_named_before_the_compilers_long_message() {
 }
 
 #[test]
+fn a_hidden_test_that_does_not_compile_leaves_the_progress_alone() {
+    let course = TempCourse::new();
+    course.append(
+        "tests/hidden/word.rs",
+        "\n/// A word need not be a literal.\n#[test]\nfn any_word_will_do() {\n    \
+         subject::tools::word::shouted(&String::new());\n}\n",
+    );
+    course.solve("tools/word.rs");
+    course.edit(
+        "exercises/src/tools/word.rs",
+        "shouted(word: &str)",
+        "shouted(word: &'static str)",
+    );
+    course.run(&["check", "word", "--hidden"]).expect_status(1);
+    course.run(&["list"]).expect_text("✓ word");
+}
+
+#[test]
 fn a_changed_signature_is_explained() {
     course_with(&coin().edit("coin", "pub fn is_less", "pub fn is_smaller"))
         .run(&["check"])
