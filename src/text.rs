@@ -1,5 +1,7 @@
 //! Turning what people save, type or print into text that is safe to use.
 
+use std::collections::BTreeMap;
+
 /// The text in `bytes`, with `\n` for every kind of line end. It is UTF-8, unless a byte order mark
 /// says UTF-16. A byte that does not fit becomes U+FFFD, and harms nothing around it.
 pub fn decode(bytes: &[u8]) -> String {
@@ -127,6 +129,11 @@ pub fn fingerprint<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String
         hasher.update(part.as_ref());
     }
     hasher.finalize().to_hex()[..32].to_string()
+}
+
+/// The [`fingerprint`] of each file's name and content.
+pub fn fingerprint_of_files(files: &BTreeMap<String, String>) -> String {
+    fingerprint(files.iter().flat_map(|(name, text)| [name, text]))
 }
 
 #[cfg(test)]

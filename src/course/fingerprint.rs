@@ -71,9 +71,7 @@ impl CourseFiles {
             trees.extend([self.given.clone(), self.suite.files_of(name)]);
             trees.extend(compare.iter().map(|it| self.driver_files(&it.game)));
         }
-        let hash =
-            |tree: &Tree| text::fingerprint(tree.iter().flat_map(|(path, text)| [path, text]));
-        parts.extend(trees.iter().map(hash));
+        parts.extend(trees.iter().map(text::fingerprint_of_files));
         text::fingerprint(parts)
     }
 }

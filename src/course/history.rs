@@ -10,7 +10,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{CourseFiles, Exercise, STATE_FOLDER, Tree, Work};
+use super::layout::SCRATCH_AT_FIRST;
+use super::{CourseFiles, Exercise, SCRATCH, STATE_FOLDER, Tree, Work};
 use crate::{files, text};
 
 const FORMAT: u32 = 1;
@@ -57,17 +58,25 @@ pub struct Version {
     path: PathBuf,
 }
 
-/// The saved versions of one exercise.
+/// A part of the student's work that has a history of its own.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Exercise(&'a Exercise),
+    Scratch,
+}
+
+/// The saved versions of one [`Subject`].
 pub struct History<'a> {
     course_files: &'a CourseFiles,
-    pub exercise: &'a Exercise,
+    subject: Subject<'a>,
     /// From the oldest to the latest.
     versions: Vec<Version>,
 }
 
-/// Saves a version of each exercise of `work` that has changed. Returns the names of the exercises whose work has
-/// turned back into the stub. Errors are ignored, so that checking works in a read-only folder.
+/// Saves a version of each exercise of `work` that has changed, and of the scratch program. Returns the names of the
+/// exercises whose work has turned back into the stub. Errors are ignored, so that checking works in a read-only folder.
 pub fn keep_all(course_files: &CourseFiles, work: &Work) -> Vec<String> {
+    let _ = History::about(course_files, Subject::Scratch).keep(work);
     let lost = course_files.course.exercises.iter().filter(|exercise| {
         let mut history = History::of(course_files, exercise);
         let _ = history.keep(work);
@@ -78,25 +87,40 @@ pub fn keep_all(course_files: &CourseFiles, work: &Work) -> Vec<String> {
 
 impl<'a> History<'a> {
     pub fn of(course_files: &'a CourseFiles, exercise: &'a Exercise) -> History<'a> {
-        let entries = fs::read_dir(folder_of(course_files, exercise));
-        let paths = entries.into_iter().flatten().flatten().map(|it| it.path());
-        let mut versions = Vec::from_iter(paths.filter_map(Version::at));
-        versions.sort_by_key(|it| it.number);
-        History {
+        History::about(course_files, Subject::Exercise(exercise))
+    }
+
+    pub fn about(course_files: &'a CourseFiles, subject: Subject<'a>) -> History<'a> {
+        let mut history = History {
             course_files,
-            exercise,
-            versions,
+            subject,
+            versions: Vec::new(),
+        };
+        let entries = fs::read_dir(history.folder())
+            .into_iter()
+            .flatten()
+            .flatten();
+        history.versions = entries.filter_map(|it| Version::at(it.path())).collect();
+        history.versions.sort_by_key(|it| it.number);
+        history
+    }
+
+    /// The name by which `patience restore` knows the subject.
+    pub fn name(&self) -> &'a str {
+        match self.subject {
+            Subject::Exercise(exercise) => &exercise.name,
+            Subject::Scratch => SCRATCH,
         }
     }
 
     /// Saves the exercise's files in `work` as a new version, unless they equal the latest one or were never changed.
     pub fn keep(&mut self, work: &Work) -> Result<()> {
-        let (own, stubs) = (self.files_in(work), self.files_in(&self.course_files.stubs));
+        let (own, stubs) = (self.files_in(work)?, self.stubs());
         let is_stub = |file: &String| match (stubs.get(file), own.get(file)) {
             (Some(stub), Some(text)) => text == stub || text.trim().is_empty(),
             (stub, _) => stub.is_some(),
         };
-        let (is_all_stubs, hash) = (stubs.keys().all(is_stub), hash_of(&own));
+        let (is_all_stubs, hash) = (stubs.keys().all(is_stub), text::fingerprint_of_files(&own));
         let Some(latest) = self.versions.last() else {
             return match is_all_stubs {
                 true if own.keys().all(is_stub) => Ok(()),
@@ -129,9 +153,7 @@ impl<'a> History<'a> {
     /// Notes that the exercise is its stub again on purpose.
     pub fn keep_reset(&mut self) -> Result<()> {
         match self.versions.last() {
-            Some(latest) if latest.kind != Kind::Reset => {
-                self.add(Kind::Reset, self.files_in(&self.course_files.stubs))
-            }
+            Some(latest) if latest.kind != Kind::Reset => self.add(Kind::Reset, self.stubs()),
             _ => Ok(()),
         }
     }
@@ -162,27 +184,53 @@ impl<'a> History<'a> {
     /// Writes the files of `version` in place of the `present` work. The caller must have saved that with
     /// [`Self::keep`].
     pub fn restore(&self, version: &Version, present: &Work) -> Result<()> {
-        let (own, root) = (version.files()?, &self.course_files.course.root);
+        let (own, present) = (version.files()?, self.files_in(present)?);
         for (file, source) in &own {
-            files::write_if_changed(&root.join(self.exercise.path_of(file)), source)?;
+            files::write_if_changed(&self.path_of(file), source)?;
         }
-        let present = self.files_in(present);
-        for file in present.keys().filter(|file| !own.contains_key(*file)) {
-            let path = root.join(self.exercise.path_of(file));
-            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
-        }
-        Ok(())
+        let mut added = present.keys().filter(|file| !own.contains_key(*file));
+        added.try_for_each(|file| files::remove_file(&self.path_of(file)))
     }
 
-    fn files_in(&self, work: &Work) -> Tree {
-        let files = self.exercise.files_in(work);
-        Tree::from_iter(files.map(|(file, text)| (file.into(), text.into())))
+    /// The subject's files in `work`. The scratch program is in no [`Work`], so it is read from the disk.
+    fn files_in(&self, work: &Work) -> Result<Tree> {
+        Ok(match self.subject {
+            Subject::Exercise(exercise) => files_of(exercise, work),
+            Subject::Scratch => {
+                let source = files::if_present(files::read_text(&self.path_of(SCRATCH)))?;
+                Tree::from_iter(source.map(|source| (SCRATCH.into(), source)))
+            }
+        })
+    }
+
+    fn stubs(&self) -> Tree {
+        match self.subject {
+            Subject::Exercise(exercise) => files_of(exercise, &self.course_files.stubs),
+            Subject::Scratch => Tree::from([(SCRATCH.into(), SCRATCH_AT_FIRST.into())]),
+        }
+    }
+
+    fn path_of(&self, file: &str) -> PathBuf {
+        let root = &self.course_files.course.root;
+        match self.subject {
+            Subject::Exercise(exercise) => root.join(exercise.path_of(file)),
+            Subject::Scratch => root.join(SCRATCH),
+        }
+    }
+
+    fn folder(&self) -> PathBuf {
+        let state = self.course_files.course.root.join(STATE_FOLDER);
+        state.join("history").join(self.name())
     }
 
     fn add(&mut self, kind: Kind, files: Tree) -> Result<()> {
         let number = self.versions.last().map_or(1, |it| it.number + 1);
-        let name = format!("{number}-{}-{}.json", kind.word(), hash_of(&files));
-        let path = folder_of(self.course_files, self.exercise).join(name);
+        let name = format!(
+            "{number}-{}-{}.json",
+            kind.word(),
+            text::fingerprint_of_files(&files)
+        );
+        let path = self.folder().join(name);
         let stored = Stored {
             format: FORMAT,
             files,
@@ -247,11 +295,7 @@ impl Version {
     }
 }
 
-fn folder_of(course_files: &CourseFiles, exercise: &Exercise) -> PathBuf {
-    let all = course_files.course.root.join(STATE_FOLDER).join("history");
-    all.join(&exercise.name)
-}
-
-fn hash_of(files: &Tree) -> String {
-    text::fingerprint(files.iter().flat_map(|(file, text)| [file, text]))
+fn files_of(exercise: &Exercise, work: &Work) -> Tree {
+    let files = exercise.files_in(work);
+    Tree::from_iter(files.map(|(file, text)| (file.into(), text.into())))
 }

@@ -17,6 +17,7 @@ pub const SOLUTIONS: &str = "solutions";
 pub const STUBS: &str = "stubs";
 /// The program that `cargo run` runs. It is the student's to play with, and is not an exercise.
 pub const SCRATCH: &str = "scratch.rs";
+pub const SCRATCH_AT_FIRST: &str = include_str!("templates/scratch.rs.in");
 /// The folder that has a folder for each driver.
 pub const DRIVERS: &str = "tests/drivers";
 

@@ -117,12 +117,12 @@ impl Suite {
     pub fn files_for(&self, tests: &[TestFile]) -> Tree {
         let mut modules: BTreeSet<String> = tests.iter().map(TestFile::path).collect();
         let mut unread: Vec<String> = modules.iter().cloned().collect();
+        let mut unused = Vec::from_iter(self.shared_modules());
         while let Some(user) = unread.pop() {
-            for (path, name) in self.shared_modules() {
-                let is_used = self.files[&user].lines().any(|line| is_used_on(line, name));
-                if is_used && modules.insert(path.clone()) {
-                    unread.push(path.clone());
-                }
+            let is_used = |module| self.files[&user].lines().any(|it| is_used_on(it, module));
+            for (path, _) in unused.extract_if(.., |(_, name)| is_used(*name)) {
+                modules.insert(path.clone());
+                unread.push(path.clone());
             }
         }
         let is_hidden = |path: &String| path.starts_with("tests/hidden/");
@@ -152,7 +152,7 @@ impl Suite {
                 let mut code = tree.iter().filter(|(path, _)| path.ends_with(".rs"));
                 name.is_some_and(|name| code.any(|(_, source)| source.contains(name)))
             };
-            is_named_in(&self.files) && !is_named_in(&own)
+            !is_named_in(&own) && is_named_in(&self.files)
         };
         let mut files = own.clone();
         files.retain(|path, _| !is_for_others(path));
@@ -168,10 +168,10 @@ impl Suite {
 
     /// The path and the name of each module that holds no exercise's tests.
     fn shared_modules(&self) -> impl Iterator<Item = (&String, &str)> {
-        self.files.keys().filter_map(|path| {
+        let exercises = BTreeSet::from_iter(self.all_test_files().map(|it| &*it.exercise));
+        self.files.keys().filter_map(move |path| {
             let (_, name) = module_of(path)?;
-            let is_exercise = self.all_test_files().any(|file| file.exercise == name);
-            (name != "mod" && !is_exercise).then_some((path, name))
+            (name != "mod" && !exercises.contains(name)).then_some((path, name))
         })
     }
 }

@@ -52,8 +52,7 @@ pub fn top_files(course_files: &CourseFiles, is_handout: bool) -> Result<Tree> {
         ("Cargo.toml".into(), render(WORKSPACE, values)?),
         (".gitignore".into(), GITIGNORE.into()),
     ]);
-    let scratch = include_str!("templates/scratch.rs.in");
-    tree.extend(has_scratch.then(|| (SCRATCH.into(), scratch.into())));
+    tree.extend(has_scratch.then(|| (SCRATCH.into(), super::layout::SCRATCH_AT_FIRST.into())));
     Ok(tree)
 }
 

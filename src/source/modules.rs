@@ -17,8 +17,8 @@ pub fn declaration(line: &str) -> Option<(&str, &str)> {
 
 /// Whether `line` has `module` in a `use` or at the start of a path.
 pub fn is_used_on(line: &str, module: &str) -> bool {
-    let is_import = line.split_whitespace().find(|it| !it.starts_with("pub")) == Some("use");
-    text::after_word(line, module).any(|rest| is_import || rest.starts_with("::"))
+    let is_import = || line.split_whitespace().find(|it| !it.starts_with("pub")) == Some("use");
+    text::after_word(line, module).any(|rest| is_import() || rest.starts_with("::"))
 }
 
 /// Whether `line`, in the file at `path`, names a module whose file `is_there`.

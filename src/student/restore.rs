@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::State;
-use crate::course::history::{self, History, Version};
-use crate::course::{CourseFiles, Exercise};
+use crate::course::history::{self, History, Subject, Version};
+use crate::course::{CourseFiles, SCRATCH};
 use crate::text;
 use crate::ui::{Lines, Tone};
 
@@ -35,7 +35,11 @@ pub fn warning(lost: &[String]) -> Option<String> {
 pub fn restore_lost_work(course_files: &CourseFiles) -> Result<Vec<String>> {
     let lost = history::keep_all(course_files, &course_files.read_work()?);
     for name in &lost {
-        restore_one(course_files, course_files.course.exercise(name)?, None)?;
+        restore_one(
+            course_files,
+            chosen(course_files, Some(name.clone()))?,
+            None,
+        )?;
     }
     Ok(lost)
 }
@@ -56,14 +60,14 @@ pub fn restore(
             return Ok(Lines::new(Tone::Good, restored));
         }
     }
-    restore_one(course_files, chosen_exercise(course_files, name)?, number)
+    restore_one(course_files, chosen(course_files, name)?, number)
 }
 
 /// Lists an exercise's versions, from the latest back.
 pub fn list(course_files: &CourseFiles, name: Option<String>) -> Result<Lines> {
-    let mut history = History::of(course_files, chosen_exercise(course_files, name)?);
+    let mut history = History::about(course_files, chosen(course_files, name)?);
     history.keep(&course_files.read_work()?)?;
-    let name = &history.exercise.name;
+    let name = history.name();
     let mut lines = Lines::default();
     for (at, version) in history.versions().take(VERSIONS_LISTED).enumerate() {
         let now = if at == 0 { ", as it is now" } else { "" };
@@ -85,23 +89,22 @@ pub fn list(course_files: &CourseFiles, name: Option<String>) -> Result<Lines> {
     Ok(lines)
 }
 
-/// The exercise `name`, or else the one that was last checked.
-fn chosen_exercise(course_files: &CourseFiles, name: Option<String>) -> Result<&Exercise> {
+/// The exercise or the scratch program with this `name`, or else the exercise that was last checked.
+fn chosen(course_files: &CourseFiles, name: Option<String>) -> Result<Subject<'_>> {
     let course = &course_files.course;
     let name = name.or_else(|| State::load(course).current).with_context(|| {
         let example = &course.exercises[0].name;
         format!("no work has been lost. For an earlier version, name an exercise, as in `patience restore {example}`.")
     })?;
-    course.exercise(&name)
+    match &*name {
+        SCRATCH => Ok(Subject::Scratch),
+        _ => course.exercise(&name).map(Subject::Exercise),
+    }
 }
 
-fn restore_one(
-    course_files: &CourseFiles,
-    exercise: &Exercise,
-    number: Option<u64>,
-) -> Result<Lines> {
-    let (name, present) = (&exercise.name, course_files.read_work()?);
-    let mut history = History::of(course_files, exercise);
+fn restore_one(course_files: &CourseFiles, subject: Subject, number: Option<u64>) -> Result<Lines> {
+    let mut history = History::about(course_files, subject);
+    let (name, present) = (history.name(), course_files.read_work()?);
     history
         .keep(&present)
         .context("nothing was changed, as your present files could not be kept")?;

@@ -42,7 +42,7 @@ impl<'a> Reuse<'a> {
         links: &Links,
         earlier: &'a [ExerciseResult],
     ) -> Reuse<'a> {
-        let hash = |work: Work| text::fingerprint(work.iter().flat_map(|(key, text)| [key, text]));
+        let hash = |work: Work| text::fingerprint_of_files(&work);
         let library = hash(course_files.library_part(&links.sources));
         let entry = |&exercise: &&'a Exercise| {
             let own_crate = exercise

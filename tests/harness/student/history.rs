@@ -45,6 +45,22 @@ fn work_comes_back_with_one_key_after_the_handout_is_unpacked_over_it() {
 }
 
 #[test]
+fn the_scratch_program_comes_back_after_the_handout_is_unpacked_over_it() {
+    let mut student = TempCourse::new();
+    let archive = student.hand_out("lab.tar.gz", None);
+    unpack(&archive, student.outside.path());
+    student.root.set_file_name("lab");
+    student.write("scratch.rs", "fn main() {} // Mine.");
+    student.run(&["list"]).expect_status(0);
+
+    unpack(&archive, student.outside.path());
+    student.run(&["list"]).expect_no_text("turned back");
+    student.run(&["restore", "scratch.rs"]).expect_status(0);
+
+    assert_eq!(student.read("scratch.rs"), "fn main() {} // Mine.");
+}
+
+#[test]
 fn restore_goes_back_step_by_step_and_loses_nothing() {
     let course = TempCourse::new();
     let restore = |arguments: &[&str]| {
