@@ -39,18 +39,15 @@ impl CallGraph {
         files: impl IntoIterator<Item = (&'a str, &'a str)>,
         foreign: Vec<String>,
     ) -> CallGraph {
-        let in_file = |(path, source)| {
+        let mut functions = Vec::new();
+        for (path, source) in files {
             let outline = Outline::of(source);
             let items = outline.items.iter().filter(|it| !outline.is_in_tests(it));
-            Vec::from_iter(items.filter_map(|item| Function::of(path, &outline, item)))
-        };
-        let functions = Vec::from_iter(files.into_iter().flat_map(in_file));
+            functions.extend(items.filter_map(|item| Function::of(path, &outline, item)));
+        }
         let mut by_name = BTreeMap::<_, Vec<_>>::new();
-        for (index, function) in functions.iter().enumerate() {
-            by_name
-                .entry(function.name.clone())
-                .or_default()
-                .push(index);
+        for (index, Function { name, .. }) in functions.iter().enumerate() {
+            by_name.entry(name.clone()).or_default().push(index);
         }
         CallGraph {
             functions,
@@ -73,13 +70,11 @@ impl CallGraph {
     /// The functions of these names and all that they may call, the nearest first. It goes by names
     /// alone, so it errs towards too many.
     pub fn may_reach(&self, names: &[&str]) -> Vec<usize> {
-        let starts = names.iter().flat_map(|name| self.named(name)).copied();
+        let named = |name: &str| self.named(name).to_vec();
+        let starts = names.iter().flat_map(|name| named(name));
         breadth_first(starts.collect(), |caller| {
             let calls = self.functions[caller].calls.iter();
-            calls
-                .flat_map(|call| self.named(&call.name))
-                .copied()
-                .collect()
+            calls.flat_map(|call| named(&call.name)).collect()
         })
     }
 
@@ -91,11 +86,8 @@ impl CallGraph {
     /// The functions that `caller` is known to call directly.
     pub fn callees(&self, caller: usize) -> Vec<usize> {
         let caller = &self.functions[caller];
-        caller
-            .calls
-            .iter()
-            .filter_map(|call| self.callee(caller, call))
-            .collect()
+        let calls = caller.calls.iter();
+        calls.filter_map(|call| self.callee(caller, call)).collect()
     }
 
     /// The cycle of calls that overflowed the stack in a call of one of `names`, if just one can have done so. A
@@ -104,14 +96,10 @@ impl CallGraph {
         if self.functions.len() > MOST_FUNCTIONS_FOR_CYCLES {
             return None;
         }
-        let (reached, all) = (
-            self.may_reach(names),
-            Vec::from_iter(0..self.functions.len()),
-        );
+        let reached = self.may_reach(names);
+        let all = Vec::from_iter(0..self.functions.len());
         for (starts, only_certain) in [(&reached, true), (&reached, false), (&all, true)] {
-            let mut cycles = starts
-                .iter()
-                .filter_map(|&start| self.cycle(start, only_certain));
+            let mut cycles = starts.iter().filter_map(|&it| self.cycle(it, only_certain));
             if let Some(first) = cycles.next() {
                 let is_the_only_one = cycles.all(|it| first.functions.contains(&it.functions[0]));
                 return is_the_only_one.then_some(first);
@@ -127,11 +115,8 @@ impl CallGraph {
         let mut unread = VecDeque::from([(vec![start], None)]);
         while let Some((functions, first_line)) = unread.pop_front() {
             let caller = &self.functions[functions[functions.len() - 1]];
-            for call in caller
-                .calls
-                .iter()
-                .filter(|it| it.is_certain || !only_certain)
-            {
+            let calls = caller.calls.iter();
+            for call in calls.filter(|it| it.is_certain || !only_certain) {
                 let line = first_line.unwrap_or(call.line);
                 match self.callee(caller, call) {
                     Some(callee) if callee == start => return Some(Cycle { functions, line }),
@@ -151,10 +136,7 @@ impl CallGraph {
         // The candidate with the lowest rank is the one that is meant. So a type's own method wins over that of a
         // trait.
         let rank = |candidate: &Function| {
-            let Owner {
-                type_name,
-                trait_name,
-            } = &candidate.owner;
+            let (type_name, trait_name) = (&candidate.owner.type_name, &candidate.owner.trait_name);
             let is_free = candidate.owner == Owner::default();
             let is_own = !is_free && *type_name == own.type_name;
             let of_type = match trait_name {

@@ -3,10 +3,12 @@
 //! rustdoc does not run them, as it would take them from the student's own comments, and judge them by their exit
 //! status alone.
 
+use std::collections::BTreeMap;
+
 use super::comments::{self, Comment};
-use super::markdown::{self, Block};
-use super::module_files::{self, ModuleFile};
-use super::{syntax, tokens};
+use super::markdown::{self, Code};
+use super::outline::Outline;
+use super::{module_files, syntax, tokens};
 use crate::files::Tree;
 use crate::text;
 
@@ -54,10 +56,9 @@ impl Example {
                 "assert!(::std::process::Termination::report(main()) == ::std::process::ExitCode::SUCCESS, \"the example gave an error\");"
             }
         };
-        let expectation = if self.has("should_panic") {
-            "#[should_panic]"
-        } else {
-            ""
+        let expectation = match self.has("should_panic") {
+            true => "#[should_panic]",
+            false => "",
         };
         let test = format!("#[test] {expectation} fn example() {{ {run} }}");
         let body = if has(&["fn", "main", "("]) {
@@ -69,10 +70,8 @@ impl Example {
         } else {
             format!("fn main() {{ {body} }} {test}")
         };
-        format!(
-            "#![allow(warnings)]{}{head}{body}\n",
-            "\n".repeat(self.line)
-        )
+        let lines_before = "\n".repeat(self.line);
+        format!("#![allow(warnings)]{lines_before}{head}{body}\n")
     }
 }
 
@@ -84,36 +83,26 @@ pub fn in_markdown(
     lines_before: usize,
     name_at: impl Fn(usize) -> String,
 ) -> Vec<Example> {
-    let example = |block| match block {
-        // A block with both `ignore` and `compile_fail` is a test that is switched off for now, so it is kept. Any
-        // other `ignore` marks a mere sketch.
-        Block::Code(code)
-            if code.is_rust() && (code.has("compile_fail") || !code.has("ignore")) =>
-        {
-            Some(Example {
-                name: name_at(lines_before + code.line),
-                path: path.into(),
-                line: lines_before + code.line,
-                code: code.lines().map(|(line, _)| line + "\n").collect(),
-                tags: code.tags,
-            })
-        }
-        _ => None,
+    let mut blocks = markdown::code_blocks(markdown);
+    // A block with both `ignore` and `compile_fail` is a test that is switched off for now, so it is kept. Any other
+    // `ignore` marks a mere sketch.
+    blocks.retain(|code| code.is_rust() && (code.has("compile_fail") || !code.has("ignore")));
+    let example = |code: Code| Example {
+        name: name_at(lines_before + code.line),
+        path: path.into(),
+        line: lines_before + code.line,
+        code: code.lines().map(|(line, _)| line + "\n").collect(),
+        tags: code.tags,
     };
-    markdown::read(markdown)
-        .into_iter()
-        .filter_map(example)
-        .collect()
+    blocks.into_iter().map(example).collect()
 }
 
 /// The examples in the docs of the crate at `root`. `tree` also has the pages that they include.
 pub fn in_docs(tree: &Tree, root: &str) -> Vec<Example> {
     let mut examples: Vec<Example> = Vec::new();
     let signs = ["```", "~~~", "///     ", "//!     ", "doc = include_str"];
-    if !tree
-        .values()
-        .any(|text| signs.iter().any(|it| text.contains(it)))
-    {
+    let may_have_examples = |text: &String| signs.iter().any(|it| text.contains(it));
+    if !tree.values().any(may_have_examples) {
         return examples;
     }
     let files = module_files::of_crate(tree, root);
@@ -126,12 +115,11 @@ pub fn in_docs(tree: &Tree, root: &str) -> Vec<Example> {
         }) {
             let lines_before = text::line_at(outline.source, docs[0].bytes.start) - 1;
             let markdown = as_markdown(outline.source, docs);
-            examples.extend(in_markdown(file.path, &markdown, lines_before, |line| {
-                name_at(file, line)
-            }));
+            let name = |line| name_at(outline, line);
+            examples.extend(in_markdown(file.path, &markdown, lines_before, name));
         }
         for at in 0..outline.tokens.len() {
-            if [0, 1, 2].map(|offset| outline.text(at + offset)) == ["doc", "=", "include_str"]
+            if outline.spells(at, &["doc", "=", "include_str"])
                 && let Some(page) = syntax::string_value(outline.text(at + 5))
                 && let Some((path, page)) =
                     tree.get_key_value(&module_files::joined(file.path, &format!("../{page}")))
@@ -140,26 +128,22 @@ pub fn in_docs(tree: &Tree, root: &str) -> Vec<Example> {
             }
         }
     }
-    for index in (0..examples.len()).rev() {
-        let namesakes = examples[..index]
-            .iter()
-            .filter(|it| it.name == examples[index].name);
-        if let count @ 1.. = namesakes.count() {
-            examples[index].name += &format!("_{}", count + 1);
+    let mut counts = BTreeMap::new();
+    for Example { name, .. } in &mut examples {
+        let count = counts.entry(name.clone()).or_insert(0);
+        *count += 1;
+        if *count > 1 {
+            *name += &format!("_{count}");
         }
     }
     examples
 }
 
 /// A name for the example at `line`: that of the item whose docs it is in, or else `intro`.
-fn name_at(file: &ModuleFile, line: usize) -> String {
-    let outline = &file.outline;
+fn name_at(outline: &Outline, line: usize) -> String {
     let text = outline.source.lines().nth(line - 1).unwrap_or("");
-    let mut items = outline
-        .items
-        .iter()
-        .filter(|_| text.trim_start().starts_with("///"));
-    let item = items.find(|item| outline.tokens[item.head].line > line);
+    let next_item = outline.items.iter().find(|item| item.line > line);
+    let item = next_item.filter(|_| text.trim_start().starts_with("///"));
     let name = item.map(|it| it.name.trim_start_matches('_').to_lowercase());
     let name = name.filter(|it| it.starts_with(char::is_alphabetic));
     name.unwrap_or("intro".into())
@@ -168,17 +152,11 @@ fn name_at(file: &ModuleFile, line: usize) -> String {
 /// The text of an item's `docs`, without the indent that its lines share. No line is added or dropped.
 fn as_markdown(source: &str, docs: &[Comment]) -> String {
     let lines = source[docs[0].bytes.start..docs[docs.len() - 1].bytes.end].lines();
-    let lines = lines.map(|line| {
-        line.trim_start()
-            .strip_prefix(&docs[0].text[..3])
-            .unwrap_or("")
-    });
+    let signs = &docs[0].text[..3];
+    let lines = lines.map(|line| line.trim_start().strip_prefix(signs).unwrap_or(""));
     let written = lines.clone().filter(|it| !it.trim().is_empty());
-    let indent = written
-        .map(|it| it.len() - it.trim_start_matches(' ').len())
-        .min()
-        .unwrap_or(0);
-    lines
-        .flat_map(|line| [line.get(indent..).unwrap_or(""), "\n"])
-        .collect()
+    let indents = written.map(|it| it.len() - it.trim_start_matches(' ').len());
+    let indent = indents.min().unwrap_or(0);
+    let unindented = lines.map(|line| line.get(indent..).unwrap_or(""));
+    unindented.flat_map(|line| [line, "\n"]).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
-use super::outline::{Item, Outline, Owner};
+use super::outline::{Item, Keyword, Outline, Owner};
 use super::tokens::Kind;
 
 const FORMAT_MACROS: [&str; 7] = [
@@ -96,31 +96,27 @@ impl Function {
     /// The function that `item` defines in the file at `path`. `None` unless it is a constant, or a function with a
     /// body.
     pub fn of(path: &str, outline: &Outline, item: &Item) -> Option<Function> {
-        let body = match item.keyword.as_str() {
-            "fn" => item.brace?..item.tokens.end,
-            "const" | "static" => item.head + 2..item.tokens.end,
+        let body = match item.keyword {
+            Keyword::Fn => item.code()?,
+            Keyword::Const | Keyword::Static => item.head + 2..item.tokens.end,
             _ => return None,
         };
         let parent = outline.around(item).next();
         let owner = parent.map(|it| outline.owner_in(it)).unwrap_or_default();
         let signature = item.head..body.start;
-        let loops = body
-            .clone()
-            .filter(|&at| ["while", "loop"].contains(&outline.text(at)));
+        let own_names = own_names(outline, signature.clone(), &owner.type_name);
+        let tokens = outline.tokens[body.clone()].iter();
+        let loops = tokens.filter(|it| it.text == "while" || it.text == "loop");
         Some(Function {
             path: path.into(),
             name: item.name.clone(),
             lines: outline.lines_of(item),
-            role: match item.keyword == "fn" {
-                true => role(outline, signature.clone(), body.clone(), &owner.type_name),
-                false => Role::Constant,
+            role: match item.keyword {
+                Keyword::Fn => role(outline, signature, body.clone(), &owner.type_name),
+                _ => Role::Constant,
             },
-            loops: loops.map(|at| outline.tokens[at].line).collect(),
-            calls: calls_in(
-                outline,
-                body,
-                &own_names(outline, signature, &owner.type_name),
-            ),
+            loops: loops.map(|it| it.line).collect(),
+            calls: calls_in(outline, body, &own_names),
             owner,
         })
     }
@@ -224,18 +220,18 @@ fn formats_of_self(outline: &Outline, opener: usize) -> Vec<(&'static str, usize
     let Some(template) = arguments.next().map(|it| &outline.tokens[it.start]) else {
         return Vec::new();
     };
+    let is_self = |it: &Range<usize>| {
+        it.clone()
+            .all(|at| ["&", "*", "self"].contains(&outline.text(at)))
+    };
+    let line_of = |it: Range<usize>| outline.tokens[it.start].line;
     let mut found = Vec::new();
     for piece in template.text.replace("{{", "").split('{').skip(1) {
         let inside = piece.split('}').next().unwrap_or("");
         let (name, format) = inside.split_once(':').unwrap_or((inside, ""));
         let line = match name {
             "self" => Some(template.line),
-            "" => (arguments.next())
-                .filter(|it| {
-                    it.clone()
-                        .all(|at| ["&", "*", "self"].contains(&outline.text(at)))
-                })
-                .map(|it| outline.tokens[it.start].line),
+            "" => arguments.next().filter(is_self).map(line_of),
             _ => None,
         };
         let is_debug = format.ends_with('?');

@@ -1,5 +1,7 @@
 //! Markdown as a list of blocks. A block of code means what it means to rustdoc.
 
+use std::mem::take;
+
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use crate::text;
@@ -55,15 +57,12 @@ impl Code {
     /// Each line as it is compiled, and whether readers see it. In Rust, a `# ` hides a line.
     pub fn lines(&self) -> impl Iterator<Item = (String, bool)> {
         let is_rust = self.is_rust();
-        self.text
-            .lines()
-            .map(move |line| match line.trim_start().strip_prefix('#') {
-                Some(rest) if is_rust && rest.starts_with('#') => (line.replacen('#', "", 1), true),
-                Some(rest) if is_rust && (rest.is_empty() || rest.starts_with(' ')) => {
-                    (rest.into(), false)
-                }
-                _ => (line.into(), true),
-            })
+        let read = move |line: &str| match line.trim_start().strip_prefix('#').filter(|_| is_rust) {
+            Some(rest) if rest.starts_with('#') => (line.replacen('#', "", 1), true),
+            Some(rest) if rest.is_empty() || rest.starts_with(' ') => (rest.into(), false),
+            _ => (line.into(), true),
+        };
+        self.text.lines().map(read)
     }
 }
 
@@ -79,12 +78,10 @@ pub fn read(markdown: &str) -> Vec<Block> {
                 | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::HtmlBlock)
         );
         if ends_text && !text.is_empty() {
-            let block = if std::mem::take(&mut is_item) {
-                Block::Item
-            } else {
-                Block::Paragraph
-            };
-            blocks.push(block(std::mem::take(&mut text)));
+            blocks.push(match take(&mut is_item) {
+                true => Block::Item(take(&mut text)),
+                false => Block::Paragraph(take(&mut text)),
+            });
         }
         match event {
             Event::Text(part) => text += &part,
@@ -96,20 +93,12 @@ pub fn read(markdown: &str) -> Vec<Block> {
             Event::Code(code) => text += &format!("`{code}`"),
             Event::SoftBreak => text.push(' '),
             Event::HardBreak => text.push('\n'),
-            Event::Start(
-                Tag::Link {
-                    link_type,
-                    dest_url,
-                    ..
-                }
-                | Tag::Image {
-                    link_type,
-                    dest_url,
-                    ..
-                },
-            ) => {
-                let is_shown = matches!(link_type, LinkType::Autolink | LinkType::Email);
-                addresses.push((!is_shown).then(|| format!(" ({dest_url})")));
+            Event::Start(Tag::Link {
+                link_type: LinkType::Autolink | LinkType::Email,
+                ..
+            }) => addresses.push(None),
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                addresses.push(Some(format!(" ({dest_url})")))
             }
             Event::End(TagEnd::Link | TagEnd::Image) => text.extend(addresses.pop().flatten()),
             Event::Start(Tag::BlockQuote(_)) => quotes += 1,
@@ -122,28 +111,23 @@ pub fn read(markdown: &str) -> Vec<Block> {
                 let marker = number.map_or("-".into(), |number| format!("{number}."));
                 (text, is_item) = (format!("{}{marker} ", "  ".repeat(lists.len() - 1)), true);
             }
-            Event::End(TagEnd::Heading(_)) => {
-                blocks.push(Block::Heading(std::mem::take(&mut text)))
-            }
+            Event::End(TagEnd::Heading(_)) => blocks.push(Block::Heading(take(&mut text))),
             Event::Start(Tag::TableHead | Tag::TableRow) => rows.push(Vec::new()),
             Event::End(TagEnd::TableCell) if let Some(row) = rows.last_mut() => {
-                row.push(std::mem::take(&mut text))
+                row.push(take(&mut text))
             }
-            Event::End(TagEnd::Table) => blocks.push(Block::Table(std::mem::take(&mut rows))),
+            Event::End(TagEnd::Table) => blocks.push(Block::Table(take(&mut rows))),
             Event::Start(Tag::CodeBlock(kind)) => {
                 let line = text::line_at(markdown, bytes.start);
                 let (line, tags) = match &kind {
                     CodeBlockKind::Fenced(info) => (line, tags_in(info)),
                     CodeBlockKind::Indented => (line - 1, Vec::new()),
                 };
-                blocks.push(Block::Code(Code {
-                    line,
-                    text: String::new(),
-                    tags,
-                }));
+                let text = String::new();
+                blocks.push(Block::Code(Code { line, text, tags }));
             }
             Event::End(TagEnd::CodeBlock) if let Some(Block::Code(code)) = blocks.last_mut() => {
-                code.text = std::mem::take(&mut text);
+                code.text = take(&mut text);
             }
             _ => {}
         }
@@ -156,10 +140,16 @@ pub fn read(markdown: &str) -> Vec<Block> {
 fn tags_in(info: &str) -> Vec<String> {
     let outside = info.split(['(', ')', '{', '}']).step_by(2);
     let words = outside.flat_map(|part| part.split([',', ' ', '\t']));
-    words
-        .filter(|it| !it.is_empty())
-        .map(String::from)
-        .collect()
+    let words = words.filter(|it| !it.is_empty());
+    words.map(String::from).collect()
+}
+
+pub fn code_blocks(markdown: &str) -> Vec<Code> {
+    let code = |block| match block {
+        Block::Code(code) => Some(code),
+        _ => None,
+    };
+    read(markdown).into_iter().filter_map(code).collect()
 }
 
 /// All the code that a reader sees in `markdown`: its blocks, and what is in backticks.
@@ -168,13 +158,9 @@ pub fn code_in(markdown: &str) -> Vec<String> {
         Event::Code(code) => Some(code.to_string()),
         _ => None,
     };
-    let blocks = read(markdown).into_iter().filter_map(|block| match block {
-        Block::Code(code) => Some(code.text),
-        _ => None,
-    });
-    blocks
-        .chain(Parser::new(markdown).filter_map(code))
-        .collect()
+    let inline = Parser::new(markdown).filter_map(code);
+    let blocks = code_blocks(markdown).into_iter().map(|it| it.text);
+    blocks.chain(inline).collect()
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ pub mod call_graph;
 pub mod comments;
 pub mod examples;
 pub mod functions;
+mod keyword;
 pub mod markdown;
 pub mod module_files;
 pub mod modules;

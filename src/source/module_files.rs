@@ -1,6 +1,6 @@
 //! Finding the files of a crate, by following its `mod` lines.
 
-use super::outline::{Item, Outline};
+use super::outline::{Item, Keyword, Outline};
 use super::syntax;
 use crate::files::Tree;
 
@@ -43,36 +43,31 @@ pub fn of_crate<'a>(tree: &'a Tree, root: &str) -> Vec<ModuleFile<'a>> {
 impl ModuleFile<'_> {
     /// The path in the crate of the module that `item` is in. `None` if it is in anything else.
     pub fn modules_around(&self, item: &Item) -> Option<Vec<String>> {
-        let inline = self.outline.modules_around(item)?.into_iter();
-        Some([self.modules.clone(), inline.map(String::from).collect()].concat())
-    }
-
-    /// The paths at which the files of its own modules may be.
-    #[cfg(feature = "instructor")]
-    pub fn declared_paths(&self) -> Vec<String> {
-        let items = self.outline.items.iter();
-        items
-            .filter_map(|item| self.places_of(item))
-            .flatten()
-            .collect()
+        let mut modules = self.modules.clone();
+        for around in self.outline.around(item) {
+            if around.keyword != Keyword::Mod {
+                return None;
+            }
+            modules.insert(self.modules.len(), around.name.clone());
+        }
+        Some(modules)
     }
 
     /// The paths at which the file of `item` may be, if it is a `mod` line.
     pub fn places_of(&self, item: &Item) -> Option<Vec<String>> {
-        let outline = &self.outline;
-        if item.keyword != "mod" || item.brace.is_some() {
+        if !item.is_mod_line() {
             return None;
         }
-        let inline = outline.modules_around(item)?.join("/");
+        let outline = &self.outline;
+        let inline = self.modules_around(item)?[self.modules.len()..].join("/");
         let usual = joined(&self.folder, &format!("{inline}/{}", item.name));
-        let is_path = |&at: &usize| [outline.text(at), outline.text(at + 1)] == ["path", "="];
-        let attribute = (item.tokens.start..item.head).find(is_path);
-        Some(
-            match attribute.and_then(|at| syntax::string_value(outline.text(at + 2))) {
-                Some(path) => vec![joined(self.path, &format!("../{path}"))],
-                None => vec![format!("{usual}.rs"), format!("{usual}/mod.rs")],
-            },
-        )
+        let attribute =
+            (item.tokens.start..item.head).find(|&at| outline.spells(at, &["path", "="]));
+        let path = attribute.and_then(|at| syntax::string_value(outline.text(at + 2)));
+        Some(match path {
+            Some(path) => vec![joined(self.path, &format!("../{path}"))],
+            None => vec![format!("{usual}.rs"), format!("{usual}/mod.rs")],
+        })
     }
 
     /// The file that an item declares, if `tree` has it. `own` is this file's index.
@@ -99,11 +94,8 @@ impl ModuleFile<'_> {
 /// The other path that a module's file may have: `a/mod.rs` for `a.rs`, and the other way round. A program in `bin`
 /// has `a/main.rs` in place of `a/mod.rs`.
 pub fn other_place(path: &str) -> String {
-    let inner = if path.contains("/bin/") {
-        "/main.rs"
-    } else {
-        "/mod.rs"
-    };
+    let is_program = path.contains("/bin/");
+    let inner = if is_program { "/main.rs" } else { "/mod.rs" };
     match path.strip_suffix(inner) {
         Some(module) => format!("{module}.rs"),
         None => path.trim_end_matches(".rs").to_string() + inner,

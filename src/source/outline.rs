@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
+pub use super::keyword::Keyword;
 use super::tokens::{Kind, Token, tokenize};
 
 /// How deeply items may be nested. Anything deeper counts as a part of the item around it.
@@ -25,9 +26,10 @@ pub struct Outline<'a> {
 /// An item of a module, an `impl`, a trait, or a macro call with braces.
 #[derive(Clone)]
 pub struct Item {
-    /// Its keyword, such as `fn` or `macro_rules`. A macro call has `!`.
-    pub keyword: String,
+    pub keyword: Keyword,
     pub name: String,
+    /// The line of its keyword.
+    pub line: usize,
     /// The index of the item that it is in.
     pub parent: Option<usize>,
     /// Whether it has a plain `pub`.
@@ -50,6 +52,21 @@ impl Item {
     /// Its tokens before its braces.
     pub fn header(&self) -> Range<usize> {
         self.tokens.start..self.brace.unwrap_or(self.tokens.end)
+    }
+
+    /// The tokens that do its work: the body of a function, and all of a constant, a macro or a macro call.
+    pub fn code(&self) -> Option<Range<usize>> {
+        let start = match self.keyword {
+            Keyword::Fn => self.brace?,
+            Keyword::Const | Keyword::Static | Keyword::MacroRules | Keyword::Call => self.head,
+            _ => return None,
+        };
+        Some(start..self.tokens.end)
+    }
+
+    /// Whether it declares a module that has a file of its own.
+    pub fn is_mod_line(&self) -> bool {
+        self.keyword == Keyword::Mod && self.brace.is_none()
     }
 }
 
@@ -83,6 +100,13 @@ impl<'a> Outline<'a> {
         self.tokens.get(index).map_or("", |token| &token.text)
     }
 
+    /// Whether the tokens from `index` on are `texts`.
+    pub fn spells(&self, index: usize, texts: &[&str]) -> bool {
+        (index..)
+            .zip(texts)
+            .all(|(at, text)| self.text(at) == *text)
+    }
+
     /// The names and keywords among `tokens`.
     pub fn words(&self, tokens: Range<usize>) -> impl Iterator<Item = &str> {
         let words = self.tokens[tokens].iter();
@@ -94,6 +118,11 @@ impl<'a> Outline<'a> {
         let start = self.starts[last];
         let raw = self.tokens[last].kind == Kind::Word && self.source[start..].starts_with("r#");
         self.starts[first]..start + self.text(last).len() + if raw { 2 } else { 0 }
+    }
+
+    /// The source of `tokens`, as it is written.
+    pub fn written(&self, tokens: Range<usize>) -> &'a str {
+        &self.source[self.bytes(tokens.start, tokens.end - 1)]
     }
 
     /// Where `item` is, with the comments above it.
@@ -128,25 +157,23 @@ impl<'a> Outline<'a> {
 
     /// The lines of `item`, from that of its keyword to its last.
     pub fn lines_of(&self, item: &Item) -> RangeInclusive<usize> {
-        self.tokens[item.head].line..=self.tokens[item.tokens.end - 1].line
+        item.line..=self.tokens[item.tokens.end - 1].line
     }
 
     /// The functions and methods. A function that is defined inside another counts as a part of the outer one.
     pub fn functions(&self) -> impl Iterator<Item = &Item> {
-        self.items.iter().filter(|it| it.keyword == "fn")
+        self.items.iter().filter(|it| it.keyword == Keyword::Fn)
     }
 
     /// The innermost item that has a part of `line`.
     pub fn item_at(&self, line: usize) -> Option<&Item> {
-        self.items
-            .iter()
-            .rfind(|it| self.lines_of(it).contains(&line))
+        let mut items = self.items.iter();
+        items.rfind(|it| self.lines_of(it).contains(&line))
     }
 
-    pub fn defines(&self, keyword: &str, name: &str) -> bool {
-        self.items
-            .iter()
-            .any(|it| it.keyword == keyword && it.name == name)
+    pub fn defines(&self, keyword: Keyword, name: &str) -> bool {
+        let mut items = self.items.iter();
+        items.any(|it| it.keyword == keyword && it.name == name)
     }
 
     /// The names of its items, and of those that are local to a function.
@@ -164,17 +191,15 @@ impl<'a> Outline<'a> {
     /// Whether `item` has a `todo!` or an `unimplemented!` in it.
     pub fn is_unwritten(&self, item: &Item) -> bool {
         let mut tokens = item.tokens.clone();
-        tokens.any(|at| {
-            ["todo", "unimplemented"].contains(&self.text(at)) && self.text(at + 1) == "!"
-        })
+        tokens.any(|at| self.spells(at, &["todo", "!"]) || self.spells(at, &["unimplemented", "!"]))
     }
 
     /// The type and the trait that `item` names, if it is an `impl` or a trait.
     pub fn owner_in(&self, item: &Item) -> Owner {
         let (mut owner, mut angles) = (Owner::default(), 0);
-        if item.keyword == "trait" {
+        if item.keyword == Keyword::Trait {
             owner.trait_name = item.name.clone();
-        } else if item.keyword == "impl" {
+        } else if item.keyword == Keyword::Impl {
             let header = self.tokens[item.head + 1..item.header().end].iter();
             for token in header.take_while(|it| it.text != "where") {
                 match token.text.as_str() {
@@ -193,15 +218,6 @@ impl<'a> Outline<'a> {
     pub fn around(&self, item: &Item) -> impl Iterator<Item = &Item> {
         let parent = |item: &Item| item.parent.map(|index| &self.items[index]);
         std::iter::successors(parent(item), move |item| parent(item))
-    }
-
-    /// The modules around `item`, from the outside in. `None` if it is in anything else.
-    pub fn modules_around(&self, item: &Item) -> Option<Vec<&str>> {
-        let names = self.around(item);
-        let names = names.map(|it| (it.keyword == "mod").then_some(it.name.as_str()));
-        let mut names: Vec<&str> = names.collect::<Option<_>>()?;
-        names.reverse();
-        Some(names)
     }
 
     /// Whether `item`, or an item around it, is for tests only.
@@ -235,14 +251,14 @@ impl<'a> Outline<'a> {
 
     fn read_items(&mut self, mut rest: Range<usize>, parent: Option<usize>, depth: usize) {
         while !rest.is_empty() {
-            if [self.text(rest.start), self.text(rest.start + 1)] == ["#", "!"] {
+            if self.spells(rest.start, &["#", "!"]) {
                 rest.start = self.closer_of(rest.start + 2) + 1;
                 continue;
             }
             let item = self.read_item(rest.clone(), parent);
             rest.start = item.tokens.end;
-            let has_items = ["mod", "impl", "trait", "!"].contains(&item.keyword.as_str());
-            let brace = item.brace.filter(|_| has_items && depth < MAX_DEPTH);
+            let is_read = item.keyword.has_items() && depth < MAX_DEPTH;
+            let brace = item.brace.filter(|_| is_read);
             self.items.push(item);
             if let Some(brace) = brace {
                 let parent = Some(self.items.len() - 1);
@@ -253,7 +269,7 @@ impl<'a> Outline<'a> {
 
     fn read_item(&self, within: Range<usize>, parent: Option<usize>) -> Item {
         let (mut at, mut is_test, mut is_for_tests) = (within.start, false, false);
-        while [self.text(at), self.text(at + 1)] == ["#", "["] {
+        while self.spells(at, &["#", "["]) {
             let end = self.closer_of(at + 1);
             let words: Vec<&str> = self.words(at..end).take(4).collect();
             is_test |= matches!(words[..], ["test" | "rstest" | "test_case", ..])
@@ -264,12 +280,10 @@ impl<'a> Outline<'a> {
         }
         let is_public = self.text(at) == "pub" && self.text(at + 1) != "(";
         let is_private = self.text(at) != "pub";
-        if !is_private {
-            at = 1 + if is_public {
-                at
-            } else {
-                self.closer_of(at + 1)
-            };
+        if is_public {
+            at += 1;
+        } else if !is_private {
+            at = self.closer_of(at + 1) + 1;
         }
         let is_qualifier = |at: usize| {
             let next = self.text(at + 1);
@@ -284,13 +298,14 @@ impl<'a> Outline<'a> {
         let is_in_path = |&at: &usize| self.text(at) == ":" || self.text(at + 1) == ":";
         let last = (head..within.end).find(|at| !is_in_path(at));
         let called = last.filter(|at| self.text(at + 1) == "!" && self.text(*at) != "impl");
-        let (keyword, name) = match (self.text(head), called) {
-            ("macro_rules", _) => ("macro_rules", self.text(head + 2)),
-            (_, Some(last)) => ("!", self.text(last)),
-            ("static", _) if self.text(head + 1) == "mut" => ("static", self.text(head + 2)),
-            (keyword, _) => (keyword, self.text(head + 1)),
+        let (keyword, name) = match (Keyword::of(self.text(head)), called) {
+            (Keyword::MacroRules, _) => (Keyword::MacroRules, head + 2),
+            (_, Some(last)) => (Keyword::Call, last),
+            (Keyword::Static, _) if self.text(head + 1) == "mut" => (Keyword::Static, head + 2),
+            (keyword, _) => (keyword, head + 1),
         };
-        let needs_semicolon = ["use", "const", "static", "type"].contains(&keyword);
+        let needs_semicolon =
+            keyword.is_constant() || [Keyword::Use, Keyword::Type].contains(&keyword);
         let mut brace = None;
         at = head;
         while at < within.end && self.text(at) != ";" && brace.is_none() {
@@ -300,8 +315,9 @@ impl<'a> Outline<'a> {
             at = self.closer_of(at) + usize::from(brace.is_none());
         }
         Item {
-            keyword: keyword.into(),
-            name: name.into(),
+            keyword,
+            name: self.text(name).into(),
+            line: self.tokens[head].line,
             parent,
             is_public,
             is_private,

@@ -43,26 +43,19 @@ pub struct Case {
 
 /// The tests in `source`, in their order. `path` is for the error message.
 pub fn rules(path: &str, source: &str) -> Result<Vec<Rule>> {
-    Ok(rules_among(source, &parse(path, source)?))
+    Ok(rules_among(source, &parse(path, source)?, ""))
 }
 
-fn rules_among(source: &str, items: &[syn::Item]) -> Vec<Rule> {
-    let mut rules = Vec::new();
-    for item in items {
-        rules.extend(rule(source, item));
-        if let syn::Item::Mod(module) = item
-            && let Some((_, items)) = &module.content
-        {
-            for mut rule in rules_among(source, items) {
-                if rule.sentence == in_words(&rule.name) {
-                    rule.sentence = in_words(&format!("{}::{}", module.ident, rule.name));
-                }
-                (rule.name, rule.plain) = (format!("{}::{}", module.ident, rule.name), None);
-                rules.push(rule);
-            }
+/// `modules` is the path of the inline module that the `items` are in, as in `tests::`.
+fn rules_among(source: &str, items: &[syn::Item], modules: &str) -> Vec<Rule> {
+    let rules_in = |item: &syn::Item| match item {
+        syn::Item::Fn(function) => Vec::from_iter(rule(source, function, modules)),
+        syn::Item::Mod(module) if let Some((_, items)) = &module.content => {
+            rules_among(source, items, &format!("{modules}{}::", module.ident))
         }
-    }
-    rules
+        _ => Vec::new(),
+    };
+    items.iter().flat_map(rules_in).collect()
 }
 
 /// A test's name as words, which serve as its sentence if it has no doc comment.
@@ -94,22 +87,17 @@ fn parse(path: &str, source: &str) -> Result<Vec<syn::Item>> {
     Ok(file.items)
 }
 
-fn rule(source: &str, item: &syn::Item) -> Option<Rule> {
-    let syn::Item::Fn(function) = item else {
-        return None;
-    };
-    let name = function.sig.ident.to_string();
+fn rule(source: &str, function: &ItemFn, modules: &str) -> Option<Rule> {
+    let name = format!("{modules}{}", function.sig.ident);
     let last_name = |it: &Attribute| Some(it.path().segments.last()?.ident.to_string());
     let attributes: Vec<String> = function.attrs.iter().filter_map(last_name).collect();
-    let is_test = attributes
-        .iter()
-        .any(|it| ["test", "rstest", "test_case"].contains(&it.as_str()));
-    is_test.then(|| Rule {
+    let makes_a_test = |it: &String| ["test", "rstest", "test_case"].contains(&it.as_str());
+    attributes.iter().any(makes_a_test).then(|| Rule {
         sentence: first_paragraph(&function.attrs).unwrap_or_else(|| in_words(&name)),
         name,
         line: function.sig.ident.span().start().line,
         attributes,
-        plain: plain_test(source, function),
+        plain: plain_test(source, function).filter(|_| modules.is_empty()),
     })
 }
 

@@ -40,11 +40,8 @@ pub fn first_unreadable_line(source: &str) -> Option<usize> {
 
 /// Whether the two differ only in comments and layout.
 pub fn is_same_code(one: &str, other: &str) -> bool {
-    let code = |source| {
-        Some(Vec::from_iter(
-            tokenize(source)?.into_iter().map(|it| it.text),
-        ))
-    };
+    let texts = |tokens: Vec<Token>| Vec::from_iter(tokens.into_iter().map(|it| it.text));
+    let code = |source| tokenize(source).map(texts);
     one == other || code(one).is_some_and(|one| Some(one) == code(other))
 }
 

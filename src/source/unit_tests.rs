@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::module_files::{self, ModuleFile};
-use super::outline::{self, Edit, Item, Outline};
+use super::outline::{self, Edit, Item, Keyword, Outline};
+use super::tokens::{Token, tokenize};
 use crate::files::Tree;
 
 /// A part of the name of each file of the course's test code that is added to `src`. Such a file is named after the
@@ -21,7 +22,7 @@ pub struct ModuleTests {
     /// other paths.
     pub declarations: String,
     /// The keyword and the name of each item.
-    items: Vec<(String, String)>,
+    items: Vec<(Keyword, String)>,
 }
 
 /// The test code of each module of a crate, by the module's path.
@@ -36,8 +37,8 @@ pub fn extract(tree: &Tree, root: &str, are_wanted: impl Fn(&str) -> bool) -> Un
         for (modules, item) in items.filter(|_| are_wanted(file.path) && !file.is_for_tests) {
             let tests = all.entry(modules).or_default();
             tests.file = file.path.into();
-            tests.items.push((item.keyword.clone(), item.name.clone()));
-            if item.keyword == "mod" && item.brace.is_none() {
+            tests.items.push((item.keyword, item.name.clone()));
+            if item.is_mod_line() {
                 let words = item.tokens.clone().map(|at| outline.text(at));
                 tests.declarations += &Vec::from_iter(words).join(" ");
                 continue;
@@ -62,7 +63,7 @@ pub fn insert(tree: &mut Tree, root: &str, tests: &UnitTests) {
         for (mut modules, item) in module_level_items(file) {
             if is_in_the_way(item, tests.get(&modules)) {
                 edits.push(outline::in_place(source, outline.bytes_of(item), ""));
-            } else if let Some(body) = outline.body_of(item).filter(|_| item.keyword == "mod") {
+            } else if let (Keyword::Mod, Some(body)) = (item.keyword, outline.body_of(item)) {
                 modules.push(item.name.clone());
                 ends.push((modules, Some(body.end - 1)));
             }
@@ -92,15 +93,10 @@ pub fn insert(tree: &mut Tree, root: &str, tests: &UnitTests) {
 /// `source` with `line` added at its end. A source that breaks off in the middle of an item is left as it is, or the
 /// compiler would blame the added line.
 pub fn with_last_line(source: String, line: &str) -> String {
-    if line.is_empty() {
-        return source;
-    }
-    let is_whole = super::tokens::tokenize(&source)
-        .is_some_and(|tokens| tokens.last().is_none_or(|it| "};]".contains(&it.text)));
-    if is_whole {
-        format!("{source}\n{line}\n")
-    } else {
-        source
+    let ends_an_item = |tokens: Vec<Token>| tokens.last().is_none_or(|it| "};]".contains(&it.text));
+    match !line.is_empty() && tokenize(&source).is_some_and(ends_an_item) {
+        true => format!("{source}\n{line}\n"),
+        false => source,
     }
 }
 
@@ -109,27 +105,22 @@ pub fn with_last_line(source: String, line: &str) -> String {
 fn is_in_the_way(item: &Item, given: Option<&ModuleTests>) -> bool {
     let mut given = given.into_iter().flat_map(|it| &it.items);
     let clashes = given.any(|(keyword, name)| (keyword, name) == (&item.keyword, &item.name));
-    match item.keyword.as_str() {
-        "mod" => item.is_for_tests || clashes,
+    match item.keyword {
+        Keyword::Mod => item.is_for_tests || clashes,
         _ => item.is_test || (item.is_for_tests && clashes),
     }
 }
 
 /// Edits that rename a student's own `assert_eq!` and its like, which would hide the real ones.
 fn renames_of_shadowing_macros(outline: &Outline) -> impl Iterator<Item = Edit> {
-    const CHECKS: [&str; 6] = [
-        "assert",
-        "assert_eq",
-        "assert_ne",
-        "matches",
-        "panic",
-        "unreachable",
-    ];
     (2..outline.tokens.len()).filter_map(|at| {
         let name = outline.text(at);
-        (outline.text(at - 2) == "macro_rules"
-            && CHECKS.contains(&name.trim_start_matches("debug_")))
-        .then(|| (outline.bytes(at, at), format!("{name}_")))
+        let is_a_check = matches!(
+            name.trim_start_matches("debug_"),
+            "assert" | "assert_eq" | "assert_ne" | "matches" | "panic" | "unreachable"
+        );
+        let is_defined = outline.text(at - 2) == "macro_rules";
+        (is_a_check && is_defined).then(|| (outline.bytes(at, at), format!("{name}_")))
     })
 }
 

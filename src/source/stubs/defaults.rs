@@ -1,6 +1,6 @@
 //! What a stub has of the code that the author has not marked.
 
-use crate::source::outline::{Item, Outline};
+use crate::source::outline::{Item, Keyword, Outline};
 
 /// What becomes of the code that has no mark.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub enum Stays {
 /// The defaults for a crate of its own. Its unit tests stay, as they are rules.
 pub const IN_A_CRATE: Defaults = Defaults {
     fate: |outline, item, has_marks| {
-        let is_call = item.keyword == "!" && !outline.is_in_tests(item);
+        let is_call = item.keyword == Keyword::Call && !outline.is_in_tests(item);
         // What a build script writes is no answer, as students get the script.
         let is_harmless = || {
             let mut tokens = item.tokens.clone();
@@ -49,7 +49,7 @@ pub const IN_A_CRATE: Defaults = Defaults {
         let stays = match has_marks {
             true => Stays::Always,
             false if is_call && !is_harmless() => Stays::Never,
-            false if item.keyword == "fn" => Stays::IfCalled,
+            false if item.keyword == Keyword::Fn => Stays::IfCalled,
             false => Stays::IfNeeded,
         };
         Fate {
@@ -67,7 +67,7 @@ pub const IN_A_CRATE: Defaults = Defaults {
 pub const IN_A_MODULE: Defaults = Defaults {
     fate: |outline, item, has_marks| {
         let mut fate = (IN_A_CRATE.fate)(outline, item, has_marks);
-        let mut modules = outline.around(item).filter(|it| it.keyword == "mod");
+        let mut modules = outline.around(item).filter(|it| it.keyword == Keyword::Mod);
         if item.is_for_tests {
             fate.stays = Stays::Never;
         } else if !item.is_private && !item.is_public && modules.all(|it| !it.is_private) {

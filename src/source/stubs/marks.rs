@@ -2,7 +2,7 @@
 
 use super::{Defaults, Fate, Stays};
 use crate::source::comments::{self, Comment};
-use crate::source::outline::{Item, Outline};
+use crate::source::outline::{Item, Keyword, Outline};
 
 const MARK: &str = "// stub:";
 
@@ -11,16 +11,15 @@ pub struct Marks<'a> {
     outline: &'a Outline<'a>,
     pub comments: Vec<Comment<'a>>,
     /// Whether the file's `mod` line is marked as given.
-    pub is_all_given: bool,
+    is_all_given: bool,
 }
 
 impl<'a> Marks<'a> {
-    pub fn of(outline: &'a Outline<'a>) -> Marks<'a> {
-        let comments = comments::of(outline);
+    pub fn of(outline: &'a Outline<'a>, is_all_given: bool) -> Marks<'a> {
         Marks {
             outline,
-            comments,
-            is_all_given: false,
+            comments: comments::of(outline),
+            is_all_given,
         }
     }
 
@@ -65,10 +64,8 @@ impl<'a> Marks<'a> {
     /// The first byte of `item` and its docs.
     pub fn start_of(&self, item: &Item) -> usize {
         let first = item.tokens.start;
-        let doc = self
-            .before(first, first)
-            .iter()
-            .find(|it| it.is_outer_doc());
+        let above = self.before(first, first);
+        let doc = above.iter().find(|it| it.is_outer_doc());
         doc.map_or(self.outline.bytes(first, first).start, |it| it.bytes.start)
     }
 
@@ -88,7 +85,7 @@ impl<'a> Marks<'a> {
     }
 
     fn inside(&self, item: &Item) -> &[Comment<'a>] {
-        let brace = item.brace.filter(|_| item.keyword == "fn");
+        let brace = item.brace.filter(|_| item.keyword == Keyword::Fn);
         brace.map_or(&[], |brace| self.before(brace + 1, item.tokens.end - 1))
     }
 
@@ -137,7 +134,7 @@ pub fn without_marks(reference: &str) -> String {
 #[cfg(feature = "instructor")]
 pub fn slips(source: &str) -> Vec<(usize, &'static str)> {
     let outline = Outline::of(source);
-    let marks = Marks::of(&outline);
+    let marks = Marks::of(&outline, false);
     let owner = |mark: &Comment| {
         let has_it = |item: &&Item| marks.of_item(item).any(|it| it.bytes == mark.bytes);
         let next_line = source[mark.bytes.end..].lines().nth(1).unwrap_or("").trim();
@@ -168,9 +165,7 @@ fn looks_like_a_mark(comment: &Comment) -> bool {
     let (word, rest) = first_word(comment.lines().next().unwrap_or(""));
     let rest = rest.trim_start();
     let text = rest.trim_start_matches([':', ';', '-', '=', ' ']);
-    let has_stub_code = ["todo!", "unimplemented!"]
-        .iter()
-        .any(|it| text.starts_with(it));
+    let has_stub_code = text.starts_with("todo!") || text.starts_with("unimplemented!");
     match strsim::osa_distance(&word, "stub") {
         // `sub` is a word of its own to anyone who writes arithmetic.
         0 | 1 if word != "sub" && rest.starts_with([':', ';']) => true,

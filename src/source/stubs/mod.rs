@@ -20,7 +20,7 @@ pub use defaults::{Defaults, Fate, IN_A_CRATE, IN_A_MODULE, Stays};
 pub use marks::without_marks;
 #[cfg(feature = "instructor")]
 pub use marks::{has_marks, slips};
-use selection::Selection;
+use selection::{File, Selection};
 #[cfg(any(test, feature = "instructor"))]
 pub use writing::Remark;
 pub use writing::Stub;
@@ -35,48 +35,38 @@ pub fn of_crate(
 ) -> Vec<(String, Stub)> {
     let modules = module_files::of_crate(reference, root);
     let selection = Selection::of(&modules, are_given, defaults, BTreeSet::new());
-    let stub = |file| writing::stub(&selection, file);
-    let stubs = selection
-        .stubbed_files()
-        .map(|it| (it.path.into(), stub(it)));
-    stubs.collect()
+    let stub = |file: &File| (file.path.into(), writing::stub(&selection, file));
+    selection.stubbed_files().map(stub).collect()
 }
 
 /// The stub of a single file. Check the file with [`ensure_readable`].
 pub fn of_file(reference: &str, defaults: &Defaults) -> Stub {
-    const ROOT: &str = "lib.rs";
-    let tree = Tree::from([(ROOT.into(), reference.into())]);
-    let stub = of_crate(&tree, ROOT, |_| false, defaults).pop();
-    stub.map(|(_, stub)| stub).unwrap_or_default()
+    of_used_file(reference, defaults, BTreeSet::new())
+}
+
+/// The stub of a single file, which other code with these `words` uses.
+fn of_used_file(reference: &str, defaults: &Defaults, words: BTreeSet<String>) -> Stub {
+    let tree = Tree::from([("lib.rs".into(), reference.into())]);
+    let modules = module_files::of_crate(&tree, "lib.rs");
+    let selection = Selection::of(&modules, |_| false, defaults, words);
+    writing::stub(&selection, &selection.files[0])
 }
 
 /// A file of helpers with only the items that the `words` of other files need, each of them whole.
 #[cfg(feature = "instructor")]
 pub fn only_named(source: &str, words: BTreeSet<String>) -> String {
     const HELPERS: Defaults = Defaults {
-        fate: |_, item, _| {
+        fate: |_, item, _| Fate {
             // Code may use a trait, or what is in a module's file, without naming the trait or the module.
-            let is_silent =
-                item.keyword == "trait" || (item.keyword == "mod" && item.brace.is_none());
-            let stays = if is_silent {
-                Stays::Always
-            } else {
-                Stays::IfNamed
-            };
-            Fate {
-                stays,
-                is_given: true,
-            }
+            stays: match item.keyword == super::outline::Keyword::Trait || item.is_mod_line() {
+                true => Stays::Always,
+                false => Stays::IfNamed,
+            },
+            is_given: true,
         },
         ..IN_A_CRATE
     };
-    let tree = Tree::from([(String::new(), source.into())]);
-    let modules = module_files::of_crate(&tree, "");
-    let selection = Selection::of(&modules, |_| false, &HELPERS, words);
-    let stubs = selection
-        .stubbed_files()
-        .map(|it| writing::stub(&selection, it).text);
-    stubs.collect()
+    of_used_file(source, &HELPERS, words).text
 }
 
 /// Refuses a reference that cannot be split into tokens. No item would be found in it, so its stub would be the whole

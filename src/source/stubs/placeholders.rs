@@ -15,10 +15,10 @@ pub fn body(outline: &Outline, function: &Item, has_std: bool) -> Vec<String> {
 /// `todo!()`. The compiler works out every constant, so a crate with such a `todo!` does not compile until it is
 /// replaced.
 pub fn value(outline: &Outline, tokens: Range<usize>) -> String {
-    let plain = plain_value(outline, tokens);
-    plain.map_or("todo!()".into(), |it| {
-        format!("{it} /* Write this value. */")
-    })
+    match plain_value(outline, tokens) {
+        Some(plain) => format!("{plain} /* Write this value. */"),
+        None => "todo!()".into(),
+    }
 }
 
 fn plain_value(outline: &Outline, tokens: Range<usize>) -> Option<String> {
@@ -36,7 +36,7 @@ fn plain_value(outline: &Outline, tokens: Range<usize>) -> Option<String> {
         "char" => "' '",
         "Option" => "None",
         "LazyLock" | "Lazy" => {
-            let name = &outline.source[outline.bytes(tokens.start, first)];
+            let name = outline.written(tokens.start..first + 1);
             return Some(format!("{name}::new(|| todo!())"));
         }
         "&" => match names.next()? {
@@ -47,8 +47,7 @@ fn plain_value(outline: &Outline, tokens: Range<usize>) -> Option<String> {
         "[" => {
             let length = length_in(outline, first)?;
             let element = plain_value(outline, first + 1..length.start - 1)?;
-            let length = &outline.source[outline.bytes(length.start, length.end - 1)];
-            return Some(format!("[{element}; {length}]"));
+            return Some(format!("[{element}; {}]", outline.written(length)));
         }
         _ => return None,
     };
@@ -73,7 +72,7 @@ fn use_of_parameters(outline: &Outline, function: &Item) -> Option<String> {
             && text(at) != "self"
     };
     let names = (function.head + 2..function.header().end).filter(is_name);
-    let names = names.map(|at| &outline.source[outline.bytes(at, at)]);
+    let names = names.map(|at| outline.written(at..at + 1));
     match &Vec::from_iter(names)[..] {
         [] => None,
         [name] => Some(format!("let _ = {name};")),
@@ -85,17 +84,14 @@ fn use_of_parameters(outline: &Outline, function: &Item) -> Option<String> {
 fn unwritten(outline: &Outline, function: &Item, has_std: bool) -> Vec<String> {
     let name = &function.name;
     let signature = function.header();
-    let is_arrow = |&at: &usize| [outline.text(at), outline.text(at + 1)] == ["-", ">"];
-    let is_opaque = |at: &usize| is_arrow(at) && outline.text(at + 2) == "impl";
+    let is_opaque = |&at: &usize| outline.spells(at, &["-", ">", "impl"]);
     let todo = format!("todo!(\"write `{name}`\")");
     if name == "drop" && !function.is_public {
         // A `todo!` in `drop` could panic during another panic, which would end the whole test program.
         return vec!["// Write this too.".into()];
     }
-    if outline
-        .words(function.tokens.start..function.head)
-        .any(|it| it == "const")
-    {
+    let mut qualifiers = outline.words(function.tokens.start..function.head);
+    if qualifiers.any(|it| it == "const") {
         // A `const fn` cannot format a message.
         return vec!["todo!()".into()];
     }
@@ -109,7 +105,7 @@ fn unwritten(outline: &Outline, function: &Item, has_std: bool) -> Vec<String> {
         start += 3;
     }
     let end = (start..signature.end).find(ends).unwrap_or(signature.end);
-    let bound = &outline.source[outline.bytes(start.min(end - 1), end - 1)];
+    let bound = outline.written(start.min(end - 1)..end);
     let stand_in = match bound.split('<').next().unwrap_or("").ends_with("Iterator") {
         true if !has_std => "core::iter::empty()".into(),
         true => "std::iter::empty()".into(),

@@ -6,7 +6,7 @@ use super::marks::{self, Marks};
 use super::selection::{File, Selection};
 use super::{Defaults, placeholders};
 use crate::source::comments::{self, Comment, indent_before};
-use crate::source::outline::{self, Edit, Item, Outline};
+use crate::source::outline::{self, Edit, Item, Keyword, Outline};
 use crate::source::tokens;
 use crate::text;
 
@@ -37,40 +37,35 @@ pub fn stub(selection: &Selection, file: &File) -> Stub {
     let source = outline.source;
     let (mut edits, mut remarks, mut settled) = (Vec::new(), Vec::new(), Vec::new());
     let mut given_code = marks.code();
-    for (index, item) in outline.items.iter().enumerate() {
-        let mut remark = |what| remarks.push((what, outline.tokens[item.head].line));
-        if !file.kept[index] {
-            edits.push((
-                bytes_to_remove(outline, marks, item, defaults),
-                String::new(),
-            ));
-            let is_in_kept = item.parent.is_none_or(|it| file.kept[it]);
-            if item.keyword == "!" && is_in_kept && !marks.is_replaced(item) {
+    for entry in selection.entries_of(file) {
+        let item = entry.item;
+        let mut remark = |what| remarks.push((what, item.line));
+        if !entry.is_kept {
+            edits.push((bytes_to_remove(file, item, defaults), String::new()));
+            let is_replaced = marks.is_replaced(item);
+            if item.keyword == Keyword::Call && selection.is_kept(entry.parent) && !is_replaced {
                 remark(Remark::MacroCallLeftOut);
-            } else if marks.is_replaced(item) && (item.keyword != "use" || item.is_public) {
+            } else if is_replaced && (item.keyword != Keyword::Use || item.is_public) {
                 remark(Remark::ItemReplaced);
             }
             continue;
         }
-        let bytes = outline.bytes(item.tokens.start, item.tokens.end - 1);
-        let is_marked = file.is_given(index) && marks.is_marked_given(item);
-        let has_code = item.brace.is_some() && item.keyword == "fn";
-        if has_code || ["const", "static", "!", "macro_rules"].contains(&&*item.keyword) {
-            let is_test = outline.is_in_tests(item);
+        if entry.is_given && item.code().is_some() {
+            let bytes = outline.bytes(item.tokens.start, item.tokens.end - 1);
             // A test stays in the stub, but counts as given code only if it is marked. So an answer in it is still
             // found as a leak.
-            if is_marked || (file.is_given(index) && !is_test) {
+            if marks.is_marked_given(item) {
                 given_code += &source[bytes.clone()];
-            }
-            if file.is_given(index) && !is_marked && !is_test {
+                settled.push(bytes);
+            } else if !outline.is_in_tests(item) {
+                given_code += &source[bytes];
                 remark(Remark::GivenWithoutMark);
             }
-            settled.extend(is_marked.then_some(bytes));
         }
-        for answer in selection.answers_in(file, index) {
-            let text = match item.keyword.as_str() {
-                "fn" => body(selection, file, item),
-                "macro_rules" => "{ todo!() }".into(),
+        for answer in selection.answers_in(entry) {
+            let text = match item.keyword {
+                Keyword::Fn => body(selection, file, item),
+                Keyword::MacroRules => "{ todo!() }".into(),
                 _ => {
                     remark(Remark::ValueLeftOut);
                     let colon = (item.head..answer.start).find(|&at| outline.text(at) == ":");
@@ -107,13 +102,8 @@ pub fn stub(selection: &Selection, file: &File) -> Stub {
 }
 
 /// The bytes of an item, with the comments that belong to it.
-fn bytes_to_remove(
-    outline: &Outline,
-    marks: &Marks,
-    item: &Item,
-    defaults: &Defaults,
-) -> Range<usize> {
-    let source = outline.source;
+fn bytes_to_remove(file: &File, item: &Item, defaults: &Defaults) -> Range<usize> {
+    let (outline, marks, source) = (file.outline, &file.marks, file.outline.source);
     let Range { start, mut end } = outline.bytes_of(item);
     let rest = source[end..].lines().next().unwrap_or("");
     if rest.trim_start().starts_with("//") {
@@ -124,10 +114,8 @@ fn bytes_to_remove(
     }
     let mut start = marks.start_of(item);
     let ends_the_run = |it: &Comment| defaults.keeps_comments && !it.text.starts_with("// ");
-    while let Some(above) = marks
-        .comment_above(start)
-        .filter(|it| is_ordinary(it) && !ends_the_run(it))
-    {
+    let belongs = |it: &&Comment| is_ordinary(it) && !ends_the_run(it);
+    while let Some(above) = marks.comment_above(start).filter(belongs) {
         start = above.bytes.start;
     }
     with_its_lines(source, start..end)
@@ -139,22 +127,19 @@ fn body(selection: &Selection, file: &File, function: &Item) -> String {
     let column = " ".repeat(outline.tokens[function.tokens.start].column);
     let marks = Vec::from_iter(file.marks.in_body(function));
     if marks.is_empty() {
-        let lines = placeholders::body(outline, function, selection.has_std());
+        let has_std = !selection.files[0].outline.source.contains("no_std");
+        let lines = placeholders::body(outline, function, has_std);
         let lines = lines.iter().map(|line| format!("{column}    {line}\n"));
         return format!("{{\n{}{column}}}", String::from_iter(lines));
     }
     let line = |mark: &Comment| {
         let code = marks::code_of(mark).filter(|it| !it.is_empty())?;
-        Some(format!(
-            "{}{code}\n",
-            indent_before(source, mark.bytes.start)?
-        ))
+        let indent = indent_before(source, mark.bytes.start)?;
+        Some(format!("{indent}{code}\n"))
     };
+    let lines = String::from_iter(marks.into_iter().filter_map(line));
     let indent = indent_before(source, outline.bytes(last, last).start).unwrap_or(&column);
-    format!(
-        "{{\n{}{indent}}}",
-        String::from_iter(marks.into_iter().filter_map(line))
-    )
+    format!("{{\n{lines}{indent}}}")
 }
 
 /// The edit that puts a mark's code in its place.
@@ -202,13 +187,8 @@ fn tidied(stub: &str, reference: &Outline) -> String {
     let has_long_strings = reference.tokens.iter().any(|it| it.text.contains('\n'));
     let tokens = has_long_strings.then(|| tokens::tokenize(stub)).flatten();
     let lines_of = |token: &tokens::Token| token.line..token.line + token.text.lines().count();
-    let strings = Vec::from_iter(
-        tokens
-            .iter()
-            .flatten()
-            .map(lines_of)
-            .filter(|it| it.len() > 1),
-    );
+    let mut strings = Vec::from_iter(tokens.iter().flatten().map(lines_of));
+    strings.retain(|lines| lines.len() > 1);
     let mut kept: Vec<&str> = Vec::new();
     for (number, line) in (1..).zip(stub.lines()) {
         let last = kept.last().copied().unwrap_or("");
