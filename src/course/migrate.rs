@@ -5,18 +5,19 @@
 //! `package::migrate` has the rest of what differs in such a package.
 
 use super::{Course, Exercise};
+use crate::source::outline::Keyword;
 use crate::source::stubs::{self, Defaults, Fate, Stays};
 
 const EARLIER_MODULE: Defaults = Defaults {
     fate: |outline, item, has_marks| {
         let mut around = outline.around(item);
-        let is_member_of_a_whole = around.any(|it| match it.keyword.as_str() {
-            "impl" => outline.words(it.header()).any(|word| word == "for"),
-            keyword => keyword != "mod",
+        let is_member_of_a_whole = around.any(|it| match it.keyword {
+            Keyword::Impl => outline.words(it.header()).any(|word| word == "for"),
+            keyword => keyword != Keyword::Mod,
         });
-        let is_helper = match item.keyword.as_str() {
-            "fn" | "const" | "static" => item.is_private && !has_marks,
-            "mod" => item.is_private || item.brace.is_none(),
+        let is_helper = match item.keyword {
+            Keyword::Fn | Keyword::Const | Keyword::Static => item.is_private && !has_marks,
+            Keyword::Mod => item.is_private || item.brace.is_none(),
             _ => false,
         };
         let stays = match is_helper && !is_member_of_a_whole {
@@ -36,7 +37,7 @@ const EARLIER_MODULE: Defaults = Defaults {
 const EARLIER_PACKAGE: Defaults = Defaults {
     fate: |_, item, _| Fate {
         stays: Stays::IfNeeded,
-        is_given: ["const", "static", "!"].contains(&item.keyword.as_str()),
+        is_given: item.keyword.is_constant() || item.keyword == Keyword::Call,
     },
     is_compact: true,
     ..EARLIER_MODULE

@@ -10,7 +10,7 @@ use crate::course::Location;
 use crate::runner::{Excerpt, Quoted, RuleVerdict};
 use crate::source::functions::{self, Receiver};
 use crate::source::module_files::ModuleFile;
-use crate::source::outline::{Item, Outline};
+use crate::source::outline::{Item, Keyword, Outline};
 use crate::text;
 
 /// An excerpt with more lines than this has its middle left out.
@@ -225,7 +225,8 @@ impl<'a> Reader<'a> {
     fn read_helper(&mut self, name: &str) -> Option<Vec<TestCall>> {
         let is_helper = |file: &ModuleFile, item: &Item| {
             item.name == name
-                && ["fn", "const", "static", "macro_rules"].contains(&&*item.keyword)
+                && (item.keyword.is_constant()
+                    || matches!(item.keyword, Keyword::Fn | Keyword::MacroRules))
                 && !item.is_test
                 && is_test_code(file, item)
         };
@@ -244,7 +245,7 @@ fn macro_call_at<'a>(outline: &'a Outline, line: usize) -> Option<&'a Item> {
     outline
         .items
         .iter()
-        .find(|it| it.keyword == "!" && outline.lines_of(it).contains(&line))
+        .find(|it| it.keyword == Keyword::Call && outline.lines_of(it).contains(&line))
 }
 
 fn is_test_code(file: &ModuleFile, item: &Item) -> bool {

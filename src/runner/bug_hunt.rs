@@ -10,7 +10,7 @@ use super::links::Links;
 use super::own_tests::{build, module_of, run_module};
 use super::{CaseVerdict, Cause, ExerciseVerdict, Failure, Outcome, RuleVerdict, execute};
 use crate::course::{EXERCISES, Exercise, Location, Tree};
-use crate::source::outline::Outline;
+use crate::source::outline::{Keyword, Outline};
 use crate::text;
 
 /// The rule whose cases are the student's own tests.
@@ -124,7 +124,7 @@ fn failed(links: &Links, exercise: &Exercise, cause: Cause) -> CaseVerdict {
     let module = outline
         .items
         .iter()
-        .find(|item| item.keyword == "mod" && item.name == "tests");
+        .find(|item| item.keyword == Keyword::Mod && item.name == "tests");
     let line = module.map_or(1, |item| *outline.lines_of(item).start());
     let path = exercise.work_path();
     let place = Some(Location { path, line });

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::course::{CourseFiles, Exercise, Location, Work, completed, exercise_of, warm_ups};
-use crate::source::outline::Outline;
+use crate::source::outline::{Keyword, Outline};
 use crate::source::tokens::Kind;
 
-const TYPE_KEYWORDS: [&str; 4] = ["struct", "enum", "trait", "type"];
 /// Methods of the standard library that a student's own type may well have too.
 #[rustfmt::skip]
 const COMMON_METHODS: [&str; 20] = [
@@ -86,7 +85,7 @@ impl Links {
             warm_ups::split_off(&course_files.course, &mut course_code);
             let mut sources = course_code.values().filter(|source| source.contains(name));
             COMMON_METHODS.contains(&name.as_str())
-                || sources.any(|source| Outline::of(source).defines("fn", name))
+                || sources.any(|source| Outline::of(source).defines(Keyword::Fn, name))
         };
         let is_used = |name: &&String| is_related && user.borrowed.contains_key(*name);
         let additions = owner.additions.iter().filter(is_used);
@@ -148,16 +147,17 @@ impl<'a> FileNames<'a> {
         let (mut types, mut additions) = (BTreeSet::new(), BTreeSet::new());
         let mut extended = BTreeSet::new();
         for item in &outline.items {
-            let (keyword, name) = (item.keyword.as_str(), &item.name);
-            let is_type = TYPE_KEYWORDS.contains(&keyword);
+            let (keyword, name) = (item.keyword, &item.name);
+            let is_type = keyword.is_type() && keyword != Keyword::Union;
             let mut header = outline.words(item.header());
-            if keyword == "impl" {
+            if keyword == Keyword::Impl {
                 let owner = outline.owner_in(item);
                 let is_foreign = !owner.trait_name.is_empty() && !header.any(|it| own.contains(it));
                 extended.extend(is_foreign.then_some(owner.type_name));
-            } else if keyword == "macro_rules" && header.any(|it| it == "macro_export") {
+            } else if keyword == Keyword::MacroRules && header.any(|it| it == "macro_export") {
                 extended.insert(name.clone());
-            } else if !item.is_private && (is_type || ["fn", "const", "static"].contains(&keyword))
+            } else if !item.is_private
+                && (is_type || keyword == Keyword::Fn || keyword.is_constant())
             {
                 types.extend(is_type.then(|| name.clone()));
                 additions.extend((!stub.defines(keyword, name)).then(|| name.clone()));

@@ -6,7 +6,7 @@ use super::State;
 use crate::course::{Course, CourseFiles, Exercise, Work, completed};
 use crate::explain::notation;
 use crate::runner::ExerciseVerdict;
-use crate::source::outline::Outline;
+use crate::source::outline::{Keyword, Outline};
 use crate::ui::{Lines, Tone};
 
 /// The hints of one function, if it has any, and then those of its file.
@@ -116,14 +116,14 @@ pub fn failing_function(
         let outline = Outline::of(own.get(&place.path)?);
         outline
             .item_at(place.line)
-            .filter(|it| it.keyword == "fn")
+            .filter(|it| it.keyword == Keyword::Fn)
             .cloned()
     });
     // A failure in a helper that the student has added belongs to the function that is tested.
     let mut stubs = exercise.files_in(&course_files.stubs);
-    match around
-        .filter(|function| stubs.any(|(_, stub)| Outline::of(stub).defines("fn", &function.name)))
-    {
+    match around.filter(|function| {
+        stubs.any(|(_, stub)| Outline::of(stub).defines(Keyword::Fn, &function.name))
+    }) {
         Some(function) => Some(function.name).filter(|name| has_hints(&name.as_str())),
         None => {
             let mut named = notation::functions_named_in(&verdict.first_failure()?.0.sentence);

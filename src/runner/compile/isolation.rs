@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use crate::course::Tree;
-use crate::source::outline::{self, Edit, Item, Outline};
+use crate::source::outline::{self, Edit, Item, Keyword, Outline};
 
 /// The message of the panic in a body that has replaced one which does not compile.
 pub const BROKEN: &str = "this does not compile";
@@ -77,15 +77,15 @@ fn take_out<'a>(
     error: &Range<usize>,
 ) -> (Edit, Vec<&'a str>) {
     let edit = |range, text: &str| outline::in_place(outline.source, range, text);
-    if let Some(body) = outline.body_of(item).filter(|_| item.keyword == "fn")
+    if let (Keyword::Fn, Some(body)) = (item.keyword, outline.body_of(item))
         && body.contains(&error.start)
         && !outline.source[body.clone()].contains(BROKEN)
     {
         let failing = format!("{{ ::std::unimplemented!({BROKEN:?}) }}");
         return (edit(body, &failing), Vec::new());
     }
-    if item.keyword != "use" {
-        let is_named = !["impl", "!"].contains(&item.keyword.as_str());
+    if item.keyword != Keyword::Use {
+        let is_named = ![Keyword::Impl, Keyword::Call].contains(&item.keyword);
         let names = is_named.then_some(item.name.as_str());
         return (edit(outline.bytes_of(item), ""), Vec::from_iter(names));
     }
@@ -115,17 +115,23 @@ fn take_out<'a>(
 /// same file may use a name from a lost glob import.
 fn use_of(outline: &Outline, item: &Item, name: &str, is_same_file: bool) -> Option<usize> {
     if name == "*" {
-        return item.brace.filter(|_| item.keyword == "fn" && is_same_file);
+        return item
+            .brace
+            .filter(|_| item.keyword == Keyword::Fn && is_same_file);
     }
-    let has_items = ["mod", "impl", "trait", "!"].contains(&item.keyword.as_str());
+    let has_items = item.keyword.has_items();
     let end = item.brace.filter(|_| has_items).unwrap_or(item.tokens.end);
+    let keyword = match item.keyword {
+        Keyword::Call => "!",
+        _ => outline.text(item.head),
+    };
     let is_use = |&at: &usize| {
         let before = |distance| outline.text(at.wrapping_sub(distance));
         let is_member = before(1) == "." && before(2) != ".";
         let is_in_path = [before(2), before(1)] == [":", ":"];
-        outline.text(at) == name && !is_member && !is_in_path && before(1) != item.keyword
+        outline.text(at) == name && !is_member && !is_in_path && before(1) != keyword
     };
     (item.tokens.start..end)
         .find(is_use)
-        .filter(|_| item.keyword != "use")
+        .filter(|_| item.keyword != Keyword::Use)
 }
