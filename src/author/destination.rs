@@ -1,14 +1,14 @@
 //! Where a copy of the course goes. Nothing of the user's is ever overwritten.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 use crate::course::handout::Handout;
-use crate::course::{MANIFEST, archive};
+use crate::course::{BinaryTree, MANIFEST, archive};
 use crate::files;
 
 pub enum Destination {
@@ -63,29 +63,16 @@ impl Destination {
         })
     }
 
-    /// The name of the folder that it unpacks to, if it is an archive.
-    pub fn top_folder(&mut self) -> Option<&mut String> {
-        match self {
-            Destination::Archive { top, .. } => Some(top),
-            Destination::Folder(_) => None,
-        }
-    }
-
-    pub fn write(&self, copy: &BTreeMap<String, impl AsRef<[u8]>>) -> Result<()> {
+    pub fn write(&self, copy: &BinaryTree) -> Result<()> {
         match self {
             Destination::Archive { path, top } => {
-                let entries = copy
-                    .iter()
-                    .map(|(file, content)| (format!("{top}/{file}"), content));
+                let entries = copy.iter().map(|(file, it)| (format!("{top}/{file}"), it));
                 files::write_atomically(path, archive::pack(entries)?)
             }
             Destination::Folder(folder) => {
                 // The manifest comes last, so that half a copy is not taken for a course.
-                let mut copy: Vec<_> = copy.iter().collect();
-                copy.sort_by_key(|(path, _)| *path == MANIFEST);
-                copy.into_iter().try_for_each(|(path, content)| {
-                    files::write_atomically(&folder.join(path), content)
-                })
+                let mut copy = copy.iter().sorted_by_key(|(path, _)| *path == MANIFEST);
+                copy.try_for_each(|(path, it)| files::write_atomically(&folder.join(path), it))
             }
         }
     }

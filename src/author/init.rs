@@ -51,10 +51,8 @@ fn with_own_seeds(manifest: &str) -> Result<String> {
     for rest in parts {
         // TOML's integers are signed, so a seed has only 63 bits.
         let seed = getrandom::u64().context("cannot get a random number")? >> 1;
-        changed += &format!(
-            "{KEY}{seed}{}",
-            rest.trim_start_matches(|it: char| it.is_ascii_digit())
-        );
+        let rest = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+        changed += &format!("{KEY}{seed}{rest}");
     }
     Ok(changed)
 }
@@ -63,20 +61,16 @@ fn with_own_seeds(manifest: &str) -> Result<String> {
 pub fn blank(folder: &Path) -> Result<(Lines, Lock)> {
     let mut course = embedded::course();
     course.retain(|path, _| SHARED_FILES.contains(&path.as_str()));
-    for (_, root) in course
-        .iter_mut()
-        .filter(|(path, _)| path.starts_with("tests/"))
-    {
-        let source = String::from_utf8_lossy(root);
-        *root = source
-            .replace("macro_rules!", "#[allow(unused_macros)]\nmacro_rules!")
-            .into();
+    for (path, root) in &mut course {
+        if path.starts_with("tests/") {
+            let allowed = "#[allow(unused_macros)]\nmacro_rules!";
+            *root = text::decode(root).replace("macro_rules!", allowed).into();
+        }
     }
     course.extend(BLANK_FILES.map(|(path, text)| (path.into(), text.into())));
-    let folder_name = std::path::absolute(folder)?
-        .file_name()
-        .map(|it| it.display().to_string());
-    let title = toml::Value::from(folder_name.unwrap_or("Course".into())).to_string();
+    let absolute = std::path::absolute(folder)?;
+    let name = absolute.file_name().unwrap_or("Course".as_ref());
+    let title = toml::Value::from(name.display().to_string()).to_string();
     let manifest = workspace::render(include_str!("blank/course.toml.in"), context! { title })?;
     course.insert(MANIFEST.into(), manifest.into());
     let next = "Go into that folder, and add an exercise: `patience add NAME --from CRATE`, or \
@@ -99,10 +93,9 @@ fn write(folder: &Path, mut course: BinaryTree, next_step: &str) -> Result<(Line
 fn add_derived_files(course: &mut BinaryTree) -> Result<()> {
     let temp = files::write_to_temp_folder(course)?;
     let course_files = CourseFiles::load(Course::load(temp.path())?)?;
-    let mut texts = stubs::outdated(&course_files)?;
-    texts.extend(workspace::top_files(&course_files, false)?);
-    course.extend(texts.into_iter().map(|(path, text)| (path, text.into())));
-    let in_packages = stubs::outdated_in_packages(&course_files)?.into_iter();
-    course.extend(in_packages.filter_map(|(path, content)| Some((path, content?))));
+    let derived = stubs::outdated(&course_files)?.into_iter();
+    course.extend(derived.filter_map(|(path, content)| Some((path, content?))));
+    let at_the_top = workspace::top_files(&course_files, false)?.into_iter();
+    course.extend(at_the_top.map(|(path, text)| (path, text.into())));
     Ok(())
 }

@@ -26,10 +26,8 @@ impl Mentions {
     }
 
     pub fn add_tokens(&mut self, tokens: &[Token]) {
-        for string in tokens
-            .iter()
-            .filter(|it| it.text.ends_with(['"', '#']) && it.text.len() > 1)
-        {
+        let may_be_a_string = |it: &&Token| it.text.ends_with(['"', '#']) && it.text.len() > 1;
+        for string in tokens.iter().filter(may_be_a_string) {
             syntax::string_value(&string.text).inspect(|it| self.add(it));
         }
     }
@@ -39,9 +37,8 @@ impl Mentions {
         if string.len() > MAX_PATH_BYTES || string.contains('\n') {
             return;
         }
-        let parts = string
-            .split(['/', '\\'])
-            .filter(|it| !["", ".", ".."].contains(it));
+        let is_a_name = |part: &&str| !["", ".", ".."].contains(part);
+        let parts = string.split(['/', '\\']).filter(is_a_name);
         // A gap at the start, as in `{folder}/a.txt`, is dropped: it is some folder that the code works out.
         let parts = Vec::from_iter(parts.skip_while(|it| it.starts_with('{') && it.ends_with('}')));
         self.parts.extend(parts.iter().map(|it| it.to_string()));

@@ -8,10 +8,12 @@ use super::mentions::Mentions;
 use crate::course::package::manifest::{self, CONFIG, FILE, LOCK};
 use crate::course::package::{Package, is_hidden};
 use crate::course::{BinaryTree, CourseFiles, EXERCISES, Exercise, Tree};
-use crate::source::outline::{Item, Outline};
+use crate::source::outline::{Item, Keyword, Outline};
 use crate::source::tokens::{self, Kind};
 use crate::source::{module_files, stubs};
 use crate::text;
+
+const CASE_ENDINGS: [&str; 6] = ["in", "stdin", "out", "stdout", "args", "status"];
 
 /// What the students' code in a package builds and mentions. Paths are relative to the package.
 pub struct Needs<'a> {
@@ -42,17 +44,15 @@ impl<'a> Needs<'a> {
         let is_helper = |path: &String| path.starts_with("tests/") && !roots.contains(path);
         trim_helpers(&mut code, &for_visible, &for_hidden, is_helper);
         let (built, mut visible) = follow_crates(&code, roots);
-        for (path, bytes) in package
-            .files
-            .iter()
-            .filter(|(path, _)| path.ends_with(".args"))
-        {
-            let side = if is_hidden(path) {
-                &mut hidden
-            } else {
-                &mut visible
-            };
-            (text::decode(bytes).split([' ', '\n', '"', '\'', '='])).for_each(|it| side.add(it));
+        for (path, bytes) in &package.files {
+            if path.ends_with(".args") {
+                let side = match is_hidden(path) {
+                    true => &mut hidden,
+                    false => &mut visible,
+                };
+                (text::decode(bytes).split([' ', '\n', '"', '\'', '=']))
+                    .for_each(|it| side.add(it));
+            }
         }
         Needs {
             package,
@@ -64,8 +64,8 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// The files that students get beside the ones that they write.
-    pub fn public_files(&self) -> BinaryTree {
+    /// The files that students get beside the ones that they write, by their paths in the course.
+    pub fn public_files_in_course(&self) -> BinaryTree {
         let (package, mut manifest) = (self.package, self.package.manifest.clone());
         manifest::retain_tests(&mut manifest, |root| self.built.contains(root));
         self.drop_crates_for_hidden_tests(&mut manifest);
@@ -78,33 +78,23 @@ impl<'a> Needs<'a> {
             _ if self.built.contains(path) || [FILE, LOCK, CONFIG].contains(&&**path) => true,
             _ if package.given.contains(path) || self.is_listed(path, &all) => true,
             _ if crates.iter().any(|folder| path.starts_with(folder)) => true,
-            "in" | "stdin" | "out" | "stdout" | "args" | "status"
-                if cases.contains(&stem(path)) =>
-            {
-                true
-            }
+            ending if CASE_ENDINGS.contains(&ending) && cases.contains(&stem(path)) => true,
             "snap" if self.has_test_of_snapshot(path) => true,
             _ => self.visible.needs(path, &all, &self.hidden),
         };
-        let needed = package.files.iter().filter(|(path, _)| is_needed(path));
-        let mut files =
-            BinaryTree::from_iter(needed.map(|(path, bytes)| (path.clone(), bytes.clone())));
-        for path in self.built.iter().filter(|it| it.starts_with("tests/")) {
-            files
-                .entry(path.clone())
-                .and_modify(|it| *it = self.code[path].clone().into());
-        }
-        if manifest != package.manifest {
-            files.insert(FILE.into(), manifest.to_string().into());
-        }
-        files
-    }
-
-    /// [`Self::public_files`], by their paths in the course.
-    pub fn public_files_in_course(&self) -> BinaryTree {
         let folder = self.exercise.crate_in(EXERCISES);
-        let placed = |(path, bytes)| (format!("{folder}/{path}"), bytes);
-        self.public_files().into_iter().map(placed).collect()
+        let public = |(path, bytes): (&String, &Vec<u8>)| {
+            let content = if path == FILE && manifest != package.manifest {
+                manifest.to_string().into()
+            } else if path.starts_with("tests/") && self.built.contains(path) {
+                self.code[path].clone().into()
+            } else {
+                bytes.clone()
+            };
+            (format!("{folder}/{path}"), content)
+        };
+        let needed = package.files.iter().filter(|(path, _)| is_needed(path));
+        needed.map(public).collect()
     }
 
     /// Whether `hand_out` lists the file at `path`. If only its folder is listed, it stays behind when it is for the
@@ -167,12 +157,8 @@ pub fn follow_crates(code: &Tree, mut roots: Vec<String>) -> (BTreeSet<String>, 
                 mentions.add_tokens(&file.outline.tokens);
             }
         }
-        let is_new = |path: &&String| path.ends_with(".rs") && !files.contains(*path);
-        let included = code
-            .keys()
-            .filter(is_new)
-            .filter(|it| mentions.names(it, &all));
-        roots = included.cloned().collect();
+        roots = code.keys().cloned().collect();
+        roots.retain(|it| it.ends_with(".rs") && !files.contains(it) && mentions.names(it, &all));
     }
     (files, mentions)
 }
@@ -187,32 +173,22 @@ pub fn trim_helpers(
 ) {
     let shared = Vec::from_iter(visible.intersection(hidden).filter(|it| is_helper(it)));
     let words_of = |path: &String| {
-        let tokens = tokens::tokenize(&code[path])
-            .unwrap_or_default()
-            .into_iter();
+        let tokens = tokens::tokenize(&code[path]).into_iter().flatten();
         let words = tokens.filter(|it| it.kind == Kind::Word).map(|it| it.text);
         (path.clone(), HashSet::from_iter(words))
     };
     let files = visible.union(hidden).filter(|_| !shared.is_empty());
     let words: BTreeMap<String, HashSet<String>> = files.map(words_of).collect();
-    let count_hidden = |source: &str| {
-        let is_for_hidden = |name: &String| {
-            hidden
-                .difference(visible)
-                .any(|it| words[it].contains(name))
-        };
-        let items = Outline::of(source).items;
-        items
-            .iter()
-            .filter(|it| it.keyword != "use" && is_for_hidden(&it.name))
-            .count()
+    let only_hidden = Vec::from_iter(hidden.difference(visible));
+    let is_for_hidden = |item: &&Item| {
+        item.keyword != Keyword::Use && only_hidden.iter().any(|it| words[*it].contains(&item.name))
     };
+    let count_hidden = |code: &str| Outline::of(code).items.iter().filter(is_for_hidden).count();
     for path in shared {
-        let others = Vec::from_iter(visible.iter().filter(|it| *it != path).map(|it| &words[it]));
-        let used = words[path]
-            .iter()
-            .filter(|word| others.iter().any(|it| it.contains(*word)));
-        let trimmed = stubs::only_named(&code[path], used.cloned().collect());
+        let mut used = BTreeSet::from_iter(words[path].iter().cloned());
+        let others = visible.iter().filter(|it| *it != path);
+        used.retain(|word| others.clone().any(|it| words[it].contains(word)));
+        let trimmed = stubs::only_named(&code[path], used);
         if count_hidden(&trimmed) < count_hidden(&code[path]) {
             code.insert(path.clone(), trimmed);
         }
@@ -224,6 +200,6 @@ fn may_have_tests(code: &Tree, root: &str) -> bool {
     let files = module_files::of_crate(code, root);
     let mut items = files.iter().flat_map(|it| &it.outline.items);
     let has_attributes =
-        |it: &Item| it.keyword == "fn" && it.is_private && it.head > it.tokens.start + 1;
-    items.any(|it| it.is_for_tests || it.keyword == "!" || has_attributes(it))
+        |it: &Item| it.keyword == Keyword::Fn && it.is_private && it.head > it.tokens.start + 1;
+    items.any(|it| it.is_for_tests || it.keyword == Keyword::Call || has_attributes(it))
 }

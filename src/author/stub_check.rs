@@ -1,6 +1,6 @@
 //! What an author must hear about the marks in a reference, and about the stubs that come of them.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use super::listing::listing;
 use crate::course::{CourseFiles, Exercise, MANIFEST, SOLUTIONS};
@@ -19,10 +19,8 @@ pub fn refuse_slips(course_files: &CourseFiles, exercises: &[&Exercise]) -> Resu
         let found = stubs::slips(source).into_iter();
         slips.extend(found.map(|(line, advice)| format!("{path}:{line}: {advice}")));
     }
-    match slips.is_empty() {
-        true => Ok(()),
-        false => bail!(slips.join("\n")),
-    }
+    ensure!(slips.is_empty(), slips.join("\n"));
+    Ok(())
 }
 
 /// Notes for the author on what the stubs unexpectedly lack or have, and on files whose encoding could not be read.
@@ -37,29 +35,22 @@ pub fn notes(course_files: &CourseFiles, exercises: &[&Exercise]) -> Vec<String>
         }
         listing(words, places)
     };
-    let (course, mut paths) = (&course_files.course, vec![MANIFEST.to_string()]);
+    let (root, mut paths) = (&course_files.course.root, vec![MANIFEST.to_string()]);
     paths.extend(course_files.suite.files.keys().cloned());
-    paths.extend(
-        course_files
-            .given
-            .keys()
-            .map(|file| format!("{SOLUTIONS}/src/{file}")),
-    );
+    let given = course_files.given.keys();
+    paths.extend(given.map(|file| format!("{SOLUTIONS}/src/{file}")));
     for exercise in exercises {
         let reference = course_files.reference_of(exercise);
         paths.extend(reference.map(|(file, _)| exercise.reference_path_of(file)));
-        for package in course_files.packages.get(&exercise.name).iter() {
-            paths.extend(
-                package
-                    .test_sources()
-                    .map(|(path, _)| format!("{}/{path}", package.folder)),
-            );
+        if let Some(package) = course_files.packages.get(&exercise.name) {
+            let tests = package.test_sources();
+            paths.extend(tests.map(|(path, _)| format!("{}/{path}", package.folder)));
         }
         paths.push(exercise.lesson_path());
     }
     let unread = paths
         .iter()
-        .filter_map(|path| files::encoding_warning(&course.root, path));
+        .filter_map(|it| files::encoding_warning(root, it));
     NOTES.into_iter().filter_map(note).chain(unread).collect()
 }
 

@@ -1,55 +1,48 @@
 //! Writing `exercises/src` from the reference.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 
 use super::needs::Needs;
 use super::stub_check;
 use crate::course::history::History;
-use crate::course::package;
-use crate::course::{CourseFiles, EXERCISES, Tree, Work, backup, warm_ups, workspace};
+use crate::course::{CourseFiles, EXERCISES, Exercise, Work, backup, package, warm_ups, workspace};
 use crate::files;
 use crate::ui::Lines;
+
+/// The path of a file in the course, and the content that it should have. `None` means that it should be removed.
+type Change = (String, Option<Vec<u8>>);
 
 /// Writes the outdated files, and says which.
 pub fn write(course_files: &CourseFiles) -> Result<Lines> {
     course_files.need_reference("`stubs`")?;
+    let root = &course_files.course.root;
     let all = Vec::from_iter(&course_files.course.exercises);
     stub_check::refuse_slips(course_files, &all)?;
     let mut lines = Lines::default();
-    for (path, stub) in outdated(course_files)? {
-        match backup::replace(&course_files.course.root, &path, &stub)? {
-            Some(backup) => lines.plain(format!("Wrote {path}; the old one is {backup}")),
-            None => lines.plain(format!("Wrote {path}")),
-        }
-    }
-    for (path, content) in outdated_in_packages(course_files)? {
-        let root = &course_files.course.root;
-        let backup = root.join(&path).exists().then(|| backup::save(root, &path));
-        let backup = backup
-            .transpose()?
-            .map(|it| format!("; the old one is {it}"));
-        let verb = match content {
-            Some(content) => {
-                files::write_atomically(&root.join(&path), content).map(|()| "Wrote")?
-            }
-            None => std::fs::remove_file(root.join(&path)).map(|()| "Removed")?,
+    for (path, content) in outdated(course_files)? {
+        let file = root.join(&path);
+        let backup = match file.exists() {
+            true => format!("; the old one is {}", backup::save(root, &path)?),
+            false => String::new(),
         };
-        lines.plain(format!("{verb} {path}{}", backup.unwrap_or_default()));
+        let verb = match content {
+            Some(content) => files::write_atomically(&file, content).map(|()| "Wrote")?,
+            None => files::remove_file(&file).map(|()| "Removed")?,
+        };
+        lines.plain(format!("{verb} {path}{backup}"));
     }
     for exercise in &all {
         History::of(course_files, exercise).keep_reset()?;
     }
-    stub_check::notes(course_files, &all)
-        .iter()
-        .for_each(|it| lines.advice(it));
+    for note in stub_check::notes(course_files, &all) {
+        lines.advice(note);
+    }
     lines.good("The stubs are up to date.");
     Ok(lines)
 }
 
-/// The files that differ from what the reference gives, with the text that they should have.
-pub fn outdated(course_files: &CourseFiles) -> Result<Tree> {
+/// The files that differ from what the reference gives.
+pub fn outdated(course_files: &CourseFiles) -> Result<Vec<Change>> {
     let course = &course_files.course;
     let mut tree = course_files.crate_with(&Work::new());
     let all: Vec<_> = course.exercises.iter().collect();
@@ -62,36 +55,31 @@ pub fn outdated(course_files: &CourseFiles) -> Result<Tree> {
         tree.insert(manifest, warm_ups::with_targets(&old, &all));
     }
     tree.retain(|path, new| !read(path).is_ok_and(|old| old == *new));
-    Ok(tree)
+    let mut changes = Vec::from_iter(tree.into_iter().map(|(path, new)| (path, Some(new.into()))));
+    for name in course_files.packages.keys() {
+        changes.extend(outdated_in_package(course_files, course.exercise(name)?)?);
+    }
+    Ok(changes)
 }
 
-/// The course's files in the students' packages that differ from the reference's, each with the content that it
-/// should have. `None` means that the file should be removed.
-pub fn outdated_in_packages(
-    course_files: &CourseFiles,
-) -> Result<BTreeMap<String, Option<Vec<u8>>>> {
-    let (course, mut outdated) = (&course_files.course, BTreeMap::new());
-    for name in course_files.packages.keys() {
-        let exercise = course.exercise(name)?;
-        let (mut wanted, folder) = (
-            Needs::of(course_files, exercise).public_files_in_course(),
-            exercise.crate_in(EXERCISES),
-        );
-        let stubs = exercise.tree_in(&course_files.stubs);
-        let present = course.root.join(&folder);
-        let present = present
-            .is_dir()
-            .then(|| package::read_files(&present, |_| true));
-        for (path, old) in present.transpose()?.unwrap_or_default() {
+/// The course's files in the students' package that differ from the reference's, in the order of their paths.
+fn outdated_in_package(course_files: &CourseFiles, exercise: &Exercise) -> Result<Vec<Change>> {
+    let mut wanted = Needs::of(course_files, exercise).public_files_in_course();
+    let (stubs, mut changes) = (exercise.tree_in(&course_files.stubs), Vec::new());
+    let folder = exercise.crate_in(EXERCISES);
+    let on_disk = course_files.course.root.join(&folder);
+    if on_disk.is_dir() {
+        for (path, old) in package::read_files(&on_disk, |_| true)? {
             let is_built = path.starts_with("tests/") || path.starts_with("src/");
             let path = format!("{folder}/{path}");
             match wanted.remove(&path) {
                 Some(new) if new == old => {}
                 None if !is_built || stubs.contains_key(&path) => {}
-                new => drop(outdated.insert(path, new)),
+                new => changes.push((path, new)),
             }
         }
-        outdated.extend(wanted.into_iter().map(|(path, new)| (path, Some(new))));
     }
-    Ok(outdated)
+    changes.extend(wanted.into_iter().map(|(path, new)| (path, Some(new))));
+    changes.sort();
+    Ok(changes)
 }

@@ -1,13 +1,14 @@
 //! Trying a new exercise in a course of its own, and finding the limits and the rights that it needs.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use tempfile::TempDir;
 use toml::Value;
 
 use super::import::Imported;
-use super::{Request, manifest};
+use super::inputs::Request;
+use super::manifest;
 use crate::author::{package_check, stub_check};
 use crate::course::package::manifest::FILE;
 use crate::course::{Course, CourseFiles, MANIFEST, SOLUTIONS, TEST_ROOT};
@@ -29,10 +30,9 @@ const OPTIMISED_SECONDS: f64 = 150.0;
 pub struct Candidate<'a> {
     course: &'a Course,
     /// The folder of the temporary course.
-    folder: &'a Path,
-    name: &'a str,
+    pub folder: TempDir,
     request: &'a Request,
-    imported: Imported,
+    pub imported: Imported,
     /// The time limit of each of its tests, in place of the course's.
     test_seconds: Option<f64>,
     allow: Vec<&'static str>,
@@ -42,22 +42,22 @@ pub struct Candidate<'a> {
 impl<'a> Candidate<'a> {
     pub fn new(
         course: &'a Course,
-        folder: &'a Path,
-        name: &'a str,
         request: &'a Request,
         imported: Imported,
-        progress: Arc<dyn Fn(&str) + Send + Sync>,
-    ) -> Candidate<'a> {
-        Candidate {
+        progress: impl Fn(&str) + Send + Sync + 'static,
+    ) -> Result<Candidate<'a>> {
+        // The temporary course is inside the real one, so that the same cargo configuration applies, and the move is
+        // a rename.
+        let folder = TempDir::with_prefix_in(".add-", &course.root);
+        Ok(Candidate {
             course,
-            folder,
-            name,
+            folder: folder.with_context(|| format!("cannot write in {}", course.root.display()))?,
             request,
             imported,
             test_seconds: None,
             allow: Vec::new(),
-            progress,
-        }
+            progress: Arc::new(progress),
+        })
     }
 
     /// Changes the settings until the reference passes with room to spare, and says what it has changed.
@@ -88,26 +88,23 @@ impl<'a> Candidate<'a> {
             let before = self.allow.clone();
             self.allow.push("processes");
             let again = self.run_reference()?;
-            match again.rules_passed() > verdict.rules_passed()
-                && !verdict.rules.iter().any(|it| it.is_unsteady)
-            {
+            let is_steady = !verdict.rules.iter().any(|it| it.is_unsteady);
+            match is_steady && again.rules_passed() > verdict.rules_passed() {
                 true => verdict = again,
                 false => self.allow = before,
             }
         }
         if slowest_seconds(&verdict) > usual {
             let plain = self.imported.files[FILE].clone();
-            let optimised = manifest::optimised(&text::decode(&plain))?;
-            self.imported
-                .files
-                .extend(optimised.map(|it| (FILE.into(), it.into())));
+            if let Some(optimised) = manifest::optimised(&text::decode(&plain))? {
+                self.imported.files.insert(FILE.into(), optimised.into());
+            }
             self.test_seconds = Some(OPTIMISED_SECONDS.max(usual));
             let again = self.run_reference()?;
             // Keep the optimisation only if it helps much. A test that mostly waits gains nothing, and each build
             // would take longer.
-            match verdict.has_timed_out()
-                || slowest_seconds(&again) < slowest_seconds(&verdict) / 2.0
-            {
+            let helps_much = slowest_seconds(&again) < slowest_seconds(&verdict) / 2.0;
+            match helps_much || verdict.has_timed_out() {
                 true => verdict = again,
                 false => drop(self.imported.files.insert(FILE.into(), plain)),
             }
@@ -120,15 +117,10 @@ impl<'a> Candidate<'a> {
             seconds *= 2.0;
         }
         self.test_seconds = Some(seconds.min(MARGIN * OPTIMISED_SECONDS)).filter(|it| *it > usual);
-        notes.extend(
-            self.test_seconds
-                .map(|it| format!("The reference is slow, so each test gets {it} seconds.")),
-        );
-        notes.extend(
-            self.allow
-                .iter()
-                .map(|it| format!("The reference needs `{it}`, so that is in its `allow`.")),
-        );
+        let slow = |seconds| format!("The reference is slow, so each test gets {seconds} seconds.");
+        notes.extend(self.test_seconds.map(slow));
+        let allowed = |right| format!("The reference needs `{right}`, so that is in its `allow`.");
+        notes.extend(self.allow.iter().map(allowed));
         Ok(notes)
     }
 
@@ -163,7 +155,7 @@ impl<'a> Candidate<'a> {
     /// test makes sense: the author must have written a stub, which is then one to get working, and must not have
     /// chosen tests with `--tests`.
     fn add_test_that_it_compiles(&mut self) -> Result<bool> {
-        let package = &self.tools()?.course_files.packages[self.name];
+        let package = &self.tools()?.course_files.packages[&self.imported.name];
         let (path, text) = match package.has_program {
             true => ("tests/compiles_and_runs.status", "0\n"),
             false => (
@@ -178,22 +170,16 @@ impl<'a> Candidate<'a> {
     /// Writes the temporary course with the present settings, and loads it.
     pub fn tools(&self) -> Result<Arc<Tools>> {
         let manifest = format!("format = 1\ntitle = \"\"\n{}", self.entry());
-        let empty = [TEST_ROOT, "solutions/src/lib.rs", "solutions/Cargo.toml"]
-            .map(|path| (path.into(), ""));
-        files::write_tree(
-            self.folder,
-            &empty
-                .into_iter()
-                .chain([(MANIFEST.into(), &*manifest)])
-                .collect(),
-        )?;
-        files::write_tree(
-            &self.folder.join(SOLUTIONS).join(self.name),
-            &self.imported.files,
-        )?;
+        let folder = self.folder.path();
+        files::write_file(&folder.join(MANIFEST), manifest.as_bytes())?;
+        for path in [TEST_ROOT, "solutions/src/lib.rs", "solutions/Cargo.toml"] {
+            files::write_file(&folder.join(path), b"")?;
+        }
+        let package = folder.join(SOLUTIONS).join(&self.imported.name);
+        files::write_tree(&package, &self.imported.files)?;
         let course = Course {
             limits: self.course.limits,
-            ..Course::load(self.folder)?
+            ..Course::load(folder)?
         };
         let (course_files, progress) = (CourseFiles::load(course)?, Arc::clone(&self.progress));
         let toolchain = Toolchain::find(&self.course.root)?;
@@ -210,43 +196,32 @@ impl<'a> Candidate<'a> {
         let exercise = &tools.course_files.course.exercises[0];
         let can_confine = Sandbox::Landlock.check(&[]).is_ok()
             && Sandbox::Landlock.check_rights(exercise.rights()).is_ok();
-        let sandbox = if can_confine {
-            Sandbox::Landlock
-        } else {
-            Sandbox::Open
+        let sandbox = match can_confine {
+            true => Sandbox::Landlock,
+            false => Sandbox::Open,
         };
         let scenario = Scenario::new(&tools.course_files, &[exercise], code, scope);
-        Ok(scenario
-            .run(&mut Builder::new(tools, Owner::Class(sandbox))?)?
-            .remove(0))
+        let mut builder = Builder::new(tools, Owner::Class(sandbox))?;
+        Ok(scenario.run(&mut builder)?.remove(0))
     }
 
     /// The exercise's entry in `course.toml`.
     pub fn entry(&self) -> String {
-        let settings = [
-            ("name", Some(self.name.into())),
-            ("file", Some(self.imported.file.as_str().into())),
+        let (imported, mut entry) = (&self.imported, String::from("\n[[exercise]]\n"));
+        let unless_empty = |list: Value| (list != Value::Array(Vec::new())).then_some(list);
+        for (key, value) in [
+            ("name", Some(imported.name.clone().into())),
+            ("file", Some(imported.file.clone().into())),
             ("package", Some(true.into())),
-            ("given", Some(self.imported.given.clone().into())),
-            (
-                "hand_out",
-                (!self.imported.hand_out.is_empty()).then(|| self.imported.hand_out.clone().into()),
-            ),
+            ("given", Some(imported.given.clone().into())),
+            ("hand_out", unless_empty(imported.hand_out.clone().into())),
             ("tests", self.request.tests.clone().map(Value::from)),
-            (
-                "allow",
-                (!self.allow.is_empty()).then(|| self.allow.clone().into()),
-            ),
+            ("allow", unless_empty(self.allow.clone().into())),
             ("test_seconds", self.test_seconds.map(Value::from)),
-        ];
-        let lines = settings
-            .into_iter()
-            .filter_map(|(key, value): (_, Option<Value>)| Some(format!("{key} = {}\n", value?)));
-        format!(
-            "\n[[exercise]]\n{}points = {}\n",
-            String::from_iter(lines),
-            self.request.points
-        )
+        ] {
+            entry.extend(value.map(|value| format!("{key} = {value}\n")));
+        }
+        format!("{entry}points = {}\n", self.request.points)
     }
 }
 
@@ -257,9 +232,6 @@ fn newly_denied(errors: &str) -> Option<String> {
 }
 
 fn slowest_seconds(verdict: &ExerciseVerdict) -> f64 {
-    verdict
-        .rules
-        .iter()
-        .map(|rule| rule.seconds)
-        .fold(0.0, f64::max)
+    let seconds = verdict.rules.iter().map(|rule| rule.seconds);
+    seconds.fold(0.0, f64::max)
 }

@@ -1,7 +1,7 @@
 //! Telling the reference from the starter, and what of the starter is given.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use toml::Table;
@@ -23,16 +23,12 @@ pub struct Version {
 impl Version {
     pub fn of_folder(folder: &Path) -> Result<Version> {
         let mut version = Version::default();
-        for (path, bytes) in package::read_files(folder, |path| {
-            !path.starts_with('.') && !path.contains("/.")
-        })? {
+        let is_wanted = |path: &str| !path.starts_with('.') && !path.contains("/.");
+        for (path, bytes) in package::read_files(folder, is_wanted)? {
+            let path = format!("src/{path}");
             match path.ends_with(".rs") {
-                true => drop(
-                    version
-                        .code
-                        .insert(format!("src/{path}"), String::from_utf8(bytes)?),
-                ),
-                false => drop(version.data.insert(format!("src/{path}"), bytes)),
+                true => drop(version.code.insert(path, String::from_utf8(bytes)?)),
+                false => drop(version.data.insert(path, bytes)),
             }
         }
         Ok(version)
@@ -45,15 +41,17 @@ impl Version {
         let (folder, mut seen) = (module_files::joined(root, ".."), BTreeSet::new());
         // Each round finds the modules of those found before.
         loop {
-            let modules = module_files::of_crate(&self.code, root);
-            let wanted = modules.iter().flat_map(|it| it.declared_paths());
-            let wanted = Vec::from_iter(wanted.filter(|it| seen.insert(it.clone())));
+            let mut wanted = Vec::new();
+            for module in module_files::of_crate(&self.code, root) {
+                let items = module.outline.items.iter();
+                wanted.extend(items.filter_map(|it| module.places_of(it)).flatten());
+            }
+            wanted.retain(|it| seen.insert(it.clone()));
             if wanted.is_empty() {
                 return Ok(self);
             }
             for path in wanted {
-                let beside: PathBuf =
-                    file.with_file_name(path.trim_start_matches(&format!("{folder}/")));
+                let beside = file.with_file_name(path.trim_start_matches(&format!("{folder}/")));
                 if beside.is_file() {
                     self.code.remove(&module_files::other_place(&path));
                     self.code.insert(path, files::read_text(&beside)?);
@@ -65,25 +63,20 @@ impl Version {
     /// The files that its library and its programs are made of.
     fn modules(&self, manifest: &Table) -> Vec<ModuleFile<'_>> {
         let roots = manifest::roots(manifest, self.code.keys());
-        let modules = roots
-            .iter()
-            .flat_map(|root| module_files::of_crate(&self.code, root));
-        modules.collect()
+        let modules = |root: &String| module_files::of_crate(&self.code, root);
+        roots.iter().flat_map(modules).collect()
     }
 
     /// The paths of the files that its library and its programs are made of.
     pub fn module_paths(&self, manifest: &Table) -> Vec<String> {
-        self.modules(manifest)
-            .iter()
-            .map(|it| it.path.into())
-            .collect()
+        let modules = self.modules(manifest);
+        modules.iter().map(|it| it.path.into()).collect()
     }
 
     /// Drops the files that no `mod` line leads to, unless they are among the `spared`.
     pub fn drop_unused(&mut self, manifest: &Table, spared: &[String]) {
-        let used = self.module_paths(manifest);
-        self.code
-            .retain(|path, _| used.contains(path) || spared.contains(path));
+        let kept = [&self.module_paths(manifest), spared].concat();
+        self.code.retain(|path, _| kept.contains(path));
     }
 
     /// Puts a derived stub in place of each file, apart from those that the author wrote: `root`, and the modules
@@ -93,55 +86,44 @@ impl Version {
         manifest: &Table,
         root: &str,
         are_written: impl Fn(&str) -> bool,
-    ) -> Vec<String> {
+    ) -> BTreeSet<String> {
         let (reference, mut changed) = (self.code.clone(), BTreeSet::new());
         // The library comes last, so a file that it shares with a program keeps what the library needs.
         for other in manifest::roots(manifest, reference.keys()).iter().rev() {
             let is_given = |path: &str| path == root || are_written(path);
             for (path, stub) in stubs::of_crate(&reference, other, is_given, &stubs::IN_A_CRATE) {
-                changed.extend(
-                    (!tokens::is_same_code(&stub.text, &reference[&path])).then(|| path.clone()),
-                );
+                if !tokens::is_same_code(&stub.text, &reference[&path]) {
+                    changed.insert(path.clone());
+                }
                 self.code.insert(path, stub.text);
             }
         }
-        changed.into_iter().collect()
-    }
-
-    /// Makes its code call the library by `new` in place of `old`.
-    pub fn rename_library(&mut self, old: &str, new: &str) {
-        self.code
-            .values_mut()
-            .for_each(|source| *source = with_library_renamed(source, old, new));
+        changed
     }
 }
 
 /// `source` with `new` in place of `old` in each `extern crate`, and at the start of each path.
 pub fn with_library_renamed(source: &str, old: &str, new: &str) -> String {
-    let starts = [" ", "(", "<", "&", "[", "{"].into_iter();
-    let source = source.replace(
-        &format!("extern crate {old};"),
-        &format!("extern crate {new};"),
-    );
-    starts.fold(source, |source, start| {
-        source.replace(&format!("{start}{old}::"), &format!("{start}{new}::"))
-    })
+    let declaration = |name| format!("extern crate {name};");
+    let mut source = source.replace(&declaration(old), &declaration(new));
+    for start in [" ", "(", "<", "&", "[", "{"] {
+        source = source.replace(&format!("{start}{old}::"), &format!("{start}{new}::"));
+    }
+    source
 }
 
 /// A file whose unit tests differ between the two versions, if both have some there.
 pub fn changed_unit_tests(stub: &Version, reference: &Version, manifest: &Table) -> Option<String> {
-    manifest::roots(manifest, stub.code.keys())
-        .iter()
-        .find_map(|root| {
-            let [given, finished] =
-                [stub, reference].map(|it| unit_tests::extract(&it.code, root, |_| true));
-            let mut pairs = given
-                .iter()
-                .filter_map(|(module, tests)| Some((tests, finished.get(module)?)));
-            let (changed, _) =
-                pairs.find(|(one, other)| !tokens::is_same_code(&one.text, &other.text))?;
-            Some(changed.file.clone())
-        })
+    for root in manifest::roots(manifest, stub.code.keys()) {
+        let finished = unit_tests::extract(&reference.code, &root, |_| true);
+        for (module, given) in unit_tests::extract(&stub.code, &root, |_| true) {
+            let finished = finished.get(&module);
+            if finished.is_some_and(|it| !tokens::is_same_code(&given.text, &it.text)) {
+                return Some(given.file);
+            }
+        }
+    }
+    None
 }
 
 /// Takes the files that the course owns out of `stub`, and returns the paths of those that are not tests. Tests and
@@ -154,17 +136,13 @@ pub fn take_given(
     manifest: &Table,
     root: &str,
 ) -> Vec<String> {
-    let tests = Vec::from_iter(
-        stub.modules(manifest)
-            .into_iter()
-            .filter(|it| it.is_for_tests)
-            .map(|it| it.path.to_string()),
-    );
+    let modules = stub.modules(manifest).into_iter();
+    let tests =
+        Vec::from_iter(modules.filter_map(|it| it.is_for_tests.then(|| it.path.to_string())));
     let tests = Tree::from_iter(stub.code.extract_if(.., |path, _| tests.contains(path)));
     // The starter's tests replace the reference's, unless its test files are only empty placeholders.
-    let has_tests = tests
-        .values()
-        .any(|source| tokens::count(source, &["test", "]"]) > 0);
+    let has_a_test = |source: &String| tokens::count(source, &["test", "]"]) > 0;
+    let has_tests = tests.values().any(has_a_test);
     for (path, source) in tests {
         if has_tests || !reference.code.contains_key(&path) {
             reference.code.insert(path, source);
@@ -187,13 +165,9 @@ pub fn take_given(
     }
     stub.code.retain(|path, _| !given.contains(path));
     for (path, bytes) in std::mem::take(&mut stub.data) {
-        match (
-            reference.data.entry(path.clone()).or_insert(bytes.clone()),
-            String::from_utf8(bytes),
-        ) {
-            (finished, Ok(text)) if finished != text.as_bytes() => {
-                drop(stub.code.insert(path, text))
-            }
+        let finished = reference.data.entry(path.clone()).or_insert(bytes.clone());
+        match String::from_utf8(bytes) {
+            Ok(text) if finished != text.as_bytes() => drop(stub.code.insert(path, text)),
             _ => drop(given.insert(path)),
         }
     }

@@ -1,24 +1,25 @@
 //! Choosing which files of an ordinary crate go into the course. What the tests do not need stays out, as it may hold
 //! the answer.
 
+use std::iter::chain;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use super::code::{self, Version};
-use super::inputs::{Alternative, BaseCrate, main_file};
+use super::inputs::{Alternative, BaseCrate, Request, main_file};
 use super::manifest::Manifest;
-use super::{Request, support_files};
+use super::support_files;
 use crate::author::listing::listing;
 use crate::course::package::STUB_FOLDER;
 use crate::course::package::manifest::LOCK;
-use crate::course::{BinaryTree, Tree};
+use crate::course::{BinaryTree, SOLUTIONS, Tree};
 use crate::source::tokens;
 use crate::{files, text};
 
 /// A crate as it will be in the course, and what its entry in `course.toml` needs to say.
-#[derive(Default)]
 pub struct Imported {
+    pub name: String,
     /// The package's files, by their paths in it.
     pub files: BinaryTree,
     /// The student's main file, relative to `src`.
@@ -27,62 +28,63 @@ pub struct Imported {
     pub given: Vec<String>,
     /// The files and folders that a whole starter crate has beside its code and its tests.
     pub hand_out: Vec<String>,
-    /// Pairs of the start of a path in the package, and the place on disk that those files came from.
-    pub origins: Vec<(String, PathBuf)>,
-    /// A file whose tests differ between the starter and the solution. Students' changes to tests do not count.
-    pub changed_test: Option<String>,
     /// What the instructor should know.
     pub notes: Vec<String>,
+    /// Pairs of the start of a path after the package's folder, and the place on disk that those files came from.
+    origins: Vec<(String, PathBuf)>,
+    /// A file whose tests differ between the starter and the solution. Students' changes to tests do not count.
+    changed_test: Option<String>,
+}
+
+impl Imported {
+    /// `error` as the reason why the exercise was not added. It names the files by where they came from, as the
+    /// instructor knows them by those paths.
+    pub fn refusal(&self, error: Error) -> Error {
+        let (name, mut message) = (&self.name, format!("{error:#}"));
+        for (path, origin) in &self.origins {
+            let in_course = format!("{SOLUTIONS}/{name}{path}");
+            message = message.replace(&in_course, &origin.to_string_lossy());
+        }
+        if let Some(file) = &self.changed_test {
+            message = format!(
+                "The solution changes the tests in {file}, but students' changes to tests do not count. \
+                 Put the finished tests in the starter. With the starter's tests:\n{message}"
+            );
+        }
+        anyhow!("{name} was not added. {message}")
+    }
 }
 
 /// Puts the package together from the crate at `from`, and from the solution and the stub that `request` names.
 pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
-    let base = BaseCrate::read(name, from, request.wants_program())?;
+    let base = BaseCrate::read(name, from, request)?;
     let read = |typed: &Option<PathBuf>| typed.as_ref().map(|it| base.alternative(it)).transpose();
     let (solution, starter) = (read(&request.solution)?, read(&request.stub)?);
-    let mut imported = Imported {
-        origins: origins(from, &base, solution.as_ref(), starter.as_ref()),
-        ..Imported::default()
-    };
-    let answers = solution
-        .as_ref()
-        .map(|it| answers_inside(&base, it))
-        .unwrap_or_default();
+    let origins = origins(from, &base, solution.as_ref(), starter.as_ref());
+    let answers = solution.as_ref().map(|it| answers_inside(&base, it));
+    let answers = answers.unwrap_or_default();
     let is_stray_answer = |path: &String, text: &str| {
         !answers.contains_key(path) && answers.values().any(|it| it == text)
     };
-    let BaseCrate {
-        folder,
-        is_one_file,
-        mut manifest,
-        version: mut base_code,
-        root,
-    } = base;
+    let (folder, mut manifest, mut base_code) = (base.folder, base.manifest, base.version);
 
     // The base crate's code is the reference if no solution is named. It is the stub if only a solution is.
-    let mut reference = solution
-        .as_ref()
-        .map_or(&base_code, |it| &it.version)
-        .clone();
-    let mut stub = starter.as_ref().map(|it| it.version.clone());
-    for version in [&mut base_code, &mut reference]
-        .into_iter()
-        .chain(&mut stub)
-    {
-        let strays = version
-            .code
-            .extract_if(.., |path, text| is_stray_answer(path, text));
+    let [reference, mut stub] = [&solution, &starter].map(|it| Some(it.as_ref()?.version.clone()));
+    let mut reference = reference.unwrap_or(base_code.clone());
+    for Version { code, .. } in chain([&mut base_code, &mut reference], &mut stub) {
+        let strays = code.extract_if(.., |path, it| is_stray_answer(path, it));
         strays.for_each(|(path, _)| manifest.drop_program(&path));
     }
     if reference.code != base_code.code {
         stub.get_or_insert(base_code);
     }
-    let in_code = stub
-        .as_ref()
-        .and_then(|stub| code::changed_unit_tests(stub, &reference, &manifest.table));
-    imported.changed_test = in_code.or_else(|| changed_test_file(folder, &solution.as_ref()?.path));
-    let whole_starter = starter.as_ref().and_then(Alternative::whole_crate);
-    let stub_file = starter.as_ref().and_then(Alternative::single_file);
+    let in_code = |stub| code::changed_unit_tests(stub, &reference, &manifest.table);
+    let in_files = || changed_test_file(folder, &solution.as_ref()?.path);
+    let changed_test = stub.as_ref().and_then(in_code).or_else(in_files);
+    let is_whole = |it: &&Alternative| it.path.is_dir() && it.manifest.is_some();
+    let whole_starter = starter.as_ref().filter(is_whole).map(|it| it.path.clone());
+    let is_a_file = |it: &&Alternative| it.path.is_file();
+    let stub_file = starter.as_ref().filter(is_a_file).map(|it| it.path.clone());
 
     // The package gets the starter's manifest if there is one, with what the other manifests add to it.
     let solution_manifest = solution.and_then(|it| it.manifest);
@@ -92,96 +94,85 @@ pub fn import(name: &str, from: &Path, request: &Request) -> Result<Imported> {
     let old_library = manifest.library_name();
     let starter_manifest = starter.and_then(|it| it.manifest);
     let base_manifest = starter_manifest.map(|it| std::mem::replace(&mut manifest, it));
+    let (library, mut notes) = (manifest.library_name(), Vec::new());
     for other in base_manifest.iter().chain(&solution_manifest) {
-        reference.rename_library(&other.library_name(), &manifest.library_name());
-        let added = manifest.take_from(other);
-        imported.notes.extend(listing(
-            "Students may use these too, as the reference does:",
-            added,
-        ));
+        for source in reference.code.values_mut() {
+            *source = code::with_library_renamed(source, &other.library_name(), &library);
+        }
+        let what = "Students may use these too, as the reference does:";
+        notes.extend(listing(what, manifest.take_from(other)));
     }
 
-    let mut given = Vec::new();
-    if let Some(stub) = &mut stub {
+    let (mut package, mut given, mut file) = (BinaryTree::new(), Vec::new(), base.root);
+    if let Some(mut stub) = stub {
         // A whole starter crate goes out as it is. Any other stub loses the files that no `mod` line leads to.
-        if stub_file.is_some() {
+        if let Some(written) = stub_file {
             stub.drop_unused(&manifest.table, &[]);
+            if request.solution.is_none() {
+                notes.extend(derive_other_modules(
+                    &mut stub, &written, folder, &manifest, &file,
+                ));
+            }
         } else if whole_starter.is_none() {
             stub.drop_unused(&manifest.table, &reference.module_paths(&manifest.table));
         }
-        if let Some(file) = stub_file.as_ref().filter(|_| request.solution.is_none()) {
-            imported
-                .notes
-                .extend(derive_other_modules(stub, file, folder, &manifest, &root));
-        }
-        imported.file = main_file(stub, &manifest, request.wants_program())
+        file = main_file(&stub, &manifest, request)
             .context("the stub has neither a library nor a program.")?;
-        given = code::take_given(stub, &mut reference, &manifest.table, &imported.file);
-        let in_stub = |(path, text): (&String, &String)| {
-            (path.replacen("src", STUB_FOLDER, 1), text.clone().into())
-        };
-        imported.files.extend(stub.code.iter().map(in_stub));
-    } else {
-        imported.file = root;
+        given = code::take_given(&mut stub, &mut reference, &manifest.table, &file);
+        for (path, text) in stub.code {
+            package.insert(path.replacen("src", STUB_FOLDER, 1), text.into());
+        }
     }
     ensure!(
-        reference.code.contains_key(&imported.file),
-        "the reference has no {}, which the stub has.",
-        imported.file
+        reference.code.contains_key(&file),
+        "the reference has no {file}, which the stub has."
     );
-    imported.file.drain(.."src/".len());
 
-    let package = &mut imported.files;
-    package.extend(
-        reference
-            .code
-            .into_iter()
-            .map(|(path, text)| (path, text.into())),
-    );
+    let code = reference.code.into_iter();
+    package.extend(code.map(|(path, text)| (path, text.into())));
     package.extend(reference.data);
-    if !is_one_file {
-        imported.hand_out =
-            support_files::copy(folder, whole_starter.as_deref(), &mut manifest, package)?;
-        imported
-            .notes
-            .extend(support_files::note_on_the_rest(folder, package)?);
+    let mut hand_out = Vec::new();
+    if !base.is_one_file {
+        let starter = whole_starter.as_deref();
+        hand_out = support_files::copy(folder, starter, &mut manifest, &mut package)?;
+        notes.extend(support_files::note_on_the_rest(folder, &package)?);
     }
     package.retain(|path, bytes| {
         path.starts_with(STUB_FOLDER) || !is_stray_answer(path, &text::decode(bytes))
     });
-    rename_library_in_tests(package, &old_library, &manifest.library_name());
+    for (path, source) in &mut package {
+        if path.starts_with("tests/") && path.ends_with(".rs") {
+            *source =
+                code::with_library_renamed(&text::decode(source), &old_library, &library).into();
+        }
+    }
     if let Some(lock) = lock {
         package.insert(LOCK.into(), files::read(&lock)?);
     }
-    let is_there = |place: &String| {
-        package
-            .keys()
-            .any(|path| path.split('/').next() == Some(place))
-    };
-    imported.hand_out.retain(is_there);
+    hand_out.retain(|place| package.keys().any(|it| it.split('/').next() == Some(place)));
 
     // Only a whole starter's data is listed as given. Of any other stub's data, students get what their code names.
     given.retain(|path| {
         let may_be_private = path.split('/').any(support_files::may_be_private);
         path.ends_with(".rs") || (whole_starter.is_some() && !may_be_private)
     });
-    given.extend(
-        manifest
-            .test_paths()
-            .filter(|it| it.starts_with("src/"))
-            .map(String::from),
-    );
-    imported.given = given
-        .iter()
-        .map(|path| path["src/".len()..].into())
-        .collect();
-    let crates = manifest.write_into(package)?;
-    given.extend(crates.iter().map(|it| it.display().to_string()));
-    imported.notes.extend(listing(
-        "Students get these as they are, and changes to them are not graded:",
-        given,
-    ));
-    Ok(imported)
+    let tests = manifest.test_paths().filter(|it| it.starts_with("src/"));
+    given.extend(tests.map(String::from));
+    let crates = manifest.write_into(&mut package)?;
+    let crates = crates.iter().map(|it| it.display().to_string());
+    let what = "Students get these as they are, and changes to them are not graded:";
+    notes.extend(listing(what, given.iter().cloned().chain(crates)));
+    let in_src = |path: &String| path["src/".len()..].to_string();
+    Ok(Imported {
+        name: name.into(),
+        files: package,
+        file: in_src(&file),
+        given: given.iter().map(in_src).collect(),
+        hand_out,
+        notes,
+        origins,
+        changed_test,
+    })
 }
 
 /// The value of [`Imported::origins`].
@@ -192,7 +183,7 @@ fn origins(
     starter: Option<&Alternative>,
 ) -> Vec<(String, PathBuf)> {
     let mut origins = Vec::new();
-    for (alternative, top) in [(solution, "src"), (starter, STUB_FOLDER)] {
+    for (alternative, top) in [(solution, "/src"), (starter, &format!("/{STUB_FOLDER}"))] {
         let origin = alternative.map_or(from, |it| &it.path);
         let src = Some(origin.join("src")).filter(|it| it.is_dir());
         origins.push(match origin.is_dir() {
@@ -200,7 +191,8 @@ fn origins(
             false => (base.root.replacen("src", top, 1), origin.into()),
         });
     }
-    origins.push((String::new(), base.folder.join("")));
+    origins.push(("/".into(), base.folder.join("")));
+    origins.push((String::new(), from.into()));
     origins
 }
 
@@ -237,22 +229,13 @@ fn derive_other_modules(
     )
 }
 
-fn rename_library_in_tests(package: &mut BinaryTree, old: &str, new: &str) {
-    for (path, source) in package {
-        if path.starts_with("tests/") && path.ends_with(".rs") {
-            *source = code::with_library_renamed(&text::decode(source), old, new).into();
-        }
-    }
-}
-
 /// A file in the `tests` of both crates whose code is not the same.
 fn changed_test_file(starter: &Path, solution: &Path) -> Option<String> {
     let paths = files::list(&solution.join("tests")).ok()?.into_iter();
     paths.map(|path| format!("tests/{path}")).find(|path| {
-        let [first, last] = [starter, solution].map(|it| files::read_text(&it.join(path)).ok());
+        let read = |folder: &Path| files::read_text(&folder.join(path)).ok();
+        let both = read(starter).zip(read(solution));
         path.ends_with(".rs")
-            && first
-                .zip(last)
-                .is_some_and(|(first, last)| !tokens::is_same_code(&first, &last))
+            && both.is_some_and(|(one, other)| !tokens::is_same_code(&one, &other))
     })
 }

@@ -1,4 +1,4 @@
-//! Reading the code that `--from`, `--solution` and `--stub` name.
+//! The options of `patience add`, and the code that `--from`, `--solution` and `--stub` name.
 
 use std::path::{Path, PathBuf};
 
@@ -6,9 +6,21 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::code::Version;
 use super::manifest::Manifest;
+use crate::course::Points;
 use crate::course::package::manifest::{self, FILE};
 use crate::files;
 use crate::source::tokens;
+
+pub struct Request {
+    pub name: String,
+    /// The crate to import. With `None`, the exercise is a small template to edit.
+    pub from: Option<PathBuf>,
+    pub solution: Option<PathBuf>,
+    pub stub: Option<PathBuf>,
+    /// Only the tests that have this in their names become rules.
+    pub tests: Option<String>,
+    pub points: Points,
+}
 
 /// The crate that `--from` names.
 pub struct BaseCrate<'a> {
@@ -31,7 +43,7 @@ pub struct Alternative {
 
 impl<'a> BaseCrate<'a> {
     /// `from` is a crate's folder, its `Cargo.toml`, or one Rust file. A crate of one file is called `name`.
-    pub fn read(name: &str, from: &'a Path, wants_program: bool) -> Result<BaseCrate<'a>> {
+    pub fn read(name: &str, from: &'a Path, request: &Request) -> Result<BaseCrate<'a>> {
         let shown = from.display();
         ensure!(
             from.exists(),
@@ -45,14 +57,9 @@ impl<'a> BaseCrate<'a> {
         let is_one_file = from.is_file() && from.extension() == Some("rs".as_ref());
         let (manifest, version) = if is_one_file {
             let has_main = tokens::count(&files::read_text(from)?, &["fn", "main", "("]) > 0;
-            let root = match has_main {
-                true => "src/main.rs",
-                false => "src/lib.rs",
-            };
-            (
-                Manifest::for_file(name)?,
-                Version::default().with_root(root, from)?,
-            )
+            let root = format!("src/{}.rs", if has_main { "main" } else { "lib" });
+            let version = Version::default().with_root(&root, from)?;
+            (Manifest::for_file(name)?, version)
         } else {
             let path = folder.join(FILE);
             ensure!(
@@ -60,15 +67,11 @@ impl<'a> BaseCrate<'a> {
                 "{shown} has no Cargo.toml. Give --from a crate's folder, or a .rs file."
             );
             let mut manifest = Manifest::read(&path)?;
-            manifest::refuse_unsupported(
-                &path.display().to_string(),
-                &manifest.text,
-                &manifest.table,
-            )?;
+            manifest::refuse_unsupported(&path.to_string_lossy(), &manifest.text, &manifest.table)?;
             let version = read_crate(folder, &mut manifest)?;
             (manifest, version)
         };
-        let root = main_file(&version, &manifest, wants_program).with_context(|| {
+        let root = main_file(&version, &manifest, request).with_context(|| {
             format!("{shown} has neither a library nor a program. Give it a src/lib.rs or a src/main.rs.")
         })?;
         Ok(BaseCrate {
@@ -85,19 +88,14 @@ impl<'a> BaseCrate<'a> {
     pub fn alternative(&self, typed: &Path) -> Result<Alternative> {
         let candidates = [typed.to_path_buf(), self.folder.join(typed)];
         let Some(path) = candidates.into_iter().find(|it| it.exists()) else {
-            bail!(
-                "there is no {}, here or in {}. Check the path.",
-                typed.display(),
-                self.folder.display()
-            );
+            let (typed, folder) = (typed.display(), self.folder.display());
+            bail!("there is no {typed}, here or in {folder}. Check the path.");
         };
         let (folder, stem) = match path.is_dir() {
-            true => (path.clone(), String::new()),
-            false => (
-                path.with_file_name(""),
-                path.file_stem().unwrap_or_default().display().to_string(),
-            ),
+            true => (path.clone(), None),
+            false => (path.with_file_name(""), path.file_stem()),
         };
+        let stem = stem.unwrap_or_default().display();
         let beside = [folder.join(format!("Cargo-{stem}.toml")), folder.join(FILE)];
         let above = folder.ends_with("src").then(|| folder.with_file_name(FILE));
         let base_manifest = self.manifest.folder.join(FILE);
@@ -119,44 +117,24 @@ impl<'a> BaseCrate<'a> {
     }
 }
 
-impl Alternative {
-    /// Its folder, if it is a whole crate with a manifest of its own.
-    pub fn whole_crate(&self) -> Option<PathBuf> {
-        (self.path.is_dir() && self.manifest.is_some()).then(|| self.path.clone())
-    }
-
-    /// Its path, if it is one file and not a folder.
-    pub fn single_file(&self) -> Option<PathBuf> {
-        self.path.is_file().then(|| self.path.clone())
-    }
-}
-
 /// The `src` of the crate in `folder`. A library or a program that lies outside is moved into it.
 fn read_crate(folder: &Path, manifest: &mut Manifest) -> Result<Version> {
     let src = folder.join("src");
-    let mut version = if src.is_dir() {
-        Version::of_folder(&src)?
-    } else {
-        Version::default()
+    let mut version = match src.is_dir() {
+        true => Version::of_folder(&src)?,
+        false => Version::default(),
     };
-    for (kind, value) in manifest
-        .table
-        .iter_mut()
-        .filter(|(key, _)| *key == "lib" || *key == "bin")
-    {
+    for (kind, value) in &mut manifest.table {
         let targets = match value {
+            _ if kind != "lib" && kind != "bin" => continue,
             toml::Value::Array(targets) => &mut targets[..],
             one => std::slice::from_mut(one),
         };
         for target in targets {
-            let name = target
-                .get("name")
-                .and_then(|it| it.as_str())
-                .unwrap_or("main");
-            let root = if kind == "lib" {
-                "src/lib.rs".into()
-            } else {
-                format!("src/bin/{name}.rs")
+            let name = target.get("name").and_then(|it| it.as_str());
+            let root = match kind.as_str() {
+                "lib" => "src/lib.rs".into(),
+                _ => format!("src/bin/{}.rs", name.unwrap_or("main")),
             };
             if let Some(toml::Value::String(path)) = target.get_mut("path")
                 && !path.trim_start_matches("./").starts_with("src/")
@@ -169,9 +147,11 @@ fn read_crate(folder: &Path, manifest: &mut Manifest) -> Result<Version> {
     Ok(version)
 }
 
-/// The file that students mainly write: the root of the library, or that of a program if there is no library. With
-/// `wants_program`, `src/main.rs` comes first.
-pub fn main_file(version: &Version, manifest: &Manifest, wants_program: bool) -> Option<String> {
+/// The file that students mainly write: the root of the library, or that of a program if there is no library. If
+/// `--solution` or `--stub` names a `main.rs`, they write the program, even beside a library.
+pub fn main_file(version: &Version, manifest: &Manifest, request: &Request) -> Option<String> {
+    let mut named = request.solution.iter().chain(&request.stub);
+    let wants_program = named.any(|path| path.ends_with("main.rs"));
     let roots = manifest::roots(&manifest.table, version.code.keys());
     let library = manifest::library_root(&manifest.table);
     let rank = |root: &String| (*root == library && !wants_program, root == "src/main.rs");

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use toml::{Table, Value};
 
+use super::template;
 use crate::course::BinaryTree;
 use crate::course::package::manifest::{self, CONFIG, FILE, table_at};
 use crate::course::package::read_files;
@@ -28,10 +29,8 @@ pub struct Manifest {
 impl Manifest {
     pub fn read(path: &Path) -> Result<Manifest> {
         let text = files::read_text(path)?;
-        let folder = files::resolved(path)
-            .parent()
-            .map(PathBuf::from)
-            .unwrap_or_default();
+        let mut folder = files::resolved(path);
+        folder.pop();
         let mut table = with_absolute_paths(path, &folder)?;
         let root = folder.ancestors().find_map(|above| {
             let root = with_absolute_paths(&above.join(FILE), above).ok()?;
@@ -67,11 +66,9 @@ impl Manifest {
 
     /// A manifest for a crate that is one file.
     pub fn for_file(name: &str) -> Result<Manifest> {
-        let text =
-            format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n");
-        let table = format!("{text}[workspace]").parse()?;
+        let text = template::MANIFEST.replace("NAME", name);
         Ok(Manifest {
-            table,
+            table: format!("{text}[workspace]").parse()?,
             text,
             folder: PathBuf::new(),
             workspace: PathBuf::new(),
@@ -81,10 +78,8 @@ impl Manifest {
     /// The name by which code knows its library.
     pub fn library_name(&self) -> String {
         let name = |key| self.table.get(key)?.get("name")?.as_str();
-        name("lib")
-            .or(name("package"))
-            .unwrap_or("")
-            .replace('-', "_")
+        let name = name("lib").or(name("package"));
+        name.unwrap_or("").replace('-', "_")
     }
 
     /// The `path` of each `[[test]]` that has one.
@@ -97,9 +92,8 @@ impl Manifest {
     pub fn take_from(&mut self, other: &Manifest) -> Vec<String> {
         let added = manifest::added_dependencies(&other.table.to_string(), &self.table.to_string());
         let mut more = other.table.clone();
-        more.retain(|key, _| {
-            !["package", "lib", "bin", "bench", "example", "lints"].contains(&key)
-        });
+        let stay_its_own = ["package", "lib", "bin", "bench", "example", "lints"];
+        more.retain(|key, _| !stay_its_own.contains(&key));
         merge(&mut self.table, more);
         added
     }
@@ -108,10 +102,8 @@ impl Manifest {
     pub fn drop_program(&mut self, path: &str) {
         if let Some(Value::Array(programs)) = self.table.get_mut("bin") {
             programs.retain(|program| {
-                program
-                    .get("path")
-                    .and_then(Value::as_str)
-                    .is_none_or(|it| it.trim_start_matches("./") != path)
+                let root = program.get("path").and_then(Value::as_str);
+                root.is_none_or(|it| it.trim_start_matches("./") != path)
             });
         }
     }
@@ -135,37 +127,24 @@ impl Manifest {
     /// Adds this manifest to `package`, with cargo's settings and the crates that it depends on by `path`. Returns
     /// the folders that those crates came from.
     pub fn write_into(mut self, package: &mut BinaryTree) -> Result<Vec<PathBuf>> {
-        package.extend(
-            self.config()?
-                .map(|it| (CONFIG.into(), it.to_string().into())),
-        );
-        let shared = table_at(&mut self.table, &["workspace"]).remove("dependencies");
-        let mut shared = shared
-            .and_then(|it| it.as_table().cloned())
-            .unwrap_or_default();
-        let (mut places, mut used) = (
-            BTreeMap::from([(self.folder.clone(), String::new())]),
-            Table::new(),
-        );
-        let (mut waiting, mut manifests) = (vec![(String::new(), self.table)], Vec::new());
+        if let Some(config) = self.config()? {
+            package.insert(CONFIG.into(), config.to_string().into());
+        }
+        let mut shared = match table_at(&mut self.table, &["workspace"]).remove("dependencies") {
+            Some(Value::Table(shared)) => shared,
+            _ => Table::new(),
+        };
+        let mut places = BTreeMap::from([(self.folder.clone(), String::new())]);
+        let mut waiting = vec![(String::new(), self.table)];
+        let (mut manifests, mut used) = (Vec::new(), Table::new());
         while let Some((place, mut table)) = waiting.pop() {
             // Inherit only the workspace's dependencies that this manifest names. The others may lead to other
             // members, which hold answers.
             let written = table.to_string();
-            let mut inherited = Table::from_iter(
-                shared
-                    .clone()
-                    .into_iter()
-                    .filter(|(name, _)| written.contains(name)),
-            );
-            shared.retain(|name, _| !inherited.contains_key(name));
-            for (table, up) in [
-                (
-                    &mut table,
-                    "../".repeat(place.split_terminator('/').count()),
-                ),
-                (&mut inherited, String::new()),
-            ] {
+            let mut inherited: Table;
+            (inherited, shared) = shared.into_iter().partition(|it| written.contains(&it.0));
+            let up = "../".repeat(place.split_terminator('/').count());
+            for (table, up) in [(&mut table, &*up), (&mut inherited, "")] {
                 manifest::each_path(table, &mut |path| {
                     let folder = PathBuf::from(&path);
                     if !places.contains_key(&folder) {
@@ -173,9 +152,8 @@ impl Manifest {
                         waiting.push((place.clone(), copy_crate(&folder, &place, package)?));
                         places.insert(folder.clone(), place);
                     }
-                    *path = format!("{up}{}", places[&folder])
-                        .trim_end_matches('/')
-                        .into();
+                    let relative = format!("{up}{}", places[&folder]);
+                    *path = relative.trim_end_matches('/').into();
                     Ok(())
                 })?;
             }
@@ -187,10 +165,9 @@ impl Manifest {
                 .insert("dependencies".into(), used.into());
         }
         for (place, table) in manifests {
-            let text = if place.is_empty() {
-                to_text(&self.text, &table)
-            } else {
-                table.to_string()
+            let text = match place.is_empty() {
+                true => to_text(&self.text, &table),
+                false => table.to_string(),
             };
             package.insert(format!("{place}{FILE}"), text.into());
         }
@@ -199,10 +176,8 @@ impl Manifest {
 
     /// The variables and the compiler's flags of the nearest `.cargo/config.toml` in its workspace.
     fn config(&self) -> Result<Option<Table>> {
-        let folders = self
-            .folder
-            .ancestors()
-            .take_while(|it| it.is_absolute() && it.starts_with(&self.workspace));
+        let is_inside = |it: &&Path| it.is_absolute() && it.starts_with(&self.workspace);
+        let folders = self.folder.ancestors().take_while(is_inside);
         let mut paths = folders.flat_map(|it| [it.join(CONFIG), it.join(".cargo/config")]);
         let Some(path) = paths.find(|it| it.is_file()) else {
             return Ok(None);
@@ -210,12 +185,9 @@ impl Manifest {
         let mut config = manifest::parse(&path.display().to_string(), &files::read_text(&path)?)?;
         let flags = table_at(&mut config, &["build"]).remove("rustflags");
         config.retain(|key, _| key == "env");
-        config.extend(flags.map(|it| {
-            (
-                "build".into(),
-                Table::from_iter([("rustflags".into(), it)]).into(),
-            )
-        }));
+        if let Some(flags) = flags {
+            table_at(&mut config, &["build"]).insert("rustflags".into(), flags);
+        }
         Ok(Some(config).filter(|it| !it.is_empty()))
     }
 }
@@ -232,10 +204,8 @@ fn with_absolute_paths(path: &Path, folder: &Path) -> Result<Table> {
 /// The place for the crate in `folder`, in the package whose folder is `own`. It ends with `/`, and is none of the
 /// taken `places`.
 fn place_of(folder: &Path, own: &Path, places: &BTreeMap<PathBuf, String>) -> String {
-    let inside = folder
-        .strip_prefix(own)
-        .ok()
-        .map(|it| it.to_string_lossy().replace('\\', "/"));
+    let inside = folder.strip_prefix(own).ok();
+    let inside = inside.map(|it| it.to_string_lossy().replace('\\', "/"));
     let inside = inside.filter(|it| !it.starts_with("src/") && !it.starts_with("tests/"));
     let mut place = inside.unwrap_or(format!("{CRATES}/{}", files::name_of(folder))) + "/";
     while places.values().any(|it| *it == place) {
@@ -250,27 +220,13 @@ fn copy_crate(folder: &Path, place: &str, package: &mut BinaryTree) -> Result<Ta
     let table = with_absolute_paths(&folder.join(FILE), folder);
     let mut table = table
         .context("a dependency is not where its `path` says. Add the crate from where it lies")?;
-    table.retain(|key, _| {
-        ![
-            "dev-dependencies",
-            "test",
-            "bench",
-            "example",
-            "workspace",
-            "profile",
-        ]
-        .contains(&key)
-    });
-    let is_needed = |path: &str| {
-        !["tests/", "benches/", "examples/", "Cargo.", "."]
-            .iter()
-            .any(|it| path.starts_with(it))
-    };
-    package.extend(
-        read_files(folder, is_needed)?
-            .into_iter()
-            .map(|(path, bytes)| (format!("{place}{path}"), bytes)),
-    );
+    let is_for_checks = |key: &str| ["dev-dependencies", "test", "bench", "example"].contains(&key);
+    table.retain(|key, _| !is_for_checks(key) && key != "workspace" && key != "profile");
+    let left_out = ["tests/", "benches/", "examples/", "Cargo.", "."];
+    let is_needed = |path: &str| !left_out.iter().any(|it| path.starts_with(it));
+    for (path, bytes) in read_files(folder, is_needed)? {
+        package.insert(format!("{place}{path}"), bytes);
+    }
     Ok(table)
 }
 
@@ -297,20 +253,15 @@ fn merge(own: &mut Table, other: Table) {
 
 /// `table` as text. That is the author's `original`, with its comments and its order, if it says the same.
 fn to_text(original: &str, table: &Table) -> String {
-    let own = format!(
-        "{}\n\n# This package is no part of a workspace around it.\n[workspace]\n",
-        original.trim_end()
-    );
-    let same = [original, &own]
-        .into_iter()
-        .find(|text| text.parse::<Table>().is_ok_and(|parsed| parsed == *table));
-    same.map(String::from).unwrap_or_else(|| {
-        let (first, rest): (Table, Table) = table
-            .clone()
-            .into_iter()
-            .partition(|(key, _)| key == "package");
-        format!("{first}\n{rest}")
-    })
+    let note = "# This package is no part of a workspace around it.";
+    let own = format!("{}\n\n{note}\n[workspace]\n", original.trim_end());
+    for text in [original, &own] {
+        if text.parse::<Table>().is_ok_and(|parsed| parsed == *table) {
+            return text.into();
+        }
+    }
+    let (first, rest): (Table, Table) = table.clone().into_iter().partition(|it| it.0 == "package");
+    format!("{first}\n{rest}")
 }
 
 /// `manifest` with `lint` lowered to a warning.

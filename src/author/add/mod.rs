@@ -7,25 +7,23 @@ mod code;
 mod import;
 mod inputs;
 mod manifest;
-mod request;
 mod support_files;
 mod template;
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::needs::Needs;
-use super::{handout, package_check};
+use super::package_check;
 use crate::course::workspace::{self, Lock};
 use crate::course::{Course, EXERCISES, MANIFEST, SOLUTIONS, has_reference, name_problem};
 use crate::runner::{Scope, TestedCode};
 use crate::ui::Lines;
 use crate::{files, text};
 use candidate::Candidate;
-pub use request::Request;
+pub use inputs::Request;
 
 pub fn add(
     course: &Course,
@@ -42,47 +40,11 @@ pub fn add(
     let from = request.from.as_deref().unwrap_or(template.path());
     let mut imported = import::import(name, from, request)?;
     let lock = workspace::trim_lock(&mut imported.files)?;
-    let (origins, mut notes) = (
-        imported.origins.clone(),
-        std::mem::take(&mut imported.notes),
-    );
-    let cause = imported.changed_test.take().map(|file| {
-        format!(
-            "The solution changes the tests in {file}, but students' changes to tests do not count. \
-             Put the finished tests in the starter. With the starter's tests:\n"
-        )
-    });
-
-    // The temporary course is inside the real one, so that the same cargo configuration applies, and the move is a
-    // rename.
-    let folder = tempfile::Builder::new()
-        .prefix(".add-")
-        .tempdir_in(&course.root);
-    let folder = folder.with_context(|| format!("cannot write in {}", course.root.display()))?;
-    let mut candidate = Candidate::new(
-        course,
-        folder.path(),
-        name,
-        request,
-        imported,
-        Arc::new(progress),
-    );
-    // An error names the files by where they came from, as the instructor knows them by those paths.
-    let with_original_paths = |error: anyhow::Error| {
-        let replace = |message: String, (path, origin): &(String, PathBuf)| {
-            message.replace(
-                &format!("{SOLUTIONS}/{name}/{path}"),
-                &origin.to_string_lossy(),
-            )
-        };
-        let message = origins.iter().fold(format!("{error:#}"), replace);
-        let message = message.replace(&format!("{SOLUTIONS}/{name}"), &from.to_string_lossy());
-        anyhow!(
-            "{name} was not added. {}{message}",
-            cause.as_deref().unwrap_or_default()
-        )
-    };
-    notes.extend(candidate.fit_the_reference().map_err(with_original_paths)?);
+    let mut notes = std::mem::take(&mut imported.notes);
+    let mut candidate = Candidate::new(course, request, imported, progress)?;
+    let changes = candidate.fit_the_reference();
+    let refusal = |error| candidate.imported.refusal(error);
+    notes.extend(changes.map_err(refusal)?);
     let tools = candidate.tools()?;
     let exercise = &tools.course_files.course.exercises[0];
     let on_stub = candidate.run(&tools, TestedCode::Stubs, Scope::AllUntilTimeOut)?;
@@ -92,11 +54,12 @@ pub fn add(
          Check --solution and --stub."
     );
     notes.extend(package_check::notes(&tools, exercise, &on_stub)?);
-    handout::solvable::refuse_untold_needs(&tools, exercise).map_err(with_original_paths)?;
+    package_check::refuse_untold_needs(&tools, exercise).map_err(refusal)?;
+    let folder = candidate.folder.path();
     let public = Needs::of(&tools.course_files, exercise).public_files_in_course();
-    files::write_tree(folder.path(), &public)?;
-    files::write_tree(folder.path(), &exercise.tree_in(&tools.course_files.stubs))?;
-    move_in(course, folder.path(), name, &candidate.entry())?;
+    files::write_tree(folder, &public)?;
+    files::write_tree(folder, &exercise.tree_in(&tools.course_files.stubs))?;
+    move_in(course, folder, name, &candidate.entry())?;
 
     let mut lines = Lines::default();
     let (rules, points) = (text::count(on_stub.rules.len(), "rule"), request.points);
@@ -145,10 +108,8 @@ fn refuse_name(course: &Course, name: &str) -> Result<()> {
 fn move_in(course: &Course, from: &Path, name: &str, entry: &str) -> Result<()> {
     let (root, mut moved) = (&course.root, Vec::new());
     let mut attempt = || -> Result<()> {
-        let manifest = format!(
-            "{}\n{entry}",
-            files::read_text(&root.join(MANIFEST))?.trim_end()
-        );
+        let old = files::read_text(&root.join(MANIFEST))?;
+        let manifest = format!("{}\n{entry}", old.trim_end());
         for top in [SOLUTIONS, EXERCISES] {
             let to = root.join(top).join(name);
             files::make_folder(&root.join(top))?;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 
 use super::manifest::Manifest;
 use crate::author::mentions::Mentions;
@@ -41,9 +42,7 @@ pub fn copy(
     };
     files.extend(package::read_files(folder, is_data)?);
 
-    let script_source = files
-        .get(&script)
-        .map_or(String::new(), |it| text::decode(it));
+    let script_source = text::decode(files.get(&script).map_or(&[], Vec::as_slice));
     let compiles_src = |line: &str| {
         line.contains("src/") && (line.contains("include!") || line.contains("#[path"))
     };
@@ -65,12 +64,9 @@ pub fn note_on_the_rest(folder: &Path, copied: &BinaryTree) -> Result<Option<Str
     let mut left = package::list_files(folder)?;
     left.retain(|path| is_support_file(path) && !copied.contains_key(path));
     let left = BTreeSet::from_iter(left.iter().filter_map(|it| it.split_inclusive('/').next()));
-    Ok((!left.is_empty()).then(|| {
-        format!(
-            "Not copied: {}. Instructions for students go in docs/lessons.",
-            Vec::from_iter(left).join(", ")
-        )
-    }))
+    let left = left.iter().join(", ");
+    let note = format!("Not copied: {left}. Instructions for students go in docs/lessons.");
+    Ok((!left.is_empty()).then_some(note))
 }
 
 /// The files and folders at the top of a starter that students should get. Left out are the `code_places`, any with a
@@ -99,9 +95,7 @@ fn places_to_hand_out(
 
 /// Whether `path` is outside `src`, and is neither cargo's nor another tool's.
 fn is_support_file(path: &str) -> bool {
-    !["src/", "Cargo.", "."]
-        .iter()
-        .any(|it| path.starts_with(it))
+    !path.starts_with("src/") && !path.starts_with("Cargo.") && !path.starts_with('.')
 }
 
 /// The first part of `path`, which is a file or a folder at the top of the crate.
@@ -121,17 +115,15 @@ pub fn may_be_private(name: &str) -> bool {
 
 /// The parts of each string in the code, and of each argument of a case, that could name a file.
 fn names_in(files: &BinaryTree) -> BTreeSet<String> {
-    let strings = files
-        .iter()
-        .flat_map(|(path, bytes)| match path.rsplit('.').next() {
-            Some("rs") => package::strings_in(&text::decode(bytes)),
-            Some("args") => text::decode(bytes)
-                .split([' ', '\n', '"', '\''])
-                .map(String::from)
-                .collect(),
-            _ => Vec::new(),
-        });
-    strings
-        .flat_map(|it| Vec::from_iter(it.split('/').map(String::from)))
-        .collect()
+    let mut names = BTreeSet::new();
+    for (path, bytes) in files {
+        let (strings, separators) = match path.rsplit('.').next() {
+            Some("rs") => (package::strings_in(&text::decode(bytes)), &['/'][..]),
+            Some("args") => (vec![text::decode(bytes)], &['/', ' ', '\n', '"', '\''][..]),
+            _ => continue,
+        };
+        let parts = strings.iter().flat_map(|it| it.split(separators));
+        names.extend(parts.map(String::from));
+    }
+    names
 }

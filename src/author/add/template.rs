@@ -6,7 +6,7 @@ use tempfile::TempDir;
 use crate::course::Tree;
 use crate::files;
 
-const MANIFEST: &str = "[package]\nname = \"NAME\"\nversion = \"0.1.0\"\nedition = \"2024\"\n";
+pub const MANIFEST: &str = "[package]\nname = \"NAME\"\nversion = \"0.1.0\"\nedition = \"2024\"\n";
 
 const REFERENCE: &str = r#"//! Counting letters.
 

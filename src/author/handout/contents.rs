@@ -7,15 +7,16 @@ use std::time::UNIX_EPOCH;
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
+use super::request::Request;
 use super::selection::select;
-use super::solvable::{self, Progress};
 use super::{readme, workflow};
+use crate::author::package_check;
 use crate::course::editions::Origin;
 use crate::course::handout::PublicManifest;
 use crate::course::handout::record::{self, Record};
 use crate::course::workspace::{self, LOCK, Lock};
 use crate::course::{BinaryTree, SCRATCH, STUBS, Tree, package};
-use crate::course::{CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
+use crate::course::{EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::explain::diagnosis::{self, Signatures};
 use crate::runner::package_rules::RuleList;
 use crate::source::modules;
@@ -36,23 +37,14 @@ const COPIED_FILES: [&str; 8] = [
 const PICTURE: &str = "docs/images/watch.png";
 
 /// The record of a handout, and all its other files.
-pub fn put_together(
-    course_files: &CourseFiles,
-    assignment: Option<&str>,
-    exercises: &[&Exercise],
-    install_from: Option<&str>,
-    progress: &Progress,
-) -> Result<(Record, BinaryTree, Lock)> {
+pub fn put_together(request: &Request) -> Result<(Record, BinaryTree, Lock)> {
+    let (course_files, exercises) = (request.course_files, &request.exercises);
     let course = &course_files.course;
-    let names: Vec<String> = exercises.iter().map(|it| it.name.clone()).collect();
-    let (tree, data) = select(course_files, exercises)?;
-    let (mut tree, mut data) = (tree, with_originals(data));
-    let rules = add_rule_lists(course_files, exercises, &mut data, progress)?;
-    if let Some(path) = tree
-        .keys()
-        .chain(data.keys())
-        .find(|path| !record::is_in_a_handout(path))
-    {
+    let (mut tree, data) = select(course_files, exercises)?;
+    let mut data = with_originals(data);
+    let rules = add_rule_lists(request, &mut data)?;
+    let mut paths = tree.keys().chain(data.keys());
+    if let Some(path) = paths.find(|path| !record::is_in_a_handout(path)) {
         bail!("{path} has a name that not every system allows. Rename it.");
     }
     if exercises.len() < course.exercises.len() {
@@ -67,35 +59,27 @@ pub fn put_together(
     let picture = files::if_present(files::read(&course.root.join(PICTURE)))?;
     data.extend(picture.map(|bytes| (PICTURE.into(), bytes)));
     let mut signatures = Signatures::load(&course.root)?;
-    signatures
-        .mistakes
-        .retain(|it| names.contains(&it.exercise));
-    let readme = readme::readme(course_files, assignment, exercises, &tree, install_from)?;
+    signatures.mistakes.retain(|it| request.has(&it.exercise));
+    let readme = readme::readme(request, &tree)?;
     tree.extend(workspace::cargo_files(course_files, exercises)?);
     tree.extend(workspace::top_files(course_files, true)?);
     let generated = [
-        (
-            MANIFEST,
-            manifest(course_files, assignment, &names, &tree, &data, &rules)?,
-        ),
+        (MANIFEST, manifest(request, &tree, &data, &rules)?),
         (diagnosis::FILE, signatures.to_json()?),
         ("README.md", readme),
-        (record::WORKFLOW, workflow::workflow(install_from)?),
+        (record::WORKFLOW, workflow::workflow(request)?),
     ];
     tree.extend(generated.map(|(path, text)| (path.to_string(), text)));
     let mut tree = with_originals(tree);
     let lock = workspace::trim_lock(&mut tree)?;
-    let assignment_files = assignment_files(course_files, assignment)?;
+    let assignment_files = assignment_files(request)?;
     let time = last_change(&course.root);
+    let scratch = tree.contains_key(SCRATCH).then(|| SCRATCH.into());
     let record = Record {
         format: record::FORMAT,
         course: course.title.clone(),
-        is_whole: assignment.is_none(),
-        work: exercises
-            .iter()
-            .flat_map(|it| it.tree_in(&course_files.stubs).into_keys())
-            .chain(tree.contains_key(SCRATCH).then(|| SCRATCH.into()))
-            .collect(),
+        is_whole: request.assignment.is_none(),
+        work: request.stubs().into_keys().chain(scratch).collect(),
         revised: (assignment_files.keys().map(|name| (name.clone(), time))).collect(),
         assignment_files,
         modules: modules::declarations(&tree),
@@ -110,18 +94,13 @@ pub fn put_together(
 
 /// Adds each package's list of visible rules to `data`, as students have no reference to work it out from. Returns
 /// the names of those rules.
-fn add_rule_lists(
-    course_files: &CourseFiles,
-    exercises: &[&Exercise],
-    data: &mut BinaryTree,
-    progress: &Progress,
-) -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    let packages = Vec::from_iter(exercises.iter().filter(|it| it.own_crate().is_some()));
+fn add_rule_lists(request: &Request, data: &mut BinaryTree) -> Result<Vec<String>> {
+    let (mut names, mut packages) = (Vec::new(), request.exercises.clone());
+    packages.retain(|it| it.own_crate().is_some());
     if !packages.is_empty() {
-        let tools = solvable::tools(course_files.clone(), progress)?;
+        let tools = request.tools(request.course_files.clone())?;
         for exercise in packages {
-            solvable::refuse_untold_needs(&tools, exercise)?;
+            package_check::refuse_untold_needs(&tools, exercise)?;
             let mut list = RuleList::of(&tools, exercise)?;
             list.rules.retain(|it| !package::is_hidden(&it.file));
             let json = list.to_json()?;
@@ -133,11 +112,8 @@ fn add_rule_lists(
 }
 
 fn rule_list_path(exercise: &Exercise) -> Option<String> {
-    Some(format!(
-        "{STUBS}/{}/{}",
-        exercise.own_crate()?,
-        package::RULES
-    ))
+    let name = exercise.own_crate()?;
+    Some(format!("{STUBS}/{name}/{}", package::RULES))
 }
 
 /// When the course at `root` was last changed, for [`Record::revised`]. The present time is not used, so that an
@@ -164,45 +140,26 @@ fn with_originals<T: Clone>(mut tree: BTreeMap<String, T>) -> BTreeMap<String, T
 }
 
 /// The value of [`Record::assignment_files`].
-fn assignment_files(
-    course_files: &CourseFiles,
-    only: Option<&str>,
-) -> Result<BTreeMap<String, BTreeSet<String>>> {
-    let course = &course_files.course;
-    let mut unassigned = course.exercises_of(None)?;
+fn assignment_files(request: &Request) -> Result<BTreeMap<String, BTreeSet<String>>> {
+    let course = &request.course_files.course;
     let mut members = BTreeMap::new();
-    for assignment in &course.assignments {
-        let name = assignment.name.as_str();
-        unassigned.retain(|it| !assignment.contains(&it.name));
+    for name in course.assignments.iter().map(|it| it.name.as_str()) {
         members.insert(name, course.handed_out(Some(name))?);
     }
-    let is_left_over = |it: &&Exercise| {
-        !members
-            .values()
-            .flatten()
-            .any(|other| other.name == it.name)
-    };
-    unassigned.extend(
-        course
-            .exercises
-            .iter()
-            .filter(|it| it.practice)
-            .filter(is_left_over),
-    );
+    let mut unassigned = Vec::from_iter(&course.exercises);
+    unassigned.retain(|Exercise { name, practice, .. }| match practice {
+        true => members.values().flatten().all(|it| it.name != *name),
+        false => course.assignments.iter().all(|it| !it.contains(name)),
+    });
     members.insert("", unassigned);
-    members.retain(|name, all| !all.is_empty() && only.is_none_or(|only| only == *name));
+    members.retain(|name, all| !all.is_empty() && request.covers(name));
     let files_of = |(name, exercises): (&str, Vec<&Exercise>)| {
         let exercises = course.with_bases(&exercises);
-        let (tree, data) = select(course_files, &exercises)?;
-        let (tree, data) = (with_originals(tree), with_originals(data));
-        let lists = exercises.into_iter().filter_map(rule_list_path);
-        Ok((
-            name.to_string(),
-            tree.into_keys()
-                .chain(data.into_keys())
-                .chain(lists)
-                .collect(),
-        ))
+        let (tree, data) = select(request.course_files, &exercises)?;
+        let mut paths = BTreeSet::from_iter(with_originals(tree).into_keys());
+        paths.extend(with_originals(data).into_keys());
+        paths.extend(exercises.into_iter().filter_map(rule_list_path));
+        Ok((name.to_string(), paths))
     };
     members.into_iter().map(files_of).collect()
 }
@@ -215,37 +172,24 @@ fn allow_unused(test_root: &mut String) {
     test_root.insert_str(docs.map(str::len).sum(), allowance);
 }
 
-/// The handout's `course.toml`. It keeps the settings of a rule only if students can see that rule.
-fn manifest(
-    course_files: &CourseFiles,
-    assignment: Option<&str>,
-    exercises: &[String],
-    tree: &Tree,
-    data: &BinaryTree,
-    listed_rules: &[String],
-) -> Result<String> {
-    let mut manifest =
-        PublicManifest::read(&files::read_text(&course_files.course.root.join(MANIFEST))?)?;
-    for (name, package) in &course_files.packages {
+/// The handout's `course.toml`. It keeps the settings of a rule only if students can see that rule. `rules`
+/// are the visible rules of the packages.
+fn manifest(request: &Request, tree: &Tree, data: &BinaryTree, rules: &[String]) -> Result<String> {
+    let source = files::read_text(&request.course_files.course.root.join(MANIFEST))?;
+    let mut manifest = PublicManifest::read(&source)?;
+    for (name, package) in &request.course_files.packages {
         let is_out = |path: &&String| data.contains_key(&format!("{EXERCISES}/{name}/{path}"));
-        let files = package
-            .files
-            .keys()
-            .filter(is_out)
-            .filter(|it| !package.is_test_code(it));
-        manifest.set_given(
-            name,
-            files.filter_map(|it| it.strip_prefix("src/")).collect(),
-        );
+        let files = package.files.keys().filter(is_out);
+        let files = files.filter(|it| !package.is_test_code(it));
+        let given = files.filter_map(|it| it.strip_prefix("src/"));
+        manifest.set_given(name, given.collect());
     }
-    let is_wanted = |name: &str| assignment.is_none_or(|wanted| wanted == name);
-    let is_included = |name: &str| exercises.iter().any(|it| it == name);
-    manifest.assignments.retain(is_wanted);
-    manifest.exercises.retain(is_included);
+    manifest.assignments.retain(|name| request.covers(name));
+    manifest.exercises.retain(|name| request.has(name));
     manifest.retain_rules(|rule| {
         let function = rule.rsplit("::").next().unwrap_or(rule);
         let mut tests = tree.iter().filter(|(path, _)| path.contains("tests/"));
-        listed_rules.iter().any(|it| it == rule)
+        rules.iter().any(|it| it == rule)
             || tests.any(|(_, source)| text::after_word(source, function).next().is_some())
     });
     manifest.into_toml()

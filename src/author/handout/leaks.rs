@@ -1,14 +1,14 @@
 //! The last check of a finished handout. However a file got into it, the file must give nothing away.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
+use super::request::Request;
 use super::secrets::{SecretCode, Secrets};
-use crate::author::listing::listing;
+use crate::author::listing::refuse_any;
 use crate::course::handout::record;
 use crate::course::package::{STUB_FILE, STUB_FOLDER, has_hidden_name};
-use crate::course::{
-    BinaryTree, CourseFiles, EXERCISES, Exercise, MANIFEST, SOLUTIONS, STUBS, Tree,
-};
+use crate::course::{BinaryTree, CourseFiles, Exercise, Tree};
+use crate::course::{EXERCISES, MANIFEST, SOLUTIONS, STUBS};
 use crate::source::outline::{Item, Outline};
 use crate::source::{module_files, stubs, tokens};
 use crate::text;
@@ -17,11 +17,7 @@ use crate::text;
 const PERMISSION: &str = "patience: students may see this";
 
 /// Refuses a `handout` that has an answer, a hidden test, or a file that is hidden by its name.
-pub fn refuse(
-    course_files: &CourseFiles,
-    exercises: &[&Exercise],
-    handout: &BinaryTree,
-) -> Result<()> {
+pub fn refuse(request: &Request, handout: &BinaryTree) -> Result<()> {
     // `course.toml` is not searched, as its hints are meant to come close to the answer. Neither is `stubs`, whose
     // code is a copy of that in `exercises`.
     let is_read = |path: &str| {
@@ -29,119 +25,87 @@ pub fn refuse(
     };
     let files = handout.iter().filter(|(path, _)| is_read(path));
     let files = Tree::from_iter(files.map(|(path, bytes)| (path.clone(), text::decode(bytes))));
-    refuse_misplaced_marks(course_files, exercises, &files)?;
+    refuse_misplaced_marks(request, &files)?;
     let what = format!(
         "No handout was written, as it would give these away. Take each out. If students are meant to \
          see it, start that file with `// {PERMISSION}`:"
     );
-    if let Some(refusal) = listing(&what, copies_in(course_files, exercises, &files)) {
-        bail!(refusal);
-    }
-    let named = files
-        .iter()
-        .filter(|(path, text)| is_named_hidden(exercises, path, text));
+    refuse_any(&what, copies_in(request, &files))?;
+    let mut named = files;
+    named.retain(|path, text| is_named_hidden(request, path, text));
     let what = "No handout was written, as students would need these files, which are hidden by their \
                 names. Rename each, or move it to the hidden tests:";
-    listing(
-        what,
-        named
-            .map(|(path, _)| source_of(course_files, path))
-            .collect(),
-    )
-    .map_or(Ok(()), |it| bail!(it))
+    refuse_any(what, named.keys().map(|path| source_of(request, path)))
 }
 
 /// Refuses a given file that has `// stub:` marks. In a course of format 1 or 2, also refuses a module's reference
 /// that has none.
-fn refuse_misplaced_marks(
-    course_files: &CourseFiles,
-    exercises: &[&Exercise],
-    files: &Tree,
-) -> Result<()> {
-    let mut given = files.clone();
-    for exercise in exercises {
+fn refuse_misplaced_marks(request: &Request, files: &Tree) -> Result<()> {
+    let course_files = request.course_files;
+    for exercise in &request.exercises {
         let needs_marks =
             course_files.course.is_in_an_earlier_format() && exercise.own_crate().is_none();
+        let mut reference = course_files.reference_of(exercise);
         ensure!(
-            !needs_marks
-                || course_files
-                    .reference_of(exercise)
-                    .any(|(_, source)| stubs::has_marks(source)),
+            !needs_marks || reference.any(|(_, source)| stubs::has_marks(source)),
             "{} has no `// stub:` line, so students would get the answer. Mark each body that they \
              are to write, as docs/course.md shows.",
             exercise.path_in(SOLUTIONS)
         );
-        let own = exercise.tree_in(&course_files.stubs);
-        given.retain(|path, _| !own.contains_key(path));
     }
-    given.retain(|path, _| path.starts_with(EXERCISES) && path.ends_with(".rs"));
-    if let Some((path, _)) = given.iter().find(|(_, source)| stubs::has_marks(source)) {
-        bail!(
+    let own = request.stubs();
+    for (path, source) in files {
+        let is_given =
+            path.starts_with(EXERCISES) && path.ends_with(".rs") && !own.contains_key(path);
+        ensure!(
+            !is_given || !stubs::has_marks(source),
             "{} has `// stub:` lines, but {MANIFEST} has it given, so students would get the answer. \
              Make it a part of an exercise, or remove the file or its marks.",
-            source_of(course_files, path)
+            source_of(request, path)
         );
     }
     Ok(())
 }
 
 /// Describes each place where `files` have code of the reference or of a hidden test.
-fn copies_in(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) -> Vec<String> {
-    let given = given_code(course_files, exercises, files);
-    let visible = files.iter().filter(|(path, _)| path.contains("tests/"));
+fn copies_in(request: &Request, files: &Tree) -> Vec<String> {
+    let mut found = Vec::new();
+    let mut report = |path: &str, line: usize, what: &str| {
+        found.push(format!("{}:{line} has {what}", source_of(request, path)));
+    };
     // Code that a visible test shares with a hidden one is no secret. A hidden test in a comment still is, so
     // comments are dropped first.
-    let without_comments = |(path, text): (&String, &String)| {
-        (
-            path.clone(),
-            if path.ends_with(".rs") {
-                joined_tokens(text)
-            } else {
-                text.clone()
-            },
-        )
-    };
-    let visible = Tree::from_iter(visible.map(without_comments));
-    let (mut tests, mut found) = (Secrets::default(), Vec::new());
-    for (path, source) in files
-        .iter()
-        .filter(|(path, text)| path.ends_with(".rs") && !has_permission(text))
-    {
-        found.extend(hidden_test_in(source).map(|line| {
-            format!(
-                "{}:{line} has a test that is named as hidden",
-                source_of(course_files, path)
-            )
-        }));
+    let mut visible = files.clone();
+    visible.retain(|path, _| path.contains("tests/"));
+    for (path, source) in files.iter().filter(|(path, _)| path.ends_with(".rs")) {
+        if let Some(code) = visible.get_mut(path) {
+            *code = joined_tokens(source);
+        }
+        if let Some(line) = hidden_test_in(source).filter(|_| !has_permission(source)) {
+            report(path, line, "a test that is named as hidden");
+        }
     }
-    for (path, text) in hidden_files(course_files) {
+    let mut tests = Secrets::default();
+    for (path, text) in hidden_files(request.course_files) {
         if !path.ends_with(".rs") {
             tests.add_data(&path, &text);
             continue;
         }
         tests.add_bodies(&path, &text, SecretCode::HiddenTest);
         let own = tests_in(&text);
-        let has_all = |code: &String| !own.is_empty() && own.iter().all(|test| code.contains(test));
-        let copies = visible
-            .iter()
-            .filter(|(copy, code)| has_all(code) && !has_permission(&files[*copy]));
-        found.extend(copies.map(|(copy, _)| {
-            format!(
-                "{}:1 has every test of {path}",
-                source_of(course_files, copy)
-            )
-        }));
+        for (copy, code) in &visible {
+            let has_all = !own.is_empty() && own.iter().all(|test| code.contains(test));
+            if has_all && !has_permission(&files[copy]) {
+                report(copy, 1, &format!("every test of {path}"));
+            }
+        }
     }
-    let tests = tests.without(visible.into_values().chain(given.clone()));
-    let answers = answers(course_files).without(given.into_iter());
+    let given = given_code(request, files);
+    let tests = tests.without(visible.values().chain(&given));
+    let answers = answers(request.course_files).without(given.iter());
     for (secrets, what) in [(answers, "the answer"), (tests, "a hidden test")] {
-        for (path, leak) in files.keys().zip(secrets.find_in(files.values())) {
-            found.extend(leak.map(|(line, place)| {
-                format!(
-                    "{}:{line} has {what} at {place}",
-                    source_of(course_files, path)
-                )
-            }));
+        for (path, line, place) in secrets.find_in(files) {
+            report(path, line, &format!("{what} at {place}"));
         }
     }
     found
@@ -155,51 +119,36 @@ fn hidden_test_in(source: &str) -> Option<usize> {
         test.name.to_lowercase().starts_with("hidden")
             || outline.around(test).any(|it| has_hidden_name(&it.name))
     };
-    let test = outline
-        .items
-        .iter()
-        .filter(|it| it.is_test)
-        .find(is_hidden)?;
-    Some(outline.tokens[test.head].line)
+    let mut tests = outline.items.iter().filter(|it| it.is_test);
+    Some(tests.find(is_hidden)?.line)
 }
 
 /// The code of each test in `source`, as [`joined_tokens`] writes it.
 fn tests_in(source: &str) -> Vec<String> {
     let outline = Outline::of(source);
     let tests = outline.items.iter().filter(|it| it.is_test);
-    tests
-        .map(|it| joined_tokens(&source[outline.bytes(it.tokens.start, it.tokens.end - 1)]))
-        .collect()
+    let code = |test: &Item| joined_tokens(outline.written(test.tokens.clone()));
+    tests.map(code).collect()
 }
 
 fn has_permission(text: &str) -> bool {
-    text.lines()
-        .next()
-        .is_some_and(|line| line.contains(PERMISSION))
+    text.lines().take(1).any(|line| line.contains(PERMISSION))
 }
 
 /// Whether a file of the handout is hidden by its name. The name of an exercise does not count, nor that of a module
 /// without tests, as either may be about hidden things. Neither does a name that `hand_out` lists.
-fn is_named_hidden(exercises: &[&Exercise], path: &str, text: &str) -> bool {
-    let is_an_exercise = |name: &str| {
-        exercises
-            .iter()
-            .any(|it| Some(&*it.name) == name.split('.').next())
-    };
-    let is_listed = |exercise: &&Exercise| {
-        exercise
-            .hand_out
-            .iter()
-            .any(|listed| has_hidden_name(listed) && path.contains(listed))
-    };
+fn is_named_hidden(request: &Request, path: &str, text: &str) -> bool {
+    let is_an_exercise = |name: &str| name.split('.').next().is_some_and(|it| request.has(it));
+    let mut listed = request.exercises.iter().flat_map(|it| &it.hand_out);
+    let is_listed = listed.any(|it| has_hidden_name(it) && path.contains(it));
     let is_a_module = path.contains("/src/") && path.ends_with(".rs") && !text.contains("test]");
     let mut names = path.split('/').filter(|name| !is_an_exercise(name));
-    names.any(has_hidden_name) && !is_a_module && !exercises.iter().any(is_listed)
+    names.any(has_hidden_name) && !is_a_module && !is_listed
 }
 
 /// The path at which the author finds a file of the handout. A derived stub keeps its own path, as its line numbers
 /// are not those of its reference.
-fn source_of(course_files: &CourseFiles, path: &str) -> String {
+fn source_of(Request { course_files, .. }: &Request, path: &str) -> String {
     let is_its_stub = |it: &&Exercise| it.tree_in(&course_files.stubs).contains_key(path);
     let source = path.replacen(EXERCISES, SOLUTIONS, path.starts_with(EXERCISES).into());
     let Some(exercise) = course_files.course.exercises.iter().find(is_its_stub) else {
@@ -228,59 +177,46 @@ fn answers(course_files: &CourseFiles) -> Secrets {
 
 /// The hidden tests and their data, by their paths in the course.
 fn hidden_files(course_files: &CourseFiles) -> Tree {
-    let suite = &course_files.suite;
-    let mut files = suite.files.clone();
-    files.extend(
-        suite
-            .data
-            .iter()
-            .map(|(path, bytes)| (path.clone(), text::decode(bytes))),
-    );
+    let mut files = course_files.suite.files.clone();
+    let data = course_files.suite.data.iter();
+    files.extend(data.map(|(path, bytes)| (path.clone(), text::decode(bytes))));
     files.retain(|path, _| path.starts_with("tests/hidden/"));
     for package in course_files.packages.values() {
-        let hidden = package
-            .files
-            .iter()
-            .filter(|(path, _)| package.is_hidden(path));
-        files.extend(
-            hidden.map(|(path, bytes)| (format!("{}/{path}", package.folder), text::decode(bytes))),
-        );
+        for (path, bytes) in package.files.iter().filter(|it| package.is_hidden(it.0)) {
+            files.insert(format!("{}/{path}", package.folder), text::decode(bytes));
+        }
     }
     files
 }
 
 /// What the author has written for students, or has marked or listed as given.
-fn given_code(course_files: &CourseFiles, exercises: &[&Exercise], files: &Tree) -> Vec<String> {
+fn given_code(request: &Request, files: &Tree) -> Vec<String> {
+    let course_files = request.course_files;
+    let is_in_reference = |key: &str| course_files.reference.iter().any(|it| it.contains_key(key));
     let mut given = Vec::from_iter(files.values().filter(|text| has_permission(text)).cloned());
-    for exercise in exercises {
+    for exercise in &request.exercises {
         for (file, stub) in exercise.files_in(&course_files.stubs) {
             let key = exercise.key_of(file);
-            let is_in_reference = course_files
-                .reference
-                .iter()
-                .any(|it| it.contains_key(&key));
             match course_files.derived.get(&key) {
                 Some(derived) => given.push(derived.given_code.clone()),
                 // A written stub counts only if the reference has that file too. Any other may be a stray copy of the
                 // answer.
-                None => given.extend(is_in_reference.then(|| joined_tokens(stub))),
+                None => given.extend(is_in_reference(&key).then(|| joined_tokens(stub))),
             }
         }
         if let Some(package) = course_files.packages.get(&exercise.name) {
             let code = package.text_with(exercise, &course_files.stubs);
-            let root = format!("src/{}", exercise.file);
-            let modules = module_files::of_crate(&code, &root);
-            let modules = modules.iter().filter(|it| {
-                package.has_written_stub || package.given.iter().any(|own| own == it.path)
-            });
-            given.extend(modules.map(|it| joined_tokens(it.outline.source)));
+            for module in module_files::of_crate(&code, &format!("src/{}", exercise.file)) {
+                if package.has_written_stub || package.given.iter().any(|it| it == module.path) {
+                    given.push(joined_tokens(module.outline.source));
+                }
+            }
         }
     }
-    let modules = course_files
-        .given
-        .keys()
-        .map(|file| format!("{EXERCISES}/src/{file}"));
-    given.extend(modules.filter_map(|path| Some(joined_tokens(files.get(&path)?))));
+    for file in course_files.given.keys() {
+        let module = files.get(&format!("{EXERCISES}/src/{file}"));
+        given.extend(module.map(|it| joined_tokens(it)));
+    }
     given
 }
 

@@ -3,23 +3,17 @@
 use anyhow::{Result, ensure};
 use minijinja::context;
 
-use crate::course::{CourseFiles, EXERCISES, Exercise, Tree, workspace};
+use super::request::Request;
+use crate::course::{EXERCISES, Tree, workspace};
 use crate::text;
 
-pub fn readme(
-    course_files: &CourseFiles,
-    assignment: Option<&str>,
-    exercises: &[&Exercise],
-    tree: &Tree,
-    install_from: Option<&str>,
-) -> Result<String> {
-    let course = &course_files.course;
+pub fn readme(request: &Request, tree: &Tree) -> Result<String> {
+    let (course, exercises) = (&request.course_files.course, &request.exercises);
+    let assignment = request.assignment;
     let first = exercises.first();
     let graded = exercises.iter().find(|it| !it.practice);
-    let drivers = course_files.all_drivers()?;
-    let docs = tree
-        .keys()
-        .filter(|it| it.starts_with("docs/") && it.matches('/').count() == 1);
+    let drivers = request.course_files.all_drivers()?;
+    let is_a_page = |path: &&String| path.starts_with("docs/") && path.matches('/').count() == 1;
     workspace::render(
         include_str!("readme.md.in"),
         context! {
@@ -33,7 +27,7 @@ pub fn readme(
                 text::printable(entry.trim_end())
             })),
             rust_version => workspace::rust_version(course),
-            source => install_from.map(install_arguments).transpose()?,
+            source => request.install_from.as_deref().map(install_arguments).transpose()?,
             first => graded.or(first).map_or("NAME", |it| &it.name),
             first_file => first.map_or(EXERCISES.into(), |it| it.work_path()),
             warm_up => exercises.iter().find(|it| it.stands_alone()).map(|it| &it.name),
@@ -41,8 +35,8 @@ pub fn readme(
             module => exercises.iter().find(|it| !it.practice && it.own_crate().is_none()).map(|it| &it.name),
             package => exercises.iter().find_map(|it| it.own_crate()),
             has_lessons => exercises.iter().any(|it| tree.contains_key(&it.lesson_path())),
-            has_game => exercises.iter().any(|it| drivers.iter().any(|driver| driver.exercise == it.name)),
-            docs => docs.cloned().collect::<Vec<_>>(),
+            has_game => drivers.iter().any(|driver| request.has(&driver.exercise)),
+            docs => Vec::from_iter(tree.keys().filter(is_a_page).cloned()),
         },
     )
 }

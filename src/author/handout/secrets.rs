@@ -3,7 +3,10 @@
 //! Texts are compared as words, so that a copy is found in a comment, in a string, or laid out anew.
 
 use std::collections::{HashMap, HashSet};
+use std::iter::zip;
+use std::ops::Range;
 
+use crate::course::Tree;
 use crate::source::outline::Outline;
 use crate::source::tokens::Kind;
 use crate::text;
@@ -39,25 +42,38 @@ pub struct Secrets(Vec<Secret>);
 /// Words of a secret that a text has in a row.
 struct Stretch {
     secret: usize,
-    words: std::ops::Range<usize>,
+    words: Range<usize>,
     /// Where it starts in that text.
     first_byte: usize,
 }
 
+/// Secrets, ready to be looked for.
 struct Index<'a> {
+    secrets: &'a [Secret],
     vocabulary: HashSet<&'a str>,
     /// For each run of words, the secrets that have it, and where.
     runs: HashMap<Vec<&'a str>, Vec<(usize, usize)>>,
 }
 
 impl Secret {
-    fn is_given_away(&self, stretch: &Stretch) -> bool {
-        let length = self.counts[stretch.words.clone()]
-            .iter()
-            .filter(|&&it| it)
-            .count();
-        length >= PART_OF_A_BODY
-            || (length >= WHOLE_BODY && stretch.words.len() == self.words.len())
+    /// An empty secret that is at this place.
+    fn at(path: &str, line: usize) -> Secret {
+        Secret {
+            place: format!("{path}:{line}"),
+            words: Vec::new(),
+            counts: Vec::new(),
+        }
+    }
+
+    fn add<'a>(&mut self, words: impl Iterator<Item = (usize, &'a str)>, counts: bool) {
+        self.words.extend(words.map(|(_, word)| word.to_string()));
+        self.counts.resize(self.words.len(), counts);
+    }
+
+    fn is_given_away_by(&self, words: Range<usize>) -> bool {
+        let is_whole = words.len() == self.words.len();
+        let length = self.counts[words].iter().filter(|&&it| it).count();
+        length >= PART_OF_A_BODY || (length >= WHOLE_BODY && is_whole)
     }
 }
 
@@ -66,129 +82,97 @@ impl Secrets {
     pub fn add_bodies(&mut self, path: &str, source: &str, kind: SecretCode) {
         let is_test = kind == SecretCode::HiddenTest;
         let outline = Outline::of(source);
-        for item in outline
-            .items
-            .iter()
-            .filter(|it| is_test || !outline.is_in_tests(it))
-        {
-            let start = match item.keyword.as_str() {
-                "fn" => item.brace,
-                "const" | "static" | "macro_rules" | "!" => Some(item.head),
-                _ => None,
-            };
-            let (mut words, mut counts) = (Vec::new(), Vec::new());
-            for token in start
-                .iter()
-                .flat_map(|&at| &outline.tokens[at..item.tokens.end])
-            {
-                words.extend(words_of(&token.text).map(|(_, word)| word.to_string()));
-                counts.resize(words.len(), is_test || token.kind != Kind::Literal);
+        for item in &outline.items {
+            let is_secret = is_test || !outline.is_in_tests(item);
+            if let Some(code) = item.code().filter(|_| is_secret) {
+                let mut secret = Secret::at(path, item.line);
+                for token in &outline.tokens[code] {
+                    let counts = is_test || token.kind != Kind::Literal;
+                    secret.add(words_of(&token.text), counts);
+                }
+                self.0.push(secret);
             }
-            let place = format!("{path}:{}", outline.tokens[item.head].line);
-            self.0.push(Secret {
-                place,
-                words,
-                counts,
-            });
         }
     }
 
     pub fn add_data(&mut self, path: &str, text: &str) {
+        let mut secret = Secret::at(path, 1);
         // The start of a large file is enough to know it by.
-        let words = Vec::from_iter(words_of(text).take(2000).map(|(_, word)| word.to_string()));
-        let (place, counts) = (format!("{path}:1"), vec![true; words.len()]);
-        self.0.push(Secret {
-            place,
-            words,
-            counts,
-        });
+        secret.add(words_of(text).take(2000), true);
+        self.0.push(secret);
     }
 
-    /// For each of `texts`, the line at which it first gives a secret away, and where that one is from.
-    pub fn find_in<'a>(
-        &self,
-        texts: impl Iterator<Item = &'a String>,
-    ) -> Vec<Option<(usize, &str)>> {
-        let index = self.index();
-        let first = |text: &String| {
-            let mut stretches = self.stretches(&index, text).into_iter();
-            let leak = stretches.find(|it| self.0[it.secret].is_given_away(it))?;
-            Some((
-                text::line_at(text, leak.first_byte),
-                self.0[leak.secret].place.as_str(),
-            ))
+    /// Each of `files` that gives a secret away: its path, the first such line, and where that secret is from.
+    pub fn find_in<'a>(&self, files: &'a Tree) -> Vec<(&'a String, usize, &str)> {
+        let index = Index::of(&self.0);
+        let first = |(path, text): (&'a String, &String)| {
+            let leak = index.leaks_in(text).into_iter().next()?;
+            let line = text::line_at(text, leak.first_byte);
+            Some((path, line, self.0[leak.secret].place.as_str()))
         };
-        texts.map(first).collect()
+        files.iter().filter_map(first).collect()
     }
 
     /// These secrets without the stretches that any of `texts` has, as those are known anyway. A stretch that is too
     /// short to give a secret away stays secret.
-    pub fn without(mut self, texts: impl Iterator<Item = String>) -> Secrets {
-        let index = self.index();
-        let known = Vec::from_iter(texts.flat_map(|text| self.stretches(&index, &text)));
-        let known = Vec::from_iter(
-            known
-                .into_iter()
-                .filter(|it| self.0[it.secret].is_given_away(it)),
-        );
+    pub fn without<'a>(mut self, texts: impl Iterator<Item = &'a String>) -> Secrets {
+        let index = Index::of(&self.0);
+        let known = Vec::from_iter(texts.flat_map(|text| index.leaks_in(text)));
         for Stretch { secret, words, .. } in known {
             self.0[secret].counts[words].fill(false);
         }
         self
     }
+}
 
-    fn index(&self) -> Index<'_> {
-        let mut runs = HashMap::<_, Vec<_>>::new();
-        for (secret, Secret { words, .. }) in self.0.iter().enumerate() {
+impl Index<'_> {
+    fn of(secrets: &[Secret]) -> Index<'_> {
+        let (mut vocabulary, mut runs) = (HashSet::new(), HashMap::<_, Vec<_>>::new());
+        for (secret, Secret { words, .. }) in secrets.iter().enumerate() {
+            let words = Vec::from_iter(words.iter().map(String::as_str));
             for (start, run) in words.windows(RUN).enumerate() {
-                let places = runs
-                    .entry(run.iter().map(String::as_str).collect())
-                    .or_default();
+                let places = runs.entry(run.to_vec()).or_default();
                 // The limit bounds the time that data which repeats itself can take.
                 places.extend((places.len() < 64).then_some((secret, start)));
             }
+            vocabulary.extend(words);
         }
-        let vocabulary = self
-            .0
-            .iter()
-            .flat_map(|it| &it.words)
-            .map(String::as_str)
-            .collect();
-        Index { vocabulary, runs }
+        Index {
+            secrets,
+            vocabulary,
+            runs,
+        }
     }
 
-    /// Each stretch of at least [`RUN`] words that `text` shares with a secret.
-    fn stretches(&self, index: &Index, text: &str) -> Vec<Stretch> {
+    /// Each stretch of `text` that gives a secret away.
+    fn leaks_in(&self, text: &str) -> Vec<Stretch> {
         let (offsets, words): (Vec<_>, Vec<_>) = words_of(text).unzip();
-        let (mut stretches, mut known) = (Vec::new(), 0);
+        let (mut leaks, mut known) = (Vec::new(), 0);
         for (last, word) in words.iter().enumerate() {
-            known = if index.vocabulary.contains(word) {
-                known + 1
-            } else {
-                0
-            };
-            let Some(first) = (known >= RUN).then(|| last + 1 - RUN) else {
+            let is_known = self.vocabulary.contains(word);
+            known = if is_known { known + 1 } else { 0 };
+            if known < RUN {
                 continue;
-            };
-            for &(secret, start) in index.runs.get(&words[first..=last]).into_iter().flatten() {
+            }
+            let first = last + 1 - RUN;
+            for &(secret, start) in self.runs.get(&words[first..=last]).into_iter().flatten() {
+                let own = &self.secrets[secret].words;
                 // Measure a stretch only at its first run, so that it is found once.
-                let own = &self.0[secret].words;
-                let is_new = first == 0 || start == 0 || own[start - 1] != words[first - 1];
-                if is_new {
-                    let length = own[start..]
-                        .iter()
-                        .zip(&words[first..])
-                        .take_while(|(a, b)| a == *b)
-                        .count();
-                    stretches.push(Stretch {
+                if first > 0 && start > 0 && own[start - 1] == words[first - 1] {
+                    continue;
+                }
+                let shared = zip(&own[start..], &words[first..]).take_while(|(a, b)| a == *b);
+                let end = start + shared.count();
+                if self.secrets[secret].is_given_away_by(start..end) {
+                    leaks.push(Stretch {
                         secret,
-                        words: start..start + length,
+                        words: start..end,
                         first_byte: offsets[first],
                     });
                 }
             }
         }
-        stretches
+        leaks
     }
 }
 
@@ -200,10 +184,8 @@ fn words_of(text: &str) -> impl Iterator<Item = (usize, &str)> {
         rest = rest.trim_start_matches(|it: char| it.is_whitespace() || "/\\\"#,;{}".contains(it));
         let first = rest.chars().next()?;
         let length = rest.find(|it| !text::is_in_word(it)).unwrap_or(rest.len());
-        let (start, word) = (
-            text.len() - rest.len(),
-            &rest[..length.max(first.len_utf8())],
-        );
+        let start = text.len() - rest.len();
+        let word = &rest[..length.max(first.len_utf8())];
         rest = &rest[word.len()..];
         Some((start, word))
     };

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::workflow;
 use crate::author::mentions::Mentions;
@@ -33,10 +34,8 @@ pub fn select(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<(Tr
             data.extend(Needs::of(course_files, exercise).public_files_in_course());
         }
     }
-    tree.extend(workspace::warm_up_roots(
-        course_files,
-        exercises.iter().copied(),
-    ));
+    let roots = workspace::warm_up_roots(course_files, exercises.iter().copied());
+    tree.extend(roots);
     Ok((tree, data))
 }
 
@@ -53,65 +52,44 @@ fn drivers(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<Tree> 
 /// The visible tests in the shared library, and the snapshots and the data that they need.
 fn tests(course_files: &CourseFiles, exercises: &[&Exercise]) -> (Tree, BinaryTree) {
     let suite = &course_files.suite;
-    let files = exercises
-        .iter()
-        .flat_map(|it| suite.test_files(&it.name, false));
+    let is_hidden = |path: &String| path.starts_with("tests/hidden/");
     let mut whole = suite.files.clone();
     // The helpers are trimmed to what all visible tests need, so that each assignment's handout has the same ones.
-    let (visible, hidden) = whole
-        .keys()
-        .filter(|it| it.ends_with(".rs"))
-        .cloned()
-        .partition(|it| !it.starts_with("tests/hidden/"));
-    let hidden: BTreeSet<String> = &hidden | &visible;
+    let code = BTreeSet::from_iter(whole.keys().filter(|it| it.ends_with(".rs")).cloned());
+    let visible = code.iter().filter(|it| !is_hidden(it)).cloned().collect();
     let is_helper =
         |path: &String| path != TEST_ROOT && suite.all_test_files().all(|it| it.path() != *path);
-    needs::trim_helpers(&mut whole, &visible, &hidden, is_helper);
-    whole.retain(|path, _| !path.starts_with("tests/hidden/"));
-    let mut needed = suite.files_for(&files.collect::<Vec<_>>());
-    for (path, source) in needed
-        .iter_mut()
-        .filter(|(path, _)| *path != VISIBLE_MODULES)
-    {
-        whole
-            .get(path)
-            .inspect(|trimmed| source.clone_from(trimmed));
+    needs::trim_helpers(&mut whole, &visible, &code, is_helper);
+    whole.retain(|path, _| !is_hidden(path));
+    let files = exercises.iter().map(|it| suite.test_files(&it.name, false));
+    let mut needed = suite.files_for(&files.concat());
+    for (path, source) in &mut needed {
+        if let Some(trimmed) = whole.get(path).filter(|_| path != VISIBLE_MODULES) {
+            source.clone_from(trimmed);
+        }
     }
     let (built, own) = needs::follow_crates(&needed, vec![TEST_ROOT.into()]);
     // The tests of other assignments count like hidden ones.
-    let others = suite
-        .all_test_files()
-        .filter(|it| !built.contains(&it.path()));
-    let (_, others) = needs::follow_crates(
-        &suite.files_for(&Vec::from_iter(others.cloned())),
-        vec![TEST_ROOT.into(), "tests/hidden/mod.rs".into()],
-    );
+    let mut others = Vec::from_iter(suite.all_test_files().cloned());
+    others.retain(|it| !built.contains(&it.path()));
+    let roots = vec![TEST_ROOT.into(), "tests/hidden/mod.rs".into()];
+    let (_, others) = needs::follow_crates(&suite.files_for(&others), roots);
 
-    let mut data = suite.data_for(&[]);
     let all = Vec::from_iter(suite.files.keys().chain(suite.data.keys()));
     let is_needed = |path: &String| {
-        built.contains(path) || is_wanted(exercises, path, path, &all, &own, &others)
+        built.contains(path) || is_listed(exercises, path) || own.needs(path, &all, &others)
     };
-    let mut part = whole.clone();
+    let (mut part, mut data) = (whole.clone(), suite.data_for(&[]));
     part.retain(|path, _| is_needed(path));
     data.retain(|path, _| is_needed(path));
     modules::remove_declarations(&mut part, &whole);
     (part, data)
 }
 
-/// Whether students get a file beside the shared library or its tests that no `mod` line leads to. They do if
-/// `hand_out` lists it, or if their `own` code needs it. `path` is its place in the handout, and `source` its place
-/// in the course.
-fn is_wanted(
-    exercises: &[&Exercise],
-    path: &str,
-    source: &str,
-    all: &[&String],
-    own: &Mentions,
-    others: &Mentions,
-) -> bool {
+/// Whether an exercise of the shared library has the file at `path` in its `hand_out`.
+fn is_listed(exercises: &[&Exercise], path: &str) -> bool {
     let mut modules = exercises.iter().filter(|it| it.own_crate().is_none());
-    modules.any(|it| it.hands_out(source)) || own.needs(path, all, others)
+    modules.any(|it| it.hands_out(path))
 }
 
 /// The part of the shared library that `exercises` and their `tests` need, with stubs for the exercises.
@@ -149,16 +127,13 @@ fn code(course_files: &CourseFiles, exercises: &[&Exercise], tests: &Tree) -> Tr
     warm_ups::declare(&mut linked, alone_files, &alone);
     let (built, mut own) = needs::follow_crates(&linked, roots);
     tests.values().for_each(|source| own.add_code(source));
-    let all = Vec::from_iter(part.keys());
-    let is_needed = |path: &String| {
-        let source = path.replacen(EXERCISES, SOLUTIONS, 1);
+    let (all, mut needed) = (Vec::from_iter(part.keys()), part.clone());
+    needed.retain(|path, _| {
         built.contains(path)
-            || is_wanted(exercises, path, &source, &all, &own, &Mentions::default())
-    };
-    let needed = part.iter().filter(|(path, _)| is_needed(path));
+            || is_listed(exercises, &path.replacen(EXERCISES, SOLUTIONS, 1))
+            || own.needs(path, &all, &Mentions::default())
+    });
     needed
-        .map(|(path, text)| (path.clone(), text.clone()))
-        .collect()
 }
 
 /// The module at the top of the crate that a file belongs to.

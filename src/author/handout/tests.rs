@@ -230,6 +230,16 @@ const REFUSED: [(Place, &str); 10] = [
     ),
 ];
 
+fn request<'a>(course_files: &'a CourseFiles, assignment: Option<&'a str>) -> Result<Request<'a>> {
+    Ok(Request {
+        course_files,
+        assignment,
+        exercises: course_files.course.handed_out(assignment)?,
+        install_from: None,
+        progress: Arc::new(|_| {}),
+    })
+}
+
 /// The text of all that a handout would have, or the refusal. Nothing is compiled.
 fn handout(is_crate: bool, places: &[Place], secret: &str) -> Result<String> {
     let (folder, root, tests, visible, hidden) = match is_crate {
@@ -287,11 +297,11 @@ fn handout(is_crate: bool, places: &[Place], secret: &str) -> Result<String> {
     }
     let folder = files::write_to_temp_folder(&tree)?;
     let course_files = CourseFiles::load(Course::load(folder.path())?)?;
-    let exercises = course_files.course.handed_out(None)?;
-    refuse_slips(&course_files, &exercises)?;
-    let (tree, mut files) = select(&course_files, &exercises)?;
+    let request = request(&course_files, None)?;
+    refuse_slips(&request)?;
+    let (tree, mut files) = select(&course_files, &request.exercises)?;
     files.extend(tree.into_iter().map(|(path, text)| (path, text.into())));
-    leaks::refuse(&course_files, &exercises, &files)?;
+    leaks::refuse(&request, &files)?;
     Ok(files.values().map(|it| text::decode(it)).collect())
 }
 

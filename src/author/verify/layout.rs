@@ -11,7 +11,7 @@ use crate::source::tokens;
 
 /// Checks that `cargo test` and the runner both run every test, and that every snapshot is used.
 pub fn tests(verifier: &Verifier) -> Result<Problems> {
-    let CourseFiles { course, suite, .. } = &*verifier.tools.course_files;
+    let CourseFiles { course, suite, .. } = verifier.course_files;
     let mut problems = unscored_tests(suite);
     for file in suite.all_test_files() {
         let (path, name) = (file.path(), &file.exercise);
@@ -34,24 +34,13 @@ pub fn tests(verifier: &Verifier) -> Result<Problems> {
 
 /// Checks that the stubs are what the reference gives, and that each is in its crate and leaves something to write.
 pub fn stubs(verifier: &Verifier) -> Result<Problems> {
-    let course_files = &verifier.tools.course_files;
-    let course = &course_files.course;
+    let (course_files, course) = (verifier.course_files, verifier.course);
     let mut problems = Problems::new();
-    let all = Vec::from_iter(&course.exercises);
-    problems.extend(
-        stub_check::refuse_slips(course_files, &all)
-            .err()
-            .map(|it| it.to_string()),
-    );
-    (verifier.notes()).extend(stub_check::notes(
-        course_files,
-        &Vec::from_iter(course.modules()),
-    ));
-    let in_packages = stubs::outdated_in_packages(course_files)?;
-    for path in stubs::outdated(course_files)?
-        .keys()
-        .chain(in_packages.keys())
-    {
+    let slips = stub_check::refuse_slips(course_files, &Vec::from_iter(&course.exercises));
+    problems.extend(slips.err().map(|it| it.to_string()));
+    let notes = stub_check::notes(course_files, &Vec::from_iter(course.modules()));
+    verifier.notes().extend(notes);
+    for (path, _) in stubs::outdated(course_files)? {
         problems.push(format!(
             "{path} is not what the reference gives. Run `patience stubs`, which keeps a backup."
         ));

@@ -1,6 +1,7 @@
 //! Compiles and runs the Rust examples in the lessons, on the reference.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::verifier::{Problems, Verifier};
 use crate::course::{EXERCISES, Exercise, Tree};
@@ -11,7 +12,7 @@ use crate::source::examples::{self, Example};
 use crate::{parallel, text};
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
-    let course = &verifier.tools.course_files.course;
+    let course = verifier.course;
     let (mut on_library, mut problems) = (Vec::new(), Problems::new());
     for exercise in &course.exercises {
         let lesson = course.lesson(exercise)?.unwrap_or_default();
@@ -63,22 +64,14 @@ fn check_on_package(
             examples: vec![example],
             ..Plan::default()
         };
-        let build = builder.build_package(exercise, &verifier.reference, &plan)?;
+        let build = builder.build_package(exercise, verifier.reference, &plan)?;
         let program = build.tests(&root)?;
-        let built = build
-            .errors
-            .get(&root)
-            .map(Err)
-            .or(program.as_ref().map(Ok));
-        let found = built
-            .map(|built| problem(&plan.examples[0], built, ""))
-            .transpose()?;
-        let folder = exercise.crate_in(EXERCISES) + "/docs/";
-        problems.extend(
-            found
-                .flatten()
-                .map(|problem| problem.replace(&folder, "docs/")),
-        );
+        let failed = build.errors.get(&root).map(Err);
+        if let Some(built) = failed.or(program.as_ref().map(Ok))
+            && let Some(problem) = problem(&plan.examples[0], built, "")?
+        {
+            problems.push(problem.replace(&(exercise.crate_in(EXERCISES) + "/docs/"), "docs/"));
+        }
     }
     Ok(problems)
 }
@@ -108,22 +101,16 @@ fn problem(
         (Err(failed), false) => failed.errors.iter().map(|it| it.text.as_str()).collect(),
         (Ok(program), false) => {
             let tests = execute::list_tests(program)?;
-            let cases =
-                own_tests::run_module(program, &tests, module).collect::<Result<Vec<_>>>()?;
-            let Some(Outcome::Failed(failure)) = cases
-                .into_iter()
-                .map(|it| it.outcome)
-                .find(|it| *it != Outcome::Passed)
-            else {
+            let cases: Vec<_> = own_tests::run_module(program, &tests, module).try_collect()?;
+            let mut outcomes = cases.into_iter().map(|it| it.outcome);
+            let Some(Outcome::Failed(failure)) = outcomes.find(|it| *it != Outcome::Passed) else {
                 return Ok(None);
             };
             if failure.is_unwritten() && example.has("should_panic") {
                 return Ok(None);
             }
-            format!(
-                "{path}:{line}\n{}",
-                explain::failure::describe("", &failure)
-            )
+            let description = explain::failure::describe("", &failure);
+            format!("{path}:{line}\n{description}")
         }
     };
     let why = text::excerpt(&why, 30);
@@ -137,19 +124,18 @@ fn path_of(example: &Example) -> String {
 }
 
 fn build(verifier: &Verifier, examples: &[&Example]) -> Result<Result<Program, CompileErrors>> {
-    let course_files = &verifier.tools.course_files;
+    let course_files = verifier.course_files;
     let mut sources = Tree::new();
     let library = format!("{EXERCISES}::");
     if examples.iter().any(|it| it.code.contains(&library)) {
-        sources = course_files.crate_with_only(&course_files.library_part(&verifier.reference));
+        sources = course_files.crate_with_only(&course_files.library_part(verifier.reference));
     }
     let mut root = format!("\nextern crate self as {EXERCISES};\n");
     for example in examples {
         root += &format!("mod {};\n", example.name);
         sources.insert(path_of(example), example.source());
     }
-    *sources
-        .entry(format!("{EXERCISES}/src/lib.rs"))
-        .or_default() += &root;
+    let root_path = format!("{EXERCISES}/src/lib.rs");
+    *sources.entry(root_path).or_default() += &root;
     verifier.builder()?.build_unit_tests(sources)
 }

@@ -10,6 +10,7 @@ use crate::source::functions::{Function, Role};
 use crate::source::outline::Outline;
 
 /// A file, cut where the bodies of its functions start and end.
+#[derive(Default)]
 pub struct Bodies {
     /// The text before each body, and then the text after the last.
     around: Vec<String>,
@@ -24,8 +25,7 @@ impl Bodies {
     pub fn of(source: &str) -> Option<Bodies> {
         let lines = Vec::from_iter(source.split_inclusive('\n'));
         let outline = Outline::of(source);
-        let (mut around, mut bodies, mut functions, mut done) =
-            (Vec::new(), Vec::new(), Vec::new(), 0);
+        let (mut cut, mut done) = (Bodies::default(), 0);
         for item in outline.functions() {
             let (Some(brace), Some(function)) = (item.brace, Function::of("", &outline, item))
             else {
@@ -33,36 +33,14 @@ impl Bodies {
             };
             let body = outline.tokens[brace].line..function.lines.end() - 1;
             if !body.is_empty() && lines[body.end].trim() == "}" {
-                around.push(lines.get(done..body.start)?.concat());
+                cut.around.push(lines.get(done..body.start)?.concat());
                 done = body.end;
-                bodies.push(lines[body].concat());
-                functions.push(function);
+                cut.bodies.push(lines[body].concat());
+                cut.functions.push(function);
             }
         }
-        around.push(lines[done..].concat());
-        Some(Bodies {
-            around,
-            bodies,
-            functions,
-        })
-    }
-
-    pub fn differs_only_in_bodies(&self, other: &Bodies) -> bool {
-        self.around == other.around
-    }
-
-    /// The functions whose bodies differ in `variant`.
-    pub fn changed_in(&self, variant: &Bodies) -> Changed {
-        let bodies = zip(&self.functions, zip(&self.bodies, &variant.bodies));
-        let changed = bodies
-            .filter(|(_, (own, other))| own != other)
-            .map(|(function, _)| function);
-        Changed {
-            are_getters: changed
-                .clone()
-                .all(|it| matches!(it.role, Role::Reads | Role::Shows)),
-            functions: changed.map(|it| it.name.clone()).collect(),
-        }
+        cut.around.push(lines[done..].concat());
+        Some(cut)
     }
 
     /// A file that behaves as any of `variants`, which differ from this one only in bodies.
@@ -85,4 +63,21 @@ impl Bodies {
         }
         source + &self.around[self.bodies.len()]
     }
+}
+
+/// The bodies of `source`, and the functions in which it differs from `reference`. `None` if it differs in more than
+/// bodies.
+pub fn variant(reference: &str, source: &str) -> Option<(Bodies, Changed)> {
+    let (reference, variant) = (Bodies::of(reference)?, Bodies::of(source)?);
+    let bodies = zip(
+        &reference.functions,
+        zip(&reference.bodies, &variant.bodies),
+    );
+    let changed = bodies.filter_map(|(function, (one, other))| (one != other).then_some(function));
+    let is_a_getter = |it: &Function| matches!(it.role, Role::Reads | Role::Shows);
+    let changed = Changed {
+        are_getters: changed.clone().all(is_a_getter),
+        functions: changed.map(|it| it.name.clone()).collect(),
+    };
+    (reference.around == variant.around).then_some((variant, changed))
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 use std::iter::{repeat_n, zip};
 
 use anyhow::{Result, anyhow, ensure};
+use itertools::Itertools;
 use serde::Deserialize;
 
-use super::merging::Bodies;
-use super::verifier::{Problems, Verifier};
+use super::merging::{self, Bodies};
+use super::verifier::{Problems, Verdicts, Verifier};
 use crate::course::{Exercise, Work};
 use crate::explain::diagnosis::{self, Changed, Signature, Signatures};
 use crate::runner::compile::FIRST_SEED;
-use crate::runner::{ExerciseVerdict, Scenario, Scope, TestedCode, variants};
+use crate::runner::{Scenario, Scope, TestedCode, variants};
 use crate::{files, parallel, text};
 
 const FOLDER: &str = "tests/mistakes";
@@ -55,46 +56,23 @@ struct Mistake<'a> {
     runs: usize,
 }
 
-impl<'a> Mistake<'a> {
-    fn new(
-        verifier: &Verifier,
-        label: String,
-        says: String,
-        exercise: &'a Exercise,
-        work: Work,
-    ) -> Mistake<'a> {
-        let both =
-            Bodies::of(&verifier.reference[&exercise.name]).zip(Bodies::of(&work[&exercise.name]));
-        let both = both.filter(|(reference, own)| reference.differs_only_in_bodies(own));
-        let bases = exercise.builds_on.iter().map(|it| &verifier.reference[it]);
-        let has_hash_table = |code: &String| code.contains("HashMap") || code.contains("HashSet");
-        // A package's table may be in its given code or its tests.
-        let package = verifier.tools.course_files.packages.get(&exercise.name);
-        let given = package.iter().flat_map(|it| &it.files);
-        let mut given = given.filter(|(path, _)| path.ends_with(".rs"));
-        let is_by_chance = bases.chain(work.values()).any(has_hash_table)
-            || given.any(|(_, bytes)| has_hash_table(&text::decode(bytes)));
-        Mistake {
-            changed: both
-                .as_ref()
-                .map(|(reference, own)| reference.changed_in(own))
-                .unwrap_or_default(),
-            bodies: both.map(|(_, own)| own),
-            runs: if is_by_chance { RUNS_BY_CHANCE } else { 1 },
-            label,
-            says,
-            exercise,
-            work,
-        }
+impl Mistake<'_> {
+    /// The visible tests of its exercise, on `work`.
+    fn scenario(&self, verifier: &Verifier, work: &Work) -> Scenario<'_> {
+        let code = TestedCode::AmongTheReference(work);
+        Scenario::new(
+            verifier.course_files,
+            &[self.exercise],
+            code,
+            Scope::Visible,
+        )
     }
 }
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
-    let course = &verifier.tools.course_files.course;
+    let course = verifier.course;
     let chosen = verifier.options.only_mistakes.iter().flatten();
-    let chosen: Vec<&Exercise> = chosen
-        .map(|it| course.exercise(it))
-        .collect::<Result<_>>()?;
+    let chosen: Vec<&Exercise> = chosen.map(|it| course.exercise(it)).try_collect()?;
     let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|it| it.name == name);
     let mut problems = Problems::new();
     let mistakes = load(verifier, &is_chosen, &mut problems)?;
@@ -134,14 +112,9 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
     let stored = Signatures::load(&course.root);
     if verifier.options.records_diagnoses {
         if !chosen.is_empty() {
-            let others = stored?
-                .mistakes
-                .into_iter()
-                .filter(|it| !is_chosen(&it.exercise));
-            signatures.mistakes.extend(others);
-            signatures
-                .mistakes
-                .sort_by(|a, b| a.exercise.cmp(&b.exercise));
+            let (all, others) = (&mut signatures.mistakes, stored?.mistakes.into_iter());
+            all.extend(others.filter(|it| !is_chosen(&it.exercise)));
+            all.sort_by(|a, b| a.exercise.cmp(&b.exercise));
         }
         files::write_if_changed(&course.root.join(diagnosis::FILE), signatures.to_json()?)?;
         return Ok(problems);
@@ -165,7 +138,7 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
 }
 
 /// The verdicts of each mistake. Those of one exercise share a build where they can.
-fn run_all(verifier: &Verifier, mistakes: &[Mistake]) -> Result<Vec<Vec<ExerciseVerdict>>> {
+fn run_all(verifier: &Verifier, mistakes: &[Mistake]) -> Result<Vec<Verdicts>> {
     let groups = Vec::from_iter(mistakes.chunk_by(|a, b| a.exercise.name == b.exercise.name));
     let merged = parallel::map(&groups, parallel::all_cores(), |(): &mut (), group| {
         run_merged(verifier, group)
@@ -174,11 +147,10 @@ fn run_all(verifier: &Verifier, mistakes: &[Mistake]) -> Result<Vec<Vec<Exercise
     let rest = zip(mistakes, &mut runs).filter(|(_, runs)| runs.is_empty());
     let rest = Vec::from_iter(rest);
     let scenarios = rest.iter().flat_map(|(it, _)| {
-        let code = TestedCode::AmongTheReference(&it.work);
         let seeds = (FIRST_SEED..).take(it.runs);
         seeds.map(move |seed| Scenario {
             seed,
-            ..verifier.scenario(&[it.exercise], code, Scope::Visible)
+            ..it.scenario(verifier, &it.work)
         })
     });
     let mut verdicts = verifier.run(scenarios)?.into_iter();
@@ -189,33 +161,23 @@ fn run_all(verifier: &Verifier, mistakes: &[Mistake]) -> Result<Vec<Vec<Exercise
 }
 
 /// The verdicts of each mistake of one exercise, and none for one that needs a build of its own.
-fn run_merged(verifier: &Verifier, mistakes: &[Mistake]) -> Result<Vec<Vec<ExerciseVerdict>>> {
+fn run_merged(verifier: &Verifier, mistakes: &[Mistake]) -> Result<Vec<Verdicts>> {
     let mut runs = vec![Vec::new(); mistakes.len()];
     let exercise = mistakes[0].exercise;
     let reference = Bodies::of(&verifier.reference[&exercise.name]);
     let Some(reference) = reference.filter(|_| exercise.own_crate().is_none()) else {
         return Ok(runs);
     };
-    let bodies = mistakes
-        .iter()
-        .map(|it| it.bodies.as_ref().unwrap_or(&reference));
-    let work = Work::from([(
-        exercise.name.clone(),
-        reference.merged_with(&Vec::from_iter(bodies)),
-    )]);
-    let merged = mistakes
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| it.bodies.is_some());
-    let numbers = Vec::from_iter(merged.flat_map(|(number, it)| repeat_n(number, it.runs)));
+    let (mut bodies, mut numbers) = (Vec::new(), Vec::new());
+    for (number, mistake) in mistakes.iter().enumerate() {
+        bodies.push(mistake.bodies.as_ref().unwrap_or(&reference));
+        if mistake.bodies.is_some() {
+            numbers.extend(repeat_n(number, mistake.runs));
+        }
+    }
     if !numbers.is_empty() {
-        let links = verifier
-            .scenario(
-                &[exercise],
-                TestedCode::AmongTheReference(&work),
-                Scope::Visible,
-            )
-            .links;
+        let work = Work::from([(exercise.name.clone(), reference.merged_with(&bodies))]);
+        let links = mistakes[0].scenario(verifier, &work).links;
         let verdicts = variants::run(&mut verifier.builder()?, &links, exercise, &numbers)?;
         for (number, verdict) in zip(numbers, verdicts.into_iter().flatten()) {
             runs[number].push(verdict);
@@ -225,11 +187,11 @@ fn run_merged(verifier: &Verifier, mistakes: &[Mistake]) -> Result<Vec<Vec<Exerc
 }
 
 fn load<'a>(
-    verifier: &'a Verifier,
+    verifier: &Verifier<'a>,
     is_chosen: &dyn Fn(&str) -> bool,
     problems: &mut Problems,
 ) -> Result<Vec<Mistake<'a>>> {
-    let course = &verifier.tools.course_files.course;
+    let course = verifier.course;
     let (mut mistakes, mut names) = (Vec::new(), BTreeSet::new());
     for file in files::list(&course.root.join(FOLDER))? {
         let Some(stem) = file.strip_suffix(".toml").filter(|it| is_chosen(it)) else {
@@ -252,23 +214,43 @@ fn load<'a>(
             if !names.insert(entry.name) {
                 problems.push(format!("{label} is the name of two mistakes. Rename one."));
             }
-            match apply(exercise.part_of(&verifier.reference), &entry.edit) {
-                Ok(work) => {
-                    mistakes.push(Mistake::new(verifier, label, entry.says, exercise, work))
+            let work = match apply(exercise.part_of(verifier.reference), &entry.edit) {
+                Ok(work) => work,
+                Err(error) => {
+                    problems.push(format!("{label}: {error}"));
+                    continue;
                 }
-                Err(error) => problems.push(format!("{label}: {error}")),
-            }
+            };
+            let (bodies, changed) =
+                merging::variant(&verifier.reference[stem], &work[stem]).unzip();
+            mistakes.push(Mistake {
+                label,
+                says: entry.says,
+                exercise,
+                bodies,
+                changed: changed.unwrap_or_default(),
+                runs: runs_needed(verifier, exercise, &work),
+                work,
+            });
         }
     }
     Ok(mistakes)
 }
 
+fn runs_needed(verifier: &Verifier, exercise: &Exercise, work: &Work) -> usize {
+    let bases = exercise.builds_on.iter().map(|it| &verifier.reference[it]);
+    let has_hash_table = |code: &String| code.contains("HashMap") || code.contains("HashSet");
+    // A package's table may be in its given code or its tests.
+    let package = verifier.course_files.packages.get(&exercise.name);
+    let mut given = package.iter().flat_map(|it| &it.files);
+    let is_by_chance = bases.chain(work.values()).any(has_hash_table)
+        || given.any(|(path, bytes)| path.ends_with(".rs") && has_hash_table(&text::decode(bytes)));
+    if is_by_chance { RUNS_BY_CHANCE } else { 1 }
+}
+
 fn apply(mut work: Work, edits: &[Edit]) -> Result<Work> {
     for Edit { find, replace } in edits {
-        let count = work
-            .values()
-            .map(|source| source.matches(find).count())
-            .sum();
+        let count = work.values().flat_map(|it| it.matches(find)).count();
         ensure!(
             count == 1,
             "`find` must stand once in the reference, but stands {}. Mend it:\n{find}",

@@ -4,10 +4,8 @@ mod layout;
 mod lessons;
 mod merging;
 mod mistakes;
-mod packages;
 mod solutions;
 mod verifier;
-mod warm_ups;
 
 use std::sync::Arc;
 
@@ -45,11 +43,11 @@ const STEPS: &[(&str, Check)] = &[
     ),
     (
         "Each warm-up passes when it is solved, and not before",
-        warm_ups::check,
+        solutions::warm_ups,
     ),
     (
         "Each package's reference passes, and its stub does not",
-        packages::check,
+        solutions::packages,
     ),
     ("The lessons' examples compile and run", lessons::check),
     MISTAKES,
@@ -66,7 +64,7 @@ pub fn run(
     options: Options,
     mut report: impl FnMut(&str, Problems, Vec<String>) -> Result<()>,
 ) -> Result<()> {
-    let verifier = Verifier::new(tools, options)?;
+    let verifier = Verifier::new(&tools, options)?;
     let steps = match verifier.options.only_mistakes {
         Some(_) => &[MISTAKES],
         None => STEPS,

@@ -4,17 +4,20 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
-use crate::course::{Exercise, Work};
+use crate::course::{Course, CourseFiles, Exercise, Work};
 use crate::parallel;
 use crate::runner::compile::{Builder, Owner, Tools};
 use crate::runner::{ExerciseVerdict, Scenario, Scope, TestedCode};
 
 /// What a step of `verify` found wrong. Each message says how to fix it.
 pub type Problems = Vec<String>;
+pub type Verdicts = Vec<ExerciseVerdict>;
 
-pub struct Verifier {
-    pub tools: Arc<Tools>,
-    pub reference: Work,
+pub struct Verifier<'a> {
+    pub tools: &'a Arc<Tools>,
+    pub course_files: &'a CourseFiles,
+    pub course: &'a Course,
+    pub reference: &'a Work,
     pub options: Options,
     /// What the step under way has found that is worth knowing, but no problem.
     notes: Mutex<Vec<String>>,
@@ -30,11 +33,13 @@ pub struct Options {
 
 pub const ALL_TESTS: Scope = Scope::All { explain: false };
 
-impl Verifier {
-    pub fn new(tools: Arc<Tools>, options: Options) -> Result<Verifier> {
+impl<'a> Verifier<'a> {
+    pub fn new(tools: &'a Arc<Tools>, options: Options) -> Result<Verifier<'a>> {
         Ok(Verifier {
-            reference: tools.course_files.need_reference("`verify`")?.clone(),
             tools,
+            course_files: &tools.course_files,
+            course: &tools.course_files.course,
+            reference: tools.course_files.need_reference("`verify`")?,
             options,
             notes: Mutex::default(),
         })
@@ -45,23 +50,32 @@ impl Verifier {
     }
 
     pub fn builder(&self) -> Result<Builder> {
-        Builder::new(&self.tools, Owner::Course)
+        Builder::new(self.tools, Owner::Course)
     }
 
-    pub fn scenario<'a>(
+    /// Tests `exercises` in one build.
+    pub fn together(
         &self,
-        exercises: &[&'a Exercise],
+        exercises: &[&Exercise],
         code: TestedCode,
         scope: Scope,
-    ) -> Scenario<'a> {
-        Scenario::new(&self.tools.course_files, exercises, code, scope)
+    ) -> Result<Verdicts> {
+        self.run([Scenario::new(self.course_files, exercises, code, scope)])
+    }
+
+    /// Tests each of `exercises` in a build of its own.
+    pub fn each(
+        &self,
+        exercises: &[&Exercise],
+        code: TestedCode,
+        scope: Scope,
+    ) -> Result<Verdicts> {
+        let alone = |it| Scenario::new(self.course_files, it, code, scope);
+        self.run(exercises.chunks(1).map(alone))
     }
 
     /// The verdicts of all `scenarios` in their order. They are run on all cores.
-    pub fn run<'a>(
-        &self,
-        scenarios: impl IntoIterator<Item = Scenario<'a>>,
-    ) -> Result<Vec<ExerciseVerdict>> {
+    pub fn run<'s>(&self, scenarios: impl IntoIterator<Item = Scenario<'s>>) -> Result<Verdicts> {
         let run = |builder: &mut Option<Builder>, scenario: &Scenario| match builder {
             Some(builder) => scenario.run(builder),
             None => scenario.run(builder.insert(self.builder()?)),
@@ -72,7 +86,7 @@ impl Verifier {
 
     /// The exercises of the shared library. The packages and the standalone warm-ups have steps of their own.
     pub fn library(&self) -> Vec<&Exercise> {
-        let modules = self.tools.course_files.course.modules();
+        let modules = self.course.modules();
         modules.filter(|it| !it.stands_alone()).collect()
     }
 }
