@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use minijinja::context;
 
 use super::request::Request;
-use crate::course::{EXERCISES, Tree, workspace};
+use crate::course::{Assignment, EXERCISES, Tree, workspace};
 use crate::text;
 
 pub fn readme(request: &Request, tree: &Tree) -> Result<String> {
@@ -13,6 +13,8 @@ pub fn readme(request: &Request, tree: &Tree) -> Result<String> {
     let first = exercises.first();
     let graded = exercises.iter().find(|it| !it.practice);
     let drivers = request.course_files.all_drivers()?;
+    let assignments = course.assignments.iter();
+    let assignments = assignments.filter(|it| request.covers(&it.name));
     let is_a_page = |path: &&String| path.starts_with("docs/") && path.matches('/').count() == 1;
     workspace::render(
         include_str!("readme.md.in"),
@@ -20,6 +22,7 @@ pub fn readme(request: &Request, tree: &Tree) -> Result<String> {
             title => text::printable(&course.title),
             assignment,
             handed_in => assignment.filter(|_| course.exercises_of(assignment).is_ok()),
+            deadlines => Vec::from_iter(assignments.filter_map(deadline_in_words)),
             has_scratch => course.has_library(),
             criteria => Vec::from_iter(course.criteria_of(assignment).iter().map(|it| {
                 let description = Vec::from_iter(it.description.split_whitespace()).join(" ");
@@ -39,6 +42,30 @@ pub fn readme(request: &Request, tree: &Tree) -> Result<String> {
             docs => Vec::from_iter(tree.keys().filter(is_a_page).cloned()),
         },
     )
+}
+
+/// When `assignment` is due, and what late work loses. The handout's `course.toml` tells the same. The extensions are
+/// left out, as they name students.
+fn deadline_in_words(assignment: &Assignment) -> Option<String> {
+    let deadline = assignment.deadline.as_ref()?;
+    let when = match &deadline.due {
+        Some(due) => {
+            let offset = due.strftime("UTC%:z").to_string();
+            let zone = due.time_zone().iana_name().unwrap_or(&offset);
+            format!("on {} ({zone})", due.strftime("%A, %-d %B %Y, at %H:%M"))
+        }
+        None => "when your course system says".into(),
+    };
+    let (percent, most) = (deadline.penalty.percent, deadline.penalty.max_percent);
+    let loses = format!(" Late work loses {percent}% of its mark");
+    let penalty = match deadline.penalty.per_day {
+        _ if percent == 0.0 => String::new(),
+        false => format!("{loses}."),
+        true if most < 100.0 => format!("{loses} for each day begun, up to {most}%."),
+        true => format!("{loses} for each day begun."),
+    };
+    let name = text::printable(&assignment.name);
+    Some(format!("**`{name}` is due {when}.**{penalty}"))
 }
 
 /// What `cargo install` needs to find the program, in a form that every shell reads alike.

@@ -366,3 +366,58 @@ fn the_authors_list_goes_out(#[case] list: &str, #[case] goes_out: bool) {
     assert_eq!(handout.contains("7654321"), goes_out);
     assert!(!handout.contains("old"));
 }
+
+/// The README of a course whose assignment `first` has this deadline, and whose assignment `second` has none.
+fn readme_with(deadline: &str, assignment: Option<&str>) -> String {
+    let manifest = format!(
+        "format = 3\ntitle = 'T'\n[[exercise]]\nname = 'lab'\nfile = 'lab.rs'\npoints = 1\n\
+         [[assignment]]\nname = 'second'\nexercises = ['lab']\n\
+         [[assignment]]\nname = 'first'\nexercises = ['lab']\n[assignment.deadline]\n{deadline}"
+    );
+    let course = [
+        (MANIFEST, &*manifest),
+        (TEST_ROOT, ""),
+        ("tests/visible/lab.rs", ""),
+        ("solutions/Cargo.toml", ""),
+        ("solutions/src/lab.rs", ""),
+    ];
+    let course = Tree::from(course.map(|(path, text)| (path.into(), text.into())));
+    let folder = files::write_to_temp_folder(&course).unwrap();
+    let course_files = CourseFiles::load(Course::load(folder.path()).unwrap()).unwrap();
+    readme::readme(&request(&course_files, assignment).unwrap(), &Tree::new()).unwrap()
+}
+
+#[rstest]
+#[case::day_and_zone(
+    "due = '2027-03-01'\nzone = 'Europe/Berlin'",
+    "on Monday, 1 March 2027, at 23:59 (Europe/Berlin).**"
+)]
+#[case::offset_and_one_penalty(
+    "due = 2027-03-01T09:05:00-05:00\npenalty_percent = 12.5",
+    "on Monday, 1 March 2027, at 09:05 (UTC-05:00).** Late work loses 12.5% of its mark."
+)]
+#[case::no_time(
+    "penalty_percent = 10\nper_day = true",
+    "when your course system says.** Late work loses 10% of its mark for each day begun."
+)]
+#[case::limited_penalty(
+    "penalty_percent = 10\nper_day = true\nmax_penalty_percent = 50",
+    "when your course system says.** Late work loses 10% of its mark for each day begun, up to 50%."
+)]
+fn the_readme_tells_the_deadline(
+    #[case] deadline: &str,
+    #[case] words: &str,
+    #[values(Some("first"), None)] assignment: Option<&str>,
+) {
+    let readme = readme_with(deadline, assignment);
+    let expected = format!("## Hand in\n\n**`first` is due {words}\n\n```sh");
+    assert!(readme.contains(&expected), "{readme}");
+}
+
+#[test]
+fn the_readme_tells_no_extension_and_no_other_assignments_deadline() {
+    let deadline = "due = '2027-03-01'\nzone = 'UTC'\nextensions = { ada501 = '2028-04-02' }";
+    let readme = readme_with(deadline, Some("first"));
+    assert!(readme.contains("2027") && !readme.contains("2028") && !readme.contains("ada501"));
+    assert!(readme_with(deadline, Some("second")).contains("## Hand in\n\n```sh"));
+}
