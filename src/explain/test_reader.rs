@@ -10,7 +10,7 @@ use crate::course::Location;
 use crate::runner::{Excerpt, Quoted, RuleVerdict};
 use crate::source::functions::{self, Receiver};
 use crate::source::module_files::ModuleFile;
-use crate::source::outline::{Item, Outline};
+use crate::source::outline::{Item, Keyword, Outline};
 use crate::text;
 
 /// An excerpt with more lines than this has its middle left out.
@@ -196,7 +196,8 @@ impl<'a> Reader<'a> {
     fn read_helper(&mut self, name: &str) -> Option<Vec<TestCall>> {
         let is_helper = |file: &ModuleFile, item: &Item| {
             item.name == name
-                && ["fn", "const", "static", "macro_rules"].contains(&&*item.keyword)
+                && (item.keyword.is_constant()
+                    || matches!(item.keyword, Keyword::Fn | Keyword::MacroRules))
                 && !item.is_test
                 && is_test_code(file, item)
         };
@@ -209,7 +210,10 @@ impl<'a> Reader<'a> {
 }
 
 fn macro_call_at<'a>(outline: &'a Outline, line: usize) -> Option<&'a Item> {
-    let mut calls = outline.items.iter().filter(|it| it.keyword == "!");
+    let mut calls = outline
+        .items
+        .iter()
+        .filter(|it| it.keyword == Keyword::Call);
     calls.find(|it| outline.lines_of(it).contains(&line))
 }
 

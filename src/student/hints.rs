@@ -7,7 +7,7 @@ use crate::course::{Course, CourseFiles, Exercise, Work, completed};
 use crate::explain::notation;
 use crate::files;
 use crate::runner::ExerciseVerdict;
-use crate::source::outline::Outline;
+use crate::source::outline::{Keyword, Outline};
 use crate::ui::{Lines, Tone};
 
 /// The hints of one function, if it has any, and then those of its whole exercise.
@@ -109,11 +109,12 @@ pub fn failing_function(
     let around = verdict.place().and_then(|place| {
         let outline = Outline::of(own.get(&place.path)?);
         let item = outline.item_at(place.line)?;
-        (item.keyword == "fn").then(|| item.name.clone())
+        (item.keyword == Keyword::Fn).then(|| item.name.clone())
     });
     // A failure in a helper that the student has added belongs to the function that is tested.
     let mut stubs = exercise.files_in(&course_files.stubs);
-    let is_given = |name: &String| stubs.any(|(_, stub)| Outline::of(stub).defines("fn", name));
+    let is_given =
+        |name: &String| stubs.any(|(_, stub)| Outline::of(stub).defines(Keyword::Fn, name));
     let has_hints = |name: &String| exercise.function_hints.contains_key(name);
     if let Some(function) = around.filter(is_given) {
         return Some(function).filter(has_hints);
