@@ -96,6 +96,11 @@ pub enum Concern {
          the submission again."
     )]
     NotKept { exercise: String },
+    #[display(
+        "The whole course was graded, but nobody has work on `{assignment}`. For the marks of one \
+         assignment, give --assignment NAME."
+    )]
+    WholeCourse { assignment: String },
 
     // Whose work it is.
     #[display(

@@ -69,11 +69,14 @@ impl Added {
 }
 
 impl Facts {
-    /// The uploaders of the download, and then those of added work.
-    pub fn uploaders(&self) -> Vec<Uploader> {
+    /// The hand-ins of the download, and then those that were added.
+    pub fn hand_ins(&self) -> impl Iterator<Item = &HandIn> {
         let added = self.added.values().map(|added| &added.hand_in);
-        let all = self.download.hand_ins.values().chain(added);
-        all.map(|hand_in| hand_in.uploader.clone()).collect()
+        self.download.hand_ins.values().chain(added)
+    }
+
+    pub fn uploaders(&self) -> Vec<Uploader> {
+        self.hand_ins().map(|it| it.uploader.clone()).collect()
     }
 
     /// The added work that counts. If the download has a hand-in with the same id, the addition counts only if it has

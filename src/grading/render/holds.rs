@@ -76,6 +76,7 @@ pub fn why(concern: &Concern) -> &'static str {
         }
         Recorded { .. } => "An earlier run had this doubt about the mark.",
         _ if names_others(concern) => "The mark may be for other work, or go to the wrong student.",
+        WholeCourse { .. } => "The mark may be out of points that the student was never asked for.",
         NotOnGradebook => "The mark has no row to go into.",
         OneMarkForGroup | TeammateWaits | GroupUnknown => {
             "Another member could get the wrong mark."

@@ -9,7 +9,8 @@ use crate::grading::lms::Gradebook;
 use crate::grading::model::names::is_spelt_like;
 use crate::grading::model::{AssignmentOutline, Concern, CourseSystem, Download, HandIn, Scheme};
 
-/// Fewer plain folders than this, with no gradebook, are taken for a trial.
+/// Fewer plain folders than this, with no gradebook, are taken for a trial. Where a class would be
+/// refused, a trial is graded, and may be held with [`Concern::WholeCourse`].
 const SMALLEST_CLASS: usize = 10;
 
 /// Refuses to grade another assignment into the folder `out`. Its marks would get the adjustments, the markers and
@@ -64,25 +65,6 @@ pub fn check_same_class(old: &Download, new: &Download, out: &Path) -> Result<()
          class's download. To add one submission, use --one, and for another class, another --out."
     );
     Ok(())
-}
-
-/// What to tell someone whose trial of the whole course has no work at all on one of its assignments.
-pub fn note_on_trial(download: &Download, scheme: &Scheme) -> Option<String> {
-    let started = download
-        .hand_ins
-        .values()
-        .flat_map(HandIn::started)
-        .collect_vec();
-    let is_untouched =
-        |it: &&AssignmentOutline| !started.iter().any(|name| it.exercises.contains(name));
-    let untouched = scheme.assignments.iter().find(is_untouched)?;
-    (scheme.assignment.is_none() && !started.is_empty()).then(|| {
-        format!(
-            "These marks are for the whole course, and nobody has work on `{}`. For the marks of one \
-             assignment, give --assignment NAME, and another --out.",
-            untouched.name
-        )
-    })
 }
 
 /// Refuses to grade other exercises than the class has worked on.

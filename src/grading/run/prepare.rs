@@ -29,7 +29,5 @@ pub fn check(
         "--markers needs something to mark. Add a [[criterion]] for this assignment to course.toml."
     );
     fit::check_work(&record.facts.download, scheme, list.gradebook.as_ref())?;
-    let note = fit::note_on_trial(&record.facts.download, scheme);
-    record.notes.extend(note);
     typed::read_or_withdraw(record, &scheme.criteria, &list.roster).map(drop)
 }

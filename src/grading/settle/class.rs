@@ -13,8 +13,8 @@ use super::{adjustments, page_marks, pieces, seen};
 use crate::grading::model::names::first_line;
 use crate::grading::model::versions::Version;
 use crate::grading::model::{
-    Adjustment, Change, Class, Concern, CourseSystem, Decisions, Edits, Facts, Mark, MarkerSheet,
-    Piece, Roster, Seen, TypedIn,
+    Adjustment, Change, Class, Concern, CourseSystem, Decisions, Edits, Facts, HandIn, Mark,
+    MarkerSheet, Piece, Roster, Seen, TypedIn,
 };
 
 /// All that people have typed.
@@ -124,6 +124,16 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
             let id = first_line(id);
             format!("What was done for `{id}` on the marking page does not count, as no work has that id now.")
         }));
+        match whole_course_concern(facts) {
+            // A lone submission, as on Gradescope, may just be unfinished.
+            Some((concern, 1)) => notes.push(concern.to_string()),
+            Some((concern, 2..)) => {
+                for piece in &mut pieces {
+                    piece.concerns.push(concern.clone());
+                }
+            }
+            _ => {}
+        }
         let deadlines = Deadlines::new(facts, roster);
         Settler {
             pieces,
@@ -215,6 +225,21 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
             },
         }
     }
+}
+
+/// A concern if the whole course is graded, but nobody has work on one of its assignments. With it comes the number
+/// of uploaders who have any work.
+fn whole_course_concern(facts: &Facts) -> Option<(Concern, usize)> {
+    let started: HashSet<&String> = facts.hand_ins().flat_map(HandIn::started).collect();
+    let mut assignments = facts.scheme.assignments.iter();
+    let untouched = assignments.find(|it| !it.exercises.iter().any(|name| started.contains(name)));
+    let assignment = untouched
+        .filter(|_| facts.scheme.assignment.is_none())?
+        .name
+        .clone();
+    let workers = facts.hand_ins().filter(|it| it.is_started());
+    let workers = workers.unique_by(|it| &it.uploader.id).count();
+    Some((Concern::WholeCourse { assignment }, workers))
 }
 
 /// The adjustments from the marking page that name the student or their team, the oldest first.

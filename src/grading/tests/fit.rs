@@ -27,6 +27,41 @@ fn the_whole_course_is_not_graded_for_work_on_one_assignment() {
     assert_eq!(room.booked(), "501 100.00");
 }
 
+#[test]
+fn a_few_students_work_on_one_assignment_gets_no_final_mark_for_the_whole_course() {
+    let room = Room::new("").with_class(&["a/coin.rs", "b/coin.rs"]);
+    room.run("grade class --out out")
+        .has("a, b: The whole course was graded, but nobody has work on `second`");
+    assert_eq!(room.marks(), "a 40 review|b 40 review");
+    room.grade("");
+    assert_eq!(room.marks(), "a 40 graded|b 40 graded");
+}
+
+#[test]
+fn added_work_is_held_for_an_untouched_assignment_until_someone_has_work_on_it() {
+    let room = Room::new("").with_class(&["a/coin.rs", "b/coin.rs", "c/word.rs"]);
+    for (student, marks) in [
+        ("a", "a 40 graded"),
+        ("b", "a 40 review|b 40 review"),
+        ("c", "a 40 graded|b 40 graded|c 40 graded"),
+    ] {
+        room.run(&format!("grade class/{student} --one --out out"));
+        assert_eq!(room.marks(), marks);
+    }
+}
+
+#[test]
+fn the_whole_course_can_be_confirmed_for_everyone_at_once() {
+    let room = Room::new("").with_class(&["a/coin.rs", "b/coin.rs"]);
+    room.run("grade class --out out");
+    room.write(
+        "out/adjustments.csv",
+        "student,points,reason\n*,0,All of it was due.\n",
+    );
+    room.run("report out --out out");
+    assert_eq!(room.marks(), "a 40 graded|b 40 graded");
+}
+
 #[rstest]
 #[case::named_like_one("Second (1)", "100", "", "Say which with --assignment")]
 #[case::out_of_as_much("Lab (1)", "60", "", "Say which with --assignment")]

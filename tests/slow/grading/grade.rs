@@ -101,7 +101,8 @@ fn a_runaway_costs_only_its_own_rules_in_any_order_and_with_any_number_of_jobs()
             room.hand_in(student, &coin().prepend("coin", "is_less", code));
         }
         room.hand_in("right", &coin());
-        room.grade(&["--jobs", jobs]).expect_status(0);
+        room.grade(&["--assignment=money", "--jobs", jobs])
+            .expect_status(0);
         assert_eq!(room.mark("right"), "40 graded");
         for (student, (code, cause, status)) in students.iter().zip(cases) {
             // Two of the five rules of `coin` call `is_less`.
@@ -148,7 +149,7 @@ fn debugging_output_costs_nothing_short_of_a_flood() {
     room.hand_in("chatty", &printing(r#"println!("{self:?}"); dbg!(other);"#));
     // A visible case makes one call, and the hidden rule sixteen. The limit is 64 KiB.
     room.hand_in("loud", &printing(r#"println!("{:8000}", "");"#));
-    room.grade(&[])
+    room.grade(&["--assignment=money"])
         .expect_status(0)
         .expect_text("the limit on output only in hidden tests");
     assert_eq!(
@@ -165,7 +166,7 @@ fn a_shared_helper_that_keeps_the_reference_from_standing_in_is_put_up_for_revie
         .prepend("purse", "add", "coin.touch();");
     room.hand_in("right", &helped);
     room.hand_in("wrong", &helped.prepend("coin", "is_less", "return false;"));
-    room.grade(&[])
+    room.grade(&["--assignment=money"])
         .expect_status(0)
         .expect_text("purse.rs does not compile with the reference standing in");
     assert_eq!(

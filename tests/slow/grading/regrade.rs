@@ -7,6 +7,8 @@ use pretty_assertions::assert_eq;
 use crate::class::{Classroom, Submission};
 use crate::fixture::{Run, wait_until, write};
 
+const TOOLS: &str = "--assignment=tools";
+
 fn word() -> Submission {
     Submission::second(&["word"])
 }
@@ -22,16 +24,19 @@ fn class_of(size: usize) -> Classroom {
 }
 
 fn grade_without_compiler(room: &Classroom) -> Run {
-    Run::of(room.command(&[]).env("RUSTC", room.class.join("no-rustc")))
+    Run::of(
+        room.command(&[TOOLS])
+            .env("RUSTC", room.class.join("no-rustc")),
+    )
 }
 
 #[test]
 fn only_what_changed_is_run_again() {
     let room = class_of(2);
-    room.grade(&[]).expect_status(0);
+    room.grade(&[TOOLS]).expect_status(0);
     room.course
         .edit("course.toml", "points = 20", "points = 7.5");
-    room.grade(&[])
+    room.grade(&[TOOLS])
         .expect_status(0)
         .expect_text("Unchanged, and not run again: 2 of 2");
     assert_eq!(room.mark("s0"), "7.5 graded");
@@ -42,7 +47,7 @@ fn only_what_changed_is_run_again() {
         "s1",
         &work.prepend("word", "reversed", "return word.into();"),
     );
-    room.grade(&[])
+    room.grade(&[TOOLS])
         .expect_status(0)
         .expect_text("Unchanged, and not run again: 1 of 2");
     assert_eq!(room.mark("s1"), "5.63 graded");
@@ -51,7 +56,7 @@ fn only_what_changed_is_run_again() {
         "tests/hidden/word.rs",
         "#[test]\nfn one_letter() { assert!(subject::tools::word::shouted(\"a\") == \"A!\") }\n",
     );
-    room.grade(&[])
+    room.grade(&[TOOLS])
         .expect_status(0)
         .expect_no_text("Unchanged, and not run again");
     assert_eq!(
@@ -72,7 +77,7 @@ fn a_killed_run_is_resumed_and_gives_the_same_marks() {
     room.hand_in("s2", &word().prepend("word", "vowels", &wait));
     room.course
         .edit("course.toml", "test_seconds = 0.5", "test_seconds = 600");
-    let options = ["--jobs", "1", "--no-sandbox"];
+    let options = [TOOLS, "--jobs", "1", "--no-sandbox"];
     let mut run = room
         .command(&options)
         .stdout(Stdio::null())
@@ -103,12 +108,12 @@ fn a_fault_of_the_grader_is_never_a_zero_and_never_a_mark_for_earlier_work() {
         .expect_status(2)
         .expect_text("Install Rust");
     assert_eq!(room.mark("s0"), " error");
-    room.grade(&[]).expect_status(0);
+    room.grade(&[TOOLS]).expect_status(0);
 
     room.hand_in("s1", &Submission::reference().only(&["counter"]));
     grade_without_compiler(&room).expect_status(2);
     assert_eq!([room.mark("s0"), room.mark("s1")], ["20 graded", " error"]);
-    room.grade(&[]).expect_status(0);
+    room.grade(&[TOOLS]).expect_status(0);
     assert_eq!(
         [room.mark("s0"), room.mark("s1")],
         ["20 graded", "30 graded"]

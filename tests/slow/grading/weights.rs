@@ -49,7 +49,7 @@ fn a_rule_has_its_own_time_and_an_exercise_its_own_allowance() {
         &room,
         "allow = ['std::fs']\nrules.a_shout_is_in_capitals.test_seconds = 60",
     );
-    room.grade(&[]).expect_status(0);
+    room.grade(&["--assignment=tools"]).expect_status(0);
     assert_has(&room.reasons("reading"), "uses `std::env`");
     assert!(!room.reasons("reading").contains("std::fs"));
     assert_eq!(room.mark("slow"), "20 graded");

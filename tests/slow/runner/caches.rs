@@ -53,7 +53,8 @@ fn nothing_of_one_students_build_reaches_the_next() {
     room.hand_in("e", &Submission::second(&["counter"]));
     room.hand_in("f", &word().append("word", sees_no_counter));
     room.hand_in("g", &including("../../../out"));
-    room.grade(&["--jobs", "1"]).expect_status(0);
+    room.grade(&["--assignment=tools", "--jobs", "1"])
+        .expect_status(0);
     assert_eq!(
         ["a", "b", "c", "d", "e", "f"].map(|student| room.mark(student)),
         [

@@ -218,7 +218,8 @@ fn the_compiler_reaches_nothing_either() {
     );
     let students = ["b_copy_in_the_build", "c_hidden_tests", "d_reference"];
 
-    room.grade(&["--jobs", "1"]).expect_status(0);
+    room.grade(&["--assignment=tools", "--jobs", "1"])
+        .expect_status(0);
     for student in students {
         assert_eq!(room.mark(student), "0 review", "{student}");
         assert_has(
@@ -228,7 +229,7 @@ fn the_compiler_reaches_nothing_either() {
     }
 
     fs::remove_dir_all(&room.out).unwrap();
-    room.grade(&["--jobs", "1", "--no-sandbox"])
+    room.grade(&["--assignment=tools", "--jobs", "1", "--no-sandbox"])
         .expect_status(0);
     assert_eq!(students.map(|student| room.mark(student)), ["20 review"; 3]);
 }
@@ -276,7 +277,8 @@ fn code_that_stops_the_compiler_or_the_linker_is_put_up_for_review() {
     room.hand_in("nested", &word().append("word", &nested));
     room.hand_in("unlinkable", &word().prepend("word", "shouted", unlinkable));
     room.hand_in("was_next", &word());
-    room.grade(&["--jobs", "1"]).expect_status(0);
+    room.grade(&["--assignment=tools", "--jobs", "1"])
+        .expect_status(0);
     assert_eq!(
         ["nested", "unlinkable", "was_next"].map(|student| room.mark(student)),
         ["0 review", "0 review", "20 graded"]
