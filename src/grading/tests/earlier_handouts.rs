@@ -8,6 +8,7 @@ use crate::course::editions::{self, Edition, Origin};
 use crate::course::{Course, CourseFiles};
 
 const ALL: &str = "grade class --out out";
+const SECOND: &str = "grade class --out out --assignment second";
 const WORD: &str = "course/solutions/src/word.rs";
 
 /// A course whose three stubs differ. That of `word` would pass two rules.
@@ -69,14 +70,14 @@ fn a_renamed_module_is_graded_and_held() {
 
 #[test]
 fn work_on_an_exercise_that_is_gone_is_held_if_it_may_have_a_new_name() {
-    let room = room().with_class(&["a/coin.rs", "b/coin.rs"]);
+    let room = room().with_class(&["a/coin.rs", "b/coin.rs", "c/coin.rs", "c/purse.rs"]);
     room.write("class/a/word.rs", "mod own {}");
     room.write("class/b/word.rs", hand_out(&room, true).1);
     rename(&room, "word", "text");
     room.append("course/solutions/src/text.rs", "\npub struct More;\n");
     room.run(ALL)
         .has("a/word.rs is work on word, which the course no longer has");
-    assert_eq!(room.marks(), "a 40 review|b 40 graded");
+    assert_eq!(room.marks(), "a 40 review|b 40 graded|c 60 graded");
 }
 
 #[test]
@@ -86,7 +87,7 @@ fn a_name_that_has_gone_to_another_exercise_is_told_by_the_handout() {
     rename(&room, "word", "text");
     rename(&room, "purse", "word");
     room.write("class/new/origin.json", hand_out(&room, true).0);
-    room.run(ALL)
+    room.run(SECOND)
         .has("in an earlier handout that name meant text");
     assert_eq!(room.marks(), "new 20 graded|old 40 review|silent 20 review");
 }
@@ -106,7 +107,7 @@ fn a_lost_point_is_held_if_the_given_code_has_changed_since(
         room.write(&format!("class/{student}/origin.json"), &origin);
     }
     room.edit(WORD, old, new);
-    room.run(ALL);
+    room.run(SECOND);
     assert_eq!(room.marks(), marks);
 }
 
@@ -121,6 +122,6 @@ fn a_class_in_a_tar_is_read_as_fully_as_a_folder() {
     let mut tar = tar::Builder::new(std::fs::File::create(room.path("class.tar")).unwrap());
     tar.append_dir_all("", room.path("class")).unwrap();
     tar.finish().unwrap();
-    room.run(&ALL.replace("class", "class.tar"));
+    room.run(&SECOND.replace("class", "class.tar"));
     assert_eq!(room.marks(), "part 30 review|whole 40 graded");
 }

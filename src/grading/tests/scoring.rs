@@ -110,18 +110,19 @@ fn a_fault_in_the_course_replaces_no_mark(
 
 #[test]
 fn a_fault_of_the_grader_is_never_a_zero_and_costs_nobody_else_their_mark() {
+    let first = "grade class --out out --assignment first";
     let room = Room::new("").with_class(&["a/coin.rs"]);
     room.write("class/b/coin.rs", code(4) + "// breaks_the_grader");
-    room.fail(ALL)
+    room.fail(first)
         .has("the grader failed on 1 submission: the disk is full");
     assert_eq!(room.marks(), "a 40 graded|b  error");
 
     room.setup.lock().unwrap().toolchain = None;
     room.hand_in("b/coin.rs", 2);
-    room.fail(ALL).has("there is no compiler");
+    room.fail(first).has("there is no compiler");
     assert_eq!(room.marks(), "a 40 graded|b  error");
     room.append("course/tests/visible/coin.rs", "#[test]\nfn fifth() {}\n");
-    room.fail(ALL);
+    room.fail(first);
     assert_eq!(room.marks(), "a 40 review|b  error");
 
     room.adjust("b,set 12,Marked on paper.");
