@@ -215,8 +215,8 @@ impl Classroom {
         let link = format!("{student}.html");
         let row = rows.split("<tr>").find(|row| row.contains(&link));
         row.unwrap_or("")
-            .replace("&#x2f;", "/")
-            .replace("&#x27;", "'")
+            .replace("<code>", "`")
+            .replace("</code>", "`")
     }
 
     /// The exercise, the name and the cause of each failed rule whose code was written.

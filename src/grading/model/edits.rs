@@ -40,24 +40,20 @@ impl Edits {
         match &edit.change {
             Change::Undo { edit } => drop(self.undone.insert(edit.clone())),
             Change::Marks { marks, .. } => {
-                for PageComment {
-                    shared, wording, ..
-                } in &marks.comments
-                {
-                    let is_first =
-                        |id: &&String| self.shared.get(*id).is_none_or(|(at, _)| edit.at < *at);
-                    if let Some(id) = shared.as_ref().filter(is_first) {
-                        self.shared.insert(id.clone(), (edit.at, wording.clone()));
+                for comment in &marks.comments {
+                    if let Some(id) = &comment.shared
+                        && self.shared.get(id).is_none_or(|(at, _)| edit.at < *at)
+                    {
+                        let first = (edit.at, comment.wording.clone());
+                        self.shared.insert(id.clone(), first);
                     }
                 }
             }
             Change::Wording { .. } | Change::Adjustment { .. } => {}
         }
         if let Some(subject) = edit.change.subject() {
-            self.by_subject
-                .entry(subject.into())
-                .or_default()
-                .push(edit.id.clone());
+            let ids = self.by_subject.entry(subject.into()).or_default();
+            ids.push(edit.id.clone());
         }
         self.latest = self.latest.max(edit.at);
         self.by_id.insert(edit.id.clone(), edit);
@@ -73,11 +69,8 @@ impl Edits {
 
     /// Every edit of these subjects, the oldest first.
     pub fn history(&self, subjects: &[&str]) -> Vec<&Edit> {
-        let ids = subjects
-            .iter()
-            .unique()
-            .filter_map(|it| self.by_subject.get(*it))
-            .flatten();
+        let subjects = subjects.iter().unique();
+        let ids = subjects.filter_map(|it| self.by_subject.get(*it)).flatten();
         let edits = ids.map(|id| &self.by_id[id]);
         edits.sorted_by_key(|it| (it.at, &it.id)).collect()
     }
@@ -125,31 +118,24 @@ impl Edits {
     pub fn rubric(&self, criteria: &[Criterion]) -> Vec<(String, Wording)> {
         let given = self.shared.iter().sorted_by_key(|(id, (at, _))| (at, *id));
         let given = given.map(|(id, (_, wording))| (id.clone(), wording.clone()));
-        let all = course_comments(criteria)
-            .chain(given)
-            .unique_by(|(id, _)| id.clone());
-        all.map(|(id, first)| (id.clone(), self.reworded(&id).unwrap_or(first)))
-            .collect()
+        let all = course_comments(criteria).chain(given);
+        let present = |(id, first): (String, _)| (id.clone(), self.reworded(&id).unwrap_or(first));
+        all.unique_by(|(id, _)| id.clone()).map(present).collect()
     }
 
     /// What `comment` says now. A shared comment may have been reworded since it was given, on the page or in the
     /// course.
     pub fn wording_of(&self, comment: &PageComment, criteria: &[Criterion]) -> Wording {
         let shared = comment.shared.as_ref().and_then(|id| {
-            let in_course = || {
-                course_comments(criteria)
-                    .find(|(other, _)| other == id)
-                    .map(|(_, wording)| wording)
-            };
-            self.reworded(id).or_else(in_course)
+            let mut in_course = course_comments(criteria).filter(|(other, _)| other == id);
+            self.reworded(id).or_else(|| Some(in_course.next()?.1))
         });
         shared.unwrap_or_else(|| comment.wording.clone())
     }
 
     fn reworded(&self, comment: &str) -> Option<Wording> {
-        self.rewordings(comment)
-            .pop()
-            .map(|(_, wording)| wording.clone())
+        let (_, latest) = self.rewordings(comment).pop()?;
+        Some(latest.clone())
     }
 
     /// The comments in their present words. One that is given on several lines costs points once.
@@ -171,10 +157,8 @@ impl Edits {
     pub fn points_in(&self, marks: &PageMarks, criteria: &[Criterion]) -> BTreeMap<String, Points> {
         let comments = self.comments_in(marks, criteria);
         let mark = |Criterion { name, points, .. }: &Criterion| {
-            let costs = comments
-                .iter()
-                .flat_map(|it| &it.costs)
-                .filter(|(criterion, _)| criterion == name);
+            let costs = comments.iter().flat_map(|it| &it.costs);
+            let costs = costs.filter(|(criterion, _)| criterion == name);
             let left = *points - costs.map(|(_, points)| *points).sum();
             (name.clone(), marks.typed.get(name).copied().unwrap_or(left))
         };
@@ -190,10 +174,8 @@ fn course_comments(criteria: &[Criterion]) -> impl Iterator<Item = (String, Word
             let costs =
                 (comment.costs > Points::ZERO).then(|| (criterion.name.clone(), comment.costs));
             let text = comment.text.clone();
-            (
-                Edits::comment_id([&*criterion.name, &text]),
-                Wording { text, costs },
-            )
+            let id = Edits::comment_id([&*criterion.name, &text]);
+            (id, Wording { text, costs })
         })
     })
 }

@@ -122,11 +122,10 @@ impl Facts {
     /// Replaces the scheme, and gives the stored results its points. No code has to be run for that.
     pub fn set_scheme(&mut self, scheme: Scheme) {
         for exercise in self.results.values_mut().flat_map(|it| &mut it.exercises) {
-            let now = scheme
-                .exercises
-                .iter()
-                .find(|(name, _)| *name == exercise.name);
-            exercise.points = now.map_or(exercise.points, |(_, points)| *points);
+            let mut all = scheme.exercises.iter();
+            if let Some(&(_, points)) = all.find(|(name, _)| *name == exercise.name) {
+                exercise.points = points;
+            }
         }
         self.scheme = scheme;
     }

@@ -224,4 +224,8 @@ impl Sources {
     pub fn file(&self, key: &str) -> Option<&SourceFile> {
         self.files.iter().find(|file| file.key() == key)
     }
+
+    pub fn file_named(&self, name: &str) -> Option<&SourceFile> {
+        self.files.iter().find(|file| file.name() == name)
+    }
 }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use itertools::Itertools;
+use derive_more::Display;
+use itertools::{Itertools, chain};
 
 use super::concern::Concern;
-use super::decision::MarkChange;
+use super::decision::{MarkChange, Seen};
 use super::edit::Line;
 use super::hand_in::{HandIn, Uploader};
 use super::result::{Clippy, ExerciseResult, SubmissionResult};
@@ -89,6 +90,8 @@ pub struct Mark<'a> {
     pub concerns: Vec<Concern>,
     /// The concerns that an adjustment has settled.
     pub settled: Vec<Concern>,
+    /// What a report shows of this mark, to which later decisions are tied.
+    pub shown: Seen,
 }
 
 /// What one adjustment does to a mark.
@@ -105,7 +108,8 @@ pub struct Effect {
 }
 
 /// How far a mark has come, as the reports name it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
+#[display(rename_all = "lowercase")]
 pub enum Status {
     /// The mark is final. With any other status, it is held.
     Graded,
@@ -124,13 +128,9 @@ impl<'a> Class<'a> {
         self.marks.iter().filter(|mark| wanted(mark)).count()
     }
 
-    /// The mark of each piece's first member.
-    pub fn one_for_each_piece(&self) -> impl Iterator<Item = &Mark<'a>> {
-        self.marks.iter().unique_by(|&mark| &mark.piece.id)
-    }
-
     pub fn pieces(&self) -> impl Iterator<Item = &Piece<'a>> {
-        self.one_for_each_piece().map(|mark| &*mark.piece)
+        let pieces = self.marks.iter().map(|mark| &*mark.piece);
+        pieces.unique_by(|&piece| &piece.id)
     }
 
     /// Every student's result of one exercise, where there is one.
@@ -148,11 +148,7 @@ impl<'a> Piece<'a> {
     /// The piece's own id, and then those of its members.
     pub fn ids(&self) -> Vec<&str> {
         let members = self.members.iter().map(|member| member.id.as_str());
-        [self.id.as_str()]
-            .into_iter()
-            .chain(members)
-            .unique()
-            .collect()
+        chain!([self.id.as_str()], members).unique().collect()
     }
 
     pub fn is_waiting_for_grader(&self) -> bool {
@@ -162,6 +158,11 @@ impl<'a> Piece<'a> {
     /// Whether this is the work of a Canvas group whose other members no sheet lists.
     pub fn is_unlisted_group(&self) -> bool {
         self.is_group_upload && self.team.is_none()
+    }
+
+    /// The marker on whose sheet this piece is.
+    pub fn marker(&self) -> Option<&str> {
+        self.marking.row.as_ref().map(|(marker, _)| marker.as_str())
     }
 
     /// The results of the exercises. There are none until the work has been graded.
@@ -203,9 +204,13 @@ impl Mark<'_> {
         self.concerns.is_empty()
     }
 
-    /// Whether the mark is held for any reason other than waiting for its marker.
+    /// The concerns, other than that the work waits for its marker.
+    pub fn holds(&self) -> impl Iterator<Item = &Concern> {
+        self.concerns.iter().filter(|it| !it.is_routine())
+    }
+
     pub fn needs_a_look(&self) -> bool {
-        !self.concerns.iter().all(Concern::is_routine)
+        self.holds().next().is_some()
     }
 
     pub fn after_penalty(&self) -> Option<Points> {
@@ -257,11 +262,11 @@ impl Mark<'_> {
         }
     }
 
-    /// The status for people to read. Unlike [`Status::name`], which `grades.csv` uses, this may be `adjusted`.
-    pub fn status_in_words(&self) -> &'static str {
+    /// The status for people to read. Unlike the one in `grades.csv`, this may be `adjusted`.
+    pub fn status_in_words(&self) -> String {
         match self.status() {
-            Status::Graded if self.is_adjusted() => "adjusted",
-            status => status.name(),
+            Status::Graded if self.is_adjusted() => "adjusted".into(),
+            status => status.to_string(),
         }
     }
 }
@@ -289,17 +294,5 @@ impl Effect {
         let [before, after] = [self.before, self.after]
             .map(|mark| mark.map_or("no mark".into(), |mark| mark.to_string()));
         format!("{what}, from {before} to {after}{limit}")
-    }
-}
-
-impl Status {
-    pub fn name(self) -> &'static str {
-        match self {
-            Status::Graded => "graded",
-            Status::Review => "review",
-            Status::Unmarked => "unmarked",
-            Status::Unreadable => "unreadable",
-            Status::Error => "error",
-        }
     }
 }

@@ -87,18 +87,12 @@ pub struct GradebookOptions {
 impl Options {
     /// Every option that is set to a path.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let ReportOptions {
-            groups,
-            adjustments,
-            gradebook,
-            ..
-        } = &mut self.reports;
         let all = [
             &mut self.course,
             &mut self.sources,
-            groups,
-            adjustments,
-            gradebook,
+            &mut self.reports.groups,
+            &mut self.reports.adjustments,
+            &mut self.reports.gradebook,
         ];
         all.into_iter().flatten()
     }
@@ -127,10 +121,8 @@ impl FromStr for Markers {
                      between the names"
                 ));
             }
-            if names
-                .iter()
-                .any(|it| it.to_lowercase() == name.to_lowercase())
-            {
+            let lower = name.to_lowercase();
+            if names.iter().any(|it| it.to_lowercase() == lower) {
                 return Err(format!("`{name}` is named twice"));
             }
             names.push(name.into());

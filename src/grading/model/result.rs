@@ -186,6 +186,10 @@ impl RuleResult {
     pub fn cause(&self) -> Option<&Cause> {
         self.failed_case.as_ref().map(|case| &case.failure.cause)
     }
+
+    pub fn diagnosis(&self) -> Option<&String> {
+        self.failed_case.as_ref()?.diagnosis.as_ref()
+    }
 }
 
 impl ExerciseResult {

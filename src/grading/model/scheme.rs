@@ -66,6 +66,12 @@ impl Scheme {
         self.exercises.iter().map(|(_, points)| *points).sum()
     }
 
+    /// What each criterion is worth, by its name.
+    pub fn criteria_points(&self) -> BTreeMap<String, Points> {
+        let criteria = self.criteria.iter();
+        criteria.map(|it| (it.name.clone(), it.points)).collect()
+    }
+
     pub fn exercise_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.exercises.iter().map(|(name, _)| name.as_str())
     }
@@ -83,6 +89,12 @@ impl Scheme {
             Deadline::Applies(terms) => Some(terms),
             Deadline::Several => None,
         }
+    }
+
+    /// The deadline's zone, or else UTC.
+    pub fn time_zone(&self) -> TimeZone {
+        let zone = self.terms().and_then(Terms::time_zone);
+        zone.unwrap_or(TimeZone::UTC)
     }
 }
 

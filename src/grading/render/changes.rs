@@ -36,7 +36,7 @@ fn change(old: &Seen, mark: &Mark) -> Option<String> {
         (None, Some(to)) => format!("now {to}"),
         (None, None) => "no total yet".into(),
         (Some(from), None) => {
-            let status = mark.status().name();
+            let status = mark.status();
             return Some(format!("{who}: from {from} to no mark ({status})"));
         }
         (Some(from), Some(to)) => {

@@ -29,8 +29,7 @@ pub struct Comments {
 
 /// A typed comment that starts with a place, such as `stack.rs:40`. The place may not exist.
 struct TypedComment<'a> {
-    /// The path that was typed, in lower case, and with `/` before each part.
-    path: String,
+    file: &'a str,
     line: usize,
     text: &'a str,
 }
@@ -41,15 +40,15 @@ impl<'a> TypedComment<'a> {
     fn read(typed: &'a str) -> Option<TypedComment<'a>> {
         let (file, rest) = typed.split_once(':')?;
         let file = file.trim_start_matches(['\'', '-', '*', '•', ' ']).trim();
-        let file = Some(file).filter(|it| !it.contains(' '))?.to_lowercase();
-        let path =
-            Some(format!("/{}", file.replace('\\', "/"))).filter(|it| it.ends_with(".rs"))?;
+        if file.contains(' ') || !file.to_lowercase().ends_with(".rs") {
+            return None;
+        }
         let (line, mut rest) = split_digits(rest.trim_start())?;
         if let Some((_, after)) = rest.strip_prefix([':', '-', '–']).and_then(split_digits) {
             rest = after;
         }
         Some(TypedComment {
-            path,
+            file,
             line: line.parse().unwrap_or(usize::MAX),
             text: rest.strip_prefix([':', ',']).unwrap_or(rest).trim(),
         })
@@ -57,50 +56,41 @@ impl<'a> TypedComment<'a> {
 
     /// The comment at its line of `sources`, if there is such a line.
     fn place(&self, sources: &Sources) -> Option<LineComment> {
-        // The file whose path ends in the most of the typed parts is meant. `EXERCISE.rs` also stands for an
-        // exercise's main file, but fits less well than a file that really has that name.
-        let fit = |file: &&SourceFile| {
-            let in_common = |name: String| {
-                let parts = name.rsplit('/').zip(self.path.rsplit('/'));
-                parts
-                    .take_while(|(own, typed)| own.to_lowercase() == *typed)
-                    .count()
-            };
-            let short = (!file.is_extra).then(|| format!("{}.rs", file.exercise));
-            let by_short_name = short.map_or(0, in_common);
-            (2 * in_common(file.name())).max(by_short_name)
-        };
-        let best = sources
-            .files
-            .iter()
-            .filter(|it| fit(it) > 0)
-            .max_set_by_key(fit);
-        let file = best.into_iter().exactly_one().ok()?;
-        let line = Line {
-            file: file.name(),
-            number: self.line,
-        };
-        LineComment::at(&line, self.text, sources)
+        let file = file_with_line(self.file, self.line, sources)?;
+        LineComment::at(file, self.line, self.text)
     }
 }
 
 impl LineComment {
-    fn at(line: &Line, text: &str, sources: &Sources) -> Option<LineComment> {
-        let file = sources.files.iter().find(|it| it.name() == line.file)?;
+    fn at(file: &SourceFile, line: usize, text: &str) -> Option<LineComment> {
         Some(LineComment {
-            file: line.file.clone(),
-            line: line.number,
-            code: file.text.lines().nth(line.number.checked_sub(1)?)?.into(),
+            file: file.name(),
+            line,
+            code: file.text.lines().nth(line.checked_sub(1)?)?.into(),
             text: text.into(),
         })
     }
 }
 
-/// The file that a message means by `name`, if there is exactly one such file and it has this `line`.
-pub fn file_with_line<'a>(name: &str, line: usize, sources: &'a Sources) -> Option<&'a SourceFile> {
-    let (path, text) = (format!("/{}", name.to_lowercase()), "");
-    let placed = TypedComment { path, line, text }.place(sources)?;
-    sources.files.iter().find(|it| it.name() == placed.file)
+/// The file that a message or a marker means by `path`, if there is exactly one such file and it has this `line`.
+pub fn file_with_line<'a>(path: &str, line: usize, sources: &'a Sources) -> Option<&'a SourceFile> {
+    let path = path.to_lowercase();
+    let in_common = |name: String| {
+        let parts = name.rsplit('/').zip(path.rsplit(['/', '\\']));
+        let same = parts.take_while(|(own, typed)| own.to_lowercase() == *typed);
+        same.count()
+    };
+    // The file whose path ends in the most of the typed parts is meant. `EXERCISE.rs` also stands for an exercise's
+    // main file, but fits less well than a file that really has that name.
+    let fit = |file: &&SourceFile| {
+        let short = (!file.is_extra).then(|| format!("{}.rs", file.exercise));
+        (2 * in_common(file.name())).max(short.map_or(0, in_common))
+    };
+    let fitting = sources.files.iter().filter(|it| fit(it) > 0);
+    let file = fitting.max_set_by_key(fit).into_iter().exactly_one().ok()?;
+    (1..=file.text.lines().count())
+        .contains(&line)
+        .then_some(file)
 }
 
 /// A comment's text with what it costs, as in `Too long. (style: −2)`.
@@ -120,24 +110,18 @@ impl Comments {
     /// Places each comment on `piece` in the code that it was written for. One whose line cannot be found becomes a
     /// general one.
     pub fn on(piece: &Piece, record: &Record) -> Comments {
-        let works = piece
-            .marking
-            .comments
-            .iter()
-            .flat_map(|it| [&*it.work, piece.hand_in.work()]);
-        let read = |work| {
-            (
-                work,
-                record.sources(work).ok().flatten().unwrap_or_default(),
-            )
-        };
-        let sources: BTreeMap<&str, Sources> = works.unique().map(read).collect();
+        let all = &piece.marking.comments;
+        let works = all.iter().flat_map(|it| [&*it.work, piece.hand_in.work()]);
+        let read = |work| record.sources(work).ok().flatten().unwrap_or_default();
+        let sources = BTreeMap::from_iter(works.unique().map(|work| (work, read(work))));
         let mut comments = Comments::default();
-        for comment in &piece.marking.comments {
-            let text = with_cost(comment);
+        for comment in all {
+            let (text, then) = (with_cost(comment), &sources[&*comment.work]);
             let placed = match &comment.line {
-                Some(line) => LineComment::at(line, &text, &sources[&*comment.work]),
-                None => TypedComment::read(&text).and_then(|it| it.place(&sources[&*comment.work])),
+                Some(Line { file, number }) => {
+                    (then.file_named(file)).and_then(|it| LineComment::at(it, *number, &text))
+                }
+                None => TypedComment::read(&text).and_then(|it| it.place(then)),
             };
             match placed {
                 Some(placed) => comments.add(placed, &sources[piece.hand_in.work()]),
@@ -151,19 +135,15 @@ impl Comments {
     /// else at that line, it becomes a general one that quotes the old line.
     fn add(&mut self, comment: LineComment, now: &Sources) {
         let position = |name: &str| now.files.iter().position(|it| it.name() == name);
-        let file = position(&comment.file).map(|at| &now.files[at]);
+        let file = now.file_named(&comment.file);
         if file.and_then(|it| it.text.lines().nth(comment.line - 1)) == Some(&comment.code) {
             self.on_lines.push(comment);
             (self.on_lines).sort_by_key(|it| (position(&it.file), it.line));
         } else {
             let code = text::excerpt(comment.code.trim(), 1);
-            self.general.push(format!(
-                "On {}:{} of an earlier submission, `{}`: {}",
-                comment.file,
-                comment.line,
-                code.trim_end(),
-                comment.text
-            ));
+            let (file, line, code) = (comment.file, comment.line, code.trim_end());
+            let place = format!("On {file}:{line} of an earlier submission, `{code}`");
+            self.general.push(format!("{place}: {}", comment.text));
         }
     }
 }

@@ -38,11 +38,10 @@ impl MarkingOverview {
         });
         let markers = sheets.iter().map(|sheet| &sheet.marker);
         let markers = markers.unique_by(|marker| marker.to_lowercase());
+        let markers = markers.filter_map(|marker| progress_of(marker, class));
         Some(MarkingOverview {
             criteria: criteria.iter().map(criterion).collect(),
-            markers: markers
-                .filter_map(|marker| progress_of(marker, class))
-                .collect(),
+            markers: markers.collect(),
             unmarked: unmarked.collect(),
         })
     }
@@ -51,14 +50,13 @@ impl MarkingOverview {
 /// The line for one marker, or `None` if they have no rows.
 fn progress_of(marker: &str, class: &Class) -> Option<String> {
     let criteria = &class.scheme.criteria;
-    let mut own = class.pieces().map(|piece| &piece.marking).collect_vec();
-    own.retain(|marking| {
-        marking
-            .row
-            .as_ref()
-            .is_some_and(|(owner, _)| same_name(owner, marker))
-    });
-    let marked = || own.iter().map(|it| &it.points).filter(|it| !it.is_empty());
+    let is_own = |piece: &&Piece| piece.marker().is_some_and(|it| same_name(it, marker));
+    let own = class.pieces().filter(is_own).collect_vec();
+    let marked = || {
+        own.iter()
+            .map(|it| &it.marking.points)
+            .filter(|it| !it.is_empty())
+    };
     let count = marked().count();
     let mut words = format!("{}: {count} of {} marked", one_line(marker), own.len());
     if count > 0 {

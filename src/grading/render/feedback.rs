@@ -81,11 +81,8 @@ pub fn steps_to_total(mark: &Mark) -> Lines {
         }
         _ => lines.bad("No mark yet: the grader failed. This is not your fault."),
     }
-    for effect in mark
-        .adjustments
-        .iter()
-        .filter(|_| mark.status() != Status::Unmarked)
-    {
+    let is_marked = mark.status() != Status::Unmarked;
+    for effect in mark.adjustments.iter().filter(|_| is_marked) {
         let (what, reason) = (effect.in_words(), &effect.reason);
         lines.advice(format!("Your instructor {what}: {reason}"));
     }
@@ -129,13 +126,9 @@ pub fn add_details(lines: &mut Lines, piece: &Piece, release_hidden: bool) {
 /// Adds the likely mistakes, how the exercise was built, and each visible rule that failed.
 pub fn add_visible_losses(lines: &mut Lines, exercise: &ExerciseResult) {
     // A diagnosis that belongs to a failed case is shown with that case. Only the rest are listed here.
-    let cases = exercise.rules.iter().flat_map(|rule| &rule.failed_case);
+    let attached = Vec::from_iter(exercise.rules.iter().filter_map(RuleResult::diagnosis));
     let mut unattached = exercise.diagnoses.clone();
-    unattached.retain(|diagnosis| {
-        !cases
-            .clone()
-            .any(|case| case.diagnosis.as_ref() == Some(diagnosis))
-    });
+    unattached.retain(|diagnosis| !attached.contains(&diagnosis));
     if !unattached.is_empty() {
         lines.gap();
     }

@@ -27,7 +27,7 @@ pub fn render(class: &Class, bom: bool) -> Result<Vec<u8>> {
             as_text(&mark.student.name),
             cell(mark.total()),
             scheme.max().to_string(),
-            mark.status().name().into(),
+            mark.status().to_string(),
             late.into(),
         ];
         let tested = scheme.exercise_names().map(|name| mark.piece.tested(name));

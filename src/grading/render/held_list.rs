@@ -17,33 +17,26 @@ const MOST_NAMES: usize = 3;
 /// Adds the reasons for which marks are held, and an example of a row that settles one. Work that only waits for its
 /// marker is left out, as the summary of the marking lists it.
 pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
-    let mut held: Vec<(&Mark, &Concern)> = Vec::new();
-    for mark in &class.marks {
-        let concerns = mark.concerns.iter().filter(|concern| !concern.is_routine());
-        held.extend(concerns.map(|concern| (mark, concern)));
-    }
     // The example is for the student who is easiest to settle.
-    let hardest_remedy = |mark: &Mark| {
-        mark.concerns
-            .iter()
-            .filter(|it| !it.is_routine())
-            .map(Concern::remedy)
-            .max()
-    };
-    let Some(&(easiest, _)) = held.iter().min_by_key(|(mark, _)| hardest_remedy(mark)) else {
+    let hardest_remedy = |mark: &Mark| mark.holds().map(Concern::remedy).max();
+    let held = class
+        .marks
+        .iter()
+        .filter_map(|mark| Some((mark, hardest_remedy(mark)?)));
+    let Some((easiest, remedy)) = held.min_by_key(|&(_, remedy)| remedy) else {
         return;
     };
 
     // Students who are held for the same reason share a line.
-    let worded = || {
-        held.iter()
-            .map(|(mark, concern)| (concern.to_string(), mark))
-    };
-    let by_reason = worded().into_group_map();
-    let reasons = worded().map(|(words, _)| words).unique().collect_vec();
+    let mut worded = Vec::new();
+    for mark in &class.marks {
+        worded.extend(mark.holds().map(|concern| (concern.to_string(), mark)));
+    }
+    let by_reason = worded.iter().cloned().into_group_map();
+    let reasons = worded.iter().map(|(words, _)| words).unique().collect_vec();
     let count = class.count(Mark::needs_a_look);
     lines.gap().heading(format!("Needs a look ({count}):"));
-    for words in reasons.iter().take(MOST_REASONS) {
+    for &words in reasons.iter().take(MOST_REASONS) {
         let labels = by_reason[words].iter().map(|mark| mark.student.label());
         let mut names = labels.take(MOST_NAMES).join(", ");
         if let more @ 1.. = by_reason[words].len().saturating_sub(MOST_NAMES) {
@@ -58,7 +51,7 @@ pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
     }
 
     // The examples say `DAYS` and `MARK`, as a number that is pasted without thought would give a wrong mark.
-    let points = match hardest_remedy(easiest).unwrap_or(Remedy::Mend) {
+    let points = match remedy {
         Remedy::Judge => "0,I have read your code.",
         Remedy::GiveDays => "late DAYS,I have checked when your work came.",
         Remedy::SetMark => "set MARK,I have marked your work myself.",
@@ -81,11 +74,7 @@ pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
 
 /// What can be typed to settle the marks that are held.
 pub fn remedies(class: &Class) -> Vec<&'static str> {
-    let concerns = class.marks.iter().flat_map(|mark| &mark.concerns);
-    let remedies = concerns.filter(|it| !it.is_routine()).map(Concern::remedy);
-    remedies
-        .sorted()
-        .dedup()
-        .filter_map(Remedy::in_words)
-        .collect()
+    let holds = class.marks.iter().flat_map(Mark::holds);
+    let remedies = holds.map(Concern::remedy).sorted().dedup();
+    remedies.filter_map(Remedy::in_words).collect()
 }

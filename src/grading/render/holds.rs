@@ -1,6 +1,4 @@
 //! What a page says of a hold beyond its own words: why it matters, and where to look.
-//!
-//! A hold is any concern, other than that the work waits for its marker.
 
 use itertools::Itertools;
 
@@ -16,12 +14,13 @@ pub enum Target<'a> {
 }
 
 /// The holds on the marks in `team`, each once.
-pub fn of_team<'a>(team: &[&'a Mark]) -> Vec<&'a Concern> {
-    let concerns = team.iter().flat_map(|mark| &mark.concerns);
-    concerns
-        .filter(|it| !it.is_routine())
-        .unique_by(|it| it.to_string())
-        .collect()
+pub fn of_team<'a>(team: &'a [Mark]) -> Vec<&'a Concern> {
+    let holds = team.iter().flat_map(Mark::holds);
+    holds.unique_by(|it| it.to_string()).collect()
+}
+
+pub fn has_place(concern: &Concern) -> bool {
+    !matches!(target(concern), Target::Nothing)
 }
 
 pub fn target(concern: &Concern) -> Target<'_> {

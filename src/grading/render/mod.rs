@@ -12,6 +12,7 @@ pub mod feedback;
 mod grades;
 mod held_list;
 mod holds;
+mod html;
 mod naming;
 mod overview;
 mod reports;
@@ -19,5 +20,5 @@ pub mod similarity;
 mod summary;
 
 pub use naming::Naming;
-pub use overview::Overview;
-pub use reports::Reports;
+pub use overview::{Overview, Waiting};
+pub use reports::write_reports;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::holds;
 use crate::grading::model::names::{self, file_stem, one_line};
-use crate::grading::model::{Concern, Piece, Sources, Student};
+use crate::grading::model::{Concern, Piece, Sources, Student, file_names};
 use crate::text;
 
 /// What is shown in place of a hidden word.
@@ -35,10 +35,8 @@ pub struct Mask {
 
 impl Naming {
     pub fn blind(stubs: &Sources) -> Naming {
-        let texts = stubs
-            .files
-            .iter()
-            .flat_map(|it| [&*it.exercise, &it.path, &it.text]);
+        let files = stubs.files.iter();
+        let texts = files.flat_map(|it| [&*it.exercise, &it.path, &it.text]);
         Naming::Blind(texts.chain([COMMON_WORDS]).flat_map(words).collect())
     }
 
@@ -52,11 +50,10 @@ impl Naming {
         let letter = |digit: char| char::from(LETTERS[digit.to_digit(16).unwrap_or(0) as usize]);
         match self {
             Naming::Open => file_stem(id),
-            Naming::Blind(_) => text::fingerprint(["blind", id])
-                .chars()
-                .take(8)
-                .map(letter)
-                .collect(),
+            Naming::Blind(_) => {
+                let hash = text::fingerprint(["blind", id]);
+                hash.chars().take(8).map(letter).collect()
+            }
         }
     }
 
@@ -93,22 +90,16 @@ impl Naming {
         let Naming::Blind(common) = self else {
             return Mask::default();
         };
-        let uploaders = piece
-            .uploads
-            .iter()
-            .map(|(uploader, _)| *uploader)
-            .chain([&piece.hand_in.uploader]);
+        let uploaders = piece.uploads.iter().map(|(uploader, _)| *uploader);
+        let uploaders = uploaders.chain([&piece.hand_in.uploader]);
         let listed = piece.members.iter().flat_map(|it| &it.listed);
         let names = (piece.members.iter().flat_map(|it| [&it.id, &it.name]))
             .chain(listed.flat_map(|it| it.other_ids.iter().chain([&it.name])))
             .chain(uploaders.clone().flat_map(|it| [&it.id, &it.name]))
             .chain(&piece.team);
-        let (ordinary, mut telling): (HashSet<_>, HashSet<_>) = names
-            .flat_map(|it| words(it))
-            .partition(|it| common.contains(it));
-        let entries = uploaders
-            .flat_map(|it| &it.entries)
-            .flat_map(|it| words(it));
+        let (ordinary, mut telling): (HashSet<_>, HashSet<_>) =
+            names.flat_map(words).partition(|it| common.contains(it));
+        let entries = uploaders.flat_map(|it| &it.entries).flat_map(words);
         telling.extend(entries.filter(|it| !common.contains(it)));
         // A short number is more likely a mark or a line.
         let max = piece.scheme.max().to_string();
@@ -127,10 +118,7 @@ impl Mask {
             return text.into();
         }
         let runs = text.chars().chunk_by(|it| it.is_alphanumeric());
-        let runs = runs
-            .into_iter()
-            .map(|(_, run)| run.collect::<String>())
-            .collect_vec();
+        let runs: Vec<String> = runs.into_iter().map(|(_, run)| run.collect()).collect();
         let is_telling = |word: &str| {
             let mut long = self.telling.iter().filter(|name| {
                 name.chars().count() >= DISTINCTIVE_LETTERS && !names::is_number(name)
@@ -138,20 +126,14 @@ impl Mask {
             self.telling.contains(word) || long.any(|name| word.contains(name))
         };
         let lower = runs.iter().map(|it| it.to_lowercase()).collect_vec();
-        let is_of_a_name = |at: usize| {
-            lower
-                .get(at)
-                .is_some_and(|it| is_telling(it) || self.ordinary.contains(it))
-        };
+        let is_of_a_name = |word: &String| is_telling(word) || self.ordinary.contains(word);
         let shown = runs.iter().enumerate().map(|(at, run)| {
             // Words alternate with what is between them.
-            let is_beside_a_name = || is_of_a_name(at.wrapping_sub(2)) || is_of_a_name(at + 2);
-            match is_telling(&lower[at])
-                || (self.ordinary.contains(&lower[at]) && is_beside_a_name())
-            {
-                true => BLOT,
-                false => run,
-            }
+            let beside = [at.wrapping_sub(2), at + 2].map(|at| lower.get(at));
+            let is_hidden = is_telling(&lower[at])
+                || (self.ordinary.contains(&lower[at])
+                    && beside.into_iter().flatten().any(is_of_a_name));
+            if is_hidden { BLOT } else { run }
         });
         shown.collect()
     }
@@ -166,7 +148,7 @@ impl Mask {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = String> {
-    let words = text.split(|it: char| !it.is_alphanumeric());
-    words.filter(|it| !it.is_empty()).map(str::to_lowercase)
+fn words(text: impl AsRef<str>) -> Vec<String> {
+    let words = file_names::words(text.as_ref());
+    words.into_iter().map(str::to_lowercase).collect()
 }

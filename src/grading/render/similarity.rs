@@ -69,11 +69,8 @@ fn write_sources(dir: &Path, stem: &str, stubs: &Sources, sources: &Sources) -> 
     for exercise in stubs.files.iter().map(|it| &it.exercise).unique() {
         let path = dir.join(format!("jplag/{stem}/{exercise}.rs"));
         // A crate's files are joined, as students name them as they like.
-        let own = sources
-            .files
-            .iter()
-            .filter(|it| it.exercise == *exercise && it.path.ends_with(".rs"));
-        let own = Vec::from_iter(own);
+        let own = sources.files.iter().filter(|it| it.exercise == *exercise);
+        let own = own.filter(|it| it.path.ends_with(".rs")).collect_vec();
         for SourceFile { path, text, .. } in &own {
             joined += &format!("// ---- {} ----\n{}\n\n", one_line(path), text.trim_end());
         }

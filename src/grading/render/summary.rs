@@ -14,15 +14,17 @@ use crate::ui::{Lines, Tone};
 /// The most students that one list names. The page names them all.
 const LONGEST_LIST: usize = 10;
 
-pub fn render(class: &Class, record: &Record, overview: &Overview) -> Lines {
+pub fn render(overview: &Overview) -> Lines {
+    let Overview { class, record, .. } = *overview;
     let mut lines = changes::describe(class, &record.decisions.shown);
     lines.heading(headline(class));
     let adjustments = record.options.reports.adjustments.clone();
     let adjustments = adjustments.unwrap_or(record.out.join(ADJUSTMENTS));
     held_list::add(&mut lines, class, &record.out, &adjustments);
-    add_list(&mut lines, "Ignored in the download", overview.ignored);
+    let ignored = &record.facts.download.ignored;
+    add_list(&mut lines, "Ignored in the download", ignored);
     add_list(&mut lines, "Adjustments", &adjustments_in_words(class));
-    if let Some(marking) = &overview.marking {
+    if let Some(marking) = &overview.marking() {
         add_marking(lines.gap(), marking, record);
     }
     let mut written = vec![class_page::FILE, GRADES, "feedback/", FEEDBACK_ZIP, "code/"];
@@ -34,7 +36,7 @@ pub fn render(class: &Class, record: &Record, overview: &Overview) -> Lines {
             add_list(&mut lines, title, students);
         }
     }
-    lines.gap().advice(overview.notes.join("\n"));
+    lines.gap().advice(overview.notes().join("\n"));
     let (out, written) = (record.out.display(), written.join(", "));
     lines.gap().plain(format!("In {out}: {written}"));
     let ready = class.count(|mark| mark.is_final());
@@ -52,13 +54,11 @@ pub fn render(class: &Class, record: &Record, overview: &Overview) -> Lines {
 /// A line that says how many submissions there are, and how many marks have each status.
 fn headline(class: &Class) -> String {
     // The statuses are listed in the order of their enum, with `adjusted` after `graded`.
-    let marks = class
-        .marks
-        .iter()
-        .sorted_by_key(|mark| (mark.status() as u8, mark.is_adjusted()));
+    let rank = |mark: &&Mark| (mark.status() as u8, mark.is_adjusted());
+    let marks = class.marks.iter().sorted_by_key(rank);
     let counts = marks.map(Mark::status_in_words).dedup_with_count();
     let late = class.count(|mark| mark.lateness.arrival.is_late());
-    let counts: Vec<String> = (counts.chain([(late, "of them late")]))
+    let counts: Vec<String> = (counts.chain([(late, "of them late".into())]))
         .filter(|&(count, _)| count > 0)
         .map(|(count, what)| format!("{count} {what}"))
         .collect();
@@ -81,12 +81,8 @@ fn adjustments_in_words(class: &Class) -> Vec<String> {
 }
 
 fn add_marking(lines: &mut Lines, marking: &MarkingOverview, record: &Record) {
-    let criteria: Vec<_> = marking
-        .criteria
-        .iter()
-        .map(|(name, _)| name.as_str())
-        .collect();
-    let (folder, criteria) = (record.marking_folder(), criteria.join(", "));
+    let criteria = marking.criteria.iter().map(|(name, _)| name).join(", ");
+    let folder = record.marking_folder();
     lines.heading(format!("Marking of {criteria}, in {}:", folder.display()));
     lines.add_indented(Tone::Plain, "  ", marking.markers.join("\n"));
     add_list(lines, "Not marked yet", &marking.unmarked);

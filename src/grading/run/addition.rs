@@ -110,21 +110,18 @@ fn owner(
 /// student's place.
 fn is_named_after_owner(hand_in: &HandIn, facts: &Facts, roster: &Roster) -> bool {
     let (id, downloaded) = (&hand_in.uploader.id, &facts.download.hand_ins);
-    let (is_in_class, is_a_name) = match roster.find(id) {
-        Some(Named::Team(_)) => (true, false),
+    let named = roster.find(id);
+    let is_in_class = match named {
         Some(Named::Student(at)) => {
             let student = &roster.students[at];
-            let is_listed = student.listed.is_some() || student.team.is_some();
-            (is_listed || downloaded.contains_key(&student.id), false)
+            student.listed.is_some()
+                || student.team.is_some()
+                || downloaded.contains_key(&student.id)
         }
-        None => (
-            false,
-            roster
-                .students
-                .iter()
-                .any(|it| is_same_person(&it.name, id)),
-        ),
+        team => team.is_some(),
     };
+    let mut students = roster.students.iter();
+    let is_a_name = named.is_none() && students.any(|it| is_same_person(&it.name, id));
     let earlier = facts.added.get(id);
     let replaces_other = earlier.is_some_and(|it| it.hand_in.reading != hand_in.reading);
     let is_generic = id.to_lowercase().starts_with(DEFAULT_ARCHIVE_NAME) && !downloaded.is_empty();

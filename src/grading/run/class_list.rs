@@ -56,10 +56,8 @@ impl ClassList {
         let mut roster = Roster::new(listed, &members, class);
         roster.gradebook = fingerprint;
         let teams = text::count(roster.teams.len(), "team");
-        let words = format!(
-            "{teams} with {}, from {source}.",
-            text::count(members.len(), "member")
-        );
+        let count = text::count(members.len(), "member");
+        let words = format!("{teams} with {count}, from {source}.");
         Ok(ClassList {
             teams_in_words: (!members.is_empty()).then_some(words),
             gradebook,

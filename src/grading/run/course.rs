@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use itertools::chain;
 
 use crate::course::{self, Course, CourseFiles, Points};
 use crate::grading::model::{AssignmentOutline, Deadline, Scheme, Sources};
@@ -69,16 +70,9 @@ pub fn scheme_of(
 pub fn refresh_scheme(record: &mut Record, nearest: Option<&Path>) -> Result<()> {
     let title = &record.facts.scheme.course;
     let nearest = nearest.filter(|root| Course::load(root).is_ok_and(|it| it.title == *title));
-    let roots = [
-        record.options.course.clone(),
-        record.course(),
-        nearest.map(Into::into),
-    ];
-    let Some(root) = roots
-        .into_iter()
-        .flatten()
-        .find(|it| course::has_reference(it))
-    else {
+    let (named, last) = (record.options.course.clone(), record.course());
+    let mut roots = chain!(named, last, nearest.map(Path::to_path_buf));
+    let Some(root) = roots.find(|it| course::has_reference(it)) else {
         let note = "The course was not found, so its points and deadlines are taken to be as they \
                     were. If they have changed, give --course.";
         record.notes.insert(note.into());

@@ -46,9 +46,7 @@ pub fn read(
     };
     let hand_ins = parallel::map(&uploaders, parallel::all_cores(), read);
     let hand_ins: Vec<_> = hand_ins.into_iter().try_collect()?;
-    let identity = hand_ins
-        .iter()
-        .map(|(_, hand_in)| (&hand_in.uploader, hand_in.work()));
+    let identity = hand_ins.iter().map(|(_, it)| (&it.uploader, it.work()));
     let identity = serde_json::to_string(&identity.collect_vec())?;
     let download = Download {
         fingerprint: Some(text::fingerprint([identity])),
@@ -73,10 +71,8 @@ pub fn read(
         system => format!("a {system:?} download"),
     });
     let mut words = format!("Read as {}.", kinds.sorted().dedup().join(" and "));
-    words.extend(
-        system
-            .is_none()
-            .then_some(" If that is wrong, give --system."),
-    );
+    if system.is_none() {
+        words += " If that is wrong, give --system.";
+    }
     Ok(Lines::new(Tone::Faint, words))
 }

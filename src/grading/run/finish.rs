@@ -3,10 +3,10 @@
 use anyhow::{Result, bail};
 
 use super::class_list::ClassList;
-use super::typed;
+use super::snapshot;
 use crate::grading::model::{Class, Reading, Roster};
 use crate::grading::record::Record;
-use crate::grading::render::Reports;
+use crate::grading::render::{self, Overview};
 use crate::grading::settle::{self, Settled, Typed};
 use crate::text;
 use crate::ui::Lines;
@@ -27,7 +27,7 @@ pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<O
     let list = ClassList::read(&mut record, &scheme)?;
     let (gradebook, roster) = (list.gradebook, list.roster);
     let (mut typed, mut edit_reader) =
-        typed::read_or_withdraw(&mut record, &scheme.criteria, &roster)?;
+        snapshot::read_or_withdraw(&mut record, &scheme.criteria, &roster)?;
     if !scheme.criteria.is_empty() {
         let class = settle::settle(&record.facts, &record.decisions, &roster, &typed).class;
         let markers = record.options.reports.markers.as_ref();
@@ -48,13 +48,15 @@ pub fn finish(mut record: Record, overwrite: bool, mut lines: Lines) -> Result<O
     let booking =
         (gradebook.as_ref()).map(|it| settle::book(&class, it, &mut decisions, overwrite));
     record.save_decisions(&decisions)?;
-    let reports = Reports {
+    let overview = Overview {
         class: &class,
         record: &record,
-        typed: &typed,
-        gradebook: gradebook.as_ref().zip(booking.as_ref()),
+        sheets: &typed.sheets,
+        booking: booking.as_ref(),
+        undelivered: None,
     };
-    lines.gap().append(reports.write()?);
+    let summary = render::write_reports(overview, gradebook.as_ref())?;
+    lines.gap().append(summary);
     // An edit that came meanwhile is missing from these reports. The marking page that saved it writes them again in
     // a moment.
     if !edit_reader.read_new()?.is_empty() {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::class_list::ClassList;
 use super::finish::{self, Outcome};
 use super::request::{Grade, Input, Machine};
 use super::{addition, course, download, fit, prepare};
@@ -50,8 +49,7 @@ pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -
         _ => addition = Some(addition::read(&mut record, request, &scheme, &wanted)?),
     }
     // Whatever would stop the reports stops the run now, before the long wait.
-    let list = ClassList::read(&mut record, &scheme)?;
-    prepare::check(&mut record, &request.options, &scheme, &list)?;
+    let teams = prepare::check(&mut record, &request.options, &scheme)?;
     if record.facts.scheme.exercises.is_empty() {
         record.facts.scheme = scheme.clone();
     }
@@ -71,7 +69,7 @@ pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -
         progress: &*machine.progress,
     };
     let tally = score::grade(&mut record, scheme, &job)?;
-    lines.faint(list.teams_in_words.as_deref().unwrap_or_default());
+    lines.faint(teams);
     add_tally(&mut lines, &tally, exercises.len());
     // The course may have been edited during the run.
     if is_from_disk && tally.run > 0 {

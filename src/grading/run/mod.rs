@@ -14,7 +14,6 @@ mod prepare;
 mod report;
 mod request;
 mod snapshot;
-mod typed;
 
 pub use crate::grading::score::Event;
 pub use finish::Outcome;

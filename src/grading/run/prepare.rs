@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::class_list::ClassList;
-use super::{fit, typed};
+use super::{fit, snapshot};
 use crate::grading::model::{Options, Scheme};
 use crate::grading::record::Record;
 use crate::ui::Lines;
@@ -17,17 +17,15 @@ pub fn reuse_options(record: &mut Record, given: &Options, forget: &[String]) ->
     Ok(lines)
 }
 
-/// Fails if the options, the class, the gradebook or a typed sheet would give wrong reports.
-pub fn check(
-    record: &mut Record,
-    given: &Options,
-    scheme: &Scheme,
-    list: &ClassList,
-) -> Result<()> {
+/// Fails if the options, the class, the gradebook or a typed sheet would give wrong reports. Returns a line on the
+/// teams, which is empty if there are none.
+pub fn check(record: &mut Record, given: &Options, scheme: &Scheme) -> Result<String> {
+    let list = ClassList::read(record, scheme)?;
     ensure!(
         given.reports.markers.is_none() || !scheme.criteria.is_empty(),
         "--markers needs something to mark. Add a [[criterion]] for this assignment to course.toml."
     );
     fit::check_work(&record.facts.download, scheme, list.gradebook.as_ref())?;
-    typed::read_or_withdraw(record, &scheme.criteria, &list.roster).map(drop)
+    snapshot::read_or_withdraw(record, &scheme.criteria, &list.roster)?;
+    Ok(list.teams_in_words.unwrap_or_default())
 }

@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 
-use super::class_list::ClassList;
 use super::finish::{self, Outcome};
 use super::request::Report;
 use super::{course, fit, prepare};
@@ -33,9 +32,7 @@ pub fn report(request: &Report) -> Result<Outcome> {
     course::refresh_scheme(&mut record, request.nearest_course.as_deref())?;
 
     let scheme = record.facts.scheme.clone();
-    let list = ClassList::read(&mut record, &scheme)?;
-    prepare::check(&mut record, &request.options, &scheme, &list)?;
-    lines.faint(list.teams_in_words.as_deref().unwrap_or_default());
+    lines.faint(prepare::check(&mut record, &request.options, &scheme)?);
     record.save()?;
     record.save_results()?;
     finish::finish(record, request.overwrite, lines)

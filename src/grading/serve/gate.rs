@@ -48,38 +48,10 @@ impl Gate {
 
     /// Checks a request's host, origin, secret, method and size. The error is the answer to send in its place.
     pub fn admit(&self, request: &mut Request<Body>) -> Result<Ask, Answer> {
-        let refuse = |status, why: &str| Err(Answer::text(status, why));
-        // Refuse any other name for this machine. A hostile site could point its own name here, to read the pages.
-        let host = request.uri().authority().map(|it| it.as_str().as_bytes());
-        let mut hosts = request
-            .headers()
-            .get_all(header::HOST)
-            .iter()
-            .map(|it| it.as_bytes());
-        if host != Some(self.host.as_bytes()) || hosts.any(|it| it != self.host.as_bytes()) {
-            return refuse(
-                StatusCode::FORBIDDEN,
-                "Use the address that `patience mark` has printed.",
-            );
-        }
         let is_post = request.method() == Method::POST;
-        let is_own = |origin: &header::HeaderValue| *origin == format!("http://{}", self.host);
-        if !request
-            .headers()
-            .get(header::ORIGIN)
-            .map_or(!is_post, is_own)
-        {
-            return refuse(
-                StatusCode::FORBIDDEN,
-                "Only the marking page itself may ask this.",
-            );
-        }
-        let (first, path) = request
-            .uri()
-            .path()
-            .trim_start_matches('/')
-            .split_once('/')
-            .unwrap_or_default();
+        self.check_sender(request, is_post)?;
+        let path = request.uri().path().trim_start_matches('/');
+        let (first, path) = path.split_once('/').unwrap_or_default();
         // Comparing two of blake3's hashes takes constant time, so timing gives nothing of the secret away.
         let first_part_is =
             |wanted: &str| blake3::hash(first.as_bytes()) == blake3::hash(wanted.as_bytes());
@@ -88,35 +60,46 @@ impl Gate {
         } else if !first_part_is(&self.secret) {
             return Err(Answer::not_found());
         } else if !is_post && request.method() != Method::GET {
-            return refuse(
-                StatusCode::METHOD_NOT_ALLOWED,
-                "Only GET and POST are answered.",
-            );
-        }
-        let (path, query) = (path.into(), request.uri().query().unwrap_or("").into());
-        let mut body = String::new();
-        let is_declared_large = request.body().len().is_some_and(|it| it > MAX_BODY_BYTES);
-        let is_read = is_declared_large
-            || request
-                .body_mut()
-                .take(MAX_BODY_BYTES + 1)
-                .read_to_string(&mut body)
-                .is_ok();
-        if is_declared_large || body.len() as u64 > MAX_BODY_BYTES {
-            return refuse(
-                StatusCode::PAYLOAD_TOO_LARGE,
-                "That is more than 64 KiB. Shorten it.",
-            );
-        } else if !is_read {
-            return refuse(
-                StatusCode::BAD_REQUEST,
-                "The request is cut short, or is no UTF-8.",
-            );
+            let why = "Only GET and POST are answered.";
+            return Err(Answer::text(StatusCode::METHOD_NOT_ALLOWED, why));
         }
         Ok(Ask {
-            path,
-            query,
-            body: is_post.then_some(body),
+            path: path.into(),
+            query: request.uri().query().unwrap_or("").into(),
+            body: Some(read_body(request.body_mut())?).filter(|_| is_post),
         })
     }
+
+    fn check_sender(&self, request: &Request<Body>, is_post: bool) -> Result<(), Answer> {
+        // Refuse any other name for this machine. A hostile site could point its own name here, to read the pages.
+        let (headers, host) = (request.headers(), request.uri().authority());
+        let is_own_host = host.is_some_and(|it| it.as_str() == self.host)
+            && headers
+                .get_all(header::HOST)
+                .iter()
+                .all(|it| *it == self.host);
+        let origin = headers.get(header::ORIGIN);
+        let is_own_origin = origin.map_or(!is_post, |it| *it == format!("http://{}", self.host));
+        let why = match (is_own_host, is_own_origin) {
+            (false, _) => "Use the address that `patience mark` has printed.",
+            (true, false) => "Only the marking page itself may ask this.",
+            (true, true) => return Ok(()),
+        };
+        Err(Answer::text(StatusCode::FORBIDDEN, why))
+    }
+}
+
+fn read_body(body: &mut Body) -> Result<String, Answer> {
+    let mut text = String::new();
+    let is_declared_large = body.len().is_some_and(|it| it > MAX_BODY_BYTES);
+    let mut body = body.take(MAX_BODY_BYTES + 1);
+    let is_read = !is_declared_large && body.read_to_string(&mut text).is_ok();
+    if is_declared_large || text.len() as u64 > MAX_BODY_BYTES {
+        let why = "That is more than 64 KiB. Shorten it.";
+        return Err(Answer::text(StatusCode::PAYLOAD_TOO_LARGE, why));
+    } else if !is_read {
+        let why = "The request is cut short, or is no UTF-8.";
+        return Err(Answer::text(StatusCode::BAD_REQUEST, why));
+    }
+    Ok(text)
 }

@@ -5,6 +5,7 @@
 //! whenever the marker pauses.
 
 mod action;
+mod adjustment_form;
 mod answer;
 mod gate;
 mod queue;
@@ -12,4 +13,5 @@ mod report_writer;
 mod server;
 mod session;
 
-pub use server::{MarkingServer, Request};
+pub use server::MarkingServer;
+pub use session::Request;

@@ -3,20 +3,22 @@
 use itertools::Itertools;
 
 use crate::grading::model::names::same_name;
-use crate::grading::model::{Concern, Mark, MarkerSheet};
+use crate::grading::model::{Mark, MarkerSheet};
+use crate::grading::render::Waiting;
 use crate::text;
 use crate::ui::{Lines, Tone};
 
 /// Why a piece waits. The queue has them in this order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Need {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Need {
     Held,
     Unmarked,
 }
 
-pub struct Queue {
-    /// The marker whose share this is. It is `None` for someone who has no sheet, and so looks after the whole class.
-    marker: Option<String>,
+pub struct Queue<'a> {
+    marker: &'a str,
+    /// Someone who has no sheet looks after the whole class.
+    has_sheet: bool,
     /// What each piece needs from this person, if anything, in the order of the pages.
     needs: Vec<Option<Need>>,
 }
@@ -31,41 +33,38 @@ pub fn remarks(sheets: &[MarkerSheet], marker: &str) -> Lines {
         return Lines::default();
     }
     let markers = text::listed(sheets.iter().map(|it| it.marker.clone()).unique());
-    Lines::new(
-        Tone::Advice,
-        format!(
-            "The class is shared out to {markers}. As {marker}, you are given all of it. To mark one share, give --as NAME."
-        ),
-    )
+    let words = format!(
+        "The class is shared out to {markers}. As {marker}, you are given all of it. To mark one share, give --as NAME."
+    );
+    Lines::new(Tone::Advice, words)
 }
 
-impl Queue {
-    pub fn new(sheets: &[MarkerSheet], marker: &str, pieces: usize) -> Queue {
+impl<'a> Queue<'a> {
+    pub fn new(sheets: &[MarkerSheet], marker: &'a str, pieces: usize) -> Queue<'a> {
         Queue {
-            marker: has_sheet(sheets, marker).then(|| marker.into()),
+            marker,
+            has_sheet: has_sheet(sheets, marker),
             needs: vec![None; pieces],
         }
     }
 
     /// Updates the need of the piece at index `at`, from the marks that its members have now.
-    pub fn update(&mut self, at: usize, team: &[&Mark]) {
-        let owner = team[0].piece.marking.row.as_ref().map(|(marker, _)| marker);
-        let is_own = owner
-            .zip(self.marker.as_ref())
-            .is_none_or(|(owner, own)| same_name(owner, own));
-        let concerns = team.iter().flat_map(|mark| &mark.concerns);
-        let need = |concern: &Concern| {
-            if concern.is_routine() {
-                Need::Unmarked
-            } else {
-                Need::Held
-            }
+    pub fn update(&mut self, at: usize, team: &[Mark]) {
+        self.needs[at] = match team[0].piece.marker() {
+            Some(owner) if self.has_sheet && !same_name(owner, self.marker) => None,
+            _ if team.iter().all(Mark::is_final) => None,
+            _ if team.iter().any(Mark::needs_a_look) => Some(Need::Held),
+            _ => Some(Need::Unmarked),
         };
-        self.needs[at] = concerns.map(need).min().filter(|_| is_own);
     }
 
-    pub fn count(&self, need: Need) -> usize {
-        self.needs.iter().filter(|it| **it == Some(need)).count()
+    pub fn waiting(&self) -> Waiting<'a> {
+        let count = |need| self.needs.iter().filter(|it| **it == Some(need)).count();
+        Waiting {
+            marker: self.marker,
+            held: count(Need::Held),
+            unmarked: count(Need::Unmarked),
+        }
     }
 
     /// Where the piece at index `at` comes in the queue, as one number for an address. Held pieces have the low
@@ -80,14 +79,10 @@ impl Queue {
     /// The index of the next piece that waits after `rank`, going round to the start. The piece that had that rank
     /// comes last.
     pub fn next(&self, rank: Option<usize>) -> Option<usize> {
-        let is_other = |at: &usize| rank.is_none_or(|rank| rank % self.needs.len() != *at);
         let waiting = (0..self.needs.len()).filter(|&at| self.needs[at].is_some());
-        waiting.min_by_key(|at| {
-            (
-                !is_other(at),
-                Some(self.rank_of(*at)) <= rank,
-                self.rank_of(*at),
-            )
+        waiting.min_by_key(|&at| {
+            let is_same = rank.is_some_and(|rank| rank % self.needs.len() == at);
+            (is_same, Some(self.rank_of(at)) <= rank, self.rank_of(at))
         })
     }
 }

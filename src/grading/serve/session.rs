@@ -4,164 +4,157 @@
 //! settled again, so a large class is as quick to mark as a small one.
 
 use std::collections::HashMap;
+use std::iter::Peekable;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::Sender;
 
 use anyhow::Result;
 use itertools::Itertools;
+use jiff::Timestamp;
 use oxhttp::model::StatusCode;
 
-use super::action::{Form, PieceState};
+use super::action::Form;
 use super::answer::{Answer, Ask};
 use super::gate::random_id;
-use super::queue::{Need, Queue};
+use super::queue::Queue;
 use super::report_writer::ReportWriter;
-use crate::grading::model::{Change, Decisions, Edit, Edits, Mark, Piece, Seen};
-use crate::grading::record::{EditReader, EditWriter, state_of_inputs};
-use crate::grading::render::code_view::{self, Desk, Neighbours, Pages};
+use crate::grading::model::{Change, Decisions, Edit, Edits, Mark, Piece, Student};
+use crate::grading::record::{EditReader, EditWriter};
+use crate::grading::render::code_view::{self, Desk};
 use crate::grading::render::{Naming, Overview, class_page};
 use crate::grading::run::Snapshot;
 use crate::grading::settle::{self, Settler};
 
-pub struct Settings {
+/// The arguments of `patience mark`.
+pub struct Request {
     pub out: PathBuf,
     pub marker: String,
     pub is_blind: bool,
+    /// The port to listen on. With `None`, any free port is used.
+    pub port: Option<u16>,
+}
+
+/// What stays the same while the folder changes.
+pub struct Host {
+    pub request: Request,
     pub report_writer: Arc<ReportWriter>,
     pub should_end: Arc<AtomicBool>,
 }
 
-pub enum Message {
-    Ask(Ask, Sender<Answer>),
-    End,
-}
+/// What was asked, and where the answer goes.
+pub type Message = (Ask, Sender<Answer>);
 
-/// Answers requests until it is told to end. If the folder cannot be read, the request gets that error, and the next
-/// one tries again.
-pub fn answer_all(settings: &Settings, inbox: &Receiver<Message>) {
-    let (mut edit_writer, mut message) =
-        (EditWriter::default(), inbox.recv().unwrap_or(Message::End));
-    while let Message::Ask(_, reply) = &message {
-        let reply = reply.clone();
-        message = answer_until_stale(settings, &mut edit_writer, message, inbox).unwrap_or_else(
-            |error| {
+impl Host {
+    /// Answers each message, by the folder as it was `first` read until that changes. If the folder cannot be read,
+    /// the message gets that error, and the next one tries again.
+    pub fn answer_all(&self, first: (Snapshot, EditReader), inbox: impl Iterator<Item = Message>) {
+        let (mut first, mut inbox) = (Some(first), inbox.fuse().peekable());
+        let mut edit_writer = EditWriter::default();
+        while inbox.peek().is_some() {
+            let current = first.take().filter(|(snapshot, _)| snapshot.is_current());
+            let read = current.map_or_else(|| Snapshot::of(&self.request.out), Ok);
+            let outcome =
+                read.and_then(|it| self.answer_until_stale(it, &mut edit_writer, &mut inbox));
+            if let Err(error) = outcome
+                && let Some((_, reply)) = inbox.next()
+            {
                 let _ = reply.send(Answer::failure(&error));
-                inbox.recv().unwrap_or(Message::End)
-            },
-        );
-    }
-}
-
-/// Reads the folder, and answers `message` and those after it for as long as the folder is unchanged. Returns the
-/// first message that it has not answered. An error means that the folder could not be read.
-fn answer_until_stale(
-    settings: &Settings,
-    edit_writer: &mut EditWriter,
-    mut message: Message,
-    inbox: &Receiver<Message>,
-) -> Result<Message> {
-    let state = state_of_inputs(&settings.out);
-    let (mut snapshot, edit_reader) = Snapshot::of(&settings.out)?;
-    let edits = std::mem::take(&mut snapshot.typed.edits);
-    let mut session = Session::new(settings, &snapshot, edits, edit_reader)?;
-    while let Message::Ask(ask, reply) = &message {
-        let answer = session.answer(ask, edit_writer);
-        let _ = reply.send(answer.unwrap_or_else(|error| Answer::failure(&error)));
-        message = inbox.recv().unwrap_or(Message::End);
-        if state != state_of_inputs(&settings.out) {
-            break;
+            }
         }
     }
-    Ok(message)
+
+    /// Answers the next message, and those after it for as long as the folder is unchanged. After an error, it has
+    /// answered none.
+    fn answer_until_stale(
+        &self,
+        (mut snapshot, edit_reader): (Snapshot, EditReader),
+        edit_writer: &mut EditWriter,
+        inbox: &mut Peekable<impl Iterator<Item = Message>>,
+    ) -> Result<()> {
+        let edits = std::mem::take(&mut snapshot.typed.edits);
+        let Snapshot { record, typed, .. } = &snapshot;
+        let roster = &snapshot.list.roster;
+        let settler = Settler::new(&record.facts, &record.decisions, roster, typed, &edits);
+        let mut session = Session::new(self, &snapshot, &settler, edits, edit_reader)?;
+        let mut message = inbox.next();
+        while let Some((ask, reply)) = message {
+            let answer = session.answer(&ask, edit_writer);
+            let _ = reply.send(answer.unwrap_or_else(|error| Answer::failure(&error)));
+            message = inbox.next_if(|_| snapshot.is_current());
+        }
+        Ok(())
+    }
 }
 
-/// The class as it was read from the folder, kept current with the edits since. A piece's number, `at`, is its
-/// position in the order of the pages.
+/// The class as it was read from the folder, kept current with the edits since.
 struct Session<'a> {
-    settings: &'a Settings,
+    host: &'a Host,
     snapshot: &'a Snapshot,
-    settler: Settler<'a, 'a>,
-    /// For each piece, its index in `settler`.
-    order: Vec<usize>,
+    settler: &'a Settler<'a, 'a>,
+    /// In the order of the pages. A piece's number, `at`, is its index here.
+    pieces: Vec<&'a Piece<'a>>,
     /// The number of each piece, by its id and by those of its members.
-    by_id: HashMap<String, usize>,
+    by_id: HashMap<&'a str, usize>,
     /// The number of each piece, by its key in an address.
     by_key: HashMap<String, usize>,
-    /// For each piece, each member's mark and what the page shows of it.
-    teams: Vec<Vec<(Mark<'a>, Seen)>>,
-    queue: Queue,
+    /// For each piece, each member's mark.
+    teams: Vec<Vec<Mark<'a>>>,
+    queue: Queue<'a>,
     edits: Edits,
     edit_reader: EditReader,
     /// A copy of the record's decisions, with what settling has added. It is never saved, as the next reports add the
     /// same.
     decisions: Decisions,
     naming: Naming,
-    pages: Pages,
 }
 
 impl<'a> Session<'a> {
     fn new(
-        settings: &'a Settings,
+        host: &'a Host,
         snapshot: &'a Snapshot,
+        settler: &'a Settler<'a, 'a>,
         edits: Edits,
         edit_reader: EditReader,
     ) -> Result<Self> {
-        let Snapshot {
-            record,
-            roster,
-            typed,
-            ..
-        } = snapshot;
-        let naming = match settings.is_blind {
-            true => Naming::blind(
-                &record
-                    .sources(&record.facts.scheme.stubs)?
-                    .unwrap_or_default(),
-            ),
-            false => Naming::Open,
-        };
-        let settler = Settler::new(&record.facts, &record.decisions, roster, typed, &edits);
-        let pieces = &settler.pieces;
-        let mut order = (0..pieces.len())
-            .filter(|&at| !pieces[at].members.is_empty())
-            .collect_vec();
-        match naming.is_blind() {
-            true => order.sort_by_cached_key(|&at| naming.key(&pieces[at].id)),
-            false => {
-                order.sort_by_cached_key(|&at| pieces[at].members.iter().map(|it| it.rank()).min())
-            }
+        let record = &snapshot.record;
+        let mut pieces = Vec::from_iter(settler.pieces.iter().filter(|it| !it.members.is_empty()));
+        let mut naming = Naming::Open;
+        if host.request.is_blind {
+            let stubs = record.sources(&record.facts.scheme.stubs)?;
+            naming = Naming::blind(&stubs.unwrap_or_default());
+            pieces.sort_by_cached_key(|piece| naming.key(&piece.id));
+        } else {
+            pieces.sort_by_cached_key(|piece| piece.members.iter().map(Student::rank).min());
         }
-        let numbered = || order.iter().map(|&index| &pieces[index]).zip(0..);
+        let (mut by_id, mut by_key) = (HashMap::new(), HashMap::new());
+        for (at, &piece) in pieces.iter().enumerate() {
+            by_id.extend(piece.ids().into_iter().map(|id| (id, at)));
+            by_key.insert(naming.key(&piece.id), at);
+        }
         let mut session = Session {
-            by_id: numbered()
-                .flat_map(|(piece, at)| piece.ids().into_iter().map(move |id| (id.into(), at)))
-                .collect(),
-            by_key: numbered()
-                .map(|(piece, at)| (naming.key(&piece.id), at))
-                .collect(),
-            teams: vec![Vec::new(); order.len()],
-            queue: Queue::new(&typed.sheets, &settings.marker, order.len()),
+            teams: vec![Vec::new(); pieces.len()],
+            queue: Queue::new(&snapshot.typed.sheets, &host.request.marker, pieces.len()),
             decisions: record.decisions.clone(),
-            pages: Pages::new()?,
-            settings,
+            host,
             snapshot,
             settler,
-            order,
+            pieces,
+            by_id,
+            by_key,
             edits,
             edit_reader,
             naming,
         };
-        (0..session.order.len()).for_each(|at| session.settle(at));
+        (0..session.pieces.len()).for_each(|at| session.settle(at));
         Ok(session)
     }
 
     fn settle(&mut self, at: usize) {
-        self.teams[at] = self
-            .settler
-            .marks_of(self.order[at], &self.edits, &mut self.decisions);
-        self.queue.update(at, &marks_in(&self.teams[at]));
+        let (piece, settler) = (self.pieces[at], self.settler);
+        self.teams[at] = settler.marks_of(piece, &self.edits, &mut self.decisions);
+        self.queue.update(at, &self.teams[at]);
     }
 
     /// Takes in what this marker and any other have saved since the last request.
@@ -174,7 +167,7 @@ impl<'a> Session<'a> {
                 _ => edit,
             };
             match edit.change {
-                Change::Wording { .. } => changed.extend(0..self.order.len()),
+                Change::Wording { .. } => changed.extend(0..self.pieces.len()),
                 _ => changed.extend(edit.change.subject().and_then(|id| self.by_id.get(id))),
             }
         }
@@ -184,133 +177,86 @@ impl<'a> Session<'a> {
 
     fn answer(&mut self, ask: &Ask, edit_writer: &mut EditWriter) -> Result<Answer> {
         self.catch_up()?;
-        let name = ask
-            .path
-            .strip_prefix(code_view::FOLDER)
-            .and_then(|it| it.strip_prefix('/'));
-        let piece = name.and_then(|it| self.by_key.get(it.strip_suffix(".html")?));
+        let in_folder = ask.path.split_once('/');
+        let in_folder = in_folder.filter(|(folder, _)| *folder == code_view::FOLDER);
+        let name = in_folder.map_or("", |(_, name)| name);
+        let piece = name
+            .strip_suffix(".html")
+            .and_then(|it| self.by_key.get(it));
         Ok(match (&*ask.path, &ask.body) {
             ("save", Some(body)) => self.save(body, edit_writer)?,
             ("finish", Some(_)) => self.finish()?,
             (_, Some(_)) => Answer::not_found(),
-            ("" | "next", _) => Answer::GoTo(
-                self.next(
-                    ask.query
-                        .strip_prefix("after=")
-                        .and_then(|it| it.parse().ok()),
-                ),
-            ),
+            ("" | "next", _) => Answer::GoTo(self.next(&ask.query)),
             (class_page::FILE, _) => Answer::Page(self.class_page()?),
-            _ if name == Some(code_view::STYLE.name) => {
-                Answer::File("text/css; charset=utf-8", code_view::STYLE.text)
+            _ if name == code_view::STYLE_FILE => {
+                Answer::File("text/css; charset=utf-8", code_view::STYLE)
             }
-            _ if name == Some(code_view::SCRIPT.name) => {
-                Answer::File("text/javascript; charset=utf-8", code_view::SCRIPT.text)
+            _ if name == code_view::SCRIPT_FILE => {
+                Answer::File("text/javascript; charset=utf-8", code_view::SCRIPT)
             }
-            _ if let Some(&at) = piece => Answer::Page(self.code_page(at)?),
+            _ if let Some(&at) = piece => {
+                Answer::Page(code_view::with_desk(&self.pieces, at, &self.desk(at))?)
+            }
             _ => Answer::not_found(),
         })
     }
 
-    fn piece(&self, at: usize) -> &Piece<'a> {
-        &self.settler.pieces[self.order[at]]
-    }
-
-    fn state_of(&self, at: usize) -> PieceState<'_> {
-        PieceState {
+    fn desk(&self, at: usize) -> Desk<'_> {
+        Desk {
             team: &self.teams[at],
             edits: &self.edits,
             record: &self.snapshot.record,
             naming: &self.naming,
+            waiting: self.queue.waiting(),
+            next: format!("../next?after={}", self.queue.rank_of(at)),
         }
     }
 
-    /// The address of the piece that waits after `rank` in the queue, or of the class page if none waits.
-    fn next(&self, rank: Option<usize>) -> String {
-        let next = self.queue.next(rank);
-        next.map_or(class_page::FILE.into(), |at| {
-            code_view::link_to_hold(&marks_in(&self.teams[at]), &self.naming)
-        })
+    /// The address of the piece that waits after the rank in `query`, or of the class page if none waits.
+    fn next(&self, query: &str) -> String {
+        let rank = query.strip_prefix("after=").and_then(|it| it.parse().ok());
+        match self.queue.next(rank) {
+            Some(at) => code_view::link_to_hold(&self.teams[at], &self.naming),
+            None => class_page::FILE.into(),
+        }
     }
 
     fn class_page(&self) -> Result<String> {
-        let Snapshot {
-            record,
-            typed,
-            gradebook,
-            ..
-        } = self.snapshot;
-        let mut class = self.settler.class_of(
-            self.teams
-                .iter()
-                .flatten()
-                .map(|(mark, _)| mark.clone())
-                .collect(),
-        );
-        if self.naming.is_blind() {
-            class
-                .marks
-                .sort_by_cached_key(|mark| self.naming.key(&mark.student.id));
+        let (mut class, naming) = (self.settler.class_of(self.teams.concat()), &self.naming);
+        if naming.is_blind() {
+            (class.marks).sort_by_cached_key(|mark| naming.key(&mark.student.id));
         }
-        let booking = gradebook
-            .as_ref()
-            .map(|it| settle::book(&class, it, &mut self.decisions.clone(), false));
-        let overview = Overview::new(&class, record, typed, booking.as_ref(), None);
-        let queue = class_page::QueueSummary {
-            marker: &self.settings.marker,
-            held: self.queue.count(Need::Held),
-            unmarked: self.queue.count(Need::Unmarked),
+        let book = |gradebook| settle::book(&class, gradebook, &mut self.decisions.clone(), false);
+        let booking = self.snapshot.list.gradebook.as_ref().map(book);
+        let overview = Overview {
+            class: &class,
+            record: &self.snapshot.record,
+            sheets: &self.snapshot.typed.sheets,
+            booking: booking.as_ref(),
+            undelivered: None,
         };
-        class_page::render(&class, record, &overview, &self.naming, Some(queue))
-    }
-
-    fn code_page(&self, at: usize) -> Result<String> {
-        let first = at.saturating_sub(1);
-        let around = (first..self.order.len().min(at + 2))
-            .map(|it| self.piece(it))
-            .collect_vec();
-        let desk = Desk {
-            marker: &self.settings.marker,
-            naming: &self.naming,
-            edits: &self.edits,
-            shown: self.state_of(at).fingerprint()?,
-            next: format!("../next?after={}", self.queue.rank_of(at)),
-            held: self.queue.count(Need::Held),
-            unmarked: self.queue.count(Need::Unmarked),
-        };
-        let neighbours = Neighbours::at(&around, at - first, &self.naming);
-        self.pages.with_desk(
-            &marks_in(&self.teams[at]),
-            &self.snapshot.record,
-            &neighbours,
-            &desk,
-        )
+        class_page::render(&overview, naming, Some(self.queue.waiting()))
     }
 
     /// Saves the change that `body` asks for. The answer reports success only once the change is on the disk.
     fn save(&mut self, body: &str, edit_writer: &mut EditWriter) -> Result<Answer> {
         let Ok(form) = serde_json::from_str::<Form>(body) else {
-            return Ok(Answer::text(
-                StatusCode::BAD_REQUEST,
-                "That was not understood. Load the page again.",
-            ));
+            let why = "That was not understood. Load the page again.";
+            return Ok(Answer::text(StatusCode::BAD_REQUEST, why));
         };
         let Some(&at) = self.by_key.get(&form.student) else {
-            return Ok(Answer::text(
-                StatusCode::CONFLICT,
-                "This work is no longer in the class.",
-            ));
+            let why = "This work is no longer in the class.";
+            return Ok(Answer::text(StatusCode::CONFLICT, why));
         };
-        let (change, summary) = match form.read(&self.state_of(at)) {
+        let (change, summary) = match form.read(&self.desk(at)) {
             Ok(read) => read,
             Err(error) => return Ok(Answer::text(StatusCode::CONFLICT, error)),
         };
         let edit = Edit {
             id: random_id()?,
-            by: self.settings.marker.clone(),
-            at: jiff::Timestamp::now()
-                .as_millisecond()
-                .max(self.edits.latest + 1),
+            by: self.host.request.marker.clone(),
+            at: Timestamp::now().as_millisecond().max(self.edits.latest + 1),
             summary,
             change,
         };
@@ -319,24 +265,16 @@ impl<'a> Session<'a> {
         let record = &self.snapshot.record;
         record.withdraw_exports()?;
         edit_writer.append(&record.out, &edit)?;
-        self.settings.report_writer.note_change();
+        self.host.report_writer.note_change();
         record.withdraw_exports()?;
-        Ok(Answer::text(
-            StatusCode::OK,
-            self.naming.mask(self.piece(at)).text(&edit.summary),
-        ))
+        let summary = self.naming.mask(self.pieces[at]).text(&edit.summary);
+        Ok(Answer::text(StatusCode::OK, summary))
     }
 
     fn finish(&self) -> Result<Answer> {
-        let lines = self.settings.report_writer.write()?;
-        self.settings.should_end.store(true, Ordering::Relaxed);
-        Ok(Answer::text(
-            StatusCode::OK,
-            format!("{lines}\nAll is saved. You can close this page."),
-        ))
+        let lines = self.host.report_writer.write()?;
+        self.host.should_end.store(true, Ordering::Relaxed);
+        let words = format!("{lines}\nAll is saved. You can close this page.");
+        Ok(Answer::text(StatusCode::OK, words))
     }
-}
-
-fn marks_in<'a, 'b>(team: &'b [(Mark<'a>, Seen)]) -> Vec<&'b Mark<'a>> {
-    team.iter().map(|(mark, _)| mark).collect()
 }

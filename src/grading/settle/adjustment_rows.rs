@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use crate::grading::model::names::first_line;
-use crate::grading::model::{Adjustment, Concern, Decisions, EVERYONE, Named, Roster};
+use crate::grading::model::{Adjustment, Concern, Decisions, EVERYONE, Named, Roster, Student};
 
 /// The most rows naming nobody that are reported. Each of them holds every mark, so more would add nothing.
 const MAX_STRAY_ROWS: usize = 5;
@@ -14,7 +14,7 @@ const MAX_STRAY_ROWS: usize = 5;
 pub struct Rows<'a> {
     /// By the student's index in the roster.
     by_student: BTreeMap<usize, Vec<Row<'a>>>,
-    pub for_everyone: Vec<Row<'a>>,
+    for_everyone: Vec<Row<'a>>,
     /// A concern for each row that names nobody.
     stray: Vec<Concern>,
 }
@@ -43,10 +43,8 @@ impl<'a> Rows<'a> {
                 class_key: None,
             };
             if adjustment.student == EVERYONE {
-                let earlier = for_everyone
-                    .iter()
-                    .filter(|other| other.says_the_same(&row));
-                let repeats = earlier.filter(|other| other.is_in_file_of(&row)).count();
+                let is_same = |other: &&Row| other.says_the_same(&row) && other.is_in_file_of(&row);
+                let repeats = for_everyone.iter().filter(is_same).count();
                 let (change, reason) = (adjustment.change, &adjustment.reason);
                 row.class_key = Some(Decisions::key_of_row(EVERYONE, change, reason, repeats));
                 for_everyone.push(row);
@@ -74,16 +72,21 @@ impl<'a> Rows<'a> {
         self.by_student.keys().copied()
     }
 
+    /// The [`Row::class_key`] of each row for everyone.
+    pub fn class_keys(&self) -> impl Iterator<Item = &String> {
+        self.for_everyone.iter().flat_map(|row| &row.class_key)
+    }
+
     /// The rows that apply to the student with this index in the roster, in order. Any doubt about which rows those
     /// are goes into `concerns`.
-    pub fn of(&self, student: Option<usize>, concerns: &mut Vec<Concern>) -> Vec<&Row<'a>> {
+    pub fn of(&self, student: Option<usize>, concerns: &mut Vec<Concern>) -> Vec<Row<'a>> {
         let own = student.and_then(|at| self.by_student.get(&at));
         let rows = own.into_iter().flatten().chain(&self.for_everyone);
-        let rows = rows.sorted_by_key(|row| row.position).collect_vec();
+        let rows = Vec::from_iter(rows.cloned().sorted_by_key(|row| row.position));
         // Each part of a class may hold a copy of the file, which must not count again.
         let mut files = rows.chunk_by(|one, other| one.is_in_file_of(other));
         let first = files.next().unwrap_or_default();
-        let is_copy = |file: &[&Row]| {
+        let is_copy = |file: &[Row]| {
             file.len() == first.len() && file.iter().zip(first).all(|(a, b)| a.says_the_same(b))
         };
         if let Some(other) = files.find(|file| !is_copy(file)) {
@@ -97,11 +100,11 @@ impl<'a> Rows<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub fn from_the_page(adjustment: &'a Adjustment, names_one_student: bool) -> Row<'a> {
+    pub fn from_the_page(adjustment: &'a Adjustment, student: &Student) -> Row<'a> {
         Row {
             adjustment,
             position: 0,
-            names_one_student,
+            names_one_student: adjustment.student == student.id,
             class_key: None,
         }
     }

@@ -24,7 +24,7 @@ struct Decision<'a> {
 
 /// Applies the student's `rows`, and leaves in the mark only the concerns that they do not settle. Notes in `stored`
 /// what the author of each new row had been shown. Returns the rows' keys.
-pub fn apply(mark: &mut Mark, rows: &[&Row], stored: &mut Decisions) -> BTreeSet<String> {
+pub fn apply(mark: &mut Mark, rows: &[Row], stored: &mut Decisions) -> BTreeSet<String> {
     let mut decisions = interpret(mark, rows, stored);
     let keys = decisions.iter().map(|it| it.key.clone()).collect();
     let now = seen::of_mark(mark, mark.lateness);
@@ -119,17 +119,16 @@ fn any_is_recorded(concerns: &[Concern]) -> bool {
 }
 
 /// Works out what each row means for this student. A row that could mean two things is left out, and holds the mark.
-fn interpret<'a>(mark: &mut Mark, rows: &[&'a Row], stored: &Decisions) -> Vec<Decision<'a>> {
-    let gives_own_days = |row: &&Row| row.class_key.is_none() && row.adjustment.change.is_days();
+fn interpret<'a>(mark: &mut Mark, rows: &'a [Row], stored: &Decisions) -> Vec<Decision<'a>> {
+    let gives_own_days = |row: &Row| row.class_key.is_none() && row.adjustment.change.is_days();
     let needs_days = mark.lateness.doubt.is_some() && !rows.iter().any(gives_own_days);
     let mut decisions: Vec<Decision> = Vec::new();
-    for &row in rows {
+    for row in rows {
         let (reason, place) = (&row.adjustment.reason, row.adjustment.place());
         let repeats = |change| {
-            let alike = decisions.iter().filter(|earlier| earlier.change == change);
-            alike
-                .filter(|it| it.row.adjustment.reason == *reason)
-                .count()
+            let is_same =
+                |it: &&Decision| it.change == change && it.row.adjustment.reason == *reason;
+            decisions.iter().filter(is_same).count()
         };
         let key = |change| Decisions::key_of_row(&mark.student.id, change, reason, repeats(change));
         let change = match row.adjustment.change {

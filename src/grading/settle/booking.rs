@@ -141,12 +141,8 @@ pub fn book(
         _ => format!(", and leaves out {present} that the gradebook has already"),
     };
     let mut headline = format!("gradebook.csv has {count} for `{column}`{rest}.");
-    let out_of = class
-        .marks
-        .first()
-        .map(|mark| f64::from(mark.piece.scheme.max()));
-    if let Some(out_of) = out_of.filter(|&it| it != gradebook.max()) {
-        let max = gradebook.max();
+    let (out_of, max) = (f64::from(class.scheme.max()), gradebook.max());
+    if out_of != max && !class.marks.is_empty() {
         headline += &format!(" Marks out of {out_of} are scaled to its {max}.");
     }
     Booking {

@@ -69,11 +69,9 @@ fn signs_of_work(hand_in: &HandIn) -> Vec<Concern> {
 fn rival(added: &[Candidate], downloaded: &[Candidate]) -> Option<Concern> {
     let added = added.iter().filter_map(|it| it.added).collect_vec();
     let mut unknown = downloaded.iter().map(|it| it.hand_in.work()).collect_vec();
-    for Added {
-        hand_in, replaces, ..
-    } in &added
-    {
-        unknown.retain(|&work| work != hand_in.work() && !replaces.iter().any(|it| it == work));
+    for added in &added {
+        let is_replaced = |work: &str| added.replaces.iter().any(|it| it == work);
+        unknown.retain(|&work| work != added.hand_in.work() && !is_replaced(work));
     }
     Some(Concern::Rival {
         added_file: added.first().filter(|_| !unknown.is_empty())?.file(),

@@ -1,6 +1,6 @@
 //! The marks of a whole class.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -13,7 +13,7 @@ use super::{adjustments, page_marks, pieces, seen};
 use crate::grading::model::names::first_line;
 use crate::grading::model::versions::Version;
 use crate::grading::model::{
-    Adjustment, Change, Class, Concern, CourseSystem, Decisions, Edits, Facts, HandIn, Mark,
+    Adjustment, Change, Class, Concern, CourseSystem, Decisions, Edit, Edits, Facts, HandIn, Mark,
     MarkerSheet, Piece, Roster, Seen, TypedIn,
 };
 
@@ -42,23 +42,16 @@ pub fn settle<'a>(
     let (mut decisions, mut shown) = (before.clone(), before.shown.clone());
     let settler = Settler::new(facts, before, roster, typed, &typed.edits);
     let mut marks = Vec::new();
-    for at in 0..settler.pieces.len() {
-        for (mark, seen) in settler.marks_of(at, &typed.edits, &mut decisions) {
-            // Until the work is graded, reports show nothing new that a person could decide on.
-            if !mark.piece.is_waiting_for_grader() {
-                shown.insert(mark.piece.id.clone(), seen.clone());
-                shown.insert(mark.student.id.clone(), seen);
-            }
-            marks.push(mark);
-        }
+    for piece in &settler.pieces {
+        marks.extend(settler.marks_of(piece, &typed.edits, &mut decisions));
+    }
+    // Until the work is graded, reports show nothing new that a person could decide on.
+    for mark in marks.iter().filter(|it| !it.piece.is_waiting_for_grader()) {
+        shown.insert(mark.piece.id.clone(), mark.shown.clone());
+        shown.insert(mark.student.id.clone(), mark.shown.clone());
     }
     // Note each row for everyone as read, so that it settles no concern of a student who comes later.
-    for key in settler
-        .rows
-        .for_everyone
-        .iter()
-        .flat_map(|row| &row.class_key)
-    {
+    for key in settler.rows.class_keys() {
         decisions.seen.insert(key.clone(), Seen::default());
     }
     Settled {
@@ -75,8 +68,8 @@ pub struct Settler<'a, 'b> {
     facts: &'a Facts,
     before: &'b Decisions,
     roster: &'b Roster,
-    /// For each piece, its rows in the markers' sheets.
-    on_sheets: Vec<Vec<SheetRow<'b>>>,
+    /// By a piece's id, its rows in the markers' sheets.
+    on_sheets: HashMap<String, Vec<SheetRow<'b>>>,
     rows: Rows<'b>,
     deadlines: Deadlines<'b>,
     notes: Vec<String>,
@@ -95,19 +88,12 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
         let rows = Rows::new(&typed.adjustments, roster);
         let mut pieces = pieces::form(facts, roster);
         if facts.missing_parts().is_empty() {
-            let is_adjusted = |id: &&str| {
-                edits
-                    .standing(&[id])
-                    .iter()
-                    .any(|it| matches!(it.change, Change::Adjustment { .. }))
-            };
-            let on_the_page = edits
-                .students()
-                .filter(is_adjusted)
-                .filter_map(|id| roster.find(id));
-            let adjusted = rows
-                .students()
-                .chain(on_the_page.flat_map(|it| roster.members(it)));
+            let is_adjustment = |edit: &&Edit| matches!(edit.change, Change::Adjustment { .. });
+            let is_adjusted = |id: &&str| edits.standing(&[id]).iter().any(is_adjustment);
+            let on_the_page = edits.students().filter(is_adjusted);
+            let named = on_the_page.filter_map(|id| roster.find(id));
+            let members = named.flat_map(|it| roster.members(it));
+            let adjusted = rows.students().chain(members);
             pieces::add_absent(&mut pieces, facts, roster, adjusted.unique());
         }
         // Without a list of teams, a student who has no upload may be in any of Canvas's groups.
@@ -116,8 +102,7 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
                 piece.is_group_upload = true;
             }
         }
-        let (on_sheets, stray) =
-            sheet_marks::rows_by_piece(&pieces.iter().collect_vec(), roster, &typed.sheets);
+        let (on_sheets, stray) = sheet_marks::rows_by_piece(&pieces, roster, &typed.sheets);
         let mut notes = sheet_marks::notes(&typed.sheets, &stray);
         let known: HashSet<&str> = pieces.iter().flat_map(Piece::ids).collect();
         notes.extend(edits.students().filter(|id| !known.contains(id)).map(|id| {
@@ -134,7 +119,6 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
             }
             _ => {}
         }
-        let deadlines = Deadlines::new(facts, roster);
         Settler {
             pieces,
             facts,
@@ -142,29 +126,31 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
             roster,
             on_sheets,
             rows,
-            deadlines,
+            deadlines: Deadlines::new(facts, roster),
             notes,
         }
     }
 
-    /// The mark of each member of the piece at index `at`, with what a report would show of it.
+    /// The mark of each member of `piece`, which is one of [`Self::pieces`].
     pub fn marks_of(
         &self,
-        at: usize,
+        piece: &Piece<'a>,
         edits: &Edits,
-        decisions: &mut Decisions,
-    ) -> Vec<(Mark<'a>, Seen)> {
-        let mut piece = self.pieces[at].clone();
-        let sheet_concern = sheet_marks::apply(&mut piece, &self.on_sheets[at], decisions);
+        stored: &mut Decisions,
+    ) -> Vec<Mark<'a>> {
+        let (rows, mut piece) = (&self.on_sheets[&piece.id], piece.clone());
+        let sheet_concern = sheet_marks::apply(&mut piece, rows, stored);
         let concerns = page_marks::apply(&mut piece, edits, sheet_concern);
         piece.concerns.extend(concerns);
-        let mismatch = worksheet::compare(&piece, self.facts, self.roster, decisions);
-        let lateness = self.deadlines.lateness(&piece, &mismatch, self.before);
+        let mismatch = worksheet::compare(&piece, self.facts, self.roster, stored);
+        let lateness = self
+            .deadlines
+            .lateness(&piece, mismatch.as_ref(), self.before);
         if let Some(Mismatch::OldDownload(version)) = mismatch {
             piece.concerns.push(Concern::DownloadOlder { version });
         }
         let piece = Arc::new(piece);
-        let (mut team, mut shown) = (Vec::new(), Vec::new());
+        let mut team = Vec::new();
         for student in &piece.members {
             let mut mark = Mark {
                 student: student.clone(),
@@ -173,26 +159,19 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
                 adjustments: Vec::new(),
                 concerns: piece.concerns.clone(),
                 settled: Vec::new(),
+                shown: Seen::default(),
             };
+            let at = self.roster.student(&student.id);
+            let mut rows = self.rows.of(at, &mut mark.concerns);
             let on_the_page = page_adjustments(&mark, edits);
-            let on_the_page = on_the_page
-                .iter()
-                .map(|it| Row::from_the_page(it, it.student == student.id))
-                .collect_vec();
-            let mut rows = self
-                .rows
-                .of(self.roster.student(&student.id), &mut mark.concerns);
-            rows.extend(&on_the_page);
-            let keys = adjustments::apply(&mut mark, &rows, decisions);
-            let seen = seen::in_reports(&mark, lateness, self.before.shown.get(&student.id));
-            shown.push(Seen {
-                decisions: keys,
-                ..seen
-            });
+            rows.extend(on_the_page.iter().map(|it| Row::from_the_page(it, student)));
+            let keys = adjustments::apply(&mut mark, &rows, stored);
+            mark.shown = seen::in_reports(&mark, lateness, self.before.shown.get(&student.id));
+            mark.shown.decisions = keys;
             team.push(mark);
         }
         hold_canvas_group(&piece, &mut team);
-        team.into_iter().zip(shown).collect()
+        team
     }
 
     /// Puts `marks` in order, and adds what is known of the class as a whole.
@@ -208,21 +187,13 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
             Some(student.listed.as_ref()?.row)
         };
         let is_partial = !facts.missing_parts().is_empty();
+        let versions = facts.versions.iter().filter(is_of_student);
         Class {
-            once_handed_in: facts
-                .versions
-                .iter()
-                .filter(is_of_student)
-                .filter_map(row)
-                .collect(),
+            once_handed_in: versions.filter_map(row).collect(),
             scheme: &facts.scheme,
             marks,
             is_partial,
-            notes: if is_partial {
-                Vec::new()
-            } else {
-                self.notes.clone()
-            },
+            notes: self.notes.iter().filter(|_| !is_partial).cloned().collect(),
         }
     }
 }
@@ -244,10 +215,8 @@ fn whole_course_concern(facts: &Facts) -> Option<(Concern, usize)> {
 
 /// The adjustments from the marking page that name the student or their team, the oldest first.
 fn page_adjustments(mark: &Mark, edits: &Edits) -> Vec<Adjustment> {
-    let standing = edits
-        .standing(&[&mark.piece.id, &mark.student.id])
-        .into_iter();
-    let adjustments = standing.filter_map(|edit| match &edit.change {
+    let standing = edits.standing(&[&mark.piece.id, &mark.student.id]);
+    let adjustments = standing.iter().filter_map(|edit| match &edit.change {
         Change::Adjustment {
             student,
             change,

@@ -47,13 +47,13 @@ impl<'a> Deadlines<'a> {
     pub fn lateness(
         &self,
         piece: &Piece,
-        mismatch: &Option<Mismatch>,
-        decisions: &Decisions,
+        mismatch: Option<&Mismatch>,
+        stored: &Decisions,
     ) -> Lateness {
         let each = piece.members.iter().map(|it| self.of_member(piece, it));
         let mut lateness = kindest(&each.collect_vec());
         let is_charged = |member: &Student| {
-            decisions.charged.get(&member.id).map(String::as_str) == Some(piece.hand_in.work())
+            stored.charged.get(&member.id).map(String::as_str) == Some(piece.hand_in.work())
         };
         lateness.doubt = match &self.facts.scheme.deadline {
             Some(Deadline::Applies(terms)) if terms.penalty.percent > 0.0 => {
@@ -72,26 +72,18 @@ impl<'a> Deadlines<'a> {
         lateness
     }
 
-    /// The first reason, if any, to doubt the `lateness` of a piece under a deadline that has a penalty.
-    fn doubt(
-        &self,
-        piece: &Piece,
-        mismatch: &Option<Mismatch>,
-        lateness: Lateness,
-    ) -> Option<Doubt> {
-        let uploader = &piece.hand_in.uploader;
-        let has_worksheet = piece
-            .members
-            .iter()
-            .any(|it| timing_on_worksheet(it).is_some());
-        match (lateness.doubt, lateness.arrival, uploader.system) {
+    /// The first reason, if any, to doubt how `late` a piece was, under a deadline that has a penalty.
+    fn doubt(&self, piece: &Piece, mismatch: Option<&Mismatch>, late: Lateness) -> Option<Doubt> {
+        let mut members = piece.members.iter();
+        let has_worksheet = members.any(|it| timing_on_worksheet(it).is_some());
+        match (late.doubt, late.arrival, piece.hand_in.uploader.system) {
             (.., CourseSystem::None) if piece.is_added => Some(Doubt::Added),
-            _ if *mismatch == Some(Mismatch::OldWorksheet) => Some(Doubt::WorksheetOlder),
+            _ if mismatch == Some(&Mismatch::OldWorksheet) => Some(Doubt::WorksheetOlder),
             (Some(doubt), ..) => Some(doubt),
             (_, Arrival::Unknown, _) if has_worksheet => Some(Doubt::StatusUnread),
             (_, Arrival::Unknown, CourseSystem::Moodle) => Some(Doubt::NoWorksheet),
             (_, Arrival::Unknown, _) => Some(Doubt::NotKnown),
-            (_, Arrival::Late(_), _) if *mismatch == Some(Mismatch::Retimed) => {
+            (_, Arrival::Late(_), _) if mismatch == Some(&Mismatch::Retimed) => {
                 Some(Doubt::Retimed)
             }
             (_, Arrival::Late(_), _) if self.has_stray_extension => Some(Doubt::StrayExtension),

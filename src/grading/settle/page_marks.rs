@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::seen;
 use crate::course::Points;
 use crate::grading::model::names::first_line;
-use crate::grading::model::{Concern, Edit, Edits, PageMarks, Piece};
+use crate::grading::model::{Concern, Done, Edit, Edits, PageMarks, Piece};
 use crate::text;
 
 /// Adds the page's comments and marks to `piece`, and returns every concern about its marking. `sheet_concern` is the
@@ -45,12 +45,7 @@ pub fn apply(piece: &mut Piece, edits: &Edits, mut sheet_concern: Option<Concern
             let places = format!("{sheet} and {}'s on the marking page", edit.by);
             Some(Concern::MarksDiffer { places })
         }
-        unchanged => {
-            return unchanged
-                .into_iter()
-                .chain(disputes(marks, edits))
-                .collect();
-        }
+        other => return other.into_iter().chain(disputes(marks, edits)).collect(),
     };
     if concern.is_some() {
         piece.marking.points.clear();
@@ -66,14 +61,10 @@ fn fault_in(
     points: &BTreeMap<String, Points>,
 ) -> Option<Concern> {
     let now = seen::of_piece(piece);
-    if marks
-        .done
-        .iter()
-        .any(|it| it.work != now.work || it.criteria != now.criteria)
-    {
-        return Some(Concern::MarkAgain {
-            marker: edit.by.clone(),
-        });
+    let is_outdated = |done: &Done| done.work != now.work || done.criteria != now.criteria;
+    if marks.done.iter().any(is_outdated) {
+        let marker = edit.by.clone();
+        return Some(Concern::MarkAgain { marker });
     }
     let mut costs = piece.marking.comments.iter().flat_map(|it| &it.costs);
     let fault = match costs.find(|(name, _)| !points.contains_key(name)) {
@@ -81,10 +72,8 @@ fn fault_in(
             "A comment takes points off `{name}`, which is no criterion. Change that comment."
         ),
         None => {
-            let (name, most) = now
-                .criteria
-                .iter()
-                .find(|(name, most)| points[*name] > **most)?;
+            let mut criteria = now.criteria.iter();
+            let (name, most) = criteria.find(|(name, most)| points[*name] > **most)?;
             format!("`{name}` is out of {most}. Type its mark again.")
         }
     };
@@ -95,9 +84,8 @@ fn fault_in(
 /// A concern for each shared comment in `marks` that people have changed in different ways.
 fn disputes(marks: &PageMarks, edits: &Edits) -> Vec<Concern> {
     let shared = marks.comments.iter().flat_map(|it| &it.shared).unique();
-    let disputed = shared
-        .map(|id| edits.rewordings(id))
-        .filter(|all| all.len() > 1);
+    let rewordings = shared.map(|id| edits.rewordings(id));
+    let disputed = rewordings.filter(|all| all.len() > 1);
     let concerns = disputed.map(|all| Concern::CommentDisputed {
         markers: authors(all.iter().map(|(edit, _)| *edit)),
         comment: first_line(&all[all.len() - 1].1.text),

@@ -27,15 +27,12 @@ pub fn of_timing(
         (_, Some(Doubt::ZoneUnknown)) => doubt,
         _ => doubt.or(reported.doubt),
     };
-    let Penalty {
-        percent,
-        per_day,
-        max_percent,
-    } = terms.penalty;
-    let needs_days = arrival == Arrival::Late(None) && per_day && max_percent > percent;
+    let penalty = terms.penalty;
+    let grows = penalty.per_day && penalty.max_percent > penalty.percent;
+    let needs_days = arrival == Arrival::Late(None) && grows;
     Lateness {
         arrival,
-        penalty_percent: terms.penalty.range(arrival).1,
+        penalty_percent: penalty.range(arrival).1,
         doubt: doubt.or(needs_days.then_some(Doubt::DaysUnknown)),
     }
 }

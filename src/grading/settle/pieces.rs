@@ -176,13 +176,8 @@ fn new_piece<'a>(facts: &'a Facts, hand_in: &HandIn, members: Vec<Student>) -> P
     };
     let is_harmless =
         |it: &&Concern| matches!(it, Concern::StubChanged { exercise } if has_passed(exercise));
-    concerns.extend(
-        hand_in
-            .concerns
-            .iter()
-            .filter(|it| !is_harmless(it))
-            .cloned(),
-    );
+    let of_hand_in = hand_in.concerns.iter().filter(|it| !is_harmless(it));
+    concerns.extend(of_hand_in.cloned());
     concerns.extend(result.iter().flat_map(|result| result.concerns.clone()));
     let Student { id, name, .. } = members.first().cloned().unwrap_or_default();
     Piece {

@@ -15,14 +15,14 @@ pub fn when_typed(decisions: &mut Decisions, key: &str, id: &str, now: &Seen) ->
 
 /// The piece as it is now, with none of its concerns.
 pub fn of_piece(piece: &Piece) -> Seen {
-    let (tested, criteria) = (piece.exercises().iter(), piece.scheme.criteria.iter());
+    let tested = piece.exercises().iter();
     Seen {
         work: match piece.is_absent() {
             true => "nothing".into(),
             false => piece.hand_in.work().into(),
         },
         tested: tested.map(|it| (it.name.clone(), it.earned())).collect(),
-        criteria: criteria.map(|it| (it.name.clone(), it.points)).collect(),
+        criteria: piece.scheme.criteria_points(),
         marked: piece.marking.points.clone(),
         ..Seen::default()
     }

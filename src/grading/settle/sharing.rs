@@ -30,10 +30,10 @@ pub fn rows_to_add(
     markers.dedup_by(|one, other| same_name(one, other));
     let position = |marker: &str| markers.iter().position(|it| same_name(it, marker));
 
-    let pieces = class.pieces().collect_vec();
-    let (rows_of_pieces, _) = rows_by_piece(&pieces, roster, sheets);
+    let (rows_of_pieces, _) = rows_by_piece(class.pieces(), roster, sheets);
     let (mut loads, mut unassigned) = (vec![0; markers.len()], Vec::new());
-    for (piece, rows) in pieces.iter().zip(rows_of_pieces) {
+    for piece in class.pieces() {
+        let rows = &rows_of_pieces[&piece.id];
         match rows.iter().find_map(|row| position(&row.sheet.marker)) {
             Some(at) => loads[at] += 1,
             None if piece.hand_in.has_code() && rows.iter().all(|it| it.typed.is_blank()) => {

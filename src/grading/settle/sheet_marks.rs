@@ -12,7 +12,6 @@ use crate::grading::model::{
 use crate::text;
 
 /// A row of a marker's sheet.
-#[derive(Clone)]
 pub struct SheetRow<'a> {
     pub sheet: &'a MarkerSheet,
     pub typed: &'a MarkerRow,
@@ -26,19 +25,18 @@ impl SheetRow<'_> {
     }
 }
 
-/// Sorts the rows of `sheets` by the piece that they name. Returns the rows of each of `pieces`, and the rows that do
-/// not name exactly one.
-pub fn rows_by_piece<'a>(
-    pieces: &[&Piece],
+/// Sorts the rows of `sheets` by the piece that they name. Returns the rows of each of `pieces` by its id, and the
+/// rows that do not name exactly one.
+pub fn rows_by_piece<'a, 'b>(
+    pieces: impl IntoIterator<Item = &'b Piece<'b>>,
     roster: &Roster,
     sheets: &'a [MarkerSheet],
-) -> (Vec<Vec<SheetRow<'a>>>, Vec<SheetRow<'a>>) {
-    let mut by_id = HashMap::new();
-    for (at, piece) in pieces.iter().enumerate() {
-        let members = piece.members.iter().map(|member| &member.id);
-        by_id.extend(members.chain([&piece.id]).map(|id| (id.clone(), at)));
+) -> (HashMap<String, Vec<SheetRow<'a>>>, Vec<SheetRow<'a>>) {
+    let (mut by_id, mut rows, mut stray) = (HashMap::new(), HashMap::new(), Vec::new());
+    for piece in pieces {
+        by_id.extend(piece.ids().into_iter().map(|id| (id, &piece.id)));
+        rows.insert(piece.id.clone(), Vec::new());
     }
-    let (mut rows, mut stray) = (vec![Vec::new(); pieces.len()], Vec::new());
     for sheet in sheets {
         for typed in &sheet.rows {
             let named = roster.find(&typed.student);
@@ -51,20 +49,16 @@ pub fn rows_by_piece<'a>(
                 _ => typed.student.clone(),
             };
             let meant = named.into_iter().chain(group);
-            let mut meant = meant.filter_map(|named| by_id.get(&roster.id_of(named)));
-            match meant.all_equal_value() {
-                Ok(&at) => rows[at].push(SheetRow { sheet, typed, id }),
-                Err(_) => stray.push(SheetRow { sheet, typed, id }),
-            }
+            let mut meant = meant.filter_map(|named| by_id.get(&*roster.id_of(named)));
+            let own = meant
+                .all_equal_value()
+                .ok()
+                .and_then(|&piece| rows.get_mut(piece));
+            own.unwrap_or(&mut stray)
+                .push(SheetRow { sheet, typed, id });
         }
     }
     (rows, stray)
-}
-
-/// Gives `piece` the marks and comments of its `rows`. Returns why they hold the mark, if they do.
-pub fn apply(piece: &mut Piece, rows: &[SheetRow], decisions: &mut Decisions) -> Option<Concern> {
-    let is_to_be_marked = !piece.scheme.criteria.is_empty() && piece.hand_in.has_code();
-    is_to_be_marked.then(|| read_rows(piece, rows, decisions))?
 }
 
 /// Notes for the instructor on columns that a sheet lacks, and on `stray` rows, which do not count.
@@ -84,8 +78,11 @@ pub fn notes(sheets: &[MarkerSheet], stray: &[SheetRow]) -> Vec<String> {
     notes
 }
 
-/// Does the work of [`apply`] for a piece that is to be marked.
-fn read_rows(piece: &mut Piece, rows: &[SheetRow], decisions: &mut Decisions) -> Option<Concern> {
+/// Gives `piece` the marks and comments of its `rows`. Returns why they hold the mark, if they do.
+pub fn apply(piece: &mut Piece, rows: &[SheetRow], decisions: &mut Decisions) -> Option<Concern> {
+    if piece.scheme.criteria.is_empty() || !piece.hand_in.has_code() {
+        return None;
+    }
     // A blank row says nothing, so a piece may have any number of those.
     let filled = rows.iter().filter(|it| !it.typed.is_blank()).collect_vec();
     // The sheets of the present markers come last.

@@ -3,11 +3,7 @@
 //! A new upload changes both the work and the worksheet's time for it. If only one of the two has changed, the other
 //! may be out of date.
 
-use jiff::tz::TimeZone;
-
-use crate::grading::model::{
-    CourseSystem, Decisions, Facts, Piece, ReportedTime, Roster, Terms, Timed,
-};
+use crate::grading::model::{CourseSystem, Decisions, Facts, Piece, ReportedTime, Roster, Timed};
 
 #[derive(PartialEq)]
 pub enum Mismatch {
@@ -31,11 +27,8 @@ pub fn compare(
     let then = decisions.timed.entry(piece.id.clone()).or_insert_with(|| {
         // No pair has been noted yet. If a penalty has gone out as final, this very worksheet may have timed the work
         // that it was for, so start from that work.
-        let work = decisions
-            .charged
-            .get(&piece.id)
-            .unwrap_or(&now.work)
-            .clone();
+        let charged = decisions.charged.get(&piece.id);
+        let work = charged.unwrap_or(&now.work).clone();
         Timed {
             work,
             ..now.clone()
@@ -67,8 +60,7 @@ fn timed_now(piece: &Piece, roster: &Roster) -> Option<Timed> {
     let times = rows.filter_map(|row| Some((row.timing?.handed_in, &row.time_in_words)));
     let latest = times.max().filter(|_| !is_by_hand && !piece.is_absent())?;
     // Keep the times as the clock showed them, so that another `zone` in the deadline changes nothing.
-    let zone = piece.scheme.terms().and_then(Terms::time_zone);
-    let zone = zone.unwrap_or(TimeZone::UTC);
+    let zone = piece.scheme.time_zone();
     let on_clock = |time| zone.to_datetime(time).to_string();
     Some(Timed {
         work: piece.hand_in.work().into(),

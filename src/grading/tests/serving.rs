@@ -97,6 +97,23 @@ fn what_students_and_markers_wrote_stays_text() {
 }
 
 #[test]
+fn a_hold_shows_code_as_code_and_what_was_typed_as_text() {
+    let room = graded();
+    room.write(
+        "out/adjustments.csv",
+        "student,points,reason\n<img src=x>,0,Read.\n",
+    );
+    let desk = Desk::of(&room, "A");
+    let served = ["report.html", "code/501.html"].map(|page| desk.get(page).body);
+    let written = ["out/report.html", "out/code/501.html"].map(|page| room.read(page));
+    for html in served.iter().chain(&written) {
+        assert_has(html, "<code>&lt;img src=x&gt;</code> is not the id");
+        assert_lacks(html, "<img");
+        assert_lacks(html, "`&lt;img");
+    }
+}
+
+#[test]
 fn blind_marking_shows_no_name_id_or_archive() {
     let room = Room::new(STYLE);
     let work = format!("// By Zelda Quux, 70501. ZeldaQuux\n{}", code(2));

@@ -59,31 +59,23 @@ pub fn percent(mark: Points, max: Points) -> usize {
 /// compile fails every rule alike, and would hide what is worth teaching again.
 pub fn failed_rules(class: &Class, naming: &Naming) -> Value {
     rows_by_sentence(class, naming, |exercise| {
-        let failed = exercise.rules.iter().enumerate().filter(|(_, rule)| {
-            !rule.passed
-                && !feedback::is_unwritten(rule)
-                && !feedback::is_uncompiled(exercise, rule)
+        let rules = exercise.rules.iter().enumerate();
+        let tried = rules.filter(|(_, rule)| {
+            !feedback::is_unwritten(rule) && !feedback::is_uncompiled(exercise, rule)
         });
-        failed
-            .map(|(at, rule)| (feedback::in_words(rule), Some(at)))
-            .collect()
+        let failed = tried.filter(|(_, rule)| !rule.passed);
+        Vec::from_iter(failed.map(|(at, rule)| (feedback::in_words(rule), Some(at))))
     })
 }
 
 /// The diagnosed mistakes, the commonest first.
 pub fn mistakes(class: &Class, naming: &Naming) -> Value {
     rows_by_sentence(class, naming, |exercise| {
+        let rules = || exercise.rules.iter();
+        let first_visible = rules().position(|rule| !rule.passed && !rule.hidden);
         let with_its_rule = |diagnosis: &String| {
-            let mut cases = exercise.rules.iter().map(|rule| rule.failed_case.as_ref());
-            let rule = cases
-                .position(|case| case.is_some_and(|it| it.diagnosis.as_ref() == Some(diagnosis)));
-            (
-                diagnosis.clone(),
-                rule.or(exercise
-                    .rules
-                    .iter()
-                    .position(|rule| !rule.passed && !rule.hidden)),
-            )
+            let own = rules().position(|rule| rule.diagnosis() == Some(diagnosis));
+            (diagnosis.clone(), own.or(first_visible))
         };
         exercise.diagnoses.iter().map(with_its_rule).collect()
     })
@@ -142,10 +134,8 @@ fn rows_by_sentence(
             let Some(exercise) = mark.piece.tested(name) else {
                 continue;
             };
-            for (sentence, rule) in find(exercise)
-                .into_iter()
-                .unique_by(|(sentence, _)| sentence.clone())
-            {
+            let found = find(exercise).into_iter();
+            for (sentence, rule) in found.unique_by(|(sentence, _)| sentence.clone()) {
                 let anchor = rule.map_or(String::new(), |at| code_view::rule_anchor(name, at));
                 let link = format!("{}#{anchor}", code_view::link(&mark.piece, naming));
                 let is_hidden = rule.is_some_and(|at| exercise.rules[at].hidden);

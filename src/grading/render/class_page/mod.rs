@@ -5,37 +5,23 @@ mod figures;
 use anyhow::Result;
 use itertools::Itertools;
 use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior, Value, context};
-use serde::Serialize;
+use minijinja::{Value, context};
 
 use super::comments::Comments;
 use super::naming::Naming;
-use super::overview::{self, Overview};
-use super::{code_view, criteria, feedback, held_list};
+use super::overview::{self, Overview, Waiting};
+use super::{code_view, criteria, feedback, held_list, html};
 use crate::course::{Criterion, Points};
 use crate::grading::model::names::one_line;
-use crate::grading::model::{Class, ExerciseResult, Mark};
+use crate::grading::model::{ExerciseResult, Mark};
 use crate::grading::record::Record;
 use crate::text;
 use crate::ui::{Line, Lines};
 
 pub const FILE: &str = "report.html";
 
-/// How much waits for the marker. The page shows it only when `patience mark` serves it.
-#[derive(Serialize)]
-pub struct QueueSummary<'a> {
-    pub marker: &'a str,
-    pub held: usize,
-    pub unmarked: usize,
-}
-
-pub fn render(
-    class: &Class,
-    record: &Record,
-    overview: &Overview,
-    naming: &Naming,
-    queue: Option<QueueSummary>,
-) -> Result<String> {
+pub fn render(overview: &Overview, naming: &Naming, queue: Option<Waiting>) -> Result<String> {
+    let Overview { class, record, .. } = *overview;
     let scheme = class.scheme;
     let exercises = scheme.exercises.iter().map(|(name, points)| {
         let marks = class.tested(name).map(ExerciseResult::earned);
@@ -58,25 +44,19 @@ pub fn render(
         nonce,
         queue => Serde(queue),
         // The download, the gradebook and the notes name students.
-        ignored => is_open.then(|| Value::from(Serde(overview.ignored))),
-        notes => Value::from_iter(overview.notes.iter().filter(|_| is_open)),
+        ignored => is_open.then(|| Value::from(Serde(&record.facts.download.ignored))),
+        notes => Value::from_iter(overview.notes().into_iter().filter(|_| is_open)),
         gradebook => Serde(overview.booking.filter(|_| is_open)),
         remedies => held_list::remedies(class),
         distribution => figures::distribution(class),
         rules => figures::failed_rules(class, naming),
         mistakes => figures::mistakes(class, naming),
         observations => figures::observations(class, naming),
-        marking => Serde(&overview.marking),
+        marking => Serde(overview.marking()),
         columns => Value::from_iter(exercises.chain(criteria)),
         students => Value::from_iter(class.marks.iter().map(|mark| row(mark, record, naming))),
     };
-    let mut templates = Environment::new();
-    templates.set_undefined_behavior(UndefinedBehavior::Strict);
-    // In a template whose name ends in `.html`, every value is escaped.
-    templates.add_template(FILE, include_str!("report.html"))?;
-    templates.add_template("report.css", include_str!("report.css"))?;
-    templates.add_template("script", include_str!("report.js"))?;
-    Ok(templates.get_template(FILE)?.render(content)?)
+    html::render(FILE, content)
 }
 
 fn column(name: &str, points: Points, marks: Vec<Points>) -> Value {
@@ -111,26 +91,19 @@ fn row(mark: &Mark, record: &Record, naming: &Naming) -> Value {
     let cells = (piece.scheme.exercise_names()).map(|name| piece.tested(name).map(tested));
     let cells = cells.chain(piece.scheme.criteria.iter().map(given));
     let (name, id, team) = match naming {
-        Naming::Open => (
-            student.full_name(),
-            &*student.id,
-            piece.team.as_deref().unwrap_or(""),
-        ),
-        Naming::Blind(_) => (&*naming.student(student), "", ""),
+        Naming::Open => (student.full_name(), &*student.id, piece.team.as_deref()),
+        Naming::Blind(_) => (&*naming.student(student), "", None),
     };
-    let other_ids = student
-        .listed
-        .iter()
-        .flat_map(|it| &it.other_ids)
-        .chain([&student.name]);
+    let other_ids = student.listed.iter().flat_map(|it| &it.other_ids);
+    let other_names = other_ids.chain([&student.name]);
     context! {
         key => naming.key(&student.id),
         id => one_line(id),
         name => one_line(name),
-        team => one_line(team),
-        other_names => one_line(&other_ids.filter(|_| !naming.is_blind()).join(" ")),
+        team => team.map(one_line),
+        other_names => one_line(&other_names.filter(|_| !naming.is_blind()).join(" ")),
         label => naming.student(student),
-        held_at => code_view::link_to_hold(&[mark], naming),
+        held_at => code_view::link_to_hold(std::slice::from_ref(mark), naming),
         code => code_view::link(piece, naming),
         status => mark.status_in_words(),
         total => mark.total().map(|total| total.to_string()),

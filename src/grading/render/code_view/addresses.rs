@@ -1,33 +1,20 @@
 //! The addresses of the submissions' pages, and of the places in them that other pages link to.
 
-use serde::Serialize;
+use minijinja::{Value, context};
 
 use crate::grading::model::{Mark, Piece};
-use crate::grading::render::holds::{self, Target};
+use crate::grading::render::holds;
 use crate::grading::render::naming::Naming;
 
 pub const FOLDER: &str = "code";
 
-/// The pages before and after one page, each as an address and a name.
-#[derive(Clone, Serialize)]
-pub struct Neighbours {
-    previous: Option<[String; 2]>,
-    next: Option<[String; 2]>,
-}
-
-impl Neighbours {
-    /// The neighbours of `pieces[at]`.
-    pub fn at(pieces: &[&Piece], at: usize, naming: &Naming) -> Neighbours {
-        let link = |at: usize| {
-            pieces
-                .get(at)
-                .map(|it| [file_name(it, naming), naming.piece(it)])
-        };
-        Neighbours {
-            previous: at.checked_sub(1).and_then(link),
-            next: link(at + 1),
-        }
-    }
+/// The pages before and after that of `pieces[at]`, each as an address and a name.
+pub fn neighbours(pieces: &[&Piece], at: usize, naming: &Naming) -> Value {
+    let link = |at: usize| {
+        let piece = pieces.get(at)?;
+        Some(vec![file_name(piece, naming), naming.piece(piece)])
+    };
+    context! { previous => at.checked_sub(1).and_then(link), next => link(at + 1) }
 }
 
 /// The address of a submission's page, from the class page.
@@ -36,9 +23,8 @@ pub fn link(piece: &Piece, naming: &Naming) -> String {
 }
 
 /// Like [`link`], but it leads to the first hold that has a place in the code. `team` has the mark of each member.
-pub fn link_to_hold(team: &[&Mark], naming: &Naming) -> String {
-    let mut holds = holds::of_team(team).into_iter();
-    let first = holds.position(|it| !matches!(holds::target(it), Target::Nothing));
+pub fn link_to_hold(team: &[Mark], naming: &Naming) -> String {
+    let first = holds::of_team(team).into_iter().position(holds::has_place);
     let anchor = first.map_or(String::new(), |at| format!("#{}", hold_anchor(at)));
     link(&team[0].piece, naming) + &anchor
 }

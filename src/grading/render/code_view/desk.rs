@@ -1,48 +1,60 @@
 //! The part of a submission's page with which a marker comments, marks and settles.
 
+use anyhow::Result;
 use itertools::Itertools;
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
 use crate::course::{Criterion, Points};
 use crate::grading::model::names::{first_line, one_line};
 use crate::grading::model::{Change, Edit, Edits, Mark, PageMarks, Piece, Remedy, Wording};
+use crate::grading::record::Record;
 use crate::grading::render::comments::with_cost;
-use crate::grading::render::holds;
 use crate::grading::render::naming::Naming;
+use crate::grading::render::overview::Waiting;
+use crate::text;
 
 /// The keyboard keys that give the shared comments, in their order. The page has other uses for small letters.
 const KEYS: &str = "1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const CHANGES_SHOWN: usize = 20;
 
+/// One piece as a marker has it before them. Its page is made from this, and its forms are checked against it.
 pub struct Desk<'a> {
-    pub marker: &'a str,
-    pub naming: &'a Naming,
+    /// The mark of each member.
+    pub team: &'a [Mark<'a>],
     pub edits: &'a Edits,
-    /// A hash of the marks as the page shows them. The server refuses a decision if they have changed since.
-    pub shown: String,
+    pub record: &'a Record,
+    pub naming: &'a Naming,
+    pub waiting: Waiting<'a>,
     /// The address that leads to the next piece that waits.
     pub next: String,
-    /// How many pieces with a held mark wait for this marker.
-    pub held: usize,
-    /// How many unmarked pieces wait for this marker.
-    pub unmarked: usize,
 }
 
 impl Desk<'_> {
-    /// The values for `desk.html`. `team` has the mark of each member.
-    pub(super) fn content(&self, team: &[&Mark]) -> Value {
-        let (piece, edits) = (&team[0].piece, self.edits);
-        let (ids, criteria) = (piece.ids(), &piece.scheme.criteria);
+    pub fn piece(&self) -> &Piece<'_> {
+        &self.team[0].piece
+    }
+
+    pub fn criteria(&self) -> &[Criterion] {
+        &self.piece().scheme.criteria
+    }
+
+    /// A hash of what the page shows of each member's mark. A decision is saved only while this is unchanged.
+    pub fn fingerprint(&self) -> Result<String> {
+        let shown = self.team.iter().map(|mark| &mark.shown).collect_vec();
+        Ok(text::fingerprint([serde_json::to_string(&shown)?]))
+    }
+
+    /// The values for `desk.html`.
+    pub(super) fn content(&self) -> Result<Value> {
+        let Desk { edits, naming, .. } = *self;
+        let (piece, ids, criteria) = (self.piece(), self.piece().ids(), self.criteria());
         let versions = edits.versions(&ids);
         let blank = PageMarks::default();
         let marks = versions.first().map_or(&blank, |(_, marks)| marks);
-        let standing = edits
-            .standing(&ids)
-            .into_iter()
-            .filter(|it| matches!(it.change, Change::Marks { .. }));
+        let mut standing = edits.standing(&ids);
+        standing.retain(|it| matches!(it.change, Change::Marks { .. }));
         let version = |(edit, marks): &(&Edit, &PageMarks)| {
             let points = edits.points_in(marks, criteria).into_iter();
             context! {
@@ -52,25 +64,18 @@ impl Desk<'_> {
                 comments => Value::from_iter(edits.comments_in(marks, criteria).iter().map(with_cost)),
             }
         };
-        let remedies = holds::of_team(team)
-            .into_iter()
-            .map(|it| it.remedy())
-            .collect_vec();
-        let members = team.iter().map(|mark| {
-            [
-                self.naming.key(&mark.student.id),
-                self.naming.student(&mark.student),
-            ]
-        });
-        context! {
-            marker => one_line(self.marker),
-            student => self.naming.key(&piece.id),
+        let holds = self.team.iter().flat_map(Mark::holds);
+        let remedies = holds.map(|it| it.remedy()).collect_vec();
+        let members = piece.members.iter();
+        let members = members.map(|it| [naming.key(&it.id), naming.student(it)]);
+        Ok(context! {
+            marker => one_line(self.waiting.marker),
+            student => naming.key(&piece.id),
             work => piece.hand_in.work(),
-            replaces => standing.map(|it| &it.id).join(" "),
-            shown => &self.shown,
+            replaces => standing.iter().map(|it| &it.id).join(" "),
+            shown => self.fingerprint()?,
             next => &self.next,
-            held => self.held,
-            unmarked => self.unmarked,
+            queue => Serde(&self.waiting),
             max => piece.scheme.max().to_string(),
             can_accept => remedies.contains(&Remedy::Judge),
             needs_days => remedies.contains(&Remedy::GiveDays),
@@ -79,20 +84,20 @@ impl Desk<'_> {
             members => Serde(members.collect_vec()),
             versions => Value::from_iter(versions.iter().map(version)),
             is_done => marks.done.is_some() && !piece.marking.points.is_empty(),
-            criteria => self.criteria(piece, marks),
-            comments => self.comments(piece, marks),
-            rubric => self.rubric(criteria, marks),
-            history => self.history(piece),
-        }
+            criteria => self.marks(marks),
+            comments => self.comments(marks),
+            rubric => self.rubric(marks),
+            history => self.history(),
+        })
     }
 
     /// Each criterion, with the mark that was typed for it, and the mark that the comments leave.
-    fn criteria(&self, piece: &Piece, marks: &PageMarks) -> Value {
+    fn marks(&self, marks: &PageMarks) -> Value {
         let untyped = PageMarks {
             typed: Default::default(),
             ..marks.clone()
         };
-        let left = self.edits.points_in(&untyped, &piece.scheme.criteria);
+        let left = self.edits.points_in(&untyped, self.criteria());
         let entry = |criterion: &Criterion| {
             context! {
                 name => &criterion.name,
@@ -101,12 +106,12 @@ impl Desk<'_> {
                 typed => marks.typed.get(&criterion.name).map_or(String::new(), Points::to_string),
             }
         };
-        piece.scheme.criteria.iter().map(entry).collect()
+        self.criteria().iter().map(entry).collect()
     }
 
     /// The comments that were given to this piece.
-    fn comments(&self, piece: &Piece, marks: &PageMarks) -> Value {
-        let present = self.edits.comments_in(marks, &piece.scheme.criteria);
+    fn comments(&self, marks: &PageMarks) -> Value {
+        let present = self.edits.comments_in(marks, self.criteria());
         let comments = marks.comments.iter().zip(present).map(|(given, present)| {
             context! {
                 words => with_cost(&present),
@@ -118,8 +123,8 @@ impl Desk<'_> {
     }
 
     /// The shared comments, which any marker can give.
-    fn rubric(&self, criteria: &[Criterion], marks: &PageMarks) -> Value {
-        let rubric = self.edits.rubric(criteria).into_iter().enumerate();
+    fn rubric(&self, marks: &PageMarks) -> Value {
+        let rubric = self.edits.rubric(self.criteria()).into_iter().enumerate();
         let entries = rubric.map(|(at, (id, wording))| {
             context! {
                 key => KEYS.chars().nth(at),
@@ -133,16 +138,12 @@ impl Desk<'_> {
     }
 
     /// The latest changes to this piece and to the shared comments, the newest first.
-    fn history(&self, piece: &Piece) -> Value {
-        let rubric = self.edits.rubric(&piece.scheme.criteria);
-        let mut subjects = piece.ids();
+    fn history(&self) -> Value {
+        let rubric = self.edits.rubric(self.criteria());
+        let mut subjects = self.piece().ids();
         subjects.extend(rubric.iter().map(|(id, _)| id.as_str()));
         let standing = self.edits.standing(&subjects);
-        let zone = piece
-            .scheme
-            .terms()
-            .and_then(|it| it.time_zone())
-            .unwrap_or(TimeZone::UTC);
+        let zone = self.piece().scheme.time_zone();
         let in_words = |time: Timestamp| {
             let local = time.to_zoned_datetime(zone.clone());
             local.strftime("%b %-d, %H:%M %Z").to_string()
@@ -157,16 +158,11 @@ impl Desk<'_> {
                 can_undo => standing.iter().any(|it| it.id == edit.id),
                 // Whether the key for undo applies. It skips a rewording, as one key must not change every student's
                 // mark.
-                is_for_the_key => edit.by == self.marker && !matches!(edit.change, Change::Wording { .. }),
+                is_for_the_key => edit.by == self.waiting.marker && !matches!(edit.change, Change::Wording { .. }),
             }
         };
-        self.edits
-            .history(&subjects)
-            .into_iter()
-            .rev()
-            .take(CHANGES_SHOWN)
-            .map(entry)
-            .collect()
+        let newest_first = self.edits.history(&subjects).into_iter().rev();
+        newest_first.take(CHANGES_SHOWN).map(entry).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 //! The text is only ever cut into tokens, in one pass, so any text will do and none of it is lost. `source::tokens`
 //! would drop the comments, and gives up at an open quote or bracket.
 
+use crate::grading::render::html::push_escaped;
 use crate::text::is_in_word;
 
 /// A longer line gets no colours, as a browser is slow to lay out so many elements.
@@ -21,35 +22,20 @@ const PRIMITIVES: [&str; 17] = [
     "u32", "u64", "u8", "usize",
 ];
 
+/// A style's value is its class in `code.css`. The names are short, as they make up much of a page.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 enum Style {
     Plain,
-    Keyword,
-    Comment,
-    Quoted,
-    Number,
-    Type,
-    Macro,
-    Lifetime,
+    Keyword = b'k',
+    Comment = b'c',
+    Quoted = b'q',
+    Number = b'n',
+    Type = b't',
+    Macro = b'm',
+    Lifetime = b'l',
     /// The name after `fn`.
-    Function,
-}
-
-impl Style {
-    /// The style's class in `code.css`. The names are short, as they make up much of a page.
-    fn class(self) -> Option<char> {
-        match self {
-            Style::Plain => None,
-            Style::Keyword => Some('k'),
-            Style::Comment => Some('c'),
-            Style::Quoted => Some('q'),
-            Style::Number => Some('n'),
-            Style::Type => Some('t'),
-            Style::Macro => Some('m'),
-            Style::Lifetime => Some('l'),
-            Style::Function => Some('f'),
-        }
-    }
+    Function = b'f',
 }
 
 /// The HTML of each line of `source`. Every tag is closed on its own line.
@@ -69,51 +55,18 @@ pub fn lines(source: &str) -> Vec<String> {
                 lines.push(std::mem::take(&mut line));
                 is_plain = is_long.next();
             }
-            match style.class() {
-                Some(class) if is_plain == Some(false) && !part.is_empty() => {
-                    line.push_str("<i class=");
-                    line.extend([class, '>']);
-                    push_escaped(&mut line, part);
-                    line.push_str("</i>");
-                }
-                _ => push_escaped(&mut line, part),
+            if style == Style::Plain || is_plain != Some(false) || part.is_empty() {
+                push_escaped(&mut line, part);
+            } else {
+                line.push_str("<i class=");
+                line.extend([char::from(style as u8), '>']);
+                push_escaped(&mut line, part);
+                line.push_str("</i>");
             }
         }
     }
     lines.extend((!line.is_empty()).then_some(line));
     lines
-}
-
-/// `text` as the content of an element. A character that cannot be seen, or that reorders its
-/// neighbours, is spelled out and marked.
-pub fn escaped(text: &str) -> String {
-    let mut html = String::with_capacity(text.len());
-    push_escaped(&mut html, text);
-    html
-}
-
-fn push_escaped(html: &mut String, text: &str) {
-    for character in text.chars() {
-        match character {
-            '<' => html.push_str("&lt;"),
-            '>' => html.push_str("&gt;"),
-            '&' => html.push_str("&amp;"),
-            '\n' | '\t' | ' '..='~' => html.push(character),
-            _ if is_invisible(character) => {
-                html.push_str("<mark>");
-                html.extend(character.escape_unicode());
-                html.push_str("</mark>");
-            }
-            _ => html.push(character),
-        }
-    }
-}
-
-fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || matches!(character,
-            '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}'
-            | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
 /// The style and the length of the token that `rest` starts with. The length is never 0. `previous` is the last token
@@ -211,6 +164,7 @@ fn length_while(text: &str, goes_on: impl Fn(char) -> bool) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::grading::render::html::escaped;
     use pretty_assertions::assert_eq;
     use proptest::prelude::*;
     use rstest::rstest;

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use similar::{Algorithm, DiffTag};
 
-use super::highlight::{self, LONG_LINE_BYTES, escaped};
+use super::highlight::{self, LONG_LINE_BYTES};
 use super::notes::{Note, Topic};
+use crate::grading::render::html::{escaped, with_code};
 use crate::text;
 use crate::ui::Tone;
 
@@ -37,13 +38,13 @@ struct Row<'a> {
 
 /// Renders `source` with its `notes`, and marks the lines that are not in `stub`. A line that has notes gets the HTML
 /// id `ANCHOR-NUMBER`.
-pub fn render(anchor: &str, source: &str, stub: &str, notes: &[Note]) -> Listing {
+pub fn render(anchor: &str, source: &str, stub: &str, notes: &[&Note]) -> Listing {
     let shown = source.split_inclusive('\n').take(MAX_LINES);
     let (source, rest) = source.split_at(shown.map(str::len).sum());
     let [lines, stub] = [source, stub].map(|it| Vec::from_iter(it.split_terminator('\n')));
     let mut rows = compare(&stub, &lines);
     let mut loose = Vec::new();
-    for note in notes {
+    for &note in notes {
         match note.line.filter(|line| (1..=lines.len()).contains(line)) {
             Some(line) => rows[line - 1].notes.push(note),
             None => loose.push(note),
@@ -79,10 +80,8 @@ pub fn render(anchor: &str, source: &str, stub: &str, notes: &[Note]) -> Listing
         }
     }
     if !rest.is_empty() {
-        let (more, rest) = (
-            text::count(rest.lines().count(), "more line"),
-            escaped(rest),
-        );
+        let more = text::count(rest.lines().count(), "more line");
+        let rest = escaped(rest);
         html +=
             &format!("<details class=rest><summary>{more}</summary><pre>\n{rest}</pre></details>");
     }
@@ -102,11 +101,9 @@ fn compare<'a>(stub: &'a [&'a str], lines: &[&str]) -> Vec<Row<'a>> {
     let (mut old_at, mut new_at) = (0, 0);
     let changes = similar::capture_diff_slices(Algorithm::Patience, &old, &new);
     let kept = changes.iter().filter(|it| it.tag() == DiffTag::Equal);
+    let kept = kept.map(|it| (it.old_range(), it.new_range()));
     let ends = (old.len()..old.len(), new.len()..new.len());
-    for (old, new) in kept
-        .map(|it| (it.old_range(), it.new_range()))
-        .chain([ends])
-    {
+    for (old, new) in kept.chain([ends]) {
         rows[new_at].removed = &stub[old_at..old.start];
         (rows[new_at..new.start].iter_mut()).for_each(|row| row.is_written = true);
         (old_at, new_at) = (old.end, new.end);
@@ -150,7 +147,7 @@ fn notes_html(mut notes: Vec<&Note>) -> String {
             false => NOTES_IN_VIEW,
         };
         let (first, more) = group.split_at(in_view);
-        html += &format!("<aside class={}>", topic.class());
+        html += &format!("<aside class={topic}>");
         html.extend(first.iter().map(|note| note_html(note)));
         if !more.is_empty() {
             html += &format!("<details><summary>{} more</summary>", more.len());
@@ -174,10 +171,10 @@ fn note_html(note: &Note) -> String {
     if !note.origin.is_empty() {
         head += &format!(" <small>{}</small>", escaped(&note.origin));
     }
-    let id = note
-        .anchor
-        .as_ref()
-        .map_or(String::new(), |it| format!(" id=\"{}\"", escaped(it)));
+    let id = match &note.anchor {
+        Some(anchor) => format!(" id=\"{}\"", escaped(anchor)),
+        None => String::new(),
+    };
     if note.details.0.is_empty() {
         return format!("<div{id}>{head}</div>");
     }
@@ -191,36 +188,8 @@ fn note_html(note: &Note) -> String {
             Tone::Faint => format!("<i class=faint>{text}</i>\n"),
         }
     });
-    let open = if note.topic == Topic::Error {
-        " open"
-    } else {
-        ""
-    };
+    let is_open = note.topic == Topic::Error;
+    let open = if is_open { " open" } else { "" };
     let details = String::from_iter(lines);
     format!("<details{open}><summary{id}>{head}</summary><pre>{details}</pre></details>")
-}
-
-/// A sentence, with what stands between backticks set as code.
-fn with_code(sentence: &str) -> String {
-    if !sentence.matches('`').count().is_multiple_of(2) {
-        return escaped(sentence);
-    }
-    let part = |(at, part): (usize, &str)| match at % 2 {
-        0 => escaped(part),
-        _ => format!("<code>{}</code>", escaped(part)),
-    };
-    sentence.split('`').enumerate().map(part).collect()
-}
-
-impl Topic {
-    /// The topic's class in `code.css`.
-    pub fn class(self) -> &'static str {
-        match self {
-            Topic::Comment => "comment",
-            Topic::Hold => "hold",
-            Topic::Error => "error",
-            Topic::Failure => "failure",
-            Topic::Clippy => "clippy",
-        }
-    }
 }

@@ -1,153 +1,90 @@
 //! What the page of one submission says.
 
 use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use minijinja::value::Serde;
 use minijinja::{Value, context};
-use serde::Serialize;
 
-use super::addresses::{Neighbours, hold_anchor};
+use super::addresses::hold_anchor;
 use super::listing;
-use super::notes::{self, Note, Notes, Topic};
+use super::notes::{self, Note, Topic};
 use crate::grading::model::names::one_line;
 use crate::grading::model::{Clippy, Concern, ExerciseResult, Mark, Piece, SourceFile, Sources};
 use crate::grading::record::Record;
 use crate::grading::render::comments::Comments;
-use crate::grading::render::feedback;
-use crate::grading::render::holds::{self, Target};
 use crate::grading::render::naming::Naming;
+use crate::grading::render::{feedback, holds};
 use crate::runner::Culprit;
 use crate::text;
-use crate::ui::Line;
-
-/// What the page shows around the code: all that does not come from the hand-in, its result, the stubs or the
-/// comments on lines. It goes into the hash that tells whether the page has changed.
-#[derive(Serialize)]
-pub struct Frame {
-    title: String,
-    label: String,
-    /// The HTML id of this submission's row on the class page.
-    row: String,
-    members: Vec<String>,
-    /// The members' marks. There is only one if they are all alike.
-    sums: Vec<Sum>,
-    holds: Vec<Hold>,
-    /// For each criterion: its name, the mark given, what it is worth, and its description.
-    criteria: Vec<[String; 4]>,
-    comments: Vec<String>,
-    marker: Option<String>,
-    /// The sheet and the row that have the marks.
-    place: Option<String>,
-    in_class: Neighbours,
-    on_sheet: Option<Neighbours>,
-}
-
-/// A student's total, and how it came about.
-#[derive(Serialize)]
-struct Sum {
-    /// The student's label. It is empty if every member has this total.
-    whose: String,
-    total: Option<String>,
-    status: &'static str,
-    steps: Vec<Line>,
-}
-
-#[derive(Serialize)]
-struct Hold {
-    words: String,
-    why: &'static str,
-    /// The HTML id of the hold's note in the code, if it has one.
-    anchor: Option<String>,
-}
 
 pub struct CodeAndStubs {
     own: Sources,
     stubs: Sources,
 }
 
-impl Frame {
-    pub fn new(
-        team: &[&Mark],
-        comments: &Comments,
-        in_class: &Neighbours,
-        on_sheet: Option<&Neighbours>,
-        naming: &Naming,
-    ) -> Frame {
-        let piece = &team[0].piece;
-        let members = piece.members.iter().filter(|_| piece.team.is_some());
-        let criteria = piece.scheme.criteria.iter().map(|criterion| {
-            [
-                one_line(&criterion.name),
-                (piece.mark_for(criterion)).map_or("–".into(), |mark| mark.to_string()),
-                criterion.points.to_string(),
-                one_line(&criterion.description),
-            ]
-        });
-        let hold = |(number, concern): (usize, &Concern)| Hold {
-            words: naming.concern(concern),
-            why: holds::why(concern),
-            anchor: (!matches!(holds::target(concern), Target::Nothing))
-                .then(|| hold_anchor(number)),
-        };
-        Frame {
-            title: piece.scheme.title(),
-            label: naming.piece(piece),
-            row: format!("row-{}", naming.key(&team[0].student.id)),
-            members: members.map(|member| naming.student(member)).collect(),
-            sums: sums(team, naming),
-            holds: holds::of_team(team)
-                .into_iter()
-                .enumerate()
-                .map(hold)
-                .collect(),
-            criteria: criteria.collect(),
-            comments: comments
-                .general
-                .iter()
-                .map(|it| text::printable(it))
-                .collect(),
-            marker: piece
-                .marking
-                .row
-                .as_ref()
-                .map(|(marker, _)| one_line(marker)),
-            place: piece
-                .marking
-                .place
-                .as_deref()
-                .filter(|_| !naming.is_blind())
-                .map(one_line),
-            in_class: in_class.clone(),
-            on_sheet: on_sheet.cloned(),
+/// What the page shows around the code: all that does not come from the hand-in, its result, the stubs or the
+/// comments on lines. It goes into the hash that tells whether the page has changed.
+///
+/// `team` has the mark of each member. The last two arguments are the page's neighbours.
+pub fn frame(
+    team: &[Mark],
+    comments: &Comments,
+    naming: &Naming,
+    in_class: Value,
+    on_sheet: Option<&Value>,
+) -> Value {
+    let piece = &team[0].piece;
+    let members = piece.members.iter().filter(|_| piece.team.is_some());
+    let criteria = piece.scheme.criteria.iter().map(|criterion| {
+        context! {
+            name => one_line(&criterion.name),
+            mark => piece.mark_for(criterion).map(|mark| mark.to_string()),
+            points => criterion.points.to_string(),
+            description => one_line(&criterion.description),
         }
+    });
+    let hold = |(number, concern): (usize, &Concern)| {
+        context! {
+            words => naming.concern(concern),
+            why => holds::why(concern),
+            anchor => holds::has_place(concern).then(|| hold_anchor(number)),
+        }
+    };
+    let place = piece.marking.place.as_deref();
+    context! {
+        title => piece.scheme.title(),
+        label => naming.piece(piece),
+        // The HTML id of this submission's row on the class page.
+        row => format!("row-{}", naming.key(&team[0].student.id)),
+        members => Value::from_iter(members.map(|member| naming.student(member))),
+        sums => sums(team, naming),
+        holds => Value::from_iter(holds::of_team(team).into_iter().enumerate().map(hold)),
+        criteria => Value::from_iter(criteria),
+        comments => Value::from_iter(comments.general.iter().map(|it| text::printable(it))),
+        marker => piece.marker().map(one_line),
+        place => place.filter(|_| !naming.is_blind()).map(one_line),
+        in_class,
+        on_sheet,
     }
 }
 
-fn sums(team: &[&Mark], naming: &Naming) -> Vec<Sum> {
-    let sum = |mark: &&Mark| {
-        let mut steps = feedback::steps_to_total(mark);
-        for concern in &mark.settled {
-            steps.faint(format!("Settled: {}", naming.concern(concern)));
-        }
-        Sum {
-            whose: naming.student(&mark.student),
-            total: mark
-                .total()
-                .map(|it| format!("{it} of {}", mark.piece.scheme.max())),
-            status: mark.status_in_words(),
-            steps: steps.0,
+/// Each member's total, and how it came about. If they are all alike, there is only one, and it names nobody.
+fn sums(team: &[Mark], naming: &Naming) -> Value {
+    let sum = |mark: &Mark, whose: String| {
+        context! {
+            whose,
+            total => mark.total().map(|it| format!("{it} of {}", mark.piece.scheme.max())),
+            status => mark.status_in_words(),
+            steps => Serde(feedback::steps_to_total(mark).0),
+            settled => Value::from_iter(mark.settled.iter().map(|it| naming.concern(it))),
         }
     };
-    let mut sums = team.iter().map(sum).collect_vec();
-    if sums
-        .iter()
-        .map(|it| (&it.total, it.status, &it.steps))
-        .all_equal()
-    {
-        sums.truncate(1);
-        sums[0].whose.clear();
+    let named = team.iter().map(|it| sum(it, naming.student(&it.student)));
+    let mut unnamed = team.iter().map(|it| sum(it, String::new()));
+    match unnamed.all_equal_value() {
+        Ok(common) => Value::from_iter([common]),
+        Err(_) => named.collect(),
     }
-    sums
 }
 
 /// Loads the student's files and the stubs. An error is shown on the page, to say why there is no code.
@@ -167,13 +104,8 @@ pub fn load_code(record: &Record, piece: &Piece) -> Result<CodeAndStubs> {
     })
 }
 
-/// The values for `code.html`.
-pub fn content(
-    team: &[&Mark],
-    comments: &Comments,
-    frame: &Frame,
-    code: &Result<CodeAndStubs>,
-) -> Value {
+/// The values for `code.html`, other than the [`frame`] and the desk.
+pub fn content(team: &[Mark], comments: &Comments, code: &Result<CodeAndStubs>) -> Value {
     let piece = &team[0].piece;
     let sections = |code: &CodeAndStubs| {
         let notes = notes::collect(piece, comments, &holds::of_team(team), &code.own);
@@ -181,7 +113,6 @@ pub fn content(
     };
     let max = piece.scheme.tested_max();
     context! {
-        frame => Serde(frame),
         tests => piece.tested_total().map(|earned| format!("{earned} of {max}")),
         notes => Value::from_iter(piece.hand_in.notes.iter().map(|it| text::printable(it))),
         no_code => code.as_ref().err().map(|error| text::printable(&format!("{error:#}"))),
@@ -205,53 +136,42 @@ fn why_no_findings(piece: &Piece) -> Option<String> {
 }
 
 /// A section for each file that is graded, and then for any that those build on.
-fn file_sections(piece: &Piece, notes: &Notes, code: &CodeAndStubs) -> Vec<Value> {
-    let is_graded = |name: &str| piece.scheme.exercise_names().any(|it| it == name);
+fn file_sections(piece: &Piece, notes: &[Note], code: &CodeAndStubs) -> Vec<Value> {
+    let is_graded = |name: &str| piece.scheme.exercise_names().contains(&name);
     let mut mains = Vec::from_iter(code.stubs.files.iter().filter(|it| !it.is_extra));
     mains.sort_by_key(|stub| !is_graded(&stub.exercise));
     let all = mains.into_iter().flat_map(|main| {
-        let extras = code
-            .own
-            .files
-            .iter()
-            .filter(|it| it.is_extra && it.exercise == main.exercise);
-        [main].into_iter().chain(extras)
+        let extras = code.own.files.iter().filter(|it| it.is_extra);
+        chain!([main], extras.filter(|it| it.exercise == main.exercise))
     });
     let shown = (1..).zip(all).filter_map(|(number, listed)| {
         let key = listed.key();
-        let (own, stub) = (
-            code.own.file(&key),
-            code.stubs.file(&key).map_or("", |it| &it.text),
-        );
-        let notes = notes.get(&key).map_or(&[][..], Vec::as_slice);
+        let stub = code.stubs.file(&key).map_or("", |it| &it.text);
         // The marking page's script names a file by its position among the student's files, which it reads from this
         // anchor.
-        let position = code.own.files.iter().position(|it| it.key() == key);
-        let anchor = position.map_or(format!("missing{number}"), |at| format!("file{}", at + 1));
-        (own.is_some() || is_graded(&key)).then(|| {
-            file_section(
-                piece,
-                &anchor,
-                own.unwrap_or(listed),
-                own.is_some(),
-                stub,
-                notes,
-            )
-        })
+        let (anchor, source, stub) = match code.own.files.iter().find_position(|it| it.key() == key)
+        {
+            Some((at, own)) => (format!("file{}", at + 1), own, Some(stub)),
+            None if is_graded(&key) => (format!("missing{number}"), listed, None),
+            None => return None,
+        };
+        Some(file_section(piece, &anchor, source, stub, notes))
     });
     shown.collect()
 }
 
+/// The section of the file `source`, whose text is compared with `stub`. A file that was not handed in has no `stub`
+/// to compare with, and gets neither a listing nor notes.
 fn file_section(
     piece: &Piece,
     anchor: &str,
     source: &SourceFile,
-    is_handed_in: bool,
-    stub: &str,
+    stub: Option<&str>,
     notes: &[Note],
 ) -> Value {
-    let listing = is_handed_in.then(|| listing::render(anchor, &source.text, stub, notes));
-    let notes = if is_handed_in { notes } else { &[] };
+    let key = source.key();
+    let notes = Vec::from_iter(notes.iter().filter(|it| it.file == key && stub.is_some()));
+    let listing = stub.map(|stub| listing::render(anchor, &source.text, stub, &notes));
     // What is said of the exercise stands with its main file.
     let tested = piece.tested(&source.exercise);
     let exercise = tested.filter(|_| !source.is_extra);
@@ -262,7 +182,7 @@ fn file_section(
     if let (Some(Clippy::Ran { files }), Some(_), Some(listing)) =
         (piece.clippy(), tested, &listing)
     {
-        match files.iter().find(|it| it.exercise == source.key()) {
+        match files.iter().find(|it| it.exercise == key) {
             Some(file) if file.left_out > 0 => {
                 let more = text::count(file.left_out, "more finding");
                 remarks.push(format!("Clippy had {more} than are shown."));
@@ -276,7 +196,7 @@ fn file_section(
         let first = own.iter().map(|note| note.line).min()?;
         let first = first.filter(|&line| listing.as_ref().is_some_and(|it| line <= it.lines));
         Some(context! {
-            class => topic.class(),
+            class => topic.to_string(),
             text => text::count(own.len(), noun),
             anchor => first.map_or(anchor.into(), |line| format!("{anchor}-{line}")),
         })
