@@ -115,9 +115,9 @@ pub fn run(course_option: &CourseOption, arguments: &Arguments) -> Result<()> {
 pub(super) fn show_grading_progress() -> Result<ShowProgress> {
     let style = ProgressStyle::with_template("Grading {wide_bar} {pos} of {len}, {eta} left")?;
     let bar = ProgressBar::hidden().with_style(style);
-    let show_build = setup::show_build_progress();
+    let show_wait = setup::show_wait();
     Ok(Arc::new(move |progress: Event| match progress {
-        Event::Building(what) => show_build(what),
+        Event::Preparing(wait) => show_wait(wait),
         Event::Started(submissions) if console::takes_color(&std::io::stderr()) => {
             bar.set_draw_target(ProgressDrawTarget::stderr());
             bar.reset();

@@ -91,7 +91,7 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<ExitCode> {
     // Unlike a student's commands, these can work on a course with no exercise.
     let course = || Course::load(&course_option.root()?);
     let course_files = || CourseFiles::load(course()?);
-    let progress = setup::show_build_progress();
+    let show_wait = setup::show_wait();
     match command {
         Command::Init { folder, blank } if blank => show_written(init::blank(&folder)?)?,
         Command::Init { folder, .. } => show_written(init::built_in(&folder)?)?,
@@ -112,14 +112,15 @@ pub fn run(course_option: &CourseOption, command: Command) -> Result<ExitCode> {
                 tests,
                 points,
             };
-            show_written(add::add(&course()?, &request, progress)?)?;
+            show_written(add::add(&course()?, &request, show_wait)?)?;
         }
         Command::Handout {
             to,
             assignment,
             install_from,
         } => {
-            let written = handout::write(&course_files()?, &to, assignment, install_from, progress);
+            let written =
+                handout::write(&course_files()?, &to, assignment, install_from, show_wait);
             show_written(written?)?;
         }
         Command::Stubs => console::show(&stubs::write(&course_files()?)?)?,

@@ -9,7 +9,7 @@ use indicatif::ProgressBar;
 
 use crate::course::{Course, CourseFiles};
 use crate::runner::Scope;
-use crate::runner::compile::{Toolchain, Tools};
+use crate::runner::compile::{ShowWait, Toolchain, Tools, Wait};
 use crate::student::Checker;
 use crate::ui::{Lines, Tone, console};
 
@@ -41,7 +41,7 @@ pub fn tools(course: Course) -> Result<Arc<Tools>> {
     let toolchain = toolchain
         .join()
         .map_err(|_| anyhow!("cannot find the compiler"))??;
-    Tools::new(Arc::new(course_files), toolchain, show_build_progress())
+    Tools::new(Arc::new(course_files), toolchain, show_wait())
 }
 
 /// A checker for the student's code as it is on the disk. It stops an exercise at its first time-out.
@@ -51,17 +51,17 @@ pub fn checker(course: Course) -> Result<Checker> {
 }
 
 /// A function that shows messages about a long build on standard error. A terminal gets a spinner, and anything else
-/// only the first message. An empty message says that the build is over.
-pub fn show_build_progress() -> impl Fn(&str) + Send + Sync {
+/// only the first message.
+pub fn show_wait() -> ShowWait {
     let spinner = std::sync::Mutex::new(None::<ProgressBar>);
-    move |message| {
+    Arc::new(move |wait| {
         let Ok(mut spinner) = spinner.lock() else {
             return;
         };
-        if message.is_empty() {
+        let Wait::For(message) = wait else {
             spinner.take().inspect(|spinner| spinner.finish_and_clear());
             return;
-        }
+        };
         let spinner = spinner.get_or_insert_with(|| {
             if console::takes_color(&std::io::stderr()) {
                 let spinner = ProgressBar::new_spinner();
@@ -72,5 +72,5 @@ pub fn show_build_progress() -> impl Fn(&str) + Send + Sync {
             ProgressBar::hidden()
         });
         spinner.set_message(message.to_string());
-    }
+    })
 }

@@ -57,7 +57,7 @@ fn check(course: Result<Course>, assignment: Option<&str>) -> Result<Lines> {
     for warning in submit::warnings(&course_files, assignment).context(NOTHING)? {
         console::warn(&warning);
     }
-    let progress = submit::test(course_files, assignment, setup::show_build_progress())
+    let progress = submit::test(course_files, assignment, setup::show_wait())
         .context("Your code was not tested")?;
     let mut lines = messages::progress(&progress);
     lines.plain("Hidden tests of the same rules may follow, so your mark can differ.");

@@ -79,13 +79,18 @@ impl Course {
         let belongs = |it: &&Exercise| assignment.is_none_or(|own| own.contains(&it.name));
         let graded = self.exercises.iter().filter(|it| !it.practice);
         let exercises: Vec<_> = graded.filter(belongs).collect();
-        if let Some(Assignment { name, .. }) = assignment {
+        if let Some(assignment @ Assignment { name, .. }) = assignment {
             ensure!(
-                !exercises.is_empty(),
+                self.has_points(assignment),
                 "the assignment `{name}` is practice with no points, so there is nothing to hand in or to grade."
             );
         }
         Ok(exercises)
+    }
+
+    /// Whether `assignment` has anything to hand in. If not, it is only practice.
+    pub fn has_points(&self, assignment: &Assignment) -> bool {
+        (self.exercises.iter()).any(|it| !it.practice && assignment.contains(&it.name))
     }
 
     /// The criteria that count in `assignment`, or all of them if it is `None`. No two have the same name.

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::{Course, Exercise, Limits, MANIFEST, Points};
-use crate::sandbox::Rights;
+use crate::sandbox::{Permission, Rights};
 use crate::text;
 
 impl Exercise {
@@ -28,8 +28,8 @@ impl Exercise {
         Rights {
             file_attributes: self.is_package || allows("std::fs"),
             own_programs: false,
-            processes: allows("processes"),
-            network: allows("network"),
+            processes: allows(Permission::Processes.word()),
+            network: allows(Permission::Network.word()),
         }
     }
 

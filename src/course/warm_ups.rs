@@ -37,9 +37,8 @@ impl Course {
     /// Whether `exercise` is in an assignment with no points. Such an exercise is practice for its own sake, and does
     /// not prepare for the exercises after it.
     pub fn is_extra(&self, exercise: &Exercise) -> bool {
-        let graded = || self.exercises.iter().filter(|it| !it.practice);
         let mut own = (self.assignments.iter()).filter(|it| it.contains(&exercise.name));
-        own.any(|assignment| !graded().any(|it| assignment.contains(&it.name)))
+        own.any(|assignment| !self.has_points(assignment))
     }
 
     /// What a student needs for an assignment, or for the whole course: its exercises, the warm-ups

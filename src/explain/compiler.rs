@@ -35,14 +35,13 @@ pub fn failure(exercise: &str, failure: &CompileFailure) -> Lines {
 
 /// The first error in the compiler's own words, with the tip on it and the number of other errors.
 pub fn first_error(failure: &CompileFailure) -> Lines {
-    let mut errors = failure.errors.split("\nerror");
-    let first = errors.next().unwrap_or_default();
-    let (headline, details) = first.split_once('\n').unwrap_or((first, ""));
+    let errors = failure.each_error();
+    let (headline, details) = errors[0].split_once('\n').unwrap_or((errors[0], ""));
     let mut lines = Lines::new(Tone::Bad, headline);
     // The tip goes right under the headline, where a short screen still has it in view.
     lines.append(advice(failure));
     lines.plain(without_libraries(details).trim_end());
-    let more = errors.count();
+    let more = errors.len() - 1;
     if more > 0 {
         let is_cut = more + 1 == CompileFailure::MAX_ERRORS || failure.errors.contains("\n… and ");
         let about = if is_cut { "at least " } else { "" };

@@ -2,7 +2,6 @@
 
 use crate::course::{MANIFEST, with_paths_in};
 use crate::runner::{Cause, Culprit, ExerciseVerdict};
-use crate::sandbox::{NETWORK, PROCESSES};
 use crate::text;
 
 /// Why `verdict` is short of full marks, or `None` if it is not.
@@ -49,11 +48,7 @@ fn failed_rule(verdict: &ExerciseVerdict) -> Option<String> {
             it independent of the order of hash tables, of random numbers and of timing."
                 .into()
         }
-        (Some(refusal), _)
-            if [NETWORK, PROCESSES]
-                .iter()
-                .any(|it| refusal.starts_with(it)) =>
-        {
+        (Some(refusal), _) if refusal.allowed_by.is_some() => {
             format!(
                 "The sandbox refused {refusal}. If the test needs that, say so in the exercise's `allow`."
             )

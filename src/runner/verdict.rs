@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::compile::Diagnostic;
 use super::trace::Trace;
 use crate::course::{Exercise, Location, Points};
+use crate::sandbox::Refusal;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExerciseVerdict {
@@ -224,7 +225,7 @@ pub struct Failure {
     pub output: String,
     /// What the sandbox refused during the test, which may be why it failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub refusal: Option<String>,
+    pub refusal: Option<Refusal>,
 }
 
 impl Failure {
@@ -312,6 +313,18 @@ pub struct CompileFailure {
 impl CompileFailure {
     /// The most errors that are kept in `errors`.
     pub const MAX_ERRORS: usize = 10;
+
+    /// The text of each error, of which there is at least one. Results store them as one text, and only this function
+    /// takes that apart.
+    pub fn each_error(&self) -> Vec<&str> {
+        let (mut all, mut rest) = (Vec::new(), &*self.errors);
+        while let Some(end) = rest.find("\nerror") {
+            all.push(&rest[..end]);
+            rest = &rest[end + 1..];
+        }
+        all.push(rest);
+        all
+    }
 }
 
 /// A warning about a line that the student wrote.

@@ -16,6 +16,7 @@ mod output;
 mod policy;
 mod process;
 mod process_tree;
+mod refusal;
 #[cfg(unix)]
 mod restrict;
 #[cfg(unix)]
@@ -33,18 +34,7 @@ pub use mode::Sandbox;
 pub use policy::Policy;
 pub use process::{Event, Process, Redirection};
 pub use process_tree::ProcessTree;
-
-/// How the text of a refusal starts if `allow = ["network"]` would prevent it.
-#[cfg_attr(
-    not(all(target_os = "linux", feature = "instructor")),
-    allow(dead_code)
-)]
-pub const NETWORK: &str = "the network";
-/// How the text of a refusal starts if `allow = ["processes"]` would prevent it.
-pub const PROCESSES: &str = "other processes";
-/// The text of a refusal for too many threads. A test's memory has room for about 500 stacks of the usual size, and for
-/// more small ones.
-pub const THREAD_LIMIT: &str = "more threads than the limit of about 500";
+pub use refusal::{Permission, Refusal, THREAD_LIMIT};
 
 /// The time and the memory that a process may use.
 #[derive(Clone, Copy, Debug)]

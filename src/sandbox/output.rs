@@ -4,14 +4,15 @@ use std::io::{self, PipeReader, Read};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
+use super::refusal::Refusal;
+
 pub enum Message {
     Printed(Vec<u8>),
-    /// What the sandbox has refused, in words.
-    Refused(String),
+    Refused(Refusal),
 }
 
-/// Waits until something is refused, and returns it in words. Returns `None` as soon as there is output to read.
-pub type NextRefusal = Box<dyn Fn(&PipeReader) -> Option<String> + Send>;
+/// Waits until something is refused, and returns that. Returns `None` as soon as there is output to read.
+pub type NextRefusal = Box<dyn Fn(&PipeReader) -> Option<Refusal> + Send>;
 
 /// Starts a thread that passes on all output and refusals. The channel closes when the output ends.
 pub fn read_in_background(

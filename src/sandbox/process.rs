@@ -15,7 +15,7 @@ use super::turn::Turn;
 #[cfg(unix)]
 use super::usage::Extent;
 use super::usage::Usage;
-use super::{Allowance, Cancel, CommandLog, Policy, THREAD_LIMIT};
+use super::{Allowance, Cancel, CommandLog, Policy, Refusal, THREAD_LIMIT};
 
 /// If a task takes this many times its allowance on the clock, and longer than the floor, the
 /// machine is too busy to give a verdict.
@@ -48,7 +48,7 @@ pub struct Process {
     policy: Policy,
     allowance: Allowance,
     cancel: Cancel,
-    refusal: Option<String>,
+    refusal: Option<Refusal>,
     /// Whether the process was killed for having too many processes or threads.
     is_crowded: bool,
     is_killed: bool,
@@ -164,8 +164,8 @@ impl Process {
         }
     }
 
-    /// The first thing that the sandbox has refused in this task, such as "the system call `socket`".
-    pub fn refusal(&self) -> Option<String> {
+    /// The first thing that the sandbox has refused in this task.
+    pub fn refusal(&self) -> Option<Refusal> {
         self.refusal.clone()
     }
 
@@ -188,7 +188,7 @@ impl Process {
                     self.kill();
                     let note = format!("The test was stopped, as it had {limit}.\n");
                     self.is_crowded = true;
-                    self.refusal = self.policy.is_confined().then_some(limit);
+                    self.refusal = self.policy.is_confined().then_some(Refusal::of(limit));
                     return Ok(Event::Output(note.into_bytes()));
                 }
                 if usage.memory_mb > self.allowance.memory_mb && !self.is_crowded {

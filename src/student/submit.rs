@@ -15,7 +15,7 @@ use crate::course::{
 };
 use crate::files;
 use crate::runner::Scope;
-use crate::runner::compile::{Toolchain, Tools};
+use crate::runner::compile::{ShowWait, Toolchain, Tools};
 use crate::runner::links::Links;
 
 pub struct WrittenArchive {
@@ -117,7 +117,7 @@ pub fn warnings(course_files: &CourseFiles, assignment: Option<&str>) -> Result<
 pub fn test(
     course_files: CourseFiles,
     assignment: Option<&str>,
-    on_progress: impl Fn(&str) + Send + Sync + 'static,
+    show_wait: ShowWait,
 ) -> Result<Progress> {
     let course = course_files.course.clone();
     let exercises = course.exercises_of(assignment)?;
@@ -125,7 +125,7 @@ pub fn test(
     let mut work = course_files.read_work()?;
     work.retain(|key, _| handed_in.iter().any(|it| it.name == exercise_of(key)));
     let toolchain = Toolchain::find(&course.root)?;
-    let tools = Tools::new(Arc::new(course_files), toolchain, on_progress)?;
+    let tools = Tools::new(Arc::new(course_files), toolchain, show_wait)?;
     let mut checker = Checker::new(&tools, Scope::Visible, work)?;
     let checked = checker.check(&exercises)?.into_iter();
     Ok(Progress(checked.map(|it| it.progress).collect()))

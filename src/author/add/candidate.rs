@@ -1,5 +1,6 @@
 //! Trying a new exercise in a course of its own, and finding the limits and the rights that it needs.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -13,10 +14,10 @@ use crate::author::{package_check, stub_check};
 use crate::course::package::manifest::FILE;
 use crate::course::{Course, CourseFiles, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::explain::course::lost_point;
-use crate::runner::compile::{Builder, Owner, Toolchain, Tools};
+use crate::runner::compile::{Builder, Owner, ShowWait, Toolchain, Tools};
 use crate::runner::package_rules::NoRules;
 use crate::runner::{ExerciseVerdict, Scenario, Scope, TestedCode};
-use crate::sandbox::{self, Sandbox};
+use crate::sandbox::{Permission, Sandbox};
 use crate::{files, text};
 
 /// A student's right answer may be this many times slower than the reference.
@@ -36,7 +37,7 @@ pub struct Candidate<'a> {
     /// The time limit of each of its tests, in place of the course's.
     test_seconds: Option<f64>,
     allow: Vec<&'static str>,
-    progress: Arc<dyn Fn(&str) + Send + Sync>,
+    show_wait: ShowWait,
 }
 
 impl<'a> Candidate<'a> {
@@ -44,7 +45,7 @@ impl<'a> Candidate<'a> {
         course: &'a Course,
         request: &'a Request,
         imported: Imported,
-        progress: impl Fn(&str) + Send + Sync + 'static,
+        show_wait: ShowWait,
     ) -> Result<Candidate<'a>> {
         // The temporary course is inside the real one, so that the same cargo configuration applies, and the move is
         // a rename.
@@ -56,7 +57,7 @@ impl<'a> Candidate<'a> {
             imported,
             test_seconds: None,
             allow: Vec::new(),
-            progress: Arc::new(progress),
+            show_wait,
         })
     }
 
@@ -84,9 +85,12 @@ impl<'a> Candidate<'a> {
         };
         // A refusal to start a program looks like a refusal to open a file, and the code may hide either. So try
         // whether allowing `processes` helps.
-        if !verdict.passed() && !verdict.has_timed_out() && !self.allow.contains(&"processes") {
+        if !verdict.passed()
+            && !verdict.has_timed_out()
+            && !self.allow.contains(&Permission::Processes.word())
+        {
             let before = self.allow.clone();
-            self.allow.push("processes");
+            self.allow.push(Permission::Processes.word());
             let again = self.run_reference()?;
             let is_steady = !verdict.rules.iter().any(|it| it.is_unsteady);
             match is_steady && again.rules_passed() > verdict.rules_passed() {
@@ -129,24 +133,17 @@ impl<'a> Candidate<'a> {
     fn run_reference(&mut self) -> Result<ExerciseVerdict> {
         loop {
             let verdict = self.run(&self.tools()?, TestedCode::Reference, Scope::Repeated)?;
-            let is_refused = |what| {
-                verdict
-                    .failures()
-                    .flat_map(|(_, _, failure)| &failure.refusal)
-                    .any(|it| it.starts_with(what))
-            };
-            let rights = [
-                ("network", sandbox::NETWORK),
-                ("processes", sandbox::PROCESSES),
-            ]
-            .into_iter();
-            let needed = Vec::from_iter(
-                rights.filter(|(name, what)| is_refused(*what) && !self.allow.contains(name)),
+            let refusals = verdict.failures().flat_map(|(_, _, it)| &it.refusal);
+            let mut needed = BTreeSet::from_iter(
+                refusals
+                    .filter_map(|it| it.allowed_by)
+                    .map(Permission::word),
             );
+            needed.retain(|word| !self.allow.contains(word));
             if needed.is_empty() {
                 return Ok(verdict);
             }
-            self.allow.extend(needed.iter().map(|(name, _)| *name));
+            self.allow.extend(needed);
             self.allow.sort();
         }
     }
@@ -181,9 +178,9 @@ impl<'a> Candidate<'a> {
             limits: self.course.limits,
             ..Course::load(folder)?
         };
-        let (course_files, progress) = (CourseFiles::load(course)?, Arc::clone(&self.progress));
+        let course_files = CourseFiles::load(course)?;
         let toolchain = Toolchain::find(&self.course.root)?;
-        Tools::new(Arc::new(course_files), toolchain, move |it| progress(it))
+        Tools::new(Arc::new(course_files), toolchain, self.show_wait.clone())
     }
 
     /// Tests `code`. It is confined where that is possible, so that a test which the sandbox stops is found now.

@@ -19,17 +19,14 @@ use super::needs::Needs;
 use super::package_check;
 use crate::course::workspace::{self, Lock};
 use crate::course::{Course, EXERCISES, MANIFEST, SOLUTIONS, has_reference, name_problem};
+use crate::runner::compile::ShowWait;
 use crate::runner::{Scope, TestedCode};
 use crate::ui::Lines;
 use crate::{files, text};
 use candidate::Candidate;
 pub use inputs::Request;
 
-pub fn add(
-    course: &Course,
-    request: &Request,
-    progress: impl Fn(&str) + Send + Sync + 'static,
-) -> Result<(Lines, Lock)> {
+pub fn add(course: &Course, request: &Request, show_wait: ShowWait) -> Result<(Lines, Lock)> {
     let name = &request.name.to_lowercase().replace('-', "_");
     refuse_name(course, name)?;
     ensure!(
@@ -41,7 +38,7 @@ pub fn add(
     let mut imported = import::import(name, from, request)?;
     let lock = workspace::trim_lock(&mut imported.files)?;
     let mut notes = std::mem::take(&mut imported.notes);
-    let mut candidate = Candidate::new(course, request, imported, progress)?;
+    let mut candidate = Candidate::new(course, request, imported, show_wait)?;
     let changes = candidate.fit_the_reference();
     let refusal = |error| candidate.imported.refusal(error);
     notes.extend(changes.map_err(refusal)?);

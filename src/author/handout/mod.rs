@@ -11,7 +11,6 @@ mod solvable;
 mod workflow;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -21,6 +20,7 @@ use crate::course::CourseFiles;
 use crate::course::editions::{self, Edition};
 use crate::course::handout::record;
 use crate::course::workspace::Lock;
+use crate::runner::compile::ShowWait;
 use crate::ui::Lines;
 use crate::{files, text};
 use request::Request;
@@ -33,7 +33,7 @@ pub fn write(
     to: &Path,
     assignment: Option<String>,
     install_from: Option<String>,
-    progress: impl Fn(&str) + Send + Sync + 'static,
+    show_wait: ShowWait,
 ) -> Result<(Lines, Lock)> {
     let (course, mut editions) = (&course_files.course, course_files.editions.clone());
     editions.install_from = install_from.or(editions.install_from);
@@ -47,7 +47,7 @@ pub fn write(
         assignment,
         exercises: course.handed_out(assignment)?,
         install_from: editions.install_from.clone().or(home.map(String::from)),
-        progress: Arc::new(progress),
+        show_wait,
     };
 
     refuse_slips(request)?;

@@ -15,13 +15,14 @@ pub fn readme(request: &Request, tree: &Tree) -> Result<String> {
     let drivers = request.course_files.all_drivers()?;
     let assignments = course.assignments.iter();
     let assignments = assignments.filter(|it| request.covers(&it.name));
+    let has_points = assignments.clone().any(|it| course.has_points(it));
     let is_a_page = |path: &&String| path.starts_with("docs/") && path.matches('/').count() == 1;
     workspace::render(
         include_str!("readme.md.in"),
         context! {
             title => text::printable(&course.title),
             assignment,
-            handed_in => assignment.filter(|_| course.exercises_of(assignment).is_ok()),
+            handed_in => assignment.filter(|_| has_points),
             deadlines => Vec::from_iter(assignments.filter_map(deadline_in_words)),
             has_scratch => course.has_library(),
             criteria => Vec::from_iter(course.criteria_of(assignment).iter().map(|it| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::course::{CourseFiles, Exercise, Tree};
-use crate::runner::compile::{Toolchain, Tools};
+use crate::runner::compile::{ShowWait, Toolchain, Tools};
 
 pub struct Request<'a> {
     pub course_files: &'a CourseFiles,
@@ -14,7 +14,7 @@ pub struct Request<'a> {
     pub exercises: Vec<&'a Exercise>,
     /// Where students get the program: a git address or a folder.
     pub install_from: Option<String>,
-    pub progress: Arc<dyn Fn(&str) + Send + Sync>,
+    pub show_wait: ShowWait,
 }
 
 impl Request<'_> {
@@ -34,7 +34,6 @@ impl Request<'_> {
 
     pub fn tools(&self, course_files: CourseFiles) -> Result<Arc<Tools>> {
         let toolchain = Toolchain::find(&self.course_files.course.root)?;
-        let progress = Arc::clone(&self.progress);
-        Tools::new(Arc::new(course_files), toolchain, move |it| progress(it))
+        Tools::new(Arc::new(course_files), toolchain, self.show_wait.clone())
     }
 }

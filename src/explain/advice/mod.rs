@@ -86,11 +86,8 @@ pub fn add_tip(failure: &mut CompileFailure) {
     failure.advice = Some(advice);
     // In the tests or the given code, the compiler's help suggests changing code that is not the student's.
     if row.hides_help || is_in_caller {
-        let end = failure
-            .errors
-            .find("\nerror")
-            .unwrap_or(failure.errors.len());
-        let first = without_help(&failure.errors[..end]);
+        let first = failure.each_error()[0];
+        let (end, first) = (first.len(), without_help(first));
         failure.errors.replace_range(..end, &first);
     }
 }

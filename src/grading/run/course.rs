@@ -34,10 +34,9 @@ pub fn scheme_of(
         "there is no exercise with points to grade. Add one with `patience add`."
     );
     let mut assignments = Vec::new();
-    for name in course.assignments.iter().map(|it| &it.name) {
-        let Ok(own) = course.exercises_of(Some(name)) else {
-            continue;
-        };
+    let with_points = course.assignments.iter().filter(|it| course.has_points(it));
+    for name in with_points.map(|it| &it.name) {
+        let own = course.exercises_of(Some(name))?;
         let tested: Points = own.iter().map(|exercise| exercise.points).sum();
         let criteria = course.criteria_of(Some(name));
         assignments.push(AssignmentOutline {

@@ -8,6 +8,7 @@ use anyhow::Result;
 use crate::course::CourseFiles;
 use crate::grading::model::{Options, Uploader};
 use crate::grading::score::{Event, Runner, Rustc};
+use crate::runner::compile::ShowWait;
 use crate::sandbox::Sandbox;
 
 /// The arguments of `patience grade`.
@@ -71,8 +72,8 @@ impl Machine {
         let shared = Arc::clone(&progress);
         let new_runner = move |course_files: &Arc<CourseFiles>| -> Result<Box<dyn Runner>> {
             let progress = Arc::clone(&shared);
-            let building = move |what: &str| progress(Event::Building(what));
-            Ok(Box::new(Rustc::new(course_files, sandbox, building)?))
+            let show_wait: ShowWait = Arc::new(move |wait| progress(Event::Preparing(wait)));
+            Ok(Box::new(Rustc::new(course_files, sandbox, show_wait)?))
         };
         Machine {
             new_runner: Box::new(new_runner),

@@ -11,6 +11,7 @@ use super::{clippy, control};
 use crate::course::{CourseFiles, Exercise};
 use crate::grading::model::{Clippy, Confinement, Scheme, SubmissionResult};
 use crate::grading::record::Record;
+use crate::runner::compile::Wait;
 use crate::{parallel, text};
 
 /// What to grade the class on, and how to run it.
@@ -27,8 +28,8 @@ pub struct Job<'a> {
 
 /// What the user should be told while a run goes on.
 pub enum Event<'a> {
-    /// Says what is being prepared. An empty text means that the wait is over.
-    Building(&'a str),
+    /// A wait before any submission can be graded.
+    Preparing(Wait<'a>),
     /// This many submissions are about to be graded.
     Started(usize),
     GradedOne,
@@ -70,9 +71,11 @@ pub fn grade(record: &mut Record, scheme: Scheme, job: &Job) -> Result<Tally> {
     let prepare = || match job.runner.prepare() {
         Ok(()) => {
             let scorer = Scorer::new(job.course_files, job.exercises, job.runner)?;
-            (job.progress)(Event::Building("Grading the reference, as a control"));
+            (job.progress)(Event::Preparing(Wait::For(
+                "Grading the reference, as a control",
+            )));
             let passed = control::run(&scorer, job.threads, job.force);
-            (job.progress)(Event::Building(""));
+            (job.progress)(Event::Preparing(Wait::Over));
             passed.map(|()| Ok(scorer))
         }
         Err(error) => Ok(Err(error)),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use super::runner::Runner;
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::grading::model::Confinement;
-use crate::runner::compile::{self, Builder, Diagnostic, Owner, Toolchain, Tools};
+use crate::runner::compile::{self, Builder, Diagnostic, Owner, ShowWait, Toolchain, Tools};
 use crate::runner::links::Links;
 use crate::runner::{self, ExerciseVerdict, Scope};
 use crate::sandbox::Sandbox;
@@ -26,10 +26,10 @@ impl Rustc {
     pub fn new(
         course_files: &Arc<CourseFiles>,
         sandbox: Sandbox,
-        progress: impl Fn(&str) + Send + Sync + 'static,
+        show_wait: ShowWait,
     ) -> Result<Rustc> {
         let root = &course_files.course.root;
-        let tools = |toolchain| Tools::new(Arc::clone(course_files), toolchain, progress);
+        let tools = |toolchain| Tools::new(Arc::clone(course_files), toolchain, show_wait);
         Ok(Rustc {
             cache: compile::cache_folder(root)?,
             tools: Toolchain::find(root).and_then(tools),

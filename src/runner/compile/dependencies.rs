@@ -14,7 +14,7 @@ use super::cargo_message::CargoMessage;
 use super::linker::NoLinker;
 use super::requirements::{PROBE, Requirements};
 use super::test_crate::Harness;
-use super::tools::Tools;
+use super::tools::{Tools, Wait};
 use super::trusted_cargo;
 use crate::course::package::manifest;
 use crate::files;
@@ -52,7 +52,7 @@ impl Dependencies {
     /// The dependencies for `harness`, from the cache. They are built first if they are missing or damaged there.
     pub fn provide(tools: &Tools, harness: Harness) -> Result<Dependencies> {
         let provided = Dependencies::load_or_build(tools, tools.requirements(harness));
-        (tools.progress)("");
+        (tools.show_wait)(Wait::Over);
         provided
     }
 
@@ -67,7 +67,7 @@ impl Dependencies {
         if let Some(found) = Dependencies::load(&folder) {
             return Ok(found);
         }
-        (tools.progress)(&trusted_cargo::building(TOOLS));
+        (tools.show_wait)(Wait::For(&trusted_cargo::building(TOOLS)));
         let lock = files::open_lock_file(&folder.with_extension("lock"))?;
         lock.lock().context("cannot lock the cache")?;
         // Another process may have built them while this one waited.

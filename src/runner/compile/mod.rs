@@ -33,6 +33,6 @@ pub use program::Program;
 pub use reference_games::{PlayedGame, ReferenceGames};
 pub use test_crate::driver_test;
 pub use toolchain::Toolchain;
-pub use tools::Tools;
 #[cfg(feature = "instructor")]
 pub use tools::cache_folder;
+pub use tools::{ShowWait, Tools, Wait};

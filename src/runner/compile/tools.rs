@@ -12,8 +12,15 @@ use super::toolchain::Toolchain;
 use crate::course::CourseFiles;
 use crate::files;
 
-/// A function that is told what is going on during a long wait. An empty text means that the wait is over.
-type ProgressCallback = Box<dyn Fn(&str) + Send + Sync>;
+/// What the user is told of a long wait.
+#[derive(Clone, Copy)]
+pub enum Wait<'a> {
+    /// It goes on, and this text says what for.
+    For(&'a str),
+    Over,
+}
+
+pub type ShowWait = Arc<dyn Fn(Wait) + Send + Sync>;
 
 pub struct Tools {
     pub course_files: Arc<CourseFiles>,
@@ -26,7 +33,7 @@ pub struct Tools {
     /// The requirements for Rust's own harness. They include rstest, which is slow to build, and which few courses
     /// need.
     for_standard: Requirements,
-    pub(super) progress: ProgressCallback,
+    pub(super) show_wait: ShowWait,
 }
 
 impl Tools {
@@ -34,14 +41,14 @@ impl Tools {
     pub fn new(
         course_files: Arc<CourseFiles>,
         toolchain: Toolchain,
-        progress: impl Fn(&str) + Send + Sync + 'static,
+        show_wait: ShowWait,
     ) -> Result<Arc<Tools>> {
         Ok(Arc::new(Tools {
             for_probe: Requirements::new(&course_files, &toolchain, Harness::Probe)?,
             for_standard: Requirements::new(&course_files, &toolchain, Harness::Standard)?,
             cache: cache_folder(&course_files.course.root)?,
             toolchain,
-            progress: Box::new(progress),
+            show_wait,
             course_files,
             reference_games: Mutex::default(),
         }))

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::cargo_message::{CargoMessage, is_fresh};
 use super::linker;
-use super::tools::Tools;
+use super::tools::{Tools, Wait};
 use crate::course::package::manifest;
 use crate::sandbox::{CommandLog, ProcessTree};
 use crate::{files, text};
@@ -62,11 +62,8 @@ pub fn run(mut cargo: Command, what: &str, folder: &Path, tools: &Tools) -> Resu
         let line = line?;
         if CargoMessage::library_in(&line).is_some() && !is_fresh(&line) {
             crates += 1;
-            (tools.progress)(&format!(
-                "{}: {} done",
-                building(what),
-                text::count(crates, "crate")
-            ));
+            let done = text::count(crates, "crate");
+            (tools.show_wait)(Wait::For(&format!("{}: {done} done", building(what))));
         }
         output.extend([&line, "\n"]);
     }

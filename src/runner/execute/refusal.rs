@@ -1,7 +1,7 @@
 //! Recognising, from a failure's words, the refusals that the sandbox cannot report itself.
 
 use crate::runner::{Cause, Failure};
-use crate::sandbox::{PROCESSES, Policy, THREAD_LIMIT};
+use crate::sandbox::{Permission, Policy, Refusal, THREAD_LIMIT};
 
 const OUTSIDE_FILE: &str = "access to a file outside the test's own";
 
@@ -36,7 +36,7 @@ pub fn recognise(mut failure: Failure, policy: &Policy) -> Failure {
     failure
 }
 
-fn refusal_in(failure: &Failure, allows_processes: bool) -> Option<String> {
+fn refusal_in(failure: &Failure, allows_processes: bool) -> Option<Refusal> {
     let (said, expected) = match &failure.cause {
         Cause::NotWritten { .. } => return None,
         Cause::Assertion { message } | Cause::Panic { message } => (&**message, ""),
@@ -58,13 +58,16 @@ fn refusal_in(failure: &Failure, allows_processes: bool) -> Option<String> {
     };
     if lines().any(names_a_program) {
         return Some(match allows_processes {
-            true => "a program that is not in /bin or /usr/bin".into(),
-            false => format!("{PROCESSES} (a program that is not the test's own)"),
+            true => Refusal::of("a program that is not in /bin or /usr/bin"),
+            false => Refusal::without(
+                Permission::Processes,
+                "a program that is not the test's own",
+            ),
         });
     }
     let mut signs = SIGNS.iter();
     let (_, what) = signs.find(|(sign, _)| lines().any(|line| shows(line, sign)))?;
-    Some(what.to_string())
+    Some(Refusal::of(*what))
 }
 
 #[cfg(test)]
@@ -79,7 +82,7 @@ mod tests {
     #[case::denied("Ok(1)", "Err(PermissionDenied)", Some(OUTSIDE_FILE))]
     #[case::wanted("a: Permission denied", "b: Permission denied", None)]
     #[case::thread("", "failed to spawn thread: Os { code: 11 }", Some(THREAD_LIMIT))]
-    #[case::program("", "Failed to spawn ls: Permission denied", Some(PROCESSES))]
+    #[case::program("", "Failed to spawn ls: Permission denied", Some("other processes"))]
     fn only_an_unexpected_error_of_the_sandboxs_kind_is_a_refusal(
         #[case] expected: &str,
         #[case] actual: &str,
@@ -87,7 +90,7 @@ mod tests {
     ) {
         let cause = super::super::mismatch::mismatch("", expected, actual);
         let failure = Failure::new(cause, None);
-        let refusal = refusal_in(&failure, false);
+        let refusal = refusal_in(&failure, false).map(|it| it.to_string());
         assert_eq!(
             refusal.as_deref().and_then(|it| it.split(" (").next()),
             start

@@ -17,7 +17,7 @@ use super::refusal::recognise;
 use crate::course::Location;
 use crate::runner::compile::Program;
 use crate::runner::{Cause, Failure, Trace};
-use crate::sandbox::{Event, Process};
+use crate::sandbox::{Event, Process, Refusal};
 
 /// A line this long is counted as output even before it ends, as no report is that long.
 const LONGEST_REPORT_BYTES: usize = 1 << 20;
@@ -118,7 +118,7 @@ impl TestProcess {
         self.process.send(text.collect())
     }
 
-    pub fn refusal(&self) -> Option<String> {
+    pub fn refusal(&self) -> Option<Refusal> {
         self.process.refusal()
     }
 

@@ -3,7 +3,7 @@
 use libc::*;
 
 use super::syscalls::SYS_FCHMODAT2;
-use crate::sandbox::{NETWORK, PROCESSES};
+use crate::sandbox::{Permission, Refusal};
 
 /// Pairs each call with its name. The calls after `old` are older forms, which newer processors never had.
 macro_rules! named {
@@ -48,7 +48,7 @@ const MERELY_TRIED: &[c_long] = &[
 ];
 
 /// The refused `call` in words, or `None` if refusing it is of no consequence.
-pub fn describe(call: c_long) -> Option<String> {
+pub fn describe(call: c_long) -> Option<Refusal> {
     let name_in = |names: Names| {
         let (_, name) = names.iter().find(|(number, _)| *number == call)?;
         let name = name.trim_start_matches("SYS_").to_lowercase();
@@ -57,10 +57,11 @@ pub fn describe(call: c_long) -> Option<String> {
     if MERELY_TRIED.contains(&call) {
         None
     } else if let Some(name) = name_in(OF_NETWORK) {
-        Some(format!("{NETWORK} ({name})"))
+        Some(Refusal::without(Permission::Network, &name))
     } else if let Some(name) = name_in(OF_PROCESSES) {
-        Some(format!("{PROCESSES} ({name})"))
+        Some(Refusal::without(Permission::Processes, &name))
     } else {
-        name_in(OTHERS).or_else(|| Some(format!("the system call number {call}")))
+        let by_number = || format!("the system call number {call}");
+        Some(Refusal::of(name_in(OTHERS).unwrap_or_else(by_number)))
     }
 }

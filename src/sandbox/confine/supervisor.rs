@@ -17,6 +17,7 @@ use seccompiler::BpfProgram;
 
 use super::errno::checked;
 use super::refused;
+use crate::sandbox::Refusal;
 
 /// The bytes needed to send one descriptor over a socket.
 const SPACE: usize = rustix::cmsg_space!(ScmRights(1));
@@ -67,9 +68,9 @@ impl Supervisor {
         descriptors.next().map(|listener| Supervisor { listener })
     }
 
-    /// Answers calls until one is worth noting, and returns it in words. Returns `None` once `output` can be read. What
+    /// Answers calls until one is worth noting, and returns its refusal. Returns `None` once `output` can be read. What
     /// the process wrote before a call comes first, so that a refusal is put down to the right test.
-    pub fn next_refusal(&self, output: &PipeReader) -> Option<String> {
+    pub fn next_refusal(&self, output: &PipeReader) -> Option<Refusal> {
         loop {
             // The listener is polled before the output, so no output from before a call can be missed.
             let mut both = [
@@ -88,9 +89,9 @@ impl Supervisor {
         }
     }
 
-    /// Answers one call, and returns it in words if it is worth noting.
+    /// Answers one call, and returns its refusal if it is worth noting.
     #[allow(unsafe_code)]
-    fn answer(&self) -> Option<String> {
+    fn answer(&self) -> Option<Refusal> {
         let listener = self.listener.as_raw_fd();
         // SAFETY: it holds only integers, and the kernel wants them to be zero.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };

@@ -46,8 +46,8 @@ impl View {
             lines.plain("Once that is mended, save a file or press r.");
             return lines;
         }
-        let mut lines = Lines::new(Tone::Advice, &self.building);
-        if self.building.is_empty() && self.checked.is_none() {
+        let mut lines = Lines::new(Tone::Advice, self.building.as_deref().unwrap_or(""));
+        if self.building.is_none() && self.checked.is_none() {
             lines.faint("Compiling your code and its tests…");
         }
         if let Some(name) = &self.still_passes {

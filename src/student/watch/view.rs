@@ -28,8 +28,8 @@ pub struct View {
     pub skips_warm_ups: bool,
     /// An answer to the last key. It stays until the next key or save.
     pub notice: Option<String>,
-    /// The progress of a long build, or an empty text once it is over.
-    pub building: String,
+    /// The progress of a long build, while there is one.
+    pub building: Option<String>,
     pub error: Option<String>,
     /// A finished exercise that the student has just changed, and that still passes. The focus has gone back to where
     /// they were.

@@ -10,7 +10,7 @@ use super::requests::{Request, RequestQueue, SavedFiles, Step};
 use super::view::{Activity, SendChange, View};
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::runner::Scope;
-use crate::runner::compile::{Toolchain, Tools};
+use crate::runner::compile::{ShowWait, Toolchain, Tools, Wait};
 use crate::sandbox::Cancelled;
 use crate::student::{Checker, Progress, Route, State, further_practice, goal_of};
 
@@ -121,12 +121,15 @@ impl Worker<'_> {
 
     fn new_checker(&self, course_files: Arc<CourseFiles>, work: Work) -> Result<Checker> {
         let send = Arc::clone(&self.send);
-        let on_progress = move |text: &str| {
-            let text = text.to_string();
+        let show_wait: ShowWait = Arc::new(move |wait| {
+            let text = match wait {
+                Wait::For(text) => Some(text.to_string()),
+                Wait::Over => None,
+            };
             send(Box::new(|view| view.building = text));
-        };
+        });
         let toolchain = Toolchain::find(&course_files.course.root)?;
-        let tools = Tools::new(course_files, toolchain, on_progress)?;
+        let tools = Tools::new(course_files, toolchain, show_wait)?;
         let mut checker = Checker::new(&tools, Scope::Quick, work)?;
         checker.builder.cancel = self.requests.cancel.clone();
         Ok(checker)

@@ -121,16 +121,16 @@ fn add_errors(notes: &mut Vec<Note>, exercise: &str, failure: &CompileFailure, c
         Culprit::Exercise { name } => name,
         Culprit::ChangedInterface | Culprit::Unknown => exercise,
     };
-    let lines = Vec::from_iter(failure.errors.lines());
-    for error in lines.chunk_by(|_, next| !next.starts_with("error")) {
-        let location = error.iter().find_map(|line| place_in(line));
+    for error in failure.each_error() {
+        let (headline, details) = error.split_once('\n').unwrap_or((error, ""));
+        let location = details.lines().find_map(place_in);
         let place = location.and_then(|it| locate(&it, code));
         let place = place.unwrap_or((culprit.into(), None));
-        let mut note = Note::new(Topic::Error, place, error[0]);
+        let mut note = Note::new(Topic::Error, place, headline);
         if failure.culprit == Culprit::ChangedInterface {
             note.origin = "the tests or the given code no longer fit this file".into();
         }
-        note.details.plain(error[1..].join("\n").trim_end());
+        note.details.plain(details.trim_end());
         // Every exercise that needs a broken file has that file's errors.
         if !notes.contains(&note) {
             notes.push(note);

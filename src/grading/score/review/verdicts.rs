@@ -66,7 +66,9 @@ pub fn refusal_concern(result: &ExerciseResult) -> Option<Concern> {
     let mut cases = result.rules.iter().flat_map(|rule| &rule.failed_case);
     Some(Concern::Refused {
         exercise: result.name.clone(),
-        what: cases.find_map(|case| case.failure.refusal.clone())?,
+        what: cases
+            .find_map(|case| case.failure.refusal.as_ref())?
+            .to_string(),
     })
 }
 

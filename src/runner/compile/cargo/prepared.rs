@@ -24,6 +24,7 @@ use crate::runner::compile::build_dir::SCRATCH;
 use crate::runner::compile::builder::Builder;
 use crate::runner::compile::cargo_message::{CargoMessage, Target};
 use crate::runner::compile::requirements::PROBE;
+use crate::runner::compile::tools::Wait;
 use crate::runner::compile::trusted_cargo;
 
 /// What cargo has built for a package, and what it has said about it, as kept in the cache.
@@ -50,7 +51,7 @@ impl Prepared {
             return Ok(found);
         }
         let prepared = Prepared::build(builder, folders, exercise);
-        (builder.tools.progress)("");
+        (builder.tools.show_wait)(Wait::Over);
         let prepared = prepared?;
         files::write_atomically(&folders.index(), serde_json::to_vec(&prepared)?)?;
         Ok(prepared)
