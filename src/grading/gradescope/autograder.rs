@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::metadata;
+use super::metadata::{self, anonymous};
 use super::results::Results;
 use crate::course::{Course, CourseFiles, rename_crate};
 use crate::files;
-use crate::grading::model::{CourseSystem, Deadline, Options, Uploader};
+use crate::grading::model::{Deadline, Options, Uploader};
 use crate::grading::render::feedback;
 use crate::grading::run::{self, Grade, Input, Machine, Outcome, ShowProgress};
 use crate::sandbox::Sandbox;
@@ -58,11 +58,8 @@ impl<'a> Autograder<'a> {
 
     /// Grades the submission and writes `results.json`. Returns what only the staff may read.
     pub fn grade(&self, release_hidden: bool, progress: ShowProgress) -> Result<Lines> {
-        let assignment = self
-            .assignment
-            .map(|name| self.course.assignment(name))
-            .transpose()?;
-        let terms = match Deadline::of(&self.course, assignment) {
+        let assignment = self.assignment.map(|name| self.course.assignment(name));
+        let terms = match Deadline::of(&self.course, assignment.transpose()?) {
             Some(Deadline::Applies(terms)) => Some(terms),
             _ => None,
         };
@@ -94,10 +91,8 @@ impl<'a> Autograder<'a> {
         let submission = self.scratch.path().join("reference");
         for exercise in self.course.exercises_of(None)? {
             for (path, source) in exercise.tree_in(reference) {
-                files::write_atomically(
-                    &submission.join(path),
-                    rename_crate(&without_marks(&source)),
-                )?;
+                let source = rename_crate(&without_marks(&source));
+                files::write_atomically(&submission.join(path), source)?;
             }
         }
         // The control run fails if a point is lost, and `check` if there is no compiler.
@@ -119,13 +114,6 @@ impl<'a> Autograder<'a> {
         };
         let machine = Machine::real(self.sandbox, progress);
         run::grade_course(&request, Some(self.course.clone()), &machine)
-    }
-}
-
-fn anonymous() -> Uploader {
-    Uploader {
-        system: CourseSystem::Gradescope,
-        ..Uploader::new("student", "")
     }
 }
 

@@ -7,13 +7,14 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::course::editions;
 use crate::course::package::{self, Package};
 use crate::course::workspace::{self, LOCK};
-use crate::course::{BinaryTree, Course, CourseFiles, MANIFEST, Points, SOLUTIONS, Tree, embedded};
+use crate::course::{BinaryTree, Course, CourseFiles, MANIFEST, Points, SOLUTIONS, embedded};
 use crate::explain::diagnosis::{self, Signatures};
 use crate::files;
 use crate::grading::model::Deadline;
@@ -58,13 +59,11 @@ pub fn write(course: Course, settings: &Settings, out: &Path) -> Result<(Points,
     }
     let criteria = course.criteria_of(settings.assignment);
     if !criteria.is_empty() {
-        let each = criteria
-            .iter()
-            .map(|it| format!("{} ({})", it.name, it.points));
+        let mut each = (criteria.iter()).map(|it| format!("{} ({})", it.name, it.points));
         warnings.push(format!(
             "The autograder leaves the criteria to Gradescope's rubric: {}. Turn on manual \
              grading there, and add them. Its late penalty does not touch them.",
-            Vec::from_iter(each).join(", ")
+            each.join(", ")
         ));
     }
     Ok((exercises.iter().map(|it| it.points).sum(), warnings))
@@ -76,18 +75,7 @@ fn zip(course_files: &CourseFiles, settings: &Settings) -> Result<Vec<u8>> {
         entries.insert(format!("program/{path}"), content);
     }
     for (path, content) in course_tree(course_files)? {
-        entries.insert(format!("course/{path}"), content.into());
-    }
-    for (path, content) in &course_files.suite.data {
-        entries.insert(format!("course/{path}"), content.clone());
-    }
-    for Package { folder, .. } in course_files.packages.values() {
-        let files = package::read_files(&course_files.course.root.join(folder), |_| true)?;
-        entries.extend(
-            files
-                .into_iter()
-                .map(|(path, content)| (format!("course/{folder}/{path}"), content)),
-        );
+        entries.insert(format!("course/{path}"), content);
     }
     let shell_settings = shell_settings(&course_files.course, settings)?;
     entries.insert("settings.sh".into(), shell_settings.into());
@@ -114,7 +102,7 @@ fn is_export(path: &Path) -> bool {
 }
 
 /// The files of the course that grading reads.
-fn course_tree(course_files: &CourseFiles) -> Result<Tree> {
+fn course_tree(course_files: &CourseFiles) -> Result<BinaryTree> {
     let reference = course_files.need_reference("`export`")?;
     let root = &course_files.course.root;
     let exercises = course_files.course.modules();
@@ -133,14 +121,20 @@ fn course_tree(course_files: &CourseFiles) -> Result<Tree> {
     tree.insert(diagnosis::FILE.into(), Signatures::load(root)?.to_json()?);
     for path in [MANIFEST, LOCK, editions::FILE] {
         if root.join(path).exists() {
-            tree.insert(
-                path.into(),
-                files::read_text_up_to(&root.join(path), editions::MAX_BYTES)?,
-            );
+            let text = files::read_text_up_to(&root.join(path), editions::MAX_BYTES)?;
+            tree.insert(path.into(), text);
         }
     }
     // Only one compiler at a time fits into Gradescope's memory.
     tree.insert(".cargo/config.toml".into(), "[build]\njobs = 1\n".into());
+
+    let mut tree = BinaryTree::from_iter(tree.into_iter().map(|(path, text)| (path, text.into())));
+    tree.extend(course_files.suite.data.clone());
+    for Package { folder, .. } in course_files.packages.values() {
+        for (path, content) in package::read_files(&root.join(folder), |_| true)? {
+            tree.insert(format!("{folder}/{path}"), content);
+        }
+    }
     Ok(tree)
 }
 
@@ -167,14 +161,9 @@ fn shell_settings(course: &Course, settings: &Settings) -> Result<String> {
 /// that can build this program.
 fn stable_release(root: &Path) -> Option<String> {
     let version = Toolchain::find(root).ok()?.version;
-    let mut lines = version.lines();
-    let release = lines.find_map(|it| it.strip_prefix("release: "))?;
-    let numbers = |release: &str| {
-        release
-            .split('.')
-            .map(str::parse)
-            .collect::<Result<Vec<u32>, _>>()
-            .ok()
+    let release = (version.lines()).find_map(|it| it.strip_prefix("release: "))?;
+    let numbers = |release: &str| -> Option<Vec<u32>> {
+        release.split('.').map(|it| it.parse().ok()).collect()
     };
     (numbers(release)? >= numbers(workspace::RUST_VERSION)?).then(|| release.to_string())
 }

@@ -66,11 +66,17 @@ pub fn uploader(path: &Path, terms: Option<&Terms>) -> Result<Uploader> {
     };
     let User { email, name, .. } = users.into_iter().max_by_key(extension).unwrap_or_default();
     Ok(Uploader {
-        system: CourseSystem::Gradescope,
+        id: email.unwrap_or(anonymous().id),
+        name: name.unwrap_or_default(),
         timing,
-        ..Uploader::new(
-            &email.unwrap_or("student".into()),
-            &name.unwrap_or_default(),
-        )
+        ..anonymous()
     })
+}
+
+/// The uploader where there is no metadata to read.
+pub fn anonymous() -> Uploader {
+    Uploader {
+        system: CourseSystem::Gradescope,
+        ..Uploader::new("student", "")
+    }
 }

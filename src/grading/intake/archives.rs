@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use anyhow::Context;
 use flate2::bufread::GzDecoder;
 use zip::{CompressionMethod, ZipArchive};
 
@@ -186,10 +187,7 @@ impl Seek for FileSlice {
 
 /// A file without a name, which disappears when it is closed.
 pub fn temporary_file(scratch: &Path) -> Result<File, ReadError> {
-    std::fs::create_dir_all(scratch)
-        .and_then(|()| tempfile::tempfile_in(scratch))
-        .map_err(|error| {
-            let cause = format!("cannot write in {}: {error}", scratch.display());
-            ReadError::Grader(io::Error::new(error.kind(), cause))
-        })
+    let file = std::fs::create_dir_all(scratch).and_then(|()| tempfile::tempfile_in(scratch));
+    file.with_context(|| format!("cannot write in {}", scratch.display()))
+        .map_err(ReadError::Grader)
 }

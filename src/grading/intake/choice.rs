@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::course_folders::{self, WrittenBy, is_in_course_folder, is_under_exercises};
 use super::findings::{Findings, FoundFile, FoundSource};
+use super::limits;
 use super::names::{self, NameMatch, shown, some_of};
 use super::wanted::{Wanted, declared_items};
 use crate::course::{Exercise, Work};
-use crate::files::MAX_TEXT_BYTES;
 use crate::grading::lms;
 use crate::grading::model::{Concern, Reading};
 
@@ -31,6 +33,12 @@ impl ExerciseFiles {
         let hash = self.hashes.get(exercise);
         hash.is_some_and(|hash| !wanted.is_untouched(exercise, hash))
     }
+
+    /// The graded exercises that have work.
+    pub fn started(&self, wanted: &Wanted) -> Vec<String> {
+        let names = wanted.graded.iter().map(|name| name.to_string());
+        names.filter(|it| self.is_started(it, wanted)).collect()
+    }
 }
 
 /// A copy of an exercise file that could be graded.
@@ -38,43 +46,39 @@ struct Candidate<'a> {
     file: &'a FoundFile,
     text: &'a str,
     written_by: WrittenBy,
+    /// Its [`Wanted::hash`].
+    hash: String,
+    /// Whether it is empty, or still the stub.
+    is_untouched: bool,
 }
 
-/// Picks one copy of each exercise file. If none has any work to read, the error says why.
-pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
-    let exercises = &wanted.exercises;
-    let stub = |index: usize| wanted.stub(exercises[index]);
-    let roots = &findings.course_roots;
+/// The copies that a student seems to have written, or else those that lie among the course's files.
+fn candidates<'a>(findings: &'a Findings, wanted: &Wanted) -> Vec<Candidate<'a>> {
     let mut candidates = Vec::new();
     for file in &findings.files {
-        let (exercise, stub) = (exercises[file.exercise], stub(file.exercise));
-        if let FoundSource::Text(text) = &file.source
-            && (file.name_match > NameMatch::Loose || course_folders::resembles(text, stub))
+        let name = &wanted.exercises[file.exercise].name;
+        if let Some(text) = file.text()
+            && (file.name_match > NameMatch::Loose
+                || course_folders::resembles(text, wanted.stub(name)))
+            && let Some(written_by) =
+                course_folders::written_by(file, wanted, &findings.course_roots)
         {
-            let whole = String::from_iter(
-                [text]
-                    .into_iter()
-                    .chain(file.others.values())
-                    .map(String::as_str),
-            );
-            let stubs = String::from_iter(exercise.files_in(wanted.stubs).map(|(_, stub)| stub));
-            let written_by =
-                course_folders::written_by(&file.location, &whole, exercise, &stubs, roots);
+            let hash = wanted.hash(text, &file.others);
             candidates.push(Candidate {
                 file,
                 text,
                 written_by,
+                is_untouched: wanted.is_untouched(name, &hash),
+                hash,
             });
         }
     }
-    let best_writer = match candidates
-        .iter()
-        .any(|copy| copy.written_by == WrittenBy::Student)
-    {
-        true => WrittenBy::Student,
-        false => WrittenBy::ProbablyCourse,
-    };
-    candidates.retain(|copy| copy.written_by == best_writer);
+    candidates.into_iter().min_set_by_key(|it| it.written_by)
+}
+
+/// Picks one copy of each exercise file. If none has any work to read, the error says why.
+pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
+    let (candidates, roots) = (candidates(findings, wanted), &findings.course_roots);
     if is_a_whole_class(&candidates) {
         let cause = "This is a course system's download with several students in it, not one submission. Grade it as a class of its own.".into();
         return Err(Reading::Unreadable { cause });
@@ -83,9 +87,9 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
     // The concerns are a set, so that the order of an archive's entries changes no message.
     let (mut work, mut concerns, mut notes) = (Work::new(), findings.concerns.clone(), Vec::new());
     let mut hashes = BTreeMap::new();
-    for (index, exercise) in exercises.iter().enumerate() {
+    for (index, exercise) in wanted.exercises.iter().enumerate() {
         let copies = candidates.iter().filter(|it| it.file.exercise == index);
-        let choice = ChosenCopy::among(&copies.collect::<Vec<_>>(), exercise, wanted);
+        let choice = ChosenCopy::among(copies.collect(), exercise);
         for file in findings.files.iter().filter(|it| it.exercise == index) {
             let may_be_meant = !is_in_course_folder(&file.location, roots)
                 && choice.as_ref().is_none_or(|it| it.is_challenged_by(file));
@@ -93,8 +97,7 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
             let cause = match &file.source {
                 _ if !may_be_meant => continue,
                 FoundSource::TooLarge => {
-                    let limit = format!("{} MiB for a source file", MAX_TEXT_BYTES >> 20);
-                    let cause = format!("{path} is over the limit of {limit}.");
+                    let cause = format!("{path} {}.", limits::too_large_for_source());
                     return Err(Reading::Unreadable { cause });
                 }
                 FoundSource::NotSource(cause) => cause,
@@ -107,24 +110,20 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
             concerns.insert(Concern::FileNotGraded { path, cause });
         }
         let name = &exercise.shown_file();
-        if let Some(choice) = &choice {
-            work.insert(exercise.name.clone(), choice.copy.text.to_string());
-            work.extend(choice.copy.file.others.clone());
-            concerns.extend(choice.copy.file.concerns.clone());
+        if let Some(choice @ ChosenCopy { copy, .. }) = &choice {
+            work.insert(exercise.name.clone(), copy.text.into());
+            work.extend(copy.file.others.clone());
+            hashes.insert(exercise.name.clone(), copy.hash.clone());
+            concerns.extend(copy.file.concerns.clone());
+            concerns.extend(choice.concern(name));
+            notes.extend(choice.note(name));
+        } else {
+            let note = format!("{name} was not handed in, so it counts as its stub.");
+            notes.push(note);
         }
         // With no exercise file at all, stray files get no concern: the cause that is given below lists them.
         if !candidates.is_empty() {
             concerns.extend(stray_work(findings, wanted, exercise, &work));
-        }
-        match choice {
-            Some(choice) => {
-                concerns.extend(choice.concern(name));
-                notes.extend(choice.note(name));
-                hashes.insert(exercise.name.clone(), choice.hash);
-            }
-            None => notes.push(format!(
-                "{name} was not handed in, so it counts as its stub."
-            )),
         }
     }
 
@@ -134,19 +133,15 @@ pub fn choose(findings: &Findings, wanted: &Wanted) -> Contents {
         .collect();
     if work.values().all(|text| text.trim().is_empty()) {
         let in_words = concerns.iter().map(Concern::to_string).collect();
-        return Err(
-            match [unopened, in_words].into_iter().find(|it| !it.is_empty()) {
-                Some(causes) => Reading::Unreadable {
-                    cause: some_of(&causes, " "),
-                },
-                None if !work.is_empty() => Reading::NoCode {
-                    cause: "Every exercise file is empty.".into(),
-                },
-                None => Reading::NoCode {
-                    cause: what_came_instead(findings, exercises),
-                },
-            },
-        );
+        if let Some(causes) = [unopened, in_words].iter().find(|it| !it.is_empty()) {
+            let cause = some_of(causes, " ");
+            return Err(Reading::Unreadable { cause });
+        }
+        let cause = match work.is_empty() {
+            true => what_came_instead(findings, wanted),
+            false => "Every exercise file is empty.".into(),
+        };
+        return Err(Reading::NoCode { cause });
     }
     if !unopened.is_empty() {
         let what = some_of(&unopened, " ");
@@ -171,9 +166,8 @@ fn stray_work(
     let (mut paths, mut concerns) = (BTreeSet::new(), Vec::new());
     let is_unwritten = |key: String| work.get(&key).is_none_or(|it| !wanted.is_written(&key, it));
     for (item, location) in &findings.stray_items {
-        let mut stubs = exercise
-            .files_in(wanted.stubs)
-            .filter(|(_, stub)| declared_items(stub).any(|it| it == item));
+        let stubs = wanted.stubs(exercise);
+        let mut stubs = stubs.filter(|(_, stub)| declared_items(stub).contains(&item.as_str()));
         if !is_in_course_folder(location, &findings.course_roots)
             && let Some((file, _)) = stubs.find(|(file, _)| is_unwritten(exercise.key_of(file)))
             && paths.insert(&location.path)
@@ -186,14 +180,11 @@ fn stray_work(
         }
     }
     for (key, location) in &findings.near_misses {
-        let mut files = exercise.files_in(wanted.stubs).map(|(file, _)| file);
+        let mut files = wanted.stubs(exercise).map(|(file, _)| file);
         if let Some(file) = files.find(|file| exercise.key_of(file) == *key)
             && is_unwritten(key.clone())
             && !is_in_course_folder(location, &findings.course_roots)
-            && findings
-                .files
-                .iter()
-                .all(|it| it.location.path != location.path)
+            && (findings.files.iter()).all(|it| it.location.path != location.path)
             && paths.insert(&location.path)
         {
             concerns.push(Concern::FileNotGraded {
@@ -208,79 +199,57 @@ fn stray_work(
 /// The copy of one exercise file that is graded, and the copies that differ from it.
 struct ChosenCopy<'a> {
     copy: &'a Candidate<'a>,
-    /// The [`Wanted::hash`] of the chosen copy.
-    hash: String,
-    /// Whether the chosen copy is empty, or still the stub.
-    is_untouched: bool,
     /// Whether the same code is under `exercises/`, where the handout has it.
     is_in_place: bool,
-    edited_others: Vec<&'a FoundFile>,
-    untouched_others: Vec<&'a FoundFile>,
+    others: Vec<&'a Candidate<'a>>,
 }
 
 impl<'a> ChosenCopy<'a> {
-    /// Picks the best of `copies`, and sorts the rest by how they differ from it.
-    fn among(copies: &[&'a Candidate], exercise: &Exercise, wanted: &Wanted) -> Option<Self> {
-        let is_untouched = |hash: &String| wanted.is_untouched(&exercise.name, hash);
-        let copies: Vec<_> = copies
-            .iter()
-            .map(|&copy| (copy, wanted.hash(copy.text, &copy.file.others)))
-            .collect();
-
+    fn among(copies: Vec<&'a Candidate>, exercise: &Exercise) -> Option<Self> {
         let handout_path = format!("/{}", exercise.work_path());
         // A tie goes to the last copy, which is the one that unpacking a tar would leave.
-        let (best, best_hash) = copies.iter().max_by_key(|(copy, hash)| {
+        let copy = copies.iter().copied().max_by_key(|copy| {
             let (at, name_match) = (&copy.file.location, copy.file.name_match);
-            let is_work = (!is_untouched(hash), name_match > NameMatch::Loose);
+            let is_work = (!copy.is_untouched, name_match > NameMatch::Loose);
             let is_placed = (is_under_exercises(at), at.path.ends_with(&handout_path));
             let nearness = Reverse((at.nesting, at.path.len(), &at.path));
             (is_work, at.upload, is_placed, name_match, nearness)
         })?;
-        let mut chosen = ChosenCopy {
-            copy: best,
-            hash: best_hash.clone(),
-            is_untouched: is_untouched(best_hash),
-            is_in_place: false,
-            edited_others: Vec::new(),
-            untouched_others: Vec::new(),
-        };
-        for (copy, hash) in &copies {
-            if hash == best_hash {
-                chosen.is_in_place |= is_in_place(copy.file);
-            } else if is_untouched(hash) {
-                chosen.untouched_others.push(copy.file);
-            } else {
-                chosen.edited_others.push(copy.file);
-            }
-        }
-        Some(chosen)
+        let (same, others): (Vec<_>, _) = copies.into_iter().partition(|it| it.hash == copy.hash);
+        Some(ChosenCopy {
+            copy,
+            is_in_place: same.iter().any(|it| is_in_place(it.file)),
+            others,
+        })
     }
 
     /// Whether the student might have meant `other` instead.
     fn is_challenged_by(&self, other: &FoundFile) -> bool {
         let is_later = other.location.upload > self.copy.file.location.upload;
         let is_source = other.name_match > NameMatch::NotSource;
-        self.is_untouched || (is_source && (!self.is_in_place || is_later || is_in_place(other)))
+        self.copy.is_untouched
+            || (is_source && (!self.is_in_place || is_later || is_in_place(other)))
     }
 
     /// Why a person should check the choice, if they should.
     fn concern(&self, name: &str) -> Option<Concern> {
         let chosen = &self.copy.file.location;
-        let mut rivals = BTreeSet::new();
-        for other in (self.edited_others.iter()).filter(|it| self.is_challenged_by(it)) {
-            let path = shown(&other.location.path);
-            rivals.insert(if other.location.upload < chosen.upload {
-                format!("{path} (uploaded earlier)")
-            } else if other.location.path == chosen.path {
-                "an earlier entry with the same path".into()
+        let rival = |other: &&Candidate| {
+            let (at, path) = (&other.file.location, shown(&other.file.location.path));
+            if other.is_untouched {
+                let may_be_meant = !self.is_in_place && !self.copy.is_untouched;
+                may_be_meant.then(|| format!("{path} (untouched)"))
+            } else if !self.is_challenged_by(other.file) {
+                None
+            } else if at.upload < chosen.upload {
+                Some(format!("{path} (uploaded earlier)"))
+            } else if at.path == chosen.path {
+                Some("an earlier entry with the same path".into())
             } else {
-                path
-            });
-        }
-        if !self.is_in_place && !self.is_untouched {
-            let others = self.untouched_others.iter();
-            rivals.extend(others.map(|it| format!("{} (untouched)", shown(&it.location.path))));
-        }
+                Some(path)
+            }
+        };
+        let rivals: BTreeSet<String> = self.others.iter().filter_map(rival).collect();
         let (file, path) = (name.into(), shown(&chosen.path));
         Some(if !rivals.is_empty() {
             Concern::DifferentCopies {
@@ -300,11 +269,11 @@ impl<'a> ChosenCopy<'a> {
     /// What the student is told about the choice.
     fn note(&self, name: &str) -> Option<String> {
         let path = shown(&self.copy.file.location.path);
-        if self.copy.text.trim().is_empty() && self.is_untouched {
+        if self.copy.text.trim().is_empty() && self.copy.is_untouched {
             return Some(format!("{path} is empty."));
         }
         let note = format!("Of the different copies of {name}, {path} was graded.");
-        (!self.edited_others.is_empty()).then_some(note)
+        (self.others.iter().any(|it| !it.is_untouched)).then_some(note)
     }
 }
 
@@ -315,19 +284,16 @@ fn is_in_place(file: &FoundFile) -> bool {
 
 /// Whether the paths inside this submission name several students of a course system.
 fn is_a_whole_class(candidates: &[Candidate]) -> bool {
-    let ids = candidates.iter().filter_map(|copy| {
+    let mut ids = candidates.iter().filter_map(|copy| {
         let mut inner_parts = copy.file.location.path.split('/').skip(1);
         inner_parts.find_map(lms::read_name).map(|name| name.id)
     });
-    ids.collect::<BTreeSet<_>>().len() > 1
+    !ids.all_equal()
 }
 
 /// Tells a student whose submission has no exercise file what was found in it.
-fn what_came_instead(findings: &Findings, exercises: &[&Exercise]) -> String {
-    let example = exercises
-        .first()
-        .map(|it| it.shown_file())
-        .unwrap_or_default();
+fn what_came_instead(findings: &Findings, wanted: &Wanted) -> String {
+    let example = (wanted.exercises.first()).map_or(String::new(), |it| it.shown_file());
     let start = format!("There is no exercise file, such as {example}");
     let unrelated = (findings.unrelated.iter()).map(|path| format!("{path} is not one"));
     let others = findings.documents.iter().cloned().chain(unrelated);

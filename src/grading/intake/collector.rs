@@ -3,16 +3,14 @@
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 
-use super::findings::{Findings, FoundFile, FoundSource, Location, LostWork};
+use super::findings::{Findings, FoundFile, FoundSource, Location};
 use super::formats;
-use super::limits::{MAX_FINDINGS, MAX_SOURCE_BYTES, ReadError};
+use super::limits::{self, MAX_FINDINGS, MAX_SOURCE_BYTES, ReadError};
 use super::names::{self, NameMatch, shown};
-use super::renames::Renames;
 use super::wanted::{Wanted, declared_items};
-use crate::course::editions;
 use crate::course::handout::record;
 use crate::course::package::{self, manifest};
-use crate::course::{Exercise, MANIFEST, Work, warm_ups};
+use crate::course::{Exercise, MANIFEST, Work, editions, warm_ups};
 use crate::files::MAX_TEXT_BYTES;
 use crate::source::tokens;
 use crate::text;
@@ -20,11 +18,7 @@ use crate::text;
 type Result<T = ()> = std::result::Result<T, ReadError>;
 
 pub struct Collector<'a> {
-    wanted: &'a Wanted<'a>,
-    renames: &'a Renames,
-    whole_course: Vec<&'a Exercise>,
-    /// Whether any wanted exercise is a crate of its own, and so may need files of any name.
-    has_crates: bool,
+    pub wanted: &'a Wanted<'a>,
     /// The size so far of all copies of exercise files.
     source_bytes: usize,
     /// The size so far of all [`Findings::crate_files`].
@@ -33,12 +27,9 @@ pub struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(wanted: &'a Wanted, renames: &'a Renames) -> Collector<'a> {
+    pub fn new(wanted: &'a Wanted) -> Collector<'a> {
         Collector {
             wanted,
-            renames,
-            whole_course: wanted.whole_course(),
-            has_crates: wanted.exercises.iter().any(|it| it.own_crate().is_some()),
             source_bytes: 0,
             crate_bytes: 0,
             findings: Findings::default(),
@@ -47,21 +38,17 @@ impl<'a> Collector<'a> {
 
     /// Whether the entry at `path` below `parent` should be searched. Clutter is noted, but not searched.
     pub fn wants(&mut self, parent: &Location, path: &str) -> bool {
-        let is_clutter = |name| {
-            names::is_clutter(name) && names::exercise_named(name, &self.wanted.exercises).is_none()
-        };
+        let has_crates = self.wanted.has_crates();
         // A module may be called `target`.
         let whole = format!("{}/{path}/", parent.path);
-        let is_in_src = whole
-            .split("/target/")
-            .next()
-            .is_some_and(|it| it.ends_with("/src"));
-        let is_module = |name| self.has_crates && name == "target" && is_in_src;
-        let has_clutter = path
-            .split('/')
-            .any(|name| is_clutter(name) && !is_module(name));
+        let is_module = (whole.split_once("/target/")).is_some_and(|(it, _)| it.ends_with("/src"));
+        let has_clutter = path.split('/').any(|name| {
+            names::is_clutter(name)
+                && names::exercise_named(name, &self.wanted.exercises).is_none()
+                && !(has_crates && name == "target" && is_module)
+        });
         self.findings.has_clutter |= has_clutter;
-        if self.has_crates && !path.rsplit('/').skip(1).any(names::is_clutter) {
+        if has_crates && !path.rsplit('/').skip(1).any(names::is_clutter) {
             self.note_near_miss(&parent.join(path));
         }
         !has_clutter && !path.is_empty()
@@ -70,19 +57,15 @@ impl<'a> Collector<'a> {
     /// Notes the file if it is named almost like a file of a crate's starter.
     pub fn note_near_miss(&mut self, location: &Location) {
         let found = &mut self.findings.near_misses;
-        let meant = self
-            .wanted
-            .files_like(location.file_name())
-            .take(MAX_FINDINGS - found.len());
-        found.extend(meant.map(|key| (key, location.clone())));
+        let meant = self.wanted.files_like(location.file_name());
+        found.extend(meant.into_iter().map(|key| (key, location.clone())));
+        found.truncate(MAX_FINDINGS);
     }
 
     /// Notes a link, which is never followed. One that may lead to work is a bad file.
     pub fn link(&mut self, location: &Location) -> Result {
-        let (name, cause) = (
-            location.file_name(),
-            "is a link, and links are not followed",
-        );
+        let name = location.file_name();
+        let cause = "is a link, and links are not followed";
         let leads_to_work = |exercise: &&Exercise| {
             let path = exercise.work_path();
             path.rsplit('/').skip(1).any(|folder| folder == name)
@@ -103,27 +86,22 @@ impl<'a> Collector<'a> {
 
     /// Takes a file that is neither an archive nor a known kind of document. `content` is the whole file, and `head` a
     /// copy of its first bytes.
-    pub fn plain_file(
-        &mut self,
-        location: &Location,
-        head: &[u8],
-        content: &mut dyn Read,
-    ) -> Result {
+    pub fn plain_file(&mut self, location: &Location, head: &[u8], content: impl Read) -> Result {
         let names_handout = [editions::ORIGIN, record::FILE].contains(&location.file_name());
         if names_handout && !location.path.contains("/src/") {
-            let handout =
-                serde_json::from_reader(io::BufReader::new(content.take(MAX_TEXT_BYTES))).ok();
+            let json = io::BufReader::new(content.take(MAX_TEXT_BYTES));
+            let handout = serde_json::from_reader(json).ok();
             let handout = handout.filter(|it: &editions::Origin| !it.stubs.is_empty());
             self.findings.handout = self.findings.handout.take().or(handout);
             return Ok(());
         }
         let mut location = location.clone();
-        if let Some((path, old, new)) = self.renames.apply(&location.path) {
+        if let Some((path, old, new)) = self.wanted.renames.apply(&location.path) {
             self.findings.renamed.insert((old.into(), new.into()));
             location.path = path;
         }
         let location = &location;
-        let found = self.exercise_at(location);
+        let found = self.wanted.exercise_named(location.file_name());
         // A warm-up may well have a name or a type that is like an exercise's.
         let is_warm_up = location.path.contains(&format!("/{}/", warm_ups::FOLDER));
         match found {
@@ -153,25 +131,18 @@ impl<'a> Collector<'a> {
     }
 
     /// Takes a file that is named after no wanted exercise. It may still be part of a crate, or hold misplaced work.
-    fn unrelated(&mut self, location: &Location, content: &mut dyn Read) -> Result {
+    fn unrelated(&mut self, location: &Location, content: impl Read) -> Result {
         keep_first_few(&mut self.findings.unrelated, shown(&location.path));
         let text = self.crate_file(location, content)?;
-        if let Some((name, gone)) = self
-            .renames
-            .gone(&location.path)
-            .filter(|_| is_rust(location))
-        {
-            if !gone.stubs.contains(&tokens::fingerprint(&text)) {
-                let found = self.findings.lost_work.entry(name.into());
-                found.or_insert(LostWork {
-                    path: shown(&location.path),
-                    successors: gone.successors.clone(),
-                });
-            }
+        if !is_rust(location) {
             return Ok(());
         }
-        let named = names::exercise_named(location.file_name(), &self.whole_course);
-        if is_rust(location) && named.is_none_or(|(_, name_match)| name_match <= NameMatch::Loose) {
+        let named = names::exercise_named(location.file_name(), &self.wanted.whole_course);
+        if let Some((name, gone)) = self.wanted.renames.gone(&location.path) {
+            if !gone.stubs.contains(&tokens::fingerprint(&text)) {
+                (self.findings.lost_work.entry(name.clone())).or_insert(location.clone());
+            }
+        } else if named.is_none_or(|(_, name_match)| name_match <= NameMatch::Loose) {
             let items = &mut self.findings.stray_items;
             let stray = declared_items(&text).filter(|name| self.wanted.items.contains(name));
             let stray = stray.take(MAX_FINDINGS - items.len());
@@ -182,8 +153,8 @@ impl<'a> Collector<'a> {
 
     /// Keeps the file if it may be a part of a crate. Returns its text up to the size limit. That is empty for a file
     /// that is not text, or that neither is Rust nor may be in a crate.
-    fn crate_file(&mut self, location: &Location, content: &mut dyn Read) -> Result<String> {
-        let is_kept = self.has_crates && names::may_be_in_a_crate(&location.path);
+    fn crate_file(&mut self, location: &Location, content: impl Read) -> Result<String> {
+        let is_kept = self.wanted.has_crates() && names::may_be_in_a_crate(&location.path);
         let mut bytes = Vec::new();
         if is_kept || is_rust(location) {
             content.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
@@ -193,24 +164,18 @@ impl<'a> Collector<'a> {
         let Some(text) = text.or_else(|| package::as_text(&location.path, &bytes)) else {
             return Ok(String::new());
         };
-        let is_too_large = bytes.len() as u64 > MAX_TEXT_BYTES;
         let has_room = self.crate_bytes + text.len() <= MAX_SOURCE_BYTES;
         let cause = match formats::why_not_text(&text) {
             _ if !is_kept => return Ok(text),
-            _ if is_too_large => format!(
-                "is over the limit of {} MiB for a source file",
-                MAX_TEXT_BYTES >> 20
-            ),
+            _ if bytes.len() as u64 > MAX_TEXT_BYTES => limits::too_large_for_source(),
             Some(cause) => cause.into(),
-            None if !has_room => format!(
-                "is past the limit of {} MiB for all files of crates",
-                MAX_SOURCE_BYTES >> 20
-            ),
+            None if !has_room => {
+                let limit = MAX_SOURCE_BYTES >> 20;
+                format!("is past the limit of {limit} MiB for all files of crates")
+            }
             None => {
                 self.crate_bytes += text.len();
-                self.findings
-                    .crate_files
-                    .push((location.clone(), text.clone()));
+                (self.findings.crate_files).push((location.clone(), text.clone()));
                 return Ok(text);
             }
         };
@@ -222,7 +187,7 @@ impl<'a> Collector<'a> {
         Ok(text)
     }
 
-    fn exercise_file(&mut self, location: &Location, content: &mut dyn Read) -> Result {
+    fn exercise_file(&mut self, location: &Location, content: impl Read) -> Result {
         let mut bytes = Vec::new();
         content.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > MAX_TEXT_BYTES {
@@ -244,7 +209,8 @@ impl<'a> Collector<'a> {
     }
 
     fn not_source(&mut self, location: &Location, cause: &str) -> Result {
-        if self.has_crates && is_rust(location) && self.exercise_at(location).is_none() {
+        let named = self.wanted.exercise_named(location.file_name());
+        if self.wanted.has_crates() && is_rust(location) && named.is_none() {
             return Err(ReadError::BadFile(cause.into()));
         }
         let described = format!("{} {cause}", shown(&location.path));
@@ -253,16 +219,9 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    /// The index of the wanted exercise that the file is named after. A better match with an ungraded exercise wins,
-    /// and gives `None`.
-    pub fn exercise_at(&self, location: &Location) -> Option<(usize, NameMatch)> {
-        let named = names::exercise_named(location.file_name(), &self.whole_course);
-        named.filter(|(index, _)| *index < self.wanted.exercises.len())
-    }
-
     /// Keeps the file, if its name is that of an exercise.
     fn keep_if_exercise(&mut self, location: &Location, source: FoundSource) {
-        if let Some((exercise, name_match)) = self.exercise_at(location) {
+        if let Some((exercise, name_match)) = self.wanted.exercise_named(location.file_name()) {
             self.findings.files.push(FoundFile {
                 location: location.clone(),
                 exercise,

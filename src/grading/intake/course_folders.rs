@@ -1,8 +1,8 @@
 //! Telling a student's work from the course's own files, when a whole course folder is handed in.
 
-use super::findings::Location;
-use super::wanted::declared_type;
-use crate::course::{EXERCISES, Exercise, SOLUTIONS, STUBS};
+use super::findings::{FoundFile, Location};
+use super::wanted::{Wanted, declared_type};
+use crate::course::{EXERCISES, SOLUTIONS, STUBS};
 
 /// The folders beside a `course.toml` in which nobody works on the exercises.
 const COURSE_FOLDERS: [&str; 8] = [
@@ -22,31 +22,22 @@ pub fn is_course_folder(name: &str) -> bool {
 }
 
 /// Whose file a copy of an exercise seems to be.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum WrittenBy {
     Student,
     /// The copy lies among the course's files, so it is graded only if there is nothing else.
     ProbablyCourse,
-    /// A test, or one of the handout's stubs.
-    Course,
 }
 
-/// Guesses who wrote the copy of `exercise` at `location`.
-///
-/// `text` is all the copy's files joined together, and `stub` is all their stubs. `roots` are the folders that hold a
-/// `course.toml`.
-pub fn written_by(
-    location: &Location,
-    text: &str,
-    exercise: &Exercise,
-    stub: &str,
-    roots: &[String],
-) -> WrittenBy {
+/// Guesses who wrote a copy of an exercise, from all its files. It is `None` for a test, or one of the handout's stubs.
+/// `roots` are the folders that hold a `course.toml`.
+pub fn written_by(file: &FoundFile, wanted: &Wanted, roots: &[String]) -> Option<WrittenBy> {
+    let (location, exercise) = (&file.location, wanted.exercises[file.exercise]);
+    let others = file.others.values().map(String::as_str);
+    let text = &String::from_iter(file.text().into_iter().chain(others));
+    let stub = &String::from_iter(wanted.stubs(exercise).map(|(_, stub)| stub));
     // The first part of the path is the student's name, which may be anything.
-    let inner = location
-        .path
-        .find('/')
-        .map_or("", |slash| &location.path[slash..]);
+    let inner = location.path.trim_start_matches(|c| c != '/');
     let is_in = |folder| inner.ends_with(&format!("/{}", exercise.path_in(folder)));
     let todos = |source: &str| source.matches("todo!").count();
     // A student who worked in `stubs` by mistake has replaced a `todo!` there.
@@ -59,11 +50,11 @@ pub fn written_by(
     let is_at_top = |root: &String| location.path.starts_with(&format!("{root}src/"));
     let is_crate_at_top = exercise.own_crate().is_some() && roots.iter().any(is_at_top);
     if is_stub || (is_test && !is_in(EXERCISES)) {
-        WrittenBy::Course
+        None
     } else if is_in(SOLUTIONS) || (is_in_course_folder(location, roots) && !is_crate_at_top) {
-        WrittenBy::ProbablyCourse
+        Some(WrittenBy::ProbablyCourse)
     } else {
-        WrittenBy::Student
+        Some(WrittenBy::Student)
     }
 }
 

@@ -5,23 +5,23 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::choice::{self, Contents, ExerciseFiles};
+use super::choice::{self, Contents};
 use super::entries::{Entry, Storage};
-use super::finder::{self, Ignored};
 use super::findings::Findings;
 use super::limits::ReadError;
 use super::names::shown;
-use super::renames::Renames;
 use super::search::FileSearch;
 use super::uploaders::{self, Submission};
 use super::wanted::Wanted;
-use super::{crates, earlier_handouts};
+use super::{crates, earlier_handouts, finder};
 use crate::grading::model::{Concern, CourseSystem, HandIn, Reading, Roster, Sources, Uploader};
 use crate::text;
 
 /// A download whose entries have been listed. A submission's work is read only by [`Submissions::read`].
 pub struct Submissions<'a> {
     wanted: &'a Wanted<'a>,
+    /// What [`Wanted::others`] gives.
+    others: Wanted<'a>,
     /// By the uploader's id.
     submissions: BTreeMap<String, Submission>,
     /// Each entry that belongs to no student, with the reason. Those left by tools come last.
@@ -46,9 +46,9 @@ impl<'a> Submissions<'a> {
         wanted: &'a Wanted,
         naming: Owners,
     ) -> Result<Self> {
-        let (scratch, name) = (wanted.scratch.as_path(), shown(&path.display().to_string()));
-        let top = match Entry::at(path, &[skip, &[scratch]].concat())?.storage {
-            Storage::File(file) => match Storage::of_archive(&file, scratch, &wanted.exercises) {
+        let name = shown(&path.display().to_string());
+        let top = match Entry::at(path, &[skip, &[&wanted.scratch]].concat())?.storage {
+            Storage::File(file) => match Storage::of_archive(&file, wanted) {
                 Ok(Some(archive)) => archive,
                 Ok(None) => bail!(
                     "{name} is not a folder, zip, tar or tar.gz. If it is one submission, grade it with --one."
@@ -60,7 +60,7 @@ impl<'a> Submissions<'a> {
                     bail!("{name} {cause}. Unpack it and give the folder.")
                 }
                 Err(ReadError::Grader(error)) => {
-                    return Err(error).context(format!("cannot read {name}"));
+                    bail!(error.context(format!("cannot read {name}")))
                 }
             },
             folder => folder,
@@ -70,42 +70,45 @@ impl<'a> Submissions<'a> {
             "{name} has two entries with one path, and only one of them can be read. Download it \
              again, or unpack it, keep the right one, and give the folder."
         );
-        let found = finder::find(wanted, &top).with_context(|| format!("cannot list {name}"))?;
-        if let Some(sign) = &found.sign_of_one_submission {
+        let cannot_list = || format!("cannot list {name}");
+        let found = finder::find(wanted, &top).with_context(cannot_list)?;
+        let concerns = found.concerns().with_context(cannot_list)?;
+        if let Some(sign) = found.sign_of_one_submission() {
             bail!(
                 "{name} looks like one submission and not a class, as it holds {}. To add it to a \
                  class, grade it with --one.",
-                shown(sign)
+                shown(&sign.name)
             );
         }
-        let ignored: Vec<String> = found.ignored.iter().map(Ignored::in_words).collect();
+        let ignored = found.ignored();
         ensure!(
             !found.submissions.is_empty(),
             "{name} holds no submissions. Give the folder or archive whose entries are the \
              students' work.{}",
             String::from_iter(ignored.iter().take(3).map(|it| format!("\n  {it}")))
         );
-        let mut submissions = uploaders::enrol(&found.submissions, naming.system, naming.roster);
-        for submission in submissions.values_mut() {
+        let mut class = Submissions::new(&found.submissions, wanted, naming);
+        for submission in class.submissions.values_mut() {
             let entries = submission.uploader.entries.iter();
-            let concerns = entries.filter_map(|entry| found.concerns.get(entry));
-            submission.concerns.extend(concerns.cloned());
+            let own = entries.filter_map(|entry| concerns.get(entry));
+            submission.concerns.extend(own.cloned());
         }
-        Ok(Submissions {
-            wanted,
-            submissions,
-            ignored,
-        })
+        Ok(Submissions { ignored, ..class })
     }
 
     /// The folder, archive or file at `path` as one submission.
     pub fn of_one(path: &Path, skip: &[&Path], wanted: &'a Wanted, naming: Owners) -> Result<Self> {
         let entry = Entry::at(path, &[skip, &[&wanted.scratch]].concat())?;
-        Ok(Submissions {
+        Ok(Submissions::new(&[entry], wanted, naming))
+    }
+
+    fn new(entries: &[Entry], wanted: &'a Wanted, naming: Owners) -> Self {
+        Submissions {
             wanted,
-            submissions: uploaders::enrol(&[entry], naming.system, naming.roster),
+            others: wanted.others(),
+            submissions: uploaders::enrol(entries, naming.system, naming.roster),
             ignored: Vec::new(),
-        })
+        }
     }
 
     /// Everyone who handed something in, sorted by id.
@@ -120,12 +123,11 @@ impl<'a> Submissions<'a> {
         let (mut hand_in, sources) = match contents(self.wanted, submission) {
             Ok(files) => {
                 let sources = Sources::of(&self.wanted.exercises, &files.work);
+                let hashes = files.hashes.iter().flat_map(|(name, hash)| [name, hash]);
                 let reading = Reading::Code {
                     work: sources.fingerprint(),
-                    tokens: text::fingerprint(
-                        files.hashes.iter().flat_map(|(name, hash)| [name, hash]),
-                    ),
-                    started: started(self.wanted, &files),
+                    tokens: text::fingerprint(hashes),
+                    started: files.started(self.wanted),
                 };
                 let mut hand_in = HandIn::new(uploader, reading);
                 (hand_in.concerns, hand_in.notes) = (files.concerns, files.notes);
@@ -142,14 +144,13 @@ impl<'a> Submissions<'a> {
 
     /// A concern if an earlier attempt has work on an exercise that the `last` has not started.
     fn left_behind(&self, submission: &Submission, last: &HandIn) -> Option<Concern> {
-        let renames = self.wanted.renames(None);
-        let mut search = FileSearch::new(self.wanted, &renames);
+        let mut search = FileSearch::new(self.wanted);
         for entry in &submission.earlier_attempts {
             // Errors are ignored, as a damaged attempt may be the very reason for the later one.
             let _ = search.entry(entry, 0);
         }
-        let earlier = choose_files(self.wanted, &renames, search.into_findings()).ok()?;
-        let mut names = started(self.wanted, &earlier);
+        let earlier = choose_files(self.wanted, search.into_findings()).ok()?;
+        let mut names = earlier.started(self.wanted);
         names.retain(|name| !last.started().contains(name));
         let files = names.join(", ");
         (!names.is_empty()).then_some(Concern::EarlierAttempt { files })
@@ -157,8 +158,8 @@ impl<'a> Submissions<'a> {
 
     /// A concern if the submission has no work on what is graded, but has some on other exercises of the course.
     fn other_work(&self, submission: &Submission, hand_in: &HandIn) -> Option<Concern> {
-        let others = (!hand_in.is_started()).then(|| self.wanted.others())?;
-        let exercises = started(&others, &contents(&others, submission).ok()?);
+        let others = (!hand_in.is_started()).then_some(&self.others)?;
+        let exercises = contents(others, submission).ok()?.started(others);
         (!exercises.is_empty()).then_some(Concern::OtherWork { exercises })
     }
 }
@@ -168,27 +169,21 @@ fn contents(wanted: &Wanted, submission: &Submission) -> Contents {
         let cause = format!("No file was handed in, only {instead}.");
         return Err(Reading::NoCode { cause });
     }
-    let assumed = wanted.renames(None);
-    let mut findings = search_uploads(wanted, &assumed, submission)?;
+    let findings = search_uploads(wanted, submission)?;
     // The search may have found out which handout the work is from. If that changes what the files' names mean,
     // search again.
-    let renames = wanted.renames(findings.handout.as_ref());
-    if renames != assumed {
-        findings = search_uploads(wanted, &renames, submission)?;
+    match (findings.handout.as_ref()).and_then(|it| wanted.in_handout(it)) {
+        Some(wanted) => choose_files(&wanted, search_uploads(&wanted, submission)?),
+        None => choose_files(wanted, findings),
     }
-    choose_files(wanted, &renames, findings)
 }
 
-fn search_uploads(
-    wanted: &Wanted,
-    renames: &Renames,
-    submission: &Submission,
-) -> Result<Findings, Reading> {
-    let mut search = FileSearch::new(wanted, renames);
+fn search_uploads(wanted: &Wanted, submission: &Submission) -> Result<Findings, Reading> {
+    let mut search = FileSearch::new(wanted);
     for (entry, upload) in &submission.uploads {
         search.entry(entry, *upload).map_err(|error| match error {
             ReadError::Grader(error) => Reading::Failed {
-                cause: error.to_string(),
+                cause: format!("{error:#}"),
             },
             ReadError::BadFile(cause) | ReadError::OverLimit(cause) => Reading::Unreadable {
                 cause: format!("{} {cause}.", shown(&entry.name)),
@@ -198,17 +193,10 @@ fn search_uploads(
     Ok(search.into_findings())
 }
 
-fn choose_files(wanted: &Wanted, renames: &Renames, mut findings: Findings) -> Contents {
+fn choose_files(wanted: &Wanted, mut findings: Findings) -> Contents {
     crates::adopt(&mut findings, wanted);
     earlier_handouts::note_lost_work(&mut findings, wanted);
     let mut files = choice::choose(&findings, wanted)?;
-    earlier_handouts::account_for(&mut files, &findings, renames, wanted);
+    earlier_handouts::account_for(&mut files, findings, wanted);
     Ok(files)
-}
-
-/// The graded exercises whose files are neither empty nor the stub.
-fn started(wanted: &Wanted, files: &ExerciseFiles) -> Vec<String> {
-    let mut names: Vec<String> = wanted.graded.iter().map(|&name| name.into()).collect();
-    names.retain(|name| files.is_started(name, wanted));
-    names
 }

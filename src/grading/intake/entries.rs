@@ -12,7 +12,8 @@ use super::archives::{self, FileSlice, Gunzip, Opened, Zip};
 use super::formats::{self, Format};
 use super::limits::{ByteBudget, MAX_CLASS_ENTRIES, ReadError};
 use super::names;
-use crate::course::{Exercise, MANIFEST};
+use super::wanted::Wanted;
+use crate::course::MANIFEST;
 use crate::files::{MAX_TEXT_BYTES, resolved};
 
 /// A file or a folder.
@@ -78,18 +79,14 @@ impl Entry {
 
 impl Storage {
     /// The class's archive at `path` as a folder, or `None` if that file is no archive.
-    pub fn of_archive(
-        path: &Path,
-        scratch: &Path,
-        exercises: &[&Exercise],
-    ) -> Result<Option<Storage>, ReadError> {
+    pub fn of_archive(path: &Path, wanted: &Wanted) -> Result<Option<Storage>, ReadError> {
         let file = FileSlice::whole(File::open(path)?)?;
         let inflated = || Gunzip::new(file.clone());
         let entries = match Format::of(&formats::read_head(&mut file.clone())?) {
-            Format::Zip => list_zip(file, exercises)?,
-            Format::Tar => list_tar(&mut BufReader::new(file), scratch, exercises)?,
+            Format::Zip => list_zip(file, wanted)?,
+            Format::Tar => list_tar(&mut BufReader::new(file), wanted)?,
             Format::Gzip if Format::of(&formats::read_head(&mut inflated())?) == Format::Tar => {
-                list_tar(&mut inflated(), scratch, exercises)?
+                list_tar(&mut inflated(), wanted)?
             }
             Format::OtherArchive(kind) | Format::Document(kind) => {
                 return Err(ReadError::BadFile(format!("is {kind}")));
@@ -179,7 +176,7 @@ fn packed_children(entries: &[Entry]) -> Vec<Entry> {
     children
 }
 
-fn list_zip(file: FileSlice, exercises: &[&Exercise]) -> Result<Vec<Entry>, ReadError> {
+fn list_zip(file: FileSlice, wanted: &Wanted) -> Result<Vec<Entry>, ReadError> {
     let zip = archives::open_zip(file, u64::MAX)?;
     if let Some(kind) = formats::document_in(&zip) {
         return Err(ReadError::BadFile(format!("is {kind}")));
@@ -190,22 +187,18 @@ fn list_zip(file: FileSlice, exercises: &[&Exercise]) -> Result<Vec<Entry>, Read
             return Err(ReadError::encrypted());
         }
         let Entry { name, storage } = Entry::in_zip(&zip, index)?;
-        add(&mut entries, name, exercises, || Ok(storage))?;
+        add(&mut entries, name, wanted, || Ok(storage))?;
     }
     Ok(entries)
 }
 
-fn list_tar(
-    stream: &mut dyn Read,
-    scratch: &Path,
-    exercises: &[&Exercise],
-) -> Result<Vec<Entry>, ReadError> {
-    let mut copies = archives::temporary_file(scratch)?;
+fn list_tar(stream: &mut dyn Read, wanted: &Wanted) -> Result<Vec<Entry>, ReadError> {
+    let mut copies = archives::temporary_file(&wanted.scratch)?;
     let shared = FileSlice::whole(copies.try_clone()?)?;
     let mut entries = Vec::new();
     let unlimited = ByteBudget::new(u64::MAX, String::new());
     archives::each_in_tar(stream, &unlimited, &mut |path, opened| {
-        add(&mut entries, path, exercises, || match opened {
+        add(&mut entries, path, wanted, || match opened {
             Opened::Folder => Ok(Storage::PackedFolder(Arc::default())),
             Opened::Link => Ok(Storage::Link),
             Opened::File(mut content) => {
@@ -231,10 +224,10 @@ fn list_tar(
 fn add(
     entries: &mut Vec<Entry>,
     mut name: String,
-    exercises: &[&Exercise],
+    wanted: &Wanted,
     store: impl FnOnce() -> io::Result<Storage>,
 ) -> Result<(), ReadError> {
-    let storage = match ignored_folder(&name, exercises) {
+    let storage = match ignored_folder(&name, wanted) {
         None => store()?,
         // The folder is listed once, so that a student who sent nothing else is not lost.
         Some(folder) => {
@@ -254,14 +247,14 @@ fn add(
 
 /// If nothing will read the entry at `path`, the folder that is listed in its place. This keeps the list short, as one
 /// `target` folder can have more entries than the rest of the class.
-fn ignored_folder(path: &str, exercises: &[&Exercise]) -> Option<String> {
+fn ignored_folder(path: &str, wanted: &Wanted) -> Option<String> {
     let parts: Vec<&str> = path.split('/').collect();
     let (file, folders) = parts.split_last()?;
     let is_clutter = |name: &&str| names::is_clutter_and_no_student(name);
     // A folder with such a name may be a student's or the class's, so what could be work is kept.
     let may_be_work = names::has_archive_ending(file)
-        || names::exercise_named(file, exercises).is_some()
-        || (names::may_be_in_a_crate(path) && exercises.iter().any(|it| it.own_crate().is_some()))
+        || names::exercise_named(file, &wanted.exercises).is_some()
+        || (names::may_be_in_a_crate(path) && wanted.has_crates())
         || *file == MANIFEST;
     let end = match folders.iter().position(|it| names::is_tool_folder(it)) {
         Some(tool) => tool,

@@ -1,13 +1,14 @@
 //! Which entries of a download are submissions, and why the others are ignored.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io;
+
+use derive_more::Display;
+use itertools::Itertools;
 
 use super::course_folders::is_course_folder;
 use super::entries::{Entry, Storage};
-use super::findings::FoundSource;
 use super::names::{self, NameMatch, shown};
-use super::renames::Renames;
 use super::search::FileSearch;
 use super::uploaders::plain_id;
 use super::wanted::Wanted;
@@ -25,112 +26,119 @@ const PAPERWORK_STEMS: [&str; 3] = ["readme", "notes", "index"];
 const WRAPPER_NAMES: [&str; 4] = ["class", "submissions", "download", "downloads"];
 const MAX_WRAPPERS: usize = 8;
 
-/// The entries at the level of the download where the students are.
-pub struct Found {
+/// One folder of a download, taken as the one where the students are.
+pub struct Level<'a> {
+    wanted: &'a Wanted<'a>,
+    entries: Vec<Entry>,
     pub submissions: Vec<Entry>,
-    pub ignored: Vec<Ignored>,
-    /// By an entry's name, why that entry may not be one student's work.
-    pub concerns: BTreeMap<String, Concern>,
-    /// The name of an entry such as `src`, which suggests that this is one submission and not a class. It is `None` if
-    /// any other entry may be a student's.
-    pub sign_of_one_submission: Option<String>,
-}
-
-pub struct Ignored {
-    name: String,
-    why: WhyIgnored,
+    /// The names of the other entries, here and in the folders around this one.
+    ignored: Vec<(String, WhyIgnored)>,
 }
 
 /// From the most to the least likely to be somebody's submission.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Display, PartialEq, Eq, PartialOrd, Ord)]
 enum WhyIgnored {
+    #[display("is no submission")]
     Paperwork,
+    #[display("is named as a backup or a build folder, and has no exercise file")]
     Backup,
+    #[display("holds the results of an earlier run")]
     EarlierResults,
+    #[display("is a folder that this run writes to")]
     Output,
+    #[display("is hidden, and has no exercise file")]
     Hidden,
+    #[display("was left by a tool")]
     LeftByTool,
 }
 
-impl WhyIgnored {
-    fn in_words(self) -> &'static str {
-        match self {
-            WhyIgnored::Paperwork => "is no submission",
-            WhyIgnored::Backup => {
-                "is named as a backup or a build folder, and has no exercise file"
-            }
-            WhyIgnored::EarlierResults => "holds the results of an earlier run",
-            WhyIgnored::Output => "is a folder that this run writes to",
-            WhyIgnored::Hidden => "is hidden, and has no exercise file",
-            WhyIgnored::LeftByTool => "was left by a tool",
-        }
-    }
-}
-
-impl Ignored {
-    pub fn in_words(&self) -> String {
-        format!("{}: {}", shown(&self.name), self.why.in_words())
-    }
-}
-
 /// Finds the submissions in the folder `top`, looking through any folders that only wrap the class.
-pub fn find(wanted: &Wanted, top: &Storage) -> io::Result<Found> {
-    let renames = wanted.renames(None);
-    let finder = Finder { wanted, renames };
-    let mut ignored = Vec::new();
-    let mut entries = top.children()?;
-    for _ in 0..finder.wrappers(&entries, MAX_WRAPPERS)? {
-        let wrapper = finder.submissions_in(&entries, &mut ignored).remove(0);
-        entries = wrapper.storage.children()?;
-    }
-    let submissions = finder.submissions_in(&entries, &mut ignored);
-    ignored.sort_by_key(|entry| entry.why);
-    let sign = entries.iter().find(|it| finder.is_inside_a_submission(it));
-    let sign = sign.filter(|_| finder.possible_students(&submissions) == 0);
-
-    let mut concerns = BTreeMap::new();
-    for Entry { name, .. } in &submissions {
-        if names::is_clutter_and_no_student(name) {
-            concerns.insert(name.clone(), Concern::MayBeABackup { entry: shown(name) });
-        }
-    }
-    if let [only] = submissions.as_slice()
-        && lms::read_name(&only.name).is_none()
-    {
-        let inside = finder.submissions_in(&only.storage.children()?, &mut Vec::new());
-        let with_work = inside.iter().filter(|it| finder.holds_work(it));
-        if finder.possible_students(&inside) > 0
-            && with_work.map(plain_id).collect::<BTreeSet<_>>().len() > 1
-        {
-            let entry = shown(&only.name);
-            concerns.insert(only.name.clone(), Concern::MayBeAClass { entry });
-        }
-    }
-    Ok(Found {
-        sign_of_one_submission: sign.map(|entry| entry.name.clone()),
-        submissions,
-        ignored,
-        concerns,
-    })
+pub fn find<'a>(wanted: &'a Wanted, top: &Storage) -> io::Result<Level<'a>> {
+    let top = Level::new(wanted, top, Vec::new())?;
+    Ok(top.wrapped_class(MAX_WRAPPERS)?.unwrap_or(top))
 }
 
-struct Finder<'a> {
-    wanted: &'a Wanted<'a>,
-    renames: Renames,
-}
-
-impl Finder<'_> {
-    /// The entries that are submissions. Every other one is added to `ignored`.
-    fn submissions_in(&self, entries: &[Entry], ignored: &mut Vec<Ignored>) -> Vec<Entry> {
-        let mut submissions = Vec::new();
-        for entry in entries {
-            let name = entry.name.clone();
-            match self.why_ignored(entry) {
-                Some(why) => ignored.push(Ignored { name, why }),
-                None => submissions.push(entry.clone()),
+impl<'a> Level<'a> {
+    fn new(
+        wanted: &'a Wanted,
+        folder: &Storage,
+        ignored: Vec<(String, WhyIgnored)>,
+    ) -> io::Result<Self> {
+        let mut level = Level {
+            wanted,
+            entries: folder.children()?,
+            submissions: Vec::new(),
+            ignored,
+        };
+        for entry in &level.entries {
+            match level.why_ignored(entry) {
+                Some(why) => level.ignored.push((entry.name.clone(), why)),
+                None => level.submissions.push(entry.clone()),
             }
         }
-        submissions
+        level.ignored.sort_by_key(|(_, why)| *why);
+        Ok(level)
+    }
+
+    /// Each ignored entry with its reason, in words.
+    pub fn ignored(&self) -> Vec<String> {
+        let in_words = |(name, why): &(String, _)| format!("{}: {why}", shown(name));
+        self.ignored.iter().map(in_words).collect()
+    }
+
+    /// An entry such as `src`, which suggests that this is one submission and not a class. It is `None` if any other
+    /// entry may be a student's.
+    pub fn sign_of_one_submission(&self) -> Option<&Entry> {
+        let sign = self
+            .entries
+            .iter()
+            .find(|it| self.is_inside_a_submission(it));
+        sign.filter(|_| self.possible_students() == 0)
+    }
+
+    /// By an entry's name, why that entry may not be one student's work.
+    pub fn concerns(&self) -> io::Result<BTreeMap<&String, Concern>> {
+        let mut concerns = BTreeMap::new();
+        for Entry { name, .. } in &self.submissions {
+            if names::is_clutter_and_no_student(name) {
+                concerns.insert(name, Concern::MayBeABackup { entry: shown(name) });
+            }
+        }
+        if let [Entry { name, storage }] = self.submissions.as_slice()
+            && lms::read_name(name).is_none()
+        {
+            let inside = Level::new(self.wanted, storage, Vec::new())?;
+            let with_work = inside.submissions.iter().filter(|it| self.holds_work(it));
+            if inside.possible_students() > 0 && !with_work.map(plain_id).all_equal() {
+                concerns.insert(name, Concern::MayBeAClass { entry: shown(name) });
+            }
+        }
+        Ok(concerns)
+    }
+
+    /// The class inside this level's only folder, at `most` so many folders down. There is none if that folder is a
+    /// student's.
+    fn wrapped_class(&self, most: usize) -> io::Result<Option<Self>> {
+        let [only] = self.submissions.as_slice() else {
+            return Ok(None);
+        };
+        let is_students = lms::read_name(&only.name).is_some() || self.is_inside_a_submission(only);
+        if most == 0 || !only.is_folder() || is_students {
+            return Ok(None);
+        }
+        let inside = Level::new(self.wanted, &only.storage, self.ignored.clone())?;
+        let has_wrapper_name = WRAPPER_NAMES.contains(&only.name.to_lowercase().as_str());
+        let is_class = if (inside.entries.iter()).any(|it| self.is_inside_a_submission(it)) {
+            // Among other students, one may be called `src`.
+            let needed = if has_wrapper_name { 1 } else { 2 };
+            let is_manifest = |entry: &Entry| entry.name == MANIFEST || entry.name == "Cargo.toml";
+            !inside.entries.iter().any(is_manifest) && inside.possible_students() >= needed
+        } else if let Some(further) = inside.wrapped_class(most - 1)? {
+            return Ok(Some(further));
+        } else {
+            has_wrapper_name || inside.is_a_class()
+        };
+        Ok(is_class.then_some(inside))
     }
 
     /// Why `entry` is no submission, if it is none. A student may have any name, so an entry that holds work is ignored
@@ -141,9 +149,7 @@ impl Finder<'_> {
         let why = match entry.storage {
             Storage::Skipped => return Some(Output),
             _ if names::is_tool_folder(name) => return Some(LeftByTool),
-            _ if name == "target" && has_child(entry, "CACHEDIR.TAG") => {
-                return Some(LeftByTool);
-            }
+            _ if name == "target" && has_child(entry, "CACHEDIR.TAG") => return Some(LeftByTool),
             // macOS puts a `._NAME` beside each file, whatever that is called.
             _ if name.starts_with("._") && !entry.is_folder() => LeftByTool,
             _ if lms::read_name(name).is_some() => return None,
@@ -157,49 +163,19 @@ impl Finder<'_> {
         (!self.holds_work(entry)).then_some(why)
     }
 
-    /// How many folders are wrapped around the class: none if the only folder is a student's.
-    fn wrappers(&self, entries: &[Entry], most: usize) -> io::Result<usize> {
-        let submissions = self.submissions_in(entries, &mut Vec::new());
-        let [only] = submissions.as_slice() else {
-            return Ok(0);
-        };
-        let is_students = lms::read_name(&only.name).is_some() || self.is_inside_a_submission(only);
-        if most == 0 || !only.is_folder() || is_students {
-            return Ok(0);
-        }
-        let inside = only.storage.children()?;
-        let candidates = self.submissions_in(&inside, &mut Vec::new());
-        let has_wrapper_name = WRAPPER_NAMES.contains(&only.name.to_lowercase().as_str());
-        if inside.iter().any(|it| self.is_inside_a_submission(it)) {
-            // Among other students, one may be called `src`.
-            let needed = if has_wrapper_name { 1 } else { 2 };
-            let is_manifest = |entry: &Entry| entry.name == MANIFEST || entry.name == "Cargo.toml";
-            let has_students = || self.possible_students(&candidates) >= needed;
-            return Ok(usize::from(
-                !inside.iter().any(is_manifest) && has_students(),
-            ));
-        }
-        let further = self.wrappers(&inside, most - 1)?;
-        let is_wrapper = further > 0 || has_wrapper_name || self.is_a_class(&candidates);
-        Ok(if is_wrapper { further + 1 } else { 0 })
-    }
-
-    /// How many of `entries` hold work and have a name that no part of a course has, up to two.
-    fn possible_students(&self, entries: &[Entry]) -> usize {
+    /// How many submissions hold work and have a name that no part of a course has, up to two.
+    fn possible_students(&self) -> usize {
         let is_part = |it: &Entry| self.is_inside_a_submission(it) || is_course_folder(&it.name);
-        let others = entries.iter().filter(|it| !is_part(it));
+        let others = self.submissions.iter().filter(|it| !is_part(it));
         others.filter(|it| self.holds_work(it)).take(2).count()
     }
 
-    /// Whether `entries` are the work of several students, or a course system has named one of them.
-    fn is_a_class(&self, entries: &[Entry]) -> bool {
-        let mut students = BTreeSet::new();
-        entries.iter().any(|entry| {
-            if names::has_archive_ending(&entry.name) || self.holds_work(entry) {
-                students.insert(plain_id(entry));
-            }
-            students.len() > 1 || lms::read_name(&entry.name).is_some()
-        })
+    /// Whether the submissions are the work of several students, or a course system has named one of them.
+    fn is_a_class(&self) -> bool {
+        let may_be_work = |it: &&Entry| names::has_archive_ending(&it.name) || self.holds_work(it);
+        let mut students = self.submissions.iter().filter(may_be_work).map(plain_id);
+        let is_named = |entry: &Entry| lms::read_name(&entry.name).is_some();
+        self.submissions.iter().any(is_named) || !students.all_equal()
     }
 
     /// Whether this is what a submission has at its top, and a class does not: `src`, for example.
@@ -217,15 +193,14 @@ impl Finder<'_> {
     }
 
     fn holds_work(&self, entry: &Entry) -> bool {
-        let mut search = FileSearch::new(self.wanted, &self.renames);
+        let mut search = FileSearch::new(self.wanted);
         // An entry that cannot be searched stays in the class, so that its result gives the cause.
         if search.entry(entry, 0).is_err() {
             return true;
         }
         let found = search.into_findings();
-        (found.files.iter()).any(|it| matches!(it.source, FoundSource::Text(_)))
-            || (found.crate_files.iter())
-                .any(|(location, _)| names::crate_root(&location.path).is_some())
+        found.files.iter().any(|it| it.text().is_some())
+            || (found.crate_files.iter()).any(|(at, _)| names::crate_root(&at.path).is_some())
     }
 }
 

@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::{self, NameMatch};
 use super::wanted::Wanted;
-use crate::course::Work;
-use crate::course::editions;
+use crate::course::{Work, editions};
 use crate::grading::model::Concern;
 
 /// Where in a submission a file was found.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone)]
 pub struct Location {
     /// Starts with the student's entry, and has each archive as a folder: `sam.zip/src/coin.rs`.
     pub path: String,
@@ -44,13 +43,17 @@ pub struct FoundFile {
 }
 
 impl FoundFile {
+    pub fn text(&self) -> Option<&str> {
+        match &self.source {
+            FoundSource::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
     /// Whether this copy is neither empty nor the stub. A copy that cannot be read counts as work, as it may be.
     pub fn is_work(&self, wanted: &Wanted) -> bool {
-        let FoundSource::Text(text) = &self.source else {
-            return true;
-        };
         let name = &wanted.exercises[self.exercise].name;
-        !wanted.is_untouched(name, &wanted.hash(text, &self.others))
+        (self.text()).is_none_or(|it| !wanted.is_untouched(name, &wanted.hash(it, &self.others)))
     }
 }
 
@@ -88,16 +91,8 @@ pub struct Findings {
     pub handout: Option<editions::Origin>,
     /// The old and the new name of each exercise whose files were found under the old one.
     pub renamed: BTreeSet<(String, String)>,
-    /// Work on exercises that the course no longer has, by their old names.
-    pub lost_work: BTreeMap<String, LostWork>,
-}
-
-/// A file with work on an exercise that the course no longer has.
-pub struct LostWork {
-    /// The file's path, as a message shows it.
-    pub path: String,
-    /// The exercises that the old one may have become.
-    pub successors: Vec<String>,
+    /// By the name of an exercise that the course no longer has, the first file with work on it.
+    pub lost_work: BTreeMap<String, Location>,
 }
 
 impl Findings {

@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use zip::result::ZipError;
 
+use crate::files::MAX_TEXT_BYTES;
+
 /// The most files and folders in one submission. What is in a `target` folder counts only inside an archive.
 pub const MAX_ENTRIES: usize = 100_000;
 /// The most entries in a class's own archive, not counting those that are ignored.
@@ -23,6 +25,12 @@ pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// The most bytes in a zip's list of entries, which is held in memory.
 pub const MAX_ZIP_LIST_BYTES: u64 = 24 << 20;
 
+/// Completes a sentence that starts with a file's name.
+pub fn too_large_for_source() -> String {
+    let limit = MAX_TEXT_BYTES >> 20;
+    format!("is over the limit of {limit} MiB for a source file")
+}
+
 /// Why reading stopped. Each text completes a sentence that starts with a file's name.
 #[derive(Debug)]
 pub enum ReadError {
@@ -31,7 +39,7 @@ pub enum ReadError {
     /// The whole submission is refused.
     OverLimit(String),
     /// Not the student's fault: a full disk, for example.
-    Grader(io::Error),
+    Grader(anyhow::Error),
 }
 
 impl ReadError {
@@ -56,7 +64,7 @@ impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> ReadError {
         match error.kind() {
             // Only the operating system's errors have a number. A decoder's have none.
-            _ if error.raw_os_error().is_some() => ReadError::Grader(error),
+            _ if error.raw_os_error().is_some() => ReadError::Grader(error.into()),
             io::ErrorKind::QuotaExceeded => ReadError::over(error),
             _ => ReadError::damaged(error),
         }
@@ -104,10 +112,8 @@ impl ByteBudget {
 
     /// Wraps `reader`, so that what it reads is taken from this budget.
     pub fn charge<R>(&self, reader: R) -> Budgeted<R> {
-        Budgeted {
-            reader,
-            budget: self.clone(),
-        }
+        let budget = self.clone();
+        Budgeted { reader, budget }
     }
 }
 

@@ -4,6 +4,8 @@
 
 use std::io::{self, Read};
 
+use anyhow::Context;
+
 use super::archives::{self, FileSlice, Gunzip, Opened};
 use super::collector::Collector;
 use super::entries::{Entry, Storage};
@@ -14,27 +16,25 @@ use super::limits::{
     MAX_ZIP_LIST_BYTES, ReadError,
 };
 use super::names::{self, shown};
-use super::renames::Renames;
 use super::wanted::Wanted;
+use ReadError::{BadFile, Grader};
 
 type Result<T = ()> = std::result::Result<T, ReadError>;
 
 /// The search of one submission. Its limits count over all the entries that it is given.
 pub struct FileSearch<'a> {
-    wanted: &'a Wanted<'a>,
     unpacked: ByteBudget,
     entries_seen: usize,
     collector: Collector<'a>,
 }
 
 impl<'a> FileSearch<'a> {
-    pub fn new(wanted: &'a Wanted, renames: &'a Renames) -> FileSearch<'a> {
+    pub fn new(wanted: &'a Wanted) -> FileSearch<'a> {
         let limit = format!("{} GiB when unpacked", MAX_UNPACKED_BYTES >> 30);
         FileSearch {
-            wanted,
             unpacked: ByteBudget::new(MAX_UNPACKED_BYTES, limit),
             entries_seen: 0,
-            collector: Collector::new(wanted, renames),
+            collector: Collector::new(wanted),
         }
     }
 
@@ -53,17 +53,14 @@ impl<'a> FileSearch<'a> {
         self.collector.note_near_miss(&top);
         let mut waiting = vec![(top, entry.storage.clone())];
         while let Some((location, mut storage)) = waiting.pop() {
-            let with_path = |error: io::Error| {
-                let cause = format!("cannot read {}: {error}", shown(&location.path));
-                ReadError::Grader(io::Error::new(error.kind(), cause))
-            };
+            let cannot_read = || format!("cannot read {}", shown(&location.path));
             match self.visit(&location, storage.open()) {
-                Err(ReadError::Grader(error)) => return Err(with_path(error)),
+                Err(Grader(error)) => return Err(Grader(error.context(cannot_read()))),
                 outcome => outcome?,
             }
             let inside = match storage {
                 Storage::PackedFolder(at_any_depth) => at_any_depth.to_vec(),
-                _ => storage.children().map_err(with_path)?,
+                _ => (storage.children().with_context(cannot_read)).map_err(Grader)?,
             };
             for child in inside.into_iter().rev() {
                 if self.admit(&location, &names::clean_path(&child.name))? {
@@ -99,7 +96,7 @@ impl<'a> FileSearch<'a> {
         });
         let found = &mut self.collector.findings;
         match outcome {
-            Err(ReadError::BadFile(cause)) => {
+            Err(BadFile(cause)) => {
                 found.files.truncate(files);
                 found.unopened.truncate(unopened);
                 found.course_roots.truncate(course_roots);
@@ -129,7 +126,7 @@ impl<'a> FileSearch<'a> {
             Format::Zip => self.zip(&inside, content),
             Format::Gzip => self.gzip(&inside, content),
             Format::Tar => self.tar(&inside, content),
-            Format::OtherArchive(kind) => Err(ReadError::BadFile(format!(
+            Format::OtherArchive(kind) => Err(BadFile(format!(
                 "is {kind}, but only zip, tar and tar.gz can be opened"
             ))),
             Format::Document(kind) => self.collector.document(location, kind),
@@ -139,7 +136,7 @@ impl<'a> FileSearch<'a> {
 
     fn zip(&mut self, location: &Location, content: &mut dyn Read) -> Result {
         // A zip's list of entries is at its end, so it cannot be read as a stream.
-        let mut copy = archives::temporary_file(&self.wanted.scratch)?;
+        let mut copy = archives::temporary_file(&self.collector.wanted.scratch)?;
         io::copy(&mut self.unpacked.charge(content), &mut copy)?;
         let zip = archives::open_zip(FileSlice::whole(copy)?, MAX_ZIP_LIST_BYTES)?;
         if zip.len() > MAX_ENTRIES {
@@ -175,11 +172,10 @@ impl<'a> FileSearch<'a> {
         if Format::of(&head) == Format::Tar {
             return self.tar(location, content);
         }
-        match original_name.map(|name| location.join(&name)) {
-            Some(named) if self.collector.exercise_at(&named).is_some() => {
-                self.file(&named, content)
-            }
-            _ => self.file(location, content),
+        let wanted = self.collector.wanted;
+        match original_name.filter(|it| wanted.exercise_named(names::last_part(it)).is_some()) {
+            Some(name) => self.file(&location.join(&name), content),
+            None => self.file(location, content),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
@@ -41,11 +42,8 @@ pub fn enrol(entries: &[Entry], system: Option<CourseSystem>, roster: &Roster) -
     }
     let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
     let names = lms::read_names(&names, system, &roster);
-    let mut last_attempts: BTreeMap<&str, Option<DateTime>> = BTreeMap::new();
-    for name in names.iter().flatten() {
-        let last = last_attempts.entry(name.id).or_default();
-        *last = name.attempt.max(*last);
-    }
+    let attempts = names.iter().flatten().map(|name| (name.id, name.attempt));
+    let last_attempts = attempts.into_grouping_map().max();
 
     let mut all = Submissions::new();
     // The entries that no course system named, by their id in lower case.
@@ -59,9 +57,14 @@ pub fn enrol(entries: &[Entry], system: Option<CourseSystem>, roster: &Roster) -
     for (name, receipt) in names.iter().zip(receipts) {
         if let (Some(name), Some(receipt)) = (name, receipt)
             && name.attempt == last_attempts[name.id]
-            && let Some(submission) = all.get_mut(name.id)
+            && let Some(Submission { uploader, .. }) = all.get_mut(name.id)
         {
-            apply_receipt(receipt, &mut submission.uploader);
+            if let Some((_, name)) = receipt.student.filter(|(id, _)| *id == uploader.id) {
+                uploader.name = name;
+            }
+            if let Some(timing) = receipt.timing {
+                uploader.timing = timing;
+            }
         }
     }
     for namesakes in plain.values() {
@@ -103,12 +106,12 @@ fn enrol_named(
         uploader.order = time.map_or(0, |time| time.as_second().unsigned_abs());
     }
     match named.upload {
-        Upload::File { .. } if named.attempt < last_attempt => {
+        Upload::File(_) if named.attempt < last_attempt => {
             submission.earlier_attempts.push(entry.clone());
         }
-        Upload::File { order, .. } => {
-            uploader.order = uploader.order.max(order);
-            submission.uploads.push((entry.clone(), order));
+        Upload::File(_) => {
+            uploader.order = uploader.order.max(named.order);
+            submission.uploads.push((entry.clone(), named.order));
         }
         Upload::NoFile(what) => drop(submission.instead_of_file.get_or_insert(what)),
         Upload::Receipt => submission.instead_of_file = Some("the course system's receipt"),
@@ -128,11 +131,9 @@ fn enrol_namesakes(all: &mut Submissions, namesakes: &[&Entry]) {
         enrol_plain(all, name, namesakes);
         return;
     }
-    ids.extend(
-        students
-            .iter()
-            .map(|entries| enrol_plain(all, &entries[0].name, entries)),
-    );
+    for entries in students {
+        ids.push(enrol_plain(all, &entries[0].name, entries));
+    }
     let concern = Concern::Namesakes {
         ids: shown(&ids.join(", ")),
     };
@@ -184,16 +185,6 @@ fn read_receipt(entry: &Entry) -> Option<Receipt> {
     let bytes = files::read_stream(content, &entry.name, MAX_TEXT_BYTES).ok()?;
     let receipt = text::with_plain_line_ends(&encoding_of(&bytes).decode(&bytes).0);
     Some(lms::of(name.system)?.read_receipt(&receipt))
-}
-
-fn apply_receipt(receipt: Receipt, uploader: &mut Uploader) {
-    if let Some((_, name)) = receipt.student.filter(|(id, _)| *id == uploader.id) {
-        uploader.name = name;
-    }
-    if let Some((time, zone)) = receipt.handed_in {
-        let (handed_in, zone) = (time.to_string(), Some(zone));
-        uploader.timing = Timing::Clock { handed_in, zone };
-    }
 }
 
 /// The id of a student whose entry no course system has named.

@@ -60,29 +60,23 @@ impl Gradebook {
 
     /// Gives each student the id from the column that fits `class`, and keeps their other ids too.
     fn find_ids(&mut self, class: &[&Uploader]) {
-        let columns = columns_called(&self.sheet.header, &ID_HEADINGS);
         let names = columns_called(&self.sheet.header, &["student"]);
-        for student in &mut self.layout.students {
+        let mut columns = columns_called(&self.sheet.header, &ID_HEADINGS);
+        columns.retain(|at| !names.contains(at));
+        let students = &mut self.layout.students;
+        for student in students.iter_mut() {
             let cells = &self.sheet.rows[student.row].cells;
-            let others = columns.iter().filter(|at| !names.contains(at));
-            let others = others.map(|&at| cells[at].trim().to_string());
+            let others = columns.iter().map(|&at| cells[at].trim().to_string());
             student.other_ids = [student.id.clone()].into_iter().chain(others).collect();
         }
-        let students = &self.layout.students;
-        let width = students.first().map_or(0, |first| first.other_ids.len());
-        let column = |at: usize| {
-            students
-                .iter()
-                .map(|it| it.other_ids[at].as_str())
-                .collect()
-        };
+        let column = |at: usize| students.iter().map(|it| &*it.other_ids[at]).collect();
         let ids: Vec<&str> = class.iter().map(|it| it.id.as_str()).collect();
-        let fitting = fitting_column(&(0..width).map(column).collect::<Vec<_>>(), &ids);
-        for student in &mut self.layout.students {
+        let fitting = fitting_column(&Vec::from_iter((0..=columns.len()).map(column)), &ids);
+        for student in students.iter_mut() {
             student.id = student.other_ids[fitting].clone();
             student.other_ids.retain(|id| !id.is_empty());
         }
-        self.layout.students.retain(|it| !it.id.is_empty());
+        students.retain(|it| !it.id.is_empty());
     }
 
     /// Puts back the zeros that a spreadsheet has dropped from the start of an id, as the course system would not
@@ -95,11 +89,10 @@ impl Gradebook {
             let mut students = self.layout.students.iter_mut();
             if let Some(student) = students.find(|it| it.id == short && !ids.contains(short)) {
                 student.id = id.to_string();
-                let cells = self.sheet.rows[student.row].cells.iter_mut();
-                cells
-                    .take(self.layout.grade_column)
-                    .filter(|cell| *cell == short)
-                    .for_each(|cell| *cell = id.to_string());
+                let cells = &mut self.sheet.rows[student.row].cells[..self.layout.grade_column];
+                for cell in cells.iter_mut().filter(|cell| *cell == short) {
+                    *cell = id.to_string();
+                }
             }
         }
     }
@@ -138,9 +131,7 @@ impl Gradebook {
     /// The assignment's name: the heading of the marks' column, without what the system adds in brackets.
     pub fn title(&self) -> &str {
         let heading = &self.sheet.header[self.layout.grade_column];
-        heading
-            .rsplit_once(['(', '['])
-            .map_or(heading, |(title, _)| title)
+        &heading[..heading.rfind(['(', '[']).unwrap_or(heading.len())]
     }
 
     /// What the gradebook's marks are out of.

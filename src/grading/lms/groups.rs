@@ -30,8 +30,7 @@ pub fn read(bytes: &[u8], class: &[&str]) -> Result<Vec<Member>> {
     sheet.require(&sheet.header[team_column], "--groups")?;
     let member_columns = member_columns(&sheet, class);
     let name_column = columns_called(&sheet.header, &NAME).first().copied();
-    let name_column =
-        name_column.filter(|&at| member_columns.len() == 1 && member_columns[0] != at);
+    let name_column = name_column.filter(|at| matches!(&member_columns[..], [ids] if ids != at));
     let is_worksheet = sheet.column("Identifier") == Some(member_columns[0]);
 
     let (mut members, mut seen) = (Vec::new(), HashMap::new());

@@ -1,6 +1,7 @@
 //! What every course system's gradebook has, wherever its columns are.
 
 use anyhow::{Result, bail};
+use itertools::{Itertools, chain};
 
 use crate::grading::model::Listed;
 use crate::grading::model::names::same_name;
@@ -28,17 +29,35 @@ pub struct GradebookLayout {
     pub notes: Vec<String>,
 }
 
+impl GradebookLayout {
+    /// A layout with no students yet, which is written back as `sheet` was saved. `max_cell` is `max` as the sheet
+    /// spells it.
+    pub fn new(sheet: &Sheet, grade_column: usize, max: f64, max_cell: &str) -> GradebookLayout {
+        GradebookLayout {
+            grade_column,
+            max,
+            number_columns: vec![grade_column],
+            kept_columns: (0..sheet.header.len()).collect(),
+            imported_text_columns: Vec::new(),
+            heading_rows: Vec::new(),
+            locked_rows: Vec::new(),
+            students: Vec::new(),
+            format: sheet.format,
+            decimal_mark: decimal_mark(sheet, max_cell, grade_column),
+            notes: Vec::new(),
+        }
+    }
+}
+
 /// The decimal mark that the sheet uses: that of the cell `maximum`, or else of any other number, or else the one that
 /// usually goes with the sheet's separator.
-pub fn decimal_mark(sheet: &Sheet, maximum: &str, grade_column: usize) -> char {
-    let grades = sheet.rows.iter().map(|row| &row.cells[grade_column]);
+fn decimal_mark(sheet: &Sheet, maximum: &str, grade_column: usize) -> char {
+    let grades = sheet.cells(grade_column);
     // The columns before the marks hold ids and sections, where `101.2` is not a number.
     let others = sheet.rows.iter().flat_map(|row| &row.cells[grade_column..]);
-    let decimal_mark_in =
-        |cell: &str| number::read(cell).and_then(|(_, decimal_mark)| decimal_mark);
-    let found = decimal_mark_in(maximum)
-        .or_else(|| grades.chain(others).find_map(|cell| decimal_mark_in(cell)));
+    let mut cells = chain!([maximum], grades, others.map(String::as_str));
     let has_semicolons = sheet.format.separator == b';';
+    let found = cells.find_map(|cell| number::read(cell)?.1);
     found.unwrap_or(if has_semicolons { ',' } else { '.' })
 }
 
@@ -63,31 +82,26 @@ pub fn assignment_column(
     title: fn(&str) -> Option<&str>,
 ) -> Result<usize> {
     let header = &sheet.header;
-    let titles = (header.iter().enumerate()).filter_map(|(at, name)| Some((at, title(name)?)));
-    let all: Vec<(usize, &str)> = titles.collect();
-    if all.is_empty() {
-        bail!(
+    let all = Vec::from_iter(header.iter().positions(|name| title(name).is_some()));
+    let is_wanted = |&at: &usize| {
+        let names = [Some(header[at].as_str()), title(&header[at])];
+        wanted.is_none_or(|wanted| names.iter().flatten().any(|it| same_name(it, wanted)))
+    };
+    let list = |columns: &[usize]| columns.iter().map(|&at| header[at].trim()).join("`, `");
+    let fitting = Vec::from_iter(all.iter().copied().filter(is_wanted));
+    match (fitting.as_slice(), wanted) {
+        _ if all.is_empty() => bail!(
             "it has no assignment's column, such as `Lab 1 (4411)`. Publish the assignment, \
              and export the gradebook again."
-        );
-    }
-    let mut fitting = all.clone();
-    if let Some(wanted) = wanted {
-        fitting.retain(|&(at, title)| same_name(&header[at], wanted) || same_name(title, wanted));
-    }
-    let list = |columns: &[(usize, &str)]| {
-        let names = columns.iter().map(|&(at, _)| header[at].trim());
-        format!("`{}`", names.collect::<Vec<_>>().join("`, `"))
-    };
-    match (fitting.as_slice(), wanted) {
-        ([(only, _)], _) => Ok(*only),
+        ),
+        ([only], _) => Ok(*only),
         ([], Some(wanted)) => bail!(
-            "it has no assignment `{wanted}`. Name one of these with --column: {}.",
+            "it has no assignment `{wanted}`. Name one of these with --column: `{}`.",
             list(&all)
         ),
-        _ => bail!(
-            "the marks could go in several columns. Name one of these with --column: {}.",
-            list(&fitting)
+        (several, _) => bail!(
+            "the marks could go in several columns. Name one of these with --column: `{}`.",
+            list(several)
         ),
     }
 }

@@ -5,7 +5,9 @@ use jiff::civil::DateTime;
 
 use super::layout::GradebookLayout;
 use crate::grading::model::names::letters_of;
-use crate::grading::model::{CourseSystem, GradebookOptions, Roster, Student, Terms, Uploader};
+use crate::grading::model::{
+    CourseSystem, GradebookOptions, Roster, Student, Terms, Timing, Uploader,
+};
 use crate::grading::sheet::Sheet;
 
 /// The headings under which the systems and people list students, the likeliest first.
@@ -33,19 +35,14 @@ pub trait Lms: Sync {
     /// What the name of an entry says, if this system surely gave that name.
     fn read_name<'a>(&self, entry: &'a str) -> Option<EntryName<'a>>;
 
-    /// Reads the names of all the entries of a download. Together, they may settle names that are doubtful alone.
+    /// Reads the names of all the entries of a download from this system. Together, they may settle names that are
+    /// doubtful alone.
     fn read_names<'a>(&self, entries: &[&'a str], _: &Roster) -> Vec<Option<EntryName<'a>>> {
         entries.iter().map(|entry| self.read_name(entry)).collect()
     }
 
-    /// Like [`Lms::read_names`], for when the instructor has said that the download is from this system.
-    fn read_own_names<'a>(
-        &self,
-        entries: &[&'a str],
-        roster: &Roster,
-    ) -> Vec<Option<EntryName<'a>>> {
-        self.read_names(entries, roster)
-    }
+    /// Forgets the names that may be ordinary ones, for when nobody has said which system the download is from.
+    fn keep_credible(&self, _: &mut [Option<EntryName>]) {}
 
     /// What an [`Upload::Receipt`] with this text says.
     fn read_receipt(&self, _text: &str) -> Receipt {
@@ -94,6 +91,8 @@ pub struct EntryName<'a> {
     pub late: Option<bool>,
     /// When the attempt was made, if the download may hold several.
     pub attempt: Option<DateTime>,
+    /// Higher for a later upload of a file, or 0 if the name does not say.
+    pub order: u64,
     /// Whether the name can also be read with another student's id.
     pub is_ambiguous: bool,
     pub upload: Upload<'a>,
@@ -107,6 +106,7 @@ impl<'a> EntryName<'a> {
             student,
             late: None,
             attempt: None,
+            order: 0,
             is_ambiguous: false,
             upload,
         }
@@ -118,19 +118,14 @@ impl<'a> EntryName<'a> {
 pub struct Receipt {
     /// The student's id and name.
     pub student: Option<(String, String)>,
-    /// The time on a clock, and the short name of its zone.
-    pub handed_in: Option<(DateTime, String)>,
+    pub timing: Option<Timing>,
 }
 
 /// What an entry of a download is.
 #[derive(Clone, Copy, Debug)]
 pub enum Upload<'a> {
-    File {
-        /// The student's own name for the file. It is empty for a folder.
-        name: &'a str,
-        /// Higher for a later upload.
-        order: u64,
-    },
+    /// Has the student's own name for the file, which is empty for a folder.
+    File(&'a str),
     /// What came instead of a file, such as "a link".
     NoFile(&'static str),
     /// The system's own note about an attempt.

@@ -26,10 +26,14 @@ pub fn read_names<'a>(
     roster: &Roster,
 ) -> Vec<Option<EntryName<'a>>> {
     if let Some(system) = system {
-        let names = of(system).map(|lms| lms.read_own_names(entries, roster));
+        let names = of(system).map(|lms| lms.read_names(entries, roster));
         return names.unwrap_or(vec![None; entries.len()]);
     }
-    let by_system = SYSTEMS.map(|lms| lms.read_names(entries, roster));
+    let by_system = SYSTEMS.map(|lms| {
+        let mut names = lms.read_names(entries, roster);
+        lms.keep_credible(&mut names);
+        names
+    });
     let first_match = |index: usize| by_system.iter().find_map(|names| names[index].clone());
     (0..entries.len()).map(first_match).collect()
 }
@@ -37,7 +41,7 @@ pub fn read_names<'a>(
 /// A file's name without what a course system put before it.
 pub fn students_own_name(entry: &str) -> &str {
     match read_name(entry).map(|name| name.upload) {
-        Some(Upload::File { name, .. }) => name,
+        Some(Upload::File(name)) => name,
         _ => entry,
     }
 }

@@ -8,20 +8,21 @@ use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::folder::Record;
-use super::json::TooNew;
-use crate::files;
+use super::{json, state};
 use crate::grading::model::names::file_stem;
 use crate::grading::model::{Edit, Edits};
+use crate::{files, text};
 
 const EDITS: &str = "edits";
 const ENDING: &str = ".jsonl";
 const FORMAT: u64 = 1;
 /// A marker writes about a thousandth of this in a day.
 const MAX_BYTES: u64 = 1 << 30;
+const IF_DAMAGED: &str = "Put back an earlier copy of the file, or remove that line";
 
 #[derive(Serialize, Deserialize)]
 struct Stored<T> {
@@ -45,26 +46,17 @@ struct Progress {
 impl Record {
     /// The edits in this folder and its parts, and a reader for those that are made later.
     pub fn edits(&self) -> Result<(Edits, EditReader)> {
-        let folders = self
-            .folders()
-            .into_iter()
-            .map(|it| it.join(EDITS))
-            .collect();
         let mut reader = EditReader {
-            folders,
+            folders: self.subfolders(EDITS),
             progress: BTreeMap::new(),
         };
         let mut edits = Edits::default();
-        reader
-            .read_new()?
-            .into_iter()
-            .for_each(|edit| edits.add(edit));
+        for edit in reader.read_new()? {
+            edits.add(edit);
+        }
         for name in &self.decisions.edit_files {
             ensure!(
-                reader
-                    .progress
-                    .keys()
-                    .any(|path| files::name_of(path) == *name),
+                reader.progress.keys().any(|it| files::name_of(it) == *name),
                 "{} is gone, and with it what was done on the marking page. Put it back, or make an \
                  empty file of that name to do without it.",
                 self.out.join(EDITS).join(name).display()
@@ -78,11 +70,7 @@ impl Record {
         for (path, progress) in reader.progress.clone() {
             let name = files::name_of(&path);
             let own = self.out.join(EDITS).join(&name);
-            if own
-                .metadata()
-                .ok()
-                .is_none_or(|it| it.len() < progress.bytes)
-            {
+            if !own.metadata().is_ok_and(|it| it.len() >= progress.bytes) {
                 files::write_atomically(&own, files::read_bytes(&path, MAX_BYTES)?)?;
                 // The copy has nothing new to the reader.
                 reader.progress.insert(own, progress);
@@ -99,8 +87,7 @@ impl EditReader {
     pub fn read_new(&mut self) -> Result<Vec<Edit>> {
         let mut edits = Vec::new();
         let mut progress = self.progress.clone();
-        let listed = self.folders.iter().map(|it| files::paths_in(it));
-        for path in listed.collect::<Result<Vec<_>>>()?.concat() {
+        for path in state::paths_in_all(&self.folders)? {
             let name = files::name_of(&path);
             if !name.ends_with(ENDING) || name.starts_with('.') {
                 continue;
@@ -110,36 +97,20 @@ impl EditReader {
             let mut file = File::open(&path).with_context(|| format!("cannot read {shown}"))?;
             file.seek(SeekFrom::Start(*bytes))?;
             let rest = files::read_stream(&file, &shown, MAX_BYTES)?;
-            for line in rest
-                .split_inclusive(|&it| it == b'\n')
-                .filter(|it| it.ends_with(b"\n"))
-            {
+            let all = rest.split_inclusive(|&it| it == b'\n');
+            for line in all.filter(|it| it.ends_with(b"\n")) {
                 *bytes += line.len() as u64;
                 *lines += 1;
-                let text = crate::text::decode(line);
-                if !text.trim().is_empty() {
-                    edits.push(read_line(&text, &format!("{shown}:{lines}"))?);
+                let (line, place) = (text::decode(line), format!("{shown}:{lines}"));
+                if !line.trim().is_empty() {
+                    let Stored { edit, .. } = json::parse(&line, FORMAT, &place, IF_DAMAGED)?;
+                    edits.push(edit);
                 }
             }
         }
         self.progress = progress;
         Ok(edits)
     }
-}
-
-fn read_line(line: &str, place: &str) -> Result<Edit> {
-    let damaged =
-        || format!("{place} is damaged. Put back an earlier copy of the file, or remove that line");
-    if !line.starts_with(&format!("{{\"format\":{FORMAT},")) {
-        let Stored::<serde::de::IgnoredAny> { format, .. } =
-            serde_json::from_str(line).with_context(damaged)?;
-        if format > FORMAT {
-            bail!(TooNew(format!("{place} is in format {format}")));
-        }
-    }
-    Ok(serde_json::from_str::<Stored<Edit>>(line)
-        .with_context(damaged)?
-        .edit)
 }
 
 #[derive(Default)]
@@ -152,17 +123,12 @@ pub struct EditWriter {
 impl EditWriter {
     /// Appends `edit` to this writer's file in the folder `out`, and returns once it is on the disk.
     pub fn append(&mut self, out: &Path, edit: &Edit) -> Result<()> {
-        let new = || {
-            let marker = file_stem(&edit.by.to_lowercase());
-            out.join(EDITS)
-                .join(format!("{marker}-{}{ENDING}", edit.id))
-        };
-        let path = self.path.take().unwrap_or_else(new);
-        files::make_folder(&out.join(EDITS))?;
-        let line = serde_json::to_string(&Stored {
-            format: FORMAT,
-            edit,
-        })? + "\n";
+        let (folder, marker) = (out.join(EDITS), file_stem(&edit.by.to_lowercase()));
+        let new = folder.join(format!("{marker}-{}{ENDING}", edit.id));
+        let path = self.path.take().unwrap_or(new);
+        files::make_folder(&folder)?;
+        let format = FORMAT;
+        let line = serde_json::to_string(&Stored { format, edit })? + "\n";
         let write = || {
             let mut file = File::options().create(true).append(true).open(&path)?;
             file.write_all(line.as_bytes())?;

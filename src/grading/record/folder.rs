@@ -51,28 +51,26 @@ impl Record {
         let lock = Lock::for_a_run(out, is_for_a_page)?;
         keep_out_of_git(out)?;
         let folders = [out.into(), out.join("record"), out.join(RESULTS)];
-        let paths: Vec<_> = folders.iter().map(|it| files::paths_in(it)).try_collect()?;
-        for draft in paths.concat().into_iter().filter(|it| files::is_draft(it)) {
+        let paths = state::paths_in_all(&folders)?;
+        for draft in paths.into_iter().filter(|it| files::is_draft(it)) {
             let _ = files::remove_file(&draft).or_else(|_| files::remove_folder(&draft));
         }
         migrate::in_place(out, parts)?;
         let staged = TempDir::with_prefix_in(files::DRAFT, out.join("record"));
         let staged = staged.with_context(|| format!("cannot write in {}", out.display()))?;
-        Record::load(out, staged, Some(lock))
+        let state = State::load(out)?.unwrap_or_default();
+        Ok(Record::new(out, state, staged, Some(lock)))
     }
 
     /// Reads the folder as it is now, without a lock, even while a run is using it. The result must never be saved.
     pub fn read_only(out: &Path) -> Result<Record> {
-        Record::load(
-            out,
-            TempDir::new().context("cannot make a temporary folder")?,
-            None,
-        )
+        let staged = TempDir::new().context("cannot make a temporary folder")?;
+        let state = State::load(out)?.unwrap_or_default();
+        Ok(Record::new(out, state, staged, None))
     }
 
-    fn load(out: &Path, staged: TempDir, lock: Option<Lock>) -> Result<Record> {
-        let state = State::load(out)?.unwrap_or_default();
-        Ok(Record {
+    pub(super) fn new(out: &Path, state: State, staged: TempDir, lock: Option<Lock>) -> Record {
+        Record {
             out: out.into(),
             facts: state.facts,
             decisions: state.decisions,
@@ -81,7 +79,18 @@ impl Record {
             memory: state.memory,
             staged,
             _lock: lock,
-        })
+        }
+    }
+
+    /// This folder, and those that were joined into it.
+    pub(super) fn folders(&self) -> Vec<PathBuf> {
+        let joined = (self.memory.joined.iter()).map(|it| state::usable_path(&self.out, it));
+        [self.out.clone()].into_iter().chain(joined).collect()
+    }
+
+    /// The folder `name` in each of the [`Self::folders`].
+    pub(super) fn subfolders(&self, name: &str) -> Vec<PathBuf> {
+        self.folders().iter().map(|it| it.join(name)).collect()
     }
 
     /// The folders that a run writes to, in which it must never look for work.
@@ -112,11 +121,8 @@ impl Record {
 
     /// The code that has this fingerprint, if it was kept.
     pub fn sources(&self, work: &str) -> Result<Option<Sources>> {
-        let advice = "Run `patience grade` on the download again";
-        json::read(
-            &self.staged_or_saved(state::sources_path("".as_ref(), work)),
-            advice,
-        )
+        let path = self.staged_or_saved(state::sources_path("".as_ref(), work));
+        json::read(&path, "Run `patience grade` on the download again")
     }
 
     /// The path of the record's file `name`: its staged copy if this run has made one, or else its place in the folder.
@@ -153,12 +159,8 @@ impl Record {
         }
         // With other exercises, the same upload has another fingerprint, so earlier versions and times cannot be
         // compared.
-        if !self
-            .facts
-            .scheme
-            .exercise_names()
-            .eq(scheme.exercise_names())
-        {
+        let earlier_exercises = self.facts.scheme.exercise_names();
+        if earlier_exercises.ne(scheme.exercise_names()) {
             self.facts.versions.clear();
             self.decisions.timed.clear();
         }

@@ -1,7 +1,6 @@
 //! Joining the parts of a class that was split into one record.
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,23 +8,15 @@ use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::folder::Record;
-use super::lock::{InUse, LOCK, Lock};
+use super::lock::Lock;
 use super::migrate;
 use super::remember::stored_flags;
-use super::state::{self, Memory, SHEETS, SOURCES, State, stored_path, usable_path};
+use super::state::{self, SHEETS, SOURCES, State, stored_path, usable_path};
 use crate::files::{self, is_same_file};
-use crate::grading::model::{Deadline, Decisions, Download, Facts, HandIn};
+use crate::grading::model::{Deadline, Download, Facts, HandIn};
 
 const GRADE_PARTS_AGAIN: &str =
     "Run `patience grade` on every part again, with the same download, course and options.";
-
-/// The state of one of the folders that are joined.
-struct Part {
-    folder: PathBuf,
-    facts: Facts,
-    memory: Memory,
-    decisions: Decisions,
-}
 
 impl Record {
     /// Replaces this record's class with that of `folders`. If they name only this folder, the class stays as it is. A
@@ -34,7 +25,7 @@ impl Record {
         let is_alone = folders.iter().all(|it| is_same_file(it, &self.out));
         let others = folders.iter().unique_by(|it| files::resolved(it));
         let others = others.filter(|_| !is_alone).map(|it| self.read_part(it));
-        let mut parts: Vec<Part> = others.try_collect()?;
+        let mut parts: Vec<Record> = others.try_collect()?;
         // A migrated part with no students does not say which part it is. Each such folder excuses one missing part
         // below.
         let named = parts.len();
@@ -61,19 +52,11 @@ impl Record {
     }
 
     /// Reads a part without changing it, and stages its code and sheets.
-    fn read_part(&self, folder: &Path) -> Result<Part> {
-        let lock = File::open(folder.join(LOCK)).ok().map(Lock);
-        let lock = lock.filter(|_| !is_same_file(folder, &self.out));
-        if let Some(Err(TryLockError::WouldBlock)) =
-            lock.as_ref().map(|Lock(file)| file.try_lock_shared())
-        {
-            bail!(InUse(folder.into()));
-        }
+    fn read_part(&self, folder: &Path) -> Result<Record> {
+        let is_another = !is_same_file(folder, &self.out);
+        let _lock = is_another.then(|| Lock::for_reading(folder)).transpose()?;
         let converted = TempDir::new_in(self.staged.path())?;
-        let source = match migrate::into_copy(folder, converted.path())? {
-            true => converted.path(),
-            false => folder,
-        };
+        let source = migrate::readable(folder, converted.path())?;
         let state = State::load(source)?.with_context(|| no_results(folder))?;
         for kind in [SOURCES, SHEETS] {
             for path in files::paths_in(&source.join(kind))? {
@@ -83,29 +66,24 @@ impl Record {
                 }
             }
         }
-        Ok(Part {
-            folder: folder.into(),
-            facts: state.facts,
-            memory: state.memory,
-            decisions: state.decisions,
-        })
+        Ok(Record::new(folder, state, converted, None))
     }
 
     /// Replaces the download, the results and the scheme with those of `parts`.
-    fn take_over(&mut self, parts: &[Part]) -> Result<()> {
+    fn take_over(&mut self, parts: &[Record]) -> Result<()> {
         let mut scheme = parts[0].facts.scheme.clone();
         self.memory.joined.clear();
         self.memory.joined_options.clear();
         self.memory.joined_additions.clear();
         self.facts.parts.clear();
         self.facts.failures.clear();
-        for part @ Part { facts, .. } in parts {
+        for part @ Record { facts, .. } in parts {
             if let Some(Deadline::Applies(all)) = &mut scheme.deadline {
                 all.extensions.extend(extensions(facts));
             }
             self.facts.parts.extend(&facts.parts);
             self.facts.failures.extend(facts.failures.clone());
-            if !is_same_file(&part.folder, &self.out) {
+            if !is_same_file(&part.out, &self.out) {
                 self.remember_part(part)?;
             }
         }
@@ -128,15 +106,15 @@ impl Record {
     }
 
     /// Adopts the part's options, sheets, added work and decisions. Where this folder has its own, those still win.
-    fn remember_part(&mut self, part: &Part) -> Result<()> {
+    fn remember_part(&mut self, part: &Record) -> Result<()> {
         let (own, theirs) = (&mut self.memory, part.memory.clone());
-        let moved = |stored: PathBuf| stored_path(&self.out, &usable_path(&part.folder, &stored));
-        let mut options = theirs.options_in(&part.folder)?;
+        let moved = |stored: PathBuf| stored_path(&self.out, &usable_path(&part.out, &stored));
+        let mut options = part.remembered_options()?;
         (options.shard, options.sources) = (None, None);
         for (flag, value) in stored_flags(options, &self.out)? {
             own.joined_options.entry(flag).or_insert(value);
         }
-        own.joined.push(stored_path(&self.out, &part.folder));
+        own.joined.push(stored_path(&self.out, &part.out));
         own.joined.extend(theirs.joined.into_iter().map(moved));
         own.course = theirs.course.map(moved).or(own.course.take());
         own.unkept.extend(theirs.unkept);
@@ -149,7 +127,7 @@ impl Record {
                 other.is_none_or(|other| other.hand_in.work() == added.hand_in.work()),
                 "different work of {id} was added to two parts, such as {}. Delete the one that \
                  should not count.",
-                part.folder.join(added.file()).display()
+                part.out.join(added.file()).display()
             );
         }
         if self.facts.teams.is_empty() {
@@ -176,15 +154,15 @@ fn extensions(facts: &Facts) -> BTreeMap<String, String> {
     terms.map(|it| it.extensions.clone()).unwrap_or_default()
 }
 
-fn joined_download(parts: &[Part]) -> Result<Download> {
+fn joined_download(parts: &[Record]) -> Result<Download> {
     let mut hand_ins = BTreeMap::<_, HandIn>::new();
-    for Part { folder, facts, .. } in parts {
+    for Record { out, facts, .. } in parts {
         for (id, hand_in) in &facts.download.hand_ins {
             let other = hand_ins.get(id);
             ensure!(
                 other.is_none_or(|other| other.work() == hand_in.work()),
                 "{} has other work of the student {id} than a folder before it. {GRADE_PARTS_AGAIN}",
-                folder.display()
+                out.display()
             );
             if other.is_none() || facts.is_in_these_parts(id) {
                 hand_ins.insert(id.clone(), hand_in.clone());
@@ -202,10 +180,10 @@ fn joined_download(parts: &[Part]) -> Result<Download> {
 }
 
 /// Refuses parts that were graded differently, as their marks do not belong in one table.
-fn check_alike(parts: &[Part]) -> Result<()> {
+fn check_alike(parts: &[Record]) -> Result<()> {
     for (one, other) in parts.iter().tuple_combinations() {
         if let Some(how) = difference(one, other) {
-            let (one, other) = (one.folder.display(), other.folder.display());
+            let (one, other) = (one.out.display(), other.out.display());
             bail!("{one} and {other} were graded {how}. {GRADE_PARTS_AGAIN}");
         }
     }
@@ -213,13 +191,9 @@ fn check_alike(parts: &[Part]) -> Result<()> {
 }
 
 /// The first way in which two parts were graded differently, in words that follow "were graded".
-fn difference(one: &Part, other: &Part) -> Option<&'static str> {
+fn difference(one: &Record, other: &Record) -> Option<&'static str> {
     let (a, b, both) = (&one.facts.scheme, &other.facts.scheme, [one, other]);
-    let terms = [a, b].map(|scheme| {
-        scheme
-            .terms()
-            .map(|terms| (&terms.due, &terms.zone, terms.penalty))
-    });
+    let terms = [a, b].map(|scheme| scheme.terms().map(|it| (&it.due, &it.zone, it.penalty)));
     let [ours, theirs] = both.map(|part| extensions(&part.facts));
     let other_deadline = terms[0] != terms[1]
         || (ours.iter()).any(|(id, time)| theirs.get(id).is_some_and(|it| it != time));
@@ -229,7 +203,7 @@ fn difference(one: &Part, other: &Part) -> Option<&'static str> {
     // A sheet may have been given to only some of the parts.
     let differ = |copies: [Option<&String>; 2]| !copies.iter().flatten().all_equal();
     let gradebooks = both.map(|part| part.memory.gradebook.as_ref());
-    let groups = both.map(|Part { memory, .. }| {
+    let groups = both.map(|Record { memory, .. }| {
         let path = memory.options.get("groups")?.as_str()?;
         memory.copies.get(Path::new(path))
     });
@@ -246,7 +220,5 @@ fn difference(one: &Part, other: &Part) -> Option<&'static str> {
         (differ(groups), "with different teams"),
         (differ(gradebooks), "with different gradebooks"),
     ];
-    differences
-        .into_iter()
-        .find_map(|(differs, how)| differs.then_some(how))
+    (differences.into_iter()).find_map(|(differs, how)| differs.then_some(how))
 }

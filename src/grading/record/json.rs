@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use derive_more::Display;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -33,15 +33,21 @@ pub fn read<T: DeserializeOwned>(path: &Path, advice: &str) -> Result<Option<T>>
     };
     // We wrote it as UTF-8. Detecting the encoding would take most of the time of a large report.
     let (json, _, _) = encoding_rs::UTF_8.decode(&bytes);
-    let damaged = || format!("{} is damaged. {advice}", path.display());
-    // `write` puts the format first. If the file starts with today's format, it need not be parsed twice.
-    if !json.starts_with(&format!("{{\"format\":{FORMAT},")) {
-        let Versioned::<()> { format, .. } = serde_json::from_str(&json).with_context(damaged)?;
-        if format > FORMAT {
-            bail!(TooNew(format!("{} is in format {format}", path.display())));
-        }
+    parse(&json, FORMAT, &path.display().to_string(), advice).map(Some)
+}
+
+/// Reads JSON whose format is at most `newest`. `place` and `advice` are for the errors.
+pub fn parse<T: DeserializeOwned>(json: &str, newest: u64, place: &str, advice: &str) -> Result<T> {
+    let damaged = || format!("{place} is damaged. {advice}");
+    // The format is written first. If the text starts with today's, it need not be parsed twice.
+    if !json.starts_with(&format!("{{\"format\":{newest},")) {
+        let Versioned::<()> { format, .. } = serde_json::from_str(json).with_context(damaged)?;
+        ensure!(
+            format <= newest,
+            TooNew(format!("{place} is in format {format}"))
+        );
     }
-    serde_json::from_str(&json).map(Some).with_context(damaged)
+    serde_json::from_str(json).with_context(damaged)
 }
 
 /// The format number of a file. A missing file counts as being in today's format.

@@ -8,7 +8,7 @@ use derive_more::Display;
 
 use crate::files;
 
-pub(super) const LOCK: &str = "record/lock";
+const LOCK: &str = "record/lock";
 /// A marking page holds this second lock while it writes the reports. That is soon over, so other runs wait for it.
 const PAGE_LOCK: &str = "record/page-lock";
 
@@ -40,6 +40,15 @@ impl Lock {
             bail!(InUse(out.into()));
         }
         Ok(lock)
+    }
+
+    /// Keeps runs out of `folder` while it is read. A folder without a lock file is left as it is.
+    pub(super) fn for_reading(folder: &Path) -> Result<Option<Lock>> {
+        let lock = File::open(folder.join(LOCK)).ok().map(Lock);
+        match lock.as_ref().map(|Lock(file)| file.try_lock_shared()) {
+            Some(Err(TryLockError::WouldBlock)) => bail!(InUse(folder.into())),
+            _ => Ok(lock),
+        }
     }
 
     /// Takes the marking pages' lock, and waits until no other page is writing the reports.

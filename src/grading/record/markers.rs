@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::folder::Record;
 use super::sheets::SHEET_ENDINGS;
-use super::state::{ADDED, FACTS, RESULTS};
+use super::state::{self, ADDED, FACTS, RESULTS};
 use crate::course::Criterion;
 use crate::grading::model::file_names::ending;
 use crate::grading::model::names::{one_line, same_name};
@@ -28,23 +28,20 @@ pub fn state_of_inputs(out: &Path) -> Vec<(PathBuf, Option<(u64, SystemTime)>)> 
     paths.retain(|it| files::name_of(it).to_lowercase().starts_with("adjustment"));
     paths.extend(files::paths_in(&out.join(MARKING)).unwrap_or_default());
     paths.extend([FACTS, RESULTS, ADDED].map(|it| out.join(it)));
-    let state = |path: &Path| {
-        path.metadata()
-            .and_then(|it| Ok((it.len(), it.modified()?)))
-            .ok()
+    let with_state = |path: PathBuf| {
+        let state = path
+            .metadata()
+            .and_then(|it| Ok((it.len(), it.modified()?)));
+        (path, state.ok())
     };
-    paths
-        .into_iter()
-        .map(|path| (path.clone(), state(&path)))
-        .collect()
+    paths.into_iter().map(with_state).collect()
 }
 
 impl Record {
     /// The `marking` folder of this output folder, or else of one of its parts. If none exists yet, the path is in this
     /// output folder.
     pub fn marking_folder(&self) -> PathBuf {
-        let mut folders = self.folders().into_iter().map(|it| it.join(MARKING));
-        let found = folders.find(|folder| folder.is_dir());
+        let found = self.subfolders(MARKING).into_iter().find(|it| it.is_dir());
         found.unwrap_or(self.out.join(MARKING))
     }
 
@@ -55,9 +52,10 @@ impl Record {
         roster: &Roster,
     ) -> Result<Vec<MarkerSheet>> {
         let mut sheets = Vec::new();
-        let folders = self.folders().into_iter().filter(|_| !criteria.is_empty());
-        let listed = folders.map(|it| files::paths_in(&it.join(MARKING)));
-        for path in listed.collect::<Result<Vec<_>>>()?.concat() {
+        if criteria.is_empty() {
+            return Ok(sheets);
+        }
+        for path in state::paths_in_all(&self.subfolders(MARKING))? {
             let file = files::name_of(&path);
             let name = one_line(&format!("{MARKING}/{file}"));
             // Spreadsheets keep such files beside one that is open.
@@ -76,11 +74,9 @@ impl Record {
             if !rows.iter().all(|row| row.is_blank()) {
                 self.keep_copy(&path, &bytes)?;
             }
+            let marker = file.rsplit_once('.').map_or(&*file, |(stem, _)| stem);
             sheets.push(MarkerSheet {
-                marker: file
-                    .rsplit_once('.')
-                    .map_or(&*file, |(stem, _)| stem)
-                    .into(),
+                marker: marker.into(),
                 name,
                 rows,
                 missing_columns,
@@ -88,12 +84,7 @@ impl Record {
         }
         // The present markers' sheets go last, as a blank row in a later sheet takes the place of one in an earlier
         // sheet.
-        let present = self
-            .options
-            .reports
-            .markers
-            .iter()
-            .flat_map(|Markers(names)| names);
+        let present = (self.options.reports.markers.iter()).flat_map(|Markers(names)| names);
         sheets.sort_by_key(|sheet| present.clone().any(|it| same_name(it, &sheet.marker)));
         Ok(sheets)
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use serde_json::{Map, Value};
 
 use super::folder::Record;
-use super::state::{Memory, stored_path, usable_path};
+use super::state::{stored_path, usable_path};
 use crate::grading::model::{GradebookOptions, Options};
 use crate::text;
 
@@ -19,7 +19,7 @@ impl Record {
         }
         let flags = stored_flags(given.clone(), &self.out)?;
         self.memory.options.extend(flags.clone());
-        self.options = self.memory.options_in(&self.out)?;
+        self.options = self.remembered_options()?;
         ensure!(
             self.options.reports.gradebook.is_some()
                 || given.reports.columns == GradebookOptions::default(),
@@ -54,16 +54,14 @@ impl Record {
         }
         Ok(())
     }
-}
 
-impl Memory {
-    /// The options of the folder `out`, and those of its parts where it has none.
-    pub(super) fn options_in(&self, out: &Path) -> Result<Options> {
-        let mut flags = self.joined_options.clone();
-        flags.extend(self.options.clone());
+    /// The options of this folder, and those of its parts where it has none.
+    pub(super) fn remembered_options(&self) -> Result<Options> {
+        let mut flags = self.memory.joined_options.clone();
+        flags.extend(self.memory.options.clone());
         let mut options: Options = serde_json::from_value(flags.into())?;
         for path in options.paths_mut() {
-            *path = usable_path(out, path);
+            *path = usable_path(&self.out, path);
         }
         Ok(options)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::folder::{GRADEBOOK, GRADES, Record};
-use super::state::{SHEETS, stored_path, usable_path};
+use super::state::{self, SHEETS, stored_path, usable_path};
 use crate::files::{self, is_same_file};
 use crate::grading::model::Adjustment;
 use crate::grading::model::file_names::ending;
@@ -49,22 +49,14 @@ impl Record {
         Ok(rows)
     }
 
-    /// This folder, and those that were joined into it.
-    pub(super) fn folders(&self) -> Vec<PathBuf> {
-        let joined = self.memory.joined.iter();
-        let joined = joined.map(|stored| usable_path(&self.out, stored));
-        [self.out.clone()].into_iter().chain(joined).collect()
-    }
-
     /// The sheets of adjustments in this folder and its parts. It fails if a file is named almost like one, or if one
     /// that an earlier run read is gone from a folder that is still there.
     fn found_adjustments(&self) -> Result<Vec<PathBuf>> {
         let mut found = Vec::new();
-        let listed = self.folders().into_iter().map(|it| files::paths_in(&it));
-        for path in listed.collect::<Result<Vec<_>>>()?.concat() {
+        let named = &self.options.reports.adjustments;
+        for path in state::paths_in_all(&self.folders())? {
             let name = files::name_of(&path).to_lowercase();
-            let is_named =
-                (self.options.reports.adjustments.iter()).any(|it| is_same_file(it, &path));
+            let is_named = named.iter().any(|it| is_same_file(it, &path));
             let ending = ending(&name);
             if name == format!("adjustments.{ending}") && SHEET_ENDINGS.contains(&&*ending) {
                 found.push(path);
@@ -125,15 +117,11 @@ impl Record {
 
     /// Stages a copy of a sheet for the record, and returns the copy's name.
     pub(super) fn keep_copy(&self, path: &Path, bytes: &[u8]) -> Result<String> {
-        let name = copy_name(path, bytes);
+        let name: String = files::name_of(path).chars().take(50).collect();
+        let name = format!("{}-{name}", &text::fingerprint([bytes])[..16]);
         if !self.out.join(SHEETS).join(&name).exists() {
             files::write_if_changed(&self.staged.path().join(SHEETS).join(&name), bytes)?;
         }
         Ok(name)
     }
-}
-
-fn copy_name(path: &Path, bytes: &[u8]) -> String {
-    let name: String = files::name_of(path).chars().take(50).collect();
-    format!("{}-{name}", &text::fingerprint([bytes])[..16])
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -24,7 +25,7 @@ pub const ADDED: &str = "added";
 /// The folder for what no longer counts. Such files are moved here, and never deleted.
 pub const SET_ASIDE: &str = "set-aside";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct State {
     pub facts: Facts,
     pub memory: Memory,
@@ -136,6 +137,12 @@ pub fn result_path(folder: &Path, id: &str) -> PathBuf {
 
 pub fn sources_path(folder: &Path, work: &str) -> PathBuf {
     folder.join(format!("{SOURCES}/{}.json", file_stem(work)))
+}
+
+/// All that is directly in any of `folders`.
+pub fn paths_in_all(folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let listed = folders.iter().map(|it| files::paths_in(it));
+    listed.flatten_ok().collect()
 }
 
 pub fn json_files(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -56,10 +56,11 @@ pub fn read(bytes: &[u8], file: &str) -> Result<Vec<Adjustment>> {
         .context("no line names all three columns. Start it with `student,points,reason`.")?;
     let [student, points, reason] = COLUMNS.map(|name| sheet.require(name, "--adjustments"));
     let columns = [student?, points?, reason?];
+    let has_points = |cells: &[&str]| cells.iter().rev().skip(1).any(|it| change(it).is_some());
     let read = |row: &SheetRow| {
         let [student, points, reason] = columns.map(|column| row.cells[column].trim());
         let line = row.line;
-        if row.cells.iter().any(|cell| holds_a_row(cell, &sheet)) {
+        if sheet.holds_a_row(row, has_points) {
             bail!("line {line} opens a `\"` that takes in the rows below it. Close it.");
         }
         if student.is_empty() {
@@ -87,16 +88,6 @@ pub fn read(bytes: &[u8], file: &str) -> Result<Vec<Adjustment>> {
         })
     };
     sheet.rows.iter().map(read).collect()
-}
-
-/// Whether a later line of the cell looks like a row, as it does after a quote that is not closed.
-fn holds_a_row(cell: &str, sheet: &Sheet) -> bool {
-    cell.split(['\r', '\n']).skip(1).any(|line| {
-        let cells: Vec<&str> = line.split(char::from(sheet.format.separator)).collect();
-        let mut before_last = cells.iter().rev().skip(1);
-        let has_points = before_last.any(|it| change(it).is_some());
-        cells.len() >= COLUMNS.len() && has_points
-    })
 }
 
 #[cfg(test)]

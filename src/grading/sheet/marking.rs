@@ -22,12 +22,12 @@ pub fn read(
     roster: &Roster,
 ) -> Result<(Vec<MarkerRow>, Vec<String>)> {
     let sheet = parse(bytes, criteria)?;
+    let column = sheet.column(STUDENT).map(|at| sheet.first_column + at);
+    let has_student = |cells: &[&str]| column.and_then(|at| roster.find(cells.get(at)?)).is_some();
     let mut rows = Vec::new();
     for row in &sheet.rows {
         ensure!(
-            !row.cells
-                .iter()
-                .any(|cell| holds_a_row(cell, &sheet, roster)),
+            !sheet.holds_a_row(row, has_student),
             "row {} opens a `\"` that takes in the rows below it. Close it.",
             row.number
         );
@@ -117,26 +117,14 @@ fn read_row(row: &SheetRow, sheet: &Sheet, criteria: &[Criterion]) -> MarkerRow 
         ));
     }
     let lines = comment.split(['\r', '\n']).map(str::trim);
+    let lines = lines.filter(|it| !it.is_empty());
     MarkerRow {
         number: row.number,
         student: cell(STUDENT).into(),
         points,
-        comments: lines
-            .filter(|it| !it.is_empty())
-            .map(String::from)
-            .collect(),
+        comments: lines.map(String::from).collect(),
         faults,
     }
-}
-
-/// Whether a later line of the cell is a student's row, as after a quote that is not closed.
-fn holds_a_row(cell: &str, sheet: &Sheet, roster: &Roster) -> bool {
-    cell.split(['\r', '\n']).skip(1).any(|line| {
-        let cells: Vec<&str> = line.split(char::from(sheet.format.separator)).collect();
-        let column = sheet.column(STUDENT).map(|at| sheet.first_column + at);
-        let student = column.and_then(|at| cells.get(at));
-        cells.len() > 2 && student.is_some_and(|typed| roster.find(typed).is_some())
-    })
 }
 
 fn columns(criteria: &[Criterion]) -> Vec<String> {

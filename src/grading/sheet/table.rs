@@ -1,6 +1,7 @@
 //! Finding the header and the rows in a sheet.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
+use itertools::Itertools;
 
 use super::cells::{SheetRow, is_blank, position};
 use super::csv_format::{self, CsvFormat};
@@ -87,18 +88,29 @@ impl Sheet {
         rows.map(|row| row.cells[column].trim()).collect()
     }
 
+    /// Whether a later line of one of the row's cells is a row itself, as after a quote that is not closed. `is_row`
+    /// gets each such line that has at least three cells.
+    pub(super) fn holds_a_row(&self, row: &SheetRow, is_row: impl Fn(&[&str]) -> bool) -> bool {
+        let mut lines = (row.cells.iter()).flat_map(|cell| cell.split(['\r', '\n']).skip(1));
+        lines.any(|line| {
+            let cells: Vec<&str> = line.split(char::from(self.format.separator)).collect();
+            cells.len() >= 3 && is_row(&cells)
+        })
+    }
+
     pub fn column(&self, name: &str) -> Option<usize> {
         position(&self.header, name)
     }
 
     /// Like [`Sheet::column`], with an error that says which `flag` names another one.
     pub fn require(&self, name: &str, flag: &str) -> Result<usize> {
-        let all = self.header.iter().map(|cell| cell.trim());
-        match all.clone().filter(|cell| same_name(cell, name)).count() {
-            0 | 1 => self.column(name).with_context(|| {
-                let all = all.collect::<Vec<_>>().join("`, `");
-                format!("it has no column `{name}`. Name one of these with {flag}: `{all}`.")
-            }),
+        let header = self.header.iter();
+        match Vec::from_iter(header.clone().positions(|cell| same_name(cell, name)))[..] {
+            [column] => Ok(column),
+            [] => {
+                let all = header.map(|cell| cell.trim()).join("`, `");
+                bail!("it has no column `{name}`. Name one of these with {flag}: `{all}`.")
+            }
             _ => bail!("it has several columns called `{name}`. Remove all but one."),
         }
     }

@@ -40,9 +40,7 @@ pub fn tabs(bytes: &[u8]) -> Result<Vec<(String, Vec<SheetRow>)>> {
             _ => None,
         };
         let is_percentage = |at, number: f64| {
-            let format = styles
-                .as_ref()
-                .and_then(|it| it.get(at)?.number_format.as_ref());
+            let format = (styles.as_ref()).and_then(|it| it.get(at)?.number_format.as_ref());
             format.is_some_and(|format| format.format_code.contains('%'))
                 || ods_percentages.contains(&number.to_bits())
         };

@@ -3,7 +3,6 @@
 use pretty_assertions::assert_eq;
 
 use super::*;
-use crate::course::CourseFiles;
 
 const MANIFEST: &[u8] = b"[package]\nname = \"kvs\"\n";
 const ROOT: &[u8] = b"mod given;\nmod store;\npub use store::get;\n";

@@ -20,7 +20,7 @@ use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
 use super::{Owners, Submissions, Wanted, names};
-use crate::course::{Course, Exercise, Work};
+use crate::course::{Course, CourseFiles, Exercise, Work};
 use crate::grading::model::{Reading, Roster};
 use Packing::{Folder, Tar, TarGz, Zip};
 
@@ -38,20 +38,30 @@ type Files<'a> = [(&'a str, &'a [u8])];
 const FILES: &str = "shop/coin shop/pile_of_coins shop/bag_of_coins shop/price_tag shop/basket \
     fast_lane/till_model fast_lane/fast_till_model";
 
-static COURSE: LazyLock<Course> = LazyLock::new(|| {
+static COURSE: LazyLock<CourseFiles> = LazyLock::new(|| {
     let dir = TestDir::new();
     let mut manifest = String::from("format = 1\ntitle = 'Shop'\n");
     for file in FILES.split_whitespace() {
         let name = names::last_part(file);
         dir.put(&format!("solutions/src/{file}.rs"), b"");
+        dir.put(&format!("tests/visible/{name}.rs"), b"");
         manifest += &format!("[[exercise]]\nname = '{name}'\nfile = '{file}.rs'\npoints = 1\n");
     }
     dir.put("course.toml", manifest.as_bytes());
-    Course::load(dir.0.path()).unwrap()
+    for path in [
+        "tests/exercises.rs",
+        "solutions/Cargo.toml",
+        "solutions/src/lib.rs",
+    ] {
+        dir.put(path, b"");
+    }
+    CourseFiles {
+        stubs: Work::from([("coin".into(), text(STUB))]),
+        ..CourseFiles::load(Course::load(dir.0.path()).unwrap()).unwrap()
+    }
 });
 
-static ALL: LazyLock<Vec<&Exercise>> = LazyLock::new(|| COURSE.exercises_of(None).unwrap());
-static STUBS: LazyLock<Work> = LazyLock::new(|| Work::from([("coin".into(), text(STUB))]));
+static ALL: LazyLock<Vec<&Exercise>> = LazyLock::new(|| COURSE.course.exercises_of(None).unwrap());
 
 fn zip(files: &Files) -> Vec<u8> {
     zip_with(files, SimpleFileOptions::default())
@@ -167,7 +177,7 @@ fn all_with<'a>(paths: &'a [impl AsRef<str>], content: &'a [u8]) -> Vec<(&'a str
 }
 
 fn wanted(scratch: &Path) -> &'static Wanted<'static> {
-    Box::leak(Box::new(Wanted::new(&ALL, &STUBS, scratch)))
+    Box::leak(Box::new(Wanted::in_course(&COURSE, &ALL, scratch)))
 }
 
 fn naming() -> Owners<'static> {

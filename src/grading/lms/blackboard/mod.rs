@@ -3,11 +3,12 @@
 mod names;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use jiff::civil::DateTime;
 
-use super::layout::{GradebookLayout, assignment_column, decimal_mark};
+use super::layout::{GradebookLayout, assignment_column};
 use super::system::{EntryName, Lms, Receipt};
-use crate::grading::model::{CourseSystem, GradebookOptions, Listed, Roster, Terms};
+use crate::grading::model::{CourseSystem, GradebookOptions, Listed, Roster, Terms, Timing};
 use crate::grading::sheet::{self, Sheet, is_blank, number};
 
 const USERNAME: &str = "Username";
@@ -37,15 +38,17 @@ impl Lms for Blackboard {
             let (name, id) = field("Name:")?.strip_suffix(')')?.rsplit_once('(')?;
             Some((id.into(), name.trim().into()))
         };
-        let handed_in = || {
+        let timing = || {
             let (_weekday, rest) = field("Date Submitted:")?.split_once(", ")?;
             let (time, zone) = rest.rsplit_once(' ')?;
             let read = |format| DateTime::strptime(format, time).ok();
-            Some((TIME_FORMATS.into_iter().find_map(read)?, zone.into()))
+            let handed_in = TIME_FORMATS.into_iter().find_map(read)?.to_string();
+            let zone = Some(zone.into());
+            Some(Timing::Clock { handed_in, zone })
         };
         Receipt {
             student: student(),
-            handed_in: handed_in(),
+            timing: timing(),
         }
     }
 
@@ -86,29 +89,21 @@ impl Lms for Blackboard {
                 "line {} has no username. Download the sheet again.",
                 row.line
             );
-            let name = names.iter().flatten().map(|&it| row.cells[it].trim());
+            let mut name = names.iter().flatten().map(|&it| row.cells[it].trim());
             students.push(Listed {
                 row: index,
                 id: row.cells[id].trim().into(),
-                name: Vec::from_iter(name).join(", "),
+                name: name.join(", "),
                 ..Listed::default()
             });
         }
         // Other columns are left out, as Blackboard would import them over any newer marks.
-        let mut kept = Vec::from_iter(names.into_iter().flatten().chain([username, grade]));
-        kept.sort_unstable();
+        let kept = names.into_iter().flatten().chain([username, grade]);
         Ok(GradebookLayout {
-            grade_column: grade,
-            max,
-            heading_rows: Vec::new(),
-            locked_rows: Vec::new(),
-            number_columns: vec![grade],
-            kept_columns: kept,
-            imported_text_columns: Vec::new(),
+            kept_columns: kept.sorted().collect(),
             students,
             format: sheet.format.plain().quoted(),
-            decimal_mark: decimal_mark(sheet, points.unwrap_or_default(), grade),
-            notes: Vec::new(),
+            ..GradebookLayout::new(sheet, grade, max, points.unwrap_or_default())
         })
     }
 

@@ -2,12 +2,18 @@
 
 mod names;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 
-use super::layout::{GradebookLayout, assignment_column, decimal_mark, maximum};
+use super::layout::{GradebookLayout, assignment_column, maximum};
 use super::system::{EntryName, Lms};
+use crate::grading::model::names::is_number;
 use crate::grading::model::{CourseSystem, GradebookOptions, Listed, Roster, Terms, Uploader};
 use crate::grading::sheet::{self, Sheet, is_blank};
+
+const LATE_POLICY_NOTE: &str =
+    "If the course has a late policy in Canvas, Canvas takes its penalty off these marks as well.";
+const FORMAT_NOTE: &str = "It is saved as your sheet was, which is not as Canvas exports it. If the import \
+    fails, give --gradebook the export as it was downloaded.";
 
 pub struct Canvas;
 
@@ -17,19 +23,16 @@ impl Lms for Canvas {
     }
 
     fn read_name<'a>(&self, entry: &'a str) -> Option<EntryName<'a>> {
-        names::parse(entry).filter(names::is_surely_canvas)
+        let first = names::readings(entry).into_iter().next();
+        first.filter(names::is_surely_canvas)
     }
 
     fn read_names<'a>(&self, entries: &[&'a str], roster: &Roster) -> Vec<Option<EntryName<'a>>> {
-        names::keep_credible(names::parse_together(entries, roster))
+        names::parse_together(entries, roster)
     }
 
-    fn read_own_names<'a>(
-        &self,
-        entries: &[&'a str],
-        roster: &Roster,
-    ) -> Vec<Option<EntryName<'a>>> {
-        names::parse_together(entries, roster)
+    fn keep_credible(&self, parsed: &mut [Option<EntryName>]) {
+        names::keep_credible(parsed);
     }
 
     /// Canvas finds the submission by the two numbers in the name of an uploaded file, so the feedback takes that name.
@@ -37,12 +40,10 @@ impl Lms for Canvas {
     fn feedback_path(&self, _: &Uploader, entry: &str) -> Option<String> {
         let is_file = !entry.ends_with("_text.html") && !entry.ends_with("_link.html");
         let (start, last) = entry.rsplit_once('_').filter(|_| is_file)?;
-        let prefix = if last.starts_with("link") {
-            "feedback-"
-        } else {
-            ""
-        };
-        Some(format!("{start}_{prefix}{last}"))
+        Some(match last.starts_with("link") {
+            true => format!("{start}_feedback-{last}"),
+            false => entry.into(),
+        })
     }
 
     fn is_gradebook_header(&self, cells: &[String], _: &GradebookOptions) -> bool {
@@ -58,10 +59,7 @@ impl Lms for Canvas {
         terms: Option<&Terms>,
     ) -> Result<GradebookLayout> {
         let canvas_id = sheet.require("ID", "--id-column")?;
-        let id = match &options.id_column {
-            Some(name) => sheet.require(name, "--id-column")?,
-            None => canvas_id,
-        };
+        let id = sheet.require(options.id_column.as_deref().unwrap_or("ID"), "--id-column")?;
         let grade = assignment_column(sheet, options.column.as_deref(), title)?;
         let first_assignment = sheet.header.iter().position(|name| title(name).is_some());
         let identity_end = sheet.column("Section").map(|section| section + 1);
@@ -80,19 +78,16 @@ impl Lms for Canvas {
 
         let (mut students, mut heading_rows) = (Vec::new(), Vec::new());
         for (index, row) in sheet.rows.iter().enumerate() {
-            let number = row.cells[canvas_id].trim();
+            let (line, number) = (row.line, row.cells[canvas_id].trim());
             if number.is_empty() {
-                let is_heading = row.line <= points_row.line;
-                heading_rows.extend(is_heading.then_some(index));
+                heading_rows.extend((line <= points_row.line).then_some(index));
                 continue;
             }
-            if !number.bytes().all(|byte| byte.is_ascii_digit()) {
-                bail!(
-                    "line {}: `{number}` is not a Canvas ID. A spreadsheet may have changed it: export \
-                     the gradebook again.",
-                    row.line
-                );
-            }
+            ensure!(
+                is_number(number),
+                "line {line}: `{number}` is not a Canvas ID. A spreadsheet may have changed it: export \
+                 the gradebook again."
+            );
             students.push(Listed {
                 row: index,
                 id: row.cells[id].trim().into(),
@@ -101,38 +96,24 @@ impl Lms for Canvas {
             });
         }
         // Other assignments' columns are left out, as Canvas would import them over any newer marks.
-        let is_identity =
-            |column: usize| column < identity_end && title(&sheet.header[column]).is_none();
         let is_kept = |&column: &usize| {
-            is_identity(column)
+            (column < identity_end && title(&sheet.header[column]).is_none())
                 || [canvas_id, grade].contains(&column)
                 || sheet.column("Student") == Some(column)
         };
-        let kept: Vec<usize> = (0..sheet.header.len()).filter(is_kept).collect();
-        let points = points_row.cells[grade].trim();
-        let decimal_mark = decimal_mark(sheet, points, grade);
-        let mut notes = vec![String::from(
-            "If the course has a late policy in Canvas, Canvas takes its penalty off these marks as well.",
-        )];
-        notes.retain(|_| terms.is_some_and(|terms| terms.penalty.percent > 0.0));
+        let mut notes = Vec::new();
+        if terms.is_some_and(|terms| terms.penalty.percent > 0.0) {
+            notes.push(LATE_POLICY_NOTE.into());
+        }
         if !sheet.format.is_utf8() || !b",;".contains(&sheet.format.separator) {
-            notes.push(String::from(
-                "It is saved as your sheet was, which is not as Canvas exports it. If the import \
-                 fails, give --gradebook the export as it was downloaded.",
-            ));
+            notes.push(FORMAT_NOTE.into());
         }
         Ok(GradebookLayout {
-            grade_column: grade,
-            max,
             heading_rows,
-            locked_rows: Vec::new(),
-            number_columns: vec![grade],
-            kept_columns: kept,
-            imported_text_columns: Vec::new(),
+            kept_columns: (0..sheet.header.len()).filter(is_kept).collect(),
             students,
-            format: sheet.format,
-            decimal_mark,
             notes,
+            ..GradebookLayout::new(sheet, grade, max, &points_row.cells[grade])
         })
     }
 }

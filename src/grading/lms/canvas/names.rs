@@ -7,29 +7,19 @@ use crate::grading::model::file_names::{ending, without_archive_endings};
 use crate::grading::model::names::is_number;
 use crate::grading::model::{CourseSystem, Roster};
 
-/// Reads any name that has Canvas's shape. An ordinary name such as `lab_1_2_final.zip` has that shape too.
-pub fn parse(entry: &str) -> Option<EntryName<'_>> {
-    readings(entry).into_iter().next()
-}
-
-/// Every way to read the name, starting with the first pair of numbers.
-fn readings(entry: &str) -> Vec<EntryName<'_>> {
-    let named = |id, student, late, rest| {
-        Some(EntryName {
-            late: Some(late),
-            ..EntryName::new(CourseSystem::Canvas, id, student, upload(rest)?)
-        })
-    };
+/// Every way to read the name as Canvas's, starting with the first pair of numbers. An ordinary name such as
+/// `lab_1_2_final.zip` has that shape too.
+pub fn readings(entry: &str) -> Vec<EntryName<'_>> {
     // Under anonymous grading the name starts with `[LATE_]anon_<id>`.
     let unmarked = entry.strip_prefix("LATE_").unwrap_or(entry);
     if let Some(anonymous) = unmarked.strip_prefix("anon_")
         && let Some((id, rest)) = anonymous.split_once('_')
         && !matches!(id, "" | "LATE")
         && id.chars().all(char::is_alphanumeric)
-        && upload(rest).is_some()
+        && let student = &unmarked[.."anon_".len() + id.len()]
+        && let Some(named) = named(id, student, unmarked != entry, rest)
     {
-        let student = &unmarked[.."anon_".len() + id.len()];
-        return Vec::from_iter(named(id, student, unmarked != entry, rest));
+        return vec![named];
     }
     let readings = entry.match_indices('_').filter_map(|(at, _)| {
         let (start, (id, rest)) = (&entry[..at], entry[at + 1..].split_once('_')?);
@@ -55,7 +45,7 @@ pub fn parse_together<'a>(entries: &[&'a str], roster: &Roster) -> Vec<Option<En
         };
         let is_listed = |named: &EntryName| roster.student(named.id).is_some();
         let number = |named: &EntryName| named.id.parse().unwrap_or(u64::MAX);
-        let could_be_team = number(&student) < number(&team).min(1000) && attachment(&team) >= 100;
+        let could_be_team = number(&student) < number(&team).min(1000) && team.order >= 100;
         let is_usual = |named: &EntryName| id_lengths.contains(&named.id.len());
         match (is_listed(&student), is_listed(&team)) {
             _ if roster.is_named(student.id, student.student) => student,
@@ -83,14 +73,14 @@ fn student_and_team(entry: &str) -> Option<(EntryName<'_>, Option<EntryName<'_>>
 
 /// Keeps the names that are credible beside the others. Mistaking ordinary names for Canvas's could
 /// merge two students.
-pub fn keep_credible(parsed: Vec<Option<EntryName>>) -> Vec<Option<EntryName>> {
+pub fn keep_credible(parsed: &mut [Option<EntryName>]) {
     let mut students: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     let mut files: BTreeMap<(&str, u64), BTreeSet<&str>> = BTreeMap::new();
     let mut sure_ids = BTreeSet::new();
     for named in parsed.iter().flatten() {
         students.entry(named.id).or_default().insert(named.student);
-        let file_names = files.entry((named.id, attachment(named))).or_default();
-        if let Upload::File { name, .. } = named.upload
+        let file_names = files.entry((named.id, named.order)).or_default();
+        if let Upload::File(name) = named.upload
             && ending(name) != "rs"
         {
             file_names.insert(without_archive_endings(name));
@@ -101,54 +91,48 @@ pub fn keep_credible(parsed: Vec<Option<EntryName>>) -> Vec<Option<EntryName>> {
     }
     let is_credible = |named: &EntryName| {
         // In Canvas an id has one name, and an attachment is one file.
-        let agrees =
-            students[named.id].len() == 1 && files[&(named.id, attachment(named))].len() < 2;
+        let agrees = students[named.id].len() == 1 && files[&(named.id, named.order)].len() < 2;
         let is_among_canvas = !sure_ids.is_empty() && named.id.len() > 1 && !is_date(named);
         agrees && (sure_ids.contains(named.id) || is_among_canvas)
     };
-    let parsed = parsed.into_iter();
-    parsed.map(|named| named.filter(is_credible)).collect()
+    for named in parsed {
+        *named = named.take().filter(is_credible);
+    }
 }
 
 /// Whether the name can be taken for Canvas's without looking at the download's other names.
 pub fn is_surely_canvas(named: &EntryName) -> bool {
-    match named.upload {
-        Upload::File { name, order } => {
-            named.late == Some(true) || (order >= 100 && !is_date(named)) || ending(name) == "rs"
-        }
-        Upload::NoFile(_) | Upload::Receipt => true,
-    }
+    let Upload::File(name) = named.upload else {
+        return true;
+    };
+    named.late == Some(true) || (named.order >= 100 && !is_date(named)) || ending(name) == "rs"
 }
 
 /// Whether the two numbers may be a date or a time, as in `sam_2026_10_15_hw.zip`, `sam_2026_1015_hw.zip` and
 /// `sam_20261015_1422_hw.zip`.
 fn is_date(named: &EntryName) -> bool {
     match named.id.parse::<u64>() {
-        Ok(2000..=2099) => attachment(named) <= 1231,
-        Ok(20_000_101..=20_991_231) => attachment(named) <= 235_959,
+        Ok(2000..=2099) => named.order <= 1231,
+        Ok(20_000_101..=20_991_231) => named.order <= 235_959,
         _ => false,
     }
 }
 
-/// The attachment's id, or 0 if the entry is not a file.
-fn attachment(named: &EntryName) -> u64 {
-    match named.upload {
-        Upload::File { order, .. } => order,
-        Upload::NoFile(_) | Upload::Receipt => 0,
-    }
-}
-
-/// Reads what follows the user id.
-fn upload(rest: &str) -> Option<Upload<'_>> {
-    match rest {
-        "text.html" => Some(TYPED_TEXT),
-        "link.html" => Some(Upload::NoFile("a link")),
+/// Reads the `rest` of a name, which follows the user's `id`. The attachment's id gives the order of the uploads.
+fn named<'a>(id: &'a str, student: &'a str, late: bool, rest: &'a str) -> Option<EntryName<'a>> {
+    let (upload, order) = match rest {
+        "text.html" => (TYPED_TEXT, 0),
+        "link.html" => (Upload::NoFile("a link"), 0),
         _ => {
             let (attachment, name) = rest.split_once('_').filter(|(id, _)| is_id(id))?;
-            let order = attachment.parse().ok()?;
-            Some(Upload::File { name, order })
+            (Upload::File(name), attachment.parse().ok()?)
         }
-    }
+    };
+    Some(EntryName {
+        late: Some(late),
+        order,
+        ..EntryName::new(CourseSystem::Canvas, id, student, upload)
+    })
 }
 
 fn is_id(word: &str) -> bool {

@@ -2,9 +2,11 @@
 
 mod timing;
 
+use std::iter::zip;
+
 use anyhow::{Context, Result, bail};
 
-use super::layout::{GradebookLayout, decimal_mark, maximum};
+use super::layout::{GradebookLayout, maximum};
 use super::system::{EntryName, Lms, TYPED_TEXT, Upload};
 use crate::grading::model::names::{is_number, is_spelt_like, same_name};
 use crate::grading::model::{
@@ -40,7 +42,7 @@ impl Lms for Moodle {
         let upload = match what.split_once('_').unwrap_or((what, "")) {
             ("onlinetext", _) => TYPED_TEXT,
             ("comments", _) => Upload::NoFile("a comment"),
-            (_, name) => Upload::File { name, order: 0 },
+            (_, name) => Upload::File(name),
         };
         Some(EntryName::new(CourseSystem::Moodle, id, student, upload))
     }
@@ -63,10 +65,9 @@ impl Lms for Moodle {
     /// An English worksheet has a `Group` column. In another language, that column is found by the download's names:
     /// most of them are in it, and not just on the one row with the uploader's own number.
     fn teams<'a>(&self, sheet: &'a Sheet, class: &[&Uploader]) -> Vec<Option<&'a str>> {
-        let cells = |column: usize| sheet.rows.iter().map(move |row| row.cells[column].trim());
         let has_groups = |&column: &usize| {
             let is_group = |uploader: &&&Uploader| {
-                let rows = cells(0).zip(cells(column));
+                let rows = zip(sheet.cells(0), sheet.cells(column));
                 let rows = rows.filter(|(_, cell)| is_spelt_like(cell, &uploader.name));
                 let ids: Vec<_> = rows.map(|(id, _)| participant(id).1).collect();
                 !ids.is_empty() && ids != [&uploader.id]
@@ -77,10 +78,8 @@ impl Lms for Moodle {
             true => sheet.column("Group"),
             false => (2..sheet.header.len()).find(has_groups),
         };
-        let teams = column.into_iter().flat_map(cells);
-        teams
-            .map(|cell| (!is_no_team(cell)).then_some(cell))
-            .collect()
+        let cells = column.into_iter().flat_map(|at| sheet.cells(at));
+        cells.map(|it| (!is_no_team(it)).then_some(it)).collect()
     }
 
     fn is_gradebook_header(&self, cells: &[String], options: &GradebookOptions) -> bool {
@@ -109,9 +108,7 @@ impl Lms for Moodle {
             let name = &sheet.header[grade];
             bail!("`{name}` cannot take the marks. Name the column of grades with --column.");
         }
-        if options.late_word.is_some() || options.status_column.is_some() {
-            sheet.require(status_name(options), "--status-column")?;
-        }
+        let timings = timing::read(sheet, options, terms)?;
         // Under blind marking there are no names, and the status is in their place.
         let name = sheet.column("Full name").unwrap_or(identifier + 1);
         let name = Some(name).filter(|&at| at < sheet.header.len() && sheet.header[at] != "Status");
@@ -119,9 +116,7 @@ impl Lms for Moodle {
 
         let rows = sheet.rows.iter().enumerate();
         let rows: Vec<_> = rows.filter(|(_, row)| !is_blank(&row.cells[id])).collect();
-        let (_, first) = rows
-            .first()
-            .context("it lists no students. Download it again.")?;
+        let (_, first) = (rows.first()).context("it lists no students. Download it again.")?;
         let (word, _) = participant(&first.cells[id]);
         let is_participant = |row: &SheetRow| {
             let (own_word, number) = participant(&row.cells[id]);
@@ -137,13 +132,7 @@ impl Lms for Moodle {
             );
         }
         let out_of = maximum(first, max)?;
-        let (mut students, mut locked_rows) = (Vec::new(), Vec::new());
-        let timings = timing::read(
-            sheet,
-            status_name(options),
-            options.late_word.as_deref(),
-            terms,
-        );
+        let mut layout = GradebookLayout::new(sheet, grade, out_of, &first.cells[max]);
         // In every language, the time of the submission is the second column after the maximum.
         let time_column = Some(max + 2).filter(|_| !is_english(sheet));
         for &(index, row) in &rows {
@@ -162,8 +151,8 @@ impl Lms for Moodle {
                 );
             }
             let is_locked = changeable.is_some_and(|column| same_name(&row.cells[column], "No"));
-            locked_rows.extend(is_locked.then_some(index));
-            students.push(Listed {
+            layout.locked_rows.extend(is_locked.then_some(index));
+            layout.students.push(Listed {
                 row: index,
                 id: match misfit {
                     None => participant(&row.cells[id]).1.into(),
@@ -177,31 +166,22 @@ impl Lms for Moodle {
         }
 
         // Moodle imports only commas and UTF-8, and reads decimals as its own language writes them.
-        let in_sheet = decimal_mark(sheet, &first.cells[max], grade);
-        let decimal_mark = if is_english(sheet) { '.' } else { in_sheet };
-        let mut notes = IMPORT_NOTES.map(String::from).to_vec();
-        if !is_english(sheet) {
-            let name = sheet.header[max].trim();
-            notes.insert(0, format!(
+        layout.format = sheet.format.plain();
+        layout.number_columns.push(max);
+        if is_english(sheet) {
+            layout.decimal_mark = '.';
+        } else {
+            let (name, decimal_mark) = (sheet.header[max].trim(), layout.decimal_mark);
+            layout.notes.push(format!(
                 "The marks are out of {out_of}, from `{name}`, and their decimal mark is `{decimal_mark}`."
             ));
         }
+        layout.notes.extend(IMPORT_NOTES.map(String::from));
         // The feedback comments come after the grade, and have another name in each language.
         let after_grade = grade + 1..sheet.header.len();
         let online_text = sheet.column("Online text");
-        Ok(GradebookLayout {
-            grade_column: grade,
-            max: out_of,
-            heading_rows: Vec::new(),
-            locked_rows,
-            number_columns: vec![grade, max],
-            kept_columns: (0..sheet.header.len()).collect(),
-            imported_text_columns: after_grade.filter(|&it| Some(it) != online_text).collect(),
-            students,
-            format: sheet.format.plain(),
-            decimal_mark,
-            notes,
-        })
+        layout.imported_text_columns = after_grade.filter(|&it| Some(it) != online_text).collect();
+        Ok(layout)
     }
 }
 
@@ -238,8 +218,4 @@ pub fn participant(cell: &str) -> (&str, &str) {
 
 fn is_english(sheet: &Sheet) -> bool {
     sheet.column(IDENTIFIER).is_some() && sheet.column("Grade").is_some()
-}
-
-fn status_name(options: &GradebookOptions) -> &str {
-    options.status_column.as_deref().unwrap_or("Status")
 }

@@ -1,11 +1,11 @@
 //! What a Moodle worksheet says about late work.
 
-use std::collections::HashMap;
-
+use anyhow::Result;
+use itertools::Itertools;
 use jiff::tz::TimeZone;
 
 use crate::grading::model::{
-    Arrival, Delay, Doubt, MINUTES_A_DAY, ReportedTime, ReportedTiming, Terms,
+    Arrival, Delay, Doubt, GradebookOptions, MINUTES_A_DAY, ReportedTime, ReportedTiming, Terms,
 };
 use crate::grading::sheet::time::TimeReader;
 use crate::grading::sheet::{Sheet, SheetRow};
@@ -20,16 +20,19 @@ const OTHER_TIMES: [&str; 3] = [
     "Last modified (grade)",
 ];
 
-/// One timing for each row of the sheet. `status_name` is the heading of the status column, and `late_word` is the
-/// value of `--late-word`.
+/// One timing for each row of the sheet.
 pub fn read(
     sheet: &Sheet,
-    status_name: &str,
-    late_word: Option<&str>,
+    options: &GradebookOptions,
     terms: Option<&Terms>,
-) -> Vec<ReportedTiming> {
+) -> Result<Vec<ReportedTiming>> {
+    let status_name = options.status_column.as_deref().unwrap_or("Status");
+    let late_word = options.late_word.as_deref().map(str::to_lowercase);
+    if late_word.is_some() || options.status_column.is_some() {
+        sheet.require(status_name, "--status-column")?;
+    }
     let [status, handed_in, due] = [status_name, HANDED_IN, DUE].map(|it| sheet.column(it));
-    let cells = |column: Option<usize>| sheet.rows.iter().filter_map(move |it| cell(it, column));
+    let cells = |column: Option<usize>| column.map_or(Vec::new(), |at| sheet.cells(at));
     let time_columns = OTHER_TIMES.map(|name| sheet.column(name)).into_iter();
     let all_times = time_columns.chain([handed_in, due]).flat_map(cells);
     // Without a zone there is no due time in course.toml either, so Moodle's times are only
@@ -40,17 +43,15 @@ pub fn read(
     let due_times: Vec<_> = sheet.rows.iter().map(|row| time(row, due)).collect();
     let class_due = class_due(&due_times, terms);
 
-    let has_word =
-        |word: &str| cells(status).any(|it| it.to_lowercase().contains(&word.to_lowercase()));
-    let is_word_unused = late_word.is_some_and(|word| !has_word(word));
-
+    let has_word = |word| (cells(status).iter()).any(|it| it.to_lowercase().contains(word));
+    let is_word_unused = late_word.as_ref().is_some_and(|word| !has_word(word));
     // Only the status tells of an extension.
     let lacks_status = status.is_none().then_some(Doubt::StatusUnread);
 
     let mut timings = Vec::new();
     for (row, due) in sheet.rows.iter().zip(due_times) {
         let status = cell(row, status).unwrap_or_default().to_lowercase();
-        let mut timing = read_status(&status, late_word, &reader);
+        let mut timing = read_status(&status, late_word.as_deref(), &reader);
         // If no row has the `--late-word`, it may be the wrong word. A status with a number in it then probably gives a
         // delay, so the work must not count as on time.
         if is_word_unused
@@ -70,7 +71,7 @@ pub fn read(
         }
         timings.push(timing);
     }
-    timings
+    Ok(timings)
 }
 
 fn cell(row: &SheetRow, column: Option<usize>) -> Option<&str> {
@@ -82,10 +83,7 @@ fn cell(row: &SheetRow, column: Option<usize>) -> Option<&str> {
 /// Moodle may fill it in for those who have no override. It is the time that equals the one in `course.toml`. Failing
 /// that, it is a time that most rows have, provided that no row is blank.
 fn class_due(due_times: &[ReportedTime], terms: Option<&Terms>) -> ReportedTime {
-    let mut counts = HashMap::new();
-    for &due in due_times {
-        *counts.entry(due).or_insert(0) += 1;
-    }
+    let counts = due_times.iter().counts();
     let course_due = ReportedTime::parse(terms.and_then(|it| it.due.as_deref()));
     let mut known = [course_due, ReportedTime::Absent].into_iter();
     let is_commonest = |due: &ReportedTime| counts[due] > 1 && counts[due] * 2 > due_times.len();
@@ -96,7 +94,8 @@ fn class_due(due_times: &[ReportedTime], terms: Option<&Terms>) -> ReportedTime 
     }
 }
 
-/// Reads `draft (not submitted) - 1 day 2 hours late - extension granted until: <time>`.
+/// Reads `draft (not submitted) - 1 day 2 hours late - extension granted until: <time>`. `status` and `late_word` are in
+/// lower case.
 fn read_status(status: &str, late_word: Option<&str>, reader: &TimeReader) -> ReportedTiming {
     let words: Vec<&str> = status.split_whitespace().collect();
     let status = words.join(" ");
@@ -113,9 +112,7 @@ fn read_status(status: &str, late_word: Option<&str>, reader: &TimeReader) -> Re
         (["submitted" | "draft", ..], _) if words.contains(&"late") => {
             timing.arrival = delay(&words).map_or(Arrival::Late(None), Arrival::from);
         }
-        (_, Some(word)) if status.contains(&word.to_lowercase()) => {
-            timing.arrival = Arrival::Late(None);
-        }
+        (_, Some(word)) if status.contains(word) => timing.arrival = Arrival::Late(None),
         (["submitted" | "draft", ..], _) | (_, Some(_)) => timing.arrival = Arrival::OnTime,
         _ => {}
     }

@@ -62,14 +62,11 @@ pub struct OldResult {
 /// A status is displayed as it was stored, because that text is part of [`OldResult::version`].
 #[derive(Clone, Display, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[display(rename_all = "snake_case")]
 pub enum OldStatus {
-    #[display("graded")]
     Graded,
-    #[display("review")]
     Review,
-    #[display("unreadable")]
     Unreadable,
-    #[display("error")]
     Error,
     #[serde(untagged)]
     Other(String),
@@ -213,10 +210,7 @@ impl OldResult {
 
     /// The hash of what an adjustment was written for.
     pub fn version(&self) -> String {
-        let reasons = self
-            .reasons
-            .iter()
-            .filter(|_| self.status != OldStatus::Error);
+        let reasons = (self.reasons.iter()).filter(|_| self.status != OldStatus::Error);
         let status = self.status.to_string();
         let start = [&self.fingerprints.submission, &status];
         text::fingerprint(start.into_iter().chain(reasons))
@@ -238,5 +232,18 @@ impl OldResult {
     pub fn ids(&self) -> impl Iterator<Item = &String> {
         let members = self.student.team.iter().flat_map(|team| &team.members);
         members.chain([&self.student.own]).map(|it| &it.id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_status_is_displayed_as_it_was_stored() {
+        for stored in ["graded", "review", "unreadable", "error", "Not Known"] {
+            let status: OldStatus = serde_json::from_value(stored.into()).unwrap();
+            assert_eq!(status.to_string(), stored);
+        }
     }
 }

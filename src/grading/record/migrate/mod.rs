@@ -12,7 +12,7 @@ use super::json;
 use super::state::{self, FACTS, RESULTS, State, UnkeptWork, stored_path};
 use crate::grading::model::{Decisions, Facts, Reading, Scheme, SourceFile, Sources};
 use crate::{files, text};
-use format1::Folder;
+use format1::{ADJUSTMENT_HISTORY, Folder, UNFINISHED};
 use work::Works;
 
 /// Where the files in format 1 are kept, untouched, once a folder has been migrated.
@@ -55,10 +55,8 @@ pub fn had_encoding_guessed(kept: &Sources, new: &Sources) -> bool {
         file.text.contains(char::REPLACEMENT_CHARACTER)
             && others.all(|it| it == char::REPLACEMENT_CHARACTER)
     };
-    let is_same = |file: &SourceFile| {
-        kept.file(&file.key())
-            .is_some_and(|it| it.text == file.text)
-    };
+    let kept_work = kept.work();
+    let is_same = |file: &SourceFile| kept_work.get(&file.key()) == Some(&file.text);
     new.files.iter().all(|it| is_same(it) || is_undecoded(it)) && ascii(kept) == ascii(new)
 }
 
@@ -84,14 +82,13 @@ fn set_aside(out: &Path, aside: &Path) -> Result<()> {
     Ok(())
 }
 
-/// If `folder` is in format 1, writes a migrated copy of its record into `new` and returns true. `folder` itself is not
-/// changed.
-pub fn into_copy(folder: &Path, new: &Path) -> Result<bool> {
-    let is_old = is_format_1(folder)?;
-    if is_old {
-        convert(folder, new, folder, &[])?;
+/// Where the record of `folder` can be read: there, or in a migrated copy that is written into `spare`. `folder` itself
+/// is not changed.
+pub fn readable<'a>(folder: &'a Path, spare: &'a Path) -> Result<&'a Path> {
+    match is_format_1(folder)? {
+        true => convert(folder, spare, folder, &[]).map(|()| spare),
+        false => Ok(folder),
     }
-    Ok(is_old)
 }
 
 /// If `sources` are the code of which format 1 kept only a hash, replaces that hash with their fingerprint throughout
@@ -138,11 +135,7 @@ fn is_format_1(folder: &Path) -> Result<bool> {
             folder.join(FACTS).display()
         );
     }
-    let signs = [
-        format1::UNFINISHED,
-        format1::ADJUSTMENT_HISTORY,
-        "grades.csv",
-    ];
+    let signs = [UNFINISHED, ADJUSTMENT_HISTORY, "grades.csv"];
     Ok(!results.is_empty() || signs.iter().any(|it| folder.join(it).exists()))
 }
 

@@ -80,10 +80,7 @@ pub fn convert(old: &Folder, works: &Works, to: &Path, state: &mut State) -> Res
 
     for result in results {
         let work = works.of(result);
-        let added = old
-            .added
-            .iter()
-            .find(|it| it.student.own.id == *result.id());
+        let added = (old.added.iter()).find(|it| it.student.own.id == *result.id());
         let mut ids = Vec::new();
         if let Some(added) = added.and_then(|it| facts.added.get_mut(&it.uploader().id)) {
             if added.hand_in.work() == work {
@@ -104,9 +101,7 @@ pub fn convert(old: &Folder, works: &Works, to: &Path, state: &mut State) -> Res
                     };
                     state.memory.unkept.insert(id.clone(), unkept);
                 }
-                facts
-                    .versions
-                    .extend(code.is_some().then(|| Version::of(&hand_in)));
+                (facts.versions).extend(code.is_some().then(|| Version::of(&hand_in)));
                 facts.download.hand_ins.insert(id.clone(), hand_in);
                 ids.push(id);
             }
