@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
-use super::editions::{Editions, Origin};
+use super::editions::{Editions, StartingStubs};
 use super::layout::{DRIVERS, in_folder, read_folder, read_tree};
 use super::package::{self, Package};
 use super::{Course, EXERCISES, Exercise, SOLUTIONS, Suite, Tree, Work};
@@ -35,7 +35,7 @@ pub struct CourseFiles {
     /// The files in `tests/drivers`, by their paths in the course.
     pub drivers: Tree,
     /// The `Cargo.toml` of the reference or of the stubs, which says what the code may depend on.
-    pub manifest: String,
+    pub cargo_manifest: String,
 }
 
 impl CourseFiles {
@@ -84,7 +84,7 @@ impl CourseFiles {
             editions: Editions::load(&course.root)?,
             suite: Suite::load(&course)?,
             drivers: read_folder(&course.root, DRIVERS)?,
-            manifest: files::read_text(&folder.join("Cargo.toml"))?,
+            cargo_manifest: files::read_text(&folder.join("Cargo.toml"))?,
             course,
             packages,
             given,
@@ -178,7 +178,7 @@ impl CourseFiles {
         &self,
         key: &str,
         hash: impl FnOnce() -> String,
-        origin: Option<&Origin>,
+        origin: Option<&StartingStubs>,
     ) -> bool {
         let hash = LazyCell::new(hash);
         let has_hash = |source: &String| tokens::fingerprint(source) == *hash;

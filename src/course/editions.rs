@@ -12,7 +12,7 @@ use crate::source::tokens;
 use crate::{files, text};
 
 pub const FILE: &str = "handouts.json";
-/// The file in a submission that holds the [`Origin`] of the work. A student who hands in their whole folder has the
+/// The file in a submission that holds the [`StartingStubs`] of the work. A student who hands in their whole folder has the
 /// same facts in `handout.json`.
 pub const ORIGIN: &str = "origin.json";
 /// The largest [`FILE`] that is read.
@@ -39,12 +39,12 @@ pub struct Edition {
     /// The folder that it unpacks to, if it was written as an archive.
     pub folder: Option<String>,
     #[serde(flatten)]
-    pub origin: Origin,
+    pub origin: StartingStubs,
 }
 
 /// The stubs that students started from, as hashes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Origin {
+pub struct StartingStubs {
     /// For each exercise with points, the hash of the code in each of its stubs. The main file is under
     /// `""`, and any other under its path in `src`.
     #[serde(default)]
@@ -91,7 +91,7 @@ impl Editions {
 
     /// Whether a handout before the one with this `id` had any exercise of `origin`, by its name or by its stub.
     #[cfg(feature = "instructor")]
-    pub fn has_any_before(&self, id: &str, origin: &Origin) -> bool {
+    pub fn has_any_before(&self, id: &str, origin: &StartingStubs) -> bool {
         let earlier = self.handouts.iter().take_while(|it| it.id != id);
         let mut exercises = earlier.flat_map(|it| &it.origin.stubs);
         exercises.any(|(old_name, old_stub)| {
@@ -122,8 +122,11 @@ impl Editions {
     }
 }
 
-impl Origin {
-    pub fn of<'a>(exercises: impl IntoIterator<Item = &'a Exercise>, stubs: &Work) -> Origin {
+impl StartingStubs {
+    pub fn of<'a>(
+        exercises: impl IntoIterator<Item = &'a Exercise>,
+        stubs: &Work,
+    ) -> StartingStubs {
         let hashes = |exercise: &Exercise| {
             let hash = |(file, stub): (&str, &str)| {
                 let file = if file == exercise.file { "" } else { file };
@@ -141,7 +144,7 @@ impl Origin {
             (exercise.name.clone(), text::fingerprint(code))
         };
         let graded = Vec::from_iter(exercises.into_iter().filter(|it| !it.practice));
-        Origin {
+        StartingStubs {
             given: graded.iter().map(given).collect(),
             stubs: graded.into_iter().map(hashes).collect(),
         }
@@ -150,7 +153,7 @@ impl Origin {
     /// Whether the code that students build on in `exercise` has changed between this origin and `now`. A renamed
     /// exercise does not count as changed.
     #[cfg(feature = "instructor")]
-    pub fn has_other_code(&self, exercise: &str, now: &Origin) -> bool {
+    pub fn has_other_code(&self, exercise: &str, now: &StartingStubs) -> bool {
         let is_renamed = self.new_name(exercise, now).is_some();
         let both = self.given.get(exercise).zip(now.given.get(exercise));
         both.is_some_and(|(before, now)| before != now) && !is_renamed
@@ -164,9 +167,10 @@ impl Origin {
 
     /// The name that `exercise` has in `now`, if it was renamed. It counts as renamed if its stub is now under
     /// another name, and belongs to just one exercise both here and in `now`.
-    pub fn new_name<'a>(&self, exercise: &str, now: &'a Origin) -> Option<&'a str> {
+    pub fn new_name<'a>(&self, exercise: &str, now: &'a StartingStubs) -> Option<&'a str> {
         let stub = self.stubs.get(exercise)?;
-        let is_only = |origin: &Origin| origin.stubs.values().filter(|it| *it == stub).count() == 1;
+        let is_only =
+            |origin: &StartingStubs| origin.stubs.values().filter(|it| *it == stub).count() == 1;
         let (name, _) = now.stubs.iter().find(|(_, other)| *other == stub)?;
         (name != exercise && is_only(self) && is_only(now)).then_some(name)
     }

@@ -37,7 +37,7 @@ impl CourseFiles {
             .flatten()
             .chain(&self.suite.bugs);
         let code = code.flat_map(|(name, source)| [name, source]);
-        text::fingerprint(code.chain([&settings, &self.manifest]))
+        text::fingerprint(code.chain([&settings, &self.cargo_manifest]))
     }
 
     /// Like [`Self::fingerprint`], for the verdicts of one exercise.
@@ -64,7 +64,7 @@ impl CourseFiles {
         } else {
             let in_library = self.course.modules().filter(|it| !it.stands_alone());
             parts.extend(in_library.map(|it| format!("{} {:?}", it.file, it.builds_on)));
-            parts.push(self.manifest.clone());
+            parts.push(self.cargo_manifest.clone());
             let data = self.suite.data.iter();
             parts.extend(data.map(|(path, bytes)| text::fingerprint([path.as_bytes(), bytes])));
             trees.extend(code.map(|work| self.library_part(work)));

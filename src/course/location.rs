@@ -42,7 +42,9 @@ impl Location {
     pub fn is_in_tests(&self) -> bool {
         match self.path.split('/').collect::<Vec<_>>()[..] {
             ["exercises", "src", ..] => false,
-            ["exercises", _, "src", .., file] => file.contains(crate::source::unit_tests::MARK),
+            ["exercises", _, "src", .., file] => {
+                file.contains(crate::source::unit_tests::GIVEN_FILE_SIGN)
+            }
             _ => true,
         }
     }

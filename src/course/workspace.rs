@@ -111,7 +111,7 @@ fn exercises_manifest(course_files: &CourseFiles) -> Result<String> {
 
 /// The lines of one table of the reference's `Cargo.toml`.
 fn dependency_lines(course_files: &CourseFiles, table: &str) -> Result<String> {
-    let manifest: Table = (course_files.manifest.parse())
+    let manifest: Table = (course_files.cargo_manifest.parse())
         .with_context(|| format!("cannot read {SOLUTIONS}/Cargo.toml. Correct it"))?;
     // Outside a warm-up about it, insta would only advise a student to accept a wrong snapshot.
     let has_insta = || (course_files.stubs.values()).any(|it| tokens::count(it, &["insta"]) > 0);

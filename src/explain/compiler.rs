@@ -8,7 +8,7 @@ use crate::ui::{Lines, Tone};
 const SHOWN_WARNINGS: usize = 3;
 
 /// Why `exercise` could not be tested, followed by the first error in the compiler's own words.
-pub fn failure(exercise: &str, failure: &CompileFailure) -> Lines {
+pub fn describe(exercise: &str, failure: &CompileFailure) -> Lines {
     let summary = match &failure.culprit {
         Culprit::Exercise { name } if name == exercise => {
             let path = failure.place.as_ref().map_or("", |it| &it.path);

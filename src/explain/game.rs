@@ -17,7 +17,7 @@ pub fn compile_failure(failure: &CompileFailure, code: Code) -> Lines {
     };
     let mut advised = failure.clone();
     add_tip(&mut advised);
-    with_paths_of(code, compiler::failure(exercise, &advised))
+    with_paths_of(code, compiler::describe(exercise, &advised))
 }
 
 /// Changes the paths in `lines` to the folder of `code`, as the runner reports all code as the student's.

@@ -8,7 +8,7 @@ use crate::course::{CourseFiles, Exercise, Location, Tree};
 use crate::runner::links::Links;
 use crate::runner::{Excerpt, Failure};
 use crate::source::call_graph::CallGraph;
-use crate::source::functions::{Function, Role};
+use crate::source::functions::{Function, Purpose};
 use crate::source::outline::{Item, Outline};
 
 /// A `usize` that stands for a function, here and in the other files of `explain`, is its index in `graph.functions`.
@@ -152,7 +152,8 @@ impl<'a> StudentCode<'a> {
         }
         let called = notation::tested_function(failure, sentence).into_iter();
         let called = called.flat_map(|it| self.own_named(it));
-        let readers = called.filter(|&it| !matches!(self[it].role, Role::Makes | Role::Changes));
+        let readers =
+            called.filter(|&it| !matches!(self[it].purpose, Purpose::Makes | Purpose::Changes));
         let reached = readers.flat_map(|it| self.below(it));
         let own = reached.filter(|&it| self.is_own(&self[it].path));
         own.map(name).collect()

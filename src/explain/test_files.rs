@@ -10,7 +10,7 @@ use crate::course::package::is_hidden;
 use crate::course::{CourseFiles, EXERCISES, Exercise, Location, SOLUTIONS, Tree, in_folder};
 use crate::runner::{Cause, Excerpt, Failure, Quoted, RuleVerdict};
 use crate::source::module_files::{self, ModuleFile};
-use crate::source::unit_tests::MARK;
+use crate::source::unit_tests::GIVEN_FILE_SIGN;
 use crate::text;
 
 /// The files that may have the tests of `exercise`, by their paths in the course.
@@ -49,11 +49,11 @@ impl<'a> TestFiles<'a> {
     /// `failure`.
     pub fn read(&mut self, rule: &RuleVerdict, case: &str, failure: &mut Failure) -> Test {
         let announced = std::mem::take(&mut failure.trace.announced);
-        // Tests that are added to a student's `src` are in files with `MARK` in their names. Cut that off, to get the
+        // Tests that are added to a student's `src` are in files with `GIVEN_FILE_SIGN` in their names. Cut that off, to get the
         // path of the file that they come from.
         let mut failed = failure.trace.failed_check.take();
         if let Some(Location { path, .. }) = &mut failed {
-            path.truncate(path.find(MARK).unwrap_or(path.len()));
+            path.truncate(path.find(GIVEN_FILE_SIGN).unwrap_or(path.len()));
         }
         let (None, Some(place)) = (&failure.call, &rule.place) else {
             let calls = announced.iter().flat_map(|it| notation::calls_in(it));

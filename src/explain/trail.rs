@@ -12,7 +12,7 @@ use super::student_code::StudentCode;
 use super::test_reader::Test;
 use crate::course::Location;
 use crate::runner::{Failure, Helper, Lead};
-use crate::source::functions::{Function, Receiver, Role};
+use crate::source::functions::{Function, Purpose, Receiver};
 use crate::text::is_in_word;
 
 /// The limits are low, as no reader follows more, and the trail is stored with each failure.
@@ -32,7 +32,7 @@ pub fn follow(failure: &mut Failure, sentence: &str, test: &Test, code: &Student
         let at_fault = code.function_at_fault(failure);
         suspects.retain(|&suspect| {
             code.below(suspect).any(|it| code.is_helper(it))
-                || (code[suspect].role == Role::Changes && Some(suspect) != at_fault)
+                || (code[suspect].purpose == Purpose::Changes && Some(suspect) != at_fault)
         });
     }
     suspects.truncate(MOST_LEADS);
@@ -52,15 +52,17 @@ fn lead(function: usize, named: &mut BTreeSet<usize>, code: &StudentCode) -> Lea
     // A function that is no helper has tests of its own. It is named only if the lead calls it directly, and it is
     // neither a getter nor a constructor.
     let does_work = |callee: usize| {
-        let Function { path, role, .. } = &code[callee];
-        direct.contains(&callee) && code.is_own(path) && !matches!(role, Role::Shows | Role::Makes)
+        let Function { path, purpose, .. } = &code[callee];
+        direct.contains(&callee)
+            && code.is_own(path)
+            && !matches!(purpose, Purpose::Shows | Purpose::Makes)
     };
     let is_new = |&it: &usize| (code.is_helper(it) || does_work(it)) && named.insert(it);
     let helpers = code.below(function).filter(is_new);
     let helper = |callee: usize| Helper {
         name: code.name_of(callee),
         place: code.head_of(callee),
-        is_called: direct.contains(&callee) && code[callee].role != Role::Constant,
+        is_called: direct.contains(&callee) && code[callee].purpose != Purpose::Constant,
     };
     Lead {
         function: code.name_of(function),
@@ -72,7 +74,7 @@ fn lead(function: usize, named: &mut BTreeSet<usize>, code: &StudentCode) -> Lea
 /// The student's functions that `test` went through, without repeats, the likeliest cause first. `are_announced` says
 /// whether the test announced its calls.
 fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode) -> Vec<usize> {
-    let role = |function: usize| code[function].role;
+    let purpose = |function: usize| code[function].purpose;
     let resolved = test
         .calls
         .iter()
@@ -85,10 +87,10 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
         suspects.push(last);
         // Of the earlier calls, leave out getters. Leave out other readers too if the calls were announced, as each
         // answer then had a check of its own. A silent test may have passed a wrong answer on.
-        suspects.extend(called.filter_map(only).filter(|&it| match role(it) {
-            Role::Shows | Role::Constant => false,
-            Role::Reads => !are_announced,
-            Role::Makes | Role::Changes | Role::Free => true,
+        suspects.extend(called.filter_map(only).filter(|&it| match purpose(it) {
+            Purpose::Shows | Purpose::Constant => false,
+            Purpose::Reads => !are_announced,
+            Purpose::Makes | Purpose::Changes | Purpose::Free => true,
         }));
     } else {
         for name in notation::functions_named_in(sentence) {
@@ -98,11 +100,11 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
     }
     // A test may have made its value with a call that is not listed, so add the constructors of the value's type.
     if let Some(&first) = suspects.first()
-        && role(first) != Role::Free
-        && !suspects.iter().any(|&it| role(it) == Role::Makes)
+        && purpose(first) != Purpose::Free
+        && !suspects.iter().any(|&it| purpose(it) == Purpose::Makes)
     {
         let makes_it = |&function: &usize| {
-            role(function) == Role::Makes
+            purpose(function) == Purpose::Makes
                 && !code.is_helper(function)
                 && code[function].owner.type_name == code[first].owner.type_name
         };
@@ -117,13 +119,17 @@ fn suspects(are_announced: bool, sentence: &str, test: &Test, code: &StudentCode
         suspects.sort_by_cached_key(|&it| Reverse(all_code(it).sum::<usize>()));
     } else if !are_announced {
         // A silent test may call a constructor last only to build its expected value, so constructors go to the end.
-        suspects.sort_by_key(|&it| role(it) == Role::Makes);
+        suspects.sort_by_key(|&it| purpose(it) == Purpose::Makes);
     }
     // A getter in first place moves behind the functions that changed the value, or else behind the constructor.
-    let last_change = suspects.iter().rposition(|&it| role(it) == Role::Changes);
-    let start = suspects.iter().position(|&it| role(it) == Role::Makes);
+    let last_change = suspects
+        .iter()
+        .rposition(|&it| purpose(it) == Purpose::Changes);
+    let start = suspects
+        .iter()
+        .position(|&it| purpose(it) == Purpose::Makes);
     if let Some(changer) = last_change.or(start)
-        && role(suspects[0]) == Role::Shows
+        && purpose(suspects[0]) == Purpose::Shows
     {
         suspects[..=changer].rotate_left(1);
     }

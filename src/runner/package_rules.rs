@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::compile::{Builder, NO_TESTS, Owner, Plan, Tools, root_of};
+use super::compile::{Builder, NO_TESTS, Owner, Plan, Tools, crate_and_test_of};
 use super::{RuleVerdict, execute};
 use crate::course::package::{RULES, STUB_FOLDER, is_hidden, manifest};
 use crate::course::{CourseFiles, Exercise, Location, Rule, SOLUTIONS, Work, with_paths_in};
@@ -67,7 +67,7 @@ impl ListedRule {
 
     /// Whether this rule is the one that tests `example`.
     pub fn is_of(&self, example: &Example) -> bool {
-        root_of(example) == (self.file.clone(), self.function.clone())
+        crate_and_test_of(example) == (self.file.clone(), self.function.clone())
     }
 
     /// This rule's verdict before it has run, with no cases.
@@ -162,7 +162,7 @@ impl RuleList {
         plan.roots.extend(
             others
                 .iter()
-                .map(|example| root_of(example).0)
+                .map(|example| crate_and_test_of(example).0)
                 .chain([NO_TESTS.into()]),
         );
         let build = builder.build_package(exercise, reference, &plan)?;
@@ -260,7 +260,7 @@ fn is_listed(example: &Example, listed: &str) -> bool {
 }
 
 fn rule_of_example(example: &Example) -> ListedRule {
-    let ((root, test), name) = (root_of(example), &example.name);
+    let ((root, test), name) = (crate_and_test_of(example), &example.name);
     ListedRule {
         name: format!("doc::{name}"),
         sentence: format!("An example in the docs of {} holds.", example.path),

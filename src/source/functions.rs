@@ -30,7 +30,7 @@ pub struct Function {
     pub lines: RangeInclusive<usize>,
     /// The type or the trait that it belongs to. Both names are empty for a free function.
     pub owner: Owner,
-    pub role: Role,
+    pub purpose: Purpose,
     pub calls: Vec<CallSite>,
     /// The line of each `while` and `loop`.
     pub loops: Vec<usize>,
@@ -38,7 +38,7 @@ pub struct Function {
 
 /// What a function does with the value that it belongs to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum Purpose {
     /// It belongs to a type, takes no `self`, and returns that type.
     Makes,
     /// It takes `&mut self` or `mut self`.
@@ -111,9 +111,9 @@ impl Function {
             path: path.into(),
             name: item.name.clone(),
             lines: outline.lines_of(item),
-            role: match item.keyword {
-                Keyword::Fn => role(outline, signature, body.clone(), &owner.type_name),
-                _ => Role::Constant,
+            purpose: match item.keyword {
+                Keyword::Fn => purpose(outline, signature, body.clone(), &owner.type_name),
+                _ => Purpose::Constant,
             },
             loops: loops.map(|it| it.line).collect(),
             calls: calls_in(outline, body, &own_names),
@@ -122,7 +122,12 @@ impl Function {
     }
 }
 
-fn role(outline: &Outline, signature: Range<usize>, body: Range<usize>, type_name: &str) -> Role {
+fn purpose(
+    outline: &Outline,
+    signature: Range<usize>,
+    body: Range<usize>,
+    type_name: &str,
+) -> Purpose {
     let only_passes_on = |at: usize| match (outline.text(at), outline.text(at + 1)) {
         (_, "(") => PASS_ON.contains(&outline.text(at)),
         (_, "{") => false,
@@ -130,11 +135,11 @@ fn role(outline: &Outline, signature: Range<usize>, body: Range<usize>, type_nam
     };
     let mut result = signature.clone().skip_while(|&at| outline.text(at) != "-");
     match signature.clone().find(|&at| outline.text(at) == "self") {
-        Some(at) if outline.text(at - 1) == "mut" => Role::Changes,
-        Some(_) if body.clone().all(only_passes_on) => Role::Shows,
-        Some(_) => Role::Reads,
-        None if result.any(|at| ["Self", type_name].contains(&outline.text(at))) => Role::Makes,
-        None => Role::Free,
+        Some(at) if outline.text(at - 1) == "mut" => Purpose::Changes,
+        Some(_) if body.clone().all(only_passes_on) => Purpose::Shows,
+        Some(_) => Purpose::Reads,
+        None if result.any(|at| ["Self", type_name].contains(&outline.text(at))) => Purpose::Makes,
+        None => Purpose::Free,
     }
 }
 

@@ -9,7 +9,7 @@ use crate::files::Tree;
 
 /// A part of the name of each file of the course's test code that is added to `src`. Such a file is named after the
 /// one that it comes from, and keeps its line numbers.
-pub const MARK: &str = " (given ";
+pub const GIVEN_FILE_SIGN: &str = " (given ";
 
 /// The test code of one module of a stub.
 #[derive(Default)]
@@ -75,7 +75,7 @@ pub fn insert(tree: &mut Tree, root: &str, tests: &UnitTests) {
             };
             let inline = modules[file.modules.len()..].iter();
             let inline = String::from_iter(inline.map(|name| format!(" in {name}")));
-            let path = format!("{}{MARK}tests{inline})", file.path);
+            let path = format!("{}{GIVEN_FILE_SIGN}tests{inline})", file.path);
             let name = path.rsplit('/').next().unwrap_or(&path);
             let line = format!("#[cfg(test)] include!({name:?}); {}", own.declarations);
             match end {

@@ -214,7 +214,7 @@ impl Checker {
     }
 
     pub fn clippy_tips(&mut self, exercise: &Exercise) -> Result<Vec<Lines>> {
-        let findings = self.builder.warnings(&self.links.needed(&[exercise]))?;
+        let findings = self.builder.lint(&self.links.needed(&[exercise]), &[])?;
         let (files, course) = (exercise.tree_in(&self.work), &self.course_files.course);
         explain::style_tips::choose(&findings, &files, course, exercise)
     }

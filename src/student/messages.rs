@@ -27,7 +27,7 @@ fn result(checked: &CheckedExercise, room: Room) -> Lines {
             return Lines::new(Tone::Heading, format!("✗ {name}"));
         };
         // The summary shares the heading's row, so that the advice fits a short pane.
-        let mut lines = explain::compiler::failure(name, failure);
+        let mut lines = explain::compiler::describe(name, failure);
         lines.0[0].text.insert_str(0, &format!("✗ {name}: "));
         lines.0[0].tone = Tone::Heading;
         return lines;
@@ -94,7 +94,7 @@ pub fn verdict(checked: &CheckedExercise, first_steps: Lines, room: Room) -> Lin
             let mut lines = Lines::new(Tone::Heading, task);
             lines.gap();
             lines.plain("The error is there on purpose. The compiler says:");
-            // `compiler::failure` would add a summary that blames the student.
+            // `compiler::describe` would add a summary that blames the student.
             lines.gap().append(explain::compiler::first_error(failure));
             lines
         }
@@ -138,7 +138,7 @@ pub fn add_own_output(lines: &mut Lines, checked: &CheckedExercise, own: Option<
 fn own_tests(own: &ExerciseVerdict) -> Lines {
     if let Some(failure) = &own.compile_failure {
         let mut lines = Lines::new(Tone::Heading, "✗ Your own tests, which cost no points:");
-        lines.append(explain::compiler::failure(&own.name, failure));
+        lines.append(explain::compiler::describe(&own.name, failure));
         return lines;
     }
     let (passed, count) = (own.rules_passed(), own.rules.len());

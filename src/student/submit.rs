@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::{Checker, Progress, restore, stray_work, warnings};
-use crate::course::editions::{ORIGIN, Origin};
+use crate::course::editions::{ORIGIN, StartingStubs};
 use crate::course::{
     Course, CourseFiles, EXERCISES, archive, exercise_of, has_reference, history, warm_ups,
 };
@@ -98,7 +98,7 @@ fn every_source_file(root: &Path) -> Result<Vec<String>> {
 fn origin_of(course: &Course) -> Option<Vec<u8>> {
     let handout = Some(course.clone()).filter(|it| !has_reference(&it.root))?;
     let stubs = CourseFiles::load(handout).ok()?.stubs;
-    serde_json::to_vec_pretty(&Origin::of(&course.exercises, &stubs)).ok()
+    serde_json::to_vec_pretty(&StartingStubs::of(&course.exercises, &stubs)).ok()
 }
 
 /// What the grader will not see of the student's folder. This needs no compiler.

@@ -29,7 +29,7 @@ pub fn find(
         warnings.extend(paths.filter_map(|path| files::encoding_warning(root, &path)));
     }
     warnings.extend(in_shared_library(course_files, exercises)?);
-    let mut manifests = vec![(EXERCISES.to_string(), course_files.manifest.clone())];
+    let mut manifests = vec![(EXERCISES.to_string(), course_files.cargo_manifest.clone())];
     for exercise in exercises {
         if let Some(package) = course_files.packages.get(&exercise.name) {
             warnings.extend(in_package(course_files, work, exercise, package)?);

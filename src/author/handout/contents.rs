@@ -11,7 +11,7 @@ use super::request::Request;
 use super::selection::select;
 use super::{readme, workflow};
 use crate::author::package_check;
-use crate::course::editions::Origin;
+use crate::course::editions::StartingStubs;
 use crate::course::handout::PublicManifest;
 use crate::course::handout::record::{self, Record};
 use crate::course::workspace::{self, LOCK, Lock};
@@ -86,7 +86,7 @@ pub fn put_together(request: &Request) -> Result<(Record, BinaryTree, Lock)> {
         files: record::fingerprints(&tree),
         data: record::fingerprints(&data),
         is_correction: false,
-        origin: Origin::of(exercises.iter().copied(), &course_files.stubs),
+        origin: StartingStubs::of(exercises.iter().copied(), &course_files.stubs),
     };
     data.extend(tree.into_iter().map(|(path, text)| (path, text.into())));
     Ok((record, data, lock))

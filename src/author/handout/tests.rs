@@ -236,7 +236,7 @@ fn request<'a>(course_files: &'a CourseFiles, assignment: Option<&'a str>) -> Re
         assignment,
         exercises: course_files.course.handed_out(assignment)?,
         install_from: None,
-        show_wait: Arc::new(|_| {}),
+        show_wait: std::sync::Arc::new(|_| {}),
     })
 }
 

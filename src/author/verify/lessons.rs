@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::verifier::{Problems, Verifier};
 use crate::course::{EXERCISES, Exercise, Tree};
 use crate::explain;
-use crate::runner::compile::{CompileErrors, Plan, Program, root_of};
+use crate::runner::compile::{CompileErrors, Plan, Program, crate_and_test_of};
 use crate::runner::{Outcome, execute, own_tests};
 use crate::source::examples::{self, Example};
 use crate::{parallel, text};
@@ -58,7 +58,7 @@ fn check_on_package(
 ) -> Result<Problems> {
     let (builder, mut problems) = (verifier.builder()?, Problems::new());
     for example in examples {
-        let (root, _) = root_of(&example);
+        let (root, _) = crate_and_test_of(&example);
         let plan = Plan {
             roots: vec![root.clone()],
             examples: vec![example],

@@ -4,9 +4,9 @@
 
 use std::iter::zip;
 
-use crate::explain::diagnosis::Changed;
+use crate::explain::diagnosis::MistakenFunctions;
 use crate::runner::variants::VARIABLE;
-use crate::source::functions::{Function, Role};
+use crate::source::functions::{Function, Purpose};
 use crate::source::outline::Outline;
 
 /// A file, cut where the bodies of its functions start and end.
@@ -67,15 +67,15 @@ impl Bodies {
 
 /// The bodies of `source`, and the functions in which it differs from `reference`. `None` if it differs in more than
 /// bodies.
-pub fn variant(reference: &str, source: &str) -> Option<(Bodies, Changed)> {
+pub fn variant(reference: &str, source: &str) -> Option<(Bodies, MistakenFunctions)> {
     let (reference, variant) = (Bodies::of(reference)?, Bodies::of(source)?);
     let bodies = zip(
         &reference.functions,
         zip(&reference.bodies, &variant.bodies),
     );
     let changed = bodies.filter_map(|(function, (one, other))| (one != other).then_some(function));
-    let is_a_getter = |it: &Function| matches!(it.role, Role::Reads | Role::Shows);
-    let changed = Changed {
+    let is_a_getter = |it: &Function| matches!(it.purpose, Purpose::Reads | Purpose::Shows);
+    let changed = MistakenFunctions {
         are_getters: changed.clone().all(is_a_getter),
         functions: changed.map(|it| it.name.clone()).collect(),
     };

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::merging::{self, Bodies};
 use super::verifier::{Problems, Verdicts, Verifier};
 use crate::course::{Exercise, Work};
-use crate::explain::diagnosis::{self, Changed, Signature, Signatures};
+use crate::explain::diagnosis::{self, MistakenFunctions, Signature, Signatures};
 use crate::runner::compile::FIRST_SEED;
 use crate::runner::{Scenario, Scope, TestedCode, variants};
 use crate::{files, parallel, text};
@@ -51,7 +51,7 @@ struct Mistake<'a> {
     work: Work,
     /// Its main file, if the mistake changes nothing but the bodies of functions there.
     bodies: Option<Bodies>,
-    changed: Changed,
+    changed: MistakenFunctions,
     /// How often it is tested.
     runs: usize,
 }

@@ -19,7 +19,7 @@ pub fn stubs_are_clean(verifier: &Verifier) -> Result<Problems> {
 
 /// A problem for each error or warning that the compiler gives on `stubs`.
 fn unclean_stubs(verifier: &Verifier, stubs: &Work) -> Result<Problems> {
-    let mut warnings = verifier.builder()?.warnings(stubs)?;
+    let mut warnings = verifier.builder()?.lint(stubs, &[])?;
     warnings.retain(|warning| warning.is_error || warning.place.is_some());
     let advice = "Mend the `// stub:` lines in the reference, so that the stub is clean";
     let problems = warnings.iter().map(|it| format!("{advice}:\n{}", it.text));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::course::editions::Origin;
+use crate::course::editions::StartingStubs;
 use crate::course::{EXERCISES, STUBS};
 use crate::text;
 
@@ -43,7 +43,7 @@ pub struct Record {
     #[serde(default)]
     pub is_correction: bool,
     #[serde(flatten)]
-    pub origin: Origin,
+    pub origin: StartingStubs,
 }
 
 impl Record {

@@ -26,7 +26,7 @@ use crate::files;
 use crate::runner::{CaseVerdict, ExerciseVerdict, RuleVerdict};
 use matching::Evidence;
 #[cfg(feature = "instructor")]
-pub use recording::Changed;
+pub use recording::MistakenFunctions;
 pub use signature::Signature;
 
 /// Where a course keeps its signatures. `patience verify --record-diagnoses` writes the file from the catalogue of

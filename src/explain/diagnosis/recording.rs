@@ -9,7 +9,7 @@ use crate::runner::{Cause, ExerciseVerdict};
 
 /// The functions that a mistake is in, as far as that is known.
 #[derive(Default)]
-pub struct Changed {
+pub struct MistakenFunctions {
     pub functions: Vec<String>,
     /// Whether all of them only read `self`.
     pub are_getters: bool,
@@ -18,7 +18,7 @@ pub struct Changed {
 impl Signature {
     /// The signature of the mistake that gave these verdicts. `runs` has one for each run of the tests, and there are
     /// several runs if the results depend on chance.
-    pub fn of(runs: &[ExerciseVerdict], says: &str, changed: &Changed) -> Signature {
+    pub fn of(runs: &[ExerciseVerdict], says: &str, changed: &MistakenFunctions) -> Signature {
         let evidence = Vec::from_iter(runs.iter().map(Evidence::of));
         let mut failures: BTreeMap<&String, Vec<&WrongCase>> = BTreeMap::new();
         for (test, wrong) in evidence.iter().flat_map(|run| &run.wrong) {

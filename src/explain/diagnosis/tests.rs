@@ -101,7 +101,7 @@ fn verdict(seen: &str) -> ExerciseVerdict {
 #[case::a_loop("...! ... ...", "loop")]
 #[case::a_loop_that_stops_the_run("...! - -", "")]
 fn a_mistake_is_named_only_if_nothing_speaks_against_it(#[case] seen: &str, #[case] says: &str) {
-    let changed = |function: &str, are_getters| Changed {
+    let changed = |function: &str, are_getters| MistakenFunctions {
         functions: vec![function.into()],
         are_getters,
     };
@@ -112,8 +112,9 @@ fn a_mistake_is_named_only_if_nothing_speaks_against_it(#[case] seen: &str, #[ca
         (".... ... .e.", "fourth"),
         ("...! ... ...", "loop"),
     ];
-    let mut mistakes =
-        Vec::from(known.map(|(it, says)| Signature::of(&[verdict(it)], says, &Changed::default())));
+    let mut mistakes = Vec::from(
+        known.map(|(it, says)| Signature::of(&[verdict(it)], says, &MistakenFunctions::default())),
+    );
     mistakes.push(Signature::of(
         &[verdict(".... .h. ..h")],
         "getter",
@@ -149,7 +150,7 @@ fn chance_and_private_names_are_no_part_of_a_signature(
     let signature = Signature::of(
         &Vec::from_iter(recorded.iter().map(verdict)),
         "",
-        &Changed::default(),
+        &MistakenFunctions::default(),
     );
     assert_eq!(signature.describes(&verdict(&seen)), matches);
 }

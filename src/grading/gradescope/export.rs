@@ -116,7 +116,7 @@ fn course_tree(course_files: &CourseFiles) -> Result<BinaryTree> {
     for (file, source) in exercises.chain(&course_files.given) {
         tree.insert(format!("{SOLUTIONS}/src/{file}"), source.clone());
     }
-    let manifest = course_files.manifest.clone();
+    let manifest = course_files.cargo_manifest.clone();
     tree.insert(format!("{SOLUTIONS}/Cargo.toml"), manifest);
     tree.insert(diagnosis::FILE.into(), Signatures::load(root)?.to_json()?);
     for path in [MANIFEST, LOCK, editions::FILE] {

@@ -91,7 +91,7 @@ impl<'a> Collector<'a> {
         if names_handout && !location.path.contains("/src/") {
             let json = io::BufReader::new(content.take(MAX_TEXT_BYTES));
             let handout = serde_json::from_reader(json).ok();
-            let handout = handout.filter(|it: &editions::Origin| !it.stubs.is_empty());
+            let handout = handout.filter(|it: &editions::StartingStubs| !it.stubs.is_empty());
             self.findings.handout = self.findings.handout.take().or(handout);
             return Ok(());
         }

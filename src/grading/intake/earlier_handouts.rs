@@ -4,7 +4,7 @@ use super::choice::ExerciseFiles;
 use super::findings::Findings;
 use super::names::shown;
 use super::wanted::Wanted;
-use crate::course::editions::Origin;
+use crate::course::editions::StartingStubs;
 use crate::grading::model::Concern;
 use crate::source::tokens;
 
@@ -51,7 +51,8 @@ pub fn account_for(files: &mut ExerciseFiles, findings: Findings, wanted: &Wante
         }
     }
     for exercise in files.started(wanted) {
-        let has_changed = |it: &Origin| it.has_other_code(&exercise, &wanted.current_edition);
+        let has_changed =
+            |it: &StartingStubs| it.has_other_code(&exercise, &wanted.current_edition);
         if findings.handout.as_ref().is_some_and(has_changed) {
             files.concerns.push(Concern::StubChanged { exercise });
         }
@@ -60,7 +61,7 @@ pub fn account_for(files: &mut ExerciseFiles, findings: Findings, wanted: &Wante
 
 /// Puts today's stubs in place of untouched earlier ones. Scoring recognises the stubs of the handouts that the course
 /// has recorded, but one that is known only from the submission's own `origin` would pass for work.
-fn replace_earlier_stubs(files: &mut ExerciseFiles, origin: &Origin, wanted: &Wanted) {
+fn replace_earlier_stubs(files: &mut ExerciseFiles, origin: &StartingStubs, wanted: &Wanted) {
     let was_a_stub = |(key, text): (&String, &String)| {
         (wanted.course).is_an_earlier_stub(key, || tokens::fingerprint(text), Some(origin))
     };

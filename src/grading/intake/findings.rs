@@ -88,7 +88,7 @@ pub struct Findings {
     /// Whether anything was skipped for being hidden, a backup or a build folder.
     pub has_clutter: bool,
     /// The handout that the submission says it started from.
-    pub handout: Option<editions::Origin>,
+    pub handout: Option<editions::StartingStubs>,
     /// The old and the new name of each exercise whose files were found under the old one.
     pub renamed: BTreeSet<(String, String)>,
     /// By the name of an exercise that the course no longer has, the first file with work on it.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::names;
 use crate::course::CourseFiles;
-use crate::course::editions::Origin;
+use crate::course::editions::StartingStubs;
 
 /// The exercises' names that a submission may use in an earlier meaning, each with what has become of it.
 #[derive(Clone, PartialEq)]
@@ -38,7 +38,7 @@ pub struct Gone {
 impl Renames {
     /// Compares the course as it is `now` with each of its earlier handouts. `own` is the handout that the submission
     /// says it comes from, and it overrides the others.
-    pub fn of(course: &CourseFiles, now: &Origin, own: Option<&Origin>) -> Renames {
+    pub fn of(course: &CourseFiles, now: &StartingStubs, own: Option<&StartingStubs>) -> Renames {
         let mut changes = BTreeMap::new();
         let earlier = (course.editions.handouts.iter()).map(|it| (&it.origin, false));
         for (origin, is_own) in earlier.chain(own.map(|it| (it, true))) {

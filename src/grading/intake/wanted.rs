@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::names::{self, NameMatch, has_archive_ending, last_part};
 use super::renames::Renames;
-use crate::course::editions::Origin;
+use crate::course::editions::StartingStubs;
 use crate::course::package::Package;
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::grading::lms;
@@ -24,7 +24,7 @@ pub struct Wanted<'a> {
     /// `exercises`, at the same indices, and then the course's others, whose files must not be taken for those.
     pub whole_course: Vec<&'a Exercise>,
     /// The hashes of the course's present stubs, to compare with those of earlier handouts.
-    pub current_edition: Origin,
+    pub current_edition: StartingStubs,
     pub renames: Renames,
     /// The folder for temporary files.
     pub scratch: PathBuf,
@@ -61,7 +61,7 @@ impl<'a> Wanted<'a> {
         scratch: &Path,
     ) -> Self {
         let whole_course = [&exercises[..], &rest].concat();
-        let current_edition = Origin::of(&course.course.exercises, &course.stubs);
+        let current_edition = StartingStubs::of(&course.course.exercises, &course.stubs);
         let main_stubs = (exercises.iter()).filter_map(|it| course.stubs.get_key_value(&it.name));
         let hash = |(name, stub): (&'a String, &String)| (name.as_str(), tokens::fingerprint(stub));
         let stubs = exercises.iter().flat_map(|it| it.files_in(&course.stubs));
@@ -79,7 +79,7 @@ impl<'a> Wanted<'a> {
     }
 
     /// What to look for in work from the handout `origin`, if the names of files mean something else there.
-    pub fn in_handout(&self, origin: &Origin) -> Option<Self> {
+    pub fn in_handout(&self, origin: &StartingStubs) -> Option<Self> {
         let mut wanted = self.clone();
         wanted.renames = Renames::of(self.course, &self.current_edition, Some(origin));
         (wanted.renames != self.renames).then_some(wanted)

@@ -140,6 +140,24 @@ pub struct MarkerRow {
 
 // The keys below are stored, so the way in which each is made must never change.
 impl Decisions {
+    /// Adds the decisions of `other`. Where both have one, this one's stays.
+    pub fn adopt(&mut self, other: &Decisions) {
+        let Decisions {
+            shown,
+            seen,
+            charged,
+            timed,
+            booked,
+            edit_files,
+        } = std::mem::replace(self, other.clone());
+        self.shown.extend(shown);
+        self.seen.extend(seen);
+        self.charged.extend(charged);
+        self.timed.extend(timed);
+        self.booked.extend(booked);
+        self.edit_files.extend(edit_files);
+    }
+
     /// The key of an adjustment of the student `id`, after `repeats` rows that say the same.
     pub fn key_of_row(id: &str, change: MarkChange, reason: &str, repeats: usize) -> String {
         text::fingerprint([id, &change.to_string(), reason]) + &"+".repeat(repeats)

@@ -16,7 +16,7 @@ pub struct Edit {
     pub at: i64,
     /// What the edit did, in words, for the page's list of changes.
     pub summary: String,
-    pub change: Change,
+    pub change: EditKind,
 }
 
 /// What an edit does.
@@ -25,7 +25,7 @@ pub struct Edit {
 /// who did not see each other's work leave two versions, and neither is lost.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Change {
+pub enum EditKind {
     Marks {
         student: String,
         replaces: Vec<String>,
@@ -95,21 +95,21 @@ pub struct Wording {
     pub costs: Option<(String, Points)>,
 }
 
-impl Change {
+impl EditKind {
     /// The id of the student, the team or the shared comment that the change is about. An undo has none of its own.
     pub fn subject(&self) -> Option<&str> {
         match self {
-            Change::Marks { student, .. } | Change::Adjustment { student, .. } => Some(student),
-            Change::Wording { comment, .. } => Some(comment),
-            Change::Undo { .. } => None,
+            EditKind::Marks { student, .. } | EditKind::Adjustment { student, .. } => Some(student),
+            EditKind::Wording { comment, .. } => Some(comment),
+            EditKind::Undo { .. } => None,
         }
     }
 
     /// The ids of the edits that this change takes the place of.
     pub fn replaces(&self) -> &[String] {
         match self {
-            Change::Marks { replaces, .. } | Change::Wording { replaces, .. } => replaces,
-            Change::Adjustment { .. } | Change::Undo { .. } => &[],
+            EditKind::Marks { replaces, .. } | EditKind::Wording { replaces, .. } => replaces,
+            EditKind::Adjustment { .. } | EditKind::Undo { .. } => &[],
         }
     }
 }

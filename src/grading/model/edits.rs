@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
 
-use super::edit::{Change, Edit, PageComment, PageMarks, Wording};
+use super::edit::{Edit, EditKind, PageComment, PageMarks, Wording};
 use super::mark::Comment;
 use crate::course::{Criterion, Points};
 use crate::text;
@@ -17,7 +17,7 @@ const COMMENT_PREFIX: &str = "comment/";
 #[derive(Default)]
 pub struct Edits {
     by_id: HashMap<String, Edit>,
-    /// By [`Change::subject`], the ids of its edits.
+    /// By [`EditKind::subject`], the ids of its edits.
     by_subject: BTreeMap<String, Vec<String>>,
     undone: HashSet<String>,
     /// By a shared comment's id, when it was first given, and its wording then.
@@ -38,8 +38,8 @@ impl Edits {
             return;
         }
         match &edit.change {
-            Change::Undo { edit } => drop(self.undone.insert(edit.clone())),
-            Change::Marks { marks, .. } => {
+            EditKind::Undo { edit } => drop(self.undone.insert(edit.clone())),
+            EditKind::Marks { marks, .. } => {
                 for comment in &marks.comments {
                     if let Some(id) = &comment.shared
                         && self.shared.get(id).is_none_or(|(at, _)| edit.at < *at)
@@ -49,7 +49,7 @@ impl Edits {
                     }
                 }
             }
-            Change::Wording { .. } | Change::Adjustment { .. } => {}
+            EditKind::Wording { .. } | EditKind::Adjustment { .. } => {}
         }
         if let Some(subject) = edit.change.subject() {
             let ids = self.by_subject.entry(subject.into()).or_default();
@@ -94,7 +94,7 @@ impl Edits {
     pub fn versions(&self, students: &[&str]) -> Vec<(&Edit, &PageMarks)> {
         let mut versions: Vec<(&Edit, &PageMarks)> = Vec::new();
         for edit in self.standing(students) {
-            if let Change::Marks { marks, .. } = &edit.change
+            if let EditKind::Marks { marks, .. } = &edit.change
                 && versions.iter().all(|(_, other)| *other != marks)
             {
                 versions.push((edit, marks));
@@ -107,7 +107,7 @@ impl Edits {
     pub fn rewordings(&self, comment: &str) -> Vec<(&Edit, &Wording)> {
         let edits = self.standing(&[comment]).into_iter();
         let mut all = Vec::from_iter(edits.filter_map(|edit| match &edit.change {
-            Change::Wording { wording, .. } => Some((edit, wording)),
+            EditKind::Wording { wording, .. } => Some((edit, wording)),
             _ => None,
         }));
         all.dedup_by(|(_, one), (_, other)| one == other);

@@ -106,14 +106,14 @@ pub struct SourceFile {
     pub path: String,
     pub text: String,
     /// Whether this is a file other than the exercise's main file.
-    #[serde(default)]
-    pub is_extra: bool,
+    #[serde(default, rename = "is_extra")]
+    pub is_secondary: bool,
 }
 
 impl SourceFile {
     /// The file's key in a [`Work`].
     pub fn key(&self) -> String {
-        match self.is_extra {
+        match self.is_secondary {
             true => format!("{}/{}", self.exercise, self.path),
             false => self.exercise.clone(),
         }
@@ -122,7 +122,7 @@ impl SourceFile {
     /// The name by which pages and markers' comments refer to the file.
     pub fn name(&self) -> String {
         let is_root = ["lib.rs", "main.rs"].contains(&&*self.path) || self.path.starts_with("bin/");
-        match self.is_extra || is_root {
+        match self.is_secondary || is_root {
             true => format!("{}/src/{}", self.exercise, self.path),
             false => format!("{}.rs", self.exercise),
         }
@@ -192,7 +192,7 @@ impl HandIn {
     }
 
     /// The names of the download's entries that this was read from, for a message.
-    pub fn source(&self) -> String {
+    pub fn entries_in_words(&self) -> String {
         self.uploader.entries.join(" + ")
     }
 }
@@ -205,7 +205,7 @@ impl Sources {
                 exercise: exercise.name.clone(),
                 path: path.into(),
                 text: text.into(),
-                is_extra: path != exercise.file,
+                is_secondary: path != exercise.file,
             }));
         }
         Sources { files }

@@ -26,14 +26,14 @@ pub use decision::{
     Adjustment, Decisions, EVERYONE, MarkChange, MarkerRow, MarkerSheet, Seen, Timed, TypedIn,
 };
 pub use doubt::Doubt;
-pub use edit::{Change, Done, Edit, Line, PageComment, PageMarks, Wording};
+pub use edit::{Done, Edit, EditKind, Line, PageComment, PageMarks, Wording};
 pub use edits::Edits;
 pub use facts::{Added, Download, Facts};
 pub use hand_in::{CourseSystem, HandIn, Reading, SourceFile, Sources, Timing, Uploader};
 pub use mark::{Class, Comment, Mark, Marking, Piece, Status};
 pub use options::{GradebookOptions, Markers, Options, ReportOptions};
 pub use result::{
-    Attempt, Basis, CheckedFile, Clippy, Confinement, ExerciseResult, Finding, RuleResult,
+    Basis, CheckedFile, Clippy, Confinement, ExerciseResult, Finding, FirstAttempt, RuleResult,
     SubmissionResult,
 };
 pub use roster::{Listed, Member, Named, Roster, Student, fitting_column};

@@ -61,13 +61,13 @@ pub struct ExerciseResult {
 pub struct Basis {
     /// A hash of all the files, the course's and the student's, that can affect the exercise.
     pub fingerprint: String,
-    pub attempt: Attempt,
+    pub attempt: FirstAttempt,
 }
 
 /// How an exercise fared with the student's own files, before any retry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Attempt {
+pub enum FirstAttempt {
     Passed,
     Failed,
     TimedOut,
@@ -150,16 +150,16 @@ fn default_weight() -> usize {
     1
 }
 
-impl From<&ExerciseVerdict> for Attempt {
-    fn from(verdict: &ExerciseVerdict) -> Attempt {
+impl From<&ExerciseVerdict> for FirstAttempt {
+    fn from(verdict: &ExerciseVerdict) -> FirstAttempt {
         if verdict.compile_failure.is_some() {
-            Attempt::DidNotCompile
+            FirstAttempt::DidNotCompile
         } else if verdict.has_timed_out() {
-            Attempt::TimedOut
+            FirstAttempt::TimedOut
         } else if verdict.passed() {
-            Attempt::Passed
+            FirstAttempt::Passed
         } else {
-            Attempt::Failed
+            FirstAttempt::Failed
         }
     }
 }

@@ -148,7 +148,7 @@ impl Roster {
     }
 
     /// The team of `named`, if that is a student in a team. Otherwise `named` itself.
-    pub fn unit(&self, named: Named) -> Named {
+    pub fn team_or_self(&self, named: Named) -> Named {
         match named {
             Named::Student(at) => self.students[at].team.map_or(named, Named::Team),
             Named::Team(_) => named,

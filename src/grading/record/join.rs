@@ -133,13 +133,7 @@ impl Record {
         if self.facts.teams.is_empty() {
             self.facts.teams.clone_from(&part.facts.teams);
         }
-        let own = std::mem::replace(&mut self.decisions, part.decisions.clone());
-        self.decisions.shown.extend(own.shown);
-        self.decisions.seen.extend(own.seen);
-        self.decisions.charged.extend(own.charged);
-        self.decisions.timed.extend(own.timed);
-        self.decisions.booked.extend(own.booked);
-        self.decisions.edit_files.extend(own.edit_files);
+        self.decisions.adopt(&part.decisions);
         Ok(())
     }
 }

@@ -83,7 +83,7 @@ pub fn file_with_line<'a>(path: &str, line: usize, sources: &'a Sources) -> Opti
     // The file whose path ends in the most of the typed parts is meant. `EXERCISE.rs` also stands for an exercise's
     // main file, but fits less well than a file that really has that name.
     let fit = |file: &&SourceFile| {
-        let short = (!file.is_extra).then(|| format!("{}.rs", file.exercise));
+        let short = (!file.is_secondary).then(|| format!("{}.rs", file.exercise));
         (2 * in_common(file.name())).max(short.map_or(0, in_common))
     };
     let fitting = sources.files.iter().filter(|it| fit(it) > 0);
@@ -172,7 +172,7 @@ mod tests {
             exercise: exercise.into(),
             path: path.into(),
             text: "code".into(),
-            is_extra: path != "lib.rs",
+            is_secondary: path != "lib.rs",
         });
         let placed = TypedComment::read(typed).and_then(|it| {
             it.place(&Sources {

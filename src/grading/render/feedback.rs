@@ -143,7 +143,7 @@ pub fn add_visible_losses(lines: &mut Lines, exercise: &ExerciseResult) {
         ));
     }
     if let Some(failure) = &exercise.compile_failure {
-        let explanation = explain::compiler::failure(&exercise.name, failure);
+        let explanation = explain::compiler::describe(&exercise.name, failure);
         match &failure.culprit {
             _ if exercise.stood_in.is_empty() => lines.gap().append(explanation),
             // An error in another exercise's file is shown under that exercise.

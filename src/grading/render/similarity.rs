@@ -110,7 +110,7 @@ mod tests {
             let file = |name: &&str| SourceFile {
                 exercise: name.to_string(),
                 path: format!("lab/{name}.rs"),
-                is_extra: false,
+                is_secondary: false,
                 text: format!("fn {name}() {{}}"),
             };
             let files = names.iter().map(file).collect();

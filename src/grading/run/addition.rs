@@ -41,7 +41,7 @@ pub fn read(
     let mut class = record.facts.uploaders();
     class.push(hand_in.uploader.clone());
     let roster = ClassList::for_uploaders(record, scheme, &class)?.roster;
-    let unit = |id: &str| roster.owner(id).map(|owner| roster.unit(owner));
+    let unit = |id: &str| roster.owner(id).map(|owner| roster.team_or_self(owner));
     let facts = &mut record.facts;
     let replaced = (facts.added).extract_if(.., |other, _| unit(other) == unit(&id));
     let replaced = replaced.map(|(_, added)| added).collect_vec();

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::fingerprints::Fingerprints;
 use crate::course::{CourseFiles, Exercise, Work};
-use crate::grading::model::{Attempt, Basis, ExerciseResult};
+use crate::grading::model::{Basis, ExerciseResult, FirstAttempt};
 use crate::runner::ExerciseVerdict;
 use crate::runner::links::Links;
 use crate::text;
@@ -21,7 +21,7 @@ struct Entry<'a> {
     fingerprint: String,
     /// Whether the student's files are still the stubs.
     is_untouched: bool,
-    earlier_attempt: Option<Attempt>,
+    earlier_attempt: Option<FirstAttempt>,
     /// The earlier result, as long as it still holds.
     kept: Option<&'a ExerciseResult>,
 }
@@ -66,7 +66,7 @@ impl<'a> Reuse<'a> {
         let to_run = reuse.to_run();
         reuse.give_up(|entry| {
             let mut bases = to_run.iter().flat_map(|exercise| &exercise.builds_on);
-            let may_time_out = [Attempt::TimedOut, Attempt::DidNotCompile].map(Some);
+            let may_time_out = [FirstAttempt::TimedOut, FirstAttempt::DidNotCompile].map(Some);
             may_time_out.contains(&entry.earlier_attempt) && bases.contains(&entry.exercise.name)
         });
         reuse
@@ -83,7 +83,7 @@ impl<'a> Reuse<'a> {
     pub fn files_beside(&self, links: &Links) -> Work {
         let beside = self.0.iter().filter(|entry| {
             let is_built =
-                !entry.is_untouched && entry.earlier_attempt != Some(Attempt::DidNotCompile);
+                !entry.is_untouched && entry.earlier_attempt != Some(FirstAttempt::DidNotCompile);
             entry.kept.is_some() && is_built && entry.is_in_library()
         });
         links.needed(&beside.map(|entry| entry.exercise).collect::<Vec<_>>())
@@ -95,16 +95,17 @@ impl<'a> Reuse<'a> {
         let (mut is_build_in_doubt, mut has_changed) = (false, false);
         for entry in self.0.iter().filter(|it| it.is_in_library()) {
             if let Some(verdict) = verdicts.iter().find(|it| it.name == entry.exercise.name) {
-                let attempts = [entry.earlier_attempt, Some(Attempt::from(verdict))];
-                is_build_in_doubt |=
-                    attempts.contains(&None) || attempts.contains(&Some(Attempt::DidNotCompile));
+                let attempts = [entry.earlier_attempt, Some(FirstAttempt::from(verdict))];
+                is_build_in_doubt |= attempts.contains(&None)
+                    || attempts.contains(&Some(FirstAttempt::DidNotCompile));
                 has_changed |= attempts[0] != attempts[1];
             }
         }
         // Which files are built together depends on which of them compile. Whether a failing exercise
         // is retried, or cut short, depends on how the others fare.
         self.give_up(|entry| {
-            is_build_in_doubt || (has_changed && entry.earlier_attempt != Some(Attempt::Passed))
+            is_build_in_doubt
+                || (has_changed && entry.earlier_attempt != Some(FirstAttempt::Passed))
         })
     }
 
@@ -127,7 +128,7 @@ impl<'a> Reuse<'a> {
         let entry = self.0.iter().find(|it| it.exercise.name == verdict.name)?;
         Some(Basis {
             fingerprint: entry.fingerprint.clone(),
-            attempt: Attempt::from(verdict),
+            attempt: FirstAttempt::from(verdict),
         })
     }
 }

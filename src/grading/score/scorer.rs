@@ -12,7 +12,7 @@ use super::runner::Runner;
 use crate::course::{CourseFiles, Exercise, Work};
 use crate::explain::diagnosis::{Diagnoses, Signatures};
 use crate::explain::{self, differences};
-use crate::grading::model::{Attempt, Concern, ExerciseResult, RuleResult};
+use crate::grading::model::{Concern, ExerciseResult, FirstAttempt, RuleResult};
 use crate::runner::links::Links;
 use crate::runner::{
     Cause, Culprit, ExerciseVerdict, Failure, Outcome, RuleVerdict, Scenario, Scope, TestedCode,
@@ -76,8 +76,11 @@ impl<'a> Scorer<'a> {
             }
         };
         links.beside.clear();
-        let had_passed =
-            |kept: &&ExerciseResult| kept.basis.iter().any(|it| it.attempt == Attempt::Passed);
+        let had_passed = |kept: &&ExerciseResult| {
+            kept.basis
+                .iter()
+                .any(|it| it.attempt == FirstAttempt::Passed)
+        };
         let mut passed = Vec::from_iter(reuse.kept().filter(had_passed).map(|it| &it.name));
         passed.extend(verdicts.iter().filter(|it| it.passed()).map(|it| &it.name));
 

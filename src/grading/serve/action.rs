@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::adjustment_form::{AdjustmentForm, checked_text};
 use crate::course::Points;
-use crate::grading::model::{Change, Done, Edits, Line, PageComment, PageMarks, Wording};
+use crate::grading::model::{Done, EditKind, Edits, Line, PageComment, PageMarks, Wording};
 use crate::grading::render::code_view::Desk;
 use crate::grading::sheet::adjustments;
 
@@ -81,7 +81,7 @@ struct CommentForm {
 
 impl Form {
     /// The change that the form asks for, and a summary of it. An error is shown to the marker.
-    pub fn read(&self, now: &Desk) -> Result<(Change, String)> {
+    pub fn read(&self, now: &Desk) -> Result<(EditKind, String)> {
         // A change builds on what its author saw, which need not be the latest.
         let replaces = ids_in(&self.replaces);
         let seen: Vec<_> = replaces.iter().map(|id| marks_in(id, now)).try_collect()?;
@@ -146,7 +146,7 @@ impl Form {
             now.piece().hand_in.has_code(),
             "There is no code to mark. Set the mark instead."
         );
-        let change = Change::Marks {
+        let change = EditKind::Marks {
             student: now.piece().id.clone(),
             replaces,
             marks,
@@ -204,9 +204,9 @@ impl CommentForm {
     }
 
     /// The change that rewords a shared comment for every student who has it.
-    fn reword(&self, now: &Desk) -> Result<(Change, String)> {
+    fn reword(&self, now: &Desk) -> Result<(EditKind, String)> {
         let before = shared_wording(&self.shared, now)?;
-        let change = Change::Wording {
+        let change = EditKind::Wording {
             comment: self.shared.clone(),
             replaces: ids_in(&self.replaces_wording),
             wording: self.wording(now)?,
@@ -222,14 +222,14 @@ fn ids_in(field: &str) -> Vec<String> {
 /// The marks in the edit with this id. Fails unless that edit gave marks to this piece.
 fn marks_in(edit: &str, now: &Desk) -> Result<PageMarks> {
     match now.edits.get(edit).map(|it| &it.change) {
-        Some(Change::Marks { student, marks, .. }) if now.piece().ids().contains(&&**student) => {
+        Some(EditKind::Marks { student, marks, .. }) if now.piece().ids().contains(&&**student) => {
             Ok(marks.clone())
         }
         _ => bail!("The page is out of date. Load it again."),
     }
 }
 
-fn undo(id: &str, now: &Desk) -> Result<(Change, String)> {
+fn undo(id: &str, now: &Desk) -> Result<(EditKind, String)> {
     let edit = now.edits.get(id).context("There is no such change.")?;
     let mut subjects = now.piece().ids();
     subjects.extend(edit.change.subject());
@@ -238,7 +238,7 @@ fn undo(id: &str, now: &Desk) -> Result<(Change, String)> {
         "That is undone already, or a later change builds on it."
     );
     let summary = format!("Undone: {}", edit.summary);
-    Ok((Change::Undo { edit: id.into() }, summary))
+    Ok((EditKind::Undo { edit: id.into() }, summary))
 }
 
 fn add_comment(marks: &mut PageMarks, comment: PageComment) -> Result<String> {

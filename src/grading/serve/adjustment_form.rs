@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::course::Points;
-use crate::grading::model::{Change, MarkChange};
+use crate::grading::model::{EditKind, MarkChange};
 use crate::grading::render::code_view::Desk;
 use crate::grading::sheet::adjustments::amount;
 use crate::text;
@@ -37,7 +37,7 @@ enum How {
 
 impl AdjustmentForm {
     /// The change, and a summary of it. `shown` is the [`Desk::fingerprint`] that the page had.
-    pub fn read(&self, shown: &str, now: &Desk) -> Result<(Change, String)> {
+    pub fn read(&self, shown: &str, now: &Desk) -> Result<(EditKind, String)> {
         ensure!(
             shown == now.fingerprint()?,
             "The work or its mark has just changed. Look at it again, and then save."
@@ -68,7 +68,7 @@ impl AdjustmentForm {
         let seen = marks
             .iter()
             .map(|it| (it.student.id.clone(), it.shown.clone()));
-        let change = Change::Adjustment {
+        let change = EditKind::Adjustment {
             student: student.clone(),
             change,
             reason,

@@ -20,7 +20,7 @@ use super::answer::{Answer, Ask};
 use super::gate::random_id;
 use super::queue::Queue;
 use super::report_writer::ReportWriter;
-use crate::grading::model::{Change, Decisions, Edit, Edits, Mark, Piece, Student};
+use crate::grading::model::{Decisions, Edit, EditKind, Edits, Mark, Piece, Student};
 use crate::grading::record::{EditReader, EditWriter};
 use crate::grading::render::code_view::{self, Desk};
 use crate::grading::render::{Naming, Overview, class_page};
@@ -163,11 +163,11 @@ impl<'a> Session<'a> {
         new.iter().for_each(|edit| self.edits.add(edit.clone()));
         for edit in &new {
             let edit = match &edit.change {
-                Change::Undo { edit: undone } => self.edits.get(undone).unwrap_or(edit),
+                EditKind::Undo { edit: undone } => self.edits.get(undone).unwrap_or(edit),
                 _ => edit,
             };
             match edit.change {
-                Change::Wording { .. } => changed.extend(0..self.pieces.len()),
+                EditKind::Wording { .. } => changed.extend(0..self.pieces.len()),
                 _ => changed.extend(edit.change.subject().and_then(|id| self.by_id.get(id))),
             }
         }

@@ -42,7 +42,7 @@ pub fn choose<'a>(added: &[Candidate<'a>], downloaded: &[Candidate<'a>]) -> Choi
     if !best.is_empty() {
         let all = || [&chosen].into_iter().chain(&best).map(|it| it.hand_in);
         concerns.push(Concern::DifferentWork {
-            entries: all().map(HandIn::source).join(" and "),
+            entries: all().map(HandIn::entries_in_words).join(" and "),
             version: text::fingerprint(all().map(HandIn::work)),
         });
     }

@@ -13,8 +13,8 @@ use super::{adjustments, page_marks, pieces, seen};
 use crate::grading::model::names::first_line;
 use crate::grading::model::versions::Version;
 use crate::grading::model::{
-    Adjustment, Change, Class, Concern, CourseSystem, Decisions, Edit, Edits, Facts, HandIn, Mark,
-    MarkerSheet, Piece, Roster, Seen, TypedIn,
+    Adjustment, Class, Concern, CourseSystem, Decisions, Edit, EditKind, Edits, Facts, HandIn,
+    Mark, MarkerSheet, Piece, Roster, Seen, TypedIn,
 };
 
 /// All that people have typed.
@@ -88,7 +88,7 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
         let rows = Rows::new(&typed.adjustments, roster);
         let mut pieces = pieces::form(facts, roster);
         if facts.missing_parts().is_empty() {
-            let is_adjustment = |edit: &&Edit| matches!(edit.change, Change::Adjustment { .. });
+            let is_adjustment = |edit: &&Edit| matches!(edit.change, EditKind::Adjustment { .. });
             let is_adjusted = |id: &&str| edits.standing(&[id]).iter().any(is_adjustment);
             let on_the_page = edits.students().filter(is_adjusted);
             let named = on_the_page.filter_map(|id| roster.find(id));
@@ -217,7 +217,7 @@ fn whole_course_concern(facts: &Facts) -> Option<(Concern, usize)> {
 fn page_adjustments(mark: &Mark, edits: &Edits) -> Vec<Adjustment> {
     let standing = edits.standing(&[&mark.piece.id, &mark.student.id]);
     let adjustments = standing.iter().filter_map(|edit| match &edit.change {
-        Change::Adjustment {
+        EditKind::Adjustment {
             student,
             change,
             reason,

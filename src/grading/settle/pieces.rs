@@ -15,7 +15,7 @@ pub fn form<'a>(facts: &'a Facts, roster: &Roster) -> Vec<Piece<'a>> {
     let mut by_unit = BTreeMap::<_, Vec<_>>::new();
     for (hand_in, added) in downloaded.chain(added) {
         if let Some(owner) = roster.owner(&hand_in.uploader.id) {
-            let candidates = by_unit.entry(roster.unit(owner)).or_default();
+            let candidates = by_unit.entry(roster.team_or_self(owner)).or_default();
             candidates.push(Candidate {
                 hand_in,
                 owner,
@@ -130,7 +130,7 @@ fn not_kept(candidate: &Candidate, facts: &Facts) -> Option<Concern> {
 /// A concern if it is not known whose work this is, or if the gradebook lacks one of its members.
 fn owner_concern(piece: &Piece, roster: &Roster) -> Option<Concern> {
     if piece.members.iter().any(|member| member.is_unknown) {
-        let entries = piece.hand_in.source();
+        let entries = piece.hand_in.entries_in_words();
         return Some(Concern::UnknownOwner { entries });
     }
     let is_unlisted = piece.members.iter().any(|member| member.listed.is_none());

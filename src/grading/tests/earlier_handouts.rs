@@ -4,7 +4,7 @@ use pretty_assertions::assert_eq;
 use rstest::rstest;
 
 use super::room::{MANIFEST, Room};
-use crate::course::editions::{self, Edition, Origin};
+use crate::course::editions::{self, Edition, StartingStubs};
 use crate::course::{Course, CourseFiles};
 
 const ALL: &str = "grade class --out out";
@@ -25,7 +25,7 @@ fn room() -> Room {
 /// Makes a handout of the course as it is. Returns the `origin.json` of a submission from it, and the stub of `word`.
 fn hand_out(room: &Room, is_remembered: bool) -> (String, String) {
     let mut files = CourseFiles::load(Course::load(&room.path("course")).unwrap()).unwrap();
-    let origin = Origin::of(&files.course.exercises, &files.stubs);
+    let origin = StartingStubs::of(&files.course.exercises, &files.stubs);
     let said = serde_json::to_string(&origin).unwrap();
     let (id, folder) = (said.clone(), None);
     files.editions.add(Edition { id, folder, origin });

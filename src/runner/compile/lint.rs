@@ -12,12 +12,8 @@ use super::test_crate::Harness;
 use crate::course::{Exercise, Work};
 
 impl Builder {
-    /// The warnings and errors that clippy gives for `work`, or that the compiler gives if there is no clippy.
-    pub fn warnings(&mut self, work: &Work) -> Result<Vec<Diagnostic>> {
-        self.lint(work, &[])
-    }
-
-    /// Like [`Self::warnings`], with `flags` that set the levels of lints.
+    /// The warnings and errors that clippy gives for `work`, or that the compiler gives if there is no clippy. `flags`
+    /// set the levels of lints.
     pub fn lint(&mut self, work: &Work, flags: &[&str]) -> Result<Vec<Diagnostic>> {
         let toolchain = &self.tools.toolchain;
         let clippy = toolchain.installed("clippy-driver");

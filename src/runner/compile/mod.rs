@@ -24,7 +24,7 @@ mod trusted_cargo;
 mod unfolding;
 
 pub use builder::{Builder, Owner};
-pub use cargo::{NO_TESTS, PackageBuild, Plan, root_of};
+pub use cargo::{NO_TESTS, PackageBuild, Plan, crate_and_test_of};
 pub use diagnostics::{CompileErrors, Crate, Diagnostic};
 pub use isolation::BROKEN;
 #[cfg(feature = "instructor")]

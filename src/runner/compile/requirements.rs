@@ -37,7 +37,7 @@ impl Requirements {
     ) -> Result<Requirements> {
         let course = &course_files.course;
         let path = crate::course::original_crate(&course.root).join("Cargo.toml");
-        let manifest: Table = toml::from_str(&course_files.manifest)
+        let manifest: Table = toml::from_str(&course_files.cargo_manifest)
             .with_context(|| format!("cannot read {}", path.display()))?;
         let table = |name| manifest.get(name).and_then(|it| it.as_table().cloned());
         let for_code = table("dependencies").unwrap_or_default();

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::course::editions::Origin;
+use crate::course::editions::StartingStubs;
 use crate::course::handout::Handout;
 use crate::course::handout::record::{self, Record};
 use crate::course::history::History;
@@ -147,7 +147,8 @@ impl Update<'_> {
         let Ok(work) = own.read_work() else {
             return Ok(());
         };
-        let [before, now] = [own, newer].map(|it| Origin::of(&it.course.exercises, &it.stubs));
+        let [before, now] =
+            [own, newer].map(|it| StartingStubs::of(&it.course.exercises, &it.stubs));
         let (mut moved, mut vacated) = (Tree::new(), Vec::new());
         for old in &own.course.exercises {
             let new_name = before.new_name(&old.name, &now);

@@ -226,7 +226,7 @@ fn addition(old: &format1::Added, stubs: &Sources, works: &Works, to: &Path) -> 
         exercise: name.clone(),
         path: (stubs.file(name)).map_or(format!("{name}.rs"), |stub| stub.path.clone()),
         text: text.clone(),
-        is_extra: false,
+        is_secondary: false,
     };
     let files = old.contents.work.iter().map(file).collect();
     let sources = Sources { files };

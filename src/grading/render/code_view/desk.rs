@@ -8,7 +8,7 @@ use minijinja::{Value, context};
 
 use crate::course::{Criterion, Points};
 use crate::grading::model::names::{first_line, one_line};
-use crate::grading::model::{Change, Edit, Edits, Mark, PageMarks, Piece, Remedy, Wording};
+use crate::grading::model::{Edit, EditKind, Edits, Mark, PageMarks, Piece, Remedy, Wording};
 use crate::grading::record::Record;
 use crate::grading::render::comments::with_cost;
 use crate::grading::render::naming::Naming;
@@ -54,7 +54,7 @@ impl Desk<'_> {
         let blank = PageMarks::default();
         let marks = versions.first().map_or(&blank, |(_, marks)| marks);
         let mut standing = edits.standing(&ids);
-        standing.retain(|it| matches!(it.change, Change::Marks { .. }));
+        standing.retain(|it| matches!(it.change, EditKind::Marks { .. }));
         let version = |(edit, marks): &(&Edit, &PageMarks)| {
             let points = edits.points_in(marks, criteria).into_iter();
             context! {
@@ -158,7 +158,7 @@ impl Desk<'_> {
                 can_undo => standing.iter().any(|it| it.id == edit.id),
                 // Whether the key for undo applies. It skips a rewording, as one key must not change every student's
                 // mark.
-                is_for_the_key => edit.by == self.waiting.marker && !matches!(edit.change, Change::Wording { .. }),
+                is_for_the_key => edit.by == self.waiting.marker && !matches!(edit.change, EditKind::Wording { .. }),
             }
         };
         let newest_first = self.edits.history(&subjects).into_iter().rev();

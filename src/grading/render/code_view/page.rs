@@ -138,10 +138,10 @@ fn why_no_findings(piece: &Piece) -> Option<String> {
 /// A section for each file that is graded, and then for any that those build on.
 fn file_sections(piece: &Piece, notes: &[Note], code: &CodeAndStubs) -> Vec<Value> {
     let is_graded = |name: &str| piece.scheme.exercise_names().contains(&name);
-    let mut mains = Vec::from_iter(code.stubs.files.iter().filter(|it| !it.is_extra));
+    let mut mains = Vec::from_iter(code.stubs.files.iter().filter(|it| !it.is_secondary));
     mains.sort_by_key(|stub| !is_graded(&stub.exercise));
     let all = mains.into_iter().flat_map(|main| {
-        let extras = code.own.files.iter().filter(|it| it.is_extra);
+        let extras = code.own.files.iter().filter(|it| it.is_secondary);
         chain!([main], extras.filter(|it| it.exercise == main.exercise))
     });
     let shown = (1..).zip(all).filter_map(|(number, listed)| {
@@ -174,7 +174,7 @@ fn file_section(
     let listing = stub.map(|stub| listing::render(anchor, &source.text, stub, &notes));
     // What is said of the exercise stands with its main file.
     let tested = piece.tested(&source.exercise);
-    let exercise = tested.filter(|_| !source.is_extra);
+    let exercise = tested.filter(|_| !source.is_secondary);
     let mut remarks = exercise.map_or(Vec::new(), remarks_on_testing);
     if tested.is_none() && piece.result.is_some() {
         remarks.push("This file is not graded here. Those above build on it.".into());

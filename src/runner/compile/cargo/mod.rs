@@ -28,7 +28,7 @@ use folders::Folders;
 pub use plan::{NO_TESTS, Plan};
 use prepared::Prepared;
 use sources::Sources;
-pub use sources::root_of;
+pub use sources::crate_and_test_of;
 
 /// The most builds that are tried for one crate, as broken tests are taken out of it. The compiler finds errors in
 /// stages, and each stage may take a few builds.

@@ -10,7 +10,7 @@ use crate::runner::compile::diagnostics::Diagnostic;
 use crate::runner::compile::isolation::{self, BROKEN};
 use crate::source::examples::Example;
 use crate::source::module_files;
-use crate::source::unit_tests::{self, MARK, with_last_line};
+use crate::source::unit_tests::{self, GIVEN_FILE_SIGN, with_last_line};
 
 /// The name under which the probe is among a package's dependencies.
 pub const PROBE_NAME: &str = "patience_probe";
@@ -102,7 +102,7 @@ impl Sources {
         let files = self
             .files
             .iter()
-            .filter(|(path, _)| path.contains(MARK) || package.is_test_code(path));
+            .filter(|(path, _)| path.contains(GIVEN_FILE_SIGN) || package.is_test_code(path));
         files.filter_map(|(path, bytes)| Some((path.as_str(), str::from_utf8(bytes).ok()?)))
     }
 
@@ -110,7 +110,7 @@ impl Sources {
     pub fn isolate(&mut self, target: &Target, errors: &[Diagnostic]) -> bool {
         let text = self.files.iter().filter_map(|(path, bytes)| {
             Some((path.clone(), str::from_utf8(bytes).ok()?.into()))
-                .filter(|_| path.ends_with(".rs") || path.contains(MARK))
+                .filter(|_| path.ends_with(".rs") || path.contains(GIVEN_FILE_SIGN))
         });
         let mut text: Tree = text.collect();
         let modules = module_files::of_crate(&text, &target.root);
@@ -118,15 +118,16 @@ impl Sources {
         let tests = Vec::from_iter(modules.iter().filter(is_test).map(|it| it.path.to_string()));
         let paths = Vec::from_iter(modules.iter().map(|it| it.path.to_string()));
         text.retain(|path, _| {
-            paths
-                .iter()
-                .any(|module| path == module || path.starts_with(&format!("{module}{MARK}tests")))
+            paths.iter().any(|module| {
+                path == module || path.starts_with(&format!("{module}{GIVEN_FILE_SIGN}tests"))
+            })
         });
         let spans = errors.iter().flat_map(|error| &error.spans);
         let spans =
             spans.filter_map(|(path, bytes)| Some((path.strip_prefix(&self.folder)?, bytes)));
-        let is_test = |path: &str| path.contains(MARK) || tests.iter().any(|it| it == path);
-        let is_one_test = target.root.contains(MARK);
+        let is_test =
+            |path: &str| path.contains(GIVEN_FILE_SIGN) || tests.iter().any(|it| it == path);
+        let is_one_test = target.root.contains(GIVEN_FILE_SIGN);
         let has_helped =
             !self.keeps_own_tests && !is_one_test && isolation::isolate(&mut text, spans, is_test);
         if has_helped {
@@ -166,7 +167,7 @@ fn test_at(root: &str, name: &str) -> Target {
 }
 
 /// The root of the crate that an example is built in, and the name of its test there.
-pub fn root_of(example: &Example) -> (String, String) {
+pub fn crate_and_test_of(example: &Example) -> (String, String) {
     match example.needs_own_crate() {
         true => (file_of(example), "example".into()),
         false => (EXAMPLES.into(), format!("doc_{}::example", example.name)),
@@ -174,12 +175,12 @@ pub fn root_of(example: &Example) -> (String, String) {
 }
 
 fn file_of(example: &Example) -> String {
-    format!("{}{MARK}example {})", example.path, example.name)
+    format!("{}{GIVEN_FILE_SIGN}example {})", example.path, example.name)
 }
 
 /// Adds the files of `example` to `text`. Returns the example's crate, if that is a new one.
 fn add_example(text: &mut Tree, example: &Example, library: Option<&Target>) -> Option<Target> {
-    let ((root, _), file) = (root_of(example), file_of(example));
+    let ((root, _), file) = (crate_and_test_of(example), file_of(example));
     let is_new = !text.contains_key(&root);
     text.insert(file.clone(), example.source());
     let source = text
