@@ -18,8 +18,14 @@ pub fn measure(bench: &mut Bench) {
     seconds(&mut cargo(&["fetch"]), &[0]);
 
     let mut theirs = vec![install_rustlings(bench)];
-    let cache = bench.path("empty-cache");
-    let verdict = seconds(cargo(&["run"]).env("PATIENCE_CACHE", cache), &[1]);
+    let first_verdict = |command: &str| {
+        let cache = bench.path(&format!("cache-of-{command}"));
+        seconds(cargo(&[command]).env("PATIENCE_CACHE", cache), &[1])
+    };
+    let learn = first_verdict("learn");
+    fs::remove_dir_all(clone.join("target")).unwrap();
+    fs::remove_dir_all(clone.join(".patience")).unwrap();
+    let run = first_verdict("run");
     let tests = seconds(&mut cargo(&["test"]), &[0]);
     theirs.push(install_rustlings(bench));
     let install = ["install", "--locked", "--path", ".", "--root", "../tools"];
@@ -29,8 +35,9 @@ pub fn measure(bench: &mut Bench) {
 
     let theirs = median(theirs);
     for (measure, ours) in [
-        ("Fresh clone to first verdict", verdict),
-        ("`cargo test`, after the first verdict", tests),
+        ("Fresh clone to first verdict, by `cargo learn`", learn),
+        ("The same by `cargo run`", run),
+        ("`cargo test`, after `cargo run`", tests),
         ("`cargo install` of the whole program", install),
     ] {
         bench.compare(measure, ours, "`cargo install rustlings`", theirs);

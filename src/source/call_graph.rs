@@ -22,8 +22,8 @@ const LIBRARY_METHODS: [&str; 50] = [
 pub struct CallGraph {
     pub functions: Vec<Function>,
     by_name: BTreeMap<String, Vec<usize>>,
-    /// The source of the other code that these functions may call.
-    foreign: Vec<String>,
+    /// The names of the functions in the other code that these may call.
+    foreign: BTreeSet<String>,
 }
 
 /// Functions of which each calls the next, and the last calls the first.
@@ -49,10 +49,13 @@ impl CallGraph {
         for (index, Function { name, .. }) in functions.iter().enumerate() {
             by_name.entry(name.clone()).or_default().push(index);
         }
+        let heads = foreign.iter().flat_map(|it| it.split("fn ").skip(1));
         CallGraph {
             functions,
             by_name,
-            foreign,
+            foreign: heads
+                .filter_map(|it| Some(it.split_once('(')?.0.into()))
+                .collect(),
         }
     }
 
@@ -172,8 +175,7 @@ impl CallGraph {
     }
 
     fn may_be_foreign(&self, method: &str) -> bool {
-        let head = format!("fn {method}(");
-        LIBRARY_METHODS.contains(&method) || self.foreign.iter().any(|it| it.contains(&head))
+        LIBRARY_METHODS.contains(&method) || self.foreign.contains(method)
     }
 }
 

@@ -62,6 +62,8 @@ pub fn clear_environment(tool: &mut Command) {
     };
     let kept = std::env::vars_os().filter(|(name, _)| is_kept(&name.to_string_lossy()));
     tool.env_clear().envs(kept);
+    // With huge pages, rustc's allocator causes a third of the page faults.
+    tool.envs(cfg!(target_os = "linux").then_some(("MALLOC_CONF", "thp:always")));
 }
 
 pub fn add_crate(compiler: &mut Command, name: &str, file: &Path) {

@@ -38,12 +38,17 @@ const LIBRARIES: [&str; 11] = [
 /// The system's programs. On Debian, some of them, such as `awk`, are links that lead through `/etc/alternatives`.
 const TOOLS: [&str; 4] = ["/bin", "/usr/bin", "/usr/libexec", "/etc/alternatives"];
 const C_HEADERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
+/// Two settings of the kernel, a word each. rustc's allocator takes a slower way unless it can read them.
+const MEMORY_SETTINGS: [&str; 2] = [
+    "/proc/sys/vm/overcommit_memory",
+    "/sys/kernel/mm/transparent_hugepage/enabled",
+];
 
 /// All that a process with `access` may read and run, besides the folders that it writes to. Some of the paths may not
 /// exist.
 pub fn readable(access: &Access) -> impl Iterator<Item = &Path> {
     let system: &[&[&str]] = match access.role {
-        Role::Compiler => &[&LIBRARIES, &TOOLS, &C_HEADERS],
+        Role::Compiler => &[&LIBRARIES, &TOOLS, &C_HEADERS, &MEMORY_SETTINGS],
         Role::Test(rights) if rights.processes => &[&LIBRARIES, &TOOLS],
         Role::Test(_) => &[&LIBRARIES],
     };

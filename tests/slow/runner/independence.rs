@@ -1,6 +1,8 @@
 //! A verdict depends on the student's code alone: not on the order of the rules, nor on which other
 //! files are in the build.
 
+use std::collections::BTreeSet;
+
 use pretty_assertions::assert_eq;
 use rstest::rstest;
 
@@ -45,7 +47,12 @@ fn a_loop_in_a_base_is_not_waited_for_again_and_costs_points_once() {
     run.expect_status(0);
     assert_eq!(room.row("loops")["purse"], "30");
     assert_eq!(room.row("loops-twice")["purse"], "20");
-    let is_time_out = |line: &&str| line.contains("stopped]") && line.contains("::purse::");
+    // A process that several rules share is given up after a moment, so only that of one rule is a wait.
+    let is_time_out = |line: &&str| {
+        let tests = line.split("::purse::").skip(1);
+        let rules = BTreeSet::from_iter(tests.filter_map(|it| it.split([':', '"']).next()));
+        line.contains("stopped]") && rules.len() == 1
+    };
     // One for each student with their own `coin`, and the true one with the reference's.
     assert_eq!(run.stderr.lines().filter(is_time_out).count(), 3);
 }
