@@ -127,7 +127,7 @@ fn long() {
 ";
 
 #[test]
-fn each_kind_of_plain_test_shows_its_lines_and_leads_to_the_helper() {
+fn each_kind_of_silent_test_shows_its_lines_and_leads_to_the_helper() {
     let room = crate::class::Classroom::of(course_with("src/lib.rs", SHAPES, SHAPE_TESTS));
     let wrong = format!("\n\n{}", replace_once(SHAPES, "{ 1 }", "{ 2 }"));
     crate::fixture::write(&room.class.join("ada/lab.rs"), wrong);
