@@ -57,6 +57,12 @@ const LEFTOVERS: [&str; 5] = ["~", ".bak", ".orig", ".snap.new", ".pending-snap"
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    // Only the instructor's side confines code, and only on Linux.
+    println!("cargo::rustc-check-cfg=cfg(can_confine)");
+    let is_linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux");
+    if is_linux && cfg!(feature = "instructor") {
+        println!("cargo::rustc-cfg=can_confine");
+    }
     let mut hasher = DefaultHasher::new();
     for source in GRADER {
         println!("cargo::rerun-if-changed={source}");

@@ -1,4 +1,5 @@
-//! The command line: arguments and printing. A command with much of either has a module of its own.
+//! The command line: arguments and printing, but for those of the games. A command with much of either has a
+//! module of its own.
 //!
 //! The doc comments on clap's structs, enums and fields are the text of `--help`.
 

@@ -150,7 +150,7 @@ impl StartingStubs {
         }
     }
 
-    /// Whether the code that students build on in `exercise` has changed between this origin and `now`. A renamed
+    /// Whether the code that students build on in `exercise` has changed between these stubs and `now`. A renamed
     /// exercise does not count as changed.
     #[cfg(feature = "instructor")]
     pub fn has_other_code(&self, exercise: &str, now: &StartingStubs) -> bool {

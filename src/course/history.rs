@@ -15,7 +15,7 @@ use super::{CourseFiles, Exercise, SCRATCH, STATE_FOLDER, Tree, Work};
 use crate::{files, text};
 
 const FORMAT: u32 = 1;
-/// The size of one exercise's history. Beyond it, the oldest versions are deleted, but never the latest that has
+/// The size of one subject's history. Beyond it, the oldest versions are deleted, but never the latest that has
 /// work.
 const MAX_BYTES: u64 = 8 << 20;
 
@@ -23,7 +23,7 @@ const MAX_BYTES: u64 = 8 << 20;
 #[derive(Serialize, Deserialize)]
 struct Stored {
     format: u32,
-    /// The exercise's files, by their paths in `src`.
+    /// An exercise's files by their paths in `src`, or the scratch program.
     files: Tree,
 }
 
@@ -113,7 +113,7 @@ impl<'a> History<'a> {
         }
     }
 
-    /// Saves the exercise's files in `work` as a new version, unless they equal the latest one or were never changed.
+    /// Saves the subject's files as a new version, unless they equal the latest one or were never changed.
     pub fn keep(&mut self, work: &Work) -> Result<()> {
         let (own, stubs) = (self.files_in(work)?, self.stubs());
         let is_stub = |file: &String| match (stubs.get(file), own.get(file)) {
@@ -150,7 +150,7 @@ impl<'a> History<'a> {
         }
     }
 
-    /// Notes that the exercise is its stub again on purpose.
+    /// Notes that the subject is its stub again on purpose.
     pub fn keep_reset(&mut self) -> Result<()> {
         match self.versions.last() {
             Some(latest) if latest.kind != Kind::Reset => self.add(Kind::Reset, self.stubs()),
@@ -158,7 +158,7 @@ impl<'a> History<'a> {
         }
     }
 
-    /// The last version with work, if the exercise has since turned back into its stub without a reset.
+    /// The last version with work, if the subject has since turned back into its stub without a reset.
     pub fn lost_work(&self) -> Option<&Version> {
         self.versions.last().filter(|it| it.kind == Kind::Stub)?;
         let before_the_stubs = self.versions().find(|it| it.kind != Kind::Stub);
@@ -170,9 +170,9 @@ impl<'a> History<'a> {
     pub fn previous(&self) -> Option<&Version> {
         let latest = self.versions.last()?;
         let is_same_work = |it: &Version| latest.is_work() && it.hash == latest.hash;
-        let first = self.versions.iter().position(is_same_work).unwrap_or(0);
+        let first = self.versions.iter().position(is_same_work);
         let is_other_work = |it: &&Version| it.is_work() && it.hash != latest.hash;
-        let before = self.versions[..first].iter().rfind(is_other_work);
+        let before = first.and_then(|first| self.versions[..first].iter().rfind(is_other_work));
         before.or(self.versions.iter().rfind(is_other_work))
     }
 

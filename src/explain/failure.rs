@@ -94,9 +94,11 @@ impl Explanation<'_> {
                 lines.gap().append(values::both(expected, actual, 0, room));
                 return lines;
             }
+            Cause::NotWritten { task } if task.is_empty() => {
+                return Lines::new(Tone::Advice, "Not written yet.");
+            }
             Cause::NotWritten { task } => {
-                let mark = if task.is_empty() { "." } else { ": " };
-                return Lines::new(Tone::Advice, format!("Not written yet{mark}{task}"));
+                return Lines::new(Tone::Advice, format!("Not written yet: {task}"));
             }
             Cause::Assertion { message } => message.clone(),
             Cause::Panic { message } => format!("Your code panicked: {message}"),

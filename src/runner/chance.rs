@@ -47,7 +47,7 @@ pub fn judge(
     rule: &mut RuleVerdict,
     program: &mut Program,
     reruns: Reruns,
-    run: impl Fn(&Program) -> Result<Vec<CaseVerdict>>,
+    mut run: impl FnMut(&Program) -> Result<Vec<CaseVerdict>>,
 ) -> Result<()> {
     let (start, seed) = (Instant::now(), program.seed);
     rule.cases = run(program)?;

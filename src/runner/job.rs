@@ -12,8 +12,8 @@ use super::compile::{Builder, CompileErrors, Crate, Diagnostic, Program, Tools};
 use super::links::Links;
 use super::test_unit::{TestSource, TestUnit, blank_verdict, path_of, sources, units_of};
 use super::{
-    CaseVerdict, CompileFailure, Culprit, ExerciseVerdict, RuleVerdict, Scope, blame, bug_hunt,
-    chance, compare, execute, shared_run,
+    CaseVerdict, CompileFailure, Culprit, ExerciseVerdict, Scope, blame, bug_hunt, chance, compare,
+    execute, shared_run,
 };
 use crate::course::{Exercise, Work};
 
@@ -148,21 +148,21 @@ impl<'a> Job<'a> {
         let all_tests = execute::list_tests(program)?;
         let may_share = program.is_unfolded
             && !matches!(self.scope, Scope::Repeated)
-            && !work.values().any(|it| shared_run::may_keep_state(it));
+            && !self.may_keep_state(units, work);
         for unit in units {
             let (exercise, course) = (unit.exercise, &self.tools.course_files.course);
-            let name = &*exercise.name;
-            let seconds = |rule: &&RuleVerdict| exercise.limits_of(&rule.name, course).test_seconds;
-            let strictest = (unit.rules.iter()).min_by(|a, b| seconds(a).total_cmp(&seconds(b)));
-            let mut passed = BTreeMap::new();
-            if let (TestSource::File(file), Some(strictest)) = (&unit.source, strictest)
+            let (name, rights) = (&*exercise.name, exercise.rights());
+            let mut shared = BTreeMap::new();
+            if let TestSource::File(file) = &unit.source
                 && may_share
+                && !(rights.processes || rights.network)
                 && !self.should_stop(exercise)
             {
-                program.prepare_for(course, exercise, &strictest.name)?;
+                program.prepare_for(course, exercise, "")?;
                 let paths = Vec::from_iter(unit.rules.iter().map(|rule| path_of(file, rule)));
-                passed = shared_run::passes(program, &all_tests, &paths)?;
+                shared = shared_run::run(program, &all_tests, &paths)?;
             }
+            let has_signs = chance::has_signs(self.links.sources.get(name).into_iter());
             for (index, rule) in (unit.first_rule..).zip(&unit.rules) {
                 if self.should_stop(exercise) {
                     break;
@@ -175,14 +175,13 @@ impl<'a> Job<'a> {
                 match &unit.source {
                     TestSource::File(file) => {
                         let path = path_of(file, rule);
-                        if let Some(cases) = passed.remove(&path) {
-                            judged.cases = cases;
-                            continue;
-                        }
-                        let run = |program: &Program| execute::run_rule(program, &all_tests, &path);
+                        let run = |program: &Program| match shared.remove(&path) {
+                            Some(cases) => Ok(cases),
+                            None => execute::run_rule(program, &all_tests, &path),
+                        };
                         let reruns = chance::Reruns {
                             scope: self.scope,
-                            has_signs: chance::has_signs(self.links.sources.get(name).into_iter()),
+                            has_signs,
                             may_be_a_deadlock: false,
                         };
                         chance::judge(judged, program, reruns, run)?;
@@ -200,6 +199,14 @@ impl<'a> Job<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Whether any of the code that is built for `units` could keep something from one rule to the next.
+    fn may_keep_state(&self, units: &[TestUnit], work: &Work) -> bool {
+        let course_files = &self.tools.course_files;
+        let tests = course_files.suite.files_for(&sources(units).0);
+        let mut files = course_files.crate_with_only(work).into_iter().chain(tests);
+        files.any(|(path, source)| path.ends_with(".rs") && shared_run::may_keep_state(&source))
     }
 
     /// Whether to skip the rest of an exercise's rules after one has timed out. Some scopes always do. The others do if

@@ -148,7 +148,7 @@ impl<'a> FileNames<'a> {
         let mut extended = BTreeSet::new();
         for item in &outline.items {
             let (keyword, name) = (item.keyword, &item.name);
-            let is_type = keyword.is_type() && keyword != Keyword::Union;
+            let is_type = keyword.is_type();
             let mut header = outline.words(item.header());
             if keyword == Keyword::Impl {
                 let owner = outline.owner_in(item);

@@ -1,46 +1,58 @@
 //! Trying many rules in one process, as starting a process takes longer than most rules do.
 //!
 //! A rule's verdict must be the one that it would get in a process of its own. So only code that can keep nothing from
-//! one test to the next is tried in this way, and only a pass is believed. Any other rule is then run alone.
+//! one test to the next is run in this way, and a rule that does not come to an ordinary end is run again alone. The
+//! probe sees to the random numbers: it starts no further rule once one has drawn any.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 
 use super::compile::Program;
-use super::{CaseVerdict, Outcome, execute};
+use super::{CaseVerdict, Cause, Outcome, execute};
 
-/// Safe code can keep something after a test has ended only with one of these words.
-const SIGNS_OF_STATE: [&str; 6] = ["static", "unsafe", "thread", "fs", "env", "set_hook"];
+/// Safe code that may use neither processes nor the network needs one of these words to leave anything behind.
+const SIGNS_OF_STATE: [&[u8]; 6] = [b"static", b"unsafe", b"spawn", b"fs", b"env", b"set_hook"];
 
 /// The time for each case. It is short, as an endless loop has to use up its whole limit afterwards too.
 const SECONDS: f64 = 0.1;
 
 /// Whether `source` has one of the [`SIGNS_OF_STATE`]. The lifetime `'static` is none.
 pub fn may_keep_state(source: &str) -> bool {
-    let mut words = source.split(|it: char| !it.is_ascii_alphanumeric() && it != '_' && it != '\'');
-    words.any(|word| SIGNS_OF_STATE.contains(&word))
+    let is_between_words = |byte: &u8| !matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'\'');
+    let mut words = source.as_bytes().split(is_between_words);
+    words.any(|word| !word.is_empty() && SIGNS_OF_STATE.contains(&word))
 }
 
-/// The cases of those `rules` that pass, by each rule's path. `program` must have the lowest limits of them all.
-pub fn passes(
+/// The cases of those `rules` that need not be run alone, by each rule's path. No rule may have a time limit below
+/// [`SECONDS`], which `course.toml` ensures.
+pub fn run(
     program: &mut Program,
     all_tests: &[String],
     rules: &[String],
 ) -> Result<BTreeMap<String, Vec<CaseVerdict>>> {
-    program.limits.test_seconds = program.limits.test_seconds.min(SECONDS);
-    let mut passed = BTreeMap::new();
+    program.limits.test_seconds = SECONDS;
+    let mut finished = BTreeMap::new();
     for rules in rules.chunks(execute::MOST_RULES) {
-        for (rule, cases) in rules
-            .iter()
-            .zip(execute::run_some_rules(program, all_tests, rules)?)
-        {
-            if cases.iter().all(|case| case.outcome == Outcome::Passed) {
-                passed.insert(rule.clone(), cases);
-            }
-        }
+        let ran = execute::run_some_rules(program, all_tests, rules)?;
+        finished.extend(rules.iter().cloned().zip(ran));
     }
-    Ok(passed)
+    finished.retain(|_, cases: &mut Vec<CaseVerdict>| cases.iter().all(has_ended_ordinarily));
+    Ok(finished)
+}
+
+/// Whether `case` has passed, failed a check or panicked. Any other end may be due to the rules before it, or to the
+/// short time.
+fn has_ended_ordinarily(case: &CaseVerdict) -> bool {
+    use Cause::{Assertion, Mismatch, NotWritten, Panic};
+    match &case.outcome {
+        Outcome::Passed => true,
+        Outcome::NotRun => false,
+        Outcome::Failed(failure) => matches!(
+            failure.cause,
+            NotWritten { .. } | Mismatch { .. } | Assertion { .. } | Panic { .. }
+        ),
+    }
 }
 
 #[cfg(test)]

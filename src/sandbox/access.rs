@@ -4,10 +4,7 @@ use std::path::PathBuf;
 
 /// What a confined process may touch, besides the system's libraries.
 #[derive(Clone, Debug)]
-#[cfg_attr(
-    not(all(target_os = "linux", feature = "instructor")),
-    allow(dead_code)
-)]
+#[cfg_attr(not(can_confine), allow(dead_code))]
 pub struct Access {
     pub role: Role,
     /// What anyone may read, such as the toolchain.

@@ -5,7 +5,7 @@
 mod access;
 mod cancel;
 mod command_log;
-#[cfg(all(target_os = "linux", feature = "instructor"))]
+#[cfg(can_confine)]
 mod confine;
 #[cfg(target_os = "linux")]
 mod family;

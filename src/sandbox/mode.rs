@@ -1,7 +1,7 @@
 //! The ways of confining a process, and whether this system supports each.
 
 use std::path::Path;
-#[cfg(all(target_os = "linux", feature = "instructor"))]
+#[cfg(can_confine)]
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -10,7 +10,7 @@ use super::access::Access;
 #[cfg(feature = "instructor")]
 use super::access::Rights;
 use super::policy::Policy;
-#[cfg(all(target_os = "linux", feature = "instructor"))]
+#[cfg(can_confine)]
 use super::{access::Role, confine, usage::Extent};
 
 /// How a process is confined, in addition to its limits.
@@ -27,7 +27,7 @@ pub enum Sandbox {
     User { uid: u32, gid: u32 },
 }
 
-#[cfg(all(target_os = "linux", feature = "instructor"))]
+#[cfg(can_confine)]
 impl Sandbox {
     /// Fails unless this system can confine code in this way, with `secrets` out of its reach.
     pub fn check(self, secrets: &[&Path]) -> Result<()> {
@@ -92,7 +92,7 @@ impl Sandbox {
 }
 
 /// The same functions for a build of Patience that cannot confine code. They accept only [`Sandbox::Open`].
-#[cfg(not(all(target_os = "linux", feature = "instructor")))]
+#[cfg(not(can_confine))]
 impl Sandbox {
     pub fn policy(self, access: &Access) -> Result<Policy> {
         self.check(&[]).map(|()| Policy::open(access))

@@ -1,13 +1,13 @@
 //! A sandbox that is ready for processes to start in it.
 
 use std::path::PathBuf;
-#[cfg(all(target_os = "linux", feature = "instructor"))]
+#[cfg(can_confine)]
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::access::{Access, Rights, Role};
-#[cfg(all(target_os = "linux", feature = "instructor"))]
+#[cfg(can_confine)]
 use super::confine::Restrictions;
 use super::leftovers::remove_leftovers;
 use super::usage::Extent;
@@ -20,7 +20,7 @@ pub struct Policy {
     pub(super) extent: Extent,
     /// The folders that the process may write to.
     write: Vec<PathBuf>,
-    #[cfg(all(target_os = "linux", feature = "instructor"))]
+    #[cfg(can_confine)]
     pub(super) confinement: Option<Arc<Restrictions>>,
 }
 
@@ -39,15 +39,15 @@ impl Policy {
             rights,
             extent,
             write: access.write.clone(),
-            #[cfg(all(target_os = "linux", feature = "instructor"))]
+            #[cfg(can_confine)]
             confinement: None,
         }
     }
 
     pub fn is_confined(&self) -> bool {
-        #[cfg(all(target_os = "linux", feature = "instructor"))]
+        #[cfg(can_confine)]
         return self.confinement.is_some();
-        #[cfg(not(all(target_os = "linux", feature = "instructor")))]
+        #[cfg(not(can_confine))]
         false
     }
 
@@ -68,7 +68,7 @@ impl Policy {
     /// Lets a process that runs as another user change the files that were put in its writable folders after this
     /// policy was made.
     pub fn lend_folders(&self) -> Result<()> {
-        #[cfg(all(target_os = "linux", feature = "instructor"))]
+        #[cfg(can_confine)]
         if let Some(confinement) = &self.confinement {
             return self
                 .write

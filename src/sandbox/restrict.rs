@@ -27,7 +27,7 @@ pub fn spawn(
     if policy.rights.is_some() {
         allowance.memory_mb += ROOM_FOR_STACKS_MB;
     }
-    #[cfg(all(target_os = "linux", feature = "instructor"))]
+    #[cfg(can_confine)]
     let (mut entry, from_process) = {
         let confinement = policy.confinement.as_ref();
         let entry = confinement.map(|restrictions| restrictions.entry(&mut command));
@@ -39,7 +39,7 @@ pub fn spawn(
         limit_resources(allowance)?;
         #[cfg(target_os = "linux")]
         die_with(parent)?;
-        #[cfg(all(target_os = "linux", feature = "instructor"))]
+        #[cfg(can_confine)]
         if let Some(entry) = &mut entry {
             entry.enter()?;
         }
@@ -53,7 +53,7 @@ pub fn spawn(
         command.pre_exec(restrict);
     }
     let child = command.spawn()?;
-    #[cfg(all(target_os = "linux", feature = "instructor"))]
+    #[cfg(can_confine)]
     if let Some(supervisor) =
         from_process.and_then(|socket| super::confine::Supervisor::receive(&socket))
     {

@@ -12,10 +12,7 @@ pub enum Extent {
     Family,
     /// A test in namespaces and all that it has started, without the two processes of `confine/keeper.rs` that stand
     /// around it.
-    #[cfg_attr(
-        not(all(target_os = "linux", feature = "instructor")),
-        allow(dead_code)
-    )]
+    #[cfg_attr(not(can_confine), allow(dead_code))]
     BelowKeeper,
 }
 

@@ -46,7 +46,10 @@ impl<'a> Hints<'a> {
     /// How many hints come before the first one that the student has not seen.
     pub fn seen(&self) -> usize {
         let seen = State::load(self.course).hints_seen;
-        let is_seen = |hint: &&Hint| seen.get(&hint.topic) >= Some(&hint.number);
+        let is_seen = |hint: &&Hint| {
+            seen.get(&hint.topic)
+                .is_some_and(|&last| last >= hint.number)
+        };
         self.all.iter().take_while(is_seen).count()
     }
 

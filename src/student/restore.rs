@@ -63,7 +63,7 @@ pub fn restore(
     restore_one(course_files, chosen(course_files, name)?, number)
 }
 
-/// Lists an exercise's versions, from the latest back.
+/// Lists the versions of an exercise or of the scratch program, from the latest back.
 pub fn list(course_files: &CourseFiles, name: Option<String>) -> Result<Lines> {
     let mut history = History::about(course_files, chosen(course_files, name)?);
     history.keep(&course_files.read_work()?)?;

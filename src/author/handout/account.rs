@@ -1,6 +1,6 @@
 //! What `handout` tells the author of what students get.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
@@ -12,9 +12,27 @@ use crate::explain::diagnosis;
 use crate::text;
 use crate::ui::Lines;
 
-/// The files that students do not get in full, although they are neither hidden nor the reference's code. Each has a
-/// line for the author, which starts with its path in the course.
-pub type KeptBack = BTreeSet<String>;
+/// The files that students do not get in full, although they are neither hidden nor the reference's code, by their
+/// paths in the course.
+pub type KeptBack = BTreeMap<String, Kept>;
+
+#[derive(Clone, Copy)]
+pub enum Kept {
+    Whole,
+    InPart,
+}
+
+/// A line for the author on each of the files in `kept_back` that lie in `folder`.
+pub fn lines_on(kept_back: &KeptBack, folder: &str) -> Vec<String> {
+    let inside = kept_back
+        .iter()
+        .filter(|(path, _)| path.starts_with(folder));
+    let line = |(path, kept): (&String, &Kept)| match kept {
+        Kept::Whole => path.clone(),
+        Kept::InPart => format!("{path}, in part: put `// stub: given` above an item to keep it"),
+    };
+    inside.map(line).collect()
+}
 
 /// The files beside the stubs and the visible tests that `handout` lacks, or has only in part.
 pub fn kept_back(request: &Request, handout: &BinaryTree) -> KeptBack {
@@ -22,7 +40,8 @@ pub fn kept_back(request: &Request, handout: &BinaryTree) -> KeptBack {
     for exercise in &request.exercises {
         let Some(package) = course_files.packages.get(&exercise.name) else {
             let data = course_files.suite.data_for(&[]).into_keys();
-            kept_back.extend(data.filter(|it| !handout.contains_key(it)));
+            let lacking = data.filter(|it| !handout.contains_key(it));
+            kept_back.extend(lacking.map(|path| (path, Kept::Whole)));
             continue;
         };
         let reference = course_files.reference_of(exercise);
@@ -31,7 +50,7 @@ pub fn kept_back(request: &Request, handout: &BinaryTree) -> KeptBack {
         let own = package.files.keys().filter(|it| !package.is_hidden(it));
         for path in own.cloned().chain(data) {
             if !handout.contains_key(&format!("{}/{path}", exercise.crate_in(EXERCISES))) {
-                kept_back.insert(format!("{}/{path}", package.folder));
+                kept_back.insert(format!("{}/{path}", package.folder), Kept::Whole);
             }
         }
     }
@@ -45,7 +64,7 @@ pub fn kept_back(request: &Request, handout: &BinaryTree) -> KeptBack {
     for (path, source) in tests {
         let copy = handout.get(&path.replacen(SOLUTIONS, EXERCISES, 1));
         if copy.is_some_and(|it| it != source.as_bytes()) {
-            kept_back.insert(path + ", in part: put `// stub: given` above an item to keep it");
+            kept_back.insert(path, Kept::InPart);
         }
     }
     kept_back
@@ -91,6 +110,6 @@ pub fn describe(request: &Request, handout: &BinaryTree, kept_back: KeptBack) ->
     let what = format!(
         "These stay too, as nothing of theirs needs them. To hand one out, list it in `hand_out` in {MANIFEST}:"
     );
-    listing(&what, kept_back).inspect(|it| lines.plain(it));
+    listing(&what, lines_on(&kept_back, "")).inspect(|it| lines.plain(it));
     lines
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::account::KeptBack;
+use super::account::{self, KeptBack};
 use super::request::Request;
 use crate::author::listing::listing;
 use crate::course::{BinaryTree, Course, CourseFiles, Exercise, SOLUTIONS};
@@ -29,13 +29,12 @@ pub fn refuse_missing_files(
             Some(_) => exercise.crate_in(SOLUTIONS) + "/",
             None => "tests/".into(),
         };
-        let files = kept_back.iter().filter(|it| it.starts_with(&folder));
         let what = format!(
             "No handout was written, as the reference of {} fails a visible test without these \
              files. List those that students need in its `hand_out`, in course.toml:",
             exercise.name
         );
-        let Some(refusal) = listing(&what, files.cloned()) else {
+        let Some(refusal) = listing(&what, account::lines_on(kept_back, &folder)) else {
             continue;
         };
         let needed = tools.course_files.course.with_bases(&[exercise]);

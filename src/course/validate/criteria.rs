@@ -47,7 +47,10 @@ pub(super) fn check(
             let mut names = assignments.iter().map(|it| &it.name);
             let unknown = no_such("assignment", typed.get_ref(), names.clone());
             let found = names.find(|it| it.eq_ignore_ascii_case(typed.get_ref()));
-            found.cloned().map_or(refuse(typed, unknown), Ok)
+            match found {
+                Some(name) => Ok(name.clone()),
+                None => refuse(typed, unknown),
+            }
         });
         let assignment = assignment.transpose()?;
         let is_apart = |it: &Criterion| {

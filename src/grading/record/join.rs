@@ -66,6 +66,7 @@ impl Record {
                 }
             }
         }
+        // The part is not locked, so it must only be read.
         Ok(Record::new(folder, state, converted, None))
     }
 

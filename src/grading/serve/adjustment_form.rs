@@ -4,10 +4,9 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde::Deserialize;
 
-use crate::course::Points;
 use crate::grading::model::{EditKind, MarkChange};
 use crate::grading::render::code_view::Desk;
-use crate::grading::sheet::adjustments::amount;
+use crate::grading::sheet::adjustments;
 use crate::text;
 
 /// The most characters in a comment or a reason.
@@ -81,21 +80,14 @@ impl AdjustmentForm {
 impl How {
     /// What this decision asks for with the `typed` amount, if that fits it.
     fn change(self, typed: &str) -> Option<MarkChange> {
-        let change = match (self, typed.strip_prefix(['-', '−', '–'])) {
-            (How::Accept, _) => MarkChange::Keep,
-            (How::Add, Some(less)) => MarkChange::Take(amount(less)?),
-            (How::Add, None) => MarkChange::Add(amount(typed.strip_prefix('+').unwrap_or(typed))?),
-            (How::Set, _) => MarkChange::Set(amount(typed)?),
-            (How::Late, _) => {
-                let typed = typed.to_lowercase();
-                let days = typed.trim_end_matches("days").trim_end_matches("day");
-                MarkChange::Late(days.trim().parse().ok()?)
-            }
+        // The page takes what the `points` column of adjustments.csv does.
+        let word = match self {
+            How::Accept => return Some(MarkChange::Keep),
+            How::Add => "add",
+            How::Set => "set",
+            How::Late => "late",
         };
-        Some(match change {
-            MarkChange::Add(Points::ZERO) | MarkChange::Take(Points::ZERO) => MarkChange::Keep,
-            change => change,
-        })
+        adjustments::change(&format!("{word} {typed}"))
     }
 }
 

@@ -8,7 +8,7 @@ use crate::grading::render::Waiting;
 use crate::text;
 use crate::ui::{Lines, Tone};
 
-/// Why a piece waits. The queue has them in this order.
+/// Why a piece waits.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Need {
     Held,

@@ -109,15 +109,16 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
             let id = first_line(id);
             format!("What was done for `{id}` on the marking page does not count, as no work has that id now.")
         }));
-        match whole_course_concern(facts) {
-            // A lone submission, as on Gradescope, may just be unfinished.
-            Some((concern, 1)) => notes.push(concern.to_string()),
-            Some((concern, 2..)) => {
-                for piece in &mut pieces {
-                    piece.concerns.push(concern.clone());
-                }
+        if let Some(concern) = whole_course_concern(facts) {
+            let workers = facts.hand_ins().filter(|it| it.is_started());
+            match workers.unique_by(|it| &it.uploader.id).count() {
+                0 => {}
+                // A lone submission, as on Gradescope, may just be unfinished.
+                1 => notes.push(concern.to_string()),
+                _ => pieces
+                    .iter_mut()
+                    .for_each(|it| it.concerns.push(concern.clone())),
             }
-            _ => {}
         }
         Settler {
             pieces,
@@ -198,19 +199,16 @@ impl<'a: 'b, 'b> Settler<'a, 'b> {
     }
 }
 
-/// A concern if the whole course is graded, but nobody has work on one of its assignments. With it comes the number
-/// of uploaders who have any work.
-fn whole_course_concern(facts: &Facts) -> Option<(Concern, usize)> {
+/// A concern if the whole course is graded, but nobody has work on one of its assignments.
+fn whole_course_concern(facts: &Facts) -> Option<Concern> {
+    if facts.scheme.assignment.is_some() {
+        return None;
+    }
     let started: HashSet<&String> = facts.hand_ins().flat_map(HandIn::started).collect();
     let mut assignments = facts.scheme.assignments.iter();
     let untouched = assignments.find(|it| !it.exercises.iter().any(|name| started.contains(name)));
-    let assignment = untouched
-        .filter(|_| facts.scheme.assignment.is_none())?
-        .name
-        .clone();
-    let workers = facts.hand_ins().filter(|it| it.is_started());
-    let workers = workers.unique_by(|it| &it.uploader.id).count();
-    Some((Concern::WholeCourse { assignment }, workers))
+    let assignment = untouched?.name.clone();
+    Some(Concern::WholeCourse { assignment })
 }
 
 /// The adjustments from the marking page that name the student or their team, the oldest first.

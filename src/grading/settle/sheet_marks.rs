@@ -50,12 +50,11 @@ pub fn rows_by_piece<'a, 'b>(
             };
             let meant = named.into_iter().chain(group);
             let mut meant = meant.filter_map(|named| by_id.get(&*roster.id_of(named)));
-            let own = meant
-                .all_equal_value()
-                .ok()
-                .and_then(|&piece| rows.get_mut(piece));
-            own.unwrap_or(&mut stray)
-                .push(SheetRow { sheet, typed, id });
+            let (piece, row) = (meant.all_equal_value().ok(), SheetRow { sheet, typed, id });
+            match piece.and_then(|&piece| rows.get_mut(piece)) {
+                Some(own) => own.push(row),
+                None => stray.push(row),
+            }
         }
     }
     (rows, stray)

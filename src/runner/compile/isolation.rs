@@ -121,10 +121,7 @@ fn use_of(outline: &Outline, item: &Item, name: &str, is_same_file: bool) -> Opt
     }
     let has_items = item.keyword.has_items();
     let end = item.brace.filter(|_| has_items).unwrap_or(item.tokens.end);
-    let keyword = match item.keyword {
-        Keyword::Call => "!",
-        _ => outline.text(item.head),
-    };
+    let keyword = outline.text(item.head);
     let is_use = |&at: &usize| {
         let before = |distance| outline.text(at.wrapping_sub(distance));
         let is_member = before(1) == "." && before(2) != ".";

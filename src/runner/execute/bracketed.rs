@@ -33,7 +33,7 @@ pub fn run_test(program: &Program, test: &str) -> Result<CaseVerdict> {
     let (cleanly, mut ending) = loop {
         match process.next()? {
             Report::Ended { cleanly, failure } => break (cleanly, failure),
-            Report::Reply(_) => continue,
+            Report::Reply(_) | Report::GaveUp => continue,
             Report::Began(_) => {}
             Report::Passed => (has_closed, output) = (true, process.printed()),
             Report::Failed(failure) => {

@@ -71,7 +71,7 @@ impl Game {
                 Report::Reply(fields) => return Ok(Reply::Printed(fields.concat())),
                 Report::Failed(failure) => return Ok(Reply::Failed(Box::new(failure))),
                 Report::Ended { failure, .. } => self.ended = Some(failure),
-                Report::Began(_) | Report::Passed => {}
+                Report::Began(_) | Report::Passed | Report::GaveUp => {}
             }
         }
     }
@@ -105,7 +105,7 @@ impl DriverCall {
         self.process.start_task();
         loop {
             let failure = match self.process.next()? {
-                Report::Began(_) => continue,
+                Report::Began(_) | Report::GaveUp => continue,
                 Report::Reply(fields) => return Ok(Some(fields)),
                 Report::Passed => return Ok(None),
                 Report::Failed(failure) | Report::Ended { failure, .. } => failure,

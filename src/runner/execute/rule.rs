@@ -66,7 +66,7 @@ pub fn run_some_rules(
     let tests = tests.collect::<Result<Vec<_>>>()?;
     let (mut cases, mut verdicts) = (run_together(program, &tests.concat())?, Vec::new());
     for (rule, tests) in rules.iter().zip(&tests) {
-        // An earlier rule has ended the process.
+        // An earlier rule has ended the process, or has drawn random numbers.
         if cases[0].outcome == Outcome::NotRun && !verdicts.is_empty() {
             break;
         }
@@ -124,6 +124,7 @@ fn run_together(program: &Program, tests: &[&str]) -> Result<Vec<CaseVerdict>> {
                 continue;
             }
             Report::Reply(_) => continue,
+            Report::GaveUp => break,
             Report::Passed => Outcome::Passed,
             Report::Failed(failure) => Outcome::Failed(failure),
             Report::Ended { cleanly, failure } => {

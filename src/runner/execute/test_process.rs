@@ -30,6 +30,8 @@ pub enum Report {
     Reply(Vec<String>),
     /// The test, or a driver's line, failed. The process goes on.
     Failed(Failure),
+    /// The probe will not run the remaining tests in this process.
+    GaveUp,
     /// The process has ended. If a test or a line was under way, it has failed with `failure`.
     Ended {
         cleanly: bool,
@@ -217,6 +219,7 @@ impl TestProcess {
                 return Report::Began(format!("{without_crate}::{name}"));
             }
             ["pass"] => return Report::Passed,
+            ["give up"] => return Report::GaveUp,
             ["reply", ref rest @ ..] => {
                 return Report::Reply(rest.iter().map(|it| it.to_string()).collect());
             }

@@ -141,8 +141,8 @@ fn file_sections(piece: &Piece, notes: &[Note], code: &CodeAndStubs) -> Vec<Valu
     let mut mains = Vec::from_iter(code.stubs.files.iter().filter(|it| !it.is_secondary));
     mains.sort_by_key(|stub| !is_graded(&stub.exercise));
     let all = mains.into_iter().flat_map(|main| {
-        let extras = code.own.files.iter().filter(|it| it.is_secondary);
-        chain!([main], extras.filter(|it| it.exercise == main.exercise))
+        let others = code.own.files.iter().filter(|it| it.is_secondary);
+        chain!([main], others.filter(|it| it.exercise == main.exercise))
     });
     let shown = (1..).zip(all).filter_map(|(number, listed)| {
         let key = listed.key();

@@ -27,7 +27,7 @@ const MAX_FIELD_CHARACTERS: usize = 32 * 1024;
 static SECRET: OnceLock<String> = OnceLock::new();
 /// The fields of the report on the latest failure, until it is sent.
 static LAST_FAILURE: Mutex<Vec<String>> = Mutex::new(Vec::new());
-/// How often the current rule has asked the system for random numbers. `chance.rs` makes its answers from this.
+/// How often the tests have asked the system for random numbers. `chance.rs` makes its answers from this.
 static RANDOM_REQUESTS: AtomicU64 = AtomicU64::new(0);
 
 #[macro_export]
@@ -85,10 +85,11 @@ pub fn main(tables: &[Table]) {
             if arguments.iter().any(|argument| argument == "--list") {
                 println!("{full_name}: test");
             } else if arguments.contains(&full_name) {
-                // Each rule gets the random numbers that it would get in a process of its own.
+                // After a rule has drawn random numbers, the next would get others than in a process of its own.
                 let rule = (module, name.split("::").next());
-                if last_rule.replace(rule) != Some(rule) {
-                    RANDOM_REQUESTS.store(0, Ordering::Relaxed);
+                let is_next_rule = last_rule.replace(rule).is_some_and(|last| last != rule);
+                if is_next_rule && RANDOM_REQUESTS.load(Ordering::Relaxed) > 0 {
+                    return report(&["give up"]);
                 }
                 // A thread for each test, for the same stack and thread-locals as under `cargo test`.
                 let test = std::thread::Builder::new().name(full_name).spawn(move || {
