@@ -7,6 +7,7 @@ use crate::course::{CourseFiles, Exercise, MANIFEST, SOLUTIONS};
 use crate::files;
 use crate::source::stubs::{self, Remark};
 use crate::source::syntax;
+use crate::source::tokens::tokenize;
 
 /// Refuses a `// stub:` mark that would not do what it seems to, and a module's reference that is not valid Rust.
 pub fn refuse_slips(course_files: &CourseFiles, exercises: &[&Exercise]) -> Result<()> {
@@ -15,6 +16,13 @@ pub fn refuse_slips(course_files: &CourseFiles, exercises: &[&Exercise]) -> Resu
         let path = exercise.reference_path_of(file);
         if exercise.own_crate().is_none() {
             syntax::rules(&path, source)?;
+        }
+        // A warm-up may be about a missing bracket.
+        let stub = &course_files.stubs[&exercise.key_of(file)];
+        if !exercise.practice && tokenize(stub).is_none() && tokenize(source).is_some() {
+            slips.push(format!(
+                "{path}: its `// stub:` lines leave a bracket or a quote open, so the stub would not compile."
+            ));
         }
         let found = stubs::slips(source).into_iter();
         slips.extend(found.map(|(line, advice)| format!("{path}:{line}: {advice}")));

@@ -87,7 +87,7 @@ enum Command {
         after_help = "Examples:\n  patience restore\n  patience restore card\n  patience restore card --list\n  patience restore card --version 12"
     )]
     Restore {
-        /// An exercise's name or file [default: all that have lost work, or else the one that you last checked]
+        /// An exercise's name or file, or scratch.rs [default: all that have lost work]
         exercise: Option<String>,
         /// Show its versions, and change nothing
         #[arg(long, conflicts_with = "version")]

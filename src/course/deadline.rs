@@ -32,7 +32,10 @@ pub struct Penalty {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table, such as { due = \"2027-03-01 23:59\", zone = \"Europe/Berlin\" }"
+)]
 pub(super) struct DeadlineEntry {
     due: Option<Spanned<Value>>,
     zone: Option<Spanned<String>>,

@@ -15,6 +15,8 @@ pub const EXERCISES: &str = "exercises";
 pub const SOLUTIONS: &str = "solutions";
 /// A handout's untouched copy of the `exercises` crate, in place of the reference.
 pub const STUBS: &str = "stubs";
+/// The folder of the lessons, each named after its exercise.
+pub const LESSONS: &str = "docs/lessons";
 /// The program that `cargo run` runs. It is the student's to play with, and is not an exercise.
 pub const SCRATCH: &str = "scratch.rs";
 pub const SCRATCH_AT_FIRST: &str = include_str!("templates/scratch.rs.in");

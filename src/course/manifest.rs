@@ -119,7 +119,7 @@ pub(super) fn public_keys(table: &str) -> &'static [&'static str] {
 
 /// One entry of `[exercise.rules]`.
 #[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table, such as { weight = 3 }")]
 pub struct RuleSettings {
     /// The rule counts as this many ordinary rules.
     pub weight: Option<usize>,

@@ -43,8 +43,8 @@ pub use criteria::Criterion;
 pub use deadline::Penalty;
 pub use drivers::{Driver, DriverFunction};
 pub use layout::{
-    EXERCISES, MANIFEST, SCRATCH, SOLUTIONS, STATE_FOLDER, STUBS, has_reference, in_folder,
-    original_crate, rename_crate,
+    EXERCISES, LESSONS, MANIFEST, SCRATCH, SOLUTIONS, STATE_FOLDER, STUBS, has_reference,
+    in_folder, original_crate, rename_crate,
 };
 pub use location::{Location, with_paths_in};
 pub use manifest::{Comparison, Limits};

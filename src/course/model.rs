@@ -144,7 +144,7 @@ impl Exercise {
 
     /// Where its lesson, a page of Markdown, is or would be, relative to the course.
     pub fn lesson_path(&self) -> String {
-        format!("docs/lessons/{}.md", self.name)
+        format!("{}/{}.md", super::LESSONS, self.name)
     }
 }
 

@@ -43,7 +43,11 @@ impl Exercise {
     pub fn check_rule_names(&self, all: &[&str]) -> Result<()> {
         if let Some(unknown) = self.rules.keys().find(|it| !all.contains(&it.as_str())) {
             let keys = Vec::from_iter(all.iter().map(|it| as_key(it)));
-            let advice = text::did_you_mean(unknown, keys.iter().map(String::as_str));
+            // The test of that very name may be in a module.
+            let advice = match all.iter().find(|it| it.ends_with(&format!("::{unknown}"))) {
+                Some(path) => format!("Did you mean `{}`?", as_key(path)),
+                None => text::did_you_mean(unknown, keys.iter().map(String::as_str)),
+            };
             let name = &self.name;
             bail!("{MANIFEST} names the rule `{unknown}`, which {name} does not have. {advice}");
         }

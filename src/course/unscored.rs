@@ -1,14 +1,18 @@
 //! Finding tests that the runner would not run, so that they would count for nothing.
 
-use super::Suite;
+use super::CourseFiles;
+use super::layout::file_name;
 use crate::source::{modules, tokens};
 
 /// A message for each file with such tests. Files that cannot be parsed are reported elsewhere.
-pub fn unscored_tests(suite: &Suite) -> Vec<String> {
-    let mut messages = Vec::new();
+pub fn unscored_tests(course_files: &CourseFiles) -> Vec<String> {
+    let (suite, mut messages) = (&course_files.suite, Vec::new());
     for (path, source) in suite.files.iter().filter(|(path, _)| path.ends_with(".rs")) {
         let attributes = [["#", "[", "test"], ["#", "[", "rstest"]];
         let tests: usize = attributes.iter().map(|it| tokens::count(source, it)).sum();
+        let package = course_files
+            .packages
+            .get(file_name(path).trim_end_matches(".rs"));
         match suite.all_test_files().find(|file| file.path() == *path) {
             Some(file) if suite.rules(file).is_ok_and(|rules| rules.len() < tests) => {
                 messages.push(format!(
@@ -16,6 +20,11 @@ pub fn unscored_tests(suite: &Suite) -> Vec<String> {
                      Write it out, or make the exercise a package with `patience add`."
                 ));
             }
+            None if tests > 0 && let Some(package) = package => messages.push(format!(
+                "{path} has tests for an added crate, which keeps its own. Move them to {}/tests, \
+                 and put `hidden` in the file's name to hide them.",
+                package.folder
+            )),
             None if tests > 0 => messages.push(format!(
                 "{path} has tests, but is named after no exercise. Rename it, or add its exercise \
                  to course.toml."

@@ -99,6 +99,8 @@ pub fn reset(course: Course, name: &str) -> Result<Lines> {
     if let Ok(work) = course_files.read_work() {
         history.keep(&work)?;
     }
+    // This comes before the stubs are written, or watch mode could take them for an accident.
+    history.keep_reset()?;
     for file in exercise.files_on_disk(root)? {
         let path = exercise.path_of(&file);
         if !stubs.contains_key(&path) && !course_files.gives(exercise, &file) {
@@ -109,7 +111,6 @@ pub fn reset(course: Course, name: &str) -> Result<Lines> {
     for (path, stub) in &stubs {
         backups.extend(backup::replace(root, path, stub)?);
     }
-    history.keep_reset()?;
     let what = exercise.path_of(if stubs.len() == 1 { &exercise.file } else { "" });
     let mut lines = Lines::new(Tone::Plain, format!("{what} is the stub again."));
     match backups.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::State;
 use crate::course::history::{self, History, Subject, Version};
@@ -46,8 +46,7 @@ pub fn restore_lost_work(course_files: &CourseFiles) -> Result<Vec<String>> {
 
 /// Brings back version `number` of the exercise `name`, or with no number the previous version.
 ///
-/// With neither, it restores all lost work if there is any. Otherwise a missing name means the exercise that was last
-/// checked.
+/// With neither, it restores only work that was lost. A number alone is for the exercise that was last checked.
 pub fn restore(
     course_files: &CourseFiles,
     name: Option<String>,
@@ -55,10 +54,18 @@ pub fn restore(
 ) -> Result<Lines> {
     if name.is_none() && number.is_none() {
         let names = restore_lost_work(course_files)?.join(", ");
-        if !names.is_empty() {
-            let restored = format!("Your work on {names} is back.");
-            return Ok(Lines::new(Tone::Good, restored));
-        }
+        let current = State::load(&course_files.course).current;
+        let example = current
+            .as_ref()
+            .unwrap_or(&course_files.course.exercises[0].name);
+        ensure!(
+            !names.is_empty(),
+            "no work has been lost. For an earlier version, name an exercise, as in `patience restore {example}`."
+        );
+        return Ok(Lines::new(
+            Tone::Good,
+            format!("Your work on {names} is back."),
+        ));
     }
     restore_one(course_files, chosen(course_files, name)?, number)
 }
@@ -92,10 +99,12 @@ pub fn list(course_files: &CourseFiles, name: Option<String>) -> Result<Lines> {
 /// The exercise or the scratch program with this `name`, or else the exercise that was last checked.
 fn chosen(course_files: &CourseFiles, name: Option<String>) -> Result<Subject<'_>> {
     let course = &course_files.course;
-    let name = name.or_else(|| State::load(course).current).with_context(|| {
-        let example = &course.exercises[0].name;
-        format!("no work has been lost. For an earlier version, name an exercise, as in `patience restore {example}`.")
-    })?;
+    let name = name
+        .or_else(|| State::load(course).current)
+        .with_context(|| {
+            let example = &course.exercises[0].name;
+            format!("name an exercise, as in `patience restore {example} --list`.")
+        })?;
     match &*name {
         SCRATCH => Ok(Subject::Scratch),
         _ => course.exercise(&name).map(Subject::Exercise),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::request::Request;
 use crate::author::listing::listing;
 use crate::course::suite::VISIBLE_MODULES;
-use crate::course::{BinaryTree, EXERCISES, MANIFEST, SOLUTIONS, TEST_ROOT};
+use crate::course::{BinaryTree, EXERCISES, Exercise, MANIFEST, SOLUTIONS, TEST_ROOT};
 use crate::explain::diagnosis;
 use crate::text;
 use crate::ui::Lines;
@@ -106,10 +106,30 @@ pub fn describe(request: &Request, handout: &BinaryTree, kept_back: KeptBack) ->
         let others = listing(&format!("Students get {counts}:"), data);
         lines.plain(others.unwrap_or(format!("Students get {counts}.")));
     }
-    lines.plain("They get neither the reference nor the hidden tests.");
+    lines.plain(
+        match request
+            .exercises
+            .iter()
+            .any(|it| has_hidden_tests(request, it))
+        {
+            true => "They get neither the reference nor the hidden tests.",
+            false => {
+                "They do not get the reference. No test is hidden, so they see all that counts."
+            }
+        },
+    );
     let what = format!(
         "These stay too, as nothing of theirs needs them. To hand one out, list it in `hand_out` in {MANIFEST}:"
     );
     listing(&what, lines_on(&kept_back, "")).inspect(|it| lines.plain(it));
     lines
+}
+
+fn has_hidden_tests(request: &Request, exercise: &Exercise) -> bool {
+    let course_files = request.course_files;
+    let files = course_files.suite.test_files(&exercise.name, true);
+    let mut package = course_files.packages.get(&exercise.name).into_iter();
+    exercise.compare.is_some()
+        || files.iter().any(|it| it.hidden)
+        || package.any(|package| package.files.keys().any(|it| package.is_hidden(it)))
 }

@@ -75,7 +75,7 @@ pub fn write(
     lines.append(account::describe(request, &handout, kept_back));
     if let Some(folder) = folder.as_ref().filter(|_| record.is_correction) {
         lines.plain(format!(
-            "It unpacks to {folder}, so it overwrites no work. Students who have begun take it with \
+            "It unpacks to {folder}, which no other handout does. Students who have begun take it with \
              `patience update`."
         ));
     }

@@ -187,6 +187,10 @@ const REFUSED: [(Place, &str); 10] = [
         "almost a mark",
     ),
     (
+        &[(REFERENCE, "pub fn f() -> u32 {\n// stub: todo!(\n§ }")],
+        "leave a bracket or a quote open",
+    ),
+    (
         &[(REFERENCE, "/// ¶\npub fn f(n: u32) -> u32 { ¶ }")],
         "has the answer",
     ),

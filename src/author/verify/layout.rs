@@ -12,7 +12,7 @@ use crate::source::tokens;
 /// Checks that `cargo test` and the runner both run every test, and that every snapshot is used.
 pub fn tests(verifier: &Verifier) -> Result<Problems> {
     let CourseFiles { course, suite, .. } = verifier.course_files;
-    let mut problems = unscored_tests(suite);
+    let mut problems = unscored_tests(verifier.course_files);
     for file in suite.all_test_files() {
         let (path, name) = (file.path(), &file.exercise);
         problems.extend(suite.rules(file).err().map(|error| error.to_string()));

@@ -4,12 +4,12 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::verifier::{Problems, Verifier};
-use crate::course::{EXERCISES, Exercise, Tree};
+use crate::course::{EXERCISES, Exercise, LESSONS, Tree};
 use crate::explain;
 use crate::runner::compile::{CompileErrors, Plan, Program, crate_and_test_of};
 use crate::runner::{Outcome, execute, own_tests};
 use crate::source::examples::{self, Example};
-use crate::{parallel, text};
+use crate::{files, parallel, text};
 
 pub fn check(verifier: &Verifier) -> Result<Problems> {
     let course = verifier.course;
@@ -24,6 +24,16 @@ pub fn check(verifier: &Verifier) -> Result<Problems> {
                 problems.extend(check_on_package(verifier, exercise, own)?)
             }
             _ => on_library.extend(own),
+        }
+    }
+    for file in files::list(&course.root.join(LESSONS))? {
+        let path = format!("{LESSONS}/{file}");
+        if path.ends_with(".md") && course.exercises.iter().all(|it| it.lesson_path() != path) {
+            let names = course.exercises.iter().map(|it| it.name.as_str());
+            let advice = text::did_you_mean(file.trim_end_matches(".md"), names);
+            verifier.notes().push(format!(
+                "{path} is named after no exercise, so nobody gets it. {advice}"
+            ));
         }
     }
     let (broken, sound): (Vec<_>, Vec<_>) =

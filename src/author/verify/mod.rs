@@ -33,7 +33,7 @@ const STEPS: &[(&str, Check)] = &[
         solutions::reference,
     ),
     (
-        "The second solution earns every point",
+        "Any second solution earns every point",
         solutions::second_solution,
     ),
     ("The stubs earn nothing", solutions::stubs_earn_nothing),

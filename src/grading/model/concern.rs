@@ -97,10 +97,10 @@ pub enum Concern {
     )]
     NotKept { exercise: String },
     #[display(
-        "The whole course was graded, but nobody has work on `{assignment}`. For the marks of one \
-         assignment, give --assignment NAME."
+        "The whole course was graded, but nobody has work on `{assignment}`. For the marks of \
+         `{started}` alone, run this again with --assignment {started}."
     )]
-    WholeCourse { assignment: String },
+    WholeCourse { assignment: String, started: String },
 
     // Whose work it is.
     #[display(
@@ -269,7 +269,8 @@ pub enum Concern {
     },
     #[display(
         "{place} was written for other work, or before the marks, the maximum or the late penalty \
-         changed. It still counts: remove it, or confirm it with a new row."
+         changed. It still counts, so a `0` row would confirm it. To mark the work as it is now, \
+         remove it. On the marking page, that is Undo."
     )]
     AdjustmentOutdated { place: String },
     #[display(
@@ -362,6 +363,14 @@ impl Concern {
             | TeammateWaits => Remedy::Mend,
             _ => Remedy::Judge,
         }
+    }
+
+    /// Whether a row that accepts the mark is seldom what people want, although it would settle this.
+    pub fn is_seldom_accepted(&self) -> bool {
+        matches!(
+            self,
+            Concern::WholeCourse { .. } | Concern::AdjustmentOutdated { .. }
+        )
     }
 
     /// Whether this only says that a marker has not come to the work yet.

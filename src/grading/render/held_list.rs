@@ -17,15 +17,9 @@ const MOST_NAMES: usize = 3;
 /// Adds the reasons for which marks are held, and an example of a row that settles one. Work that only waits for its
 /// marker is left out, as the summary of the marking lists it.
 pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
-    // The example is for the student who is easiest to settle.
-    let hardest_remedy = |mark: &Mark| mark.holds().map(Concern::remedy).max();
-    let held = class
-        .marks
-        .iter()
-        .filter_map(|mark| Some((mark, hardest_remedy(mark)?)));
-    let Some((easiest, remedy)) = held.min_by_key(|&(_, remedy)| remedy) else {
+    if class.marks.iter().all(|mark| mark.holds().next().is_none()) {
         return;
-    };
+    }
 
     // Students who are held for the same reason share a line.
     let mut worded = Vec::new();
@@ -50,6 +44,13 @@ pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
         lines.faint(format!("  … and {more}, in report.html"));
     }
 
+    // The example is for the student who is easiest to settle, and for whom it would do no harm to paste it.
+    let hardest_remedy = |mark: &Mark| mark.holds().map(Concern::remedy).max();
+    let fitting = (class.marks.iter()).filter(|it| !it.holds().any(Concern::is_seldom_accepted));
+    let held = fitting.filter_map(|mark| Some((mark, hardest_remedy(mark)?)));
+    let Some((easiest, remedy)) = held.min_by_key(|&(_, remedy)| remedy) else {
+        return;
+    };
     // The examples say `DAYS` and `MARK`, as a number that is pasted without thought would give a wrong mark.
     let points = match remedy {
         Remedy::Judge => "0,I have read your code.",

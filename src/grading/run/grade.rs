@@ -30,7 +30,7 @@ pub fn grade_course(request: &Grade, fixed: Option<Course>, machine: &Machine) -
     let course_files = Arc::new(CourseFiles::load(course)?);
     let course = &course_files.course;
     course_files.need_reference("grading")?;
-    let unscored = unscored_tests(&course_files.suite).join("\n");
+    let unscored = unscored_tests(&course_files).join("\n");
     ensure!(
         unscored.is_empty(),
         "some tests would count for nothing, so no mark was written or replaced.\n{unscored}"

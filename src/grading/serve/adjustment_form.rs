@@ -48,7 +48,7 @@ impl AdjustmentForm {
         let max = now.piece().scheme.max();
         ensure!(
             !matches!(change, MarkChange::Set(mark) if mark > max),
-            "Give the mark out of {max}."
+            "{typed} is too much. Give the mark out of {max}."
         );
         let reason = checked_text(&self.reason, "reason")?;
         let reason = reason.split_whitespace().join(" ");

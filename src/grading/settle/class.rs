@@ -205,10 +205,12 @@ fn whole_course_concern(facts: &Facts) -> Option<Concern> {
         return None;
     }
     let started: HashSet<&String> = facts.hand_ins().flat_map(HandIn::started).collect();
-    let mut assignments = facts.scheme.assignments.iter();
-    let untouched = assignments.find(|it| !it.exercises.iter().any(|name| started.contains(name)));
-    let assignment = untouched?.name.clone();
-    Some(Concern::WholeCourse { assignment })
+    let (begun, untouched): (Vec<_>, Vec<_>) = (facts.scheme.assignments.iter())
+        .partition(|it| it.exercises.iter().any(|name| started.contains(name)));
+    Some(Concern::WholeCourse {
+        assignment: untouched.first()?.name.clone(),
+        started: begun.last().map_or("NAME".into(), |it| it.name.clone()),
+    })
 }
 
 /// The adjustments from the marking page that name the student or their team, the oldest first.

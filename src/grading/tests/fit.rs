@@ -31,7 +31,9 @@ fn the_whole_course_is_not_graded_for_work_on_one_assignment() {
 fn a_few_students_work_on_one_assignment_gets_no_final_mark_for_the_whole_course() {
     let room = Room::new("").with_class(&["a/coin.rs", "b/coin.rs"]);
     room.run("grade class --out out")
-        .has("a, b: The whole course was graded, but nobody has work on `second`");
+        .has("a, b: The whole course was graded, but nobody has work on `second`")
+        .has("again with --assignment first")
+        .lacks("I have read your code");
     assert_eq!(room.marks(), "a 40 review|b 40 review");
     room.grade("");
     assert_eq!(room.marks(), "a 40 graded|b 40 graded");

@@ -96,7 +96,12 @@ fn side_of(diff: &str, side: char) -> String {
 fn arguments(source: &str, line: usize) -> Option<[(String, u8); 2]> {
     let lines_before = source.split_inclusive('\n').take(line.saturating_sub(1));
     let rest = &source[lines_before.map(str::len).sum()..];
-    let rest = &rest[rest.lines().next()?.find("assert_eq")?..];
+    // If the line has two, the panic does not say which has failed.
+    let starts = Vec::from_iter(rest.lines().next()?.match_indices("assert_eq"));
+    let [(start, _)] = starts[..] else {
+        return None;
+    };
+    let rest = &rest[start..];
     // Only the macro's call is read, as a file may have a thousand tests that fail.
     let calls = rest
         .match_indices([')', ']', '}'])

@@ -14,7 +14,7 @@ use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use super::requests::SavedFiles;
 use crate::course::package::{RULES, STUB_FILE, STUB_FOLDER};
 use crate::course::{
-    Course, CourseFiles, EXERCISES, MANIFEST, SOLUTIONS, STUBS, TEST_ROOT, Tree, Work,
+    Course, CourseFiles, EXERCISES, MANIFEST, SCRATCH, SOLUTIONS, STUBS, TEST_ROOT, Tree, Work,
 };
 use crate::explain::diagnosis;
 use crate::files;
@@ -30,9 +30,9 @@ const LONGEST_SAVE: Duration = Duration::from_millis(400);
 #[derive(PartialEq)]
 struct Poll {
     work: Result<Work, String>,
-    /// The manifests and Rust files under `exercises`. They are compared too, as a change to a file that is no
-    /// exercise can cause a warning.
-    whole_crate: Tree,
+    /// The manifests and Rust files under `exercises`, as a change to one that is no exercise can cause a warning. And
+    /// the scratch program, so that each of its versions is kept.
+    others: Tree,
 }
 
 /// Gives `on_save` the files as they are now, and again after each change, until the program ends.
@@ -60,8 +60,9 @@ fn watch_work(root: &Path, on_save: impl Fn(SavedFiles), wait: impl Fn()) {
     let mut saving_since = None;
     loop {
         let work = (course_files.clone()).and_then(|it| it.read_work().map_err(message));
-        let whole_crate = read_files(root, &crate_paths(root, EXERCISES));
-        let poll = Poll { work, whole_crate };
+        let paths = [crate_paths(root, EXERCISES), vec![SCRATCH.into()]].concat();
+        let others = read_files(root, &paths);
+        let poll = Poll { work, others };
         let has_lost_a_file = matches!(&reported, Some(old) if poll.lacks_a_file_of(old));
         saving_since = has_lost_a_file.then(|| saving_since.unwrap_or_else(Instant::now));
         let is_saving = saving_since.is_some_and(|start| start.elapsed() < LONGEST_SAVE);

@@ -52,7 +52,7 @@ pub fn press(view: &mut View, key: KeyCode, requests: &RequestQueue) {
             view.notice = Some(notice.into());
             ask_worker(view, Request::Go(Step::PastWarmUps));
         }
-        (KeyCode::Char('w'), _) if view.skips_warm_ups || view.has_missed_warm_ups() => {
+        (KeyCode::Char('w'), _) if view.has_warm_ups_with_a_goal() => {
             ask_worker(view, Request::Go(Step::BackToWarmUps));
         }
         (KeyCode::Enter, &Mode::List(row)) if let Some(chosen) = view.progress.0.get(row) => {

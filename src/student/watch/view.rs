@@ -132,10 +132,6 @@ impl View {
         self.set_mode(Mode::Verdict);
     }
 
-    pub fn has_missed_warm_ups(&self) -> bool {
-        self.checked.iter().any(|it| !it.missed_warm_ups.is_empty())
-    }
-
     /// Whether the current exercise prepares for one with points.
     pub fn is_at_a_warm_up(&self) -> bool {
         let mut current = self.current.iter();

@@ -60,6 +60,34 @@ fn the_scratch_program_comes_back_after_the_handout_is_unpacked_over_it() {
     assert_eq!(student.read("scratch.rs"), "fn main() {} // Mine.");
 }
 
+#[cfg(unix)]
+#[test]
+fn watch_mode_keeps_a_save_of_the_scratch_program() {
+    let course = TempCourse::new();
+    let mut terminal = crate::pty::Terminal::open(&course, &[]);
+    terminal.wait_for(&["✗ coin", crate::pty::WAITING]);
+
+    course.write("scratch.rs", "// Mine.");
+
+    let history = course.root.join(".patience/history/scratch.rs");
+    let is_kept = || history.is_dir() && contents(&history).values().any(|it| it.contains("Mine"));
+    crate::fixture::wait_until("the save is kept", is_kept);
+}
+
+#[test]
+fn restore_with_no_name_undoes_no_edit() {
+    let course = TempCourse::new();
+    for text in ["// One.", "// Two."] {
+        course.write(COIN, text);
+        course.run(&["check", "coin"]).expect_status(1);
+    }
+
+    let run = course.run(&["restore"]);
+
+    run.expect_status(2).expect_text("`patience restore coin`");
+    assert_eq!(course.read(COIN), "// Two.");
+}
+
 #[test]
 fn restore_goes_back_step_by_step_and_loses_nothing() {
     let course = TempCourse::new();

@@ -50,6 +50,7 @@ fn each_fault_is_named_with_what_to_mend() {
     let rules = "#[test]\nfn free() {}\n#[test]\nfn unfair() { panic!() }\n";
     course.append("tests/visible/word.rs", rules);
     course.write("tests/visible/stray.rs", "#[test]\nfn lost() {}\n");
+    course.write("docs/lessons/coins.md", "# Coins\n");
     course.write("tests/visible/snapshots/orphan.snap", "---\n---\n[end]\n");
     course.edit("solutions/src/tools/word.rs", "shout {word}", "shout it");
     let mistakes = [
@@ -64,6 +65,7 @@ fn each_fault_is_named_with_what_to_mend() {
     for fault in [
         "stray.rs has tests, but is named after no exercise",
         "No test uses tests/visible/snapshots/orphan.snap",
+        "coins.md is named after no exercise, so nobody gets it. Did you mean `coin`?",
         "Run `patience stubs`",
         "unused variable: `word`",
         "The reference fails word",

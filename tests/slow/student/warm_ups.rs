@@ -159,6 +159,16 @@ fn one_key_skips_all_warm_ups_and_the_choice_holds() {
 
 #[test]
 #[cfg(unix)]
+fn a_student_who_has_started_an_exercise_can_still_go_back_to_its_warm_ups() {
+    let course = course_with_warm_ups();
+    course.append("exercises/src/money/coin.rs", "fn begun() {}");
+    let mut terminal = Terminal::open(&course, &[]);
+    terminal.wait_for(&["✗ coin", WAITING]);
+    terminal.press("w").wait_for(&["✗ first", WAITING]);
+}
+
+#[test]
+#[cfg(unix)]
 fn the_way_to_a_later_assignment_leads_through_all_earlier_warm_ups() {
     let course = course_with_warm_ups();
     for name in ["first", "second"] {

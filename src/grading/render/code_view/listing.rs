@@ -171,6 +171,10 @@ fn note_html(note: &Note) -> String {
     if !note.origin.is_empty() {
         head += &format!(" <small>{}</small>", escaped(&note.origin));
     }
+    // A link to a held mark leads here, and in a narrow window the rest of the page is then far above.
+    if note.topic == Topic::Hold {
+        head += " <small><a href=\"#top\">To the top</a></small>";
+    }
     let id = match &note.anchor {
         Some(anchor) => format!(" id=\"{}\"", escaped(anchor)),
         None => String::new(),

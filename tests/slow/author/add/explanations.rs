@@ -209,3 +209,35 @@ fn a_rules_name_is_offered_as_course_toml_needs_it() {
         .expect_text("\"tests::pops\"")
         .expect_no_text("\"top\"");
 }
+
+#[test]
+fn neither_of_two_checks_on_one_line_is_named() {
+    let source = "//! Fees.\npub fn fee(minutes: u32) -> u32 { minutes / 20 }\n";
+    let tests =
+        "#[test]\nfn free() { assert_eq!(lab::fee(10), 0); assert_eq!(lab::fee(15), 0); }\n";
+    let course = course_with("src/lib.rs", source, tests);
+    course.write("exercises/lab/src/lib.rs", source.replace("20", "15"));
+
+    let run = course.run(&["check", "lab"]);
+
+    run.expect_status(1).expect_text("left: 1");
+    run.expect_no_text("fee(10)\n");
+}
+
+#[test]
+fn an_author_is_told_that_no_test_is_hidden_and_where_one_goes() {
+    let course = course_with(
+        "src/lib.rs",
+        LIBRARY,
+        "#[test]\nfn any() { lab::Stack::new(); }\n",
+    );
+    let to = course.outside.path().join("students");
+
+    let run = course.run(&["handout", to.to_str().unwrap()]);
+    run.expect_status(0).expect_text("No test is hidden");
+
+    course.write("tests/hidden/lab.rs", "#[test]\nfn secret() {}\n");
+    let run = course.run(&["verify"]);
+    run.expect_status(1)
+        .expect_text("Move them to solutions/lab/tests");
+}
