@@ -166,7 +166,7 @@ const IN_A_MODULE: [Place; 6] = [
 
 /// Places that make `handout` refuse, each with words of the refusal. `VISIBLE` and `HIDDEN` stand for the files of
 /// the tests.
-const REFUSED: [(Place, &str); 10] = [
+const REFUSED: [(Place, &str); 11] = [
     (
         &[("VISIBLE", "mod hidden { #[test] fn big() { §; } }")],
         "named as hidden",
