@@ -117,7 +117,10 @@ fn a_panic_is_explained_at_the_students_own_line() {
             );
         }
     }
-    assert_has(&class.read("report.html"), "`f3`: The number after");
+    assert_has(
+        &class.read("report.html"),
+        "<code>f3</code>: The number after",
+    );
 }
 
 #[test]
