@@ -62,7 +62,7 @@ pub fn clear_environment(tool: &mut Command) {
     };
     let kept = std::env::vars_os().filter(|(name, _)| is_kept(&name.to_string_lossy()));
     tool.env_clear().envs(kept);
-    // With huge pages, rustc's allocator causes a third of the page faults.
+    // With huge pages, rustc's allocator causes far fewer page faults.
     tool.envs(cfg!(target_os = "linux").then_some(("MALLOC_CONF", "thp:always")));
 }
 
