@@ -60,7 +60,8 @@ fn main() -> io::Result<()> {
     // Only the instructor's side confines code, and only on Linux.
     println!("cargo::rustc-check-cfg=cfg(can_confine)");
     let is_linux = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux");
-    if is_linux && cfg!(feature = "instructor") {
+    let is_for_instructors = env::var_os("CARGO_FEATURE_INSTRUCTOR").is_some();
+    if is_linux && is_for_instructors {
         println!("cargo::rustc-cfg=can_confine");
     }
     let mut hasher = DefaultHasher::new();
@@ -70,7 +71,7 @@ fn main() -> io::Result<()> {
     }
     println!("cargo::rustc-env=SOURCE_HASH={:016x}", hasher.finish());
     write_list("drivers.rs", [("tests/drivers", "tests/drivers".into())])?;
-    if env::var_os("CARGO_FEATURE_INSTRUCTOR").is_none() {
+    if !is_for_instructors {
         return Ok(());
     }
     let is_checkout = Path::new("solutions/Cargo.toml").is_file();

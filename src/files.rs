@@ -158,6 +158,11 @@ pub fn paths_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// The last part of a path that is text, with `/` between its parts.
+pub fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
 /// The last part of `path`.
 pub fn name_of(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default();

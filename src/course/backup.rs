@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::layout::{STATE_FOLDER, file_name};
+use super::layout::STATE_FOLDER;
+use crate::files::last_part;
 use crate::{files, text};
 
 /// Writes `content` to the file `path` in the course at `root`. If the file held something else, it is backed up
@@ -21,7 +22,7 @@ pub fn replace(root: &Path, path: &str, content: &str) -> Result<Option<String>>
 
 /// Copies the file `path` to a new backup, and returns the backup's path in the course.
 pub fn save(root: &Path, path: &str) -> Result<String> {
-    let name = file_name(path);
+    let name = last_part(path);
     let mut names = (1..).map(|number| format!("{STATE_FOLDER}/backups/{name}.{number}.bak"));
     let backup = names.find(|it| !root.join(it).exists());
     let backup = backup.expect("the numbers never end");

@@ -45,11 +45,6 @@ pub fn original_crate(root: &Path) -> PathBuf {
     root.join(if is_handout { STUBS } else { SOLUTIONS })
 }
 
-/// The last part of `path`.
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 /// Like [`read_tree`], for a `folder` of the course at `root`. The paths are relative to the course.
 pub fn read_folder(root: &Path, folder: &str) -> Result<Tree> {
     Ok(in_folder(folder, read_tree(&root.join(folder))?))

@@ -147,7 +147,7 @@ impl Suite {
     pub fn files_of(&self, exercise: &str) -> Tree {
         let own = self.files_for(&self.test_files(exercise, true));
         let is_for_others = |path: &str| {
-            let name = super::layout::file_name(path).strip_suffix(".snap");
+            let name = files::last_part(path).strip_suffix(".snap");
             let is_named_in = |tree: &Tree| {
                 let mut code = tree.iter().filter(|(path, _)| path.ends_with(".rs"));
                 name.is_some_and(|name| code.any(|(_, source)| source.contains(name)))

@@ -1,7 +1,7 @@
 //! Finding tests that the runner would not run, so that they would count for nothing.
 
 use super::CourseFiles;
-use super::layout::file_name;
+use crate::files::last_part;
 use crate::source::{modules, tokens};
 
 /// A message for each file with such tests. Files that cannot be parsed are reported elsewhere.
@@ -12,7 +12,7 @@ pub fn unscored_tests(course_files: &CourseFiles) -> Vec<String> {
         let tests: usize = attributes.iter().map(|it| tokens::count(source, it)).sum();
         let package = course_files
             .packages
-            .get(file_name(path).trim_end_matches(".rs"));
+            .get(last_part(path).trim_end_matches(".rs"));
         match suite.all_test_files().find(|file| file.path() == *path) {
             Some(file) if suite.rules(file).is_ok_and(|rules| rules.len() < tests) => {
                 messages.push(format!(

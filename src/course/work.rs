@@ -55,7 +55,7 @@ impl Exercise {
     pub fn short_file(&self) -> String {
         match self.is_package {
             true => format!("{}.rs", self.name),
-            false => super::layout::file_name(&self.file).into(),
+            false => files::last_part(&self.file).into(),
         }
     }
 

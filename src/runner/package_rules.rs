@@ -200,7 +200,7 @@ impl RuleList {
         for file in package.case_files() {
             package.case(file)?;
             let stem = file.rsplit_once('.').map_or("", |(stem, _)| stem);
-            let name = stem.rsplit('/').next().unwrap_or(stem);
+            let name = files::last_part(stem);
             rules.push(new_rule(name, file, None));
         }
         if let Some(word) = &exercise.tests {

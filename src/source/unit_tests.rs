@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::module_files::{self, ModuleFile};
 use super::outline::{self, Edit, Item, Keyword, Outline};
 use super::tokens::{Token, tokenize};
-use crate::files::Tree;
+use crate::files::{Tree, last_part};
 
 /// A part of the name of each file of the course's test code that is added to `src`. Such a file is named after the
 /// one that it comes from, and keeps its line numbers.
@@ -76,7 +76,7 @@ pub fn insert(tree: &mut Tree, root: &str, tests: &UnitTests) {
             let inline = modules[file.modules.len()..].iter();
             let inline = String::from_iter(inline.map(|name| format!(" in {name}")));
             let path = format!("{}{GIVEN_FILE_SIGN}tests{inline})", file.path);
-            let name = path.rsplit('/').next().unwrap_or(&path);
+            let name = last_part(&path);
             let line = format!("#[cfg(test)] include!({name:?}); {}", own.declarations);
             match end {
                 Some(end) => edits.push((end..end, line)),

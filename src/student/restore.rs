@@ -35,11 +35,8 @@ pub fn warning(lost: &[String]) -> Option<String> {
 pub fn restore_lost_work(course_files: &CourseFiles) -> Result<Vec<String>> {
     let lost = history::keep_all(course_files, &course_files.read_work()?);
     for name in &lost {
-        restore_one(
-            course_files,
-            chosen(course_files, Some(name.clone()))?,
-            None,
-        )?;
+        let exercise = course_files.course.exercise(name)?;
+        restore_one(course_files, Subject::Exercise(exercise), None)?;
     }
     Ok(lost)
 }

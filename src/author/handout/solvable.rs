@@ -62,7 +62,7 @@ fn as_a_student_has_it(course_files: &CourseFiles, handout: &BinaryTree) -> Resu
         let lines =
             String::from_iter(lines.filter(|it| it.contains("include") || it.contains("#[path")));
         for (path, bytes) in &course_files.packages[name].files {
-            if lines.contains(path.rsplit('/').next().unwrap_or(path)) {
+            if lines.contains(files::last_part(path)) {
                 package.files.entry(path.clone()).or_insert(bytes.clone());
             }
         }

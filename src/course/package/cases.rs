@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Package, strings_in};
 use crate::course::BinaryTree;
-use crate::course::layout::file_name;
+use crate::files::last_part;
 use crate::text;
 
 const OUTPUT: [&str; 2] = ["out", "stdout"];
@@ -63,7 +63,7 @@ impl Package {
         };
         let is_data = |path: &str| {
             let (folder, file) = path.rsplit_once('/').unwrap_or_default();
-            let folder = file_name(folder);
+            let folder = last_part(folder);
             // A bare word such as "add" is more likely an argument than a folder.
             let suggests_a_file = |string: &String| {
                 (string.contains('/') && string.contains(folder))

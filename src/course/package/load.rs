@@ -10,9 +10,10 @@ use super::{
     text_files,
 };
 use crate::course::file_names::is_like_a_backup;
-use crate::course::layout::{file_name, is_within};
+use crate::course::layout::is_within;
 use crate::course::migrate::is_earlier_package;
 use crate::course::{BinaryTree, Course, Exercise, SOLUTIONS, STUBS, Tree, Work};
+use crate::files::last_part;
 use crate::source::module_files;
 use crate::source::stubs::{self, Stub};
 use crate::text;
@@ -150,7 +151,7 @@ fn take_written_stub(files: &mut BinaryTree, root: &str) -> Tree {
 }
 
 fn names_file(source: &str, path: &str) -> bool {
-    let name = file_name(path);
+    let name = last_part(path);
     source.contains(name) && strings_in(source).iter().any(|it| it.ends_with(name))
 }
 

@@ -3,8 +3,8 @@
 use toml::Table;
 
 use super::{STUB_FILE, is_hidden, manifest};
-use crate::course::layout::file_name;
 use crate::course::{BinaryTree, Tree};
+use crate::files::last_part;
 use crate::source::module_files;
 use crate::text;
 
@@ -35,7 +35,7 @@ pub fn data_of_visible_tests(files: &BinaryTree) -> Vec<String> {
         visible.any(|(_, source)| text::decode(source).contains(&format!("{name}\"")))
     };
     let is_needed = |path: &&String| {
-        let name = file_name(path);
+        let name = last_part(path);
         let was_hidden = path.contains("/hidden") && path.starts_with("tests/");
         let is_hidden_data = is_hidden(path) && !name.ends_with(".rs");
         is_hidden_data && !was_hidden && (name.starts_with('.') || is_named(name))

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::findings::{FoundFile, FoundSource, Location};
-use super::names::{self, NameMatch, last_part, shown};
+use super::names::{self, NameMatch, shown};
 use crate::course::package::{Package, manifest};
 use crate::course::{Exercise, Tree, Work, completed};
+use crate::files::last_part;
 use crate::grading::model::Concern;
 use crate::source::{module_files, tokens};
 use crate::text;

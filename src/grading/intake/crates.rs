@@ -9,10 +9,11 @@ use itertools::Itertools;
 use super::course_folders::is_course_folder;
 use super::crate_files::{FileCopy, Pile, SrcFolder, UsedFiles, crate_folder};
 use super::findings::Findings;
-use super::names::{self, folder_of, last_part, shown};
+use super::names::{self, folder_of, shown};
 use super::wanted::Wanted;
 use crate::course::package::manifest;
 use crate::course::{EXERCISES, Exercise};
+use crate::files::last_part;
 use crate::grading::model::Concern;
 use crate::grading::model::file_names::without_archive_endings;
 

@@ -123,10 +123,9 @@ impl<'a> Submissions<'a> {
         let (mut hand_in, sources) = match contents(self.wanted, submission) {
             Ok(files) => {
                 let sources = Sources::of(&self.wanted.exercises, &files.work);
-                let hashes = files.hashes.iter().flat_map(|(name, hash)| [name, hash]);
                 let reading = Reading::Code {
                     work: sources.fingerprint(),
-                    tokens: text::fingerprint(hashes),
+                    tokens: text::fingerprint_of_files(&files.hashes),
                     started: files.started(self.wanted),
                 };
                 let mut hand_in = HandIn::new(uploader, reading);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::names::{self, NameMatch};
 use super::wanted::Wanted;
 use crate::course::{Work, editions};
+use crate::files::last_part;
 use crate::grading::model::Concern;
 
 /// Where in a submission a file was found.
@@ -25,7 +26,7 @@ impl Location {
     }
 
     pub fn file_name(&self) -> &str {
-        names::last_part(&self.path)
+        last_part(&self.path)
     }
 }
 

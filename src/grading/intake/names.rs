@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::course::{Exercise, STATE_FOLDER, package};
+use crate::files::last_part;
 use crate::grading::lms;
 use crate::grading::model::file_names::{ending, is_copy_word, without_archive_endings, words};
 use crate::grading::model::names::is_number;
@@ -29,10 +30,6 @@ pub const EXAMPLES_SHOWN: usize = 3;
 pub fn clean_path(path: &str) -> String {
     let is_name = |part: &&str| !matches!(*part, "" | "." | "..");
     Vec::from_iter(path.split(['/', '\\']).filter(is_name)).join("/")
-}
-
-pub fn last_part(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// The folder of the file at `path`, ending with `/`. It is empty if the path has no folder.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::names;
 use crate::course::CourseFiles;
 use crate::course::editions::StartingStubs;
+use crate::files::last_part;
 
 /// The exercises' names that a submission may use in an earlier meaning, each with what has become of it.
 #[derive(Clone, PartialEq)]
@@ -77,7 +78,7 @@ impl Renames {
             let NameChange::Renamed(new) = change else {
                 return None;
             };
-            let (folder, file) = (names::folder_of(path), names::last_part(path));
+            let (folder, file) = (names::folder_of(path), last_part(path));
             let (mut new_folder, mut new_file) = (folder.to_string(), file.to_string());
             let mut inside = ["src/", "Cargo.toml"].into_iter().filter(|_| new.is_crate);
             if let Some(at) = inside.find_map(|it| path.rfind(&format!("/{old}/{it}"))) {

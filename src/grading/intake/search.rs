@@ -17,6 +17,7 @@ use super::limits::{
 };
 use super::names::{self, shown};
 use super::wanted::Wanted;
+use crate::files::last_part;
 use ReadError::{BadFile, Grader};
 
 type Result<T = ()> = std::result::Result<T, ReadError>;
@@ -173,7 +174,7 @@ impl<'a> FileSearch<'a> {
             return self.tar(location, content);
         }
         let wanted = self.collector.wanted;
-        match original_name.filter(|it| wanted.exercise_named(names::last_part(it)).is_some()) {
+        match original_name.filter(|it| wanted.exercise_named(last_part(it)).is_some()) {
             Some(name) => self.file(&location.join(&name), content),
             None => self.file(location, content),
         }

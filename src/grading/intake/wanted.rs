@@ -4,11 +4,12 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::names::{self, NameMatch, has_archive_ending, last_part};
+use super::names::{self, NameMatch, has_archive_ending};
 use super::renames::Renames;
 use crate::course::editions::StartingStubs;
 use crate::course::package::Package;
 use crate::course::{CourseFiles, Exercise, Work};
+use crate::files::last_part;
 use crate::grading::lms;
 use crate::source::tokens;
 use crate::text;

@@ -218,7 +218,7 @@ impl Sources {
 
     /// A hash of the code alone. Decisions are tied to it, so it must never change between releases.
     pub fn fingerprint(&self) -> String {
-        text::fingerprint(self.work().iter().flat_map(|(name, text)| [name, text]))
+        text::fingerprint_of_files(&self.work())
     }
 
     pub fn file(&self, key: &str) -> Option<&SourceFile> {

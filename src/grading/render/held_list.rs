@@ -17,7 +17,8 @@ const MOST_NAMES: usize = 3;
 /// Adds the reasons for which marks are held, and an example of a row that settles one. Work that only waits for its
 /// marker is left out, as the summary of the marking lists it.
 pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
-    if class.marks.iter().all(|mark| mark.holds().next().is_none()) {
+    let count = class.count(Mark::needs_a_look);
+    if count == 0 {
         return;
     }
 
@@ -28,7 +29,6 @@ pub fn add(lines: &mut Lines, class: &Class, out: &Path, adjustments: &Path) {
     }
     let by_reason = worded.iter().cloned().into_group_map();
     let reasons = worded.iter().map(|(words, _)| words).unique().collect_vec();
-    let count = class.count(Mark::needs_a_look);
     lines.gap().heading(format!("Needs a look ({count}):"));
     for &words in reasons.iter().take(MOST_REASONS) {
         let labels = by_reason[words].iter().map(|mark| mark.student.label());

@@ -25,8 +25,8 @@ struct Worker<'a> {
     /// The move that the student has asked for. It stays set until the next exercise is found, as a save can
     /// interrupt the search.
     step: Option<Step>,
-    /// Whether to skip warm-ups, if the student has chosen in this session. In a read-only folder the choice is
-    /// stored nowhere else.
+    /// Whether to skip warm-ups, if the student has chosen since watch mode started. In a read-only folder the
+    /// choice is stored nowhere else.
     skips_warm_ups: Option<bool>,
     progress: Progress,
 }
@@ -176,7 +176,7 @@ impl Worker<'_> {
         Ok(())
     }
 
-    /// The stored state, with the choices of this session on top.
+    /// The stored state, with the choices made in watch mode on top.
     fn state(&self, course_files: &CourseFiles) -> State {
         let mut state = State::load(&course_files.course);
         state.current = self.focus.current.clone();

@@ -1,7 +1,7 @@
 //! A student's file is never the only copy of their work.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::read::GzDecoder;
 use pretty_assertions::assert_eq;
@@ -9,6 +9,15 @@ use pretty_assertions::assert_eq;
 use crate::fixture::{Run, TempCourse, command_in, contents, reference, write};
 
 const COIN: &str = "exercises/src/money/coin.rs";
+
+/// A student's folder, and the archive that it was unpacked from.
+fn unpacked_handout() -> (TempCourse, PathBuf) {
+    let mut student = TempCourse::new();
+    let archive = student.hand_out("lab.tar.gz", None);
+    unpack(&archive, student.outside.path());
+    student.root.set_file_name("lab");
+    (student, archive)
+}
 
 fn unpack(archive: &Path, folder: &Path) {
     let mut archive = tar::Archive::new(GzDecoder::new(File::open(archive).unwrap()));
@@ -20,10 +29,7 @@ fn unpack(archive: &Path, folder: &Path) {
 fn work_comes_back_with_one_key_after_the_handout_is_unpacked_over_it() {
     use crate::pty::{Terminal, WAITING};
 
-    let mut student = TempCourse::new();
-    let archive = student.hand_out("lab.tar.gz", None);
-    unpack(&archive, student.outside.path());
-    student.root.set_file_name("lab");
+    let (student, archive) = unpacked_handout();
     let solved = ["money/coin.rs", "money/purse.rs"];
     solved.iter().for_each(|file| student.solve(file));
     student.run(&["check", "purse"]).expect_status(0);
@@ -46,10 +52,7 @@ fn work_comes_back_with_one_key_after_the_handout_is_unpacked_over_it() {
 
 #[test]
 fn the_scratch_program_comes_back_after_the_handout_is_unpacked_over_it() {
-    let mut student = TempCourse::new();
-    let archive = student.hand_out("lab.tar.gz", None);
-    unpack(&archive, student.outside.path());
-    student.root.set_file_name("lab");
+    let (student, archive) = unpacked_handout();
     student.write("scratch.rs", "fn main() {} // Mine.");
     student.run(&["list"]).expect_status(0);
 

@@ -42,7 +42,7 @@ static COURSE: LazyLock<CourseFiles> = LazyLock::new(|| {
     let dir = TestDir::new();
     let mut manifest = String::from("format = 1\ntitle = 'Shop'\n");
     for file in FILES.split_whitespace() {
-        let name = names::last_part(file);
+        let name = crate::files::last_part(file);
         dir.put(&format!("solutions/src/{file}.rs"), b"");
         dir.put(&format!("tests/visible/{name}.rs"), b"");
         manifest += &format!("[[exercise]]\nname = '{name}'\nfile = '{file}.rs'\npoints = 1\n");
